@@ -1,0 +1,33 @@
+// The commands of the `wits` program, and how they complain.
+#ifndef WITS_CLI_H
+#define WITS_CLI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <jansson.h>
+
+enum { EXIT_OK = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
+
+// Each takes the words after its name, and returns the exit status.
+int bake_command(int count, char **words);
+int check_command(int count, char **words);
+int path_command(int count, char **words);
+int run_command(int count, char **words);
+
+// Prints "wits: ..." on standard error. Returns EXIT_BAD_INPUT.
+int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Prints the one object of a --json run, and frees it. Returns the exit status.
+int print_json(json_t *object);
+
+// Memory for a short-lived tool: zeroed, and running out ends the program with a message.
+void *must_allocate(size_t count, size_t item_size);
+void *must_resize(void *items, size_t count, size_t item_size);
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Milliseconds on a clock that never goes back.
+double now_ms(void);
+
+#endif

@@ -1,0 +1,16 @@
+// Reading and writing whole files. Each function complains for itself when it fails.
+#ifndef WITS_CLI_FILES_H
+#define WITS_CLI_FILES_H
+
+#include "cli.h"
+
+// The file's bytes, with a zero after them, for the caller to free; or null.
+char *read_file(const char *path, size_t *size);
+
+// Writes beside the target and renames, so a failure or a crash keeps the old file.
+bool write_file(const char *path, const void *bytes, size_t size);
+
+// Whether the name ends in the extension (".wits"), in any letter case.
+bool has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,49 @@
+// The `wits` program: finds the command and runs it.
+#include <stdio.h>
+#include <string.h>
+
+#include "base/spelling.h"
+#include "cli.h"
+
+static const struct {
+    const char *name;
+    int (*run)(int count, char **words);
+    const char *summary;
+} commands[] = {
+    {"", NULL, ""},
+};
+
+static void print_commands(FILE *stream) {
+    fputs("Wits " WITS_VERSION ", a game-AI engine.\n\nUsage: wits COMMAND [ARGUMENTS]\n\nCommands:\n", stream);
+    for (uint32_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-7s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n'wits COMMAND --help' describes one. Exit status: 0 for success, 1 for bad input, 2 for wrong usage.\n",
+          stream);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_commands(stderr);
+        return EXIT_USAGE;
+    }
+    bool help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    if (help && argc == 2) {
+        print_commands(stdout);
+        return EXIT_OK;
+    }
+    if (!strcmp(argv[1], "--version")) {
+        puts("wits " WITS_VERSION);
+        return EXIT_OK;
+    }
+    near_miss_t miss = {.written = argv[help ? 2 : 1]};
+    for (uint32_t i = 0; i < COUNT_OF(commands); i++) {
+        if (!strcmp(miss.written, commands[i].name))
+            return help ? commands[i].run(1, (char *[]){"--help"}) : commands[i].run(argc - 2, argv + 2);
+        wits_consider_spelling(&miss, commands[i].name);
+    }
+    if (miss.best)
+        complain("unknown command '%s'; did you mean '%s'?", miss.written, miss.best);
+    else
+        complain("unknown command '%s'; 'wits --help' lists them", miss.written);
+    return EXIT_USAGE;
+}
