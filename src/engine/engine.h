@@ -1,0 +1,33 @@
+// What the public functions share: checking their arguments before anything is changed.
+#ifndef WITS_ENGINE_ENGINE_H
+#define WITS_ENGINE_ENGINE_H
+
+#include "base/status.h"
+#include "world/world.h"
+
+#define REFUSE(world, status, ...) FAIL(&(world)->error, status, __VA_ARGS__)
+
+// A callback may be on any thread, so refusing one writes no message.
+static inline wits_status check_idle(const wits_world *world) {
+    return !world ? WITS_ERROR_ARGUMENT : world->busy ? WITS_ERROR_BUSY : WITS_OK;
+}
+
+static inline wits_status check_usable(wits_world *world) {
+    wits_status status = check_idle(world);
+    if (status || LIKELY(!world->damaged)) return status;
+    return REFUSE(world, WITS_ERROR_MEMORY, "memory ran out in the middle of a step; restore a snapshot, or destroy the world");
+}
+
+#define KIND_BIT(kind) (1u << (kind))
+
+// The declaration, if it is of one of the kinds; otherwise null, and the error says that `wanted` was expected.
+const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, const char *wanted);
+wits_status wits_refuse_agent(wits_world *world, wits_agent agent);
+// Turns the value into words, for a variable or as an action's result. The error names the declaration.
+wits_status wits_import_named(wits_world *world, const declared_t *declared, const wits_value *value, uint32_t *words);
+// Fails while a native has no function.
+wits_status wits_check_bindings(wits_world *world);
+// After agents have been ticked or halted: gathers what went wrong on each thread.
+wits_status wits_collect_faults(wits_world *world);
+
+#endif

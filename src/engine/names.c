@@ -1,0 +1,35 @@
+// Finding and describing what a program declares.
+#include "engine/engine.h"
+
+wits_id wits_find(const wits_program *program, wits_kind kind, const char *name) {
+    const declared_t *declared = program && name ? wits_map_get(&program->names, name_key(kind, name)) : NULL;
+    return declared ? declared->id : 0;
+}
+
+wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out) {
+    if (!program) return WITS_ERROR_ARGUMENT;
+    const declared_t *declared = declared_by_id(program, id);
+    if (!declared) return WITS_ERROR_NOT_FOUND;
+    wits_info info = {.kind = declared->kind, .name = declared->name, .type = declared->type ? declared->type->kind : WITS_TYPE_NONE};
+    if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION) {
+        const action_t *action = (const action_t *)declared;
+        info.argument_count = action->signature.count;
+        info.argument_types = action->argument_types;
+        info.is_instant = action->instant;
+        info.is_native = action->native;
+    } else if (declared->kind == WITS_KIND_CHARACTER) {
+        const character_t *parent = ((const character_t *)declared)->parent;
+        info.parent = parent ? parent->declared.id : 0;
+    }
+    return wits_write_descriptor(out, &info, sizeof info);
+}
+
+const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, const char *wanted) {
+    const declared_t *declared = declared_by_id(world->state.program, id);
+    if (declared && kinds & KIND_BIT(declared->kind)) return declared;
+    if (declared)
+        wits_describe(&world->error, "'%s' is not %s", declared->name, wanted);
+    else
+        wits_describe(&world->error, "%u is not the id of %s%s", id, wanted, id ? "" : "; wits_find gives 0 for a name that it does not know");
+    return NULL;
+}

@@ -1,0 +1,51 @@
+// Handing out requests, and taking in their results.
+#include "engine/engine.h"
+#include "world/outbox.h"
+
+uint32_t wits_read_requests(wits_world *world, wits_request *requests, uint32_t stride, uint32_t capacity) {
+    if (check_usable(world)) return 0;
+    if (!requests || stride < sizeof *requests || stride % _Alignof(wits_request)) {
+        wits_describe(&world->error, "wits_read_requests needs a buffer, and sizeof(wits_request) as its stride");
+        return 0;
+    }
+    // A newer caller's fields read as zero.
+    if (stride > sizeof *requests) memset(requests, 0, (size_t)stride * capacity);
+    return wits_take_requests(&world->state, (char *)requests, stride, capacity, world->request_values, world->request_value_count);
+}
+
+// Late results are part of any game, so this is kept cheap.
+static wits_status ignore_ticket(wits_world *world) {
+    static const char message[] = "the ticket's action has already ended";
+    memcpy(world->error.message, message, sizeof message);
+    return WITS_ERROR_STALE;
+}
+
+static wits_status answer(const ticket_holder_t *holder, wits_outcome outcome) {
+    *holder->slot |= outcome;
+    holder->block->awake |= lane_bit(holder->lane);
+    return WITS_OK;
+}
+
+wits_status wits_finish(wits_world *world, wits_ticket ticket, wits_outcome outcome) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (outcome != WITS_SUCCESS && outcome != WITS_FAILURE)
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "an action ends with WITS_SUCCESS or WITS_FAILURE");
+    ticket_holder_t holder;
+    return find_ticket(&world->state, ticket, &holder) ? answer(&holder, outcome) : ignore_ticket(world);
+}
+
+wits_status wits_finish_with(wits_world *world, wits_ticket ticket, const wits_value *result) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (!result) return REFUSE(world, WITS_ERROR_ARGUMENT, "the result is null");
+    ticket_holder_t holder;
+    if (!find_ticket(&world->state, ticket, &holder)) return ignore_ticket(world);
+    uint32_t *kept, words[MAX_VALUE_WORDS];
+    const declared_t *action = &wits_action_of_ticket(&world->state, &holder, &kept)->declared;
+    if (!action->type) return REFUSE(world, WITS_ERROR_TYPE, "'%s' declares no result", action->name);
+    status = wits_import_named(world, action, result, words);
+    if (status) return status;
+    if (kept) copy_words(kept, words, action->type->words);
+    return answer(&holder, WITS_SUCCESS);
+}

@@ -1,0 +1,164 @@
+// Making and destroying worlds and their agents, and binding natives.
+#include "base/parallel.h"
+#include "engine/engine.h"
+
+// Enough for a few hundred requests of the usual kind to be read at a time.
+enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
+
+// One piece, with a margin, so that no two threads write the same cache line.
+static think_t *make_thinker(wits_world *world) {
+    const wits_program *program = world->state.program;
+    size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
+    size_t bytes = sizeof(think_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
+    think_t *think = (think_t *)(BUMP_NEW(&world->bump, char, bytes + 2 * CACHE_LINE) + CACHE_LINE);
+    think->state = &world->state;
+    think->bindings = world->bindings;
+    think->values = (wits_value *)(think + 1);
+    think->spare_frames = (uint32_t *)(think->values + program->value_count);
+    think->tuned_parameters = think->spare_frames + program->frame_words;
+    think->machine.registers = think->tuned_parameters + program->parameter_words;
+    return think;
+}
+
+static uint32_t longest_list(variable_t *const *variables, uint32_t count) {
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (variables[i]->declared.type->item) longest = MAX(longest, variables[i]->declared.type->count);
+    }
+    return longest;
+}
+
+static void make_scratch(wits_world *world) {
+    const wits_program *program = world->state.program;
+    world->bindings = BUMP_NEW(&world->bump, binding_t, program->actions.count);
+    for (uint32_t i = 0; i < program->actions.count; i++) world->unbound += program->actions.items[i]->native;
+    world->thinkers = BUMP_NEW(&world->bump, think_t *, world->jobs.threads);
+    for (uint32_t i = 0; i < world->jobs.threads; i++) world->thinkers[i] = make_thinker(world);
+    world->request_value_count = program->value_count ? MAX(program->value_count, USUAL_REQUEST_VALUES) : 0;
+    world->request_values = BUMP_NEW(&world->bump, wits_value, world->request_value_count);
+    uint32_t in_variables = longest_list(program->variables.items, program->variables.count);
+    uint32_t in_parameters = longest_list(program->parameters.items, program->parameters.count);
+    world->list_values = BUMP_NEW(&world->bump, wits_value, MAX(in_variables, in_parameters));
+}
+
+static bool try_making_scratch(wits_world *world) {
+    jmp_buf escape;
+    world->bump = (bump_t){.allocator = &world->state.allocator, .escape = &escape};
+    if (setjmp(escape)) return false;
+    make_scratch(world);
+    return true;
+}
+
+wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, wits_error *error) {
+    wits_world_desc desc;
+    wits_allocator allocator;
+    wits_jobs jobs;
+    if (!out) return FAIL(error, WITS_ERROR_ARGUMENT, "there is nowhere to put the world");
+    *out = NULL;
+    wits_status status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_world_desc", error);
+    if (!status) status = wits_adopt_allocator(&allocator, desc.allocator, error);
+    if (!status) status = wits_adopt_jobs(&jobs, desc.jobs, error);
+    if (status) return status;
+    if (!desc.program) return FAIL(error, WITS_ERROR_ARGUMENT, "a world needs a program");
+    if (desc.flags & ~(uint32_t)(WITS_WORLD_NO_SLEEP | WITS_WORLD_NO_SIMD))
+        return FAIL(error, WITS_ERROR_ARGUMENT, "wits_world_desc.flags has a bit that Wits " WITS_VERSION " does not know");
+
+    wits_world *world = NEW(&allocator, wits_world, 1);
+    if (!world) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    world->state = (state_t){desc.program, allocator, .seed = desc.seed};
+    world->jobs = jobs;
+    world->simd = desc.flags & WITS_WORLD_NO_SIMD ? &wits_simd_scalar : wits_simd_variant(0);
+    world->sleeping = !(desc.flags & WITS_WORLD_NO_SLEEP);
+    if (!try_making_scratch(world)) {
+        wits_world_destroy(world);
+        return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    }
+    *out = world;
+    return WITS_OK;
+}
+
+void wits_world_destroy(wits_world *world) {
+    if (check_idle(world)) return;
+    wits_allocator allocator = world->state.allocator;
+    wits_state_free(&world->state);
+    wits_bump_free(&world->bump);
+    RELEASE(&allocator, world, 1);
+}
+
+const char *wits_world_error(const wits_world *world) {
+    return !world ? "the world is null" : world->busy ? wits_status_text(WITS_ERROR_BUSY) : world->error.message;
+}
+
+wits_status wits_world_stats(const wits_world *world, wits_stats *out) {
+    wits_status status = check_idle(world);
+    if (status) return status;
+    const state_t *state = &world->state;
+    wits_stats stats = {0, state->count.agents, state->steps, state->time, wits_state_bytes(state), world->thought};
+    return wits_write_descriptor(out, &stats, sizeof stats);
+}
+
+wits_status wits_bind(wits_world *world, wits_id id, wits_native *function, void *context) {
+    wits_status status = check_idle(world);
+    if (status) return status;
+    const action_t *action = (const action_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_ACTION) | KIND_BIT(WITS_KIND_CONDITION), "an action or a condition");
+    if (!action) return WITS_ERROR_ARGUMENT;
+    if (!action->native) return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' is not declared native", action->declared.name);
+    if (!function) return REFUSE(world, WITS_ERROR_ARGUMENT, "the function for '%s' is null", action->declared.name);
+    world->unbound -= !world->bindings[action->index].function;
+    world->bindings[action->index] = (binding_t){function, context};
+    return WITS_OK;
+}
+
+wits_status wits_check_bindings(wits_world *world) {
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; world->unbound && i < program->actions.count; i++) {
+        const action_t *action = program->actions.items[i];
+        if (action->native && !world->bindings[i].function)
+            return REFUSE(world, WITS_ERROR_NOT_FOUND, "'%s' is declared native, but wits_bind has not given it a function", action->declared.name);
+    }
+    return WITS_OK;
+}
+
+wits_status wits_collect_faults(wits_world *world) {
+    const action_t *misused = NULL;
+    for (uint32_t i = 0; i < world->jobs.threads; i++) {
+        think_t *think = world->thinkers[i];
+        world->damaged |= think->out_of_memory;
+        if (think->misused && (!misused || think->misused->index < misused->index)) misused = think->misused;
+        think->out_of_memory = false;
+        think->misused = NULL;
+    }
+    if (world->damaged || !misused) return check_usable(world);
+    return REFUSE(world, WITS_ERROR_ARGUMENT, "the native '%s' gave an outcome or a result that it may not, which counted as a failure", misused->declared.name);
+}
+
+// ---- Agents
+
+wits_status wits_refuse_agent(wits_world *world, wits_agent agent) {
+    return REFUSE(world, WITS_ERROR_STALE, "the handle 0x%llx is not that of a living agent", (unsigned long long)agent);
+}
+
+wits_status wits_spawn(wits_world *world, wits_id id, const wits_entity *entities, wits_agent *agents, uint32_t count) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    const character_t *character = (const character_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_CHARACTER), "a character");
+    if (!character) return WITS_ERROR_ARGUMENT;
+    if (count && !agents) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the agents' handles");
+    status = wits_add_agents(&world->state, character, entities, agents, count);
+    if (status == WITS_ERROR_LIMIT) return REFUSE(world, status, "a world holds at most %d agents", MAX_AGENTS);
+    return status ? REFUSE(world, status, "out of memory") : WITS_OK;
+}
+
+wits_status wits_despawn(wits_world *world, wits_agent agent) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    const block_t *block = block_of(&world->state, agent);
+    if (!block) return wits_refuse_agent(world, agent);
+    // A restored snapshot can have natives running in a world that has not bound them yet.
+    if (block->running && (status = wits_check_bindings(world)) != WITS_OK) return status;
+    world->busy = true;
+    wits_halt_agent(world, (uint32_t)agent);
+    world->busy = false;
+    wits_remove_agent(&world->state, (uint32_t)agent);
+    return wits_collect_faults(world);
+}

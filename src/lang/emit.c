@@ -1,0 +1,125 @@
+// Typed expressions to bytecode. The value ends in register 0, and no register is used for two operands.
+#include "lang/expression.h"
+
+typedef struct emitter_t {
+    bump_t *scratch;
+    ARRAY(instruction_t) instructions;
+    ARRAY(hook_t) hooks;
+    ARRAY(uint32_t) inputs;
+    uint32_t registers;
+} emitter_t;
+
+static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to);
+
+static uint32_t put(emitter_t *emitter, opcode_t opcode, uint32_t width, uint32_t to, uint32_t a, uint32_t b) {
+    instruction_t instruction = {(uint8_t)opcode, (uint16_t)width, 0, (uint16_t)to, a, b};
+    return BUMP_PUSH(emitter->scratch, emitter->instructions, instruction);
+}
+
+// Makes the jump land on the next instruction.
+static void land(emitter_t *emitter, uint32_t jump) {
+    emitter->instructions.items[jump].b = emitter->instructions.count - jump - 1;
+}
+
+static void emit_side_by_side(emitter_t *emitter, const expr_t *const *exprs, uint32_t count, uint32_t to) {
+    for (uint32_t i = 0; i < count; to += exprs[i++]->type->words) emit_into(emitter, exprs[i], to);
+}
+
+// Returns the first of the new registers that they stand in.
+static uint32_t emit_operands(emitter_t *emitter, const expr_t *const *exprs, uint32_t count) {
+    uint32_t first = emitter->registers;
+    for (uint32_t i = 0; i < count; i++) emitter->registers += exprs[i]->type->words;
+    emit_side_by_side(emitter, exprs, count, first);
+    return first;
+}
+
+static void note_input(emitter_t *emitter, uint32_t variable) {
+    for (uint32_t i = 0; i < emitter->inputs.count; i++) {
+        if (emitter->inputs.items[i] == variable) return;
+    }
+    BUMP_PUSH(emitter->scratch, emitter->inputs, variable);
+}
+
+static void emit_if(emitter_t *emitter, const expr_t *expr, uint32_t to) {
+    uint32_t to_else = put(emitter, OP_JUMP_UNLESS, 0, 0, emit_operands(emitter, expr->operands, 1), 0);
+    emit_into(emitter, expr->operands[1], to);
+    uint32_t to_end = put(emitter, OP_JUMP, 0, 0, 0, 0);
+    land(emitter, to_else);
+    emit_into(emitter, expr->operands[2], to);
+    land(emitter, to_end);
+}
+
+static void emit_operation(emitter_t *emitter, const expr_t *expr, uint32_t to) {
+    const type_t *first = expr->operands[0]->type;
+    uint32_t a = emit_operands(emitter, expr->operands, expr->count), b = a + first->words;
+    bool on_items = first->kind == WITS_TYPE_LIST && expr->opcode != OP_EQUAL_WORDS;
+    uint32_t at = put(emitter, expr->opcode, on_items ? first->item->words : first->words, to, a, b);
+    if (on_items) emitter->instructions.items[at].capacity = (uint16_t)first->count;
+    if (first == DURATION_TYPE && expr->type == BOOL_TYPE) {
+        int32_t gain = expr->operands[0]->slope - expr->operands[1]->slope;
+        if (gain == 1 || gain == -1) put(emitter, OP_EXPIRE, 0, 0, gain > 0 ? a : b, gain > 0 ? b : a);
+    }
+}
+
+static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
+    uint32_t words = expr->type->words, at;
+    switch (expr->opcode) {
+    case OP_CONSTANT:
+        for (uint32_t i = 0; i < words; i += 2)
+            put(emitter, OP_CONSTANT, MIN(words - i, 2), to + i, expr->constant[i], expr->constant[MIN(i + 1, words - 1)]);
+        break;
+    case OP_VARIABLE:
+        note_input(emitter, expr->index);
+        // fall through
+    case OP_PARAMETER:
+    case OP_LOCAL:
+    case OP_NOW:
+        put(emitter, expr->opcode, words, to, expr->place, 0);
+        break;
+    case OP_HOOK:
+        at = emit_operands(emitter, expr->operands, expr->count);
+        put(emitter, OP_HOOK, words, to, at, BUMP_PUSH(emitter->scratch, emitter->hooks, expr->hook));
+        break;
+    case OP_AND:
+    case OP_OR:
+        emit_into(emitter, expr->operands[0], to);
+        at = put(emitter, expr->opcode == OP_AND ? OP_JUMP_UNLESS : OP_JUMP_IF, 0, 0, to, 0);
+        emit_into(emitter, expr->operands[1], to);
+        land(emitter, at);
+        break;
+    case OP_IF:
+        emit_if(emitter, expr, to);
+        break;
+    case OP_PART:
+        put(emitter, OP_MOVE, words, to, emit_operands(emitter, expr->operands, 1) + expr->place, 0);
+        break;
+    case OP_TUPLE:
+        emit_side_by_side(emitter, expr->operands, expr->count, to);
+        break;
+    case OP_FINITE:
+        emit_into(emitter, expr->operands[0], to);
+        put(emitter, OP_FINITE, words, to, 0, 0);
+        break;
+    default:
+        emit_operation(emitter, expr, to);
+    }
+}
+
+const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
+    code_t *code = BUMP_NEW(bump, code_t, 1);
+    code->type = expr->type;
+    code->traits = expr->traits | (expr->slope ? POLLED : 0);
+    if (expr->constant) {
+        code->constant = wits_bump_copy(bump, expr->constant, expr->type->words, sizeof(uint32_t));
+        return code;
+    }
+    emitter_t emitter = {.scratch = scratch, .registers = expr->type->words};
+    emit_into(&emitter, expr, 0);
+    put(&emitter, OP_RETURN, 0, 0, 0, 0);
+    code->instructions =
+        wits_bump_copy(bump, emitter.instructions.items, emitter.instructions.count, sizeof(instruction_t));
+    code->hooks = wits_bump_copy(bump, emitter.hooks.items, emitter.hooks.count, sizeof(hook_t));
+    code->inputs = wits_bump_copy(bump, emitter.inputs.items, emitter.inputs.count, sizeof(uint32_t));
+    code->input_count = emitter.inputs.count;
+    return code;
+}

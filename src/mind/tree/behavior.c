@@ -1,0 +1,90 @@
+// Behaviours: named trees with parameters, which call one another.
+//
+//   behavior NAME[(PARAMETERS)] { STATEMENTS }
+//
+// A call's arguments are worked out once, as it starts. Those that are constant are folded into its nodes, and the
+// others are kept in its frame.
+#include "mind/tree/tree.h"
+
+typedef struct behavior_t {
+    signature_t signature;
+    const statement_t *body;
+    bool built;
+} behavior_t;
+
+static wits_outcome start_call(think_t *think, const node_t *node) {
+    const code_t *arguments = node->data;
+    // Evaluating may commit, and committing moves frames about, so the order matters.
+    const uint32_t *words = evaluate(think, arguments);
+    copy_words(frame_of(think, node), words, arguments->type->words);
+    return start_node(think, node + 1);
+}
+
+static const runner_t call_runner = {"call", start_call, wits_tick_first, wits_halt_first, true};
+static const runner_t plain_call_runner = {"call", wits_start_first, wits_tick_first, wits_halt_first, true};
+
+// Gives each parameter its meaning in the body, and the draft what it needs to keep the arguments.
+static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature, const expr_t *const *arguments) {
+    checker_t *checker = builder->checker;
+    const expr_t *kept[MAX_ARGUMENTS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const parameter_t *parameter = &signature->parameters[i];
+        const expr_t *value = arguments[i];
+        if (!value->constant) {
+            kept[count++] = value;
+            uint32_t offset = wits_add_field(builder, draft, FIELD_VALUE, parameter->name, parameter->type);
+            value = wits_make_expr(checker, (expr_t){OP_LOCAL, parameter->type, value->span, .place = offset});
+        }
+        wits_add_local(checker, parameter->name, value);
+    }
+    if (!count) return;
+    draft->node.runner = &call_runner;
+    draft->node.data = wits_compile_expr(builder->compiler, wits_make_tuple(checker, draft->place->span, kept, count));
+}
+
+static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const expr_t *const *arguments) {
+    checker_t *checker = builder->checker;
+    behavior_t *behavior = (behavior_t *)symbol->data;
+    draft_t *draft = wits_draft(builder, &plain_call_runner, NULL);
+    if (!wits_enter(checker, symbol, span)) return draft;
+    behavior->built = true;
+    const local_t *locals = checker->locals;
+    extent_t base = builder->base;
+    checker->locals = NULL;
+    bind_arguments(builder, draft, &behavior->signature, arguments);
+    builder->base = draft->end;
+    builder->at.scope = builder->at.place;
+    wits_adopt(draft, wits_build_body(builder, behavior->body));
+    builder->base = base;
+    checker->locals = locals;
+    wits_leave(checker);
+    if (draft->lasting.file) draft->lasting = span;
+    return draft;
+}
+
+static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *call) {
+    const behavior_t *behavior = symbol->data;
+    return expand(builder, symbol, call->span, wits_check_arguments(builder->checker, call, &behavior->signature));
+}
+
+static void resolve_behavior(checker_t *checker, symbol_t *symbol) {
+    behavior_t *behavior = BUMP_NEW(checker->scratch, behavior_t, 1);
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, &behavior->signature);
+    if (!phrase.next || symbol->statement->brace.file) behavior->body = wits_take_block(&phrase);
+    wits_end_phrase(&phrase);
+    symbol->data = behavior;
+}
+
+// One that no character reaches is built anyway, for its errors.
+static void check_unreached(compiler_t *compiler, symbol_t *symbol) {
+    const behavior_t *behavior = symbol->data;
+    if (behavior->built) return;
+    const expr_t *unknowns[MAX_ARGUMENTS];
+    wits_make_unknowns(&compiler->checker, symbol->span, &behavior->signature, unknowns);
+    builder_t builder = wits_builder(compiler, true);
+    wits_enter_place(&builder, NULL, symbol->name, symbol->span);
+    expand(&builder, symbol, symbol->span, unknowns);
+}
+
+const declaration_kind_t wits_behavior_kind = {{"a behavior", SPACE_NODES, resolve_behavior, NULL, false}, "behavior", check_unreached, build_call};

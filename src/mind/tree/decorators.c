@@ -1,0 +1,100 @@
+// Nodes that change what their body's outcome means, or run it again.
+//
+//   invert { ... }    force success { ... }    force failure { ... }    repeat [COUNT] { ... }    retry [COUNT] { ... }
+#include "mind/tree/tree.h"
+
+// ---- Invert and force
+
+// By the body's outcome.
+typedef struct outcomes_t {
+    wits_outcome instead_of[WITS_RUNNING + 1];
+} outcomes_t;
+
+static wits_outcome start_mapped(think_t *think, const node_t *node) {
+    return ((const outcomes_t *)node->data)->instead_of[start_node(think, node + 1)];
+}
+
+static wits_outcome tick_mapped(think_t *think, const node_t *node) {
+    return ((const outcomes_t *)node->data)->instead_of[tick_node(think, node + 1)];
+}
+
+static const runner_t invert_runner = {"invert", start_mapped, tick_mapped, wits_halt_first, true};
+static const runner_t force_runner = {"force", start_mapped, tick_mapped, wits_halt_first, true};
+
+static draft_t *build_mapped(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome on_success, wits_outcome on_failure) {
+    draft_t *draft = wits_draft(builder, runner, KEEP(builder, (outcomes_t){{0, on_success, on_failure, WITS_RUNNING}}));
+    wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
+    return draft;
+}
+
+static draft_t *build_invert(builder_t *builder, phrase_t *phrase) {
+    return build_mapped(builder, phrase, &invert_runner, WITS_FAILURE, WITS_SUCCESS);
+}
+
+static draft_t *build_force(builder_t *builder, phrase_t *phrase) {
+    wits_outcome outcome = wits_take_either(phrase, "success", "failure") ? WITS_SUCCESS : WITS_FAILURE;
+    return build_mapped(builder, phrase, &force_runner, outcome, outcome);
+}
+
+const node_kind_t wits_invert_kind = {"invert", build_invert};
+const node_kind_t wits_force_kind = {"force", build_force};
+
+// ---- Repeat and retry
+//
+// A loop begins its body at most once in a step, so no tick can run away, however instant the body is.
+
+enum { CHILD, LEFT };
+
+typedef struct loop_t {
+    const code_t *count; // null for no end
+    wits_outcome go_on;
+} loop_t;
+
+static wits_outcome carry_on(think_t *think, const node_t *node, wits_outcome outcome, bool has_begun) {
+    const loop_t *loop = node->data;
+    uint32_t *frame = frame_of(think, node);
+    frame[CHILD] = outcome == WITS_RUNNING;
+    if (outcome != loop->go_on || (loop->count && !--frame[LEFT])) return outcome;
+    if (!has_begun) return carry_on(think, node, start_node(think, node + 1), true);
+    tick_again(think);
+    return WITS_RUNNING;
+}
+
+static wits_outcome start_loop(think_t *think, const node_t *node) {
+    const loop_t *loop = node->data;
+    if (loop->count) {
+        int32_t count = (int32_t)*evaluate(think, loop->count);
+        if (count <= 0) return loop->go_on;
+        frame_of(think, node)[LEFT] = (uint32_t)count;
+    }
+    return carry_on(think, node, start_node(think, node + 1), true);
+}
+
+static wits_outcome tick_loop(think_t *think, const node_t *node) {
+    bool running = frame_of(think, node)[CHILD];
+    return carry_on(think, node, running ? tick_node(think, node + 1) : start_node(think, node + 1), !running);
+}
+
+static const runner_t repeat_runner = {"repeat", start_loop, tick_loop, wits_halt_chosen, false};
+static const runner_t retry_runner = {"retry", start_loop, tick_loop, wits_halt_chosen, false};
+
+static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome go_on) {
+    const code_t *count = wits_at_clauses(builder, phrase) ? NULL : wits_take_code(builder, phrase, INT_TYPE, "a count");
+    draft_t *draft = wits_draft(builder, runner, KEEP(builder, (loop_t){count, go_on}));
+    wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
+    wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
+    if (count) wits_add_field(builder, draft, FIELD_VALUE, "left", INT_TYPE);
+    draft->lasting = phrase->statement->terms->span;
+    return draft;
+}
+
+static draft_t *build_repeat(builder_t *builder, phrase_t *phrase) {
+    return build_loop(builder, phrase, &repeat_runner, WITS_SUCCESS);
+}
+
+static draft_t *build_retry(builder_t *builder, phrase_t *phrase) {
+    return build_loop(builder, phrase, &retry_runner, WITS_FAILURE);
+}
+
+const node_kind_t wits_repeat_kind = {"repeat", build_repeat};
+const node_kind_t wits_retry_kind = {"retry", build_retry};

@@ -1,0 +1,82 @@
+// The leaves that end at once.
+//
+//   condition CONDITION    succeed    fail    set NAME (= | += | -=) VALUE    set NAME = ACTION(ARGUMENTS)
+#include "mind/tree/tree.h"
+
+static wits_outcome test(think_t *think, const node_t *node) {
+    return holds(think, node->data) ? WITS_SUCCESS : WITS_FAILURE;
+}
+
+static const runner_t condition_runner = {"condition", test, NULL, NULL, false};
+
+static draft_t *build_condition(builder_t *builder, phrase_t *phrase) {
+    return wits_draft(builder, &condition_runner, wits_make_condition(builder, wits_take_test(builder, phrase)));
+}
+
+static draft_t *build_constant(builder_t *builder, phrase_t *phrase) {
+    uint32_t succeeds = term_is(phrase->last, wits_succeed_kind.keyword);
+    const expr_t *truth = wits_make_constant(builder->checker, phrase->last->span, BOOL_TYPE, &succeeds);
+    return wits_draft(builder, &condition_runner, wits_make_condition(builder, truth));
+}
+
+const node_kind_t wits_condition_node_kind = {"condition", build_condition};
+const node_kind_t wits_succeed_kind = {"succeed", build_constant};
+const node_kind_t wits_fail_kind = {"fail", build_constant};
+
+// ---- Set
+
+typedef struct assignment_t {
+    const variable_t *variable;
+    const code_t *value;
+} assignment_t;
+
+static wits_outcome set(think_t *think, const node_t *node) {
+    const assignment_t *assignment = node->data;
+    commit(think);
+    assign(think, assignment->variable, run_code(&think->machine, assignment->value));
+    return WITS_SUCCESS;
+}
+
+static const runner_t set_runner = {"set", set, NULL, NULL, false};
+
+// Null unless the term calls an action.
+static const action_t *action_called(checker_t *checker, const term_t *term) {
+    const symbol_t *symbol = term->kind == TERM_CALL ? wits_peek(checker, SPACE_NODES, term->text) : NULL;
+    if (!symbol || symbol->kind != &wits_action_kind.symbol) return NULL;
+    const symbol_t *rival = wits_peek(checker, SPACE_VALUES, term->text);
+    const action_t *action = symbol->data;
+    return action->declared.type || !rival ? action : NULL;
+}
+
+static draft_t *build_result(builder_t *builder, const variable_t *variable, const action_t *action, const term_t *call) {
+    const type_t *result = action->declared.type, *wanted = variable ? variable->declared.type : ERROR_TYPE;
+    if (!result)
+        wits_report(builder->checker->reporter, call->span, E_TYPE, "'%s' has no result; declare one with '-> type'", call->text);
+    else if (result != ERROR_TYPE && wanted != ERROR_TYPE && !same_type(result, wanted))
+        wits_report(builder->checker->reporter, call->span, E_TYPE, "expected %s, but the result of '%s' is %s", wanted->name, call->text, result->name);
+    return wits_build_action(builder, action, call, result ? variable : NULL);
+}
+
+static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
+    checker_t *checker = builder->checker;
+    const term_t *name = wits_take_term(phrase, "the name of a memory");
+    if (name->kind == TERM_OPERATOR && !strcmp(name->text, "==")) {
+        wits_report(checker->reporter, name->word, E_SYNTAX, "write '=' to set; '==' compares");
+        phrase->failed = true;
+        return wits_draft(builder, NULL, NULL);
+    }
+    const variable_t *variable = wits_check_writable(checker, name);
+    const char *change = wits_take(phrase, "+=") ? "+" : wits_take(phrase, "-=") ? "-" : NULL;
+    if (!change) wits_expect(phrase, "=");
+    const term_t *term = wits_take_term(phrase, "a value");
+    const action_t *action = change ? NULL : action_called(checker, term);
+    if (action) return build_result(builder, variable, action, term);
+
+    const type_t *type = variable ? variable->declared.type : ERROR_TYPE;
+    const expr_t *value = wits_check(checker, term, type);
+    if (change && variable) value = wits_apply(checker, term->span, change, wits_read_variable(checker, name->span, variable), value);
+    value = wits_make_finite(checker, wits_convert(checker, value, type));
+    return wits_draft(builder, &set_runner, KEEP(builder, (assignment_t){variable, wits_compile_expr(builder->compiler, value)}));
+}
+
+const node_kind_t wits_set_kind = {"set", build_set};

@@ -1,0 +1,85 @@
+// Parallels: every child runs at once, in the written order within a step.
+//
+//   parallel [all | any | first | COUNT] { STATEMENTS }
+//
+// It succeeds when all, any one, or COUNT of its children have, and fails as soon as that is out of reach. With `first`
+// it ends as the first child to end does. Children that are still running are then halted, from first to last.
+#include "mind/tree/tree.h"
+
+// Each child's field follows these.
+enum { SUCCESSES, FAILURES, CHILDREN };
+
+// How many of each end it.
+typedef struct parallel_t {
+    uint32_t successes, failures, children;
+} parallel_t;
+
+static void halt_parallel(think_t *think, const node_t *node) {
+    const parallel_t *parallel = node->data;
+    const uint32_t *children = frame_of(think, node) + CHILDREN;
+    for (uint32_t i = 0; i < parallel->children; i++) {
+        if (children[i]) halt_node(think, node + children[i]);
+    }
+}
+
+static ALWAYS_INLINE wits_outcome run(think_t *think, const node_t *node, bool starting) {
+    const parallel_t *parallel = node->data;
+    uint32_t *frame = frame_of(think, node), *field = frame + CHILDREN;
+    if (starting) memset(frame, 0, (CHILDREN + parallel->children) * sizeof *frame);
+    for (const node_t *child = node + 1; child < node + node->size; child += child->size, field++) {
+        if (!starting && !*field) continue;
+        wits_outcome outcome = starting ? start_node(think, child) : tick_node(think, child);
+        *field = outcome == WITS_RUNNING ? (uint32_t)(child - node) : 0;
+        if ((outcome == WITS_SUCCESS && ++frame[SUCCESSES] == parallel->successes) ||
+            (outcome == WITS_FAILURE && ++frame[FAILURES] == parallel->failures)) {
+            halt_parallel(think, node);
+            return outcome;
+        }
+    }
+    return WITS_RUNNING;
+}
+
+static wits_outcome start_parallel(think_t *think, const node_t *node) {
+    return run(think, node, true);
+}
+
+static wits_outcome tick_parallel(think_t *think, const node_t *node) {
+    return run(think, node, false);
+}
+
+static const runner_t parallel_runner = {"parallel", start_parallel, tick_parallel, halt_parallel, false};
+
+static parallel_t read_rule(builder_t *builder, phrase_t *phrase, uint32_t children) {
+    if (wits_take(phrase, "first")) return (parallel_t){1, 1, children};
+    uint32_t needed = children;
+    if (wits_take(phrase, "any")) {
+        needed = 1;
+    } else if (!wits_take(phrase, "all") && !wits_at_clauses(builder, phrase)) {
+        if (phrase->next->kind == TERM_NAME && !wits_is_value(builder->checker, phrase->next->text)) return (parallel_t){0};
+        const term_t *count = wits_take_term(phrase, "a count");
+        needed = *wits_check_constant(builder->checker, count, INT_TYPE);
+        if (children && (needed < 1 || needed > children) && count->kind != TERM_ERROR)
+            wits_report(phrase->reporter, count->span, E_RANGE, "this parallel can wait for 1 to %u of its children", children);
+    }
+    return (parallel_t){needed, children - needed + 1, children};
+}
+
+static draft_t *build_parallel(builder_t *builder, phrase_t *phrase) {
+    draft_t *draft = wits_draft(builder, &parallel_runner, NULL);
+    const statement_t *statements = wits_take_block(phrase);
+    extent_t base = builder->base;
+    for (const statement_t *each = statements; each; each = each->next) {
+        if (!is_cleanup(each)) wits_adopt(draft, wits_build_statement(builder, each));
+        builder->base = draft->end;
+    }
+    builder->base = base;
+    wits_require_children(builder, draft);
+    parallel_t rule = read_rule(builder, phrase, draft->child_count);
+    draft->node.data = KEEP(builder, rule);
+    wits_add_field(builder, draft, FIELD_VALUE, "successes", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "failures", INT_TYPE);
+    for (uint32_t i = 0; i < draft->child_count; i++) wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
+    return wits_add_cleanup(builder, draft, statements);
+}
+
+const node_kind_t wits_parallel_kind = {"parallel", build_parallel};

@@ -1,0 +1,71 @@
+// Sequences and selectors, which run their children in turn, and the sequence that every block implies.
+#include "mind/tree/tree.h"
+
+// `child` has just given `outcome`. Goes on to the next for as long as they give `go_on`.
+static ALWAYS_INLINE wits_outcome carry_on(think_t *think, const node_t *node, const node_t *child, wits_outcome outcome, wits_outcome go_on) {
+    while (outcome == go_on && (child += child->size) < node + node->size) outcome = start_node(think, child);
+    *frame_of(think, node) = (uint32_t)(child - node);
+    return outcome;
+}
+
+static wits_outcome start_sequence(think_t *think, const node_t *node) {
+    return carry_on(think, node, node + 1, start_node(think, node + 1), WITS_SUCCESS);
+}
+
+static wits_outcome tick_sequence(think_t *think, const node_t *node) {
+    const node_t *child = node + *frame_of(think, node);
+    return carry_on(think, node, child, tick_node(think, child), WITS_SUCCESS);
+}
+
+static wits_outcome start_selector(think_t *think, const node_t *node) {
+    return carry_on(think, node, node + 1, start_node(think, node + 1), WITS_FAILURE);
+}
+
+static wits_outcome tick_selector(think_t *think, const node_t *node) {
+    const node_t *child = node + *frame_of(think, node);
+    return carry_on(think, node, child, tick_node(think, child), WITS_FAILURE);
+}
+
+static const runner_t sequence_runner = {"sequence", start_sequence, tick_sequence, wits_halt_chosen, false};
+static const runner_t selector_runner = {"selector", start_selector, tick_selector, wits_halt_chosen, false};
+
+void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements) {
+    for (const statement_t *each = statements; each; each = each->next) {
+        if (!is_cleanup(each)) wits_adopt(parent, wits_build_statement(builder, each));
+    }
+    wits_require_children(builder, parent);
+}
+
+void wits_require_children(builder_t *builder, const draft_t *draft) {
+    if (!draft->child_count)
+        wits_report(builder->checker->reporter, draft->place->span, E_SYNTAX, "this block is empty; to do nothing, write 'succeed' or 'wait' in it");
+}
+
+draft_t *wits_build_body(builder_t *builder, const statement_t *statements) {
+    draft_t *draft = wits_draft_part(builder, &sequence_runner, NULL, NULL);
+    wits_build_children(builder, draft, statements);
+    if (draft->child_count == 1)
+        draft = draft->first;
+    else
+        wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
+    return wits_add_cleanup(builder, draft, statements);
+}
+
+static draft_t *build_in_turn(builder_t *builder, phrase_t *phrase, const runner_t *runner) {
+    draft_t *draft = wits_draft(builder, runner, NULL);
+    const statement_t *statements = wits_take_block(phrase);
+    wits_build_children(builder, draft, statements);
+    wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
+    return wits_add_cleanup(builder, draft, statements);
+}
+
+static draft_t *build_sequence(builder_t *builder, phrase_t *phrase) {
+    return build_in_turn(builder, phrase, &sequence_runner);
+}
+
+static draft_t *build_selector(builder_t *builder, phrase_t *phrase) {
+    return build_in_turn(builder, phrase, &selector_runner);
+}
+
+const node_kind_t wits_sequence_kind = {"sequence", build_sequence};
+const node_kind_t wits_selector_kind = {"selector", build_selector};

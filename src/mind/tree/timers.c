@@ -1,0 +1,157 @@
+// Wait, timeout and cooldown. Each stores the time at which it is due, so none depends on being ticked meanwhile.
+//
+//   wait [DURATION | until CONDITION]    STATEMENT timeout DURATION    STATEMENT cooldown DURATION [per VALUE]
+#include "mind/tree/tree.h"
+
+static void set_deadline(think_t *think, const node_t *node) {
+    wits_duration until = time_after(think, node->data);
+    store_wide(frame_of(think, node), (uint64_t)until);
+}
+
+static bool is_past_deadline(think_t *think, const node_t *node) {
+    return is_due(think, (wits_duration)load_wide(frame_of(think, node)));
+}
+
+// ---- Wait
+
+static wits_outcome tick_wait(think_t *think, const node_t *node) {
+    return is_past_deadline(think, node) ? WITS_SUCCESS : WITS_RUNNING;
+}
+
+static wits_outcome start_wait(think_t *think, const node_t *node) {
+    set_deadline(think, node);
+    return tick_wait(think, node);
+}
+
+static wits_outcome wait_until(think_t *think, const node_t *node) {
+    return node->data && holds(think, node->data) ? WITS_SUCCESS : WITS_RUNNING;
+}
+
+static const runner_t wait_runner = {"wait", start_wait, tick_wait, wits_halt_nothing, false};
+static const runner_t wait_until_runner = {"wait until", wait_until, wait_until, wits_halt_nothing, false};
+
+static draft_t *build_wait(builder_t *builder, phrase_t *phrase) {
+    draft_t *draft = wits_draft(builder, &wait_until_runner, NULL);
+    draft->lasting = phrase->last->span;
+    if (wits_at_clauses(builder, phrase)) return draft;
+    // `wait until` alone is a wait for a duration of that name.
+    bool is_name = wits_is_value(builder->checker, "until") && wits_at_clauses(builder, &(phrase_t){.next = phrase->next->next});
+    if (!is_name && wits_take(phrase, "until")) {
+        draft->node.data = wits_make_condition(builder, wits_take_test(builder, phrase));
+        return draft;
+    }
+    draft->node.runner = &wait_runner;
+    draft->node.data = wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
+    wits_add_field(builder, draft, FIELD_VALUE, "until", DURATION_TYPE);
+    return draft;
+}
+
+const node_kind_t wits_wait_kind = {"wait", build_wait};
+
+// ---- Timeout. Like a guard it is tested first, so it wins over a result that arrives in the same step.
+
+static wits_outcome start_timeout(think_t *think, const node_t *node) {
+    set_deadline(think, node);
+    wits_outcome outcome = start_node(think, node + 1);
+    if (outcome == WITS_RUNNING && is_past_deadline(think, node)) tick_again(think);
+    return outcome;
+}
+
+static wits_outcome tick_timeout(think_t *think, const node_t *node) {
+    if (!is_past_deadline(think, node)) return tick_node(think, node + 1);
+    halt_node(think, node + 1);
+    return WITS_FAILURE;
+}
+
+static const runner_t timeout_runner = {"timeout", start_timeout, tick_timeout, wits_halt_first, true};
+
+static draft_t *apply_timeout(builder_t *builder, phrase_t *phrase, draft_t *inner) {
+    draft_t *draft = wits_draft_part(builder, &timeout_runner, wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), inner);
+    wits_add_field(builder, draft, FIELD_VALUE, "until", DURATION_TYPE);
+    return draft;
+}
+
+const clause_kind_t wits_timeout_kind = {"timeout", apply_timeout};
+
+// ---- Cooldown. It begins when the node has run and ends, in any way. An agent has a row only for those under way.
+
+typedef struct cooldown_t {
+    const code_t *length, *key; // the key may be null
+    uint32_t table;
+} cooldown_t;
+
+typedef struct cooling_t {
+    uint64_t node, key;
+    wits_duration until;
+} cooling_t;
+
+static const field_t cooling_fields[] = {
+    {"node", &wits_bits_type, offsetof(cooling_t, node) / 4, FIELD_NODE},
+    {"key", &wits_bits_type, offsetof(cooling_t, key) / 4, FIELD_VALUE},
+    {"until", DURATION_TYPE, offsetof(cooling_t, until) / 4, FIELD_VALUE},
+};
+static const table_t cooling_table = {"cooling", cooling_fields, COUNT_OF(cooling_fields), sizeof(cooling_t) / 4};
+
+static uint64_t key_from(const cooldown_t *cooldown, const uint32_t *words) {
+    return !cooldown->key ? 0 : cooldown->key->type->words == 2 ? load_wide(words) : *words;
+}
+
+static void begin_cooling(think_t *think, const node_t *node) {
+    const cooldown_t *cooldown = node->data;
+    commit(think);
+    cooling_t cooling = {node->info->identity, key_from(cooldown, frame_of(think, node)), time_after(think, cooldown->length)};
+    // Rows that have run out go now, and not when they are next looked at, which would depend on who slept.
+    rows_t rows = rows_of(think, cooldown->table);
+    for (uint32_t i = rows.count; i--;) {
+        if (((const cooling_t *)rows.items)[i].until <= think->machine.now) remove_row(think, cooldown->table, i);
+    }
+    cooling_t *row = add_row(think, cooldown->table);
+    if (row) *row = cooling;
+}
+
+static wits_outcome start_cooldown(think_t *think, const node_t *node) {
+    const cooldown_t *cooldown = node->data;
+    if (cooldown->key) copy_words(frame_of(think, node), evaluate(think, cooldown->key), cooldown->key->type->words);
+    uint64_t key = key_from(cooldown, frame_of(think, node));
+    rows_t rows = rows_of(think, cooldown->table);
+    for (const cooling_t *row = rows.items; rows.count--; row++) {
+        if (row->node == node->info->identity && row->key == key && !is_due(think, row->until)) return WITS_FAILURE;
+    }
+    uint32_t effects = think->effects;
+    wits_outcome outcome = start_node(think, node + 1);
+    if (has_run_and_ended(think, outcome, effects)) begin_cooling(think, node);
+    return outcome;
+}
+
+static wits_outcome tick_cooldown(think_t *think, const node_t *node) {
+    wits_outcome outcome = tick_node(think, node + 1);
+    if (outcome != WITS_RUNNING) begin_cooling(think, node);
+    return outcome;
+}
+
+static void halt_cooldown(think_t *think, const node_t *node) {
+    halt_node(think, node + 1);
+    begin_cooling(think, node);
+}
+
+static const runner_t cooldown_runner = {"cooldown", start_cooldown, tick_cooldown, halt_cooldown, true};
+
+static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
+    const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);
+    const type_t *type = key->type;
+    if (type->words > 2 || type->item || type == FLOAT_TYPE || type == DURATION_TYPE)
+        key = wits_refuse(builder->checker, key->span, E_TYPE, "a cooldown can be per entity, int, enum, text or bool, but this is %s", type->name);
+    else if (key->traits & DRAWS_RANDOM)
+        key = wits_refuse(builder->checker, key->span, E_NOT_PURE, "a cooldown cannot be per a random number");
+    return wits_compile_expr(builder->compiler, key);
+}
+
+static draft_t *apply_cooldown(builder_t *builder, phrase_t *phrase, draft_t *inner) {
+    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL, wits_add_table(builder->compiler, &cooling_table)};
+    if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
+    draft_t *draft = wits_draft_part(builder, &cooldown_runner, KEEP(builder, cooldown), inner);
+    if (cooldown.key) wits_add_field(builder, draft, FIELD_VALUE, "key", cooldown.key->type);
+    return draft;
+}
+
+const clause_kind_t wits_cooldown_kind = {"cooldown", apply_cooldown};

@@ -1,0 +1,33 @@
+// Behaviour trees: behaviours, and the nodes and clauses that they are written with.
+#ifndef WITS_MIND_TREE_TREE_H
+#define WITS_MIND_TREE_TREE_H
+
+#include "world/builder.h"
+
+extern const system_t wits_tree_system;
+
+// Builds the statements as children of `parent`, all on the same frames. Clean-up is left out.
+void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements);
+// Reports a block with nothing to run.
+void wits_require_children(builder_t *builder, const draft_t *draft);
+// Puts the clean-up among the statements around `draft`, and returns the outermost node.
+draft_t *wits_add_cleanup(builder_t *builder, draft_t *draft, const statement_t *statements);
+// The statements as one node: a sequence, if there are several, with its clean-up.
+draft_t *wits_build_body(builder_t *builder, const statement_t *statements);
+
+static inline bool is_cleanup(const statement_t *statement) {
+    return term_is(statement->terms, "on");
+}
+
+// Of a node that was started when think->effects was `effects`. One that fails before any effect has not run at all.
+static inline bool has_run_and_ended(const think_t *think, wits_outcome outcome, uint32_t effects) {
+    return outcome == WITS_SUCCESS || (outcome == WITS_FAILURE && think->effects != effects);
+}
+
+extern const declaration_kind_t wits_behavior_kind;
+extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_kind, wits_parallel_kind,
+    wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,
+    wits_fail_kind, wits_set_kind, wits_wait_kind;
+extern const clause_kind_t wits_timeout_kind, wits_cooldown_kind;
+
+#endif

@@ -1,0 +1,148 @@
+// Actions and native conditions: their declarations, and the nodes that ask the game to act.
+//
+//   action NAME(PARAMETERS) [-> TYPE] [instant] [native]
+//   condition NAME(PARAMETERS) native
+#include "world/actions.h"
+
+#include "world/builder.h"
+#include "world/outbox.h"
+
+// ---- Running
+
+static wits_outcome start_action(think_t *think, const node_t *node) {
+    const action_call_t *call = node->data;
+    commit(think);
+    uint32_t *last = &think->block->seats[think->lane].serial, serial = *last = *last < MAX_SERIAL ? *last + 1 : 1;
+    think->slots[node->frame] = serial << OUTCOME_BITS;
+    post_request(think, WITS_REQUEST_START, call->action, serial, run_code(&think->machine, call->arguments));
+    if (call->target) memset(think->machine.frames + call->result, 0, call->action->declared.type->words * sizeof(uint32_t));
+    return WITS_RUNNING;
+}
+
+static wits_outcome tick_action(think_t *think, const node_t *node) {
+    const action_call_t *call = node->data;
+    wits_outcome outcome = think->slots[node->frame] & OUTCOME_MASK;
+    if (!outcome) return WITS_RUNNING;
+    think->slots[node->frame] = 0;
+    if (call->target && outcome == WITS_SUCCESS) assign(think, call->target, think->machine.frames + call->result);
+    return outcome;
+}
+
+static void halt_action(think_t *think, const node_t *node) {
+    const action_call_t *call = node->data;
+    uint32_t slot = think->slots[node->frame];
+    think->slots[node->frame] = 0;
+    post_cancel(think, slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, call->action, slot >> OUTCOME_BITS);
+}
+
+static wits_outcome start_instant(think_t *think, const node_t *node) {
+    const action_call_t *call = node->data;
+    commit(think);
+    post_request(think, WITS_REQUEST_INSTANT, call->action, 0, run_code(&think->machine, call->arguments));
+    return WITS_SUCCESS;
+}
+
+static const runner_t action_runner = {"action", start_action, tick_action, halt_action, false};
+static const runner_t instant_runner = {"action", start_instant, NULL, NULL, false};
+
+typedef struct slot_search_t {
+    uint32_t slot;
+    const action_call_t *call;
+} slot_search_t;
+
+static void look_for_slot(void *context, const node_t *node) {
+    slot_search_t *search = context;
+    if (node->runner == &action_runner && node->frame == search->slot) search->call = node->data;
+}
+
+const action_t *wits_action_of_ticket(const state_t *state, const ticket_holder_t *holder, uint32_t **result) {
+    const tree_t *tree = character_at(state, holder->block, holder->lane)->tree;
+    uint32_t *frames = frames_at(holder->block, holder->lane);
+    slot_search_t search = {.slot = (uint32_t)(holder->slot - frames) - tree->frame_words};
+    wits_walk_running(tree->nodes, frames, look_for_slot, &search);
+    *result = search.call->target ? frames + search.call->result : NULL;
+    return search.call->action;
+}
+
+// ---- Building
+
+draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const variable_t *target) {
+    const signature_t *signature = &action->signature;
+    const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
+    const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);
+    action_call_t *call = KEEP(builder, (action_call_t){action, wits_compile_expr(builder->compiler, tuple), target, 0});
+    draft_t *draft = wits_draft(builder, action->native ? &wits_native_runner : action->instant ? &instant_runner : &action_runner, call);
+    if (action->instant) return draft;
+    draft->lasting = term->span;
+    if (action->native) {
+        wits_add_field(builder, draft, FIELD_VALUE, "state", &wits_bits_type);
+        for (uint32_t i = 0; i < signature->count; i++)
+            wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
+    } else {
+        wits_add_field(builder, draft, FIELD_TICKET, "ticket", INT_TYPE);
+        if (target) call->result = wits_add_field(builder, draft, FIELD_VALUE, "result", action->declared.type);
+    }
+    return draft;
+}
+
+static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *call) {
+    return wits_build_action(builder, symbol->data, call, NULL);
+}
+
+// ---- Declaring
+
+static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase) {
+    wits_program *program = compiler_of(checker)->program;
+    action_t *action = BUMP_NEW(checker->keep, action_t, 1);
+    action->declared = (declared_t){kind, 0, symbol->name, NULL};
+    *phrase = wits_declaration_phrase(checker, symbol, &action->signature);
+    wits_type *types = BUMP_NEW(checker->keep, wits_type, action->signature.count);
+    for (uint32_t i = 0; i < action->signature.count; i++) {
+        const type_t *type = action->signature.parameters[i].type;
+        types[i] = type->kind;
+        action->argument_words += type->words;
+        action->value_count += 1 + (type->item ? type->count : 0);
+    }
+    action->argument_types = types;
+    program->value_count = MAX(program->value_count, action->value_count);
+    action->index = BUMP_PUSH(checker->keep, program->actions, action);
+    if (action->index == MAX_ACTIONS)
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d actions and conditions", MAX_ACTIONS);
+    wits_publish(compiler_of(checker), &action->declared);
+    symbol->data = action;
+    return action;
+}
+
+static void resolve_action(checker_t *checker, symbol_t *symbol) {
+    phrase_t phrase;
+    action_t *action = declare(checker, symbol, WITS_KIND_ACTION, &phrase);
+    if (wits_take(&phrase, "->")) action->declared.type = wits_check_type(checker, wits_take_term(&phrase, "the result's type"));
+    action->native = wits_take(&phrase, "native");
+    action->instant = wits_take(&phrase, "instant");
+    action->native = action->native || wits_take(&phrase, "native");
+    wits_end_phrase(&phrase);
+    if (action->instant && !action->native && action->declared.type)
+        wits_report(checker->reporter, symbol->span, E_TYPE, "the game never answers an instant action, so it can have a result only if it is native");
+}
+
+static void resolve_condition(checker_t *checker, symbol_t *symbol) {
+    phrase_t phrase;
+    action_t *action = declare(checker, symbol, WITS_KIND_CONDITION, &phrase);
+    action->declared.type = BOOL_TYPE;
+    action->native = action->instant = true;
+    if (term_is(phrase.next, "=")) {
+        wits_report(checker->reporter, symbol->statement->terms->span, E_SYNTAX, "a condition that is written out is declared 'derived'");
+        return;
+    }
+    wits_expect(&phrase, "native");
+    wits_end_phrase(&phrase);
+}
+
+static const expr_t *use_condition(checker_t *checker, symbol_t *symbol, const term_t *term) {
+    const action_t *action = symbol->data;
+    const expr_t **arguments = wits_check_arguments(checker, term, &action->signature);
+    return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, action->signature.count, .hook = {wits_ask_native, action}, .traits = POLLED});
+}
+
+const declaration_kind_t wits_action_kind = {{"an action", SPACE_NODES, resolve_action, NULL, false}, "action", NULL, build_call};
+const declaration_kind_t wits_condition_kind = {{"a native condition", SPACE_VALUES, resolve_condition, use_condition, false}, .keyword = "condition"};

@@ -1,0 +1,113 @@
+// Seating agents in blocks, removing them, and giving one a parameter of its own.
+//
+// A new agent takes the lowest free seat. That follows from the state alone, so there is no free list to store.
+#include "world/node.h"
+
+static uint64_t free_lanes(const state_t *state, uint32_t number) {
+    return number < state->count.blocks ? ~(state->blocks.items[number]->alive | state->blocks.items[number]->retired) : UINT64_MAX;
+}
+
+static void open_block(state_t *state) {
+    block_t *block = state->blocks.items[state->count.blocks++];
+    size_t plain = offsetof(block_t, requests_read);
+    memset((char *)block + plain, 0, block_size(state->program) - plain);
+    block->frames.count = block->pool.count = block->arguments.count = block->requests.count = 0;
+    block->epoch = state->time;
+}
+
+// There is room already.
+static void widen_frames(block_t *block, uint32_t stride) {
+    for (size_t lane = LANES; lane--;) {
+        uint32_t *frames = block->frames.items + lane * stride;
+        memmove(frames, block->frames.items + lane * block->stride, block->stride * sizeof *frames);
+        memset(frames + block->stride, 0, (stride - block->stride) * sizeof *frames);
+    }
+    block->stride = stride;
+    block->frames.count = stride * LANES;
+}
+
+static wits_status make_room(state_t *state, uint32_t count, uint32_t stride) {
+    if (count > MAX_AGENTS - state->count.agents) return WITS_ERROR_LIMIT;
+    for (uint32_t number = state->count.first_open; count; number++) {
+        uint64_t lanes = free_lanes(state, number);
+        if (!lanes) continue;
+        if (!wits_reserve_blocks(state, number + 1) ||
+            !ARRAY_RESERVE(&state->allocator, state->blocks.items[number]->frames, stride * LANES))
+            return WITS_ERROR_MEMORY;
+        for (; lanes && count; lanes &= lanes - 1) count--;
+    }
+    return WITS_OK;
+}
+
+static void seat_agent(state_t *state, block_t *block, uint32_t lane, const character_t *character, wits_entity entity) {
+    const wits_program *program = state->program;
+    block->generations[lane]++;
+    block->characters[lane] = (uint16_t)character->index;
+    block->seats[lane].entity = entity;
+    block->alive |= lane_bit(lane);
+    block->awake |= lane_bit(lane);
+    memset(frames_at(block, lane), 0, block->stride * sizeof(uint32_t));
+    for (size_t i = 0; i < program->column_count; i++) block->columns[i * LANES + lane] = character->columns[i];
+    uint64_t *changed = signals_of(program, block).changed;
+    for (uint32_t i = 0; i < program->variables.count; i++) changed[i] |= lane_bit(lane);
+}
+
+wits_status wits_add_agents(state_t *state, const character_t *character, const wits_entity *entities,
+                            wits_agent *agents, uint32_t count) {
+    uint32_t stride = character->tree ? MAX(character->tree->frame_words + character->tree->slot_count, 1) : 1;
+    wits_status status = make_room(state, count, stride);
+    if (status) return status;
+    for (uint32_t number = state->count.first_open, done = 0; done < count; number++) {
+        if (number == state->count.blocks) open_block(state);
+        block_t *block = state->blocks.items[number];
+        uint64_t lanes = free_lanes(state, number);
+        if (lanes && block->stride < stride) widen_frames(block, stride);
+        for (; lanes && done < count; lanes &= lanes - 1, done++) {
+            seat_agent(state, block, lowest_bit(lanes), character, entities ? entities[done] : 0);
+            agents[done] = agent_handle(block, number * LANES + lowest_bit(lanes));
+        }
+        if (number == state->count.first_open && block->alive == UINT64_MAX) state->count.first_open++;
+    }
+    state->count.agents += count;
+    return WITS_OK;
+}
+
+void wits_remove_agent(state_t *state, uint32_t index) {
+    uint32_t number = index / LANES, lane = index % LANES;
+    block_t *block = state->blocks.items[number];
+    wits_drop_tables(state, block, lane);
+    block->generations[lane]++;
+    block->alive &= ~lane_bit(lane);
+    block->running &= block->alive;
+    block->tuned &= block->alive;
+    // Its requests take their handle and entity from the seat, so nobody else may have it while they wait.
+    if (block->requests.count) block->retired |= lane_bit(lane);
+    state->count.agents--;
+    state->count.first_open = MIN(state->count.first_open, number);
+    state->count.first_unread = MIN(state->count.first_unread, number);
+}
+
+const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane, const variable_t *parameter) {
+    const uint32_t *row = wits_rows(block, lane, state->program->tuning_table).items;
+    if (row && row[tuning_offset(parameter)]) return row + tuning_offset(parameter) + 1;
+    return character_at(state, block, lane)->parameters + parameter->place;
+}
+
+bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words) {
+    const wits_program *program = state->program;
+    uint32_t table = program->tuning_table, count = parameter->declared.type->words;
+    uint32_t *row = wits_rows(block, lane, table).items;
+    if (!row && !(row = wits_add_row(state, block, lane, table))) return false;
+    uint32_t *own = row + tuning_offset(parameter);
+    own[0] = words != NULL;
+    for (uint32_t i = 0; i < count; i++) own[1 + i] = words ? words[i] : 0;
+
+    bool any = false;
+    for (uint32_t i = 0; i < program->parameters.count; i++) any |= row[tuning_offset(program->parameters.items[i])] != 0;
+    if (!any) wits_remove_row(state, block, lane, table, 0);
+    block->tuned = any ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
+    block->awake |= lane_bit(lane);
+    if (parameter->mirror)
+        write_variable(program, block, lane, parameter->mirror, wits_parameter_of(state, block, lane, parameter));
+    return true;
+}

@@ -1,0 +1,161 @@
+// Characters: each names its parent and states only what differs.
+//
+//   character NAME [: PARENT] {
+//     runs BEHAVIOR[(ARGUMENTS)]
+//     BLOCK { PARAMETER = CONSTANT ... }
+//     BLOCK.PARAMETER = CONSTANT
+//     FACT = CONSTANT
+//   }
+#include "world/builder.h"
+
+typedef struct pending_character_t {
+    character_t *character;
+    const term_t *runs; // its own, or the nearest ancestor's
+    uint32_t depth;
+} pending_character_t;
+
+// The phrase stands after the name.
+static void read_override(checker_t *checker, character_t *character, phrase_t *phrase, const variable_t *variable) {
+    span_t name = phrase->last ? phrase->last->span : phrase->statement->span;
+    phrase->failed |= !variable;
+    wits_expect(phrase, "=");
+    const term_t *value = wits_take_term(phrase, "a value");
+    wits_end_phrase(phrase);
+    if (!variable) return;
+    for (uint32_t i = 0; i < character->overrides.count; i++) {
+        if (character->overrides.items[i].variable == variable)
+            wits_report(checker->reporter, name, E_DUPLICATE, "'%s' already sets %s", character->declared.name, variable->declared.name);
+    }
+    override_t override = {variable, wits_check_constant(checker, value, variable->declared.type)};
+    BUMP_PUSH(checker->keep, character->overrides, override);
+}
+
+// Reports `name: value`, and says whether the line was that.
+static bool refuse_colon(phrase_t *phrase) {
+    const term_t *label = phrase->statement->label;
+    if (label) wits_report(phrase->reporter, label->span, E_SYNTAX, "a character changes a value with '%s = ...'", label->text);
+    return label != NULL;
+}
+
+static void read_block(checker_t *checker, character_t *character, phrase_t *phrase, const symbol_t *block) {
+    for (const statement_t *line = wits_take_block(phrase); line; line = line->next) {
+        phrase_t inner = wits_phrase(checker->reporter, line);
+        if (refuse_colon(&inner)) continue;
+        const variable_t *parameter = wits_check_parameter(checker, block, wits_take_name(&inner, "the name of a parameter"));
+        read_override(checker, character, &inner, parameter);
+    }
+    wits_end_phrase(phrase);
+}
+
+static void read_values(checker_t *checker, character_t *character, phrase_t *phrase) {
+    bool dotted = phrase->next->kind == TERM_MEMBER && phrase->next->operands->kind == TERM_NAME;
+    const term_t *term = dotted ? wits_take_term(phrase, "") : wits_take_name(phrase, "'runs', or a value to change");
+    const symbol_t *symbol = wits_look_up(checker, SPACE_VALUES, dotted ? term->operands : term, "parameter block, fact or memory");
+    if (!symbol) return;
+    if (symbol->kind == &wits_params_kind.symbol && dotted)
+        read_override(checker, character, phrase, wits_check_parameter(checker, symbol, term));
+    else if (symbol->kind == &wits_params_kind.symbol)
+        read_block(checker, character, phrase, symbol);
+    else if (wits_variable_of(symbol) && !dotted)
+        read_override(checker, character, phrase, wits_variable_of(symbol));
+    else
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "a character can change only a parameter, or the first value of a whole fact or memory");
+}
+
+static void read_lines(checker_t *checker, pending_character_t *pending, const statement_t *lines) {
+    bool has_own_mind = false;
+    for (const statement_t *line = lines; line; line = line->next) {
+        phrase_t phrase = wits_phrase(checker->reporter, line);
+        if (refuse_colon(&phrase)) continue;
+        const term_t *second = line->terms->next;
+        if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {
+            wits_expect(&phrase, "runs");
+        } else if (second || line->brace.file || !wits_take(&phrase, "runs")) {
+            read_values(checker, pending->character, &phrase);
+            continue;
+        }
+        pending->runs = wits_take_term(&phrase, "a behavior");
+        wits_end_phrase(&phrase);
+        if (has_own_mind) wits_report(checker->reporter, line->span, E_DUPLICATE, "a character runs one behavior");
+        has_own_mind = true;
+    }
+}
+
+static void resolve_character(checker_t *checker, symbol_t *symbol) {
+    wits_program *program = compiler_of(checker)->program;
+    pending_character_t *pending = BUMP_NEW(checker->scratch, pending_character_t, 1);
+    character_t *character = BUMP_NEW(checker->keep, character_t, 1);
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    const symbol_t *parent = wits_take(&phrase, ":") ? wits_look_up(checker, SPACE_CHARACTERS, wits_take_name(&phrase, "its parent"), "character") : NULL;
+    if (parent) *pending = *(const pending_character_t *)parent->data;
+    *character = (character_t){{WITS_KIND_CHARACTER, 0, symbol->name, NULL}, .parent = pending->character};
+    pending->character = character;
+    if (++pending->depth == MAX_DEPTH + 1)
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "characters may inherit at most %d deep", MAX_DEPTH);
+    // A parent has been resolved by now, so it comes before its children in this list.
+    character->index = BUMP_PUSH(checker->keep, program->characters, character);
+    if (character->index == MAX_CHARACTERS)
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d characters", MAX_CHARACTERS);
+    wits_publish(compiler_of(checker), &character->declared);
+    if (symbol->statement->brace.file) read_lines(checker, pending, wits_take_block(&phrase));
+    wits_end_phrase(&phrase);
+    symbol->data = pending;
+}
+
+static void emit_character(compiler_t *compiler, symbol_t *symbol) {
+    const pending_character_t *pending = symbol->data;
+    const term_t *runs = pending->runs;
+    if (!runs) return;
+    uint64_t key = runs->count || runs->kind == TERM_ERROR ? hash_word(0, (uintptr_t)runs) : hash_text(1, runs->text);
+    tree_t *tree = wits_map_get(&compiler->trees, key);
+    if (!tree) wits_map_put(&compiler->scratch, &compiler->trees, key, tree = wits_build_tree(compiler, runs));
+    pending->character->tree = tree;
+}
+
+const declaration_kind_t wits_character_kind = {{"a character", SPACE_CHARACTERS, resolve_character, NULL, false}, "character", emit_character, NULL};
+
+// ---- Inheritance
+
+// A character shares its parent's arrays until it differs.
+static void apply(wits_program *program, character_t *character, const character_t *parent, override_t override) {
+    const variable_t *variable = override.variable;
+    bool parameter = variable->declared.kind == WITS_KIND_PARAMETER;
+    const uint32_t **values = parameter ? &character->parameters : &character->columns;
+    size_t bytes = variable->declared.type->words * sizeof(uint32_t);
+    if (!override.words || !memcmp(*values + variable->place, override.words, bytes)) return;
+    if (parent && *values == (parameter ? parent->parameters : parent->columns))
+        *values = wits_bump_copy(&program->bump, *values, parameter ? program->parameter_words : program->column_count, sizeof(uint32_t));
+    memcpy((uint32_t *)*values + variable->place, override.words, bytes);
+    if (variable->mirror) apply(program, character, parent, (override_t){variable->mirror, override.words});
+}
+
+// A setting wins over the source, for its character and for all that descend from it.
+static void apply_settings(compiler_t *compiler, character_t *character, const character_t *parent) {
+    for (uint32_t i = 0; i < compiler->settings.count; i++) {
+        const setting_t *setting = &compiler->settings.items[i];
+        const character_t *ancestor = character;
+        while (ancestor && ancestor != setting->character) ancestor = ancestor->parent;
+        if (ancestor == setting->character) apply(compiler->program, character, parent, setting->override);
+    }
+}
+
+void wits_inherit_values(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    character_t *defaults = &program->defaults;
+    defaults->parameters = BUMP_NEW(&program->bump, uint32_t, program->parameter_words);
+    defaults->columns = BUMP_NEW(&program->bump, uint32_t, program->column_count);
+    for (uint32_t i = 0; i < program->variables.count; i++)
+        apply(program, defaults, NULL, (override_t){program->variables.items[i], program->variables.items[i]->preset});
+    for (uint32_t i = 0; i < program->parameters.count; i++)
+        apply(program, defaults, NULL, (override_t){program->parameters.items[i], program->parameters.items[i]->preset});
+    apply_settings(compiler, defaults, NULL);
+
+    for (uint32_t i = 0; i < program->characters.count; i++) {
+        character_t *character = program->characters.items[i];
+        const character_t *parent = character->parent ? character->parent : defaults;
+        character->parameters = parent->parameters;
+        character->columns = parent->columns;
+        for (uint32_t k = 0; k < character->overrides.count; k++) apply(program, character, parent, character->overrides.items[k]);
+        apply_settings(compiler, character, parent);
+    }
+}

@@ -1,0 +1,193 @@
+// The passes of the compiler: parse, declare, resolve, emit and finish, across all systems.
+#include "world/compiler.h"
+
+#include "base/status.h"
+
+const type_t wits_bits_type = {.kind = WITS_TYPE_NONE, .words = 2, .name = "bits"};
+
+// ---- For systems
+
+phrase_t wits_declaration_phrase(checker_t *checker, const symbol_t *symbol, signature_t *signature) {
+    phrase_t phrase = wits_phrase(checker->reporter, symbol->statement);
+    wits_take_name(&phrase, "a keyword");
+    const term_t *name = wits_take_term(&phrase, "a name");
+    if (signature)
+        *signature = wits_read_signature(checker, name);
+    else if (name->kind == TERM_CALL)
+        wits_report(checker->reporter, name->span, E_SYNTAX, "%s takes no parameters", symbol->kind->noun);
+    return phrase;
+}
+
+void wits_publish(compiler_t *compiler, declared_t *declared) {
+    wits_program *program = compiler->program;
+    declared->id = BUMP_PUSH(&program->bump, program->declared, declared) + 1;
+    wits_map_put(&program->bump, &program->names, name_key(declared->kind, declared->name), declared);
+}
+
+variable_t *wits_add_variable(compiler_t *compiler, span_t span, declared_t declared, const uint32_t *preset) {
+    wits_program *program = compiler->program;
+    bool parameter = declared.kind == WITS_KIND_PARAMETER;
+    uint32_t *used = parameter ? &program->parameter_words : &program->column_count;
+    variable_t *variable = BUMP_NEW(&program->bump, variable_t, 1);
+    *variable = (variable_t){declared, .place = *used, .preset = preset};
+    variable->index = parameter ? BUMP_PUSH(&program->bump, program->parameters, variable)
+                                : BUMP_PUSH(&program->bump, program->variables, variable);
+    bool fitted = *used <= MAX_STATE_WORDS;
+    *used += declared.type->words;
+    if (fitted && *used > MAX_STATE_WORDS && declared.kind)
+        wits_report(&compiler->reporter, span, E_LIMIT, "%s may take at most %d bytes in all",
+                    parameter ? "parameters" : "facts and memory", MAX_STATE_WORDS * 4);
+    if (declared.kind) wits_publish(compiler, &variable->declared);
+    return variable;
+}
+
+uint32_t wits_add_table(compiler_t *compiler, const table_t *table) {
+    wits_program *program = compiler->program;
+    for (uint32_t i = 0; i < program->tables.count; i++) {
+        if (program->tables.items[i] == table) return i;
+    }
+    return BUMP_PUSH(&program->bump, program->tables, table);
+}
+
+const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr) {
+    wits_program *program = compiler->program;
+    // A derived fact is checked once but emitted at each use, so emitting counts toward the same limit.
+    if (!wits_charge(&compiler->checker, expr->span, expr->registers)) expr = wits_make_error(&compiler->checker, expr->span);
+    program->register_count = MAX(program->register_count, expr->registers);
+    return wits_emit(&program->bump, &compiler->scratch, expr);
+}
+
+// ---- Passes
+
+static const declaration_kind_t *find_declaration_kind(compiler_t *compiler, const term_t *keyword) {
+    near_miss_t miss = {.written = keyword->text};
+    for (uint32_t i = 0; i < compiler->program->system_count; i++) {
+        for (const declaration_kind_t *const *kind = compiler->program->systems[i]->declarations; kind && *kind; kind++) {
+            if (!strcmp((*kind)->keyword, keyword->text)) return *kind;
+            wits_consider_spelling(&miss, (*kind)->keyword);
+        }
+    }
+    wits_report(&compiler->reporter, keyword->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a declaration%s", keyword->text,
+                miss.best ? wits_suggestion(&compiler->reporter, &miss) : ", as 'fact', 'action' or 'behavior' would");
+    return NULL;
+}
+
+static void declare(compiler_t *compiler, const statement_t *statement) {
+    phrase_t phrase = wits_phrase(&compiler->reporter, statement);
+    wits_refuse_label(&phrase);
+    const term_t *keyword = wits_take_name(&phrase, "a declaration");
+    const declaration_kind_t *kind = phrase.failed ? NULL : find_declaration_kind(compiler, keyword);
+    if (!kind) return;
+    const term_t *next = phrase.next;
+    bool has_brackets = next && (next->kind == TERM_CALL || next->kind == TERM_ERROR);
+    const term_t *name = has_brackets ? next : wits_take_name(&phrase, "a name");
+    symbol_t *symbol = *name->text ? wits_declare(&compiler->checker, &kind->symbol, name, statement) : NULL;
+    if (symbol) BUMP_PUSH(&compiler->scratch, compiler->symbols, symbol);
+}
+
+// False when it is not worth going on.
+static bool parse_and_declare(compiler_t *compiler, const wits_program_desc *desc) {
+    bump_t *keep = &compiler->program->bump;
+    const statement_t **files = BUMP_NEW(&compiler->scratch, const statement_t *, desc->source_count);
+    uint64_t room = MAX_SOURCE_BYTES;
+    bool whole = true;
+    for (uint32_t i = 0; i < desc->source_count; i++) {
+        const wits_source *source = &desc->sources[i];
+        bool fits = source->length <= room;
+        const file_t *file = wits_open_file(keep, source->name ? source->name : "source", i, source->bytes, fits ? (size_t)source->length : 0);
+        if (!fits) {
+            wits_report(&compiler->reporter, (span_t){file, 0, 0}, E_LIMIT, "a program's files may hold at most %d MiB in all", MAX_SOURCE_BYTES >> 20);
+            return false;
+        }
+        room -= source->length;
+        files[i] = wits_parse(file, keep, &compiler->scratch, &compiler->reporter, &whole);
+    }
+    for (uint32_t i = 0; whole && i < desc->source_count; i++) {
+        for (const statement_t *statement = files[i]; statement; statement = statement->next) declare(compiler, statement);
+    }
+    return whole;
+}
+
+static void emit_system(compiler_t *compiler, const system_t *system) {
+    for (const declaration_kind_t *const *kind = system->declarations; kind && *kind; kind++) {
+        for (uint32_t i = 0; (*kind)->emit && i < compiler->symbols.count; i++) {
+            symbol_t *symbol = compiler->symbols.items[i];
+            if (symbol->kind == &(*kind)->symbol) (*kind)->emit(compiler, symbol);
+        }
+    }
+}
+
+static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
+    const wits_program *program = compiler->program;
+    checker_t *checker = &compiler->checker;
+    wits_declare_language(checker);
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        for (const function_t *const *function = program->systems[i]->functions; function && *function; function++)
+            wits_declare_function(checker, *function);
+    }
+    if (!parse_and_declare(compiler, desc)) return;
+    for (uint32_t i = 0; i < compiler->symbols.count; i++)
+        wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
+    for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);
+    for (uint32_t i = 0; i < desc->setting_count; i++) wits_read_setting(compiler, desc->settings[i], desc->source_count + i);
+    // The lowest system finishes last, as it lays out the state that the others have asked for.
+    for (uint32_t i = program->system_count; i-- && !compiler->reporter.count;) {
+        if (program->systems[i]->finish) program->systems[i]->finish(compiler);
+    }
+}
+
+static wits_status try_passes(compiler_t *compiler, const wits_program_desc *desc) {
+    wits_program *program = compiler->program;
+    jmp_buf escape;
+    program->bump = compiler->scratch = (bump_t){.allocator = &program->allocator, .escape = &escape};
+    compiler->reporter.bump = &compiler->scratch;
+    compiler->checker = (checker_t){&program->bump, &compiler->scratch, &compiler->reporter, .texts = &program->texts};
+    if (setjmp(escape)) return WITS_ERROR_MEMORY;
+    run_passes(compiler, desc);
+    return compiler->reporter.count ? WITS_ERROR_SOURCE : WITS_OK;
+}
+
+static bool is_complete(const wits_program_desc *desc) {
+    if ((desc->source_count && !desc->sources) || (desc->setting_count && !desc->settings)) return false;
+    for (uint32_t i = 0; i < desc->source_count; i++) {
+        if (desc->sources[i].length && !desc->sources[i].bytes) return false;
+    }
+    for (uint32_t i = 0; i < desc->setting_count; i++) {
+        if (!desc->settings[i]) return false;
+    }
+    return true;
+}
+
+wits_status wits_compile_with(const system_t *const *systems, uint32_t system_count, const wits_program_desc *theirs,
+                              wits_program **out, wits_diagnostics **diagnostics) {
+    wits_program_desc desc;
+    wits_allocator allocator;
+    if (diagnostics) *diagnostics = NULL;
+    if (out) *out = NULL;
+    if (!out || !theirs || wits_read_descriptor(&desc, sizeof desc, theirs, "wits_program_desc", NULL) ||
+        !is_complete(&desc) || wits_adopt_allocator(&allocator, desc.allocator, NULL))
+        return WITS_ERROR_ARGUMENT;
+    wits_program *program = NEW(&allocator, wits_program, 1);
+    if (!program) return WITS_ERROR_MEMORY;
+    *program = (wits_program){allocator, .systems = systems, .system_count = system_count};
+
+    compiler_t compiler = {.program = program};
+    wits_status status = try_passes(&compiler, &desc);
+    if (diagnostics && status != WITS_ERROR_MEMORY) {
+        *diagnostics = wits_publish_diagnostics(&compiler.reporter, &allocator);
+        if (!*diagnostics) status = WITS_ERROR_MEMORY;
+    }
+    wits_bump_free(&compiler.scratch);
+    if (status)
+        wits_program_destroy(program);
+    else
+        *out = program;
+    return status;
+}
+
+void wits_program_destroy(wits_program *program) {
+    if (!program) return;
+    wits_allocator allocator = program->allocator;
+    wits_bump_free(&program->bump);
+    RELEASE(&allocator, program, 1);
+}

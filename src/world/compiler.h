@@ -1,0 +1,71 @@
+// Compiling a program, and what systems call to add to it.
+#ifndef WITS_WORLD_COMPILER_H
+#define WITS_WORLD_COMPILER_H
+
+#include "world/system.h"
+
+enum {
+    MAX_SOURCE_BYTES = 16 << 20, // of all files together
+    MAX_STATE_WORDS = 16384,     // of an agent's columns, of its parameters, and of its frames
+    MAX_CHARACTERS = 4096,
+    MAX_ACTIONS = 65535,
+    MAX_NODES = 1000000,
+};
+
+typedef struct setting_t {
+    const character_t *character; // null for all
+    override_t override;
+} setting_t;
+
+struct compiler_t {
+    checker_t checker; // first, so that a symbol's callbacks can get from one to the other
+    wits_program *program;
+    bump_t scratch;
+    reporter_t reporter;
+    ARRAY(symbol_t *) symbols; // in source order
+    ARRAY(setting_t) settings;
+    map_t trees; // those that several characters can share
+    uint32_t node_count;
+    const variable_t *draws; // the count of random numbers drawn, once the program needs it
+    ARRAY(struct candidate_t *) candidates; // for guards
+    map_t candidates_by_hash;
+};
+
+static inline compiler_t *compiler_of(checker_t *checker) {
+    return (compiler_t *)checker;
+}
+
+wits_status wits_compile_with(const system_t *const *systems, uint32_t system_count, const wits_program_desc *desc,
+                              wits_program **program, wits_diagnostics **diagnostics);
+
+// A phrase that stands after the declaration's keyword and name. Unless `signature` is given, the name may have no
+// brackets.
+phrase_t wits_declaration_phrase(checker_t *checker, const symbol_t *symbol, signature_t *signature);
+// Gives the declaration its id.
+void wits_publish(compiler_t *compiler, declared_t *declared);
+// Columns for every agent. A null preset is zeros.
+variable_t *wits_add_variable(compiler_t *compiler, span_t span, declared_t declared, const uint32_t *preset);
+// Rows for the agents that need some. Returns the table's number, the same each time for the same `table`.
+uint32_t wits_add_table(compiler_t *compiler, const table_t *table);
+const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr);
+
+// The variable that `set` may write; or null, with an error.
+const variable_t *wits_check_writable(checker_t *checker, const term_t *term);
+// The fact or memory that the symbol stands for, or null if it is neither.
+const variable_t *wits_variable_of(const symbol_t *symbol);
+// The parameter that `name` names in the symbol's block; or null, with an error.
+const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *block, const term_t *name);
+const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable_t *variable);
+
+// ---- The parts of wits_world_system
+
+extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_kind, wits_enum_kind, wits_params_kind,
+    wits_action_kind, wits_condition_kind, wits_character_kind;
+extern const function_t wits_self_function, wits_random_function;
+
+void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
+void wits_choose_guards(compiler_t *compiler);
+void wits_describe_tuning(compiler_t *compiler);
+void wits_inherit_values(compiler_t *compiler);
+
+#endif

@@ -1,0 +1,216 @@
+// The node protocol: start, tick and halt. Every kind of mind is made of nodes, so any can nest in any other.
+//
+// - A node is started, and then ticked for as long as it returns WITS_RUNNING, or halted. One that has ended is not
+//   halted. Its frame is its own only while it runs, and every field must be set by the time it returns WITS_RUNNING.
+// - Before any effect (a request, a write, a row in a table, a random number) a node calls `commit`.
+// - A tick in which nothing that it read has changed must change nothing, as the agent may sleep through it. So read
+//   through `holds` and `evaluate`, and set the alarm for whatever depends on time.
+#ifndef WITS_WORLD_NODE_H
+#define WITS_WORLD_NODE_H
+
+#include "world/state.h"
+
+typedef struct node_t node_t;
+typedef struct think_t think_t;
+
+typedef struct runner_t {
+    const char *name;
+    wits_outcome (*start)(think_t *think, const node_t *node);
+    wits_outcome (*tick)(think_t *think, const node_t *node); // these two are null if it never runs on
+    void (*halt)(think_t *think, const node_t *node);
+    bool wraps; // its first child runs exactly as long as it does, so no field says so
+} runner_t;
+
+typedef struct condition_t {
+    uint32_t guard; // or NONE, if only `code` can answer it
+    const code_t *code;
+} condition_t;
+
+// A statement's step in a path such as soldier.engage.reload#1.
+typedef struct place_t {
+    const struct place_t *under;
+    const char *name;
+    uint32_t rank;     // among its like siblings, from 1; zero for a label
+    uint64_t identity; // a hash of the path
+    span_t span;
+} place_t;
+
+// A statement is one node, or several if its clauses wrap it. They share a place, and differ in identity.
+typedef struct node_info_t {
+    const place_t *place;
+    uint64_t identity;
+    const field_t *fields;
+    uint32_t field_count;
+} node_info_t;
+
+// A tree is an array of these in pre-order: a node's first child follows it, and its next sibling is `size` on.
+struct node_t {
+    const runner_t *runner;
+    const condition_t *entry; // its `when` and its `while`, or null
+    const condition_t *hold;  // its `while`, or null
+    const void *data;         // the runner's own
+    const node_info_t *info;
+    uint32_t size;
+    uint32_t frame; // the offset of its first field
+};
+
+// Children that never run together share their words, so an agent's frames grow with the depth of its tree.
+typedef struct tree_t {
+    const node_t *nodes;
+    uint32_t frame_words;
+    uint32_t slot_count; // one word after the frames for each action that can be waiting for the game at once
+} tree_t;
+
+// A slot is zero, or a ticket's serial with the game's answer, if any yet, in the low bits.
+enum { OUTCOME_BITS = 2, OUTCOME_MASK = 3, MAX_SERIAL = (1 << 30) - 1 };
+
+// A running child that a higher sibling is trying to replace, and the words of the frames that they share.
+typedef struct interruption_t {
+    const node_t *node;
+    uint32_t offset, words;
+} interruption_t;
+
+typedef struct binding_t {
+    wits_native *function;
+    void *context;
+} binding_t;
+
+// One thread's view of the agent that it is ticking. It is all scratch.
+struct think_t {
+    machine_t machine; // first, so that a hook can get from one to the other
+    const state_t *state;
+    const binding_t *bindings; // by action
+    block_t *block;
+    signals_t signals;
+    uint32_t index, lane;
+    uint64_t bit;
+    uint32_t *slots;
+    uint32_t usable_guards; // none, once the agent has changed a variable in this tick
+    uint32_t effects;       // goes up with each
+    interruption_t interruption;
+    uint32_t cancels_end; // in the outbox: what follows was started in this tick
+
+    uint32_t *spare_frames, *tuned_parameters;
+    wits_value *values;
+
+    // For the step to collect.
+    uint32_t thought, backlog;
+    bool out_of_memory;
+    const action_t *misused; // a native that gave a bad answer
+};
+
+static inline think_t *think_of(machine_t *machine) {
+    return (think_t *)machine;
+}
+
+static inline uint32_t *frame_of(think_t *think, const node_t *node) {
+    return think->machine.frames + node->frame;
+}
+
+#define FOR_EACH_CHILD(child, parent) \
+    for (const node_t *(child) = (parent) + 1; (child) < (parent) + (parent)->size; (child) += (child)->size)
+
+// ---- Effects
+
+void wits_halt_interrupted(think_t *think);
+
+// The running child's frames are set aside, and a higher sibling may be started. Nothing that it starts can interrupt
+// in turn, as nothing in it is running yet, so there is only ever one interruption.
+static inline void begin_interruption(think_t *think, interruption_t interruption) {
+    think->interruption = interruption;
+    copy_words(think->spare_frames, think->machine.frames + interruption.offset, interruption.words);
+}
+
+// The sibling failed before any effect, and the running child never notices.
+static inline void withdraw_interruption(think_t *think) {
+    copy_words(think->machine.frames + think->interruption.offset, think->spare_frames, think->interruption.words);
+    think->interruption.node = NULL;
+}
+
+static inline void commit(think_t *think) {
+    think->effects++;
+    if (think->interruption.node) wits_halt_interrupted(think);
+}
+
+static inline void assign(think_t *think, const variable_t *variable, const uint32_t *words) {
+    if (write_variable(think->state->program, think->block, think->lane, variable, words))
+        think->usable_guards = 0;
+}
+
+// Null if memory runs out, which the step will report.
+static inline void *add_row(think_t *think, uint32_t table) {
+    void *row = wits_add_row(think->state, think->block, think->lane, table);
+    think->out_of_memory |= !row;
+    return row;
+}
+
+static inline rows_t rows_of(think_t *think, uint32_t table) {
+    return wits_rows(think->block, think->lane, table);
+}
+
+static inline void remove_row(think_t *think, uint32_t table, uint32_t row) {
+    wits_remove_row(think->state, think->block, think->lane, table, row);
+}
+
+// ---- Reading
+
+const uint32_t *wits_evaluate(think_t *think, const code_t *code);
+
+// Runs the code, and wakes the agent when its value may have changed. The value lasts until the next effect or read.
+static inline const uint32_t *evaluate(think_t *think, const code_t *code) {
+    return code->constant ? code->constant : wits_evaluate(think, code);
+}
+
+static inline bool holds(think_t *think, const condition_t *condition) {
+    uint32_t guard = condition->guard;
+    if (UNLIKELY(guard >= think->usable_guards)) return *evaluate(think, condition->code);
+    think->signals.watched_guards[guard] |= think->bit;
+    return think->signals.truths[guard] & think->bit;
+}
+
+static inline void tick_again(think_t *think) {
+    set_alarm(&think->machine, think->machine.now);
+}
+
+// Whether the time has come. If not, the agent is woken when it has.
+static inline bool is_due(think_t *think, wits_duration time) {
+    if (think->machine.now >= time) return true;
+    set_alarm(&think->machine, time);
+    return false;
+}
+
+static inline wits_duration time_after(think_t *think, const code_t *duration) {
+    return add_durations(think->machine.now, (wits_duration)load_wide(evaluate(think, duration)));
+}
+
+// ---- Running a child
+
+static inline bool may_enter(think_t *think, const node_t *node) {
+    return !node->entry || holds(think, node->entry);
+}
+
+static inline wits_outcome start_node(think_t *think, const node_t *node) {
+    return may_enter(think, node) ? node->runner->start(think, node) : WITS_FAILURE;
+}
+
+static inline void halt_node(think_t *think, const node_t *node) {
+    node->runner->halt(think, node);
+}
+
+static inline wits_outcome tick_node(think_t *think, const node_t *node) {
+    if (!node->hold || holds(think, node->hold)) return node->runner->tick(think, node);
+    halt_node(think, node);
+    return WITS_FAILURE;
+}
+
+// For runners: these pass the call on to a child, or to nobody.
+wits_outcome wits_start_first(think_t *think, const node_t *node);
+wits_outcome wits_tick_first(think_t *think, const node_t *node);
+void wits_halt_first(think_t *think, const node_t *node);
+void wits_halt_chosen(think_t *think, const node_t *node); // the child in its first field, if any
+void wits_halt_nothing(think_t *think, const node_t *node);
+
+// Visits the node, which is running, and then each running node below it.
+void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node), void *context);
+
+#endif

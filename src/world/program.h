@@ -1,0 +1,139 @@
+// A compiled program: what was declared, the characters with their trees, and the description of an agent's state.
+#ifndef WITS_WORLD_PROGRAM_H
+#define WITS_WORLD_PROGRAM_H
+
+#include "base/map.h"
+#include "base/simd.h"
+#include "lang/checker.h"
+
+// ---- The description of state
+//
+// An agent's state is in three places: variables in columns, the frames of its running nodes, and the rows of its
+// tables. Frames and rows are described by fields, so code that hashes or stores state needs to know no system.
+
+typedef enum field_role_t {
+    FIELD_VALUE,  // a value of its type
+    FIELD_NODE,   // the identity of a node, in two words
+    FIELD_CHILD,  // in a frame: how far after this node a running child stands, or zero
+    FIELD_TICKET, // in a frame: a running action's slot; its offset counts from the agent's slots
+} field_role_t;
+
+typedef struct field_t {
+    const char *name;
+    const type_t *type; // its size, whatever the role
+    uint32_t offset;    // in words
+    field_role_t role;
+} field_t;
+
+typedef struct table_t {
+    const char *name;
+    const field_t *fields;
+    uint32_t field_count;
+    uint32_t row_words; // even, so that a row can be a struct with 64-bit members
+} table_t;
+
+// Sixty-four bits with no meaning in the language.
+extern const type_t wits_bits_type;
+
+// ---- Declarations. Each begins with a declared_t, and `kind` says which it is.
+
+typedef struct declared_t {
+    wits_kind kind; // zero for a variable that a system keeps for itself
+    wits_id id;
+    const char *name;
+    const type_t *type; // of its value or its result, or null
+} declared_t;
+
+// A fact, a memory or a parameter.
+typedef struct variable_t {
+    declared_t declared;
+    uint32_t index; // among the variables, or among the parameters
+    uint32_t place; // its first column, or its first word among the parameters
+    const uint32_t *preset;
+    bool writable;
+    bool is_mirror;                  // a copy of a parameter in a column, for guards; derived state
+    const struct variable_t *mirror; // of a parameter, or null
+} variable_t;
+
+// An action or a native condition.
+typedef struct action_t {
+    declared_t declared;
+    uint32_t index;
+    signature_t signature;
+    const wits_type *argument_types;
+    uint32_t argument_words;
+    uint32_t value_count; // how many wits_values its arguments can take, with the items of lists
+    bool instant, native;
+} action_t;
+
+typedef struct override_t {
+    const variable_t *variable;
+    const uint32_t *words;
+} override_t;
+
+typedef struct character_t {
+    declared_t declared;
+    uint32_t index;
+    const struct character_t *parent;
+    ARRAY(override_t) overrides;
+    const struct tree_t *tree; // null if it has no mind
+    const uint32_t *parameters, *columns; // with everything inherited
+} character_t;
+
+// ---- Guards: conditions that are worked out for a block of agents at once
+
+enum { MAX_GUARDS = 64, MAX_GUARD_STEPS = 32 };
+
+typedef enum guard_operation_t { GUARD_COMPARE, GUARD_AND, GUARD_OR, GUARD_NOT } guard_operation_t;
+
+// In postfix order, over a stack of masks.
+typedef struct guard_step_t {
+    guard_operation_t operation;
+    comparison_t comparison;
+    uint32_t columns[2]; // NONE for `constant`
+    uint32_t constant[SIMD_GROUP];
+} guard_step_t;
+
+typedef struct guard_t {
+    const guard_step_t *steps;
+    uint32_t step_count;
+    uint64_t inputs; // bit (index % 64) for each variable that it reads
+} guard_t;
+
+struct wits_program {
+    wits_allocator allocator;
+    bump_t bump;
+    const struct system_t *const *systems;
+    uint32_t system_count;
+
+    ARRAY(declared_t *) declared; // by id - 1
+    map_t names;                  // name_key to declared_t
+    map_t texts;                  // text_key to text
+    ARRAY(variable_t *) variables;
+    ARRAY(variable_t *) parameters;
+    ARRAY(action_t *) actions;
+    ARRAY(character_t *) characters;
+    ARRAY(const table_t *) tables;
+    ARRAY(guard_t) guards;
+    character_t defaults;  // the values that a character with no parent starts from
+    uint32_t tuning_table; // an agent's own parameters: for each, whether it is set and its value
+
+    // The room that an agent, or a thread that thinks, can need.
+    uint32_t column_count, parameter_words, register_count, frame_words, value_count;
+};
+
+static inline uint64_t name_key(wits_kind kind, const char *name) {
+    return hash_text(kind, name);
+}
+
+// Null when there is no such id.
+static inline const declared_t *declared_by_id(const wits_program *program, wits_id id) {
+    return id - 1 < program->declared.count ? program->declared.items[id - 1] : NULL;
+}
+
+// Where a parameter's flag stands in the row of the tuning table. Its value follows.
+static inline uint32_t tuning_offset(const variable_t *parameter) {
+    return parameter->place + parameter->index;
+}
+
+#endif

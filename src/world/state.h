@@ -1,0 +1,199 @@
+// The state of a world. Agents live in blocks of LANES; a block is the unit of memory, of SIMD and of parallel work.
+//
+// Nothing here points into anything else that changes, so a snapshot is a second state_t, filled by copying.
+#ifndef WITS_WORLD_STATE_H
+#define WITS_WORLD_STATE_H
+
+#include "world/program.h"
+
+enum { MAX_AGENTS = 1 << 24, POOL_CLASSES = 24 };
+
+typedef ARRAY(uint32_t) words_t;
+
+typedef struct request_t {
+    uint32_t serial;    // of its ticket
+    uint32_t arguments; // where they begin in the block's
+    uint16_t action;
+    uint8_t lane, kind;
+} request_t;
+
+static inline bool carries_arguments(request_t request) {
+    return request.kind == WITS_REQUEST_START || request.kind == WITS_REQUEST_INSTANT;
+}
+
+typedef struct seat_t {
+    wits_entity entity;
+    uint32_t serial; // of the last ticket given out here; it outlives the agent, so that old tickets stay stale
+    uint32_t tables; // where the agent's directory of tables is in the pool, or zero
+} seat_t;
+
+typedef struct block_t {
+    words_t frames; // `stride` words for each lane
+    words_t pool;   // the agents' tables
+    words_t arguments;
+    ARRAY(request_t) requests;
+
+    // From here on it is plain data. In each mask, bit i is lane i.
+    uint32_t requests_read;
+    uint32_t stride;
+    uint64_t alive;
+    uint64_t running; // its root has begun and not ended
+    uint64_t retired; // despawned, and kept empty until the block's requests have been read
+    uint64_t awake;   // derived: must tick in the next step
+    uint64_t tuned;   // derived: has parameters of its own
+    wits_duration epoch;         // derived
+    int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
+    uint32_t generations[LANES]; // odd while alive
+    uint16_t characters[LANES];
+    seat_t seats[LANES];
+    uint32_t free_lists[POOL_CLASSES];
+    _Alignas(8) uint32_t columns[]; // then the signals
+} block_t;
+
+// A signal is a mask for each variable or guard, and is derived state. An agent's bit in `watched` says that its last
+// decision read this. It sleeps until something that it watches changes.
+typedef struct signals_t {
+    uint64_t *changed, *watched;       // by variable
+    uint64_t *truths, *watched_guards; // by guard
+} signals_t;
+
+static inline signals_t signals_of(const wits_program *program, block_t *block) {
+    uint64_t *first = (uint64_t *)(block->columns + (size_t)program->column_count * LANES);
+    size_t variables = program->variables.count;
+    return (signals_t){first, first + variables, first + 2 * variables + program->guards.count, first + 2 * variables};
+}
+
+static inline size_t block_size(const wits_program *program) {
+    return offsetof(block_t, columns) + (size_t)program->column_count * LANES * sizeof(uint32_t) +
+           2 * ((size_t)program->variables.count + program->guards.count) * sizeof(uint64_t);
+}
+
+typedef struct host_block_t {
+    uint64_t name; // a text_key
+    uint32_t version;
+    ARRAY(uint8_t) bytes;
+} host_block_t;
+
+// The texts that the host has written. They are only ever added, and are not part of the hash.
+typedef struct texts_t {
+    bump_t bump;
+    map_t by_key;
+} texts_t;
+
+// Blocks and host blocks past the counts are spares, kept from before a rollback.
+typedef struct state_t {
+    const wits_program *program;
+    wits_allocator allocator;
+    ARRAY(block_t *) blocks;
+    ARRAY(host_block_t) host_blocks;
+    texts_t texts;
+    struct {
+        uint32_t blocks, host_blocks, agents;
+        uint32_t first_open;   // derived: every block before it is full
+        uint32_t first_unread; // derived: no block before it has requests
+        uint32_t backlog;      // derived: the most unread requests in one block, when the last step ended
+    } count;
+    uint64_t seed, steps;
+    wits_duration time;
+} state_t;
+
+// ---- Handles
+
+static inline wits_agent agent_handle(const block_t *block, uint32_t index) {
+    return (uint64_t)((block->generations[index % LANES] - 1) | 1) << 32 | index;
+}
+
+// The block of a living agent, or null.
+static inline block_t *block_of(const state_t *state, wits_agent agent) {
+    uint32_t index = (uint32_t)agent, generation = (uint32_t)(agent >> 32);
+    if (index / LANES >= state->count.blocks) return NULL;
+    block_t *block = state->blocks.items[index / LANES];
+    return block->generations[index % LANES] == generation && (generation & 1) ? block : NULL;
+}
+
+static inline uint64_t lane_bit(uint32_t lane) {
+    return UINT64_C(1) << lane;
+}
+
+static inline const character_t *character_at(const state_t *state, const block_t *block, uint32_t lane) {
+    return state->program->characters.items[block->characters[lane]];
+}
+
+static inline uint32_t *frames_at(const block_t *block, uint32_t lane) {
+    return block->frames.items + (size_t)lane * block->stride;
+}
+
+// Where a variable is in every block: its first column, and its `changed` signal, both in words from `columns`.
+typedef struct column_t {
+    size_t values, signal;
+} column_t;
+
+static inline column_t column_of(const wits_program *program, const variable_t *variable) {
+    return (column_t){(size_t)variable->place * LANES, (size_t)program->column_count * LANES + 2 * (size_t)variable->index};
+}
+
+// These two return whether the value changed.
+static inline bool write_column(block_t *block, uint32_t lane, column_t column, const uint32_t *words, uint32_t count) {
+    uint32_t *values = block->columns + column.values + lane, differences = 0;
+    for (size_t i = 0; i < count; i++) {
+        differences |= values[i * LANES] ^ words[i];
+        values[i * LANES] = words[i];
+    }
+    *(uint64_t *)(block->columns + column.signal) |= (uint64_t)(differences != 0) << lane;
+    return differences != 0;
+}
+
+static inline bool write_variable(const wits_program *program, block_t *block, uint32_t lane, const variable_t *variable, const uint32_t *words) {
+    return write_column(block, lane, column_of(program, variable), words, variable->declared.type->words);
+}
+
+// ---- Blocks (state.c)
+
+void wits_state_free(state_t *state);
+// Makes sure that this many blocks exist, in use or spare.
+bool wits_reserve_blocks(state_t *state, uint32_t count);
+// `to` is unchanged if memory runs out.
+bool wits_copy_state(state_t *to, const state_t *from);
+uint64_t wits_state_bytes(const state_t *state);
+uint64_t wits_hash_state(const state_t *state);
+
+// ---- Agents (agents.c)
+
+wits_status wits_add_agents(state_t *state, const character_t *character, const wits_entity *entities,
+                            wits_agent *agents, uint32_t count);
+// The agent has been halted.
+void wits_remove_agent(state_t *state, uint32_t index);
+// Null words give the agent its character's value again. False if memory runs out.
+bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words);
+// The agent's own value of the parameter if it has one, and otherwise its character's.
+const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane, const variable_t *parameter);
+
+// ---- Tables (table.c)
+
+// Rows move whenever a row is added to any table of the block.
+typedef struct rows_t {
+    void *items;
+    uint32_t count;
+} rows_t;
+
+rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
+// A zeroed row at the end, or null if memory runs out.
+void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
+// The others keep their order.
+void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
+void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
+
+// ---- Values, between words and the host (values.c)
+
+// Keeps a copy of the text, so that its key can be turned back into it.
+wits_status wits_keep_text(state_t *state, const char *text, wits_error *error);
+const char *wits_text_of(const state_t *state, uint64_t key);
+// A list's items go to `*items`, which is moved past them.
+void wits_export_value(const state_t *state, const type_t *type, const uint32_t *words, wits_value *value, wits_value **items);
+// Fills action->value_count values at most: the arguments, and after them the items of those that are lists.
+void wits_export_arguments(const state_t *state, const action_t *action, const uint32_t *words, wits_value *values);
+// `keeper` is the state, or null while agents think, when a text that is new cannot be kept.
+wits_status wits_import_value(const state_t *state, state_t *keeper, const type_t *type, const wits_value *value,
+                              uint32_t *words, wits_error *error);
+
+#endif

@@ -1,0 +1,50 @@
+// A system: one row of the engine's table. It lists what the system adds to the language and to the step.
+#ifndef WITS_WORLD_SYSTEM_H
+#define WITS_WORLD_SYSTEM_H
+
+#include "lang/phrase.h"
+#include "world/program.h"
+
+typedef struct compiler_t compiler_t;
+typedef struct builder_t builder_t;
+typedef struct draft_t draft_t;
+
+// A statement at the top of a file: `keyword name ...`. Every name is declared first, then each is resolved, and then
+// each is emitted, system by system.
+typedef struct declaration_kind_t {
+    symbol_kind_t symbol;
+    const char *keyword;
+    void (*emit)(compiler_t *compiler, symbol_t *symbol); // may be null
+    // For SPACE_NODES: builds a call of the symbol.
+    draft_t *(*build)(builder_t *builder, symbol_t *symbol, const term_t *call);
+} declaration_kind_t;
+
+// A statement of a tree that begins with a keyword. `build` takes its own terms and block, and leaves the clauses.
+typedef struct node_kind_t {
+    const char *keyword;
+    draft_t *(*build)(builder_t *builder, phrase_t *phrase);
+} node_kind_t;
+
+// A clause that any statement of a tree may end with. `apply` takes its terms, and returns the node or one around it.
+typedef struct clause_kind_t {
+    const char *keyword;
+    draft_t *(*apply)(builder_t *builder, phrase_t *phrase, draft_t *draft);
+} clause_kind_t;
+
+typedef enum phase_t { PHASE_SENSE, PHASE_THINK, PHASE_SETTLE, PHASE_MOVE, PHASE_COUNT } phase_t;
+
+// Any member may be null, and each list ends with null. A system's state is declared as the source is compiled (see
+// compiler.h), so a program that does not use the system pays nothing for it.
+typedef struct system_t {
+    const declaration_kind_t *const *declarations;
+    const node_kind_t *const *nodes;
+    const clause_kind_t *const *clauses;
+    const function_t *const *functions;
+    void (*finish)(compiler_t *compiler); // after everything is emitted, if there was no error
+    void (*phases[PHASE_COUNT])(wits_world *world);
+} system_t;
+
+// Facts, memory, enums, parameters, actions and characters; and thinking.
+extern const system_t wits_world_system;
+
+#endif

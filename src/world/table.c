@@ -1,0 +1,82 @@
+// Tables: the state of an agent that varies in size.
+//
+// They live in the block's pool, and are found by offset, so the pool can be moved and copied. A piece of the pool
+// is a power of two in size: a word for its class, a word for its count of rows, and the rows. A freed piece waits in
+// its class's list, so the pool grows only past its high-water mark.
+#include "world/state.h"
+
+enum { CLASS, COUNT, HEADER, SMALLEST = 4 };
+
+static size_t room_in(uint32_t size_class) {
+    return ((size_t)SMALLEST << size_class) - HEADER;
+}
+
+// Returns the offset of a zeroed piece, or zero.
+static uint32_t take_piece(const state_t *state, block_t *block, size_t words) {
+    uint32_t size_class = 0;
+    while (size_class < POOL_CLASSES && room_in(size_class) < words) size_class++;
+    if (size_class == POOL_CLASSES) return 0;
+    uint32_t at = block->free_lists[size_class], size = (uint32_t)SMALLEST << size_class;
+    if (at) {
+        block->free_lists[size_class] = block->pool.items[at + COUNT];
+    } else {
+        at = MAX(block->pool.count, HEADER); // zero means none
+        if (at > UINT32_MAX / 2 || !ARRAY_RESERVE(&state->allocator, block->pool, at + size)) return 0;
+        block->pool.count = at + size;
+    }
+    memset(block->pool.items + at, 0, size * sizeof(uint32_t));
+    block->pool.items[at + CLASS] = size_class;
+    return at;
+}
+
+static void free_piece(block_t *block, uint32_t at) {
+    uint32_t *piece = block->pool.items + at;
+    piece[COUNT] = block->free_lists[piece[CLASS]];
+    block->free_lists[piece[CLASS]] = at;
+}
+
+static uint32_t *directory_of(const block_t *block, uint32_t lane) {
+    return block->pool.items + block->seats[lane].tables + HEADER;
+}
+
+rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {
+    uint32_t at = block->seats[lane].tables ? directory_of(block, lane)[table] : 0;
+    return at ? (rows_t){block->pool.items + at + HEADER, block->pool.items[at + COUNT]} : (rows_t){0};
+}
+
+void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table) {
+    seat_t *seat = &block->seats[lane];
+    if (!seat->tables && !(seat->tables = take_piece(state, block, state->program->tables.count))) return NULL;
+    size_t row_words = state->program->tables.items[table]->row_words;
+    uint32_t at = directory_of(block, lane)[table], count = at ? block->pool.items[at + COUNT] : 0;
+    if (!at || (count + 1) * row_words > room_in(block->pool.items[at + CLASS])) {
+        uint32_t larger = take_piece(state, block, (count + 1) * row_words);
+        if (!larger) return NULL;
+        if (at) {
+            memcpy(block->pool.items + larger + HEADER, block->pool.items + at + HEADER, count * row_words * sizeof(uint32_t));
+            free_piece(block, at);
+        }
+        at = directory_of(block, lane)[table] = larger;
+    }
+    block->pool.items[at + COUNT] = count + 1;
+    return memset(block->pool.items + at + HEADER + count * row_words, 0, row_words * sizeof(uint32_t));
+}
+
+void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row) {
+    size_t row_words = state->program->tables.items[table]->row_words;
+    uint32_t *at = &directory_of(block, lane)[table], *piece = block->pool.items + *at;
+    uint32_t *gone = piece + HEADER + row * row_words;
+    memmove(gone, gone + row_words, (--piece[COUNT] - row) * row_words * sizeof(uint32_t));
+    if (piece[COUNT]) return;
+    free_piece(block, *at);
+    *at = 0;
+}
+
+void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane) {
+    if (!block->seats[lane].tables) return;
+    for (uint32_t i = 0; i < state->program->tables.count; i++) {
+        if (directory_of(block, lane)[i]) free_piece(block, directory_of(block, lane)[i]);
+    }
+    free_piece(block, block->seats[lane].tables);
+    block->seats[lane].tables = 0;
+}

@@ -1,0 +1,157 @@
+// Thinking: finding the agents that have a reason to wake, and ticking them.
+#include "base/parallel.h"
+#include "world/world.h"
+
+// Alarms are 32 bits from the block's epoch, which moves on this often. One that is further off rings early.
+enum { EPOCH_LENGTH = 1 << 30 };
+
+// A thread takes this many blocks at a time, and is worth waking for this many ticks.
+enum { BLOCKS_PER_ITEM = 8, TICKS_PER_THREAD = 256 };
+
+// ---- Waking
+
+static lanes_t side_of(const block_t *block, const guard_step_t *step, uint32_t side) {
+    uint32_t column = step->columns[side];
+    return column == NONE ? (lanes_t){step->constant, 0} : (lanes_t){block->columns + (size_t)column * LANES, SIMD_GROUP};
+}
+
+static uint64_t test_guard(const simd_t *simd, const block_t *block, const guard_t *guard) {
+    uint64_t stack[MAX_GUARD_STEPS], top = 0;
+    uint32_t depth = 0;
+    for (const guard_step_t *step = guard->steps; step < guard->steps + guard->step_count; step++) {
+        if (step->operation == GUARD_COMPARE) {
+            stack[depth++] = top;
+            top = simd->compare[step->comparison](side_of(block, step, 0), side_of(block, step, 1));
+        } else if (step->operation == GUARD_NOT) {
+            top = ~top;
+        } else if (depth) {
+            depth--;
+            top = step->operation == GUARD_AND ? top & stack[depth] : top | stack[depth];
+        }
+    }
+    return top;
+}
+
+static uint64_t ringing_alarms(const simd_t *simd, block_t *block, wits_duration now) {
+    if (now - block->epoch >= EPOCH_LENGTH) {
+        block->epoch = now;
+        return UINT64_MAX;
+    }
+    uint32_t elapsed[SIMD_GROUP];
+    for (uint32_t i = 0; i < SIMD_GROUP; i++) elapsed[i] = (uint32_t)(now - block->epoch);
+    return ~simd->compare[INTS_LESS]((lanes_t){elapsed, 0}, (lanes_t){(const uint32_t *)block->alarms, SIMD_GROUP});
+}
+
+// Brings the guards up to date, and returns the lanes that must tick. Their watches are cleared, to be set anew.
+static uint64_t wake(const wits_world *world, block_t *block, signals_t signals) {
+    const wits_program *program = world->state.program;
+    uint32_t variable_count = program->variables.count, guard_count = program->guards.count;
+    uint64_t awake = block->awake | ringing_alarms(world->simd, block, world->state.time), written = 0;
+    for (uint32_t i = 0; i < variable_count; i++) {
+        awake |= signals.changed[i] & signals.watched[i];
+        written |= (uint64_t)(signals.changed[i] != 0) << i % 64;
+        signals.changed[i] = 0;
+    }
+    for (uint32_t i = 0; written && i < guard_count; i++) {
+        if (!(program->guards.items[i].inputs & written)) continue;
+        uint64_t truth = test_guard(world->simd, block, &program->guards.items[i]);
+        awake |= (truth ^ signals.truths[i]) & signals.watched_guards[i];
+        signals.truths[i] = truth;
+    }
+    awake = world->sleeping ? awake & block->alive : block->alive;
+    block->awake = 0;
+    for (uint32_t i = 0; awake && i < variable_count; i++) signals.watched[i] &= ~awake;
+    for (uint32_t i = 0; awake && i < guard_count; i++) signals.watched_guards[i] &= ~awake;
+    return awake;
+}
+
+// ---- Ticking
+
+static void enter_block(think_t *think, block_t *block) {
+    think->block = block;
+    think->signals = signals_of(think->state->program, block);
+    think->machine.now = think->state->time;
+}
+
+static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
+    const wits_program *program = think->state->program;
+    for (uint32_t i = 0; i < program->parameters.count; i++) {
+        const variable_t *parameter = program->parameters.items[i];
+        copy_words(think->tuned_parameters + parameter->place, wits_parameter_of(think->state, think->block, think->lane, parameter),
+                   parameter->declared.type->words);
+    }
+    return think->tuned_parameters;
+}
+
+// Returns the agent's tree, or null if it has none.
+static ALWAYS_INLINE const tree_t *enter_agent(think_t *think, block_t *block, uint32_t index, uint32_t usable_guards) {
+    uint32_t lane = index % LANES;
+    const character_t *character = character_at(think->state, block, lane);
+    think->machine.alarm = INT64_MAX;
+    if (!character->tree) return NULL;
+    think->index = index;
+    think->lane = lane;
+    think->bit = lane_bit(lane);
+    think->machine.columns = block->columns + lane;
+    think->machine.frames = frames_at(block, lane);
+    think->machine.parameters = UNLIKELY(block->tuned & think->bit) ? tuned_parameters(think) : character->parameters;
+    think->slots = think->machine.frames + character->tree->frame_words;
+    think->usable_guards = usable_guards;
+    think->effects = 0;
+    think->cancels_end = block->requests.count;
+    return character->tree;
+}
+
+static ALWAYS_INLINE void tick_root(think_t *think, block_t *block, const node_t *root) {
+    bool was_running = block->running & think->bit;
+    if ((was_running ? tick_node(think, root) : start_node(think, root)) == WITS_RUNNING) {
+        block->running |= think->bit;
+        return;
+    }
+    // It starts again in the next step. If it has just begun and ended with no effect, it would only do the same.
+    block->running &= ~think->bit;
+    if (was_running || think->effects) tick_again(think);
+}
+
+static void think_block(const wits_world *world, think_t *think, uint32_t number) {
+    block_t *block = world->state.blocks.items[number];
+    // With sleeping off the guards go unused too, so that a test against it compares two independent ways.
+    uint32_t guard_count = world->sleeping ? world->state.program->guards.count : 0;
+    enter_block(think, block);
+    for (uint64_t lanes = wake(world, block, think->signals); lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        const tree_t *tree = enter_agent(think, block, number * LANES + lane, guard_count);
+        if (tree) tick_root(think, block, tree->nodes);
+        block->alarms[lane] = (int32_t)MIN(think->machine.alarm - block->epoch, INT32_MAX);
+        think->thought++;
+    }
+    think->backlog = MAX(think->backlog, block->requests.count);
+}
+
+static void think_item(void *context, uint32_t item, uint32_t worker) {
+    const wits_world *world = context;
+    uint32_t end = MIN((item + 1) * BLOCKS_PER_ITEM, world->state.count.blocks);
+    for (uint32_t number = item * BLOCKS_PER_ITEM; number < end; number++) think_block(world, world->thinkers[worker], number);
+}
+
+void wits_think(wits_world *world) {
+    state_t *state = &world->state;
+    // The last step is the best guess at this one's work. Looking at a block costs about as much as two ticks.
+    uint32_t threads = MAX((world->thought + 2 * state->count.blocks) / TICKS_PER_THREAD, 1);
+    wits_parallel_for(&world->jobs, threads, (state->count.blocks + BLOCKS_PER_ITEM - 1) / BLOCKS_PER_ITEM, think_item, world);
+    world->thought = state->count.first_unread = state->count.backlog = 0;
+    for (uint32_t i = 0; i < world->jobs.threads; i++) {
+        think_t *think = world->thinkers[i];
+        world->thought += think->thought;
+        state->count.backlog = MAX(state->count.backlog, think->backlog);
+        think->thought = think->backlog = 0;
+    }
+}
+
+void wits_halt_agent(wits_world *world, uint32_t index) {
+    block_t *block = world->state.blocks.items[index / LANES];
+    think_t *think = world->thinkers[0];
+    enter_block(think, block);
+    const tree_t *tree = enter_agent(think, block, index, 0);
+    if (tree && block->running & think->bit) halt_node(think, tree->nodes);
+}

@@ -1,0 +1,131 @@
+// The declarations of values: fact, memory, derived and enum.
+#include "world/compiler.h"
+
+enum { MAX_ENUM_MEMBERS = 1024 };
+
+const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable_t *variable) {
+    const type_t *type = variable->declared.type;
+    if (type == ERROR_TYPE) return wits_make_error(checker, span);
+    opcode_t opcode = variable->declared.kind == WITS_KIND_PARAMETER ? OP_PARAMETER : OP_VARIABLE;
+    return wits_make_expr(checker, (expr_t){opcode, type, span, .place = variable->place, .index = variable->index});
+}
+
+// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory likewise
+
+static void resolve_variable(checker_t *checker, symbol_t *symbol) {
+    bool fact = symbol->kind == &wits_fact_kind.symbol;
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    wits_expect(&phrase, ":");
+    const type_t *type = wits_check_type(checker, wits_take_term(&phrase, "a type"));
+    const uint32_t *preset = wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
+    declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, 0, symbol->name, type};
+    variable_t *variable = wits_add_variable(compiler_of(checker), symbol->span, declared, preset);
+    variable->writable = !fact || wits_take(&phrase, "writable") || phrase.next || phrase.failed;
+    wits_end_phrase(&phrase);
+    symbol->data = variable;
+}
+
+static const expr_t *use_variable(checker_t *checker, symbol_t *symbol, const term_t *term) {
+    if (!wits_check_arity(checker, term, NO_BRACKETS)) return wits_make_error(checker, term->span);
+    return wits_read_variable(checker, term->span, symbol->data);
+}
+
+const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, use_variable, false}, .keyword = "fact"};
+const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, use_variable, false}, .keyword = "memory"};
+
+const variable_t *wits_variable_of(const symbol_t *symbol) {
+    return symbol->kind->use == use_variable ? symbol->data : NULL;
+}
+
+const variable_t *wits_check_writable(checker_t *checker, const term_t *term) {
+    if (term->kind == TERM_ERROR) return NULL;
+    if (term->kind != TERM_NAME || wits_find_local(checker, term->text)) {
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "only a whole memory, or a writable fact, can be set");
+        return NULL;
+    }
+    const symbol_t *symbol = wits_look_up(checker, SPACE_VALUES, term, "memory");
+    const variable_t *variable = symbol ? wits_variable_of(symbol) : NULL;
+    if (variable && variable->writable) return variable;
+    if (variable)
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
+    else if (symbol)
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is %s, which cannot be set", term->text, symbol->kind->noun);
+    return NULL;
+}
+
+// ---- derived NAME[(PARAMETERS)] = EXPRESSION
+
+typedef struct derived_t {
+    signature_t signature;
+    const term_t *body;
+    const expr_t *value; // with parameters, it only stands for the type
+} derived_t;
+
+static const expr_t *expand(checker_t *checker, const derived_t *derived, const expr_t *const *arguments) {
+    const local_t *outer = checker->locals;
+    checker->locals = NULL;
+    for (uint32_t i = 0; i < derived->signature.count; i++)
+        wits_add_local(checker, derived->signature.parameters[i].name, arguments[i]);
+    const expr_t *value = wits_check(checker, derived->body, NULL);
+    checker->locals = outer;
+    return value;
+}
+
+static const expr_t *refuse_random(checker_t *checker, const expr_t *expr) {
+    if (!(expr->traits & DRAWS_RANDOM)) return expr;
+    return wits_refuse(checker, expr->span, E_NOT_PURE, "a derived fact cannot draw a random number; set a memory to one");
+}
+
+static void resolve_derived(checker_t *checker, symbol_t *symbol) {
+    derived_t *derived = BUMP_NEW(checker->scratch, derived_t, 1);
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, &derived->signature);
+    wits_expect(&phrase, "=");
+    derived->body = wits_take_term(&phrase, "an expression");
+    wits_end_phrase(&phrase);
+    const expr_t *unknowns[MAX_ARGUMENTS];
+    wits_make_unknowns(checker, symbol->span, &derived->signature, unknowns);
+    derived->value = refuse_random(checker, expand(checker, derived, unknowns));
+    symbol->data = derived;
+}
+
+static const expr_t *use_derived(checker_t *checker, symbol_t *symbol, const term_t *term) {
+    const derived_t *derived = symbol->data;
+    const expr_t **arguments = wits_check_arguments(checker, term, &derived->signature);
+    if (!derived->signature.count || derived->value->type == ERROR_TYPE) return derived->value;
+    for (uint32_t i = 0; i < derived->signature.count; i++) arguments[i] = refuse_random(checker, arguments[i]);
+    return expand(checker, derived, arguments);
+}
+
+const declaration_kind_t wits_derived_kind = {{"a derived fact", SPACE_VALUES, resolve_derived, use_derived, false}, .keyword = "derived"};
+
+// ---- enum NAME { MEMBER, MEMBER ... }
+
+static void resolve_enum(checker_t *checker, symbol_t *symbol) {
+    ARRAY(const char *) members = {0};
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    const statement_t *body = wits_take_block(&phrase);
+    wits_end_phrase(&phrase);
+    bool failed = phrase.failed;
+    for (const statement_t *line = body; line && members.count <= MAX_ENUM_MEMBERS; line = line->next) {
+        phrase_t list = wits_phrase(checker->reporter, line);
+        wits_refuse_label(&list);
+        do {
+            const term_t *name = wits_take_name(&list, "the name of a member");
+            for (uint32_t i = 0; !list.failed && i < members.count; i++) {
+                if (!strcmp(members.items[i], name->text))
+                    wits_report(checker->reporter, name->span, E_DUPLICATE, "'%s' is already a member", name->text);
+            }
+            BUMP_PUSH(checker->keep, members, name->text);
+        } while (members.count <= MAX_ENUM_MEMBERS && wits_take(&list, ",") && list.next);
+        if (members.count <= MAX_ENUM_MEMBERS) wits_end_phrase(&list);
+        failed |= list.failed;
+    }
+    if (!failed && (members.count < 1 || members.count > MAX_ENUM_MEMBERS)) {
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "an enum has 1 to %d members", MAX_ENUM_MEMBERS);
+        failed = true;
+    }
+    type_t type = {WITS_TYPE_ENUM, 1, symbol->name, NULL, members.count, members.items};
+    symbol->data = failed ? ERROR_TYPE : wits_bump_copy(checker->keep, &type, 1, sizeof type);
+}
+
+const declaration_kind_t wits_enum_kind = {{"an enum", SPACE_TYPES, resolve_enum, NULL, false}, .keyword = "enum"};
