@@ -1,0 +1,141 @@
+// Covers the ground with triangles, exactly.
+//
+// A run is a row of linked cells, from wall to wall. Its two long sides are cut wherever the run across them changes,
+// and a strip of triangles joins the cuts. Runs meet only through links, so storeys need no separating.
+#include "nav/bake/bake.h"
+
+typedef struct weaver_t {
+    const ground_t *ground;
+    surface_t surface;
+    uint32_t *seams; // for the first cell of a stretch that has ground to its north, the side that faces it
+} weaver_t;
+
+// Cells of one run whose north or south sides all face one other run, or all face a wall.
+typedef struct stretch_t {
+    uint32_t first, last; // cells; `first` is NONE past the end of the run
+    uint32_t x, end_x;
+} stretch_t;
+
+static inline bool continues(const ground_t *ground, uint32_t cell, uint32_t east, int direction) {
+    uint32_t across = kept_neighbor(ground, cell, direction), east_across = kept_neighbor(ground, east, direction);
+    return across == NONE ? east_across == NONE
+                          : east_across != NONE && ground->cells[across].links[EAST] == east_across;
+}
+
+static stretch_t find_stretch(const ground_t *ground, uint32_t cell, uint32_t x, int direction) {
+    stretch_t stretch = {cell, cell, x, x};
+    for (uint32_t east = cell; east != NONE;) {
+        stretch.last = east;
+        stretch.end_x++;
+        east = kept_neighbor(ground, east, EAST);
+        if (east != NONE && !continues(ground, stretch.last, east, direction)) break;
+    }
+    return stretch;
+}
+
+static stretch_t next_stretch(const ground_t *ground, stretch_t stretch, int direction) {
+    return find_stretch(ground, kept_neighbor(ground, stretch.last, EAST), stretch.end_x, direction);
+}
+
+static void start_wall(surface_t *surface, uint32_t side, uint32_t x, uint32_t z, uint32_t cell) {
+    surface->vertices[surface->vertex_count++] = (vertex_t){(uint16_t)x, (uint16_t)z, cell, side};
+}
+
+static void pair_sides(surface_t *surface, uint32_t a, uint32_t b) {
+    surface->sides[a].twin = b;
+    surface->sides[b].twin = a;
+}
+
+static uint32_t add_triangle(surface_t *surface) {
+    uint32_t first = surface->side_count;
+    for (uint32_t i = 0; i < 3; i++)
+        surface->sides[first + i] = (side_t){NONE, first + (i + 1) % 3, first + (i + 2) % 3, NONE};
+    surface->side_count += 3;
+    return first;
+}
+
+// Each triangle stands on one stretch. Its other two sides cross the run: `west` going south, and `east` going north.
+static void weave_run(weaver_t *weaver, uint32_t cell, uint32_t x, uint32_t z) {
+    const ground_t *ground = weaver->ground;
+    surface_t *surface = &weaver->surface;
+    stretch_t south = find_stretch(ground, cell, x, SOUTH), north = find_stretch(ground, cell, x, NORTH);
+    uint32_t east = NONE, last_cell = cell;
+    while (south.first != NONE || north.first != NONE) {
+        bool on_south = north.first == NONE || (south.first != NONE && south.end_x <= north.end_x);
+        uint32_t base = add_triangle(surface), west = base + (on_south ? 2 : 1);
+        if (east == NONE)
+            start_wall(surface, west, x, z + 1, cell);
+        else
+            pair_sides(surface, west, east);
+        east = base + (on_south ? 1 : 2);
+
+        if (on_south) {
+            uint32_t across = kept_neighbor(ground, south.first, SOUTH);
+            if (across == NONE)
+                start_wall(surface, base, south.x, z, south.first);
+            else
+                pair_sides(surface, base, weaver->seams[across]);
+            last_cell = south.last;
+            south = next_stretch(ground, south, SOUTH);
+        } else {
+            if (kept_neighbor(ground, north.first, NORTH) == NONE)
+                start_wall(surface, base, north.end_x, z + 1, north.last);
+            weaver->seams[north.first] = base;
+            north = next_stretch(ground, north, NORTH);
+        }
+    }
+    start_wall(surface, east, south.x, z, last_cell);
+}
+
+// One for each stretch.
+static size_t count_triangles(const ground_t *ground) {
+    size_t count = 0;
+    for (uint32_t cell = 0; cell < ground->cell_count; cell++) {
+        if (!ground->kept[cell]) continue;
+        uint32_t east = kept_neighbor(ground, cell, EAST);
+        count += east == NONE || !continues(ground, cell, east, SOUTH);
+        count += east == NONE || !continues(ground, cell, east, NORTH);
+    }
+    return count;
+}
+
+surface_t wits_nav_triangulate(bump_t *scratch, const grid_t *grid, const ground_t *ground) {
+    size_t triangles = count_triangles(ground);
+    if (triangles > MAX_EDGES / 3) longjmp(*scratch->escape, 1); // gigabytes of nothing but outline
+    weaver_t weaver = {.ground = ground, .seams = BUMP_NEW(scratch, uint32_t, ground->cell_count)};
+    surface_t *surface = &weaver.surface;
+    surface->sides = BUMP_NEW(scratch, side_t, 3 * triangles);
+    surface->vertices = BUMP_NEW(scratch, vertex_t, 2 * triangles); // a run of n triangles has at most n + 2 walls
+
+    for (uint32_t z = 0, column = 0; z < grid->depth; z++) {
+        for (uint32_t x = 0; x < grid->width; x++, column++) {
+            for (uint32_t cell = ground->starts[column]; cell < ground->starts[column + 1]; cell++) {
+                if (ground->kept[cell] && kept_neighbor(ground, cell, WEST) == NONE) weave_run(&weaver, cell, x, z);
+            }
+        }
+    }
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        for (uint32_t side = surface->vertices[v].wall; side != NONE; side = side_to_left(surface, side))
+            surface->sides[side].vertex = v;
+    }
+    return *surface;
+}
+
+bool wits_nav_flip(surface_t *surface, uint32_t side) {
+    side_t *sides = surface->sides;
+    uint32_t twin = sides[side].twin;
+    flat_t left = side_apex(surface, side), right = side_apex(surface, twin);
+    if (flat_turn(right, left, side_start(surface, side)) <= 0 ||
+        flat_turn(right, left, side_start(surface, twin)) >= 0)
+        return false;
+
+    const uint32_t diagonal[2] = {side, twin};
+    const side_t old[2] = {sides[side], sides[twin]};
+    for (int i = 0; i < 2; i++) {
+        sides[diagonal[i]].vertex = sides[old[!i].previous].vertex;
+        chain_sides(surface, diagonal[i], old[i].previous);
+        chain_sides(surface, old[i].previous, old[!i].next);
+        chain_sides(surface, old[!i].next, diagonal[i]);
+    }
+    return true;
+}

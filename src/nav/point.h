@@ -1,0 +1,39 @@
+// Points on the ground, and their passage between the level's coordinates and ours.
+#ifndef WITS_NAV_POINT_H
+#define WITS_NAV_POINT_H
+
+#include "nav/mesh.h"
+
+typedef struct spot_t {
+    flat_t at;
+    uint32_t polygon;
+} spot_t;
+
+// In doubles, so that the origin is taken off and put back with no more than one rounding.
+static inline void level_to_local(const wits_navmesh *mesh, wits_vec3 position, double local[3]) {
+    wits_vec3 upright = to_upright(mesh->settings.up, position);
+    local[0] = (double)upright.x - mesh->origin.x;
+    local[1] = (double)upright.y - mesh->origin.y;
+    local[2] = (double)upright.z - mesh->origin.z;
+}
+
+static inline wits_vec3 local_to_level(const wits_navmesh *mesh, double x, double y, double z) {
+    wits_vec3 upright = {(float)(x + mesh->origin.x), (float)(y + mesh->origin.y), (float)(z + mesh->origin.z)};
+    return from_upright(mesh->settings.up, upright);
+}
+
+static inline flat_t level_to_flat(const wits_navmesh *mesh, wits_vec3 position) {
+    double local[3];
+    level_to_local(mesh, position, local);
+    return flat_scale((flat_t){local[0], local[2]}, mesh->cells_per_meter);
+}
+
+// `at` itself, bit for bit, when it is inside.
+flat_t wits_nav_closest_in_polygon(const wits_navmesh *mesh, uint32_t polygon, flat_t at);
+flat_t wits_nav_polygon_center(const wits_navmesh *mesh, uint32_t polygon);
+
+// False for a null pointer, and for a point that this navmesh cannot have given out.
+bool wits_nav_read_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot);
+wits_nav_point wits_nav_write_point(const wits_navmesh *mesh, spot_t spot);
+
+#endif
