@@ -10,7 +10,8 @@ static const struct {
     int (*run)(int count, char **words);
     const char *summary;
 } commands[] = {
-    {"", NULL, ""},
+    {"bake", bake_command, "build a navmesh from a level's mesh"},
+    {"path", path_command, "find the shortest paths between pairs of points on a navmesh"},
 };
 
 static void print_commands(FILE *stream) {

@@ -1,0 +1,235 @@
+// Reads the triangles of a mesh file, through Assimp.
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include "base/bytes.h"
+#include "base/hash.h"
+#include "base/unicode.h"
+#include "files.h"
+#include "level.h"
+
+// ---- Files as Assimp sees them
+//
+// Its text readers stumble over a byte order mark, UTF-16 and indented lines, and sometimes drop a vertex without a
+// word. So it reads every file through us, and gets text in one plain form.
+
+typedef struct served_t {
+    struct aiFile file; // first, so that the two pointers convert
+    const char *bytes;
+    size_t size, at;
+    bool owned;
+} served_t;
+
+// The file that was named, read once: Assimp opens it several times.
+typedef struct source_t {
+    const char *path;
+    char *bytes;
+    size_t size;
+} source_t;
+
+static size_t serve_read(struct aiFile *file, char *to, size_t item_size, size_t count) {
+    served_t *served = (served_t *)file;
+    count = item_size ? MIN(count, (served->size - served->at) / item_size) : 0;
+    copy_bytes(to, served->bytes + served->at, count * item_size);
+    served->at += count * item_size;
+    return count;
+}
+
+static size_t serve_tell(struct aiFile *file) {
+    return ((served_t *)file)->at;
+}
+
+static size_t serve_size(struct aiFile *file) {
+    return ((served_t *)file)->size;
+}
+
+static enum aiReturn serve_seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    served_t *served = (served_t *)file;
+    size_t at = offset + (origin == aiOrigin_CUR ? served->at : origin == aiOrigin_END ? served->size : 0);
+    if (at > served->size) return aiReturn_FAILURE;
+    served->at = at;
+    return aiReturn_SUCCESS;
+}
+
+static struct aiFile *serve_open(struct aiFileIO *files, const char *path, const char *mode) {
+    (void)mode;
+    const source_t *source = (const source_t *)(void *)files->UserData;
+    served_t served = {.bytes = source->bytes, .size = source->size, .owned = strcmp(path, source->path) != 0};
+    served.file = (struct aiFile){
+        .ReadProc = serve_read, .TellProc = serve_tell, .FileSizeProc = serve_size, .SeekProc = serve_seek};
+    // Only a glTF file keeps geometry in other files. The rest would be materials, which may well be missing.
+    if (served.owned) {
+        bool wanted = has_extension(source->path, ".gltf") || has_extension(source->path, ".glb");
+        served.bytes = wanted && access(path, F_OK) == 0 ? read_file(path, &served.size) : NULL;
+        if (!served.bytes) return NULL;
+    }
+    return memcpy(must_allocate(1, sizeof served), &served, sizeof served);
+}
+
+static void serve_close(struct aiFileIO *files, struct aiFile *file) {
+    (void)files;
+    served_t *served = (served_t *)file;
+    if (served->owned) free((void *)served->bytes);
+    free(served);
+}
+
+static void make_plain(source_t *source) {
+    char *text = must_allocate(plain_text_bound(source->size) + 1, 1);
+    size_t length = wits_plain_text(text, source->bytes, source->size), kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool indent = (text[i] == ' ' || text[i] == '\t') && (!kept || text[kept - 1] == '\n');
+        if (!indent) text[kept++] = text[i];
+    }
+    text[kept++] = '\n';
+    text[kept] = 0;
+    free(source->bytes);
+    source->bytes = text;
+    source->size = kept;
+}
+
+// ---- Gathering the scene
+
+// The top three rows of a matrix. In doubles, so that a deep hierarchy far from the origin is rounded only once.
+typedef struct placement_t {
+    double rows[3][4];
+} placement_t;
+
+typedef struct gathered_t {
+    wits_vec3 *vertices; // null while counting
+    uint32_t *indices;
+    uint64_t vertex_count, triangle_count;
+} gathered_t;
+
+static placement_t place_child(const placement_t *parent, const struct aiMatrix4x4 *m) {
+    const double child[3][4] = {
+        {m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}};
+    placement_t placed;
+    for (int row = 0; row < 3; row++) {
+        const double *p = parent->rows[row];
+        for (int column = 0; column < 4; column++)
+            placed.rows[row][column] = p[0] * child[0][column] + p[1] * child[1][column] + p[2] * child[2][column];
+        placed.rows[row][3] += p[3];
+    }
+    return placed;
+}
+
+static bool is_mirrored(const placement_t *placement) {
+    const double *a = placement->rows[0], *b = placement->rows[1], *c = placement->rows[2];
+    return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
+               a[2] * (b[0] * c[1] - b[1] * c[0]) <
+           0;
+}
+
+static float place_coordinate(const double row[4], struct aiVector3D v) {
+    return (float)(row[0] * v.x + row[1] * v.y + row[2] * v.z + row[3]);
+}
+
+static void gather_mesh(gathered_t *gathered, const struct aiMesh *mesh, const placement_t *placement) {
+    bool mirrored = is_mirrored(placement); // a mirror turns the corners' order over, and a floor must still face up
+    for (uint32_t f = 0; f < mesh->mNumFaces; f++) {
+        if (mesh->mFaces[f].mNumIndices != 3) continue;
+        for (uint32_t i = 0; gathered->indices && i < 3; i++)
+            gathered->indices[3 * gathered->triangle_count + i] =
+                (uint32_t)gathered->vertex_count + mesh->mFaces[f].mIndices[mirrored ? 2 - i : i];
+        gathered->triangle_count++;
+    }
+    for (uint32_t i = 0; gathered->vertices && i < mesh->mNumVertices; i++) {
+        struct aiVector3D v = mesh->mVertices[i];
+        gathered->vertices[gathered->vertex_count + i] =
+            (wits_vec3){place_coordinate(placement->rows[0], v), place_coordinate(placement->rows[1], v),
+                        place_coordinate(placement->rows[2], v)};
+    }
+    gathered->vertex_count += mesh->mNumVertices;
+}
+
+static void gather_node(gathered_t *gathered, const struct aiScene *scene, const struct aiNode *node,
+                        const placement_t *parent) {
+    placement_t placement = place_child(parent, &node->mTransformation);
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) gather_mesh(gathered, scene->mMeshes[node->mMeshes[i]], &placement);
+    for (uint32_t i = 0; i < node->mNumChildren; i++) gather_node(gathered, scene, node->mChildren[i], &placement);
+}
+
+static bool has_same_bits(wits_vec3 a, wits_vec3 b) {
+    return float_bits(a.x) == float_bits(b.x) && float_bits(a.y) == float_bits(b.y) &&
+           float_bits(a.z) == float_bits(b.z);
+}
+
+// Assimp gives each face its own corners. Its welding has a tolerance, and a navmesh needs the very same positions.
+// Vertices that no triangle uses, such as those of guide lines, are left out, so they cannot stretch the level's
+// bounds.
+static void weld(gathered_t *gathered) {
+    size_t slot_count = 2 * gathered->vertex_count + 1;
+    uint32_t *slots = must_allocate(slot_count, sizeof *slots), count = 0; // a welded vertex's number, plus 1
+    wits_vec3 *welded = must_allocate(gathered->vertex_count, sizeof *welded);
+    for (size_t i = 0; i < 3 * gathered->triangle_count; i++) {
+        wits_vec3 v = gathered->vertices[gathered->indices[i]];
+        size_t slot = wits_hash_bytes(0, &v, sizeof v) % slot_count;
+        while (slots[slot] && !has_same_bits(welded[slots[slot] - 1], v)) slot = (slot + 1) % slot_count;
+        if (!slots[slot]) {
+            welded[count] = v;
+            slots[slot] = ++count;
+        }
+        gathered->indices[i] = slots[slot] - 1;
+    }
+    free(slots);
+    free(gathered->vertices);
+    gathered->vertices = welded;
+    gathered->vertex_count = count;
+}
+
+static bool gather_scene(const struct aiScene *scene, double scale, wits_nav_geometry *geometry) {
+    const placement_t scaled = {{{scale, 0, 0, 0}, {0, scale, 0, 0}, {0, 0, scale, 0}}};
+    gathered_t counted = {0};
+    gather_node(&counted, scene, scene->mRootNode, &scaled);
+    if (counted.vertex_count > INT32_MAX || counted.triangle_count > INT32_MAX) return false;
+    gathered_t gathered = {.vertices = must_allocate(counted.vertex_count, sizeof(wits_vec3)),
+                           .indices = must_allocate(counted.triangle_count, 3 * sizeof(uint32_t))};
+    gather_node(&gathered, scene, scene->mRootNode, &scaled);
+    weld(&gathered);
+    *geometry = (wits_nav_geometry){sizeof *geometry, (uint32_t)gathered.vertex_count,
+                                    (uint32_t)gathered.triangle_count, gathered.vertices, gathered.indices};
+    return true;
+}
+
+bool is_mesh_file(const char *path) {
+    return has_extension(path, ".obj") || has_extension(path, ".gltf") || has_extension(path, ".glb") ||
+           has_extension(path, ".fbx");
+}
+
+bool import_geometry(const char *path, float scale, wits_nav_geometry *geometry) {
+    source_t source = {.path = path};
+    source.bytes = read_file(path, &source.size);
+    if (!source.bytes) return false;
+    if (!is_mesh_file(path)) {
+        complain("%s is not a mesh that Wits reads: its name must end in .obj, .gltf, .glb or .fbx", path);
+        free(source.bytes);
+        return false;
+    }
+    bool is_obj = has_extension(path, ".obj");
+    if (is_obj || has_extension(path, ".gltf")) make_plain(&source);
+    // Assimp's own words for these speak of its insides. With no triangles, the bake says what is wrong.
+    if (!source.size || (is_obj && source.bytes[0] != 'f' && !strstr(source.bytes, "\nf"))) {
+        *geometry = (wits_nav_geometry){.size = sizeof *geometry};
+        free(source.bytes);
+        return true;
+    }
+
+    struct aiFileIO files = {serve_open, serve_close, (char *)&source};
+    const struct aiScene *scene = aiImportFileEx(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &files);
+    bool gathered = scene && gather_scene(scene, scale, geometry);
+    if (!gathered) complain("cannot import %s: %s", path, scene ? "it has too many triangles" : aiGetErrorString());
+    aiReleaseImport(scene);
+    free(source.bytes);
+    return gathered;
+}
+
+void free_geometry(wits_nav_geometry *geometry) {
+    free((void *)geometry->vertices);
+    free((void *)geometry->indices);
+    *geometry = (wits_nav_geometry){0};
+}
