@@ -44,7 +44,7 @@ static double sample_row(const wits_navmesh *mesh, const height_row_t *row, doub
     return samples[blend.below] + (samples[blend.above] - samples[blend.below]) * blend.fraction;
 }
 
-static double local_height(const wits_navmesh *mesh, spot_t spot) {
+double wits_nav_local_height(const wits_navmesh *mesh, spot_t spot) {
     const polygon_t *polygon = &mesh->polygons[spot.polygon];
     if (!polygon->row_count) return polygon->low;
     const height_row_t *rows = &mesh->rows[polygon->first_row];
@@ -65,7 +65,7 @@ bool wits_nav_read_point(const wits_navmesh *mesh, const wits_nav_point *point, 
 
 wits_nav_point wits_nav_write_point(const wits_navmesh *mesh, spot_t spot) {
     flat_t local = flat_scale(spot.at, mesh->settings.cell);
-    return (wits_nav_point){local_to_level(mesh, local.x, local_height(mesh, spot), local.z),
+    return (wits_nav_point){local_to_level(mesh, local.x, wits_nav_local_height(mesh, spot), local.z),
                             mesh->polygons[spot.polygon].island, (uint64_t)spot.polygon + 1};
 }
 
@@ -82,7 +82,7 @@ typedef struct nearest_t {
 static void consider_polygon(const wits_navmesh *mesh, uint32_t polygon, nearest_t *nearest) {
     spot_t spot = {wits_nav_closest_in_polygon(mesh, polygon, nearest->at), polygon};
     double cell = mesh->settings.cell, aside = flat_distance_squared(spot.at, nearest->at);
-    double rise = local_height(mesh, spot) - nearest->local[1], distance = aside * cell * cell + rise * rise;
+    double rise = wits_nav_local_height(mesh, spot) - nearest->local[1], distance = aside * cell * cell + rise * rise;
     bool underfoot = aside <= mesh->noise * mesh->noise && fabs(rise) <= mesh->settings.climb;
     if (distance > nearest->reach) return;
     if (underfoot == nearest->underfoot ? distance >= nearest->distance : nearest->underfoot) return;

@@ -31,6 +31,7 @@ static inline flat_t level_to_flat(const wits_navmesh *mesh, wits_vec3 position)
 // `at` itself, bit for bit, when it is inside.
 flat_t wits_nav_closest_in_polygon(const wits_navmesh *mesh, uint32_t polygon, flat_t at);
 flat_t wits_nav_polygon_center(const wits_navmesh *mesh, uint32_t polygon);
+double wits_nav_local_height(const wits_navmesh *mesh, spot_t spot);
 
 // False for a null pointer, and for a point that this navmesh cannot have given out.
 bool wits_nav_read_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot);

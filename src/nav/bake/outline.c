@@ -1,8 +1,8 @@
 // Straightens the stepped outline of the ground.
 //
 // Douglas and Peucker's method chooses the vertices of each contour that matter. The others are then taken out of the
-// surface one at a time, and only while every triangle keeps a positive area. So walls never cross, and no passage
-// closes or opens.
+// surface one at a time, and only while every triangle keeps a positive area. So the ground never folds over,
+// and no passage closes or opens.
 #include "base/hash.h"
 #include "nav/bake/bake.h"
 
