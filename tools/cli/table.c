@@ -18,7 +18,7 @@ typedef struct row_t {
     field_t fields[MOST_COLUMNS];
     float numbers[MOST_COLUMNS];
     uint32_t field_count;
-    uint32_t filled, numeric, leading; // fields that are not empty; that are numbers; that are before any non-number
+    uint32_t numeric, leading; // fields that are numbers; and those before the first that is not
 } row_t;
 
 // Blank space other than the separator, including the no-break space that comes with pasted text.
@@ -70,16 +70,17 @@ static row_t split_row(const char *line, char separator, uint32_t columns) {
         field_t *field = &row.fields[row.field_count];
         line = read_field(line, separator, field);
         bool numeric = parse_number(*field, &row.numbers[row.field_count]);
-        row.filled += field->length > 0;
         row.numeric += numeric;
         row.leading += numeric && row.leading == row.field_count;
     }
     return row;
 }
 
-// Tries each separator. The comma is last, so that "1,5 2,5" is read as two numbers rather than cut at its commas.
+// Takes the separator that gives the most numbers. Spaces come before commas, so that "1,5 2,5" is two numbers. They
+// are not tried when tabs make a whole row, or an empty cell would vanish and shift the others.
 static row_t split_best(const char *line, uint32_t columns, char *separator) {
     row_t best = split_row(line, *separator = '\t', columns);
+    if (best.field_count == columns) return best;
     for (const char *other = ";| ,"; *other; other++) {
         row_t row = split_row(line, *other, columns);
         if (row.numeric > best.numeric) best = row, *separator = *other;
@@ -87,7 +88,7 @@ static row_t split_best(const char *line, uint32_t columns, char *separator) {
     return best;
 }
 
-// "1,5, 2,5, ..." and "1,5,2,5,..." split into plausible numbers, twice too many. Only a header can show that up.
+// Not counting empty ones at the end.
 static uint32_t count_fields(const char *line, char separator) {
     uint32_t count = 0, filled = 0;
     for (field_t field; line;) {
@@ -103,7 +104,6 @@ typedef struct parser_t {
     uint32_t columns;
     size_t line_number;
     const char *header; // the last line of words before the numbers
-    char separator;     // 0 until the first row of numbers
     table_t *table;
 } parser_t;
 
@@ -121,25 +121,21 @@ static bool refuse_row(const parser_t *parser, const row_t *row) {
 static bool read_line(parser_t *parser, const char *line) {
     if (!line[strspn(line, " \t,;|\"")] || *skip_blanks(line, 0) == '#') return true;
     char separator;
-    row_t row = split_row(line, parser->separator, parser->columns);
-    if (row.leading < parser->columns)
-        row = split_best(line, parser->columns, &separator);
-    else
-        separator = parser->separator;
+    row_t row = split_best(line, parser->columns, &separator);
 
-    // A title may hold a number or two, but a line that begins with one, or is half numbers, is a row with a mistake.
-    if (!parser->table->row_count && !row.leading && 2 * row.numeric < parser->columns) {
+    // A title may hold a number or two, but a line that is half numbers is a row with a mistake.
+    if (!parser->table->row_count && 2 * row.numeric < parser->columns) {
         parser->header = line;
         return true;
     }
     if (row.leading < parser->columns) return refuse_row(parser, &row);
+    // Decimal commas between commas split into plausible numbers, but too many. Only a header can show that up.
     uint32_t named = parser->header && separator == ',' ? count_fields(parser->header, ',') : 0;
     if (named >= parser->columns && !strchr(line, '.') && count_fields(line, ',') > named) {
         complain("%s:%zu: the row has more columns than the header; if it has decimal commas, write them as points",
                  parser->path, parser->line_number);
         return false;
     }
-    parser->separator = separator;
     memcpy(&parser->table->numbers[parser->table->row_count++ * parser->columns], row.numbers,
            parser->columns * sizeof(float));
     return true;

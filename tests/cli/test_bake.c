@@ -1,0 +1,162 @@
+// `wits bake`, on meshes as tools and people save them.
+#include <math.h>
+
+#include "base/bytes.h"
+#include "support/command.h"
+
+// A floor of 12 x 15 m, which loses 0.9 m on each side.
+#define FLOOR "v 0 0 0\nv 0 0 15\nv 12 0 15\nv 12 0 0\nf 1 2 3 4\n"
+#define FLOOR_AREA (10.2 * 13.2)
+
+#define BAKE(mesh, ...) RUN_WITS("bake", mesh, "-o", scratch_path("out.nav"), __VA_ARGS__)
+
+static void expect_area(ran_t ran, double wanted) {
+    require(ran.status == 0 && ran.json && !*ran.err, "exit %d: %s", ran.status, ran.err);
+    double area = json_number_value(json_object_get(ran.json, "area"));
+    require(fabs(area - wanted) < 0.01, "the area is %g, not %g", area, wanted);
+}
+
+static void expect_refusal(ran_t ran, int status, const char *words) {
+    assert_contains(ran.err, words);
+    assert_int_equal(ran.status, status);
+    assert_string_equal(ran.out, "");
+}
+
+static void expect_ground_at(const char *point) {
+    const char *table = scratch_file("point.txt", text_of("%s %s\n", point, point));
+    assert_contains(RUN_WITS("path", scratch_path("out.nav"), "--queries", table).out, "1 of 1 found");
+}
+
+TEST(it_reports_what_it_baked) {
+    const char *mesh = scratch_file("floor.obj", FLOOR);
+    ran_t ran = BAKE(mesh, "--json");
+    expect_area(ran, FLOOR_AREA);
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "polygons")), 1);
+    assert_true(json_number_value(json_object_get(ran.json, "bake_ms")) > 0);
+    assert_contains(BAKE(mesh, "--up", "y").out, "134.6 square metres of ground, in 1 polygon on 1 island");
+    assert_contains(RUN_WITS("bake", "--help").out, "--cell-height S");
+}
+
+TEST(options_reach_the_bake) {
+    const char *mesh = scratch_file("floor.obj", FLOOR);
+    expect_area(BAKE(mesh, "--json", "--scale", "2"), 22.2 * 28.2);
+    expect_area(BAKE(mesh, "--json", "--radius", "0", "--climb", "0"), 11.4 * 14.4);
+    expect_area(BAKE(mesh, "--json", "--radius=1", "--cell=0.5"), 9 * 12);
+    const char *upright = scratch_file("z.obj", "v 0 0 3\nv 12 0 3\nv 12 15 3\nv 0 15 3\nf 1 2 3 4\n");
+    expect_refusal(BAKE(upright, "--json"), 1, "the floors seem to face z");
+    expect_area(BAKE(upright, "--json", "--up", "Z"), FLOOR_AREA);
+    expect_ground_at("6 7 3");
+    const char *roofed = scratch_file("roofed.obj", FLOOR "v 0 3 0\nv 0 3 15\nv 12 3 15\nv 12 3 0\nf 5 6 7 8\n");
+    expect_area(BAKE(roofed, "--json"), 2 * FLOOR_AREA);
+    expect_area(BAKE(roofed, "--json", "--height", "3.5"), FLOOR_AREA);
+    expect_area(BAKE(roofed, "--json", "--cell-height", "1.5"), FLOOR_AREA);
+    const char *ramp = scratch_file("ramp.obj", "v 0 0 0\nv 0 0 15\nv 12 6 15\nv 12 6 0\nf 1 2 3 4\n");
+    expect_area(BAKE(ramp, "--json"), FLOOR_AREA);
+    expect_refusal(BAKE(ramp, "--slope", "20"), 1, "flatter than 20 degrees");
+}
+
+TEST(obj_files_are_read_however_they_were_saved) {
+    const char *const texts[] = {
+        "\xEF\xBB\xBF" FLOOR,
+        "v 0 0 0\r\nv 0 0 15\r\nv 12 0 15\r\nv 12 0 0\r\nf 1 2 3 4",
+        "v 0 0 0\rv 0 0 15\rv 12 0 15\rv 12 0 0\rf 1 2 3 4\r",
+        "  v 0 0 0\n\n\tv\t0\t0\t15 \nv 1.2e1 0 15\nv 12 0 0\n  f -4 -3 -2 -1\n",
+        "# by hand\nmtllib gone.mtl\no H\xC3\xB6he\nusemtl stone\n" FLOOR "v 90000 0 0\nl 1 5\n",
+        "v 0 0 0\nv 0 0 15\nv 12 0 15\nv 12 0 0\nvt 0 0\nvn 0 1 0\nf 1/1/1 2/1/1 3/1/1\nf 1//1 3//1 4//1\nf 1 1 2\n",
+    };
+    for (uint32_t i = 0; i < COUNT_OF(texts); i++)
+        expect_area(BAKE(scratch_file("My Levels/Gro\xC3\x9F"
+                                      "e Halle.OBJ",
+                                      texts[i]),
+                         "--json"),
+                    FLOOR_AREA);
+    uint8_t wide[2 * sizeof FLOOR] = {0xFF, 0xFE};
+    for (size_t i = 0; FLOOR[i]; i++) wide[2 + 2 * i] = (uint8_t)FLOOR[i];
+    expect_area(BAKE(scratch_bytes("wide.obj", wide, sizeof wide), "--json"), FLOOR_AREA);
+}
+
+// One square metre, used twice under a parent that is moved: scaled to the floor above, and mirrored as well.
+static const char *gltf_text(const char *uri) {
+    return text_of("{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
+                   "\"nodes\":[{\"translation\":[100,5,0],\"children\":[1,2]},{\"mesh\":0,\"scale\":[12,1,15]},"
+                   "{\"mesh\":0,\"scale\":[-12,1,15],\"translation\":[-6,0,0]}],"
+                   "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+                   "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":6,\"type\":\"VEC3\","
+                   "\"min\":[0,0,0],\"max\":[1,0,1]}],"
+                   "\"bufferViews\":[{\"buffer\":0,\"byteLength\":72}],\"buffers\":[{%s\"byteLength\":72}]}",
+                   uri);
+}
+
+static const float square[] = {0, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0};
+
+TEST(gltf_nodes_place_their_meshes) {
+    const char *text = text_of("\xEF\xBB\xBF%s", gltf_text("\"uri\":\"square.bin\","));
+    const char *mesh = scratch_file("a folder/yard.gltf", text);
+    expect_refusal(BAKE(mesh, "--json"), 1, "square.bin");
+    scratch_bytes("a folder/square.bin", square, sizeof square);
+    expect_area(BAKE(mesh, "--json"), 2 * FLOOR_AREA);
+    expect_ground_at("106 5 7");
+    expect_ground_at("88 5 7");
+}
+
+TEST(glb_is_read) {
+    const char *json = text_of("%s   ", gltf_text(""));
+    uint32_t length = (uint32_t)strlen(json) / 4 * 4;
+    uint8_t bytes[1024];
+    writer_t writer = {bytes, sizeof bytes, 0};
+    write_bytes(&writer, "glTF", 4);
+    write_u32(&writer, 2);
+    write_u32(&writer, 28 + length + sizeof square);
+    write_u32(&writer, length);
+    write_bytes(&writer, "JSON", 4);
+    write_bytes(&writer, json, length);
+    write_u32(&writer, sizeof square);
+    write_bytes(&writer, "BIN", 4);
+    write_bytes(&writer, square, sizeof square);
+    expect_area(BAKE(scratch_bytes("YARD.GLB", bytes, writer.size), "--json"), 2 * FLOOR_AREA);
+    expect_refusal(BAKE(scratch_bytes("short.glb", bytes, writer.size / 2), "--json"), 1, "cannot import");
+}
+
+TEST(fbx_in_centimetres_is_read_with_a_scale) {
+    const char *mesh =
+        scratch_file("floor.fbx", "; FBX 7.4.0 project file\nFBXHeaderExtension: {\n FBXVersion: 7400\n}\nObjects: {\n"
+                                  " Geometry: 1, \"Geometry::\", \"Mesh\" {\n"
+                                  "  Vertices: *12 {\n a: 0,0,0,0,0,1500,1200,0,1500,1200,0,0\n }\n"
+                                  "  PolygonVertexIndex: *4 {\n a: 0,1,2,-4\n }\n Layer: 0 {\n }\n }\n"
+                                  " Model: 2, \"Model::floor\", \"Mesh\" {\n  Properties70: {\n"
+                                  "   P: \"Lcl Translation\", \"Lcl Translation\", \"\", \"A\",5000,300,0\n  }\n }\n}\n"
+                                  "Connections: {\n C: \"OO\",2,0\n C: \"OO\",1,2\n}\n");
+    expect_area(BAKE(mesh, "--json", "--scale", "0.01"), FLOOR_AREA);
+    expect_ground_at("56 3 7");
+}
+
+TEST(bad_input_is_named_and_the_old_navmesh_is_kept) {
+    const char *mesh = scratch_file("floor.obj", FLOOR);
+    scratch_file("out.nav", "precious");
+    expect_refusal(BAKE(scratch_path("missing.obj"), "--json"), 1, "missing.obj: No such file");
+    expect_refusal(BAKE(scratch_file("empty.obj", ""), "--json"), 1, "no triangles");
+    expect_refusal(BAKE(scratch_file("points.obj", "v 0 0 0\nv 1 0 0\n"), "--json"), 1, "no triangles");
+    expect_refusal(BAKE(scratch_file("index.obj", FLOOR "f 1 2 9\n"), "--json"), 1, "index out of range");
+    expect_refusal(BAKE(scratch_file("nan.obj", FLOOR "v nan 0 0\nf 1 2 5\n"), "--json"), 1, "not a finite position");
+    expect_refusal(BAKE(scratch_file("words.fbx", "not a mesh at all, just some words"), "--json"), 1, "cannot import");
+    expect_refusal(BAKE(scratch_file("level.blend", FLOOR), "--json"), 1, ".obj, .gltf, .glb or .fbx");
+    expect_refusal(BAKE(mesh, "--scale", "1000"), 1, "too large");
+    expect_refusal(BAKE(mesh, "--scale", "0.01"), 1, "scale it up");
+    assert_string_equal(contents_of(scratch_path("out.nav"), NULL), "precious");
+    expect_refusal(RUN_WITS("bake", mesh, "-o", text_of("%s/x.nav", scratch_path("nowhere"))), 1, "cannot write");
+}
+
+TEST(wrong_usage_exits_with_2) {
+    const char *mesh = scratch_file("floor.obj", FLOOR);
+    expect_refusal(RUN_WITS("bake", mesh), 2, "--output FILE is missing");
+    expect_refusal(RUN_WITS("bake", mesh, "-o", mesh), 2, "is the name of a mesh");
+    expect_refusal(BAKE(mesh, "--up", "x"), 2, "--up takes y or z");
+    expect_refusal(BAKE(mesh, "--radius", "-1"), 2, "at least 0");
+    expect_refusal(BAKE(mesh, "--cell", "0"), 2, "at least 0.001");
+    expect_refusal(BAKE(mesh, "--raduis", "1"), 2, "did you mean --radius");
+}
+
+RUN_TESTS(CASE(it_reports_what_it_baked), CASE(options_reach_the_bake),
+          CASE(obj_files_are_read_however_they_were_saved), CASE(gltf_nodes_place_their_meshes), CASE(glb_is_read),
+          CASE(fbx_in_centimetres_is_read_with_a_scale), CASE(bad_input_is_named_and_the_old_navmesh_is_kept),
+          CASE(wrong_usage_exits_with_2))

@@ -1,0 +1,17 @@
+// Shortest paths by brute force: Dijkstra's search over every pair of corners that see each other.
+#ifndef WITS_TESTS_ORACLE_H
+#define WITS_TESTS_ORACLE_H
+
+#include "scene.h"
+
+typedef struct oracle_t oracle_t;
+
+oracle_t *make_oracle(const wits_navmesh *navmesh);
+void free_oracle(oracle_t *oracle);
+// In metres, or -1 when there is no path.
+double shortest_length(oracle_t *oracle, wits_nav_point start, wits_nav_point end);
+// Whether the straight line stays on the ground from the one point's polygon to the other's, give or take `slack`
+// metres.
+bool is_walkable(oracle_t *oracle, wits_nav_point from, wits_nav_point to, double slack);
+
+#endif

@@ -1,0 +1,299 @@
+// Baking: which ground is walkable, the shape of the polygons, the same bits everywhere, and each refusal.
+#include "base/bytes.h"
+#include "scene.h"
+
+// Bakes and frees the scene.
+static bool connects(scene_t *scene, wits_vec3 a, wits_vec3 b) {
+    bake_scene(scene);
+    bool same = ground_at(scene, a.x, a.y, a.z).island == ground_at(scene, b.x, b.y, b.z).island;
+    free_scene(scene);
+    return same;
+}
+
+static bool passes_door(float width, float height) {
+    scene_t scene = {0};
+    add_floor(&scene, 0, 0, 20, 20, 0);
+    add_block(&scene, (wits_vec3){10, 0, 5 - width / 4}, (wits_vec3){1, 5, 10 - width / 2}, 0);
+    add_block(&scene, (wits_vec3){10, 0, 15 + width / 4}, (wits_vec3){1, 5, 10 - width / 2}, 0);
+    add_block(&scene, (wits_vec3){10, height, 10}, (wits_vec3){1, 5 - height, width}, 0);
+    return connects(&scene, (wits_vec3){3, 0, 10}, (wits_vec3){17, 0, 10});
+}
+
+// From one floor to a higher one, over a ramp of the given run, or a step if that is 0.
+static bool passes_rise(float run, float rise, wits_nav_settings settings) {
+    scene_t scene = {.settings = settings};
+    add_floor(&scene, 0, 0, 10, 10, 0);
+    add_ramp(&scene, 10, 0, 10 + run, 10, 0, rise);
+    add_floor(&scene, 10 + run, 0, 30, 10, rise);
+    return connects(&scene, (wits_vec3){3, 0, 5}, (wits_vec3){27, rise, 5});
+}
+
+TEST(the_agent_decides_what_connects) {
+    assert_true(passes_door(2.1f, 2.5f));
+    assert_false(passes_door(1.1f, 2.5f));
+    assert_false(passes_door(2.1f, 1.9f));
+    assert_true(passes_rise(0, 0.8f, (wits_nav_settings){0}));
+    assert_false(passes_rise(0, 1.2f, (wits_nav_settings){0}));
+    assert_true(passes_rise(0, 1.2f, (wits_nav_settings){.climb = 1.3f}));
+    assert_false(passes_rise(0, 0.5f, (wits_nav_settings){.climb = WITS_NAV_ZERO}));
+    assert_true(passes_rise(5, 4.5f, (wits_nav_settings){0}));
+    assert_false(passes_rise(5, 5.5f, (wits_nav_settings){0}));
+    assert_true(passes_rise(5, 5.5f, (wits_nav_settings){.slope_degrees = 50}));
+}
+
+TEST(a_plain_floor_is_one_rectangle_and_a_table_is_no_ground) {
+    scene_t scene = {0};
+    add_floor(&scene, -6, -3, 6, 12, 1.5f);
+    add_floor(&scene, 0, 0, 3, 3, 6);
+    bake_scene(&scene);
+    assert_int_equal(scene.info.polygon_count, 1);
+    assert_int_equal(scene.info.island_count, 1);
+    assert_int_equal(scene.info.triangle_count, 4);
+    // Each side loses the radius, and one cell as a ledge.
+    assert_near(scene.info.area, 10.2 * 13.2, 0.001);
+    assert_near(vec3_length(vec3_subtract(scene.info.low, (wits_vec3){-5.1f, 1.5f, -2.1f})), 0, 1e-5);
+    assert_near(vec3_length(vec3_subtract(scene.info.high, (wits_vec3){5.1f, 1.5f, 11.1f})), 0, 1e-5);
+    wits_nav_point corner;
+    assert_int_equal(wits_nav_get_corner(scene.navmesh, 0, 4, &corner), WITS_ERROR_ARGUMENT);
+    assert_int_equal(wits_nav_get_polygon(scene.navmesh, 1, &(wits_nav_polygon){.size = 8}), WITS_ERROR_ARGUMENT);
+    free_scene(&scene);
+}
+
+TEST(the_ground_keeps_its_distance_from_a_pillar) {
+    for (int turn = 0; turn < 8; turn++) {
+        scene_t scene = {.settings = {.radius = 1, .cell = 0.1f}};
+        float angle = 0.2f * (float)turn;
+        add_floor(&scene, -8, -8, 8, 8, 0);
+        add_block(&scene, (wits_vec3){0, 0, 0}, (wits_vec3){2, 1.5f, 2}, angle);
+        bake_scene(&scene);
+        wits_nav_point point;
+        assert_ok(wits_nav_nearest(scene.navmesh, &(wits_vec3){0, 0, 0}, 5, &point));
+        assert_near(vec3_length(point.position), 1 + 1, 0.15);
+        free_scene(&scene);
+    }
+}
+
+static double check_polygon(const scene_t *scene, uint32_t index, wits_nav_polygon *polygon) {
+    assert_ok(wits_nav_get_polygon(scene->navmesh, index, polygon));
+    assert_true(polygon->corner_count >= 3);
+    double area = 0;
+    for (uint32_t i = 0; i < polygon->corner_count; i++) {
+        wits_nav_point a, b, other;
+        assert_ok(wits_nav_get_corner(scene->navmesh, index, i, &a));
+        assert_ok(wits_nav_get_corner(scene->navmesh, index, (i + 1) % polygon->corner_count, &b));
+        wits_vec3 side = vec3_subtract(b.position, a.position);
+        for (uint32_t k = 2; k < polygon->corner_count; k++) {
+            assert_ok(wits_nav_get_corner(scene->navmesh, index, (i + k) % polygon->corner_count, &other));
+            assert_true(vec3_cross(side, vec3_subtract(other.position, a.position)).y > 0.01f);
+        }
+        area += vec3_cross(side, vec3_subtract(polygon->center.position, a.position)).y / 2;
+    }
+    assert_near(polygon->area, area, 0.001);
+    return area;
+}
+
+TEST(every_polygon_is_convex_with_positive_area) {
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        scene_t scene = make_any(seed);
+        bake_scene(&scene);
+        double total = 0, islands[64] = {0};
+        assert_in_range(scene.info.island_count, 1, 63);
+        for (uint32_t p = 0; p < scene.info.polygon_count; p++) {
+            wits_nav_polygon polygon = {.size = sizeof polygon};
+            double area = check_polygon(&scene, p, &polygon);
+            total += area;
+            islands[polygon.center.island] += area;
+        }
+        assert_near(scene.info.area, total, 0.05);
+        for (uint32_t i = 0; i < scene.info.island_count; i++) assert_true(islands[i] > islands[i + 1] - 0.01);
+        free_scene(&scene);
+    }
+}
+
+// Bakes the scene, and hashes the part of its file that lies between the origin and the triangles.
+static uint64_t hash_ground(scene_t *scene) {
+    enum { GROUND_AT = 60 };
+    bake_scene(scene);
+    size_t size;
+    uint8_t *bytes = save_scene(scene, &size);
+    uint64_t hash = wits_hash_bytes(0, bytes + GROUND_AT, size - GROUND_AT - 16 * (size_t)scene->vertex_count - 8);
+    free(bytes);
+    return hash;
+}
+
+// On a grid that floats still hold 100 km away.
+static scene_t make_coarse_building(void) {
+    scene_t scene = make_building(2, 2);
+    for (uint32_t i = 0; i < scene.vertex_count; i++) {
+        wits_vec3 *v = &scene.vertices[i];
+        *v = (wits_vec3){floorf(v->x * 64) / 64, floorf(v->y * 64) / 64, floorf(v->z * 64) / 64};
+    }
+    return scene;
+}
+
+TEST(place_axis_and_triangle_order_change_nothing) {
+    scene_t plain = make_coarse_building(), far = make_coarse_building(), turned = make_coarse_building();
+    scene_t reordered = make_coarse_building();
+    for (uint32_t i = 0; i < plain.vertex_count; i++) {
+        wits_vec3 v = plain.vertices[i];
+        far.vertices[i] = vec3_add(v, (wits_vec3){100000, -3000, -100000});
+        turned.vertices[i] = (wits_vec3){v.x, -v.z, v.y};
+        reordered.indices[i] = plain.vertex_count - 3 - i / 3 * 3 + i % 3;
+    }
+    turned.settings.up = WITS_NAV_UP_Z;
+    uint64_t hash = hash_ground(&plain);
+    assert_int_equal(hash_ground(&far), hash);
+    assert_int_equal(hash_ground(&turned), hash);
+    assert_int_equal(hash_ground(&reordered), hash);
+
+    assert_near(turned.info.low.y, -plain.info.high.z, 0);
+    assert_near(turned.info.high.z, plain.info.high.y, 0);
+    wits_nav_point point = ground_at(&turned, 5, -35, 4.2f);
+    assert_ok(wits_nav_move(turned.query, &point, &(wits_vec3){6, -36, 0}));
+    assert_near(vec3_length(vec3_subtract(point.position, (wits_vec3){6, -36, 4})), 0, 1e-4);
+    wits_nav_hit hit = {.size = sizeof hit};
+    assert_ok(wits_nav_raycast(turned.navmesh, &(wits_vec3){5, -35, 6}, &(wits_vec3){5, -35, 2}, &hit));
+    assert_true(hit.normal.z == 1 && hit.position.z == 4);
+    scene_t *scenes[] = {&plain, &far, &turned, &reordered};
+    for (uint32_t i = 0; i < COUNT_OF(scenes); i++) free_scene(scenes[i]);
+}
+
+static uint64_t hash_position(uint64_t hash, wits_vec3 v) {
+    return hash_word(hash_word(hash_word(hash, float_bits(v.x)), float_bits(v.y)), float_bits(v.z));
+}
+
+// The number changes with any change to the method. It must never differ between compilers or CPUs.
+TEST(bakes_and_answers_have_the_same_bits_everywhere) {
+    uint64_t hash = 0, random = 1;
+    for (uint64_t seed = 1; seed < 5; seed++) {
+        scene_t scene = make_any(seed);
+        hash = hash_word(hash, hash_ground(&scene));
+        for (int i = 0; i < 100; i++) {
+            wits_nav_point start = random_point(&scene, &random), end;
+            wits_vec3 position = random_position(&random, scene.info.low, scene.info.high);
+            wits_nav_path path = {.size = sizeof path};
+            wits_nav_hit hit = {.size = sizeof hit};
+            assert_ok(wits_nav_nearest(scene.navmesh, &position, INFINITY, &end));
+            wits_nav_find_path(scene.query, &start, &end, &path);
+            for (uint32_t k = 0; k < path.count; k++) hash = hash_position(hash, path.waypoints[k].position);
+            wits_nav_raycast(scene.navmesh, &position, &start.position, &hit);
+            assert_ok(wits_nav_move(scene.query, &start, &position));
+            hash = hash_position(hash_position(hash_word(hash, float_bits(path.length)), hit.position), start.position);
+        }
+        free_scene(&scene);
+    }
+    assert_int_equal(hash, UINT64_C(0xC134DD6CB9D844AD));
+}
+
+TEST(each_allocation_may_fail) {
+    scene_t scene = make_building(1, 2);
+    size_t fail_at = 0;
+    for (wits_status status = WITS_ERROR_MEMORY; status;) {
+        counted_t counted;
+        counted_init(&counted);
+        counted.fail_at = ++fail_at;
+        wits_error error;
+        status = try_bake(&scene, &counted.allocator, &error);
+        assert_int_equal(status, counted.allocations >= fail_at ? WITS_ERROR_MEMORY : WITS_OK);
+        assert_int_equal(!scene.navmesh, status != WITS_OK);
+        if (status) assert_string_equal(error.message, "out of memory");
+        wits_nav_destroy(scene.navmesh);
+        scene.navmesh = NULL;
+        assert_int_equal(counted.live_bytes, 0);
+    }
+    assert_true(fail_at > 10);
+    free_scene(&scene);
+}
+
+// Frees the scene.
+static void expect_refusal(scene_t *scene, wits_status status, const char *words) {
+    wits_error error;
+    assert_int_equal(try_bake(scene, NULL, NULL), status);
+    assert_int_equal(try_bake(scene, NULL, &error), status);
+    assert_contains(error.message, words);
+    assert_null(scene->navmesh);
+    free_scene(scene);
+}
+
+static scene_t make_square(float side) {
+    scene_t scene = {0};
+    add_floor(&scene, 0, 0, side, side, 0);
+    return scene;
+}
+
+TEST(broken_geometry_is_named) {
+    scene_t scene = {0};
+    expect_refusal(&scene, WITS_ERROR_DATA, "no triangles");
+    scene = make_square(10);
+    scene.vertices[4].y = NAN;
+    expect_refusal(&scene, WITS_ERROR_DATA, "vertex 4 is at (10, nan, 10), which is not a finite position");
+    scene = make_square(1e30f);
+    expect_refusal(&scene, WITS_ERROR_DATA, "check the scale");
+    scene = make_square(10);
+    scene.indices[5] = 6;
+    expect_refusal(&scene, WITS_ERROR_DATA, "triangle 1 uses vertex 6, but there are only 6 vertices");
+
+    wits_error error;
+    wits_nav_geometry geometry = {.triangle_count = 1};
+    assert_int_equal(wits_nav_bake(&geometry, NULL, NULL, &scene.navmesh, &error), WITS_ERROR_ARGUMENT);
+    assert_contains(error.message, "wits_nav_geometry.size");
+    geometry.size = sizeof geometry;
+    assert_int_equal(wits_nav_bake(&geometry, NULL, NULL, &scene.navmesh, &error), WITS_ERROR_ARGUMENT);
+    assert_contains(error.message, "are null");
+    assert_int_equal(wits_nav_bake(NULL, NULL, NULL, &scene.navmesh, &error), WITS_ERROR_ARGUMENT);
+}
+
+TEST(a_level_that_is_too_large_points_to_its_scale) {
+    scene_t scene = make_square(8000);
+    expect_refusal(&scene, WITS_ERROR_LIMIT, "0.01 for centimetres");
+    scene = make_square(10);
+    add_floor(&scene, 20000, 0, 20001, 1, 0);
+    expect_refusal(&scene, WITS_ERROR_LIMIT, "stray triangle");
+    scene = make_square(10);
+    add_floor(&scene, 0, 0, 1, 1, 7000);
+    expect_refusal(&scene, WITS_ERROR_LIMIT, "too tall");
+}
+
+TEST(a_level_with_no_ground_names_the_likely_cause) {
+    scene_t scene = make_square(0.5f);
+    expect_refusal(&scene, WITS_ERROR_DATA, "scale it up");
+    scene = make_square(10);
+    scene.settings.up = WITS_NAV_UP_Z;
+    expect_refusal(&scene, WITS_ERROR_DATA, "with z up, but the floors seem to face y");
+    add_triangle(&scene, (wits_vec3){0, 0, 0}, (wits_vec3){20, 0, 0}, (wits_vec3){0, 20, 0});
+    expect_refusal(&scene, WITS_ERROR_DATA, "with y up, but the floors seem to face z");
+    add_floor(&scene, 10, 0, 0, 10, 0);
+    expect_refusal(&scene, WITS_ERROR_DATA, "face down");
+    add_ramp(&scene, 0, 0, 10, 10, 0, 20);
+    expect_refusal(&scene, WITS_ERROR_DATA, "no triangle is flatter than 45 degrees");
+    add_floor(&scene, 0, 0, 30, 1, 0);
+    expect_refusal(&scene, WITS_ERROR_DATA, "too narrow or too low");
+}
+
+TEST(bad_settings_are_named) {
+    const struct {
+        wits_nav_settings settings;
+        wits_status status;
+        const char *words;
+    } cases[] = {
+        {{.radius = -2}, WITS_ERROR_ARGUMENT, "the radius is -2"},
+        {{.cell = NAN}, WITS_ERROR_ARGUMENT, "the cell is nan"},
+        {{.cell_height = 1e-6f}, WITS_ERROR_ARGUMENT, "the cell height"},
+        {{.slope_degrees = 90}, WITS_ERROR_ARGUMENT, "the slope"},
+        {{.height = 0.5f}, WITS_ERROR_ARGUMENT, "the climb (0.9 m) must be less than the height (0.5 m)"},
+        {{.up = 2}, WITS_ERROR_ARGUMENT, "the up axis"},
+        {{.height = 100, .cell_height = 0.001f}, WITS_ERROR_LIMIT, "raise the cell height"},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        scene_t scene = make_square(10);
+        scene.settings = cases[i].settings;
+        expect_refusal(&scene, cases[i].status, cases[i].words);
+    }
+}
+
+RUN_TESTS(CASE(the_agent_decides_what_connects), CASE(a_plain_floor_is_one_rectangle_and_a_table_is_no_ground),
+          CASE(the_ground_keeps_its_distance_from_a_pillar), CASE(every_polygon_is_convex_with_positive_area),
+          CASE(place_axis_and_triangle_order_change_nothing), CASE(bakes_and_answers_have_the_same_bits_everywhere),
+          CASE(each_allocation_may_fail), CASE(broken_geometry_is_named),
+          CASE(a_level_that_is_too_large_points_to_its_scale), CASE(a_level_with_no_ground_names_the_likely_cause),
+          CASE(bad_settings_are_named))
