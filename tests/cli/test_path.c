@@ -56,8 +56,7 @@ TEST(tables_are_read_however_they_were_saved) {
         "sep=;\nStart X;Start Y;Start Z;End X;End Y;End Z\n-1,5;0;0;1,5;0;4\n;;;;;\n0;0;0;2;0;0\n",
         "Routes for level 2\n\nx1 y1 z1 x2 y2 z2\n\n  -1.5   0 0  1.5 0 4  \n# the short one\n0 0 0 2e0 0 +0\r\r",
         "2024 routes\n\"-1,5\",\"0\",\"0\",\"1,5\",\"0\",\"4\"\n\"0\",\"0\",\"0\",\"2\",\"0\",\"0\"\n",
-        "\xE2\x88\x92"
-        "1.5, 0, 0, 1.5, 0, 4\xC2\xA0\n0, 0, 0, 2, 0, 0\n",
+        "\u22121.5, 0, 0, 1.5, 0, 4\xC2\xA0\n0, 0, 0, 2, 0, 0\n",
         "-1,5 0 0 1,5 0 4\n0\t0\t0\t2\t0\t0\n",
     };
     for (uint32_t i = 0; i < COUNT_OF(texts); i++) expect_lengths(run_table(texts[i]), (double[]){5, 2}, 2);
@@ -76,6 +75,7 @@ TEST(a_row_with_a_mistake_is_named_and_never_skipped) {
     expect_refusal(run_table("a,b,c,d,e,f\n0,0,0,1,0,1\n\n0,0,nan,1,0,1\n"), ":4: column 3 is 'nan'");
     expect_refusal(run_table("0\t0\t0\t1\t0\t1\t7\n0\t\t0\t1\t0\t1\t7\n"), ":2: column 2 is missing");
     expect_refusal(run_table("0\t\t0\t1\t0\t1\t7\n"), ":1: column 2 is missing");
+    expect_refusal(run_table("#N/A,0,0,1,0,1\n0,0,0,1,0,1\n"), ":1: column 1 is '#N/A'");
     expect_refusal(run_table("0,0,0,1,0,1\nthe end\n"), ":2: column 1 is 'the");
     expect_refusal(run_table("a,b,c,d,e,f\n1,5,0,0,2,5,0,4\n"), "decimal commas");
     expect_refusal(run_table("sx,sy,sz,ex,ey,ez\n"), "has no rows of numbers");

@@ -1,98 +1,15 @@
 // Reads the triangles of a mesh file, through Assimp.
 #include <stdlib.h>
-#include <unistd.h>
 
-#include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
 #include "base/bytes.h"
 #include "base/hash.h"
-#include "base/unicode.h"
 #include "files.h"
 #include "level.h"
-
-// ---- Files as Assimp sees them
-//
-// Its text readers stumble over a byte order mark, UTF-16 and indented lines, and sometimes drop a vertex without a
-// word. So it reads every file through us, and gets text in one plain form.
-
-typedef struct served_t {
-    struct aiFile file; // first, so that the two pointers convert
-    const char *bytes;
-    size_t size, at;
-    bool owned;
-} served_t;
-
-// The file that was named, read once: Assimp opens it several times.
-typedef struct source_t {
-    const char *path;
-    char *bytes;
-    size_t size;
-} source_t;
-
-static size_t serve_read(struct aiFile *file, char *to, size_t item_size, size_t count) {
-    served_t *served = (served_t *)file;
-    count = item_size ? MIN(count, (served->size - served->at) / item_size) : 0;
-    copy_bytes(to, served->bytes + served->at, count * item_size);
-    served->at += count * item_size;
-    return count;
-}
-
-static size_t serve_tell(struct aiFile *file) {
-    return ((served_t *)file)->at;
-}
-
-static size_t serve_size(struct aiFile *file) {
-    return ((served_t *)file)->size;
-}
-
-static enum aiReturn serve_seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
-    served_t *served = (served_t *)file;
-    size_t at = offset + (origin == aiOrigin_CUR ? served->at : origin == aiOrigin_END ? served->size : 0);
-    if (at > served->size) return aiReturn_FAILURE;
-    served->at = at;
-    return aiReturn_SUCCESS;
-}
-
-static struct aiFile *serve_open(struct aiFileIO *files, const char *path, const char *mode) {
-    (void)mode;
-    const source_t *source = (const source_t *)(void *)files->UserData;
-    served_t served = {.bytes = source->bytes, .size = source->size, .owned = strcmp(path, source->path) != 0};
-    served.file = (struct aiFile){
-        .ReadProc = serve_read, .TellProc = serve_tell, .FileSizeProc = serve_size, .SeekProc = serve_seek};
-    // Only a glTF file keeps geometry in other files. The rest would be materials, which may well be missing.
-    if (served.owned) {
-        bool wanted = has_extension(source->path, ".gltf") || has_extension(source->path, ".glb");
-        served.bytes = wanted && access(path, F_OK) == 0 ? read_file(path, &served.size) : NULL;
-        if (!served.bytes) return NULL;
-    }
-    return memcpy(must_allocate(1, sizeof served), &served, sizeof served);
-}
-
-static void serve_close(struct aiFileIO *files, struct aiFile *file) {
-    (void)files;
-    served_t *served = (served_t *)file;
-    if (served->owned) free((void *)served->bytes);
-    free(served);
-}
-
-static void make_plain(source_t *source) {
-    char *text = must_allocate(plain_text_bound(source->size) + 1, 1);
-    size_t length = wits_plain_text(text, source->bytes, source->size), kept = 0;
-    for (size_t i = 0; i < length; i++) {
-        bool indent = (text[i] == ' ' || text[i] == '\t') && (!kept || text[kept - 1] == '\n');
-        if (!indent) text[kept++] = text[i];
-    }
-    text[kept++] = '\n';
-    text[kept] = 0;
-    free(source->bytes);
-    source->bytes = text;
-    source->size = kept;
-}
-
-// ---- Gathering the scene
+#include "mesh_source.h"
 
 // The top three rows of a matrix. In doubles, so that a deep hierarchy far from the origin is rounded only once.
 typedef struct placement_t {
@@ -202,24 +119,22 @@ bool is_mesh_file(const char *path) {
 }
 
 bool import_geometry(const char *path, float scale, wits_nav_geometry *geometry) {
-    source_t source = {.path = path};
-    source.bytes = read_file(path, &source.size);
-    if (!source.bytes) return false;
+    mesh_source_t source;
+    if (!read_mesh_source(path, &source)) return false;
     if (!is_mesh_file(path)) {
         complain("%s is not a mesh that Wits reads: its name must end in .obj, .gltf, .glb or .fbx", path);
         free(source.bytes);
         return false;
     }
     bool is_obj = has_extension(path, ".obj");
-    if (is_obj || has_extension(path, ".gltf")) make_plain(&source);
-    // Assimp's own words for these speak of its insides. With no triangles, the bake says what is wrong.
+    // For a file with no faces Assimp's message is obscure, so leave it to the bake to say what is wrong.
     if (!source.size || (is_obj && source.bytes[0] != 'f' && !strstr(source.bytes, "\nf"))) {
         *geometry = (wits_nav_geometry){.size = sizeof *geometry};
         free(source.bytes);
         return true;
     }
 
-    struct aiFileIO files = {serve_open, serve_close, (char *)&source};
+    struct aiFileIO files = serve_mesh_source(&source);
     const struct aiScene *scene = aiImportFileEx(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &files);
     bool gathered = scene && gather_scene(scene, scale, geometry);
     if (!gathered) complain("cannot import %s: %s", path, scene ? "it has too many triangles" : aiGetErrorString());

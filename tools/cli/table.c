@@ -118,13 +118,21 @@ static bool refuse_row(const parser_t *parser, const row_t *row) {
     return false;
 }
 
+// A spreadsheet's error, such as #N/A or #REF!, also begins with the mark. Skipping its row would shift the answers.
+static bool is_comment(const char *line) {
+    const char *mark = skip_blanks(line, 0);
+    if (*mark != '#') return false;
+    size_t capitals = strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return capitals < 2 || !mark[1 + capitals] || !strchr("!?,;\t", mark[1 + capitals]);
+}
+
 static bool read_line(parser_t *parser, const char *line) {
-    if (!line[strspn(line, " \t,;|\"")] || *skip_blanks(line, 0) == '#') return true;
+    if (!line[strspn(line, " \t,;|\"")] || is_comment(line)) return true;
     char separator;
     row_t row = split_best(line, parser->columns, &separator);
 
     // A title may hold a number or two, but a line that is half numbers is a row with a mistake.
-    if (!parser->table->row_count && 2 * row.numeric < parser->columns) {
+    if (!parser->table->row_count && *line != '#' && 2 * row.numeric < parser->columns) {
         parser->header = line;
         return true;
     }

@@ -55,7 +55,7 @@ static void lay_out_patch(patch_t *patch, const edge_t *edges, uint32_t count) {
         patch->rows[i] = (height_row_t){(uint16_t)first, (uint16_t)(last - first + 1), patch->cell_count};
         patch->cell_count += patch->rows[i].count;
     }
-    if (patch->cell_count > patch->capacity) {
+    if (patch->cell_count >= patch->capacity) {
         patch->capacity = MAX(patch->cell_count, 2 * patch->capacity);
         patch->tops = BUMP_NEW(patch->scratch, float, patch->capacity);
         patch->queue = BUMP_NEW(patch->scratch, visit_t, patch->capacity);
