@@ -3,7 +3,7 @@
 
 #include "base/status.h"
 
-#define RADIANS_PER_DEGREE 0.017453292f
+#define HALF_TURN 3.14159265f
 
 typedef struct input_t {
     wits_nav_geometry geometry;
@@ -91,21 +91,46 @@ static wits_status plan_grid(const wits_nav_settings *settings, wits_vec3 size, 
         .radius = (int32_t)MIN(radius, MAX_SIDE),
         .height = (int32_t)height,
         .climb = (int32_t)MIN(floorf(settings->climb / settings->cell_height), height - 1),
-        .flatness = wits_cos(settings->slope_degrees * RADIANS_PER_DEGREE),
+        .flatness = wits_cos(settings->slope_degrees / 180 * HALF_TURN),
     };
     return WITS_OK;
 }
 
-static wits_status explain_no_ground(const wits_navmesh *mesh, const grid_t *grid, wits_vec3 size, wits_error *error) {
-    const wits_nav_settings *settings = &mesh->settings;
+// Upright, and twice as long as the triangle's area. From the caller's own vertices, which no change of origin has
+// rounded.
+static wits_vec3 triangle_normal(const input_t *input, uint32_t triangle) {
+    const uint32_t *corners = &input->geometry.indices[3 * triangle];
+    wits_vec3 sides[2];
+    for (int i = 0; i < 2; i++)
+        sides[i] = vec3_subtract(input->geometry.vertices[corners[i + 1]], input->geometry.vertices[corners[0]]);
+    return to_upright(input->settings.up, vec3_cross(sides[0], sides[1]));
+}
+
+// Takes a normal's upward part and its length. Levels are full of ramps at exactly 45 degrees, where the last bit
+// decides. Scaling to a unit normal first decides them as Recast does.
+static bool is_flat_enough(const grid_t *grid, float upward, float length) {
+    return length > 0 && upward * (1 / length) > grid->flatness;
+}
+
+static const bool *mark_walkable(bump_t *scratch, const input_t *input, const grid_t *grid) {
+    bool *walkable = BUMP_NEW(scratch, bool, input->geometry.triangle_count);
+    for (uint32_t t = 0; t < input->geometry.triangle_count; t++) {
+        wits_vec3 normal = triangle_normal(input, t);
+        walkable[t] = is_flat_enough(grid, normal.y, vec3_length(normal));
+    }
+    return walkable;
+}
+
+static wits_status explain_no_ground(const input_t *input, const grid_t *grid, wits_vec3 size, wits_error *error) {
+    const wits_nav_settings *settings = &input->settings;
     // The area that would be flat enough as it is, upside down, and with the other axis up.
     double upward = 0, downward = 0, other_way = 0;
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        wits_vec3 normal = triangle_normal(mesh, t);
-        float area = vec3_length(normal), least = area * grid->flatness;
-        if (normal.y > least) upward += area;
-        if (-normal.y > least) downward += area;
-        if ((settings->up == WITS_NAV_UP_Y ? normal.z : -normal.z) > least) other_way += area;
+    for (uint32_t t = 0; t < input->geometry.triangle_count; t++) {
+        wits_vec3 normal = triangle_normal(input, t);
+        float area = vec3_length(normal);
+        if (is_flat_enough(grid, normal.y, area)) upward += area;
+        if (is_flat_enough(grid, -normal.y, area)) downward += area;
+        if (is_flat_enough(grid, settings->up == WITS_NAV_UP_Y ? normal.z : -normal.z, area)) other_way += area;
     }
     float widest = MAX(MAX(size.x, size.z), size.y);
     if (widest < (float)(2 * grid->radius + 10) * settings->cell)
@@ -140,8 +165,9 @@ static wits_status run_stages(wits_navmesh *mesh, bump_t *scratch, void *context
     wits_status status = plan_grid(&mesh->settings, size, &grid, error);
     if (status) return status;
 
-    ground_t ground = wits_nav_find_ground(scratch, &grid, wits_nav_voxelize(scratch, mesh, &grid));
-    if (!ground.kept_count) return explain_no_ground(mesh, &grid, size, error);
+    const voxel_row_t *voxels = wits_nav_voxelize(scratch, mesh, &grid, mark_walkable(scratch, input, &grid));
+    ground_t ground = wits_nav_find_ground(scratch, &grid, voxels);
+    if (!ground.kept_count) return explain_no_ground(input, &grid, size, error);
     surface_t surface = wits_nav_triangulate(scratch, &grid, &ground);
     wits_nav_simplify_outline(scratch, &surface);
     const uint32_t *corner_cells = wits_nav_make_polygons(scratch, &surface, mesh);

@@ -22,14 +22,6 @@ typedef struct grid_t {
     float flatness; // the cosine of the steepest slope
 } grid_t;
 
-// Its length is twice the triangle's area.
-static inline wits_vec3 triangle_normal(const wits_navmesh *mesh, uint32_t triangle) {
-    const uint32_t *corners = &mesh->indices[3 * triangle];
-    wits_vec3 first = mesh->vertices[corners[0]];
-    return vec3_cross(vec3_subtract(mesh->vertices[corners[1]], first),
-                      vec3_subtract(mesh->vertices[corners[2]], first));
-}
-
 // Solid voxels from `low` up to, but not including, `high`.
 typedef struct span_t {
     uint16_t low, high;
@@ -112,8 +104,9 @@ static inline void chain_sides(surface_t *surface, uint32_t side, uint32_t next)
     surface->sides[next].previous = side;
 }
 
-// voxels.c: a row for each z.
-const voxel_row_t *wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid);
+// voxels.c: takes a flag for each triangle, and returns a row for each z.
+const voxel_row_t *wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid,
+                                     const bool *walkable);
 // ground.c
 ground_t wits_nav_find_ground(bump_t *scratch, const grid_t *grid, const voxel_row_t *rows);
 // surface.c: triangles that cover exactly the kept cells.

@@ -130,7 +130,8 @@ static void drop_small_regions(bump_t *scratch, ground_t *ground) {
         uint32_t west = kept_neighbor(ground, i, WEST), south = kept_neighbor(ground, i, SOUTH);
         west = west == NONE ? i : find_region(parents, west);
         south = south == NONE ? i : find_region(parents, south);
-        parents[i] = parents[west] = parents[south] = MIN(west, south);
+        parents[MAX(west, south)] = MIN(west, south);
+        parents[i] = MIN(west, south);
     }
     for (uint32_t i = 0; i < ground->cell_count; i++) {
         parents[i] = parents[parents[i]]; // an earlier cell, which already names its region

@@ -143,9 +143,8 @@ static inline range_t rows_of(const band_t *band, uint32_t triangle) {
     return covered(z.low * band->cells_per_meter, z.high * band->cells_per_meter, band->grid->depth);
 }
 
-static void add_triangle(band_t *band, uint32_t triangle) {
-    wits_vec3 normal = triangle_normal(band->mesh, triangle), corners[6];
-    bool walkable = normal.y > vec3_length(normal) * band->grid->flatness;
+static void add_triangle(band_t *band, uint32_t triangle, bool walkable) {
+    wits_vec3 corners[6];
     for (uint32_t i = 0; i < 3; i++) {
         wits_vec3 v = band->mesh->vertices[band->mesh->indices[3 * triangle + i]];
         corners[i] = (wits_vec3){v.x * band->cells_per_meter, v.y, v.z * band->cells_per_meter};
@@ -204,7 +203,8 @@ static const uint32_t *sort_into_bands(const band_t *band, size_t *ends, uint32_
     return listed;
 }
 
-const voxel_row_t *wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid) {
+const voxel_row_t *wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid,
+                                     const bool *walkable) {
     band_t band = {.scratch = scratch, .mesh = mesh, .grid = grid};
     band.cells_per_meter = 1 / mesh->settings.cell;
     band.layers_per_meter = 1 / mesh->settings.cell_height;
@@ -219,7 +219,7 @@ const voxel_row_t *wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, 
     for (uint32_t b = 0; b < band_count; b++) {
         band.first_row = b * BAND_ROWS;
         band.end_row = MIN(band.first_row + BAND_ROWS, grid->depth);
-        for (; at < ends[b]; at++) add_triangle(&band, listed[at]);
+        for (; at < ends[b]; at++) add_triangle(&band, listed[at], walkable[listed[at]]);
         finish_band(&band, rows);
     }
     return rows;
