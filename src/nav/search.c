@@ -1,6 +1,6 @@
 // Finds the exact shortest path over the polygons.
 //
-// As in Polyanya (Cui, Harabor and Grastien, 2017), this is A* over whole cones of straight lines. A cone spreads from
+// In the manner of Polyanya, this is A* over whole cones of straight lines. A cone spreads from
 // its root through the polygons, and splits at their corners. Each pivot that it sees becomes a root in turn, with
 // cones for the ground that the pivot hides.
 //

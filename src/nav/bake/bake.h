@@ -1,6 +1,6 @@
 // The stages of a bake, and what each hands to the next.
 //
-//     triangles -> voxels -> ground -> surface -> simpler surface -> polygons -> heights
+//     triangles -> voxels -> ground and its regions -> surface -> straightened contours -> polygons -> heights
 //
 // The first stages follow Recast's method, so that the same settings leave the same ground. The rest work on one
 // triangulated surface that covers every storey, and each step keeps it valid, so there is nothing to repair or stitch.
