@@ -69,8 +69,8 @@ typedef struct wits_program_desc {
 
 typedef struct wits_diagnostics wits_diagnostics;
 
-// Keeps nothing of `desc`. With WITS_OK or WITS_ERROR_SOURCE, `*diagnostics` is the caller's to destroy; otherwise it is
-// null. Pass null to go without.
+// Keeps nothing of `desc`. With WITS_OK or WITS_ERROR_SOURCE, `*diagnostics` is the caller's to destroy; otherwise it
+// is null. Pass null to go without.
 WITS_API wits_status wits_compile(const wits_program_desc *desc, wits_program **program,
                                   wits_diagnostics **diagnostics);
 // Its worlds and their snapshots must be destroyed first. Accepts null.

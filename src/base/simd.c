@@ -4,23 +4,28 @@
 
 #include "base/bytes.h"
 
-#define DEFINE_COMPARE(attributes, name, group)                                \
-    attributes static uint64_t name(lanes_t a, lanes_t b) {                    \
-        uint64_t bits = 0;                                                     \
-        for (uint32_t i = 0; i < LANES / SIMD_GROUP; i++) {                    \
+#define DEFINE_COMPARE(attributes, name, group)                                  \
+    attributes static uint64_t name(lanes_t a, lanes_t b) {                      \
+        uint64_t bits = 0;                                                       \
+        for (uint32_t i = 0; i < LANES / SIMD_GROUP; i++) {                      \
             const uint32_t *x = a.words + i * a.step, *y = b.words + i * b.step; \
-            bits |= (uint64_t)(group) << (i * SIMD_GROUP);                     \
-        }                                                                      \
-        return bits;                                                           \
+            bits |= (uint64_t)(group) << (i * SIMD_GROUP);                       \
+        }                                                                        \
+        return bits;                                                             \
     }
 
-#define DEFINE_VARIANT(attributes, name)                                     \
-    DEFINE_COMPARE(attributes, name##_ints_less, name##_group(INTS_LESS, x, y))       \
-    DEFINE_COMPARE(attributes, name##_ints_equal, name##_group(INTS_EQUAL, x, y))     \
-    DEFINE_COMPARE(attributes, name##_floats_less, name##_group(FLOATS_LESS, x, y))   \
+#define DEFINE_VARIANT(attributes, name)                                            \
+    DEFINE_COMPARE(attributes, name##_ints_less, name##_group(INTS_LESS, x, y))     \
+    DEFINE_COMPARE(attributes, name##_ints_equal, name##_group(INTS_EQUAL, x, y))   \
+    DEFINE_COMPARE(attributes, name##_floats_less, name##_group(FLOATS_LESS, x, y)) \
     DEFINE_COMPARE(attributes, name##_floats_equal, name##_group(FLOATS_EQUAL, x, y))
 
-#define VARIANT(name) {#name, {name##_ints_less, name##_ints_equal, name##_floats_less, name##_floats_equal}}
+#define VARIANT(name)                                                                    \
+    {                                                                                    \
+#name, {                                                                         \
+            name##_ints_less, name##_ints_equal, name##_floats_less, name##_floats_equal \
+        }                                                                                \
+    }
 
 static ALWAYS_INLINE uint32_t scalar_group(comparison_t comparison, const uint32_t *a, const uint32_t *b) {
     uint32_t bits = 0;
@@ -42,10 +47,11 @@ const simd_t wits_simd_scalar = VARIANT(scalar);
 
 static ALWAYS_INLINE uint32_t sse2_half(comparison_t comparison, const uint32_t *a, const uint32_t *b) {
     __m128i x = _mm_loadu_si128((const __m128i *)a), y = _mm_loadu_si128((const __m128i *)b);
-    return (uint32_t)_mm_movemask_ps(comparison == INTS_LESS     ? _mm_castsi128_ps(_mm_cmplt_epi32(x, y))
-                                     : comparison == INTS_EQUAL  ? _mm_castsi128_ps(_mm_cmpeq_epi32(x, y))
-                                     : comparison == FLOATS_LESS ? _mm_cmplt_ps(_mm_castsi128_ps(x), _mm_castsi128_ps(y))
-                                                                 : _mm_cmpeq_ps(_mm_castsi128_ps(x), _mm_castsi128_ps(y)));
+    return (uint32_t)_mm_movemask_ps(comparison == INTS_LESS    ? _mm_castsi128_ps(_mm_cmplt_epi32(x, y))
+                                     : comparison == INTS_EQUAL ? _mm_castsi128_ps(_mm_cmpeq_epi32(x, y))
+                                     : comparison == FLOATS_LESS
+                                         ? _mm_cmplt_ps(_mm_castsi128_ps(x), _mm_castsi128_ps(y))
+                                         : _mm_cmpeq_ps(_mm_castsi128_ps(x), _mm_castsi128_ps(y)));
 }
 
 static ALWAYS_INLINE uint32_t sse2_group(comparison_t comparison, const uint32_t *a, const uint32_t *b) {

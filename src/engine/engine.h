@@ -15,7 +15,8 @@ static inline wits_status check_idle(const wits_world *world) {
 static inline wits_status check_usable(wits_world *world) {
     wits_status status = check_idle(world);
     if (status || LIKELY(!world->damaged)) return status;
-    return REFUSE(world, WITS_ERROR_MEMORY, "memory ran out in the middle of a step; restore a snapshot, or destroy the world");
+    return REFUSE(world, WITS_ERROR_MEMORY,
+                  "memory ran out in the middle of a step; restore a snapshot, or destroy the world");
 }
 
 #define KIND_BIT(kind) (1u << (kind))

@@ -7,14 +7,11 @@ enum { ANY_VALUE = KIND_BIT(WITS_KIND_FACT) | KIND_BIT(WITS_KIND_MEMORY) | KIND_
 // ---- Batches
 
 // `kind` is a constant at each call, so only its own case is left.
-static ALWAYS_INLINE bool read_row(wits_type kind, const void *values, uint32_t row, uint32_t enum_size, uint32_t *words) {
+static ALWAYS_INLINE bool read_row(wits_type kind, const void *values, uint32_t row, uint32_t enum_size,
+                                   uint32_t *words) {
     switch (kind) {
-    case WITS_TYPE_BOOL:
-        *words = ((const uint8_t *)values)[row] != 0;
-        return true;
-    case WITS_TYPE_INT:
-        *words = (uint32_t)((const int32_t *)values)[row];
-        return *words <= enum_size - 1;
+    case WITS_TYPE_BOOL: *words = ((const uint8_t *)values)[row] != 0; return true;
+    case WITS_TYPE_INT: *words = (uint32_t)((const int32_t *)values)[row]; return *words <= enum_size - 1;
     case WITS_TYPE_FLOAT:
         *words = stored_float(((const float *)values)[row]);
         return isfinite(((const float *)values)[row]);
@@ -24,15 +21,16 @@ static ALWAYS_INLINE bool read_row(wits_type kind, const void *values, uint32_t 
     case WITS_TYPE_VEC3:
         store_vec3(words, ((const wits_vec3 *)values)[row]);
         return vec3_is_finite(((const wits_vec3 *)values)[row]);
-    default:
-        store_wide(words, ((const wits_entity *)values)[row]);
-        return true;
+    default: store_wide(words, ((const wits_entity *)values)[row]); return true;
     }
 }
 
 static NEVER_INLINE wits_status refuse_row(wits_world *world, const variable_t *fact, uint32_t row, bool alive) {
-    const char *cause = !alive ? "its handle is not that of a living agent" : fact->declared.type->members ? "the enum has no such member" : "its value is NaN or infinite";
-    return REFUSE(world, alive ? WITS_ERROR_ARGUMENT : WITS_ERROR_STALE, "row %u of '%s' was skipped: %s", row, fact->declared.name, cause);
+    const char *cause = !alive                         ? "its handle is not that of a living agent"
+                        : fact->declared.type->members ? "the enum has no such member"
+                                                       : "its value is NaN or infinite";
+    return REFUSE(world, alive ? WITS_ERROR_ARGUMENT : WITS_ERROR_STALE, "row %u of '%s' was skipped: %s", row,
+                  fact->declared.name, cause);
 }
 
 static wits_status check_batch(wits_world *world, wits_id id, wits_type kind, bool has_rows, const variable_t **fact) {
@@ -42,7 +40,8 @@ static wits_status check_batch(wits_world *world, wits_id id, wits_type kind, bo
     if (!*fact) return WITS_ERROR_ARGUMENT;
     const type_t *type = (*fact)->declared.type;
     if (type->kind != kind && !(type->members && kind == WITS_TYPE_INT))
-        return REFUSE(world, WITS_ERROR_TYPE, "'%s' is %s, not %s", (*fact)->declared.name, type->name, wits_types[kind].name);
+        return REFUSE(world, WITS_ERROR_TYPE, "'%s' is %s, not %s", (*fact)->declared.name, type->name,
+                      wits_types[kind].name);
     return has_rows ? WITS_OK : REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or the values are null");
 }
 
@@ -66,27 +65,33 @@ static ALWAYS_INLINE wits_status set_batch(wits_world *world, wits_id id, const 
     return status;
 }
 
-wits_status wits_set_bools(wits_world *world, wits_id fact, const wits_agent *agents, const uint8_t *values, uint32_t count) {
+wits_status wits_set_bools(wits_world *world, wits_id fact, const wits_agent *agents, const uint8_t *values,
+                           uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_BOOL, 1);
 }
 
-wits_status wits_set_ints(wits_world *world, wits_id fact, const wits_agent *agents, const int32_t *values, uint32_t count) {
+wits_status wits_set_ints(wits_world *world, wits_id fact, const wits_agent *agents, const int32_t *values,
+                          uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_INT, 1);
 }
 
-wits_status wits_set_floats(wits_world *world, wits_id fact, const wits_agent *agents, const float *values, uint32_t count) {
+wits_status wits_set_floats(wits_world *world, wits_id fact, const wits_agent *agents, const float *values,
+                            uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_FLOAT, 1);
 }
 
-wits_status wits_set_durations(wits_world *world, wits_id fact, const wits_agent *agents, const wits_duration *values, uint32_t count) {
+wits_status wits_set_durations(wits_world *world, wits_id fact, const wits_agent *agents, const wits_duration *values,
+                               uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_DURATION, 2);
 }
 
-wits_status wits_set_vectors(wits_world *world, wits_id fact, const wits_agent *agents, const wits_vec3 *values, uint32_t count) {
+wits_status wits_set_vectors(wits_world *world, wits_id fact, const wits_agent *agents, const wits_vec3 *values,
+                             uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_VEC3, 3);
 }
 
-wits_status wits_set_entities(wits_world *world, wits_id fact, const wits_agent *agents, const wits_entity *values, uint32_t count) {
+wits_status wits_set_entities(wits_world *world, wits_id fact, const wits_agent *agents, const wits_entity *values,
+                              uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_ENTITY, 2);
 }
 
@@ -100,7 +105,8 @@ static wits_status find_value(wits_world *world, wits_id id, const variable_t **
 }
 
 static const uint32_t *default_of(const character_t *character, const variable_t *variable) {
-    return (variable->declared.kind == WITS_KIND_PARAMETER ? character->parameters : character->columns) + variable->place;
+    return (variable->declared.kind == WITS_KIND_PARAMETER ? character->parameters : character->columns) +
+           variable->place;
 }
 
 wits_status wits_import_named(wits_world *world, const declared_t *declared, const wits_value *value, uint32_t *words) {
@@ -119,8 +125,11 @@ wits_status wits_set(wits_world *world, wits_id id, wits_agent agent, const wits
     uint32_t lane = agent % LANES, words[MAX_VALUE_WORDS];
     if (value && (status = wits_import_named(world, &variable->declared, value, words)) != WITS_OK) return status;
     if (variable->declared.kind == WITS_KIND_PARAMETER)
-        return wits_tune(state, block, lane, variable, value ? words : NULL) ? WITS_OK : REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
-    write_variable(state->program, block, lane, variable, value ? words : default_of(character_at(state, block, lane), variable));
+        return wits_tune(state, block, lane, variable, value ? words : NULL)
+                   ? WITS_OK
+                   : REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    write_variable(state->program, block, lane, variable,
+                   value ? words : default_of(character_at(state, block, lane), variable));
     return WITS_OK;
 }
 
@@ -138,8 +147,10 @@ wits_status wits_get(wits_world *world, wits_id id, wits_agent agent, wits_value
     const block_t *block = block_of(&world->state, agent);
     if (!block) return wits_refuse_agent(world, agent);
     uint32_t lane = agent % LANES, words[MAX_VALUE_WORDS];
-    if (variable->declared.kind == WITS_KIND_PARAMETER) return give(world, variable, wits_parameter_of(&world->state, block, lane, variable), value);
-    for (size_t i = 0; i < variable->declared.type->words; i++) words[i] = block->columns[(variable->place + i) * LANES + lane];
+    if (variable->declared.kind == WITS_KIND_PARAMETER)
+        return give(world, variable, wits_parameter_of(&world->state, block, lane, variable), value);
+    for (size_t i = 0; i < variable->declared.type->words; i++)
+        words[i] = block->columns[(variable->place + i) * LANES + lane];
     return give(world, variable, words, value);
 }
 
@@ -148,6 +159,8 @@ wits_status wits_get_default(wits_world *world, wits_id id, wits_id character_id
     wits_status status = find_value(world, id, &variable);
     if (status) return status;
     const character_t *character = &world->state.program->defaults;
-    if (character_id) character = (const character_t *)wits_expect_id(world, character_id, KIND_BIT(WITS_KIND_CHARACTER), "a character");
+    if (character_id)
+        character =
+            (const character_t *)wits_expect_id(world, character_id, KIND_BIT(WITS_KIND_CHARACTER), "a character");
     return character ? give(world, variable, default_of(character, variable), value) : WITS_ERROR_ARGUMENT;
 }

@@ -10,7 +10,8 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
     if (!program) return WITS_ERROR_ARGUMENT;
     const declared_t *declared = declared_by_id(program, id);
     if (!declared) return WITS_ERROR_NOT_FOUND;
-    wits_info info = {.kind = declared->kind, .name = declared->name, .type = declared->type ? declared->type->kind : WITS_TYPE_NONE};
+    wits_info info = {
+        .kind = declared->kind, .name = declared->name, .type = declared->type ? declared->type->kind : WITS_TYPE_NONE};
     if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION) {
         const action_t *action = (const action_t *)declared;
         info.argument_count = action->signature.count;
@@ -30,6 +31,7 @@ const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, 
     if (declared)
         wits_describe(&world->error, "'%s' is not %s", declared->name, wanted);
     else
-        wits_describe(&world->error, "%u is not the id of %s%s", id, wanted, id ? "" : "; wits_find gives 0 for a name that it does not know");
+        wits_describe(&world->error, "%u is not the id of %s%s", id, wanted,
+                      id ? "" : "; wits_find gives 0 for a name that it does not know");
     return NULL;
 }

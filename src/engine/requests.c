@@ -10,7 +10,8 @@ uint32_t wits_read_requests(wits_world *world, wits_request *requests, uint32_t 
     }
     // A newer caller's fields read as zero.
     if (stride > sizeof *requests) memset(requests, 0, (size_t)stride * capacity);
-    return wits_take_requests(&world->state, (char *)requests, stride, capacity, world->request_values, world->request_value_count);
+    return wits_take_requests(&world->state, (char *)requests, stride, capacity, world->request_values,
+                              world->request_value_count);
 }
 
 // Late results are part of any game, so this is kept cheap.

@@ -20,7 +20,8 @@ wits_status wits_world_hash(wits_world *world, uint64_t *hash) {
 static wits_status find_host_block(wits_world *world, const char *name, void **bytes, host_block_t **block) {
     wits_status status = check_usable(world);
     if (status) return status;
-    if (!name || !*name || !bytes) return REFUSE(world, WITS_ERROR_ARGUMENT, "a host block needs a name, and a place for its pointer");
+    if (!name || !*name || !bytes)
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "a host block needs a name, and a place for its pointer");
     *block = NULL;
     for (uint32_t i = 0; i < world->state.count.host_blocks; i++) {
         if (world->state.host_blocks.items[i].name == text_key(name)) *block = &world->state.host_blocks.items[i];
@@ -38,14 +39,17 @@ wits_status wits_host_block_resize(wits_world *world, const char *name, uint32_t
         return REFUSE(world, WITS_ERROR_LIMIT, "a world has at most %d host blocks, of 1 GiB each", MAX_HOST_BLOCKS);
     if (is_new) {
         bool has_spare = state->count.host_blocks < state->host_blocks.count;
-        if (wits_keep_text(state, name, NULL) || (!has_spare && !ARRAY_PUSH(&state->allocator, state->host_blocks, (host_block_t){0})))
+        if (wits_keep_text(state, name, NULL) ||
+            (!has_spare && !ARRAY_PUSH(&state->allocator, state->host_blocks, (host_block_t){0})))
             return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
         block = &state->host_blocks.items[state->count.host_blocks];
         block->name = text_key(name);
         block->bytes.count = 0;
     }
-    if (!ARRAY_RESERVE(&state->allocator, block->bytes, MAX(size, 1))) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
-    if (size > block->bytes.count) memset(block->bytes.items + block->bytes.count, 0, (size_t)size - block->bytes.count);
+    if (!ARRAY_RESERVE(&state->allocator, block->bytes, MAX(size, 1)))
+        return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    if (size > block->bytes.count)
+        memset(block->bytes.items + block->bytes.count, 0, (size_t)size - block->bytes.count);
     block->bytes.count = (uint32_t)size;
     block->version = version;
     state->count.host_blocks += is_new;
@@ -59,7 +63,8 @@ wits_status wits_host_block(wits_world *world, const char *name, uint32_t versio
     if (status) return status;
     if (!block) return REFUSE(world, WITS_ERROR_NOT_FOUND, "there is no host block '%s'", name);
     if (block->version != version)
-        return REFUSE(world, WITS_ERROR_VERSION, "the host block '%s' is of version %u, not %u", name, block->version, version);
+        return REFUSE(world, WITS_ERROR_VERSION, "the host block '%s' is of version %u, not %u", name, block->version,
+                      version);
     *bytes = block->bytes.items;
     if (size) *size = block->bytes.count;
     return WITS_OK;
@@ -89,7 +94,8 @@ wits_status wits_snapshot_take(wits_world *world, wits_snapshot **out) {
 
 wits_status wits_snapshot_restore(wits_world *world, const wits_snapshot *snapshot) {
     wits_status status = check_idle(world);
-    if (!status) status = snapshot ? check_program(world, snapshot) : REFUSE(world, WITS_ERROR_ARGUMENT, "the snapshot is null");
+    if (!status)
+        status = snapshot ? check_program(world, snapshot) : REFUSE(world, WITS_ERROR_ARGUMENT, "the snapshot is null");
     if (status) return status;
     if (!wits_copy_state(&world->state, &snapshot->state)) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     world->damaged = false;

@@ -18,7 +18,8 @@ wits_status wits_compile(const wits_program_desc *desc, wits_program **program, 
 
 static wits_status check_step(wits_world *world, wits_duration elapsed) {
     if (elapsed < 0 || elapsed > END_OF_TIME - world->state.time)
-        return REFUSE(world, WITS_ERROR_ARGUMENT, elapsed < 0 ? "a step cannot go back in time" : "game time would overflow");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      elapsed < 0 ? "a step cannot go back in time" : "game time would overflow");
     if (world->state.count.backlog > MAX_BACKLOG)
         return REFUSE(world, WITS_ERROR_LIMIT, "requests are piling up; call wits_read_requests until it returns zero");
     return wits_check_bindings(world);

@@ -61,7 +61,8 @@ wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, w
     if (status) return status;
     if (!desc.program) return FAIL(error, WITS_ERROR_ARGUMENT, "a world needs a program");
     if (desc.flags & ~(uint32_t)(WITS_WORLD_NO_SLEEP | WITS_WORLD_NO_SIMD))
-        return FAIL(error, WITS_ERROR_ARGUMENT, "wits_world_desc.flags has a bit that Wits " WITS_VERSION " does not know");
+        return FAIL(error, WITS_ERROR_ARGUMENT,
+                    "wits_world_desc.flags has a bit that Wits " WITS_VERSION " does not know");
 
     wits_world *world = NEW(&allocator, wits_world, 1);
     if (!world) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
@@ -100,9 +101,11 @@ wits_status wits_world_stats(const wits_world *world, wits_stats *out) {
 wits_status wits_bind(wits_world *world, wits_id id, wits_native *function, void *context) {
     wits_status status = check_idle(world);
     if (status) return status;
-    const action_t *action = (const action_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_ACTION) | KIND_BIT(WITS_KIND_CONDITION), "an action or a condition");
+    const action_t *action = (const action_t *)wits_expect_id(
+        world, id, KIND_BIT(WITS_KIND_ACTION) | KIND_BIT(WITS_KIND_CONDITION), "an action or a condition");
     if (!action) return WITS_ERROR_ARGUMENT;
-    if (!action->native) return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' is not declared native", action->declared.name);
+    if (!action->native)
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' is not declared native", action->declared.name);
     if (!function) return REFUSE(world, WITS_ERROR_ARGUMENT, "the function for '%s' is null", action->declared.name);
     world->unbound -= !world->bindings[action->index].function;
     world->bindings[action->index] = (binding_t){function, context};
@@ -114,7 +117,8 @@ wits_status wits_check_bindings(wits_world *world) {
     for (uint32_t i = 0; world->unbound && i < program->actions.count; i++) {
         const action_t *action = program->actions.items[i];
         if (action->native && !world->bindings[i].function)
-            return REFUSE(world, WITS_ERROR_NOT_FOUND, "'%s' is declared native, but wits_bind has not given it a function", action->declared.name);
+            return REFUSE(world, WITS_ERROR_NOT_FOUND,
+                          "'%s' is declared native, but wits_bind has not given it a function", action->declared.name);
     }
     return WITS_OK;
 }
@@ -129,19 +133,23 @@ wits_status wits_collect_faults(wits_world *world) {
         think->misused = NULL;
     }
     if (world->damaged || !misused) return check_usable(world);
-    return REFUSE(world, WITS_ERROR_ARGUMENT, "the native '%s' gave an outcome or a result that it may not, which counted as a failure", misused->declared.name);
+    return REFUSE(world, WITS_ERROR_ARGUMENT,
+                  "the native '%s' gave an outcome or a result that it may not, which counted as a failure",
+                  misused->declared.name);
 }
 
 // ---- Agents
 
 wits_status wits_refuse_agent(wits_world *world, wits_agent agent) {
-    return REFUSE(world, WITS_ERROR_STALE, "the handle 0x%llx is not that of a living agent", (unsigned long long)agent);
+    return REFUSE(world, WITS_ERROR_STALE, "the handle 0x%llx is not that of a living agent",
+                  (unsigned long long)agent);
 }
 
 wits_status wits_spawn(wits_world *world, wits_id id, const wits_entity *entities, wits_agent *agents, uint32_t count) {
     wits_status status = check_usable(world);
     if (status) return status;
-    const character_t *character = (const character_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_CHARACTER), "a character");
+    const character_t *character =
+        (const character_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_CHARACTER), "a character");
     if (!character) return WITS_ERROR_ARGUMENT;
     if (count && !agents) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the agents' handles");
     status = wits_add_agents(&world->state, character, entities, agents, count);

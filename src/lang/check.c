@@ -29,8 +29,12 @@ static const type_t *list_of(checker_t *checker, span_t span, const type_t *item
     if (item->kind == WITS_TYPE_LIST) return wits_refuse(checker, span, E_TYPE, "a list cannot hold lists")->type;
     if (capacity < 1 || capacity > MAX_LIST_CAPACITY)
         return wits_refuse(checker, span, E_LIMIT, "a list has room for 1 to %d items", MAX_LIST_CAPACITY)->type;
-    type_t type = {WITS_TYPE_LIST, 1 + capacity * item->words,
-                   wits_bump_format(checker->keep, "list(%s, %u)", item->name, capacity), item, capacity, NULL};
+    type_t type = {WITS_TYPE_LIST,
+                   1 + capacity * item->words,
+                   wits_bump_format(checker->keep, "list(%s, %u)", item->name, capacity),
+                   item,
+                   capacity,
+                   NULL};
     return wits_bump_copy(checker->keep, &type, 1, sizeof type);
 }
 
@@ -38,10 +42,12 @@ const type_t *wits_check_type(checker_t *checker, const term_t *term) {
     if (term->kind == TERM_ERROR) return ERROR_TYPE;
     bool list = !strcmp(term->text, "list") && (term->kind == TERM_CALL || !wits_peek(checker, SPACE_TYPES, "list"));
     if (list && term->count != 2)
-        return wits_refuse(checker, term->span, E_SYNTAX, "a list needs a type and a size, as in list(entity, 8)")->type;
+        return wits_refuse(checker, term->span, E_SYNTAX, "a list needs a type and a size, as in list(entity, 8)")
+            ->type;
     if (list) {
         const type_t *item = wits_check_type(checker, term->operands);
-        uint32_t errors = checker->reporter->count, capacity = *wits_check_constant(checker, term->operands->next, INT_TYPE);
+        uint32_t errors = checker->reporter->count,
+                 capacity = *wits_check_constant(checker, term->operands->next, INT_TYPE);
         return errors == checker->reporter->count ? list_of(checker, term->span, item, capacity) : ERROR_TYPE;
     }
     if (term->kind != TERM_NAME)
@@ -55,7 +61,8 @@ const type_t *wits_check_type(checker_t *checker, const term_t *term) {
 // Adds zeros to the parts of a list, up to its capacity.
 static const expr_t *pad_list(checker_t *checker, const expr_t *start, const type_t *type) {
     type_t rest = {.words = type->words - start->type->words, .name = "padding"};
-    const expr_t *zeros = wits_make_constant(checker, start->span, wits_bump_copy(checker->scratch, &rest, 1, sizeof rest), NULL);
+    const expr_t *zeros =
+        wits_make_constant(checker, start->span, wits_bump_copy(checker->scratch, &rest, 1, sizeof rest), NULL);
     return wits_make_expr(checker, (expr_t){OP_TUPLE, type, start->span, OPERANDS(start, zeros)});
 }
 
@@ -128,7 +135,8 @@ static const expr_t *check_name(checker_t *checker, const term_t *term, const ty
 static const expr_t *check_member(checker_t *checker, const term_t *term) {
     const term_t *base = term->operands;
     if (base->kind == TERM_NAME) {
-        symbol_t *type = wits_peek(checker, SPACE_TYPES, base->text), *value = wits_peek(checker, SPACE_VALUES, base->text);
+        symbol_t *type = wits_peek(checker, SPACE_TYPES, base->text),
+                 *value = wits_peek(checker, SPACE_VALUES, base->text);
         const local_t *local = wits_find_local(checker, base->text);
         if (!local && value && value->kind->has_members) return use_symbol(checker, base, term);
         if (type && wits_resolve(checker, type, base->span)) {
@@ -141,7 +149,8 @@ static const expr_t *check_member(checker_t *checker, const term_t *term) {
     if (whole->type == ERROR_TYPE) return whole;
     const char *name = term->text;
     if (whole->type == VEC3_TYPE && name[0] >= 'x' && name[0] <= 'z' && !name[1])
-        return wits_make_expr(checker, (expr_t){OP_PART, FLOAT_TYPE, term->span, OPERANDS(whole), (uint32_t)(name[0] - 'x')});
+        return wits_make_expr(checker,
+                              (expr_t){OP_PART, FLOAT_TYPE, term->span, OPERANDS(whole), (uint32_t)(name[0] - 'x')});
     if (whole->type->item && !strcmp(name, "count"))
         return wits_make_expr(checker, (expr_t){OP_PART, INT_TYPE, term->span, OPERANDS(whole)});
     return no_such_member(checker, whole->type, term);
@@ -151,16 +160,19 @@ static const expr_t *check_index(checker_t *checker, const term_t *term) {
     const expr_t *list = wits_check(checker, term->operands, NULL);
     const expr_t *index = wits_check_as(checker, term->operands->next, INT_TYPE);
     if (list->type == ERROR_TYPE) return list;
-    if (!list->type->item) return wits_refuse(checker, list->span, E_TYPE, "expected a list, but this is %s", list->type->name);
+    if (!list->type->item)
+        return wits_refuse(checker, list->span, E_TYPE, "expected a list, but this is %s", list->type->name);
     if (index->constant && *index->constant >= list->type->count)
-        return wits_refuse(checker, index->span, E_RANGE, "the items of this list are numbered 0 to %u", list->type->count - 1);
+        return wits_refuse(checker, index->span, E_RANGE, "the items of this list are numbered 0 to %u",
+                           list->type->count - 1);
     return wits_make_expr(checker, (expr_t){OP_ITEM, list->type->item, term->span, OPERANDS(list, index)});
 }
 
 static const expr_t *check_list(checker_t *checker, const term_t *term, const type_t *hint) {
     if (hint == ERROR_TYPE) return wits_make_error(checker, term->span);
     const type_t *item = hint ? hint->item : NULL;
-    if (!item && !term->count) return wits_refuse(checker, term->span, E_TYPE, "nothing here says what [] is a list of");
+    if (!item && !term->count)
+        return wits_refuse(checker, term->span, E_TYPE, "nothing here says what [] is a list of");
     const expr_t **parts = BUMP_NEW(checker->scratch, const expr_t *, term->count + 1);
     parts[0] = wits_make_constant(checker, term->span, INT_TYPE, &term->count);
     uint32_t count = 1;
@@ -185,29 +197,19 @@ static const expr_t *check_term(checker_t *checker, const term_t *term, const ty
     case TERM_INT:
         if (term->integer <= INT32_MAX) return wide_constant(checker, term->span, INT_TYPE, (uint64_t)term->integer);
         return wide_constant(checker, term->span, FLOAT_TYPE, float_bits((float)term->integer));
-    case TERM_FLOAT:
-        return wide_constant(checker, term->span, FLOAT_TYPE, float_bits(term->number));
-    case TERM_DURATION:
-        return wide_constant(checker, term->span, DURATION_TYPE, (uint64_t)term->integer);
+    case TERM_FLOAT: return wide_constant(checker, term->span, FLOAT_TYPE, float_bits(term->number));
+    case TERM_DURATION: return wide_constant(checker, term->span, DURATION_TYPE, (uint64_t)term->integer);
     case TERM_TEXT:
         wits_map_put(checker->keep, checker->texts, text_key(term->text), (void *)term->text);
         return wide_constant(checker, term->span, TEXT_TYPE, text_key(term->text));
-    case TERM_NAME:
-        return check_name(checker, term, hint);
-    case TERM_CALL:
-        return use_symbol(checker, term, term);
-    case TERM_MEMBER:
-        return check_member(checker, term);
-    case TERM_INDEX:
-        return check_index(checker, term);
-    case TERM_LIST:
-        return check_list(checker, term, hint);
-    case TERM_OPERATOR:
-        return wits_check_operator(checker, term);
-    case TERM_IF:
-        return check_if(checker, term, hint);
-    default:
-        return wits_make_error(checker, term->span);
+    case TERM_NAME: return check_name(checker, term, hint);
+    case TERM_CALL: return use_symbol(checker, term, term);
+    case TERM_MEMBER: return check_member(checker, term);
+    case TERM_INDEX: return check_index(checker, term);
+    case TERM_LIST: return check_list(checker, term, hint);
+    case TERM_OPERATOR: return wits_check_operator(checker, term);
+    case TERM_IF: return check_if(checker, term, hint);
+    default: return wits_make_error(checker, term->span);
     }
 }
 
@@ -219,7 +221,9 @@ const expr_t *wits_check(checker_t *checker, const term_t *term, const type_t *h
     const expr_t *expr = check_term(checker, term, hint);
     checker->depth--;
     // Folding may have left only a part of it.
-    return expr->span.at == term->span.at && expr->span.length == term->span.length ? expr : used_at(checker, expr, term->span);
+    return expr->span.at == term->span.at && expr->span.length == term->span.length
+               ? expr
+               : used_at(checker, expr, term->span);
 }
 
 const expr_t *wits_check_as(checker_t *checker, const term_t *term, const type_t *type) {
@@ -230,7 +234,8 @@ const uint32_t *wits_check_constant(checker_t *checker, const term_t *term, cons
     const expr_t *expr = wits_check_as(checker, term, type);
     uint32_t *words = BUMP_NEW(checker->keep, uint32_t, type->words);
     if (!expr->constant)
-        wits_report(checker->reporter, term->span, E_NOT_CONSTANT, "this must be a constant: it cannot use facts, memory, parameters or the time");
+        wits_report(checker->reporter, term->span, E_NOT_CONSTANT,
+                    "this must be a constant: it cannot use facts, memory, parameters or the time");
     else if (expr->type != ERROR_TYPE)
         copy_words(words, expr->constant, type->words);
     return words;

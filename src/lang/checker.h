@@ -78,7 +78,8 @@ void wits_add_local(checker_t *checker, const char *name, const expr_t *value);
 // Counts work toward the program's limit. False, with one error in all, once that is passed.
 bool wits_charge(checker_t *checker, span_t span, uint32_t work);
 // Reports an error, and gives an expression of the error type.
-const expr_t *wits_refuse(checker_t *checker, span_t span, error_code_t code, const char *format, ...) PRINTF_LIKE(4, 5);
+const expr_t *wits_refuse(checker_t *checker, span_t span, error_code_t code, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 // `hint` may be null. It is the type that would fit, which gives `[]` and a bare enum member theirs.
 const expr_t *wits_check(checker_t *checker, const term_t *term, const type_t *hint);
 // Ints become floats and lists grow. Anything else that differs is an error.

@@ -28,23 +28,23 @@ const file_t *wits_open_file(bump_t *bump, const char *name, uint32_t index, con
 uint32_t wits_line_of(span_t span);
 
 // A code is public: scripts may match on it. docs/language.md explains each.
-#define ERROR_CODES(X)                  \
-    X(BAD_CHARACTER, "bad-character")   \
-    X(BAD_LITERAL, "bad-literal")       \
-    X(DECIMAL_COMMA, "decimal-comma")   \
-    X(UNCLOSED, "unclosed")             \
-    X(SYNTAX, "syntax")                 \
+#define ERROR_CODES(X)                    \
+    X(BAD_CHARACTER, "bad-character")     \
+    X(BAD_LITERAL, "bad-literal")         \
+    X(DECIMAL_COMMA, "decimal-comma")     \
+    X(UNCLOSED, "unclosed")               \
+    X(SYNTAX, "syntax")                   \
     X(UNKNOWN_KEYWORD, "unknown-keyword") \
-    X(UNKNOWN_NAME, "unknown-name")     \
-    X(DUPLICATE, "duplicate")           \
-    X(CYCLE, "cycle")                   \
-    X(TYPE, "type")                     \
-    X(ARGUMENTS, "arguments")           \
-    X(NOT_CONSTANT, "not-constant")     \
-    X(NOT_WRITABLE, "not-writable")     \
-    X(NOT_PURE, "not-pure")             \
-    X(NOT_INSTANT, "not-instant")       \
-    X(RANGE, "range")                   \
+    X(UNKNOWN_NAME, "unknown-name")       \
+    X(DUPLICATE, "duplicate")             \
+    X(CYCLE, "cycle")                     \
+    X(TYPE, "type")                       \
+    X(ARGUMENTS, "arguments")             \
+    X(NOT_CONSTANT, "not-constant")       \
+    X(NOT_WRITABLE, "not-writable")       \
+    X(NOT_PURE, "not-pure")               \
+    X(NOT_INSTANT, "not-instant")         \
+    X(RANGE, "range")                     \
     X(LIMIT, "limit")
 
 typedef enum error_code_t {

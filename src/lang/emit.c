@@ -66,16 +66,15 @@ static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
     switch (expr->opcode) {
     case OP_CONSTANT:
         for (uint32_t i = 0; i < words; i += 2)
-            put(emitter, OP_CONSTANT, MIN(words - i, 2), to + i, expr->constant[i], expr->constant[MIN(i + 1, words - 1)]);
+            put(emitter, OP_CONSTANT, MIN(words - i, 2), to + i, expr->constant[i],
+                expr->constant[MIN(i + 1, words - 1)]);
         break;
     case OP_VARIABLE:
         note_input(emitter, expr->index);
         // fall through
     case OP_PARAMETER:
     case OP_LOCAL:
-    case OP_NOW:
-        put(emitter, expr->opcode, words, to, expr->place, 0);
-        break;
+    case OP_NOW: put(emitter, expr->opcode, words, to, expr->place, 0); break;
     case OP_HOOK:
         at = emit_operands(emitter, expr->operands, expr->count);
         put(emitter, OP_HOOK, words, to, at, BUMP_PUSH(emitter->scratch, emitter->hooks, expr->hook));
@@ -87,21 +86,14 @@ static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
         emit_into(emitter, expr->operands[1], to);
         land(emitter, at);
         break;
-    case OP_IF:
-        emit_if(emitter, expr, to);
-        break;
-    case OP_PART:
-        put(emitter, OP_MOVE, words, to, emit_operands(emitter, expr->operands, 1) + expr->place, 0);
-        break;
-    case OP_TUPLE:
-        emit_side_by_side(emitter, expr->operands, expr->count, to);
-        break;
+    case OP_IF: emit_if(emitter, expr, to); break;
+    case OP_PART: put(emitter, OP_MOVE, words, to, emit_operands(emitter, expr->operands, 1) + expr->place, 0); break;
+    case OP_TUPLE: emit_side_by_side(emitter, expr->operands, expr->count, to); break;
     case OP_FINITE:
         emit_into(emitter, expr->operands[0], to);
         put(emitter, OP_FINITE, words, to, 0, 0);
         break;
-    default:
-        emit_operation(emitter, expr, to);
+    default: emit_operation(emitter, expr, to);
     }
 }
 

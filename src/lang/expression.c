@@ -20,18 +20,10 @@ const expr_t *wits_make_error(checker_t *checker, span_t span) {
 static void follow_time(expr_t *expr) {
     int32_t a = expr->count > 0 ? expr->operands[0]->slope : 0, b = expr->count > 1 ? expr->operands[1]->slope : 0;
     switch (expr->opcode) {
-    case OP_NOW:
-        expr->slope = 1;
-        return;
-    case OP_ADD_DURATION:
-        expr->slope = a + b;
-        return;
-    case OP_SUBTRACT_DURATION:
-        expr->slope = a - b;
-        return;
-    case OP_NEGATE_DURATION:
-        expr->slope = -a;
-        return;
+    case OP_NOW: expr->slope = 1; return;
+    case OP_ADD_DURATION: expr->slope = a + b; return;
+    case OP_SUBTRACT_DURATION: expr->slope = a - b; return;
+    case OP_NEGATE_DURATION: expr->slope = -a; return;
     case OP_LESS_DURATION:
     case OP_AT_MOST_DURATION:
     case OP_EQUAL_DURATION:

@@ -93,7 +93,7 @@ static void run_on_list(const instruction_t *in, uint32_t *to, const uint32_t *l
     C_##type name;       \
     memcpy(&(name), registers + in->name, sizeof(name))
 
-#define WRITE(type, value)      \
+#define WRITE(type, value)     \
     C_##type result = (value); \
     memcpy(to, &result, sizeof result)
 
@@ -123,50 +123,31 @@ const uint32_t *wits_run_instructions(machine_t *machine, const code_t *code) {
             to[0] = in->a;
             if (in->width > 1) to[1] = in->b;
             break;
-        case OP_MOVE:
-            copy_words(to, registers + in->a, in->width);
-            break;
+        case OP_MOVE: copy_words(to, registers + in->a, in->width); break;
         case OP_VARIABLE:
             for (uint32_t i = 0; i < in->width; i++) to[i] = machine->columns[(size_t)(in->a + i) * LANES];
             break;
-        case OP_PARAMETER:
-            copy_words(to, machine->parameters + in->a, in->width);
-            break;
-        case OP_LOCAL:
-            copy_words(to, machine->frames + in->a, in->width);
-            break;
-        case OP_NOW:
-            store_wide(to, (uint64_t)machine->now);
-            break;
-        case OP_HOOK:
-            code->hooks[in->b].call(machine, code->hooks[in->b].data, registers + in->a, to);
-            break;
-        case OP_JUMP:
-            in += in->b;
-            break;
+        case OP_PARAMETER: copy_words(to, machine->parameters + in->a, in->width); break;
+        case OP_LOCAL: copy_words(to, machine->frames + in->a, in->width); break;
+        case OP_NOW: store_wide(to, (uint64_t)machine->now); break;
+        case OP_HOOK: code->hooks[in->b].call(machine, code->hooks[in->b].data, registers + in->a, to); break;
+        case OP_JUMP: in += in->b; break;
         case OP_JUMP_IF:
             if (registers[in->a]) in += in->b;
             break;
         case OP_JUMP_UNLESS:
             if (!registers[in->a]) in += in->b;
             break;
-        case OP_EQUAL_WORDS:
-            *to = same_words(registers + in->a, registers + in->b, in->width);
-            break;
+        case OP_EQUAL_WORDS: *to = same_words(registers + in->a, registers + in->b, in->width); break;
         case OP_EXPIRE:
             expire(machine, (int64_t)load_wide(registers + in->a), (int64_t)load_wide(registers + in->b));
             break;
-        case OP_FINITE:
-            make_finite(to, in->width);
-            break;
+        case OP_FINITE: make_finite(to, in->width); break;
         case OP_ITEM:
         case OP_CONTAINS:
         case OP_WITH:
-        case OP_WITHOUT:
-            run_on_list(in, to, registers + in->a, registers + in->b);
-            break;
-        default:
-            return registers;
+        case OP_WITHOUT: run_on_list(in, to, registers + in->a, registers + in->b); break;
+        default: return registers;
         }
     }
 }

@@ -76,23 +76,23 @@
 // `to`, `a` and `b` are registers unless it says otherwise, and `width` counts words.
 typedef enum opcode_t {
     OP_RETURN,
-    OP_CONSTANT,     // to = the first `width` of the words a and b
-    OP_MOVE,         // to = a
-    OP_VARIABLE,     // to = the agent's columns from a on
-    OP_PARAMETER,    // to = the parameters from word a on
-    OP_LOCAL,        // to = the frames from word a on
-    OP_NOW,          // to = the game time
-    OP_HOOK,         // to = hook number b, of the arguments from a on
-    OP_JUMP,         // skip b instructions
-    OP_JUMP_IF,      // ... if a
-    OP_JUMP_UNLESS,  // ... unless a
-    OP_EQUAL_WORDS,  // to = a == b, word for word
-    OP_EXPIRE,       // a grows with time and b does not: set the alarm for when their order changes
-    OP_FINITE,       // make the floats at `to` finite, and turn -0 to 0
-    OP_ITEM,         // to = a[b], or zero. In these four, `width` is an item's and `capacity` the list's.
-    OP_CONTAINS,     // to = b in a
-    OP_WITH,         // to = a and then b; when a is full its first item goes
-    OP_WITHOUT,      // to = a without any b
+    OP_CONSTANT,    // to = the first `width` of the words a and b
+    OP_MOVE,        // to = a
+    OP_VARIABLE,    // to = the agent's columns from a on
+    OP_PARAMETER,   // to = the parameters from word a on
+    OP_LOCAL,       // to = the frames from word a on
+    OP_NOW,         // to = the game time
+    OP_HOOK,        // to = hook number b, of the arguments from a on
+    OP_JUMP,        // skip b instructions
+    OP_JUMP_IF,     // ... if a
+    OP_JUMP_UNLESS, // ... unless a
+    OP_EQUAL_WORDS, // to = a == b, word for word
+    OP_EXPIRE,      // a grows with time and b does not: set the alarm for when their order changes
+    OP_FINITE,      // make the floats at `to` finite, and turn -0 to 0
+    OP_ITEM,        // to = a[b], or zero. In these four, `width` is an item's and `capacity` the list's.
+    OP_CONTAINS,    // to = b in a
+    OP_WITH,        // to = a and then b; when a is full its first item goes
+    OP_WITHOUT,     // to = a without any b
 #define X(name, ...) OP_##name,
     UNARY_OPERATIONS(X) BINARY_OPERATIONS(X)
 #undef X

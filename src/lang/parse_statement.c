@@ -20,8 +20,10 @@ static bool at_boundary(const parser_t *parser) {
 static void parse_terms(parser_t *parser, statement_t *statement) {
     term_t *last = NULL;
     // A line that ends in a separator goes on, and so does one that holds only a label.
-    while (!parser->broken && (!last || !(at_boundary(parser) || (parser->token.starts_line && last->kind != TERM_MARK)))) {
-        term_t *term = last && at_separator(parser) ? wits_term_from_token(parser, TERM_MARK) : wits_parse_expression(parser);
+    while (!parser->broken &&
+           (!last || !(at_boundary(parser) || (parser->token.starts_line && last->kind != TERM_MARK)))) {
+        term_t *term =
+            last && at_separator(parser) ? wits_term_from_token(parser, TERM_MARK) : wits_parse_expression(parser);
         if (last)
             last->next = term;
         else
@@ -114,6 +116,7 @@ const statement_t *wits_parse_value(span_t start, bump_t *keep, bump_t *scratch,
     parse_terms(&parser, statement);
     statement->span = start;
     statement->broken = parser.broken;
-    if (!parser.broken && parser.token.kind != TOKEN_END) wits_report(reporter, parser.token.span, E_SYNTAX, "expected just one value");
+    if (!parser.broken && parser.token.kind != TOKEN_END)
+        wits_report(reporter, parser.token.span, E_SYNTAX, "expected just one value");
     return statement;
 }

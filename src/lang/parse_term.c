@@ -111,7 +111,8 @@ static term_t *parse_items(parser_t *parser, const char *closing) {
 static term_t *parse_if(parser_t *parser) {
     term_t *term = wits_term_from_token(parser, TERM_IF), *condition = wits_parse_expression(parser);
     if (token_is(&parser->token, "{"))
-        return fail(parser, term->span, E_SYNTAX, "there is no 'if' statement; write 'sequence when CONDITION { ... }'");
+        return fail(parser, term->span, E_SYNTAX,
+                    "there is no 'if' statement; write 'sequence when CONDITION { ... }'");
     if (!take(parser, "then")) return expected(parser, "'then'");
     condition->next = wits_parse_expression(parser);
     if (!take(parser, "else")) return expected(parser, "'else'");
@@ -130,16 +131,11 @@ static uint32_t precedence_of(const token_t *token) {
 static term_t *parse_primary(parser_t *parser) {
     span_t first = parser->token.span;
     switch (parser->token.kind) {
-    case TOKEN_INT:
-        return wits_term_from_token(parser, TERM_INT);
-    case TOKEN_FLOAT:
-        return wits_term_from_token(parser, TERM_FLOAT);
-    case TOKEN_DURATION:
-        return wits_term_from_token(parser, TERM_DURATION);
-    case TOKEN_TEXT:
-        return wits_term_from_token(parser, TERM_TEXT);
-    default:
-        break;
+    case TOKEN_INT: return wits_term_from_token(parser, TERM_INT);
+    case TOKEN_FLOAT: return wits_term_from_token(parser, TERM_FLOAT);
+    case TOKEN_DURATION: return wits_term_from_token(parser, TERM_DURATION);
+    case TOKEN_TEXT: return wits_term_from_token(parser, TERM_TEXT);
+    default: break;
     }
     if (token_is(&parser->token, "if")) return parse_if(parser);
     if (parser->token.kind == TOKEN_NAME && !precedence_of(&parser->token)) {
@@ -196,8 +192,8 @@ static term_t *parse_from(parser_t *parser, uint32_t least) {
     if (parser->depth >= MAX_DEPTH) return too_deep(parser, parser->token.span);
     parser->depth++;
     term_t *left = parse_prefix(parser);
-    for (uint32_t last = 0, precedence; !parser->broken && (precedence = precedence_of(&parser->token)) >= least &&
-                                        !ends_term(parser, precedence);
+    for (uint32_t last = 0, precedence;
+         !parser->broken && (precedence = precedence_of(&parser->token)) >= least && !ends_term(parser, precedence);
          last = precedence) {
         if (precedence == COMPARISON && last == COMPARISON) {
             left = fail(parser, parser->token.span, E_SYNTAX, "comparisons do not chain; join them with 'and'");

@@ -30,7 +30,8 @@ static const term_t *expected(phrase_t *phrase, const char *what) {
     span_t span = phrase->next ? phrase->next->span : phrase->last ? phrase->last->span : phrase->statement->span;
     if (first_error(phrase)) {
         if (phrase->next)
-            wits_report(phrase->reporter, span, E_SYNTAX, "expected %s, not '%s'", what, spelling(phrase, phrase->next));
+            wits_report(phrase->reporter, span, E_SYNTAX, "expected %s, not '%s'", what,
+                        spelling(phrase, phrase->next));
         else
             wits_report(phrase->reporter, span, E_SYNTAX, "expected %s after this", what);
     }
@@ -53,7 +54,8 @@ bool wits_expect(phrase_t *phrase, const char *word) {
 
 bool wits_take_either(phrase_t *phrase, const char *first, const char *second) {
     if (wits_take(phrase, first)) return true;
-    if (!wits_take(phrase, second)) expected(phrase, wits_bump_format(phrase->reporter->bump, "'%s' or '%s'", first, second));
+    if (!wits_take(phrase, second))
+        expected(phrase, wits_bump_format(phrase->reporter->bump, "'%s' or '%s'", first, second));
     return false;
 }
 

@@ -15,12 +15,14 @@ signature_t wits_read_signature(checker_t *checker, const term_t *term) {
     for (const term_t *each = term->operands; each; each = each->next) {
         const term_t *name = each->label;
         if (signature.count == MAX_ARGUMENTS) {
-            wits_report(checker->reporter, (name ? name : each)->span, E_LIMIT, "there may be at most %d parameters", MAX_ARGUMENTS);
+            wits_report(checker->reporter, (name ? name : each)->span, E_LIMIT, "there may be at most %d parameters",
+                        MAX_ARGUMENTS);
             signature.broken = true;
             break;
         }
         if (!name) {
-            if (!signature.broken) wits_report(checker->reporter, each->span, E_SYNTAX, "a parameter is written 'name: type'");
+            if (!signature.broken)
+                wits_report(checker->reporter, each->span, E_SYNTAX, "a parameter is written 'name: type'");
             signature.broken = true;
             name = each;
         } else if (find_parameter(&signature, name->text) != NONE) {
@@ -37,7 +39,8 @@ static const char *signature_text(checker_t *checker, const signature_t *signatu
     const char *text = "";
     for (uint32_t i = 0; i < signature->count; i++) {
         const parameter_t *parameter = &signature->parameters[i];
-        text = wits_bump_format(checker->scratch, "%s%s%s: %s", text, i ? ", " : "", parameter->name, parameter->type->name);
+        text = wits_bump_format(checker->scratch, "%s%s%s: %s", text, i ? ", " : "", parameter->name,
+                                parameter->type->name);
     }
     return wits_bump_format(checker->scratch, "%s(%s)", signature->name, text);
 }
@@ -55,8 +58,8 @@ static uint32_t place_of_named(checker_t *checker, const term_t *label, const si
     if (place != NONE) return place;
     near_miss_t miss = {.written = label->text};
     for (uint32_t i = 0; i < signature->count; i++) wits_consider_spelling(&miss, signature->parameters[i].name);
-    wits_report(checker->reporter, label->span, E_ARGUMENTS, "%s has no parameter '%s'%s", signature_text(checker, signature),
-                label->text, wits_suggestion(checker->reporter, &miss));
+    wits_report(checker->reporter, label->span, E_ARGUMENTS, "%s has no parameter '%s'%s",
+                signature_text(checker, signature), label->text, wits_suggestion(checker->reporter, &miss));
     return NONE;
 }
 
@@ -69,12 +72,15 @@ static bool match(checker_t *checker, const term_t *call, const signature_t *sig
         uint32_t place = each->label ? place_of_named(checker, each->label, signature) : next++;
         if (place == NONE) return false;
         if (each->preset) {
-            wits_report(checker->reporter, each->preset->span, E_SYNTAX, "an argument is written 'value' or 'name: value'");
+            wits_report(checker->reporter, each->preset->span, E_SYNTAX,
+                        "an argument is written 'value' or 'name: value'");
         } else if (place >= signature->count) {
             if (!refuse_decimal_comma(checker, call))
-                wits_report(checker->reporter, each->span, E_ARGUMENTS, "too many arguments for %s", signature_text(checker, signature));
+                wits_report(checker->reporter, each->span, E_ARGUMENTS, "too many arguments for %s",
+                            signature_text(checker, signature));
         } else if (named && !each->label) {
-            wits_report(checker->reporter, each->span, E_ARGUMENTS, "after a named argument, the others need names too");
+            wits_report(checker->reporter, each->span, E_ARGUMENTS,
+                        "after a named argument, the others need names too");
         } else if (given[place]) {
             wits_report(checker->reporter, each->label->span, E_ARGUMENTS, "'%s' is given twice", each->label->text);
         } else {
@@ -113,13 +119,15 @@ void wits_make_unknowns(checker_t *checker, span_t span, const signature_t *sign
 bool wits_check_arity(checker_t *checker, const term_t *call, uint32_t count) {
     if ((call->kind == TERM_CALL) == (count == NO_BRACKETS)) {
         wits_report(checker->reporter, call->span, E_ARGUMENTS,
-                    count == NO_BRACKETS ? "'%s' is not a function; write it without brackets" : "'%s' is a function; give it arguments in brackets",
+                    count == NO_BRACKETS ? "'%s' is not a function; write it without brackets"
+                                         : "'%s' is a function; give it arguments in brackets",
                     call->text);
         return false;
     }
     for (const term_t *each = call->operands; each; each = each->next) {
         if (!each->label) continue;
-        wits_report(checker->reporter, each->label->span, E_ARGUMENTS, "the arguments of %s() have no names", call->text);
+        wits_report(checker->reporter, each->label->span, E_ARGUMENTS, "the arguments of %s() have no names",
+                    call->text);
         return false;
     }
     if (count == NO_BRACKETS || call->count == count) return true;

@@ -7,7 +7,8 @@ static symbol_t *add(checker_t *checker, map_t *spaces, symbol_t symbol) {
     return copy;
 }
 
-symbol_t *wits_declare(checker_t *checker, const symbol_kind_t *kind, const term_t *name, const statement_t *statement) {
+symbol_t *wits_declare(checker_t *checker, const symbol_kind_t *kind, const term_t *name,
+                       const statement_t *statement) {
     const symbol_t *earlier = wits_map_get(&checker->declared[kind->space], hash_text(0, name->text));
     if (!earlier)
         return add(checker, checker->declared, (symbol_t){kind, name->text, name->word, .statement = statement});
@@ -36,14 +37,16 @@ static void consider_all(near_miss_t *miss, const map_t *symbols) {
 static const char *advice_on(checker_t *checker, space_t space, const char *name, const char *noun) {
     for (space_t other = 0; other < SPACE_COUNT; other++) {
         const symbol_t *symbol = wits_peek(checker, other, name);
-        if (symbol) return wits_bump_format(checker->scratch, "'%s' is %s, which cannot stand here", name, symbol->kind->noun);
+        if (symbol)
+            return wits_bump_format(checker->scratch, "'%s' is %s, which cannot stand here", name, symbol->kind->noun);
     }
     near_miss_t miss = {.written = name};
     for (const local_t *local = checker->locals; local && space == SPACE_VALUES; local = local->outer)
         wits_consider_spelling(&miss, local->name);
     consider_all(&miss, &checker->declared[space]);
     consider_all(&miss, &checker->built_in[space]);
-    return wits_bump_format(checker->scratch, "unknown %s '%s'%s", noun, name, wits_suggestion(checker->reporter, &miss));
+    return wits_bump_format(checker->scratch, "unknown %s '%s'%s", noun, name,
+                            wits_suggestion(checker->reporter, &miss));
 }
 
 symbol_t *wits_look_up(checker_t *checker, space_t space, const term_t *term, const char *noun) {
@@ -70,7 +73,8 @@ bool wits_enter(checker_t *checker, symbol_t *symbol, span_t use) {
         return false;
     }
     if (checker->busy.count >= MAX_DEPTH) {
-        wits_report(checker->reporter, use, E_LIMIT, "declarations may depend on one another at most %d deep", MAX_DEPTH);
+        wits_report(checker->reporter, use, E_LIMIT, "declarations may depend on one another at most %d deep",
+                    MAX_DEPTH);
         return false;
     }
     symbol->busy = true;

@@ -42,7 +42,7 @@ typedef struct term_t {
 } term_t;
 
 typedef struct statement_t {
-    span_t span; // without the block
+    span_t span;                 // without the block
     const term_t *label, *terms; // there is at least one term
     struct statement_t *body, *next;
     span_t brace; // of its block; the file is null when it has none

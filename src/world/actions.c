@@ -15,7 +15,8 @@ static wits_outcome start_action(think_t *think, const node_t *node) {
     uint32_t *last = &think->block->seats[think->lane].serial, serial = *last = *last < MAX_SERIAL ? *last + 1 : 1;
     think->slots[node->frame] = serial << OUTCOME_BITS;
     post_request(think, WITS_REQUEST_START, call->action, serial, run_code(&think->machine, call->arguments));
-    if (call->target) memset(think->machine.frames + call->result, 0, call->action->declared.type->words * sizeof(uint32_t));
+    if (call->target)
+        memset(think->machine.frames + call->result, 0, call->action->declared.type->words * sizeof(uint32_t));
     return WITS_RUNNING;
 }
 
@@ -32,7 +33,8 @@ static void halt_action(think_t *think, const node_t *node) {
     const action_call_t *call = node->data;
     uint32_t slot = think->slots[node->frame];
     think->slots[node->frame] = 0;
-    post_cancel(think, slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, call->action, slot >> OUTCOME_BITS);
+    post_cancel(think, slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, call->action,
+                slot >> OUTCOME_BITS);
 }
 
 static wits_outcome start_instant(think_t *think, const node_t *node) {
@@ -70,8 +72,13 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
     const signature_t *signature = &action->signature;
     const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
     const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);
-    action_call_t *call = KEEP(builder, (action_call_t){action, wits_compile_expr(builder->compiler, tuple), target, 0});
-    draft_t *draft = wits_draft(builder, action->native ? &wits_native_runner : action->instant ? &instant_runner : &action_runner, call);
+    action_call_t *call =
+        KEEP(builder, (action_call_t){action, wits_compile_expr(builder->compiler, tuple), target, 0});
+    draft_t *draft = wits_draft(builder,
+                                action->native    ? &wits_native_runner
+                                : action->instant ? &instant_runner
+                                                  : &action_runner,
+                                call);
     if (action->instant) return draft;
     draft->lasting = term->span;
     if (action->native) {
@@ -107,7 +114,8 @@ static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, p
     program->value_count = MAX(program->value_count, action->value_count);
     action->index = BUMP_PUSH(checker->keep, program->actions, action);
     if (action->index == MAX_ACTIONS)
-        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d actions and conditions", MAX_ACTIONS);
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d actions and conditions",
+                    MAX_ACTIONS);
     wits_publish(compiler_of(checker), &action->declared);
     symbol->data = action;
     return action;
@@ -116,13 +124,15 @@ static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, p
 static void resolve_action(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase;
     action_t *action = declare(checker, symbol, WITS_KIND_ACTION, &phrase);
-    if (wits_take(&phrase, "->")) action->declared.type = wits_check_type(checker, wits_take_term(&phrase, "the result's type"));
+    if (wits_take(&phrase, "->"))
+        action->declared.type = wits_check_type(checker, wits_take_term(&phrase, "the result's type"));
     action->native = wits_take(&phrase, "native");
     action->instant = wits_take(&phrase, "instant");
     action->native = action->native || wits_take(&phrase, "native");
     wits_end_phrase(&phrase);
     if (action->instant && !action->native && action->declared.type)
-        wits_report(checker->reporter, symbol->span, E_TYPE, "the game never answers an instant action, so it can have a result only if it is native");
+        wits_report(checker->reporter, symbol->span, E_TYPE,
+                    "the game never answers an instant action, so it can have a result only if it is native");
 }
 
 static void resolve_condition(checker_t *checker, symbol_t *symbol) {
@@ -131,7 +141,8 @@ static void resolve_condition(checker_t *checker, symbol_t *symbol) {
     action->declared.type = BOOL_TYPE;
     action->native = action->instant = true;
     if (term_is(phrase.next, "=")) {
-        wits_report(checker->reporter, symbol->statement->terms->span, E_SYNTAX, "a condition that is written out is declared 'derived'");
+        wits_report(checker->reporter, symbol->statement->terms->span, E_SYNTAX,
+                    "a condition that is written out is declared 'derived'");
         return;
     }
     wits_expect(&phrase, "native");
@@ -141,8 +152,11 @@ static void resolve_condition(checker_t *checker, symbol_t *symbol) {
 static const expr_t *use_condition(checker_t *checker, symbol_t *symbol, const term_t *term) {
     const action_t *action = symbol->data;
     const expr_t **arguments = wits_check_arguments(checker, term, &action->signature);
-    return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, action->signature.count, .hook = {wits_ask_native, action}, .traits = POLLED});
+    return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, action->signature.count,
+                                            .hook = {wits_ask_native, action}, .traits = POLLED});
 }
 
-const declaration_kind_t wits_action_kind = {{"an action", SPACE_NODES, resolve_action, NULL, false}, "action", NULL, build_call};
-const declaration_kind_t wits_condition_kind = {{"a native condition", SPACE_VALUES, resolve_condition, use_condition, false}, .keyword = "condition"};
+const declaration_kind_t wits_action_kind = {
+    {"an action", SPACE_NODES, resolve_action, NULL, false}, "action", NULL, build_call};
+const declaration_kind_t wits_condition_kind = {
+    {"a native condition", SPACE_VALUES, resolve_condition, use_condition, false}, .keyword = "condition"};

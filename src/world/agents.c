@@ -4,7 +4,8 @@
 #include "world/node.h"
 
 static uint64_t free_lanes(const state_t *state, uint32_t number) {
-    return number < state->count.blocks ? ~(state->blocks.items[number]->alive | state->blocks.items[number]->retired) : UINT64_MAX;
+    return number < state->count.blocks ? ~(state->blocks.items[number]->alive | state->blocks.items[number]->retired)
+                                        : UINT64_MAX;
 }
 
 static void open_block(state_t *state) {
@@ -39,7 +40,8 @@ static wits_status make_room(state_t *state, uint32_t count, uint32_t stride) {
     return WITS_OK;
 }
 
-static void seat_agent(state_t *state, block_t *block, uint32_t lane, const character_t *character, wits_entity entity) {
+static void seat_agent(state_t *state, block_t *block, uint32_t lane, const character_t *character,
+                       wits_entity entity) {
     const wits_program *program = state->program;
     block->generations[lane]++;
     block->characters[lane] = (uint16_t)character->index;
@@ -87,7 +89,8 @@ void wits_remove_agent(state_t *state, uint32_t index) {
     state->count.first_unread = MIN(state->count.first_unread, number);
 }
 
-const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane, const variable_t *parameter) {
+const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane,
+                                  const variable_t *parameter) {
     const uint32_t *row = wits_rows(block, lane, state->program->tuning_table).items;
     if (row && row[tuning_offset(parameter)]) return row + tuning_offset(parameter) + 1;
     return character_at(state, block, lane)->parameters + parameter->place;
@@ -103,7 +106,8 @@ bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *
     for (uint32_t i = 0; i < count; i++) own[1 + i] = words ? words[i] : 0;
 
     bool any = false;
-    for (uint32_t i = 0; i < program->parameters.count; i++) any |= row[tuning_offset(program->parameters.items[i])] != 0;
+    for (uint32_t i = 0; i < program->parameters.count; i++)
+        any |= row[tuning_offset(program->parameters.items[i])] != 0;
     if (!any) wits_remove_row(state, block, lane, table, 0);
     block->tuned = any ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
     block->awake |= lane_bit(lane);

@@ -4,7 +4,8 @@
 // ---- Drafts
 
 builder_t wits_builder(compiler_t *compiler, bool only_checking) {
-    return (builder_t){compiler, &compiler->checker, only_checking ? &compiler->scratch : &compiler->program->bump, .only_checking = only_checking};
+    return (builder_t){compiler, &compiler->checker, only_checking ? &compiler->scratch : &compiler->program->bump,
+                       .only_checking = only_checking};
 }
 
 // A label is named under the nearest label or call, so wrapping it in a plain composite does not change its path.
@@ -13,8 +14,8 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
     uint64_t key = hash_text(hash_word(under ? under->identity : 0, !label), label ? label->text : name);
     const place_t *earlier = wits_map_get(&builder->paths, key);
     if (label && earlier)
-        wits_report(builder->checker->reporter, label->span, E_DUPLICATE, "the label '%s' is already used at %s", label->text,
-                    wits_place_text(builder->checker->reporter, earlier->span));
+        wits_report(builder->checker->reporter, label->span, E_DUPLICATE, "the label '%s' is already used at %s",
+                    label->text, wits_place_text(builder->checker->reporter, earlier->span));
     uint32_t rank = label ? 0 : earlier ? earlier->rank + 1 : 1;
     place_t *place = KEEP(builder, (place_t){under, label ? label->text : name, rank, hash_word(key, rank), span});
     wits_map_put(builder->checker->scratch, &builder->paths, key, place);
@@ -26,7 +27,8 @@ draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data
     draft_t *draft = BUMP_NEW(builder->checker->scratch, draft_t, 1);
     *draft = (draft_t){{runner, .data = data, .size = 1}, place, place->identity, .end = builder->base};
     if (builder->compiler->node_count++ == MAX_NODES)
-        wits_report(builder->checker->reporter, place->span, E_LIMIT, "a program may have at most %d nodes, once its calls are expanded", MAX_NODES);
+        wits_report(builder->checker->reporter, place->span, E_LIMIT,
+                    "a program may have at most %d nodes, once its calls are expanded", MAX_NODES);
     return draft;
 }
 
@@ -52,7 +54,8 @@ uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, c
     BUMP_PUSH(builder->checker->scratch, draft->fields, (field_t){name, type, offset, role});
     *end += type->words;
     if (offset <= MAX_STATE_WORDS && *end > MAX_STATE_WORDS)
-        wits_report(builder->checker->reporter, draft->place->span, E_LIMIT, "what runs at one time may take at most %d bytes", MAX_STATE_WORDS * 4);
+        wits_report(builder->checker->reporter, draft->place->span, E_LIMIT,
+                    "what runs at one time may take at most %d bytes", MAX_STATE_WORDS * 4);
     return offset;
 }
 
@@ -70,14 +73,15 @@ const expr_t *wits_take_test(builder_t *builder, phrase_t *phrase) {
     }
     const expr_t *expr = wits_check_as(builder->checker, term, BOOL_TYPE);
     if (!(expr->traits & DRAWS_RANDOM)) return expr;
-    return wits_refuse(builder->checker, expr->span, E_NOT_PURE,
-                       "a condition may be tested any number of times, so it cannot draw a random number; set a memory to one");
+    return wits_refuse(
+        builder->checker, expr->span, E_NOT_PURE,
+        "a condition may be tested any number of times, so it cannot draw a random number; set a memory to one");
 }
 
 // ---- Statements
 
-#define FOR_EACH_KIND(type, kind, builder, list)                                         \
-    for (uint32_t row = 0; row < (builder)->compiler->program->system_count; row++)      \
+#define FOR_EACH_KIND(type, kind, builder, list)                                    \
+    for (uint32_t row = 0; row < (builder)->compiler->program->system_count; row++) \
         for (const type *const *(kind) = (builder)->compiler->program->systems[row]->list; (kind) && *(kind); (kind)++)
 
 bool wits_at_clauses(builder_t *builder, const phrase_t *phrase) {
@@ -85,14 +89,14 @@ bool wits_at_clauses(builder_t *builder, const phrase_t *phrase) {
     if (!term) return true;
     // The author's own names come first, so that a later clause never changes what an earlier file means.
     if (wits_is_value(builder->checker, term->text)) return false;
-    FOR_EACH_KIND(clause_kind_t, kind, builder, clauses) {
+    FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
         if (term_is(term, (*kind)->keyword)) return true;
     }
     return term_is(term, "when") || term_is(term, "while");
 }
 
 static const node_kind_t *find_node_kind(builder_t *builder, const char *keyword, near_miss_t *miss) {
-    FOR_EACH_KIND(node_kind_t, kind, builder, nodes) {
+    FOR_EACH_KIND (node_kind_t, kind, builder, nodes) {
         if (!strcmp((*kind)->keyword, keyword)) return *kind;
         if (miss) wits_consider_spelling(miss, (*kind)->keyword);
     }
@@ -106,10 +110,12 @@ static draft_t *build_call(builder_t *builder, const term_t *call) {
     if (!declared && find_node_kind(builder, call->text, NULL))
         wits_report(checker->reporter, call->word, E_SYNTAX, "'%s' is a keyword, and takes no brackets", call->text);
     else if (!declared && wits_peek(checker, SPACE_VALUES, call->text))
-        wits_report(checker->reporter, call->word, E_SYNTAX, "'%s' is a value; to test it, put 'condition' before it", call->text);
+        wits_report(checker->reporter, call->word, E_SYNTAX, "'%s' is a value; to test it, put 'condition' before it",
+                    call->text);
     else
         symbol = wits_look_up(checker, SPACE_NODES, call, "action or behavior");
-    return symbol ? ((const declaration_kind_t *)symbol->kind)->build(builder, symbol, call) : wits_draft(builder, NULL, NULL);
+    return symbol ? ((const declaration_kind_t *)symbol->kind)->build(builder, symbol, call)
+                  : wits_draft(builder, NULL, NULL);
 }
 
 static void refuse_head(builder_t *builder, const term_t *head) {
@@ -123,9 +129,11 @@ static void refuse_head(builder_t *builder, const term_t *head) {
     else if (head->kind != TERM_NAME || wits_is_value(builder->checker, head->text))
         wits_report(reporter, head->span, E_SYNTAX, "this is a value; to test it, put 'condition' before it");
     else if (wits_at_clauses(builder, &(phrase_t){.next = head}))
-        wits_report(reporter, head->span, E_SYNTAX, "'%s' goes after a statement, on its line: sequence %s ... { }", head->text, head->text);
+        wits_report(reporter, head->span, E_SYNTAX, "'%s' goes after a statement, on its line: sequence %s ... { }",
+                    head->text, head->text);
     else
-        wits_report(reporter, head->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a statement%s", head->text, wits_suggestion(reporter, &miss));
+        wits_report(reporter, head->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a statement%s", head->text,
+                    wits_suggestion(reporter, &miss));
 }
 
 static draft_t *build_head(builder_t *builder, phrase_t *phrase) {
@@ -158,12 +166,13 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         before = phrase->next;
         if (take_clause(builder, phrase, "when", &seen)) entry = wits_take_test(builder, phrase);
         if (take_clause(builder, phrase, "while", &seen)) hold = wits_take_test(builder, phrase);
-        FOR_EACH_KIND(clause_kind_t, kind, builder, clauses) {
+        FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
             if (take_clause(builder, phrase, (*kind)->keyword, &seen)) draft = (*kind)->apply(builder, phrase, draft);
         }
     }
     if (hold) draft->node.entry = draft->node.hold = wits_make_condition(builder, hold);
-    if (hold && entry) entry = wits_make_expr(builder->checker, (expr_t){OP_AND, BOOL_TYPE, entry->span, OPERANDS(entry, hold)});
+    if (hold && entry)
+        entry = wits_make_expr(builder->checker, (expr_t){OP_AND, BOOL_TYPE, entry->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
     return draft;
 }
@@ -175,7 +184,8 @@ draft_t *wits_build_statement(builder_t *builder, const statement_t *statement) 
     draft_t *draft;
     if (builder->at.depth > MAX_DEPTH || builder->compiler->node_count > MAX_NODES) {
         if (builder->at.depth > MAX_DEPTH)
-            wits_report(phrase.reporter, statement->span, E_LIMIT, "a tree may be at most %d deep, counting its calls", MAX_DEPTH);
+            wits_report(phrase.reporter, statement->span, E_LIMIT, "a tree may be at most %d deep, counting its calls",
+                        MAX_DEPTH);
         draft = wits_draft(builder, NULL, NULL);
     } else {
         draft = apply_clauses(builder, &phrase, build_head(builder, &phrase));
@@ -188,7 +198,9 @@ draft_t *wits_build_statement(builder_t *builder, const statement_t *statement) 
 // ---- Trees
 
 static node_t *flatten(bump_t *keep, const draft_t *draft, node_t *node) {
-    node_info_t info = {draft->place, draft->identity, wits_bump_copy(keep, draft->fields.items, draft->fields.count, sizeof(field_t)), draft->fields.count};
+    node_info_t info = {draft->place, draft->identity,
+                        wits_bump_copy(keep, draft->fields.items, draft->fields.count, sizeof(field_t)),
+                        draft->fields.count};
     *node = draft->node;
     node++->info = wits_bump_copy(keep, &info, 1, sizeof info);
     for (const draft_t *child = draft->first; child; child = child->next) node = flatten(keep, child, node);
@@ -199,7 +211,8 @@ tree_t *wits_build_tree(compiler_t *compiler, const term_t *call) {
     builder_t builder = wits_builder(compiler, false);
     tree_t *tree = BUMP_NEW(builder.keep, tree_t, 1);
     if (call->kind != TERM_NAME && call->kind != TERM_CALL) {
-        if (call->kind != TERM_ERROR) wits_report(&compiler->reporter, call->span, E_SYNTAX, "expected the name of a behavior");
+        if (call->kind != TERM_ERROR)
+            wits_report(&compiler->reporter, call->span, E_SYNTAX, "expected the name of a behavior");
         return tree;
     }
     wits_enter_place(&builder, call, call->text, call->span);

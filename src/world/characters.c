@@ -24,7 +24,8 @@ static void read_override(checker_t *checker, character_t *character, phrase_t *
     if (!variable) return;
     for (uint32_t i = 0; i < character->overrides.count; i++) {
         if (character->overrides.items[i].variable == variable)
-            wits_report(checker->reporter, name, E_DUPLICATE, "'%s' already sets %s", character->declared.name, variable->declared.name);
+            wits_report(checker->reporter, name, E_DUPLICATE, "'%s' already sets %s", character->declared.name,
+                        variable->declared.name);
     }
     override_t override = {variable, wits_check_constant(checker, value, variable->declared.type)};
     BUMP_PUSH(checker->keep, character->overrides, override);
@@ -33,7 +34,9 @@ static void read_override(checker_t *checker, character_t *character, phrase_t *
 // Reports `name: value`, and says whether the line was that.
 static bool refuse_colon(phrase_t *phrase) {
     const term_t *label = phrase->statement->label;
-    if (label) wits_report(phrase->reporter, label->span, E_SYNTAX, "a character changes a value with '%s = ...'", label->text);
+    if (label)
+        wits_report(phrase->reporter, label->span, E_SYNTAX, "a character changes a value with '%s = ...'",
+                    label->text);
     return label != NULL;
 }
 
@@ -41,7 +44,8 @@ static void read_block(checker_t *checker, character_t *character, phrase_t *phr
     for (const statement_t *line = wits_take_block(phrase); line; line = line->next) {
         phrase_t inner = wits_phrase(checker->reporter, line);
         if (refuse_colon(&inner)) continue;
-        const variable_t *parameter = wits_check_parameter(checker, block, wits_take_name(&inner, "the name of a parameter"));
+        const variable_t *parameter =
+            wits_check_parameter(checker, block, wits_take_name(&inner, "the name of a parameter"));
         read_override(checker, character, &inner, parameter);
     }
     wits_end_phrase(phrase);
@@ -50,7 +54,8 @@ static void read_block(checker_t *checker, character_t *character, phrase_t *phr
 static void read_values(checker_t *checker, character_t *character, phrase_t *phrase) {
     bool dotted = phrase->next->kind == TERM_MEMBER && phrase->next->operands->kind == TERM_NAME;
     const term_t *term = dotted ? wits_take_term(phrase, "") : wits_take_name(phrase, "'runs', or a value to change");
-    const symbol_t *symbol = wits_look_up(checker, SPACE_VALUES, dotted ? term->operands : term, "parameter block, fact or memory");
+    const symbol_t *symbol =
+        wits_look_up(checker, SPACE_VALUES, dotted ? term->operands : term, "parameter block, fact or memory");
     if (!symbol) return;
     if (symbol->kind == &wits_params_kind.symbol && dotted)
         read_override(checker, character, phrase, wits_check_parameter(checker, symbol, term));
@@ -59,7 +64,8 @@ static void read_values(checker_t *checker, character_t *character, phrase_t *ph
     else if (wits_variable_of(symbol) && !dotted)
         read_override(checker, character, phrase, wits_variable_of(symbol));
     else
-        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "a character can change only a parameter, or the first value of a whole fact or memory");
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
+                    "a character can change only a parameter, or the first value of a whole fact or memory");
 }
 
 static void read_lines(checker_t *checker, pending_character_t *pending, const statement_t *lines) {
@@ -86,7 +92,9 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
     pending_character_t *pending = BUMP_NEW(checker->scratch, pending_character_t, 1);
     character_t *character = BUMP_NEW(checker->keep, character_t, 1);
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
-    const symbol_t *parent = wits_take(&phrase, ":") ? wits_look_up(checker, SPACE_CHARACTERS, wits_take_name(&phrase, "its parent"), "character") : NULL;
+    const symbol_t *parent = wits_take(&phrase, ":") ? wits_look_up(checker, SPACE_CHARACTERS,
+                                                                    wits_take_name(&phrase, "its parent"), "character")
+                                                     : NULL;
     if (parent) *pending = *(const pending_character_t *)parent->data;
     *character = (character_t){{WITS_KIND_CHARACTER, 0, symbol->name, NULL}, .parent = pending->character};
     pending->character = character;
@@ -95,7 +103,8 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
     // A parent has been resolved by now, so it comes before its children in this list.
     character->index = BUMP_PUSH(checker->keep, program->characters, character);
     if (character->index == MAX_CHARACTERS)
-        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d characters", MAX_CHARACTERS);
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d characters",
+                    MAX_CHARACTERS);
     wits_publish(compiler_of(checker), &character->declared);
     if (symbol->statement->brace.file) read_lines(checker, pending, wits_take_block(&phrase));
     wits_end_phrase(&phrase);
@@ -112,7 +121,8 @@ static void emit_character(compiler_t *compiler, symbol_t *symbol) {
     pending->character->tree = tree;
 }
 
-const declaration_kind_t wits_character_kind = {{"a character", SPACE_CHARACTERS, resolve_character, NULL, false}, "character", emit_character, NULL};
+const declaration_kind_t wits_character_kind = {
+    {"a character", SPACE_CHARACTERS, resolve_character, NULL, false}, "character", emit_character, NULL};
 
 // ---- Inheritance
 
@@ -124,7 +134,8 @@ static void apply(wits_program *program, character_t *character, const character
     size_t bytes = variable->declared.type->words * sizeof(uint32_t);
     if (!override.words || !memcmp(*values + variable->place, override.words, bytes)) return;
     if (parent && *values == (parameter ? parent->parameters : parent->columns))
-        *values = wits_bump_copy(&program->bump, *values, parameter ? program->parameter_words : program->column_count, sizeof(uint32_t));
+        *values = wits_bump_copy(&program->bump, *values, parameter ? program->parameter_words : program->column_count,
+                                 sizeof(uint32_t));
     memcpy((uint32_t *)*values + variable->place, override.words, bytes);
     if (variable->mirror) apply(program, character, parent, (override_t){variable->mirror, override.words});
 }
@@ -147,7 +158,8 @@ void wits_inherit_values(compiler_t *compiler) {
     for (uint32_t i = 0; i < program->variables.count; i++)
         apply(program, defaults, NULL, (override_t){program->variables.items[i], program->variables.items[i]->preset});
     for (uint32_t i = 0; i < program->parameters.count; i++)
-        apply(program, defaults, NULL, (override_t){program->parameters.items[i], program->parameters.items[i]->preset});
+        apply(program, defaults, NULL,
+              (override_t){program->parameters.items[i], program->parameters.items[i]->preset});
     apply_settings(compiler, defaults, NULL);
 
     for (uint32_t i = 0; i < program->characters.count; i++) {
@@ -155,7 +167,8 @@ void wits_inherit_values(compiler_t *compiler) {
         const character_t *parent = character->parent ? character->parent : defaults;
         character->parameters = parent->parameters;
         character->columns = parent->columns;
-        for (uint32_t k = 0; k < character->overrides.count; k++) apply(program, character, parent, character->overrides.items[k]);
+        for (uint32_t k = 0; k < character->overrides.count; k++)
+            apply(program, character, parent, character->overrides.items[k]);
         apply_settings(compiler, character, parent);
     }
 }

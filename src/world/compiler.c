@@ -52,7 +52,8 @@ uint32_t wits_add_table(compiler_t *compiler, const table_t *table) {
 const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr) {
     wits_program *program = compiler->program;
     // A derived fact is checked once but emitted at each use, so emitting counts toward the same limit.
-    if (!wits_charge(&compiler->checker, expr->span, expr->registers)) expr = wits_make_error(&compiler->checker, expr->span);
+    if (!wits_charge(&compiler->checker, expr->span, expr->registers))
+        expr = wits_make_error(&compiler->checker, expr->span);
     program->register_count = MAX(program->register_count, expr->registers);
     return wits_emit(&program->bump, &compiler->scratch, expr);
 }
@@ -62,12 +63,14 @@ const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr) {
 static const declaration_kind_t *find_declaration_kind(compiler_t *compiler, const term_t *keyword) {
     near_miss_t miss = {.written = keyword->text};
     for (uint32_t i = 0; i < compiler->program->system_count; i++) {
-        for (const declaration_kind_t *const *kind = compiler->program->systems[i]->declarations; kind && *kind; kind++) {
+        for (const declaration_kind_t *const *kind = compiler->program->systems[i]->declarations; kind && *kind;
+             kind++) {
             if (!strcmp((*kind)->keyword, keyword->text)) return *kind;
             wits_consider_spelling(&miss, (*kind)->keyword);
         }
     }
-    wits_report(&compiler->reporter, keyword->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a declaration%s", keyword->text,
+    wits_report(&compiler->reporter, keyword->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a declaration%s",
+                keyword->text,
                 miss.best ? wits_suggestion(&compiler->reporter, &miss) : ", as 'fact', 'action' or 'behavior' would");
     return NULL;
 }
@@ -94,16 +97,19 @@ static bool parse_and_declare(compiler_t *compiler, const wits_program_desc *des
     for (uint32_t i = 0; i < desc->source_count; i++) {
         const wits_source *source = &desc->sources[i];
         bool fits = source->length <= room;
-        const file_t *file = wits_open_file(keep, source->name ? source->name : "source", i, source->bytes, fits ? (size_t)source->length : 0);
+        const file_t *file = wits_open_file(keep, source->name ? source->name : "source", i, source->bytes,
+                                            fits ? (size_t)source->length : 0);
         if (!fits) {
-            wits_report(&compiler->reporter, (span_t){file, 0, 0}, E_LIMIT, "a program's files may hold at most %d MiB in all", MAX_SOURCE_BYTES >> 20);
+            wits_report(&compiler->reporter, (span_t){file, 0, 0}, E_LIMIT,
+                        "a program's files may hold at most %d MiB in all", MAX_SOURCE_BYTES >> 20);
             return false;
         }
         room -= source->length;
         files[i] = wits_parse(file, keep, &compiler->scratch, &compiler->reporter, &whole);
     }
     for (uint32_t i = 0; whole && i < desc->source_count; i++) {
-        for (const statement_t *statement = files[i]; statement; statement = statement->next) declare(compiler, statement);
+        for (const statement_t *statement = files[i]; statement; statement = statement->next)
+            declare(compiler, statement);
     }
     return whole;
 }
@@ -129,7 +135,8 @@ static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     for (uint32_t i = 0; i < compiler->symbols.count; i++)
         wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
     for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);
-    for (uint32_t i = 0; i < desc->setting_count; i++) wits_read_setting(compiler, desc->settings[i], desc->source_count + i);
+    for (uint32_t i = 0; i < desc->setting_count; i++)
+        wits_read_setting(compiler, desc->settings[i], desc->source_count + i);
     // The lowest system finishes last, as it lays out the state that the others have asked for.
     for (uint32_t i = program->system_count; i-- && !compiler->reporter.count;) {
         if (program->systems[i]->finish) program->systems[i]->finish(compiler);

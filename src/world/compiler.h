@@ -26,7 +26,7 @@ struct compiler_t {
     ARRAY(setting_t) settings;
     map_t trees; // those that several characters can share
     uint32_t node_count;
-    const variable_t *draws; // the count of random numbers drawn, once the program needs it
+    const variable_t *draws;                // the count of random numbers drawn, once the program needs it
     ARRAY(struct candidate_t *) candidates; // for guards
     map_t candidates_by_hash;
 };

@@ -20,7 +20,8 @@ static uint64_t draw(machine_t *machine, const variable_t *draws) {
     const think_t *think = think_of(machine);
     uint32_t *low = machine->columns + (size_t)draws->place * LANES, *high = low + LANES;
     *high += ++*low == 0;
-    return hash_word(hash_word(hash_word(0, think->state->seed), agent_handle(think->block, think->index)), (uint64_t)*high << 32 | *low);
+    return hash_word(hash_word(hash_word(0, think->state->seed), agent_handle(think->block, think->index)),
+                     (uint64_t)*high << 32 | *low);
 }
 
 // Both ends are included. The bias is below one part in 2^64 / (high - low).
@@ -47,9 +48,15 @@ static const expr_t *use_random(checker_t *checker, const term_t *term) {
     const expr_t *ends[2];
     wits_check_pair(checker, term->operands, term->operands->next, NULL, ends);
     const type_t *type = ends[0]->type;
-    hook_t hook = {.call = type == INT_TYPE ? draw_int : type == FLOAT_TYPE ? draw_float : type == DURATION_TYPE ? draw_duration : NULL};
-    if (!hook.call && type != ERROR_TYPE) return wits_refuse(checker, term->span, E_TYPE, "random() takes two numbers or two durations");
-    if (!compiler->draws) compiler->draws = wits_add_variable(compiler, term->span, (declared_t){0, 0, "random draws", &wits_bits_type}, NULL);
+    hook_t hook = {.call = type == INT_TYPE        ? draw_int
+                           : type == FLOAT_TYPE    ? draw_float
+                           : type == DURATION_TYPE ? draw_duration
+                                                   : NULL};
+    if (!hook.call && type != ERROR_TYPE)
+        return wits_refuse(checker, term->span, E_TYPE, "random() takes two numbers or two durations");
+    if (!compiler->draws)
+        compiler->draws =
+            wits_add_variable(compiler, term->span, (declared_t){0, 0, "random draws", &wits_bits_type}, NULL);
     hook.data = compiler->draws;
     return wits_make_expr(checker, (expr_t){OP_HOOK, type, term->span, ends, 2, .hook = hook, .traits = DRAWS_RANDOM});
 }

@@ -20,12 +20,14 @@ static bool is_plain(const expr_t *expr) {
 
 static bool is_comparison(opcode_t opcode) {
     return opcode == OP_LESS_INT || opcode == OP_LESS_FLOAT || opcode == OP_AT_MOST_INT || opcode == OP_AT_MOST_FLOAT ||
-           opcode == OP_EQUAL_INT || opcode == OP_EQUAL_FLOAT || opcode == OP_EQUAL_DURATION || opcode == OP_EQUAL_WORDS;
+           opcode == OP_EQUAL_INT || opcode == OP_EQUAL_FLOAT || opcode == OP_EQUAL_DURATION ||
+           opcode == OP_EQUAL_WORDS;
 }
 
 // At most this many steps make it. Past MAX_GUARD_STEPS it cannot be a guard.
 static uint32_t count_steps(const expr_t *expr) {
-    if (is_comparison(expr->opcode)) return is_plain(expr->operands[0]) && is_plain(expr->operands[1]) ? 3 : MAX_GUARD_STEPS + 1;
+    if (is_comparison(expr->opcode))
+        return is_plain(expr->operands[0]) && is_plain(expr->operands[1]) ? 3 : MAX_GUARD_STEPS + 1;
     if (expr->opcode != OP_AND && expr->opcode != OP_OR && expr->opcode != OP_NOT)
         return is_plain(expr) && !expr->constant ? 1 : MAX_GUARD_STEPS + 1;
     uint32_t steps = 1;
@@ -63,7 +65,8 @@ typedef struct guard_draft_t {
 static const variable_t *mirror_of(compiler_t *compiler, const expr_t *expr) {
     variable_t *parameter = compiler->program->parameters.items[expr->index];
     if (!parameter->mirror) {
-        variable_t *mirror = wits_add_variable(compiler, expr->span, (declared_t){0, 0, parameter->declared.name, expr->type}, NULL);
+        variable_t *mirror =
+            wits_add_variable(compiler, expr->span, (declared_t){0, 0, parameter->declared.name, expr->type}, NULL);
         mirror->is_mirror = true;
         parameter->mirror = mirror;
     }
@@ -77,7 +80,9 @@ static void set_side(guard_draft_t *guard, guard_step_t *step, uint32_t side, co
         step->columns[side] = NONE;
         for (uint32_t i = 0; i < SIMD_GROUP; i++) step->constant[i] = expr->constant[word];
     } else {
-        const variable_t *variable = expr->opcode == OP_PARAMETER ? mirror_of(guard->compiler, expr) : guard->compiler->program->variables.items[expr->index];
+        const variable_t *variable = expr->opcode == OP_PARAMETER
+                                         ? mirror_of(guard->compiler, expr)
+                                         : guard->compiler->program->variables.items[expr->index];
         step->columns[side] = variable->place + word;
         guard->inputs |= UINT64_C(1) << variable->index % 64;
     }
@@ -87,7 +92,8 @@ static void add_logic(guard_draft_t *guard, guard_operation_t operation) {
     guard->steps[guard->count++] = (guard_step_t){.operation = operation};
 }
 
-static void add_comparison(guard_draft_t *guard, comparison_t comparison, const expr_t *a, const expr_t *b, uint32_t word) {
+static void add_comparison(guard_draft_t *guard, comparison_t comparison, const expr_t *a, const expr_t *b,
+                           uint32_t word) {
     guard_step_t *step = &guard->steps[guard->count++];
     *step = (guard_step_t){GUARD_COMPARE, .comparison = comparison};
     set_side(guard, step, 0, a, word);
@@ -101,7 +107,8 @@ static void add_steps(guard_draft_t *guard, const expr_t *expr) {
         return;
     }
     if (!expr->count) {
-        add_comparison(guard, INTS_LESS, wits_make_constant(&guard->compiler->checker, expr->span, INT_TYPE, NULL), expr, 0);
+        add_comparison(guard, INTS_LESS, wits_make_constant(&guard->compiler->checker, expr->span, INT_TYPE, NULL),
+                       expr, 0);
         return;
     }
     const expr_t *a = expr->operands[0], *b = expr->operands[1];
@@ -112,7 +119,8 @@ static void add_steps(guard_draft_t *guard, const expr_t *expr) {
         add_comparison(guard, floats ? FLOATS_LESS : INTS_LESS, b, a, 0); // there is no NaN, so a <= b is not b < a
         add_logic(guard, GUARD_NOT);
     } else {
-        for (uint32_t word = 0; word < a->type->words; word++) add_comparison(guard, floats ? FLOATS_EQUAL : INTS_EQUAL, a, b, word);
+        for (uint32_t word = 0; word < a->type->words; word++)
+            add_comparison(guard, floats ? FLOATS_EQUAL : INTS_EQUAL, a, b, word);
         if (a->type->words == 2) add_logic(guard, GUARD_AND);
     }
 }
@@ -127,11 +135,13 @@ void wits_choose_guards(compiler_t *compiler) {
     wits_program *program = compiler->program;
     candidate_t **candidates = compiler->candidates.items;
     uint32_t count = compiler->candidates.count;
-    wits_sort(candidates, BUMP_NEW(&compiler->scratch, candidate_t *, count), count, sizeof *candidates, is_higher, NULL);
+    wits_sort(candidates, BUMP_NEW(&compiler->scratch, candidate_t *, count), count, sizeof *candidates, is_higher,
+              NULL);
     for (uint32_t i = 0; i < MIN(count, MAX_GUARDS); i++) {
         guard_draft_t draft = {.compiler = compiler};
         add_steps(&draft, candidates[i]->expr);
-        guard_t guard = {wits_bump_copy(&program->bump, draft.steps, draft.count, sizeof *draft.steps), draft.count, draft.inputs};
+        guard_t guard = {wits_bump_copy(&program->bump, draft.steps, draft.count, sizeof *draft.steps), draft.count,
+                         draft.inputs};
         BUMP_PUSH(&program->bump, program->guards, guard);
         for (uint32_t k = 0; k < candidates[i]->uses.count; k++) candidates[i]->uses.items[k]->guard = i;
     }

@@ -21,7 +21,8 @@ static void add_node(void *context, const node_t *node) {
     for (const field_t *field = node->info->fields; field < node->info->fields + node->info->field_count; field++) {
         // A running child adds itself.
         if (field->role != FIELD_CHILD)
-            add_words(digest, (field->role == FIELD_TICKET ? digest->slots : digest->frames) + field->offset, field->type->words);
+            add_words(digest, (field->role == FIELD_TICKET ? digest->slots : digest->frames) + field->offset,
+                      field->type->words);
     }
 }
 
@@ -30,7 +31,8 @@ static void add_table(digest_t *digest, const table_t *table, rows_t rows) {
     digest->hash = hash_text(digest->hash, table->name);
     for (size_t row = 0; row < rows.count; row++) {
         for (const field_t *field = table->fields; field < table->fields + table->field_count; field++)
-            add_words(digest, (const uint32_t *)rows.items + row * table->row_words + field->offset, field->type->words);
+            add_words(digest, (const uint32_t *)rows.items + row * table->row_words + field->offset,
+                      field->type->words);
     }
 }
 
@@ -48,7 +50,8 @@ static void add_agent(digest_t *digest, const state_t *state, const block_t *blo
         digest->slots = digest->frames + character->tree->frame_words;
         wits_walk_running(character->tree->nodes, digest->frames, add_node, digest);
     }
-    for (uint32_t i = 0; i < program->tables.count; i++) add_table(digest, program->tables.items[i], wits_rows(block, lane, i));
+    for (uint32_t i = 0; i < program->tables.count; i++)
+        add_table(digest, program->tables.items[i], wits_rows(block, lane, i));
 }
 
 static void add_block(digest_t *digest, const state_t *state, const block_t *block) {

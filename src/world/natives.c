@@ -32,7 +32,8 @@ static wits_outcome take_result(think_t *think, const action_call_t *site, const
     uint32_t words[MAX_VALUE_WORDS];
     const type_t *type = site->action->declared.type;
     memset(words, 0, type->words * sizeof *words);
-    if (result->type && wits_import_value(think->state, NULL, type, result, words, NULL)) return misused(think, site->action);
+    if (result->type && wits_import_value(think->state, NULL, type, result, words, NULL))
+        return misused(think, site->action);
     assign(think, site->target, words);
     return WITS_SUCCESS;
 }

@@ -44,11 +44,13 @@ void wits_halt_nothing(think_t *think, const node_t *node) {
     (void)node;
 }
 
-void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node), void *context) {
+void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node),
+                       void *context) {
     visit(context, node);
     if (node->runner->wraps) wits_walk_running(node + 1, frames, visit, context);
     for (uint32_t i = 0; i < node->info->field_count; i++) {
         const field_t *field = &node->info->fields[i];
-        if (field->role == FIELD_CHILD && frames[field->offset]) wits_walk_running(node + frames[field->offset], frames, visit, context);
+        if (field->role == FIELD_CHILD && frames[field->offset])
+            wits_walk_running(node + frames[field->offset], frames, visit, context);
     }
 }

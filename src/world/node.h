@@ -107,9 +107,6 @@ static inline uint32_t *frame_of(think_t *think, const node_t *node) {
     return think->machine.frames + node->frame;
 }
 
-#define FOR_EACH_CHILD(child, parent) \
-    for (const node_t *(child) = (parent) + 1; (child) < (parent) + (parent)->size; (child) += (child)->size)
-
 // ---- Effects
 
 void wits_halt_interrupted(think_t *think);
@@ -133,8 +130,7 @@ static inline void commit(think_t *think) {
 }
 
 static inline void assign(think_t *think, const variable_t *variable, const uint32_t *words) {
-    if (write_variable(think->state->program, think->block, think->lane, variable, words))
-        think->usable_guards = 0;
+    if (write_variable(think->state->program, think->block, think->lane, variable, words)) think->usable_guards = 0;
 }
 
 // Null if memory runs out, which the step will report.
@@ -211,6 +207,7 @@ void wits_halt_chosen(think_t *think, const node_t *node); // the child in its f
 void wits_halt_nothing(think_t *think, const node_t *node);
 
 // Visits the node, which is running, and then each running node below it.
-void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node), void *context);
+void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node),
+                       void *context);
 
 #endif

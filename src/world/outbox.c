@@ -27,7 +27,8 @@ void wits_post_late_cancel(think_t *think, request_t request) {
     think->cancels_end++;
 }
 
-uint32_t wits_take_requests(state_t *state, char *requests, uint32_t stride, uint32_t capacity, wits_value *values, uint32_t value_capacity) {
+uint32_t wits_take_requests(state_t *state, char *requests, uint32_t stride, uint32_t capacity, wits_value *values,
+                            uint32_t value_capacity) {
     action_t *const *actions = state->program->actions.items;
     uint32_t count = 0;
     for (; state->count.first_unread < state->count.blocks; state->count.first_unread++) {
@@ -43,8 +44,13 @@ uint32_t wits_take_requests(state_t *state, char *requests, uint32_t stride, uin
             }
             uint32_t index = first_index + request.lane;
             wits_request *out = (wits_request *)(requests + (size_t)count * stride);
-            *out = (wits_request){request.kind, action->declared.id, agent_handle(block, index), block->seats[request.lane].entity,
-                                  request.serial ? (uint64_t)request.serial << 32 | index : 0, NULL, 0};
+            *out = (wits_request){request.kind,
+                                  action->declared.id,
+                                  agent_handle(block, index),
+                                  block->seats[request.lane].entity,
+                                  request.serial ? (uint64_t)request.serial << 32 | index : 0,
+                                  NULL,
+                                  0};
             if (!has_arguments) continue;
             wits_export_arguments(state, action, block->arguments.items + request.arguments, values);
             out->arguments = values;

@@ -11,11 +11,15 @@ bool wits_grow_outbox(think_t *think, uint32_t argument_words);
 void wits_post_late_cancel(think_t *think, request_t request);
 
 // A start or an instant. `arguments` holds action->argument_words words.
-static inline void post_request(think_t *think, wits_request_kind kind, const action_t *action, uint32_t serial, const uint32_t *arguments) {
+static inline void post_request(think_t *think, wits_request_kind kind, const action_t *action, uint32_t serial,
+                                const uint32_t *arguments) {
     block_t *block = think->block;
     uint32_t words = action->argument_words, at = block->arguments.count;
-    if (UNLIKELY(block->requests.count == block->requests.capacity || words > block->arguments.capacity - at) && !wits_grow_outbox(think, words)) return;
-    block->requests.items[block->requests.count++] = (request_t){serial, at, (uint16_t)action->index, (uint8_t)think->lane, (uint8_t)kind};
+    if (UNLIKELY(block->requests.count == block->requests.capacity || words > block->arguments.capacity - at) &&
+        !wits_grow_outbox(think, words))
+        return;
+    block->requests.items[block->requests.count++] =
+        (request_t){serial, at, (uint16_t)action->index, (uint8_t)think->lane, (uint8_t)kind};
     if (words) copy_words(block->arguments.items + at, arguments, words);
     block->arguments.count = at + words;
 }
@@ -34,7 +38,8 @@ static inline void post_cancel(think_t *think, wits_request_kind kind, const act
 }
 
 // Fills at most `capacity` requests and `value_capacity` values, which is enough for any one action.
-uint32_t wits_take_requests(state_t *state, char *requests, uint32_t stride, uint32_t capacity, wits_value *values, uint32_t value_capacity);
+uint32_t wits_take_requests(state_t *state, char *requests, uint32_t stride, uint32_t capacity, wits_value *values,
+                            uint32_t value_capacity);
 
 // Whether the ticket is waiting for its result. If so, this finds its agent and its slot.
 typedef struct ticket_holder_t {

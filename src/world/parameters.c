@@ -17,16 +17,19 @@ static const variable_t *find_parameter(compiler_t *compiler, const char *full_n
 
 static const variable_t *read_parameter(checker_t *checker, const symbol_t *block, const statement_t *line) {
     if (!line->label) {
-        if (!line->broken) wits_report(checker->reporter, line->span, E_SYNTAX, "a parameter is written 'name: type = value'");
+        if (!line->broken)
+            wits_report(checker->reporter, line->span, E_SYNTAX, "a parameter is written 'name: type = value'");
         return NULL;
     }
     phrase_t phrase = wits_phrase(checker->reporter, line);
     const type_t *type = wits_check_type(checker, wits_take_term(&phrase, "a type"));
-    const uint32_t *preset = wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
+    const uint32_t *preset =
+        wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
     wits_end_phrase(&phrase);
     const char *name = wits_bump_format(checker->keep, "%s.%s", block->name, line->label->text);
     if (!find_parameter(compiler_of(checker), name))
-        return wits_add_variable(compiler_of(checker), line->label->span, (declared_t){WITS_KIND_PARAMETER, 0, name, type}, preset);
+        return wits_add_variable(compiler_of(checker), line->label->span,
+                                 (declared_t){WITS_KIND_PARAMETER, 0, name, type}, preset);
     wits_report(checker->reporter, line->label->span, E_DUPLICATE, "'%s' is already declared", name);
     return NULL;
 }
@@ -43,11 +46,13 @@ static void resolve_params(checker_t *checker, symbol_t *symbol) {
 }
 
 const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbol, const term_t *name) {
-    const variable_t *parameter = find_parameter(compiler_of(checker), wits_bump_format(checker->scratch, "%s.%s", symbol->name, name->text));
+    const variable_t *parameter =
+        find_parameter(compiler_of(checker), wits_bump_format(checker->scratch, "%s.%s", symbol->name, name->text));
     if (parameter || name->kind == TERM_ERROR) return parameter;
     const block_of_parameters_t *block = symbol->data;
     near_miss_t miss = {.written = name->text};
-    for (uint32_t i = 0; i < block->parameters.count; i++) wits_consider_spelling(&miss, short_name(block->parameters.items[i]));
+    for (uint32_t i = 0; i < block->parameters.count; i++)
+        wits_consider_spelling(&miss, short_name(block->parameters.items[i]));
     wits_report(checker->reporter, name->word, E_UNKNOWN_NAME, "'%s' has no parameter '%s'%s", symbol->name, name->text,
                 wits_suggestion(checker->reporter, &miss));
     return NULL;
@@ -55,12 +60,14 @@ const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbo
 
 static const expr_t *use_params(checker_t *checker, symbol_t *symbol, const term_t *term) {
     if (term->kind != TERM_MEMBER)
-        return wits_refuse(checker, term->span, E_TYPE, "'%s' is a block of parameters; name one, as in %s.NAME", symbol->name, symbol->name);
+        return wits_refuse(checker, term->span, E_TYPE, "'%s' is a block of parameters; name one, as in %s.NAME",
+                           symbol->name, symbol->name);
     const variable_t *parameter = wits_check_parameter(checker, symbol, term);
     return parameter ? wits_read_variable(checker, term->span, parameter) : wits_make_error(checker, term->span);
 }
 
-const declaration_kind_t wits_params_kind = {{"a block of parameters", SPACE_VALUES, resolve_params, use_params, true}, .keyword = "params"};
+const declaration_kind_t wits_params_kind = {{"a block of parameters", SPACE_VALUES, resolve_params, use_params, true},
+                                             .keyword = "params"};
 
 void wits_describe_tuning(compiler_t *compiler) {
     wits_program *program = compiler->program;
@@ -70,7 +77,8 @@ void wits_describe_tuning(compiler_t *compiler) {
     for (uint32_t i = 0; i < count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         const char *name = parameter->declared.name;
-        fields[2 * i] = (field_t){wits_bump_format(&program->bump, "%s is set", name), BOOL_TYPE, tuning_offset(parameter), FIELD_VALUE};
+        fields[2 * i] = (field_t){wits_bump_format(&program->bump, "%s is set", name), BOOL_TYPE,
+                                  tuning_offset(parameter), FIELD_VALUE};
         fields[2 * i + 1] = (field_t){name, parameter->declared.type, tuning_offset(parameter) + 1, FIELD_VALUE};
     }
     table_t table = {"tuning", fields, 2 * count, (uint32_t)align_up(program->parameter_words + count, 2)};
@@ -89,13 +97,15 @@ static const variable_t *find_setting(compiler_t *compiler, span_t span, const c
         wits_consider_spelling(&miss, strchr(name, '.') ? parameter->declared.name : short_name(parameter));
         if (strcmp(short_name(parameter), name) != 0) continue;
         if (found) {
-            wits_report(&compiler->reporter, span, E_DUPLICATE, "'%s' could be %s or %s; say which", name, found->declared.name, parameter->declared.name);
+            wits_report(&compiler->reporter, span, E_DUPLICATE, "'%s' could be %s or %s; say which", name,
+                        found->declared.name, parameter->declared.name);
             return NULL;
         }
         found = parameter;
     }
     if (!found)
-        wits_report(&compiler->reporter, span, E_UNKNOWN_NAME, "unknown parameter '%s'%s", name, wits_suggestion(&compiler->reporter, &miss));
+        wits_report(&compiler->reporter, span, E_UNKNOWN_NAME, "unknown parameter '%s'%s", name,
+                    wits_suggestion(&compiler->reporter, &miss));
     return found;
 }
 
@@ -129,6 +139,7 @@ void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_ind
     }
     const variable_t *parameter = setting.override.variable = find_setting(compiler, span, name);
     if (!parameter) return;
-    setting.override.words = read_value(compiler, (span_t){file, span.length + 1, file->size - span.length - 1}, parameter->declared.type);
+    setting.override.words =
+        read_value(compiler, (span_t){file, span.length + 1, file->size - span.length - 1}, parameter->declared.type);
     BUMP_PUSH(&compiler->scratch, compiler->settings, setting);
 }

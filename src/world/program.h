@@ -76,7 +76,7 @@ typedef struct character_t {
     uint32_t index;
     const struct character_t *parent;
     ARRAY(override_t) overrides;
-    const struct tree_t *tree; // null if it has no mind
+    const struct tree_t *tree;            // null if it has no mind
     const uint32_t *parameters, *columns; // with everything inherited
 } character_t;
 

@@ -31,15 +31,17 @@ uint64_t wits_state_bytes(const state_t *state) {
     uint64_t bytes = state->blocks.capacity * sizeof(block_t *);
     for (uint32_t i = 0; i < state->blocks.count; i++) {
         const block_t *block = state->blocks.items[i];
-        bytes += block_size(state->program) + block->requests.capacity * sizeof(request_t) +
-                 ((uint64_t)block->frames.capacity + block->pool.capacity + block->arguments.capacity) * sizeof(uint32_t);
+        bytes +=
+            block_size(state->program) + block->requests.capacity * sizeof(request_t) +
+            ((uint64_t)block->frames.capacity + block->pool.capacity + block->arguments.capacity) * sizeof(uint32_t);
     }
     return bytes;
 }
 
 // ---- Copying
 
-#define COPY_ARRAY(to, from) (copy_bytes((to).items, (from).items, (from).count * sizeof *(to).items), (to).count = (from).count)
+#define COPY_ARRAY(to, from) \
+    (copy_bytes((to).items, (from).items, (from).count * sizeof *(to).items), (to).count = (from).count)
 
 static bool make_room(state_t *to, const state_t *from) {
     const wits_allocator *allocator = &to->allocator;
@@ -47,7 +49,8 @@ static bool make_room(state_t *to, const state_t *from) {
     for (uint32_t i = 0; i < from->count.blocks; i++) {
         block_t *a = to->blocks.items[i];
         const block_t *b = from->blocks.items[i];
-        if (!ARRAY_RESERVE(allocator, a->frames, b->frames.count) || !ARRAY_RESERVE(allocator, a->pool, b->pool.count) ||
+        if (!ARRAY_RESERVE(allocator, a->frames, b->frames.count) ||
+            !ARRAY_RESERVE(allocator, a->pool, b->pool.count) ||
             !ARRAY_RESERVE(allocator, a->arguments, b->arguments.count) ||
             !ARRAY_RESERVE(allocator, a->requests, b->requests.count))
             return false;
@@ -60,7 +63,8 @@ static bool make_room(state_t *to, const state_t *from) {
         if (!ARRAY_PUSH(allocator, to->host_blocks, (host_block_t){0})) return false;
     }
     for (uint32_t i = 0; i < from->count.host_blocks; i++) {
-        if (!ARRAY_RESERVE(allocator, to->host_blocks.items[i].bytes, from->host_blocks.items[i].bytes.count)) return false;
+        if (!ARRAY_RESERVE(allocator, to->host_blocks.items[i].bytes, from->host_blocks.items[i].bytes.count))
+            return false;
     }
     return true;
 }

@@ -37,10 +37,10 @@ typedef struct block_t {
     uint32_t requests_read;
     uint32_t stride;
     uint64_t alive;
-    uint64_t running; // its root has begun and not ended
-    uint64_t retired; // despawned, and kept empty until the block's requests have been read
-    uint64_t awake;   // derived: must tick in the next step
-    uint64_t tuned;   // derived: has parameters of its own
+    uint64_t running;            // its root has begun and not ended
+    uint64_t retired;            // despawned, and kept empty until the block's requests have been read
+    uint64_t awake;              // derived: must tick in the next step
+    uint64_t tuned;              // derived: has parameters of its own
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
@@ -129,7 +129,8 @@ typedef struct column_t {
 } column_t;
 
 static inline column_t column_of(const wits_program *program, const variable_t *variable) {
-    return (column_t){(size_t)variable->place * LANES, (size_t)program->column_count * LANES + 2 * (size_t)variable->index};
+    return (column_t){(size_t)variable->place * LANES,
+                      (size_t)program->column_count * LANES + 2 * (size_t)variable->index};
 }
 
 // These two return whether the value changed.
@@ -143,7 +144,8 @@ static inline bool write_column(block_t *block, uint32_t lane, column_t column, 
     return differences != 0;
 }
 
-static inline bool write_variable(const wits_program *program, block_t *block, uint32_t lane, const variable_t *variable, const uint32_t *words) {
+static inline bool write_variable(const wits_program *program, block_t *block, uint32_t lane,
+                                  const variable_t *variable, const uint32_t *words) {
     return write_column(block, lane, column_of(program, variable), words, variable->declared.type->words);
 }
 
@@ -166,7 +168,8 @@ void wits_remove_agent(state_t *state, uint32_t index);
 // Null words give the agent its character's value again. False if memory runs out.
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words);
 // The agent's own value of the parameter if it has one, and otherwise its character's.
-const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane, const variable_t *parameter);
+const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane,
+                                  const variable_t *parameter);
 
 // ---- Tables (table.c)
 
@@ -189,7 +192,8 @@ void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
 wits_status wits_keep_text(state_t *state, const char *text, wits_error *error);
 const char *wits_text_of(const state_t *state, uint64_t key);
 // A list's items go to `*items`, which is moved past them.
-void wits_export_value(const state_t *state, const type_t *type, const uint32_t *words, wits_value *value, wits_value **items);
+void wits_export_value(const state_t *state, const type_t *type, const uint32_t *words, wits_value *value,
+                       wits_value **items);
 // Fills action->value_count values at most: the arguments, and after them the items of those that are lists.
 void wits_export_arguments(const state_t *state, const action_t *action, const uint32_t *words, wits_value *values);
 // `keeper` is the state, or null while agents think, when a text that is new cannot be kept.

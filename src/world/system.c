@@ -9,8 +9,9 @@ static void finish(compiler_t *compiler) {
 }
 
 static const declaration_kind_t *const declarations[] = {
-    &wits_enum_kind,   &wits_fact_kind,      &wits_memory_kind,    &wits_derived_kind, &wits_params_kind,
-    &wits_action_kind, &wits_condition_kind, &wits_character_kind, NULL,
+    &wits_enum_kind,      &wits_fact_kind,      &wits_memory_kind,
+    &wits_derived_kind,   &wits_params_kind,    &wits_action_kind,
+    &wits_condition_kind, &wits_character_kind, NULL,
 };
 
 static const function_t *const functions[] = {&wits_self_function, &wits_random_function, NULL};

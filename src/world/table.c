@@ -53,7 +53,8 @@ void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t
         uint32_t larger = take_piece(state, block, (count + 1) * row_words);
         if (!larger) return NULL;
         if (at) {
-            memcpy(block->pool.items + larger + HEADER, block->pool.items + at + HEADER, count * row_words * sizeof(uint32_t));
+            memcpy(block->pool.items + larger + HEADER, block->pool.items + at + HEADER,
+                   count * row_words * sizeof(uint32_t));
             free_piece(block, at);
         }
         at = directory_of(block, lane)[table] = larger;

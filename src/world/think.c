@@ -12,7 +12,8 @@ enum { BLOCKS_PER_ITEM = 8, TICKS_PER_THREAD = 256 };
 
 static lanes_t side_of(const block_t *block, const guard_step_t *step, uint32_t side) {
     uint32_t column = step->columns[side];
-    return column == NONE ? (lanes_t){step->constant, 0} : (lanes_t){block->columns + (size_t)column * LANES, SIMD_GROUP};
+    return column == NONE ? (lanes_t){step->constant, 0}
+                          : (lanes_t){block->columns + (size_t)column * LANES, SIMD_GROUP};
 }
 
 static uint64_t test_guard(const simd_t *simd, const block_t *block, const guard_t *guard) {
@@ -77,7 +78,8 @@ static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
     const wits_program *program = think->state->program;
     for (uint32_t i = 0; i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
-        copy_words(think->tuned_parameters + parameter->place, wits_parameter_of(think->state, think->block, think->lane, parameter),
+        copy_words(think->tuned_parameters + parameter->place,
+                   wits_parameter_of(think->state, think->block, think->lane, parameter),
                    parameter->declared.type->words);
     }
     return think->tuned_parameters;
@@ -131,14 +133,16 @@ static void think_block(const wits_world *world, think_t *think, uint32_t number
 static void think_item(void *context, uint32_t item, uint32_t worker) {
     const wits_world *world = context;
     uint32_t end = MIN((item + 1) * BLOCKS_PER_ITEM, world->state.count.blocks);
-    for (uint32_t number = item * BLOCKS_PER_ITEM; number < end; number++) think_block(world, world->thinkers[worker], number);
+    for (uint32_t number = item * BLOCKS_PER_ITEM; number < end; number++)
+        think_block(world, world->thinkers[worker], number);
 }
 
 void wits_think(wits_world *world) {
     state_t *state = &world->state;
     // The last step is the best guess at this one's work. Looking at a block costs about as much as two ticks.
     uint32_t threads = MAX((world->thought + 2 * state->count.blocks) / TICKS_PER_THREAD, 1);
-    wits_parallel_for(&world->jobs, threads, (state->count.blocks + BLOCKS_PER_ITEM - 1) / BLOCKS_PER_ITEM, think_item, world);
+    wits_parallel_for(&world->jobs, threads, (state->count.blocks + BLOCKS_PER_ITEM - 1) / BLOCKS_PER_ITEM, think_item,
+                      world);
     world->thought = state->count.first_unread = state->count.backlog = 0;
     for (uint32_t i = 0; i < world->jobs.threads; i++) {
         think_t *think = world->thinkers[i];

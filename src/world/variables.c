@@ -17,7 +17,8 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
     wits_expect(&phrase, ":");
     const type_t *type = wits_check_type(checker, wits_take_term(&phrase, "a type"));
-    const uint32_t *preset = wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
+    const uint32_t *preset =
+        wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
     declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, 0, symbol->name, type};
     variable_t *variable = wits_add_variable(compiler_of(checker), symbol->span, declared, preset);
     variable->writable = !fact || wits_take(&phrase, "writable") || phrase.next || phrase.failed;
@@ -30,8 +31,10 @@ static const expr_t *use_variable(checker_t *checker, symbol_t *symbol, const te
     return wits_read_variable(checker, term->span, symbol->data);
 }
 
-const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, use_variable, false}, .keyword = "fact"};
-const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, use_variable, false}, .keyword = "memory"};
+const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, use_variable, false},
+                                           .keyword = "fact"};
+const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, use_variable, false},
+                                             .keyword = "memory"};
 
 const variable_t *wits_variable_of(const symbol_t *symbol) {
     return symbol->kind->use == use_variable ? symbol->data : NULL;
@@ -40,16 +43,19 @@ const variable_t *wits_variable_of(const symbol_t *symbol) {
 const variable_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (term->kind == TERM_ERROR) return NULL;
     if (term->kind != TERM_NAME || wits_find_local(checker, term->text)) {
-        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "only a whole memory, or a writable fact, can be set");
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
+                    "only a whole memory, or a writable fact, can be set");
         return NULL;
     }
     const symbol_t *symbol = wits_look_up(checker, SPACE_VALUES, term, "memory");
     const variable_t *variable = symbol ? wits_variable_of(symbol) : NULL;
     if (variable && variable->writable) return variable;
     if (variable)
-        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
+                    "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
     else if (symbol)
-        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is %s, which cannot be set", term->text, symbol->kind->noun);
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is %s, which cannot be set", term->text,
+                    symbol->kind->noun);
     return NULL;
 }
 
@@ -73,7 +79,8 @@ static const expr_t *expand(checker_t *checker, const derived_t *derived, const 
 
 static const expr_t *refuse_random(checker_t *checker, const expr_t *expr) {
     if (!(expr->traits & DRAWS_RANDOM)) return expr;
-    return wits_refuse(checker, expr->span, E_NOT_PURE, "a derived fact cannot draw a random number; set a memory to one");
+    return wits_refuse(checker, expr->span, E_NOT_PURE,
+                       "a derived fact cannot draw a random number; set a memory to one");
 }
 
 static void resolve_derived(checker_t *checker, symbol_t *symbol) {
@@ -96,7 +103,8 @@ static const expr_t *use_derived(checker_t *checker, symbol_t *symbol, const ter
     return expand(checker, derived, arguments);
 }
 
-const declaration_kind_t wits_derived_kind = {{"a derived fact", SPACE_VALUES, resolve_derived, use_derived, false}, .keyword = "derived"};
+const declaration_kind_t wits_derived_kind = {{"a derived fact", SPACE_VALUES, resolve_derived, use_derived, false},
+                                              .keyword = "derived"};
 
 // ---- enum NAME { MEMBER, MEMBER ... }
 

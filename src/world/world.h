@@ -9,8 +9,8 @@ struct wits_world {
     wits_jobs jobs;
     const simd_t *simd;
     bool sleeping;
-    bool busy;     // inside a call that may run natives
-    bool damaged;  // memory ran out halfway through a change
+    bool busy;    // inside a call that may run natives
+    bool damaged; // memory ran out halfway through a change
     uint32_t thought;
     uint32_t unbound; // natives that have no function yet
     binding_t *bindings;

@@ -4,7 +4,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+#include "base/unicode.h"
 
 int complain(const char *format, ...) {
     va_list arguments;
@@ -25,6 +28,19 @@ int print_json(json_t *object) {
 static void *or_exit(void *memory) {
     if (!memory) exit(complain("out of memory"));
     return memory;
+}
+
+json_t *json_text(const char *text) {
+    size_t size = strlen(text), length = 0;
+    char *valid = must_allocate(size + 1, 3);
+    for (size_t at = 0; at < size;) {
+        uint32_t character;
+        at += wits_utf8_decode(text + at, size - at, &character);
+        length += wits_utf8_encode(valid + length, character == BAD_CHARACTER ? 0xFFFD : character);
+    }
+    json_t *string = json_string(valid);
+    free(valid);
+    return string;
 }
 
 void *must_allocate(size_t count, size_t item_size) {

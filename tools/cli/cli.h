@@ -22,6 +22,9 @@ int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // Prints the one object of a --json run, and frees it. Returns the exit status.
 int print_json(json_t *object);
 
+// A JSON string. Bytes that are not UTF-8, as in the name of a file, become U+FFFD.
+json_t *json_text(const char *text);
+
 // Memory for a short-lived tool: zeroed, and running out ends the program with a message.
 void *must_allocate(size_t count, size_t item_size);
 void *must_resize(void *items, size_t count, size_t item_size);

@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int count, char **words);
     const char *summary;
 } commands[] = {
+    {"check", check_command, "compile .wits files and print their errors"},
     {"bake", bake_command, "build a navmesh from a level's mesh"},
     {"path", path_command, "find the shortest paths between pairs of points on a navmesh"},
 };

@@ -24,7 +24,8 @@ static const runner_t call_runner = {"call", start_call, wits_tick_first, wits_h
 static const runner_t plain_call_runner = {"call", wits_start_first, wits_tick_first, wits_halt_first, true};
 
 // Gives each parameter its meaning in the body, and the draft what it needs to keep the arguments.
-static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature, const expr_t *const *arguments) {
+static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature,
+                           const expr_t *const *arguments) {
     checker_t *checker = builder->checker;
     const expr_t *kept[MAX_ARGUMENTS];
     uint32_t count = 0;
@@ -87,4 +88,5 @@ static void check_unreached(compiler_t *compiler, symbol_t *symbol) {
     expand(&builder, symbol, symbol->span, unknowns);
 }
 
-const declaration_kind_t wits_behavior_kind = {{"a behavior", SPACE_NODES, resolve_behavior, NULL, false}, "behavior", check_unreached, build_call};
+const declaration_kind_t wits_behavior_kind = {
+    {"a behavior", SPACE_NODES, resolve_behavior, NULL, false}, "behavior", check_unreached, build_call};

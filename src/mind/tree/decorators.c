@@ -21,8 +21,10 @@ static wits_outcome tick_mapped(think_t *think, const node_t *node) {
 static const runner_t invert_runner = {"invert", start_mapped, tick_mapped, wits_halt_first, true};
 static const runner_t force_runner = {"force", start_mapped, tick_mapped, wits_halt_first, true};
 
-static draft_t *build_mapped(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome on_success, wits_outcome on_failure) {
-    draft_t *draft = wits_draft(builder, runner, KEEP(builder, (outcomes_t){{0, on_success, on_failure, WITS_RUNNING}}));
+static draft_t *build_mapped(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome on_success,
+                             wits_outcome on_failure) {
+    draft_t *draft =
+        wits_draft(builder, runner, KEEP(builder, (outcomes_t){{0, on_success, on_failure, WITS_RUNNING}}));
     wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
     return draft;
 }
@@ -79,7 +81,8 @@ static const runner_t repeat_runner = {"repeat", start_loop, tick_loop, wits_hal
 static const runner_t retry_runner = {"retry", start_loop, tick_loop, wits_halt_chosen, false};
 
 static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome go_on) {
-    const code_t *count = wits_at_clauses(builder, phrase) ? NULL : wits_take_code(builder, phrase, INT_TYPE, "a count");
+    const code_t *count =
+        wits_at_clauses(builder, phrase) ? NULL : wits_take_code(builder, phrase, INT_TYPE, "a count");
     draft_t *draft = wits_draft(builder, runner, KEEP(builder, (loop_t){count, go_on}));
     wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
     wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);

@@ -48,12 +48,15 @@ static const action_t *action_called(checker_t *checker, const term_t *term) {
     return action->declared.type || !rival ? action : NULL;
 }
 
-static draft_t *build_result(builder_t *builder, const variable_t *variable, const action_t *action, const term_t *call) {
+static draft_t *build_result(builder_t *builder, const variable_t *variable, const action_t *action,
+                             const term_t *call) {
     const type_t *result = action->declared.type, *wanted = variable ? variable->declared.type : ERROR_TYPE;
     if (!result)
-        wits_report(builder->checker->reporter, call->span, E_TYPE, "'%s' has no result; declare one with '-> type'", call->text);
+        wits_report(builder->checker->reporter, call->span, E_TYPE, "'%s' has no result; declare one with '-> type'",
+                    call->text);
     else if (result != ERROR_TYPE && wanted != ERROR_TYPE && !same_type(result, wanted))
-        wits_report(builder->checker->reporter, call->span, E_TYPE, "expected %s, but the result of '%s' is %s", wanted->name, call->text, result->name);
+        wits_report(builder->checker->reporter, call->span, E_TYPE, "expected %s, but the result of '%s' is %s",
+                    wanted->name, call->text, result->name);
     return wits_build_action(builder, action, call, result ? variable : NULL);
 }
 
@@ -74,9 +77,11 @@ static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
 
     const type_t *type = variable ? variable->declared.type : ERROR_TYPE;
     const expr_t *value = wits_check(checker, term, type);
-    if (change && variable) value = wits_apply(checker, term->span, change, wits_read_variable(checker, name->span, variable), value);
+    if (change && variable)
+        value = wits_apply(checker, term->span, change, wits_read_variable(checker, name->span, variable), value);
     value = wits_make_finite(checker, wits_convert(checker, value, type));
-    return wits_draft(builder, &set_runner, KEEP(builder, (assignment_t){variable, wits_compile_expr(builder->compiler, value)}));
+    return wits_draft(builder, &set_runner,
+                      KEEP(builder, (assignment_t){variable, wits_compile_expr(builder->compiler, value)}));
 }
 
 const node_kind_t wits_set_kind = {"set", build_set};

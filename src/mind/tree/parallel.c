@@ -55,11 +55,13 @@ static parallel_t read_rule(builder_t *builder, phrase_t *phrase, uint32_t child
     if (wits_take(phrase, "any")) {
         needed = 1;
     } else if (!wits_take(phrase, "all") && !wits_at_clauses(builder, phrase)) {
-        if (phrase->next->kind == TERM_NAME && !wits_is_value(builder->checker, phrase->next->text)) return (parallel_t){0};
+        if (phrase->next->kind == TERM_NAME && !wits_is_value(builder->checker, phrase->next->text))
+            return (parallel_t){0};
         const term_t *count = wits_take_term(phrase, "a count");
         needed = *wits_check_constant(builder->checker, count, INT_TYPE);
         if (children && (needed < 1 || needed > children) && count->kind != TERM_ERROR)
-            wits_report(phrase->reporter, count->span, E_RANGE, "this parallel can wait for 1 to %u of its children", children);
+            wits_report(phrase->reporter, count->span, E_RANGE, "this parallel can wait for 1 to %u of its children",
+                        children);
     }
     return (parallel_t){needed, children - needed + 1, children};
 }

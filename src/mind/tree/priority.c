@@ -65,7 +65,8 @@ static NEVER_INLINE void forget_rests(think_t *think, const node_t *node) {
 // ---- Choosing
 
 // The first child from `child` on, and before `end`, that may be tried; or `end`.
-static ALWAYS_INLINE const node_t *next_ready(think_t *think, const node_t *node, const node_t *child, const node_t *end) {
+static ALWAYS_INLINE const node_t *next_ready(think_t *think, const node_t *node, const node_t *child,
+                                              const node_t *end) {
     if (UNLIKELY(frame_of(think, node)[RESTING])) {
         while (child < end && !has_rested(think, node, child, may_enter(think, child))) child += child->size;
     } else {
@@ -74,7 +75,8 @@ static ALWAYS_INLINE const node_t *next_ready(think_t *think, const node_t *node
     return child;
 }
 
-static ALWAYS_INLINE wits_outcome settle(think_t *think, const node_t *node, const node_t *child, wits_outcome outcome) {
+static ALWAYS_INLINE wits_outcome settle(think_t *think, const node_t *node, const node_t *child,
+                                         wits_outcome outcome) {
     uint32_t *frame = frame_of(think, node);
     frame[CHILD] = (uint32_t)(child - node);
     if (outcome != WITS_RUNNING && UNLIKELY(frame[RESTING])) forget_rests(think, node);
@@ -129,8 +131,10 @@ static const runner_t priority_runner = {"priority", start_priority, tick_priori
 static draft_t *build_priority(builder_t *builder, phrase_t *phrase) {
     static const uint32_t one_second[2] = {WITS_SECOND, 0};
     static const code_t usual_delay = {.type = DURATION_TYPE, .constant = one_second};
-    priority_t *priority = KEEP(builder, (priority_t){&usual_delay, builder->base.frames, 0, wits_add_table(builder->compiler, &rest_table)});
-    if (wits_take(phrase, "retry_after")) priority->retry_after = wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
+    priority_t *priority = KEEP(
+        builder, (priority_t){&usual_delay, builder->base.frames, 0, wits_add_table(builder->compiler, &rest_table)});
+    if (wits_take(phrase, "retry_after"))
+        priority->retry_after = wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
     draft_t *draft = wits_draft(builder, &priority_runner, priority);
     const statement_t *statements = wits_take_block(phrase);
     wits_build_children(builder, draft, statements);

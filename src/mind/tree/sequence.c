@@ -2,7 +2,8 @@
 #include "mind/tree/tree.h"
 
 // `child` has just given `outcome`. Goes on to the next for as long as they give `go_on`.
-static ALWAYS_INLINE wits_outcome carry_on(think_t *think, const node_t *node, const node_t *child, wits_outcome outcome, wits_outcome go_on) {
+static ALWAYS_INLINE wits_outcome carry_on(think_t *think, const node_t *node, const node_t *child,
+                                           wits_outcome outcome, wits_outcome go_on) {
     while (outcome == go_on && (child += child->size) < node + node->size) outcome = start_node(think, child);
     *frame_of(think, node) = (uint32_t)(child - node);
     return outcome;
@@ -38,7 +39,8 @@ void wits_build_children(builder_t *builder, draft_t *parent, const statement_t 
 
 void wits_require_children(builder_t *builder, const draft_t *draft) {
     if (!draft->child_count)
-        wits_report(builder->checker->reporter, draft->place->span, E_SYNTAX, "this block is empty; to do nothing, write 'succeed' or 'wait' in it");
+        wits_report(builder->checker->reporter, draft->place->span, E_SYNTAX,
+                    "this block is empty; to do nothing, write 'succeed' or 'wait' in it");
 }
 
 draft_t *wits_build_body(builder_t *builder, const statement_t *statements) {

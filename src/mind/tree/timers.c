@@ -35,7 +35,8 @@ static draft_t *build_wait(builder_t *builder, phrase_t *phrase) {
     draft->lasting = phrase->last->span;
     if (wits_at_clauses(builder, phrase)) return draft;
     // `wait until` alone is a wait for a duration of that name.
-    bool is_name = wits_is_value(builder->checker, "until") && wits_at_clauses(builder, &(phrase_t){.next = phrase->next->next});
+    bool is_name =
+        wits_is_value(builder->checker, "until") && wits_at_clauses(builder, &(phrase_t){.next = phrase->next->next});
     if (!is_name && wits_take(phrase, "until")) {
         draft->node.data = wits_make_condition(builder, wits_take_test(builder, phrase));
         return draft;
@@ -66,7 +67,8 @@ static wits_outcome tick_timeout(think_t *think, const node_t *node) {
 static const runner_t timeout_runner = {"timeout", start_timeout, tick_timeout, wits_halt_first, true};
 
 static draft_t *apply_timeout(builder_t *builder, phrase_t *phrase, draft_t *inner) {
-    draft_t *draft = wits_draft_part(builder, &timeout_runner, wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), inner);
+    draft_t *draft =
+        wits_draft_part(builder, &timeout_runner, wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), inner);
     wits_add_field(builder, draft, FIELD_VALUE, "until", DURATION_TYPE);
     return draft;
 }
@@ -99,7 +101,8 @@ static uint64_t key_from(const cooldown_t *cooldown, const uint32_t *words) {
 static void begin_cooling(think_t *think, const node_t *node) {
     const cooldown_t *cooldown = node->data;
     commit(think);
-    cooling_t cooling = {node->info->identity, key_from(cooldown, frame_of(think, node)), time_after(think, cooldown->length)};
+    cooling_t cooling = {node->info->identity, key_from(cooldown, frame_of(think, node)),
+                         time_after(think, cooldown->length)};
     // Rows that have run out go now, and not when they are next looked at, which would depend on who slept.
     rows_t rows = rows_of(think, cooldown->table);
     for (uint32_t i = rows.count; i--;) {
@@ -140,14 +143,16 @@ static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
     const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);
     const type_t *type = key->type;
     if (type->words > 2 || type->item || type == FLOAT_TYPE || type == DURATION_TYPE)
-        key = wits_refuse(builder->checker, key->span, E_TYPE, "a cooldown can be per entity, int, enum, text or bool, but this is %s", type->name);
+        key = wits_refuse(builder->checker, key->span, E_TYPE,
+                          "a cooldown can be per entity, int, enum, text or bool, but this is %s", type->name);
     else if (key->traits & DRAWS_RANDOM)
         key = wits_refuse(builder->checker, key->span, E_NOT_PURE, "a cooldown cannot be per a random number");
     return wits_compile_expr(builder->compiler, key);
 }
 
 static draft_t *apply_cooldown(builder_t *builder, phrase_t *phrase, draft_t *inner) {
-    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL, wits_add_table(builder->compiler, &cooling_table)};
+    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL,
+                           wits_add_table(builder->compiler, &cooling_table)};
     if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
     draft_t *draft = wits_draft_part(builder, &cooldown_runner, KEEP(builder, cooldown), inner);
     if (cooldown.key) wits_add_field(builder, draft, FIELD_VALUE, "key", cooldown.key->type);
