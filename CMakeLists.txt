@@ -44,6 +44,7 @@ endif()
 
 if(WITS_TOOLS)
   find_package(PkgConfig REQUIRED)
+  add_subdirectory(arena)
   add_subdirectory(tools)
 endif()
 if(WITS_TESTS)

@@ -1,0 +1,103 @@
+// The arena: a small reference game, in which two teams of Wits agents fight on any level. docs/arena.md is its manual.
+//
+// A scenario and a map never change, so any number of matches may share them, on any threads. All that changes in a
+// match is kept in its world: hash that to hash the game, and restore a snapshot into it to roll the game back.
+#ifndef WITS_ARENA_H
+#define WITS_ARENA_H
+
+#include <stdbool.h>
+
+#include "wits/nav.h"
+#include "wits/wits.h"
+
+#define ARENA_STEP (WITS_SECOND / 40)
+
+enum { ARENA_TEAMS = 2, ARENA_MAX_METRICS = 32 };
+
+// ---- Scenarios: what a program asks of the arena
+
+typedef struct arena_scenario_t arena_scenario_t;
+
+// Checks the program's facts, actions, teams and settings. WITS_ERROR_DATA: the message says which does not fit.
+// The program must outlive the scenario.
+wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **scenario, wits_error *error);
+void arena_scenario_destroy(arena_scenario_t *scenario);
+
+// The setting match.level, or an empty text. The arena opens no files.
+const char *arena_scenario_level(const arena_scenario_t *scenario);
+// The names of the declared facts that the arena never writes, which may be misspelt; null past the last.
+const char *arena_scenario_unknown_fact(const arena_scenario_t *scenario, uint32_t index);
+
+// ---- Maps: where on a level the game is played
+
+typedef struct arena_map_t arena_map_t;
+
+// Chooses an island, and two bases far apart on it. The navmesh must outlive the map.
+wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wits_error *error);
+void arena_map_destroy(arena_map_t *map);
+
+const wits_navmesh *arena_map_navmesh(const arena_map_t *map);
+uint32_t arena_map_island(const arena_map_t *map);
+// A position of the level's, turned so that y is up.
+wits_vec3 arena_upright(const arena_map_t *map, wits_vec3 position);
+
+// ---- Matches
+
+typedef struct arena_t arena_t;
+
+typedef struct arena_desc_t {
+    const arena_scenario_t *scenario; // these two must outlive the match
+    const arena_map_t *map;
+    uint64_t seed; // these four are as in wits_world_desc
+    uint32_t world_flags;
+    const wits_jobs *jobs;
+    const wits_allocator *allocator;
+} arena_desc_t;
+
+wits_status arena_create(const arena_desc_t *desc, arena_t **arena, wits_error *error);
+void arena_destroy(arena_t *arena);
+
+// For hashes and snapshots, between steps. A snapshot may come from any match of the same scenario and map.
+wits_world *arena_world(const arena_t *arena);
+
+// Plays ARENA_STEP of game time; once the match is over, does nothing.
+wits_status arena_step(arena_t *arena, wits_error *error);
+
+typedef enum arena_outcome_t { ARENA_PLAYING, ARENA_WON, ARENA_TIMED_OUT, ARENA_ALL_DEAD } arena_outcome_t;
+
+arena_outcome_t arena_outcome(const arena_t *arena);
+
+typedef struct arena_team_t {
+    const char *name;
+    uint32_t size, alive, shots, hits, kills;
+} arena_team_t;
+
+typedef struct arena_metric_t {
+    const char *name;
+    double value;
+} arena_metric_t;
+
+// What the arena has observed so far. Its texts are constants.
+typedef struct arena_report_t {
+    uint64_t steps;
+    arena_outcome_t outcome;
+    const char *winner; // null unless the outcome is ARENA_WON
+    arena_team_t teams[ARENA_TEAMS];
+    arena_metric_t metrics[ARENA_MAX_METRICS];
+    uint32_t metric_count;
+} arena_report_t;
+
+void arena_report(const arena_t *arena, arena_report_t *report);
+
+// A body's entity is its index plus one. The dead keep their index, and lie where they fell.
+typedef struct arena_body_t {
+    uint32_t team;
+    wits_agent agent; // zero when it is dead
+    wits_vec3 position;
+    float health;
+} arena_body_t;
+
+// False past the last.
+bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *body);
+
+#endif

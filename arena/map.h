@@ -1,0 +1,27 @@
+// A map: the island that is played on, its bases, and places spread over it.
+#ifndef WITS_ARENA_MAP_H
+#define WITS_ARENA_MAP_H
+
+#include "common.h"
+
+enum { PLACE_COUNT = 1024 };
+
+struct arena_map_t {
+    const wits_navmesh *navmesh;
+    uint32_t up, island;
+    float eye_height;
+    wits_nav_point bases[ARENA_TEAMS];
+    wits_nav_point front; // halfway along the path between the bases
+    // Each is as far as can be from those before it, so the first few cover the island too, more coarsely.
+    wits_nav_point places[PLACE_COUNT];
+};
+
+wits_vec3 arena_shifted(const arena_map_t *map, wits_vec3 position, planar_t offset, float rise);
+planar_t arena_offset(const arena_map_t *map, wits_vec3 from, wits_vec3 to);
+// Whether bodies that stand at the two positions could see each other's eyes.
+bool arena_is_clear(const arena_map_t *map, wits_vec3 a, wits_vec3 b);
+// A random point within `radius` that can be walked to.
+wits_nav_point arena_scatter(const arena_map_t *map, wits_nav_query *query, wits_nav_point around, float radius,
+                             uint64_t *random);
+
+#endif

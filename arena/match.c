@@ -1,0 +1,145 @@
+// Sets up a match, and steps it.
+#include "match.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SPAWN_RADIUS 4.0f
+#define LONG_AGO (-3600 * WITS_SECOND)
+
+struct arena_t {
+    match_t match;
+};
+
+state_t *arena_state(const arena_t *arena) {
+    void *bytes = NULL;
+    wits_host_block(arena->match.world, STATE_BLOCK, STATE_VERSION, &bytes, NULL);
+    return bytes;
+}
+
+wits_world *arena_world(const arena_t *arena) {
+    return arena->match.world;
+}
+
+static wits_status explain(const match_t *match, wits_error *error) {
+    if (!match->status) return WITS_OK;
+    const char *cause = match->status == WITS_ERROR_MEMORY ? "" : wits_world_error(match->world);
+    return FAILURE(error, match->status, "%s", *cause ? cause : wits_status_text(match->status));
+}
+
+static void spawn_body(match_t *match, uint32_t team, wits_nav_point base, uint64_t seed) {
+    const arena_map_t *map = match->map;
+    const rules_t *rules = &match->scenario->rules[team];
+    body_t *body = &match->state->bodies[match->state->body_count++];
+    body->team = team;
+    body->random = seed;
+    body->ground = arena_scatter(map, match->query, base, SPAWN_RADIUS, &body->random);
+    body->facing = planar_at_angle(FULL_TURN * roll(&body->random));
+    body->record.anchor = body->ground.position;
+    body->facts = (facts_t){
+        .seen_at = LONG_AGO,
+        .heard_at = LONG_AGO,
+        .hurt_at = LONG_AGO,
+        .position = body->ground.position,
+        .home = base.position,
+        .front = map->front.position,
+        .seen_position = base.position,
+        .heard_position = base.position,
+        .health = rules->max_health,
+        .ammo = rules->magazine,
+    };
+    wits_entity entity = entity_of(match, body);
+    note_status(match, wits_spawn(match->world, match->scenario->characters[team], &entity, &body->agent, 1));
+}
+
+// No level is quite even, so a coin decides who gets which end.
+static void spawn_teams(match_t *match, uint64_t random) {
+    uint32_t first_base = roll_below(&random, ARENA_TEAMS);
+    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+        for (int32_t i = 0; i < match->scenario->rules[team].size; i++)
+            spawn_body(match, team, match->map->bases[(first_base + team) % ARENA_TEAMS], wits_random(&random));
+    }
+}
+
+static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *error) {
+    match->scenario = desc->scenario;
+    match->map = desc->map;
+    wits_world_desc world = {.size = sizeof world,
+                             .flags = desc->world_flags,
+                             .program = desc->scenario->program,
+                             .seed = desc->seed,
+                             .allocator = desc->allocator,
+                             .jobs = desc->jobs};
+    wits_status status = wits_world_create(&world, &match->world, error);
+    if (status) return status;
+
+    size_t count = (size_t)desc->scenario->rules[0].size + (size_t)desc->scenario->rules[1].size;
+    match->scratch = calloc(count, sizeof *match->scratch);
+    match->batch_agents = calloc(count, sizeof *match->batch_agents);
+    match->batch_values = calloc(count, sizeof(wits_vec3)); // the widest fact
+    if (!match->scratch || !match->batch_agents || !match->batch_values) return OUT_OF_MEMORY(error);
+
+    void *block = NULL;
+    note_status(match, wits_nav_query_create(desc->map->navmesh, desc->allocator, &match->query));
+    note_status(match, wits_host_block_resize(match->world, STATE_BLOCK, STATE_VERSION,
+                                              sizeof(state_t) + count * sizeof(body_t), &block));
+    match->state = block;
+    if (!match->status) spawn_teams(match, desc->seed);
+    return explain(match, error);
+}
+
+wits_status arena_create(const arena_desc_t *desc, arena_t **arena, wits_error *error) {
+    *arena = calloc(1, sizeof **arena);
+    if (!*arena) return OUT_OF_MEMORY(error);
+    wits_status status = set_up(&(*arena)->match, desc, error);
+    if (status) {
+        arena_destroy(*arena);
+        *arena = NULL;
+    }
+    return status;
+}
+
+void arena_destroy(arena_t *arena) {
+    if (!arena) return;
+    wits_nav_query_destroy(arena->match.query);
+    wits_world_destroy(arena->match.world);
+    free(arena->match.scratch);
+    free(arena->match.batch_agents);
+    free(arena->match.batch_values);
+    free(arena);
+}
+
+// Each phase is done for every body before the next begins, and none reads what it writes of another body. So it makes
+// no difference which team comes first in the array.
+wits_status arena_step(arena_t *arena, wits_error *error) {
+    match_t *match = &arena->match;
+    match->state = arena_state(arena);
+    if (!match->state) return FAILURE(error, WITS_ERROR_DATA, "%s", wits_world_error(match->world));
+    if (match->state->outcome != ARENA_PLAYING) return WITS_OK;
+    match->status = WITS_OK;
+    match->state->steps++;
+    memset(match->scratch, 0, match->state->body_count * sizeof *match->scratch);
+
+    arena_look(match);
+    arena_notice_places(match);
+    arena_write_facts(match);
+    note_status(match, wits_step(match->world, ARENA_STEP));
+    arena_take_requests(match);
+
+    arena_check_targets(match);
+    arena_turn_bodies(match);
+    arena_use_hands(match);
+    arena_listen(match);
+    arena_deal_damage(match);
+    arena_move_bodies(match);
+    arena_judge(match);
+    return explain(match, error);
+}
+
+bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *out) {
+    const state_t *state = arena_state(arena);
+    if (!state || index >= state->body_count) return false;
+    const body_t *body = &state->bodies[index];
+    *out = (arena_body_t){body->team, body->agent, body->facts.position, body->facts.health};
+    return true;
+}

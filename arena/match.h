@@ -1,0 +1,154 @@
+// The state of a match, and the phases of its step.
+#ifndef WITS_ARENA_MATCH_H
+#define WITS_ARENA_MATCH_H
+
+#include "map.h"
+#include "scenario.h"
+
+// ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
+// its layout changes.
+
+#define STATE_BLOCK "arena"
+enum { STATE_VERSION = 1 };
+
+enum { ROUTE_LENGTH = 6 };
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+
+// The next few turns on the way to a goal. The path is found again when they run out, so it may have any length.
+typedef struct route_t {
+    wits_nav_point goal, waypoints[ROUTE_LENGTH];
+    uint32_t count, next;
+    uint32_t reaches_goal;
+    uint32_t refused; // the last `go` had no path, and the body still wants to be elsewhere
+} route_t;
+
+typedef struct weapon_t {
+    wits_entity target;
+    wits_duration ready_at, reloaded_at;
+} weapon_t;
+
+// The referee's notes on a body.
+typedef struct record_t {
+    wits_vec3 anchor;       // where it last got somewhere
+    uint32_t stalled_steps; // in which it has wanted to move since then
+    uint32_t was_stuck, was_off_mesh;
+    uint32_t shots, hits, reloads;
+    float walked;
+} record_t;
+
+struct body_t {
+    wits_agent agent; // zero when it is dead
+    uint64_t random;  // its own stream, so that no body's luck depends on another's turn
+    wits_ticket tickets[LIMB_COUNT];
+    uint32_t team;
+    uint32_t hands; // the verb of tickets[HANDS]
+    facts_t facts;
+    wits_nav_point ground;
+    planar_t facing, turning_to; // the second while there is a ticket for the head
+    route_t route;
+    weapon_t weapon;
+    uint64_t places_seen[PLACE_COUNT / 64];
+    record_t record;
+};
+
+typedef struct state_t {
+    uint64_t steps;
+    uint32_t outcome; // an arena_outcome_t
+    uint32_t body_count;
+    body_t bodies[];
+} state_t;
+
+#pragma GCC diagnostic pop
+
+// ---- A step
+
+// What a phase leaves for a later one in the same step. Nothing in it outlives the step.
+typedef struct scratch_t {
+    body_t *target; // of its `shoot`, which it can see and reach
+    float nearest_enemy, damage;
+    bool on_target, fired;
+} scratch_t;
+
+struct match_t {
+    const arena_scenario_t *scenario;
+    const arena_map_t *map;
+    wits_world *world;
+    wits_nav_query *query;
+    state_t *state;
+    scratch_t *scratch; // these three have room for every body
+    wits_agent *batch_agents;
+    void *batch_values;
+    wits_status status; // the first failure of the step
+};
+
+// A restore may move the block, so no pointer to it is kept between calls.
+state_t *arena_state(const arena_t *arena);
+
+#define FOR_EACH_LIVING(body, state)                                                               \
+    for (body_t *body = (state)->bodies; (body) < (state)->bodies + (state)->body_count; (body)++) \
+        if ((body)->agent)
+
+static inline wits_duration time_of(const match_t *match) {
+    return (wits_duration)match->state->steps * ARENA_STEP;
+}
+
+static inline const rules_t *rules_of(const match_t *match, const body_t *body) {
+    return &match->scenario->rules[body->team];
+}
+
+static inline scratch_t *scratch_of(const match_t *match, const body_t *body) {
+    return &match->scratch[body - match->state->bodies];
+}
+
+static inline wits_entity entity_of(const match_t *match, const body_t *body) {
+    return (wits_entity)(body - match->state->bodies) + 1;
+}
+
+// Null unless it is alive.
+static inline body_t *body_of(const match_t *match, wits_entity entity) {
+    body_t *body = entity && entity <= match->state->body_count ? &match->state->bodies[entity - 1] : NULL;
+    return body && body->agent ? body : NULL;
+}
+
+static inline void note_status(match_t *match, wits_status status) {
+    if (!match->status) match->status = status;
+}
+
+// actions.c
+void arena_take_requests(match_t *match);
+void arena_finish(match_t *match, body_t *body, limb_t limb, wits_outcome outcome);
+
+// facts.c
+void arena_write_facts(match_t *match);
+
+// senses.c
+bool arena_can_see(const match_t *match, const body_t *body, wits_vec3 position);
+void arena_look(match_t *match);
+void arena_listen(match_t *match);
+
+// movement.c
+void arena_start_go(match_t *match, body_t *body, const wits_request *request);
+void arena_start_face(match_t *match, body_t *body, const wits_request *request);
+void arena_turn_bodies(match_t *match);
+void arena_move_bodies(match_t *match);
+
+// combat.c
+void arena_start_shoot(match_t *match, body_t *body, const wits_request *request);
+void arena_start_reload(match_t *match, body_t *body, const wits_request *request);
+void arena_start_heal(match_t *match, body_t *body, const wits_request *request);
+void arena_check_targets(match_t *match);
+void arena_use_hands(match_t *match);
+void arena_deal_damage(match_t *match);
+
+// places.c
+void arena_find_place(match_t *match, body_t *body, const wits_request *request);
+void arena_find_cover(match_t *match, body_t *body, const wits_request *request);
+void arena_find_unseen(match_t *match, body_t *body, const wits_request *request);
+void arena_notice_places(match_t *match);
+
+// referee.c
+void arena_judge(match_t *match);
+
+#endif

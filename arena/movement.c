@@ -1,0 +1,91 @@
+// Legs and heads: `go` and `face`.
+#include <string.h>
+
+#include "match.h"
+
+// How far from the ground a goal may be.
+#define GOAL_REACH 2.0f
+// A shorter offset has no direction.
+#define NO_DISTANCE 1e-3f
+
+static bool plan_route(match_t *match, body_t *body) {
+    route_t *route = &body->route;
+    wits_nav_path path = {.size = sizeof path};
+    wits_status status = wits_nav_find_path(match->query, &body->ground, &route->goal, &path);
+    if (status == WITS_ERROR_MEMORY) note_status(match, status);
+    if (status) return false;
+    // The first waypoint is where the body stands.
+    route->reaches_goal = path.count - 1 <= ROUTE_LENGTH;
+    route->count = route->reaches_goal ? path.count - 1 : ROUTE_LENGTH;
+    route->next = 0;
+    memcpy(route->waypoints, path.waypoints + 1, route->count * sizeof *route->waypoints);
+    return true;
+}
+
+static void refuse_route(match_t *match, body_t *body) {
+    body->route.refused = true;
+    arena_finish(match, body, LEGS, WITS_FAILURE);
+}
+
+void arena_start_go(match_t *match, body_t *body, const wits_request *request) {
+    body->route = (route_t){0};
+    if (wits_nav_nearest(match->map->navmesh, &request->arguments[0].vector, GOAL_REACH, &body->route.goal) ||
+        !plan_route(match, body))
+        refuse_route(match, body);
+}
+
+static void walk(match_t *match, body_t *body) {
+    route_t *route = &body->route;
+    float stride = rules_of(match, body)->speed * STEP_SECONDS;
+    note_status(match,
+                wits_nav_follow(match->query, &body->ground, route->waypoints, route->count, &route->next, stride));
+    body->record.walked += distance_between(body->facts.position, body->ground.position);
+    body->facts.position = body->ground.position;
+    if (route->next < route->count) return;
+    if (route->reaches_goal)
+        arena_finish(match, body, LEGS, WITS_SUCCESS);
+    else if (!plan_route(match, body))
+        refuse_route(match, body);
+}
+
+void arena_move_bodies(match_t *match) {
+    FOR_EACH_LIVING (body, match->state) {
+        if (body->tickets[LEGS]) walk(match, body);
+    }
+}
+
+void arena_start_face(match_t *match, body_t *body, const wits_request *request) {
+    planar_t offset = arena_offset(match->map, body->facts.position, request->arguments[0].vector);
+    body->turning_to = isfinite(planar_length(offset)) ? offset : body->facing;
+}
+
+// Turns by at most a step's worth, and says whether that was enough.
+static bool turn(body_t *body, const rules_t *rules, planar_t offset) {
+    float length = planar_length(offset);
+    if (length < NO_DISTANCE) return true;
+    planar_t from = body->facing, wanted = planar_scale(offset, 1 / length);
+    if (planar_dot(from, wanted) >= rules->turn.x) {
+        body->facing = wanted;
+        return true;
+    }
+    float cosine = rules->turn.x, sine = planar_cross(from, wanted) < 0 ? -rules->turn.z : rules->turn.z;
+    planar_t turned = {from.x * cosine - from.z * sine, from.x * sine + from.z * cosine};
+    body->facing = planar_scale(turned, 1 / planar_length(turned));
+    return false;
+}
+
+// Aiming comes before a `face`, and that before looking where one is going.
+void arena_turn_bodies(match_t *match) {
+    FOR_EACH_LIVING (body, match->state) {
+        const rules_t *rules = rules_of(match, body);
+        wits_vec3 here = body->facts.position;
+        scratch_t *scratch = scratch_of(match, body);
+        if (scratch->target) {
+            scratch->on_target = turn(body, rules, arena_offset(match->map, here, scratch->target->facts.position));
+        } else if (body->tickets[HEAD]) {
+            if (turn(body, rules, body->turning_to)) arena_finish(match, body, HEAD, WITS_SUCCESS);
+        } else if (body->tickets[LEGS]) {
+            turn(body, rules, arena_offset(match->map, here, body->route.waypoints[body->route.next].position));
+        }
+    }
+}
