@@ -1,0 +1,204 @@
+// Draws a match as SVG: the ground shaded by height, the trails, the fallen and the survivors.
+#include "picture.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/unicode.h"
+#include "files.h"
+#include "relief.h"
+
+// In pixels.
+enum { WIDTH = 1100, TALLEST_MAP = 900, MARGIN = 30, HEADER = 90, FOOTER = 70 };
+enum { BANDS = 12 };
+
+#define TRAIL_SPACING 0.5f
+#define LEAST_HEIGHT_RANGE 3.0f // so that a bump in a flat level is not shaded like a storey
+#define INK "#e8ebf0"
+#define PAPER "#1b1f27"
+
+static const char *const team_colors[ARENA_TEAMS] = {"#e5322d", "#1479ff"};
+
+typedef struct canvas_t {
+    FILE *file;
+    const arena_map_t *map;
+    relief_t relief;
+    float scale, left, height_range;
+} canvas_t;
+
+void extend_trails(trails_t *trails, const arena_t *arena) {
+    arena_body_t body;
+    for (uint32_t i = 0; arena_get_body(arena, i, &body); i++) {
+        if (i == trails->count) {
+            trails->items = must_resize(trails->items, ++trails->count, sizeof *trails->items);
+            trails->items[i] = (trail_t){0};
+        }
+        trail_t *trail = &trails->items[i];
+        if (trail->count) {
+            wits_vec3 last = trail->points[trail->count - 1], now = body.position;
+            if (hypotf(hypotf(now.x - last.x, now.y - last.y), now.z - last.z) < TRAIL_SPACING) continue;
+        }
+        trail->points = must_resize(trail->points, trail->count + 1, sizeof *trail->points);
+        trail->points[trail->count++] = body.position;
+    }
+}
+
+void free_trails(trails_t *trails) {
+    for (uint32_t i = 0; i < trails->count; i++) free(trails->items[i].points);
+    free(trails->items);
+}
+
+// Markup is escaped, and what XML cannot hold at all becomes U+FFFD.
+static void put_text(FILE *file, const char *text) {
+    for (size_t at = 0, size = strlen(text); at < size;) {
+        uint32_t character;
+        at += wits_utf8_decode(text + at, size - at, &character);
+        if (character == BAD_CHARACTER || character < ' ' || character == 0xFFFE || character == 0xFFFF)
+            character = 0xFFFD;
+        if (character > '~' || strchr("<>&\"'", (int)character))
+            fprintf(file, "&#%u;", character);
+        else
+            fputc((int)character, file);
+    }
+}
+
+static void put_label(FILE *file, int x, int y, int size, const char *text) {
+    fprintf(file, "<text x='%d' y='%d' font-size='%d' fill='" INK "'>", x, y, size);
+    put_text(file, text);
+    fputs("</text>\n", file);
+}
+
+static float page_x(const canvas_t *canvas, wits_vec3 upright) {
+    return canvas->left + (upright.x - canvas->relief.low.x) * canvas->scale;
+}
+
+static float page_y(const canvas_t *canvas, wits_vec3 upright) {
+    return HEADER + (upright.z - canvas->relief.low.z) * canvas->scale;
+}
+
+static void put_point(const canvas_t *canvas, char command, wits_vec3 upright) {
+    fprintf(canvas->file, "%c%.1f %.1f", command, page_x(canvas, upright), page_y(canvas, upright));
+}
+
+static int band_of(const canvas_t *canvas, float height) {
+    float band = (height - canvas->relief.low.y) / canvas->height_range * (BANDS - 1);
+    return (int)lroundf(fminf(fmaxf(band, 0), BANDS - 1));
+}
+
+// From slate at the bottom to sand at the top.
+static uint32_t band_color(int band) {
+    static const int low[3] = {0x8b, 0x97, 0xa6}, high[3] = {0xff, 0xf0, 0xc4};
+    uint32_t color = 0;
+    for (int i = 0; i < 3; i++) color = color << 8 | (uint32_t)(low[i] + (high[i] - low[i]) * band / (BANDS - 1));
+    return color;
+}
+
+// As one path, so that no seams show between its pieces. What lies below shows faintly through it.
+static void draw_ground(const canvas_t *canvas, int band) {
+    const relief_t *relief = &canvas->relief;
+    fprintf(canvas->file, "<path class='ground' opacity='0.8' fill='#%06x' stroke='#%06x' stroke-width='0.6' d='",
+            band_color(band), band_color(band));
+    for (const piece_t *piece = relief->pieces; piece < relief->pieces + relief->piece_count; piece++) {
+        if (band_of(canvas, piece->height) != band) continue;
+        for (uint32_t i = 0; i < piece->count; i++) put_point(canvas, i ? 'L' : 'M', relief->corners[piece->first + i]);
+        fputs("Z\n", canvas->file);
+    }
+    fputs("'/>\n", canvas->file);
+}
+
+// The stretches of a trail that are in one band.
+static void draw_trail(const canvas_t *canvas, const trail_t *trail, uint32_t team, int band) {
+    bool begun = false, joined = false;
+    for (uint32_t i = 1; i < trail->count; i++) {
+        wits_vec3 from = arena_upright(canvas->map, trail->points[i - 1]);
+        wits_vec3 to = arena_upright(canvas->map, trail->points[i]);
+        bool inside = band_of(canvas, fmaxf(from.y, to.y)) == band;
+        if (inside && !begun)
+            fprintf(canvas->file, "<path class='trail' fill='none' stroke='%s' stroke-width='1.8' opacity='0.8' d='",
+                    team_colors[team]);
+        if (inside && !joined) put_point(canvas, 'M', from);
+        if (inside) put_point(canvas, 'L', to);
+        begun |= inside;
+        joined = inside;
+    }
+    if (begun) fputs("'/>\n", canvas->file);
+}
+
+static void draw_mark(FILE *file, const char *shape, const char *color, float x, float y) {
+    fprintf(file, "<use xlink:href='#%s' fill='%s' x='%.1f' y='%.1f'/>\n", shape, color, x, y);
+}
+
+static void draw_match(const canvas_t *canvas, const arena_t *arena, const trails_t *trails) {
+    arena_body_t body;
+    // From the bottom up. Trails go one band late, or on a slope the next band would cover their edges.
+    for (int band = 0; band <= BANDS; band++) {
+        if (band < BANDS) draw_ground(canvas, band);
+        for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++)
+            draw_trail(canvas, &trails->items[i], body.team, band - 1);
+    }
+    for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++) {
+        wits_vec3 start = arena_upright(canvas->map, trails->items[i].points[0]);
+        wits_vec3 end = arena_upright(canvas->map, body.position);
+        const char *color = team_colors[body.team];
+        draw_mark(canvas->file, "started", color, page_x(canvas, start), page_y(canvas, start));
+        draw_mark(canvas->file, body.agent ? "standing" : "fell", color, page_x(canvas, end), page_y(canvas, end));
+    }
+}
+
+static void draw_key(const canvas_t *canvas, int y) {
+    static const char *const shapes[] = {"started", "fell", "standing"};
+    int x = MARGIN + 8;
+    for (uint32_t i = 0; i < COUNT_OF(shapes); i++, x += 100) {
+        draw_mark(canvas->file, shapes[i], "#8b97a6", (float)x, (float)y - 5);
+        put_label(canvas->file, x + 14, y, 14, shapes[i]);
+    }
+    x += 20;
+    for (int band = 0; band < BANDS; band++, x += 10)
+        fprintf(canvas->file, "<rect x='%d' y='%d' width='10' height='14' opacity='0.8' fill='#%06x'/>\n", x, y - 12,
+                band_color(band));
+    const relief_t *relief = &canvas->relief;
+    char *text = format_text("0 to %.1f m up; faint trails pass under a floor. The ground is %.0f by %.0f m.",
+                             canvas->height_range, relief->high.x - relief->low.x, relief->high.z - relief->low.z);
+    put_label(canvas->file, x + 10, y, 14, text);
+    free(text);
+}
+
+static void begin_page(FILE *file, int height) {
+    fprintf(file,
+            "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' width='%d' height='%d'"
+            " viewBox='0 0 %d %d' font-family='sans-serif' stroke-linejoin='round'>\n"
+            "<defs>\n"
+            "<rect id='started' x='-3' y='-3' width='6' height='6' stroke='#fff'/>\n"
+            "<path id='fell' d='M0 -3l5 -5l3 3l-5 5l5 5l-3 3l-5 -5l-5 5l-3 -3l5 -5l-5 -5l3 -3z' stroke='#fff'/>\n"
+            "<circle id='standing' r='7' stroke='#fff' stroke-width='2'/>\n"
+            "</defs>\n"
+            "<rect width='100%%' height='100%%' fill='" PAPER "'/>\n",
+            WIDTH, height, WIDTH, height);
+}
+
+bool write_picture(const char *path, const arena_map_t *map, const arena_t *arena, const trails_t *trails,
+                   const char *title, const char *caption) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&bytes, &size);
+    if (!file) return !complain("out of memory");
+    canvas_t canvas = {file, map, .relief = make_relief(map)};
+    wits_vec3 low = canvas.relief.low, high = canvas.relief.high;
+    canvas.scale = fminf((WIDTH - 2 * MARGIN) / (high.x - low.x), TALLEST_MAP / (high.z - low.z));
+    canvas.left = (WIDTH - (high.x - low.x) * canvas.scale) / 2;
+    canvas.height_range = fmaxf(high.y - low.y, LEAST_HEIGHT_RANGE);
+    int height = (int)page_y(&canvas, high) + FOOTER;
+
+    begin_page(file, height);
+    put_label(file, MARGIN, 40, 22, title);
+    put_label(file, MARGIN, 66, 14, caption);
+    draw_match(&canvas, arena, trails);
+    draw_key(&canvas, height - MARGIN);
+    fputs("</svg>\n", file);
+    bool written = fclose(file) == 0 ? write_file(path, bytes, size) : !complain("out of memory");
+    free(bytes);
+    free_relief(&canvas.relief);
+    return written;
+}

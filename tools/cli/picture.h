@@ -1,0 +1,27 @@
+// A picture of a match, from above.
+#ifndef WITS_CLI_PICTURE_H
+#define WITS_CLI_PICTURE_H
+
+#include "arena.h"
+#include "cli.h"
+
+typedef struct trail_t {
+    wits_vec3 *points;
+    uint32_t count;
+} trail_t;
+
+// One for each body. All zero is empty.
+typedef struct trails_t {
+    trail_t *items;
+    uint32_t count;
+} trails_t;
+
+// Notes where the bodies are now.
+void extend_trails(trails_t *trails, const arena_t *arena);
+void free_trails(trails_t *trails);
+
+// Writes an SVG file. The two texts may hold any bytes. Complains for itself when it fails.
+bool write_picture(const char *path, const arena_map_t *map, const arena_t *arena, const trails_t *trails,
+                   const char *title, const char *caption);
+
+#endif

@@ -1,0 +1,146 @@
+// `wits run`: plays a scenario in the arena, and says how it went.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "files.h"
+#include "picture.h"
+#include "stage.h"
+
+typedef struct run_t {
+    uint64_t seed, steps, threads;
+    bool no_sleep, no_simd, json;
+    const char *picture;
+} run_t;
+
+static double metric(const arena_report_t *report, const char *name) {
+    for (uint32_t i = 0; i < report->metric_count; i++) {
+        if (!strcmp(report->metrics[i].name, name)) return report->metrics[i].value;
+    }
+    return 0;
+}
+
+// Who won and why, in a sentence. The caller frees it.
+static char *describe_outcome(const arena_report_t *report) {
+    double seconds = metric(report, "seconds");
+    const arena_team_t *winner = &report->teams[!report->teams[0].alive];
+    const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
+    switch (report->outcome) {
+    case ARENA_WON:
+        return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
+                           loser->name, seconds, winner->alive, winner->size);
+    case ARENA_TIMED_OUT: return format_text("No winner: time ran out at %.1f s, with both teams standing.", seconds);
+    case ARENA_ALL_DEAD: return format_text("No winner: the last of both teams fell together, at %.1f s.", seconds);
+    default: return format_text("No winner yet: stopped at %.1f s, with both teams standing.", seconds);
+    }
+}
+
+static int print_plainly(const arena_report_t *report, const char *outcome, const char *hash) {
+    puts(outcome);
+    for (const arena_team_t *team = report->teams; team < report->teams + ARENA_TEAMS; team++)
+        printf("  %-4s  %u of %u alive, %u killed, %u of %u shots hit\n", team->name, team->alive, team->size,
+               team->kills, team->hits, team->shots);
+    printf("%" PRIu64 " steps, %.0f stuck, %.0f off the mesh, hash %s\n", report->steps, metric(report, "stuck_agents"),
+           metric(report, "off_mesh"), hash);
+    return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
+}
+
+static int print_as_json(const arena_report_t *report, const char *hash) {
+    json_t *metrics = json_object();
+    for (const arena_metric_t *each = report->metrics; each < report->metrics + report->metric_count; each++) {
+        json_int_t whole = (json_int_t)each->value;
+        json_object_set_new(metrics, each->name,
+                            (double)whole == each->value ? json_integer(whole) : json_real(each->value));
+    }
+    return print_json(json_pack("{sI ss ss? so}", "steps", (json_int_t)report->steps, "hash", hash, "winner",
+                                report->winner, "metrics", metrics));
+}
+
+static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena, const trails_t *trails) {
+    uint64_t digest;
+    if (wits_world_hash(arena_world(arena), &digest)) return complain("%s", wits_world_error(arena_world(arena)));
+    arena_report_t report;
+    arena_report(arena, &report);
+    char *hash = format_text("%016" PRIx64, digest), *outcome = describe_outcome(&report);
+    char *caption = format_text("%s, seed %" PRIu64, stage->level, run->seed);
+    int status = EXIT_BAD_INPUT;
+    if (!run->picture || write_picture(run->picture, stage->map, arena, trails, outcome, caption))
+        status = run->json ? print_as_json(&report, hash) : print_plainly(&report, outcome, hash);
+    free(hash);
+    free(outcome);
+    free(caption);
+    return status;
+}
+
+static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
+    arena_desc_t desc = {.scenario = stage->scenario, .map = stage->map, .seed = run->seed, .jobs = jobs};
+    if (run->no_sleep) desc.world_flags |= WITS_WORLD_NO_SLEEP;
+    if (run->no_simd) desc.world_flags |= WITS_WORLD_NO_SIMD;
+    arena_t *arena;
+    wits_error error;
+    trails_t trails = {0};
+    wits_status failure = arena_create(&desc, &arena, &error);
+    for (uint64_t step = 0; !failure; step++) {
+        if (run->picture) extend_trails(&trails, arena);
+        if (step == run->steps || arena_outcome(arena) != ARENA_PLAYING) break;
+        failure = arena_step(arena, &error);
+    }
+    int status = failure ? complain("%s", error.message) : conclude(run, stage, arena, &trails);
+    free_trails(&trails);
+    arena_destroy(arena);
+    return status;
+}
+
+static int play_on_threads(const run_t *run, const stage_t *stage) {
+    wits_pool *pool;
+    wits_status failure = wits_pool_create((uint32_t)run->threads, NULL, &pool);
+    if (failure) return complain("cannot start %" PRIu64 " threads: %s", run->threads, wits_status_text(failure));
+    int status = play(run, stage, wits_pool_jobs(pool));
+    wits_pool_destroy(pool);
+    return status;
+}
+
+int run_command(int count, char **words) {
+    run_t run = {.seed = 1, .steps = UINT64_MAX, .threads = 1};
+    word_list_t operands, settings = {0};
+    stage_desc_t desc = {.settings = &settings, .scale = 1};
+    const char *up = "y";
+    const option_t options[] = {
+        {"level", 0, "MESH", "play on this mesh or baked navmesh, not the scenario's own", .text = &desc.level},
+        {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &desc.scale,
+         .least = 1e-9},
+        {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &up},
+        {"seed", 0, "N", "the same seed plays the same match (default 1)", .whole = &run.seed},
+        {"steps", 0, "N", "stop after at most N steps; there are 40 in a second", .whole = &run.steps},
+        {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins red. or blue.", .texts = &settings},
+        {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
+        {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
+        {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
+        {"no-sleep", 0, NULL, "tick every agent in every step", .flag = &run.no_sleep},
+        {"no-simd", 0, NULL, "test conditions one agent at a time", .flag = &run.no_simd},
+        {0},
+    };
+    const usage_t usage = {"run", "DIR",
+                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its\n"
+                           "characters red and blue fight until one team is wiped out or time is up. The bases are\n"
+                           "found automatically, on any level. docs/arena.md lists the facts, actions and settings.\n\n"
+                           "--threads, --no-sleep and --no-simd never change the match or its hash.\n",
+                           "  wits run examples/skirmish --picture battle.svg\n"
+                           "  wits run examples/skirmish --level castle.fbx --scale 0.01 --up z --seed 7\n"
+                           "  wits run examples/skirmish --set blue.size=12 --set time_limit=2min --json\n",
+                           options};
+    int status;
+    if (!parse_options(&usage, count, words, &operands, &status)) return status;
+    if (strcasecmp(up, "y") != 0 && strcasecmp(up, "z") != 0) return misused("run", "--up takes y or z, not '%s'", up);
+    if (run.picture && !has_extension(run.picture, ".svg"))
+        return misused("run", "the picture is an SVG file, so call it NAME.svg, not '%s'", run.picture);
+    desc.up = strcasecmp(up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
+    desc.path = operands.items[0];
+
+    stage_t stage;
+    status = open_stage(&desc, &stage) ? play_on_threads(&run, &stage) : EXIT_BAD_INPUT;
+    close_stage(&stage);
+    return status;
+}
