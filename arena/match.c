@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SPAWN_RADIUS 4.0f
+#define SPAWN_RADIUS 6.0f
 #define LONG_AGO (-3600 * WITS_SECOND)
 
 struct arena_t {

@@ -38,11 +38,12 @@ box("fence", (-40, -39), (-25, 25), 7)
 box("fence", (-39, 39), (-25, -24), 7)
 
 # A base in the corner, with two ways out.
-box("base", (-30, -29), (-24, -17), 3)
-box("base", (-35, -29), (-13, -12), 3)
+box("base", (-31, -30), (14, 20), 3)
+box("base", (-35, -31), (14, 15), 3)
 
-# A ramp up to a gallery along the fence, and a bridge from there to the deck in the middle.
+# Ramps up to a gallery along the fence, and a bridge from there to the deck in the middle.
 ramp("ramp", (-25, -15), (-24, -19), (0, UPPER))
+ramp("ramp", (15, 25), (-24, -19), (UPPER, 0))
 upper_floor("gallery", (-15, 15), (-24, -18))
 upper_floor("bridge", (-2.5, 2.5), (-18, -7))
 upper_floor("deck", (-9, 0), (-7, 7))
@@ -58,9 +59,9 @@ box("screen", (-1.5, 0), (-1.5, 1.5), 2, UPPER)
 box("core", (-3, 0), (-3, 3), UPPER - SLAB)
 box("container", (-24, -21), (-12, -3), 3)
 box("container", (-33, -25), (3, 6), 3)
-box("container", (-24, -21), (11, 19), 3)
+box("container", (-24, -21), (9, 16), 3)
 box("container", (-14, -7), (-13, -10.5), 3)
-for x, z in (-32, -6), (-16, -4), (-33, 14), (-14, 12), (-7, 11), (-19, -16), (-6, 20):
+for x, z in (-32, -6), (-16, -4), (-33, -17), (-14, 12), (-7, 11), (-19, -15), (-6, 20):
     box("crate", (x, x + 2), (z, z + 2), 2)
 
 # Counter-clockwise from outside: the top, the bottom and the four sides.

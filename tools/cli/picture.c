@@ -116,7 +116,7 @@ static void draw_trail(const canvas_t *canvas, const trail_t *trail, uint32_t te
         wits_vec3 to = arena_upright(canvas->map, trail->points[i]);
         bool inside = band_of(canvas, fmaxf(from.y, to.y)) == band;
         if (inside && !begun)
-            fprintf(canvas->file, "<path class='trail' fill='none' stroke='%s' stroke-width='1.8' opacity='0.8' d='",
+            fprintf(canvas->file, "<path class='trail' fill='none' stroke='%s' stroke-width='1.8' d='",
                     team_colors[team]);
         if (inside && !joined) put_point(canvas, 'M', from);
         if (inside) put_point(canvas, 'L', to);
@@ -130,21 +130,34 @@ static void draw_mark(FILE *file, const char *shape, const char *color, float x,
     fprintf(file, "<use xlink:href='#%s' fill='%s' x='%.1f' y='%.1f'/>\n", shape, color, x, y);
 }
 
-static void draw_match(const canvas_t *canvas, const arena_t *arena, const trails_t *trails) {
+static void draw_body_mark(const canvas_t *canvas, const char *shape, uint32_t team, wits_vec3 position, int band) {
+    wits_vec3 at = arena_upright(canvas->map, position);
+    if (band_of(canvas, at.y) == band)
+        draw_mark(canvas->file, shape, team_colors[team], page_x(canvas, at), page_y(canvas, at));
+}
+
+static void draw_events(const canvas_t *canvas, const arena_t *arena, const trails_t *trails, int band) {
     arena_body_t body;
-    // From the bottom up. Trails go one band late, or on a slope the next band would cover their edges.
+    fprintf(canvas->file, "<g id='events%d'>\n", band);
+    for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++)
+        draw_trail(canvas, &trails->items[i], body.team, band);
+    for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++) {
+        draw_body_mark(canvas, "started", body.team, trails->items[i].points[0], band);
+        draw_body_mark(canvas, body.agent ? "standing" : "fell", body.team, body.position, band);
+    }
+    fputs("</g>\n", canvas->file);
+}
+
+static void draw_match(const canvas_t *canvas, const arena_t *arena, const trails_t *trails) {
+    // From the bottom up. Events go one band late, or on a slope the next band would cover their edges.
     for (int band = 0; band <= BANDS; band++) {
         if (band < BANDS) draw_ground(canvas, band);
-        for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++)
-            draw_trail(canvas, &trails->items[i], body.team, band - 1);
+        if (band > 0) draw_events(canvas, arena, trails, band - 1);
     }
-    for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++) {
-        wits_vec3 start = arena_upright(canvas->map, trails->items[i].points[0]);
-        wits_vec3 end = arena_upright(canvas->map, body.position);
-        const char *color = team_colors[body.team];
-        draw_mark(canvas->file, "started", color, page_x(canvas, start), page_y(canvas, start));
-        draw_mark(canvas->file, body.agent ? "standing" : "fell", color, page_x(canvas, end), page_y(canvas, end));
-    }
+    // All again, pale and dotted, which shows only where a floor has covered them.
+    fputs("<g opacity='0.55' stroke-dasharray='3 3'>\n", canvas->file);
+    for (int band = 0; band < BANDS; band++) fprintf(canvas->file, "<use xlink:href='#events%d'/>\n", band);
+    fputs("</g>\n", canvas->file);
 }
 
 static void draw_key(const canvas_t *canvas, int y) {
@@ -159,7 +172,7 @@ static void draw_key(const canvas_t *canvas, int y) {
         fprintf(canvas->file, "<rect x='%d' y='%d' width='10' height='14' opacity='0.8' fill='#%06x'/>\n", x, y - 12,
                 band_color(band));
     const relief_t *relief = &canvas->relief;
-    char *text = format_text("0 to %.1f m up; faint trails pass under a floor. The ground is %.0f by %.0f m.",
+    char *text = format_text("0 to %.1f m up; pale and dotted is under a floor. The ground is %.0f by %.0f m.",
                              canvas->height_range, relief->high.x - relief->low.x, relief->high.z - relief->low.z);
     put_label(canvas->file, x + 10, y, 14, text);
     free(text);

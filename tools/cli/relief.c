@@ -6,13 +6,14 @@
 
 // A slope is cut into about this many pieces across the map.
 #define FINEST 160.0f
-#define LEVEL_ENOUGH 0.05f
+// Heights count as one when they differ by less than this share of the map's.
+#define LEVEL_ENOUGH 0.025f
 
 typedef struct cutter_t {
     const arena_map_t *map;
     wits_nav_query *query;
     wits_nav_point center; // of the polygon that is being cut
-    float finest;
+    float finest, tolerance;
     relief_t relief;
 } cutter_t;
 
@@ -78,7 +79,7 @@ static void cut(cutter_t *cutter, const wits_vec3 *corners, uint32_t count) {
         }
         free(half);
         if (relief->piece_count != first + 2) return;
-        if (fabsf(relief->pieces[first].height - relief->pieces[first + 1].height) > LEVEL_ENOUGH) return;
+        if (fabsf(relief->pieces[first].height - relief->pieces[first + 1].height) > cutter->tolerance) return;
         relief->piece_count = first;
         relief->corner_count = relief->pieces[first].first;
     }
@@ -115,6 +116,7 @@ relief_t make_relief(const arena_map_t *map) {
     // Far from the origin floats are coarse, and halving must still make an outline smaller.
     float farthest = fmaxf(fmaxf(-low->x, high->x), fmaxf(-low->z, high->z));
     cutter.finest = fmaxf(fmaxf(high->x - low->x, high->z - low->z) / FINEST, farthest * 1e-5f);
+    cutter.tolerance = fmaxf(high->y - low->y, 1) * LEVEL_ENOUGH;
     for (uint32_t index = 0; index < info.polygon_count; index++) {
         wits_vec3 *corners = corners_of(map, index, &polygon);
         cutter.center = polygon.center;
