@@ -1,0 +1,6 @@
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+add_executable(wits-bench ${bench_sources})
+wits_source(wits-bench)
+wits_embed(wits-bench soldier.wits)
+target_compile_definitions(wits-bench PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(wits-bench PRIVATE wits)

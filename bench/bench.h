@@ -1,0 +1,38 @@
+// The benchmarks of `wits-bench`, and what they share.
+#ifndef WITS_BENCH_BENCH_H
+#define WITS_BENCH_BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "wits/wits.h"
+
+enum { EXIT_USAGE = 2, MAX_REPEATS = 99 };
+
+// Each takes the words after its name, and returns the exit status.
+int soldier_bench(int count, char **words);
+int threads_bench(int count, char **words);
+
+typedef struct clocks_t {
+    double cpu, wall; // nanoseconds; `cpu` is the calling thread's
+} clocks_t;
+
+clocks_t read_clocks(void);
+// Much cheaper than reading both.
+double wall_clock(void);
+// Sorts the numbers.
+double median(double *numbers, uint32_t count);
+// False unless the word is a whole number in the range.
+bool read_count(const char *word, uint32_t least, uint32_t most, uint32_t *count);
+
+// These end the program with a message when they fail.
+void *must_allocate(size_t count, size_t item_size);
+void must(wits_status status, const wits_world *world);
+wits_program *must_compile(const char *name, const char *text, size_t length);
+
+// The bytes that are held through it. Safe on several threads.
+extern const wits_allocator counting_allocator;
+size_t counted_bytes(void);
+
+#endif

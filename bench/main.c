@@ -1,0 +1,28 @@
+// The `wits-bench` program: finds the benchmark and runs it.
+#include <stdio.h>
+#include <string.h>
+
+#include "bench.h"
+
+static const struct {
+    const char *name, *operands, *summary;
+    int (*run)(int count, char **words);
+} benchmarks[] = {
+    {"soldier", "busy|calm AGENTS TICKS REPEATS", "a 60-node tree on one thread, with the host's work", soldier_bench},
+    {"threads", "busy|calm AGENTS TICKS REPEATS [THREADS]", "its step alone, on one thread and on two", threads_bench},
+};
+
+int main(int argc, char **argv) {
+    size_t count = sizeof benchmarks / sizeof *benchmarks;
+    for (size_t i = 0; argc > 1 && i < count; i++) {
+        int status = strcmp(argv[1], benchmarks[i].name) != 0 ? EXIT_USAGE : benchmarks[i].run(argc - 2, argv + 2);
+        if (status != EXIT_USAGE) return status;
+    }
+    bool help = argc > 1 && (!strcmp(argv[argc - 1], "--help") || !strcmp(argv[argc - 1], "-h"));
+    FILE *stream = help ? stdout : stderr;
+    fputs("Usage:\n", stream);
+    for (size_t i = 0; i < count; i++)
+        fprintf(stream, "  wits-bench %s %s\n      %s\n", benchmarks[i].name, benchmarks[i].operands, benchmarks[i].summary);
+    fputs("\nTICKS is over 10, as the first ten are not timed. Times are medians, in nanoseconds for one agent's tick.\n", stream);
+    return help ? 0 : EXIT_USAGE;
+}

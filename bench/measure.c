@@ -1,0 +1,83 @@
+// Clocks, medians and a counting allocator.
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "bench.h"
+
+static double nanoseconds(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+double wall_clock(void) {
+    return nanoseconds(CLOCK_MONOTONIC);
+}
+
+clocks_t read_clocks(void) {
+    return (clocks_t){nanoseconds(CLOCK_THREAD_CPUTIME_ID), wall_clock()};
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *numbers, uint32_t count) {
+    qsort(numbers, count, sizeof *numbers, ascending);
+    return numbers[count / 2];
+}
+
+bool read_count(const char *word, uint32_t least, uint32_t most, uint32_t *count) {
+    char *end;
+    long long number = strtoll(word, &end, 10);
+    *count = (uint32_t)number;
+    return end != word && !*end && number >= least && number <= most;
+}
+
+void must(wits_status status, const wits_world *world) {
+    if (!status) return;
+    fprintf(stderr, "wits-bench: %s\n", world ? wits_world_error(world) : wits_status_text(status));
+    exit(1);
+}
+
+void *must_allocate(size_t count, size_t item_size) {
+    void *memory = calloc(count ? count : 1, item_size);
+    must(memory ? WITS_OK : WITS_ERROR_MEMORY, NULL);
+    return memory;
+}
+
+wits_program *must_compile(const char *name, const char *text, size_t length) {
+    wits_program_desc desc = {.size = sizeof desc, .source_count = 1, .sources = &(wits_source){name, text, length}};
+    wits_program *program;
+    wits_diagnostics *diagnostics;
+    wits_status status = wits_compile(&desc, &program, &diagnostics);
+    fputs(wits_diagnostics_text(diagnostics), stderr);
+    wits_diagnostics_destroy(diagnostics);
+    must(status, NULL);
+    return program;
+}
+
+// What malloc itself spends on each piece.
+enum { OVERHEAD = 16 };
+
+static atomic_size_t held;
+
+static void *allocate(void *context, size_t bytes) {
+    (void)context;
+    held += bytes + OVERHEAD;
+    return malloc(bytes);
+}
+
+static void release(void *context, void *memory, size_t bytes) {
+    (void)context;
+    held -= bytes + OVERHEAD;
+    free(memory);
+}
+
+const wits_allocator counting_allocator = {sizeof(wits_allocator), NULL, allocate, release};
+
+size_t counted_bytes(void) {
+    return held;
+}
