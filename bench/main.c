@@ -22,7 +22,10 @@ int main(int argc, char **argv) {
     FILE *stream = help ? stdout : stderr;
     fputs("Usage:\n", stream);
     for (size_t i = 0; i < count; i++)
-        fprintf(stream, "  wits-bench %s %s\n      %s\n", benchmarks[i].name, benchmarks[i].operands, benchmarks[i].summary);
-    fputs("\nTICKS is over 10, as the first ten are not timed. Times are medians, in nanoseconds for one agent's tick.\n", stream);
+        fprintf(stream, "  wits-bench %s %s\n      %s\n", benchmarks[i].name, benchmarks[i].operands,
+                benchmarks[i].summary);
+    fputs(
+        "\nTICKS is over 10, as the first ten are not timed. Times are medians, in nanoseconds for one agent's tick.\n",
+        stream);
     return help ? 0 : EXIT_USAGE;
 }

@@ -18,7 +18,8 @@ typedef struct result_t {
 static bool read_workload(char **words, workload_t *workload) {
     workload->calm = !strcmp(words[0], "calm");
     return (workload->calm || !strcmp(words[0], "busy")) && read_count(words[1], 1, 1 << 24, &workload->agents) &&
-           read_count(words[2], UNTIMED_TICKS + 1, 1 << 24, &workload->ticks) && read_count(words[3], 1, MAX_REPEATS, &workload->repeats);
+           read_count(words[2], UNTIMED_TICKS + 1, 1 << 24, &workload->ticks) &&
+           read_count(words[3], 1, MAX_REPEATS, &workload->repeats);
 }
 
 // `ends` says where each tick's changes end. Returns the time in wits_step, if that is asked for.
@@ -34,7 +35,8 @@ static double play(host_t *host, const change_t *changes, const uint32_t *ends, 
     return in_step;
 }
 
-static result_t run_once(const wits_program *program, const workload_t *workload, const wits_jobs *jobs, bool time_step) {
+static result_t run_once(const wits_program *program, const workload_t *workload, const wits_jobs *jobs,
+                         bool time_step) {
     uint32_t run_length = workload->agents < DRAWN_AT_ONCE ? DRAWN_AT_ONCE / workload->agents : 1;
     change_t *changes = must_allocate((size_t)workload->agents * run_length, sizeof *changes);
     uint32_t *ends = must_allocate(run_length, sizeof *ends);
@@ -67,8 +69,8 @@ static result_t run_once(const wits_program *program, const workload_t *workload
 }
 
 static int print_tally(const tally_t *tally, bool agreed) {
-    printf("sum=%016" PRIx64 " start/finish/halt=%" PRIu64 "/%" PRIu64 "/%" PRIu64 "\n", tally->sum, tally->events[EVENT_START],
-           tally->events[EVENT_FINISH], tally->events[EVENT_HALT]);
+    printf("sum=%016" PRIx64 " start/finish/halt=%" PRIu64 "/%" PRIu64 "/%" PRIu64 "\n", tally->sum,
+           tally->events[EVENT_START], tally->events[EVENT_FINISH], tally->events[EVENT_HALT]);
     if (!agreed) fputs("wits-bench: the checksum differs between runs\n", stderr);
     return !agreed;
 }
@@ -90,16 +92,18 @@ int soldier_bench(int count, char **words) {
     }
     wits_program_destroy(program);
     double middle = median(cpu, workload.repeats);
-    printf("%-13s %s N=%-6u T=%-4u cpu_ns=%-8.1f min=%-8.1f max=%-8.1f wall_ns=%-8.1f bytes=%-7.0f spawn_ns=%-7.0f ", "wits", words[0],
-           workload.agents, workload.ticks, middle, cpu[0], cpu[workload.repeats - 1], median(wall, workload.repeats), last.bytes,
-           median(spawn, workload.repeats));
+    printf("%-13s %s N=%-6u T=%-4u cpu_ns=%-8.1f min=%-8.1f max=%-8.1f wall_ns=%-8.1f bytes=%-7.0f spawn_ns=%-7.0f ",
+           "wits", words[0], workload.agents, workload.ticks, middle, cpu[0], cpu[workload.repeats - 1],
+           median(wall, workload.repeats), last.bytes, median(spawn, workload.repeats));
     return print_tally(&last.tally, agreed);
 }
 
 int threads_bench(int count, char **words) {
     workload_t workload;
     uint32_t threads = 2;
-    if (count < 4 || count > 5 || !read_workload(words, &workload) || (count == 5 && !read_count(words[4], 2, 64, &threads))) return EXIT_USAGE;
+    if (count < 4 || count > 5 || !read_workload(words, &workload) ||
+        (count == 5 && !read_count(words[4], 2, 64, &threads)))
+        return EXIT_USAGE;
     wits_program *program = compile_soldier();
     wits_pool *pool;
     must(wits_pool_create(threads, NULL, &pool), NULL);
@@ -107,7 +111,8 @@ int threads_bench(int count, char **words) {
     tally_t tally = {0};
     bool agreed = true;
     for (uint32_t i = 0; i < workload.repeats; i++) {
-        result_t one = run_once(program, &workload, NULL, true), many = run_once(program, &workload, wits_pool_jobs(pool), true);
+        result_t one = run_once(program, &workload, NULL, true),
+                 many = run_once(program, &workload, wits_pool_jobs(pool), true);
         agreed &= one.tally.sum == many.tally.sum;
         alone[i] = one.step;
         together[i] = many.step;
@@ -116,7 +121,7 @@ int threads_bench(int count, char **words) {
     wits_pool_destroy(pool);
     wits_program_destroy(program);
     double one = median(alone, workload.repeats), many = median(together, workload.repeats);
-    printf("%-13s %s N=%-6u T=%-4u threads=%u one_thread_ns=%-8.1f step_ns=%-8.1f speedup=%-5.2f ", "wits-step", words[0], workload.agents,
-           workload.ticks, threads, one, many, one / many);
+    printf("%-13s %s N=%-6u T=%-4u threads=%u one_thread_ns=%-8.1f step_ns=%-8.1f speedup=%-5.2f ", "wits-step",
+           words[0], workload.agents, workload.ticks, threads, one, many, one / many);
     return print_tally(&tally, agreed);
 }

@@ -8,7 +8,8 @@ static const char source[] = {
 #include "soldier.wits.inc"
 };
 
-static const char *const fact_names[VARIABLE_COUNT] = {"health", "ammo", "enemy", "danger", "noise", "morale", "order", "cover"};
+static const char *const fact_names[VARIABLE_COUNT] = {"health", "ammo",   "enemy", "danger",
+                                                       "noise",  "morale", "order", "cover"};
 
 // An action's code in the checksum is its place here, from 1.
 static const struct {
@@ -16,10 +17,10 @@ static const struct {
     uint8_t ticks;
     bool fails;
 } acts[] = {
-    {"dive", 3, false},    {"get_up", 2, false},     {"run_to_cover", 8, false}, {"flee", 12, false},
-    {"crouch", 2, false},  {"heal", 10, false},      {"lunge", 3, true},         {"punch", 4, false},
-    {"duck", 2, false},    {"reload", 6, false},     {"flank", 9, false},        {"aim", 3, false},
-    {"shoot", 5, false},   {"turn", 2, false},       {"search", 15, false},      {"acknowledge", 1, false},
+    {"dive", 3, false},          {"get_up", 2, false},  {"run_to_cover", 8, false}, {"flee", 12, false},
+    {"crouch", 2, false},        {"heal", 10, false},   {"lunge", 3, true},         {"punch", 4, false},
+    {"duck", 2, false},          {"reload", 6, false},  {"flank", 9, false},        {"aim", 3, false},
+    {"shoot", 5, false},         {"turn", 2, false},    {"search", 15, false},      {"acknowledge", 1, false},
     {"move_to_post", 20, false}, {"patrol", 30, false}, {"look_around", 10, false},
 };
 
@@ -61,7 +62,8 @@ host_t *make_host(const wits_program *program, uint32_t agents, const wits_jobs 
     host->doing = must_allocate(agents, 1);
     host->due = memset(must_allocate(agents, 1), NOT_DUE, agents);
     for (uint32_t i = 0; i < VARIABLE_COUNT; i++) host->facts[i] = wits_find(program, WITS_KIND_FACT, fact_names[i]);
-    for (uint32_t i = 0; i < ACT_COUNT; i++) host->codes[wits_find(program, WITS_KIND_ACTION, acts[i].name) % MAX_ID] = (uint8_t)(i + 1);
+    for (uint32_t i = 0; i < ACT_COUNT; i++)
+        host->codes[wits_find(program, WITS_KIND_ACTION, acts[i].name) % MAX_ID] = (uint8_t)(i + 1);
     return host;
 }
 
@@ -78,7 +80,9 @@ void spawn_soldiers(host_t *host) {
     wits_entity *entities = must_allocate(host->count, sizeof *entities);
     int32_t *values = must_allocate(host->count, sizeof *values);
     for (uint32_t i = 0; i < host->count; i++) entities[i] = i;
-    must(wits_spawn(host->world, wits_find(host->program, WITS_KIND_CHARACTER, "soldier"), entities, host->agents, host->count), host->world);
+    must(wits_spawn(host->world, wits_find(host->program, WITS_KIND_CHARACTER, "soldier"), entities, host->agents,
+                    host->count),
+         host->world);
     for (uint32_t variable = 0; variable < VARIABLE_COUNT; variable++) {
         for (uint32_t i = 0; i < host->count; i++) values[i] = first_value(i, variable);
         must(wits_set_ints(host->world, host->facts[variable], host->agents, values, host->count), host->world);
@@ -99,7 +103,8 @@ static void write_facts(host_t *host, const change_t *changes, uint32_t count) {
         }
     }
     for (uint32_t i = 0; i < VARIABLE_COUNT; i++)
-        must(wits_set_ints(host->world, host->facts[i], host->batches[i].agents, host->batches[i].values, rows[i]), host->world);
+        must(wits_set_ints(host->world, host->facts[i], host->batches[i].agents, host->batches[i].values, rows[i]),
+             host->world);
 }
 
 static void finish_due_actions(host_t *host) {
@@ -107,7 +112,8 @@ static void finish_due_actions(host_t *host) {
     int now = (int)(host->tick & DUE_MASK);
     for (uint8_t *due = host->due; (due = memchr(due, now, (size_t)(end - due))) != NULL; due++) {
         uint32_t agent = (uint32_t)(due - host->due), code = host->doing[agent];
-        must(wits_finish(host->world, host->tickets[agent], acts[code - 1].fails ? WITS_FAILURE : WITS_SUCCESS), host->world);
+        must(wits_finish(host->world, host->tickets[agent], acts[code - 1].fails ? WITS_FAILURE : WITS_SUCCESS),
+             host->world);
         *due = NOT_DUE;
         host->tally.sum += event_hash(agent, host->tick, code, EVENT_FINISH);
         host->tally.events[EVENT_FINISH]++;
@@ -129,7 +135,8 @@ void step_soldiers(host_t *host) {
 void after_step(host_t *host) {
     wits_request requests[READ_BATCH];
     uint64_t sum = 0, starts = 0, total = 0, dropped = 0;
-    for (uint32_t count; (count = wits_read_requests(host->world, requests, sizeof *requests, READ_BATCH)) != 0; total += count) {
+    for (uint32_t count; (count = wits_read_requests(host->world, requests, sizeof *requests, READ_BATCH)) != 0;
+         total += count) {
         for (const wits_request *request = requests; request < requests + count; request++) {
             uint32_t agent = (uint32_t)request->entity, code = host->codes[request->action % MAX_ID];
             bool start = request->kind == WITS_REQUEST_START;

@@ -45,7 +45,8 @@ static inline uint32_t draw_changes(const workload_t *workload, uint32_t tick, c
     for (uint32_t agent = 0; agent < workload->agents; agent++) {
         uint64_t x = mix(UINT64_C(1) << 62 | (uint64_t)agent << 32 | tick);
         if (workload->calm && (x & 0xFFFF) % 20) continue;
-        changes[count++] = (change_t){agent, {x >> 16 & 7, x >> 19 & 7}, {(uint8_t)((x >> 32 & 0xFFFF) % 100), (uint8_t)((x >> 48) % 100)}};
+        changes[count++] = (change_t){
+            agent, {x >> 16 & 7, x >> 19 & 7}, {(uint8_t)((x >> 32 & 0xFFFF) % 100), (uint8_t)((x >> 48) % 100)}};
     }
     return count;
 }

@@ -71,7 +71,8 @@ static void skip_space_and_comments(lexer_t *lexer, token_t *token) {
             bool closed = false;
             while (lexer->at < file->size && !(closed = skip(lexer, "*/")))
                 token->starts_line |= file->text[lexer->at++] == '\n';
-            if (!closed) wits_report(lexer->reporter, (span_t){file, start, 2}, E_UNCLOSED, "this comment has no '*/'");
+            if (!closed)
+                wits_report(lexer->reporter, (span_t){file, start, 2}, E_UNCLOSED, "this comment is never closed");
         } else {
             return;
         }

@@ -41,15 +41,15 @@ static void abandon_file(parser_t *parser) {
 
 static void parse_block(parser_t *parser, statement_t *statement) {
     statement->brace = parser->token.span;
-    if (parser->depth >= MAX_DEPTH) {
+    if (parser->blocks >= MAX_DEPTH) {
         wits_report(parser->lexer.reporter, statement->brace, E_LIMIT, "blocks may nest at most %d deep", MAX_DEPTH);
         abandon_file(parser);
         return;
     }
     advance(parser);
-    parser->depth++;
+    parser->blocks++;
     statement->body = parse_statements(parser);
-    parser->depth--;
+    parser->blocks--;
     if (token_is(&parser->token, "}")) {
         advance(parser);
     } else if (parser->whole) {
@@ -84,7 +84,7 @@ static statement_t *parse_statements(parser_t *parser) {
         } else if (!token_is(&parser->token, "}")) {
             *link = parse_statement(parser);
             link = &(*link)->next;
-        } else if (parser->depth) {
+        } else if (parser->blocks) {
             break;
         } else {
             wits_report(parser->lexer.reporter, parser->token.span, E_SYNTAX, "this '}' closes nothing");

@@ -10,9 +10,9 @@ typedef struct parser_t {
     bump_t *bump;
     token_t token, ahead;
     span_t previous;
-    uint32_t depth;    // of recursion
-    uint32_t brackets; // open ( and [, inside which a line end is just a space
-    bool broken;       // this statement has had its error
+    uint32_t blocks, depth; // how deep it is in blocks, and in an expression
+    uint32_t brackets;      // open ( and [, inside which a line end is just a space
+    bool broken;            // this statement has had its error
     bool whole;
 } parser_t;
 

@@ -109,6 +109,17 @@ static const variable_t *find_setting(compiler_t *compiler, span_t span, const c
     return found;
 }
 
+static void refuse_prefix(compiler_t *compiler, span_t span, const char *prefix) {
+    near_miss_t miss = {.written = prefix};
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind == &wits_params_kind.symbol || symbol->kind == &wits_character_kind.symbol)
+            wits_consider_spelling(&miss, symbol->name);
+    }
+    wits_report(&compiler->reporter, span, E_UNKNOWN_NAME, "unknown character or parameter block '%s'%s", prefix,
+                wits_suggestion(&compiler->reporter, &miss));
+}
+
 static const uint32_t *read_value(compiler_t *compiler, span_t span, const type_t *type) {
     checker_t *checker = &compiler->checker;
     const char *text = span.file->text + span.at;
@@ -136,6 +147,10 @@ void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_ind
         const char *first = wits_bump_text(&compiler->scratch, name, (size_t)(dot - name));
         setting.character = wits_map_get(&compiler->program->names, name_key(WITS_KIND_CHARACTER, first));
         if (setting.character) name = dot + 1;
+        if (!setting.character && !wits_peek(&compiler->checker, SPACE_VALUES, first)) {
+            refuse_prefix(compiler, (span_t){file, 0, (uint32_t)strlen(first)}, first);
+            return;
+        }
     }
     const variable_t *parameter = setting.override.variable = find_setting(compiler, span, name);
     if (!parameter) return;

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Installs what `build` or `lint` needs and this machine lacks. Where there is no apt, it says what that is.
+set -eu
+
+missing=
+have() { command -v "$1" >/dev/null 2>&1; }
+program() { have "$1" || missing="$missing $2"; }
+library() { pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"; }
+
+case "${1:-}" in
+build)
+    echo '#include <stdio.h>' | "${CC:-cc}" -E - >/dev/null 2>&1 || missing="$missing gcc libc6-dev"
+    program cmake cmake
+    program pkg-config pkg-config
+    library assimp libassimp-dev
+    library jansson libjansson-dev
+    library cmocka libcmocka-dev
+    ;;
+lint)
+    program git git
+    program clang clang
+    program clang-format clang-format
+    program clang-tidy clang-tidy
+    ls "$(clang --print-runtime-dir 2>/dev/null)"/*tsan* >/dev/null 2>&1 || missing="$missing libclang-rt-dev"
+    ;;
+*)
+    echo "usage: $0 build|lint" >&2
+    exit 2
+    ;;
+esac
+[ -n "$missing" ] || exit 0
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+if ! have apt-get || ! have "${as_root:-env}"; then
+    echo "Wits needs these, by their Debian names; please install them and try again:$missing" >&2
+    exit 1
+fi
+echo "Installing$missing" >&2
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # one word for each package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -1,0 +1,69 @@
+// The code in the manual. A page's `wits` blocks are one program, which must compile; its `c` blocks must be lines of
+// an example that is run; and its links must lead somewhere.
+#include <glob.h>
+#include <unistd.h>
+
+#include "support/command.h"
+#include "support/game.h"
+
+#define EXAMPLE SOURCE_DIR "/examples/embed/embed.c"
+
+static text_t blocks_of(const char *page, const char *language) {
+    text_t code = {0};
+    const char *fence = text_of("```%s\n", language);
+    for (const char *at = page; (at = strstr(at, fence)) != NULL;) {
+        const char *start = at + strlen(fence);
+        at = strstr(start, "```");
+        require(at, "a block is not closed");
+        append(&code, "%.*s", (int)(at - start), start);
+    }
+    return code;
+}
+
+static void check_links(const char *path, const char *page) {
+    for (const char *at = page; (at = strstr(at, "](")) != NULL; at++) {
+        const char *target = text_of("%.*s", (int)strcspn(at + 2, "#)"), at + 2);
+        if (strstr(target, "://")) continue;
+        require(!access(text_of("%.*s/%s", (int)(strrchr(path, '/') - path), path, target), F_OK), "%s links to %s",
+                path, target);
+    }
+}
+
+TEST(every_page_is_true_to_the_code) {
+    glob_t found;
+    assert_int_equal(glob(SOURCE_DIR "/docs/*.md", 0, NULL, &found), 0);
+    assert_int_equal(glob(SOURCE_DIR "/README.md", GLOB_APPEND, NULL, &found), 0);
+    assert_int_equal(glob(SOURCE_DIR "/examples/*/README.md", GLOB_APPEND, NULL, &found), 0);
+    size_t compiled = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i], *page = contents_of(path, NULL);
+        text_t source = blocks_of(page, "wits"), c = blocks_of(page, "c");
+        const char *errors = errors_in(text_in(&source), source.length);
+        require(!*errors, "%s:\n%s", path, errors);
+        for (const char *line = text_in(&c); *line; line = strchr(line, '\n') + 1) {
+            const char *words = text_of("%.*s", (int)strcspn(line, "\n"), line);
+            require(strstr(contents_of(EXAMPLE, NULL), words), "%s has a line that the example lacks: %s", path, words);
+        }
+        check_links(path, page);
+        compiled += source.length;
+        clear(&source);
+        clear(&c);
+    }
+    assert_true(compiled > 1000);
+    globfree(&found);
+}
+
+TEST(the_embedding_example_prints_what_its_readme_shows) {
+    ran_t ran = run_program((const char *[]){PROGRAMS "/wits-embed", NULL});
+    text_t shown = blocks_of(contents_of(SOURCE_DIR "/examples/embed/README.md", NULL), "text");
+    assert_int_equal(ran.status, 0);
+    assert_string_equal(ran.out, text_in(&shown));
+    clear(&shown);
+}
+
+TEST(every_example_compiles) {
+    assert_int_equal(RUN_WITS("check", SOURCE_DIR "/examples").status, 0);
+}
+
+RUN_TESTS(CASE(every_page_is_true_to_the_code), CASE(the_embedding_example_prints_what_its_readme_shows),
+          CASE(every_example_compiles))
