@@ -1,0 +1,44 @@
+// Scenarios, levels and matches for the arena's tests.
+#ifndef WITS_TESTS_GAME_H
+#define WITS_TESTS_GAME_H
+
+#include "arena.h"
+#include "nav/scene.h"
+#include "support/command.h"
+
+#define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct game_t {
+    wits_program *program;
+    arena_scenario_t *scenario;
+    wits_navmesh *navmesh;
+    arena_map_t *map;
+} game_t;
+
+// The source must compile. `settings` ends with null, or is null.
+wits_program *compile_text(const char *source, const char *const *settings);
+
+// These give a navmesh for a game to own. The first frees the scene.
+wits_navmesh *navmesh_of(scene_t scene);
+wits_navmesh *depot(void);
+// A bare floor, from the origin to (`length`, 0, `width`).
+wits_navmesh *field(float length, float width);
+
+game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings);
+// One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviours.
+// Each also has the memories `spot: vec3`, `count: int` and `foe: entity`.
+game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings);
+void free_game(game_t *game);
+
+arena_t *start_match(const game_t *game, uint64_t seed);
+// Plays on for that long, or to the end.
+arena_report_t play_for(arena_t *arena, double seconds);
+arena_report_t play_out(arena_t *arena);
+
+double metric_of(const arena_report_t *report, const char *name);
+uint64_t hash_of(arena_t *arena);
+arena_body_t body_at(const arena_t *arena, uint32_t index);
+// A fact or a memory of a living body.
+wits_value known_to(const game_t *game, arena_t *arena, uint32_t index, const char *name);
+
+#endif

@@ -1,0 +1,71 @@
+// What the arena accepts as a scenario, and how it refuses the rest.
+#include "arena/game.h"
+
+#define TEAMS "behavior idle { wait }\ncharacter red { runs idle }\ncharacter blue { runs idle }\n"
+
+static void expect_refusal(const char *source, const char *const *settings, const char *words) {
+    wits_program *program = compile_text(source, settings);
+    arena_scenario_t *scenario;
+    wits_error error;
+    assert_int_equal(arena_scenario_create(program, &scenario, &error), WITS_ERROR_DATA);
+    assert_null(scenario);
+    assert_contains(error.message, words);
+    wits_program_destroy(program);
+}
+
+TEST(a_scenario_declares_only_what_it_uses) {
+    game_t game = {.navmesh = field(20, 20)};
+    game.program = compile_text("fact enemy: entity\nfact helth: float\naction shoot(whom: entity)\n"
+                                "params senses { field_of_view: float = 360 }\n"
+                                "behavior fire { shoot(enemy) }\nbehavior idle { wait }\n"
+                                "character red { runs idle }\ncharacter blue { runs fire }\n"
+                                "params weapon { magazine: int = 1000 }\n",
+                                NULL);
+    assert_ok(arena_scenario_create(game.program, &game.scenario, NULL));
+    assert_string_equal(arena_scenario_level(game.scenario), "");
+    assert_string_equal(arena_scenario_unknown_fact(game.scenario, 0), "helth");
+    assert_null(arena_scenario_unknown_fact(game.scenario, 1));
+    assert_ok(arena_map_create(game.navmesh, &game.map, NULL));
+    arena_t *arena = start_match(&game, 1);
+    arena_report_t report = play_out(arena);
+    assert_string_equal(report.winner, "blue");
+    assert_int_equal(report.teams[1].kills, 8);
+    arena_destroy(arena);
+    free_game(&game);
+}
+
+TEST(a_missing_team_is_named) {
+    expect_refusal("behavior idle { wait }\ncharacter red { runs idle }", NULL, "the team 'blue' is missing");
+}
+
+TEST(a_fact_must_have_the_arenas_type) {
+    expect_refusal(TEAMS "fact health: int", NULL, "declared as int, but the arena's is 'fact health: float'");
+}
+
+TEST(an_action_must_be_the_arenas) {
+    expect_refusal(TEAMS "action dance()", NULL, "no action 'dance'; it has go, face, shoot");
+    expect_refusal(TEAMS "condition lucky() native", NULL, "cannot answer 'lucky'");
+    const char *const wrong[] = {"go()",
+                                 "go(to: entity)",
+                                 "go(to: vec3, a: float, b: float, c: float, d: float)",
+                                 "go(to: vec3) -> bool",
+                                 "go(to: vec3) instant",
+                                 "go(to: vec3) native"};
+    for (uint32_t i = 0; i < COUNT_OF(wrong); i++)
+        expect_refusal(text_of(TEAMS "action %s", wrong[i]), NULL, "'action go(to: vec3)'");
+}
+
+TEST(a_setting_must_make_sense) {
+    const char *source = TEAMS "params team { size: int = 8 }\nparams body { speed: float = 4 }\n"
+                               "params match { time_limit: duration = 1min; level: text }";
+    expect_refusal(source, SETTINGS("size=0"), "team.size is 0, but must be from 1 to 500");
+    expect_refusal(source, SETTINGS("blue.size=1000000"), "blue.team.size is 1000000");
+    expect_refusal(source, SETTINGS("speed=-1"), "body.speed is -1");
+    expect_refusal(source, SETTINGS("time_limit=0s"), "match.time_limit is 0s");
+    expect_refusal(source, SETTINGS("red.time_limit=5s"), "match.time_limit is a setting of the whole match");
+    expect_refusal(source, SETTINGS("red.level=a.obj"), "match.level is a setting of the whole match");
+    expect_refusal(TEAMS "params match { time_limit: int = 60 }", NULL, "declared as int, but the arena's is duration");
+}
+
+RUN_TESTS(CASE(a_scenario_declares_only_what_it_uses), CASE(a_missing_team_is_named),
+          CASE(a_fact_must_have_the_arenas_type), CASE(an_action_must_be_the_arenas), CASE(a_setting_must_make_sense))
