@@ -86,8 +86,8 @@ struct match_t {
 // A restore may move the block, so no pointer to it is kept between calls.
 state_t *arena_state(const arena_t *arena);
 
-#define FOR_EACH_LIVING(body, state)                                                               \
-    for (body_t *body = (state)->bodies; (body) < (state)->bodies + (state)->body_count; (body)++) \
+#define FOR_EACH_LIVING(body, state)                                                                  \
+    for (body_t * (body) = (state)->bodies; (body) < (state)->bodies + (state)->body_count; (body)++) \
         if ((body)->agent)
 
 static inline wits_duration time_of(const match_t *match) {

@@ -78,17 +78,16 @@ static wits_status bind_names(arena_scenario_t *scenario, wits_error *error) {
     return status;
 }
 
-wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **out, wits_error *error) {
-    *out = NULL;
-    arena_scenario_t *scenario = calloc(1, sizeof *scenario);
-    if (!scenario) return OUT_OF_MEMORY(error);
-    scenario->program = program;
-    wits_status status = bind_names(scenario, error);
-    if (!status) status = arena_read_settings(scenario, error);
-    if (status)
-        arena_scenario_destroy(scenario);
-    else
-        *out = scenario;
+wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **scenario, wits_error *error) {
+    *scenario = calloc(1, sizeof **scenario);
+    if (!*scenario) return OUT_OF_MEMORY(error);
+    (*scenario)->program = program;
+    wits_status status = bind_names(*scenario, error);
+    if (!status) status = arena_read_settings(*scenario, error);
+    if (status) {
+        arena_scenario_destroy(*scenario);
+        *scenario = NULL;
+    }
     return status;
 }
 

@@ -26,6 +26,27 @@ TEST(each_side_wins_about_half_on_the_depot) {
     free_game(&game);
 }
 
+TEST(the_wounded_fall_back_and_heal) {
+    game_t game = skirmish_on(depot(), NULL);
+    uint32_t recoveries = 0;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        arena_t *arena = start_match(&game, seed);
+        arena_body_t wounded[16] = {0};
+        while (play_for(arena, 0.025).outcome == ARENA_PLAYING) {
+            for (uint32_t i = 0; i < COUNT_OF(wounded); i++) {
+                arena_body_t body = body_at(arena, i);
+                if (!wounded[i].agent && body.health < 40) wounded[i] = body;
+                if (!wounded[i].agent || body.health < 40) continue;
+                recoveries += distance_in_plane(body.position, wounded[i].position) > 1;
+                wounded[i].agent = 0;
+            }
+        }
+        arena_destroy(arena);
+    }
+    assert_true(recoveries >= 4);
+    free_game(&game);
+}
+
 TEST(it_is_decided_in_generated_buildings) {
     for (uint64_t seed = 1; seed <= 6; seed++) {
         game_t game = skirmish_on(navmesh_of(make_building(seed, 1 + seed % 3)), NULL);
@@ -99,7 +120,8 @@ TEST(the_bases_are_far_apart_and_not_on_a_roof_or_under_the_level) {
     expect_bases(navmesh_of(floating), 0, 30);
 }
 
-RUN_TESTS(CASE(each_side_wins_about_half_on_the_depot), CASE(it_is_decided_in_generated_buildings),
-          CASE(it_is_decided_in_a_closet_and_on_a_plain), CASE(it_is_decided_with_z_up),
-          CASE(one_soldier_finds_an_enemy_who_neither_moves_nor_fires), CASE(a_setting_for_one_team_decides_the_match),
+RUN_TESTS(CASE(each_side_wins_about_half_on_the_depot), CASE(the_wounded_fall_back_and_heal),
+          CASE(it_is_decided_in_generated_buildings), CASE(it_is_decided_in_a_closet_and_on_a_plain),
+          CASE(it_is_decided_with_z_up), CASE(one_soldier_finds_an_enemy_who_neither_moves_nor_fires),
+          CASE(a_setting_for_one_team_decides_the_match),
           CASE(the_bases_are_far_apart_and_not_on_a_roof_or_under_the_level))
