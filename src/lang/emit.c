@@ -101,7 +101,7 @@ const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
     code_t *code = BUMP_NEW(bump, code_t, 1);
     code->type = expr->type;
     code->traits = expr->traits | (expr->slope ? POLLED : 0);
-    if (expr->constant) {
+    if (expr->opcode == OP_CONSTANT) {
         code->constant = wits_bump_copy(bump, expr->constant, expr->type->words, sizeof(uint32_t));
         return code;
     }

@@ -35,8 +35,7 @@ static inline compiler_t *compiler_of(checker_t *checker) {
     return (compiler_t *)checker;
 }
 
-wits_status wits_compile_with(const system_t *const *systems, uint32_t system_count, const wits_program_desc *desc,
-                              wits_program **program, wits_diagnostics **diagnostics);
+wits_status wits_compile_with(const system_t *const *systems, uint32_t system_count, const wits_program_desc *theirs, wits_program **out, wits_diagnostics **diagnostics);
 
 // A phrase that stands after the declaration's keyword and name. Unless `signature` is given, the name may have no
 // brackets.
@@ -54,7 +53,7 @@ const variable_t *wits_check_writable(checker_t *checker, const term_t *term);
 // The fact or memory that the symbol stands for, or null if it is neither.
 const variable_t *wits_variable_of(const symbol_t *symbol);
 // The parameter that `name` names in the symbol's block; or null, with an error.
-const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *block, const term_t *name);
+const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbol, const term_t *name);
 const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable_t *variable);
 
 // ---- The parts of wits_world_system

@@ -44,7 +44,7 @@ void wits_export_value(const state_t *state, const type_t *type, const uint32_t 
         value->count = *words;
         value->items = *items;
         for (uint32_t i = 0; i < value->count; i++)
-            wits_export_value(state, type->item, words + 1 + i * type->item->words, (*items)++, NULL);
+            wits_export_value(state, type->item, words + 1 + i * type->item->words, (*items)++, items);
     }
 }
 

@@ -1,6 +1,8 @@
 // The soldier benchmark makes the decisions that the workload's checksums say it must.
 #include "support/command.h"
 
+static const char bench[] = PROGRAMS "/wits-bench";
+
 TEST(the_checksums_are_the_workloads) {
     static const char *const cases[][5] = {
         {"soldier", "busy", "100", "1000", "sum=1734eaa69f9c65b7 start/finish/halt=38668/10336/28233"},
@@ -10,12 +12,12 @@ TEST(the_checksums_are_the_workloads) {
     };
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         ran_t ran = run_program(
-            (const char *[]){PROGRAMS "/wits-bench", cases[i][0], cases[i][1], cases[i][2], cases[i][3], "1", NULL});
+            (const char *[]){bench, cases[i][0], cases[i][1], cases[i][2], cases[i][3], "1", NULL});
         assert_int_equal(ran.status, 0);
         assert_contains(ran.out, cases[i][4]);
     }
     assert_int_equal(
-        run_program((const char *[]){PROGRAMS "/wits-bench", "soldier", "calm", "100", "10", "1", NULL}).status, 2);
+        run_program((const char *[]){bench, "soldier", "calm", "100", "10", "1", NULL}).status, 2);
 }
 
 RUN_TESTS(CASE(the_checksums_are_the_workloads))

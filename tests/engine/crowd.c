@@ -79,7 +79,7 @@ static wits_status disturb(wits_world *world, const wits_program *program, scene
     if (choice < 38) return wits_set_bools(FACT("alert"), &(uint8_t){(uint8_t)small}, 1);
     if (choice == 38)
         return wits_set(world, wits_find(program, WITS_KIND_FACT, "called"), member->agent,
-                        &(wits_value){WITS_TYPE_TEXT, .text = "abcd" + small});
+                        &(wits_value){WITS_TYPE_TEXT, .text = &"abcd"[small]});
     if (choice == 39)
         return wits_set(world, wits_find(program, WITS_KIND_PARAMETER, "nerve.range"), member->agent,
                         small ? FLOAT_VALUE(x) : NULL);

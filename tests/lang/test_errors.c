@@ -113,8 +113,9 @@ TEST(damaged_sources_never_crash) {
     for (size_t i = 0; i < found.gl_pathc * 300; i++) {
         size_t size;
         const char *source = contents_of(found.gl_pathv[i % found.gl_pathc], &size);
-        int cut = (int)pick(&random, (uint32_t)size), from = (int)pick(&random, (uint32_t)size);
-        const char *rest = source + MIN((size_t)cut + pick(&random, 12), size);
+        int cut = (int)pick(&random, (uint32_t)size), from = (int)pick(&random, (uint32_t)size - 12);
+        size_t resume = (size_t)cut + pick(&random, 12);
+        const char *rest = source + MIN(resume, size);
         const char *damaged =
             text_of("%.*s%.*s%s", cut, source, (int)pick(&random, 12), source + from, i % 4 ? rest : "");
         refused += *errors_in(damaged, strlen(damaged)) != 0;
