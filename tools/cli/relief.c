@@ -15,6 +15,7 @@ typedef struct cutter_t {
     wits_nav_point center; // of the polygon that is being cut
     float finest, tolerance;
     relief_t relief;
+    size_t piece_room, corner_room;
 } cutter_t;
 
 static void widen(wits_vec3 *low, wits_vec3 *high, wits_vec3 point) {
@@ -37,9 +38,15 @@ static float height_under_middle(const cutter_t *cutter, const wits_vec3 *corner
 static void add_piece(cutter_t *cutter, const wits_vec3 *corners, uint32_t count) {
     relief_t *relief = &cutter->relief;
     float height = height_under_middle(cutter, corners, count);
-    relief->pieces = must_resize(relief->pieces, relief->piece_count + 1, sizeof *relief->pieces);
+    if (relief->piece_count == cutter->piece_room) {
+        cutter->piece_room = 2 * cutter->piece_room + 1;
+        relief->pieces = must_resize(relief->pieces, cutter->piece_room, sizeof *relief->pieces);
+    }
+    if (relief->corner_count + count > cutter->corner_room) {
+        cutter->corner_room = 2 * cutter->corner_room + count;
+        relief->corners = must_resize(relief->corners, cutter->corner_room, sizeof *relief->corners);
+    }
     relief->pieces[relief->piece_count++] = (piece_t){relief->corner_count, count, height};
-    relief->corners = must_resize(relief->corners, relief->corner_count + count, sizeof *relief->corners);
     for (uint32_t i = 0; i < count; i++)
         relief->corners[relief->corner_count++] = arena_upright(cutter->map, corners[i]);
     relief->low.y = fminf(relief->low.y, height);
