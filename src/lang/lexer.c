@@ -174,7 +174,7 @@ token_t wits_next_token(lexer_t *lexer) {
     if (!length || lexer->reporter->overflowed)
         token.kind = TOKEN_END;
     else if (is_digit(text[0]) || (text[0] == '.' && is_digit(text[1])))
-        wits_read_number(lexer, &token);
+        wits_lex_number(lexer, &token);
     else if (is_letter(character))
         read_name(lexer, &token);
     else if (character == '"')

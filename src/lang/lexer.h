@@ -36,7 +36,7 @@ typedef struct lexer_t {
 token_t wits_next_token(lexer_t *lexer);
 
 // The lexer's part for a token that begins with a digit, or with a point and a digit.
-void wits_read_number(lexer_t *lexer, token_t *token);
+void wits_lex_number(lexer_t *lexer, token_t *token);
 
 static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';

@@ -61,7 +61,7 @@ static void read_duration(lexer_t *lexer, token_t *token, decimal_t decimal, spa
                 (int)MIN(length, 20), unit);
 }
 
-void wits_read_number(lexer_t *lexer, token_t *token) {
+void wits_lex_number(lexer_t *lexer, token_t *token) {
     const char *start = lexer->file->text + lexer->at;
     decimal_t decimal = {0};
     const char *whole_end = read_digits(start, &decimal, false), *unit = whole_end;

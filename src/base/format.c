@@ -1,0 +1,46 @@
+// The kinds of file that Wits writes, and their versions.
+#include "base/format.h"
+
+#include "base/status.h"
+
+// The line end in each magic shows up a transfer in text mode.
+static const struct {
+    const char *magic, *noun;
+    uint32_t version;
+} formats[FORMAT_COUNT] = {
+    [FORMAT_NAVMESH] = {"WITSNAV\n", "navmesh", 1},
+    [FORMAT_SAVE] = {"WITSSAV\n", "save", 1},
+    [FORMAT_RECORDING] = {"WITSREC\n", "recording", 1},
+};
+
+void wits_make_header(uint8_t header[HEADER_SIZE], format_t format) {
+    writer_t writer = {header, HEADER_SIZE, 0};
+    write_bytes(&writer, formats[format].magic, MAGIC_SIZE);
+    write_u32(&writer, formats[format].version);
+}
+
+static bool begins_with(const reader_t *reader, format_t format, size_t count) {
+    return reader->size >= count && !memcmp(reader->bytes, formats[format].magic, count);
+}
+
+wits_status wits_read_header(reader_t *reader, format_t format, wits_error *error) {
+    const char *noun = formats[format].noun;
+    if (!reader->size) return FAIL(error, WITS_ERROR_DATA, "this is not a Wits %s: it is empty", noun);
+    for (format_t other = 0; other < FORMAT_COUNT; other++) {
+        if (other != format && begins_with(reader, other, MAGIC_SIZE))
+            return FAIL(error, WITS_ERROR_DATA, "this is a Wits %s, not a %s", formats[other].noun, noun);
+    }
+    if (!begins_with(reader, format, MIN(reader->size, MAGIC_SIZE))) {
+        if (begins_with(reader, format, MAGIC_SIZE - 1) && reader->bytes[MAGIC_SIZE - 1] == '\r')
+            return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its line ends were changed, as if it were text", noun);
+        return FAIL(error, WITS_ERROR_DATA, "this is not a Wits %s, or its first bytes are damaged", noun);
+    }
+    read_span(reader, MAGIC_SIZE, 1);
+    uint32_t version = read_u32(reader);
+    if (reader->failed) return FAIL(error, WITS_ERROR_DATA, "the %s is cut short, after %zu bytes", noun, reader->size);
+    if (!version) return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its version is 0", noun);
+    if (version > formats[format].version)
+        return FAIL(error, WITS_ERROR_VERSION, "the %s is of version %u, from a newer Wits or damaged; Wits " WITS_VERSION " reads up to version %u",
+                    noun, version, formats[format].version);
+    return WITS_OK;
+}
