@@ -65,6 +65,8 @@ typedef struct wits_program_desc {
     const char *const *settings;
     uint32_t setting_count;
     const wits_allocator *allocator;
+    // For wits_reload: the program that this one is to replace. Every name keeps the id that it had there.
+    const wits_program *previous;
 } wits_program_desc;
 
 typedef struct wits_diagnostics wits_diagnostics;
@@ -113,6 +115,10 @@ typedef struct wits_info {
     const wits_type *argument_types; // likewise
     wits_id parent;                  // of a character
     uint32_t is_instant, is_native;
+    uint32_t is_writable; // behaviours may set it
+    uint32_t is_removed;  // only a `previous` program had it; wits_find no longer gives this id
+    uint32_t line;        // of its declaration
+    const char *file;
 } wits_info;
 
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.
@@ -148,6 +154,8 @@ WITS_API const char *wits_world_error(const wits_world *world);
 // its agent, which the source knows as `self` and which comes back with every request.
 WITS_API wits_status wits_spawn(wits_world *world, wits_id character, const wits_entity *entities, wits_agent *agents,
                                 uint32_t count);
+// What `why` and the viewer call the agent. Without one it is its character and its index, such as "grunt#3".
+WITS_API wits_status wits_set_name(wits_world *world, wits_agent agent, const char *name);
 // Halts the agent now: its cancels, and the requests of its clean-up, are there to be read on return.
 WITS_API wits_status wits_despawn(wits_world *world, wits_agent agent);
 
@@ -204,6 +212,7 @@ enum {
     WITS_REQUEST_CANCEL = 2,  // stop the action with this ticket
     WITS_REQUEST_INSTANT = 3, // do this now; there is no ticket
     WITS_REQUEST_DROPPED = 4, // a notice: the game finished this ticket, but its branch was halted before it was heard
+    WITS_REQUEST_RESUME = 5,  // after a load: this action was running, so go on with it or begin it, and finish its ticket
 };
 
 typedef struct wits_request {
@@ -212,7 +221,7 @@ typedef struct wits_request {
     wits_agent agent;
     wits_entity entity; // as given to wits_spawn
     wits_ticket ticket;
-    // For a start or an instant: all of the action's arguments, in the declared order. They last until the next
+    // For a start, an instant or a resume: all of the action's arguments, in the declared order. They last until the next
     // wits_read_requests.
     const wits_value *arguments;
     uint32_t argument_count;

@@ -1,6 +1,7 @@
 // The kinds of file that Wits writes, and their versions.
 #include "base/format.h"
 
+#include "base/hash.h"
 #include "base/status.h"
 
 // The line end in each magic shows up a transfer in text mode.
@@ -42,5 +43,29 @@ wits_status wits_read_header(reader_t *reader, format_t format, wits_error *erro
     if (version > formats[format].version)
         return FAIL(error, WITS_ERROR_VERSION, "the %s is of version %u, from a newer Wits or damaged; Wits " WITS_VERSION " reads up to version %u",
                     noun, version, formats[format].version);
+    return WITS_OK;
+}
+
+void wits_seal(uint8_t *bytes, size_t size, format_t format) {
+    wits_make_header(bytes, format);
+    writer_t writer = {bytes, size, HEADER_SIZE};
+    write_u64(&writer, size);
+    writer.size = size - CHECKSUM_SIZE;
+    write_u64(&writer, wits_hash_bytes(0, bytes, writer.size));
+}
+
+wits_status wits_unseal(reader_t *reader, format_t format, wits_error *error) {
+    const char *noun = formats[format].noun;
+    size_t size = reader->size;
+    wits_status status = wits_read_header(reader, format, error);
+    if (status) return status;
+    if (size < PREAMBLE_SIZE + CHECKSUM_SIZE) return FAIL(error, WITS_ERROR_DATA, "the %s is cut short, after %zu bytes", noun, size);
+    uint64_t stated = read_u64(reader);
+    if (stated != size)
+        return FAIL(error, WITS_ERROR_DATA, "the %s is %s, or damaged: it has %zu bytes and should have %llu", noun,
+                    stated > size ? "cut short" : "too long", size, (unsigned long long)stated);
+    reader->size -= CHECKSUM_SIZE;
+    if (wits_hash_bytes(0, reader->bytes, reader->size) != load_little(reader->bytes + reader->size, CHECKSUM_SIZE))
+        return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its checksum is wrong", noun);
     return WITS_OK;
 }

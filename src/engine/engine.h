@@ -3,7 +3,7 @@
 #define WITS_ENGINE_ENGINE_H
 
 #include "base/status.h"
-#include "world/world.h"
+#include "trace/recorder.h"
 
 #define REFUSE(world, status, ...) FAIL(&(world)->error, status, __VA_ARGS__)
 

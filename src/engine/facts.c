@@ -135,7 +135,7 @@ wits_status wits_set(wits_world *world, wits_id id, wits_agent agent, const wits
 
 static wits_status give(wits_world *world, const variable_t *variable, const uint32_t *words, wits_value *value) {
     if (!value) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the value");
-    wits_value *items = world->list_values;
+    wits_value *items = world->work.list_values;
     wits_export_value(&world->state, variable->declared.type, words, value, &items);
     return WITS_OK;
 }
@@ -163,4 +163,20 @@ wits_status wits_get_default(wits_world *world, wits_id id, wits_id character_id
         character =
             (const character_t *)wits_expect_id(world, character_id, KIND_BIT(WITS_KIND_CHARACTER), "a character");
     return character ? give(world, variable, default_of(character, variable), value) : WITS_ERROR_ARGUMENT;
+}
+
+// ---- Names
+
+wits_status wits_set_name(wits_world *world, wits_agent agent, const char *name) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    block_t *block = block_of(&world->state, agent);
+    if (!block) return wits_refuse_agent(world, agent);
+    uint32_t lane = agent % LANES, words[2];
+    status = wits_import_named(world, &(declared_t){.name = "the name", .type = TEXT_TYPE}, &(wits_value){WITS_TYPE_TEXT, .text = name}, words);
+    if (status) return status;
+    uint32_t *row = wits_rows(block, lane, NAME_TABLE).items;
+    if (!row && !(row = wits_add_row(&world->state, block, lane, NAME_TABLE))) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    copy_words(row, words, 2);
+    return WITS_OK;
 }

@@ -3,7 +3,7 @@
 
 wits_id wits_find(const wits_program *program, wits_kind kind, const char *name) {
     const declared_t *declared = program && name ? wits_map_get(&program->names, name_key(kind, name)) : NULL;
-    return declared ? declared->id : 0;
+    return declared && !declared->removed ? declared->id : 0;
 }
 
 wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out) {
@@ -12,7 +12,13 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
     if (!declared) return WITS_ERROR_NOT_FOUND;
     wits_info info = {
         .kind = declared->kind, .name = declared->name, .type = declared->type ? declared->type->kind : WITS_TYPE_NONE};
-    if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION) {
+    info.is_removed = declared->removed;
+    info.file = declared->removed ? "" : declared->span.file->name;
+    if (declared->removed) return wits_write_descriptor(out, &info, sizeof info);
+    info.line = wits_line_of(declared->span);
+    if (declared->kind == WITS_KIND_FACT || declared->kind == WITS_KIND_MEMORY) {
+        info.is_writable = ((const variable_t *)declared)->writable;
+    } else if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION) {
         const action_t *action = (const action_t *)declared;
         info.argument_count = action->signature.count;
         info.argument_types = action->argument_types;
@@ -27,8 +33,10 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
 
 const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, const char *wanted) {
     const declared_t *declared = declared_by_id(world->state.program, id);
-    if (declared && kinds & KIND_BIT(declared->kind)) return declared;
-    if (declared)
+    if (declared && !declared->removed && kinds & KIND_BIT(declared->kind)) return declared;
+    if (declared && declared->removed)
+        wits_describe(&world->error, "'%s' is no longer in the program", declared->name);
+    else if (declared)
         wits_describe(&world->error, "'%s' is not %s", declared->name, wanted);
     else
         wits_describe(&world->error, "%u is not the id of %s%s", id, wanted,

@@ -10,8 +10,8 @@ uint32_t wits_read_requests(wits_world *world, wits_request *requests, uint32_t 
     }
     // A newer caller's fields read as zero.
     if (stride > sizeof *requests) memset(requests, 0, (size_t)stride * capacity);
-    return wits_take_requests(&world->state, (char *)requests, stride, capacity, world->request_values,
-                              world->request_value_count);
+    return wits_take_requests(&world->state, (char *)requests, stride, capacity, world->work.request_values,
+                              world->work.request_value_count);
 }
 
 // Late results are part of any game, so this is kept cheap.
@@ -21,7 +21,8 @@ static wits_status ignore_ticket(wits_world *world) {
     return WITS_ERROR_STALE;
 }
 
-static wits_status answer(const ticket_holder_t *holder, wits_outcome outcome) {
+static wits_status answer(wits_world *world, wits_ticket ticket, const ticket_holder_t *holder, wits_outcome outcome) {
+    if (UNLIKELY(world->recorder)) wits_record_result(world, ticket, outcome);
     *holder->slot |= outcome;
     holder->block->awake |= lane_bit(holder->lane);
     return WITS_OK;
@@ -33,7 +34,7 @@ wits_status wits_finish(wits_world *world, wits_ticket ticket, wits_outcome outc
     if (outcome != WITS_SUCCESS && outcome != WITS_FAILURE)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "an action ends with WITS_SUCCESS or WITS_FAILURE");
     ticket_holder_t holder;
-    return find_ticket(&world->state, ticket, &holder) ? answer(&holder, outcome) : ignore_ticket(world);
+    return find_ticket(&world->state, ticket, &holder) ? answer(world, ticket, &holder, outcome) : ignore_ticket(world);
 }
 
 wits_status wits_finish_with(wits_world *world, wits_ticket ticket, const wits_value *result) {
@@ -48,5 +49,5 @@ wits_status wits_finish_with(wits_world *world, wits_ticket ticket, const wits_v
     status = wits_import_named(world, action, result, words);
     if (status) return status;
     if (kept) copy_words(kept, words, action->type->words);
-    return answer(&holder, WITS_SUCCESS);
+    return answer(world, ticket, &holder, WITS_SUCCESS);
 }

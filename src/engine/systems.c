@@ -32,11 +32,15 @@ wits_status wits_step(wits_world *world, wits_duration elapsed) {
     world->state.time += elapsed;
     world->state.steps++;
     world->busy = true;
+    if (world->recorder) wits_record_before_step(world);
     for (phase_t phase = 0; phase < PHASE_COUNT; phase++) {
         for (uint32_t i = 0; i < COUNT_OF(systems); i++) {
-            if (systems[i]->phases[phase]) systems[i]->phases[phase](world);
+            if (!systems[i]->phases[phase]) continue;
+            systems[i]->phases[phase](world);
+            if (world->recorder) wits_record_phase(world, phase);
         }
     }
+    if (world->recorder) wits_record_after_step(world);
     world->busy = false;
     return wits_collect_faults(world);
 }

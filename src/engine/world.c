@@ -2,53 +2,6 @@
 #include "base/parallel.h"
 #include "engine/engine.h"
 
-// Enough for a few hundred requests of the usual kind to be read at a time.
-enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
-
-// One piece, with a margin, so that no two threads write the same cache line.
-static think_t *make_thinker(wits_world *world) {
-    const wits_program *program = world->state.program;
-    size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
-    size_t bytes = sizeof(think_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
-    think_t *think = (think_t *)(BUMP_NEW(&world->bump, char, bytes + 2 * CACHE_LINE) + CACHE_LINE);
-    think->state = &world->state;
-    think->bindings = world->bindings;
-    think->values = (wits_value *)(think + 1);
-    think->spare_frames = (uint32_t *)(think->values + program->value_count);
-    think->tuned_parameters = think->spare_frames + program->frame_words;
-    think->machine.registers = think->tuned_parameters + program->parameter_words;
-    return think;
-}
-
-static uint32_t longest_list(variable_t *const *variables, uint32_t count) {
-    uint32_t longest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (variables[i]->declared.type->item) longest = MAX(longest, variables[i]->declared.type->count);
-    }
-    return longest;
-}
-
-static void make_scratch(wits_world *world) {
-    const wits_program *program = world->state.program;
-    world->bindings = BUMP_NEW(&world->bump, binding_t, program->actions.count);
-    for (uint32_t i = 0; i < program->actions.count; i++) world->unbound += program->actions.items[i]->native;
-    world->thinkers = BUMP_NEW(&world->bump, think_t *, world->jobs.threads);
-    for (uint32_t i = 0; i < world->jobs.threads; i++) world->thinkers[i] = make_thinker(world);
-    world->request_value_count = program->value_count ? MAX(program->value_count, USUAL_REQUEST_VALUES) : 0;
-    world->request_values = BUMP_NEW(&world->bump, wits_value, world->request_value_count);
-    uint32_t in_variables = longest_list(program->variables.items, program->variables.count);
-    uint32_t in_parameters = longest_list(program->parameters.items, program->parameters.count);
-    world->list_values = BUMP_NEW(&world->bump, wits_value, MAX(in_variables, in_parameters));
-}
-
-static bool try_making_scratch(wits_world *world) {
-    jmp_buf escape;
-    world->bump = (bump_t){.allocator = &world->state.allocator, .escape = &escape};
-    if (setjmp(escape)) return false;
-    make_scratch(world);
-    return true;
-}
-
 wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, wits_error *error) {
     wits_world_desc desc;
     wits_allocator allocator;
@@ -70,7 +23,8 @@ wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, w
     world->jobs = jobs;
     world->simd = desc.flags & WITS_WORLD_NO_SIMD ? &wits_simd_scalar : wits_simd_variant(0);
     world->sleeping = !(desc.flags & WITS_WORLD_NO_SLEEP);
-    if (!try_making_scratch(world)) {
+    for (uint32_t i = 0; i < desc.program->actions.count; i++) world->unbound += desc.program->actions.items[i]->native;
+    if (!wits_make_workspace(&world->work, &world->state, jobs.threads)) {
         wits_world_destroy(world);
         return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
     }
@@ -81,8 +35,9 @@ wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, w
 void wits_world_destroy(wits_world *world) {
     if (check_idle(world)) return;
     wits_allocator allocator = world->state.allocator;
+    wits_record_stop(world);
+    wits_free_workspace(&world->work, world->jobs.threads);
     wits_state_free(&world->state);
-    wits_bump_free(&world->bump);
     RELEASE(&allocator, world, 1);
 }
 
@@ -107,8 +62,8 @@ wits_status wits_bind(wits_world *world, wits_id id, wits_native *function, void
     if (!action->native)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' is not declared native", action->declared.name);
     if (!function) return REFUSE(world, WITS_ERROR_ARGUMENT, "the function for '%s' is null", action->declared.name);
-    world->unbound -= !world->bindings[action->index].function;
-    world->bindings[action->index] = (binding_t){function, context};
+    world->unbound -= !world->work.bindings[action->index].function;
+    world->work.bindings[action->index] = (binding_t){function, context};
     return WITS_OK;
 }
 
@@ -116,7 +71,7 @@ wits_status wits_check_bindings(wits_world *world) {
     const wits_program *program = world->state.program;
     for (uint32_t i = 0; world->unbound && i < program->actions.count; i++) {
         const action_t *action = program->actions.items[i];
-        if (action->native && !world->bindings[i].function)
+        if (action->native && !world->work.bindings[i].function)
             return REFUSE(world, WITS_ERROR_NOT_FOUND,
                           "'%s' is declared native, but wits_bind has not given it a function", action->declared.name);
     }
@@ -126,7 +81,7 @@ wits_status wits_check_bindings(wits_world *world) {
 wits_status wits_collect_faults(wits_world *world) {
     const action_t *misused = NULL;
     for (uint32_t i = 0; i < world->jobs.threads; i++) {
-        think_t *think = world->thinkers[i];
+        think_t *think = world->work.thinkers[i];
         world->damaged |= think->out_of_memory;
         if (think->misused && (!misused || think->misused->index < misused->index)) misused = think->misused;
         think->out_of_memory = false;
@@ -165,6 +120,7 @@ wits_status wits_despawn(wits_world *world, wits_agent agent) {
     // A restored snapshot can have natives running in a world that has not bound them yet.
     if (block->running && (status = wits_check_bindings(world)) != WITS_OK) return status;
     world->busy = true;
+    if (world->recorder) wits_announce_agent(world, (uint32_t)agent);
     wits_halt_agent(world, (uint32_t)agent);
     world->busy = false;
     wits_remove_agent(&world->state, (uint32_t)agent);

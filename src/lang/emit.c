@@ -100,6 +100,7 @@ static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
 const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
     code_t *code = BUMP_NEW(bump, code_t, 1);
     code->type = expr->type;
+    code->meaning = expr->meaning;
     code->traits = expr->traits | (expr->slope ? POLLED : 0);
     if (expr->opcode == OP_CONSTANT) {
         code->constant = wits_bump_copy(bump, expr->constant, expr->type->words, sizeof(uint32_t));

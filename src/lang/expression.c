@@ -1,6 +1,12 @@
 // Making typed expressions: folding constants, and following how each depends on time.
 #include "lang/checker.h"
 
+static const char *const opcode_names[] = {
+#define X(name, ...) #name,
+    INSTRUCTIONS(X) UNARY_OPERATIONS(X) BINARY_OPERATIONS(X) FORMS(X)
+#undef X
+};
+
 static expr_t *keep(checker_t *checker, expr_t expr) {
     return wits_bump_copy(checker->scratch, &expr, 1, sizeof expr);
 }
@@ -8,7 +14,8 @@ static expr_t *keep(checker_t *checker, expr_t expr) {
 const expr_t *wits_make_constant(checker_t *checker, span_t span, const type_t *type, const uint32_t *words) {
     uint32_t *copy = BUMP_NEW(checker->scratch, uint32_t, type->words);
     if (words) copy_words(copy, words, type->words);
-    return keep(checker, (expr_t){OP_CONSTANT, type, span, .constant = copy, .registers = MAX(type->words, 1)});
+    uint64_t meaning = type->members ? hash_text(0, type->members[*copy]) : wits_hash_bytes(0, copy, type->words * sizeof *copy);
+    return keep(checker, (expr_t){OP_CONSTANT, type, span, .constant = copy, .meaning = meaning, .registers = MAX(type->words, 1)});
 }
 
 const expr_t *wits_make_error(checker_t *checker, span_t span) {
@@ -53,11 +60,13 @@ static const expr_t *fold(checker_t *checker, const expr_t *expr) {
 
 const expr_t *wits_make_expr(checker_t *checker, expr_t draft) {
     uint64_t registers = MAX(draft.type->words, 1);
+    draft.meaning = hash_text(draft.meaning + (draft.opcode == OP_PART ? draft.place : 0), opcode_names[draft.opcode]);
     for (uint32_t i = 0; i < draft.count; i++) {
         const expr_t *operand = draft.operands[i];
         if (operand->type == ERROR_TYPE) return wits_make_error(checker, draft.span);
         registers += operand->registers;
         draft.traits |= operand->traits;
+        draft.meaning = hash_word(draft.meaning, operand->meaning);
         draft.depth = MAX(draft.depth, operand->depth + 1);
     }
     if (registers > MAX_REGISTERS || draft.depth > 2 * MAX_DEPTH)
@@ -82,10 +91,3 @@ const expr_t *wits_make_finite(checker_t *checker, const expr_t *expr) {
     return wits_make_expr(checker, (expr_t){OP_FINITE, expr->type, expr->span, OPERANDS(expr)});
 }
 
-uint64_t wits_hash_expr(const expr_t *expr) {
-    uint64_t hash = hash_word(hash_word(expr->opcode, expr->place), expr->type->words);
-    hash = hash_word(hash_word(hash, (uintptr_t)expr->hook.call), (uintptr_t)expr->hook.data);
-    if (expr->constant) hash = wits_hash_bytes(hash, expr->constant, expr->type->words * sizeof(uint32_t));
-    for (uint32_t i = 0; i < expr->count; i++) hash = hash_word(hash, wits_hash_expr(expr->operands[i]));
-    return hash;
-}

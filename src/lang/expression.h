@@ -18,6 +18,9 @@ typedef struct expr_t {
     uint32_t index;           // of a variable or a parameter
     const uint32_t *constant; // with OP_CONSTANT
     hook_t hook;              // with OP_HOOK
+    // A hash of what it computes, made of names and values and never of offsets, so that it is the same in another
+    // program. Whoever drafts a variable, a local or a hook begins it with the name's.
+    uint64_t meaning;
 
     // These follow from the operands.
     uint32_t traits;
@@ -42,10 +45,8 @@ const expr_t *wits_make_finite(checker_t *checker, const expr_t *expr);
 #define OPERANDS(...) \
     .operands = (const expr_t *const[]){__VA_ARGS__}, .count = COUNT_OF(((const expr_t *const[]){__VA_ARGS__}))
 
-// Equal for expressions that compute the same thing in the same way.
-uint64_t wits_hash_expr(const expr_t *expr);
-
-// The code lives in `bump`. It needs at most expr->registers registers.
+// The code lives in `bump`. It needs at most expr->registers registers. After an operator has run, its operands
+// follow its value there.
 const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr);
 
 #endif

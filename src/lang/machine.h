@@ -41,6 +41,7 @@ typedef struct code_t {
     const uint32_t *constant; // its value, if it has only one
     const uint32_t *inputs;   // the variables that it reads
     uint32_t input_count, traits;
+    uint64_t meaning; // its expression's
 } code_t;
 
 // Returns the value, which lasts until the next run.

@@ -71,37 +71,42 @@
     X(DISTANCE,            "distance",  FLOAT,    VEC3,     VEC3,     vec3_length(vec3_subtract(a, b))) \
     X(DOT,                 "dot",       FLOAT,    VEC3,     VEC3,     vec3_dot(a, b)) \
     X(CROSS,               "cross",     VEC3,     VEC3,     VEC3,     vec3_cross(a, b))
+
+// The machine's other instructions. `to`, `a` and `b` are registers unless it says otherwise, and `width` counts words.
+// For the four on lists, `width` is an item's and `capacity` the list's.
+#define INSTRUCTIONS(X) \
+    X(RETURN,      "end") \
+    X(CONSTANT,    "to = the first `width` of the words a and b") \
+    X(MOVE,        "to = a") \
+    X(VARIABLE,    "to = the agent's columns from a on") \
+    X(PARAMETER,   "to = the parameters from word a on") \
+    X(LOCAL,       "to = the frames from word a on") \
+    X(NOW,         "to = the game time") \
+    X(HOOK,        "to = hook number b, of the arguments from a on") \
+    X(JUMP,        "skip b instructions") \
+    X(JUMP_IF,     "skip b instructions if a") \
+    X(JUMP_UNLESS, "skip b instructions unless a") \
+    X(EQUAL_WORDS, "to = a == b, word for word") \
+    X(EXPIRE,      "a grows with time and b does not: set the alarm for when their order changes") \
+    X(FINITE,      "make the floats at `to` finite, and turn -0 to 0") \
+    X(ITEM,        "to = a[b], or zero") \
+    X(CONTAINS,    "to = b in a") \
+    X(WITH,        "to = a and then b; when a is full its first item goes") \
+    X(WITHOUT,     "to = a without any b")
+
+// These stand in expressions, and become the instructions above.
+#define FORMS(X) \
+    X(AND,   "the second operand is worked out only if the first is true") \
+    X(OR,    "the second operand is worked out only if the first is false") \
+    X(IF,    "the second operand or the third") \
+    X(PART,  "some words of the operand") \
+    X(TUPLE, "the operands side by side")
 // clang-format on
 
-// `to`, `a` and `b` are registers unless it says otherwise, and `width` counts words.
 typedef enum opcode_t {
-    OP_RETURN,
-    OP_CONSTANT,    // to = the first `width` of the words a and b
-    OP_MOVE,        // to = a
-    OP_VARIABLE,    // to = the agent's columns from a on
-    OP_PARAMETER,   // to = the parameters from word a on
-    OP_LOCAL,       // to = the frames from word a on
-    OP_NOW,         // to = the game time
-    OP_HOOK,        // to = hook number b, of the arguments from a on
-    OP_JUMP,        // skip b instructions
-    OP_JUMP_IF,     // ... if a
-    OP_JUMP_UNLESS, // ... unless a
-    OP_EQUAL_WORDS, // to = a == b, word for word
-    OP_EXPIRE,      // a grows with time and b does not: set the alarm for when their order changes
-    OP_FINITE,      // make the floats at `to` finite, and turn -0 to 0
-    OP_ITEM,        // to = a[b], or zero. In these four, `width` is an item's and `capacity` the list's.
-    OP_CONTAINS,    // to = b in a
-    OP_WITH,        // to = a and then b; when a is full its first item goes
-    OP_WITHOUT,     // to = a without any b
 #define X(name, ...) OP_##name,
-    UNARY_OPERATIONS(X) BINARY_OPERATIONS(X)
+    INSTRUCTIONS(X) UNARY_OPERATIONS(X) BINARY_OPERATIONS(X) FORMS(X)
 #undef X
-    // These stand in expressions, and become the instructions above.
-    OP_AND,
-    OP_OR,
-    OP_IF,
-    OP_PART,  // some words of the operand
-    OP_TUPLE, // the operands side by side
 } opcode_t;
 
 #endif

@@ -2,14 +2,13 @@
 //
 // The checksum catches accidents. The loader does not lean on it: it checks every count, index and invariant that a
 // query relies on, and derives the rest.
-#include "base/bytes.h"
-#include "base/hash.h"
+#include "base/format.h"
 #include "base/status.h"
 #include "nav/mesh.h"
 
-#define MAGIC "WITSNAV\n" // the line end shows up a transfer in text mode
 
-enum { MAGIC_SIZE = 8, VERSION = 1, CHECKSUM_SIZE = 8, PREAMBLE_SIZE = MAGIC_SIZE + 4 + 8 };
+
+
 enum { POLYGON_SIZE = 20, EDGE_SIZE = 8, ROW_SIZE = 4, SAMPLE_SIZE = 2, VERTEX_SIZE = 12, TRIANGLE_SIZE = 12 };
 
 static void write_vec3(writer_t *writer, wits_vec3 v) {
@@ -58,12 +57,9 @@ wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capac
     if (!bytes) return WITS_OK;
     if (capacity < *size) return WITS_ERROR_LIMIT;
 
-    writer = (writer_t){.bytes = bytes, .capacity = capacity};
-    write_bytes(&writer, MAGIC, MAGIC_SIZE);
-    write_u32(&writer, VERSION);
-    write_u64(&writer, *size);
+    writer = (writer_t){bytes, capacity, PREAMBLE_SIZE};
     write_contents(&writer, navmesh);
-    write_u64(&writer, wits_hash_bytes(0, bytes, writer.size));
+    wits_seal(bytes, *size, FORMAT_NAVMESH);
     return WITS_OK;
 }
 
@@ -199,22 +195,8 @@ wits_status wits_nav_load(const void *bytes, size_t size, const wits_allocator *
                           wits_error *error) {
     if (navmesh) *navmesh = NULL;
     if (!navmesh || (!bytes && size)) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the result is null");
-    if (size < MAGIC_SIZE || memcmp(bytes, MAGIC, MAGIC_SIZE) != 0)
-        return FAIL(error, WITS_ERROR_DATA, "this is not a Wits navmesh");
-    if (size < PREAMBLE_SIZE + CHECKSUM_SIZE)
-        return FAIL(error, WITS_ERROR_DATA, "the navmesh is cut short: it has only %zu bytes", size);
-
-    reader_t reader = {.bytes = bytes, .size = size - CHECKSUM_SIZE, .at = MAGIC_SIZE};
-    uint32_t version = read_u32(&reader);
-    uint64_t stated = read_u64(&reader);
-    if (version > VERSION)
-        return FAIL(error, WITS_ERROR_VERSION,
-                    "the navmesh has format %u, from a newer Wits; this one reads format %d, so bake it again", version,
-                    VERSION);
-    if (stated != size)
-        return FAIL(error, WITS_ERROR_DATA, "the navmesh is %s: it has %zu bytes and should have %llu",
-                    stated > size ? "cut short" : "too long", size, (unsigned long long)stated);
-    if (!version || wits_hash_bytes(0, bytes, reader.size) != load_little(reader.bytes + reader.size, CHECKSUM_SIZE))
-        return FAIL(error, WITS_ERROR_DATA, "the navmesh is damaged: its checksum is wrong");
+    reader_t reader = {.bytes = bytes, .size = size};
+    wits_status status = wits_unseal(&reader, FORMAT_NAVMESH, error);
+    if (status) return status;
     return wits_nav_create(allocator, read_contents, &reader, navmesh, error);
 }

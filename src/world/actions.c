@@ -14,7 +14,9 @@ static wits_outcome start_action(think_t *think, const node_t *node) {
     commit(think);
     uint32_t *last = &think->block->seats[think->lane].serial, serial = *last = *last < MAX_SERIAL ? *last + 1 : 1;
     think->slots[node->frame] = serial << OUTCOME_BITS;
-    post_request(think, WITS_REQUEST_START, call->action, serial, run_code(&think->machine, call->arguments));
+    const uint32_t *arguments = run_code(&think->machine, call->arguments);
+    if (!call->arguments->constant) copy_words(think->machine.frames + call->kept, arguments, call->action->argument_words);
+    post_request(think, WITS_REQUEST_START, call->action, serial, arguments);
     if (call->target)
         memset(think->machine.frames + call->result, 0, call->action->declared.type->words * sizeof(uint32_t));
     return WITS_RUNNING;
@@ -25,6 +27,7 @@ static wits_outcome tick_action(think_t *think, const node_t *node) {
     wits_outcome outcome = think->slots[node->frame] & OUTCOME_MASK;
     if (!outcome) return WITS_RUNNING;
     think->slots[node->frame] = 0;
+    if (outcome == WITS_FAILURE) explain(think, node, &wits_refused_phrasing, NULL);
     if (call->target && outcome == WITS_SUCCESS) assign(think, call->target, think->machine.frames + call->result);
     return outcome;
 }
@@ -44,8 +47,15 @@ static wits_outcome start_instant(think_t *think, const node_t *node) {
     return WITS_SUCCESS;
 }
 
-static const runner_t action_runner = {"action", start_action, tick_action, halt_action, false};
-static const runner_t instant_runner = {"action", start_instant, NULL, NULL, false};
+static const runner_t action_runner = {.name = "action", start_action, tick_action, halt_action};
+static const runner_t instant_runner = {.name = "action", start_instant, NULL, NULL};
+
+void wits_post_resume(think_t *think, const node_t *node) {
+    const action_call_t *call = node->data;
+    uint32_t slot = think->slots[node->frame];
+    const uint32_t *arguments = call->arguments->constant ? call->arguments->constant : think->machine.frames + call->kept;
+    if (!(slot & OUTCOME_MASK)) post_request(think, WITS_REQUEST_RESUME, call->action, slot >> OUTCOME_BITS, arguments);
+}
 
 typedef struct slot_search_t {
     uint32_t slot;
@@ -61,7 +71,7 @@ const action_t *wits_action_of_ticket(const state_t *state, const ticket_holder_
     const tree_t *tree = character_at(state, holder->block, holder->lane)->tree;
     uint32_t *frames = frames_at(holder->block, holder->lane);
     slot_search_t search = {.slot = (uint32_t)(holder->slot - frames) - tree->frame_words};
-    wits_walk_running(tree->nodes, frames, look_for_slot, &search);
+    wits_walk_running(state, holder->block, holder->lane, (walk_t){look_for_slot, &search});
     *result = search.call->target ? frames + search.call->result : NULL;
     return search.call->action;
 }
@@ -73,7 +83,7 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
     const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
     const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);
     action_call_t *call =
-        KEEP(builder, (action_call_t){action, wits_compile_expr(builder->compiler, tuple), target, 0});
+        KEEP(builder, (action_call_t){action, wits_compile_expr(builder->compiler, tuple), target, 0, 0});
     draft_t *draft = wits_draft(builder,
                                 action->native    ? &wits_native_runner
                                 : action->instant ? &instant_runner
@@ -81,14 +91,19 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
                                 call);
     if (action->instant) return draft;
     draft->lasting = term->span;
-    if (action->native) {
+    wits_depend_on(draft, hash_text(action->native, action->declared.name));
+    wits_depend_on(draft, hash_text(call->arguments->meaning, target ? target->declared.name : ""));
+    if (action->native)
         wits_add_field(builder, draft, FIELD_VALUE, "state", &wits_bits_type);
-        for (uint32_t i = 0; i < signature->count; i++)
-            wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
-    } else {
+    else
         wits_add_field(builder, draft, FIELD_TICKET, "ticket", INT_TYPE);
-        if (target) call->result = wits_add_field(builder, draft, FIELD_VALUE, "result", action->declared.type);
-    }
+    // A game that loads a save is told the arguments again.
+    call->kept = draft->end.frames;
+    for (uint32_t i = 0; i < signature->count && (action->native || !tuple->constant); i++)
+        wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
+    if (action->native) return draft;
+    if (target) call->result = wits_add_field(builder, draft, FIELD_VALUE, "result", action->declared.type);
+    draft->info.action = action;
     return draft;
 }
 
@@ -101,7 +116,7 @@ static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *c
 static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase) {
     wits_program *program = compiler_of(checker)->program;
     action_t *action = BUMP_NEW(checker->keep, action_t, 1);
-    action->declared = (declared_t){kind, 0, symbol->name, NULL};
+    action->declared = (declared_t){kind, .name = symbol->name, NULL};
     *phrase = wits_declaration_phrase(checker, symbol, &action->signature);
     wits_type *types = BUMP_NEW(checker->keep, wits_type, action->signature.count);
     for (uint32_t i = 0; i < action->signature.count; i++) {
@@ -116,7 +131,7 @@ static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, p
     if (action->index == MAX_ACTIONS)
         wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d actions and conditions",
                     MAX_ACTIONS);
-    wits_publish(compiler_of(checker), &action->declared);
+    wits_publish(compiler_of(checker), &action->declared, symbol->span);
     symbol->data = action;
     return action;
 }
@@ -153,7 +168,7 @@ static const expr_t *use_condition(checker_t *checker, symbol_t *symbol, const t
     const action_t *action = symbol->data;
     const expr_t **arguments = wits_check_arguments(checker, term, &action->signature);
     return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, action->signature.count,
-                                            .hook = {wits_ask_native, action}, .traits = POLLED});
+                                            .hook = {wits_ask_native, action}, .meaning = hash_text(0, symbol->name), .traits = POLLED});
 }
 
 const declaration_kind_t wits_action_kind = {

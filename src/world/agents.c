@@ -82,6 +82,7 @@ void wits_remove_agent(state_t *state, uint32_t index) {
     block->alive &= ~lane_bit(lane);
     block->running &= block->alive;
     block->tuned &= block->alive;
+    block->restarting &= block->alive;
     // Its requests take their handle and entity from the seat, so nobody else may have it while they wait.
     if (block->requests.count) block->retired |= lane_bit(lane);
     state->count.agents--;

@@ -17,7 +17,9 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
         wits_report(builder->checker->reporter, label->span, E_DUPLICATE, "the label '%s' is already used at %s",
                     label->text, wits_place_text(builder->checker->reporter, earlier->span));
     uint32_t rank = label ? 0 : earlier ? earlier->rank + 1 : 1;
-    place_t *place = KEEP(builder, (place_t){under, label ? label->text : name, rank, hash_word(key, rank), span});
+    place_t *place = KEEP(builder, (place_t){builder->at.place, under, label ? label->text : name, name, "", rank, 0, hash_word(key, rank), span});
+    wits_program *program = builder->compiler->program;
+    if (!builder->only_checking) place->number = BUMP_PUSH(builder->keep, program->places, place);
     wits_map_put(builder->checker->scratch, &builder->paths, key, place);
     builder->at = (position_t){place, label ? place : builder->at.scope, builder->at.depth + 1};
 }
@@ -25,7 +27,7 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
 draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data) {
     const place_t *place = builder->at.place;
     draft_t *draft = BUMP_NEW(builder->checker->scratch, draft_t, 1);
-    *draft = (draft_t){{runner, .data = data, .size = 1}, place, place->identity, .end = builder->base};
+    *draft = (draft_t){{runner, .data = data, .size = 1}, {.place = place, .identity = place->identity}, .end = builder->base};
     if (builder->compiler->node_count++ == MAX_NODES)
         wits_report(builder->checker->reporter, place->span, E_LIMIT,
                     "a program may have at most %d nodes, once its calls are expanded", MAX_NODES);
@@ -34,7 +36,7 @@ draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data
 
 draft_t *wits_draft_part(builder_t *builder, const runner_t *runner, const void *data, draft_t *inner) {
     draft_t *draft = wits_draft(builder, runner, data);
-    draft->identity = hash_text(draft->identity, runner->name);
+    draft->info.identity = hash_text(draft->info.identity, runner->name);
     if (inner) wits_adopt(draft, inner);
     return draft;
 }
@@ -54,7 +56,7 @@ uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, c
     BUMP_PUSH(builder->checker->scratch, draft->fields, (field_t){name, type, offset, role});
     *end += type->words;
     if (offset <= MAX_STATE_WORDS && *end > MAX_STATE_WORDS)
-        wits_report(builder->checker->reporter, draft->place->span, E_LIMIT,
+        wits_report(builder->checker->reporter, draft->info.place->span, E_LIMIT,
                     "what runs at one time may take at most %d bytes", MAX_STATE_WORDS * 4);
     return offset;
 }
@@ -172,7 +174,7 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
     }
     if (hold) draft->node.entry = draft->node.hold = wits_make_condition(builder, hold);
     if (hold && entry)
-        entry = wits_make_expr(builder->checker, (expr_t){OP_AND, BOOL_TYPE, entry->span, OPERANDS(entry, hold)});
+        entry = wits_make_expr(builder->checker, (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
     return draft;
 }
@@ -197,13 +199,16 @@ draft_t *wits_build_statement(builder_t *builder, const statement_t *statement) 
 
 // ---- Trees
 
-static node_t *flatten(bump_t *keep, const draft_t *draft, node_t *node) {
-    node_info_t info = {draft->place, draft->identity,
-                        wits_bump_copy(keep, draft->fields.items, draft->fields.count, sizeof(field_t)),
-                        draft->fields.count};
+static node_t *flatten(bump_t *keep, const draft_t *draft, const draft_t *parent, node_t *node) {
+    node_info_t *info = wits_bump_copy(keep, &draft->info, 1, sizeof *info);
+    info->runner = draft->node.runner;
+    info->fields = wits_bump_copy(keep, draft->fields.items, draft->fields.count, sizeof(field_t));
+    info->field_count = draft->fields.count;
+    info->outermost = !parent || parent->info.place != info->place;
+    if (parent && info->outermost && parent->node.runner->waits) ((place_t *)info->place)->waits = parent->node.runner->waits;
     *node = draft->node;
-    node++->info = wits_bump_copy(keep, &info, 1, sizeof info);
-    for (const draft_t *child = draft->first; child; child = child->next) node = flatten(keep, child, node);
+    node++->info = info;
+    for (const draft_t *child = draft->first; child; child = child->next) node = flatten(keep, child, draft, node);
     return node;
 }
 
@@ -219,8 +224,10 @@ tree_t *wits_build_tree(compiler_t *compiler, const term_t *call) {
     const draft_t *root = build_call(&builder, call);
     if (compiler->reporter.count) return tree;
     node_t *nodes = BUMP_NEW(builder.keep, node_t, root->node.size);
-    flatten(builder.keep, root, nodes);
-    *tree = (tree_t){nodes, root->end.frames, root->end.slots};
+    flatten(builder.keep, root, NULL, nodes);
+    node_t *shadows = wits_bump_copy(builder.keep, nodes, nodes->size, sizeof *nodes);
+    for (uint32_t i = 0; i < nodes->size; i++) shadows[i].runner = &wits_shadow_runner;
+    *tree = (tree_t){nodes, shadows, root->end.frames, root->end.slots};
     compiler->program->frame_words = MAX(compiler->program->frame_words, tree->frame_words);
     return tree;
 }

@@ -14,8 +14,7 @@ typedef struct extent_t {
 
 struct draft_t {
     node_t node;
-    const place_t *place;
-    uint64_t identity;
+    node_info_t info;
     ARRAY(field_t) fields;
     draft_t *first, *last, *next;
     uint32_t child_count;
@@ -53,6 +52,11 @@ draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data
 // Another node of the same statement, around `inner` if that is given.
 draft_t *wits_draft_part(builder_t *builder, const runner_t *runner, const void *data, draft_t *inner);
 void wits_adopt(draft_t *parent, draft_t *child);
+// Says that what the node keeps in its fields depends on this, so that a reload restarts the node if it changes.
+static inline void wits_depend_on(draft_t *draft, uint64_t meaning) {
+    draft->info.fingerprint = hash_word(draft->info.fingerprint, meaning);
+}
+
 // Returns its offset. A node's fields are consecutive, so add them all before its children are built, or all after.
 uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, const char *name, const type_t *type);
 
@@ -64,6 +68,9 @@ const code_t *wits_take_code(builder_t *builder, phrase_t *phrase, const type_t 
 const expr_t *wits_take_test(builder_t *builder, phrase_t *phrase);
 // It becomes a guard if it is simple enough, and if there is room (guards.c).
 const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr);
+
+// The condition as tests that can each be put into words (reasons.c).
+const struct test_t *wits_split_condition(compiler_t *compiler, const expr_t *expr);
 
 // A call of an action (actions.c). Its result goes to `target`, if that is given.
 draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const variable_t *target);

@@ -27,7 +27,7 @@ static void read_override(checker_t *checker, character_t *character, phrase_t *
             wits_report(checker->reporter, name, E_DUPLICATE, "'%s' already sets %s", character->declared.name,
                         variable->declared.name);
     }
-    override_t override = {variable, wits_check_constant(checker, value, variable->declared.type)};
+    override_t override = {variable, wits_check_constant(checker, value, variable->declared.type), false};
     BUMP_PUSH(checker->keep, character->overrides, override);
 }
 
@@ -96,7 +96,7 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
                                                                     wits_take_name(&phrase, "its parent"), "character")
                                                      : NULL;
     if (parent) *pending = *(const pending_character_t *)parent->data;
-    *character = (character_t){{WITS_KIND_CHARACTER, 0, symbol->name, NULL}, .parent = pending->character};
+    *character = (character_t){{WITS_KIND_CHARACTER, .name = symbol->name, NULL}, .parent = pending->character};
     pending->character = character;
     if (++pending->depth == MAX_DEPTH + 1)
         wits_report(checker->reporter, symbol->span, E_LIMIT, "characters may inherit at most %d deep", MAX_DEPTH);
@@ -105,7 +105,7 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
     if (character->index == MAX_CHARACTERS)
         wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d characters",
                     MAX_CHARACTERS);
-    wits_publish(compiler_of(checker), &character->declared);
+    wits_publish(compiler_of(checker), &character->declared, symbol->span);
     if (symbol->statement->brace.file) read_lines(checker, pending, wits_take_block(&phrase));
     wits_end_phrase(&phrase);
     symbol->data = pending;
@@ -137,17 +137,18 @@ static void apply(wits_program *program, character_t *character, const character
         *values = wits_bump_copy(&program->bump, *values, parameter ? program->parameter_words : program->column_count,
                                  sizeof(uint32_t));
     memcpy((uint32_t *)*values + variable->place, override.words, bytes);
-    if (variable->mirror) apply(program, character, parent, (override_t){variable->mirror, override.words});
+    if (variable->mirror) apply(program, character, parent, (override_t){variable->mirror, override.words, false});
 }
 
 // A setting wins over the source, for its character and for all that descend from it.
-static void apply_settings(compiler_t *compiler, character_t *character, const character_t *parent) {
+static void apply_overrides(compiler_t *compiler, character_t *character, const character_t *parent) {
     for (uint32_t i = 0; i < compiler->settings.count; i++) {
         const setting_t *setting = &compiler->settings.items[i];
         const character_t *ancestor = character;
         while (ancestor && ancestor != setting->character) ancestor = ancestor->parent;
-        if (ancestor == setting->character) apply(compiler->program, character, parent, setting->override);
+        if (ancestor == setting->character) BUMP_PUSH(&compiler->program->bump, character->overrides, setting->override);
     }
+    for (uint32_t i = 0; i < character->overrides.count; i++) apply(compiler->program, character, parent, character->overrides.items[i]);
 }
 
 void wits_inherit_values(compiler_t *compiler) {
@@ -156,19 +157,17 @@ void wits_inherit_values(compiler_t *compiler) {
     defaults->parameters = BUMP_NEW(&program->bump, uint32_t, program->parameter_words);
     defaults->columns = BUMP_NEW(&program->bump, uint32_t, program->column_count);
     for (uint32_t i = 0; i < program->variables.count; i++)
-        apply(program, defaults, NULL, (override_t){program->variables.items[i], program->variables.items[i]->preset});
+        apply(program, defaults, NULL, (override_t){program->variables.items[i], program->variables.items[i]->preset, false});
     for (uint32_t i = 0; i < program->parameters.count; i++)
         apply(program, defaults, NULL,
-              (override_t){program->parameters.items[i], program->parameters.items[i]->preset});
-    apply_settings(compiler, defaults, NULL);
+              (override_t){program->parameters.items[i], program->parameters.items[i]->preset, false});
+    apply_overrides(compiler, defaults, NULL);
 
     for (uint32_t i = 0; i < program->characters.count; i++) {
         character_t *character = program->characters.items[i];
         const character_t *parent = character->parent ? character->parent : defaults;
         character->parameters = parent->parameters;
         character->columns = parent->columns;
-        for (uint32_t k = 0; k < character->overrides.count; k++)
-            apply(program, character, parent, character->overrides.items[k]);
-        apply_settings(compiler, character, parent);
+        apply_overrides(compiler, character, parent);
     }
 }

@@ -4,6 +4,7 @@
 #include "base/status.h"
 
 const type_t wits_bits_type = {.kind = WITS_TYPE_NONE, .words = 2, .name = "bits"};
+const type_t wits_deadline_type = {.kind = TYPE_DEADLINE, .words = 2, .name = "deadline"};
 
 // ---- For systems
 
@@ -18,10 +19,38 @@ phrase_t wits_declaration_phrase(checker_t *checker, const symbol_t *symbol, sig
     return phrase;
 }
 
-void wits_publish(compiler_t *compiler, declared_t *declared) {
+void wits_publish(compiler_t *compiler, declared_t *declared, span_t span) {
     wits_program *program = compiler->program;
-    declared->id = BUMP_PUSH(&program->bump, program->declared, declared) + 1;
-    wits_map_put(&program->bump, &program->names, name_key(declared->kind, declared->name), declared);
+    uint64_t key = name_key(declared->kind, declared->name);
+    const declared_t *earlier = compiler->previous ? wits_map_get(&compiler->previous->names, key) : NULL;
+    declared->id = earlier ? earlier->id : BUMP_PUSH(&program->bump, program->declared, NULL) + 1;
+    declared->span = span;
+    program->declared.items[declared->id - 1] = declared;
+    wits_map_put(&program->bump, &program->names, key, declared);
+}
+
+// An action needs a place in the list even so, for the cancels of those that were running.
+void wits_keep_removed_ids(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    for (uint32_t i = 0; i < program->declared.count; i++) {
+        if (program->declared.items[i]) continue;
+        const declared_t *gone = compiler->previous->declared.items[i];
+        action_t *stand_in = BUMP_NEW(&program->bump, action_t, 1);
+        stand_in->declared = (declared_t){gone->kind, 0, wits_bump_format(&program->bump, "%s", gone->name), .removed = true};
+        wits_publish(compiler, &stand_in->declared, (span_t){0});
+        if (gone->kind == WITS_KIND_ACTION && program->actions.count <= MAX_ACTIONS)
+            stand_in->index = BUMP_PUSH(&program->bump, program->actions, stand_in);
+    }
+}
+
+uint32_t wits_add_phrasing(compiler_t *compiler, const phrasing_t *phrasing, uint64_t key) {
+    wits_program *program = compiler->program;
+    uint32_t *number = wits_map_get(&program->phrasing_numbers, key);
+    if (number) return *number;
+    number = BUMP_NEW(&program->bump, uint32_t, 1);
+    *number = BUMP_PUSH(&program->bump, program->phrasings, phrasing);
+    wits_map_put(&program->bump, &program->phrasing_numbers, key, number);
+    return *number;
 }
 
 variable_t *wits_add_variable(compiler_t *compiler, span_t span, declared_t declared, const uint32_t *preset) {
@@ -37,7 +66,7 @@ variable_t *wits_add_variable(compiler_t *compiler, span_t span, declared_t decl
     if (fitted && *used > MAX_STATE_WORDS && declared.kind)
         wits_report(&compiler->reporter, span, E_LIMIT, "%s may take at most %d bytes in all",
                     parameter ? "parameters" : "facts and memory", MAX_STATE_WORDS * 4);
-    if (declared.kind) wits_publish(compiler, &variable->declared);
+    if (declared.kind) wits_publish(compiler, &variable->declared, span);
     return variable;
 }
 
@@ -105,6 +134,7 @@ static bool parse_and_declare(compiler_t *compiler, const wits_program_desc *des
             return false;
         }
         room -= source->length;
+        BUMP_PUSH(keep, compiler->program->files, file);
         files[i] = wits_parse(file, keep, &compiler->scratch, &compiler->reporter, &whole);
     }
     for (uint32_t i = 0; whole && i < desc->source_count; i++) {
@@ -123,14 +153,24 @@ static void emit_system(compiler_t *compiler, const system_t *system) {
     }
 }
 
+static void prepare(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    for (uint32_t i = 0; compiler->previous && i < compiler->previous->declared.count; i++) BUMP_PUSH(&program->bump, program->declared, NULL);
+    wits_declare_language(&compiler->checker);
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        const system_t *system = program->systems[i];
+        for (const function_t *const *function = system->functions; function && *function; function++)
+            wits_declare_function(&compiler->checker, *function);
+        for (const phrasing_t *const *phrasing = system->phrasings; phrasing && *phrasing; phrasing++)
+            wits_add_phrasing(compiler, *phrasing, scramble((uintptr_t)*phrasing));
+        if (system->prepare) system->prepare(compiler);
+    }
+}
+
 static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     const wits_program *program = compiler->program;
     checker_t *checker = &compiler->checker;
-    wits_declare_language(checker);
-    for (uint32_t i = 0; i < program->system_count; i++) {
-        for (const function_t *const *function = program->systems[i]->functions; function && *function; function++)
-            wits_declare_function(checker, *function);
-    }
+    prepare(compiler);
     if (!parse_and_declare(compiler, desc)) return;
     for (uint32_t i = 0; i < compiler->symbols.count; i++)
         wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
@@ -178,7 +218,7 @@ wits_status wits_compile_with(const system_t *const *systems, uint32_t system_co
     if (!program) return WITS_ERROR_MEMORY;
     *program = (wits_program){allocator, .systems = systems, .system_count = system_count};
 
-    compiler_t compiler = {.program = program};
+    compiler_t compiler = {.program = program, .previous = desc.previous};
     wits_status status = try_passes(&compiler, &desc);
     if (diagnostics && status != WITS_ERROR_MEMORY) {
         *diagnostics = wits_publish_diagnostics(&compiler.reporter, &allocator);

@@ -20,6 +20,7 @@ typedef struct setting_t {
 struct compiler_t {
     checker_t checker; // first, so that a symbol's callbacks can get from one to the other
     wits_program *program;
+    const wits_program *previous; // whose ids are kept, or null
     bump_t scratch;
     reporter_t reporter;
     ARRAY(symbol_t *) symbols; // in source order
@@ -28,7 +29,7 @@ struct compiler_t {
     uint32_t node_count;
     const variable_t *draws;                // the count of random numbers drawn, once the program needs it
     ARRAY(struct candidate_t *) candidates; // for guards
-    map_t candidates_by_hash;
+    map_t candidates_by_meaning;
 };
 
 static inline compiler_t *compiler_of(checker_t *checker) {
@@ -41,7 +42,9 @@ wits_status wits_compile_with(const system_t *const *systems, uint32_t system_co
 // brackets.
 phrase_t wits_declaration_phrase(checker_t *checker, const symbol_t *symbol, signature_t *signature);
 // Gives the declaration its id.
-void wits_publish(compiler_t *compiler, declared_t *declared);
+void wits_publish(compiler_t *compiler, declared_t *declared, span_t span);
+// Returns its number, which is that of an earlier one with the same key.
+uint32_t wits_add_phrasing(compiler_t *compiler, const phrasing_t *phrasing, uint64_t key);
 // Columns for every agent. A null preset is zeros.
 variable_t *wits_add_variable(compiler_t *compiler, span_t span, declared_t declared, const uint32_t *preset);
 // Rows for the agents that need some. Returns the table's number, the same each time for the same `table`.
@@ -63,6 +66,7 @@ extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_k
 extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
+void wits_keep_removed_ids(compiler_t *compiler);
 void wits_choose_guards(compiler_t *compiler);
 void wits_describe_tuning(compiler_t *compiler);
 void wits_inherit_values(compiler_t *compiler);

@@ -37,14 +37,15 @@ static uint32_t count_steps(const expr_t *expr) {
 
 const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr) {
     compiler_t *compiler = builder->compiler;
-    condition_t *condition = KEEP(builder, (condition_t){NONE, wits_compile_expr(compiler, expr)});
-    if (builder->only_checking || count_steps(expr) > MAX_GUARD_STEPS) return condition;
-    uint64_t hash = wits_hash_expr(expr);
-    candidate_t *candidate = wits_map_get(&compiler->candidates_by_hash, hash);
+    condition_t *condition = KEEP(builder, (condition_t){NONE, wits_compile_expr(compiler, expr), builder->at.place, NULL});
+    if (builder->only_checking) return condition;
+    condition->tests = wits_split_condition(compiler, expr);
+    if (count_steps(expr) > MAX_GUARD_STEPS) return condition;
+    candidate_t *candidate = wits_map_get(&compiler->candidates_by_meaning, expr->meaning);
     if (!candidate) {
         candidate = BUMP_NEW(&compiler->scratch, candidate_t, 1);
         *candidate = (candidate_t){expr, .depth = NONE};
-        wits_map_put(&compiler->scratch, &compiler->candidates_by_hash, hash, candidate);
+        wits_map_put(&compiler->scratch, &compiler->candidates_by_meaning, expr->meaning, candidate);
         BUMP_PUSH(&compiler->scratch, compiler->candidates, candidate);
     }
     candidate->depth = MIN(candidate->depth, builder->at.depth);
@@ -66,7 +67,7 @@ static const variable_t *mirror_of(compiler_t *compiler, const expr_t *expr) {
     variable_t *parameter = compiler->program->parameters.items[expr->index];
     if (!parameter->mirror) {
         variable_t *mirror =
-            wits_add_variable(compiler, expr->span, (declared_t){0, 0, parameter->declared.name, expr->type}, NULL);
+            wits_add_variable(compiler, expr->span, (declared_t){0, .name = parameter->declared.name, expr->type}, NULL);
         mirror->is_mirror = true;
         parameter->mirror = mirror;
     }

@@ -20,7 +20,7 @@ static void add_node(void *context, const node_t *node) {
     add(digest, node->info->identity);
     for (const field_t *field = node->info->fields; field < node->info->fields + node->info->field_count; field++) {
         // A running child adds itself.
-        if (field->role != FIELD_CHILD)
+        if (!is_child(field))
             add_words(digest, (field->role == FIELD_TICKET ? digest->slots : digest->frames) + field->offset,
                       field->type->words);
     }
@@ -48,7 +48,7 @@ static void add_agent(digest_t *digest, const state_t *state, const block_t *blo
     if (block->running & lane_bit(lane)) {
         digest->frames = frames_at(block, lane);
         digest->slots = digest->frames + character->tree->frame_words;
-        wits_walk_running(character->tree->nodes, digest->frames, add_node, digest);
+        wits_walk_running(state, block, lane, (walk_t){add_node, digest});
     }
     for (uint32_t i = 0; i < program->tables.count; i++)
         add_table(digest, program->tables.items[i], wits_rows(block, lane, i));
@@ -63,6 +63,7 @@ static void add_block(digest_t *digest, const state_t *state, const block_t *blo
     }
     for (uint32_t i = block->requests_read; i < block->requests.count; i++) {
         request_t request = block->requests.items[i];
+        if (request.kind == WITS_REQUEST_RESUME) continue; // only a reminder, so a loaded world equals the saved one
         const action_t *action = state->program->actions.items[request.action];
         digest->hash = hash_text(digest->hash, action->declared.name);
         add(digest, (uint64_t)request.serial << 32 | (uint32_t)request.lane << 8 | request.kind);

@@ -66,4 +66,4 @@ static void halt_native(think_t *think, const node_t *node) {
     run(think, node, WITS_PHASE_HALT, frame_of(think, node) + STATE_WORDS);
 }
 
-const runner_t wits_native_runner = {"action", start_native, tick_native, halt_native, false};
+const runner_t wits_native_runner = {.name = "action", start_native, tick_native, halt_native};

@@ -11,6 +11,7 @@ void wits_halt_interrupted(think_t *think) {
         shared[i] = spare[i];
         spare[i] = word;
     }
+    explain(think, interruption.node, &wits_interrupted_phrasing, NULL);
     halt_node(think, interruption.node);
     copy_words(shared, spare, interruption.words);
 }
@@ -44,13 +45,21 @@ void wits_halt_nothing(think_t *think, const node_t *node) {
     (void)node;
 }
 
-void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node),
-                       void *context) {
-    visit(context, node);
-    if (node->runner->wraps) wits_walk_running(node + 1, frames, visit, context);
-    for (uint32_t i = 0; i < node->info->field_count; i++) {
-        const field_t *field = &node->info->fields[i];
-        if (field->role == FIELD_CHILD && frames[field->offset])
-            wits_walk_running(node + frames[field->offset], frames, visit, context);
+void wits_adopt_as_is(think_t *think, const node_t *node) {
+    (void)think;
+    (void)node;
+}
+
+static void walk_from(const block_t *block, uint32_t lane, const node_t *node, walk_t walk) {
+    if (wits_find_restart(block, lane, node) != NONE) return;
+    const uint32_t *frames = frames_at(block, lane);
+    walk.visit(walk.context, node);
+    if (node->runner->wraps) walk_from(block, lane, node + 1, walk);
+    for (const field_t *field = node->info->fields; field < node->info->fields + node->info->field_count; field++) {
+        if (is_child(field) && frames[field->offset]) walk_from(block, lane, node + frames[field->offset], walk);
     }
+}
+
+void wits_walk_running(const state_t *state, const block_t *block, uint32_t lane, walk_t walk) {
+    if (block->running & lane_bit(lane)) walk_from(block, lane, character_at(state, block, lane)->tree->nodes, walk);
 }

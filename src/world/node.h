@@ -19,28 +19,41 @@ typedef struct runner_t {
     wits_outcome (*tick)(think_t *think, const node_t *node); // these two are null if it never runs on
     void (*halt)(think_t *think, const node_t *node);
     bool wraps; // its first child runs exactly as long as it does, so no field says so
+    // A new or changed program has put it above something that is running: it sets its fields, which are zero, as if it
+    // had started that. Null if it cannot, and must start afresh.
+    void (*adopt)(think_t *think, const node_t *node);
+    const char *waits; // why a child has not been tried, before the name of an earlier one: "comes after"
 } runner_t;
 
-typedef struct condition_t {
-    uint32_t guard; // or NONE, if only `code` can answer it
-    const code_t *code;
-} condition_t;
-
-// A statement's step in a path such as soldier.engage.reload#1.
+// A statement of a tree, and its step in a path such as soldier.engage.reload#1.
 typedef struct place_t {
-    const struct place_t *under;
-    const char *name;
+    const struct place_t *parent;
+    const struct place_t *under; // the step before it in the path
+    const char *name, *keyword;
+    const char *waits; // its parent's
     uint32_t rank;     // among its like siblings, from 1; zero for a label
+    uint32_t number;   // in the program
     uint64_t identity; // a hash of the path
     span_t span;
 } place_t;
 
+typedef struct condition_t {
+    uint32_t guard; // or NONE, if only `code` can answer it
+    const code_t *code;
+    const place_t *place;
+    const struct test_t *tests; // the same in parts, for an agent that is being recorded
+} condition_t;
+
 // A statement is one node, or several if its clauses wrap it. They share a place, and differ in identity.
 typedef struct node_info_t {
+    const runner_t *runner;
     const place_t *place;
+    const action_t *action; // that it asks the game for, or null
     uint64_t identity;
+    uint64_t fingerprint; // a hash of what its fields depend on; if that changes, they no longer hold
     const field_t *fields;
     uint32_t field_count;
+    bool outermost; // of its statement
 } node_info_t;
 
 // A tree is an array of these in pre-order: a node's first child follows it, and its next sibling is `size` on.
@@ -57,6 +70,9 @@ struct node_t {
 // Children that never run together share their words, so an agent's frames grow with the depth of its tree.
 typedef struct tree_t {
     const node_t *nodes;
+    // The same nodes, with a runner that records and restarts on its way to the real one. Only the agents that need
+    // either run on these, so the others pay nothing.
+    const node_t *shadows;
     uint32_t frame_words;
     uint32_t slot_count; // one word after the frames for each action that can be waiting for the game at once
 } tree_t;
@@ -90,6 +106,8 @@ struct think_t {
     interruption_t interruption;
     uint32_t cancels_end; // in the outbox: what follows was started in this tick
 
+    struct trace_t *trace; // null unless the agent is being recorded
+    struct trace_t *spare_trace;
     uint32_t *spare_frames, *tuned_parameters;
     wits_value *values;
 
@@ -105,6 +123,17 @@ static inline think_t *think_of(machine_t *machine) {
 
 static inline uint32_t *frame_of(think_t *think, const node_t *node) {
     return think->machine.frames + node->frame;
+}
+
+// ---- Reasons (trace.c)
+
+extern const phrasing_t wits_interrupted_phrasing, wits_refused_phrasing, wits_restarted_phrasing;
+
+void wits_note(think_t *think, const node_t *node, const phrasing_t *phrasing, const uint32_t *words);
+
+// Says why the node does what it does. The phrasing is listed in its system, and `words` are its values side by side.
+static inline void explain(think_t *think, const node_t *node, const phrasing_t *phrasing, const void *words) {
+    if (UNLIKELY(think->trace)) wits_note(think, node, phrasing, words);
 }
 
 // ---- Effects
@@ -151,6 +180,7 @@ static inline void remove_row(think_t *think, uint32_t table, uint32_t row) {
 // ---- Reading
 
 const uint32_t *wits_evaluate(think_t *think, const code_t *code);
+bool wits_test(think_t *think, const condition_t *condition);
 
 // Runs the code, and wakes the agent when its value may have changed. The value lasts until the next effect or read.
 static inline const uint32_t *evaluate(think_t *think, const code_t *code) {
@@ -159,7 +189,7 @@ static inline const uint32_t *evaluate(think_t *think, const code_t *code) {
 
 static inline bool holds(think_t *think, const condition_t *condition) {
     uint32_t guard = condition->guard;
-    if (UNLIKELY(guard >= think->usable_guards)) return *evaluate(think, condition->code);
+    if (UNLIKELY(guard >= think->usable_guards)) return wits_test(think, condition);
     think->signals.watched_guards[guard] |= think->bit;
     return think->signals.truths[guard] & think->bit;
 }
@@ -206,8 +236,22 @@ void wits_halt_first(think_t *think, const node_t *node);
 void wits_halt_chosen(think_t *think, const node_t *node); // the child in its first field, if any
 void wits_halt_nothing(think_t *think, const node_t *node);
 
-// Visits the node, which is running, and then each running node below it.
-void wits_walk_running(const node_t *node, const uint32_t *frames, void (*visit)(void *context, const node_t *node),
-                       void *context);
+void wits_adopt_as_is(think_t *think, const node_t *node);
+
+extern const runner_t wits_shadow_runner;
+
+// ---- Looking at what runs
+
+typedef struct walk_t {
+    void (*visit)(void *context, const node_t *node);
+    void *context;
+} walk_t;
+
+// Visits each of the agent's running nodes, in pre-order. Those that wait to be restarted are left out.
+void wits_walk_running(const state_t *state, const block_t *block, uint32_t lane, walk_t walk);
+// The row that marks the node for a restart, or NONE.
+uint32_t wits_find_restart(const block_t *block, uint32_t lane, const node_t *node);
+// The node stands where a running one should. It will be started when its parent next ticks it.
+void wits_mark_restart(think_t *think, const node_t *node);
 
 #endif

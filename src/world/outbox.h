@@ -62,6 +62,8 @@ static inline bool find_ticket(const state_t *state, wits_ticket ticket, ticket_
     return false;
 }
 
+// Reminds the game of a running action's node, unless it has answered already (actions.c).
+void wits_post_resume(think_t *think, const node_t *node);
 // The action that holds the ticket, and the place in its frame for its result (actions.c).
 const action_t *wits_action_of_ticket(const state_t *state, const ticket_holder_t *holder, uint32_t **result);
 

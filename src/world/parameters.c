@@ -29,7 +29,7 @@ static const variable_t *read_parameter(checker_t *checker, const symbol_t *bloc
     const char *name = wits_bump_format(checker->keep, "%s.%s", block->name, line->label->text);
     if (!find_parameter(compiler_of(checker), name))
         return wits_add_variable(compiler_of(checker), line->label->span,
-                                 (declared_t){WITS_KIND_PARAMETER, 0, name, type}, preset);
+                                 (declared_t){WITS_KIND_PARAMETER, .name = name, type}, preset);
     wits_report(checker->reporter, line->label->span, E_DUPLICATE, "'%s' is already declared", name);
     return NULL;
 }
@@ -142,7 +142,7 @@ void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_ind
     }
     span_t span = {file, 0, (uint32_t)(equals - file->text)};
     const char *name = wits_bump_text(&compiler->scratch, file->text, span.length), *dot = strchr(name, '.');
-    setting_t setting = {0};
+    setting_t setting = {.override.is_setting = true};
     if (dot && !find_parameter(compiler, name)) {
         const char *first = wits_bump_text(&compiler->scratch, name, (size_t)(dot - name));
         setting.character = wits_map_get(&compiler->program->names, name_key(WITS_KIND_CHARACTER, first));

@@ -13,8 +13,10 @@
 
 typedef enum field_role_t {
     FIELD_VALUE,  // a value of its type
-    FIELD_NODE,   // the identity of a node, in two words
-    FIELD_CHILD,  // in a frame: how far after this node a running child stands, or zero
+    FIELD_NODE,   // in a row: a node's identity, in two words; the row lasts only while that node exists
+    FIELD_RUNNING_NODE, // the same, and only while that node runs
+    FIELD_CHILD,  // in a frame: how far after this node its running child stands
+    FIELD_OPTIONAL_CHILD, // the same, or zero; if a node has several, the nth is for its nth child
     FIELD_TICKET, // in a frame: a running action's slot; its offset counts from the agent's slots
 } field_role_t;
 
@@ -32,8 +34,31 @@ typedef struct table_t {
     uint32_t row_words; // even, so that a row can be a struct with 64-bit members
 } table_t;
 
+static inline bool is_child(const field_t *field) {
+    return field->role == FIELD_CHILD || field->role == FIELD_OPTIONAL_CHILD;
+}
+
 // Sixty-four bits with no meaning in the language.
 extern const type_t wits_bits_type;
+
+// ---- Reasons
+//
+// A node explains itself by noting a phrasing and its values. Recordings carry the phrasings, so what reads them needs
+// to know no system.
+
+#define SLOT "\f"
+
+// A time to come. It is shown as how long there is left.
+extern const type_t wits_deadline_type;
+enum { TYPE_DEADLINE = 64, MAX_SLOTS = 3 };
+
+typedef struct phrasing_t {
+    const char *text; // with a SLOT for each value
+    const type_t *types[MAX_SLOTS];
+    uint32_t count;
+    const wits_id *parameters; // those that went into the values, so that `why` can say where they came from
+    uint32_t parameter_count;
+} phrasing_t;
 
 // ---- Declarations. Each begins with a declared_t, and `kind` says which it is.
 
@@ -42,6 +67,8 @@ typedef struct declared_t {
     wits_id id;
     const char *name;
     const type_t *type; // of its value or its result, or null
+    span_t span;
+    bool removed; // only an earlier program had it, and it is here to keep that id from being given again
 } declared_t;
 
 // A fact, a memory or a parameter.
@@ -69,13 +96,14 @@ typedef struct action_t {
 typedef struct override_t {
     const variable_t *variable;
     const uint32_t *words;
+    bool is_setting;
 } override_t;
 
 typedef struct character_t {
     declared_t declared;
     uint32_t index;
     const struct character_t *parent;
-    ARRAY(override_t) overrides;
+    ARRAY(override_t) overrides; // its own, and then the settings that apply to it
     const struct tree_t *tree;            // null if it has no mind
     const uint32_t *parameters, *columns; // with everything inherited
 } character_t;
@@ -115,11 +143,21 @@ struct wits_program {
     ARRAY(character_t *) characters;
     ARRAY(const table_t *) tables;
     ARRAY(guard_t) guards;
+    ARRAY(const file_t *) files;
+    ARRAY(const struct place_t *) places; // of every tree, in pre-order
+    ARRAY(const phrasing_t *) phrasings;
+    map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number
     character_t defaults;  // the values that a character with no parent starts from
     uint32_t tuning_table; // an agent's own parameters: for each, whether it is set and its value
 
     // The room that an agent, or a thread that thinks, can need.
     uint32_t column_count, parameter_words, register_count, frame_words, value_count;
+};
+
+// The tables that every program has.
+enum {
+    NAME_TABLE,    // one text
+    RESTART_TABLE, // the identities of nodes that count as running, and will be started when they are next ticked
 };
 
 static inline uint64_t name_key(wits_kind kind, const char *name) {

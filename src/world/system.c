@@ -2,7 +2,16 @@
 #include "world/compiler.h"
 #include "world/world.h"
 
+static const field_t name_field = {"name", TEXT_TYPE, 0, FIELD_VALUE};
+static const field_t restart_field = {"node", &wits_bits_type, 0, FIELD_NODE};
+static const table_t tables[] = {[NAME_TABLE] = {"name", &name_field, 1, 2}, [RESTART_TABLE] = {"restart", &restart_field, 1, 2}};
+
+static void prepare(compiler_t *compiler) {
+    for (uint32_t i = 0; i < COUNT_OF(tables); i++) wits_add_table(compiler, &tables[i]);
+}
+
 static void finish(compiler_t *compiler) {
+    wits_keep_removed_ids(compiler);
     wits_choose_guards(compiler);
     wits_describe_tuning(compiler);
     wits_inherit_values(compiler);
@@ -16,9 +25,13 @@ static const declaration_kind_t *const declarations[] = {
 
 static const function_t *const functions[] = {&wits_self_function, &wits_random_function, NULL};
 
+static const phrasing_t *const phrasings[] = {&wits_interrupted_phrasing, &wits_refused_phrasing, &wits_restarted_phrasing, NULL};
+
 const system_t wits_world_system = {
     .declarations = declarations,
     .functions = functions,
+    .phrasings = phrasings,
+    .prepare = prepare,
     .finish = finish,
     .phases = {[PHASE_THINK] = wits_think},
 };

@@ -1,5 +1,6 @@
 // Thinking: finding the agents that have a reason to wake, and ticking them.
 #include "base/parallel.h"
+#include "world/trace.h"
 #include "world/world.h"
 
 // Alarms are 32 bits from the block's epoch, which moves on this often. One that is further off rings early.
@@ -90,14 +91,14 @@ static ALWAYS_INLINE const tree_t *enter_agent(think_t *think, block_t *block, u
     uint32_t lane = index % LANES;
     const character_t *character = character_at(think->state, block, lane);
     think->machine.alarm = INT64_MAX;
-    if (!character->tree) return NULL;
+    
     think->index = index;
     think->lane = lane;
     think->bit = lane_bit(lane);
     think->machine.columns = block->columns + lane;
     think->machine.frames = frames_at(block, lane);
     think->machine.parameters = UNLIKELY(block->tuned & think->bit) ? tuned_parameters(think) : character->parameters;
-    think->slots = think->machine.frames + character->tree->frame_words;
+    think->slots = think->machine.frames + (character->tree ? character->tree->frame_words : 0);
     think->usable_guards = usable_guards;
     think->effects = 0;
     think->cancels_end = block->requests.count;
@@ -115,15 +116,27 @@ static ALWAYS_INLINE void tick_root(think_t *think, block_t *block, const node_t
     if (was_running || think->effects) tick_again(think);
 }
 
+static NEVER_INLINE void tick_shadows(think_t *think, const tree_t *tree, timeline_t *timeline) {
+    wits_begin_trace(think, timeline);
+    tick_root(think, think->block, tree->shadows);
+    wits_end_trace(think, timeline);
+    think->block->restarting &= ~think->bit;
+}
+
 static void think_block(const wits_world *world, think_t *think, uint32_t number) {
     block_t *block = world->state.blocks.items[number];
     // With sleeping off the guards go unused too, so that a test against it compares two independent ways.
     uint32_t guard_count = world->sleeping ? world->state.program->guards.count : 0;
+    timeline_t *timeline = timeline_of(world, number);
+    uint64_t shadowed = block->restarting | (timeline ? timeline->lanes : 0);
     enter_block(think, block);
     for (uint64_t lanes = wake(world, block, think->signals); lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         const tree_t *tree = enter_agent(think, block, number * LANES + lane, guard_count);
-        if (tree) tick_root(think, block, tree->nodes);
+        if (tree && UNLIKELY(shadowed & think->bit))
+            tick_shadows(think, tree, timeline);
+        else if (tree)
+            tick_root(think, block, tree->nodes);
         block->alarms[lane] = (int32_t)MIN(think->machine.alarm - block->epoch, INT32_MAX);
         think->thought++;
     }
@@ -134,7 +147,7 @@ static void think_item(void *context, uint32_t item, uint32_t worker) {
     const wits_world *world = context;
     uint32_t end = MIN((item + 1) * BLOCKS_PER_ITEM, world->state.count.blocks);
     for (uint32_t number = item * BLOCKS_PER_ITEM; number < end; number++)
-        think_block(world, world->thinkers[worker], number);
+        think_block(world, world->work.thinkers[worker], number);
 }
 
 void wits_think(wits_world *world) {
@@ -145,17 +158,24 @@ void wits_think(wits_world *world) {
                       world);
     world->thought = state->count.first_unread = state->count.backlog = 0;
     for (uint32_t i = 0; i < world->jobs.threads; i++) {
-        think_t *think = world->thinkers[i];
+        think_t *think = world->work.thinkers[i];
         world->thought += think->thought;
         state->count.backlog = MAX(state->count.backlog, think->backlog);
         think->thought = think->backlog = 0;
     }
 }
 
-void wits_halt_agent(wits_world *world, uint32_t index) {
-    block_t *block = world->state.blocks.items[index / LANES];
-    think_t *think = world->thinkers[0];
+think_t *wits_enter_agent(think_t *think, uint32_t index) {
+    block_t *block = think->state->blocks.items[index / LANES];
     enter_block(think, block);
-    const tree_t *tree = enter_agent(think, block, index, 0);
-    if (tree && block->running & think->bit) halt_node(think, tree->nodes);
+    enter_agent(think, block, index, 0);
+    return think;
+}
+
+void wits_halt_agent(wits_world *world, uint32_t index) {
+    think_t *think = wits_enter_agent(world->work.thinkers[0], index);
+    if (!(think->block->running & think->bit)) return;
+    wits_begin_trace(think, timeline_of(world, index / LANES));
+    halt_node(think, character_at(think->state, think->block, think->lane)->tree->shadows);
+    wits_end_trace(think, timeline_of(world, index / LANES));
 }

@@ -7,7 +7,7 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
     const type_t *type = variable->declared.type;
     if (type == ERROR_TYPE) return wits_make_error(checker, span);
     opcode_t opcode = variable->declared.kind == WITS_KIND_PARAMETER ? OP_PARAMETER : OP_VARIABLE;
-    return wits_make_expr(checker, (expr_t){opcode, type, span, .place = variable->place, .index = variable->index});
+    return wits_make_expr(checker, (expr_t){opcode, type, span, .place = variable->place, .index = variable->index, .meaning = hash_text(0, variable->declared.name)});
 }
 
 // ---- fact NAME: TYPE [= CONSTANT] [writable], and memory likewise
@@ -19,7 +19,7 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     const type_t *type = wits_check_type(checker, wits_take_term(&phrase, "a type"));
     const uint32_t *preset =
         wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
-    declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, 0, symbol->name, type};
+    declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, .name = symbol->name, type};
     variable_t *variable = wits_add_variable(compiler_of(checker), symbol->span, declared, preset);
     variable->writable = !fact || wits_take(&phrase, "writable") || phrase.next || phrase.failed;
     wits_end_phrase(&phrase);

@@ -2,7 +2,15 @@
 #ifndef WITS_WORLD_WORLD_H
 #define WITS_WORLD_WORLD_H
 
-#include "world/node.h"
+#include "world/trace.h"
+
+typedef struct workspace_t {
+    bump_t bump; // holds the rest
+    binding_t *bindings;
+    think_t **thinkers; // one for each thread
+    wits_value *request_values, *list_values;
+    uint32_t request_value_count;
+} workspace_t;
 
 struct wits_world {
     state_t state;
@@ -13,14 +21,22 @@ struct wits_world {
     bool damaged; // memory ran out halfway through a change
     uint32_t thought;
     uint32_t unbound; // natives that have no function yet
-    binding_t *bindings;
-    think_t **thinkers; // one for each thread
-    wits_value *request_values, *list_values;
-    uint32_t request_value_count;
+    workspace_t work;
     wits_error error;
-    bump_t bump; // holds the arrays above
+    struct recorder_t *recorder; // or null
+    ARRAY(timeline_t) timelines; // the recorder's, one for each block
 };
 
+static inline timeline_t *timeline_of(const wits_world *world, uint32_t block) {
+    return block < world->timelines.count ? &world->timelines.items[block] : NULL;
+}
+
+// Sized for the program. False if memory runs out; free it either way.
+bool wits_make_workspace(workspace_t *work, const state_t *state, uint32_t threads);
+void wits_free_workspace(workspace_t *work, uint32_t threads);
+
+// Points a thinker at a living agent, outside a step.
+think_t *wits_enter_agent(think_t *think, uint32_t index);
 // The thinking phase of a step.
 void wits_think(wits_world *world);
 // Halts whatever a living agent is running, on the calling thread.

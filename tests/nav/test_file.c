@@ -80,7 +80,7 @@ TEST(a_file_that_is_short_long_changed_or_newer_is_refused) {
     require(longer, "out of memory");
     for (size_t length = 0; length < size; length++) // at the buffer's end, where a sanitizer sees any overrun
         expect_refusal(memcpy(longer + size + 1 - length, bytes, length), length, WITS_ERROR_DATA,
-                       length < 8 ? "not a Wits navmesh" : "cut short");
+                       !length ? "it is empty" : "cut short");
     expect_refusal(memcpy(longer, bytes, size), size + 1, WITS_ERROR_DATA, "too long");
     for (size_t at = 20; at < size; at++) {
         bytes[at] ^= 0x10;

@@ -20,8 +20,8 @@ static wits_outcome start_call(think_t *think, const node_t *node) {
     return start_node(think, node + 1);
 }
 
-static const runner_t call_runner = {"call", start_call, wits_tick_first, wits_halt_first, true};
-static const runner_t plain_call_runner = {"call", wits_start_first, wits_tick_first, wits_halt_first, true};
+static const runner_t call_runner = {.name = "call", start_call, wits_tick_first, wits_halt_first, .wraps = true};
+static const runner_t plain_call_runner = {.name = "call", wits_start_first, wits_tick_first, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
 
 // Gives each parameter its meaning in the body, and the draft what it needs to keep the arguments.
 static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature,
@@ -35,13 +35,15 @@ static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t
         if (!value->constant) {
             kept[count++] = value;
             uint32_t offset = wits_add_field(builder, draft, FIELD_VALUE, parameter->name, parameter->type);
-            value = wits_make_expr(checker, (expr_t){OP_LOCAL, parameter->type, value->span, .place = offset});
+            value = wits_make_expr(checker, (expr_t){OP_LOCAL, parameter->type, value->span, .place = offset, .meaning = hash_text(0, parameter->name)});
         }
         wits_add_local(checker, parameter->name, value);
     }
     if (!count) return;
     draft->node.runner = &call_runner;
-    draft->node.data = wits_compile_expr(builder->compiler, wits_make_tuple(checker, draft->place->span, kept, count));
+    const expr_t *tuple = wits_make_tuple(checker, draft->info.place->span, kept, count);
+    draft->node.data = wits_compile_expr(builder->compiler, tuple);
+    wits_depend_on(draft, tuple->meaning);
 }
 
 static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const expr_t *const *arguments) {

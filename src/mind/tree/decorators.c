@@ -18,8 +18,8 @@ static wits_outcome tick_mapped(think_t *think, const node_t *node) {
     return ((const outcomes_t *)node->data)->instead_of[tick_node(think, node + 1)];
 }
 
-static const runner_t invert_runner = {"invert", start_mapped, tick_mapped, wits_halt_first, true};
-static const runner_t force_runner = {"force", start_mapped, tick_mapped, wits_halt_first, true};
+static const runner_t invert_runner = {.name = "invert", start_mapped, tick_mapped, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
+static const runner_t force_runner = {.name = "force", start_mapped, tick_mapped, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
 
 static draft_t *build_mapped(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome on_success,
                              wits_outcome on_failure) {
@@ -77,15 +77,23 @@ static wits_outcome tick_loop(think_t *think, const node_t *node) {
     return carry_on(think, node, running ? tick_node(think, node + 1) : start_node(think, node + 1), !running);
 }
 
-static const runner_t repeat_runner = {"repeat", start_loop, tick_loop, wits_halt_chosen, false};
-static const runner_t retry_runner = {"retry", start_loop, tick_loop, wits_halt_chosen, false};
+static void adopt_loop(think_t *think, const node_t *node) {
+    const loop_t *loop = node->data;
+    if (!loop->count) return;
+    int32_t count = (int32_t)*evaluate(think, loop->count);
+    frame_of(think, node)[LEFT] = (uint32_t)MAX(count, 1);
+}
+
+static const runner_t repeat_runner = {.name = "repeat", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop};
+static const runner_t retry_runner = {.name = "retry", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop};
 
 static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome go_on) {
     const code_t *count =
         wits_at_clauses(builder, phrase) ? NULL : wits_take_code(builder, phrase, INT_TYPE, "a count");
     draft_t *draft = wits_draft(builder, runner, KEEP(builder, (loop_t){count, go_on}));
     wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
-    wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
+    if (count) wits_depend_on(draft, count->meaning);
     if (count) wits_add_field(builder, draft, FIELD_VALUE, "left", INT_TYPE);
     draft->lasting = phrase->statement->terms->span;
     return draft;

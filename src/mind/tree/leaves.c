@@ -7,16 +7,22 @@ static wits_outcome test(think_t *think, const node_t *node) {
     return holds(think, node->data) ? WITS_SUCCESS : WITS_FAILURE;
 }
 
-static const runner_t condition_runner = {"condition", test, NULL, NULL, false};
+static const runner_t condition_runner = {.name = "condition", test, NULL, NULL};
 
 static draft_t *build_condition(builder_t *builder, phrase_t *phrase) {
     return wits_draft(builder, &condition_runner, wits_make_condition(builder, wits_take_test(builder, phrase)));
 }
 
+static wits_outcome end_so(think_t *think, const node_t *node) {
+    (void)think;
+    return *(const wits_outcome *)node->data;
+}
+
+static const runner_t constant_runner = {.name = "constant", end_so, NULL, NULL};
+
 static draft_t *build_constant(builder_t *builder, phrase_t *phrase) {
-    uint32_t succeeds = term_is(phrase->last, wits_succeed_kind.keyword);
-    const expr_t *truth = wits_make_constant(builder->checker, phrase->last->span, BOOL_TYPE, &succeeds);
-    return wits_draft(builder, &condition_runner, wits_make_condition(builder, truth));
+    wits_outcome outcome = term_is(phrase->last, wits_succeed_kind.keyword) ? WITS_SUCCESS : WITS_FAILURE;
+    return wits_draft(builder, &constant_runner, KEEP(builder, outcome));
 }
 
 const node_kind_t wits_condition_node_kind = {"condition", build_condition};
@@ -37,7 +43,7 @@ static wits_outcome set(think_t *think, const node_t *node) {
     return WITS_SUCCESS;
 }
 
-static const runner_t set_runner = {"set", set, NULL, NULL, false};
+static const runner_t set_runner = {.name = "set", set, NULL, NULL};
 
 // Null unless the term calls an action.
 static const action_t *action_called(checker_t *checker, const term_t *term) {

@@ -14,6 +14,8 @@ typedef struct parallel_t {
     uint32_t successes, failures, children;
 } parallel_t;
 
+const phrasing_t wits_decided_phrasing = {SLOT " succeeded and " SLOT " failed", {INT_TYPE, INT_TYPE}, .count = 2};
+
 static void halt_parallel(think_t *think, const node_t *node) {
     const parallel_t *parallel = node->data;
     const uint32_t *children = frame_of(think, node) + CHILDREN;
@@ -32,6 +34,7 @@ static ALWAYS_INLINE wits_outcome run(think_t *think, const node_t *node, bool s
         *field = outcome == WITS_RUNNING ? (uint32_t)(child - node) : 0;
         if ((outcome == WITS_SUCCESS && ++frame[SUCCESSES] == parallel->successes) ||
             (outcome == WITS_FAILURE && ++frame[FAILURES] == parallel->failures)) {
+            explain(think, node, &wits_decided_phrasing, frame);
             halt_parallel(think, node);
             return outcome;
         }
@@ -47,7 +50,7 @@ static wits_outcome tick_parallel(think_t *think, const node_t *node) {
     return run(think, node, false);
 }
 
-static const runner_t parallel_runner = {"parallel", start_parallel, tick_parallel, halt_parallel, false};
+static const runner_t parallel_runner = {.name = "parallel", start_parallel, tick_parallel, halt_parallel, .waits = "was not started, as the parallel ended with"};
 
 static parallel_t read_rule(builder_t *builder, phrase_t *phrase, uint32_t children) {
     if (wits_take(phrase, "first")) return (parallel_t){1, 1, children};
@@ -80,7 +83,11 @@ static draft_t *build_parallel(builder_t *builder, phrase_t *phrase) {
     draft->node.data = KEEP(builder, rule);
     wits_add_field(builder, draft, FIELD_VALUE, "successes", INT_TYPE);
     wits_add_field(builder, draft, FIELD_VALUE, "failures", INT_TYPE);
-    for (uint32_t i = 0; i < draft->child_count; i++) wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
+    wits_depend_on(draft, (uint64_t)rule.successes << 32 | rule.failures);
+    for (const draft_t *child = draft->first; child; child = child->next) {
+        wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
+        wits_depend_on(draft, child->info.place->identity);
+    }
     return wits_add_cleanup(builder, draft, statements);
 }
 

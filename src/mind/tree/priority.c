@@ -21,13 +21,15 @@ typedef struct rest_t {
 } rest_t;
 
 static const field_t rest_fields[] = {
-    {"priority", &wits_bits_type, offsetof(rest_t, priority) / 4, FIELD_NODE},
+    {"priority", &wits_bits_type, offsetof(rest_t, priority) / 4, FIELD_RUNNING_NODE},
     {"child", &wits_bits_type, offsetof(rest_t, child) / 4, FIELD_NODE},
     {"until", DURATION_TYPE, offsetof(rest_t, until) / 4, FIELD_VALUE},
 };
 static const table_t rest_table = {"resting", rest_fields, COUNT_OF(rest_fields), sizeof(rest_t) / 4};
 
 // ---- Resting
+
+const phrasing_t wits_resting_phrasing = {"giving way after a failure, " SLOT " left", {&wits_deadline_type}, .count = 1};
 
 static void rest(think_t *think, const node_t *node, const node_t *child) {
     const priority_t *priority = node->data;
@@ -46,7 +48,10 @@ static NEVER_INLINE bool has_rested(think_t *think, const node_t *node, const no
     for (uint32_t i = 0; i < rows.count; i++) {
         const rest_t *row = (const rest_t *)rows.items + i;
         if (row->child != child->info->identity) continue;
-        if (guard_holds && !is_due(think, row->until)) return false;
+        if (guard_holds && !is_due(think, row->until)) {
+            explain(think, child, &wits_resting_phrasing, &row->until);
+            return false;
+        }
         remove_row(think, priority->table, i);
         frame_of(think, node)[RESTING]--;
         break;
@@ -126,7 +131,7 @@ static void halt_priority(think_t *think, const node_t *node) {
     if (frame[RESTING]) forget_rests(think, node);
 }
 
-static const runner_t priority_runner = {"priority", start_priority, tick_priority, halt_priority, false};
+static const runner_t priority_runner = {.name = "priority", start_priority, tick_priority, halt_priority, .adopt = wits_adopt_as_is, .waits = "has a lower priority than"};
 
 static draft_t *build_priority(builder_t *builder, phrase_t *phrase) {
     static const uint32_t one_second[2] = {WITS_SECOND, 0};

@@ -3,6 +3,10 @@
 //   wait [DURATION | until CONDITION]    STATEMENT timeout DURATION    STATEMENT cooldown DURATION [per VALUE]
 #include "mind/tree/tree.h"
 
+const phrasing_t wits_waiting_phrasing = {SLOT " left", {&wits_deadline_type}, .count = 1};
+const phrasing_t wits_timed_out_phrasing = {.text = "timed out"};
+const phrasing_t wits_cooling_phrasing = {"cooling down, " SLOT " left", {&wits_deadline_type}, .count = 1};
+
 static void set_deadline(think_t *think, const node_t *node) {
     wits_duration until = time_after(think, node->data);
     store_wide(frame_of(think, node), (uint64_t)until);
@@ -12,10 +16,18 @@ static bool is_past_deadline(think_t *think, const node_t *node) {
     return is_due(think, (wits_duration)load_wide(frame_of(think, node)));
 }
 
+// The draft's data is the code of its duration.
+static void add_deadline(builder_t *builder, draft_t *draft) {
+    wits_add_field(builder, draft, FIELD_VALUE, "until", DURATION_TYPE);
+    wits_depend_on(draft, ((const code_t *)draft->node.data)->meaning);
+}
+
 // ---- Wait
 
 static wits_outcome tick_wait(think_t *think, const node_t *node) {
-    return is_past_deadline(think, node) ? WITS_SUCCESS : WITS_RUNNING;
+    if (is_past_deadline(think, node)) return WITS_SUCCESS;
+    explain(think, node, &wits_waiting_phrasing, frame_of(think, node));
+    return WITS_RUNNING;
 }
 
 static wits_outcome start_wait(think_t *think, const node_t *node) {
@@ -27,8 +39,8 @@ static wits_outcome wait_until(think_t *think, const node_t *node) {
     return node->data && holds(think, node->data) ? WITS_SUCCESS : WITS_RUNNING;
 }
 
-static const runner_t wait_runner = {"wait", start_wait, tick_wait, wits_halt_nothing, false};
-static const runner_t wait_until_runner = {"wait until", wait_until, wait_until, wits_halt_nothing, false};
+static const runner_t wait_runner = {.name = "wait", start_wait, tick_wait, wits_halt_nothing};
+static const runner_t wait_until_runner = {.name = "wait until", wait_until, wait_until, wits_halt_nothing};
 
 static draft_t *build_wait(builder_t *builder, phrase_t *phrase) {
     draft_t *draft = wits_draft(builder, &wait_until_runner, NULL);
@@ -43,7 +55,7 @@ static draft_t *build_wait(builder_t *builder, phrase_t *phrase) {
     }
     draft->node.runner = &wait_runner;
     draft->node.data = wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
-    wits_add_field(builder, draft, FIELD_VALUE, "until", DURATION_TYPE);
+    add_deadline(builder, draft);
     return draft;
 }
 
@@ -60,16 +72,17 @@ static wits_outcome start_timeout(think_t *think, const node_t *node) {
 
 static wits_outcome tick_timeout(think_t *think, const node_t *node) {
     if (!is_past_deadline(think, node)) return tick_node(think, node + 1);
+    explain(think, node, &wits_timed_out_phrasing, NULL);
     halt_node(think, node + 1);
     return WITS_FAILURE;
 }
 
-static const runner_t timeout_runner = {"timeout", start_timeout, tick_timeout, wits_halt_first, true};
+static const runner_t timeout_runner = {.name = "timeout", start_timeout, tick_timeout, wits_halt_first, .wraps = true, .adopt = set_deadline};
 
 static draft_t *apply_timeout(builder_t *builder, phrase_t *phrase, draft_t *inner) {
     draft_t *draft =
         wits_draft_part(builder, &timeout_runner, wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), inner);
-    wits_add_field(builder, draft, FIELD_VALUE, "until", DURATION_TYPE);
+    add_deadline(builder, draft);
     return draft;
 }
 
@@ -83,26 +96,43 @@ typedef struct cooldown_t {
 } cooldown_t;
 
 typedef struct cooling_t {
-    uint64_t node, key;
+    uint64_t node;
+    wits_entity entity; // the key, if it is one: kept apart so that a load can remap it
+    uint64_t key;
     wits_duration until;
 } cooling_t;
 
 static const field_t cooling_fields[] = {
     {"node", &wits_bits_type, offsetof(cooling_t, node) / 4, FIELD_NODE},
+    {"entity", ENTITY_TYPE, offsetof(cooling_t, entity) / 4, FIELD_VALUE},
     {"key", &wits_bits_type, offsetof(cooling_t, key) / 4, FIELD_VALUE},
     {"until", DURATION_TYPE, offsetof(cooling_t, until) / 4, FIELD_VALUE},
 };
 static const table_t cooling_table = {"cooling", cooling_fields, COUNT_OF(cooling_fields), sizeof(cooling_t) / 4};
 
-static uint64_t key_from(const cooldown_t *cooldown, const uint32_t *words) {
-    return !cooldown->key ? 0 : cooldown->key->type->words == 2 ? load_wide(words) : *words;
+// The row for the key in the node's frame, without its time.
+static cooling_t cooling_of(think_t *think, const node_t *node) {
+    const code_t *key = ((const cooldown_t *)node->data)->key;
+    const uint32_t *words = frame_of(think, node);
+    cooling_t cooling = {.node = node->info->identity};
+    if (!key) return cooling;
+    const type_t *type = key->type;
+    // An enum goes by its member's name, which outlasts a change of their order.
+    uint64_t value = type->members ? text_key(type->members[*words]) : type->words == 2 ? load_wide(words) : *words;
+    *(type == ENTITY_TYPE ? &cooling.entity : &cooling.key) = value;
+    return cooling;
+}
+
+static void keep_key(think_t *think, const node_t *node) {
+    const code_t *key = ((const cooldown_t *)node->data)->key;
+    if (key) copy_words(frame_of(think, node), evaluate(think, key), key->type->words);
 }
 
 static void begin_cooling(think_t *think, const node_t *node) {
     const cooldown_t *cooldown = node->data;
     commit(think);
-    cooling_t cooling = {node->info->identity, key_from(cooldown, frame_of(think, node)),
-                         time_after(think, cooldown->length)};
+    cooling_t cooling = cooling_of(think, node);
+    cooling.until = time_after(think, cooldown->length);
     // Rows that have run out go now, and not when they are next looked at, which would depend on who slept.
     rows_t rows = rows_of(think, cooldown->table);
     for (uint32_t i = rows.count; i--;) {
@@ -114,11 +144,13 @@ static void begin_cooling(think_t *think, const node_t *node) {
 
 static wits_outcome start_cooldown(think_t *think, const node_t *node) {
     const cooldown_t *cooldown = node->data;
-    if (cooldown->key) copy_words(frame_of(think, node), evaluate(think, cooldown->key), cooldown->key->type->words);
-    uint64_t key = key_from(cooldown, frame_of(think, node));
+    keep_key(think, node);
+    cooling_t own = cooling_of(think, node);
     rows_t rows = rows_of(think, cooldown->table);
     for (const cooling_t *row = rows.items; rows.count--; row++) {
-        if (row->node == node->info->identity && row->key == key && !is_due(think, row->until)) return WITS_FAILURE;
+        if (row->node != own.node || row->entity != own.entity || row->key != own.key || is_due(think, row->until)) continue;
+        explain(think, node, &wits_cooling_phrasing, &row->until);
+        return WITS_FAILURE;
     }
     uint32_t effects = think->effects;
     wits_outcome outcome = start_node(think, node + 1);
@@ -137,7 +169,7 @@ static void halt_cooldown(think_t *think, const node_t *node) {
     begin_cooling(think, node);
 }
 
-static const runner_t cooldown_runner = {"cooldown", start_cooldown, tick_cooldown, halt_cooldown, true};
+static const runner_t cooldown_runner = {.name = "cooldown", start_cooldown, tick_cooldown, halt_cooldown, .wraps = true, .adopt = keep_key};
 
 static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
     const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);
@@ -155,7 +187,9 @@ static draft_t *apply_cooldown(builder_t *builder, phrase_t *phrase, draft_t *in
                            wits_add_table(builder->compiler, &cooling_table)};
     if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
     draft_t *draft = wits_draft_part(builder, &cooldown_runner, KEEP(builder, cooldown), inner);
-    if (cooldown.key) wits_add_field(builder, draft, FIELD_VALUE, "key", cooldown.key->type);
+    if (!cooldown.key) return draft;
+    wits_add_field(builder, draft, FIELD_VALUE, "key", cooldown.key->type);
+    wits_depend_on(draft, cooldown.key->meaning);
     return draft;
 }
 

@@ -1,0 +1,134 @@
+// Finding what has changed since it was last recorded: who is there, and their names, values and positions.
+#include "base/vec3.h"
+#include "trace/recorder.h"
+#include "world/codec.h"
+
+bool wits_round_point(wits_vec3 position, int32_t point[3]) {
+    const float parts[] = {position.x, position.y, position.z};
+    bool finite = vec3_is_finite(position);
+    for (uint32_t i = 0; i < 3; i++) point[i] = finite ? (int32_t)floor(CLAMP(parts[i], -2e7f, 2e7f) * 100.0 + 0.5) : 0;
+    return finite;
+}
+
+void wits_put_point(buffer_t *buffer, const int32_t point[3]) {
+    for (uint32_t i = 0; i < 3; i++) put_signed(buffer, point[i]);
+}
+
+recorded_t *wits_recorded_block(wits_world *world, uint32_t number) {
+    recorder_t *recorder = world->recorder;
+    const wits_allocator *allocator = &world->state.allocator;
+    while (!recorder->status && recorder->blocks.count <= number) {
+        bool room = ARRAY_RESERVE(allocator, recorder->blocks, number + 1) && ARRAY_RESERVE(allocator, world->timelines, number + 1);
+        recorded_t *recorded = room ? wits_allocate_zeroed(allocator, recorder->recorded_size, 1) : NULL;
+        if (!recorded) {
+            recorder->status = WITS_ERROR_MEMORY;
+            break;
+        }
+        recorder->blocks.items[recorder->blocks.count++] = recorded;
+        world->timelines.items[world->timelines.count++] = (timeline_t){.events = {.allocator = allocator}};
+    }
+    return recorder->status ? NULL : recorder->blocks.items[number];
+}
+
+static uint64_t name_of(const block_t *block, uint32_t lane) {
+    const uint32_t *row = wits_rows(block, lane, NAME_TABLE).items;
+    return row ? load_wide(row) : 0;
+}
+
+static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
+    const state_t *state = &world->state;
+    block_t *block = state->blocks.items[index / LANES];
+    timeline_t *timeline = timeline_of(world, index / LANES);
+    uint32_t lane = index % LANES, generation = block->generations[lane];
+    uint64_t bit = lane_bit(lane);
+    bool chosen = recorded->chosen & bit && recorded->chosen_generations[lane] == generation;
+    bool wanted = block->alive & bit && chosen == ((world->recorder->desc.flags & WITS_RECORD_CHOSEN) != 0);
+    if (recorded->known & bit && (!wanted || recorded->generations[lane] != generation)) {
+        put_event(timeline, index, EVENT_DESPAWN);
+        recorded->known &= ~bit;
+    }
+    if (recorded->generations[lane] != generation) recorded->placed &= ~bit;
+    recorded->generations[lane] = generation;
+    if (wanted && !(recorded->known & bit)) {
+        put_event(timeline, index, EVENT_SPAWN);
+        put_number(&timeline->events, generation);
+        put_number(&timeline->events, character_at(state, block, lane)->declared.id);
+        put_number(&timeline->events, block->seats[lane].entity);
+        recorded->known |= bit;
+        recorded->fresh |= bit;
+        recorded->names[lane] = recorded->tunings[lane] = timeline->shapes[lane] = 0;
+        // If it is asleep, a tick changes nothing, and records what it is doing.
+        block->awake |= bit;
+    }
+    timeline->lanes = recorded->known;
+    if (!wanted || recorded->names[lane] == name_of(block, lane)) return;
+    recorded->names[lane] = name_of(block, lane);
+    put_event(timeline, index, EVENT_NAME);
+    put_text(&timeline->events, wits_text_of(state, recorded->names[lane]));
+}
+
+timeline_t *wits_announce_agent(wits_world *world, uint32_t index) {
+    recorded_t *recorded = wits_recorded_block(world, index / LANES);
+    if (recorded) announce(world, recorded, index);
+    return recorded && recorded->known & lane_bit(index % LANES) ? timeline_of(world, index / LANES) : NULL;
+}
+
+void wits_announce_block(wits_world *world, uint32_t number) {
+    recorded_t *recorded = wits_recorded_block(world, number);
+    if (!recorded) return;
+    uint64_t lanes = world->recorder->desc.flags & WITS_RECORD_CHOSEN ? recorded->chosen : world->state.blocks.items[number]->alive;
+    for (lanes |= recorded->known; lanes; lanes &= lanes - 1) announce(world, recorded, number * LANES + lowest_bit(lanes));
+}
+
+static void record_variable(wits_world *world, uint32_t number, const variable_t *variable) {
+    recorded_t *recorded = world->recorder->blocks.items[number];
+    timeline_t *timeline = timeline_of(world, number);
+    const uint32_t *now = world->state.blocks.items[number]->columns + (size_t)variable->place * LANES;
+    uint32_t *then = recorded->columns + (size_t)variable->place * LANES, count = variable->declared.type->words;
+    uint64_t changed = recorded->fresh;
+    for (size_t i = 0; i < count; i++)
+        changed |= ~world->simd->compare[INTS_EQUAL]((lanes_t){now + i * LANES, SIMD_GROUP}, (lanes_t){then + i * LANES, SIMD_GROUP});
+    for (uint64_t lanes = changed & recorded->known; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes), words[MAX_VALUE_WORDS];
+        for (size_t i = 0; i < count; i++) words[i] = then[i * LANES + lane] = now[i * LANES + lane];
+        put_event(timeline, number * LANES + lane, EVENT_VALUE);
+        put_number(&timeline->events, variable->declared.id);
+        wits_put_value(&timeline->events, &world->state, variable->declared.type, words);
+    }
+}
+
+static void record_tuning(wits_world *world, recorded_t *recorded, uint32_t index) {
+    const wits_program *program = world->state.program;
+    const block_t *block = world->state.blocks.items[index / LANES];
+    timeline_t *timeline = timeline_of(world, index / LANES);
+    uint32_t lane = index % LANES;
+    const uint32_t *row = block->tuned & lane_bit(lane) ? wits_rows(block, lane, program->tuning_table).items : NULL;
+    uint64_t hash = row ? wits_hash_bytes(0, row, program->tables.items[program->tuning_table]->row_words * sizeof *row) : 0;
+    if (hash == recorded->tunings[lane]) return;
+    recorded->tunings[lane] = hash;
+    put_event(timeline, index, EVENT_TUNING);
+    for (uint32_t i = 0; row && i < program->parameters.count; i++) {
+        const variable_t *parameter = program->parameters.items[i];
+        if (!row[tuning_offset(parameter)]) continue;
+        put_number(&timeline->events, parameter->declared.id);
+        wits_put_value(&timeline->events, &world->state, parameter->declared.type, row + tuning_offset(parameter) + 1);
+    }
+    put_number(&timeline->events, 0);
+}
+
+void wits_record_changes(wits_world *world, uint32_t number) {
+    const wits_program *program = world->state.program;
+    recorded_t *recorded = wits_recorded_block(world, number);
+    if (!recorded || !recorded->known) return;
+    for (uint32_t i = 0; i < program->variables.count; i++) {
+        if (program->variables.items[i]->declared.kind) record_variable(world, number, program->variables.items[i]);
+    }
+    for (uint64_t lanes = recorded->known; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        record_tuning(world, recorded, number * LANES + lane);
+        if (!(recorded->placed & (recorded->moved | recorded->fresh) & lane_bit(lane))) continue;
+        put_event(timeline_of(world, number), number * LANES + lane, EVENT_POSITION);
+        wits_put_point(&timeline_of(world, number)->events, recorded->positions[lane]);
+    }
+    recorded->fresh = recorded->moved = 0;
+}

@@ -1,0 +1,144 @@
+// Finding an agent in a recording by its name, and replaying its decisions.
+#include "trace/history.h"
+
+#include "base/status.h"
+
+// An agent as the recording knew it at the step.
+typedef struct sighting_t {
+    uint32_t index, generation;
+    wits_id character;
+    reader_t name;
+    bool present;
+    uint64_t gone; // the step at which it was despawned, or zero
+} sighting_t;
+
+typedef struct search_t {
+    bump_t *bump;
+    const told_program_t *program;
+    const told_step_t *first, *last;
+    map_t by_index;
+    ARRAY(sighting_t *) all;
+} search_t;
+
+bool wits_read_entry(reader_t *shape, const told_program_t *program, entry_t *entry) {
+    if (shape->at == shape->size) return false;
+    uint32_t tag = read_below(shape, (uint64_t)program->statement_count << MARK_BITS);
+    *entry = (entry_t){tag >> MARK_BITS, tag & ((1 << MARK_BITS) - 1), NULL};
+    if (entry->mark == MARK_NOTE) entry->phrasing = &program->phrasings[read_below(shape, program->phrasing_count)];
+    return !shape->failed && entry->mark <= MARK_HALTED;
+}
+
+// ---- Who was there
+
+static void see(search_t *search, const told_step_t *step, const event_t *event) {
+    sighting_t *agent = wits_map_get(&search->by_index, scramble(event->agent));
+    if (event->kind == EVENT_SPAWN && !(agent && agent->generation == event->generation)) {
+        agent = BUMP_NEW(search->bump, sighting_t, 1);
+        wits_map_put(search->bump, &search->by_index, scramble(event->agent), agent);
+        BUMP_PUSH(search->bump, search->all, agent);
+    }
+    if (!agent) return;
+    if (event->kind == EVENT_SPAWN) *agent = (sighting_t){event->agent, event->generation, event->id, .present = true};
+    if (event->kind == EVENT_NAME) agent->name = event->first;
+    if (event->kind == EVENT_DESPAWN) agent->gone = step->number;
+}
+
+static bool take_census(search_t *search) {
+    for (const told_step_t *step = search->first; step <= search->last; step++) {
+        for (uint32_t i = 0; step->is_key && i < search->all.count; i++) search->all.items[i]->present = false;
+        reader_t events = step->events;
+        for (event_t event; wits_read_event(&events, search->program, &event);) {
+            if (event.kind <= EVENT_NAME) see(search, step, &event);
+        }
+        if (events.failed) return false;
+    }
+    return true;
+}
+
+static const char *name_of(search_t *search, const sighting_t *agent) {
+    if (agent->name.size) return wits_bump_text(search->bump, (const char *)agent->name.bytes, agent->name.size);
+    return wits_bump_format(search->bump, "%s#%u", search->program->names[agent->character - 1].name, agent->index);
+}
+
+// Of several with the name, one that is there at the step. One that goes in that very step can still be asked.
+static wits_status find_agent(search_t *search, const char *name, const sighting_t **found, wits_error *error) {
+    unsigned long long step = search->last->number;
+    const sighting_t *gone = NULL;
+    near_miss_t miss = {.written = name};
+    const char *examples = "";
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < search->all.count; i++) {
+        const sighting_t *agent = *found = search->all.items[i];
+        const char *own = name_of(search, agent);
+        bool there = agent->present && (!agent->gone || agent->gone == step);
+        if (!strcmp(own, name) && there) return WITS_OK;
+        if (!strcmp(own, name)) gone = agent;
+        if (there) wits_consider_spelling(&miss, own);
+        if (there && present++ < 8) examples = wits_bump_format(search->bump, "%s%s'%s'", examples, *examples ? ", " : "", own);
+    }
+    if (gone && gone->gone) return FAIL(error, WITS_ERROR_NOT_FOUND, "'%s' was despawned at step %llu", name, (unsigned long long)gone->gone);
+    if (!present) return FAIL(error, WITS_ERROR_NOT_FOUND, "no agent was being recorded at step %llu", step);
+    if (miss.best) return FAIL(error, WITS_ERROR_NOT_FOUND, "there is no agent '%s' at step %llu; did you mean '%s'?", name, step, miss.best);
+    return FAIL(error, WITS_ERROR_NOT_FOUND, "there is no agent '%s' at step %llu; there %s %s%s", name, step, present > 1 ? "are" : "is", examples,
+                present > 8 ? " and more" : "");
+}
+
+// ---- What it did
+
+static void apply(history_t *history, const told_step_t *step, const event_t *event) {
+    decision_t *last = &history->last;
+    *last = (decision_t){event->first.size ? event->first : last->shape, event->second, step->number, last->serial + 1};
+    reader_t shape = last->shape;
+    for (entry_t entry; wits_read_entry(&shape, &history->program, &entry);) {
+        fate_t *fate = &history->fates[entry.statement];
+        bool was_running = fate->mark == MARK_STARTED || fate->mark == MARK_CONTINUED;
+        if (fate->decision.serial != last->serial) {
+            fate->decision = *last;
+            fate->was_running = was_running;
+            fate->mark = MARK_NOTE;
+        }
+        if (entry.mark == MARK_NOTE) continue;
+        if (entry.mark == MARK_STARTED) fate->since = step->number;
+        if (entry.mark == MARK_SUCCEEDED || (entry.mark > MARK_SUCCEEDED && fate->was_running)) {
+            fate->last_end = entry.mark;
+            fate->ended = step->number;
+        }
+        fate->mark = entry.mark;
+    }
+}
+
+static void follow(history_t *history, const search_t *search, const sighting_t *agent) {
+    bool is_ours = false;
+    for (const told_step_t *step = search->first; step <= search->last; step++) {
+        reader_t events = step->events;
+        for (event_t event; wits_read_event(&events, &history->program, &event);) {
+            if (event.agent != agent->index) continue;
+            if (event.kind == EVENT_SPAWN) is_ours = event.generation == agent->generation;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_TUNING)) history->tuning = event.first;
+            if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
+        }
+    }
+}
+
+wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history, wits_error *error) {
+    const told_step_t *steps = recording->steps.items, *end = steps + recording->steps.count;
+    if (steps == end) return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has no whole step in it");
+    if (number < steps->number || number > end[-1].number)
+        return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has steps %llu to %llu", (unsigned long long)steps->number, (unsigned long long)end[-1].number);
+    search_t search = {&recording->bump, &history->program, .last = end - 1};
+    while (search.last->number > number) search.last--;
+    // Statements are numbered by their program, so the story begins where that does.
+    for (search.first = search.last; search.first > steps && search.first[-1].program.bytes == search.last->program.bytes;) search.first--;
+    if (!wits_read_program(search.last->program, search.bump, &history->program) || !take_census(&search))
+        return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");
+
+    const sighting_t *agent;
+    wits_status status = find_agent(&search, name, &agent, error);
+    if (status) return status;
+    history->step = search.last;
+    history->name = name;
+    history->character = &history->program.names[agent->character - 1];
+    history->fates = BUMP_NEW(search.bump, fate_t, history->program.statement_count);
+    follow(history, &search, agent);
+    return WITS_OK;
+}

@@ -1,0 +1,250 @@
+// Putting an agent's last decision into words. Only what was recorded is used: no condition is run again.
+#include "base/status.h"
+#include "trace/history.h"
+#include "world/codec.h"
+
+typedef struct answer_t {
+    history_t history;
+    bump_t *bump;
+    buffer_t *text;
+    bool *mentioned; // by id - 1: parameters that went into a reason that was shown
+} answer_t;
+
+static bool is_current(const answer_t *answer, uint32_t statement) {
+    uint32_t serial = answer->history.fates[statement].decision.serial;
+    return serial && serial == answer->history.last.serial;
+}
+
+static bool is_running(const answer_t *answer, uint32_t statement) {
+    mark_t mark = answer->history.fates[statement].mark;
+    return is_current(answer, statement) && (mark == MARK_STARTED || mark == MARK_CONTINUED);
+}
+
+// ---- One statement
+
+static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *values) {
+    uint32_t used = 0;
+    for (const char *text = phrasing->text;; text++) {
+        size_t length = strcspn(text, SLOT);
+        put_bytes(answer->text, text, length);
+        text += length;
+        if (!*text || used == phrasing->count) break;
+        wits_value value = wits_read_value(values, phrasing->types[used++], answer->bump);
+        wits_print_value(answer->text, &value, answer->history.step->time);
+    }
+    for (uint32_t i = 0; i < phrasing->parameter_count; i++) answer->mentioned[phrasing->parameters[i] - 1] = true;
+}
+
+static void print_notes(answer_t *answer, uint32_t statement, const char *before) {
+    decision_t decision = answer->history.fates[statement].decision;
+    for (entry_t entry; wits_read_entry(&decision.shape, &answer->history.program, &entry);) {
+        if (!entry.phrasing) continue;
+        reader_t values = decision.values;
+        for (uint32_t i = 0; i < entry.phrasing->count; i++) wits_read_value(&decision.values, entry.phrasing->types[i], NULL);
+        if (entry.statement != statement || decision.values.failed) continue;
+        wits_print(answer->text, "%s", before);
+        print_note(answer, entry.phrasing, &values);
+        before = "; ";
+    }
+}
+
+static const char *const ends[] = {[MARK_SUCCEEDED] = "succeeded", [MARK_FAILED] = "failed", [MARK_HALTED] = "halted"};
+
+// The last sibling before it that the decision looked at, or NONE.
+static uint32_t held_up_by(const answer_t *answer, uint32_t statement) {
+    const told_statement_t *all = answer->history.program.statements;
+    uint32_t found = NONE;
+    for (uint32_t sibling = all[statement].parent + 1; all[statement].parent != NONE && sibling < statement; sibling = all[sibling].end) {
+        if (is_current(answer, sibling)) found = sibling;
+    }
+    return found;
+}
+
+static bool has_current_child(const answer_t *answer, uint32_t statement) {
+    const told_statement_t *all = answer->history.program.statements;
+    for (uint32_t child = statement + 1; child < all[statement].end; child = all[child].end) {
+        if (is_current(answer, child)) return true;
+    }
+    return false;
+}
+
+static bool has_notes(const answer_t *answer, uint32_t statement) {
+    reader_t shape = answer->history.fates[statement].decision.shape;
+    for (entry_t entry; wits_read_entry(&shape, &answer->history.program, &entry);) {
+        if (entry.phrasing && entry.statement == statement) return true;
+    }
+    return false;
+}
+
+static void print_current(answer_t *answer, uint32_t statement) {
+    const fate_t *fate = &answer->history.fates[statement];
+    // A node that fails as it starts, with no child to blame, has its notes for a reason, as one that a guard refused does.
+    bool refused = fate->mark == MARK_NOTE ||
+                   (fate->mark == MARK_FAILED && !fate->was_running && !has_current_child(answer, statement) && has_notes(answer, statement));
+    if (is_running(answer, statement))
+        wits_print(answer->text, fate->since ? "running since step %llu" : "running", (unsigned long long)fate->since);
+    else if (!refused)
+        wits_print(answer->text, "%s", ends[fate->mark]);
+    print_notes(answer, statement, refused ? "" : "; ");
+}
+
+static void print_fate(answer_t *answer, uint32_t statement) {
+    const told_statement_t *own = &answer->history.program.statements[statement];
+    const fate_t *fate = &answer->history.fates[statement];
+    uint32_t blocker = *own->waits ? held_up_by(answer, statement) : NONE;
+    bool in_this_run = own->parent != NONE && is_running(answer, own->parent) && fate->decision.step >= answer->history.fates[own->parent].since;
+    if (is_current(answer, statement)) {
+        print_current(answer, statement);
+    } else if (blocker != NONE) {
+        wits_print(answer->text, "%s ", own->waits);
+        wits_print_step(answer->text, &answer->history.program.statements[blocker]);
+    } else if (fate->decision.serial && in_this_run) {
+        wits_print(answer->text, "%s at step %llu", fate->mark >= MARK_SUCCEEDED ? ends[fate->mark] : "passed over", (unsigned long long)fate->decision.step);
+        print_notes(answer, statement, "; ");
+    } else {
+        wits_print(answer->text, "%s", has_current_child(answer, statement) ? "ran" : "not tried");
+    }
+}
+
+static void print_line(answer_t *answer, uint32_t statement, uint32_t indent) {
+    const told_statement_t *own = &answer->history.program.statements[statement];
+    wits_print(answer->text, "%*s", (int)(2 * indent), "");
+    wits_print_step(answer->text, own);
+    wits_print(answer->text, ": ");
+    print_fate(answer, statement);
+    wits_print(answer->text, "\n");
+}
+
+// What the decision looked at, and the siblings that it did not.
+static void print_subtree(answer_t *answer, uint32_t statement) {
+    const told_statement_t *all = answer->history.program.statements;
+    for (uint32_t at = statement; at < all[statement].end; at = has_current_child(answer, at) ? at + 1 : all[at].end)
+        print_line(answer, at, all[at].depth);
+}
+
+// ---- One node
+
+// Whether the words between the dots of `wanted` are the statement's name and, in order, those of some above it.
+static bool is_named(answer_t *answer, uint32_t statement, const char *wanted) {
+    const told_statement_t *all = answer->history.program.statements;
+    size_t end = strlen(wanted);
+    for (uint32_t at = statement; at != NONE; at = all[at].parent) {
+        size_t start = end, length = strlen(all[at].name);
+        while (start && wanted[start - 1] != '.') start--;
+        const char *rank = wanted + start + length;
+        bool same = end - start >= length && !memcmp(wanted + start, all[at].name, length);
+        if (same && start + length < end) {
+            const char *own = wits_bump_format(answer->bump, "#%u", MAX(all[at].rank, 1));
+            same = (strlen(own) == end - start - length && !memcmp(rank, own, strlen(own))) || (end - start - length == 2 && !memcmp(rank, "()", 2));
+        }
+        if (same && !start) return true;
+        if (same) end = start - 1;
+        if (!same && at == statement) return false;
+    }
+    return false;
+}
+
+static void print_ancestors(answer_t *answer, uint32_t statement) {
+    const told_statement_t *own = &answer->history.program.statements[statement];
+    if (own->parent == NONE) return;
+    print_ancestors(answer, own->parent);
+    print_line(answer, own->parent, own->depth - 1);
+}
+
+static void print_node(answer_t *answer, uint32_t statement) {
+    const told_statement_t *own = &answer->history.program.statements[statement];
+    const fate_t *fate = &answer->history.fates[statement];
+    wits_print(answer->text, "\n");
+    wits_print_path(answer->text, &answer->history.program, statement);
+    wits_print(answer->text, ", at %s:%u\n", own->file, own->line);
+    print_ancestors(answer, statement);
+    print_subtree(answer, statement);
+    if (fate->last_end && !is_running(answer, statement))
+        wits_print(answer->text, "It last %s%s at step %llu.\n", fate->last_end == MARK_HALTED ? "was " : "", ends[fate->last_end], (unsigned long long)fate->ended);
+}
+
+static wits_status print_nodes(answer_t *answer, const char *wanted, wits_error *error) {
+    const told_statement_t *all = answer->history.program.statements;
+    uint32_t root = answer->history.character->root, found = 0;
+    near_miss_t miss = {.written = strrchr(wanted, '.') ? strrchr(wanted, '.') + 1 : wanted};
+    for (uint32_t at = root; root != NONE && at < all[root].end; at++) {
+        wits_consider_spelling(&miss, all[at].name);
+        if (!is_named(answer, at, wanted)) continue;
+        print_node(answer, at);
+        found++;
+    }
+    if (found) return WITS_OK;
+    bool helps = miss.best && strcmp(miss.best, wanted) != 0;
+    return FAIL(error, WITS_ERROR_NOT_FOUND, "the tree of %s has no node '%s'%s%s%s", answer->history.character->name, wanted,
+                helps ? "; did you mean '" : "", helps ? miss.best : "", helps ? "'?" : "");
+}
+
+// ---- Parameters
+
+static void print_parameter(answer_t *answer, wits_id id) {
+    const told_program_t *program = &answer->history.program;
+    wits_value value = program->names[id - 1].value;
+    const char *origin = NULL;
+    reader_t tuning = answer->history.tuning;
+    for (wits_id own; tuning.size && (own = read_below(&tuning, program->name_count + 1)) != 0 && !origin;) {
+        wits_value tuned = wits_read_value(&tuning, program->names[own - 1].type, answer->bump);
+        if (own != id) continue;
+        value = tuned;
+        origin = "set by the game for this agent";
+    }
+    const told_name_t *character = answer->history.character;
+    for (uint32_t depth = 0; character && !origin && depth <= MAX_DEPTH; depth++) {
+        for (uint32_t i = character->override_count; i-- && !origin;) {
+            if (character->overrides[i].id != id) continue;
+            value = character->overrides[i].value;
+            origin = character->overrides[i].is_setting ? "from a setting" : wits_bump_format(answer->bump, "from character %s", character->name);
+        }
+        character = character->parent ? &program->names[character->parent - 1] : NULL;
+    }
+    wits_print(answer->text, "  %s = ", program->names[id - 1].name);
+    wits_print_value(answer->text, &value, 0);
+    wits_print(answer->text, ", %s\n", origin ? origin : "as declared");
+}
+
+static wits_status compose(wits_recording *recording, const char *agent, uint64_t step, const char *node, wits_error *error) {
+    answer_t answer = {.bump = &recording->bump, .text = &recording->text};
+    const history_t *history = &answer.history;
+    wits_status status = wits_replay(recording, agent, step, &answer.history, error);
+    if (status) return status;
+    answer.mentioned = BUMP_NEW(answer.bump, bool, history->program.name_count);
+    wits_print(answer.text, "%s (%s) after step %llu, at ", agent, history->character->name, (unsigned long long)history->step->number);
+    wits_print_value(answer.text, &(wits_value){WITS_TYPE_DURATION, .integer = history->step->time}, 0);
+    if (history->character->root == NONE)
+        wits_print(answer.text, ": it runs no behavior");
+    else if (history->last.step != history->step->number && history->last.serial)
+        wits_print(answer.text, ", asleep since its decision at step %llu", (unsigned long long)history->last.step);
+    wits_print(answer.text, "\n");
+    if (node)
+        status = print_nodes(&answer, node, error);
+    else if (history->character->root != NONE)
+        print_subtree(&answer, history->character->root);
+    const char *heading = "Parameters:\n";
+    for (wits_id id = 1; id <= history->program.name_count; id++) {
+        if (!answer.mentioned[id - 1]) continue;
+        wits_print(answer.text, "%s", heading);
+        print_parameter(&answer, id);
+        heading = "";
+    }
+    return status;
+}
+
+wits_status wits_why(wits_recording *recording, const char *agent, uint64_t step, const char *node, const char **text, wits_error *error) {
+    if (!recording || !agent || !text) return FAIL(error, WITS_ERROR_ARGUMENT, "the recording, the agent or the result is null");
+    jmp_buf escape;
+    wits_bump_free(&recording->bump);
+    recording->bump.escape = &escape;
+    recording->text.bytes.count = 0;
+    recording->text.failed = false;
+    *text = "";
+    if (setjmp(escape)) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    wits_status status = compose(recording, agent, step, node, error);
+    if (status) return status;
+    if (!wits_buffer_text(&recording->text)) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    *text = wits_buffer_text(&recording->text);
+    return WITS_OK;
+}

@@ -1,0 +1,154 @@
+// The shadow runner, which records what becomes of each statement and restarts what a reload changed; and notes.
+#include "world/trace.h"
+
+#include "world/codec.h"
+
+const phrasing_t wits_interrupted_phrasing = {.text = "interrupted by a higher priority"};
+const phrasing_t wits_refused_phrasing = {.text = "the game reported a failure"};
+const phrasing_t wits_restarted_phrasing = {.text = "restarted, as its source changed"};
+
+// ---- Notes
+
+static void put_note(notes_t *notes, const place_t *place, uint32_t phrasing) {
+    put_number(&notes->shape, (uint64_t)place->number << MARK_BITS | MARK_NOTE);
+    put_number(&notes->shape, phrasing);
+}
+
+void wits_note(think_t *think, const node_t *node, const phrasing_t *phrasing, const uint32_t *words) {
+    const uint32_t *number = wits_map_get(&think->state->program->phrasing_numbers, scramble((uintptr_t)phrasing));
+    put_note(&think->trace->decision, node->info->place, *number);
+    for (uint32_t i = 0; i < phrasing->count; i++) {
+        uint32_t copy[MAX_VALUE_WORDS]; // the words may be part of a row's struct
+        memcpy(copy, words, phrasing->types[i]->words * sizeof *words);
+        wits_put_value(&think->trace->decision.values, think->state, phrasing->types[i], copy);
+        words += phrasing->types[i]->words;
+    }
+}
+
+// Only the tests that speak for the outcome are kept: of `a and b`, the one that was false, or both.
+static bool test_in_parts(think_t *think, const condition_t *condition) {
+    trace_t *trace = think->trace;
+    uint32_t at = 0;
+    while (at < ENDS_FALSE) {
+        const test_t *test = &condition->tests[at];
+        const phrasing_t *phrasing = think->state->program->phrasings.items[test->phrasing];
+        const uint32_t *registers = evaluate(think, test->code);
+        bool truth = *registers;
+        notes_t *notes = &trace->tests[truth != test->negated];
+        put_note(notes, condition->place, test->phrasing);
+        for (uint32_t i = 0; i + 1 < phrasing->count; i++)
+            wits_put_value(&notes->values, think->state, phrasing->types[i], registers + test->registers[i]);
+        put_number(&notes->values, truth != test->shown_negated);
+        at = test->next[truth];
+    }
+    put_buffer(&trace->decision.shape, &trace->tests[at == ENDS_TRUE].shape);
+    put_buffer(&trace->decision.values, &trace->tests[at == ENDS_TRUE].values);
+    for (uint32_t i = 0; i < 2; i++) trace->tests[i].shape.bytes.count = trace->tests[i].values.bytes.count = 0;
+    return at == ENDS_TRUE;
+}
+
+bool wits_test(think_t *think, const condition_t *condition) {
+    return UNLIKELY(think->trace) ? test_in_parts(think, condition) : *evaluate(think, condition->code);
+}
+
+// ---- Restarts
+
+uint32_t wits_find_restart(const block_t *block, uint32_t lane, const node_t *node) {
+    rows_t rows = block->restarting & lane_bit(lane) ? wits_rows(block, lane, RESTART_TABLE) : (rows_t){0};
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (load_wide((const uint32_t *)rows.items + 2 * (size_t)i) == node->info->identity) return i;
+    }
+    return NONE;
+}
+
+void wits_mark_restart(think_t *think, const node_t *node) {
+    uint32_t *row = add_row(think, RESTART_TABLE);
+    if (row) store_wide(row, node->info->identity);
+    think->block->restarting |= think->bit;
+}
+
+static bool take_restart(think_t *think, const node_t *node) {
+    uint32_t row = wits_find_restart(think->block, think->lane, node);
+    if (row != NONE) remove_row(think, RESTART_TABLE, row);
+    return row != NONE;
+}
+
+// ---- The shadow runner
+
+static void mark(think_t *think, const node_t *node, mark_t what) {
+    if (think->trace && node->info->outermost)
+        put_number(&think->trace->decision.shape, (uint64_t)node->info->place->number << MARK_BITS | what);
+}
+
+static wits_outcome mark_outcome(think_t *think, const node_t *node, wits_outcome outcome, mark_t running) {
+    mark(think, node, outcome == WITS_RUNNING ? running : outcome == WITS_SUCCESS ? MARK_SUCCEEDED : MARK_FAILED);
+    return outcome;
+}
+
+static wits_outcome start_shadow(think_t *think, const node_t *node) {
+    return mark_outcome(think, node, node->info->runner->start(think, node), MARK_STARTED);
+}
+
+static wits_outcome tick_shadow(think_t *think, const node_t *node) {
+    if (!take_restart(think, node)) return mark_outcome(think, node, node->info->runner->tick(think, node), MARK_CONTINUED);
+    explain(think, node, &wits_restarted_phrasing, NULL);
+    // Its `while` has just been tested, and its `when` held when the node that it replaces began.
+    return start_shadow(think, node);
+}
+
+static void halt_shadow(think_t *think, const node_t *node) {
+    if (take_restart(think, node)) return;
+    node->info->runner->halt(think, node);
+    mark(think, node, MARK_HALTED);
+}
+
+const runner_t wits_shadow_runner = {.name = "shadow", start_shadow, tick_shadow, halt_shadow};
+
+// ---- A tick's events
+
+void wits_begin_trace(think_t *think, timeline_t *timeline) {
+    if (!timeline || !(timeline->lanes & think->bit)) return;
+    trace_t *trace = think->trace = think->spare_trace;
+    notes_t *all[] = {&trace->decision, &trace->tests[0], &trace->tests[1]};
+    for (uint32_t i = 0; i < COUNT_OF(all); i++) {
+        all[i]->shape = (buffer_t){timeline->events.allocator, {all[i]->shape.bytes.items, 0, all[i]->shape.bytes.capacity}, false};
+        all[i]->values = (buffer_t){timeline->events.allocator, {all[i]->values.bytes.items, 0, all[i]->values.bytes.capacity}, false};
+    }
+    trace->first_request = think->block->requests.count;
+    // Without guards it also wakes whenever an operand changes, so the values that `why` shows are fresh.
+    think->usable_guards = 0;
+}
+
+void wits_end_trace(think_t *think, timeline_t *timeline) {
+    trace_t *trace = think->trace;
+    if (!trace) return;
+    think->trace = NULL;
+    buffer_t *events = &timeline->events;
+    const notes_t *decision = &trace->decision;
+    uint64_t shape = wits_hash_bytes(0, decision->shape.bytes.items, decision->shape.bytes.count);
+    put_event(timeline, think->index, EVENT_DECISION);
+    put_sized(events, decision->shape.bytes.items, shape == timeline->shapes[think->lane] ? 0 : decision->shape.bytes.count);
+    put_sized(events, decision->values.bytes.items, decision->values.bytes.count);
+    events->failed |= decision->shape.failed || decision->values.failed;
+    timeline->shapes[think->lane] = shape;
+
+    const block_t *block = think->block;
+    for (uint32_t i = trace->first_request; i < block->requests.count; i++) {
+        request_t request = block->requests.items[i];
+        const action_t *action = think->state->program->actions.items[request.action];
+        put_event(timeline, think->index, EVENT_REQUEST);
+        put_number(events, request.kind);
+        put_number(events, action->declared.id);
+        put_number(events, request.serial);
+        if (action->argument_words && carries_arguments(request))
+            wits_put_arguments(events, think->state, action, block->arguments.items + request.arguments);
+    }
+}
+
+void wits_free_trace(trace_t *trace) {
+    notes_t *all[] = {&trace->decision, &trace->tests[0], &trace->tests[1]};
+    for (uint32_t i = 0; i < COUNT_OF(all); i++) {
+        free_buffer(&all[i]->shape);
+        free_buffer(&all[i]->values);
+    }
+}

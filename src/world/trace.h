@@ -1,0 +1,67 @@
+// Tracing: what a recorded agent's tick leaves behind. docs/formats.md gives the layout.
+#ifndef WITS_WORLD_TRACE_H
+#define WITS_WORLD_TRACE_H
+
+#include "base/buffer.h"
+#include "world/node.h"
+
+typedef enum event_kind_t {
+    EVENT_SPAWN = 1,
+    EVENT_DESPAWN = 2,
+    EVENT_NAME = 3,
+    EVENT_VALUE = 4,
+    EVENT_TUNING = 5,
+    EVENT_DECISION = 6,
+    EVENT_REQUEST = 7,
+    EVENT_RESULT = 8,
+    EVENT_POSITION = 9,
+    EVENT_PATH = 10,
+} event_kind_t;
+
+// An entry of a decision: what became of a statement, or a note on one.
+typedef enum mark_t { MARK_NOTE, MARK_STARTED, MARK_CONTINUED, MARK_SUCCEEDED, MARK_FAILED, MARK_HALTED } mark_t;
+
+enum { EVENT_BITS = 5, MARK_BITS = 3 };
+
+// A block's events since the last step.
+typedef struct timeline_t {
+    uint64_t lanes; // those that are recorded
+    buffer_t events;
+    uint64_t shapes[LANES]; // a hash of each one's last
+} timeline_t;
+
+static inline void put_event(timeline_t *timeline, uint32_t index, event_kind_t kind) {
+    put_number(&timeline->events, (uint64_t)index << EVENT_BITS | kind);
+}
+
+// The entries of a decision, and apart from them their values. From tick to tick it is mostly the values that change,
+// and then only they are stored.
+typedef struct notes_t {
+    buffer_t shape, values;
+} notes_t;
+
+typedef struct trace_t {
+    notes_t decision;
+    notes_t tests[2]; // of the condition at hand: those that speak for false, and for true
+    uint32_t first_request;
+} trace_t;
+
+// A part of a condition with no `and`, `or` or `not` in it.
+typedef struct test_t {
+    const code_t *code;
+    uint32_t next[2]; // by its value: the test that follows, or one of the ends below
+    uint32_t phrasing;
+    uint32_t registers[MAX_SLOTS]; // where the code leaves each value that is shown; the truth is last
+    bool negated;                  // by the `not`s around it
+    bool shown_negated;            // it is written with !=
+} test_t;
+
+#define ENDS_FALSE (NONE - 1)
+#define ENDS_TRUE NONE
+
+// These two bracket a tick on shadow nodes. `timeline` may be null, and the agent need not be one that it records.
+void wits_begin_trace(think_t *think, timeline_t *timeline);
+void wits_end_trace(think_t *think, timeline_t *timeline);
+void wits_free_trace(trace_t *trace);
+
+#endif

@@ -1,0 +1,54 @@
+// The scratch memory of a world, which is sized for its program.
+#include "world/world.h"
+
+// Enough for a few hundred requests of the usual kind to be read at a time.
+enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
+
+// One piece, with a margin, so that no two threads write the same cache line.
+static think_t *make_thinker(workspace_t *work, const state_t *state) {
+    const wits_program *program = state->program;
+    size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
+    size_t bytes = sizeof(think_t) + sizeof(trace_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
+    think_t *think = (think_t *)(BUMP_NEW(&work->bump, char, bytes + 2 * CACHE_LINE) + CACHE_LINE);
+    think->state = state;
+    think->bindings = work->bindings;
+    think->spare_trace = (trace_t *)(think + 1);
+    think->values = (wits_value *)(think->spare_trace + 1);
+    think->spare_frames = (uint32_t *)(think->values + program->value_count);
+    think->tuned_parameters = think->spare_frames + program->frame_words;
+    think->machine.registers = think->tuned_parameters + program->parameter_words;
+    return think;
+}
+
+static uint32_t longest_list(variable_t *const *variables, uint32_t count) {
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (variables[i]->declared.type->item) longest = MAX(longest, variables[i]->declared.type->count);
+    }
+    return longest;
+}
+
+static void fill(workspace_t *work, const state_t *state, uint32_t threads) {
+    const wits_program *program = state->program;
+    work->bindings = BUMP_NEW(&work->bump, binding_t, program->actions.count);
+    work->thinkers = BUMP_NEW(&work->bump, think_t *, threads);
+    for (uint32_t i = 0; i < threads; i++) work->thinkers[i] = make_thinker(work, state);
+    work->request_value_count = program->value_count ? MAX(program->value_count, USUAL_REQUEST_VALUES) : 0;
+    work->request_values = BUMP_NEW(&work->bump, wits_value, work->request_value_count);
+    uint32_t in_variables = longest_list(program->variables.items, program->variables.count);
+    uint32_t in_parameters = longest_list(program->parameters.items, program->parameters.count);
+    work->list_values = BUMP_NEW(&work->bump, wits_value, MAX(in_variables, in_parameters));
+}
+
+bool wits_make_workspace(workspace_t *work, const state_t *state, uint32_t threads) {
+    jmp_buf escape;
+    *work = (workspace_t){.bump = {.allocator = &state->allocator, .escape = &escape}};
+    if (setjmp(escape)) return false;
+    fill(work, state, threads);
+    return true;
+}
+
+void wits_free_workspace(workspace_t *work, uint32_t threads) {
+    for (uint32_t i = 0; work->thinkers && i < threads && work->thinkers[i]; i++) wits_free_trace(work->thinkers[i]->spare_trace);
+    wits_bump_free(&work->bump);
+}
