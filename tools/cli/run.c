@@ -3,15 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "files.h"
 #include "picture.h"
 #include "stage.h"
 
 typedef struct run_t {
-    uint64_t seed, steps, threads;
-    bool no_sleep, no_simd, json;
+    play_desc_t play;
+    uint64_t seed, threads;
+    bool json;
     const char *picture;
 } run_t;
 
@@ -76,15 +76,14 @@ static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena
 
 static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     arena_desc_t desc = {.scenario = stage->scenario, .map = stage->map, .seed = run->seed, .jobs = jobs};
-    if (run->no_sleep) desc.world_flags |= WITS_WORLD_NO_SLEEP;
-    if (run->no_simd) desc.world_flags |= WITS_WORLD_NO_SIMD;
+    desc.world_flags = world_flags_of(&run->play);
     arena_t *arena;
     wits_error error;
     trails_t trails = {0};
     wits_status failure = arena_create(&desc, &arena, &error);
     for (uint64_t step = 0; !failure; step++) {
         if (run->picture) extend_trails(&trails, arena);
-        if (step == run->steps || arena_outcome(arena) != ARENA_PLAYING) break;
+        if (step == run->play.steps || arena_outcome(arena) != ARENA_PLAYING) break;
         failure = arena_step(arena, &error);
     }
     int status = failure ? complain("%s", error.message) : conclude(run, stage, arena, &trails);
@@ -103,23 +102,17 @@ static int play_on_threads(const run_t *run, const stage_t *stage) {
 }
 
 int run_command(int count, char **words) {
-    run_t run = {.seed = 1, .steps = UINT64_MAX, .threads = 1};
+    run_t run = {.seed = 1, .play.steps = UINT64_MAX, .threads = 1};
     word_list_t operands, settings = {0};
-    stage_desc_t desc = {.settings = &settings, .scale = 1};
-    const char *up = "y";
+    stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
     const option_t options[] = {
-        {"level", 0, "MESH", "play on this mesh or baked navmesh, not the scenario's own", .text = &desc.level},
-        {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &desc.scale,
-         .least = 1e-9},
-        {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &up},
+        STAGE_OPTIONS(desc),
         {"seed", 0, "N", "the same seed plays the same match (default 1)", .whole = &run.seed},
-        {"steps", 0, "N", "stop after at most N steps; there are 40 in a second", .whole = &run.steps},
         {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins red. or blue.", .texts = &settings},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
         {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
-        {"no-sleep", 0, NULL, "tick every agent in every step", .flag = &run.no_sleep},
-        {"no-simd", 0, NULL, "test conditions one agent at a time", .flag = &run.no_simd},
+        PLAY_OPTIONS(run.play),
         {0},
     };
     const usage_t usage = {"run", "DIR",
@@ -133,10 +126,9 @@ int run_command(int count, char **words) {
                            options};
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
-    if (strcasecmp(up, "y") != 0 && strcasecmp(up, "z") != 0) return misused("run", "--up takes y or z, not '%s'", up);
+    if (check_stage_options("run", &desc)) return EXIT_USAGE;
     if (run.picture && !has_extension(run.picture, ".svg"))
         return misused("run", "the picture is an SVG file, so call it NAME.svg, not '%s'", run.picture);
-    desc.up = strcasecmp(up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
     desc.path = operands.items[0];
 
     stage_t stage;

@@ -10,8 +10,35 @@ typedef struct stage_desc_t {
     const word_list_t *settings;
     const char *level; // null for the scenario's own
     float scale;
-    uint32_t up;
+    const char *up; // "y" or "z"
+    bool quiet;     // leaves out warnings
 } stage_desc_t;
+
+// How each match is played.
+typedef struct play_desc_t {
+    uint64_t steps;
+    bool no_sleep, no_simd;
+} play_desc_t;
+
+// Rows for the option table of each command that plays matches.
+// clang-format off
+#define STAGE_OPTIONS(desc)                                                                                        \
+    {"level", 0, "MESH", "play on this mesh or baked navmesh, not the scenario's own", .text = &(desc).level},     \
+    {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &(desc).scale,    \
+     .least = 1e-9},                                                                                               \
+    {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &(desc).up}
+#define PLAY_OPTIONS(desc)                                                                                         \
+    {"steps", 0, "N", "stop after at most N steps; there are 40 in a second", .whole = &(desc).steps},             \
+    {"no-sleep", 0, NULL, "tick every agent in every step", .flag = &(desc).no_sleep},                             \
+    {"no-simd", 0, NULL, "test conditions one agent at a time", .flag = &(desc).no_simd}
+// clang-format on
+
+// Returns the exit status, having complained unless it is EXIT_OK.
+int check_stage_options(const char *command, const stage_desc_t *desc);
+
+static inline uint32_t world_flags_of(const play_desc_t *desc) {
+    return (desc->no_sleep ? WITS_WORLD_NO_SLEEP : 0u) | (desc->no_simd ? WITS_WORLD_NO_SIMD : 0u);
+}
 
 typedef struct stage_t {
     wits_program *program;
@@ -24,5 +51,9 @@ typedef struct stage_t {
 // Complains for itself when it fails. Close the stage either way.
 bool open_stage(const stage_desc_t *desc, stage_t *stage);
 void close_stage(stage_t *stage);
+
+// The two halves of open_stage, for stages that share a map. The first goes as far as the level's path.
+bool open_scenario(const stage_desc_t *desc, stage_t *stage);
+bool open_map(const stage_desc_t *desc, stage_t *stage);
 
 #endif
