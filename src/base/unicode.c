@@ -33,9 +33,8 @@ uint32_t wits_utf8_encode(char *text, uint32_t character) {
     return length;
 }
 
-// Where the high byte of each UTF-16 unit is, 0 or 1, or -1 for UTF-8. Without a mark, the zero half of an ASCII first
-// character tells.
-static int utf16_high_byte(const uint8_t *bytes, size_t size) {
+// Without a mark, the zero half of an ASCII first character tells.
+int wits_utf16_high_byte(const uint8_t *bytes, size_t size) {
     if (size < 2) return -1;
     if (bytes[0] == 0xFF && bytes[1] == 0xFE) return 1;
     if (bytes[0] == 0xFE && bytes[1] == 0xFF) return 0;
@@ -58,7 +57,7 @@ static size_t from_utf16(char *text, const uint8_t *bytes, size_t size, size_t h
 }
 
 size_t wits_plain_text(char *text, const void *bytes, size_t size) {
-    int high = utf16_high_byte(bytes, size);
+    int high = wits_utf16_high_byte(bytes, size);
     if (high >= 0)
         size = from_utf16(text, bytes, size, (size_t)high);
     else
