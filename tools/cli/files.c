@@ -1,4 +1,5 @@
 // Reading and writing whole files.
+#define _XOPEN_SOURCE 700 // for realpath
 #include "files.h"
 
 #include <errno.h>
@@ -36,26 +37,50 @@ char *read_file(const char *path, size_t *size) {
     return bytes;
 }
 
-static bool write_whole(const char *path, const void *bytes, size_t size, bool to_disk) {
+// `old` is the file that this one will replace, or null.
+static bool write_whole(const char *path, const void *bytes, size_t size, bool to_disk, const struct stat *old) {
     FILE *file = fopen(path, "wb");
     if (!file) return false;
+    // As far as the user's rights and the file system allow.
+    if (old && fchown(fileno(file), old->st_uid, old->st_gid) != 0) (void)!fchown(fileno(file), (uid_t)-1, old->st_gid);
+    if (old) fchmod(fileno(file), old->st_mode & 07777);
     bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && (!to_disk || fsync(fileno(file)) == 0);
     return fclose(file) == 0 && written;
+}
+
+// The file that a path leads to, through any links. The caller frees it.
+static char *target_of(const char *path) {
+    char *target = realpath(path, NULL);
+    return target ? target : format_text("%s", path);
 }
 
 bool write_file(const char *path, const void *bytes, size_t size) {
     // A rename would replace a device or a pipe rather than write to it.
     struct stat found;
-    bool special = stat(path, &found) == 0 && !S_ISREG(found.st_mode);
-    char *beside = format_text("%s.%ld.tmp", path, (long)getpid());
-    bool written = special ? write_whole(path, bytes, size, false)
-                           : write_whole(beside, bytes, size, true) && rename(beside, path) == 0;
+    bool exists = stat(path, &found) == 0, special = exists && !S_ISREG(found.st_mode);
+    char *target = target_of(path), *beside = format_text("%s.%ld.tmp", target, (long)getpid());
+    bool written = special ? write_whole(path, bytes, size, false, NULL)
+                           : write_whole(beside, bytes, size, true, exists ? &found : NULL) && !rename(beside, target);
     if (!written) {
         complain("cannot write %s: %s", path, strerror(errno));
         remove(beside);
     }
+    free(target);
     free(beside);
     return written;
+}
+
+bool check_writable(const char *path) {
+    if (!*path) return !complain("cannot write a file that has no name");
+    struct stat found;
+    if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
+        return !S_ISDIR(found.st_mode) || !complain("cannot write %s: %s", path, strerror(EISDIR));
+    char *target = target_of(path), *slash = strrchr(target, '/');
+    if (slash) slash[1] = 0;
+    bool writable = access(slash ? target : ".", W_OK | X_OK) == 0;
+    if (!writable) complain("cannot write %s: %s", path, strerror(errno));
+    free(target);
+    return writable;
 }
 
 bool has_extension(const char *path, const char *extension) {

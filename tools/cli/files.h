@@ -7,8 +7,11 @@
 // The file's bytes, with a zero after them, for the caller to free; or null.
 char *read_file(const char *path, size_t *size);
 
-// Writes beside the target and renames, so a failure or a crash keeps the old file.
+// Writes beside the target and renames, so a failure or a crash keeps the old file. The new one has the old one's
+// permissions, and a symbolic link to it stays a link.
 bool write_file(const char *path, const void *bytes, size_t size);
+// Whether write_file is likely to succeed. Ask before long work.
+bool check_writable(const char *path);
 
 // Whether the name ends in the extension (".wits"), in any letter case.
 bool has_extension(const char *path, const char *extension);
