@@ -13,6 +13,7 @@ enum { EXIT_OK = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 // Each takes the words after its name, and returns the exit status.
 int bake_command(int count, char **words);
 int check_command(int count, char **words);
+int fmt_command(int count, char **words);
 int path_command(int count, char **words);
 int run_command(int count, char **words);
 

@@ -11,6 +11,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"check", check_command, "compile .wits files and print their errors"},
+    {"fmt", fmt_command, "indent and space .wits files"},
     {"run", run_command, "play a scenario in the arena, and say who won"},
     {"bake", bake_command, "build a navmesh from a level's mesh"},
     {"path", path_command, "find the shortest paths between pairs of points on a navmesh"},
