@@ -16,6 +16,7 @@ int check_command(int count, char **words);
 int fmt_command(int count, char **words);
 int path_command(int count, char **words);
 int run_command(int count, char **words);
+int sweep_command(int count, char **words);
 
 // Prints "wits: ..." on standard error. Returns EXIT_BAD_INPUT.
 int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,0 +1,161 @@
+// `wits sweep`: reads the options, and finds every mistake that it can before the first match is played.
+#include "sweep.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/parallel.h"
+#include "files.h"
+#include "sources.h"
+
+// Returns the text after it, or null.
+static const char *read_seed(const char *text, uint64_t *seed) {
+    if (!isdigit((unsigned char)*text)) return NULL;
+    char *end;
+    errno = 0;
+    *seed = strtoull(text, &end, 10);
+    return errno ? NULL : end;
+}
+
+static int read_seeds(const char *text, sweep_t *sweep) {
+    uint64_t last = 0;
+    const char *rest = read_seed(text, &sweep->first_seed);
+    rest = rest && !strncmp(rest, "..", 2) ? read_seed(rest + 2, &last) : NULL;
+    if (!rest || *rest)
+        return misused("sweep", "--seeds takes the first seed and the last, such as 1..100, not '%s'", text);
+    if (last < sweep->first_seed) return misused("sweep", "--seeds %s runs backward; put the smaller seed first", text);
+    uint32_t cells = sweep->grid.cell_count;
+    if (last - sweep->first_seed >= MAX_RUNS / cells)
+        return misused("sweep", "--seeds %s is too many: a sweep plays at most %d matches, so here %u seeds", text,
+                       MAX_RUNS, MAX_RUNS / cells);
+    sweep->seed_count = (uint32_t)(last - sweep->first_seed) + 1;
+    sweep->run_count = sweep->seed_count * cells;
+    return EXIT_OK;
+}
+
+static bool accepts_setting(const char *path, const char *setting) {
+    project_t *project = find_projects(&path, 1);
+    wits_program *program = NULL;
+    wits_diagnostics *diagnostics = NULL;
+    if (project) compile_project(project, &(word_list_t){{setting}, 1}, &program, &diagnostics);
+    bool accepted = program != NULL;
+    wits_diagnostics_destroy(diagnostics);
+    wits_program_destroy(program);
+    free_projects(project);
+    return accepted;
+}
+
+// `spread=0,5` may have been meant as a half, but `size=4,8` cannot. The compiler knows which is which.
+static void note_decimal_commas(const grid_t *grid, const stage_desc_t *desc) {
+    for (uint32_t i = 0; i < grid->axis_count; i++) {
+        const axis_t *axis = &grid->axes[i];
+        char *decimal = as_one_decimal(axis, desc->settings->items[i]);
+        if (decimal && accepts_setting(desc->path, decimal))
+            complain("note: --set %s is two values, %s and %s; for one, write %s", desc->settings->items[i],
+                     value_in_cell(axis, 0), value_in_cell(axis, axis->stride), decimal);
+        free(decimal);
+    }
+}
+
+// The source is compiled alone first, so that its own errors are not blamed on a cell.
+static bool check_source(const stage_desc_t *desc) {
+    wits_program *program = load_program(desc->path, NULL);
+    wits_program_destroy(program);
+    return program != NULL;
+}
+
+static bool open_scenarios(sweep_t *sweep, const stage_desc_t *common) {
+    word_list_t settings;
+    stage_desc_t desc = *common;
+    desc.settings = &settings;
+    for (uint32_t i = 0; i < sweep->grid.cell_count; i++) {
+        settings_of_cell(&sweep->grid, i, &settings);
+        desc.quiet = i > 0;
+        if (!open_scenario(&desc, &sweep->cells[i].stage)) {
+            char *cell = describe_cell(&sweep->grid, i);
+            if (*cell) complain("no match was played, as the combination %s fails", cell);
+            free(cell);
+            return false;
+        }
+        if (desc.level && strcmp(arena_scenario_level(sweep->cells[i].stage.scenario),
+                                 arena_scenario_level(sweep->cells[0].stage.scenario)) != 0)
+            return !complain("--level would replace each of the levels that --set names; leave it out");
+    }
+    return true;
+}
+
+static bool open_maps(sweep_t *sweep, const stage_desc_t *desc) {
+    for (cell_t *cell = sweep->cells; cell < sweep->cells + sweep->grid.cell_count; cell++) {
+        const cell_t *first = sweep->cells;
+        while (strcmp(first->stage.level, cell->stage.level) != 0) first++;
+        if (first == cell && !open_map(desc, &cell->stage)) return false;
+        cell->map = first->stage.map;
+    }
+    return true;
+}
+
+static bool open_sweep(sweep_t *sweep, const stage_desc_t *desc) {
+    sweep->cells = must_allocate(sweep->grid.cell_count, sizeof *sweep->cells);
+    sweep->results = must_allocate(sweep->run_count, sizeof *sweep->results);
+    if (!check_source(desc)) return false;
+    note_decimal_commas(&sweep->grid, desc);
+    return open_scenarios(sweep, desc) && open_maps(sweep, desc);
+}
+
+static void close_sweep(sweep_t *sweep) {
+    for (uint32_t i = 0; sweep->cells && i < sweep->grid.cell_count; i++) close_stage(&sweep->cells[i].stage);
+    free(sweep->cells);
+    free(sweep->results);
+    free_grid(&sweep->grid);
+}
+
+// A file that cannot be written after all does not cost the summary too.
+static int report(const sweep_t *sweep, const char *csv, bool json) {
+    bool written = !csv || write_sweep_csv(sweep, csv);
+    int status = json ? print_sweep_json(sweep) : print_sweep_table(sweep);
+    return written ? status : EXIT_BAD_INPUT;
+}
+
+int sweep_command(int count, char **words) {
+    sweep_t sweep = {.play.steps = UINT64_MAX};
+    word_list_t operands, settings = {0};
+    stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
+    const char *seeds = NULL, *csv = NULL;
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t threads = (uint64_t)CLAMP(cores, 1, MAX_THREADS);
+    bool json = false;
+    const option_t options[] = {
+        {"seeds", 0, "A..B", "play every seed from A to B", .required = true, .text = &seeds},
+        {"set", 0, "NAME=A,B,...", "change a parameter, and try each of its values", .texts = &settings},
+        {"csv", 0, "FILE", "write one row for each match", .text = &csv},
+        {"json", 0, NULL, "print runs, wins, metrics and cells as JSON", .flag = &json},
+        {"threads", 0, "N", "play N matches at a time (default: one for each core)", .whole = &threads, .least = 1,
+         .most = MAX_THREADS},
+        STAGE_OPTIONS(desc),
+        PLAY_OPTIONS(sweep.play),
+        {0},
+    };
+    const usage_t usage = {"sweep", "DIR",
+                           "Plays the scenario in DIR once for each seed and each combination of --set values, and\n"
+                           "prints win rates and means with 95% confidence intervals. Each match is the one that\n"
+                           "'wits run' plays, on any number of threads.\n\n"
+                           "Commas separate values, so 0,5 is two values and a half is 0.5. Commas in brackets do\n"
+                           "not. A text with a comma goes in double quotes, which the shell must be made to keep:\n"
+                           "--set 'cry=\"Halt, you\",Stop'.\n",
+                           "  wits sweep examples/skirmish --seeds 1..200\n"
+                           "  wits sweep examples/skirmish --seeds 1..50 --set blue.size=4,8,12 --csv runs.csv\n",
+                           options};
+    int status;
+    if (!parse_options(&usage, count, words, &operands, &status)) return status;
+    desc.path = operands.items[0];
+    if (check_stage_options("sweep", &desc) || read_grid(&settings, &sweep.grid) || read_seeds(seeds, &sweep))
+        status = EXIT_USAGE;
+    else if ((csv && !check_writable(csv)) || !open_sweep(&sweep, &desc) || !play_sweep(&sweep, (uint32_t)threads))
+        status = EXIT_BAD_INPUT;
+    else
+        status = report(&sweep, csv, json);
+    close_sweep(&sweep);
+    return status;
+}

@@ -1,0 +1,52 @@
+// A sweep: one match for each seed in each cell of a grid.
+//
+// Runs are numbered cell by cell. A run's result depends on its number alone and is plain data, and every report reads
+// the results in that order. So it does not matter where a run is played, or when.
+#ifndef WITS_CLI_SWEEP_H
+#define WITS_CLI_SWEEP_H
+
+#include "grid.h"
+#include "stage.h"
+
+enum { MAX_RUNS = 1000000, NO_WINNER = ARENA_TEAMS };
+
+typedef struct result_t {
+    uint64_t steps, hash;
+    uint32_t winner; // a team's index, or NO_WINNER
+    double metrics[ARENA_MAX_METRICS];
+} result_t;
+
+typedef struct cell_t {
+    stage_t stage;          // it has a map only if no earlier cell has the same level
+    const arena_map_t *map; // its own, or that cell's
+} cell_t;
+
+typedef struct sweep_t {
+    grid_t grid;
+    play_desc_t play;
+    uint64_t first_seed;
+    uint32_t seed_count, run_count;
+    cell_t *cells;
+    arena_report_t names; // of the teams and the metrics, which are the same in every match
+    result_t *results;    // one for each run
+} sweep_t;
+
+static inline uint32_t cell_of_run(const sweep_t *sweep, uint32_t run) {
+    return run / sweep->seed_count;
+}
+
+static inline uint64_t seed_of_run(const sweep_t *sweep, uint32_t run) {
+    return sweep->first_seed + run % sweep->seed_count;
+}
+
+// Fills in the names and the results. Complains for itself when it fails.
+bool play_sweep(sweep_t *sweep, uint32_t threads);
+
+// These two return the exit status.
+int print_sweep_table(const sweep_t *sweep);
+int print_sweep_json(const sweep_t *sweep);
+
+// Complains for itself when it fails.
+bool write_sweep_csv(const sweep_t *sweep, const char *path);
+
+#endif
