@@ -30,11 +30,12 @@ function(wits_source target)
   endif()
 endfunction()
 
-# Makes FILE.inc, the bytes of a file as the items of a C array, for the target to include.
+# Makes NAME.inc, the bytes of the file FOLDER/NAME as the items of a C array, for the target to include.
 function(wits_embed target file)
+  cmake_path(GET file FILENAME name)
   file(READ ${file} bytes HEX)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes ${bytes})
-  file(CONFIGURE OUTPUT embedded/${file}.inc CONTENT "${bytes}\n")
+  file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "${bytes}\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()

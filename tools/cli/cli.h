@@ -14,6 +14,7 @@ enum { EXIT_OK = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 int bake_command(int count, char **words);
 int check_command(int count, char **words);
 int fmt_command(int count, char **words);
+int new_command(int count, char **words);
 int path_command(int count, char **words);
 int run_command(int count, char **words);
 int sweep_command(int count, char **words);

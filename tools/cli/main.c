@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int count, char **words);
     const char *summary;
 } commands[] = {
+    {"new", new_command, "make a starter project"},
     {"check", check_command, "compile .wits files and print their errors"},
     {"fmt", fmt_command, "indent and space .wits files"},
     {"run", run_command, "play a scenario in the arena, and say who won"},
