@@ -34,9 +34,11 @@ static void start(match_t *match, body_t *body, const wits_request *request) {
     }
 }
 
-static void cancel(body_t *body, wits_ticket ticket) {
+static void cancel(match_t *match, body_t *body, wits_ticket ticket) {
     for (uint32_t limb = 0; limb < LIMB_COUNT; limb++) {
-        if (body->tickets[limb] == ticket) body->tickets[limb] = 0;
+        if (body->tickets[limb] != ticket) continue;
+        body->tickets[limb] = 0;
+        if (limb == LEGS) arena_record_route(match, body);
     }
 }
 
@@ -47,7 +49,7 @@ void arena_take_requests(match_t *match) {
         for (const wits_request *request = requests; request < requests + count; request++) {
             body_t *body = body_of(match, request->entity);
             if (body && request->kind == WITS_REQUEST_START) start(match, body, request);
-            if (body && request->kind == WITS_REQUEST_CANCEL) cancel(body, request->ticket);
+            if (body && request->kind == WITS_REQUEST_CANCEL) cancel(match, body, request->ticket);
         }
     }
 }

@@ -46,3 +46,14 @@ void arena_write_facts(match_t *match) {
         note_status(match, write_batch(match, match->scenario->facts[i], fact->type, count));
     }
 }
+
+// This does nothing unless the world is being recorded.
+void arena_record_bodies(match_t *match) {
+    wits_vec3 *positions = match->batch_values;
+    uint32_t count = 0;
+    FOR_EACH_LIVING (body, match->state) {
+        positions[count] = body->facts.position;
+        match->batch_agents[count++] = body->agent;
+    }
+    note_status(match, wits_record_positions(match->world, match->batch_agents, positions, count));
+}

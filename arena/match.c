@@ -27,7 +27,7 @@ static wits_status explain(const match_t *match, wits_error *error) {
     return FAILURE(error, match->status, "%s", *cause ? cause : wits_status_text(match->status));
 }
 
-static void spawn_body(match_t *match, uint32_t team, wits_nav_point base, uint64_t seed) {
+static void spawn_body(match_t *match, uint32_t team, uint32_t number, wits_nav_point base, uint64_t seed) {
     const arena_map_t *map = match->map;
     const rules_t *rules = &match->scenario->rules[team];
     body_t *body = &match->state->bodies[match->state->body_count++];
@@ -50,6 +50,9 @@ static void spawn_body(match_t *match, uint32_t team, wits_nav_point base, uint6
     };
     wits_entity entity = entity_of(match, body);
     note_status(match, wits_spawn(match->world, match->scenario->characters[team], &entity, &body->agent, 1));
+    char name[32];
+    snprintf(name, sizeof name, "%s%u", arena_team_names[team], number);
+    if (body->agent) note_status(match, wits_set_name(match->world, body->agent, name));
 }
 
 // No level is quite even, so a coin decides who gets which end.
@@ -57,7 +60,8 @@ static void spawn_teams(match_t *match, uint64_t random) {
     uint32_t first_base = roll_below(&random, ARENA_TEAMS);
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         for (int32_t i = 0; i < match->scenario->rules[team].size; i++)
-            spawn_body(match, team, match->map->bases[(first_base + team) % ARENA_TEAMS], wits_random(&random));
+            spawn_body(match, team, (uint32_t)i + 1, match->map->bases[(first_base + team) % ARENA_TEAMS],
+                       wits_random(&random));
     }
 }
 
@@ -123,6 +127,7 @@ wits_status arena_step(arena_t *arena, wits_error *error) {
     arena_look(match);
     arena_notice_places(match);
     arena_write_facts(match);
+    arena_record_bodies(match);
     note_status(match, wits_step(match->world, ARENA_STEP));
     arena_take_requests(match);
 

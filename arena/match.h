@@ -4,6 +4,7 @@
 
 #include "map.h"
 #include "scenario.h"
+#include "wits/record.h"
 
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
@@ -122,6 +123,7 @@ void arena_finish(match_t *match, body_t *body, limb_t limb, wits_outcome outcom
 
 // facts.c
 void arena_write_facts(match_t *match);
+void arena_record_bodies(match_t *match);
 
 // senses.c
 bool arena_can_see(const match_t *match, const body_t *body, wits_vec3 position);
@@ -131,6 +133,8 @@ void arena_listen(match_t *match);
 // movement.c
 void arena_start_go(match_t *match, body_t *body, const wits_request *request);
 void arena_start_face(match_t *match, body_t *body, const wits_request *request);
+// Tells the recorder, if there is one, where the body means to go.
+void arena_record_route(match_t *match, const body_t *body);
 void arena_turn_bodies(match_t *match);
 void arena_move_bodies(match_t *match);
 

@@ -8,6 +8,15 @@
 // A shorter offset has no direction.
 #define NO_DISTANCE 1e-3f
 
+void arena_record_route(match_t *match, const body_t *body) {
+    const route_t *route = &body->route;
+    wits_vec3 points[ROUTE_LENGTH];
+    uint32_t count = 0;
+    for (uint32_t i = route->next; body->tickets[LEGS] && i < route->count; i++)
+        points[count++] = route->waypoints[i].position;
+    note_status(match, wits_record_path(match->world, body->agent, points, count));
+}
+
 static bool plan_route(match_t *match, body_t *body) {
     route_t *route = &body->route;
     wits_nav_path path = {.size = sizeof path};
@@ -19,6 +28,7 @@ static bool plan_route(match_t *match, body_t *body) {
     route->count = route->reaches_goal ? path.count - 1 : ROUTE_LENGTH;
     route->next = 0;
     memcpy(route->waypoints, path.waypoints + 1, route->count * sizeof *route->waypoints);
+    arena_record_route(match, body);
     return true;
 }
 
@@ -36,11 +46,13 @@ void arena_start_go(match_t *match, body_t *body, const wits_request *request) {
 
 static void walk(match_t *match, body_t *body) {
     route_t *route = &body->route;
+    uint32_t heading_for = route->next;
     float stride = rules_of(match, body)->speed * STEP_SECONDS;
     note_status(match,
                 wits_nav_follow(match->query, &body->ground, route->waypoints, route->count, &route->next, stride));
     body->record.walked += distance_between(body->facts.position, body->ground.position);
     body->facts.position = body->ground.position;
+    if (route->next != heading_for) arena_record_route(match, body);
     if (route->next < route->count) return;
     if (route->reaches_goal)
         arena_finish(match, body, LEGS, WITS_SUCCESS);

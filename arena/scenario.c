@@ -69,6 +69,7 @@ static wits_status bind_names(arena_scenario_t *scenario, wits_error *error) {
     wits_status status = WITS_OK;
     wits_info info = {.size = sizeof info};
     for (wits_id id = 1; !status && wits_inspect(scenario->program, id, &info) == WITS_OK; id++) {
+        if (info.is_removed) continue;
         if (info.kind == WITS_KIND_FACT) status = bind_fact(scenario, id, &info, error);
         if (info.kind == WITS_KIND_ACTION) status = bind_action(scenario, id, &info, error);
         if (info.kind == WITS_KIND_CONDITION)
@@ -103,7 +104,8 @@ const char *arena_scenario_level(const arena_scenario_t *scenario) {
 const char *arena_scenario_unknown_fact(const arena_scenario_t *scenario, uint32_t index) {
     wits_info info = {.size = sizeof info};
     for (wits_id id = 1; wits_inspect(scenario->program, id, &info) == WITS_OK; id++) {
-        if (info.kind == WITS_KIND_FACT && fact_named(info.name) == FACT_COUNT && index-- == 0) return info.name;
+        bool only_the_games = info.kind == WITS_KIND_FACT && !info.is_writable && !info.is_removed;
+        if (only_the_games && fact_named(info.name) == FACT_COUNT && index-- == 0) return info.name;
     }
     return NULL;
 }

@@ -212,7 +212,8 @@ enum {
     WITS_REQUEST_CANCEL = 2,  // stop the action with this ticket
     WITS_REQUEST_INSTANT = 3, // do this now; there is no ticket
     WITS_REQUEST_DROPPED = 4, // a notice: the game finished this ticket, but its branch was halted before it was heard
-    WITS_REQUEST_RESUME = 5,  // after a load: this action was running, so go on with it or begin it, and finish its ticket
+    WITS_REQUEST_RESUME =
+        5, // after a load: this action was running, so go on with it or begin it, and finish its ticket
 };
 
 typedef struct wits_request {
@@ -221,8 +222,8 @@ typedef struct wits_request {
     wits_agent agent;
     wits_entity entity; // as given to wits_spawn
     wits_ticket ticket;
-    // For a start, an instant or a resume: all of the action's arguments, in the declared order. They last until the next
-    // wits_read_requests.
+    // For a start, an instant or a resume: all of the action's arguments, in the declared order. They last until the
+    // next wits_read_requests.
     const wits_value *arguments;
     uint32_t argument_count;
 } wits_request;

@@ -43,7 +43,8 @@ void wits_print_number(buffer_t *buffer, double number) {
     int whole = plain ? exponent + 1 : 1;
     wits_print(buffer, "%s", number < 0 ? "-" : "");
     if (whole <= 0) wits_print(buffer, "0.%.*s", -whole, "000");
-    for (int i = 0; i < MAX(length, whole); i++) wits_print(buffer, "%s%c", i && i == whole ? "." : "", i < length ? text[i] : '0');
+    for (int i = 0; i < MAX(length, whole); i++)
+        wits_print(buffer, "%s%c", i && i == whole ? "." : "", i < length ? text[i] : '0');
     if (!plain) wits_print(buffer, "e%d", exponent);
 }
 

@@ -33,7 +33,8 @@ wits_status wits_read_header(reader_t *reader, format_t format, wits_error *erro
     }
     if (!begins_with(reader, format, MIN(reader->size, MAGIC_SIZE))) {
         if (begins_with(reader, format, MAGIC_SIZE - 1) && reader->bytes[MAGIC_SIZE - 1] == '\r')
-            return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its line ends were changed, as if it were text", noun);
+            return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its line ends were changed, as if it were text",
+                        noun);
         return FAIL(error, WITS_ERROR_DATA, "this is not a Wits %s, or its first bytes are damaged", noun);
     }
     read_span(reader, MAGIC_SIZE, 1);
@@ -41,7 +42,9 @@ wits_status wits_read_header(reader_t *reader, format_t format, wits_error *erro
     if (reader->failed) return FAIL(error, WITS_ERROR_DATA, "the %s is cut short, after %zu bytes", noun, reader->size);
     if (!version) return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its version is 0", noun);
     if (version > formats[format].version)
-        return FAIL(error, WITS_ERROR_VERSION, "the %s is of version %u, from a newer Wits or damaged; Wits " WITS_VERSION " reads up to version %u",
+        return FAIL(error, WITS_ERROR_VERSION,
+                    "the %s is of version %u, from a newer Wits or damaged; Wits " WITS_VERSION
+                    " reads up to version %u",
                     noun, version, formats[format].version);
     return WITS_OK;
 }
@@ -59,7 +62,8 @@ wits_status wits_unseal(reader_t *reader, format_t format, wits_error *error) {
     size_t size = reader->size;
     wits_status status = wits_read_header(reader, format, error);
     if (status) return status;
-    if (size < PREAMBLE_SIZE + CHECKSUM_SIZE) return FAIL(error, WITS_ERROR_DATA, "the %s is cut short, after %zu bytes", noun, size);
+    if (size < PREAMBLE_SIZE + CHECKSUM_SIZE)
+        return FAIL(error, WITS_ERROR_DATA, "the %s is cut short, after %zu bytes", noun, size);
     uint64_t stated = read_u64(reader);
     if (stated != size)
         return FAIL(error, WITS_ERROR_DATA, "the %s is %s, or damaged: it has %zu bytes and should have %llu", noun,

@@ -173,10 +173,12 @@ wits_status wits_set_name(wits_world *world, wits_agent agent, const char *name)
     block_t *block = block_of(&world->state, agent);
     if (!block) return wits_refuse_agent(world, agent);
     uint32_t lane = agent % LANES, words[2];
-    status = wits_import_named(world, &(declared_t){.name = "the name", .type = TEXT_TYPE}, &(wits_value){WITS_TYPE_TEXT, .text = name}, words);
+    status = wits_import_named(world, &(declared_t){.name = "the name", .type = TEXT_TYPE},
+                               &(wits_value){WITS_TYPE_TEXT, .text = name}, words);
     if (status) return status;
     uint32_t *row = wits_rows(block, lane, NAME_TABLE).items;
-    if (!row && !(row = wits_add_row(&world->state, block, lane, NAME_TABLE))) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    if (!row && !(row = wits_add_row(&world->state, block, lane, NAME_TABLE)))
+        return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     copy_words(row, words, 2);
     return WITS_OK;
 }

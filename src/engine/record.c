@@ -3,7 +3,8 @@
 
 static wits_status report(wits_world *world, wits_status status) {
     if (!status) return WITS_OK;
-    return REFUSE(world, status, "the recording ended early, as %s", status == WITS_ERROR_MEMORY ? "memory ran out" : "its bytes could not be written");
+    return REFUSE(world, status, "the recording ended early, as %s",
+                  status == WITS_ERROR_MEMORY ? "memory ran out" : "its bytes could not be written");
 }
 
 wits_status wits_record_start(wits_world *world, const wits_recorder_desc *theirs) {
@@ -13,7 +14,8 @@ wits_status wits_record_start(wits_world *world, const wits_recorder_desc *their
     if (status) return status;
     if (world->recorder) return REFUSE(world, WITS_ERROR_ARGUMENT, "the world is being recorded already");
     if (desc.keep < 0 || (!desc.keep && !desc.write) || desc.flags & ~(uint32_t)WITS_RECORD_CHOSEN)
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "a recorder needs `write`, or a `keep` above zero, and only known flags");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "a recorder needs `write`, or a `keep` above zero, and only known flags");
     world->busy = true;
     status = wits_open_recorder(world, &desc);
     world->busy = false;
@@ -50,15 +52,18 @@ wits_status wits_record_agent(wits_world *world, wits_agent agent, uint32_t is_r
     return WITS_OK;
 }
 
-wits_status wits_record_positions(wits_world *world, const wits_agent *agents, const wits_vec3 *positions, uint32_t count) {
+wits_status wits_record_positions(wits_world *world, const wits_agent *agents, const wits_vec3 *positions,
+                                  uint32_t count) {
     wits_status status = check_usable(world);
     if (status || !world->recorder) return status;
-    if (count && (!agents || !positions)) return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or the positions are null");
+    if (count && (!agents || !positions))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or the positions are null");
     for (uint32_t i = 0; i < count; i++) {
         recorded_t *recorded;
         int32_t point[3];
-        wits_status refusal = wits_round_point(positions[i], point) ? find_agent(world, agents[i], &recorded)
-                                                                    : REFUSE(world, WITS_ERROR_ARGUMENT, "position %u is NaN or infinite", i);
+        wits_status refusal = wits_round_point(positions[i], point)
+                                  ? find_agent(world, agents[i], &recorded)
+                                  : REFUSE(world, WITS_ERROR_ARGUMENT, "position %u is NaN or infinite", i);
         if (refusal) status = refusal;
         if (refusal || !recorded || !wits_announce_agent(world, (uint32_t)agents[i])) continue;
         uint32_t lane = agents[i] % LANES;
@@ -76,7 +81,8 @@ wits_status wits_record_path(wits_world *world, wits_agent agent, const wits_vec
     if (!recorded) return status;
     int32_t point[3];
     for (uint32_t i = 0; i < count; i++) {
-        if (!points || !wits_round_point(points[i], point)) return REFUSE(world, WITS_ERROR_ARGUMENT, "point %u is null, NaN or infinite", i);
+        if (!points || !wits_round_point(points[i], point))
+            return REFUSE(world, WITS_ERROR_ARGUMENT, "point %u is null, NaN or infinite", i);
     }
     timeline_t *timeline = wits_announce_agent(world, (uint32_t)agent);
     if (!timeline) return WITS_OK;
@@ -97,7 +103,8 @@ wits_status wits_record_copy(wits_world *world, void *bytes, uint64_t capacity, 
     wits_status status = check_idle(world);
     if (status) return status;
     const recorder_t *recorder = world->recorder;
-    if (!recorder || !recorder->desc.keep || !size) return REFUSE(world, WITS_ERROR_ARGUMENT, "this needs a recorder with `keep`, and a place for the size");
+    if (!recorder || !recorder->desc.keep || !size)
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "this needs a recorder with `keep`, and a place for the size");
     writer_t writer = {bytes, (size_t)MIN(capacity, SIZE_MAX), 0};
     write_buffer(&writer, &recorder->opening);
     for (uint32_t i = 0; i < recorder->ring.count; i++) {
@@ -105,5 +112,6 @@ wits_status wits_record_copy(wits_world *world, void *bytes, uint64_t capacity, 
         write_buffer(&writer, &recorder->ring.items[i].steps);
     }
     *size = writer.size;
-    return bytes && writer.size > capacity ? REFUSE(world, WITS_ERROR_LIMIT, "the recording has %zu bytes", writer.size) : WITS_OK;
+    return bytes && writer.size > capacity ? REFUSE(world, WITS_ERROR_LIMIT, "the recording has %zu bytes", writer.size)
+                                           : WITS_OK;
 }

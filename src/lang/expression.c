@@ -14,8 +14,10 @@ static expr_t *keep(checker_t *checker, expr_t expr) {
 const expr_t *wits_make_constant(checker_t *checker, span_t span, const type_t *type, const uint32_t *words) {
     uint32_t *copy = BUMP_NEW(checker->scratch, uint32_t, type->words);
     if (words) copy_words(copy, words, type->words);
-    uint64_t meaning = type->members ? hash_text(0, type->members[*copy]) : wits_hash_bytes(0, copy, type->words * sizeof *copy);
-    return keep(checker, (expr_t){OP_CONSTANT, type, span, .constant = copy, .meaning = meaning, .registers = MAX(type->words, 1)});
+    uint64_t meaning =
+        type->members ? hash_text(0, type->members[*copy]) : wits_hash_bytes(0, copy, type->words * sizeof *copy);
+    return keep(checker, (expr_t){OP_CONSTANT, type, span, .constant = copy, .meaning = meaning,
+                                  .registers = MAX(type->words, 1)});
 }
 
 const expr_t *wits_make_error(checker_t *checker, span_t span) {
@@ -90,4 +92,3 @@ const expr_t *wits_make_finite(checker_t *checker, const expr_t *expr) {
     if (stored || (expr->type != FLOAT_TYPE && expr->type != VEC3_TYPE)) return expr;
     return wits_make_expr(checker, (expr_t){OP_FINITE, expr->type, expr->span, OPERANDS(expr)});
 }
-

@@ -6,9 +6,6 @@
 #include "base/status.h"
 #include "nav/mesh.h"
 
-
-
-
 enum { POLYGON_SIZE = 20, EDGE_SIZE = 8, ROW_SIZE = 4, SAMPLE_SIZE = 2, VERTEX_SIZE = 12, TRIANGLE_SIZE = 12 };
 
 static void write_vec3(writer_t *writer, wits_vec3 v) {

@@ -18,7 +18,8 @@ recorded_t *wits_recorded_block(wits_world *world, uint32_t number) {
     recorder_t *recorder = world->recorder;
     const wits_allocator *allocator = &world->state.allocator;
     while (!recorder->status && recorder->blocks.count <= number) {
-        bool room = ARRAY_RESERVE(allocator, recorder->blocks, number + 1) && ARRAY_RESERVE(allocator, world->timelines, number + 1);
+        bool room = ARRAY_RESERVE(allocator, recorder->blocks, number + 1) &&
+                    ARRAY_RESERVE(allocator, world->timelines, number + 1);
         recorded_t *recorded = room ? wits_allocate_zeroed(allocator, recorder->recorded_size, 1) : NULL;
         if (!recorded) {
             recorder->status = WITS_ERROR_MEMORY;
@@ -76,8 +77,10 @@ timeline_t *wits_announce_agent(wits_world *world, uint32_t index) {
 void wits_announce_block(wits_world *world, uint32_t number) {
     recorded_t *recorded = wits_recorded_block(world, number);
     if (!recorded) return;
-    uint64_t lanes = world->recorder->desc.flags & WITS_RECORD_CHOSEN ? recorded->chosen : world->state.blocks.items[number]->alive;
-    for (lanes |= recorded->known; lanes; lanes &= lanes - 1) announce(world, recorded, number * LANES + lowest_bit(lanes));
+    uint64_t lanes =
+        world->recorder->desc.flags & WITS_RECORD_CHOSEN ? recorded->chosen : world->state.blocks.items[number]->alive;
+    for (lanes |= recorded->known; lanes; lanes &= lanes - 1)
+        announce(world, recorded, number * LANES + lowest_bit(lanes));
 }
 
 static void record_variable(wits_world *world, uint32_t number, const variable_t *variable) {
@@ -87,7 +90,8 @@ static void record_variable(wits_world *world, uint32_t number, const variable_t
     uint32_t *then = recorded->columns + (size_t)variable->place * LANES, count = variable->declared.type->words;
     uint64_t changed = recorded->fresh;
     for (size_t i = 0; i < count; i++)
-        changed |= ~world->simd->compare[INTS_EQUAL]((lanes_t){now + i * LANES, SIMD_GROUP}, (lanes_t){then + i * LANES, SIMD_GROUP});
+        changed |= ~world->simd->compare[INTS_EQUAL]((lanes_t){now + i * LANES, SIMD_GROUP},
+                                                     (lanes_t){then + i * LANES, SIMD_GROUP});
     for (uint64_t lanes = changed & recorded->known; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes), words[MAX_VALUE_WORDS];
         for (size_t i = 0; i < count; i++) words[i] = then[i * LANES + lane] = now[i * LANES + lane];
@@ -103,7 +107,8 @@ static void record_tuning(wits_world *world, recorded_t *recorded, uint32_t inde
     timeline_t *timeline = timeline_of(world, index / LANES);
     uint32_t lane = index % LANES;
     const uint32_t *row = block->tuned & lane_bit(lane) ? wits_rows(block, lane, program->tuning_table).items : NULL;
-    uint64_t hash = row ? wits_hash_bytes(0, row, program->tables.items[program->tuning_table]->row_words * sizeof *row) : 0;
+    uint64_t hash =
+        row ? wits_hash_bytes(0, row, program->tables.items[program->tuning_table]->row_words * sizeof *row) : 0;
     if (hash == recorded->tunings[lane]) return;
     recorded->tunings[lane] = hash;
     put_event(timeline, index, EVENT_TUNING);

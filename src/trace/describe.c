@@ -4,7 +4,8 @@
 
 static void put_overrides(buffer_t *buffer, const state_t *state, const character_t *character) {
     put_number(buffer, character->overrides.count);
-    for (const override_t *each = character->overrides.items; each < character->overrides.items + character->overrides.count; each++) {
+    for (const override_t *each = character->overrides.items;
+         each < character->overrides.items + character->overrides.count; each++) {
         put_number(buffer, each->variable->declared.id);
         put_number(buffer, each->is_setting);
         wits_put_value(buffer, state, each->variable->declared.type, each->words);
@@ -66,7 +67,8 @@ void wits_put_program(buffer_t *buffer, const state_t *state) {
     for (uint32_t i = 0; i < program->declared.count; i++) put_declared(buffer, state, program->declared.items[i]);
     for (uint32_t i = 0; i < program->declared.count; i++) {
         const declared_t *declared = program->declared.items[i];
-        if (declared->kind == WITS_KIND_CHARACTER && !declared->removed) put_overrides(buffer, state, (const character_t *)declared);
+        if (declared->kind == WITS_KIND_CHARACTER && !declared->removed)
+            put_overrides(buffer, state, (const character_t *)declared);
     }
     put_number(buffer, program->places.count);
     for (uint32_t i = 0; i < program->places.count; i++) put_place(buffer, program->places.items[i]);

@@ -74,13 +74,18 @@ static wits_status find_agent(search_t *search, const char *name, const sighting
         if (!strcmp(own, name) && there) return WITS_OK;
         if (!strcmp(own, name)) gone = agent;
         if (there) wits_consider_spelling(&miss, own);
-        if (there && present++ < 8) examples = wits_bump_format(search->bump, "%s%s'%s'", examples, *examples ? ", " : "", own);
+        if (there && present++ < 8)
+            examples = wits_bump_format(search->bump, "%s%s'%s'", examples, *examples ? ", " : "", own);
     }
-    if (gone && gone->gone) return FAIL(error, WITS_ERROR_NOT_FOUND, "'%s' was despawned at step %llu", name, (unsigned long long)gone->gone);
+    if (gone && gone->gone)
+        return FAIL(error, WITS_ERROR_NOT_FOUND, "'%s' was despawned at step %llu", name,
+                    (unsigned long long)gone->gone);
     if (!present) return FAIL(error, WITS_ERROR_NOT_FOUND, "no agent was being recorded at step %llu", step);
-    if (miss.best) return FAIL(error, WITS_ERROR_NOT_FOUND, "there is no agent '%s' at step %llu; did you mean '%s'?", name, step, miss.best);
-    return FAIL(error, WITS_ERROR_NOT_FOUND, "there is no agent '%s' at step %llu; there %s %s%s", name, step, present > 1 ? "are" : "is", examples,
-                present > 8 ? " and more" : "");
+    if (miss.best)
+        return FAIL(error, WITS_ERROR_NOT_FOUND, "there is no agent '%s' at step %llu; did you mean '%s'?", name, step,
+                    miss.best);
+    return FAIL(error, WITS_ERROR_NOT_FOUND, "there is no agent '%s' at step %llu; there %s %s%s", name, step,
+                present > 1 ? "are" : "is", examples, present > 8 ? " and more" : "");
 }
 
 // ---- What it did
@@ -120,15 +125,19 @@ static void follow(history_t *history, const search_t *search, const sighting_t 
     }
 }
 
-wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history, wits_error *error) {
+wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history,
+                        wits_error *error) {
     const told_step_t *steps = recording->steps.items, *end = steps + recording->steps.count;
     if (steps == end) return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has no whole step in it");
     if (number < steps->number || number > end[-1].number)
-        return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has steps %llu to %llu", (unsigned long long)steps->number, (unsigned long long)end[-1].number);
+        return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has steps %llu to %llu",
+                    (unsigned long long)steps->number, (unsigned long long)end[-1].number);
     search_t search = {&recording->bump, &history->program, .last = end - 1};
     while (search.last->number > number) search.last--;
     // Statements are numbered by their program, so the story begins where that does.
-    for (search.first = search.last; search.first > steps && search.first[-1].program.bytes == search.last->program.bytes;) search.first--;
+    for (search.first = search.last;
+         search.first > steps && search.first[-1].program.bytes == search.last->program.bytes;)
+        search.first--;
     if (!wits_read_program(search.last->program, search.bump, &history->program) || !take_census(&search))
         return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");
 

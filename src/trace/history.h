@@ -31,7 +31,8 @@ typedef struct history_t {
 } history_t;
 
 // Allocates from the recording's bump, whose escape is set.
-wits_status wits_replay(wits_recording *recording, const char *agent, uint64_t step, history_t *history, wits_error *error);
+wits_status wits_replay(wits_recording *recording, const char *agent, uint64_t step, history_t *history,
+                        wits_error *error);
 
 typedef struct entry_t {
     uint32_t statement;

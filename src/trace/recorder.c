@@ -28,7 +28,8 @@ static void end_frame(buffer_t *buffer, uint32_t start) {
 static void deliver(recorder_t *recorder, const buffer_t *buffer, buffer_t *kept) {
     if (!recorder->status && kept) put_buffer(kept, buffer);
     if (!recorder->status && (buffer->failed || (kept && kept->failed))) recorder->status = WITS_ERROR_MEMORY;
-    if (!recorder->status && recorder->desc.write && recorder->desc.write(recorder->desc.context, buffer->bytes.items, buffer->bytes.count))
+    if (!recorder->status && recorder->desc.write &&
+        recorder->desc.write(recorder->desc.context, buffer->bytes.items, buffer->bytes.count))
         recorder->status = WITS_ERROR_SYSTEM;
 }
 
@@ -55,7 +56,8 @@ static segment_t *open_segment(wits_world *world) {
     if (!recorder->needs_key) return &recorder->ring.items[recorder->ring.count - 1];
     while (recorder->ring.count && recorder->ring.items[recorder->ring.count - 1].first_step >= state->steps)
         drop_segment(recorder, recorder->ring.count - 1);
-    while (recorder->ring.count > 1 && recorder->ring.items[1].time <= state->time - recorder->desc.keep) drop_segment(recorder, 0);
+    while (recorder->ring.count > 1 && recorder->ring.items[1].time <= state->time - recorder->desc.keep)
+        drop_segment(recorder, 0);
     segment_t segment = {{.allocator = &state->allocator}, {.allocator = &state->allocator}, state->steps, state->time};
     if (!ARRAY_PUSH(&state->allocator, recorder->ring, segment)) {
         recorder->status = WITS_ERROR_MEMORY;
@@ -116,7 +118,9 @@ static void write_step(wits_world *world, uint32_t thought) {
     end_frame(frame, 0);
     deliver(recorder, frame, segment ? &segment->steps : NULL);
     recorder->needs_key = recorder->needs_program = false;
-    if (recorder->status || (segment && world->state.time - segment->time >= MAX(recorder->desc.keep / SEGMENTS_KEPT, 1))) forget_agents(world);
+    if (recorder->status ||
+        (segment && world->state.time - segment->time >= MAX(recorder->desc.keep / SEGMENTS_KEPT, 1)))
+        forget_agents(world);
 }
 
 static uint64_t read_clock(const recorder_t *recorder) {
@@ -208,7 +212,8 @@ wits_status wits_close_recorder(wits_world *world) {
     }
     wits_status status = recorder->status;
     while (recorder->ring.count) drop_segment(recorder, recorder->ring.count - 1);
-    for (uint32_t i = 0; i < recorder->blocks.count; i++) wits_release(allocator, recorder->blocks.items[i], recorder->recorded_size, 1);
+    for (uint32_t i = 0; i < recorder->blocks.count; i++)
+        wits_release(allocator, recorder->blocks.items[i], recorder->recorded_size, 1);
     for (uint32_t i = 0; i < world->timelines.count; i++) free_buffer(&world->timelines.items[i].events);
     ARRAY_FREE(allocator, recorder->ring);
     ARRAY_FREE(allocator, recorder->blocks);

@@ -1,5 +1,5 @@
-// The recorder. Ticks leave their own events (world/trace.h); all else is found by comparing the world, after each step,
-// with what has been recorded of it, so that no other code need know that there is a recorder.
+// The recorder. Ticks leave their own events (world/trace.h); all else is found by comparing the world, after each
+// step, with what has been recorded of it, so that no other code need know that there is a recorder.
 #ifndef WITS_TRACE_RECORDER_H
 #define WITS_TRACE_RECORDER_H
 

@@ -53,7 +53,8 @@ typedef struct told_file_t {
     reader_t text;
 } told_file_t;
 
-static void read_statement(reader_t *reader, bump_t *bump, const told_file_t *files, uint32_t file_count, told_statement_t *all, uint32_t number) {
+static void read_statement(reader_t *reader, bump_t *bump, const told_file_t *files, uint32_t file_count,
+                           told_statement_t *all, uint32_t number) {
     told_statement_t *own = &all[number];
     own->parent = read_below(reader, number + 1) - 1;
     own->under = read_below(reader, number + 1) - 1;
@@ -67,7 +68,8 @@ static void read_statement(reader_t *reader, bump_t *bump, const told_file_t *fi
     own->source_length = reader->failed ? 0 : read_below(reader, file->text.size - at + 1);
     own->depth = own->parent == NONE ? 0 : all[own->parent].depth + 1;
     bool in_order = own->parent == NONE || all[own->parent].end == number;
-    reader->failed |= !in_order || own->depth > 2 * MAX_DEPTH || (own->under != NONE && all[own->under].depth >= own->depth);
+    reader->failed |=
+        !in_order || own->depth > 2 * MAX_DEPTH || (own->under != NONE && all[own->under].depth >= own->depth);
     if (reader->failed) return;
     own->file = file->name;
     own->source = (const char *)file->text.bytes + at;
@@ -96,17 +98,21 @@ bool wits_read_program(reader_t reader, bump_t *bump, told_program_t *program) {
     }
     program->name_count = read_count(&reader);
     program->names = BUMP_NEW(bump, told_name_t, program->name_count);
-    for (uint32_t i = 0; i < program->name_count && !reader.failed; i++) read_name(&reader, bump, program->name_count, &program->names[i]);
+    for (uint32_t i = 0; i < program->name_count && !reader.failed; i++)
+        read_name(&reader, bump, program->name_count, &program->names[i]);
     for (uint32_t i = 0; i < program->name_count && !reader.failed; i++) {
         if (program->names[i].kind == WITS_KIND_CHARACTER) read_overrides(&reader, bump, program, &program->names[i]);
     }
     program->statement_count = read_count(&reader);
     program->statements = BUMP_NEW(bump, told_statement_t, program->statement_count);
-    for (uint32_t i = 0; i < program->statement_count && !reader.failed; i++) read_statement(&reader, bump, files, file_count, program->statements, i);
+    for (uint32_t i = 0; i < program->statement_count && !reader.failed; i++)
+        read_statement(&reader, bump, files, file_count, program->statements, i);
     program->phrasing_count = read_count(&reader);
     program->phrasings = BUMP_NEW(bump, phrasing_t, program->phrasing_count);
-    for (uint32_t i = 0; i < program->phrasing_count && !reader.failed; i++) read_phrasing(&reader, bump, program, &program->phrasings[i]);
-    for (const told_name_t *name = program->names; name < program->names + program->name_count && !reader.failed; name++) {
+    for (uint32_t i = 0; i < program->phrasing_count && !reader.failed; i++)
+        read_phrasing(&reader, bump, program, &program->phrasings[i]);
+    for (const told_name_t *name = program->names; name < program->names + program->name_count && !reader.failed;
+         name++) {
         if (name->kind != WITS_KIND_CHARACTER || name->root == NONE) continue;
         reader.failed = name->root >= program->statement_count || program->statements[name->root].parent != NONE;
     }
@@ -142,7 +148,8 @@ static void read_request(reader_t *events, const told_program_t *program, event_
     request_t request = {.kind = (uint8_t)read_below(events, WITS_REQUEST_RESUME + 1)};
     const told_name_t *action = read_named(events, program, event);
     skip_numbers(events, 1);
-    for (uint32_t i = 0; action && carries_arguments(request) && i < action->argument_count; i++) wits_read_value(events, action->arguments[i], NULL);
+    for (uint32_t i = 0; action && carries_arguments(request) && i < action->argument_count; i++)
+        wits_read_value(events, action->arguments[i], NULL);
 }
 
 bool wits_read_event(reader_t *events, const told_program_t *program, event_t *event) {
@@ -165,7 +172,8 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
         break;
     case EVENT_TUNING:
         event->first = *events;
-        for (wits_id id; (id = read_value_id(events, program)) != 0;) wits_read_value(events, program->names[id - 1].type, NULL);
+        for (wits_id id; (id = read_value_id(events, program)) != 0;)
+            wits_read_value(events, program->names[id - 1].type, NULL);
         break;
     case EVENT_DECISION:
         event->first = read_sized(events);
@@ -188,7 +196,8 @@ bool wits_read_frame(reader_t *reader, frame_kind_t *kind, reader_t *payload) {
     *kind = (frame_kind_t)read_little(reader, 1);
     *payload = (reader_t){read_span(reader, size, 1), size, 0, false};
     uint32_t checksum = read_u32(reader);
-    return !reader->failed && checksum == (uint32_t)wits_hash_bytes(0, reader->bytes + start, (size_t)size + FRAME_HEAD);
+    return !reader->failed &&
+           checksum == (uint32_t)wits_hash_bytes(0, reader->bytes + start, (size_t)size + FRAME_HEAD);
 }
 
 bool wits_read_step(reader_t payload, told_step_t *step) {
@@ -208,12 +217,14 @@ static bool index_steps(wits_recording *recording, reader_t reader) {
     told_step_t step = {0};
     frame_kind_t kind;
     recording->sound_bytes = reader.at;
-    for (reader_t payload; reader.at < reader.size && wits_read_frame(&reader, &kind, &payload); recording->sound_bytes = reader.at) {
+    for (reader_t payload; reader.at < reader.size && wits_read_frame(&reader, &kind, &payload);
+         recording->sound_bytes = reader.at) {
         if (kind == FRAME_PROGRAM) step.program = payload;
         if (kind != FRAME_STEP) continue;
         if (!step.program.bytes || !wits_read_step(payload, &step)) break;
         // A key step that does not go forward is a rollback or a load, which undoes what came after.
-        while (step.is_key && recording->steps.count && recording->steps.items[recording->steps.count - 1].number >= step.number)
+        while (step.is_key && recording->steps.count &&
+               recording->steps.items[recording->steps.count - 1].number >= step.number)
             recording->steps.count--;
         if (recording->steps.count && recording->steps.items[recording->steps.count - 1].number > step.number) break;
         if (!ARRAY_PUSH(&recording->allocator, recording->steps, step)) return false;
@@ -221,9 +232,11 @@ static bool index_steps(wits_recording *recording, reader_t reader) {
     return true;
 }
 
-wits_status wits_recording_open(const void *bytes, uint64_t size, const wits_allocator *allocator, wits_recording **out, wits_error *error) {
+wits_status wits_recording_open(const void *bytes, uint64_t size, const wits_allocator *allocator, wits_recording **out,
+                                wits_error *error) {
     if (out) *out = NULL;
-    if (!out || (size && !bytes) || size > SIZE_MAX) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the result is null");
+    if (!out || (size && !bytes) || size > SIZE_MAX)
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the result is null");
     wits_allocator adopted;
     reader_t reader = {bytes, (size_t)size, 0, false};
     wits_status status = wits_adopt_allocator(&adopted, allocator, error);

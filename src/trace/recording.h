@@ -54,7 +54,7 @@ typedef struct told_step_t {
     wits_duration time;
     bool is_key;
     uint32_t thought;
-    uint64_t began; // on the host's clock, or zero
+    uint64_t began;  // on the host's clock, or zero
     reader_t phases; // each a length and a name, and then a zero
     reader_t events;
     reader_t program;
@@ -79,7 +79,7 @@ struct wits_recording {
     wits_allocator allocator;
     ARRAY(told_step_t) steps; // in order; those that a rollback undid are gone, and two may share a number
     size_t sound_bytes;
-    bump_t bump;   // these two are for the last answer
+    bump_t bump; // these two are for the last answer
     buffer_t text;
 };
 

@@ -40,7 +40,8 @@ static void print_notes(answer_t *answer, uint32_t statement, const char *before
     for (entry_t entry; wits_read_entry(&decision.shape, &answer->history.program, &entry);) {
         if (!entry.phrasing) continue;
         reader_t values = decision.values;
-        for (uint32_t i = 0; i < entry.phrasing->count; i++) wits_read_value(&decision.values, entry.phrasing->types[i], NULL);
+        for (uint32_t i = 0; i < entry.phrasing->count; i++)
+            wits_read_value(&decision.values, entry.phrasing->types[i], NULL);
         if (entry.statement != statement || decision.values.failed) continue;
         wits_print(answer->text, "%s", before);
         print_note(answer, entry.phrasing, &values);
@@ -54,7 +55,8 @@ static const char *const ends[] = {[MARK_SUCCEEDED] = "succeeded", [MARK_FAILED]
 static uint32_t held_up_by(const answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
     uint32_t found = NONE;
-    for (uint32_t sibling = all[statement].parent + 1; all[statement].parent != NONE && sibling < statement; sibling = all[sibling].end) {
+    for (uint32_t sibling = all[statement].parent + 1; all[statement].parent != NONE && sibling < statement;
+         sibling = all[sibling].end) {
         if (is_current(answer, sibling)) found = sibling;
     }
     return found;
@@ -78,9 +80,10 @@ static bool has_notes(const answer_t *answer, uint32_t statement) {
 
 static void print_current(answer_t *answer, uint32_t statement) {
     const fate_t *fate = &answer->history.fates[statement];
-    // A node that fails as it starts, with no child to blame, has its notes for a reason, as one that a guard refused does.
-    bool refused = fate->mark == MARK_NOTE ||
-                   (fate->mark == MARK_FAILED && !fate->was_running && !has_current_child(answer, statement) && has_notes(answer, statement));
+    // A node that fails as it starts, with no child to blame, has its notes for a reason, as one that a guard refused
+    // does.
+    bool refused = fate->mark == MARK_NOTE || (fate->mark == MARK_FAILED && !fate->was_running &&
+                                               !has_current_child(answer, statement) && has_notes(answer, statement));
     if (is_running(answer, statement))
         wits_print(answer->text, fate->since ? "running since step %llu" : "running", (unsigned long long)fate->since);
     else if (!refused)
@@ -92,14 +95,16 @@ static void print_fate(answer_t *answer, uint32_t statement) {
     const told_statement_t *own = &answer->history.program.statements[statement];
     const fate_t *fate = &answer->history.fates[statement];
     uint32_t blocker = *own->waits ? held_up_by(answer, statement) : NONE;
-    bool in_this_run = own->parent != NONE && is_running(answer, own->parent) && fate->decision.step >= answer->history.fates[own->parent].since;
+    bool in_this_run = own->parent != NONE && is_running(answer, own->parent) &&
+                       fate->decision.step >= answer->history.fates[own->parent].since;
     if (is_current(answer, statement)) {
         print_current(answer, statement);
     } else if (blocker != NONE) {
         wits_print(answer->text, "%s ", own->waits);
         wits_print_step(answer->text, &answer->history.program.statements[blocker]);
     } else if (fate->decision.serial && in_this_run) {
-        wits_print(answer->text, "%s at step %llu", fate->mark >= MARK_SUCCEEDED ? ends[fate->mark] : "passed over", (unsigned long long)fate->decision.step);
+        wits_print(answer->text, "%s at step %llu", fate->mark >= MARK_SUCCEEDED ? ends[fate->mark] : "passed over",
+                   (unsigned long long)fate->decision.step);
         print_notes(answer, statement, "; ");
     } else {
         wits_print(answer->text, "%s", has_current_child(answer, statement) ? "ran" : "not tried");
@@ -135,7 +140,8 @@ static bool is_named(answer_t *answer, uint32_t statement, const char *wanted) {
         bool same = end - start >= length && !memcmp(wanted + start, all[at].name, length);
         if (same && start + length < end) {
             const char *own = wits_bump_format(answer->bump, "#%u", MAX(all[at].rank, 1));
-            same = (strlen(own) == end - start - length && !memcmp(rank, own, strlen(own))) || (end - start - length == 2 && !memcmp(rank, "()", 2));
+            same = (strlen(own) == end - start - length && !memcmp(rank, own, strlen(own))) ||
+                   (end - start - length == 2 && !memcmp(rank, "()", 2));
         }
         if (same && !start) return true;
         if (same) end = start - 1;
@@ -160,7 +166,8 @@ static void print_node(answer_t *answer, uint32_t statement) {
     print_ancestors(answer, statement);
     print_subtree(answer, statement);
     if (fate->last_end && !is_running(answer, statement))
-        wits_print(answer->text, "It last %s%s at step %llu.\n", fate->last_end == MARK_HALTED ? "was " : "", ends[fate->last_end], (unsigned long long)fate->ended);
+        wits_print(answer->text, "It last %s%s at step %llu.\n", fate->last_end == MARK_HALTED ? "was " : "",
+                   ends[fate->last_end], (unsigned long long)fate->ended);
 }
 
 static wits_status print_nodes(answer_t *answer, const char *wanted, wits_error *error) {
@@ -175,8 +182,8 @@ static wits_status print_nodes(answer_t *answer, const char *wanted, wits_error 
     }
     if (found) return WITS_OK;
     bool helps = miss.best && strcmp(miss.best, wanted) != 0;
-    return FAIL(error, WITS_ERROR_NOT_FOUND, "the tree of %s has no node '%s'%s%s%s", answer->history.character->name, wanted,
-                helps ? "; did you mean '" : "", helps ? miss.best : "", helps ? "'?" : "");
+    return FAIL(error, WITS_ERROR_NOT_FOUND, "the tree of %s has no node '%s'%s%s%s", answer->history.character->name,
+                wanted, helps ? "; did you mean '" : "", helps ? miss.best : "", helps ? "'?" : "");
 }
 
 // ---- Parameters
@@ -197,7 +204,9 @@ static void print_parameter(answer_t *answer, wits_id id) {
         for (uint32_t i = character->override_count; i-- && !origin;) {
             if (character->overrides[i].id != id) continue;
             value = character->overrides[i].value;
-            origin = character->overrides[i].is_setting ? "from a setting" : wits_bump_format(answer->bump, "from character %s", character->name);
+            origin = character->overrides[i].is_setting
+                         ? "from a setting"
+                         : wits_bump_format(answer->bump, "from character %s", character->name);
         }
         character = character->parent ? &program->names[character->parent - 1] : NULL;
     }
@@ -206,13 +215,15 @@ static void print_parameter(answer_t *answer, wits_id id) {
     wits_print(answer->text, ", %s\n", origin ? origin : "as declared");
 }
 
-static wits_status compose(wits_recording *recording, const char *agent, uint64_t step, const char *node, wits_error *error) {
+static wits_status compose(wits_recording *recording, const char *agent, uint64_t step, const char *node,
+                           wits_error *error) {
     answer_t answer = {.bump = &recording->bump, .text = &recording->text};
     const history_t *history = &answer.history;
     wits_status status = wits_replay(recording, agent, step, &answer.history, error);
     if (status) return status;
     answer.mentioned = BUMP_NEW(answer.bump, bool, history->program.name_count);
-    wits_print(answer.text, "%s (%s) after step %llu, at ", agent, history->character->name, (unsigned long long)history->step->number);
+    wits_print(answer.text, "%s (%s) after step %llu, at ", agent, history->character->name,
+               (unsigned long long)history->step->number);
     wits_print_value(answer.text, &(wits_value){WITS_TYPE_DURATION, .integer = history->step->time}, 0);
     if (history->character->root == NONE)
         wits_print(answer.text, ": it runs no behavior");
@@ -233,8 +244,10 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     return status;
 }
 
-wits_status wits_why(wits_recording *recording, const char *agent, uint64_t step, const char *node, const char **text, wits_error *error) {
-    if (!recording || !agent || !text) return FAIL(error, WITS_ERROR_ARGUMENT, "the recording, the agent or the result is null");
+wits_status wits_why(wits_recording *recording, const char *agent, uint64_t step, const char *node, const char **text,
+                     wits_error *error) {
+    if (!recording || !agent || !text)
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the recording, the agent or the result is null");
     jmp_buf escape;
     wits_bump_free(&recording->bump);
     recording->bump.escape = &escape;

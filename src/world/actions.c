@@ -15,7 +15,8 @@ static wits_outcome start_action(think_t *think, const node_t *node) {
     uint32_t *last = &think->block->seats[think->lane].serial, serial = *last = *last < MAX_SERIAL ? *last + 1 : 1;
     think->slots[node->frame] = serial << OUTCOME_BITS;
     const uint32_t *arguments = run_code(&think->machine, call->arguments);
-    if (!call->arguments->constant) copy_words(think->machine.frames + call->kept, arguments, call->action->argument_words);
+    if (!call->arguments->constant)
+        copy_words(think->machine.frames + call->kept, arguments, call->action->argument_words);
     post_request(think, WITS_REQUEST_START, call->action, serial, arguments);
     if (call->target)
         memset(think->machine.frames + call->result, 0, call->action->declared.type->words * sizeof(uint32_t));
@@ -53,7 +54,8 @@ static const runner_t instant_runner = {.name = "action", start_instant, NULL, N
 void wits_post_resume(think_t *think, const node_t *node) {
     const action_call_t *call = node->data;
     uint32_t slot = think->slots[node->frame];
-    const uint32_t *arguments = call->arguments->constant ? call->arguments->constant : think->machine.frames + call->kept;
+    const uint32_t *arguments =
+        call->arguments->constant ? call->arguments->constant : think->machine.frames + call->kept;
     if (!(slot & OUTCOME_MASK)) post_request(think, WITS_REQUEST_RESUME, call->action, slot >> OUTCOME_BITS, arguments);
 }
 
@@ -168,7 +170,8 @@ static const expr_t *use_condition(checker_t *checker, symbol_t *symbol, const t
     const action_t *action = symbol->data;
     const expr_t **arguments = wits_check_arguments(checker, term, &action->signature);
     return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, action->signature.count,
-                                            .hook = {wits_ask_native, action}, .meaning = hash_text(0, symbol->name), .traits = POLLED});
+                                            .hook = {wits_ask_native, action}, .meaning = hash_text(0, symbol->name),
+                                            .traits = POLLED});
 }
 
 const declaration_kind_t wits_action_kind = {

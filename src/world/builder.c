@@ -17,7 +17,8 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
         wits_report(builder->checker->reporter, label->span, E_DUPLICATE, "the label '%s' is already used at %s",
                     label->text, wits_place_text(builder->checker->reporter, earlier->span));
     uint32_t rank = label ? 0 : earlier ? earlier->rank + 1 : 1;
-    place_t *place = KEEP(builder, (place_t){builder->at.place, under, label ? label->text : name, name, "", rank, 0, hash_word(key, rank), span});
+    place_t *place = KEEP(builder, (place_t){builder->at.place, under, label ? label->text : name, name, "", rank, 0,
+                                             hash_word(key, rank), span});
     wits_program *program = builder->compiler->program;
     if (!builder->only_checking) place->number = BUMP_PUSH(builder->keep, program->places, place);
     wits_map_put(builder->checker->scratch, &builder->paths, key, place);
@@ -27,7 +28,8 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
 draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data) {
     const place_t *place = builder->at.place;
     draft_t *draft = BUMP_NEW(builder->checker->scratch, draft_t, 1);
-    *draft = (draft_t){{runner, .data = data, .size = 1}, {.place = place, .identity = place->identity}, .end = builder->base};
+    *draft = (draft_t){
+        {runner, .data = data, .size = 1}, {.place = place, .identity = place->identity}, .end = builder->base};
     if (builder->compiler->node_count++ == MAX_NODES)
         wits_report(builder->checker->reporter, place->span, E_LIMIT,
                     "a program may have at most %d nodes, once its calls are expanded", MAX_NODES);
@@ -174,7 +176,8 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
     }
     if (hold) draft->node.entry = draft->node.hold = wits_make_condition(builder, hold);
     if (hold && entry)
-        entry = wits_make_expr(builder->checker, (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
+        entry = wits_make_expr(builder->checker,
+                               (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
     return draft;
 }
@@ -205,7 +208,8 @@ static node_t *flatten(bump_t *keep, const draft_t *draft, const draft_t *parent
     info->fields = wits_bump_copy(keep, draft->fields.items, draft->fields.count, sizeof(field_t));
     info->field_count = draft->fields.count;
     info->outermost = !parent || parent->info.place != info->place;
-    if (parent && info->outermost && parent->node.runner->waits) ((place_t *)info->place)->waits = parent->node.runner->waits;
+    if (parent && info->outermost && parent->node.runner->waits)
+        ((place_t *)info->place)->waits = parent->node.runner->waits;
     *node = draft->node;
     node++->info = info;
     for (const draft_t *child = draft->first; child; child = child->next) node = flatten(keep, child, draft, node);

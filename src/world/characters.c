@@ -146,9 +146,11 @@ static void apply_overrides(compiler_t *compiler, character_t *character, const 
         const setting_t *setting = &compiler->settings.items[i];
         const character_t *ancestor = character;
         while (ancestor && ancestor != setting->character) ancestor = ancestor->parent;
-        if (ancestor == setting->character) BUMP_PUSH(&compiler->program->bump, character->overrides, setting->override);
+        if (ancestor == setting->character)
+            BUMP_PUSH(&compiler->program->bump, character->overrides, setting->override);
     }
-    for (uint32_t i = 0; i < character->overrides.count; i++) apply(compiler->program, character, parent, character->overrides.items[i]);
+    for (uint32_t i = 0; i < character->overrides.count; i++)
+        apply(compiler->program, character, parent, character->overrides.items[i]);
 }
 
 void wits_inherit_values(compiler_t *compiler) {
@@ -157,7 +159,8 @@ void wits_inherit_values(compiler_t *compiler) {
     defaults->parameters = BUMP_NEW(&program->bump, uint32_t, program->parameter_words);
     defaults->columns = BUMP_NEW(&program->bump, uint32_t, program->column_count);
     for (uint32_t i = 0; i < program->variables.count; i++)
-        apply(program, defaults, NULL, (override_t){program->variables.items[i], program->variables.items[i]->preset, false});
+        apply(program, defaults, NULL,
+              (override_t){program->variables.items[i], program->variables.items[i]->preset, false});
     for (uint32_t i = 0; i < program->parameters.count; i++)
         apply(program, defaults, NULL,
               (override_t){program->parameters.items[i], program->parameters.items[i]->preset, false});

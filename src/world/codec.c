@@ -20,7 +20,8 @@ void wits_put_value(buffer_t *buffer, const state_t *state, const type_t *type, 
     case WITS_TYPE_TEXT: put_text(buffer, wits_text_of(state, load_wide(words))); break;
     case WITS_TYPE_LIST:
         put_number(buffer, *words);
-        for (uint32_t i = 0; i < *words; i++) wits_put_value(buffer, state, type->item, words + 1 + i * type->item->words);
+        for (uint32_t i = 0; i < *words; i++)
+            wits_put_value(buffer, state, type->item, words + 1 + i * type->item->words);
         break;
     default: put_bytes(buffer, words, type->words * sizeof *words);
     }
@@ -103,7 +104,8 @@ void wits_print_value(buffer_t *buffer, const wits_value *value, wits_duration n
     case WITS_TYPE_FLOAT: wits_print_number(buffer, value->number); break;
     case WITS_TYPE_DURATION:
     case TYPE_DEADLINE:
-        wits_print_number(buffer, value->type == TYPE_DEADLINE ? ((double)value->integer - (double)now) / WITS_SECOND : seconds);
+        wits_print_number(buffer, value->type == TYPE_DEADLINE ? ((double)value->integer - (double)now) / WITS_SECOND
+                                                               : seconds);
         wits_print(buffer, " s");
         break;
     case WITS_TYPE_VEC3:

@@ -1,4 +1,5 @@
-// Types and values as bytes, the same in saves and recordings. Both stand on their own, with no program to read them by.
+// Types and values as bytes, the same in saves and recordings. Both stand on their own, with no program to read them
+// by.
 #ifndef WITS_WORLD_CODEC_H
 #define WITS_WORLD_CODEC_H
 

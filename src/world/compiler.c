@@ -36,7 +36,8 @@ void wits_keep_removed_ids(compiler_t *compiler) {
         if (program->declared.items[i]) continue;
         const declared_t *gone = compiler->previous->declared.items[i];
         action_t *stand_in = BUMP_NEW(&program->bump, action_t, 1);
-        stand_in->declared = (declared_t){gone->kind, 0, wits_bump_format(&program->bump, "%s", gone->name), .removed = true};
+        stand_in->declared =
+            (declared_t){gone->kind, 0, wits_bump_format(&program->bump, "%s", gone->name), .removed = true};
         wits_publish(compiler, &stand_in->declared, (span_t){0});
         if (gone->kind == WITS_KIND_ACTION && program->actions.count <= MAX_ACTIONS)
             stand_in->index = BUMP_PUSH(&program->bump, program->actions, stand_in);
@@ -155,7 +156,8 @@ static void emit_system(compiler_t *compiler, const system_t *system) {
 
 static void prepare(compiler_t *compiler) {
     wits_program *program = compiler->program;
-    for (uint32_t i = 0; compiler->previous && i < compiler->previous->declared.count; i++) BUMP_PUSH(&program->bump, program->declared, NULL);
+    for (uint32_t i = 0; compiler->previous && i < compiler->previous->declared.count; i++)
+        BUMP_PUSH(&program->bump, program->declared, NULL);
     wits_declare_language(&compiler->checker);
     for (uint32_t i = 0; i < program->system_count; i++) {
         const system_t *system = program->systems[i];

@@ -10,7 +10,8 @@ static void read_self(machine_t *machine, const void *data, const uint32_t *argu
 }
 
 static const expr_t *use_self(checker_t *checker, const term_t *term) {
-    return wits_make_expr(checker, (expr_t){OP_HOOK, ENTITY_TYPE, term->span, .hook = {read_self, NULL}, .meaning = hash_text(0, term->text)});
+    return wits_make_expr(checker, (expr_t){OP_HOOK, ENTITY_TYPE, term->span, .hook = {read_self, NULL},
+                                            .meaning = hash_text(0, term->text)});
 }
 
 const function_t wits_self_function = {"self", NO_BRACKETS, use_self};
@@ -58,7 +59,8 @@ static const expr_t *use_random(checker_t *checker, const term_t *term) {
         compiler->draws =
             wits_add_variable(compiler, term->span, (declared_t){0, .name = "random draws", &wits_bits_type}, NULL);
     hook.data = compiler->draws;
-    return wits_make_expr(checker, (expr_t){OP_HOOK, type, term->span, ends, 2, .hook = hook, .meaning = hash_text(0, term->text), .traits = DRAWS_RANDOM});
+    return wits_make_expr(checker, (expr_t){OP_HOOK, type, term->span, ends, 2, .hook = hook,
+                                            .meaning = hash_text(0, term->text), .traits = DRAWS_RANDOM});
 }
 
 const function_t wits_random_function = {"random", 2, use_random};

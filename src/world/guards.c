@@ -37,7 +37,8 @@ static uint32_t count_steps(const expr_t *expr) {
 
 const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr) {
     compiler_t *compiler = builder->compiler;
-    condition_t *condition = KEEP(builder, (condition_t){NONE, wits_compile_expr(compiler, expr), builder->at.place, NULL});
+    condition_t *condition =
+        KEEP(builder, (condition_t){NONE, wits_compile_expr(compiler, expr), builder->at.place, NULL});
     if (builder->only_checking) return condition;
     condition->tests = wits_split_condition(compiler, expr);
     if (count_steps(expr) > MAX_GUARD_STEPS) return condition;
@@ -66,8 +67,8 @@ typedef struct guard_draft_t {
 static const variable_t *mirror_of(compiler_t *compiler, const expr_t *expr) {
     variable_t *parameter = compiler->program->parameters.items[expr->index];
     if (!parameter->mirror) {
-        variable_t *mirror =
-            wits_add_variable(compiler, expr->span, (declared_t){0, .name = parameter->declared.name, expr->type}, NULL);
+        variable_t *mirror = wits_add_variable(compiler, expr->span,
+                                               (declared_t){0, .name = parameter->declared.name, expr->type}, NULL);
         mirror->is_mirror = true;
         parameter->mirror = mirror;
     }

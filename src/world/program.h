@@ -12,12 +12,12 @@
 // tables. Frames and rows are described by fields, so code that hashes or stores state needs to know no system.
 
 typedef enum field_role_t {
-    FIELD_VALUE,  // a value of its type
-    FIELD_NODE,   // in a row: a node's identity, in two words; the row lasts only while that node exists
-    FIELD_RUNNING_NODE, // the same, and only while that node runs
-    FIELD_CHILD,  // in a frame: how far after this node its running child stands
+    FIELD_VALUE,          // a value of its type
+    FIELD_NODE,           // in a row: a node's identity, in two words; the row lasts only while that node exists
+    FIELD_RUNNING_NODE,   // the same, and only while that node runs
+    FIELD_CHILD,          // in a frame: how far after this node its running child stands
     FIELD_OPTIONAL_CHILD, // the same, or zero; if a node has several, the nth is for its nth child
-    FIELD_TICKET, // in a frame: a running action's slot; its offset counts from the agent's slots
+    FIELD_TICKET,         // in a frame: a running action's slot; its offset counts from the agent's slots
 } field_role_t;
 
 typedef struct field_t {
@@ -103,7 +103,7 @@ typedef struct character_t {
     declared_t declared;
     uint32_t index;
     const struct character_t *parent;
-    ARRAY(override_t) overrides; // its own, and then the settings that apply to it
+    ARRAY(override_t) overrides;          // its own, and then the settings that apply to it
     const struct tree_t *tree;            // null if it has no mind
     const uint32_t *parameters, *columns; // with everything inherited
 } character_t;
@@ -147,8 +147,8 @@ struct wits_program {
     ARRAY(const struct place_t *) places; // of every tree, in pre-order
     ARRAY(const phrasing_t *) phrasings;
     map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number
-    character_t defaults;  // the values that a character with no parent starts from
-    uint32_t tuning_table; // an agent's own parameters: for each, whether it is set and its value
+    character_t defaults;   // the values that a character with no parent starts from
+    uint32_t tuning_table;  // an agent's own parameters: for each, whether it is set and its value
 
     // The room that an agent, or a thread that thinks, can need.
     uint32_t column_count, parameter_words, register_count, frame_words, value_count;

@@ -28,9 +28,12 @@ static const char *quote(splitter_t *splitter, span_t span) {
     char text[LONGEST_QUOTE + 8];
     const char *source = span.file->text + span.at;
     uint32_t length = 0, at = 0;
-    for (bool quoted = false; at < span.length && (length < LONGEST_QUOTE || (source[at] & 0xC0) == 0x80) && length < LONGEST_QUOTE + 3; at++) {
+    for (bool quoted = false;
+         at < span.length && (length < LONGEST_QUOTE || (source[at] & 0xC0) == 0x80) && length < LONGEST_QUOTE + 3;
+         at++) {
         quoted ^= source[at] == '"';
-        while (!quoted && source[at] == '/' && source[at + 1] == '/' && at < span.length) at += (uint32_t)strcspn(source + at, "\n");
+        while (!quoted && source[at] == '/' && source[at + 1] == '/' && at < span.length)
+            at += (uint32_t)strcspn(source + at, "\n");
         bool space = (unsigned char)source[at] <= ' ';
         if (!space || (length && text[length - 1] != ' ')) text[length++] = space ? ' ' : source[at];
     }
@@ -55,14 +58,16 @@ static bool is_literal(const expr_t *expr, const char *text) {
 // The source between the two operands of a comparison, or null if they do not stand around an operator.
 static const char *operator_of(splitter_t *splitter, const expr_t *expr) {
     if (expr->count != 2 || expr->opcode == OP_HOOK || expr->opcode == OP_ITEM) return NULL;
-    span_t a = expr->operands[0]->span, b = expr->operands[1]->span, left = a.at < b.at ? a : b, right = a.at < b.at ? b : a;
+    span_t a = expr->operands[0]->span, b = expr->operands[1]->span, left = a.at < b.at ? a : b,
+           right = a.at < b.at ? b : a;
     uint32_t end = left.at + left.length;
     if (a.file != b.file || end >= right.at) return NULL;
     const char *written = quote(splitter, (span_t){a.file, end, right.at - end});
     return strlen(written) <= 2 ? written : NULL;
 }
 
-static const char *word_comparison(splitter_t *splitter, const expr_t *expr, const char *written, test_t *test, phrasing_t *phrasing) {
+static const char *word_comparison(splitter_t *splitter, const expr_t *expr, const char *written, test_t *test,
+                                   phrasing_t *phrasing) {
     uint32_t first = expr->operands[1]->span.at < expr->operands[0]->span.at;
     const char *sides[2];
     for (uint32_t i = 0; i < 2; i++) {
@@ -82,20 +87,24 @@ static void add_test(splitter_t *splitter, const expr_t *expr, test_t test, span
     bump_t *keep = &compiler->program->bump;
     phrasing_t phrasing = {0};
     const char *written = operator_of(splitter, expr);
-    const char *text = written ? word_comparison(splitter, expr, written, &test, &phrasing) : quote(splitter, expr->span);
+    const char *text =
+        written ? word_comparison(splitter, expr, written, &test, &phrasing) : quote(splitter, expr->span);
     bool named = derived.file && (written || derived.at != expr->span.at);
-    text = wits_bump_format(&compiler->scratch, "%s is " SLOT "%s%s%s", text, named ? " (in " : "", named ? quote(splitter, derived) : "", named ? ")" : "");
+    text = wits_bump_format(&compiler->scratch, "%s is " SLOT "%s%s%s", text, named ? " (in " : "",
+                            named ? quote(splitter, derived) : "", named ? ")" : "");
     phrasing.types[phrasing.count++] = BOOL_TYPE;
 
     splitter->parameters.count = 0;
     find_parameters(splitter, expr);
-    uint64_t key = wits_hash_bytes(hash_text(0, text), splitter->parameters.items, splitter->parameters.count * sizeof(wits_id));
+    uint64_t key =
+        wits_hash_bytes(hash_text(0, text), splitter->parameters.items, splitter->parameters.count * sizeof(wits_id));
     for (uint32_t i = 0; i < phrasing.count; i++) key = hash_text(key, phrasing.types[i]->name);
     const phrasing_t *kept = NULL;
     if (!wits_map_get(&compiler->program->phrasing_numbers, key)) {
         phrasing.text = wits_bump_format(keep, "%s", text);
         phrasing.parameter_count = splitter->parameters.count;
-        phrasing.parameters = wits_bump_copy(keep, splitter->parameters.items, splitter->parameters.count, sizeof(wits_id));
+        phrasing.parameters =
+            wits_bump_copy(keep, splitter->parameters.items, splitter->parameters.count, sizeof(wits_id));
         kept = wits_bump_copy(keep, &phrasing, 1, sizeof phrasing);
     }
     test.phrasing = wits_add_phrasing(compiler, kept, key);
@@ -115,7 +124,8 @@ static void split(splitter_t *splitter, const expr_t *expr, test_t test, span_t 
     if (!is_logic(expr)) {
         add_test(splitter, expr, test, derived);
     } else if (expr->opcode == OP_NOT) {
-        split(splitter, expr->operands[0], (test_t){.next = {test.next[1], test.next[0]}, .negated = !test.negated}, derived);
+        split(splitter, expr->operands[0], (test_t){.next = {test.next[1], test.next[0]}, .negated = !test.negated},
+              derived);
     } else {
         test_t left = test;
         left.next[expr->opcode == OP_AND] = splitter->count + count_tests(expr->operands[0]);

@@ -40,8 +40,8 @@ typedef struct block_t {
     uint64_t running;            // its root has begun and not ended
     uint64_t retired;            // despawned, and kept empty until the block's requests have been read
     uint64_t awake;              // derived: must tick in the next step
-    uint64_t tuned;   // derived: has parameters of its own
-    uint64_t restarting; // derived: may have rows in RESTART_TABLE
+    uint64_t tuned;              // derived: has parameters of its own
+    uint64_t restarting;         // derived: may have rows in RESTART_TABLE
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive

@@ -42,7 +42,7 @@ typedef struct system_t {
     const function_t *const *functions;
     const phrasing_t *const *phrasings;
     void (*prepare)(compiler_t *compiler); // before anything is read
-    void (*finish)(compiler_t *compiler); // after everything is emitted, if there was no error
+    void (*finish)(compiler_t *compiler);  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
 } system_t;
 

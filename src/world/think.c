@@ -91,7 +91,7 @@ static ALWAYS_INLINE const tree_t *enter_agent(think_t *think, block_t *block, u
     uint32_t lane = index % LANES;
     const character_t *character = character_at(think->state, block, lane);
     think->machine.alarm = INT64_MAX;
-    
+
     think->index = index;
     think->lane = lane;
     think->bit = lane_bit(lane);

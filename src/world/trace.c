@@ -90,7 +90,8 @@ static wits_outcome start_shadow(think_t *think, const node_t *node) {
 }
 
 static wits_outcome tick_shadow(think_t *think, const node_t *node) {
-    if (!take_restart(think, node)) return mark_outcome(think, node, node->info->runner->tick(think, node), MARK_CONTINUED);
+    if (!take_restart(think, node))
+        return mark_outcome(think, node, node->info->runner->tick(think, node), MARK_CONTINUED);
     explain(think, node, &wits_restarted_phrasing, NULL);
     // Its `while` has just been tested, and its `when` held when the node that it replaces began.
     return start_shadow(think, node);
@@ -111,8 +112,10 @@ void wits_begin_trace(think_t *think, timeline_t *timeline) {
     trace_t *trace = think->trace = think->spare_trace;
     notes_t *all[] = {&trace->decision, &trace->tests[0], &trace->tests[1]};
     for (uint32_t i = 0; i < COUNT_OF(all); i++) {
-        all[i]->shape = (buffer_t){timeline->events.allocator, {all[i]->shape.bytes.items, 0, all[i]->shape.bytes.capacity}, false};
-        all[i]->values = (buffer_t){timeline->events.allocator, {all[i]->values.bytes.items, 0, all[i]->values.bytes.capacity}, false};
+        all[i]->shape =
+            (buffer_t){timeline->events.allocator, {all[i]->shape.bytes.items, 0, all[i]->shape.bytes.capacity}, false};
+        all[i]->values = (buffer_t){
+            timeline->events.allocator, {all[i]->values.bytes.items, 0, all[i]->values.bytes.capacity}, false};
     }
     trace->first_request = think->block->requests.count;
     // Without guards it also wakes whenever an operand changes, so the values that `why` shows are fresh.
@@ -127,7 +130,8 @@ void wits_end_trace(think_t *think, timeline_t *timeline) {
     const notes_t *decision = &trace->decision;
     uint64_t shape = wits_hash_bytes(0, decision->shape.bytes.items, decision->shape.bytes.count);
     put_event(timeline, think->index, EVENT_DECISION);
-    put_sized(events, decision->shape.bytes.items, shape == timeline->shapes[think->lane] ? 0 : decision->shape.bytes.count);
+    put_sized(events, decision->shape.bytes.items,
+              shape == timeline->shapes[think->lane] ? 0 : decision->shape.bytes.count);
     put_sized(events, decision->values.bytes.items, decision->values.bytes.count);
     events->failed |= decision->shape.failed || decision->values.failed;
     timeline->shapes[think->lane] = shape;

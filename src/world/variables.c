@@ -7,7 +7,8 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
     const type_t *type = variable->declared.type;
     if (type == ERROR_TYPE) return wits_make_error(checker, span);
     opcode_t opcode = variable->declared.kind == WITS_KIND_PARAMETER ? OP_PARAMETER : OP_VARIABLE;
-    return wits_make_expr(checker, (expr_t){opcode, type, span, .place = variable->place, .index = variable->index, .meaning = hash_text(0, variable->declared.name)});
+    return wits_make_expr(checker, (expr_t){opcode, type, span, .place = variable->place, .index = variable->index,
+                                            .meaning = hash_text(0, variable->declared.name)});
 }
 
 // ---- fact NAME: TYPE [= CONSTANT] [writable], and memory likewise

@@ -8,7 +8,8 @@ enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
 static think_t *make_thinker(workspace_t *work, const state_t *state) {
     const wits_program *program = state->program;
     size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
-    size_t bytes = sizeof(think_t) + sizeof(trace_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
+    size_t bytes =
+        sizeof(think_t) + sizeof(trace_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
     think_t *think = (think_t *)(BUMP_NEW(&work->bump, char, bytes + 2 * CACHE_LINE) + CACHE_LINE);
     think->state = state;
     think->bindings = work->bindings;
@@ -49,6 +50,7 @@ bool wits_make_workspace(workspace_t *work, const state_t *state, uint32_t threa
 }
 
 void wits_free_workspace(workspace_t *work, uint32_t threads) {
-    for (uint32_t i = 0; work->thinkers && i < threads && work->thinkers[i]; i++) wits_free_trace(work->thinkers[i]->spare_trace);
+    for (uint32_t i = 0; work->thinkers && i < threads && work->thinkers[i]; i++)
+        wits_free_trace(work->thinkers[i]->spare_trace);
     wits_bump_free(&work->bump);
 }

@@ -11,13 +11,11 @@ TEST(the_checksums_are_the_workloads) {
         {"soldier", "calm", "10000", "60", "sum=d679b11c7976d84f start/finish/halt=85251/68118/7833"},
     };
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
-        ran_t ran = run_program(
-            (const char *[]){bench, cases[i][0], cases[i][1], cases[i][2], cases[i][3], "1", NULL});
+        ran_t ran = run_program((const char *[]){bench, cases[i][0], cases[i][1], cases[i][2], cases[i][3], "1", NULL});
         assert_int_equal(ran.status, 0);
         assert_contains(ran.out, cases[i][4]);
     }
-    assert_int_equal(
-        run_program((const char *[]){bench, "soldier", "calm", "100", "10", "1", NULL}).status, 2);
+    assert_int_equal(run_program((const char *[]){bench, "soldier", "calm", "100", "10", "1", NULL}).status, 2);
 }
 
 RUN_TESTS(CASE(the_checksums_are_the_workloads))

@@ -30,6 +30,11 @@ static void *or_exit(void *memory) {
     return memory;
 }
 
+int print_for_terminal(const char *text) {
+    for (; *text; text++) putchar(((unsigned char)*text < ' ' && *text != '\n') || *text == 0x7F ? '?' : *text);
+    return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
+}
+
 json_t *json_text(const char *text) {
     size_t size = strlen(text), length = 0;
     char *valid = must_allocate(size + 1, 3);

@@ -17,6 +17,7 @@ int fmt_command(int count, char **words);
 int new_command(int count, char **words);
 int path_command(int count, char **words);
 int run_command(int count, char **words);
+int why_command(int count, char **words);
 int sweep_command(int count, char **words);
 
 // Prints "wits: ..." on standard error. Returns EXIT_BAD_INPUT.
@@ -24,6 +25,9 @@ int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Prints the one object of a --json run, and frees it. Returns the exit status.
 int print_json(json_t *object);
+
+// Prints text that came from a file, with its control characters shown as '?'. Returns the exit status.
+int print_for_terminal(const char *text);
 
 // A JSON string. Bytes that are not UTF-8, as in the name of a file, become U+FFFD.
 json_t *json_text(const char *text);

@@ -6,13 +6,14 @@
 
 #include "files.h"
 #include "picture.h"
+#include "recordings.h"
 #include "stage.h"
 
 typedef struct run_t {
     play_desc_t play;
     uint64_t seed, threads;
     bool json;
-    const char *picture;
+    const char *picture, *record;
 } run_t;
 
 static double metric(const arena_report_t *report, const char *name) {
@@ -40,7 +41,7 @@ static char *describe_outcome(const arena_report_t *report) {
 static int print_plainly(const arena_report_t *report, const char *outcome, const char *hash) {
     puts(outcome);
     for (const arena_team_t *team = report->teams; team < report->teams + ARENA_TEAMS; team++)
-        printf("  %-4s  %u of %u alive, %u killed, %u of %u shots hit\n", team->name, team->alive, team->size,
+        printf("  %-4s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", team->name, team->alive, team->size,
                team->kills, team->hits, team->shots);
     printf("%" PRIu64 " steps, %.0f stuck, %.0f off the mesh, hash %s\n", report->steps, metric(report, "stuck_agents"),
            metric(report, "off_mesh"), hash);
@@ -74,19 +75,38 @@ static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena
     return status;
 }
 
+static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
+    wits_error error;
+    for (uint64_t step = 0;; step++) {
+        if (run->picture) extend_trails(trails, arena);
+        if (step == run->play.steps || arena_outcome(arena) != ARENA_PLAYING) return EXIT_OK;
+        if (arena_step(arena, &error)) return complain("%s", error.message);
+    }
+}
+
+static int play_and_record(const run_t *run, const stage_t *stage, arena_t *arena, trails_t *trails) {
+    if (!run->record) return play_steps(run, arena, trails);
+    wits_world *world = arena_world(arena);
+    recording_file_t file;
+    wits_recorder_desc recorder;
+    if (!create_recording(run->record, &file, &recorder)) return EXIT_BAD_INPUT;
+    recorder.ground = stage->navmesh;
+    wits_status failure = wits_record_start(world, &recorder);
+    int status = failure ? EXIT_BAD_INPUT : play_steps(run, arena, trails);
+    if (!failure) failure = wits_record_stop(world);
+    if (!finish_recording(&file)) return EXIT_BAD_INPUT;
+    return failure ? complain("%s", wits_world_error(world)) : status;
+}
+
 static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     arena_desc_t desc = {.scenario = stage->scenario, .map = stage->map, .seed = run->seed, .jobs = jobs};
     desc.world_flags = world_flags_of(&run->play);
     arena_t *arena;
     wits_error error;
     trails_t trails = {0};
-    wits_status failure = arena_create(&desc, &arena, &error);
-    for (uint64_t step = 0; !failure; step++) {
-        if (run->picture) extend_trails(&trails, arena);
-        if (step == run->play.steps || arena_outcome(arena) != ARENA_PLAYING) break;
-        failure = arena_step(arena, &error);
-    }
-    int status = failure ? complain("%s", error.message) : conclude(run, stage, arena, &trails);
+    if (arena_create(&desc, &arena, &error)) return complain("%s", error.message);
+    int status = play_and_record(run, stage, arena, &trails);
+    if (!status) status = conclude(run, stage, arena, &trails);
     free_trails(&trails);
     arena_destroy(arena);
     return status;
@@ -109,6 +129,7 @@ int run_command(int count, char **words) {
         STAGE_OPTIONS(desc),
         {"seed", 0, "N", "the same seed plays the same match (default 1)", .whole = &run.seed},
         {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins red. or blue.", .texts = &settings},
+        {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
         {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},

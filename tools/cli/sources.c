@@ -108,7 +108,8 @@ bool compile_project(const project_t *project, const word_list_t *settings, wits
         ok &= bytes != NULL;
     }
     wits_program_desc desc = {
-        sizeof desc, count, sources, settings ? settings->items : NULL, settings ? settings->count : 0, .previous = NULL};
+        sizeof desc,     count, sources, settings ? settings->items : NULL, settings ? settings->count : 0,
+        .previous = NULL};
     wits_status status = ok ? wits_compile(&desc, program, diagnostics) : WITS_OK;
     if (status && status != WITS_ERROR_SOURCE) ok = !complain("cannot compile: %s", wits_status_text(status));
     for (uint32_t i = 0; i < count; i++) free((void *)sources[i].bytes);

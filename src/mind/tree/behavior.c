@@ -21,7 +21,8 @@ static wits_outcome start_call(think_t *think, const node_t *node) {
 }
 
 static const runner_t call_runner = {.name = "call", start_call, wits_tick_first, wits_halt_first, .wraps = true};
-static const runner_t plain_call_runner = {.name = "call", wits_start_first, wits_tick_first, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
+static const runner_t plain_call_runner = {
+    .name = "call", wits_start_first, wits_tick_first, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
 
 // Gives each parameter its meaning in the body, and the draft what it needs to keep the arguments.
 static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature,
@@ -35,7 +36,8 @@ static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t
         if (!value->constant) {
             kept[count++] = value;
             uint32_t offset = wits_add_field(builder, draft, FIELD_VALUE, parameter->name, parameter->type);
-            value = wits_make_expr(checker, (expr_t){OP_LOCAL, parameter->type, value->span, .place = offset, .meaning = hash_text(0, parameter->name)});
+            value = wits_make_expr(checker, (expr_t){OP_LOCAL, parameter->type, value->span, .place = offset,
+                                                     .meaning = hash_text(0, parameter->name)});
         }
         wits_add_local(checker, parameter->name, value);
     }

@@ -29,8 +29,10 @@ static wits_outcome tick_on_exit(think_t *think, const node_t *node) {
     return outcome;
 }
 
-static const runner_t on_halt_runner = {.name = "on halt", wits_start_first, wits_tick_first, halt_and_clean_up, .wraps = true, .adopt = wits_adopt_as_is};
-static const runner_t on_exit_runner = {.name = "on exit", start_on_exit, tick_on_exit, halt_and_clean_up, .wraps = true, .adopt = wits_adopt_as_is};
+static const runner_t on_halt_runner = {
+    .name = "on halt", wits_start_first, wits_tick_first, halt_and_clean_up, .wraps = true, .adopt = wits_adopt_as_is};
+static const runner_t on_exit_runner = {
+    .name = "on exit", start_on_exit, tick_on_exit, halt_and_clean_up, .wraps = true, .adopt = wits_adopt_as_is};
 
 static draft_t *add_one(builder_t *builder, draft_t *draft, const statement_t *statement, const runner_t **earlier) {
     phrase_t phrase = wits_phrase(builder->checker->reporter, statement);

@@ -18,8 +18,10 @@ static wits_outcome tick_mapped(think_t *think, const node_t *node) {
     return ((const outcomes_t *)node->data)->instead_of[tick_node(think, node + 1)];
 }
 
-static const runner_t invert_runner = {.name = "invert", start_mapped, tick_mapped, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
-static const runner_t force_runner = {.name = "force", start_mapped, tick_mapped, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
+static const runner_t invert_runner = {
+    .name = "invert", start_mapped, tick_mapped, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
+static const runner_t force_runner = {
+    .name = "force", start_mapped, tick_mapped, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
 
 static draft_t *build_mapped(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome on_success,
                              wits_outcome on_failure) {

@@ -29,7 +29,8 @@ static const table_t rest_table = {"resting", rest_fields, COUNT_OF(rest_fields)
 
 // ---- Resting
 
-const phrasing_t wits_resting_phrasing = {"giving way after a failure, " SLOT " left", {&wits_deadline_type}, .count = 1};
+const phrasing_t wits_resting_phrasing = {
+    "giving way after a failure, " SLOT " left", {&wits_deadline_type}, .count = 1};
 
 static void rest(think_t *think, const node_t *node, const node_t *child) {
     const priority_t *priority = node->data;
@@ -131,7 +132,12 @@ static void halt_priority(think_t *think, const node_t *node) {
     if (frame[RESTING]) forget_rests(think, node);
 }
 
-static const runner_t priority_runner = {.name = "priority", start_priority, tick_priority, halt_priority, .adopt = wits_adopt_as_is, .waits = "has a lower priority than"};
+static const runner_t priority_runner = {.name = "priority",
+                                         start_priority,
+                                         tick_priority,
+                                         halt_priority,
+                                         .adopt = wits_adopt_as_is,
+                                         .waits = "has a lower priority than"};
 
 static draft_t *build_priority(builder_t *builder, phrase_t *phrase) {
     static const uint32_t one_second[2] = {WITS_SECOND, 0};

@@ -27,8 +27,18 @@ static wits_outcome tick_selector(think_t *think, const node_t *node) {
     return carry_on(think, node, child, tick_node(think, child), WITS_FAILURE);
 }
 
-static const runner_t sequence_runner = {.name = "sequence", start_sequence, tick_sequence, wits_halt_chosen, .adopt = wits_adopt_as_is, .waits = "comes after"};
-static const runner_t selector_runner = {.name = "selector", start_selector, tick_selector, wits_halt_chosen, .adopt = wits_adopt_as_is, .waits = "is tried only after"};
+static const runner_t sequence_runner = {.name = "sequence",
+                                         start_sequence,
+                                         tick_sequence,
+                                         wits_halt_chosen,
+                                         .adopt = wits_adopt_as_is,
+                                         .waits = "comes after"};
+static const runner_t selector_runner = {.name = "selector",
+                                         start_selector,
+                                         tick_selector,
+                                         wits_halt_chosen,
+                                         .adopt = wits_adopt_as_is,
+                                         .waits = "is tried only after"};
 
 void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements) {
     for (const statement_t *each = statements; each; each = each->next) {

@@ -23,7 +23,9 @@ static const node_kind_t *const nodes[] = {
 static const clause_kind_t *const clauses[] = {&wits_timeout_kind, &wits_cooldown_kind, NULL};
 
 static const phrasing_t *const phrasings[] = {
-    &wits_decided_phrasing, &wits_resting_phrasing, &wits_waiting_phrasing, &wits_timed_out_phrasing, &wits_cooling_phrasing, NULL,
+    &wits_decided_phrasing,   &wits_resting_phrasing, &wits_waiting_phrasing,
+    &wits_timed_out_phrasing, &wits_cooling_phrasing, NULL,
 };
 
-const system_t wits_tree_system = {.declarations = declarations, .nodes = nodes, .clauses = clauses, .phrasings = phrasings};
+const system_t wits_tree_system = {
+    .declarations = declarations, .nodes = nodes, .clauses = clauses, .phrasings = phrasings};

@@ -77,7 +77,8 @@ static wits_outcome tick_timeout(think_t *think, const node_t *node) {
     return WITS_FAILURE;
 }
 
-static const runner_t timeout_runner = {.name = "timeout", start_timeout, tick_timeout, wits_halt_first, .wraps = true, .adopt = set_deadline};
+static const runner_t timeout_runner = {
+    .name = "timeout", start_timeout, tick_timeout, wits_halt_first, .wraps = true, .adopt = set_deadline};
 
 static draft_t *apply_timeout(builder_t *builder, phrase_t *phrase, draft_t *inner) {
     draft_t *draft =
@@ -148,7 +149,8 @@ static wits_outcome start_cooldown(think_t *think, const node_t *node) {
     cooling_t own = cooling_of(think, node);
     rows_t rows = rows_of(think, cooldown->table);
     for (const cooling_t *row = rows.items; rows.count--; row++) {
-        if (row->node != own.node || row->entity != own.entity || row->key != own.key || is_due(think, row->until)) continue;
+        if (row->node != own.node || row->entity != own.entity || row->key != own.key || is_due(think, row->until))
+            continue;
         explain(think, node, &wits_cooling_phrasing, &row->until);
         return WITS_FAILURE;
     }
@@ -169,7 +171,8 @@ static void halt_cooldown(think_t *think, const node_t *node) {
     begin_cooling(think, node);
 }
 
-static const runner_t cooldown_runner = {.name = "cooldown", start_cooldown, tick_cooldown, halt_cooldown, .wraps = true, .adopt = keep_key};
+static const runner_t cooldown_runner = {
+    .name = "cooldown", start_cooldown, tick_cooldown, halt_cooldown, .wraps = true, .adopt = keep_key};
 
 static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
     const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);

@@ -28,7 +28,8 @@ extern const declaration_kind_t wits_behavior_kind;
 extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_kind, wits_parallel_kind,
     wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,
     wits_fail_kind, wits_set_kind, wits_wait_kind;
-extern const phrasing_t wits_decided_phrasing, wits_resting_phrasing, wits_waiting_phrasing, wits_timed_out_phrasing, wits_cooling_phrasing;
+extern const phrasing_t wits_decided_phrasing, wits_resting_phrasing, wits_waiting_phrasing, wits_timed_out_phrasing,
+    wits_cooling_phrasing;
 extern const clause_kind_t wits_timeout_kind, wits_cooldown_kind;
 
 #endif
