@@ -65,6 +65,19 @@ static void spawn_teams(match_t *match, uint64_t random) {
     }
 }
 
+// Each array stays as large as it was if memory runs out.
+static bool make_scratch(match_t *match, size_t count) {
+    if (count <= match->room) return true;
+    scratch_t *scratch = realloc(match->scratch, count * sizeof *scratch);
+    if (scratch) match->scratch = scratch;
+    wits_agent *agents = realloc(match->batch_agents, count * sizeof *agents);
+    if (agents) match->batch_agents = agents;
+    void *values = realloc(match->batch_values, count * sizeof(wits_vec3)); // the widest fact
+    if (values) match->batch_values = values;
+    if (scratch && agents && values) match->room = count;
+    return count <= match->room;
+}
+
 static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *error) {
     match->scenario = desc->scenario;
     match->map = desc->map;
@@ -78,17 +91,16 @@ static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *
     if (status) return status;
 
     size_t count = (size_t)desc->scenario->rules[0].size + (size_t)desc->scenario->rules[1].size;
-    match->scratch = calloc(count, sizeof *match->scratch);
-    match->batch_agents = calloc(count, sizeof *match->batch_agents);
-    match->batch_values = calloc(count, sizeof(wits_vec3)); // the widest fact
-    if (!match->scratch || !match->batch_agents || !match->batch_values) return OUT_OF_MEMORY(error);
+    if (!make_scratch(match, count)) return OUT_OF_MEMORY(error);
 
     void *block = NULL;
     note_status(match, wits_nav_query_create(desc->map->navmesh, desc->allocator, &match->query));
     note_status(match, wits_host_block_resize(match->world, STATE_BLOCK, STATE_VERSION,
                                               sizeof(state_t) + count * sizeof(body_t), &block));
     match->state = block;
-    if (!match->status) spawn_teams(match, desc->seed);
+    if (match->status) return explain(match, error);
+    match->state->level = desc->map->checksum;
+    spawn_teams(match, desc->seed);
     return explain(match, error);
 }
 
@@ -111,6 +123,40 @@ void arena_destroy(arena_t *arena) {
     free(arena->match.batch_agents);
     free(arena->match.batch_values);
     free(arena);
+}
+
+static bool is_sound(const body_t *body) {
+    return body->team < ARENA_TEAMS && body->hands < VERB_COUNT && body->route.count <= ROUTE_LENGTH &&
+           body->route.next <= body->route.count && (!body->tickets[LEGS] || body->route.next < body->route.count);
+}
+
+// The engine has checked its own part of the save, but a host block is only bytes to it.
+static wits_status check_loaded(match_t *match, wits_error *error) {
+    state_t *state;
+    uint64_t size;
+    wits_status status = wits_host_block(match->world, STATE_BLOCK, STATE_VERSION, (void **)&state, &size);
+    if (status == WITS_ERROR_VERSION) return FAILURE(error, status, "the save is from another version of the arena");
+    if (status) return FAILURE(error, WITS_ERROR_DATA, "the save is of another game, not of the arena");
+    bool sound = size >= sizeof *state && size == sizeof *state + state->body_count * sizeof(body_t) &&
+                 state->outcome <= ARENA_ALL_DEAD && state->steps < UINT32_MAX;
+    for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(&state->bodies[i]);
+    if (!sound) return FAILURE(error, WITS_ERROR_DATA, "the save is damaged: the arena's part makes no sense");
+    if (state->level != match->map->checksum)
+        return FAILURE(error, WITS_ERROR_DATA, "the save is of another level; give the level, scale and axis that it was played with");
+    return make_scratch(match, state->body_count) ? WITS_OK : OUT_OF_MEMORY(error);
+}
+
+wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_error *error) {
+    wits_world *world = arena->match.world;
+    wits_snapshot *before = NULL;
+    wits_status status = wits_snapshot_take(world, &before);
+    if (!status) status = wits_load(world, bytes, size, NULL);
+    if (status)
+        status = FAILURE(error, status, "%s", wits_world_error(world));
+    else if ((status = check_loaded(&arena->match, error)) != WITS_OK)
+        wits_snapshot_restore(world, before);
+    wits_snapshot_destroy(before);
+    return status;
 }
 
 // Each phase is done for every body before the next begins, and none reads what it writes of another body. So it makes

@@ -5,6 +5,7 @@
 #include "map.h"
 #include "scenario.h"
 #include "wits/record.h"
+#include "wits/save.h"
 
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
@@ -56,6 +57,7 @@ struct body_t {
 
 typedef struct state_t {
     uint64_t steps;
+    uint64_t level; // the map's checksum
     uint32_t outcome; // an arena_outcome_t
     uint32_t body_count;
     body_t bodies[];
@@ -81,6 +83,7 @@ struct match_t {
     scratch_t *scratch; // these three have room for every body
     wits_agent *batch_agents;
     void *batch_values;
+    size_t room;
     wits_status status; // the first failure of the step
 };
 

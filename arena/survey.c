@@ -148,9 +148,21 @@ static wits_status survey_level(arena_map_t *map, const wits_navmesh *navmesh) {
     return status;
 }
 
+// A navmesh's file ends with a checksum of it.
+static wits_status take_checksum(arena_map_t *map) {
+    size_t size;
+    wits_nav_save(map->navmesh, NULL, 0, &size);
+    uint8_t *bytes = malloc(size);
+    wits_status status = bytes ? wits_nav_save(map->navmesh, bytes, size, &size) : WITS_ERROR_MEMORY;
+    for (size_t i = size - sizeof map->checksum; !status && i < size; i++) map->checksum = map->checksum << 8 | bytes[i];
+    free(bytes);
+    return status;
+}
+
 wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wits_error *error) {
     *map = calloc(1, sizeof **map);
     wits_status status = *map ? survey_level(*map, navmesh) : WITS_ERROR_MEMORY;
+    if (!status) status = take_checksum(*map);
     if (!status) return WITS_OK;
     arena_map_destroy(*map);
     *map = NULL;

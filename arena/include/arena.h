@@ -60,6 +60,9 @@ void arena_destroy(arena_t *arena);
 // For hashes and snapshots, between steps. A snapshot may come from any match of the same scenario and map.
 wits_world *arena_world(const arena_t *arena);
 
+// Replaces the match with one from wits_save, of the same level. The match is unchanged if that fails.
+wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_error *error);
+
 // Plays ARENA_STEP of game time; once the match is over, does nothing.
 wits_status arena_step(arena_t *arena, wits_error *error);
 

@@ -33,6 +33,8 @@ enum {
     WITS_TYPE_LIST = 9,
 };
 
+enum { WITS_BY_NAME = -1 };
+
 // A value of any type, in the field that its type names. Floats are always finite.
 typedef struct wits_value {
     wits_type type;
@@ -41,7 +43,7 @@ typedef struct wits_value {
     wits_entity entity;             // entity
     float number;                   // float
     wits_vec3 vector;               // vec3
-    const char *text;               // text; for an enum its name, which a host may give instead of `integer`
+    const char *text;               // text; for an enum its name, which counts only if `integer` is WITS_BY_NAME
     const struct wits_value *items; // list
 } wits_value;
 
@@ -177,14 +179,14 @@ WITS_API wits_status wits_set_entities(wits_world *world, wits_id fact, const wi
 
 // Writes one agent's fact, memory or parameter, of any type. Null gives it its character's value again.
 WITS_API wits_status wits_set(wits_world *world, wits_id id, wits_agent agent, const wits_value *value);
-// Reads one. A list's items last until the next wits_get, and a text as long as the world.
+// Reads one. A list's items last until the next wits_get, and a text until the next load or reload.
 WITS_API wits_status wits_get(wits_world *world, wits_id id, wits_agent agent, wits_value *value);
 // Reads a character's parameter, or the value that its fact or memory starts with. Character 0 gives the declared one.
 WITS_API wits_status wits_get_default(wits_world *world, wits_id id, wits_id character, wits_value *value);
 
 // Adds `elapsed`, which may be zero, to the game time, and lets the agents think. A step allocates only when the world
 // needs more room than it has ever had. If that fails here or in wits_despawn, the world is left half done, and until
-// a snapshot is restored it answers WITS_ERROR_MEMORY. If a native gives an outcome or a result that it may not, that
+// a snapshot is restored or a save loaded it answers WITS_ERROR_MEMORY. If a native gives an outcome or a result that it may not, that
 // counts as its failure, the step is completed, and it returns WITS_ERROR_ARGUMENT.
 WITS_API wits_status wits_step(wits_world *world, wits_duration elapsed);
 

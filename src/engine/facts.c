@@ -149,8 +149,7 @@ wits_status wits_get(wits_world *world, wits_id id, wits_agent agent, wits_value
     uint32_t lane = agent % LANES, words[MAX_VALUE_WORDS];
     if (variable->declared.kind == WITS_KIND_PARAMETER)
         return give(world, variable, wits_parameter_of(&world->state, block, lane, variable), value);
-    for (size_t i = 0; i < variable->declared.type->words; i++)
-        words[i] = block->columns[(variable->place + i) * LANES + lane];
+    read_variable(block, lane, variable, words);
     return give(world, variable, words, value);
 }
 

@@ -1,7 +1,7 @@
 // The hash, host blocks and snapshots.
 #include "engine/engine.h"
 
-enum { MAX_HOST_BLOCKS = 256, MAX_HOST_BLOCK_BYTES = 1 << 30 };
+enum { MAX_HOST_BLOCK_BYTES = 1 << 30 };
 
 struct wits_snapshot {
     state_t state;
@@ -22,10 +22,7 @@ static wits_status find_host_block(wits_world *world, const char *name, void **b
     if (status) return status;
     if (!name || !*name || !bytes)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "a host block needs a name, and a place for its pointer");
-    *block = NULL;
-    for (uint32_t i = 0; i < world->state.count.host_blocks; i++) {
-        if (world->state.host_blocks.items[i].name == text_key(name)) *block = &world->state.host_blocks.items[i];
-    }
+    *block = wits_find_host_block(&world->state, name);
     return WITS_OK;
 }
 
@@ -33,26 +30,10 @@ wits_status wits_host_block_resize(wits_world *world, const char *name, uint32_t
     host_block_t *block;
     wits_status status = find_host_block(world, name, bytes, &block);
     if (status) return status;
-    state_t *state = &world->state;
-    bool is_new = !block;
-    if (size > MAX_HOST_BLOCK_BYTES || (is_new && state->count.host_blocks == MAX_HOST_BLOCKS))
+    if (size > MAX_HOST_BLOCK_BYTES || (!block && world->state.count.host_blocks == MAX_HOST_BLOCKS))
         return REFUSE(world, WITS_ERROR_LIMIT, "a world has at most %d host blocks, of 1 GiB each", MAX_HOST_BLOCKS);
-    if (is_new) {
-        bool has_spare = state->count.host_blocks < state->host_blocks.count;
-        if (wits_keep_text(state, name, NULL) ||
-            (!has_spare && !ARRAY_PUSH(&state->allocator, state->host_blocks, (host_block_t){0})))
-            return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
-        block = &state->host_blocks.items[state->count.host_blocks];
-        block->name = text_key(name);
-        block->bytes.count = 0;
-    }
-    if (!ARRAY_RESERVE(&state->allocator, block->bytes, MAX(size, 1)))
-        return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
-    if (size > block->bytes.count)
-        memset(block->bytes.items + block->bytes.count, 0, (size_t)size - block->bytes.count);
-    block->bytes.count = (uint32_t)size;
-    block->version = version;
-    state->count.host_blocks += is_new;
+    block = wits_size_host_block(&world->state, name, version, (size_t)size);
+    if (!block) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     *bytes = block->bytes.items;
     return WITS_OK;
 }

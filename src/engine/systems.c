@@ -9,9 +9,6 @@ static const system_t *const systems[] = {
     &wits_tree_system,
 };
 
-// About 146,000 years.
-#define END_OF_TIME (INT64_MAX / 2)
-
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {
     return wits_compile_with(systems, COUNT_OF(systems), desc, program, diagnostics);
 }

@@ -125,8 +125,13 @@ static const expr_t *check_name(checker_t *checker, const term_t *term, const ty
     const local_t *local = wits_find_local(checker, term->text);
     if (local) return used_at(checker, local->value, term->span);
     const expr_t *member = enum_member(checker, hint, term);
-    if (member) return member;
-    if (wits_peek(checker, SPACE_VALUES, term->text)) return use_symbol(checker, term, term);
+    const symbol_t *symbol = wits_peek(checker, SPACE_VALUES, term->text);
+    if (member && !(symbol && symbol->span.file && !symbol->kind->has_members)) return member;
+    if (symbol) {
+        // The author's own value comes before a member of its name, if it can stand here.
+        const expr_t *value = use_symbol(checker, term, term);
+        return member && value->type != hint ? member : value;
+    }
     // With a hint that is an error, this may well be a member of the enum that was meant.
     if (hint == ERROR_TYPE) return wits_make_error(checker, term->span);
     return hint && hint->members ? no_such_member(checker, hint, term) : use_symbol(checker, term, term);

@@ -31,11 +31,6 @@ recorded_t *wits_recorded_block(wits_world *world, uint32_t number) {
     return recorder->status ? NULL : recorder->blocks.items[number];
 }
 
-static uint64_t name_of(const block_t *block, uint32_t lane) {
-    const uint32_t *row = wits_rows(block, lane, NAME_TABLE).items;
-    return row ? load_wide(row) : 0;
-}
-
 static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
     const state_t *state = &world->state;
     block_t *block = state->blocks.items[index / LANES];
@@ -62,8 +57,8 @@ static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
         block->awake |= bit;
     }
     timeline->lanes = recorded->known;
-    if (!wanted || recorded->names[lane] == name_of(block, lane)) return;
-    recorded->names[lane] = name_of(block, lane);
+    if (!wanted || recorded->names[lane] == name_key_of(block, lane)) return;
+    recorded->names[lane] = name_key_of(block, lane);
     put_event(timeline, index, EVENT_NAME);
     put_text(&timeline->events, wits_text_of(state, recorded->names[lane]));
 }

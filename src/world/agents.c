@@ -8,12 +8,13 @@ static uint64_t free_lanes(const state_t *state, uint32_t number) {
                                         : UINT64_MAX;
 }
 
-static void open_block(state_t *state) {
+block_t *wits_open_block(state_t *state) {
     block_t *block = state->blocks.items[state->count.blocks++];
     size_t plain = offsetof(block_t, requests_read);
     memset((char *)block + plain, 0, block_size(state->program) - plain);
     block->frames.count = block->pool.count = block->arguments.count = block->requests.count = 0;
     block->epoch = state->time;
+    return block;
 }
 
 // There is room already.
@@ -40,9 +41,17 @@ static wits_status make_room(state_t *state, uint32_t count, uint32_t stride) {
     return WITS_OK;
 }
 
-static void seat_agent(state_t *state, block_t *block, uint32_t lane, const character_t *character,
-                       wits_entity entity) {
+static uint32_t stride_for(const character_t *character) {
+    return character->tree ? MAX(character->tree->frame_words + character->tree->slot_count, 1) : 1;
+}
+
+bool wits_seat_agent(state_t *state, uint32_t index, const character_t *character, wits_entity entity) {
     const wits_program *program = state->program;
+    block_t *block = state->blocks.items[index / LANES];
+    uint32_t lane = index % LANES, stride = stride_for(character);
+    if (!ARRAY_RESERVE(&state->allocator, block->frames, stride * LANES)) return false;
+    if (block->stride < stride) widen_frames(block, stride);
+    state->count.agents++;
     block->generations[lane]++;
     block->characters[lane] = (uint16_t)character->index;
     block->seats[lane].entity = entity;
@@ -52,25 +61,25 @@ static void seat_agent(state_t *state, block_t *block, uint32_t lane, const char
     for (size_t i = 0; i < program->column_count; i++) block->columns[i * LANES + lane] = character->columns[i];
     uint64_t *changed = signals_of(program, block).changed;
     for (uint32_t i = 0; i < program->variables.count; i++) changed[i] |= lane_bit(lane);
+    return true;
 }
 
 wits_status wits_add_agents(state_t *state, const character_t *character, const wits_entity *entities,
                             wits_agent *agents, uint32_t count) {
-    uint32_t stride = character->tree ? MAX(character->tree->frame_words + character->tree->slot_count, 1) : 1;
-    wits_status status = make_room(state, count, stride);
+    wits_status status = make_room(state, count, stride_for(character));
     if (status) return status;
     for (uint32_t number = state->count.first_open, done = 0; done < count; number++) {
-        if (number == state->count.blocks) open_block(state);
+        if (number == state->count.blocks) wits_open_block(state);
         block_t *block = state->blocks.items[number];
         uint64_t lanes = free_lanes(state, number);
-        if (lanes && block->stride < stride) widen_frames(block, stride);
+        
         for (; lanes && done < count; lanes &= lanes - 1, done++) {
-            seat_agent(state, block, lowest_bit(lanes), character, entities ? entities[done] : 0);
+            wits_seat_agent(state, number * LANES + lowest_bit(lanes), character, entities ? entities[done] : 0);
             agents[done] = agent_handle(block, number * LANES + lowest_bit(lanes));
         }
         if (number == state->count.first_open && block->alive == UINT64_MAX) state->count.first_open++;
     }
-    state->count.agents += count;
+    
     return WITS_OK;
 }
 

@@ -154,7 +154,7 @@ static draft_t *build_head(builder_t *builder, phrase_t *phrase) {
     return draft;
 }
 
-// Steps past the clause's keyword, if it is next. `seen` holds the keywords of the statement's clauses so far.
+// Steps past the clause's keyword, if it is next. `seen` maps the statement's clauses so far to what they read.
 static bool take_clause(builder_t *builder, phrase_t *phrase, const char *keyword, map_t *seen) {
     if (!wits_take(phrase, keyword)) return false;
     if (wits_map_get(seen, hash_text(0, keyword)))
@@ -171,8 +171,13 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         if (take_clause(builder, phrase, "when", &seen)) entry = wits_take_test(builder, phrase);
         if (take_clause(builder, phrase, "while", &seen)) hold = wits_take_test(builder, phrase);
         FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
-            if (take_clause(builder, phrase, (*kind)->keyword, &seen)) draft = (*kind)->apply(builder, phrase, draft);
+            if (!take_clause(builder, phrase, (*kind)->keyword, &seen)) continue;
+            wits_map_put(builder->checker->scratch, &seen, hash_text(0, (*kind)->keyword), (void *)(*kind)->read(builder, phrase));
         }
+    }
+    FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
+        const void *data = seen.count ? wits_map_get(&seen, hash_text(0, (*kind)->keyword)) : NULL;
+        if (data) draft = (*kind)->apply(builder, data, draft);
     }
     if (hold) draft->node.entry = draft->node.hold = wits_make_condition(builder, hold);
     if (hold && entry)

@@ -19,7 +19,7 @@ static wits_outcome call_native(think_t *think, const action_t *action, const ui
     call->time = think->machine.now;
     wits_export_arguments(think->state, action, arguments, think->values);
     const binding_t *binding = &think->bindings[action->index];
-    wits_outcome outcome = binding->function(binding->context, call);
+    wits_outcome outcome = binding->function ? binding->function(binding->context, call) : WITS_FAILURE;
     bool allowed = outcome == WITS_SUCCESS || outcome == WITS_FAILURE || (outcome == WITS_RUNNING && !action->instant);
     return allowed || call->phase == WITS_PHASE_HALT ? outcome : misused(think, action);
 }

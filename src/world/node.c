@@ -40,6 +40,29 @@ void wits_halt_chosen(think_t *think, const node_t *node) {
     if (child) halt_node(think, node + child);
 }
 
+bool wits_explain_bar(think_t *think, const node_t *node) {
+    const runner_t *runner = node->info->runner;
+    return !may_enter(think, node) || (runner->is_barred && runner->is_barred(think, node));
+}
+
+bool wits_is_barred(think_t *think, const node_t *node) {
+    struct trace_t *trace = think->trace;
+    think->trace = NULL;
+    bool barred = wits_explain_bar(think, node);
+    think->trace = trace;
+    return barred;
+}
+
+bool wits_first_is_barred(think_t *think, const node_t *node) {
+    return wits_explain_bar(think, node + 1);
+}
+
+bool wits_all_are_barred(think_t *think, const node_t *node) {
+    const node_t *child = node + 1;
+    while (child < node + node->size && wits_explain_bar(think, child)) child += child->size;
+    return child == node + node->size;
+}
+
 void wits_halt_nothing(think_t *think, const node_t *node) {
     (void)think;
     (void)node;

@@ -22,6 +22,8 @@ typedef struct runner_t {
     // A new or changed program has put it above something that is running: it sets its fields, which are zero, as if it
     // had started that. Null if it cannot, and must start afresh.
     void (*adopt)(think_t *think, const node_t *node);
+    // Whether conditions alone show that it would fail at once, with no effect. It may not use frames. Null is "no".
+    bool (*is_barred)(think_t *think, const node_t *node);
     const char *waits; // why a child has not been tried, before the name of an earlier one: "comes after"
 } runner_t;
 
@@ -229,11 +231,18 @@ static inline wits_outcome tick_node(think_t *think, const node_t *node) {
     return WITS_FAILURE;
 }
 
+// Whether its guards, or the conditions that it begins with, are false. No note is made of them.
+bool wits_is_barred(think_t *think, const node_t *node);
+// The same, with notes.
+bool wits_explain_bar(think_t *think, const node_t *node);
+
 // For runners: these pass the call on to a child, or to nobody.
 wits_outcome wits_start_first(think_t *think, const node_t *node);
 wits_outcome wits_tick_first(think_t *think, const node_t *node);
 void wits_halt_first(think_t *think, const node_t *node);
 void wits_halt_chosen(think_t *think, const node_t *node); // the child in its first field, if any
+bool wits_first_is_barred(think_t *think, const node_t *node);
+bool wits_all_are_barred(think_t *think, const node_t *node);
 void wits_halt_nothing(think_t *think, const node_t *node);
 
 void wits_adopt_as_is(think_t *think, const node_t *node);

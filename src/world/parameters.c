@@ -37,12 +37,14 @@ static const variable_t *read_parameter(checker_t *checker, const symbol_t *bloc
 static void resolve_params(checker_t *checker, symbol_t *symbol) {
     block_of_parameters_t *block = BUMP_NEW(checker->scratch, block_of_parameters_t, 1);
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    // So that a value which names a parameter of this block is told that it is no constant, not that it is a cycle.
+    symbol->data = block;
+    symbol->resolved = true;
     for (const statement_t *line = wits_take_block(&phrase); line; line = line->next) {
         const variable_t *parameter = read_parameter(checker, symbol, line);
         if (parameter) BUMP_PUSH(checker->scratch, block->parameters, parameter);
     }
     wits_end_phrase(&phrase);
-    symbol->data = block;
 }
 
 const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbol, const term_t *name) {
@@ -105,7 +107,7 @@ static const variable_t *find_setting(compiler_t *compiler, span_t span, const c
     }
     if (!found)
         wits_report(&compiler->reporter, span, E_UNKNOWN_NAME, "unknown parameter '%s'%s", name,
-                    wits_suggestion(&compiler->reporter, &miss));
+ miss.best ? wits_suggestion(&compiler->reporter, &miss) : "; a setting can change only what a 'params' block declares");
     return found;
 }
 

@@ -38,6 +38,33 @@ uint64_t wits_state_bytes(const state_t *state) {
     return bytes;
 }
 
+// ---- Host blocks
+
+host_block_t *wits_find_host_block(const state_t *state, const char *name) {
+    for (uint32_t i = 0; i < state->count.host_blocks; i++) {
+        if (state->host_blocks.items[i].name == text_key(name)) return &state->host_blocks.items[i];
+    }
+    return NULL;
+}
+
+host_block_t *wits_size_host_block(state_t *state, const char *name, uint32_t version, size_t size) {
+    host_block_t *block = wits_find_host_block(state, name);
+    bool is_new = !block;
+    if (is_new) {
+        bool has_spare = state->count.host_blocks < state->host_blocks.count;
+        if (wits_keep_text(state, name, NULL) || (!has_spare && !ARRAY_PUSH(&state->allocator, state->host_blocks, (host_block_t){0}))) return NULL;
+        block = &state->host_blocks.items[state->count.host_blocks];
+        block->name = text_key(name);
+        block->bytes.count = 0;
+    }
+    if (!ARRAY_RESERVE(&state->allocator, block->bytes, MAX(size, 1))) return NULL;
+    if (size > block->bytes.count) memset(block->bytes.items + block->bytes.count, 0, size - block->bytes.count);
+    block->bytes.count = (uint32_t)size;
+    block->version = version;
+    state->count.host_blocks += is_new;
+    return block;
+}
+
 // ---- Copying
 
 #define COPY_ARRAY(to, from) \

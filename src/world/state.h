@@ -6,7 +6,10 @@
 
 #include "world/program.h"
 
-enum { MAX_AGENTS = 1 << 24, POOL_CLASSES = 24 };
+enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 24 };
+
+// About 146,000 years.
+#define END_OF_TIME (INT64_MAX / 2)
 
 typedef ARRAY(uint32_t) words_t;
 
@@ -150,6 +153,10 @@ static inline bool write_variable(const wits_program *program, block_t *block, u
     return write_column(block, lane, column_of(program, variable), words, variable->declared.type->words);
 }
 
+static inline void read_variable(const block_t *block, uint32_t lane, const variable_t *variable, uint32_t *words) {
+    for (size_t i = 0; i < variable->declared.type->words; i++) words[i] = block->columns[(variable->place + i) * LANES + lane];
+}
+
 // ---- Blocks (state.c)
 
 void wits_state_free(state_t *state);
@@ -157,6 +164,10 @@ void wits_state_free(state_t *state);
 bool wits_reserve_blocks(state_t *state, uint32_t count);
 // `to` is unchanged if memory runs out.
 bool wits_copy_state(state_t *to, const state_t *from);
+// Null if there is none.
+host_block_t *wits_find_host_block(const state_t *state, const char *name);
+// Makes it, or resizes it. Null if memory runs out.
+host_block_t *wits_size_host_block(state_t *state, const char *name, uint32_t version, size_t size);
 uint64_t wits_state_bytes(const state_t *state);
 uint64_t wits_hash_state(const state_t *state);
 
@@ -164,6 +175,9 @@ uint64_t wits_hash_state(const state_t *state);
 
 wits_status wits_add_agents(state_t *state, const character_t *character, const wits_entity *entities,
                             wits_agent *agents, uint32_t count);
+// For a loader, which chooses the seats itself. The block has been reserved, and the seat is free.
+block_t *wits_open_block(state_t *state);
+bool wits_seat_agent(state_t *state, uint32_t index, const character_t *character, wits_entity entity);
 // The agent has been halted.
 void wits_remove_agent(state_t *state, uint32_t index);
 // Null words give the agent its character's value again. False if memory runs out.
@@ -186,6 +200,12 @@ void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t
 // The others keep their order.
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
 void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
+
+// The text_key of the agent's name, or zero.
+static inline uint64_t name_key_of(const block_t *block, uint32_t lane) {
+    const uint32_t *row = wits_rows(block, lane, NAME_TABLE).items;
+    return row ? load_wide(row) : 0;
+}
 
 // ---- Values, between words and the host (values.c)
 

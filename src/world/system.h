@@ -25,10 +25,12 @@ typedef struct node_kind_t {
     draft_t *(*build)(builder_t *builder, phrase_t *phrase);
 } node_kind_t;
 
-// A clause that any statement of a tree may end with. `apply` takes its terms, and returns the node or one around it.
+// A clause that any statement of a tree may end with. `read` takes its terms, and `apply` puts a node around the
+// statement's. Clauses are applied in the order in which they are listed, however they are written.
 typedef struct clause_kind_t {
     const char *keyword;
-    draft_t *(*apply)(builder_t *builder, phrase_t *phrase, draft_t *draft);
+    const void *(*read)(builder_t *builder, phrase_t *phrase);
+    draft_t *(*apply)(builder_t *builder, const void *data, draft_t *inner);
 } clause_kind_t;
 
 typedef enum phase_t { PHASE_SENSE, PHASE_THINK, PHASE_SETTLE, PHASE_MOVE, PHASE_COUNT } phase_t;

@@ -165,6 +165,15 @@ void wits_think(wits_world *world) {
     }
 }
 
+think_t *wits_enter_seat(think_t *think, uint32_t index) {
+    enter_block(think, think->state->blocks.items[index / LANES]);
+    think->index = index;
+    think->lane = index % LANES;
+    think->bit = lane_bit(index % LANES);
+    think->cancels_end = think->block->requests.count;
+    return think;
+}
+
 think_t *wits_enter_agent(think_t *think, uint32_t index) {
     block_t *block = think->state->blocks.items[index / LANES];
     enter_block(think, block);

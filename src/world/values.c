@@ -75,10 +75,11 @@ static wits_status import_text(const state_t *state, state_t *keeper, const char
 }
 
 static wits_status import_enum(const type_t *type, const wits_value *value, uint32_t *words, wits_error *error) {
+    bool by_name = value->integer == WITS_BY_NAME && value->text;
     for (*words = 0; *words < type->count; ++*words) {
-        if (value->text ? !strcmp(value->text, type->members[*words]) : value->integer == *words) return WITS_OK;
+        if (by_name ? !strcmp(value->text, type->members[*words]) : value->integer == *words) return WITS_OK;
     }
-    if (value->text) return FAIL(error, WITS_ERROR_ARGUMENT, "%s has no member '%s'", type->name, value->text);
+    if (by_name) return FAIL(error, WITS_ERROR_ARGUMENT, "%s has no member '%s'", type->name, value->text);
     return FAIL(error, WITS_ERROR_ARGUMENT, "the members of %s are numbered 0 to %u", type->name, type->count - 1);
 }
 

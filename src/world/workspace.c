@@ -5,8 +5,7 @@
 enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
 
 // One piece, with a margin, so that no two threads write the same cache line.
-static think_t *make_thinker(workspace_t *work, const state_t *state) {
-    const wits_program *program = state->program;
+static think_t *make_thinker(workspace_t *work, const state_t *state, const wits_program *program) {
     size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
     size_t bytes =
         sizeof(think_t) + sizeof(trace_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
@@ -29,11 +28,10 @@ static uint32_t longest_list(variable_t *const *variables, uint32_t count) {
     return longest;
 }
 
-static void fill(workspace_t *work, const state_t *state, uint32_t threads) {
-    const wits_program *program = state->program;
+static void fill(workspace_t *work, const state_t *state, const wits_program *program, uint32_t threads) {
     work->bindings = BUMP_NEW(&work->bump, binding_t, program->actions.count);
     work->thinkers = BUMP_NEW(&work->bump, think_t *, threads);
-    for (uint32_t i = 0; i < threads; i++) work->thinkers[i] = make_thinker(work, state);
+    for (uint32_t i = 0; i < threads; i++) work->thinkers[i] = make_thinker(work, state, program);
     work->request_value_count = program->value_count ? MAX(program->value_count, USUAL_REQUEST_VALUES) : 0;
     work->request_values = BUMP_NEW(&work->bump, wits_value, work->request_value_count);
     uint32_t in_variables = longest_list(program->variables.items, program->variables.count);
@@ -41,12 +39,23 @@ static void fill(workspace_t *work, const state_t *state, uint32_t threads) {
     work->list_values = BUMP_NEW(&work->bump, wits_value, MAX(in_variables, in_parameters));
 }
 
-bool wits_make_workspace(workspace_t *work, const state_t *state, uint32_t threads) {
+bool wits_make_workspace(workspace_t *work, const state_t *state, const wits_program *program, uint32_t threads) {
     jmp_buf escape;
     *work = (workspace_t){.bump = {.allocator = &state->allocator, .escape = &escape}};
     if (setjmp(escape)) return false;
-    fill(work, state, threads);
+    fill(work, state, program, threads);
     return true;
+}
+
+uint32_t wits_copy_bindings(workspace_t *work, const wits_program *program, const wits_world *world) {
+    uint32_t unbound = 0;
+    for (uint32_t i = 0; i < program->actions.count; i++) {
+        const action_t *action = program->actions.items[i];
+        const declared_t *known = declared_by_id(world->state.program, action->declared.id);
+        if (action->native && known && !known->removed) work->bindings[i] = world->work.bindings[((const action_t *)known)->index];
+        unbound += action->native && !work->bindings[i].function;
+    }
+    return unbound;
 }
 
 void wits_free_workspace(workspace_t *work, uint32_t threads) {

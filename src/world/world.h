@@ -23,6 +23,7 @@ struct wits_world {
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
     wits_error error;
+    buffer_t report; // of the last load
     struct recorder_t *recorder; // or null
     ARRAY(timeline_t) timelines; // the recorder's, one for each block
 };
@@ -31,12 +32,16 @@ static inline timeline_t *timeline_of(const wits_world *world, uint32_t block) {
     return block < world->timelines.count ? &world->timelines.items[block] : NULL;
 }
 
-// Sized for the program. False if memory runs out; free it either way.
-bool wits_make_workspace(workspace_t *work, const state_t *state, uint32_t threads);
+// For the state, as it will be with this program. False if memory runs out; free it either way.
+bool wits_make_workspace(workspace_t *work, const state_t *state, const wits_program *program, uint32_t threads);
+// Gives the program's natives the functions that the world has for their ids. Returns how many are left without.
+uint32_t wits_copy_bindings(workspace_t *work, const wits_program *program, const wits_world *world);
 void wits_free_workspace(workspace_t *work, uint32_t threads);
 
 // Points a thinker at a living agent, outside a step.
 think_t *wits_enter_agent(think_t *think, uint32_t index);
+// At a seat, which may be empty: enough to post requests from it.
+think_t *wits_enter_seat(think_t *think, uint32_t index);
 // The thinking phase of a step.
 void wits_think(wits_world *world);
 // Halts whatever a living agent is running, on the calling thread.

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 
-#include "engine/crowd.h"
+#include "support/crowd.h"
 
 // The same on every compiler and CPU. It changes only when the meaning of a program, or what is hashed, does.
 #define GOLDEN_HASH UINT64_C(0xad1b2955a6e618bb)

@@ -1,5 +1,5 @@
 // The host's allocator: a steady step does not call it, and any call of it may fail.
-#include "engine/crowd.h"
+#include "support/crowd.h"
 
 static wits_status make_counted_world(const wits_program *program, const counted_t *counted, wits_world **world) {
     return wits_world_create(

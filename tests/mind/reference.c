@@ -32,6 +32,27 @@ static bool may_start(reference_t *r, const shape_t *shape) {
     return passes(r, shape, shape->when) && passes(r, shape, shape->hold);
 }
 
+static bool is_barred(reference_t *r, const shape_t *shape);
+
+static bool too_many_are_barred(reference_t *r, const shape_t *shape) {
+    int barred = 0, needed = shape->kind != PARALLEL ? 1 : shape->number ? shape->number : shape->child_count;
+    for (int i = 0; i < shape->child_count; i++) barred += is_barred(r, shape->children[i]);
+    return shape->child_count - barred < needed;
+}
+
+// A call whose argument is not a constant is not looked into, and those here never are.
+static bool is_barred(reference_t *r, const shape_t *shape) {
+    if (!may_start(r, shape)) return true;
+    if (shape->kind == CONDITION) return !passes(r, shape, shape->test);
+    if (shape->kind == SELECTOR || shape->kind == PRIORITY || shape->kind == PARALLEL) return too_many_are_barred(r, shape);
+    for (int i = 0; (shape->kind == SEQUENCE || shape->kind == REPEAT) && i < shape->child_count; i++) {
+        const shape_t *child = shape->children[i];
+        if (is_barred(r, child)) return true;
+        if (child->kind != CONDITION || child->timeout || child->cooldown) break;
+    }
+    return false;
+}
+
 static void effect(reference_t *r) {
     const shape_t *interrupted = r->interrupted;
     r->effects++;
@@ -84,7 +105,7 @@ static wits_outcome run_priority(reference_t *r, const shape_t *shape, bool star
     for (int i = 0; i < shape->child_count; i++) {
         const shape_t *child = shape->children[i];
         shape_state_t *state = state_of(r, child);
-        if (state->resting && may_start(r, child) && r->now < state->rest_until) continue;
+        if (state->resting && !is_barred(r, child) && r->now < state->rest_until) continue;
         state->resting = false;
         bool was_running = state->running, tentative = running && !was_running;
         int effects = r->effects;
@@ -95,7 +116,7 @@ static wits_outcome run_priority(reference_t *r, const shape_t *shape, bool star
         if (running && !state_of(r, running)->running) running = NULL;
         state_of(r, shape)->child = i;
         if (outcome != WITS_FAILURE) return outcome;
-        state->resting = (was_running || r->effects != effects) && may_start(r, child);
+        state->resting = (was_running || r->effects != effects) && !is_barred(r, child);
         state->rest_until = r->now + shape->number * BEAT;
     }
     return WITS_FAILURE;
@@ -103,6 +124,7 @@ static wits_outcome run_priority(reference_t *r, const shape_t *shape, bool star
 
 static wits_outcome run_parallel(reference_t *r, const shape_t *shape, bool starting) {
     shape_state_t *state = state_of(r, shape);
+    if (starting && too_many_are_barred(r, shape)) return WITS_FAILURE;
     if (starting) state->count = state->failures = 0;
     for (int i = 0; i < shape->child_count; i++) {
         if (!starting && !state_of(r, shape->children[i])->running) continue;

@@ -42,6 +42,31 @@ static wits_program *try_compiling(const void *source, size_t size, const char *
     return program;
 }
 
+wits_program *compile_after(const wits_program *previous, const char *source) {
+    wits_program_desc desc = {sizeof desc, 1, &(wits_source){"test.wits", source, strlen(source)}, .previous = previous};
+    wits_program *program;
+    require(!wits_compile(&desc, &program, NULL), "%s", errors_in(source, strlen(source)));
+    return program;
+}
+
+text_t save_of(wits_world *world) {
+    uint64_t size;
+    assert_ok(wits_save(world, NULL, 0, &size));
+    text_t save = {malloc(size), size, size};
+    assert_int_equal(wits_save(world, save.bytes, size - 1, &size), WITS_ERROR_LIMIT);
+    assert_ok(wits_save(world, save.bytes, size, &size));
+    return save;
+}
+
+int32_t write_to_text(void *context, const void *bytes, uint64_t count) {
+    text_t *text = context;
+    if (text->length + count > text->capacity) text->bytes = realloc(text->bytes, text->capacity = 2 * (text->length + count));
+    require(text->bytes, "out of memory");
+    memcpy(text->bytes + text->length, bytes, count);
+    text->length += count;
+    return 0;
+}
+
 wits_program *compile_text(const char *source) {
     const char *errors;
     wits_program *program = try_compiling(source, strlen(source), &errors);
@@ -104,7 +129,7 @@ void append_value(text_t *text, const wits_value *value) {
 }
 
 void append_request(text_t *text, const wits_program *program, const wits_request *request) {
-    static const char *const kinds[] = {"", "start", "cancel", "do", "dropped"};
+    static const char *const kinds[] = {"", "start", "cancel", "do", "dropped", "resume"};
     wits_info info = {.size = sizeof info};
     assert_ok(wits_inspect(program, request->action, &info));
     append(text, "%s %s", kinds[request->kind], info.name);
@@ -113,6 +138,10 @@ void append_request(text_t *text, const wits_program *program, const wits_reques
 
 const char *step_text(wits_world *world, const wits_program *program, wits_duration elapsed, wits_ticket *ticket) {
     require(wits_step(world, elapsed) == WITS_OK, "%s", wits_world_error(world));
+    return requests_text(world, program, ticket);
+}
+
+const char *requests_text(wits_world *world, const wits_program *program, wits_ticket *ticket) {
     text_t text = {0};
     for (wits_request request; wits_read_requests(world, &request, sizeof request, 1);) {
         append(&text, "%s", text.length ? "; " : "");

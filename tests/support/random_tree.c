@@ -84,9 +84,10 @@ static void write_block(text_t *text, const shape_t *shape) {
 static void write_statement(text_t *text, const shape_t *shape) {
     write_head(text, shape);
     write_test(text, " when ", shape->when);
-    if (shape->timeout) append(text, " timeout %d * 250ms", shape->timeout);
+    if (shape->timeout && shape->id % 2) append(text, " timeout %d * 250ms", shape->timeout);
     if (shape->cooldown) append(text, " cooldown %d * 250ms%s", shape->cooldown, shape->per_fact ? " per f1" : "");
     write_test(text, " while ", shape->hold);
+    if (shape->timeout && shape->id % 2 == 0) append(text, " timeout %d * 250ms", shape->timeout);
     if (shape->child_count && shape->kind != CALL) write_block(text, shape);
     append(text, "\n");
 }

@@ -7,13 +7,14 @@
 #include "files.h"
 #include "picture.h"
 #include "recordings.h"
+#include "saves.h"
 #include "stage.h"
 
 typedef struct run_t {
     play_desc_t play;
     uint64_t seed, threads;
     bool json;
-    const char *picture, *record;
+    const char *picture, *record, *load, *save;
 } run_t;
 
 static double metric(const arena_report_t *report, const char *name) {
@@ -105,7 +106,9 @@ static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     wits_error error;
     trails_t trails = {0};
     if (arena_create(&desc, &arena, &error)) return complain("%s", error.message);
-    int status = play_and_record(run, stage, arena, &trails);
+    int status = run->load ? load_match(run->load, arena) : EXIT_OK;
+    if (!status) status = play_and_record(run, stage, arena, &trails);
+    if (!status && run->save) status = save_match(run->save, arena);
     if (!status) status = conclude(run, stage, arena, &trails);
     free_trails(&trails);
     arena_destroy(arena);
@@ -129,6 +132,8 @@ int run_command(int count, char **words) {
         STAGE_OPTIONS(desc),
         {"seed", 0, "N", "the same seed plays the same match (default 1)", .whole = &run.seed},
         {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins red. or blue.", .texts = &settings},
+        {"load", 0, "FILE", "go on from a save, which may be of earlier sources", .text = &run.load},
+        {"save", 0, "FILE", "save the match when it stops", .text = &run.save},
         {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
@@ -151,6 +156,8 @@ int run_command(int count, char **words) {
     if (run.picture && !has_extension(run.picture, ".svg"))
         return misused("run", "the picture is an SVG file, so call it NAME.svg, not '%s'", run.picture);
     desc.path = operands.items[0];
+
+    if (run.save && !check_writable(run.save)) return EXIT_BAD_INPUT;
 
     stage_t stage;
     status = open_stage(&desc, &stage) ? play_on_threads(&run, &stage) : EXIT_BAD_INPUT;

@@ -96,6 +96,15 @@ void free_projects(project_t *projects) {
     }
 }
 
+// A file may be named twice, or by a folder too.
+static bool is_repeat(const paths_t *files, uint32_t index) {
+    struct stat own, other;
+    for (uint32_t i = stat(files->items[index], &own) == 0 ? 0 : index; i < index; i++) {
+        if (stat(files->items[i], &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino) return true;
+    }
+    return false;
+}
+
 bool compile_project(const project_t *project, const word_list_t *settings, wits_program **program,
                      wits_diagnostics **diagnostics) {
     uint32_t count = project->files.count;
@@ -104,7 +113,7 @@ bool compile_project(const project_t *project, const word_list_t *settings, wits
     for (uint32_t i = 0; i < count; i++) {
         size_t size = 0;
         const char *path = project->files.items[i], *bytes = read_file(path, &size);
-        sources[i] = (wits_source){path, bytes, size};
+        sources[i] = (wits_source){path, bytes, is_repeat(&project->files, i) ? 0 : size};
         ok &= bytes != NULL;
     }
     wits_program_desc desc = {

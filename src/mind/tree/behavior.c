@@ -9,7 +9,7 @@
 typedef struct behavior_t {
     signature_t signature;
     const statement_t *body;
-    bool built;
+    bool built, broken;
 } behavior_t;
 
 static wits_outcome start_call(think_t *think, const node_t *node) {
@@ -22,7 +22,7 @@ static wits_outcome start_call(think_t *think, const node_t *node) {
 
 static const runner_t call_runner = {.name = "call", start_call, wits_tick_first, wits_halt_first, .wraps = true};
 static const runner_t plain_call_runner = {
-    .name = "call", wits_start_first, wits_tick_first, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
+    .name = "call", wits_start_first, wits_tick_first, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is, .is_barred = wits_first_is_barred};
 
 // Gives each parameter its meaning in the body, and the draft what it needs to keep the arguments.
 static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature,
@@ -52,7 +52,7 @@ static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const 
     checker_t *checker = builder->checker;
     behavior_t *behavior = (behavior_t *)symbol->data;
     draft_t *draft = wits_draft(builder, &plain_call_runner, NULL);
-    if (!wits_enter(checker, symbol, span)) return draft;
+    if (behavior->broken || !wits_enter(checker, symbol, span)) return draft;
     behavior->built = true;
     const local_t *locals = checker->locals;
     extent_t base = builder->base;
@@ -78,6 +78,10 @@ static void resolve_behavior(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase = wits_declaration_phrase(checker, symbol, &behavior->signature);
     if (!phrase.next || symbol->statement->brace.file) behavior->body = wits_take_block(&phrase);
     wits_end_phrase(&phrase);
+    const statement_t *first = behavior->body;
+    while (first && is_cleanup(first)) first = first->next;
+    behavior->broken = !first;
+    if (!first && !phrase.failed) wits_refuse_empty_block(checker->reporter, symbol->statement->brace);
     symbol->data = behavior;
 }
 

@@ -79,6 +79,12 @@ static wits_outcome tick_loop(think_t *think, const node_t *node) {
     return carry_on(think, node, running ? tick_node(think, node + 1) : start_node(think, node + 1), !running);
 }
 
+// With a count that varies, it might succeed without trying.
+static bool repeat_is_barred(think_t *think, const node_t *node) {
+    const code_t *count = ((const loop_t *)node->data)->count;
+    return (!count || (count->constant && (int32_t)*count->constant > 0)) && wits_first_is_barred(think, node);
+}
+
 static void adopt_loop(think_t *think, const node_t *node) {
     const loop_t *loop = node->data;
     if (!loop->count) return;
@@ -86,10 +92,14 @@ static void adopt_loop(think_t *think, const node_t *node) {
     frame_of(think, node)[LEFT] = (uint32_t)MAX(count, 1);
 }
 
-static const runner_t repeat_runner = {.name = "repeat", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop};
+static const runner_t repeat_runner = {.name = "repeat", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop, .is_barred = repeat_is_barred};
 static const runner_t retry_runner = {.name = "retry", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop};
 
 static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome go_on) {
+    if (term_is(phrase->next, "until") && !wits_is_value(builder->checker, "until")) {
+        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX, "a loop has no 'until'; write 'while not' and the condition");
+        phrase->failed = true;
+    }
     const code_t *count =
         wits_at_clauses(builder, phrase) ? NULL : wits_take_code(builder, phrase, INT_TYPE, "a count");
     draft_t *draft = wits_draft(builder, runner, KEEP(builder, (loop_t){count, go_on}));

@@ -7,10 +7,14 @@ static wits_outcome test(think_t *think, const node_t *node) {
     return holds(think, node->data) ? WITS_SUCCESS : WITS_FAILURE;
 }
 
-static const runner_t condition_runner = {.name = "condition", test, NULL, NULL};
+static bool is_false(think_t *think, const node_t *node) {
+    return !holds(think, node->data);
+}
+
+const runner_t wits_condition_runner = {.name = "condition", test, NULL, NULL, .is_barred = is_false};
 
 static draft_t *build_condition(builder_t *builder, phrase_t *phrase) {
-    return wits_draft(builder, &condition_runner, wits_make_condition(builder, wits_take_test(builder, phrase)));
+    return wits_draft(builder, &wits_condition_runner, wits_make_condition(builder, wits_take_test(builder, phrase)));
 }
 
 static wits_outcome end_so(think_t *think, const node_t *node) {

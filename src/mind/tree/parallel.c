@@ -42,8 +42,20 @@ static ALWAYS_INLINE wits_outcome run(think_t *think, const node_t *node, bool s
     return WITS_RUNNING;
 }
 
+static bool parallel_is_barred(think_t *think, const node_t *node) {
+    const node_t *end = node + node->size;
+    uint32_t barred = 0;
+    for (const node_t *child = node + 1; child < end; child += child->size) barred += wits_is_barred(think, child);
+    if (barred < ((const parallel_t *)node->data)->failures) return false;
+    for (const node_t *child = node + 1; think->trace && child < end; child += child->size) {
+        if (wits_is_barred(think, child)) wits_explain_bar(think, child);
+    }
+    return true;
+}
+
+// It looks first, or an early child's effect would interrupt some other branch for a parallel that cannot run.
 static wits_outcome start_parallel(think_t *think, const node_t *node) {
-    return run(think, node, true);
+    return parallel_is_barred(think, node) ? WITS_FAILURE : run(think, node, true);
 }
 
 static wits_outcome tick_parallel(think_t *think, const node_t *node) {
@@ -54,7 +66,7 @@ static const runner_t parallel_runner = {.name = "parallel",
                                          start_parallel,
                                          tick_parallel,
                                          halt_parallel,
-                                         .waits = "was not started, as the parallel ended with"};
+                                         .waits = "was not started, as the parallel ended with", .is_barred = parallel_is_barred};
 
 static parallel_t read_rule(builder_t *builder, phrase_t *phrase, uint32_t children) {
     if (wits_take(phrase, "first")) return (parallel_t){1, 1, children};
@@ -82,7 +94,7 @@ static draft_t *build_parallel(builder_t *builder, phrase_t *phrase) {
         builder->base = draft->end;
     }
     builder->base = base;
-    wits_require_children(builder, draft);
+    if (!draft->child_count) wits_refuse_empty_block(phrase->reporter, phrase->statement->span);
     parallel_t rule = read_rule(builder, phrase, draft->child_count);
     draft->node.data = KEEP(builder, rule);
     wits_add_field(builder, draft, FIELD_VALUE, "successes", INT_TYPE);

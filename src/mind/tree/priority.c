@@ -4,7 +4,7 @@
 //
 // A higher child is entered tentatively. Its first effect halts the running child; if it fails before any, the running
 // child never notices. A child that fails after an effect would only do the same again, so it rests: it gives way to
-// lower ones until its guard has been false, or `retry_after` has passed.
+// lower ones until its guards or opening conditions have been false, or `retry_after` has passed.
 #include "mind/tree/tree.h"
 
 enum { CHILD, RESTING };
@@ -34,7 +34,7 @@ const phrasing_t wits_resting_phrasing = {
 
 static void rest(think_t *think, const node_t *node, const node_t *child) {
     const priority_t *priority = node->data;
-    if (child + child->size == node + node->size || !may_enter(think, child)) return;
+    if (child + child->size == node + node->size || wits_is_barred(think, child)) return;
     wits_duration until = time_after(think, priority->retry_after);
     rest_t *row = add_row(think, priority->table);
     if (!row) return;
@@ -43,21 +43,21 @@ static void rest(think_t *think, const node_t *node, const node_t *child) {
     set_alarm(&think->machine, MAX(until, think->machine.now));
 }
 
-static NEVER_INLINE bool has_rested(think_t *think, const node_t *node, const node_t *child, bool guard_holds) {
+static NEVER_INLINE bool is_resting(think_t *think, const node_t *node, const node_t *child) {
     const priority_t *priority = node->data;
     rows_t rows = rows_of(think, priority->table);
     for (uint32_t i = 0; i < rows.count; i++) {
         const rest_t *row = (const rest_t *)rows.items + i;
         if (row->child != child->info->identity) continue;
-        if (guard_holds && !is_due(think, row->until)) {
+        if (!wits_is_barred(think, child) && !is_due(think, row->until)) {
             explain(think, child, &wits_resting_phrasing, &row->until);
-            return false;
+            return true;
         }
         remove_row(think, priority->table, i);
         frame_of(think, node)[RESTING]--;
         break;
     }
-    return guard_holds;
+    return false;
 }
 
 static NEVER_INLINE void forget_rests(think_t *think, const node_t *node) {
@@ -74,7 +74,7 @@ static NEVER_INLINE void forget_rests(think_t *think, const node_t *node) {
 static ALWAYS_INLINE const node_t *next_ready(think_t *think, const node_t *node, const node_t *child,
                                               const node_t *end) {
     if (UNLIKELY(frame_of(think, node)[RESTING])) {
-        while (child < end && !has_rested(think, node, child, may_enter(think, child))) child += child->size;
+        while (child < end && (is_resting(think, node, child) || !may_enter(think, child))) child += child->size;
     } else {
         while (child < end && !may_enter(think, child)) child += child->size;
     }
@@ -137,7 +137,7 @@ static const runner_t priority_runner = {.name = "priority",
                                          tick_priority,
                                          halt_priority,
                                          .adopt = wits_adopt_as_is,
-                                         .waits = "has a lower priority than"};
+                                         .waits = "has a lower priority than", .is_barred = wits_all_are_barred};
 
 static draft_t *build_priority(builder_t *builder, phrase_t *phrase) {
     static const uint32_t one_second[2] = {WITS_SECOND, 0};

@@ -27,30 +27,36 @@ static wits_outcome tick_selector(think_t *think, const node_t *node) {
     return carry_on(think, node, child, tick_node(think, child), WITS_FAILURE);
 }
 
+static bool sequence_is_barred(think_t *think, const node_t *node) {
+    for (const node_t *child = node + 1; child < node + node->size; child += child->size) {
+        if (wits_explain_bar(think, child)) return true;
+        if (child->info->runner != &wits_condition_runner) break;
+    }
+    return false;
+}
+
 static const runner_t sequence_runner = {.name = "sequence",
                                          start_sequence,
                                          tick_sequence,
                                          wits_halt_chosen,
                                          .adopt = wits_adopt_as_is,
-                                         .waits = "comes after"};
+                                         .waits = "comes after", .is_barred = sequence_is_barred};
 static const runner_t selector_runner = {.name = "selector",
                                          start_selector,
                                          tick_selector,
                                          wits_halt_chosen,
                                          .adopt = wits_adopt_as_is,
-                                         .waits = "is tried only after"};
+                                         .waits = "is tried only after", .is_barred = wits_all_are_barred};
 
 void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements) {
     for (const statement_t *each = statements; each; each = each->next) {
         if (!is_cleanup(each)) wits_adopt(parent, wits_build_statement(builder, each));
     }
-    wits_require_children(builder, parent);
+    if (!parent->child_count) wits_refuse_empty_block(builder->checker->reporter, builder->at.place->span);
 }
 
-void wits_require_children(builder_t *builder, const draft_t *draft) {
-    if (!draft->child_count)
-        wits_report(builder->checker->reporter, draft->info.place->span, E_SYNTAX,
-                    "this block is empty; to do nothing, write 'succeed' or 'wait' in it");
+void wits_refuse_empty_block(reporter_t *reporter, span_t span) {
+    wits_report(reporter, span, E_SYNTAX, "this block has nothing to run; to do nothing, write 'succeed' or 'wait' in it");
 }
 
 draft_t *wits_build_body(builder_t *builder, const statement_t *statements) {

@@ -64,9 +64,11 @@ const node_kind_t wits_wait_kind = {"wait", build_wait};
 // ---- Timeout. Like a guard it is tested first, so it wins over a result that arrives in the same step.
 
 static wits_outcome start_timeout(think_t *think, const node_t *node) {
-    set_deadline(think, node);
     wits_outcome outcome = start_node(think, node + 1);
-    if (outcome == WITS_RUNNING && is_past_deadline(think, node)) tick_again(think);
+    if (outcome != WITS_RUNNING) return outcome;
+    // Only now, as the duration may be random, and a node that cannot start must have no effect.
+    set_deadline(think, node);
+    if (is_past_deadline(think, node)) tick_again(think);
     return outcome;
 }
 
@@ -78,16 +80,19 @@ static wits_outcome tick_timeout(think_t *think, const node_t *node) {
 }
 
 static const runner_t timeout_runner = {
-    .name = "timeout", start_timeout, tick_timeout, wits_halt_first, .wraps = true, .adopt = set_deadline};
+    .name = "timeout", start_timeout, tick_timeout, wits_halt_first, .wraps = true, .adopt = set_deadline, .is_barred = wits_first_is_barred};
 
-static draft_t *apply_timeout(builder_t *builder, phrase_t *phrase, draft_t *inner) {
-    draft_t *draft =
-        wits_draft_part(builder, &timeout_runner, wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), inner);
+static const void *read_timeout(builder_t *builder, phrase_t *phrase) {
+    return wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
+}
+
+static draft_t *apply_timeout(builder_t *builder, const void *duration, draft_t *inner) {
+    draft_t *draft = wits_draft_part(builder, &timeout_runner, duration, inner);
     add_deadline(builder, draft);
     return draft;
 }
 
-const clause_kind_t wits_timeout_kind = {"timeout", apply_timeout};
+const clause_kind_t wits_timeout_kind = {"timeout", read_timeout, apply_timeout};
 
 // ---- Cooldown. It begins when the node has run and ends, in any way. An agent has a row only for those under way.
 
@@ -172,7 +177,7 @@ static void halt_cooldown(think_t *think, const node_t *node) {
 }
 
 static const runner_t cooldown_runner = {
-    .name = "cooldown", start_cooldown, tick_cooldown, halt_cooldown, .wraps = true, .adopt = keep_key};
+    .name = "cooldown", start_cooldown, tick_cooldown, halt_cooldown, .wraps = true, .adopt = keep_key, .is_barred = wits_first_is_barred};
 
 static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
     const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);
@@ -185,15 +190,19 @@ static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
     return wits_compile_expr(builder->compiler, key);
 }
 
-static draft_t *apply_cooldown(builder_t *builder, phrase_t *phrase, draft_t *inner) {
-    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL,
-                           wits_add_table(builder->compiler, &cooling_table)};
+static const void *read_cooldown(builder_t *builder, phrase_t *phrase) {
+    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL, wits_add_table(builder->compiler, &cooling_table)};
     if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
-    draft_t *draft = wits_draft_part(builder, &cooldown_runner, KEEP(builder, cooldown), inner);
-    if (!cooldown.key) return draft;
-    wits_add_field(builder, draft, FIELD_VALUE, "key", cooldown.key->type);
-    wits_depend_on(draft, cooldown.key->meaning);
+    return KEEP(builder, cooldown);
+}
+
+static draft_t *apply_cooldown(builder_t *builder, const void *data, draft_t *inner) {
+    const code_t *key = ((const cooldown_t *)data)->key;
+    draft_t *draft = wits_draft_part(builder, &cooldown_runner, data, inner);
+    if (!key) return draft;
+    wits_add_field(builder, draft, FIELD_VALUE, "key", key->type);
+    wits_depend_on(draft, key->meaning);
     return draft;
 }
 
-const clause_kind_t wits_cooldown_kind = {"cooldown", apply_cooldown};
+const clause_kind_t wits_cooldown_kind = {"cooldown", read_cooldown, apply_cooldown};

@@ -8,8 +8,7 @@ extern const system_t wits_tree_system;
 
 // Builds the statements as children of `parent`, all on the same frames. Clean-up is left out.
 void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements);
-// Reports a block with nothing to run.
-void wits_require_children(builder_t *builder, const draft_t *draft);
+void wits_refuse_empty_block(reporter_t *reporter, span_t span);
 // Puts the clean-up among the statements around `draft`, and returns the outermost node.
 draft_t *wits_add_cleanup(builder_t *builder, draft_t *draft, const statement_t *statements);
 // The statements as one node: a sequence, if there are several, with its clean-up.
@@ -24,6 +23,7 @@ static inline bool has_run_and_ended(const think_t *think, wits_outcome outcome,
     return outcome == WITS_SUCCESS || (outcome == WITS_FAILURE && think->effects != effects);
 }
 
+extern const runner_t wits_condition_runner;
 extern const declaration_kind_t wits_behavior_kind;
 extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_kind, wits_parallel_kind,
     wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,

@@ -1,5 +1,5 @@
 // A busy scene, for the tests of determinism and of memory.
-#include "engine/crowd.h"
+#include "support/crowd.h"
 
 #include "support/random_tree.h"
 
@@ -93,13 +93,15 @@ static wits_status disturb(wits_world *world, const wits_program *program, scene
     return status == WITS_ERROR_STALE ? WITS_OK : status;
 }
 
-// Some are left unread, now and then.
+// With an even number of agents, some are left unread now and then.
 static void read_requests(wits_world *world, const wits_program *program, scene_t *scene) {
     wits_id look = wits_find(program, WITS_KIND_ACTION, "look");
     wits_request requests[50];
+    bool sloppy = scene->count % 2 == 0;
     for (uint32_t count;
-         pick(&scene->random, 40) && (count = wits_read_requests(world, requests, sizeof *requests, 50)) != 0;) {
+         (!sloppy || pick(&scene->random, 40)) && (count = wits_read_requests(world, requests, sizeof *requests, 50)) != 0;) {
         for (const wits_request *request = requests; request < requests + count; request++) {
+            if (request->kind == WITS_REQUEST_RESUME) continue;
             scene->requests = hash_word(hash_word(scene->requests, request->agent + request->action),
                                         request->ticket + request->kind);
             if (request->argument_count)

@@ -1,7 +1,7 @@
 // A busy scene: many agents with random trees, and a game that writes facts, answers actions, spawns and despawns at
 // random. All of the game's state is in a host block, so a snapshot holds the whole scene.
-#ifndef WITS_TESTS_ENGINE_CROWD_H
-#define WITS_TESTS_ENGINE_CROWD_H
+#ifndef WITS_TESTS_CROWD_H
+#define WITS_TESTS_CROWD_H
 
 #include "support/game.h"
 

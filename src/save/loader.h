@@ -1,0 +1,72 @@
+// What the parts of the loader share: read.c for values and agents, and resume.c for what was running.
+#ifndef WITS_SAVE_LOADER_H
+#define WITS_SAVE_LOADER_H
+
+#include "save/save.h"
+
+// An action's arguments, a table's row or a node's frame, as the save describes it.
+typedef struct layout_t {
+    const char *name;
+    const field_t *fields;
+    uint32_t count;
+} layout_t;
+
+typedef struct saved_node_t {
+    uint64_t identity, statement, fingerprint;
+    const char *path;
+    uint32_t action; // among the save's, or NONE
+    layout_t layout; // named for its runner
+} saved_node_t;
+
+// A node that was running, for the agent at hand.
+typedef struct record_t {
+    const saved_node_t *saved;
+    const node_t *node;    // the one that can take its fields, or null
+    const uint32_t *words; // those fields, side by side; a child's is whether there is one
+    uint64_t child, before_child;
+    uint32_t slot; // of an action
+    bool kept;
+} record_t;
+
+typedef struct remark_t {
+    const char *text;
+    uint32_t count;
+    uint32_t last_agent;
+} remark_t;
+
+typedef struct loader_t {
+    const load_t *load;
+    reader_t reader;
+    state_t *state;
+    jmp_buf escape;
+    bump_t bump;
+    bump_t passing; // for the agent at hand
+    workspace_t work;
+    uint32_t agent; // its index
+
+    struct saved_character_t *characters;
+    struct saved_variable_t *variables, *parameters;
+    layout_t *actions, *tables;
+    uint32_t character_count, variable_count, parameter_count, action_count, table_count;
+    ARRAY(saved_node_t *) nodes;
+
+    map_t node_maps; // a hash of a tree's address, to a map of its nodes and statements by their identities
+    ARRAY(record_t) records;
+    map_t remarks_by_text;
+    ARRAY(remark_t *) remarks;
+} loader_t;
+
+// Adds a line to the report, or counts the agent at hand in one that is there.
+void wits_remark(loader_t *loader, const char *format, ...) PRINTF_LIKE(2, 3);
+layout_t wits_read_layout(loader_t *loader, const char *name);
+// Into the type that the value has now. False if it does not fit.
+bool wits_convert_value(loader_t *loader, const type_t *type, wits_value value, uint32_t *words);
+// Null if the program has no such action, and never had.
+const action_t *wits_action_now(const loader_t *loader, uint32_t saved);
+
+// Reads the agent's running nodes, and takes up as many as its tree allows. `tree` may be null.
+void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree);
+// Whether the tree has a node of this identity, and if `running`, whether that was taken up.
+bool wits_has_node(loader_t *loader, const tree_t *tree, uint64_t identity, bool running);
+
+#endif

@@ -1,0 +1,326 @@
+// Reading a save into a state, matching what it names to the program. The checksum catches accidents, but nothing here
+// leans on it.
+#include "base/format.h"
+#include "base/status.h"
+#include "save/loader.h"
+#include "world/outbox.h"
+
+typedef struct saved_character_t {
+    const char *name;
+    const character_t *now; // itself, or its nearest ancestor that is left, or null
+} saved_character_t;
+
+typedef struct saved_variable_t {
+    const char *name;
+    const type_t *type;
+    const variable_t *now; // or null
+} saved_variable_t;
+
+static void must(loader_t *loader, bool had_memory) {
+    if (!had_memory) longjmp(loader->escape, 1);
+}
+
+void wits_remark(loader_t *loader, const char *format, ...) {
+    if (!loader->load->report) return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = wits_bump_format_list(&loader->passing, format, arguments);
+    va_end(arguments);
+    remark_t *remark = wits_map_get(&loader->remarks_by_text, hash_text(0, text));
+    if (!remark) {
+        remark = wits_bump_copy(&loader->bump, &(remark_t){wits_bump_format(&loader->bump, "%s", text), 0, NONE}, 1, sizeof *remark);
+        wits_map_put(&loader->bump, &loader->remarks_by_text, hash_text(0, text), remark);
+        BUMP_PUSH(&loader->bump, loader->remarks, remark);
+    }
+    remark->count += remark->last_agent != loader->agent;
+    remark->last_agent = loader->agent;
+}
+
+// ---- Values
+
+static wits_entity remap(const loader_t *loader, wits_entity entity) {
+    const wits_load_desc *desc = &loader->load->desc;
+    return entity && desc->remap ? desc->remap(desc->context, entity) : entity;
+}
+
+static void adapt(const loader_t *loader, const type_t *type, wits_value *value) {
+    if (value->type == WITS_TYPE_INT && type == FLOAT_TYPE) *value = (wits_value){WITS_TYPE_FLOAT, .number = (float)value->integer};
+    if (value->type == WITS_TYPE_ENUM) value->integer = WITS_BY_NAME;
+    if (value->type == WITS_TYPE_ENTITY) value->entity = remap(loader, value->entity);
+    for (uint32_t i = 0; type->item && i < value->count; i++) adapt(loader, type->item, (wits_value *)&value->items[i]);
+}
+
+bool wits_convert_value(loader_t *loader, const type_t *type, wits_value value, uint32_t *words) {
+    if (type == &wits_bits_type) {
+        store_wide(words, value.entity);
+        return value.type == WITS_TYPE_NONE;
+    }
+    adapt(loader, type, &value);
+    // A text from the old source may be past what a host can write.
+    if (value.type == WITS_TYPE_TEXT) must(loader, !wits_keep_text(loader->state, value.text, NULL));
+    wits_status status = wits_import_value(loader->state, loader->state, type, &value, words, NULL);
+    must(loader, status != WITS_ERROR_MEMORY);
+    return !status;
+}
+
+// False if the variable is gone, or the value no longer fits it.
+static bool read_variable_value(loader_t *loader, const saved_variable_t *saved, uint32_t *words) {
+    wits_value value = wits_read_value(&loader->reader, saved->type, &loader->passing);
+    if (loader->reader.failed) return false;
+    if (!saved->now) {
+        if (saved->type != &wits_bits_type) wits_remark(loader, "'%s' is gone, and its value was dropped", saved->name);
+        return false;
+    }
+    const type_t *type = saved->now->declared.type;
+    if (type->item && value.count > type->count) {
+        wits_remark(loader, "'%s' has room for fewer items, and lost its last ones", saved->name);
+        value.count = type->count;
+    }
+    if (wits_convert_value(loader, type, value, words)) return true;
+    wits_remark(loader, "'%s' had a value that does not fit %s, and starts afresh", saved->name, type->name);
+    return false;
+}
+
+// ---- Declarations
+
+static const declared_t *find(const loader_t *loader, wits_kind kind, const char *name) {
+    const declared_t *declared = wits_map_get(&loader->state->program->names, name_key(kind, name));
+    return declared && (!declared->removed || kind == WITS_KIND_ACTION) ? declared : NULL;
+}
+
+const action_t *wits_action_now(const loader_t *loader, uint32_t saved) {
+    return (const action_t *)find(loader, WITS_KIND_ACTION, loader->actions[saved].name);
+}
+
+// A fact may have become a memory, or the other way round.
+static const variable_t *find_variable(const loader_t *loader, const char *name) {
+    const wits_program *program = loader->state->program;
+    const declared_t *declared = find(loader, WITS_KIND_FACT, name);
+    if (!declared) declared = find(loader, WITS_KIND_MEMORY, name);
+    for (uint32_t i = 0; !declared && i < program->variables.count; i++) {
+        const variable_t *own = program->variables.items[i];
+        if (!own->declared.kind && !own->is_mirror && !strcmp(own->declared.name, name)) return own;
+    }
+    return (const variable_t *)declared;
+}
+
+layout_t wits_read_layout(loader_t *loader, const char *name) {
+    reader_t *reader = &loader->reader;
+    uint32_t count = read_count(reader);
+    field_t *fields = BUMP_NEW(&loader->bump, field_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        fields[i].name = read_text(reader, &loader->bump);
+        fields[i].role = read_below(reader, FIELD_TICKET + 1);
+        fields[i].type = wits_read_type(reader, &loader->bump);
+    }
+    return (layout_t){name, fields, count};
+}
+
+static saved_variable_t *read_variables(loader_t *loader, uint32_t *count, bool parameters) {
+    *count = read_count(&loader->reader);
+    saved_variable_t *all = BUMP_NEW(&loader->bump, saved_variable_t, *count);
+    for (uint32_t i = 0; i < *count; i++) {
+        const char *name = all[i].name = read_text(&loader->reader, &loader->bump);
+        all[i].type = wits_read_type(&loader->reader, &loader->bump);
+        all[i].now = parameters ? (const variable_t *)find(loader, WITS_KIND_PARAMETER, name) : find_variable(loader, name);
+    }
+    return all;
+}
+
+static layout_t *read_layouts(loader_t *loader, uint32_t *count) {
+    *count = read_count(&loader->reader);
+    layout_t *all = BUMP_NEW(&loader->bump, layout_t, *count);
+    for (uint32_t i = 0; i < *count; i++) all[i] = wits_read_layout(loader, read_text(&loader->reader, &loader->bump));
+    return all;
+}
+
+static void read_declarations(loader_t *loader) {
+    loader->character_count = read_count(&loader->reader);
+    saved_character_t *characters = loader->characters = BUMP_NEW(&loader->bump, saved_character_t, loader->character_count + 1);
+    for (uint32_t i = 0; i < loader->character_count; i++) {
+        characters[i].name = read_text(&loader->reader, &loader->bump);
+        characters[i].now = (const character_t *)find(loader, WITS_KIND_CHARACTER, characters[i].name);
+        uint32_t parent = read_below(&loader->reader, i + 1);
+        if (!characters[i].now && parent) characters[i].now = characters[parent - 1].now;
+    }
+    loader->variables = read_variables(loader, &loader->variable_count, false);
+    loader->parameters = read_variables(loader, &loader->parameter_count, true);
+    loader->actions = read_layouts(loader, &loader->action_count);
+    loader->tables = read_layouts(loader, &loader->table_count);
+}
+
+// ---- Agents
+
+// Reads a row, or an action's arguments, into the fields of the same names. The others are left as they are.
+static bool read_fields(loader_t *loader, const layout_t *saved, const field_t *fields, uint32_t count, uint32_t *words) {
+    bool fits = true;
+    for (uint32_t i = 0; i < saved->count; i++) {
+        wits_value value = wits_read_value(&loader->reader, saved->fields[i].type, &loader->passing);
+        for (uint32_t k = 0; k < count && !loader->reader.failed; k++) {
+            if (!strcmp(fields[k].name, saved->fields[i].name)) fits &= wits_convert_value(loader, fields[k].type, value, words + fields[k].offset);
+        }
+    }
+    return fits && !loader->reader.failed;
+}
+
+// `think` is null for an agent that is being dropped.
+static void read_table(loader_t *loader, think_t *think, const tree_t *tree, const layout_t *saved) {
+    const wits_program *program = loader->state->program;
+    uint32_t number = 0, count = read_count(&loader->reader);
+    while (number < program->tables.count && strcmp(program->tables.items[number]->name, saved->name) != 0) number++;
+    bool known = think && number < program->tables.count && is_saved_as_rows(program, number);
+    const table_t *table = known ? program->tables.items[number] : &(table_t){0};
+    for (uint32_t row = 0; row < count && !loader->reader.failed; row++) {
+        uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
+        bool fits = read_fields(loader, saved, table->fields, table->field_count, words) && known;
+        for (const field_t *field = table->fields; fits && field < table->fields + table->field_count; field++) {
+            if (field->role != FIELD_VALUE) fits = wits_has_node(loader, tree, load_wide(words + field->offset), field->role == FIELD_RUNNING_NODE);
+        }
+        void *kept = fits ? add_row(think, number) : NULL;
+        if (kept) memcpy(kept, words, table->row_words * sizeof *words);
+        if (!fits && think) wits_remark(loader, "an entry of the table '%s' was dropped, as what it was for is gone", saved->name);
+    }
+}
+
+static void read_values(loader_t *loader, block_t *block, uint32_t lane, bool keep) {
+    uint32_t words[MAX_VALUE_WORDS];
+    for (const saved_variable_t *saved = loader->variables; saved < loader->variables + loader->variable_count; saved++) {
+        if (read_variable_value(loader, saved, words) && keep) write_variable(loader->state->program, block, lane, saved->now, words);
+    }
+    for (uint32_t number; (number = read_below(&loader->reader, (uint64_t)loader->parameter_count + 1)) != 0;) {
+        const saved_variable_t *saved = &loader->parameters[number - 1];
+        if (read_variable_value(loader, saved, words) && keep) must(loader, wits_tune(loader->state, block, lane, saved->now, words));
+    }
+}
+
+// The seat has its generation, which is odd, and its entity.
+static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
+    const saved_character_t *saved = &loader->characters[read_below(&loader->reader, loader->character_count)];
+    if (loader->reader.failed) return;
+    const character_t *character = saved->now;
+    think_t *think = loader->work.thinkers[0];
+    uint32_t lane = index % LANES;
+    loader->agent = index;
+    if (!character)
+        wits_remark(loader, "the character '%s' is gone with all its ancestors, and its agents were despawned", saved->name);
+    else if (strcmp(character->declared.name, saved->name) != 0)
+        wits_remark(loader, "the character '%s' is gone, and '%s' took its place", saved->name, character->declared.name);
+    if (character) {
+        block->generations[lane]--;
+        must(loader, wits_seat_agent(loader->state, index, character, block->seats[lane].entity));
+    }
+    read_values(loader, block, lane, character != NULL);
+    if (character)
+        wits_enter_agent(think, index);
+    else
+        wits_enter_seat(think, index);
+    wits_resume_agent(loader, think, character ? character->tree : NULL);
+    for (uint32_t i = 0; i < loader->table_count; i++) read_table(loader, character ? think : NULL, character ? character->tree : NULL, &loader->tables[i]);
+    if (!character) {
+        block->generations[lane]++;
+        if (block->requests.count) block->retired |= lane_bit(lane);
+    }
+    must(loader, !think->out_of_memory);
+    wits_bump_free(&loader->passing);
+}
+
+// Returns its lane.
+static uint32_t read_request(loader_t *loader, uint32_t first_index) {
+    reader_t *reader = &loader->reader;
+    request_t request = {.lane = (uint8_t)read_below(reader, LANES)};
+    request.kind = (uint8_t)read_below(reader, WITS_REQUEST_RESUME + 1);
+    uint32_t saved = read_below(reader, loader->action_count);
+    request.serial = read_below(reader, MAX_SERIAL + 1);
+    reader->failed |= !request.kind;
+    if (reader->failed) return 0;
+    const action_t *action = wits_action_now(loader, saved);
+    uint32_t count = action ? action->signature.count : 0, *words = BUMP_NEW(&loader->passing, uint32_t, action ? action->argument_words : 0);
+    field_t fields[MAX_ARGUMENTS] = {0};
+    for (uint32_t i = 0, offset = 0; i < count; offset += fields[i++].type->words) {
+        const parameter_t *parameter = &action->signature.parameters[i];
+        fields[i] = (field_t){parameter->name, parameter->type, offset, FIELD_VALUE};
+        if (parameter->preset) copy_words(words + offset, parameter->preset, parameter->type->words);
+    }
+    bool fits = !carries_arguments(request) || (read_fields(loader, &loader->actions[saved], fields, count, words) && action && !action->declared.removed);
+    loader->agent = first_index + request.lane;
+    if (action && fits)
+        post_request(wits_enter_seat(loader->work.thinkers[0], loader->agent), request.kind, action, request.serial, words);
+    else
+        wits_remark(loader, "an unread request for '%s' was dropped, as the action is gone or has changed", loader->actions[saved].name);
+    return request.lane;
+}
+
+static void read_block(loader_t *loader, uint32_t number) {
+    reader_t *reader = &loader->reader;
+    must(loader, wits_reserve_blocks(loader->state, number + 1));
+    block_t *block = wits_open_block(loader->state);
+    uint64_t retired = wits_read_number(reader), requesting = 0, seated = 0;
+    for (uint32_t count = read_count(reader); count-- && !reader->failed;) requesting |= lane_bit(read_request(loader, number * LANES));
+    must(loader, !loader->work.thinkers[0]->out_of_memory);
+    block->retired = block->requests.count ? retired : 0;
+    for (uint32_t lane = 0; lane < LANES && !reader->failed; lane++) {
+        uint32_t generation = block->generations[lane] = (uint32_t)wits_read_number(reader);
+        block->seats[lane].serial = read_below(reader, MAX_SERIAL + 1);
+        reader->failed |= generation & 1 && retired & lane_bit(lane);
+        if (!(generation & 1) && !(retired & lane_bit(lane))) continue;
+        seated |= lane_bit(lane);
+        block->seats[lane].entity = remap(loader, wits_read_number(reader));
+        if (generation & 1) read_agent(loader, block, number * LANES + lane);
+    }
+    reader->failed |= (requesting & ~seated) != 0;
+    loader->state->count.backlog = MAX(loader->state->count.backlog, block->requests.count);
+}
+
+// ---- The whole
+
+static void read_host_block(loader_t *loader) {
+    reader_t *reader = &loader->reader;
+    const char *name = read_text(reader, &loader->bump);
+    uint32_t version = (uint32_t)wits_read_number(reader);
+    reader_t bytes = read_sized(reader);
+    reader->failed |= !*name || wits_find_host_block(loader->state, name);
+    if (reader->failed) return;
+    host_block_t *block = wits_size_host_block(loader->state, name, version, bytes.size);
+    must(loader, block != NULL);
+    copy_bytes(block->bytes.items, bytes.bytes, bytes.size);
+}
+
+static void read_world(loader_t *loader) {
+    reader_t *reader = &loader->reader;
+    state_t *state = loader->state;
+    must(loader, wits_make_workspace(&loader->work, state, state->program, 1));
+    wits_copy_bindings(&loader->work, state->program, loader->load->world);
+    state->seed = wits_read_number(reader);
+    state->steps = wits_read_number(reader);
+    uint64_t time = wits_read_number(reader);
+    reader->failed |= time > END_OF_TIME;
+    state->time = reader->failed ? 0 : (wits_duration)time;
+    for (uint32_t count = read_below(reader, MAX_HOST_BLOCKS + 1); count-- && !reader->failed;) read_host_block(loader);
+    read_declarations(loader);
+    uint32_t blocks = read_below(reader, MAX_AGENTS / LANES + 1);
+    for (uint32_t i = 0; i < blocks && !reader->failed; i++) read_block(loader, i);
+    reader->failed |= reader->at != reader->size;
+    for (uint32_t i = 0; i < loader->remarks.count; i++) {
+        const remark_t *remark = loader->remarks.items[i];
+        wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count, remark->count == 1 ? "" : "s");
+    }
+}
+
+static bool try_reading(loader_t *loader) {
+    loader->bump = loader->passing = (bump_t){.allocator = &loader->state->allocator, .escape = &loader->escape};
+    if (setjmp(loader->escape)) return false;
+    read_world(loader);
+    return true;
+}
+
+wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, wits_error *error) {
+    wits_status status = wits_unseal(&reader, FORMAT_SAVE, error);
+    if (status) return status;
+    loader_t loader = {load, reader, .state = state};
+    bool had_memory = try_reading(&loader);
+    wits_free_workspace(&loader.work, 1);
+    wits_bump_free(&loader.bump);
+    wits_bump_free(&loader.passing);
+    if (!had_memory) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    return loader.reader.failed ? FAIL(error, WITS_ERROR_DATA, "the save is damaged: byte %zu makes no sense", loader.reader.at) : WITS_OK;
+}

@@ -1,0 +1,173 @@
+// Taking up what an agent was running, in a tree that may have changed.
+//
+// A node goes on if the save has one of its identity, kind and fingerprint. A node that does not, but has such nodes
+// below it, adopts them if it knows how: that is a sequence put around a labelled branch, or a timeout added to it.
+// Anything else that stands where a running node should is restarted, and the rest of the save is dropped.
+#include "save/loader.h"
+#include "world/outbox.h"
+
+static const node_t *find_node(loader_t *loader, const tree_t *tree, uint64_t identity) {
+    if (!tree) return NULL;
+    map_t *nodes = wits_map_get(&loader->node_maps, scramble((uintptr_t)tree));
+    if (!nodes) {
+        nodes = BUMP_NEW(&loader->bump, map_t, 1);
+        for (const node_t *node = tree->nodes; node < tree->nodes + tree->nodes->size; node++)
+            wits_map_put(&loader->bump, nodes, node->info->identity, (void *)node);
+        wits_map_put(&loader->bump, &loader->node_maps, scramble((uintptr_t)tree), nodes);
+    }
+    return wits_map_get(nodes, identity);
+}
+
+bool wits_has_node(loader_t *loader, const tree_t *tree, uint64_t identity, bool running) {
+    for (uint32_t i = 0; running && i < loader->records.count; i++) {
+        if (loader->records.items[i].kept && loader->records.items[i].saved->identity == identity) return true;
+    }
+    return !running && find_node(loader, tree, identity);
+}
+
+// ---- Reading
+
+// Null at the end of the agent's nodes.
+static const saved_node_t *read_saved_node(loader_t *loader) {
+    reader_t *reader = &loader->reader;
+    uint32_t number = read_below(reader, (uint64_t)loader->nodes.count + 2);
+    if (number <= loader->nodes.count) return number ? loader->nodes.items[number - 1] : NULL;
+    saved_node_t *saved = BUMP_NEW(&loader->bump, saved_node_t, 1);
+    saved->identity = read_u64(reader);
+    saved->statement = read_u64(reader);
+    saved->fingerprint = read_u64(reader);
+    const char *runner = read_text(reader, &loader->bump);
+    saved->path = read_text(reader, &loader->bump);
+    saved->action = read_below(reader, (uint64_t)loader->action_count + 1) - 1;
+    saved->layout = wits_read_layout(loader, runner);
+    BUMP_PUSH(&loader->bump, loader->nodes, saved);
+    return saved;
+}
+
+static bool is_same_kind(const saved_node_t *saved, const node_t *node) {
+    const node_info_t *info = node->info;
+    bool same = node->runner->tick && !strcmp(saved->layout.name, node->runner->name) &&
+                saved->fingerprint == info->fingerprint && saved->layout.count == info->field_count;
+    for (uint32_t i = 0; same && i < info->field_count; i++) same = saved->layout.fields[i].role == info->fields[i].role;
+    return same;
+}
+
+static record_t read_record(loader_t *loader, const tree_t *tree, const saved_node_t *saved) {
+    reader_t *reader = &loader->reader;
+    record_t record = {saved, .node = find_node(loader, tree, saved->identity)};
+    if (record.node && !is_same_kind(saved, record.node)) record.node = NULL;
+    const field_t *now = record.node ? record.node->info->fields : NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; now && i < saved->layout.count; i++) count += now[i].type->words;
+    uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, count);
+    record.words = words;
+    for (uint32_t i = 0; i < saved->layout.count && !reader->failed; i++) {
+        const field_t *field = &saved->layout.fields[i];
+        if (is_child(field)) {
+            record.child = read_u64(reader);
+            record.before_child = record.child ? read_u64(reader) : 0;
+            if (now) *words = record.child != 0;
+        } else {
+            wits_value value = wits_read_value(reader, field->type, &loader->passing);
+            if (field->role == FIELD_TICKET) record.slot = (uint32_t)value.integer;
+            reader->failed |= field->role == FIELD_TICKET && (!(record.slot >> OUTCOME_BITS) || (record.slot & OUTCOME_MASK) == WITS_RUNNING);
+            if (now && !reader->failed && !wits_convert_value(loader, now[i].type, value, words)) record.node = NULL;
+        }
+        if (now) words += now[i].type->words;
+    }
+    return record;
+}
+
+// ---- Taking up
+
+// Of the node, or with `below` of any in its subtree.
+static record_t *record_for(const loader_t *loader, const node_t *node, bool below) {
+    for (record_t *record = loader->records.items; record < loader->records.items + loader->records.count; record++) {
+        if (record->node && record->node >= node && record->node < node + (below ? node->size : 1)) return record;
+    }
+    return NULL;
+}
+
+// For a node that runs one child at a time: the one that holds what was running, or else that stands in its place.
+static const node_t *choose_child(const loader_t *loader, const node_t *node, const record_t *record) {
+    const node_t *end = node + node->size, *same = NULL, *next = record && !record->before_child ? node + 1 : NULL;
+    for (const node_t *child = node + 1; child < end; child += child->size) {
+        if (record_for(loader, child, true) || child->size + 1 == node->size) return child;
+        if (record && child->info->place->identity == record->child) same = child;
+        if (record && child->info->place->identity == record->before_child && child + child->size < end) next = child + child->size;
+    }
+    return same ? same : next;
+}
+
+static bool resume(loader_t *loader, think_t *think, const node_t *node);
+
+static void resume_child(loader_t *loader, think_t *think, const node_t *child) {
+    if (!resume(loader, think, child)) wits_mark_restart(think, child);
+}
+
+static bool resume(loader_t *loader, think_t *think, const node_t *node) {
+    const field_t *fields = node->info->fields, *end = fields + node->info->field_count;
+    record_t *record = record_for(loader, node, false);
+    if (!record && !(node->runner->adopt && record_for(loader, node, true))) return false;
+    uint32_t child_fields = 0;
+    for (const field_t *field = fields; field < end; field++) child_fields += is_child(field);
+    const node_t *chosen = child_fields == 1 ? choose_child(loader, node, record) : NULL;
+    if (child_fields == 1 && !chosen) return false;
+
+    const uint32_t *words = record ? record->words : NULL;
+    const node_t *nth = node + 1;
+    for (const field_t *field = fields; field < end; field++) {
+        uint32_t *to = (field->role == FIELD_TICKET ? think->slots : think->machine.frames) + field->offset;
+        for (uint32_t i = 0; i < field->type->words; i++) to[i] = words ? *words++ : 0;
+        if (!is_child(field)) continue;
+        bool runs = *to || !record || field->role == FIELD_CHILD;
+        *to = runs ? (uint32_t)((chosen ? chosen : nth) - node) : 0;
+        nth += nth->size;
+    }
+    if (record)
+        record->kept = true;
+    else
+        node->runner->adopt(think, node);
+    if (node->runner->wraps) resume_child(loader, think, node + 1);
+    for (const field_t *field = fields; field < end; field++) {
+        if (is_child(field) && think->machine.frames[field->offset]) resume_child(loader, think, node + think->machine.frames[field->offset]);
+    }
+    return true;
+}
+
+// ---- Telling the game
+
+static bool is_unread(const block_t *block, uint32_t lane, uint32_t serial) {
+    for (uint32_t i = 0; i < block->requests.count; i++) {
+        if (block->requests.items[i].lane == lane && block->requests.items[i].serial == serial) return true;
+    }
+    return false;
+}
+
+static void drop(loader_t *loader, think_t *think, const tree_t *tree, const record_t *record) {
+    const saved_node_t *saved = record->saved;
+    const action_t *action = saved->action != NONE && record->slot ? wits_action_now(loader, saved->action) : NULL;
+    if (action) post_cancel(think, record->slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, action, record->slot >> OUTCOME_BITS);
+    if (saved->identity != saved->statement) return;
+    if (find_node(loader, tree, saved->identity))
+        wits_remark(loader, "%s was running, and is restarted, as it or a node above it has changed", saved->path);
+    else
+        wits_remark(loader, "%s was running, and is gone", saved->path);
+}
+
+void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree) {
+    loader->records.count = 0;
+    for (const saved_node_t *saved; !loader->reader.failed && (saved = read_saved_node(loader)) != NULL;) {
+        record_t record = read_record(loader, tree, saved);
+        BUMP_PUSH(&loader->bump, loader->records, record);
+    }
+    if (loader->reader.failed) return;
+    if (tree && resume(loader, think, tree->nodes)) think->block->running |= think->bit;
+    for (const record_t *record = loader->records.items; record < loader->records.items + loader->records.count; record++) {
+        if (loader->load->kept) put_little(loader->load->kept, record->kept, 1);
+        if (!record->kept)
+            drop(loader, think, tree, record);
+        else if (loader->load->announces && record->node->info->action && !is_unread(think->block, think->lane, record->slot >> OUTCOME_BITS))
+            wits_post_resume(think, record->node);
+    }
+}

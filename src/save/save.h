@@ -1,0 +1,33 @@
+// Saves. A save describes itself, and names everything, so it can be loaded into another program than the one that
+// made it. A reload is a save and a load. docs/formats.md gives the layout.
+#ifndef WITS_SAVE_SAVE_H
+#define WITS_SAVE_SAVE_H
+
+#include "wits/save.h"
+#include "world/codec.h"
+#include "world/world.h"
+
+// The tables that are stored in another way: restarts follow from what runs, and parameters go one by one.
+static inline bool is_saved_as_rows(const wits_program *program, uint32_t table) {
+    return table != RESTART_TABLE && !(program->parameters.count && table == program->tuning_table);
+}
+
+// The whole file. If memory runs out, the buffer has failed.
+void wits_write_save(const state_t *state, buffer_t *buffer);
+
+typedef struct load_t {
+    const wits_world *world; // for its natives
+    wits_load_desc desc;
+    bool announces; // the game is told of the actions that go on
+    buffer_t *report; // these two may be null
+    buffer_t *kept;   // a byte for each node that was running, in the order of the walk: whether it still is
+} load_t;
+
+// `state` is empty, but for its program and its allocator. Free it if this fails.
+wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, wits_error *error);
+
+// These change nothing unless they succeed, but that a reload may have halted natives.
+wits_status wits_load_world(wits_world *world, reader_t reader, const wits_load_desc *desc);
+wits_status wits_reload_world(wits_world *world, const wits_program *program);
+
+#endif
