@@ -10,6 +10,7 @@ static const struct {
 } benchmarks[] = {
     {"soldier", "busy|calm AGENTS TICKS REPEATS", "a 60-node tree on one thread, with the host's work", soldier_bench},
     {"threads", "busy|calm AGENTS TICKS REPEATS [THREADS]", "its step alone, on one thread and on two", threads_bench},
+    {"snapshot", "AGENTS REPEATS", "a snapshot of soldiers and its restore, beside memcpy both ways", snapshot_bench},
 };
 
 int main(int argc, char **argv) {

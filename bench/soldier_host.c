@@ -158,6 +158,10 @@ void after_step(host_t *host) {
     host->tick++;
 }
 
+wits_world *world_of(const host_t *host) {
+    return host->world;
+}
+
 const tally_t *tally_of(const host_t *host) {
     return &host->tally;
 }

@@ -18,6 +18,7 @@ void before_step(host_t *host, const change_t *changes, uint32_t count);
 void step_soldiers(host_t *host);
 void after_step(host_t *host);
 
+wits_world *world_of(const host_t *host);
 const tally_t *tally_of(const host_t *host);
 
 #endif

@@ -4,7 +4,7 @@
 #include "world/codec.h"
 
 const phrasing_t wits_interrupted_phrasing = {.text = "interrupted by a higher priority"};
-const phrasing_t wits_refused_phrasing = {.text = "the game reported a failure"};
+const phrasing_t wits_refused_phrasing = {.text = "the game reported a failure", .overrules = true};
 const phrasing_t wits_restarted_phrasing = {.text = "restarted, as its source changed"};
 
 // ---- Notes
@@ -16,7 +16,13 @@ static void put_note(notes_t *notes, const place_t *place, uint32_t phrasing) {
 
 void wits_note(think_t *think, const node_t *node, const phrasing_t *phrasing, const uint32_t *words) {
     const uint32_t *number = wits_map_get(&think->state->program->phrasing_numbers, scramble((uintptr_t)phrasing));
-    put_note(&think->trace->decision, node->info->place, *number);
+    trace_t *trace = think->trace;
+    if (phrasing->overrules && trace->held.place == node->info->place && trace->held.end == trace->decision.shape.bytes.count) {
+        trace->decision.shape.bytes.count = trace->held.shape;
+        trace->decision.values.bytes.count = trace->held.values;
+    }
+    trace->held.place = NULL;
+    put_note(&trace->decision, node->info->place, *number);
     for (uint32_t i = 0; i < phrasing->count; i++) {
         uint32_t copy[MAX_VALUE_WORDS]; // the words may be part of a row's struct
         memcpy(copy, words, phrasing->types[i]->words * sizeof *words);
@@ -41,7 +47,11 @@ static bool test_in_parts(think_t *think, const condition_t *condition) {
         put_number(&notes->values, truth != test->shown_negated);
         at = test->next[truth];
     }
+    trace->held.place = at == ENDS_TRUE ? condition->place : NULL;
+    trace->held.shape = trace->decision.shape.bytes.count;
+    trace->held.values = trace->decision.values.bytes.count;
     put_buffer(&trace->decision.shape, &trace->tests[at == ENDS_TRUE].shape);
+    trace->held.end = trace->decision.shape.bytes.count;
     put_buffer(&trace->decision.values, &trace->tests[at == ENDS_TRUE].values);
     for (uint32_t i = 0; i < 2; i++) trace->tests[i].shape.bytes.count = trace->tests[i].values.bytes.count = 0;
     return at == ENDS_TRUE;
@@ -117,6 +127,7 @@ void wits_begin_trace(think_t *think, timeline_t *timeline) {
         all[i]->values = (buffer_t){
             timeline->events.allocator, {all[i]->values.bytes.items, 0, all[i]->values.bytes.capacity}, false};
     }
+    trace->held.place = NULL;
     trace->first_request = think->block->requests.count;
     // Without guards it also wakes whenever an operand changes, so the values that `why` shows are fresh.
     think->usable_guards = 0;

@@ -43,6 +43,10 @@ typedef struct notes_t {
 typedef struct trace_t {
     notes_t decision;
     notes_t tests[2]; // of the condition at hand: those that speak for false, and for true
+    struct {
+        const place_t *place;
+        uint32_t shape, values, end;
+    } held; // where the notes of the last condition that held are in the decision
     uint32_t first_request;
 } trace_t;
 

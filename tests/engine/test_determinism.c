@@ -5,7 +5,7 @@
 #include "support/crowd.h"
 
 // The same on every compiler and CPU. It changes only when the meaning of a program, or what is hashed, does.
-#define GOLDEN_HASH UINT64_C(0xad1b2955a6e618bb)
+#define GOLDEN_HASH UINT64_C(0x6a71c8ba1caece92)
 
 enum { AGENTS = 4500, STEPS = 24 };
 

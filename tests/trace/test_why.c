@@ -76,7 +76,8 @@ TEST(each_alternative_has_its_reason_with_its_values) {
     meet_enemy();
     assert_ok(wits_finish(world, ticket, WITS_SUCCESS));
     step(0.5);
-    step(4.3);
+    step(3);
+    step(1.3);
     assert_string_equal(why("bob", 1, NULL), "bob (runt) after step 1, at 1 s\n"
                                              "soldier: running since step 1\n"
                                              "  priority: running since step 1\n"
@@ -85,14 +86,14 @@ TEST(each_alternative_has_its_reason_with_its_values) {
                                              "    patrol: running since step 1\n"
                                              "Parameters:\n"
                                              "  caution.flee_below = 25, as declared\n");
-    assert_string_equal(why("bob", 6, NULL), "bob (runt) after step 6, at 7.9 s, asleep since its decision at step 5\n"
+    assert_string_equal(why("bob", 7, NULL), "bob (runt) after step 7, at 7.9 s, asleep since its decision at step 6\n"
                                              "soldier: running since step 4\n"
                                              "  priority: running since step 4\n"
                                              "    survive: health (80) < caution.flee_below (25) is false\n"
                                              "    engage: running since step 4; enemy (#7) != none is true\n"
                                              "      grenade: cooling down, 3.1 s left\n"
                                              "      fight: running since step 4\n"
-                                             "        crouch: succeeded\n"
+                                             "        crouch: succeeded at step 5\n"
                                              "        shoot: running since step 5\n"
                                              "        wait: comes after shoot\n"
                                              "    patrol: has a lower priority than engage\n"

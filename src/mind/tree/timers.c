@@ -4,8 +4,8 @@
 #include "mind/tree/tree.h"
 
 const phrasing_t wits_waiting_phrasing = {SLOT " left", {&wits_deadline_type}, .count = 1};
-const phrasing_t wits_timed_out_phrasing = {.text = "timed out"};
-const phrasing_t wits_cooling_phrasing = {"cooling down, " SLOT " left", {&wits_deadline_type}, .count = 1};
+const phrasing_t wits_timed_out_phrasing = {.text = "timed out", .overrules = true};
+const phrasing_t wits_cooling_phrasing = {"cooling down, " SLOT " left", {&wits_deadline_type}, .count = 1, .overrules = true};
 
 static void set_deadline(think_t *think, const node_t *node) {
     wits_duration until = time_after(think, node->data);
