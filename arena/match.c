@@ -142,7 +142,8 @@ static wits_status check_loaded(match_t *match, wits_error *error) {
     for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(&state->bodies[i]);
     if (!sound) return FAILURE(error, WITS_ERROR_DATA, "the save is damaged: the arena's part makes no sense");
     if (state->level != match->map->checksum)
-        return FAILURE(error, WITS_ERROR_DATA, "the save is of another level; give the level, scale and axis that it was played with");
+        return FAILURE(error, WITS_ERROR_DATA,
+                       "the save is of another level; give the level, scale and axis that it was played with");
     return make_scratch(match, state->body_count) ? WITS_OK : OUT_OF_MEMORY(error);
 }
 

@@ -57,7 +57,7 @@ struct body_t {
 
 typedef struct state_t {
     uint64_t steps;
-    uint64_t level; // the map's checksum
+    uint64_t level;   // the map's checksum
     uint32_t outcome; // an arena_outcome_t
     uint32_t body_count;
     body_t bodies[];

@@ -30,6 +30,10 @@ static const setting_t settings[] = {
     {"weapon.reload_time", WITS_TYPE_DURATION, offsetof(rules_t, reload_time), 2, 0, 3600},
 };
 
+const char *arena_setting_name(uint32_t index) {
+    return index < LENGTH_OF(settings) ? settings[index].name : index == LENGTH_OF(settings) ? "match.level" : NULL;
+}
+
 typedef struct reader_t {
     arena_scenario_t *scenario;
     wits_world *world; // an empty one, since parameters are read through a world

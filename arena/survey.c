@@ -154,7 +154,8 @@ static wits_status take_checksum(arena_map_t *map) {
     wits_nav_save(map->navmesh, NULL, 0, &size);
     uint8_t *bytes = malloc(size);
     wits_status status = bytes ? wits_nav_save(map->navmesh, bytes, size, &size) : WITS_ERROR_MEMORY;
-    for (size_t i = size - sizeof map->checksum; !status && i < size; i++) map->checksum = map->checksum << 8 | bytes[i];
+    for (size_t i = size - sizeof map->checksum; !status && i < size; i++)
+        map->checksum = map->checksum << 8 | bytes[i];
     free(bytes);
     return status;
 }

@@ -14,7 +14,7 @@ enum { EXIT_USAGE = 2, MAX_REPEATS = 99 };
 int soldier_bench(int count, char **words);
 int threads_bench(int count, char **words);
 int snapshot_bench(int count, char **words);
-
+int record_bench(int count, char **words);
 
 typedef struct clocks_t {
     double cpu, wall; // nanoseconds; `cpu` is the calling thread's
@@ -31,7 +31,7 @@ bool read_count(const char *word, uint32_t least, uint32_t most, uint32_t *count
 // These end the program with a message when they fail.
 void *must_allocate(size_t count, size_t item_size);
 void must(wits_status status, const wits_world *world);
-wits_program *must_compile(const char *name, const char *text, size_t length);
+wits_program *must_compile(const wits_source *sources, uint32_t count);
 
 // The bytes that are held through it. Safe on several threads.
 extern const wits_allocator counting_allocator;

@@ -48,8 +48,8 @@ void *must_allocate(size_t count, size_t item_size) {
     return memory;
 }
 
-wits_program *must_compile(const char *name, const char *text, size_t length) {
-    wits_program_desc desc = {.size = sizeof desc, .source_count = 1, .sources = &(wits_source){name, text, length}};
+wits_program *must_compile(const wits_source *sources, uint32_t count) {
+    wits_program_desc desc = {.size = sizeof desc, .source_count = count, .sources = sources};
     wits_program *program;
     wits_diagnostics *diagnostics;
     wits_status status = wits_compile(&desc, &program, &diagnostics);

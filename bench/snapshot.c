@@ -22,7 +22,8 @@ static host_t *make_busy_host(const wits_program *program, uint32_t agents) {
 
 int snapshot_bench(int count, char **words) {
     uint32_t agents, repeats;
-    if (count != 2 || !read_count(words[0], 1, 1 << 24, &agents) || !read_count(words[1], 1, MAX_REPEATS, &repeats)) return EXIT_USAGE;
+    if (count != 2 || !read_count(words[0], 1, 1 << 24, &agents) || !read_count(words[1], 1, MAX_REPEATS, &repeats))
+        return EXIT_USAGE;
     wits_program *program = compile_soldier();
     host_t *host = make_busy_host(program, agents);
     wits_world *world = world_of(host);
@@ -48,7 +49,8 @@ int snapshot_bench(int count, char **words) {
         plain[i] = (read_clocks().cpu - between) / rounds;
     }
     double snapshot_ns = median(ours, repeats), memcpy_ns = median(plain, repeats);
-    printf("%-13s N=%-6u bytes=%-8zu snapshot_and_restore_ns=%-8.0f memcpy_ns=%-8.0f ratio=%.2f\n", "wits-snapshot", agents, bytes, snapshot_ns, memcpy_ns, snapshot_ns / memcpy_ns);
+    printf("%-13s N=%-6u bytes=%-8zu snapshot_and_restore_ns=%-8.0f memcpy_ns=%-8.0f ratio=%.2f\n", "wits-snapshot",
+           agents, bytes, snapshot_ns, memcpy_ns, snapshot_ns / memcpy_ns);
     free(here);
     free(there);
     wits_snapshot_destroy(snapshot);

@@ -48,7 +48,7 @@ struct host_t {
 enum { DUE_MASK = 0x7F, NOT_DUE = 0x80 };
 
 wits_program *compile_soldier(void) {
-    return must_compile("soldier.wits", source, sizeof source);
+    return must_compile(&(wits_source){"soldier.wits", source, sizeof source}, 1);
 }
 
 host_t *make_host(const wits_program *program, uint32_t agents, const wits_jobs *jobs) {

@@ -28,6 +28,9 @@ const char *arena_scenario_level(const arena_scenario_t *scenario);
 // The names of the declared facts that the arena never writes, which may be misspelt; null past the last.
 const char *arena_scenario_unknown_fact(const arena_scenario_t *scenario, uint32_t index);
 
+// The full names of the parameters that the arena reads; null past the last.
+const char *arena_setting_name(uint32_t index);
+
 // ---- Maps: where on a level the game is played
 
 typedef struct arena_map_t arena_map_t;

@@ -186,8 +186,8 @@ WITS_API wits_status wits_get_default(wits_world *world, wits_id id, wits_id cha
 
 // Adds `elapsed`, which may be zero, to the game time, and lets the agents think. A step allocates only when the world
 // needs more room than it has ever had. If that fails here or in wits_despawn, the world is left half done, and until
-// a snapshot is restored or a save loaded it answers WITS_ERROR_MEMORY. If a native gives an outcome or a result that it may not, that
-// counts as its failure, the step is completed, and it returns WITS_ERROR_ARGUMENT.
+// a snapshot is restored or a save loaded it answers WITS_ERROR_MEMORY. If a native gives an outcome or a result that
+// it may not, that counts as its failure, the step is completed, and it returns WITS_ERROR_ARGUMENT.
 WITS_API wits_status wits_step(wits_world *world, wits_duration elapsed);
 
 typedef struct wits_stats {

@@ -44,7 +44,8 @@ wits_status wits_reload(wits_world *world, const wits_program *program) {
     if (status) return status;
     if (!program) return REFUSE(world, WITS_ERROR_ARGUMENT, "the program is null; a source with errors gives none");
     if (!keeps_ids(world->state.program, program))
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "the program's ids differ from the world's; compile it with the world's program as `previous`");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "the program's ids differ from the world's; compile it with the world's program as `previous`");
     world->busy = true;
     status = wits_reload_world(world, program);
     world->busy = false;
@@ -63,9 +64,11 @@ wits_status wits_next_agent(wits_world *world, wits_agent after, wits_agent_info
         const block_t *block = state->blocks.items[index / LANES];
         uint32_t lane = index % LANES;
         if (!(block->alive & lane_bit(lane))) continue;
-        wits_agent_info info = {0, character_at(state, block, lane)->declared.id, agent_handle(block, (uint32_t)index), block->seats[lane].entity,
-                                wits_text_of(state, name_key_of(block, lane))};
-        return wits_write_descriptor(out, &info, sizeof info) ? REFUSE(world, WITS_ERROR_ARGUMENT, "set wits_agent_info.size") : WITS_OK;
+        wits_agent_info info = {0, character_at(state, block, lane)->declared.id, agent_handle(block, (uint32_t)index),
+                                block->seats[lane].entity, wits_text_of(state, name_key_of(block, lane))};
+        return wits_write_descriptor(out, &info, sizeof info)
+                   ? REFUSE(world, WITS_ERROR_ARGUMENT, "set wits_agent_info.size")
+                   : WITS_OK;
     }
     return REFUSE(world, WITS_ERROR_NOT_FOUND, "there are no more agents");
 }

@@ -28,7 +28,8 @@ void wits_remark(loader_t *loader, const char *format, ...) {
     va_end(arguments);
     remark_t *remark = wits_map_get(&loader->remarks_by_text, hash_text(0, text));
     if (!remark) {
-        remark = wits_bump_copy(&loader->bump, &(remark_t){wits_bump_format(&loader->bump, "%s", text), 0, NONE}, 1, sizeof *remark);
+        remark = wits_bump_copy(&loader->bump, &(remark_t){wits_bump_format(&loader->bump, "%s", text), 0, NONE}, 1,
+                                sizeof *remark);
         wits_map_put(&loader->bump, &loader->remarks_by_text, hash_text(0, text), remark);
         BUMP_PUSH(&loader->bump, loader->remarks, remark);
     }
@@ -44,7 +45,8 @@ static wits_entity remap(const loader_t *loader, wits_entity entity) {
 }
 
 static void adapt(const loader_t *loader, const type_t *type, wits_value *value) {
-    if (value->type == WITS_TYPE_INT && type == FLOAT_TYPE) *value = (wits_value){WITS_TYPE_FLOAT, .number = (float)value->integer};
+    if (value->type == WITS_TYPE_INT && type == FLOAT_TYPE)
+        *value = (wits_value){WITS_TYPE_FLOAT, .number = (float)value->integer};
     if (value->type == WITS_TYPE_ENUM) value->integer = WITS_BY_NAME;
     if (value->type == WITS_TYPE_ENTITY) value->entity = remap(loader, value->entity);
     for (uint32_t i = 0; type->item && i < value->count; i++) adapt(loader, type->item, (wits_value *)&value->items[i]);
@@ -122,7 +124,8 @@ static saved_variable_t *read_variables(loader_t *loader, uint32_t *count, bool 
     for (uint32_t i = 0; i < *count; i++) {
         const char *name = all[i].name = read_text(&loader->reader, &loader->bump);
         all[i].type = wits_read_type(&loader->reader, &loader->bump);
-        all[i].now = parameters ? (const variable_t *)find(loader, WITS_KIND_PARAMETER, name) : find_variable(loader, name);
+        all[i].now =
+            parameters ? (const variable_t *)find(loader, WITS_KIND_PARAMETER, name) : find_variable(loader, name);
     }
     return all;
 }
@@ -136,7 +139,8 @@ static layout_t *read_layouts(loader_t *loader, uint32_t *count) {
 
 static void read_declarations(loader_t *loader) {
     loader->character_count = read_count(&loader->reader);
-    saved_character_t *characters = loader->characters = BUMP_NEW(&loader->bump, saved_character_t, loader->character_count + 1);
+    saved_character_t *characters = loader->characters =
+        BUMP_NEW(&loader->bump, saved_character_t, loader->character_count + 1);
     for (uint32_t i = 0; i < loader->character_count; i++) {
         characters[i].name = read_text(&loader->reader, &loader->bump);
         characters[i].now = (const character_t *)find(loader, WITS_KIND_CHARACTER, characters[i].name);
@@ -152,12 +156,14 @@ static void read_declarations(loader_t *loader) {
 // ---- Agents
 
 // Reads a row, or an action's arguments, into the fields of the same names. The others are left as they are.
-static bool read_fields(loader_t *loader, const layout_t *saved, const field_t *fields, uint32_t count, uint32_t *words) {
+static bool read_fields(loader_t *loader, const layout_t *saved, const field_t *fields, uint32_t count,
+                        uint32_t *words) {
     bool fits = true;
     for (uint32_t i = 0; i < saved->count; i++) {
         wits_value value = wits_read_value(&loader->reader, saved->fields[i].type, &loader->passing);
         for (uint32_t k = 0; k < count && !loader->reader.failed; k++) {
-            if (!strcmp(fields[k].name, saved->fields[i].name)) fits &= wits_convert_value(loader, fields[k].type, value, words + fields[k].offset);
+            if (!strcmp(fields[k].name, saved->fields[i].name))
+                fits &= wits_convert_value(loader, fields[k].type, value, words + fields[k].offset);
         }
     }
     return fits && !loader->reader.failed;
@@ -174,22 +180,27 @@ static void read_table(loader_t *loader, think_t *think, const tree_t *tree, con
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
         bool fits = read_fields(loader, saved, table->fields, table->field_count, words) && known;
         for (const field_t *field = table->fields; fits && field < table->fields + table->field_count; field++) {
-            if (field->role != FIELD_VALUE) fits = wits_has_node(loader, tree, load_wide(words + field->offset), field->role == FIELD_RUNNING_NODE);
+            if (field->role != FIELD_VALUE)
+                fits = wits_has_node(loader, tree, load_wide(words + field->offset), field->role == FIELD_RUNNING_NODE);
         }
         void *kept = fits ? add_row(think, number) : NULL;
         if (kept) memcpy(kept, words, table->row_words * sizeof *words);
-        if (!fits && think) wits_remark(loader, "an entry of the table '%s' was dropped, as what it was for is gone", saved->name);
+        if (!fits && think)
+            wits_remark(loader, "an entry of the table '%s' was dropped, as what it was for is gone", saved->name);
     }
 }
 
 static void read_values(loader_t *loader, block_t *block, uint32_t lane, bool keep) {
     uint32_t words[MAX_VALUE_WORDS];
-    for (const saved_variable_t *saved = loader->variables; saved < loader->variables + loader->variable_count; saved++) {
-        if (read_variable_value(loader, saved, words) && keep) write_variable(loader->state->program, block, lane, saved->now, words);
+    for (const saved_variable_t *saved = loader->variables; saved < loader->variables + loader->variable_count;
+         saved++) {
+        if (read_variable_value(loader, saved, words) && keep)
+            write_variable(loader->state->program, block, lane, saved->now, words);
     }
     for (uint32_t number; (number = read_below(&loader->reader, (uint64_t)loader->parameter_count + 1)) != 0;) {
         const saved_variable_t *saved = &loader->parameters[number - 1];
-        if (read_variable_value(loader, saved, words) && keep) must(loader, wits_tune(loader->state, block, lane, saved->now, words));
+        if (read_variable_value(loader, saved, words) && keep)
+            must(loader, wits_tune(loader->state, block, lane, saved->now, words));
     }
 }
 
@@ -202,9 +213,11 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     uint32_t lane = index % LANES;
     loader->agent = index;
     if (!character)
-        wits_remark(loader, "the character '%s' is gone with all its ancestors, and its agents were despawned", saved->name);
+        wits_remark(loader, "the character '%s' is gone with all its ancestors, and its agents were despawned",
+                    saved->name);
     else if (strcmp(character->declared.name, saved->name) != 0)
-        wits_remark(loader, "the character '%s' is gone, and '%s' took its place", saved->name, character->declared.name);
+        wits_remark(loader, "the character '%s' is gone, and '%s' took its place", saved->name,
+                    character->declared.name);
     if (character) {
         block->generations[lane]--;
         must(loader, wits_seat_agent(loader->state, index, character, block->seats[lane].entity));
@@ -215,7 +228,8 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     else
         wits_enter_seat(think, index);
     wits_resume_agent(loader, think, character ? character->tree : NULL);
-    for (uint32_t i = 0; i < loader->table_count; i++) read_table(loader, character ? think : NULL, character ? character->tree : NULL, &loader->tables[i]);
+    for (uint32_t i = 0; i < loader->table_count; i++)
+        read_table(loader, character ? think : NULL, character ? character->tree : NULL, &loader->tables[i]);
     if (!character) {
         block->generations[lane]++;
         if (block->requests.count) block->retired |= lane_bit(lane);
@@ -234,19 +248,23 @@ static uint32_t read_request(loader_t *loader, uint32_t first_index) {
     reader->failed |= !request.kind;
     if (reader->failed) return 0;
     const action_t *action = wits_action_now(loader, saved);
-    uint32_t count = action ? action->signature.count : 0, *words = BUMP_NEW(&loader->passing, uint32_t, action ? action->argument_words : 0);
+    uint32_t count = action ? action->signature.count : 0,
+             *words = BUMP_NEW(&loader->passing, uint32_t, action ? action->argument_words : 0);
     field_t fields[MAX_ARGUMENTS] = {0};
     for (uint32_t i = 0, offset = 0; i < count; offset += fields[i++].type->words) {
         const parameter_t *parameter = &action->signature.parameters[i];
         fields[i] = (field_t){parameter->name, parameter->type, offset, FIELD_VALUE};
         if (parameter->preset) copy_words(words + offset, parameter->preset, parameter->type->words);
     }
-    bool fits = !carries_arguments(request) || (read_fields(loader, &loader->actions[saved], fields, count, words) && action && !action->declared.removed);
+    bool fits = !carries_arguments(request) || (read_fields(loader, &loader->actions[saved], fields, count, words) &&
+                                                action && !action->declared.removed);
     loader->agent = first_index + request.lane;
     if (action && fits)
-        post_request(wits_enter_seat(loader->work.thinkers[0], loader->agent), request.kind, action, request.serial, words);
+        post_request(wits_enter_seat(loader->work.thinkers[0], loader->agent), request.kind, action, request.serial,
+                     words);
     else
-        wits_remark(loader, "an unread request for '%s' was dropped, as the action is gone or has changed", loader->actions[saved].name);
+        wits_remark(loader, "an unread request for '%s' was dropped, as the action is gone or has changed",
+                    loader->actions[saved].name);
     return request.lane;
 }
 
@@ -255,7 +273,8 @@ static void read_block(loader_t *loader, uint32_t number) {
     must(loader, wits_reserve_blocks(loader->state, number + 1));
     block_t *block = wits_open_block(loader->state);
     uint64_t retired = wits_read_number(reader), requesting = 0, seated = 0;
-    for (uint32_t count = read_count(reader); count-- && !reader->failed;) requesting |= lane_bit(read_request(loader, number * LANES));
+    for (uint32_t count = read_count(reader); count-- && !reader->failed;)
+        requesting |= lane_bit(read_request(loader, number * LANES));
     must(loader, !loader->work.thinkers[0]->out_of_memory);
     block->retired = block->requests.count ? retired : 0;
     for (uint32_t lane = 0; lane < LANES && !reader->failed; lane++) {
@@ -302,7 +321,8 @@ static void read_world(loader_t *loader) {
     reader->failed |= reader->at != reader->size;
     for (uint32_t i = 0; i < loader->remarks.count; i++) {
         const remark_t *remark = loader->remarks.items[i];
-        wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count, remark->count == 1 ? "" : "s");
+        wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count,
+                   remark->count == 1 ? "" : "s");
     }
 }
 
@@ -322,5 +342,7 @@ wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, 
     wits_bump_free(&loader.bump);
     wits_bump_free(&loader.passing);
     if (!had_memory) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
-    return loader.reader.failed ? FAIL(error, WITS_ERROR_DATA, "the save is damaged: byte %zu makes no sense", loader.reader.at) : WITS_OK;
+    return loader.reader.failed
+               ? FAIL(error, WITS_ERROR_DATA, "the save is damaged: byte %zu makes no sense", loader.reader.at)
+               : WITS_OK;
 }

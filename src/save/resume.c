@@ -48,7 +48,8 @@ static bool is_same_kind(const saved_node_t *saved, const node_t *node) {
     const node_info_t *info = node->info;
     bool same = node->runner->tick && !strcmp(saved->layout.name, node->runner->name) &&
                 saved->fingerprint == info->fingerprint && saved->layout.count == info->field_count;
-    for (uint32_t i = 0; same && i < info->field_count; i++) same = saved->layout.fields[i].role == info->fields[i].role;
+    for (uint32_t i = 0; same && i < info->field_count; i++)
+        same = saved->layout.fields[i].role == info->fields[i].role;
     return same;
 }
 
@@ -70,7 +71,8 @@ static record_t read_record(loader_t *loader, const tree_t *tree, const saved_no
         } else {
             wits_value value = wits_read_value(reader, field->type, &loader->passing);
             if (field->role == FIELD_TICKET) record.slot = (uint32_t)value.integer;
-            reader->failed |= field->role == FIELD_TICKET && (!(record.slot >> OUTCOME_BITS) || (record.slot & OUTCOME_MASK) == WITS_RUNNING);
+            reader->failed |= field->role == FIELD_TICKET &&
+                              (!(record.slot >> OUTCOME_BITS) || (record.slot & OUTCOME_MASK) == WITS_RUNNING);
             if (now && !reader->failed && !wits_convert_value(loader, now[i].type, value, words)) record.node = NULL;
         }
         if (now) words += now[i].type->words;
@@ -94,7 +96,8 @@ static const node_t *choose_child(const loader_t *loader, const node_t *node, co
     for (const node_t *child = node + 1; child < end; child += child->size) {
         if (record_for(loader, child, true) || child->size + 1 == node->size) return child;
         if (record && child->info->place->identity == record->child) same = child;
-        if (record && child->info->place->identity == record->before_child && child + child->size < end) next = child + child->size;
+        if (record && child->info->place->identity == record->before_child && child + child->size < end)
+            next = child + child->size;
     }
     return same ? same : next;
 }
@@ -130,7 +133,8 @@ static bool resume(loader_t *loader, think_t *think, const node_t *node) {
         node->runner->adopt(think, node);
     if (node->runner->wraps) resume_child(loader, think, node + 1);
     for (const field_t *field = fields; field < end; field++) {
-        if (is_child(field) && think->machine.frames[field->offset]) resume_child(loader, think, node + think->machine.frames[field->offset]);
+        if (is_child(field) && think->machine.frames[field->offset])
+            resume_child(loader, think, node + think->machine.frames[field->offset]);
     }
     return true;
 }
@@ -147,7 +151,9 @@ static bool is_unread(const block_t *block, uint32_t lane, uint32_t serial) {
 static void drop(loader_t *loader, think_t *think, const tree_t *tree, const record_t *record) {
     const saved_node_t *saved = record->saved;
     const action_t *action = saved->action != NONE && record->slot ? wits_action_now(loader, saved->action) : NULL;
-    if (action) post_cancel(think, record->slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, action, record->slot >> OUTCOME_BITS);
+    if (action)
+        post_cancel(think, record->slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, action,
+                    record->slot >> OUTCOME_BITS);
     if (saved->identity != saved->statement) return;
     if (find_node(loader, tree, saved->identity))
         wits_remark(loader, "%s was running, and is restarted, as it or a node above it has changed", saved->path);
@@ -163,11 +169,13 @@ void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree) {
     }
     if (loader->reader.failed) return;
     if (tree && resume(loader, think, tree->nodes)) think->block->running |= think->bit;
-    for (const record_t *record = loader->records.items; record < loader->records.items + loader->records.count; record++) {
+    for (const record_t *record = loader->records.items; record < loader->records.items + loader->records.count;
+         record++) {
         if (loader->load->kept) put_little(loader->load->kept, record->kept, 1);
         if (!record->kept)
             drop(loader, think, tree, record);
-        else if (loader->load->announces && record->node->info->action && !is_unread(think->block, think->lane, record->slot >> OUTCOME_BITS))
+        else if (loader->load->announces && record->node->info->action &&
+                 !is_unread(think->block, think->lane, record->slot >> OUTCOME_BITS))
             wits_post_resume(think, record->node);
     }
 }

@@ -18,7 +18,7 @@ void wits_write_save(const state_t *state, buffer_t *buffer);
 typedef struct load_t {
     const wits_world *world; // for its natives
     wits_load_desc desc;
-    bool announces; // the game is told of the actions that go on
+    bool announces;   // the game is told of the actions that go on
     buffer_t *report; // these two may be null
     buffer_t *kept;   // a byte for each node that was running, in the order of the walk: whether it still is
 } load_t;

@@ -16,7 +16,8 @@ static wits_status install(wits_world *world, wits_status status, state_t *state
     workspace_t work = {0};
     bool is_new_program = state->program != world->state.program;
     if (!status && !wits_buffer_text(report)) status = out_of_memory(world);
-    if (!status && is_new_program && !wits_make_workspace(&work, &world->state, state->program, world->jobs.threads)) status = out_of_memory(world);
+    if (!status && is_new_program && !wits_make_workspace(&work, &world->state, state->program, world->jobs.threads))
+        status = out_of_memory(world);
     if (status) {
         wits_free_workspace(&work, world->jobs.threads);
         wits_state_free(state);
@@ -103,7 +104,9 @@ static wits_status carry_over(wits_world *world, const state_t *from, state_t *t
     buffer_t save = {.allocator = &world->state.allocator};
     wits_write_save(from, &save);
     load_t load = {world, .report = report, .kept = kept};
-    wits_status status = save.failed ? out_of_memory(world) : wits_read_save(&load, (reader_t){save.bytes.items, save.bytes.count, 0, false}, to, &world->error);
+    wits_status status = save.failed ? out_of_memory(world)
+                                     : wits_read_save(&load, (reader_t){save.bytes.items, save.bytes.count, 0, false},
+                                                      to, &world->error);
     free_buffer(&save);
     return status;
 }

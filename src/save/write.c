@@ -64,14 +64,16 @@ static void put_declarations(buffer_t *out, const wits_program *program) {
 
 static const char *path_of(bump_t *bump, const place_t *place) {
     const char *before = place->under ? path_of(bump, place->under) : "";
-    return wits_bump_format(bump, place->rank > 1 ? "%s%s%s#%u" : "%s%s%s", before, *before ? "." : "", place->name, place->rank);
+    return wits_bump_format(bump, place->rank > 1 ? "%s%s%s#%u" : "%s%s%s", before, *before ? "." : "", place->name,
+                            place->rank);
 }
 
 static void put_node_number(saver_t *saver, const node_info_t *info) {
     uint32_t *number = wits_map_get(&saver->numbers, scramble((uintptr_t)info));
     put_number(saver->out, number ? *number : ++saver->node_count);
     if (number) return;
-    wits_map_put(&saver->bump, &saver->numbers, scramble((uintptr_t)info), wits_bump_copy(&saver->bump, &saver->node_count, 1, sizeof *number));
+    wits_map_put(&saver->bump, &saver->numbers, scramble((uintptr_t)info),
+                 wits_bump_copy(&saver->bump, &saver->node_count, 1, sizeof *number));
     put_little(saver->out, info->identity, 8);
     put_little(saver->out, info->place->identity, 8);
     put_little(saver->out, info->fingerprint, 8);
@@ -84,7 +86,8 @@ static void put_node_number(saver_t *saver, const node_info_t *info) {
 // With the sibling before it, so that if the child is edited away, its parent can go on from the same place.
 static void put_child(buffer_t *out, const node_t *node, uint32_t offset) {
     uint64_t before = 0;
-    for (const node_t *child = node + 1; child < node + offset; child += child->size) before = child->info->place->identity;
+    for (const node_t *child = node + 1; child < node + offset; child += child->size)
+        before = child->info->place->identity;
     put_little(out, offset ? node[offset].info->place->identity : 0, 8);
     if (offset) put_little(out, before, 8);
 }
@@ -96,7 +99,8 @@ static void put_node(void *context, const node_t *node) {
         if (is_child(field))
             put_child(saver->out, node, saver->frames[field->offset]);
         else
-            wits_put_value(saver->out, saver->state, field->type, (field->role == FIELD_TICKET ? saver->slots : saver->frames) + field->offset);
+            wits_put_value(saver->out, saver->state, field->type,
+                           (field->role == FIELD_TICKET ? saver->slots : saver->frames) + field->offset);
     }
 }
 
@@ -136,7 +140,8 @@ static void put_agent(saver_t *saver, const block_t *block, uint32_t lane) {
         for (size_t row = 0; row < rows.count; row++) {
             uint32_t words[MAX_VALUE_WORDS]; // a copy, as the row may have been written as a struct
             for (const field_t *field = table->fields; field < table->fields + table->field_count; field++) {
-                memcpy(words, (const uint32_t *)rows.items + row * table->row_words + field->offset, field->type->words * sizeof *words);
+                memcpy(words, (const uint32_t *)rows.items + row * table->row_words + field->offset,
+                       field->type->words * sizeof *words);
                 wits_put_value(saver->out, state, field->type, words);
             }
         }
@@ -154,7 +159,8 @@ static void put_block(saver_t *saver, const block_t *block) {
         put_number(out, request.kind);
         put_number(out, request.action);
         put_number(out, request.serial);
-        if (action->argument_words && carries_arguments(request)) wits_put_arguments(out, saver->state, action, block->arguments.items + request.arguments);
+        if (action->argument_words && carries_arguments(request))
+            wits_put_arguments(out, saver->state, action, block->arguments.items + request.arguments);
     }
     for (uint32_t lane = 0; lane < LANES; lane++) {
         put_number(out, block->generations[lane]);

@@ -72,14 +72,14 @@ wits_status wits_add_agents(state_t *state, const character_t *character, const 
         if (number == state->count.blocks) wits_open_block(state);
         block_t *block = state->blocks.items[number];
         uint64_t lanes = free_lanes(state, number);
-        
+
         for (; lanes && done < count; lanes &= lanes - 1, done++) {
             wits_seat_agent(state, number * LANES + lowest_bit(lanes), character, entities ? entities[done] : 0);
             agents[done] = agent_handle(block, number * LANES + lowest_bit(lanes));
         }
         if (number == state->count.first_open && block->alive == UINT64_MAX) state->count.first_open++;
     }
-    
+
     return WITS_OK;
 }
 

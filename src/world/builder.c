@@ -172,7 +172,8 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         if (take_clause(builder, phrase, "while", &seen)) hold = wits_take_test(builder, phrase);
         FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
             if (!take_clause(builder, phrase, (*kind)->keyword, &seen)) continue;
-            wits_map_put(builder->checker->scratch, &seen, hash_text(0, (*kind)->keyword), (void *)(*kind)->read(builder, phrase));
+            wits_map_put(builder->checker->scratch, &seen, hash_text(0, (*kind)->keyword),
+                         (void *)(*kind)->read(builder, phrase));
         }
     }
     FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {

@@ -107,7 +107,8 @@ static const variable_t *find_setting(compiler_t *compiler, span_t span, const c
     }
     if (!found)
         wits_report(&compiler->reporter, span, E_UNKNOWN_NAME, "unknown parameter '%s'%s", name,
- miss.best ? wits_suggestion(&compiler->reporter, &miss) : "; a setting can change only what a 'params' block declares");
+                    miss.best ? wits_suggestion(&compiler->reporter, &miss)
+                              : "; a setting can change only what a 'params' block declares");
     return found;
 }
 

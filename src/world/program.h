@@ -56,7 +56,7 @@ typedef struct phrasing_t {
     const char *text; // with a SLOT for each value
     const type_t *types[MAX_SLOTS];
     uint32_t count;
-    bool overrules; // it is why the node does not run, so that its guard held is beside the point
+    bool overrules;            // it is why the node does not run, so that its guard held is beside the point
     const wits_id *parameters; // those that went into the values, so that `why` can say where they came from
     uint32_t parameter_count;
 } phrasing_t;

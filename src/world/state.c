@@ -52,7 +52,9 @@ host_block_t *wits_size_host_block(state_t *state, const char *name, uint32_t ve
     bool is_new = !block;
     if (is_new) {
         bool has_spare = state->count.host_blocks < state->host_blocks.count;
-        if (wits_keep_text(state, name, NULL) || (!has_spare && !ARRAY_PUSH(&state->allocator, state->host_blocks, (host_block_t){0}))) return NULL;
+        if (wits_keep_text(state, name, NULL) ||
+            (!has_spare && !ARRAY_PUSH(&state->allocator, state->host_blocks, (host_block_t){0})))
+            return NULL;
         block = &state->host_blocks.items[state->count.host_blocks];
         block->name = text_key(name);
         block->bytes.count = 0;

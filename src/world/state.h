@@ -154,7 +154,8 @@ static inline bool write_variable(const wits_program *program, block_t *block, u
 }
 
 static inline void read_variable(const block_t *block, uint32_t lane, const variable_t *variable, uint32_t *words) {
-    for (size_t i = 0; i < variable->declared.type->words; i++) words[i] = block->columns[(variable->place + i) * LANES + lane];
+    for (size_t i = 0; i < variable->declared.type->words; i++)
+        words[i] = block->columns[(variable->place + i) * LANES + lane];
 }
 
 // ---- Blocks (state.c)

@@ -52,7 +52,8 @@ uint32_t wits_copy_bindings(workspace_t *work, const wits_program *program, cons
     for (uint32_t i = 0; i < program->actions.count; i++) {
         const action_t *action = program->actions.items[i];
         const declared_t *known = declared_by_id(world->state.program, action->declared.id);
-        if (action->native && known && !known->removed) work->bindings[i] = world->work.bindings[((const action_t *)known)->index];
+        if (action->native && known && !known->removed)
+            work->bindings[i] = world->work.bindings[((const action_t *)known)->index];
         unbound += action->native && !work->bindings[i].function;
     }
     return unbound;

@@ -23,7 +23,7 @@ struct wits_world {
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
     wits_error error;
-    buffer_t report; // of the last load
+    buffer_t report;             // of the last load
     struct recorder_t *recorder; // or null
     ARRAY(timeline_t) timelines; // the recorder's, one for each block
 };

@@ -25,7 +25,8 @@ TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
         const char *whole = hash_in(RUN_WITS("run", example, "--seed", "3", "--steps", "900", "--json"));
         for (int first = 0; first < 900; first += 283) {
             hash_in(RUN_WITS("run", example, "--seed", "3", "--steps", text_of("%d", first), "--save", save, "--json"));
-            ran_t rest = RUN_WITS("run", example, "--load", save, "--steps", text_of("%d", 900 - first), "--json", "--record", scratch_path("rest.rec"));
+            ran_t rest = RUN_WITS("run", example, "--load", save, "--steps", text_of("%d", 900 - first), "--json",
+                                  "--record", scratch_path("rest.rec"));
             assert_string_equal(hash_in(rest), whole);
             assert_string_equal(rest.err, "");
         }
@@ -50,7 +51,8 @@ TEST(a_wrong_file_is_refused_by_its_cause) {
     expect_refusal(RUN_WITS("run", skirmish, "--load", save, "--scale", "2"), "the save is of another level");
     expect_refusal(RUN_WITS("run", skirmish, "--load", scratch_bytes("short.save", bytes, size / 2)), "cut short");
     bytes[size / 2] ^= 1;
-    expect_refusal(RUN_WITS("run", skirmish, "--load", scratch_bytes("bad.save", bytes, size), "--save", save), "checksum");
+    expect_refusal(RUN_WITS("run", skirmish, "--load", scratch_bytes("bad.save", bytes, size), "--save", save),
+                   "checksum");
     bytes[size / 2] ^= 1;
     assert_memory_equal(contents_of(save, NULL), bytes, size);
     // The save says how many there are, whatever the scenario now does.
@@ -82,5 +84,6 @@ TEST(dying_in_mid_write_keeps_the_old_save_and_a_readable_recording) {
     assert_int_equal(RUN_WITS("why", recording).status, 2);
 }
 
-RUN_TESTS(CASE(every_example_goes_on_from_a_save_as_if_it_had_never_stopped), CASE(a_wrong_file_is_refused_by_its_cause),
+RUN_TESTS(CASE(every_example_goes_on_from_a_save_as_if_it_had_never_stopped),
+          CASE(a_wrong_file_is_refused_by_its_cause),
           CASE(dying_in_mid_write_keeps_the_old_save_and_a_readable_recording))

@@ -64,7 +64,8 @@ TEST(values_of_every_kind_come_back_as_they_were_set) {
     assert_ok(wits_set(world, ID(FACT, "name"), agent, &(wits_value){WITS_TYPE_TEXT, .text = name}));
     name[0] = 'X';
     assert_ok(wits_set(world, ID(FACT, "route"), agent, &(wits_value){WITS_TYPE_LIST, 2, .items = items}));
-    assert_ok(wits_set(world, ID(FACT, "pose"), agent, &(wits_value){WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = "prone"}));
+    assert_ok(wits_set(world, ID(FACT, "pose"), agent,
+                       &(wits_value){WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = "prone"}));
     assert_ok(wits_set_durations(world, ID(FACT, "seen_at"), &agent, &(wits_duration){-5000 * WITS_SECOND}, 1));
     assert_ok(wits_set(world, ID(MEMORY, "count"), agent, INT_VALUE(-3)));
     assert_string_equal(get(ID(FACT, "name"), agent).text, "Zoë");

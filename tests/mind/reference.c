@@ -44,7 +44,8 @@ static bool too_many_are_barred(reference_t *r, const shape_t *shape) {
 static bool is_barred(reference_t *r, const shape_t *shape) {
     if (!may_start(r, shape)) return true;
     if (shape->kind == CONDITION) return !passes(r, shape, shape->test);
-    if (shape->kind == SELECTOR || shape->kind == PRIORITY || shape->kind == PARALLEL) return too_many_are_barred(r, shape);
+    if (shape->kind == SELECTOR || shape->kind == PRIORITY || shape->kind == PARALLEL)
+        return too_many_are_barred(r, shape);
     for (int i = 0; (shape->kind == SEQUENCE || shape->kind == REPEAT) && i < shape->child_count; i++) {
         const shape_t *child = shape->children[i];
         if (is_barred(r, child)) return true;

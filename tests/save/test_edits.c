@@ -2,19 +2,22 @@
 #include "support/command.h"
 #include "support/random_tree.h"
 
-#define DECLARED "fact x: bool; fact n: int = 4; action a(); action b(); action c(); action go(to: int); action say(n: int) instant\n"
+#define DECLARED                                                                                                 \
+    "fact x: bool; fact n: int = 4; action a(); action b(); action c(); action go(to: int); action say(n: int) " \
+    "instant\n"
 
 typedef struct edit_t {
     const char *before, *after; // the body of the behaviour
-    // What is requested by the reload and in the steps at 2, 3 and 4 s, with " | " between. The edit is made at 1 s, after
-    // the first action to start has succeeded, if it is `a`.
+    // What is requested by the reload and in the steps at 2, 3 and 4 s, with " | " between. The edit is made at 1 s,
+    // after the first action to start has succeeded, if it is `a`.
     const char *requests, *report;
 } edit_t;
 
 static const edit_t edits[] = {
     // What has not changed goes on, with its timers.
     {"a(); b() timeout 2s; c()", "say(1); a(); b() timeout 2s; say(2)", " |  | cancel b | do say(1); start a", ""},
-    {"priority { c() while x; wait 3s }; say(1)", "priority { b() while n > 9; c() when x; wait 3s }; say(2)", " |  | do say(2) | ", ""},
+    {"priority { c() while x; wait 3s }; say(1)", "priority { b() while n > 9; c() when x; wait 3s }; say(2)",
+     " |  | do say(2) | ", ""},
     {"b() while n > 0", "b() while n > 5", " | cancel b |  | ", ""},
     {"a(); go(n)", "a(); go(n) timeout 2s cooldown 5s", " |  | cancel go | start a", ""},
     {"a(); go(n) timeout 1s", "a(); go(n)", " |  |  | ", ""},
@@ -24,7 +27,8 @@ static const edit_t edits[] = {
     {"a(); b(); c()", "a(); go(7); c()", "cancel b | start go(7) |  | ", "m.b was running, and is gone (1 agent)"},
     {"wait 9s; say(1)", "wait 1s; say(1)", " |  | do say(1) | ", "m.wait was running, and is restarted"},
     {"parallel { b(); go(n) }", "parallel { b(); go(n + 1) }", "cancel go | start go(5) |  | ", "m.parallel.go"},
-    {"priority { old: sequence { b(); on halt { say(1) } }; c() }", "priority { c() }", "cancel b; do say(1) | start c |  | ", "m.old was running, and is gone"},
+    {"priority { old: sequence { b(); on halt { say(1) } }; c() }", "priority { c() }",
+     "cancel b; do say(1) | start c |  | ", "m.old was running, and is gone"},
 };
 
 static const char *source_with(const char *body) {
@@ -32,7 +36,8 @@ static const char *source_with(const char *body) {
 }
 
 static void try_edit(const edit_t *edit, bool by_save) {
-    wits_program *before = compile_text(source_with(edit->before)), *after = compile_after(by_save ? NULL : before, source_with(edit->after));
+    wits_program *before = compile_text(source_with(edit->before)),
+                 *after = compile_after(by_save ? NULL : before, source_with(edit->after));
     wits_world *world = make_world(before, 0, NULL);
     wits_ticket ticket;
     spawn_one(world, before, "someone");
@@ -57,7 +62,8 @@ static void try_edit(const edit_t *edit, bool by_save) {
     requests_text(world, after, NULL);
     for (int i = 0; i < 3; i++) append(&got, " | %s", step_text(world, after, WITS_SECOND, NULL));
     // With no old program there is no clean-up, and the game is reminded of what goes on.
-    const char *wanted = by_save ? strchr(edit->requests, '|') : edit->requests, *seen = by_save ? strchr(got.bytes, '|') : got.bytes;
+    const char *wanted = by_save ? strchr(edit->requests, '|') : edit->requests,
+               *seen = by_save ? strchr(got.bytes, '|') : got.bytes;
     require(!strcmp(seen, wanted), "'%s' gave: %s", edit->after, got.bytes);
     assert_int_equal(!strncmp(at_once, "cancel", 6), !strncmp(edit->requests, "cancel", 6));
     clear(&save);
@@ -76,13 +82,15 @@ static wits_outcome count_halts(void *context, wits_call *call) {
 }
 
 TEST(values_ids_and_natives_are_carried_over_by_name) {
-    wits_program *before = compile_text("enum e { p, q, r }; fact gone: int; fact count: int = 3; fact mood: e = q; fact lost: e = r\n"
-                                        "memory few: list(int, 3) = [1, 2, 3]; memory word: text = \"old\"; params k { v: int = 1; w: int = 1 }\n"
-                                        "action old(); action spin() native; behavior m { parallel { old(); spin() } }\n"
-                                        "character base { runs m }; character kid : base; character stray { runs m }");
-    wits_program *after = compile_after(before, "fact fresh: int = 8; enum e { q, p }; memory count: float; fact mood: e = p; fact lost: e = p\n"
-                                                "memory few: list(int, 2); memory word: text; params k { w: int = 5; v: int = 5 }\n"
-                                                "action spin() native; behavior m { spin() }; character base { runs m }");
+    wits_program *before = compile_text(
+        "enum e { p, q, r }; fact gone: int; fact count: int = 3; fact mood: e = q; fact lost: e = r\n"
+        "memory few: list(int, 3) = [1, 2, 3]; memory word: text = \"old\"; params k { v: int = 1; w: int = 1 }\n"
+        "action old(); action spin() native; behavior m { parallel { old(); spin() } }\n"
+        "character base { runs m }; character kid : base; character stray { runs m }");
+    wits_program *after = compile_after(
+        before, "fact fresh: int = 8; enum e { q, p }; memory count: float; fact mood: e = p; fact lost: e = p\n"
+                "memory few: list(int, 2); memory word: text; params k { w: int = 5; v: int = 5 }\n"
+                "action spin() native; behavior m { spin() }; character base { runs m }");
     wits_world *world = make_world(before, 0, NULL);
     int halts = 0;
     assert_ok(wits_bind(world, id_of(before, WITS_KIND_ACTION, "spin"), count_halts, &halts));
@@ -168,7 +176,8 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
         open_t open = {0};
         for (int step = 1; step <= 60; step++) {
             assert_ok(wits_set(world, 1 + pick(&random, FACT_COUNT), agent, INT_VALUE(pick(&random, FACT_RANGE))));
-            if (open.count && !pick(&random, 3)) assert_ok(wits_finish(world, open.tickets[--open.count], WITS_SUCCESS));
+            if (open.count && !pick(&random, 3))
+                assert_ok(wits_finish(world, open.tickets[--open.count], WITS_SUCCESS));
             if (step % 6 < 2) {
                 edit_tree(&tree, &random);
                 wits_program *edited = compile_after(program, tree.source.bytes);
@@ -193,4 +202,5 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
     assert_true(cancelled > 100 && kept > 2 * cancelled);
 }
 
-RUN_TESTS(CASE(an_edit_restarts_only_what_it_changed), CASE(values_ids_and_natives_are_carried_over_by_name), CASE(through_any_edits_every_action_ends_exactly_once))
+RUN_TESTS(CASE(an_edit_restarts_only_what_it_changed), CASE(values_ids_and_natives_are_carried_over_by_name),
+          CASE(through_any_edits_every_action_ends_exactly_once))

@@ -38,9 +38,10 @@ static wits_entity add_hundred(void *context, wits_entity entity) {
 }
 
 TEST(entities_are_remapped_and_the_game_learns_what_to_resume) {
-    wits_program *program = compile_text(
-        "fact foe: entity; fact friends: list(entity, 2); action chase(who: entity); action idle(); action sing(song: text)\n"
-        "behavior m { parallel { priority { chase(foe) cooldown 9s per foe; idle() }; sing(\"la\") } }; character c { runs m }");
+    wits_program *program = compile_text("fact foe: entity; fact friends: list(entity, 2); action chase(who: entity); "
+                                         "action idle(); action sing(song: text)\n"
+                                         "behavior m { parallel { priority { chase(foe) cooldown 9s per foe; idle() }; "
+                                         "sing(\"la\") } }; character c { runs m }");
     wits_world *world = make_world(program, 0, NULL), *other = make_world(program, 0, NULL);
     wits_agent agent = spawn_one(world, program, "c");
     wits_id foe = id_of(program, WITS_KIND_FACT, "foe"), friends = id_of(program, WITS_KIND_FACT, "friends");
@@ -57,7 +58,8 @@ TEST(entities_are_remapped_and_the_game_learns_what_to_resume) {
     assert_int_equal(wits_read_requests(other, &request, sizeof request, 1), 1);
     assert_true(request.kind == WITS_REQUEST_START && !strcmp(request.arguments->text, "la"));
     assert_int_equal(wits_read_requests(other, &request, sizeof request, 1), 1);
-    assert_true(request.kind == WITS_REQUEST_RESUME && request.ticket == first.ticket && request.entity == 142 && request.arguments->entity == 105);
+    assert_true(request.kind == WITS_REQUEST_RESUME && request.ticket == first.ticket && request.entity == 142 &&
+                request.arguments->entity == 105);
     assert_ok(wits_get(other, friends, agent, &value));
     assert_true(value.items[0].entity == 105 && value.items[1].entity == 0);
     wits_agent_info info = {sizeof info};
@@ -90,7 +92,9 @@ typedef struct scene_t {
 static scene_t make_scene(const wits_allocator *allocator) {
     scene_t scene;
     assert_ok(compile_crowd(3, NULL, &scene.program));
-    assert_ok(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = scene.program, .allocator = allocator}, &scene.world, NULL));
+    assert_ok(
+        wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = scene.program, .allocator = allocator},
+                          &scene.world, NULL));
     assert_ok(start_crowd(scene.world, scene.program, 12));
     assert_ok(play_crowd(scene.world, scene.program, 40));
     assert_ok(wits_step(scene.world, WITS_SECOND));
@@ -144,7 +148,8 @@ TEST(a_right_checksum_does_not_excuse_wrong_contents) {
         for (int step = 0; !status && step < 3; step++) {
             hash_of(scene.world);
             assert_ok(wits_step(scene.world, WITS_SECOND));
-            for (wits_request request; wits_read_requests(scene.world, &request, sizeof request, 1);) wits_finish(scene.world, request.ticket, WITS_SUCCESS);
+            for (wits_request request; wits_read_requests(scene.world, &request, sizeof request, 1);)
+                wits_finish(scene.world, request.ticket, WITS_SUCCESS);
         }
         *byte = before;
     }
@@ -156,7 +161,9 @@ TEST(each_allocation_of_a_save_a_load_and_a_reload_may_fail) {
     counted_t counted;
     counted_init(&counted);
     scene_t scene = make_scene(&counted.allocator);
-    wits_program *other = compile_after(scene.program, "action act(node: int, value: int); behavior main { act(1, 1) }; character someone { runs main }");
+    wits_program *other = compile_after(
+        scene.program,
+        "action act(node: int, value: int); behavior main { act(1, 1) }; character someone { runs main }");
     for (int call = 0; call < 3; call++) {
         for (size_t fail_at = 1;; fail_at++) {
             uint64_t size;
@@ -176,6 +183,8 @@ TEST(each_allocation_of_a_save_a_load_and_a_reload_may_fail) {
     assert_int_equal(counted.live_bytes, 0);
 }
 
-RUN_TESTS(CASE(a_loaded_world_goes_on_as_the_saved_one_did), CASE(entities_are_remapped_and_the_game_learns_what_to_resume),
-          CASE(a_damaged_save_is_refused_by_its_cause_and_changes_nothing), CASE(a_right_checksum_does_not_excuse_wrong_contents),
+RUN_TESTS(CASE(a_loaded_world_goes_on_as_the_saved_one_did),
+          CASE(entities_are_remapped_and_the_game_learns_what_to_resume),
+          CASE(a_damaged_save_is_refused_by_its_cause_and_changes_nothing),
+          CASE(a_right_checksum_does_not_excuse_wrong_contents),
           CASE(each_allocation_of_a_save_a_load_and_a_reload_may_fail))

@@ -98,8 +98,8 @@ static void read_requests(wits_world *world, const wits_program *program, scene_
     wits_id look = wits_find(program, WITS_KIND_ACTION, "look");
     wits_request requests[50];
     bool sloppy = scene->count % 2 == 0;
-    for (uint32_t count;
-         (!sloppy || pick(&scene->random, 40)) && (count = wits_read_requests(world, requests, sizeof *requests, 50)) != 0;) {
+    for (uint32_t count; (!sloppy || pick(&scene->random, 40)) &&
+                         (count = wits_read_requests(world, requests, sizeof *requests, 50)) != 0;) {
         for (const wits_request *request = requests; request < requests + count; request++) {
             if (request->kind == WITS_REQUEST_RESUME) continue;
             scene->requests = hash_word(hash_word(scene->requests, request->agent + request->action),

@@ -43,7 +43,8 @@ static wits_program *try_compiling(const void *source, size_t size, const char *
 }
 
 wits_program *compile_after(const wits_program *previous, const char *source) {
-    wits_program_desc desc = {sizeof desc, 1, &(wits_source){"test.wits", source, strlen(source)}, .previous = previous};
+    wits_program_desc desc = {sizeof desc, 1, &(wits_source){"test.wits", source, strlen(source)},
+                              .previous = previous};
     wits_program *program;
     require(!wits_compile(&desc, &program, NULL), "%s", errors_in(source, strlen(source)));
     return program;
@@ -60,7 +61,8 @@ text_t save_of(wits_world *world) {
 
 int32_t write_to_text(void *context, const void *bytes, uint64_t count) {
     text_t *text = context;
-    if (text->length + count > text->capacity) text->bytes = realloc(text->bytes, text->capacity = 2 * (text->length + count));
+    if (text->length + count > text->capacity)
+        text->bytes = realloc(text->bytes, text->capacity = 2 * (text->length + count));
     require(text->bytes, "out of memory");
     memcpy(text->bytes + text->length, bytes, count);
     text->length += count;

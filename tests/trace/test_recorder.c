@@ -7,7 +7,8 @@
 #include "trace/recording.h"
 
 static void start(wits_world *world, text_t *file, uint32_t flags, wits_duration keep) {
-    assert_ok(wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), flags, file, file ? write_to_text : NULL, keep}));
+    assert_ok(wits_record_start(
+        world, &(wits_recorder_desc){sizeof(wits_recorder_desc), flags, file, file ? write_to_text : NULL, keep}));
 }
 
 static text_t ring_of(wits_world *world) {
@@ -65,7 +66,8 @@ static const char *ask(const text_t *file, const char *agent, uint64_t step, wit
     if (wits_recording_open(file->bytes, file->length, NULL, &recording, &error)) return text_of("%s", error.message);
     *info = (wits_recording_info){sizeof *info};
     assert_ok(wits_recording_get_info(recording, info));
-    text = text_of("%s", wits_why(recording, agent, step ? step : info->last_step, NULL, &text, &error) ? error.message : text);
+    text = text_of("%s", wits_why(recording, agent, step ? step : info->last_step, NULL, &text, &error) ? error.message
+                                                                                                        : text);
     wits_recording_destroy(recording);
     return text;
 }
@@ -75,7 +77,9 @@ TEST(a_ring_keeps_the_last_seconds_in_flat_memory) {
     counted_init(&counted);
     wits_program *program = compile_text(tiny);
     wits_world *world;
-    assert_ok(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program, .allocator = &counted.allocator}, &world, NULL));
+    assert_ok(wits_world_create(
+        &(wits_world_desc){sizeof(wits_world_desc), .program = program, .allocator = &counted.allocator}, &world,
+        NULL));
     wits_agent agent = spawn_one(world, program, "c");
     start(world, NULL, 0, 2 * WITS_SECOND);
     size_t settled = 0;
@@ -129,7 +133,8 @@ TEST(a_recording_that_is_cut_or_damaged_opens_up_to_there) {
     text_t file = {0};
     wits_recording_info whole, info;
     play(2, 3, 12, NULL, &file);
-    const char *first = ask(&file, "roamer#0", 6, &whole), *agent = strstr(first, "there is no") ? "someone#0" : "roamer#0";
+    const char *first = ask(&file, "roamer#0", 6, &whole),
+               *agent = strstr(first, "there is no") ? "someone#0" : "roamer#0";
     if (strstr(ask(&file, agent, 6, &whole), "there is no")) agent = "bold#0";
     first = ask(&file, agent, 6, &whole);
     assert_contains(first, "after step 6");
@@ -177,13 +182,16 @@ TEST(a_recorder_that_fails_leaves_the_game_and_its_file_whole) {
         counted_init(&counted);
         wits_world *world;
         text_t file = {0};
-        assert_ok(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program, .allocator = &counted.allocator}, &world, NULL));
+        assert_ok(wits_world_create(
+            &(wits_world_desc){sizeof(wits_world_desc), .program = program, .allocator = &counted.allocator}, &world,
+            NULL));
         // Once through first, so that from here on only the recorder allocates.
         assert_ok(wits_snapshot_restore(world, snapshot));
         assert_ok(play_crowd(world, program, 20));
         assert_ok(wits_snapshot_restore(world, snapshot));
         counted.fail_at = counted.allocations + fail_at;
-        wits_status status = wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), 0, &file, give_up_soon, WITS_SECOND});
+        wits_status status = wits_record_start(
+            world, &(wits_recorder_desc){sizeof(wits_recorder_desc), 0, &file, give_up_soon, WITS_SECOND});
         assert_ok(play_crowd(world, program, 20));
         if (!status) status = wits_record_stop(world);
         more = counted.allocations >= counted.fail_at;
@@ -205,8 +213,9 @@ TEST(numbers_are_printed_as_printf_would_without_its_locale) {
     static const struct {
         double number;
         const char *text;
-    } cases[] = {{0, "0"},         {-0.5, "-0.5"}, {0.1f, "0.1"}, {100, "100"},       {3.2, "3.2"},         {1234567, "1234570"},
-                 {999999.7, "1000000"}, {1e-4, "0.0001"}, {2.5e-7, "2.5e-7"}, {3e38, "3e38"}, {12.345678, "12.3457"}};
+    } cases[] = {{0, "0"},           {-0.5, "-0.5"},       {0.1f, "0.1"},         {100, "100"},
+                 {3.2, "3.2"},       {1234567, "1234570"}, {999999.7, "1000000"}, {1e-4, "0.0001"},
+                 {2.5e-7, "2.5e-7"}, {3e38, "3e38"},       {12.345678, "12.3457"}};
     counted_t counted;
     counted_init(&counted);
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
@@ -217,6 +226,8 @@ TEST(numbers_are_printed_as_printf_would_without_its_locale) {
     }
 }
 
-RUN_TESTS(CASE(recording_never_changes_a_decision), CASE(the_bytes_are_the_same_on_any_number_of_threads), CASE(a_ring_keeps_the_last_seconds_in_flat_memory),
-          CASE(some_agents_can_be_chosen_or_left_out), CASE(a_recording_that_is_cut_or_damaged_opens_up_to_there),
-          CASE(a_recorder_that_fails_leaves_the_game_and_its_file_whole), CASE(numbers_are_printed_as_printf_would_without_its_locale))
+RUN_TESTS(CASE(recording_never_changes_a_decision), CASE(the_bytes_are_the_same_on_any_number_of_threads),
+          CASE(a_ring_keeps_the_last_seconds_in_flat_memory), CASE(some_agents_can_be_chosen_or_left_out),
+          CASE(a_recording_that_is_cut_or_damaged_opens_up_to_there),
+          CASE(a_recorder_that_fails_leaves_the_game_and_its_file_whole),
+          CASE(numbers_are_printed_as_printf_would_without_its_locale))

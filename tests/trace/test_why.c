@@ -32,7 +32,8 @@ static int set_up(void **unused) {
     world = make_world(program, 0, NULL);
     bob = spawn_one(world, program, "runt");
     assert_ok(wits_set_name(world, bob, "bob"));
-    assert_ok(wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
+    assert_ok(wits_record_start(
+        world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
     return 0;
 }
 
@@ -112,11 +113,13 @@ TEST(one_node_is_shown_under_its_ancestors_with_where_its_parameters_came_from) 
                         "soldier: running since step 1\n"
                         "  priority: running since step 1\n"
                         "    engage: running since step 2; enemy (#7) != none is true\n"
-                        "      grenade: length(at) (12.25) < caution.reach (10) is false (in close); pose (standing) == prone is false\n"
+                        "      grenade: length(at) (12.25) < caution.reach (10) is false (in close); pose (standing) "
+                        "== prone is false\n"
                         "Parameters:\n"
                         "  caution.reach = 10, from character grunt\n");
     assert_contains(why("bob", 2, "survive"), "caution.flee_below = 0.001, set by the game for this agent\n");
-    assert_contains(why("bob", 1, "shoot()"), "    engage: enemy (none) != none is false\n      fight: not tried\n        shoot: not tried\n");
+    assert_contains(why("bob", 1, "shoot()"),
+                    "    engage: enemy (none) != none is false\n      fight: not tried\n        shoot: not tried\n");
 }
 
 TEST(failures_say_what_failed) {
@@ -130,7 +133,8 @@ TEST(failures_say_what_failed) {
     set(WITS_KIND_FACT, "health", FLOAT_VALUE(90));
     step(3);
     assert_contains(why("bob", 2, NULL), "survive: failed; the game reported a failure\n");
-    assert_contains(why("bob", 3, "survive"), "survive: giving way after a failure, 0.75 s left\nIt last failed at step 2.\n");
+    assert_contains(why("bob", 3, "survive"),
+                    "survive: giving way after a failure, 0.75 s left\nIt last failed at step 2.\n");
     assert_contains(why("bob", 4, NULL), "crouch: failed; timed out\n");
 }
 
@@ -171,5 +175,7 @@ TEST(a_recording_follows_a_rollback_and_a_reload) {
 }
 
 #define FRESH(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-RUN_TESTS(FRESH(each_alternative_has_its_reason_with_its_values), FRESH(one_node_is_shown_under_its_ancestors_with_where_its_parameters_came_from),
-          FRESH(failures_say_what_failed), FRESH(a_wrong_question_is_told_what_there_is), FRESH(a_recording_follows_a_rollback_and_a_reload))
+RUN_TESTS(FRESH(each_alternative_has_its_reason_with_its_values),
+          FRESH(one_node_is_shown_under_its_ancestors_with_where_its_parameters_came_from),
+          FRESH(failures_say_what_failed), FRESH(a_wrong_question_is_told_what_there_is),
+          FRESH(a_recording_follows_a_rollback_and_a_reload))

@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/spelling.h"
 #include "level.h"
 #include "sources.h"
 
@@ -24,6 +25,34 @@ int check_stage_options(const char *command, const stage_desc_t *desc) {
     return misused(command, "--up takes y or z, not '%s'", desc->up);
 }
 
+// A scenario may have parameters of its own, so only one that is nearly a setting, which it lacks, is suspect.
+static void warn_of_misspelt_settings(const wits_program *program) {
+    wits_info info = {.size = sizeof info};
+    for (wits_id id = 1; wits_inspect(program, id, &info) == WITS_OK; id++) {
+        near_miss_t miss = {.written = info.name};
+        for (uint32_t i = 0; info.kind == WITS_KIND_PARAMETER && !info.is_removed && arena_setting_name(i); i++)
+            wits_consider_spelling(&miss, arena_setting_name(i));
+        if (miss.best && miss.edits <= 2 && !wits_find(program, WITS_KIND_PARAMETER, miss.best))
+            complain("%s:%u: warning: the arena has no setting '%s'; did you mean '%s'?", info.file, info.line,
+                     info.name, miss.best);
+    }
+}
+
+static void warn_of_unused_ground(const stage_t *stage) {
+    wits_nav_info info = {.size = sizeof info};
+    wits_nav_polygon polygon = {.size = sizeof polygon};
+    double played = 0, largest = 0;
+    wits_nav_get_info(stage->navmesh, &info);
+    for (uint32_t i = 0; i < info.polygon_count && !wits_nav_get_polygon(stage->navmesh, i, &polygon); i++) {
+        if (polygon.center.island == arena_map_island(stage->map)) played += polygon.area;
+        if (polygon.center.island == 0) largest += polygon.area;
+    }
+    if (played < largest / 10)
+        complain("%s: warning: playing on %.0f square metres that look like the level's rooms; a separate %.0f were "
+                 "taken for a roof or a plane under it",
+                 stage->level, played, largest);
+}
+
 bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     *stage = (stage_t){0};
     wits_error error;
@@ -34,6 +63,7 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     const char *fact;
     for (uint32_t i = 0; !desc->quiet && (fact = arena_scenario_unknown_fact(stage->scenario, i)) != NULL; i++)
         complain("%s: warning: the arena has no fact '%s', and will never write it", desc->path, fact);
+    if (!desc->quiet) warn_of_misspelt_settings(stage->program);
     const char *own = arena_scenario_level(stage->scenario);
     if (!desc->level && !*own)
         return !complain("%s names no level; give --level MESH, or declare 'params match { level: text = \"FILE\" }'",
@@ -49,6 +79,7 @@ bool open_map(const stage_desc_t *desc, stage_t *stage) {
     if (!stage->navmesh) return false;
     wits_error error;
     if (arena_map_create(stage->navmesh, &stage->map, &error)) return !complain("%s: %s", stage->level, error.message);
+    if (!desc->quiet) warn_of_unused_ground(stage);
     return true;
 }
 

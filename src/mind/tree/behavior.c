@@ -21,8 +21,13 @@ static wits_outcome start_call(think_t *think, const node_t *node) {
 }
 
 static const runner_t call_runner = {.name = "call", start_call, wits_tick_first, wits_halt_first, .wraps = true};
-static const runner_t plain_call_runner = {
-    .name = "call", wits_start_first, wits_tick_first, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is, .is_barred = wits_first_is_barred};
+static const runner_t plain_call_runner = {.name = "call",
+                                           wits_start_first,
+                                           wits_tick_first,
+                                           wits_halt_first,
+                                           .wraps = true,
+                                           .adopt = wits_adopt_as_is,
+                                           .is_barred = wits_first_is_barred};
 
 // Gives each parameter its meaning in the body, and the draft what it needs to keep the arguments.
 static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t *signature,

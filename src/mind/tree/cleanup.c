@@ -6,9 +6,11 @@
 // that fails before any effect has not begun, and has nothing to clean up.
 #include "mind/tree/tree.h"
 
-// The node's first child is the block, and the others are the clean-up. One that fails does not keep the rest from running.
+// The node's first child is the block, and the others are the clean-up. One that fails does not keep the rest from
+// running.
 static void clean_up(think_t *think, const node_t *node) {
-    for (const node_t *child = node + 1 + node[1].size; child < node + node->size; child += child->size) start_node(think, child);
+    for (const node_t *child = node + 1 + node[1].size; child < node + node->size; child += child->size)
+        start_node(think, child);
 }
 
 static void halt_and_clean_up(think_t *think, const node_t *node) {
@@ -29,10 +31,20 @@ static wits_outcome tick_on_exit(think_t *think, const node_t *node) {
     return outcome;
 }
 
-static const runner_t on_halt_runner = {
-    .name = "on halt", wits_start_first, wits_tick_first, halt_and_clean_up, .wraps = true, .adopt = wits_adopt_as_is, .is_barred = wits_first_is_barred};
-static const runner_t on_exit_runner = {
-    .name = "on exit", start_on_exit, tick_on_exit, halt_and_clean_up, .wraps = true, .adopt = wits_adopt_as_is, .is_barred = wits_first_is_barred};
+static const runner_t on_halt_runner = {.name = "on halt",
+                                        wits_start_first,
+                                        wits_tick_first,
+                                        halt_and_clean_up,
+                                        .wraps = true,
+                                        .adopt = wits_adopt_as_is,
+                                        .is_barred = wits_first_is_barred};
+static const runner_t on_exit_runner = {.name = "on exit",
+                                        start_on_exit,
+                                        tick_on_exit,
+                                        halt_and_clean_up,
+                                        .wraps = true,
+                                        .adopt = wits_adopt_as_is,
+                                        .is_barred = wits_first_is_barred};
 
 static draft_t *add_one(builder_t *builder, draft_t *draft, const statement_t *statement, const runner_t **earlier) {
     phrase_t phrase = wits_phrase(builder->checker->reporter, statement);
@@ -53,8 +65,9 @@ static draft_t *add_one(builder_t *builder, draft_t *draft, const statement_t *s
     for (const statement_t *each = statements; each; each = each->next) {
         draft_t *cleanup = wits_build_statement(builder, each);
         if (cleanup->lasting.file)
-            wits_report(phrase.reporter, cleanup->lasting, E_NOT_INSTANT,
-                        "clean-up must end at once, but this can last; use 'set' and actions that are declared 'instant'");
+            wits_report(
+                phrase.reporter, cleanup->lasting, E_NOT_INSTANT,
+                "clean-up must end at once, but this can last; use 'set' and actions that are declared 'instant'");
         wits_adopt(outer, cleanup);
     }
     builder->at = at;

@@ -92,12 +92,14 @@ static void adopt_loop(think_t *think, const node_t *node) {
     frame_of(think, node)[LEFT] = (uint32_t)MAX(count, 1);
 }
 
-static const runner_t repeat_runner = {.name = "repeat", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop, .is_barred = repeat_is_barred};
+static const runner_t repeat_runner = {
+    .name = "repeat", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop, .is_barred = repeat_is_barred};
 static const runner_t retry_runner = {.name = "retry", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop};
 
 static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome go_on) {
     if (term_is(phrase->next, "until") && !wits_is_value(builder->checker, "until")) {
-        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX, "a loop has no 'until'; write 'while not' and the condition");
+        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX,
+                    "a loop has no 'until'; write 'while not' and the condition");
         phrase->failed = true;
     }
     const code_t *count =

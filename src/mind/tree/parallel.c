@@ -62,11 +62,8 @@ static wits_outcome tick_parallel(think_t *think, const node_t *node) {
     return run(think, node, false);
 }
 
-static const runner_t parallel_runner = {.name = "parallel",
-                                         start_parallel,
-                                         tick_parallel,
-                                         halt_parallel,
-                                         .waits = "was not started, as the parallel ended with", .is_barred = parallel_is_barred};
+static const runner_t parallel_runner = {
+    .name = "parallel", start_parallel, tick_parallel, halt_parallel, .is_barred = parallel_is_barred};
 
 static parallel_t read_rule(builder_t *builder, phrase_t *phrase, uint32_t children) {
     if (wits_take(phrase, "first")) return (parallel_t){1, 1, children};

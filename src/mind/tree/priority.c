@@ -137,7 +137,8 @@ static const runner_t priority_runner = {.name = "priority",
                                          tick_priority,
                                          halt_priority,
                                          .adopt = wits_adopt_as_is,
-                                         .waits = "has a lower priority than", .is_barred = wits_all_are_barred};
+                                         .waits = "has a lower priority than",
+                                         .is_barred = wits_all_are_barred};
 
 static draft_t *build_priority(builder_t *builder, phrase_t *phrase) {
     static const uint32_t one_second[2] = {WITS_SECOND, 0};

@@ -40,13 +40,15 @@ static const runner_t sequence_runner = {.name = "sequence",
                                          tick_sequence,
                                          wits_halt_chosen,
                                          .adopt = wits_adopt_as_is,
-                                         .waits = "comes after", .is_barred = sequence_is_barred};
+                                         .waits = "comes after",
+                                         .is_barred = sequence_is_barred};
 static const runner_t selector_runner = {.name = "selector",
                                          start_selector,
                                          tick_selector,
                                          wits_halt_chosen,
                                          .adopt = wits_adopt_as_is,
-                                         .waits = "is tried only after", .is_barred = wits_all_are_barred};
+                                         .waits = "is tried only after",
+                                         .is_barred = wits_all_are_barred};
 
 void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements) {
     for (const statement_t *each = statements; each; each = each->next) {
@@ -56,7 +58,8 @@ void wits_build_children(builder_t *builder, draft_t *parent, const statement_t 
 }
 
 void wits_refuse_empty_block(reporter_t *reporter, span_t span) {
-    wits_report(reporter, span, E_SYNTAX, "this block has nothing to run; to do nothing, write 'succeed' or 'wait' in it");
+    wits_report(reporter, span, E_SYNTAX,
+                "this block has nothing to run; to do nothing, write 'succeed' or 'wait' in it");
 }
 
 draft_t *wits_build_body(builder_t *builder, const statement_t *statements) {

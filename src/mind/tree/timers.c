@@ -5,7 +5,8 @@
 
 const phrasing_t wits_waiting_phrasing = {SLOT " left", {&wits_deadline_type}, .count = 1};
 const phrasing_t wits_timed_out_phrasing = {.text = "timed out", .overrules = true};
-const phrasing_t wits_cooling_phrasing = {"cooling down, " SLOT " left", {&wits_deadline_type}, .count = 1, .overrules = true};
+const phrasing_t wits_cooling_phrasing = {
+    "cooling down, " SLOT " left", {&wits_deadline_type}, .count = 1, .overrules = true};
 
 static void set_deadline(think_t *think, const node_t *node) {
     wits_duration until = time_after(think, node->data);
@@ -79,8 +80,13 @@ static wits_outcome tick_timeout(think_t *think, const node_t *node) {
     return WITS_FAILURE;
 }
 
-static const runner_t timeout_runner = {
-    .name = "timeout", start_timeout, tick_timeout, wits_halt_first, .wraps = true, .adopt = set_deadline, .is_barred = wits_first_is_barred};
+static const runner_t timeout_runner = {.name = "timeout",
+                                        start_timeout,
+                                        tick_timeout,
+                                        wits_halt_first,
+                                        .wraps = true,
+                                        .adopt = set_deadline,
+                                        .is_barred = wits_first_is_barred};
 
 static const void *read_timeout(builder_t *builder, phrase_t *phrase) {
     return wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
@@ -176,8 +182,13 @@ static void halt_cooldown(think_t *think, const node_t *node) {
     begin_cooling(think, node);
 }
 
-static const runner_t cooldown_runner = {
-    .name = "cooldown", start_cooldown, tick_cooldown, halt_cooldown, .wraps = true, .adopt = keep_key, .is_barred = wits_first_is_barred};
+static const runner_t cooldown_runner = {.name = "cooldown",
+                                         start_cooldown,
+                                         tick_cooldown,
+                                         halt_cooldown,
+                                         .wraps = true,
+                                         .adopt = keep_key,
+                                         .is_barred = wits_first_is_barred};
 
 static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
     const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);
@@ -191,7 +202,8 @@ static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
 }
 
 static const void *read_cooldown(builder_t *builder, phrase_t *phrase) {
-    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL, wits_add_table(builder->compiler, &cooling_table)};
+    cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL,
+                           wits_add_table(builder->compiler, &cooling_table)};
     if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
     return KEEP(builder, cooldown);
 }
