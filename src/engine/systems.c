@@ -1,12 +1,14 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
 #include "engine/engine.h"
 #include "mind/tree/tree.h"
+#include "testing/testing.h"
 #include "world/outbox.h"
 
 // Lowest first.
 static const system_t *const systems[] = {
     &wits_world_system,
     &wits_tree_system,
+    &wits_testing_system,
 };
 
 // About 146,000 years.

@@ -10,7 +10,7 @@
 enum { MAX_ARGUMENTS = 16 };
 
 // A fact, a behaviour and a character may share a name, as they are never used in the same place.
-typedef enum space_t { SPACE_VALUES, SPACE_TYPES, SPACE_NODES, SPACE_CHARACTERS, SPACE_COUNT } space_t;
+typedef enum space_t { SPACE_VALUES, SPACE_TYPES, SPACE_NODES, SPACE_CHARACTERS, SPACE_TESTS, SPACE_COUNT } space_t;
 
 typedef struct symbol_t symbol_t;
 

@@ -75,6 +75,11 @@ const term_t *wits_take_name(phrase_t *phrase, const char *what) {
     return !phrase->failed && phrase->next && phrase->next->kind == TERM_NAME ? step(phrase) : expected(phrase, what);
 }
 
+const term_t *wits_take_text(phrase_t *phrase, const char *what) {
+    bool is_text = !phrase->failed && phrase->next && phrase->next->kind == TERM_TEXT && *phrase->next->text;
+    return is_text ? step(phrase) : expected(phrase, what);
+}
+
 const statement_t *wits_take_block(phrase_t *phrase) {
     phrase->block_taken = true;
     if (!phrase->statement->brace.file && first_error(phrase))

@@ -27,6 +27,8 @@ bool wits_take_either(phrase_t *phrase, const char *first, const char *second);
 const term_t *wits_take_term(phrase_t *phrase, const char *what);
 // The next term, which is a bare name.
 const term_t *wits_take_name(phrase_t *phrase, const char *what);
+// The next term, which is a text in quotes and not empty.
+const term_t *wits_take_text(phrase_t *phrase, const char *what);
 // The first statement of the block. An error if there is no block.
 const statement_t *wits_take_block(phrase_t *phrase);
 // Reports what is left over: terms, or a block.

@@ -113,7 +113,9 @@ static void declare(compiler_t *compiler, const statement_t *statement) {
     if (!kind) return;
     const term_t *next = phrase.next;
     bool has_brackets = next && (next->kind == TERM_CALL || next->kind == TERM_ERROR);
-    const term_t *name = has_brackets ? next : wits_take_name(&phrase, "a name");
+    const term_t *name = kind->symbol.space == SPACE_TESTS ? wits_take_text(&phrase, "a name in quotes")
+                         : has_brackets                    ? next
+                                                           : wits_take_name(&phrase, "a name");
     symbol_t *symbol = *name->text ? wits_declare(&compiler->checker, &kind->symbol, name, statement) : NULL;
     if (symbol) BUMP_PUSH(&compiler->scratch, compiler->symbols, symbol);
 }

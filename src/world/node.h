@@ -111,6 +111,10 @@ struct think_t {
     uint32_t *spare_frames, *tuned_parameters;
     wits_value *values;
 
+    // Told of each shadow node that starts, unless it fails before any effect. Null outside a test.
+    void (*on_start)(void *context, const think_t *think, const node_t *node);
+    void *on_start_context;
+
     // For the step to collect.
     uint32_t thought, backlog;
     bool out_of_memory;

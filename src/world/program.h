@@ -144,6 +144,7 @@ struct wits_program {
     ARRAY(const table_t *) tables;
     ARRAY(guard_t) guards;
     ARRAY(const file_t *) files;
+    ARRAY(const struct test_case_t *) tests;
     ARRAY(const struct place_t *) places; // of every tree, in pre-order
     ARRAY(const phrasing_t *) phrasings;
     map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number

@@ -41,8 +41,9 @@ typedef struct system_t {
     const clause_kind_t *const *clauses;
     const function_t *const *functions;
     const phrasing_t *const *phrasings;
-    void (*prepare)(compiler_t *compiler); // before anything is read
-    void (*finish)(compiler_t *compiler);  // after everything is emitted, if there was no error
+    const struct test_statement_t *const *test_statements; // see test_statement.h
+    void (*prepare)(compiler_t *compiler);                 // before anything is read
+    void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
 } system_t;
 

@@ -86,7 +86,11 @@ static wits_outcome mark_outcome(think_t *think, const node_t *node, wits_outcom
 }
 
 static wits_outcome start_shadow(think_t *think, const node_t *node) {
-    return mark_outcome(think, node, node->info->runner->start(think, node), MARK_STARTED);
+    uint32_t effects = think->effects;
+    wits_outcome outcome = node->info->runner->start(think, node);
+    if (think->on_start && (outcome != WITS_FAILURE || think->effects != effects))
+        think->on_start(think->on_start_context, think, node);
+    return mark_outcome(think, node, outcome, MARK_STARTED);
 }
 
 static wits_outcome tick_shadow(think_t *think, const node_t *node) {
