@@ -65,5 +65,15 @@ TEST(every_example_compiles) {
     assert_int_equal(RUN_WITS("check", SOURCE_DIR "/examples").status, 0);
 }
 
+TEST(the_tests_in_the_manual_pass_and_fail_as_it_shows) {
+    const char *page = contents_of(SOURCE_DIR "/docs/testing.md", NULL);
+    text_t source = blocks_of(page, "wits"), shown = blocks_of(page, "text");
+    assert_contains(RUN_WITS("test", scratch_file("grunt.wits", source.bytes)).out, "3 passed, 0 failed.");
+    strstr(source.bytes, "set health = 10")[strlen("set health = ")] = '3';
+    assert_contains(RUN_WITS("test", scratch_file("grunt.wits", source.bytes)).out, shown.bytes);
+    clear(&source);
+    clear(&shown);
+}
+
 RUN_TESTS(CASE(every_page_is_true_to_the_code), CASE(the_embedding_example_prints_what_its_readme_shows),
-          CASE(every_example_compiles))
+          CASE(every_example_compiles), CASE(the_tests_in_the_manual_pass_and_fail_as_it_shows))

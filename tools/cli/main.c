@@ -12,6 +12,7 @@ static const struct {
 } commands[] = {
     {"new", new_command, "make a starter project"},
     {"check", check_command, "compile .wits files and print their errors"},
+    {"test", test_command, "run the test blocks of .wits files"},
     {"fmt", fmt_command, "indent and space .wits files"},
     {"run", run_command, "play a scenario in the arena, and say who won"},
     {"sweep", sweep_command, "play many seeds and settings, and give win rates"},

@@ -20,6 +20,9 @@ static const char match[] = {
 static const char arena[] = {
 #include "arena.wits.inc"
 };
+static const char tests[] = {
+#include "tests.wits.inc"
+};
 static const char level[] = {
 #include "level.obj.inc"
 };
@@ -30,8 +33,8 @@ typedef struct starter_file_t {
 } starter_file_t;
 
 static const starter_file_t files[] = {
-    {"README.md", readme, sizeof readme}, {"mind.wits", mind, sizeof mind},   {"match.wits", match, sizeof match},
-    {"arena.wits", arena, sizeof arena},  {"level.obj", level, sizeof level},
+    {"README.md", readme, sizeof readme}, {"mind.wits", mind, sizeof mind},    {"match.wits", match, sizeof match},
+    {"arena.wits", arena, sizeof arena},  {"tests.wits", tests, sizeof tests}, {"level.obj", level, sizeof level},
 };
 
 // With the folders on the way to it. One that exists is fine.
