@@ -150,22 +150,28 @@ static wits_outcome answer_condition(play_t *play, const wits_call *call) {
     return truth ? WITS_SUCCESS : WITS_FAILURE;
 }
 
-static wits_outcome answer_action(play_t *play, wits_call *call) {
-    deed_t deed = {0};
-    if (call->phase == WITS_PHASE_START) {
-        if (!make_deed(play, call->id, call->entity, call->arguments, &deed)) return WITS_FAILURE;
-        call->state = deed.ticket = ++play->serial;
-        begin_deed(play, deed);
-    }
-    uint32_t index = find_deed(play, call->state, true);
-    if (call->phase == WITS_PHASE_HALT) cancel_deed(play, index);
-    if (call->phase == WITS_PHASE_HALT || play->out_of_memory) return WITS_FAILURE;
-    if (index != NONE) deed = play->running.items[index];
+// `index` is its place among those that are running, or NONE for an instant one.
+static wits_outcome answer_deed(play_t *play, wits_call *call, deed_t deed, uint32_t index) {
     const result_t *result = deed.ending ? deed.ending : take_result(play, &deed, call->time);
     if (!result) return index == NONE ? WITS_SUCCESS : WITS_RUNNING;
     if (index != NONE) remove_deed(play, index);
     if (result->value) call->result = value_of(play, &deed, result);
     return result->outcome;
+}
+
+static wits_outcome answer_action(play_t *play, wits_call *call) {
+    if (call->phase == WITS_PHASE_START) {
+        deed_t deed;
+        if (!make_deed(play, call->id, call->entity, call->arguments, &deed)) return WITS_FAILURE;
+        call->state = deed.ticket = ++play->serial;
+        begin_deed(play, deed);
+        if (deed.action->instant) return answer_deed(play, call, deed, NONE);
+    }
+    uint32_t index = find_deed(play, call->state, true);
+    if (index != NONE && call->phase != WITS_PHASE_HALT)
+        return answer_deed(play, call, play->running.items[index], index);
+    cancel_deed(play, index);
+    return WITS_FAILURE;
 }
 
 static wits_outcome stand_in(void *context, wits_call *call) {

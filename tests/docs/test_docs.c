@@ -68,8 +68,10 @@ TEST(every_example_compiles) {
 TEST(the_tests_in_the_manual_pass_and_fail_as_it_shows) {
     const char *page = contents_of(SOURCE_DIR "/docs/testing.md", NULL);
     text_t source = blocks_of(page, "wits"), shown = blocks_of(page, "text");
+    char *wound = strstr(text_in(&source), "set health = 10");
+    require(wound && shown.bytes, "the manual has lost its failing example");
     assert_contains(RUN_WITS("test", scratch_file("grunt.wits", source.bytes)).out, "3 passed, 0 failed.");
-    strstr(source.bytes, "set health = 10")[strlen("set health = ")] = '3';
+    wound[strlen("set health = ")] = '3';
     assert_contains(RUN_WITS("test", scratch_file("grunt.wits", source.bytes)).out, shown.bytes);
     clear(&source);
     clear(&shown);
