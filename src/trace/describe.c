@@ -4,8 +4,8 @@
 
 static void put_overrides(buffer_t *buffer, const state_t *state, const character_t *character) {
     put_number(buffer, character->overrides.count);
-    for (const override_t *each = character->overrides.items;
-         each < character->overrides.items + character->overrides.count; each++) {
+    for (uint32_t i = 0; i < character->overrides.count; i++) {
+        const override_t *each = &character->overrides.items[i];
         put_number(buffer, each->variable->declared.id);
         put_number(buffer, each->is_setting);
         wits_put_value(buffer, state, each->variable->declared.type, each->words);
