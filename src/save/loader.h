@@ -43,6 +43,7 @@ typedef struct loader_t {
     bump_t passing; // for the agent at hand
     workspace_t work;
     uint32_t agent; // its index
+    uint32_t words[MAX_VALUE_WORDS];
 
     struct saved_character_t *characters;
     struct saved_variable_t *variables, *parameters;

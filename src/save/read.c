@@ -191,7 +191,7 @@ static void read_table(loader_t *loader, think_t *think, const tree_t *tree, con
 }
 
 static void read_values(loader_t *loader, block_t *block, uint32_t lane, bool keep) {
-    uint32_t words[MAX_VALUE_WORDS];
+    uint32_t *words = loader->words;
     for (const saved_variable_t *saved = loader->variables; saved < loader->variables + loader->variable_count;
          saved++) {
         if (read_variable_value(loader, saved, words) && keep)

@@ -31,7 +31,7 @@ typedef struct history_t {
 } history_t;
 
 // Allocates from the recording's bump, whose escape is set.
-wits_status wits_replay(wits_recording *recording, const char *agent, uint64_t step, history_t *history,
+wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history,
                         wits_error *error);
 
 typedef struct entry_t {

@@ -35,7 +35,7 @@ static const char *quote(splitter_t *splitter, span_t span) {
         while (!quoted && source[at] == '/' && source[at + 1] == '/' && at < span.length)
             at += (uint32_t)strcspn(source + at, "\n");
         bool space = (unsigned char)source[at] <= ' ';
-        if (!space || (length && text[length - 1] != ' ')) text[length++] = space ? ' ' : source[at];
+        if (!space || (length && text[length - 1] != ' ')) text[length++] = (char)(space ? ' ' : source[at]);
     }
     while (length && text[length - 1] == ' ') length--;
     return wits_bump_format(&splitter->compiler->scratch, "%.*s%s", (int)length, text, at < span.length ? "..." : "");

@@ -131,7 +131,7 @@ static void mend_checksum(text_t *file, size_t at) {
 
 TEST(a_recording_that_is_cut_or_damaged_opens_up_to_there) {
     text_t file = {0};
-    wits_recording_info whole, info;
+    wits_recording_info whole = {0}, info = {0};
     play(2, 3, 12, NULL, &file);
     const char *first = ask(&file, "roamer#0", 6, &whole),
                *agent = strstr(first, "there is no") ? "someone#0" : "roamer#0";
