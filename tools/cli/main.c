@@ -15,6 +15,7 @@ static const struct {
     {"fmt", fmt_command, "indent and space .wits files"},
     {"run", run_command, "play a scenario in the arena, and say who won"},
     {"sweep", sweep_command, "play many seeds and settings, and give win rates"},
+    {"view", view_command, "open a recording in the browser, or write it as one page"},
     {"why", why_command, "explain an agent's decision from a recording"},
     {"bake", bake_command, "build a navmesh from a level's mesh"},
     {"path", path_command, "find the shortest paths between pairs of points on a navmesh"},

@@ -1,0 +1,79 @@
+// The link to a running game: it asks for new frames, and posts commands.
+import { Recording } from './recording/recording.js';
+
+/** @typedef {{ paused: boolean, breakpoints: string[], stopped_by: { agent: string, node: string } | null, message: string }} GameState */
+
+const POLL_MS = 100;
+const MOST_BYTES = 32 << 20;
+
+export class Game {
+  recording = new Recording();
+  /** @type {GameState} */
+  state = { paused: false, breakpoints: [], stopped_by: null, message: '' };
+  /** Why the link has ended, if it has. */
+  ended = '';
+
+  #token = encodeURIComponent(new URLSearchParams(location.search).get('token') ?? '');
+  #from = '0';
+  #stateText = '';
+  #mostBytes = MOST_BYTES;
+  #sending = Promise.resolve();
+  #onChange;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  async follow() {
+    while (!this.ended) {
+      const answer = await this.#ask(`events?token=${this.#token}&from=${this.#from}`);
+      if (answer) this.#take(answer.headers, answer.bytes);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+
+  /** Commands go one after another, so that they arrive in order. @param {Record<string, unknown>} command */
+  send(command) {
+    this.#sending = this.#sending.then(async () => {
+      const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(command) };
+      if (!this.ended) await this.#ask(`command?token=${this.#token}`, request);
+    });
+  }
+
+  /** @param {string} node */
+  toggleBreakpoint(node) {
+    this.send({ do: 'break', node, on: !this.state.breakpoints.includes(node) });
+  }
+
+  /** @param {string} url @param {RequestInit} [request] */
+  async #ask(url, request) {
+    try {
+      const response = await fetch(url, { cache: 'no-store', ...request });
+      const bytes = new Uint8Array(await response.arrayBuffer());
+      if (response.ok) return { headers: response.headers, bytes };
+      if (request) this.state = { ...this.state, message: `The game refused that command (${response.status}).` };
+      else this.ended = `The game refused this page (${response.status}). Open the address that it printed last.`;
+    } catch {
+      this.ended = 'The game has gone. What it sent is still here to look through.';
+    }
+    this.#onChange();
+    return undefined;
+  }
+
+  /** @param {Headers} headers @param {Uint8Array} bytes */
+  #take(headers, bytes) {
+    if (headers.get('X-Wits-Reset') === '1') {
+      this.recording = new Recording();
+      this.#mostBytes = Math.max(MOST_BYTES, 2 * bytes.length);
+    }
+    this.recording.append(bytes);
+    // The game keeps only its latest steps, so starting again from what it has is how the page lets go of old ones.
+    this.#from = this.recording.size > this.#mostBytes ? '0' : (headers.get('X-Wits-Next') ?? '0');
+    const stateText = headers.get('X-Wits-State') ?? this.#stateText;
+    const changed = stateText !== this.#stateText;
+    if (changed) this.state = JSON.parse(decodeURIComponent(stateText));
+    this.#stateText = stateText;
+    if (changed || bytes.length) this.#onChange();
+  }
+}

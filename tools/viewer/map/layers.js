@@ -1,0 +1,132 @@
+// What is drawn over the ground. A new layer is a function, and a row of the table at the end.
+import { KIND } from '../recording/program.js';
+import { SECOND, TYPE } from '../recording/values.js';
+
+/** @import { Agent } from '../recording/agent.js' */
+/** @import { Point } from '../recording/reader.js' */
+/** @import { View } from '../view.js' */
+/** @typedef {{ agent: Agent, at: [number, number], color: string, faint: boolean }} Marker An agent in sight, in pixels. */
+/** @typedef {{ view: View, markers: Marker[], radius: number, project: (point: Point) => [number, number] }} Scene */
+/** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Draw */
+
+const TRAIL_TIME = 3 * SECOND;
+// Among more than this, names and paths would hide the level, so only the selected agent has them.
+const CROWD = 100;
+
+/** @param {Scene} scene */
+const featured = ({ view, markers }) => markers.filter(({ agent, faint }) => agent === view.agent || (markers.length <= CROWD && !faint));
+
+/** @param {CanvasRenderingContext2D} pen @param {[number, number][]} points */
+function line(pen, points) {
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...point);
+  pen.stroke();
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {[number, number]} at @param {number} radius */
+function circle(pen, at, radius) {
+  pen.beginPath();
+  pen.arc(...at, radius, 0, 2 * Math.PI);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {View} view @param {string} text @param {number} x @param {number} y */
+function caption(pen, { theme }, text, x, y, color = 'ink') {
+  pen.strokeStyle = theme.color('ground');
+  pen.lineWidth = 3;
+  pen.fillStyle = theme.color(color);
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+/** @type {Draw} */
+function trails(pen, { view, markers, project }) {
+  const crowded = markers.length > CROWD;
+  const samples = crowded ? 3 : 24;
+  const length = crowded ? TRAIL_TIME / 3 : TRAIL_TIME;
+  const steps = Array.from({ length: samples }, (_, i) => view.recording.stepAtTime(view.step.time - (length * (i + 1)) / samples));
+  pen.lineWidth = crowded ? 1 : 2.5;
+  pen.globalAlpha = 0.35;
+  for (const { agent, at, color, faint } of markers) {
+    if (faint) continue;
+    const points = [at];
+    for (const step of steps) {
+      const position = agent.positionAt(step);
+      if (position) points.push(project(position));
+    }
+    pen.strokeStyle = color;
+    line(pen, points);
+  }
+}
+
+/** @type {Draw} */
+function paths(pen, scene) {
+  pen.setLineDash([3, 5]);
+  for (const { agent, at, color } of featured(scene)) {
+    const selected = agent === scene.view.agent;
+    pen.globalAlpha = selected ? 1 : 0.45;
+    pen.lineWidth = selected ? 2 : 1;
+    pen.strokeStyle = color;
+    line(pen, [at, ...agent.pathAt(scene.view.step).map(scene.project)]);
+  }
+}
+
+/** A line to each agent that the selected one's facts and memory name. @type {Draw} */
+function links(pen, { view, markers }) {
+  const from = markers.find(({ agent }) => agent === view.agent);
+  for (const name of view.step.program.names) {
+    if (!from || name.type.kind !== TYPE.entity || name.kind === KIND.parameter) continue;
+    const entity = from.agent.valueAt(name, view.step);
+    const to = entity && markers.find(({ agent }) => agent.entity === entity);
+    if (!to) continue;
+    pen.strokeStyle = view.theme.color('accent');
+    pen.lineWidth = 1.5;
+    line(pen, [from.at, to.at]);
+    pen.textAlign = 'center';
+    caption(pen, view, name.name, (from.at[0] + to.at[0]) / 2, (from.at[1] + to.at[1]) / 2 + 4, 'accent');
+  }
+}
+
+/** @type {Draw} */
+function bodies(pen, { view, markers, radius }) {
+  pen.strokeStyle = view.theme.color('card');
+  pen.lineWidth = 1.5;
+  for (const { at, color, faint } of markers) {
+    pen.globalAlpha = faint ? 0.22 : 1;
+    pen.fillStyle = color;
+    circle(pen, at, radius);
+    pen.fill();
+    if (markers.length <= CROWD) pen.stroke();
+  }
+  const selected = markers.find(({ agent }) => agent === view.agent);
+  if (!selected) return;
+  pen.globalAlpha = 1;
+  pen.strokeStyle = view.theme.color('ink');
+  pen.lineWidth = 2;
+  circle(pen, selected.at, radius + 3.5);
+  pen.stroke();
+}
+
+/** The selected agent's first, and then each that has room. @type {Draw} */
+function names(pen, scene) {
+  const { view, radius } = scene;
+  /** @type {{ x: number, y: number, width: number }[]} */
+  const taken = [];
+  for (const { agent, at } of featured(scene).sort((a, b) => Number(b.agent === view.agent) - Number(a.agent === view.agent))) {
+    const branch = agent === view.agent && agent.shapeAt(view.step)?.branch;
+    const text = branch ? `${agent.name} · ${branch}` : agent.name;
+    const { width } = pen.measureText(text);
+    const [x, y] = [at[0] - width / 2, at[1] - radius - 7];
+    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 3 && other.x < x + width + 3)) continue;
+    taken.push({ x, y, width });
+    caption(pen, view, text, x, y, agent === view.agent ? 'ink' : 'quiet');
+  }
+}
+
+/** Lowest first. One with a title has a switch. @type {{ draw: Draw, title?: string }[]} */
+export const LAYERS = [
+  { draw: trails, title: 'Trails' },
+  { draw: paths, title: 'Paths' },
+  { draw: links, title: 'Links' },
+  { draw: bodies },
+  { draw: names, title: 'Names' },
+];

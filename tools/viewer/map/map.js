@@ -1,0 +1,135 @@
+// The map: the ground, the layers over it, and the pointer and keys that move about it.
+import { box, button, changes, clamp, clear, make, measure, onDrag } from '../dom.js';
+import { Camera } from './camera.js';
+import { drawGround } from './ground.js';
+import { LAYERS } from './layers.js';
+import { Plan } from './plan.js';
+
+/** @import { Part, View } from '../view.js' */
+/** @import { Marker } from './layers.js' */
+
+// In pixels.
+const REACH = 14;
+const LEAST_DRAG = 4;
+const OVERHANG = 40;
+
+/** Those that the search leaves out, or that are on another floor, are faint. @param {View} view @param {Plan} plan @param {Camera} camera @param {number} floor */
+function markersInSight(view, plan, camera, floor) {
+  const { step, theme } = view;
+  const { width, height } = camera.size;
+  const found = view.search ? new Set(view.listed) : undefined;
+  /** @type {Marker[]} */
+  const markers = [];
+  view.recording.agents.forEach((agent, place) => {
+    if (!agent.isPresent(step)) return;
+    const position = agent.positionAt(step);
+    const point = position ? plan.flatten(position) : plan.columns && plan.seat(place);
+    if (!point) return;
+    const at = camera.toScreen(point);
+    if (at[0] < -OVERHANG || at[1] < -OVERHANG || at[0] > width + OVERHANG || at[1] > height + OVERHANG) return;
+    const faint = (floor >= 0 && plan.floorAt(point[2]) !== floor) || found?.has(agent) === false;
+    markers.push({ agent, at, color: theme.character(agent.character), faint });
+  });
+  return markers;
+}
+
+/** @param {HTMLElement} canvas @param {View} view @param {Camera} camera @param {{ onClick: (x: number, y: number) => void, onPan: () => void }} handlers */
+function listenToPointer(canvas, view, camera, { onClick, onPan }) {
+  let last = [0, 0];
+  let dragged = 0;
+  onDrag(canvas, ({ type, clientX, clientY }) => {
+    const [right, down] = type === 'pointerdown' ? [0, 0] : [clientX - last[0], clientY - last[1]];
+    last = [clientX, clientY];
+    dragged = type === 'pointerdown' ? 0 : dragged + Math.hypot(right, down);
+    if (dragged < LEAST_DRAG) return;
+    camera.pan(right, down);
+    onPan();
+  });
+  canvas.onclick = ({ offsetX, offsetY }) => dragged < LEAST_DRAG && onClick(offsetX, offsetY);
+  canvas.addEventListener('wheel', (event) => {
+    event.preventDefault();
+    camera.zoom(Math.exp(-clamp(event.deltaY, -120, 120) / 500), event.offsetX, event.offsetY);
+    view.set();
+  }, { passive: false });
+}
+
+/** @param {View} view @returns {Part} */
+export function map(view) {
+  // The ground has a canvas of its own, which is drawn only when the camera moves.
+  const [ground, over] = [make('canvas'), make('canvas', { ariaLabel: 'The level from above' })];
+  const stage = box('stage', ground, over);
+  const camera = new Camera(measure(stage, () => view.set()));
+  let plan = new Plan(view.recording);
+  let floor = -1;
+  let chasing = false;
+  /** @type {Marker[]} */
+  let markers = [];
+  /** @type {Set<unknown>} */
+  const hidden = new Set();
+
+  /** @param {() => unknown} change */
+  const act = (change) => () => {
+    change();
+    view.set();
+  };
+  const fit = act(() => (camera.moved = chasing = false));
+  const toggleChase = act(() => (chasing = !chasing));
+  const chase = button('Follow', 'Keep the selected agent in the middle (C)', toggleChase);
+  const floors = make('select', { ariaLabel: 'Floor', onchange: act(() => (floor = floors.selectedIndex - 1)) });
+  const switches = LAYERS.flatMap((layer) => {
+    if (!layer.title) return [];
+    const toggle = act(() => (own.ariaPressed = String(hidden.delete(layer) || !hidden.add(layer))));
+    const own = make('button', { ariaPressed: 'true', onclick: toggle }, layer.title);
+    return [own];
+  });
+  listenToPointer(over, view, camera, {
+    onPan: act(() => (chasing = false)),
+    onClick(x, y) {
+      /** @param {Marker} marker */
+      const distance = ({ at }) => Math.hypot(at[0] - x, at[1] - y);
+      const [nearest] = markers.filter((marker) => distance(marker) < REACH).sort((a, b) => distance(a) - distance(b));
+      if (nearest) view.set({ agent: nearest.agent });
+    },
+  });
+
+  const [planChanged, groundChanged] = [changes(), changes()];
+  function replan() {
+    plan = new Plan(view.recording);
+    floor = Math.min(floor, plan.floors.length - 1);
+    floors.hidden = plan.floors.length < 2;
+    floors.replaceChildren(make('option', {}, 'All floors'), ...plan.floors.map(({ height }) => make('option', {}, `Floor at ${height} m`)));
+  }
+  function aim() {
+    const position = chasing && view.agent?.positionAt(view.step);
+    if (position) [camera.x, camera.y] = plan.flatten(position);
+    else if (!camera.moved) camera.fit(plan);
+  }
+  return {
+    element: box('map card', box('head', floors, ...switches, box('gap'), chase, button('Fit', 'Show the whole level (0)', fit)), stage),
+    draw() {
+      const { recording, theme } = view;
+      const { width, height } = camera.size;
+      if (planChanged(recording, recording.ground && !plan.columns ? 0 : recording.size)) replan();
+      aim();
+      chase.ariaPressed = String(chasing);
+      if (groundChanged(plan, camera.x, camera.y, camera.scale, width, height, floor, theme.dark)) {
+        floors.selectedIndex = floor + 1;
+        drawGround(clear(ground, width, height), plan, camera, floor, theme);
+      }
+      markers = markersInSight(view, plan, camera, floor);
+      const radius = clamp(camera.scale * 0.45, markers.length > 200 ? 2.5 : 5, 12);
+      const pen = clear(over, width, height);
+      for (const layer of LAYERS.filter((each) => !hidden.has(each))) {
+        pen.save();
+        layer.draw(pen, { view, markers, radius, project: (point) => camera.toScreen(plan.flatten(point)) });
+        pen.restore();
+      }
+    },
+    shortcuts: [
+      { keys: ['-', '+', '='], does: 'Zoom the map', run: (key) => act(() => camera.zoom(key === '-' ? 1 / 1.4 : 1.4))() },
+      { keys: ['0'], does: 'Show the whole level', run: fit },
+      { keys: ['c'], does: 'Follow the selected agent', run: toggleChase },
+      { keys: ['f'], does: 'The next floor', run: act(() => (floor = floor + 1 < plan.floors.length ? floor + 1 : -1)) },
+    ],
+  };
+}

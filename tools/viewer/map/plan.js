@@ -1,0 +1,96 @@
+// The level as seen from above: its bounds, its floors, and where on it a point lies.
+
+/** @import { Point } from '../recording/reader.js' */
+/** @import { Recording } from '../recording/recording.js' */
+/** @typedef {{ height: number, outline: Path2D }} Floor */
+
+// In metres.
+const LEAST_STOREY = 2;
+const FLATNESS = 0.5;
+// Of the flat ground. Less is the top of a crate, not a floor.
+const LEAST_FLOOR_SHARE = 0.03;
+
+/** Positive for one winding, negative for the other. @param {Point[]} corners */
+function signedArea(corners) {
+  return corners.reduce((sum, [x, y], i) => {
+    const [nextX, nextY] = corners[(i + 1) % corners.length];
+    return sum + (x * nextY - nextX * y) / 2;
+  }, 0);
+}
+
+/** @param {Point[]} corners */
+const heightOf = (corners) => corners.reduce((sum, corner) => sum + corner[2], 0) / corners.length;
+
+/** The heights at which much ground lies, lowest first. @param {Point[][]} polygons */
+function floorHeights(polygons) {
+  /** @type {Map<number, number>} */
+  const areas = new Map();
+  let total = 0;
+  for (const corners of polygons) {
+    const height = Math.round(heightOf(corners) / FLATNESS) * FLATNESS;
+    const area = Math.abs(signedArea(corners));
+    areas.set(height, (areas.get(height) ?? 0) + area);
+    total += area;
+  }
+  /** @type {number[]} */
+  const heights = [];
+  for (const [height, area] of [...areas].sort((a, b) => b[1] - a[1])) {
+    if (heights.length && area < total * LEAST_FLOOR_SHARE) break;
+    if (heights.every((other) => Math.abs(other - height) >= LEAST_STOREY)) heights.push(height);
+  }
+  return heights.sort((a, b) => a - b);
+}
+
+/** Enough of where agents went to frame them all. @param {Recording} recording */
+function samplePositions(recording) {
+  return recording.agents.flatMap(({ tracks: { positions } }) => {
+    const count = Math.min(positions.count, 32);
+    return Array.from({ length: count }, (_, i) => recording.read(positions.offsets[Math.floor(((i + 1) * positions.count) / count) - 1]).point());
+  });
+}
+
+/** @param {Point[]} points @param {number} axis */
+function extent(points, axis) {
+  const least = points.reduce((best, point) => Math.min(best, point[axis]), Infinity);
+  const most = points.reduce((best, point) => Math.max(best, point[axis]), -Infinity);
+  return points.length ? { middle: (least + most) / 2, size: most - least } : { middle: 0, size: 0 };
+}
+
+export class Plan {
+  /** @param {Recording} recording */
+  constructor(recording) {
+    const { ground, agents } = recording;
+    const points = ground?.polygons.length ? ground.polygons.flat() : samplePositions(recording);
+    // With no ground to say so, up is the axis along which agents move least.
+    this.zIsUp = ground?.zIsUp ?? extent(points, 2).size < extent(points, 1).size;
+    /** With no positions at all, the agents are set out in rows of this many. */
+    this.columns = agents.some((agent) => agent.tracks.positions.count) ? 0 : Math.ceil(Math.sqrt(agents.length));
+    const placed = this.columns && !ground ? agents.map((_, i) => this.seat(i)) : points.map((point) => this.flatten(point));
+    this.across = extent(placed, 0);
+    this.down = extent(placed, 1);
+
+    const polygons = (ground?.polygons ?? []).map((corners) => corners.map((corner) => this.flatten(corner)));
+    /** @type {Floor[]} */
+    this.floors = floorHeights(polygons).map((height) => ({ height, outline: new Path2D() }));
+    for (const corners of polygons) {
+      const { outline } = this.floors[this.floorAt(heightOf(corners))];
+      corners.forEach(([x, y], i) => (i ? outline.lineTo(x, y) : outline.moveTo(x, y)));
+      if (corners.length) outline.lineTo(corners[0][0], corners[0][1]);
+    }
+  }
+
+  /** Across, down the screen, and height. @param {Point} point @returns {Point} */
+  flatten([x, y, z]) {
+    return this.zIsUp ? [x, -y, z] : [x, z, y];
+  }
+
+  /** @param {number} place @returns {Point} */
+  seat(place) {
+    return [(place % this.columns) * 4, Math.floor(place / this.columns) * 2, 0];
+  }
+
+  /** A stair belongs to the floor below it until it nears the one above. @param {number} height */
+  floorAt(height) {
+    return Math.max(0, this.floors.findLastIndex((floor) => floor.height - LEAST_STOREY / 2 <= height));
+  }
+}

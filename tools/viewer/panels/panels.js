@@ -1,0 +1,42 @@
+// The tabs under the tree. A new panel is a file in this folder, and a row of the table here.
+import { box, changes, make } from '../dom.js';
+import { costsPanel } from './costs.js';
+import { factsPanel } from './facts.js';
+import { parametersPanel } from './parameters.js';
+import { requestsPanel } from './requests.js';
+import { whyPanel } from './why.js';
+
+/** @import { Part, View } from '../view.js' */
+
+const PANELS = [
+  { title: 'Why', create: whyPanel },
+  { title: 'Facts', create: factsPanel },
+  { title: 'Requests', create: requestsPanel },
+  { title: 'Parameters', create: parametersPanel },
+  { title: 'Costs', create: costsPanel },
+];
+
+/** Only the open panel is drawn. @param {View} view @returns {Part} */
+export function panels(view) {
+  let open = 0;
+  /** @param {number} index */
+  const select = (index) => {
+    open = index;
+    view.set();
+  };
+  const parts = PANELS.map(({ create }) => create(view));
+  const tabs = PANELS.map(({ title }, i) => make('button', { role: 'tab', onclick: () => select(i) }, title));
+  const body = make('div', { className: 'scroller', role: 'tabpanel' });
+  const openChanged = changes();
+  return {
+    element: box('panels card', make('div', { className: 'head', role: 'tablist' }, ...tabs), body),
+    draw() {
+      if (openChanged(open)) {
+        tabs.forEach((tab, i) => (tab.ariaSelected = String(i === open)));
+        body.replaceChildren(parts[open].element);
+      }
+      parts[open].draw();
+    },
+    shortcuts: [{ keys: PANELS.map((_, i) => String(i + 1)), does: 'Open a panel', run: (key) => select(Number(key) - 1) }],
+  };
+}

@@ -1,0 +1,97 @@
+// One agent's tracks, and what they say of it at any step.
+import { Track } from './track.js';
+import { readValue } from './values.js';
+
+/** @import { Name } from './program.js' */
+/** @import { Recording, Step } from './recording.js' */
+/** @import { Shape } from './shapes.js' */
+/** @import { Value } from './values.js' */
+
+export class Agent {
+  // These three are the latest that the recording gives.
+  name = '';
+  character = '';
+  entity = 0n;
+
+  tracks = {
+    spawns: new Track(),
+    despawns: new Track(),
+    tunings: new Track(),
+    decisions: new Track(),
+    requests: new Track(),
+    results: new Track(),
+    positions: new Track(),
+    paths: new Track(),
+  };
+
+  /** Facts and memory, by name, as ids need not outlast a load. @type {Map<string, Track>} */
+  values = new Map();
+  /** One for each decision. @type {Shape[]} */
+  shapes = [];
+
+  /** @param {Recording} recording @param {number} index @param {number} generation */
+  constructor(recording, index, generation) {
+    this.recording = recording;
+    this.index = index;
+    this.generation = generation;
+  }
+
+  /** @param {number} start */
+  dropFrom(start) {
+    for (const track of [...Object.values(this.tracks), ...this.values.values()]) track.dropFrom(start);
+    this.shapes.length = this.tracks.decisions.count;
+  }
+
+  /** @param {Step} step */
+  isPresent(step) {
+    const spawn = this.tracks.spawns.lastBefore(step.end);
+    return spawn > step.keyStart && spawn > this.tracks.despawns.lastBefore(step.end);
+  }
+
+  /** Undefined if the step's program never knew the agent. @param {Step} step */
+  characterAt(step) {
+    const spawn = this.tracks.spawns.lastBefore(step.end);
+    if (!spawn || this.recording.stepOf(spawn).program !== step.program) return undefined;
+    const reader = this.recording.read(spawn);
+    reader.number();
+    return reader.pick(step.program.names, 1);
+  }
+
+  /** @param {Step} step @returns {Shape | undefined} */
+  shapeAt(step) {
+    return this.isPresent(step) ? this.shapes[this.tracks.decisions.countBefore(step.end) - 1] : undefined;
+  }
+
+  /** @param {Step} step */
+  positionAt(step) {
+    const at = this.tracks.positions.lastBefore(step.end);
+    return at ? this.recording.read(at).point() : undefined;
+  }
+
+  /** @param {Step} step */
+  pathAt(step) {
+    const at = this.tracks.paths.lastBefore(step.end);
+    const reader = this.recording.read(at);
+    return at ? reader.list(() => reader.point()) : [];
+  }
+
+  /** A fact or memory of the step's program. @param {Name} name @param {Step} step */
+  valueAt(name, step) {
+    const at = this.values.get(name.name)?.lastBefore(step.end) ?? 0;
+    return at > step.programStart ? readValue(this.recording.read(at), name.type) : undefined;
+  }
+
+  /** The parameters that the game has set for this agent. @param {Step} step */
+  tuningAt(step) {
+    /** @type {Map<Name, Value>} */
+    const tuning = new Map();
+    const at = this.tracks.tunings.lastBefore(step.end);
+    if (at <= Math.max(step.programStart, this.tracks.spawns.lastBefore(step.end))) return tuning;
+    const reader = this.recording.read(at);
+    for (let id; (id = reader.number());) {
+      const name = step.program.names[id - 1];
+      tuning.set(name, readValue(reader, name.type));
+    }
+    return tuning;
+  }
+}

@@ -1,0 +1,111 @@
+// A program frame: the sources, names, statements and phrasings that the steps after it refer to.
+import { need } from './reader.js';
+import { readType, readValue, TYPE } from './values.js';
+
+/** @import { Reader } from './reader.js' */
+/** @import { Type, Value } from './values.js' */
+/** @typedef {{ name: string, bytes: Uint8Array }} SourceFile */
+/**
+ * @typedef {object} Name Whatever a program declares. The fields that its kind has no use for are empty.
+ * @property {number} kind
+ * @property {string} name
+ * @property {Type} type
+ * @property {Value} value
+ * @property {{ name: string, type: Type }[]} arguments
+ * @property {number} parent A character's id, or 0.
+ * @property {number} root A statement's number, or -1.
+ * @property {{ of: Name, isSetting: boolean, value: Value }[]} overrides
+ */
+/**
+ * @typedef {object} Statement
+ * @property {number} number
+ * @property {Statement | undefined} parent
+ * @property {Statement[]} children
+ * @property {number} depth
+ * @property {string} name The last part of its path.
+ * @property {string} path
+ * @property {string} keyword
+ * @property {string} waits
+ * @property {SourceFile} file
+ * @property {number} line
+ * @property {number} offset
+ * @property {number} length
+ */
+/** @typedef {{ parts: string[], types: Type[], parameters: Name[] }} Phrasing The values go between the parts. */
+/** @typedef {{ files: SourceFile[], names: Name[], statements: Statement[], phrasings: Phrasing[] }} Program */
+
+export const KIND = { character: 1, fact: 2, memory: 3, parameter: 4, action: 5, condition: 6 };
+
+/** @param {Reader} reader @returns {Name} */
+function readName(reader) {
+  const kind = reader.number();
+  /** @type {Name} */
+  const name = { kind, name: reader.text(), type: { kind: TYPE.bits }, value: 0, arguments: [], parent: 0, root: -1, overrides: [] };
+  if (kind === KIND.fact || kind === KIND.memory || kind === KIND.parameter) {
+    name.type = readType(reader);
+    name.value = readValue(reader, name.type);
+  } else if (kind === KIND.character) {
+    name.parent = reader.number();
+    name.root = reader.number() - 1;
+  } else if (kind) {
+    name.arguments = reader.list(() => ({ name: reader.text(), type: readType(reader) }));
+  }
+  return name;
+}
+
+/** @param {Reader} reader @param {SourceFile[]} files */
+function readStatements(reader, files) {
+  /** @type {Statement[]} */
+  const all = [];
+  const earlier = (plusOne = 0) => (plusOne ? need(all[plusOne - 1]) : undefined);
+  reader.list((number) => {
+    const parent = earlier(reader.number());
+    const under = earlier(reader.number());
+    const word = reader.text();
+    const rank = reader.number();
+    const name = rank > 1 ? `${word}#${rank}` : word;
+    all.push({
+      number, parent, name,
+      children: [],
+      depth: parent ? parent.depth + 1 : 0,
+      path: under ? `${under.path}.${name}` : name,
+      keyword: reader.text(),
+      waits: reader.text(),
+      file: reader.pick(files),
+      line: reader.number(),
+      offset: reader.number(),
+      length: reader.number(),
+    });
+    parent?.children.push(all[number]);
+  });
+  return all;
+}
+
+/** @param {Reader} reader @returns {Program} */
+export function readProgram(reader) {
+  const files = reader.list(() => ({ name: reader.text(), bytes: reader.sized().rest().slice() }));
+  const names = reader.list(() => readName(reader));
+  for (const character of names.filter((name) => name.kind === KIND.character)) {
+    character.overrides = reader.list(() => {
+      const of = reader.pick(names, 1);
+      return { of, isSetting: reader.number() !== 0, value: readValue(reader, of.type) };
+    });
+  }
+  const statements = readStatements(reader, files);
+  const phrasings = reader.list(() => ({
+    parts: reader.text().split('\f'),
+    types: reader.list(() => readType(reader)),
+    parameters: reader.list(() => reader.pick(names, 1)),
+  }));
+  return { files, names, statements, phrasings };
+}
+
+/** The statements above one, from the root down. @param {Statement} statement @returns {Statement[]} */
+export function ancestors({ parent }) {
+  return parent ? [...ancestors(parent), parent] : [];
+}
+
+/** In pre-order. @param {Statement} root @param {(statement: Statement) => boolean} isOpen @returns {Statement[]} */
+export function subtree(root, isOpen = () => true) {
+  return [root, ...(isOpen(root) ? root.children.flatMap((child) => subtree(child, isOpen)) : [])];
+}

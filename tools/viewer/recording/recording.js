@@ -1,0 +1,186 @@
+// A recording, indexed as its frames arrive. Checksums are not read: whoever hands the bytes over has checked them.
+import { Agent } from './agent.js';
+import { fileEvents } from './events.js';
+import { readProgram } from './program.js';
+import { Damaged, decode, need, Reader } from './reader.js';
+import { Shapes } from './shapes.js';
+import { lastPassing } from './track.js';
+
+/** @import { Program } from './program.js' */
+/** @import { Point } from './reader.js' */
+/**
+ * @typedef {object} Step
+ * @property {number} index Its place in `steps`.
+ * @property {number} number
+ * @property {number} time
+ * @property {Program} program
+ * @property {number} start Its events lie between this offset and the next.
+ * @property {number} end
+ * @property {number} keyStart The start of the last key step.
+ * @property {number} programStart Where its program's frame is.
+ */
+/** @typedef {{ zIsUp: boolean, polygons: Point[][] }} Ground */
+
+const FRAME = { program: 1, ground: 2, step: 3 };
+const MAGIC = 'WITSREC\n';
+const VERSION = 1;
+const FRAME_HEAD = 5;
+const FRAME_TAIL = 4;
+
+export class Recording {
+  /** Those that a rollback undid are gone. @type {Step[]} */
+  steps = [];
+  /** @type {Agent[]} */
+  agents = [];
+  /** Who has each index now. @type {Agent[]} */
+  seats = [];
+  /** @type {Map<bigint, Agent>} */
+  byEntity = new Map();
+  /** @type {Ground | undefined} */
+  ground;
+  size = 0;
+  rollbacks = 0;
+  /** Why reading stopped, if it did. */
+  damage = '';
+
+  /** @type {Uint8Array} */
+  #bytes = new Uint8Array();
+  #indexed = 0;
+  /** @type {Map<string, Agent>} */
+  #byHandle = new Map();
+  /** @type {Shapes | undefined} */
+  #shapes;
+  #programStart = 0;
+
+  /** Takes the next bytes, which may end anywhere. @param {Uint8Array} bytes */
+  append(bytes) {
+    if (this.damage || !bytes.length) return this;
+    if (this.size && this.size + bytes.length > this.#bytes.length) {
+      const larger = new Uint8Array(Math.ceil(1.5 * (this.size + bytes.length)));
+      larger.set(this.#bytes);
+      this.#bytes = larger;
+    }
+    if (this.size) this.#bytes.set(bytes, this.size);
+    else this.#bytes = bytes;
+    this.size += bytes.length;
+    try {
+      this.#readFrames();
+    } catch (error) {
+      if (!(error instanceof Damaged)) throw error;
+      this.damage = error.message;
+    }
+    return this;
+  }
+
+  /** @param {number} offset */
+  read(offset) {
+    return new Reader(this.#bytes, offset, this.size);
+  }
+
+  /** The step that holds an event. @param {number} offset */
+  stepOf(offset) {
+    return this.#lastStep((step) => step.start <= offset);
+  }
+
+  /** @param {number} number */
+  stepNumbered(number) {
+    return this.#lastStep((step) => step.number <= number);
+  }
+
+  /** @param {number} time */
+  stepAtTime(time) {
+    return this.#lastStep((step) => step.time <= time);
+  }
+
+  /** @param {number} index @param {number} generation */
+  find(index, generation) {
+    return this.#byHandle.get(`${index}:${generation}`);
+  }
+
+  /** The agent that a spawn speaks of. @param {number} index @param {number} generation */
+  seat(index, generation) {
+    let agent = this.find(index, generation);
+    if (!agent) {
+      agent = new Agent(this, index, generation);
+      this.#byHandle.set(`${index}:${generation}`, agent);
+      this.agents.push(agent);
+    }
+    return (this.seats[index] = agent);
+  }
+
+  /** @param {(step: Step) => boolean} passes */
+  #lastStep(passes) {
+    return this.steps[Math.max(0, lastPassing(this.steps, passes))];
+  }
+
+  #readFrames() {
+    if (!this.#indexed) {
+      if (this.size < MAGIC.length + 4) return;
+      if (decode(this.#bytes.subarray(0, MAGIC.length)) !== MAGIC) throw new Damaged('it is not a Wits recording');
+      if (this.read(MAGIC.length).u32() > VERSION) throw new Damaged('it is from a newer Wits');
+      this.#indexed = MAGIC.length + 4;
+    }
+    while (this.#indexed + FRAME_HEAD <= this.size) {
+      const reader = this.read(this.#indexed);
+      reader.end = this.#indexed + FRAME_HEAD + reader.u32();
+      if (reader.end + FRAME_TAIL > this.size) return;
+      const kind = reader.byte();
+      if (kind === FRAME.step) this.#readStep(reader);
+      if (kind === FRAME.ground) this.ground = readGround(reader);
+      if (kind === FRAME.program) {
+        this.#programStart = reader.at;
+        this.#shapes = new Shapes(readProgram(reader));
+      }
+      this.#indexed = reader.end + FRAME_TAIL;
+    }
+  }
+
+  /** @param {Reader} reader */
+  #readStep(reader) {
+    const shapes = need(this.#shapes);
+    const start = reader.at;
+    const [number, time, flags] = [reader.number(), reader.number(), reader.number()];
+    const isKey = flags % 2 === 1;
+    skipTimings(reader);
+    if (isKey) this.#undoFrom(number);
+    const last = this.steps.at(-1);
+    if (last && last.number > number) throw new Damaged('its steps are out of order');
+    fileEvents(reader, this, shapes);
+    // One past its last byte, as a despawn has no bytes of its own and may come last.
+    const end = reader.end + 1;
+    if (last?.number === number) {
+      last.end = end;
+      return;
+    }
+    const keyStart = isKey || !last ? start : last.keyStart;
+    this.steps.push({ index: this.steps.length, number, time, program: shapes.program, start, end, keyStart, programStart: this.#programStart });
+  }
+
+  /** @param {number} number */
+  #undoFrom(number) {
+    const [first] = this.steps.splice(lastPassing(this.steps, (step) => step.number < number) + 1);
+    if (!first) return;
+    for (const agent of this.agents) agent.dropFrom(first.start);
+    const unborn = this.agents.filter((agent) => !agent.tracks.spawns.count);
+    for (const { index, generation } of unborn) this.#byHandle.delete(`${index}:${generation}`);
+    this.agents = this.agents.filter((agent) => agent.tracks.spawns.count);
+    this.rollbacks++;
+  }
+}
+
+/** @param {Reader} reader */
+function skipTimings(reader) {
+  reader.number();
+  reader.number();
+  while (reader.number()) reader.sized();
+}
+
+/** @param {Reader} reader @returns {Ground} */
+function readGround(reader) {
+  const zIsUp = reader.number() === 1;
+  const polygons = reader.list(() => {
+    reader.number();
+    return reader.list(() => reader.point());
+  });
+  return { zIsUp, polygons };
+}

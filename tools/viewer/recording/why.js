@@ -1,0 +1,138 @@
+// An agent's last decision, in the words of `wits why`. It mirrors src/trace/why.c, and a test holds the two together.
+import { storyAt } from './history.js';
+import { ancestors, subtree } from './program.js';
+import { Damaged } from './reader.js';
+import { isRunning, MARK } from './shapes.js';
+import { printValue, readValue, TYPE } from './values.js';
+
+/** @import { Agent } from './agent.js' */
+/** @import { Decision } from './history.js' */
+/** @import { Name, Statement } from './program.js' */
+/** @import { Step } from './recording.js' */
+/** @typedef {'running' | 'succeeded' | 'failed' | 'halted' | 'refused' | 'idle'} Status */
+/** @typedef {{ text: string, parameters: Name[] }} Note */
+/** @typedef {{ statement: Statement, status: Status, text: string, parameters: Name[] }} Verdict */
+
+/** @type {Record<number, Status>} */
+const ENDS = { [MARK.succeeded]: 'succeeded', [MARK.failed]: 'failed', [MARK.halted]: 'halted' };
+
+export class Why {
+  /** @type {Map<Decision, (Note & { statement: Statement })[]>} */
+  #notes = new Map();
+
+  /** @param {Agent} agent @param {Name} character @param {Step} step */
+  constructor(agent, character, step) {
+    this.agent = agent;
+    this.character = character;
+    this.step = step;
+    this.story = storyAt(agent, step);
+    /** @type {Statement | undefined} */
+    this.root = step.program.statements[character.root];
+  }
+
+  heading() {
+    const { agent, step, story: { last } } = this;
+    const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${printValue(step.time, { kind: TYPE.duration }, 0)}`;
+    if (!this.root) return `${start}: it runs no behavior`;
+    return last && last.step !== step.number ? `${start}, asleep since its decision at step ${last.step}` : start;
+  }
+
+  /** Whether the last decision looked at any child. @param {Statement} statement */
+  wentInto(statement) {
+    return statement.children.some((child) => this.#currentFate(child));
+  }
+
+  /** @param {Statement} statement @returns {Verdict} */
+  verdict(statement) {
+    /** @type {(status: Status, words: string, notes?: Note[]) => Verdict} */
+    const say = (status, words, notes = []) => ({
+      statement, status,
+      text: [words, ...notes.map((note) => note.text)].filter(Boolean).join('; '),
+      parameters: notes.flatMap((note) => note.parameters),
+    });
+    const current = this.#currentFate(statement);
+    if (current) {
+      const notes = this.#notesOn(statement, current.decision);
+      if (isRunning(current.mark)) return say('running', current.since ? `running since step ${current.since}` : 'running', notes);
+      // A node that fails as it starts, with no child to blame, has its notes for a reason.
+      const failedAtOnce = current.mark === MARK.failed && !current.wasRunning && !this.wentInto(statement) && notes.length;
+      return current.mark === MARK.note || failedAtOnce ? say('refused', '', notes) : say(ENDS[current.mark], ENDS[current.mark], notes);
+    }
+    const { parent, waits, number } = statement;
+    const blocker = waits && parent?.children.findLast((sibling) => sibling.number < number && this.#currentFate(sibling));
+    if (blocker) return say('idle', `${waits} ${blocker.name}`);
+    const fate = this.story.fates[number];
+    const above = parent && this.#currentFate(parent);
+    if (fate && above && isRunning(above.mark) && fate.decision.step >= above.since) {
+      const end = ENDS[fate.mark];
+      return say(end ?? 'idle', `${end ?? 'passed over'} at step ${fate.decision.step}`, this.#notesOn(statement, fate.decision));
+    }
+    return say('idle', this.wentInto(statement) ? 'ran' : 'not tried');
+  }
+
+  /** What led to a statement, what the decision looked at under it, and the siblings that it did not. @param {Statement} statement */
+  verdicts(statement) {
+    return [...ancestors(statement), ...subtree(statement, (each) => this.wentInto(each))].map((each) => this.verdict(each));
+  }
+
+  /** How it last ended, unless it is running or never has. @param {Statement} statement */
+  lastEnd(statement) {
+    const fate = this.story.fates[statement.number];
+    if (!fate?.lastEnd || (this.#currentFate(statement) && isRunning(fate.mark))) return '';
+    return `It last ${fate.lastEnd === MARK.halted ? 'was ' : ''}${ENDS[fate.lastEnd]} at step ${fate.ended}.`;
+  }
+
+  /** The parameters that went into some verdicts, each with its value and origin. @param {Verdict[]} verdicts */
+  parametersIn(verdicts) {
+    const mentioned = new Set(verdicts.flatMap((verdict) => verdict.parameters));
+    return this.step.program.names.filter((name) => mentioned.has(name)).map((name) => {
+      const { value, origin } = this.parameter(name);
+      return `${name.name} = ${printValue(value, name.type, 0)}, ${origin}`;
+    });
+  }
+
+  /** @param {Name} parameter */
+  parameter(parameter) {
+    const tuned = this.agent.tuningAt(this.step).get(parameter);
+    if (tuned !== undefined) return { value: tuned, origin: 'set by the game for this agent' };
+    const { names } = this.step.program;
+    // Counted, so that a damaged recording cannot send it round in a circle.
+    for (let character = this.character, left = names.length; character && left--; character = names[character.parent - 1]) {
+      const override = character.overrides.findLast(({ of }) => of === parameter);
+      if (override) return { value: override.value, origin: override.isSetting ? 'from a setting' : `from character ${character.name}` };
+    }
+    return { value: parameter.value, origin: 'as declared' };
+  }
+
+  /** @param {Statement} statement */
+  #currentFate(statement) {
+    const fate = this.story.fates[statement.number];
+    return fate?.decision === this.story.last ? fate : undefined;
+  }
+
+  /** @param {Statement} statement @param {Decision} decision */
+  #notesOn(statement, decision) {
+    const notes = this.#notes.get(decision) ?? this.#readNotes(decision);
+    this.#notes.set(decision, notes);
+    return notes.filter((note) => note.statement === statement);
+  }
+
+  /** @param {Decision} decision */
+  #readNotes({ shape, offset }) {
+    const event = this.agent.recording.read(offset);
+    event.sized();
+    const values = event.sized();
+    const notes = [];
+    try {
+      for (const { statement, phrasing } of shape.entries) {
+        if (!phrasing) continue;
+        const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, this.step.time));
+        notes.push({ statement, text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''), parameters: phrasing.parameters });
+      }
+    } catch (error) {
+      // Indexing passes over these values, so this is their first reading. The notes before the damage still stand.
+      if (!(error instanceof Damaged)) throw error;
+    }
+    return notes;
+  }
+}

@@ -1,0 +1,159 @@
+// What the user is looking at: the step, the agent and the node. Every part of the page is drawn from this.
+import { changes, clamp } from './dom.js';
+import { subtree } from './recording/program.js';
+import { printValue, SECOND } from './recording/values.js';
+import { Why } from './recording/why.js';
+import { Theme } from './theme.js';
+
+/** @import { Game } from './game.js' */
+/** @import { Agent } from './recording/agent.js' */
+/** @import { Statement } from './recording/program.js' */
+/** @import { Recording } from './recording/recording.js' */
+/** @import { Type, Value } from './recording/values.js' */
+/** @typedef {{ keys: string[], does: string, run: (key: string) => void }} Shortcut */
+/** @typedef {{ element: HTMLElement, draw: () => void, shortcuts?: Shortcut[] }} Part A piece of the page. */
+
+const FEWEST_STEPS_SHOWN = 20;
+
+export class View {
+  theme = new Theme();
+  /** The running game, if the page is live. @type {Game | undefined} */
+  game;
+  /** @type {Agent | undefined} */
+  agent;
+  /** The selected node, by its path, which outlasts a reload. */
+  path = '';
+  search = '';
+  playing = false;
+  /** Whether it keeps to the newest step. */
+  following = false;
+  speed = 1;
+
+  // Worked out before each drawing.
+  /** The agents that match the search. @type {Agent[]} */
+  listed = [];
+  /** @type {Why | undefined} */
+  why;
+  /** The selected agent's statements. @type {Statement[]} */
+  tree = [];
+  /** @type {Statement | undefined} */
+  node;
+  /** The indices of the first and last steps that the timeline and the plots show. */
+  range = { from: 0, to: 0 };
+
+  #number = 0;
+  #time = 0;
+  #stepsShown = Infinity;
+  #lastDrawn = 0;
+  #scheduled = false;
+  #draw;
+  #listChanged = changes();
+  #whyChanged = changes();
+
+  /** @param {Recording} recording It has a step. @param {() => void} draw */
+  constructor(recording, draw) {
+    this.recording = recording;
+    this.agent = recording.agents.at(0);
+    this.#draw = draw;
+    this.#time = this.step.time;
+  }
+
+  get step() {
+    return this.recording.stepNumbered(this.following ? Infinity : this.#number);
+  }
+
+  /** Changes what is shown, and draws it in the next frame. @param {Partial<View>} change */
+  set(change = {}) {
+    Object.assign(this, change);
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  /** @param {number} index */
+  seek(index) {
+    const { steps } = this.recording;
+    const step = steps[clamp(Math.round(index), 0, steps.length - 1)];
+    this.#number = step.number;
+    this.#time = step.time;
+    this.set({ following: false });
+  }
+
+  togglePlay() {
+    const playing = !this.playing && !this.following;
+    this.seek(playing && !this.game && this.step === this.recording.steps.at(-1) ? 0 : this.step.index);
+    this.#lastDrawn = performance.now();
+    this.set({ playing });
+  }
+
+  /** Takes a recording that has grown, or one that replaces it. @param {Recording} recording */
+  update(recording) {
+    const same = this.agent && recording.find(this.agent.index, this.agent.generation);
+    this.set({ recording, agent: same ?? recording.agents.at(0) });
+  }
+
+  /** @param {number} factor Above 1 to zoom in. */
+  zoomTime(factor) {
+    const all = this.recording.steps.length - 1;
+    const shown = Math.max(FEWEST_STEPS_SHOWN, Math.round(Math.min(this.#stepsShown, all) / factor));
+    this.#stepsShown = shown < all ? shown : Infinity;
+    this.range.from = Math.round(this.step.index - shown / 2);
+    this.set();
+  }
+
+  /** Where a step lies in the range, from 0 to 1. @param {number} index */
+  shareOf(index) {
+    return (index - this.range.from) / Math.max(1, this.range.to - this.range.from);
+  }
+
+  /** @param {number} share */
+  indexAt(share) {
+    return Math.round(this.range.from + clamp(share, 0, 1) * (this.range.to - this.range.from));
+  }
+
+  /** With agents' names for their entities. @param {Value} value @param {Type} type */
+  print(value, type) {
+    return printValue(value, type, this.step.time, (entity) => this.recording.byEntity.get(entity)?.name);
+  }
+
+  /** @param {number} now */
+  #frame(now) {
+    this.#scheduled = false;
+    if (this.playing) this.#advance(clamp(now - this.#lastDrawn, 0, 250) / 1000);
+    this.#lastDrawn = now;
+    this.#derive();
+    this.#draw();
+  }
+
+  /** @param {number} seconds */
+  #advance(seconds) {
+    this.#time += seconds * SECOND * this.speed;
+    const step = this.recording.stepAtTime(this.#time);
+    const ended = step === this.recording.steps.at(-1);
+    this.#number = step.number;
+    this.set({ playing: !ended, following: ended && this.game !== undefined });
+  }
+
+  #derive() {
+    const { recording, agent, step } = this;
+    const search = this.search.trim().toLowerCase();
+    if (this.#listChanged(recording, recording.size, search, search && step)) {
+      const matches = (text = '') => text.toLowerCase().includes(search);
+      this.listed = recording.agents.filter((each) => matches(each.name) || matches(each.character) || matches(each.shapeAt(step)?.branch));
+    }
+    if (this.#whyChanged(agent, step, step.end)) {
+      const character = agent?.characterAt(step);
+      const before = this.why?.root;
+      this.why = agent && character && new Why(agent, character, step);
+      if (this.why?.root !== before) this.tree = this.why?.root ? subtree(this.why.root) : [];
+    }
+    this.node = this.tree.find(({ path }) => path === this.path);
+
+    // The range turns like a page, rather than slide, so that lanes and plots are seldom drawn anew.
+    const last = recording.steps.length - 1;
+    const shown = Math.min(this.#stepsShown, last);
+    const inside = step.index >= this.range.from && step.index <= this.range.from + shown;
+    const from = clamp(inside ? this.range.from : step.index - Math.round(shown / 5), 0, last - shown);
+    this.range = { from, to: from + shown };
+  }
+}
