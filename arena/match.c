@@ -4,11 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wits/save.h"
+
 #define SPAWN_RADIUS 6.0f
 #define LONG_AGO (-3600 * WITS_SECOND)
 
 struct arena_t {
     match_t match;
+    wits_task *before_thinking;
+    void *context;
 };
 
 state_t *arena_state(const arena_t *arena) {
@@ -128,6 +132,7 @@ wits_status arena_step(arena_t *arena, wits_error *error) {
     arena_notice_places(match);
     arena_write_facts(match);
     arena_record_bodies(match);
+    if (arena->before_thinking) arena->before_thinking(arena->context);
     note_status(match, wits_step(match->world, ARENA_STEP));
     arena_take_requests(match);
 
@@ -138,6 +143,25 @@ wits_status arena_step(arena_t *arena, wits_error *error) {
     arena_deal_damage(match);
     arena_move_bodies(match);
     arena_judge(match);
+    return explain(match, error);
+}
+
+void arena_before_thinking(arena_t *arena, wits_task *function, void *context) {
+    arena->before_thinking = function;
+    arena->context = context;
+}
+
+// The bodies hold tickets and no ids, so they need no change. The cancels of what was halted are read in the next step.
+wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error) {
+    match_t *match = &arena->match;
+    if (strcmp(arena_scenario_level(scenario), arena_scenario_level(match->scenario)) != 0)
+        return FAILURE(error, WITS_ERROR_DATA, "match.level cannot change during a match");
+    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+        if (scenario->rules[team].size != match->scenario->rules[team].size)
+            return FAILURE(error, WITS_ERROR_DATA, "team.size cannot change during a match");
+    }
+    match->status = wits_reload(match->world, scenario->program);
+    if (!match->status) match->scenario = scenario;
     return explain(match, error);
 }
 

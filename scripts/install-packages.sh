@@ -5,15 +5,17 @@ set -eu
 missing=
 have() { command -v "$1" >/dev/null 2>&1; }
 program() { have "$1" || missing="$missing $2"; }
+header() { echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1 || missing="$missing $2"; }
 library() { pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"; }
 
 case "${1:-}" in
 build)
-    echo '#include <stdio.h>' | "${CC:-cc}" -E - >/dev/null 2>&1 || missing="$missing gcc libc6-dev"
+    header stdio.h "gcc libc6-dev"
     program cmake cmake
     program pkg-config pkg-config
     library assimp libassimp-dev
     library jansson libjansson-dev
+    header civetweb.h libcivetweb-dev
     library cmocka libcmocka-dev
     ;;
 lint)

@@ -63,6 +63,14 @@ wits_world *arena_world(const arena_t *arena);
 // Plays ARENA_STEP of game time; once the match is over, does nothing.
 wits_status arena_step(arena_t *arena, wits_error *error);
 
+// Has each step call the function once the facts are written, just before the minds think, so that a debugger can
+// overrule them. Null ends that.
+void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
+
+// Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
+// then be destroyed. WITS_ERROR_DATA: it has another level or team size, and the match is as it was.
+wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
+
 typedef enum arena_outcome_t { ARENA_PLAYING, ARENA_WON, ARENA_TIMED_OUT, ARENA_ALL_DEAD } arena_outcome_t;
 
 arena_outcome_t arena_outcome(const arena_t *arena);

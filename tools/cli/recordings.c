@@ -37,7 +37,7 @@ static int32_t write_bytes(void *context, const void *bytes, uint64_t count) {
     return out->error;
 }
 
-static uint64_t read_clock(void *context) {
+uint64_t recording_clock(void *context) {
     (void)context;
     return (uint64_t)(now_ms() * 1e6);
 }
@@ -45,7 +45,7 @@ static uint64_t read_clock(void *context) {
 bool create_recording(const char *path, recording_file_t *out, wits_recorder_desc *desc) {
     *out = (recording_file_t){path, fopen(path, "wb"), 0};
     if (!out->file) return !complain("cannot write %s: %s", path, strerror(errno));
-    *desc = (wits_recorder_desc){sizeof *desc, .context = out, .write = write_bytes, .clock = read_clock};
+    *desc = (wits_recorder_desc){sizeof *desc, .context = out, .write = write_bytes, .clock = recording_clock};
     return true;
 }
 

@@ -25,6 +25,9 @@ typedef struct recording_file_t {
     int error;
 } recording_file_t;
 
+// For wits_recorder_desc. It needs no context.
+uint64_t recording_clock(void *context);
+
 // Opens the file, and sets `desc` to write to it, with a clock.
 bool create_recording(const char *path, recording_file_t *out, wits_recorder_desc *desc);
 // After wits_record_stop.

@@ -8,9 +8,11 @@
 #include "picture.h"
 #include "recordings.h"
 #include "stage.h"
+#include "watch.h"
 
 typedef struct run_t {
     play_desc_t play;
+    watch_t watch;
     uint64_t seed, threads;
     bool json;
     const char *picture, *record;
@@ -85,6 +87,8 @@ static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
 }
 
 static int play_and_record(const run_t *run, const stage_t *stage, arena_t *arena, trails_t *trails) {
+    if (run->watch.enabled)
+        return watch_match(&run->watch, arena, run->play.steps, run->record, run->picture ? trails : NULL);
     if (!run->record) return play_steps(run, arena, trails);
     wits_world *world = arena_world(arena);
     recording_file_t file;
@@ -134,6 +138,7 @@ int run_command(int count, char **words) {
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
         {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
         PLAY_OPTIONS(run.play),
+        WATCH_OPTIONS(run.watch),
         {0},
     };
     const usage_t usage = {"run", "DIR",
@@ -153,6 +158,7 @@ int run_command(int count, char **words) {
     desc.path = operands.items[0];
 
     stage_t stage;
+    if (prepare_watch(&run.watch, &desc, &stage)) return EXIT_USAGE;
     status = open_stage(&desc, &stage) ? play_on_threads(&run, &stage) : EXIT_BAD_INPUT;
     close_stage(&stage);
     return status;

@@ -10,9 +10,6 @@
 
 #include "files.h"
 
-// Deeper than this is a loop of symbolic links.
-enum { DEEPEST_FOLDER = 32 };
-
 static void add_path(paths_t *paths, char *path) {
     paths->items = must_resize(paths->items, paths->count + 1, sizeof *paths->items);
     paths->items[paths->count++] = path;
@@ -107,9 +104,12 @@ bool compile_project(const project_t *project, const word_list_t *settings, wits
         sources[i] = (wits_source){path, bytes, size};
         ok &= bytes != NULL;
     }
-    wits_program_desc desc = {
-        sizeof desc,     count, sources, settings ? settings->items : NULL, settings ? settings->count : 0,
-        .previous = NULL};
+    wits_program_desc desc = {sizeof desc,
+                              count,
+                              sources,
+                              settings ? settings->items : NULL,
+                              settings ? settings->count : 0,
+                              .previous = project->previous};
     wits_status status = ok ? wits_compile(&desc, program, diagnostics) : WITS_OK;
     if (status && status != WITS_ERROR_SOURCE) ok = !complain("cannot compile: %s", wits_status_text(status));
     for (uint32_t i = 0; i < count; i++) free((void *)sources[i].bytes);

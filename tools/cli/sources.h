@@ -5,6 +5,9 @@
 #include "options.h"
 #include "wits/wits.h"
 
+// Deeper than this is a loop of symbolic links.
+enum { DEEPEST_FOLDER = 32 };
+
 typedef struct paths_t {
     char **items;
     uint32_t count;
@@ -13,6 +16,7 @@ typedef struct paths_t {
 // The files of one program.
 typedef struct project_t {
     paths_t files;
+    const wits_program *previous; // for a reload, the program that this is to replace
     struct project_t *next;
 } project_t;
 

@@ -1,0 +1,17 @@
+# CivetWeb has no pkg-config file on Debian, and its CMake package there asks for programs that may not be installed.
+find_path(CIVETWEB_INCLUDE_DIR civetweb.h REQUIRED)
+find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
+if(NOT TARGET PkgConfig::jansson)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+endif()
+
+file(GLOB debug_sources CONFIGURE_DEPENDS *.c)
+add_library(wits-debug STATIC ${debug_sources})
+add_library(wits::debug ALIAS wits-debug)
+wits_source(wits-debug)
+set_target_properties(wits-debug PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(wits-debug PRIVATE _POSIX_C_SOURCE=200809L)
+target_include_directories(wits-debug PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools)
+target_include_directories(wits-debug SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})
+target_link_libraries(wits-debug PUBLIC wits PRIVATE wits-page ${CIVETWEB_LIBRARY} PkgConfig::jansson Threads::Threads)
