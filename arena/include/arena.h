@@ -60,8 +60,19 @@ void arena_destroy(arena_t *arena);
 // For hashes and snapshots, between steps. A snapshot may come from any match of the same scenario and map.
 wits_world *arena_world(const arena_t *arena);
 
+// Replaces the match with one from wits_save, of the same level. The match is unchanged if that fails.
+wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_error *error);
+
 // Plays ARENA_STEP of game time; once the match is over, does nothing.
 wits_status arena_step(arena_t *arena, wits_error *error);
+
+// Has each step call the function once the facts are written, just before the minds think, so that a debugger can
+// overrule them. Null ends that.
+void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
+
+// Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
+// then be destroyed. WITS_ERROR_DATA: it has another level or team size, and the match is as it was.
+wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
 
 typedef enum arena_outcome_t { ARENA_PLAYING, ARENA_WON, ARENA_TIMED_OUT, ARENA_ALL_DEAD } arena_outcome_t;
 

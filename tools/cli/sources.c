@@ -10,9 +10,6 @@
 
 #include "files.h"
 
-// Deeper than this is a loop of symbolic links.
-enum { DEEPEST_FOLDER = 32 };
-
 static void add_path(paths_t *paths, char *path) {
     paths->items = must_resize(paths->items, paths->count + 1, sizeof *paths->items);
     paths->items[paths->count++] = path;
@@ -96,6 +93,15 @@ void free_projects(project_t *projects) {
     }
 }
 
+// A file may be named twice, or by a folder too.
+static bool is_repeat(const paths_t *files, uint32_t index) {
+    struct stat own, other;
+    for (uint32_t i = stat(files->items[index], &own) == 0 ? 0 : index; i < index; i++) {
+        if (stat(files->items[i], &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino) return true;
+    }
+    return false;
+}
+
 bool compile_project(const project_t *project, const word_list_t *settings, wits_program **program,
                      wits_diagnostics **diagnostics) {
     uint32_t count = project->files.count;
@@ -104,12 +110,15 @@ bool compile_project(const project_t *project, const word_list_t *settings, wits
     for (uint32_t i = 0; i < count; i++) {
         size_t size = 0;
         const char *path = project->files.items[i], *bytes = read_file(path, &size);
-        sources[i] = (wits_source){path, bytes, size};
+        sources[i] = (wits_source){path, bytes, is_repeat(&project->files, i) ? 0 : size};
         ok &= bytes != NULL;
     }
-    wits_program_desc desc = {
-        sizeof desc,     count, sources, settings ? settings->items : NULL, settings ? settings->count : 0,
-        .previous = NULL};
+    wits_program_desc desc = {sizeof desc,
+                              count,
+                              sources,
+                              settings ? settings->items : NULL,
+                              settings ? settings->count : 0,
+                              .previous = project->previous};
     wits_status status = ok ? wits_compile(&desc, program, diagnostics) : WITS_OK;
     if (status && status != WITS_ERROR_SOURCE) ok = !complain("cannot compile: %s", wits_status_text(status));
     for (uint32_t i = 0; i < count; i++) free((void *)sources[i].bytes);
