@@ -8,7 +8,8 @@ configure = cmake --preset $(1) --log-level=WARNING >/dev/null
 build = $(call configure,$(1)) && cmake --build build/$(1) --parallel $(JOBS) $(if $(2),--target $(2))
 check = ctest --test-dir build/$(1) --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all library demo test asan tsan lint format clean help packages lint-packages
+.PHONY: all library demo test asan tsan lint format clean help packages lint-packages \
+	viewer-packages
 
 all: packages ## build/release/bin/wits and wits-bench
 	$(call build,release,wits-cli wits-bench wits-embed)
@@ -16,12 +17,15 @@ all: packages ## build/release/bin/wits and wits-bench
 library: ## the library alone, with just a C compiler and CMake
 	$(call build,library)
 
-demo: all ## fight the skirmish, and draw it
-	$(WITS) run examples/skirmish --picture build/skirmish.svg
+demo: all ## fight the skirmish, and write it as a page to open in a browser
+	$(WITS) run examples/skirmish --picture build/skirmish.svg --record build/skirmish.witsrec
+	$(WITS) view build/skirmish.witsrec --html build/skirmish.html
+	@echo "Open build/skirmish.html in a browser to watch it."
 
-test: packages ## build and run the tests
+test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	$(call build,release)
 	$(call check,release)
+	npm test --silent
 
 asan: packages lint-packages ## the tests under Clang, with the address and undefined-behaviour sanitizers
 	$(call build,asan)
@@ -31,12 +35,13 @@ tsan: packages lint-packages ## the tests that use threads, under the thread san
 	$(call build,tsan,base.threads engine.determinism)
 	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism)$$'
 
-lint: packages lint-packages ## the layering check, clang-format and clang-tidy
+lint: packages lint-packages node_modules ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	$(call configure,release)
 	scripts/check-layers.sh
 	scripts/lint.sh $(JOBS)
 
-format: lint-packages ## rewrite the C as clang-format would have it
+format: lint-packages node_modules ## rewrite the C and the JavaScript as the lint would have them
+	npm run --silent format
 	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' | xargs -0 clang-format -i
 
 clean: ## remove everything that was built
@@ -50,3 +55,10 @@ packages:
 
 lint-packages:
 	@scripts/install-packages.sh lint
+
+viewer-packages:
+	@scripts/install-packages.sh viewer
+
+node_modules: package-lock.json | viewer-packages
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@

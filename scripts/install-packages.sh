@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what `build` or `lint` needs and this machine lacks. Where there is no apt, it says what that is.
+# Installs what `build`, `lint` or `viewer` needs and this machine lacks. Where there is no apt, it says what that is.
 set -eu
 
 missing=
@@ -25,8 +25,13 @@ lint)
     program clang-tidy clang-tidy
     ls "$(clang --print-runtime-dir 2>/dev/null)"/*tsan* >/dev/null 2>&1 || missing="$missing libclang-rt-dev"
     ;;
+viewer)
+    program node nodejs
+    program npm npm
+    program "${CHROMIUM:-chromium}" chromium
+    ;;
 *)
-    echo "usage: $0 build|lint" >&2
+    echo "usage: $0 build|lint|viewer" >&2
     exit 2
     ;;
 esac

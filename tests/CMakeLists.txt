@@ -38,3 +38,9 @@ foreach(program ${programs})
   add_dependencies(${name} wits-cli wits-bench wits-embed)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Makes recordings for the viewer's tests, which Node.js runs.
+add_executable(viewer-host viewer/host.c)
+wits_source(viewer-host)
+set_target_properties(viewer-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(viewer-host PRIVATE wits)

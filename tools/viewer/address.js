@@ -11,7 +11,10 @@ export function address(view) {
     const wanted = new URLSearchParams(location.hash.slice(1));
     if (wanted.has('step')) view.seek(view.recording.stepNumbered(Number(wanted.get('step'))).index);
     const named = view.recording.agents.filter(({ name }) => name === wanted.get('agent'));
-    view.set({ agent: named.find((agent) => agent.isPresent(view.step)) ?? named.at(0) ?? view.agent, path: wanted.get('node') ?? '' });
+    view.set({
+      agent: named.find((agent) => agent.isPresent(view.step)) ?? named.at(0) ?? view.agent,
+      path: wanted.get('node') ?? '',
+    });
   };
   const write = () => {
     const shown = { agent: view.agent?.name ?? '', step: view.game ? '' : String(view.step.number), node: view.path };

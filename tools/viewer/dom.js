@@ -19,7 +19,11 @@ export const span = (className, ...children) => make('span', { className }, ...c
 /** @param {string} text @param {string} title @param {() => void} onclick */
 export const button = (text, title, onclick) => make('button', { title, onclick }, text);
 
-/** Leaves the element alone if it already says so, which spares a layout. @param {HTMLElement} element @param {string} text */
+/**
+ * Leaves the element alone if it already says so, which spares a layout.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -35,7 +39,12 @@ export function changes() {
   };
 }
 
-/** Clears a canvas, and gives a pen that draws on it in CSS pixels. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */
+/**
+ * Clears a canvas, and gives a pen that draws on it in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
 export function clear(canvas, width, height) {
   const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
   if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
@@ -47,7 +56,11 @@ export function clear(canvas, width, height) {
   return pen;
 }
 
-/** An element's size, kept up to date, so that drawing never has to wait for a layout. @param {HTMLElement} element @param {() => void} onResize */
+/**
+ * An element's size, kept up to date, so that drawing never has to wait for a layout.
+ * @param {HTMLElement} element
+ * @param {() => void} onResize
+ */
 export function measure(element, onResize) {
   const size = { width: 0, height: 0 };
   new ResizeObserver(([{ contentRect }]) => {
@@ -57,7 +70,11 @@ export function measure(element, onResize) {
   return size;
 }
 
-/** Calls back as the pointer goes down on an element, and as it moves until it is let go. @param {HTMLElement} element @param {(event: PointerEvent) => void} onMove */
+/**
+ * Calls back as the pointer goes down on an element, and as it moves until it is let go.
+ * @param {HTMLElement} element
+ * @param {(event: PointerEvent) => void} onMove
+ */
 export function onDrag(element, onMove) {
   element.addEventListener('pointerdown', (event) => {
     if (event.button) return;

@@ -1,7 +1,9 @@
 // The link to a running game: it asks for new frames, and posts commands.
 import { Recording } from './recording/recording.js';
 
-/** @typedef {{ paused: boolean, breakpoints: string[], stopped_by: { agent: string, node: string } | null, message: string }} GameState */
+/**
+ * @typedef {{ paused: boolean, breakpoints: string[], stopped_by: { agent: string, node: string } | null, message: string }} GameState
+ */
 
 const POLL_MS = 100;
 const MOST_BYTES = 32 << 20;
@@ -36,7 +38,11 @@ export class Game {
   /** Commands go one after another, so that they arrive in order. @param {Record<string, unknown>} command */
   send(command) {
     this.#sending = this.#sending.then(async () => {
-      const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(command) };
+      const request = {
+        method: 'POST',
+        headers: { 'Content-Type': 'application/json' },
+        body: JSON.stringify(command),
+      };
       if (!this.ended) await this.#ask(`command?token=${this.#token}`, request);
     });
   }

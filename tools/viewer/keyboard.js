@@ -5,7 +5,11 @@ import { box, button, make, span } from './dom.js';
 
 /** @param {string} key */
 function label(key) {
-  const arrows = key.replace('ArrowLeft', '←').replace('ArrowRight', '→').replace('ArrowUp', '↑').replace('ArrowDown', '↓');
+  const arrows = key
+    .replace('ArrowLeft', '←')
+    .replace('ArrowRight', '→')
+    .replace('ArrowUp', '↑')
+    .replace('ArrowDown', '↓');
   return key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : arrows.replace('+', ' ');
 }
 
@@ -21,8 +25,15 @@ export function keyboard(others) {
   const toggleHelp = () => (help.open ? help.close() : help.showModal());
   /** @type {Shortcut[]} */
   const shortcuts = [...others, { keys: ['?'], does: 'This help', run: toggleHelp }];
-  help.append(make('h2', {}, 'Keys'), box('keys', ...shortcuts.map(({ keys, does }) =>
-    box('key', span('', does), ...keys.map((key) => make('kbd', {}, label(key)))))));
+  help.append(
+    make('h2', {}, 'Keys'),
+    box(
+      'keys',
+      ...shortcuts.map(({ keys, does }) =>
+        box('key', span('', does), ...keys.map((key) => make('kbd', {}, label(key)))),
+      ),
+    ),
+  );
   document.body.append(help);
 
   addEventListener('keydown', (event) => {

@@ -39,10 +39,30 @@ function open(recording, game) {
     view.theme.toggle();
     view.set();
   };
-  const header = make('header', {}, make('h1', {}, 'Wits'), add(transport(view)), box('gap'), game ? add(gameControls(view, game)) : '');
-  document.body.replaceChildren(header, add(notice(view)), make('main', {},
-    add(map(view)), box('mind card', add(tree(view)), add(source(view))), add(timeline(view)), add(panels(view))));
-  const shortcuts = [...parts.flatMap((part) => part.shortcuts ?? []), { keys: ['t'], does: 'Light or dark', run: toggleTheme }];
+  const header = make(
+    'header',
+    {},
+    make('h1', {}, 'Wits'),
+    add(transport(view)),
+    box('gap'),
+    game ? add(gameControls(view, game)) : '',
+  );
+  document.body.replaceChildren(
+    header,
+    add(notice(view)),
+    make(
+      'main',
+      {},
+      add(map(view)),
+      box('mind card', add(tree(view)), add(source(view))),
+      add(timeline(view)),
+      add(panels(view)),
+    ),
+  );
+  const shortcuts = [
+    ...parts.flatMap((part) => part.shortcuts ?? []),
+    { keys: ['t'], does: 'Light or dark', run: toggleTheme },
+  ];
   header.append(button('◐', 'Light or dark (T)', toggleTheme), keyboard(shortcuts));
   return view;
 }
@@ -59,7 +79,8 @@ function openLive() {
   /** @type {View | undefined} */
   let view;
   const game = new Game(() => {
-    if (!game.recording.steps.length && !view) say(game.ended || game.state.message || "Waiting for the game's first step…");
+    if (!game.recording.steps.length && !view)
+      say(game.ended || game.state.message || "Waiting for the game's first step…");
     else if (!game.recording.steps.length) view?.set();
     else (view ??= open(game.recording, game)).update(game.recording);
   });

@@ -6,12 +6,17 @@ import { decode } from './recording/reader.js';
 /** @import { Part, View } from './view.js' */
 
 // Keywords are contextual, so a line's first word is told by its place. Only the words inside a line are listed.
-const TOKENS = new RegExp([
-  /(?<comment>\/\/.*)/,
-  /(?<literal>"(?:[^"\\]|\\.)*"|\b\d[\w.]*|\b(?:true|false|none)\b)/,
-  /(?<label>(?<=^\s*)[\p{L}\d_]+(?=:))/,
-  /(?<word>(?<=^\s*(?:[\p{L}\d_]+:\s*)?)[a-z_]+(?= [^=]|$)|\b(?:when|while|cooldown|timeout|and|or|not|if|then|else)\b)/,
-].map(({ source }) => source).join('|'), 'gu');
+const TOKENS = new RegExp(
+  [
+    /(?<comment>\/\/.*)/,
+    /(?<literal>"(?:[^"\\]|\\.)*"|\b\d[\w.]*|\b(?:true|false|none)\b)/,
+    /(?<label>(?<=^\s*)[\p{L}\d_]+(?=:))/u,
+    /(?<word>(?<=^\s*(?:[\p{L}\d_]+:\s*)?)[a-z_]+(?= [^=]|$)|\b(?:when|while|cooldown|timeout|and|or|not|if|then|else)\b)/u,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+);
 
 /** @param {string} text */
 function highlight(text) {
@@ -41,7 +46,11 @@ export function source(view) {
   /** @type {HTMLElement[]} */
   let marked = [];
 
-  /** A behaviour that is called from several places has a statement for each, so one that ran comes first. @param {SourceFile} file @param {number} line */
+  /**
+   * A behaviour that is called from several places has a statement for each, so one that ran comes first.
+   * @param {SourceFile} file
+   * @param {number} line
+   */
   function selectLine(file, line) {
     const here = view.tree.filter((statement) => statement.file === file && statement.line === line);
     const best = here.find((statement) => view.why?.verdict(statement).status !== 'idle') ?? here.at(0);
@@ -50,10 +59,23 @@ export function source(view) {
 
   /** @param {SourceFile | undefined} file */
   function show(file) {
-    lines = file ? decode(file.bytes).split(/\r\n?|\n/).map((text, i) =>
-      make('div', { className: 'line', onclick: () => selectLine(file, i + 1) }, span('text', ...highlight(text)))) : [];
+    lines = file
+      ? decode(file.bytes)
+          .split(/\r\n?|\n/)
+          .map((text, i) =>
+            make(
+              'div',
+              { className: 'line', onclick: () => selectLine(file, i + 1) },
+              span('text', ...highlight(text)),
+            ),
+          )
+      : [];
     code.replaceChildren(...lines);
-    files.replaceChildren(...view.step.program.files.map(({ name }) => make('option', { value: name, selected: name === file?.name }, name)));
+    files.replaceChildren(
+      ...view.step.program.files.map(({ name }) =>
+        make('option', { value: name, selected: name === file?.name }, name),
+      ),
+    );
   }
 
   /** @param {SourceFile | undefined} file @param {Statement | undefined} focus */
@@ -75,7 +97,10 @@ export function source(view) {
   return {
     element: box('source', box('head', files), code),
     draw() {
-      const { why, step: { program } } = view;
+      const {
+        why,
+        step: { program },
+      } = view;
       if (pathChanged(view.path)) picked = '';
       const focus = view.node ?? why?.story.last?.shape.running.at(-1) ?? why?.root;
       const file = program.files.find(({ name }) => name === picked) ?? focus?.file ?? program.files.at(0);

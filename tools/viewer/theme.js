@@ -39,7 +39,10 @@ export class Theme {
   /** A character with a colour in its name has that colour. @param {string} name */
   character(name) {
     return this.#remember(`character ${name}`, () => {
-      const word = name.toLowerCase().split('_').find((each) => Object.hasOwn(NAMED_HUES, each));
+      const word = name
+        .toLowerCase()
+        .split('_')
+        .find((each) => Object.hasOwn(NAMED_HUES, each));
       return `hsl(${word ? NAMED_HUES[word] : this.#characterHue(name)} 82% ${this.dark ? 64 : 52}%)`;
     });
   }

@@ -10,7 +10,14 @@ const ROW = 22;
 const RULER = 30;
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600].map((seconds) => seconds * SECOND);
 
-/** Samples a step for each pixel, so a long match costs no more than a short one. @param {CanvasRenderingContext2D} pen @param {View} view @param {Agent} agent @param {number} top @param {number} width */
+/**
+ * Samples a step for each pixel, so a long match costs no more than a short one.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Agent} agent
+ * @param {number} top
+ * @param {number} width
+ */
 function drawLane(pen, view, agent, top, width) {
   for (let x = 0, start = 0, branch = ''; x <= width; x++) {
     const here = x < width ? (agent.shapeAt(view.recording.steps[view.indexAt(x / width)])?.branch ?? '') : '';
@@ -25,7 +32,12 @@ function drawLane(pen, view, agent, top, width) {
   }
 }
 
-/** The times, and a mark at each reload. @param {CanvasRenderingContext2D} pen @param {View} view @param {number} width */
+/**
+ * The times, and a mark at each reload.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {number} width
+ */
 function drawRuler(pen, view, width) {
   const { recording, range, theme } = view;
   const [from, to] = [recording.steps[range.from].time, recording.steps[range.to].time];
@@ -67,7 +79,8 @@ function agentRow(view) {
 /** @param {View} view @returns {Part} */
 export function timeline(view) {
   const search = make('input', {
-    type: 'search', ariaLabel: 'Find an agent',
+    type: 'search',
+    ariaLabel: 'Find an agent',
     oninput: () => view.set({ search: search.value }),
     onkeydown(event) {
       if (event.key !== 'Enter') return;
@@ -94,13 +107,18 @@ export function timeline(view) {
 
   for (const canvas of [ruler, lanes]) {
     onDrag(canvas, ({ offsetX }) => view.seek(view.indexAt(offsetX / laneSize.width)));
-    canvas.addEventListener('wheel', (event) => {
-      if (canvas === lanes && !event.ctrlKey) return;
-      event.preventDefault();
-      view.zoomTime(event.deltaY < 0 ? 1.25 : 0.8);
-    }, { passive: false });
+    canvas.addEventListener(
+      'wheel',
+      (event) => {
+        if (canvas === lanes && !event.ctrlKey) return;
+        event.preventDefault();
+        view.zoomTime(event.deltaY < 0 ? 1.25 : 0.8);
+      },
+      { passive: false },
+    );
   }
-  lanes.onpointerdown = ({ offsetY }) => view.set({ agent: view.listed[firstRow() + Math.floor(offsetY / ROW)] ?? view.agent });
+  lanes.onpointerdown = ({ offsetY }) =>
+    view.set({ agent: view.listed[firstRow() + Math.floor(offsetY / ROW)] ?? view.agent });
 
   /** @param {number} by */
   const selectNext = (by) => {
@@ -108,15 +126,21 @@ export function timeline(view) {
     view.set({ agent: view.listed[next] ?? view.agent });
   };
   const [agentChanged, lanesChanged] = [changes(), changes()];
-  const zoom = box('zoom', button('−', 'Show more time (Z)', () => view.zoomTime(0.5)), button('+', 'Show less time (X)', () => view.zoomTime(2)));
+  const zoom = box(
+    'zoom',
+    button('−', 'Show more time (Z)', () => view.zoomTime(0.5)),
+    button('+', 'Show less time (X)', () => view.zoomTime(2)),
+  );
   return {
     element: box('timeline card', box('head', box('find', search, zoom), ruler), scroller, playhead),
     draw() {
       const { listed, range, recording } = view;
       const width = Math.floor(laneSize.width);
       spacer.style.height = `${listed.length * ROW}px`;
-      const selected = agentChanged(view.agent, size.height) ? listed.findIndex((agent) => agent === view.agent) : -1;
-      if (selected >= 0) scrolled = scroller.scrollTop = clamp(scrolled, (selected + 1) * ROW - size.height, selected * ROW);
+      const selected =
+        size.height && agentChanged(view.agent, size.height) ? listed.findIndex((agent) => agent === view.agent) : -1;
+      if (selected >= 0)
+        scrolled = scroller.scrollTop = clamp(scrolled, (selected + 1) * ROW - size.height, selected * ROW);
       const shown = listed.slice(firstRow(), firstRow() + Math.ceil(size.height / ROW) + 1);
       while (rows.length < shown.length) names.append(rows[rows.push(agentRow(view)) - 1].element);
       rows.forEach((row, i) => row.show(shown[i]));
@@ -125,7 +149,7 @@ export function timeline(view) {
 
       const who = shown.map(({ index }) => index).join();
       if (!lanesChanged(recording, recording.size, who, range.from, range.to, width, view.theme.dark)) return;
-      search.placeholder = `Find among ${recording.agents.length}`;
+      search.placeholder = `Find (${recording.agents.length})`;
       lanes.style.height = `${shown.length * ROW}px`;
       ruler.style.width = `${width}px`;
       const pen = clear(lanes, width, shown.length * ROW);
@@ -133,7 +157,11 @@ export function timeline(view) {
       drawRuler(clear(ruler, width, RULER), view, width);
     },
     shortcuts: [
-      { keys: ['ArrowUp', 'ArrowDown'], does: 'The agent above or below', run: (key) => selectNext(key === 'ArrowUp' ? -1 : 1) },
+      {
+        keys: ['ArrowUp', 'ArrowDown'],
+        does: 'The agent above or below',
+        run: (key) => selectNext(key === 'ArrowUp' ? -1 : 1),
+      },
       { keys: ['/'], does: 'Find by name, character or branch', run: () => search.select() },
       { keys: ['z', 'x'], does: 'Show more or less time', run: (key) => view.zoomTime(key === 'z' ? 0.5 : 2) },
     ],

@@ -14,7 +14,8 @@ export function clock(time, decimals = 2) {
 }
 
 /** @param {string} name @param {string} title @param {() => void} onclick */
-const iconButton = (name, title, onclick) => make('button', { className: `icon ${name}`, title, ariaLabel: title, onclick });
+const iconButton = (name, title, onclick) =>
+  make('button', { className: `icon ${name}`, title, ariaLabel: title, onclick });
 
 /** @param {View} view @returns {Part} */
 export function transport(view) {
@@ -32,24 +33,36 @@ export function transport(view) {
   };
   const toEnd = () => (view.game ? view.set({ following: true, playing: false }) : stopAt(Infinity));
   /** @param {number} way */
-  const changeSpeed = (way) => view.set({ speed: SPEEDS[clamp(SPEEDS.indexOf(view.speed) + way, 0, SPEEDS.length - 1)] });
+  const changeSpeed = (way) =>
+    view.set({ speed: SPEEDS[clamp(SPEEDS.indexOf(view.speed) + way, 0, SPEEDS.length - 1)] });
   /** @param {string} key */
   const wayOf = (key) => (/Left|[,[]/.test(key) ? -1 : 1);
 
   const play = iconButton('play', 'Play or pause (Space)', () => view.togglePlay());
-  const speed = make('select', { ariaLabel: 'Speed', onchange: () => view.set({ speed: Number(speed.value) }) },
-    ...SPEEDS.map((each) => make('option', { value: String(each) }, `${each}×`)));
+  const speed = make(
+    'select',
+    { ariaLabel: 'Speed', onchange: () => view.set({ speed: Number(speed.value) }) },
+    ...SPEEDS.map((each) => make('option', { value: String(each) }, `${each}×`)),
+  );
   const time = span('time');
   const number = make('input', {
-    type: 'number', ariaLabel: 'Step',
+    type: 'number',
+    ariaLabel: 'Step',
     onchange: () => stopAt(view.recording.stepNumbered(Number(number.value)).index),
   });
   const last = span('quiet');
   return {
-    element: box('transport',
-      iconButton('back', 'One step back (←)', () => stopAt(view.step.index - 1)), play,
+    element: box(
+      'transport',
+      iconButton('back', 'One step back (←)', () => stopAt(view.step.index - 1)),
+      play,
       iconButton('forward', 'One step on (→)', () => stopAt(view.step.index + 1)),
-      speed, time, span('quiet', 'step'), number, last),
+      speed,
+      time,
+      span('quiet', 'step'),
+      number,
+      last,
+    ),
     draw() {
       play.classList.toggle('playing', view.playing || view.following);
       speed.value = String(view.speed);
@@ -59,13 +72,22 @@ export function transport(view) {
     },
     shortcuts: [
       { keys: [' '], does: 'Play or pause', run: () => view.togglePlay() },
-      { keys: ['ArrowLeft', 'ArrowRight'], does: 'One step back or on', run: (key) => stopAt(view.step.index + wayOf(key)) },
       {
-        keys: ['Shift+ArrowLeft', 'Shift+ArrowRight'], does: 'One second back or on',
+        keys: ['ArrowLeft', 'ArrowRight'],
+        does: 'One step back or on',
+        run: (key) => stopAt(view.step.index + wayOf(key)),
+      },
+      {
+        keys: ['Shift+ArrowLeft', 'Shift+ArrowRight'],
+        does: 'One second back or on',
         run: (key) => stopAt(view.recording.stepAtTime(view.step.time + wayOf(key) * SECOND).index),
       },
       { keys: [',', '.'], does: "The agent's last or next decision", run: (key) => toDecision(wayOf(key)) },
-      { keys: ['Home', 'End'], does: 'The first or the newest step', run: (key) => (key === 'Home' ? stopAt(0) : toEnd()) },
+      {
+        keys: ['Home', 'End'],
+        does: 'The first or the newest step',
+        run: (key) => (key === 'Home' ? stopAt(0) : toEnd()),
+      },
       { keys: ['[', ']'], does: 'Slower or faster', run: (key) => changeSpeed(wayOf(key)) },
     ],
   };
@@ -94,7 +116,11 @@ export function gameControls(view, game) {
     shortcuts: [
       { keys: ['p'], does: 'Pause or resume the game', run: togglePause },
       { keys: ['n'], does: 'Let the game take one step', run: () => command('step') },
-      { keys: ['b'], does: 'Break on the selected node', run: () => view.node && game.toggleBreakpoint(view.node.path) },
+      {
+        keys: ['b'],
+        does: 'Break on the selected node',
+        run: () => view.node && game.toggleBreakpoint(view.node.path),
+      },
     ],
   };
 }

@@ -12,13 +12,30 @@ function nodeRow(view, statement, onFold) {
   const { path, name, keyword, children, depth } = statement;
   const reason = span('reason');
   const fold = make('span', { className: children.length ? 'fold' : 'leaf', onclick: children.length ? onFold : null });
-  const breakpoint = game && make('button', {
-    className: 'breakpoint', title: 'Break here (B)', ariaLabel: `Break on ${path}`, onclick: () => game.toggleBreakpoint(path),
-  });
-  const element = make('div', {
-    className: 'node', role: 'treeitem', ariaLevel: String(depth + 1),
-    onclick: ({ target }) => target !== fold && view.set({ path: view.path === path && target !== breakpoint ? '' : path }),
-  }, breakpoint ?? '', fold, span('mark'), span('name', name), span('keyword', name.split('#')[0] === keyword ? '' : keyword), reason);
+  const breakpoint =
+    game &&
+    make('button', {
+      className: 'breakpoint',
+      title: 'Break here (B)',
+      ariaLabel: `Break on ${path}`,
+      onclick: () => game.toggleBreakpoint(path),
+    });
+  const element = make(
+    'div',
+    {
+      className: 'node',
+      role: 'treeitem',
+      ariaLevel: String(depth + 1),
+      onclick: ({ target }) =>
+        target !== fold && view.set({ path: view.path === path && target !== breakpoint ? '' : path }),
+    },
+    breakpoint ?? '',
+    fold,
+    span('mark'),
+    span('name', name),
+    span('keyword', name.split('#')[0] === keyword ? '' : keyword),
+    reason,
+  );
   element.dataset.path = path;
   element.style.setProperty('--depth', String(depth));
   /** @param {Why} why @param {boolean} open */
@@ -59,7 +76,8 @@ export function tree(view) {
 
   /** @param {Statement} statement */
   const isOpen = (statement) =>
-    (view.node && ancestors(view.node).includes(statement)) || (chosen.get(statement.path) ?? view.why?.wentInto(statement) ?? false);
+    (view.node && ancestors(view.node).includes(statement)) ||
+    (chosen.get(statement.path) ?? view.why?.wentInto(statement) ?? false);
   /** @param {Statement} statement */
   const toggle = (statement) => {
     chosen.set(statement.path, !isOpen(statement));

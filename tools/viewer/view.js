@@ -111,7 +111,11 @@ export class View {
     return Math.round(this.range.from + clamp(share, 0, 1) * (this.range.to - this.range.from));
   }
 
-  /** With agents' names for their entities. @param {Value} value @param {Type} type */
+  /**
+   * With agents' names for their entities.
+   * @param {Value} value
+   * @param {Type} type
+   */
   print(value, type) {
     return printValue(value, type, this.step.time, (entity) => this.recording.byEntity.get(entity)?.name);
   }
@@ -139,7 +143,9 @@ export class View {
     const search = this.search.trim().toLowerCase();
     if (this.#listChanged(recording, recording.size, search, search && step)) {
       const matches = (text = '') => text.toLowerCase().includes(search);
-      this.listed = recording.agents.filter((each) => matches(each.name) || matches(each.character) || matches(each.shapeAt(step)?.branch));
+      this.listed = recording.agents.filter(
+        (each) => matches(each.name) || matches(each.character) || matches(each.shapeAt(step)?.branch),
+      );
     }
     if (this.#whyChanged(agent, step, step.end)) {
       const character = agent?.characterAt(step);

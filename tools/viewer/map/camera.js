@@ -23,7 +23,8 @@ export class Camera {
   fit({ across, down, floors }) {
     // With no ground, the bounds pass through agents, whose names need room too.
     const margin = floors.length ? MARGIN : 3 * MARGIN;
-    const fitting = (pixels = 0, metres = 0) => Math.max(1, pixels - 2 * margin) / Math.max(metres, LEAST_METRES_SHOWN / 2);
+    const fitting = (pixels = 0, metres = 0) =>
+      Math.max(1, pixels - 2 * margin) / Math.max(metres, LEAST_METRES_SHOWN / 2);
     this.scale = Math.min(fitting(this.size.width, across.size), fitting(this.size.height, down.size));
     [this.x, this.y] = [across.middle, down.middle];
   }
@@ -45,6 +46,9 @@ export class Camera {
 
   /** @param {number[]} point @returns {[number, number]} */
   toScreen(point) {
-    return [(point[0] - this.x) * this.scale + this.size.width / 2, (point[1] - this.y) * this.scale + this.size.height / 2];
+    return [
+      (point[0] - this.x) * this.scale + this.size.width / 2,
+      (point[1] - this.y) * this.scale + this.size.height / 2,
+    ];
   }
 }

@@ -13,7 +13,13 @@ function drawScale(pen, { scale, size }, theme) {
   pen.fillText(`${Number(metres.toPrecision(1))} m`, 18 + metres * scale, size.height - 8);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Plan} plan @param {Camera} camera @param {number} only A floor, or -1 for all. @param {Theme} theme */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Plan} plan
+ * @param {Camera} camera
+ * @param {number} only A floor, or -1 for all.
+ * @param {Theme} theme
+ */
 export function drawGround(pen, plan, camera, only, theme) {
   pen.save();
   pen.translate(...camera.toScreen([0, 0]));
@@ -26,7 +32,8 @@ export function drawGround(pen, plan, camera, only, theme) {
     pen.lineWidth = 3 / camera.scale;
     if (floor >= only) pen.stroke(outline);
     const rise = (100 * floor) / Math.max(1, plan.floors.length - 1);
-    pen.fillStyle = pen.strokeStyle = `color-mix(in srgb, ${theme.color('upstairs')} ${rise}%, ${theme.color('ground')})`;
+    pen.fillStyle =
+      pen.strokeStyle = `color-mix(in srgb, ${theme.color('upstairs')} ${rise}%, ${theme.color('ground')})`;
     pen.lineWidth = 1.2 / camera.scale;
     pen.fill(outline);
     if (floor >= only) pen.stroke(outline);

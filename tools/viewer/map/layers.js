@@ -5,7 +5,10 @@ import { SECOND, TYPE } from '../recording/values.js';
 /** @import { Agent } from '../recording/agent.js' */
 /** @import { Point } from '../recording/reader.js' */
 /** @import { View } from '../view.js' */
-/** @typedef {{ agent: Agent, at: [number, number], color: string, faint: boolean }} Marker An agent in sight, in pixels. */
+/**
+ * An agent in sight, in pixels.
+ * @typedef {{ agent: Agent, at: [number, number], color: string, faint: boolean }} Marker
+ */
 /** @typedef {{ view: View, markers: Marker[], radius: number, project: (point: Point) => [number, number] }} Scene */
 /** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Draw */
 
@@ -14,7 +17,8 @@ const TRAIL_TIME = 3 * SECOND;
 const CROWD = 100;
 
 /** @param {Scene} scene */
-const featured = ({ view, markers }) => markers.filter(({ agent, faint }) => agent === view.agent || (markers.length <= CROWD && !faint));
+const featured = ({ view, markers }) =>
+  markers.filter(({ agent, faint }) => agent === view.agent || (markers.length <= CROWD && !faint));
 
 /** @param {CanvasRenderingContext2D} pen @param {[number, number][]} points */
 function line(pen, points) {
@@ -29,7 +33,13 @@ function circle(pen, at, radius) {
   pen.arc(...at, radius, 0, 2 * Math.PI);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {View} view @param {string} text @param {number} x @param {number} y */
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ */
 function caption(pen, { theme }, text, x, y, color = 'ink') {
   pen.strokeStyle = theme.color('ground');
   pen.lineWidth = 3;
@@ -43,7 +53,9 @@ function trails(pen, { view, markers, project }) {
   const crowded = markers.length > CROWD;
   const samples = crowded ? 3 : 24;
   const length = crowded ? TRAIL_TIME / 3 : TRAIL_TIME;
-  const steps = Array.from({ length: samples }, (_, i) => view.recording.stepAtTime(view.step.time - (length * (i + 1)) / samples));
+  const steps = Array.from({ length: samples }, (_, i) =>
+    view.recording.stepAtTime(view.step.time - (length * (i + 1)) / samples),
+  );
   pen.lineWidth = crowded ? 1 : 2.5;
   pen.globalAlpha = 0.35;
   for (const { agent, at, color, faint } of markers) {
@@ -111,12 +123,15 @@ function names(pen, scene) {
   const { view, radius } = scene;
   /** @type {{ x: number, y: number, width: number }[]} */
   const taken = [];
-  for (const { agent, at } of featured(scene).sort((a, b) => Number(b.agent === view.agent) - Number(a.agent === view.agent))) {
+  for (const { agent, at } of featured(scene).sort(
+    (a, b) => Number(b.agent === view.agent) - Number(a.agent === view.agent),
+  )) {
     const branch = agent === view.agent && agent.shapeAt(view.step)?.branch;
     const text = branch ? `${agent.name} · ${branch}` : agent.name;
     const { width } = pen.measureText(text);
     const [x, y] = [at[0] - width / 2, at[1] - radius - 7];
-    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 3 && other.x < x + width + 3)) continue;
+    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 3 && other.x < x + width + 3))
+      continue;
     taken.push({ x, y, width });
     caption(pen, view, text, x, y, agent === view.agent ? 'ink' : 'quiet');
   }

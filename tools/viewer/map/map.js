@@ -13,7 +13,13 @@ const REACH = 14;
 const LEAST_DRAG = 4;
 const OVERHANG = 40;
 
-/** Those that the search leaves out, or that are on another floor, are faint. @param {View} view @param {Plan} plan @param {Camera} camera @param {number} floor */
+/**
+ * Those that the search leaves out, or that are on another floor, are faint.
+ * @param {View} view
+ * @param {Plan} plan
+ * @param {Camera} camera
+ * @param {number} floor
+ */
 function markersInSight(view, plan, camera, floor) {
   const { step, theme } = view;
   const { width, height } = camera.size;
@@ -33,7 +39,12 @@ function markersInSight(view, plan, camera, floor) {
   return markers;
 }
 
-/** @param {HTMLElement} canvas @param {View} view @param {Camera} camera @param {{ onClick: (x: number, y: number) => void, onPan: () => void }} handlers */
+/**
+ * @param {HTMLElement} canvas
+ * @param {View} view
+ * @param {Camera} camera
+ * @param {{ onClick: (x: number, y: number) => void, onPan: () => void }} handlers
+ */
 function listenToPointer(canvas, view, camera, { onClick, onPan }) {
   let last = [0, 0];
   let dragged = 0;
@@ -46,11 +57,15 @@ function listenToPointer(canvas, view, camera, { onClick, onPan }) {
     onPan();
   });
   canvas.onclick = ({ offsetX, offsetY }) => dragged < LEAST_DRAG && onClick(offsetX, offsetY);
-  canvas.addEventListener('wheel', (event) => {
-    event.preventDefault();
-    camera.zoom(Math.exp(-clamp(event.deltaY, -120, 120) / 500), event.offsetX, event.offsetY);
-    view.set();
-  }, { passive: false });
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      event.preventDefault();
+      camera.zoom(Math.exp(-clamp(event.deltaY, -120, 120) / 500), event.offsetX, event.offsetY);
+      view.set();
+    },
+    { passive: false },
+  );
 }
 
 /** @param {View} view @returns {Part} */
@@ -75,7 +90,8 @@ export function map(view) {
   const fit = act(() => (camera.moved = chasing = false));
   const toggleChase = act(() => (chasing = !chasing));
   const chase = button('Follow', 'Keep the selected agent in the middle (C)', toggleChase);
-  const floors = make('select', { ariaLabel: 'Floor', onchange: act(() => (floor = floors.selectedIndex - 1)) });
+  const floors = make('select', { ariaLabel: 'Floor' });
+  floors.onchange = act(() => (floor = floors.selectedIndex - 1));
   const switches = LAYERS.flatMap((layer) => {
     if (!layer.title) return [];
     const toggle = act(() => (own.ariaPressed = String(hidden.delete(layer) || !hidden.add(layer))));
@@ -97,7 +113,10 @@ export function map(view) {
     plan = new Plan(view.recording);
     floor = Math.min(floor, plan.floors.length - 1);
     floors.hidden = plan.floors.length < 2;
-    floors.replaceChildren(make('option', {}, 'All floors'), ...plan.floors.map(({ height }) => make('option', {}, `Floor at ${height} m`)));
+    floors.replaceChildren(
+      make('option', {}, 'All floors'),
+      ...plan.floors.map(({ height }) => make('option', {}, `Floor at ${height} m`)),
+    );
   }
   function aim() {
     const position = chasing && view.agent?.positionAt(view.step);
@@ -105,7 +124,11 @@ export function map(view) {
     else if (!camera.moved) camera.fit(plan);
   }
   return {
-    element: box('map card', box('head', floors, ...switches, box('gap'), chase, button('Fit', 'Show the whole level (0)', fit)), stage),
+    element: box(
+      'map card',
+      box('head', floors, ...switches, box('gap'), chase, button('Fit', 'Show the whole level (0)', fit)),
+      stage,
+    ),
     draw() {
       const { recording, theme } = view;
       const { width, height } = camera.size;
@@ -126,10 +149,18 @@ export function map(view) {
       }
     },
     shortcuts: [
-      { keys: ['-', '+', '='], does: 'Zoom the map', run: (key) => act(() => camera.zoom(key === '-' ? 1 / 1.4 : 1.4))() },
+      {
+        keys: ['-', '+', '='],
+        does: 'Zoom the map',
+        run: (key) => act(() => camera.zoom(key === '-' ? 1 / 1.4 : 1.4))(),
+      },
       { keys: ['0'], does: 'Show the whole level', run: fit },
       { keys: ['c'], does: 'Follow the selected agent', run: toggleChase },
-      { keys: ['f'], does: 'The next floor', run: act(() => (floor = floor + 1 < plan.floors.length ? floor + 1 : -1)) },
+      {
+        keys: ['f'],
+        does: 'The next floor',
+        run: act(() => (floor = floor + 1 < plan.floors.length ? floor + 1 : -1)),
+      },
     ],
   };
 }

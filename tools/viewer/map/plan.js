@@ -45,7 +45,9 @@ function floorHeights(polygons) {
 function samplePositions(recording) {
   return recording.agents.flatMap(({ tracks: { positions } }) => {
     const count = Math.min(positions.count, 32);
-    return Array.from({ length: count }, (_, i) => recording.read(positions.offsets[Math.floor(((i + 1) * positions.count) / count) - 1]).point());
+    return Array.from({ length: count }, (_, i) =>
+      recording.read(positions.offsets[Math.floor(((i + 1) * positions.count) / count) - 1]).point(),
+    );
   });
 }
 
@@ -65,7 +67,8 @@ export class Plan {
     this.zIsUp = ground?.zIsUp ?? extent(points, 2).size < extent(points, 1).size;
     /** With no positions at all, the agents are set out in rows of this many. */
     this.columns = agents.some((agent) => agent.tracks.positions.count) ? 0 : Math.ceil(Math.sqrt(agents.length));
-    const placed = this.columns && !ground ? agents.map((_, i) => this.seat(i)) : points.map((point) => this.flatten(point));
+    const placed =
+      this.columns && !ground ? agents.map((_, i) => this.seat(i)) : points.map((point) => this.flatten(point));
     this.across = extent(placed, 0);
     this.down = extent(placed, 1);
 
@@ -79,7 +82,11 @@ export class Plan {
     }
   }
 
-  /** Across, down the screen, and height. @param {Point} point @returns {Point} */
+  /**
+   * Across, down the screen, and height.
+   * @param {Point} point
+   * @returns {Point}
+   */
   flatten([x, y, z]) {
     return this.zIsUp ? [x, -y, z] : [x, z, y];
   }
@@ -91,6 +98,9 @@ export class Plan {
 
   /** A stair belongs to the floor below it until it nears the one above. @param {number} height */
   floorAt(height) {
-    return Math.max(0, this.floors.findLastIndex((floor) => floor.height - LEAST_STOREY / 2 <= height));
+    return Math.max(
+      0,
+      this.floors.findLastIndex((floor) => floor.height - LEAST_STOREY / 2 <= height),
+    );
   }
 }

@@ -19,7 +19,10 @@ function costRows(view) {
     const percent = `${((100 * (visits + tests)) / total).toFixed(1)}%`;
     const share = box('share', percent);
     share.style.setProperty('--share', percent);
-    return { cells: [span('name', path), visits.toLocaleString('en'), tests.toLocaleString('en'), share], onclick: () => view.set({ path }) };
+    return {
+      cells: [span('name', path), visits.toLocaleString('en'), tests.toLocaleString('en'), share],
+      onclick: () => view.set({ path }),
+    };
   });
 }
 
@@ -32,7 +35,9 @@ export function costsPanel(view) {
     element,
     draw() {
       if (resting || !changed(view.listed)) return;
-      element.replaceChildren(table('costs', ['Behavior, with all under it', 'Statements visited', 'Tests made', 'Share'], costRows(view)));
+      element.replaceChildren(
+        table('costs', ['Behavior, with all under it', 'Statements visited', 'Tests made', 'Share'], costRows(view)),
+      );
       resting = true;
       setTimeout(() => {
         resting = false;

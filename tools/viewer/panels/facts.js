@@ -10,7 +10,10 @@ import { drawPlot } from './plot.js';
 /** @param {View} view @param {Name} name */
 function editor(view, name) {
   const input = make('input', {
-    className: 'value', ariaLabel: name.name, spellcheck: false, title: 'Type a value, and press Enter',
+    className: 'value',
+    ariaLabel: name.name,
+    spellcheck: false,
+    title: 'Type a value, and press Enter',
     onfocus() {
       // The game knows entities by number, not by name.
       const value = view.agent?.valueAt(name, view.step);
@@ -33,7 +36,12 @@ function factRow(view, name) {
   const value = view.game ? editor(view, name) : span('value');
   const canvas = make('canvas');
   onDrag(canvas, ({ offsetX }) => view.seek(view.indexAt(offsetX / canvas.clientWidth)));
-  const element = box('fact', span('name', name.name, span('keyword', name.kind === KIND.memory ? 'memory' : '')), value, canvas);
+  const element = box(
+    'fact',
+    span('name', name.name, span('keyword', name.kind === KIND.memory ? 'memory' : '')),
+    value,
+    canvas,
+  );
   element.dataset.name = name.name;
   const show = () => {
     const now = view.agent?.valueAt(name, view.step);
@@ -55,10 +63,17 @@ export function factsPanel(view) {
   return {
     element: box('facts', list, plots),
     draw() {
-      const { agent, range, recording, step: { program, index } } = view;
+      const {
+        agent,
+        range,
+        recording,
+        step: { program, index },
+      } = view;
       const width = Math.floor(size.width);
       if (programChanged(program)) {
-        rows = program.names.filter(({ kind }) => kind === KIND.fact || kind === KIND.memory).map((name) => factRow(view, name));
+        rows = program.names
+          .filter(({ kind }) => kind === KIND.fact || kind === KIND.memory)
+          .map((name) => factRow(view, name));
         list.replaceChildren(...rows.map((row) => row.element));
       }
       for (const row of rows) row.show();

@@ -16,7 +16,11 @@ const PANELS = [
   { title: 'Costs', create: costsPanel },
 ];
 
-/** Only the open panel is drawn. @param {View} view @returns {Part} */
+/**
+ * Only the open panel is drawn.
+ * @param {View} view
+ * @returns {Part}
+ */
 export function panels(view) {
   let open = 0;
   /** @param {number} index */
@@ -37,6 +41,8 @@ export function panels(view) {
       }
       parts[open].draw();
     },
-    shortcuts: [{ keys: PANELS.map((_, i) => String(i + 1)), does: 'Open a panel', run: (key) => select(Number(key) - 1) }],
+    shortcuts: [
+      { keys: PANELS.map((_, i) => String(i + 1)), does: 'Open a panel', run: (key) => select(Number(key) - 1) },
+    ],
   };
 }

@@ -9,7 +9,13 @@ import { printNumber, SECOND, TYPE } from '../recording/values.js';
 export const PLOT_HEIGHT = 24;
 const NUMERIC = [TYPE.bool, TYPE.int, TYPE.float, TYPE.duration, TYPE.enum];
 
-/** The least and most in each column of pixels, so that a spike of one step still shows. @param {View} view @param {Agent} agent @param {Name} name @param {number} width */
+/**
+ * The least and most in each column of pixels, so that a spike of one step still shows.
+ * @param {View} view
+ * @param {Agent} agent
+ * @param {Name} name
+ * @param {number} width
+ */
 function columnsOf(view, agent, name, width) {
   const { steps } = view.recording;
   /** A reload may have given the name another type, or none. @type {Name | undefined} */
@@ -20,7 +26,9 @@ function columnsOf(view, agent, name, width) {
     for (let i = view.indexAt(x / width), last = view.indexAt((x + 1) / width); i <= last; i++) {
       if (steps[i].program !== program) {
         program = steps[i].program;
-        own = program.names.find((each) => each.name === name.name && each.kind === name.kind && each.type.kind === name.type.kind);
+        own = program.names.find(
+          (each) => each.name === name.name && each.kind === name.kind && each.type.kind === name.type.kind,
+        );
       }
       const value = own && agent.isPresent(steps[i]) ? agent.valueAt(own, steps[i]) : undefined;
       if (typeof value !== 'number') continue;
@@ -31,7 +39,14 @@ function columnsOf(view, agent, name, width) {
   });
 }
 
-/** What has no size, such as a text, gets a tick wherever it was written. @param {CanvasRenderingContext2D} pen @param {View} view @param {Agent} agent @param {Name} name @param {number} width */
+/**
+ * What has no size, such as a text, gets a tick wherever it was written.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ * @param {Agent} agent
+ * @param {Name} name
+ * @param {number} width
+ */
 function drawChanges(pen, view, agent, name, width) {
   const track = agent.values.get(name.name);
   /** @param {number} x */
@@ -40,7 +55,13 @@ function drawChanges(pen, view, agent, name, width) {
   for (let x = 0; x < width; x++) if (before(x) !== before(x + 1)) pen.fillRect(x, PLOT_HEIGHT / 2 - 3, 1, 6);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {View} view @param {Agent} agent @param {Name} name @param {number} width */
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {View} view
+ * @param {Agent} agent
+ * @param {Name} name
+ * @param {number} width
+ */
 export function drawPlot(canvas, view, agent, name, width) {
   const pen = clear(canvas, width, PLOT_HEIGHT);
   pen.fillStyle = view.theme.color('accent');

@@ -8,7 +8,13 @@ import { table } from './table.js';
 /** @import { Part, View } from '../view.js' */
 
 const MOST_SHOWN = 40;
-const STATUSES = { succeeded: 'succeeded', instant: 'succeeded', failed: 'failed', cancelled: 'halted', dropped: 'halted' };
+const STATUSES = {
+  succeeded: 'succeeded',
+  instant: 'succeeded',
+  failed: 'failed',
+  cancelled: 'halted',
+  dropped: 'halted',
+};
 
 /** @param {View} view @param {Request} request */
 function requestRow(view, { action, values, step, ending }) {
@@ -16,7 +22,10 @@ function requestRow(view, { action, values, step, ending }) {
   result.dataset.status = ending ? STATUSES[ending.outcome] : 'running';
   const written = values.map(({ name, type, value }) => `${name}: ${view.print(value, type)}`).join(', ');
   const took = ending ? `${printNumber((ending.step.time - step.time) / SECOND)} s` : '';
-  return { cells: [String(step.number), span('', span('name', action), `(${written})`), result, took], onclick: () => view.seek(step.index) };
+  return {
+    cells: [String(step.number), span('', span('name', action), `(${written})`), result, took],
+    onclick: () => view.seek(step.index),
+  };
 }
 
 /** @param {View} view @returns {Part} */
@@ -27,7 +36,8 @@ export function requestsPanel(view) {
     element,
     draw() {
       const { agent, step } = view;
-      if (!changed(agent, agent?.tracks.requests.lastBefore(step.end), agent?.tracks.results.lastBefore(step.end))) return;
+      if (!changed(agent, agent?.tracks.requests.lastBefore(step.end), agent?.tracks.results.lastBefore(step.end)))
+        return;
       const rows = agent ? requestsUpTo(agent, step, MOST_SHOWN).map((request) => requestRow(view, request)) : [];
       element.replaceChildren(table('requests', ['Step', 'Request', 'Result', 'Took'], rows));
     },

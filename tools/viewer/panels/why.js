@@ -6,7 +6,11 @@ import { box, changes, make, span } from '../dom.js';
 
 /** @param {Verdict} verdict @param {boolean} asked */
 function verdictRow({ statement, status, text }, asked) {
-  const row = box(asked ? 'verdict asked' : 'verdict', span('mark'), span('', span('name', statement.name), `: ${text}`));
+  const row = box(
+    asked ? 'verdict asked' : 'verdict',
+    span('mark'),
+    span('', span('name', statement.name), `: ${text}`),
+  );
   row.dataset.status = status;
   row.style.setProperty('--depth', String(statement.depth));
   return row;
@@ -14,7 +18,8 @@ function verdictRow({ statement, status, text }, asked) {
 
 /** @param {View} view */
 function explain({ why, node }) {
-  if (!why?.root) return [make('p', { className: 'quiet' }, why?.heading() ?? 'There is no decision to explain at this step.')];
+  if (!why?.root)
+    return [make('p', { className: 'quiet' }, why?.heading() ?? 'There is no decision to explain at this step.')];
   // With no node to ask about, the tree already shows everything, so this keeps to what stood in the way.
   const all = why.verdicts(node ?? why.root);
   const verdicts = node ? all : all.filter(({ status }) => status !== 'idle');

@@ -75,7 +75,11 @@ export class Agent {
     return at ? reader.list(() => reader.point()) : [];
   }
 
-  /** A fact or memory of the step's program. @param {Name} name @param {Step} step */
+  /**
+   * A fact or memory of the step's program.
+   * @param {Name} name
+   * @param {Step} step
+   */
   valueAt(name, step) {
     const at = this.values.get(name.name)?.lastBefore(step.end) ?? 0;
     return at > step.programStart ? readValue(this.recording.read(at), name.type) : undefined;

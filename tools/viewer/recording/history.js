@@ -27,7 +27,14 @@ function apply(story, decision) {
     let fate = story.fates[statement.number];
     if (fate?.decision !== decision) {
       const { since = 0, lastEnd = 0, ended = 0, mark: before = MARK.note } = fate ?? {};
-      fate = story.fates[statement.number] = { decision, mark: MARK.note, wasRunning: isRunning(before), since, lastEnd, ended };
+      fate = story.fates[statement.number] = {
+        decision,
+        mark: MARK.note,
+        wasRunning: isRunning(before),
+        since,
+        lastEnd,
+        ended,
+      };
     }
     if (mark === MARK.note) continue;
     if (mark === MARK.started) fate.since = decision.step;
@@ -46,11 +53,17 @@ const kept = new WeakMap();
 function checkpointsOf(agent) {
   const { rollbacks } = agent.recording;
   let own = kept.get(agent);
-  if (own?.rollbacks !== rollbacks) kept.set(agent, (own = { rollbacks, checkpoints: [{ last: undefined, fates: [] }] }));
+  if (own?.rollbacks !== rollbacks)
+    kept.set(agent, (own = { rollbacks, checkpoints: [{ last: undefined, fates: [] }] }));
   return own.checkpoints;
 }
 
-/** Goes on from the nearest checkpoint, and leaves new ones as it passes. @param {Agent} agent @param {Step} step @returns {Story} */
+/**
+ * Goes on from the nearest checkpoint, and leaves new ones as it passes.
+ * @param {Agent} agent
+ * @param {Step} step
+ * @returns {Story}
+ */
 export function storyAt(agent, step) {
   const { decisions } = agent.tracks;
   const checkpoints = checkpointsOf(agent);
@@ -60,7 +73,8 @@ export function storyAt(agent, step) {
   for (let i = nearest * DECISIONS_PER_CHECKPOINT; i < count; i++) {
     const offset = decisions.offsets[i];
     apply(story, { shape: agent.shapes[i], offset, step: agent.recording.stepOf(offset).number });
-    if (i + 1 === checkpoints.length * DECISIONS_PER_CHECKPOINT) checkpoints.push({ last: story.last, fates: story.fates.slice() });
+    if (i + 1 === checkpoints.length * DECISIONS_PER_CHECKPOINT)
+      checkpoints.push({ last: story.last, fates: story.fates.slice() });
   }
   return story.last?.shape.program === step.program ? story : { last: undefined, fates: [] };
 }

@@ -40,7 +40,16 @@ export const KIND = { character: 1, fact: 2, memory: 3, parameter: 4, action: 5,
 function readName(reader) {
   const kind = reader.number();
   /** @type {Name} */
-  const name = { kind, name: reader.text(), type: { kind: TYPE.bits }, value: 0, arguments: [], parent: 0, root: -1, overrides: [] };
+  const name = {
+    kind,
+    name: reader.text(),
+    type: { kind: TYPE.bits },
+    value: 0,
+    arguments: [],
+    parent: 0,
+    root: -1,
+    overrides: [],
+  };
   if (kind === KIND.fact || kind === KIND.memory || kind === KIND.parameter) {
     name.type = readType(reader);
     name.value = readValue(reader, name.type);
@@ -65,7 +74,9 @@ function readStatements(reader, files) {
     const rank = reader.number();
     const name = rank > 1 ? `${word}#${rank}` : word;
     all.push({
-      number, parent, name,
+      number,
+      parent,
+      name,
       children: [],
       depth: parent ? parent.depth + 1 : 0,
       path: under ? `${under.path}.${name}` : name,
@@ -100,12 +111,21 @@ export function readProgram(reader) {
   return { files, names, statements, phrasings };
 }
 
-/** The statements above one, from the root down. @param {Statement} statement @returns {Statement[]} */
+/**
+ * The statements above one, from the root down.
+ * @param {Statement} statement
+ * @returns {Statement[]}
+ */
 export function ancestors({ parent }) {
   return parent ? [...ancestors(parent), parent] : [];
 }
 
-/** In pre-order. @param {Statement} root @param {(statement: Statement) => boolean} isOpen @returns {Statement[]} */
+/**
+ * In pre-order.
+ * @param {Statement} root
+ * @param {(statement: Statement) => boolean} isOpen
+ * @returns {Statement[]}
+ */
 export function subtree(root, isOpen = () => true) {
   return [root, ...(isOpen(root) ? root.children.flatMap((child) => subtree(child, isOpen)) : [])];
 }

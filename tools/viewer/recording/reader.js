@@ -94,7 +94,11 @@ export class Reader {
     return Array.from({ length: count }, (_, index) => readItem(index));
   }
 
-  /** The item that the next number stands for. @template T @param {T[]} items */
+  /**
+   * The item that the next number stands for.
+   * @template T
+   * @param {T[]} items
+   */
   pick(items, countedFrom = 0) {
     return need(items[this.number() - countedFrom]);
   }

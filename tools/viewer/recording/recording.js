@@ -97,7 +97,11 @@ export class Recording {
     return this.#byHandle.get(`${index}:${generation}`);
   }
 
-  /** The agent that a spawn speaks of. @param {number} index @param {number} generation */
+  /**
+   * The agent that a spawn speaks of.
+   * @param {number} index
+   * @param {number} generation
+   */
   seat(index, generation) {
     let agent = this.find(index, generation);
     if (!agent) {
@@ -153,7 +157,16 @@ export class Recording {
       return;
     }
     const keyStart = isKey || !last ? start : last.keyStart;
-    this.steps.push({ index: this.steps.length, number, time, program: shapes.program, start, end, keyStart, programStart: this.#programStart });
+    this.steps.push({
+      index: this.steps.length,
+      number,
+      time,
+      program: shapes.program,
+      start,
+      end,
+      keyStart,
+      programStart: this.#programStart,
+    });
   }
 
   /** @param {number} number */

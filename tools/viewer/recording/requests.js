@@ -6,13 +6,23 @@ import { readValue } from './values.js';
 /** @import { Step } from './recording.js' */
 /** @import { Type, Value } from './values.js' */
 /** @typedef {{ outcome: 'succeeded' | 'failed' | 'cancelled' | 'dropped' | 'instant', step: Step }} Ending */
-/** @typedef {{ action: string, values: { name: string, type: Type, value: Value }[], step: Step, ending: Ending | undefined }} Request */
+/**
+ * @typedef {{ action: string, values: { name: string, type: Type, value: Value }[], step: Step, ending: Ending | undefined }} Request
+ */
 
 const SUCCESS = 1;
 
-/** Newest first. @param {Agent} agent @param {Step} now @param {number} most */
+/**
+ * Newest first.
+ * @param {Agent} agent
+ * @param {Step} now
+ * @param {number} most
+ */
 export function requestsUpTo(agent, now, most) {
-  const { recording, tracks: { requests, results } } = agent;
+  const {
+    recording,
+    tracks: { requests, results },
+  } = agent;
   /** By serial. Going backward, an ending is met before its start. @type {Map<number, Ending>} */
   const endings = new Map();
   /** @type {Request[]} */
@@ -30,7 +40,12 @@ export function requestsUpTo(agent, now, most) {
     const [kind, action, serial] = [reader.number(), reader.pick(step.program.names, 1), reader.number()];
     if (carriesArguments(kind)) {
       const values = action.arguments.map(({ name, type }) => ({ name, type, value: readValue(reader, type) }));
-      found.push({ action: action.name, values, step, ending: kind === REQUEST.instant ? { outcome: 'instant', step } : endings.get(serial) });
+      found.push({
+        action: action.name,
+        values,
+        step,
+        ending: kind === REQUEST.instant ? { outcome: 'instant', step } : endings.get(serial),
+      });
     } else {
       endings.set(serial, { outcome: kind === REQUEST.cancel ? 'cancelled' : 'dropped', step });
     }

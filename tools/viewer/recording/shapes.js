@@ -52,7 +52,9 @@ export class Shapes {
     let hash = 0;
     for (let i = at; i < end; i++) hash = (Math.imul(hash, 16777619) ^ bytes[i]) & 0x3fffffff;
     const alike = this.#byHash.get(hash) ?? [];
-    const known = alike.find((shape) => shape.bytes.length === end - at && shape.bytes.every((byte, i) => byte === bytes[at + i]));
+    const known = alike.find(
+      (shape) => shape.bytes.length === end - at && shape.bytes.every((byte, i) => byte === bytes[at + i]),
+    );
     if (known) return known;
     const shape = readShape(reader, this.program);
     this.#byHash.set(hash, [...alike, shape]);

@@ -40,7 +40,12 @@ export class Track {
   }
 }
 
-/** The index of the last item that passes, or -1. Those that pass come first. @template T @param {T[]} items @param {(item: T) => boolean} passes */
+/**
+ * The index of the last item that passes, or -1. Those that pass come first.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => boolean} passes
+ */
 export function lastPassing(items, passes) {
   let low = 0;
   for (let high = items.length; low < high;) {

@@ -2,10 +2,25 @@
 import { Damaged } from './reader.js';
 
 /** @import { Reader } from './reader.js' */
-/** @typedef {number | bigint | string | unknown[]} Value A bool or an enum is a number, and a vec3 or a list an array. */
+/**
+ * A bool or an enum is a number, and a vec3 or a list an array.
+ * @typedef {number | bigint | string | unknown[]} Value
+ */
 /** @typedef {{ kind: number, members?: string[], item?: Type }} Type */
 
-export const TYPE = { bits: 0, bool: 1, int: 2, float: 3, duration: 4, vec3: 5, enum: 6, text: 7, entity: 8, list: 9, deadline: 64 };
+export const TYPE = {
+  bits: 0,
+  bool: 1,
+  int: 2,
+  float: 3,
+  duration: 4,
+  vec3: 5,
+  enum: 6,
+  text: 7,
+  entity: 8,
+  list: 9,
+  deadline: 64,
+};
 export const SECOND = 1e6;
 
 /** @param {Reader} reader @returns {Type} */
@@ -28,17 +43,28 @@ export function readValue(reader, { kind, item }) {
   if (item) return reader.list(() => readValue(reader, item));
   switch (kind) {
     case TYPE.bool:
-    case TYPE.enum: return reader.number();
-    case TYPE.float: return reader.float();
-    case TYPE.vec3: return [reader.float(), reader.float(), reader.float()];
-    case TYPE.text: return reader.text();
-    case TYPE.entity: return reader.wide();
-    case TYPE.bits: return BigInt(reader.u32()) | (BigInt(reader.u32()) << 32n);
-    default: return reader.signed();
+    case TYPE.enum:
+      return reader.number();
+    case TYPE.float:
+      return reader.float();
+    case TYPE.vec3:
+      return [reader.float(), reader.float(), reader.float()];
+    case TYPE.text:
+      return reader.text();
+    case TYPE.entity:
+      return reader.wide();
+    case TYPE.bits:
+      return BigInt(reader.u32()) | (BigInt(reader.u32()) << 32n);
+    default:
+      return reader.signed();
   }
 }
 
-/** Most of a recording is floats and vectors, which indexing need not decode. @param {Reader} reader @param {Type} type */
+/**
+ * Most of a recording is floats and vectors, which indexing need not decode.
+ * @param {Reader} reader
+ * @param {Type} type
+ */
 export function skipValue(reader, type) {
   if (type.kind === TYPE.float) reader.skip(4);
   else if (type.kind === TYPE.vec3) reader.skip(12);
@@ -68,17 +94,25 @@ export function printNumber(number) {
  */
 export function printValue(value, { kind, members, item }, now, nameOf) {
   if (Array.isArray(value)) {
-    const parts = value.map((part) => printValue(/** @type {Value} */ (part), item ?? { kind: TYPE.float }, now, nameOf));
+    const parts = value.map((part) =>
+      printValue(/** @type {Value} */ (part), item ?? { kind: TYPE.float }, now, nameOf),
+    );
     return item ? `[${parts.join(', ')}]` : `vec3(${parts.join(', ')})`;
   }
   if (typeof value === 'string') return `"${value}"`;
   if (typeof value === 'bigint') return value ? (nameOf?.(value) ?? `#${value}`) : 'none';
   switch (kind) {
-    case TYPE.bool: return value ? 'true' : 'false';
-    case TYPE.enum: return members?.[value] ?? '?';
-    case TYPE.int: return String(value);
-    case TYPE.duration: return `${printNumber(value / SECOND)} s`;
-    case TYPE.deadline: return `${printNumber((value - now) / SECOND)} s`;
-    default: return printNumber(value);
+    case TYPE.bool:
+      return value ? 'true' : 'false';
+    case TYPE.enum:
+      return members?.[value] ?? '?';
+    case TYPE.int:
+      return String(value);
+    case TYPE.duration:
+      return `${printNumber(value / SECOND)} s`;
+    case TYPE.deadline:
+      return `${printNumber((value - now) / SECOND)} s`;
+    default:
+      return printNumber(value);
   }
 }

@@ -31,7 +31,11 @@ export class Why {
   }
 
   heading() {
-    const { agent, step, story: { last } } = this;
+    const {
+      agent,
+      step,
+      story: { last },
+    } = this;
     const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${printValue(step.time, { kind: TYPE.duration }, 0)}`;
     if (!this.root) return `${start}: it runs no behavior`;
     return last && last.step !== step.number ? `${start}, asleep since its decision at step ${last.step}` : start;
@@ -46,33 +50,48 @@ export class Why {
   verdict(statement) {
     /** @type {(status: Status, words: string, notes?: Note[]) => Verdict} */
     const say = (status, words, notes = []) => ({
-      statement, status,
+      statement,
+      status,
       text: [words, ...notes.map((note) => note.text)].filter(Boolean).join('; '),
       parameters: notes.flatMap((note) => note.parameters),
     });
     const current = this.#currentFate(statement);
     if (current) {
       const notes = this.#notesOn(statement, current.decision);
-      if (isRunning(current.mark)) return say('running', current.since ? `running since step ${current.since}` : 'running', notes);
+      if (isRunning(current.mark))
+        return say('running', current.since ? `running since step ${current.since}` : 'running', notes);
       // A node that fails as it starts, with no child to blame, has its notes for a reason.
-      const failedAtOnce = current.mark === MARK.failed && !current.wasRunning && !this.wentInto(statement) && notes.length;
-      return current.mark === MARK.note || failedAtOnce ? say('refused', '', notes) : say(ENDS[current.mark], ENDS[current.mark], notes);
+      const failedAtOnce =
+        current.mark === MARK.failed && !current.wasRunning && !this.wentInto(statement) && notes.length;
+      return current.mark === MARK.note || failedAtOnce
+        ? say('refused', '', notes)
+        : say(ENDS[current.mark], ENDS[current.mark], notes);
     }
     const { parent, waits, number } = statement;
-    const blocker = waits && parent?.children.findLast((sibling) => sibling.number < number && this.#currentFate(sibling));
+    const blocker =
+      waits && parent?.children.findLast((sibling) => sibling.number < number && this.#currentFate(sibling));
     if (blocker) return say('idle', `${waits} ${blocker.name}`);
     const fate = this.story.fates[number];
     const above = parent && this.#currentFate(parent);
     if (fate && above && isRunning(above.mark) && fate.decision.step >= above.since) {
       const end = ENDS[fate.mark];
-      return say(end ?? 'idle', `${end ?? 'passed over'} at step ${fate.decision.step}`, this.#notesOn(statement, fate.decision));
+      return say(
+        end ?? 'idle',
+        `${end ?? 'passed over'} at step ${fate.decision.step}`,
+        this.#notesOn(statement, fate.decision),
+      );
     }
     return say('idle', this.wentInto(statement) ? 'ran' : 'not tried');
   }
 
-  /** What led to a statement, what the decision looked at under it, and the siblings that it did not. @param {Statement} statement */
+  /**
+   * What led to a statement, what the decision looked at under it, and the siblings that it did not.
+   * @param {Statement} statement
+   */
   verdicts(statement) {
-    return [...ancestors(statement), ...subtree(statement, (each) => this.wentInto(each))].map((each) => this.verdict(each));
+    return [...ancestors(statement), ...subtree(statement, (each) => this.wentInto(each))].map((each) =>
+      this.verdict(each),
+    );
   }
 
   /** How it last ended, unless it is running or never has. @param {Statement} statement */
@@ -85,10 +104,12 @@ export class Why {
   /** The parameters that went into some verdicts, each with its value and origin. @param {Verdict[]} verdicts */
   parametersIn(verdicts) {
     const mentioned = new Set(verdicts.flatMap((verdict) => verdict.parameters));
-    return this.step.program.names.filter((name) => mentioned.has(name)).map((name) => {
-      const { value, origin } = this.parameter(name);
-      return `${name.name} = ${printValue(value, name.type, 0)}, ${origin}`;
-    });
+    return this.step.program.names
+      .filter((name) => mentioned.has(name))
+      .map((name) => {
+        const { value, origin } = this.parameter(name);
+        return `${name.name} = ${printValue(value, name.type, 0)}, ${origin}`;
+      });
   }
 
   /** @param {Name} parameter */
@@ -97,9 +118,17 @@ export class Why {
     if (tuned !== undefined) return { value: tuned, origin: 'set by the game for this agent' };
     const { names } = this.step.program;
     // Counted, so that a damaged recording cannot send it round in a circle.
-    for (let character = this.character, left = names.length; character && left--; character = names[character.parent - 1]) {
+    for (
+      let character = this.character, left = names.length;
+      character && left--;
+      character = names[character.parent - 1]
+    ) {
       const override = character.overrides.findLast(({ of }) => of === parameter);
-      if (override) return { value: override.value, origin: override.isSetting ? 'from a setting' : `from character ${character.name}` };
+      if (override)
+        return {
+          value: override.value,
+          origin: override.isSetting ? 'from a setting' : `from character ${character.name}`,
+        };
     }
     return { value: parameter.value, origin: 'as declared' };
   }
@@ -127,7 +156,11 @@ export class Why {
       for (const { statement, phrasing } of shape.entries) {
         if (!phrasing) continue;
         const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, this.step.time));
-        notes.push({ statement, text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''), parameters: phrasing.parameters });
+        notes.push({
+          statement,
+          text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''),
+          parameters: phrasing.parameters,
+        });
       }
     } catch (error) {
       // Indexing passes over these values, so this is their first reading. The notes before the damage still stand.

@@ -1,0 +1,24 @@
+// Lint for the viewer and its tests.
+import js from '@eslint/js';
+import globals from 'globals';
+
+// Names and sources are the user's, and must stay text.
+const markup = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((name) => ({
+  selector: `Identifier[name="${name}"]`,
+  message: 'Make elements with dom.js, so that text is never parsed as markup.',
+}));
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      'eqeqeq': 'error',
+      'max-len': ['error', 120],
+      'no-restricted-syntax': ['error', ...markup],
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
+  { files: ['tests/**'], languageOptions: { globals: globals.node } },
+];

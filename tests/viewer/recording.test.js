@@ -1,0 +1,124 @@
+// The page's reading of recordings, held against `wits why`. These modules need no browser.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { costsOf } from '../../tools/viewer/recording/costs.js';
+import { subtree } from '../../tools/viewer/recording/program.js';
+import { Recording } from '../../tools/viewer/recording/recording.js';
+import { requestsUpTo } from '../../tools/viewer/recording/requests.js';
+import { Why } from '../../tools/viewer/recording/why.js';
+import { load, recordOddities, recordSkirmish, wits } from './support.js';
+
+const skirmish = recordSkirmish();
+const { stream, ring } = recordOddities();
+
+/** Laid out as the command line does it. */
+function answer(why, nodes) {
+  const asked = nodes ?? (why.root ? [why.root] : []);
+  const lines = asked.flatMap((node) => [
+    ...(nodes ? ['', `${node.path}, at ${node.file.name}:${node.line}`] : []),
+    ...why.verdicts(node).map(({ statement, text }) => `${'  '.repeat(statement.depth)}${statement.name}: ${text}`),
+    ...(nodes && why.lastEnd(node) ? [why.lastEnd(node)] : []),
+  ]);
+  const parameters = why.parametersIn(asked.flatMap((node) => why.verdicts(node))).map((text) => `  ${text}`);
+  return [why.heading(), ...lines, ...(parameters.length ? ['Parameters:'] : []), ...parameters, ''].join('\n');
+}
+
+/** Asks of the whole tree and of one node, going backward so that checkpoints are used. Returns how many it asked. */
+function compare(file, stride) {
+  const recording = load(file);
+  assert.equal(recording.damage, '');
+  let asked = 0;
+  for (const agent of recording.agents) {
+    for (let index = recording.steps.length - 1 - (agent.index % stride); index >= 0; index -= stride) {
+      const step = recording.steps[index];
+      if (!agent.isPresent(step)) continue;
+      const why = new Why(agent, agent.characterAt(step), step);
+      const words = ['why', file, '--agent', agent.name, '--step', String(step.number)];
+      assert.equal(answer(why), wits(...words));
+      asked++;
+      if (!why.root) continue;
+      const tree = subtree(why.root);
+      const { name } = tree[(asked * 7) % tree.length];
+      const word = name.split('#')[0];
+      const named = tree.filter((node) => node.name.split('#')[0] === word);
+      assert.equal(answer(why, named), wits(...words, '--node', word));
+    }
+  }
+  return asked;
+}
+
+test('the reasons in a skirmish are those of wits why', () => assert.ok(compare(skirmish, 47) > 150));
+test('and so are those across a rollback and a reload', () => assert.equal(compare(stream, 1), 130));
+test('and those in a ring', () => assert.ok(compare(ring, 2) > 30));
+
+test('a rollback undoes its steps and its agents', () => {
+  const recording = load(stream);
+  assert.deepEqual(
+    recording.steps.map(({ number }) => number),
+    Array.from({ length: 50 }, (_, i) => i + 1),
+  );
+  assert.deepEqual(
+    recording.agents.map(({ name }) => name),
+    ['<b>x</b>', 'guard#1', 'statue', 'relief'],
+  );
+  const step = recording.stepNumbered(15);
+  assert.equal(
+    recording.agents[0].valueAt(
+      step.program.names.find(({ name }) => name === 'noise'),
+      step,
+    ),
+    7,
+  );
+  assert.deepEqual(
+    [40, 41].map((number) => recording.agents[1].isPresent(recording.stepNumbered(number))),
+    [true, false],
+  );
+  assert.ok(load(ring).steps[0].number > 1);
+});
+
+test('requests are paired with their ends', () => {
+  const recording = load(stream);
+  const requests = requestsUpTo(recording.agents[0], recording.stepNumbered(25), 10);
+  assert.deepEqual(
+    requests.map(({ action, step, ending }) => [action, step.number, ending?.outcome, ending?.step.number]),
+    [
+      ['doze', 21, undefined, undefined],
+      ['shout', 11, 'cancelled', 21],
+      ['doze', 1, 'cancelled', 11],
+    ],
+  );
+  const match = load(skirmish);
+  const outcomes = match.agents.flatMap((agent) => requestsUpTo(agent, match.steps.at(-1), 500));
+  for (const wanted of ['succeeded', 'failed']) assert.ok(outcomes.some(({ ending }) => ending?.outcome === wanted));
+});
+
+test('a cost takes in all that is under it', () => {
+  const relief = load(stream).agents.at(-1);
+  const costs = Object.fromEntries(
+    costsOf([relief]).map(({ statement, visits, tests }) => [statement.path, [visits, tests]]),
+  );
+  // Each of its decisions visits all five statements, and finds two guards false.
+  const { length } = relief.shapes;
+  assert.deepEqual(costs.watch, [5 * length, 2 * length]);
+  assert.deepEqual(costs['watch.alarm'], [length, length]);
+});
+
+test('bytes may arrive in pieces of any size', () => {
+  const bytes = new Uint8Array(readFileSync(stream));
+  const pieces = new Recording();
+  for (let at = 0; at < bytes.length; at += 7) pieces.append(bytes.slice(at, at + 7));
+  assert.deepEqual(pieces.steps, load(stream).steps);
+});
+
+test('indexing stops at nonsense, and does not throw', () => {
+  const bytes = new Uint8Array(readFileSync(stream));
+  const damaged = Array.from(
+    bytes,
+    (_, at) => new Recording().append(bytes.map((each, i) => (i === at ? each ^ 0x55 : each))).damage,
+  );
+  assert.equal(damaged[0], 'it is not a Wits recording');
+  assert.equal(damaged[8], 'it is from a newer Wits');
+  assert.ok(damaged.filter(Boolean).length > 100);
+});
