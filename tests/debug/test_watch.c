@@ -166,7 +166,7 @@ TEST(a_running_action_can_be_removed) {
     start_game("--paused", NULL);
     AWAIT(last_step() == 1);
     take_step();
-    assert_contains(why_of(&page, "red1"), "go(");
+    assert_contains(why_of(&page, "red1"), "go: running");
     scratch_file(file("mind.wits"), "behavior fighter { rest: wait 1h }\n");
     scratch_file(file("arena.wits"), "fact ammo: int\n");
     replace("match.wits", "nerve.hide_below = 50", "");

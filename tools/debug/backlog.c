@@ -29,8 +29,9 @@ void wits_destroy_backlog(backlog_t *backlog) {
 static void drop_oldest(backlog_t *backlog) {
     piece_t *oldest = backlog->pieces[0];
     memmove(backlog->pieces, backlog->pieces + 1, --backlog->count * sizeof *backlog->pieces);
-    let_go(backlog, oldest->is_program ? backlog->old_program : oldest);
+    piece_t *unwanted = oldest->is_program ? backlog->old_program : oldest;
     if (oldest->is_program) backlog->old_program = oldest;
+    let_go(backlog, unwanted);
 }
 
 static bool is_key_step(const uint8_t *frame, size_t size) {
