@@ -55,6 +55,7 @@ static bool read_literal(const term_t *term, const type_t *type, bump_t *bump, w
     case WITS_TYPE_ENTITY: return read_entity(term, &value->entity);
     case WITS_TYPE_TEXT: value->text = term->text; return term->kind == TERM_TEXT;
     case WITS_TYPE_ENUM:
+        value->integer = WITS_BY_NAME;
         value->text = term->text;
         return term->kind == TERM_NAME || (term->kind == TERM_MEMBER && term_is(term->operands, type->name));
     default:
