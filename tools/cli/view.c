@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "exports.h"
 #include "files.h"
 #include "options.h"
 #include "page.h"
@@ -99,9 +100,11 @@ static bool show_page(const opened_recording_t *opened) {
 }
 
 int view_command(int count, char **words) {
-    const char *html = NULL;
+    const char *html = NULL, *dot = NULL, *perfetto = NULL;
     const option_t options[] = {
         {"html", 0, "OUT", "write the page to this file, and do not open it", .text = &html},
+        {"dot", 0, "OUT", "write the trees for Graphviz, and open no page", .text = &dot},
+        {"perfetto", 0, "OUT", "write the steps' timings as a Perfetto trace, and open no page", .text = &perfetto},
         {0},
     };
     const usage_t usage = {"view", "FILE",
@@ -115,7 +118,11 @@ int view_command(int count, char **words) {
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
 
     opened_recording_t opened;
-    bool done = open_recording(operands.items[0], &opened) && (html ? write_page(html, &opened) : show_page(&opened));
+    bool done = open_recording(operands.items[0], &opened);
+    if (done && dot) done = export_dot(opened.recording, dot);
+    if (done && perfetto) done = export_perfetto(opened.recording, perfetto);
+    if (done && html) done = write_page(html, &opened);
+    if (done && !html && !dot && !perfetto) done = show_page(&opened);
     close_recording(&opened);
     return done ? EXIT_OK : EXIT_BAD_INPUT;
 }
