@@ -56,7 +56,7 @@ typedef struct phrasing_t {
     const char *text; // with a SLOT for each value
     const type_t *types[MAX_SLOTS];
     uint32_t count;
-    bool overrules; // it is why the node does not run, so that its guard held is beside the point
+    bool overrules;            // it is why the node does not run, so that its guard held is beside the point
     const wits_id *parameters; // those that went into the values, so that `why` can say where they came from
     uint32_t parameter_count;
 } phrasing_t;
@@ -145,6 +145,7 @@ struct wits_program {
     ARRAY(const table_t *) tables;
     ARRAY(guard_t) guards;
     ARRAY(const file_t *) files;
+    ARRAY(const struct test_case_t *) tests;
     ARRAY(const struct place_t *) places; // of every tree, in pre-order
     ARRAY(const phrasing_t *) phrasings;
     map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number
