@@ -1,19 +1,21 @@
 #!/bin/sh
-# Installs what `build` or `lint` needs and this machine lacks. Where there is no apt, it says what that is.
+# Installs what `build`, `lint` or `viewer` needs and this machine lacks. Where there is no apt, it says what that is.
 set -eu
 
 missing=
 have() { command -v "$1" >/dev/null 2>&1; }
 program() { have "$1" || missing="$missing $2"; }
+header() { echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1 || missing="$missing $2"; }
 library() { pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"; }
 
 case "${1:-}" in
 build)
-    echo '#include <stdio.h>' | "${CC:-cc}" -E - >/dev/null 2>&1 || missing="$missing gcc libc6-dev"
+    header stdio.h "gcc libc6-dev"
     program cmake cmake
     program pkg-config pkg-config
     library assimp libassimp-dev
     library jansson libjansson-dev
+    header civetweb.h libcivetweb-dev
     library cmocka libcmocka-dev
     ;;
 lint)
@@ -23,8 +25,13 @@ lint)
     program clang-tidy clang-tidy
     ls "$(clang --print-runtime-dir 2>/dev/null)"/*tsan* >/dev/null 2>&1 || missing="$missing libclang-rt-dev"
     ;;
+viewer)
+    program node nodejs
+    program npm npm
+    program "${CHROMIUM:-chromium}" chromium
+    ;;
 *)
-    echo "usage: $0 build|lint" >&2
+    echo "usage: $0 build|lint|viewer" >&2
     exit 2
     ;;
 esac

@@ -9,9 +9,11 @@
 #include "recordings.h"
 #include "saves.h"
 #include "stage.h"
+#include "watch.h"
 
 typedef struct run_t {
     play_desc_t play;
+    watch_t watch;
     uint64_t seed, threads;
     bool json;
     const char *picture, *record, *load, *save;
@@ -86,6 +88,8 @@ static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
 }
 
 static int play_and_record(const run_t *run, const stage_t *stage, arena_t *arena, trails_t *trails) {
+    if (run->watch.enabled)
+        return watch_match(&run->watch, arena, run->play.steps, run->record, run->picture ? trails : NULL);
     if (!run->record) return play_steps(run, arena, trails);
     wits_world *world = arena_world(arena);
     recording_file_t file;
@@ -139,6 +143,7 @@ int run_command(int count, char **words) {
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
         {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
         PLAY_OPTIONS(run.play),
+        WATCH_OPTIONS(run.watch),
         {0},
     };
     const usage_t usage = {"run", "DIR",
@@ -160,6 +165,7 @@ int run_command(int count, char **words) {
     if (run.save && !check_writable(run.save)) return EXIT_BAD_INPUT;
 
     stage_t stage;
+    if (prepare_watch(&run.watch, &desc, &stage)) return EXIT_USAGE;
     status = open_stage(&desc, &stage) ? play_on_threads(&run, &stage) : EXIT_BAD_INPUT;
     close_stage(&stage);
     return status;
