@@ -48,7 +48,7 @@ struct host_t {
 enum { DUE_MASK = 0x7F, NOT_DUE = 0x80 };
 
 wits_program *compile_soldier(void) {
-    return must_compile("soldier.wits", source, sizeof source);
+    return must_compile(&(wits_source){"soldier.wits", source, sizeof source}, 1);
 }
 
 host_t *make_host(const wits_program *program, uint32_t agents, const wits_jobs *jobs) {
@@ -156,6 +156,10 @@ void after_step(host_t *host) {
     host->tally.events[EVENT_HALT] += total - starts;
     host->tally.events[EVENT_FINISH] -= dropped;
     host->tick++;
+}
+
+wits_world *world_of(const host_t *host) {
+    return host->world;
 }
 
 const tally_t *tally_of(const host_t *host) {
