@@ -119,14 +119,15 @@ wits_status wits_set_breakpoint(breakpoints_t *points, const backlog_t *backlog,
                                 wits_error *error) {
     uint32_t point = find_path(points, path);
     if (on == (point != NONE)) return WITS_OK;
-    if (on && points->count == MAX_BREAKPOINTS)
+    if (on && points->count >= MAX_BREAKPOINTS)
         return FAIL(error, WITS_ERROR_LIMIT, "There can be at most %d breakpoints.", MAX_BREAKPOINTS);
+    if (on) point = points->count++;
     if (on)
-        snprintf(points->paths[points->count++], MAX_NAME_BYTES, "%s", path);
+        snprintf(points->paths[point], MAX_NAME_BYTES, "%s", path);
     else
         memmove(points->paths + point, points->paths + point + 1, (--points->count - point) * sizeof *points->paths);
     uint32_t found = mark_statements(points, backlog);
-    bool is_unknown = on && !(found >> (points->count - 1) & 1);
+    bool is_unknown = on && !(found >> point & 1);
     points->count -= is_unknown;
     // A decision may say only that it is like the agent's last, so catch up from the last key step.
     points->agents.count = 0;

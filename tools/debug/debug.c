@@ -36,7 +36,7 @@ struct wits_debug {
 static json_t *json_of(const char *text) {
     char valid[MAX_MESSAGE_BYTES];
     size_t length = strlen(text);
-    memcpy(valid, text, length);
+    memcpy(valid, text, length + 1);
     for (uint32_t at = 0, size, character; at < length; at += size) {
         size = wits_utf8_decode(text + at, length - at, &character);
         if (character == BAD_CHARACTER) memset(valid + at, '?', size);

@@ -10,8 +10,7 @@ enum { MAX_COMMANDS = 64 };
 typedef struct server_t server_t;
 
 // The backlog must outlive it, and `state` is as for wits_publish_state.
-wits_status wits_start_server(uint32_t port, backlog_t *backlog, const char *state, server_t **server,
-                              wits_error *error);
+wits_status wits_start_server(uint32_t port, backlog_t *backlog, const char *state, server_t **out, wits_error *error);
 // Waits for its threads. Accepts null.
 void wits_stop_server(server_t *server);
 
