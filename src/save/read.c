@@ -175,7 +175,7 @@ static void read_table(loader_t *loader, think_t *think, const tree_t *tree, con
     uint32_t number = 0, count = read_count(&loader->reader);
     while (number < program->tables.count && strcmp(program->tables.items[number]->name, saved->name) != 0) number++;
     bool known = think && number < program->tables.count && is_saved_as_rows(program, number);
-    const table_t *table = known ? program->tables.items[number] : &(table_t){0};
+    const table_t *table = known ? program->tables.items[number] : &(table_t){.fields = saved->fields};
     for (uint32_t row = 0; row < count && !loader->reader.failed; row++) {
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
         bool fits = read_fields(loader, saved, table->fields, table->field_count, words) && known;

@@ -84,7 +84,8 @@ static record_t read_record(loader_t *loader, const tree_t *tree, const saved_no
 
 // Of the node, or with `below` of any in its subtree.
 static record_t *record_for(const loader_t *loader, const node_t *node, bool below) {
-    for (record_t *record = loader->records.items; record < loader->records.items + loader->records.count; record++) {
+    for (uint32_t i = 0; i < loader->records.count; i++) {
+        record_t *record = &loader->records.items[i];
         if (record->node && record->node >= node && record->node < node + (below ? node->size : 1)) return record;
     }
     return NULL;
@@ -169,8 +170,8 @@ void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree) {
     }
     if (loader->reader.failed) return;
     if (tree && resume(loader, think, tree->nodes)) think->block->running |= think->bit;
-    for (const record_t *record = loader->records.items; record < loader->records.items + loader->records.count;
-         record++) {
+    for (uint32_t i = 0; i < loader->records.count; i++) {
+        const record_t *record = &loader->records.items[i];
         if (loader->load->kept) put_little(loader->load->kept, record->kept, 1);
         if (!record->kept)
             drop(loader, think, tree, record);

@@ -127,8 +127,8 @@ static void follow(history_t *history, const search_t *search, const sighting_t 
 
 wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history,
                         wits_error *error) {
+    if (!recording->steps.count) return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has no whole step in it");
     const told_step_t *steps = recording->steps.items, *end = steps + recording->steps.count;
-    if (steps == end) return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has no whole step in it");
     if (number < steps->number || number > end[-1].number)
         return FAIL(error, WITS_ERROR_NOT_FOUND, "the recording has steps %llu to %llu",
                     (unsigned long long)steps->number, (unsigned long long)end[-1].number);
