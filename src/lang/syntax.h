@@ -41,12 +41,18 @@ typedef struct term_t {
     const struct term_t *label, *preset; // in a call's parentheses: `label: term = preset`
 } term_t;
 
+// Hashes of a statement's text, whatever its spacing: without its block, and with it.
+typedef struct wording_t {
+    uint64_t head, whole;
+} wording_t;
+
 typedef struct statement_t {
     span_t span;                 // without the block
     const term_t *label, *terms; // there is at least one term
     struct statement_t *body, *next;
     span_t brace; // of its block; the file is null when it has none
-    bool broken;  // an error has been reported, and terms may be missing
+    wording_t wording;
+    bool broken; // an error has been reported, and terms may be missing
 } statement_t;
 
 // Texts go to `keep`, and the tree to `scratch`. `*whole` turns false when the braces do not match, as the tree then

@@ -34,6 +34,17 @@ typedef struct remark_t {
     uint32_t last_agent;
 } remark_t;
 
+// A tree as the save would have named it.
+typedef struct matching_t {
+    uint32_t first;       // the number of its root's place
+    uint64_t *identities; // by place, from that one on
+    map_t nodes;          // by the identity that each has in the save
+} matching_t;
+
+static inline uint64_t saved_identity(const matching_t *matching, const place_t *place) {
+    return matching->identities[place->number - matching->first];
+}
+
 typedef struct loader_t {
     const load_t *load;
     reader_t reader;
@@ -51,7 +62,10 @@ typedef struct loader_t {
     uint32_t character_count, variable_count, parameter_count, action_count, table_count;
     ARRAY(saved_node_t *) nodes;
 
-    map_t node_maps; // a hash of a tree's address, to a map of its nodes and statements by their identities
+    map_t wordings;             // of the save's statements that have no label, by their identities
+    map_t matchings;            // by a hash of the tree's address
+    const matching_t *matching; // of the agent at hand
+    ARRAY(wits_ticket) unheard; // of the block at hand: actions whose starts had to be dropped before they were read
     ARRAY(record_t) records;
     map_t remarks_by_text;
     ARRAY(remark_t *) remarks;
@@ -67,7 +81,12 @@ const action_t *wits_action_now(const loader_t *loader, uint32_t saved);
 
 // Reads the agent's running nodes, and takes up as many as its tree allows. `tree` may be null.
 void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree);
-// Whether the tree has a node of this identity, and if `running`, whether that was taken up.
-bool wits_has_node(loader_t *loader, const tree_t *tree, uint64_t identity, bool running);
+// The node that had this identity, if the agent's tree has it, and if `running`, if it was taken up. Otherwise null.
+const node_t *wits_node_now(const loader_t *loader, uint64_t identity, bool running);
+// Whether the game never heard of the agent's action, so that it must not hear of its end.
+bool wits_is_unheard(const loader_t *loader, uint32_t serial);
+
+// `tree` may be null (match.c).
+const matching_t *wits_match_tree(loader_t *loader, const tree_t *tree);
 
 #endif

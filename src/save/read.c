@@ -21,7 +21,7 @@ static void must(loader_t *loader, bool had_memory) {
 }
 
 void wits_remark(loader_t *loader, const char *format, ...) {
-    if (!loader->load->report) return;
+
     va_list arguments;
     va_start(arguments, format);
     const char *text = wits_bump_format_list(&loader->passing, format, arguments);
@@ -151,6 +151,13 @@ static void read_declarations(loader_t *loader) {
     loader->parameters = read_variables(loader, &loader->parameter_count, true);
     loader->actions = read_layouts(loader, &loader->action_count);
     loader->tables = read_layouts(loader, &loader->table_count);
+    for (uint32_t count = read_count(&loader->reader); count-- && !loader->reader.failed;) {
+        uint64_t identity = read_u64(&loader->reader);
+        wording_t *wording = BUMP_NEW(&loader->bump, wording_t, 1);
+        wording->head = read_u64(&loader->reader);
+        wording->whole = read_u64(&loader->reader);
+        wits_map_put(&loader->bump, &loader->wordings, identity, wording);
+    }
 }
 
 // ---- Agents
@@ -170,7 +177,7 @@ static bool read_fields(loader_t *loader, const layout_t *saved, const field_t *
 }
 
 // `think` is null for an agent that is being dropped.
-static void read_table(loader_t *loader, think_t *think, const tree_t *tree, const layout_t *saved) {
+static void read_table(loader_t *loader, think_t *think, const layout_t *saved) {
     const wits_program *program = loader->state->program;
     uint32_t number = 0, count = read_count(&loader->reader);
     while (number < program->tables.count && strcmp(program->tables.items[number]->name, saved->name) != 0) number++;
@@ -180,8 +187,11 @@ static void read_table(loader_t *loader, think_t *think, const tree_t *tree, con
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
         bool fits = read_fields(loader, saved, table->fields, table->field_count, words) && known;
         for (const field_t *field = table->fields; fits && field < table->fields + table->field_count; field++) {
-            if (field->role != FIELD_VALUE)
-                fits = wits_has_node(loader, tree, load_wide(words + field->offset), field->role == FIELD_RUNNING_NODE);
+            if (field->role == FIELD_VALUE) continue;
+            const node_t *node =
+                wits_node_now(loader, load_wide(words + field->offset), field->role == FIELD_RUNNING_NODE);
+            fits = node != NULL;
+            if (node) store_wide(words + field->offset, node->info->identity);
         }
         void *kept = fits ? add_row(think, number) : NULL;
         if (kept) memcpy(kept, words, table->row_words * sizeof *words);
@@ -228,14 +238,21 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     else
         wits_enter_seat(think, index);
     wits_resume_agent(loader, think, character ? character->tree : NULL);
-    for (uint32_t i = 0; i < loader->table_count; i++)
-        read_table(loader, character ? think : NULL, character ? character->tree : NULL, &loader->tables[i]);
+    for (uint32_t i = 0; i < loader->table_count; i++) read_table(loader, character ? think : NULL, &loader->tables[i]);
     if (!character) {
         block->generations[lane]++;
         if (block->requests.count) block->retired |= lane_bit(lane);
     }
     must(loader, !think->out_of_memory);
     wits_bump_free(&loader->passing);
+}
+
+// An argument goes by its name, or else, as it may have been renamed, by its place.
+static const char *saved_name_of(const layout_t *saved, const signature_t *signature, uint32_t index) {
+    for (uint32_t i = 0; i < saved->count; i++) {
+        if (!strcmp(saved->fields[i].name, signature->parameters[index].name)) return saved->fields[i].name;
+    }
+    return saved->count == signature->count ? saved->fields[index].name : "";
 }
 
 // Returns its lane.
@@ -253,18 +270,22 @@ static uint32_t read_request(loader_t *loader, uint32_t first_index) {
     field_t fields[MAX_ARGUMENTS] = {0};
     for (uint32_t i = 0, offset = 0; i < count; offset += fields[i++].type->words) {
         const parameter_t *parameter = &action->signature.parameters[i];
-        fields[i] = (field_t){parameter->name, parameter->type, offset, FIELD_VALUE};
+        fields[i] = (field_t){saved_name_of(&loader->actions[saved], &action->signature, i), parameter->type, offset,
+                              FIELD_VALUE};
         if (parameter->preset) copy_words(words + offset, parameter->preset, parameter->type->words);
     }
-    bool fits = !carries_arguments(request) || (read_fields(loader, &loader->actions[saved], fields, count, words) &&
-                                                action && !action->declared.removed);
+    bool fits = !carries_arguments(request) || read_fields(loader, &loader->actions[saved], fields, count, words);
     loader->agent = first_index + request.lane;
-    if (action && fits)
+    if (request.serial && wits_is_unheard(loader, request.serial)) return request.lane;
+    if (action && fits) {
         post_request(wits_enter_seat(loader->work.thinkers[0], loader->agent), request.kind, action, request.serial,
                      words);
-    else
-        wits_remark(loader, "an unread request for '%s' was dropped, as the action is gone or has changed",
-                    loader->actions[saved].name);
+        return request.lane;
+    }
+    wits_remark(loader, DROPPED_REQUEST "'%s' was dropped, as the action is gone or its arguments have changed",
+                loader->actions[saved].name);
+    if (request.kind == WITS_REQUEST_START)
+        BUMP_PUSH(&loader->bump, loader->unheard, (uint64_t)request.serial << 32 | loader->agent);
     return request.lane;
 }
 
@@ -272,6 +293,7 @@ static void read_block(loader_t *loader, uint32_t number) {
     reader_t *reader = &loader->reader;
     must(loader, wits_reserve_blocks(loader->state, number + 1));
     block_t *block = wits_open_block(loader->state);
+    loader->unheard.count = 0;
     uint64_t retired = wits_read_number(reader), requesting = 0, seated = 0;
     for (uint32_t count = read_count(reader); count-- && !reader->failed;)
         requesting |= lane_bit(read_request(loader, number * LANES));

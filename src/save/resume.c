@@ -6,23 +6,19 @@
 #include "save/loader.h"
 #include "world/outbox.h"
 
-static const node_t *find_node(loader_t *loader, const tree_t *tree, uint64_t identity) {
-    if (!tree) return NULL;
-    map_t *nodes = wits_map_get(&loader->node_maps, scramble((uintptr_t)tree));
-    if (!nodes) {
-        nodes = BUMP_NEW(&loader->bump, map_t, 1);
-        for (const node_t *node = tree->nodes; node < tree->nodes + tree->nodes->size; node++)
-            wits_map_put(&loader->bump, nodes, node->info->identity, (void *)node);
-        wits_map_put(&loader->bump, &loader->node_maps, scramble((uintptr_t)tree), nodes);
+const node_t *wits_node_now(const loader_t *loader, uint64_t identity, bool running) {
+    for (uint32_t i = 0; running && i < loader->records.count; i++) {
+        const record_t *record = &loader->records.items[i];
+        if (record->kept && record->saved->identity == identity) return record->node;
     }
-    return wits_map_get(nodes, identity);
+    return running ? NULL : wits_map_get(&loader->matching->nodes, identity);
 }
 
-bool wits_has_node(loader_t *loader, const tree_t *tree, uint64_t identity, bool running) {
-    for (uint32_t i = 0; running && i < loader->records.count; i++) {
-        if (loader->records.items[i].kept && loader->records.items[i].saved->identity == identity) return true;
+bool wits_is_unheard(const loader_t *loader, uint32_t serial) {
+    for (uint32_t i = 0; i < loader->unheard.count; i++) {
+        if (loader->unheard.items[i] == ((uint64_t)serial << 32 | loader->agent)) return true;
     }
-    return !running && find_node(loader, tree, identity);
+    return false;
 }
 
 // ---- Reading
@@ -53,9 +49,9 @@ static bool is_same_kind(const saved_node_t *saved, const node_t *node) {
     return same;
 }
 
-static record_t read_record(loader_t *loader, const tree_t *tree, const saved_node_t *saved) {
+static record_t read_record(loader_t *loader, const saved_node_t *saved) {
     reader_t *reader = &loader->reader;
-    record_t record = {saved, .node = find_node(loader, tree, saved->identity)};
+    record_t record = {saved, .node = wits_node_now(loader, saved->identity, false)};
     if (record.node && !is_same_kind(saved, record.node)) record.node = NULL;
     const field_t *now = record.node ? record.node->info->fields : NULL;
     uint32_t count = 0;
@@ -96,8 +92,9 @@ static const node_t *choose_child(const loader_t *loader, const node_t *node, co
     const node_t *end = node + node->size, *same = NULL, *next = record && !record->before_child ? node + 1 : NULL;
     for (const node_t *child = node + 1; child < end; child += child->size) {
         if (record_for(loader, child, true) || child->size + 1 == node->size) return child;
-        if (record && child->info->place->identity == record->child) same = child;
-        if (record && child->info->place->identity == record->before_child && child + child->size < end)
+        if (record && saved_identity(loader->matching, child->info->place) == record->child) same = child;
+        if (record && saved_identity(loader->matching, child->info->place) == record->before_child &&
+            child + child->size < end)
             next = child + child->size;
     }
     return same ? same : next;
@@ -149,14 +146,14 @@ static bool is_unread(const block_t *block, uint32_t lane, uint32_t serial) {
     return false;
 }
 
-static void drop(loader_t *loader, think_t *think, const tree_t *tree, const record_t *record) {
+static void drop(loader_t *loader, think_t *think, const record_t *record) {
     const saved_node_t *saved = record->saved;
     const action_t *action = saved->action != NONE && record->slot ? wits_action_now(loader, saved->action) : NULL;
-    if (action)
+    if (action && !wits_is_unheard(loader, record->slot >> OUTCOME_BITS))
         post_cancel(think, record->slot & OUTCOME_MASK ? WITS_REQUEST_DROPPED : WITS_REQUEST_CANCEL, action,
                     record->slot >> OUTCOME_BITS);
     if (saved->identity != saved->statement) return;
-    if (find_node(loader, tree, saved->identity))
+    if (wits_node_now(loader, saved->identity, false))
         wits_remark(loader, "%s was running, and is restarted, as it or a node above it has changed", saved->path);
     else
         wits_remark(loader, "%s was running, and is gone", saved->path);
@@ -164,8 +161,9 @@ static void drop(loader_t *loader, think_t *think, const tree_t *tree, const rec
 
 void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree) {
     loader->records.count = 0;
+    loader->matching = wits_match_tree(loader, tree);
     for (const saved_node_t *saved; !loader->reader.failed && (saved = read_saved_node(loader)) != NULL;) {
-        record_t record = read_record(loader, tree, saved);
+        record_t record = read_record(loader, saved);
         BUMP_PUSH(&loader->bump, loader->records, record);
     }
     if (loader->reader.failed) return;
@@ -174,7 +172,7 @@ void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree) {
         const record_t *record = &loader->records.items[i];
         if (loader->load->kept) put_little(loader->load->kept, record->kept, 1);
         if (!record->kept)
-            drop(loader, think, tree, record);
+            drop(loader, think, record);
         else if (loader->load->announces && record->node->info->action &&
                  !is_unread(think->block, think->lane, record->slot >> OUTCOME_BITS))
             wits_post_resume(think, record->node);

@@ -15,12 +15,15 @@ static inline bool is_saved_as_rows(const wits_program *program, uint32_t table)
 // The whole file. If memory runs out, the buffer has failed.
 void wits_write_save(const state_t *state, buffer_t *buffer);
 
+// How such a line of the report begins.
+#define DROPPED_REQUEST "an unread request for "
+
 typedef struct load_t {
     const wits_world *world; // for its natives
     wits_load_desc desc;
-    bool announces;   // the game is told of the actions that go on
-    buffer_t *report; // these two may be null
-    buffer_t *kept;   // a byte for each node that was running, in the order of the walk: whether it still is
+    bool announces; // the game is told of the actions that go on
+    buffer_t *report;
+    buffer_t *kept; // a byte for each node that was running, in the order of the walk: whether it still is; or null
 } load_t;
 
 // `state` is empty, but for its program and its allocator. Free it if this fails.

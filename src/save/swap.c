@@ -111,8 +111,20 @@ static wits_status carry_over(wits_world *world, const state_t *from, state_t *t
     return status;
 }
 
+// The second carrying has only one kind of news: requests of the clean-up that the new program cannot take.
+static void add_dropped_requests(buffer_t *report, buffer_t *second) {
+    report->failed |= !wits_buffer_text(report) || !wits_buffer_text(second);
+    for (char *line = (char *)second->bytes.items, *end; !report->failed && (end = strchr(line, '\n')) != NULL;
+         line = end + 1) {
+        *end = 0;
+        const char *so_far = wits_buffer_text(report);
+        if (so_far && !strncmp(line, DROPPED_REQUEST, sizeof DROPPED_REQUEST - 1) && !strstr(so_far, line))
+            wits_print(report, "%s\n", line);
+    }
+}
+
 wits_status wits_reload_world(wits_world *world, const wits_program *program) {
-    buffer_t report = {.allocator = &world->state.allocator}, kept = report;
+    buffer_t report = {.allocator = &world->state.allocator}, kept = report, second = report;
     state_t state = empty_state(world, program), copy = empty_state(world, world->state.program);
     wits_status status = carry_over(world, &world->state, &state, &report, &kept);
     if (!status && kept.failed) status = out_of_memory(world);
@@ -120,9 +132,11 @@ wits_status wits_reload_world(wits_world *world, const wits_program *program) {
         wits_state_free(&state);
         state = empty_state(world, program);
         bool halted = wits_copy_state(&copy, &world->state) && halt_dropped(world, &copy, kept.bytes.items);
-        status = halted ? carry_over(world, &copy, &state, NULL, NULL) : out_of_memory(world);
+        status = halted ? carry_over(world, &copy, &state, &second, NULL) : out_of_memory(world);
+        if (!status) add_dropped_requests(&report, &second);
     }
     wits_state_free(&copy);
     free_buffer(&kept);
+    free_buffer(&second);
     return install(world, status, &state, &report);
 }

@@ -58,6 +58,16 @@ static void put_declarations(buffer_t *out, const wits_program *program) {
         put_text(out, table->name);
         put_fields(out, table->fields, is_saved_as_rows(program, i) ? table->field_count : 0);
     }
+    uint32_t unlabelled = 0;
+    for (uint32_t i = 0; i < program->places.count; i++) unlabelled += program->places.items[i]->rank != 0;
+    put_number(out, unlabelled);
+    for (uint32_t i = 0; i < program->places.count; i++) {
+        const place_t *place = program->places.items[i];
+        if (!place->rank) continue;
+        put_little(out, place->identity, 8);
+        put_little(out, place->wording.head, 8);
+        put_little(out, place->wording.whole, 8);
+    }
 }
 
 // ---- Running nodes

@@ -94,6 +94,7 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
     if (action->instant) return draft;
     draft->lasting = term->span;
     wits_depend_on(draft, hash_text(action->native, action->declared.name));
+    for (uint32_t i = 0; i < signature->count; i++) wits_depend_on(draft, signature->parameters[i].type->kind);
     wits_depend_on(draft, hash_text(call->arguments->meaning, target ? target->declared.name : ""));
     if (action->native)
         wits_add_field(builder, draft, FIELD_VALUE, "state", &wits_bits_type);

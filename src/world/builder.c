@@ -11,14 +11,22 @@ builder_t wits_builder(compiler_t *compiler, bool only_checking) {
 // A label is named under the nearest label or call, so wrapping it in a plain composite does not change its path.
 void wits_enter_place(builder_t *builder, const term_t *label, const char *name, span_t span) {
     const place_t *under = label ? builder->at.scope : builder->at.place;
-    uint64_t key = hash_text(hash_word(under ? under->identity : 0, !label), label ? label->text : name);
+    uint64_t key = place_key(under ? under->identity : 0, label != NULL, label ? label->text : name);
     const place_t *earlier = wits_map_get(&builder->paths, key);
     if (label && earlier)
         wits_report(builder->checker->reporter, label->span, E_DUPLICATE, "the label '%s' is already used at %s",
                     label->text, wits_place_text(builder->checker->reporter, earlier->span));
     uint32_t rank = label ? 0 : earlier ? earlier->rank + 1 : 1;
-    place_t *place = KEEP(builder, (place_t){builder->at.place, under, label ? label->text : name, name, "", rank, 0,
-                                             hash_word(key, rank), span});
+    place_t *place = KEEP(builder, (place_t){builder->at.place,
+                                             under,
+                                             label ? label->text : name,
+                                             name,
+                                             "",
+                                             rank,
+                                             0,
+                                             hash_word(key, rank),
+                                             span,
+                                             {0, 0}});
     wits_program *program = builder->compiler->program;
     if (!builder->only_checking) place->number = BUMP_PUSH(builder->keep, program->places, place);
     wits_map_put(builder->checker->scratch, &builder->paths, key, place);
@@ -192,6 +200,7 @@ draft_t *wits_build_statement(builder_t *builder, const statement_t *statement) 
     position_t outer = builder->at;
     phrase_t phrase = wits_phrase(builder->checker->reporter, statement);
     wits_enter_place(builder, statement->label, statement->terms->text, statement->span);
+    ((place_t *)builder->at.place)->wording = statement->wording;
     draft_t *draft;
     if (builder->at.depth > MAX_DEPTH || builder->compiler->node_count > MAX_NODES) {
         if (builder->at.depth > MAX_DEPTH)

@@ -29,21 +29,6 @@ void wits_publish(compiler_t *compiler, declared_t *declared, span_t span) {
     wits_map_put(&program->bump, &program->names, key, declared);
 }
 
-// An action needs a place in the list even so, for the cancels of those that were running.
-void wits_keep_removed_ids(compiler_t *compiler) {
-    wits_program *program = compiler->program;
-    for (uint32_t i = 0; i < program->declared.count; i++) {
-        if (program->declared.items[i]) continue;
-        const declared_t *gone = compiler->previous->declared.items[i];
-        action_t *stand_in = BUMP_NEW(&program->bump, action_t, 1);
-        stand_in->declared =
-            (declared_t){gone->kind, 0, wits_bump_format(&program->bump, "%s", gone->name), .removed = true};
-        wits_publish(compiler, &stand_in->declared, (span_t){0});
-        if (gone->kind == WITS_KIND_ACTION && program->actions.count <= MAX_ACTIONS)
-            stand_in->index = BUMP_PUSH(&program->bump, program->actions, stand_in);
-    }
-}
-
 uint32_t wits_add_phrasing(compiler_t *compiler, const phrasing_t *phrasing, uint64_t key) {
     wits_program *program = compiler->program;
     uint32_t *number = wits_map_get(&program->phrasing_numbers, key);

@@ -37,7 +37,13 @@ typedef struct place_t {
     uint32_t number;   // in the program
     uint64_t identity; // a hash of the path
     span_t span;
+    wording_t wording;
 } place_t;
+
+// What like siblings share. A statement's identity is a hash of this and its rank.
+static inline uint64_t place_key(uint64_t under, bool is_label, const char *name) {
+    return hash_text(hash_word(under, !is_label), name);
+}
 
 typedef struct condition_t {
     uint32_t guard; // or NONE, if only `code` can answer it

@@ -108,8 +108,8 @@ static wits_outcome tick_shadow(think_t *think, const node_t *node) {
     if (!take_restart(think, node))
         return mark_outcome(think, node, node->info->runner->tick(think, node), MARK_CONTINUED);
     explain(think, node, &wits_restarted_phrasing, NULL);
-    // Its `while` has just been tested, and its `when` held when the node that it replaces began.
-    return start_shadow(think, node);
+    bool has_when = node->entry != node->hold; // its `while` has just been tested
+    return has_when && !may_enter(think, node) ? WITS_FAILURE : start_shadow(think, node);
 }
 
 static void halt_shadow(think_t *think, const node_t *node) {

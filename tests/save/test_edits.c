@@ -22,9 +22,18 @@ static const edit_t edits[] = {
     {"a(); go(n)", "a(); go(n) timeout 2s cooldown 5s", " |  | cancel go | start a", ""},
     {"a(); go(n) timeout 1s", "a(); go(n)", " |  |  | ", ""},
     {"job: b()", "repeat 2 { selector { c(); job: b() }; on halt { say(1) } }", " |  |  | ", ""},
+    // Like siblings are told apart by what they say, not only by their order.
+    {"priority { sequence when n > 0 { say(1); b(); on exit { say(2) } }; c() }",
+     "priority { sequence when x { say(3); c(); on exit { say(4) } }; sequence when n > 0 { say(1); b(); on exit { "
+     "say(2) } }; c() }",
+     " |  |  | ", ""},
+    {"priority { say(1) cooldown 3s; b() }", "priority { say(9) when x cooldown 1s; say(1) cooldown 3s; b() }",
+     " |  | cancel b; do say(1) | start b", ""},
     // What has changed is restarted, after its clean-up, and nothing else is.
     {"a(); go(1); c()", "a(); go(2); c()", "cancel go | start go(2) |  | ", "m.go was running, and is restarted"},
     {"a(); b(); c()", "a(); go(7); c()", "cancel b | start go(7) |  | ", "m.b was running, and is gone (1 agent)"},
+    {"priority { job: go(1); c() when x; b() }", "priority { c() when x; b() }", "cancel go | start b |  | ",
+     "m.job was running, and is gone"},
     {"wait 9s; say(1)", "wait 1s; say(1)", " |  | do say(1) | ", "m.wait was running, and is restarted"},
     {"parallel { b(); go(n) }", "parallel { b(); go(n + 1) }", "cancel go | start go(5) |  | ", "m.parallel.go"},
     {"priority { old: sequence { b(); on halt { say(1) } }; c() }", "priority { c() }",
@@ -132,6 +141,39 @@ TEST(values_ids_and_natives_are_carried_over_by_name) {
     wits_program_destroy(after);
 }
 
+// What the game reads after a reload that comes with the first step's requests still unread, and after a despawn.
+static const char *requests_after(const char *before, const char *after, const char *reported) {
+    wits_program *old = compile_text(text_of("%s\ncharacter c { runs m }", before));
+    wits_program *program = compile_after(old, text_of("%s\ncharacter c { runs m }", after));
+    wits_world *world = make_world(old, 0, NULL);
+    wits_agent agent = spawn_one(world, old, "c");
+    assert_ok(wits_step(world, 1));
+    assert_ok(wits_reload(world, program));
+    wits_program_destroy(old);
+    assert_contains(wits_load_report(world), reported);
+    const char *first = step_text(world, program, 1, NULL);
+    assert_ok(wits_despawn(world, agent));
+    const char *all = text_of("%s | %s", first, requests_text(world, program, NULL));
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+    return all;
+}
+
+TEST(requests_outlive_changes_to_their_actions) {
+    const char *locking =
+        "enum e { p, q }; action unlock(n: e) instant; behavior m { s: sequence { wait; on exit { unlock(q) } } }";
+    assert_string_equal(requests_after(locking, "behavior m { wait }", ""), "do unlock(q) | ");
+    assert_string_equal(
+        requests_after(locking, "enum e { q }; action unlock(slot: e) instant; behavior m { wait }", ""),
+        "do unlock(q) | ");
+    assert_string_equal(
+        requests_after(locking, "action unlock(n: int) instant; behavior m { wait }", "'unlock' was dropped"), " | ");
+    // A start that cannot be delivered has no cancel either.
+    assert_string_equal(requests_after("action q(n: int); behavior m { q(1) }",
+                                       "action q(n: bool); behavior m { q(true) }", "'q' was dropped"),
+                        "start q(true) | cancel q");
+}
+
 // ---- Random edits
 
 typedef struct open_t {
@@ -202,5 +244,5 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
     assert_true(cancelled > 100 && kept > 2 * cancelled);
 }
 
-RUN_TESTS(CASE(an_edit_restarts_only_what_it_changed), CASE(values_ids_and_natives_are_carried_over_by_name),
-          CASE(through_any_edits_every_action_ends_exactly_once))
+RUN_TESTS(CASE(requests_outlive_changes_to_their_actions), CASE(an_edit_restarts_only_what_it_changed),
+          CASE(values_ids_and_natives_are_carried_over_by_name), CASE(through_any_edits_every_action_ends_exactly_once))

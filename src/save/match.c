@@ -1,0 +1,78 @@
+// Matching a tree's statements to those of a save.
+//
+// A statement with no label is named by its rank among like siblings, and an edit can shift that: put one `sequence`
+// above another, and the new one has the old one's path. So like siblings are paired by what they say before their
+// order.
+#include "save/loader.h"
+
+// Pairs those that are still free: with the same text, then with the same first line, and then in order.
+enum { BY_WHOLE, BY_HEAD, BY_ORDER, PASSES };
+
+static bool agree(const place_t *place, const wording_t *saved, int pass) {
+    return pass == BY_ORDER ||
+           (pass == BY_WHOLE ? place->wording.whole == saved->whole : place->wording.head == saved->head);
+}
+
+// `group` is like siblings, and `key` is their place_key in the save.
+static void pair_up(loader_t *loader, matching_t *matching, const place_t *const *group, uint32_t count, uint64_t key) {
+    ARRAY(const wording_t *) saved = {0};
+    for (const wording_t *next; (next = wits_map_get(&loader->wordings, hash_word(key, saved.count + 1))) != NULL;)
+        BUMP_PUSH(&loader->bump, saved, next);
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (uint32_t i = 0, first_free = 0; i < count; i++) {
+            uint64_t *identity = &matching->identities[group[i]->number - matching->first];
+            while (first_free < saved.count && !saved.items[first_free]) first_free++;
+            for (uint32_t rank = first_free; !*identity && rank < saved.count; rank++) {
+                if (!saved.items[rank] || !agree(group[i], saved.items[rank], pass)) continue;
+                *identity = hash_word(key, rank + 1);
+                saved.items[rank] = NULL;
+            }
+        }
+    }
+}
+
+typedef struct group_t {
+    ARRAY(const place_t *) places;
+} group_t;
+
+static void match_places(loader_t *loader, matching_t *matching) {
+    const wits_program *program = loader->state->program;
+    const place_t *const *places = program->places.items + matching->first;
+    uint32_t count = 1;
+    while (matching->first + count < program->places.count && places[count]->parent) count++;
+    matching->identities = BUMP_NEW(&loader->bump, uint64_t, count);
+    map_t groups = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!places[i]->rank) continue;
+        uint64_t key = place_key(places[i]->under->identity, false, places[i]->name);
+        if (places[i]->rank == 1) wits_map_put(&loader->bump, &groups, key, BUMP_NEW(&loader->bump, group_t, 1));
+        group_t *group = wits_map_get(&groups, key);
+        BUMP_PUSH(&loader->bump, group->places, places[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const place_t *place = places[i];
+        uint64_t key = place_key(place->under ? saved_identity(matching, place->under) : 0, !place->rank, place->name);
+        const group_t *group =
+            place->rank == 1 ? wits_map_get(&groups, place_key(place->under->identity, false, place->name)) : NULL;
+        if (group) pair_up(loader, matching, group->places.items, group->places.count, key);
+        // One that is new gets an identity that no save has, and so does all that is named under it.
+        if (!matching->identities[i])
+            matching->identities[i] = place->rank ? scramble(~place->identity) : hash_word(key, 0);
+    }
+}
+
+const matching_t *wits_match_tree(loader_t *loader, const tree_t *tree) {
+    matching_t *matching = wits_map_get(&loader->matchings, scramble((uintptr_t)tree));
+    if (matching) return matching;
+    matching = BUMP_NEW(&loader->bump, matching_t, 1);
+    wits_map_put(&loader->bump, &loader->matchings, scramble((uintptr_t)tree), matching);
+    if (!tree) return matching;
+    matching->first = tree->nodes->info->place->number;
+    match_places(loader, matching);
+    for (const node_t *node = tree->nodes; node < tree->nodes + tree->nodes->size; node++) {
+        uint64_t identity = saved_identity(matching, node->info->place);
+        if (node->info->identity != node->info->place->identity) identity = hash_text(identity, node->runner->name);
+        wits_map_put(&loader->bump, &matching->nodes, identity, (void *)node);
+    }
+    return matching;
+}
