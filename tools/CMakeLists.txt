@@ -10,12 +10,7 @@ wits_source(wits-cli)
 set_target_properties(wits-cli PROPERTIES OUTPUT_NAME wits)
 target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-<<<<<<< HEAD
 target_link_libraries(wits-cli PRIVATE wits-arena wits-debug wits-page PkgConfig::assimp PkgConfig::jansson Threads::Threads)
-foreach(name README.md mind.wits match.wits arena.wits level.obj)
-=======
-target_link_libraries(wits-cli PRIVATE wits-arena PkgConfig::assimp PkgConfig::jansson Threads::Threads)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
->>>>>>> next
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})
 endforeach()

@@ -43,6 +43,13 @@ test('an edit takes effect, and one with an error is reported', () =>
     await sees(page, '.notice', /^Reloaded/);
     await sees(page, '.node[data-status=running]', 'loaf');
     await sees(page, '.line[data-status=running]', 'loaf: wait 1min when health > 0');
+
+    await press(page, '4');
+    await page.getByLabel('nerve.reaction').click();
+    assert.equal(await page.getByLabel('nerve.reaction').inputValue(), '0.5s');
+    await page.keyboard.type('2s');
+    await press(page, 'Enter');
+    await sees(page, '.parameters tr', /nerve\.reaction.*set by the game for this agent/);
   }));
 
 test('pause, step, change a fact and break', () =>
@@ -61,7 +68,7 @@ test('pause, step, change a fact and break', () =>
     await press(page, 'ArrowDown', '2');
     await page.getByLabel('health').fill('plenty');
     await press(page, 'Enter');
-    await sees(page, '.notice', 'plenty');
+    await sees(page, '.notice', 'Cannot set health');
     await page.getByLabel('health').fill('7');
     await press(page, 'Enter', 'ArrowUp', 'Escape', 'p');
     await sees(page, '.notice', 'Stopped: red2 reached fighter.hide.');

@@ -33,7 +33,7 @@ for (const file of process.argv.slice(2)) {
       const work = (((await busy()) - before) * 1000) / gaps.length;
       const [median, slow] = [0.5, 0.95].map((share) => gaps[Math.floor(share * gaps.length)].toFixed(1));
       console.log(
-        `  ${scrubs ? 'scrub' : 'play'}: ${work.toFixed(1)} ms of work a frame; frames ${median} ms apart, 95% within ${slow}`,
+        `  ${scrubs ? 'scrub' : 'play'}: ${work.toFixed(1)} ms of work; frames: median ${median}, 95% ${slow}`,
       );
     }
   });

@@ -77,8 +77,11 @@ export async function withPage(browser, url, use) {
     await page.locator('main').waitFor();
     await drawn(page);
     await use(page, errors);
+    assert.deepEqual(errors, []);
+  } catch (error) {
+    if (errors.length) console.error(`The page logged:\n${errors.join('\n')}`);
+    throw error;
   } finally {
     await page.close();
-    assert.deepEqual(errors, []);
   }
 }

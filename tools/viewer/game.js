@@ -1,8 +1,13 @@
 // The link to a running game: it asks for new frames, and posts commands.
+import { decode } from './recording/reader.js';
 import { Recording } from './recording/recording.js';
 
 /**
- * @typedef {{ paused: boolean, breakpoints: string[], stopped_by: { agent: string, node: string } | null, message: string }} GameState
+ * @typedef {object} GameState
+ * @property {boolean} paused
+ * @property {string[]} breakpoints
+ * @property {{ agent: string, node: string } | null} stopped_by
+ * @property {string} message
  */
 
 const POLL_MS = 100;
@@ -58,7 +63,7 @@ export class Game {
       const response = await fetch(url, { cache: 'no-store', ...request });
       const bytes = new Uint8Array(await response.arrayBuffer());
       if (response.ok) return { headers: response.headers, bytes };
-      if (request) this.state = { ...this.state, message: `The game refused that command (${response.status}).` };
+      if (request) this.state = { ...this.state, message: `The game refused that: ${decode(bytes)}.` };
       else this.ended = `The game refused this page (${response.status}). Open the address that it printed last.`;
     } catch {
       this.ended = 'The game has gone. What it sent is still here to look through.';

@@ -11,7 +11,8 @@ const TOKENS = new RegExp(
     /(?<comment>\/\/.*)/,
     /(?<literal>"(?:[^"\\]|\\.)*"|\b\d[\w.]*|\b(?:true|false|none)\b)/,
     /(?<label>(?<=^\s*)[\p{L}\d_]+(?=:))/u,
-    /(?<word>(?<=^\s*(?:[\p{L}\d_]+:\s*)?)[a-z_]+(?= [^=]|$)|\b(?:when|while|cooldown|timeout|and|or|not|if|then|else)\b)/u,
+    /(?<word>(?<=^\s*(?:[\p{L}\d_]+:\s*)?)[a-z_]+(?= [^=]|$))/u,
+    /(?<clause>\b(?:when|while|cooldown|timeout|and|or|not|if|then|else)\b)/,
   ]
     .map(({ source }) => source)
     .join('|'),

@@ -98,6 +98,7 @@ export function gameControls(view, game) {
   const follow = () => view.set({ following: true, playing: false });
   /** @param {string} what */
   const command = (what) => {
+    if (game.ended) return;
     game.send({ do: what });
     follow();
   };

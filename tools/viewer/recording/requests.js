@@ -7,7 +7,11 @@ import { readValue } from './values.js';
 /** @import { Type, Value } from './values.js' */
 /** @typedef {{ outcome: 'succeeded' | 'failed' | 'cancelled' | 'dropped' | 'instant', step: Step }} Ending */
 /**
- * @typedef {{ action: string, values: { name: string, type: Type, value: Value }[], step: Step, ending: Ending | undefined }} Request
+ * @typedef {object} Request
+ * @property {string} action
+ * @property {{ name: string, type: Type, value: Value }[]} values
+ * @property {Step} step
+ * @property {Ending | undefined} ending
  */
 
 const SUCCESS = 1;

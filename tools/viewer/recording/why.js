@@ -31,12 +31,10 @@ export class Why {
   }
 
   heading() {
-    const {
-      agent,
-      step,
-      story: { last },
-    } = this;
-    const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${printValue(step.time, { kind: TYPE.duration }, 0)}`;
+    const { agent, step } = this;
+    const { last } = this.story;
+    const time = printValue(step.time, { kind: TYPE.duration }, 0);
+    const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${time}`;
     if (!this.root) return `${start}: it runs no behavior`;
     return last && last.step !== step.number ? `${start}, asleep since its decision at step ${last.step}` : start;
   }
