@@ -108,7 +108,7 @@ export function source(view) {
       if (fileChanged(file)) show(file);
       if (marksChanged(file, focus, why)) mark(file, focus);
       const line = focusChanged(file, focus) && focus?.file === file && focus && lines[focus.line - 1];
-      if (line && Math.abs(line.offsetTop - code.scrollTop - code.clientHeight / 2) > code.clientHeight * 0.4) {
+      if (line && Math.abs(line.offsetTop - code.scrollTop - code.clientHeight / 2) > code.clientHeight * 0.3) {
         code.scrollTop = line.offsetTop - code.clientHeight / 2;
       }
     },

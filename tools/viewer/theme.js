@@ -2,7 +2,7 @@
 
 /** @type {Record<string, number>} */
 const NAMED_HUES = { red: 4, orange: 28, yellow: 48, green: 140, cyan: 186, blue: 214, purple: 272, pink: 325 };
-const HUES = [205, 32, 150, 350, 265, 52, 180, 310, 95, 232, 14, 125];
+const HUES = [275, 45, 5, 320, 180, 145, 215, 95, 245, 25, 195, 120];
 
 /** Gives each name a hue of its own, in the order of asking. */
 function hues() {

@@ -104,6 +104,8 @@ export function timeline(view) {
   /** @type {ReturnType<typeof agentRow>[]} */
   const rows = [];
   const firstRow = () => Math.floor(scrolled / ROW);
+  /** @param {number} top */
+  const agentAt = (top) => view.listed.at(firstRow() + Math.floor(top / ROW));
 
   for (const canvas of [ruler, lanes]) {
     onDrag(canvas, ({ offsetX }) => view.seek(view.indexAt(offsetX / laneSize.width)));
@@ -117,8 +119,12 @@ export function timeline(view) {
       { passive: false },
     );
   }
-  lanes.onpointerdown = ({ offsetY }) =>
-    view.set({ agent: view.listed[firstRow() + Math.floor(offsetY / ROW)] ?? view.agent });
+  lanes.onpointermove = ({ offsetX, offsetY }) => {
+    const step = view.recording.steps[view.indexAt(offsetX / laneSize.width)];
+    const running = agentAt(offsetY)?.shapeAt(step)?.running.at(-1);
+    lanes.title = running ? `${running.path}, at step ${step.number}` : '';
+  };
+  lanes.onpointerdown = ({ offsetY }) => view.set({ agent: agentAt(offsetY) ?? view.agent });
 
   /** @param {number} by */
   const selectNext = (by) => {

@@ -56,6 +56,9 @@ export class View {
     this.agent = recording.agents.at(0);
     this.#draw = draw;
     this.#time = this.step.time;
+    // Colours are dealt now, to the uppermost branches first, so that they do not depend on what is looked at first.
+    const branches = this.step.program.statements.filter(({ parent }) => parent && parent.children.length > 1);
+    for (const { name } of branches.sort((a, b) => a.depth - b.depth)) this.theme.branch(name);
   }
 
   get step() {
