@@ -11,7 +11,8 @@ const TOKENS = new RegExp(
     /(?<comment>\/\/.*)/,
     /(?<literal>"(?:[^"\\]|\\.)*"|\b\d[\w.]*|\b(?:true|false|none)\b)/,
     /(?<label>(?<=^\s*)[\p{L}\d_]+(?=:))/u,
-    /(?<word>(?<=^\s*(?:[\p{L}\d_]+:\s*)?)[a-z_]+(?= [^=]|$)|\b(?:when|while|cooldown|timeout|and|or|not|if|then|else)\b)/u,
+    /(?<word>(?<=^\s*(?:[\p{L}\d_]+:\s*)?)[a-z_]+(?= [^=]|$))/u,
+    /(?<clause>\b(?:when|while|cooldown|timeout|and|or|not|if|then|else)\b)/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -107,7 +108,7 @@ export function source(view) {
       if (fileChanged(file)) show(file);
       if (marksChanged(file, focus, why)) mark(file, focus);
       const line = focusChanged(file, focus) && focus?.file === file && focus && lines[focus.line - 1];
-      if (line && Math.abs(line.offsetTop - code.scrollTop - code.clientHeight / 2) > code.clientHeight * 0.4) {
+      if (line && Math.abs(line.offsetTop - code.scrollTop - code.clientHeight / 2) > code.clientHeight * 0.3) {
         code.scrollTop = line.offsetTop - code.clientHeight / 2;
       }
     },
