@@ -24,13 +24,18 @@ static bool begins_with(const reader_t *reader, format_t format, size_t count) {
     return reader->size >= count && !memcmp(reader->bytes, formats[format].magic, count);
 }
 
+const char *wits_kind_of_file(const void *bytes, size_t size) {
+    for (format_t format = 0; format < FORMAT_COUNT; format++) {
+        if (begins_with(&(reader_t){bytes, size, 0, false}, format, MAGIC_SIZE)) return formats[format].noun;
+    }
+    return NULL;
+}
+
 wits_status wits_read_header(reader_t *reader, format_t format, wits_error *error) {
     const char *noun = formats[format].noun;
     if (!reader->size) return FAIL(error, WITS_ERROR_DATA, "this is not a Wits %s: it is empty", noun);
-    for (format_t other = 0; other < FORMAT_COUNT; other++) {
-        if (other != format && begins_with(reader, other, MAGIC_SIZE))
-            return FAIL(error, WITS_ERROR_DATA, "this is a Wits %s, not a %s", formats[other].noun, noun);
-    }
+    const char *kind = wits_kind_of_file(reader->bytes, reader->size);
+    if (kind && kind != noun) return FAIL(error, WITS_ERROR_DATA, "this is a Wits %s, not a %s", kind, noun);
     if (!begins_with(reader, format, MIN(reader->size, MAGIC_SIZE))) {
         if (begins_with(reader, format, MAGIC_SIZE - 1) && reader->bytes[MAGIC_SIZE - 1] == '\r')
             return FAIL(error, WITS_ERROR_DATA, "the %s is damaged: its line ends were changed, as if it were text",

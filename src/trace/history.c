@@ -92,7 +92,8 @@ static wits_status find_agent(search_t *search, const char *name, const sighting
 
 static void apply(history_t *history, const told_step_t *step, const event_t *event) {
     decision_t *last = &history->last;
-    *last = (decision_t){event->first.size ? event->first : last->shape, event->second, step->number, last->serial + 1};
+    *last = (decision_t){event->first.size ? event->first : last->shape, event->second, step->number, step->time,
+                         last->serial + 1};
     reader_t shape = last->shape;
     for (entry_t entry; wits_read_entry(&shape, &history->program, &entry);) {
         fate_t *fate = &history->fates[entry.statement];

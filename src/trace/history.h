@@ -8,6 +8,7 @@
 typedef struct decision_t {
     reader_t shape, values;
     uint64_t step;
+    wits_duration time;
     uint32_t serial; // counts the agent's decisions, from 1
 } decision_t;
 

@@ -22,7 +22,7 @@ static bool is_running(const answer_t *answer, uint32_t statement) {
 
 // ---- One statement
 
-static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *values) {
+static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *values, wits_duration now) {
     uint32_t used = 0;
     for (const char *text = phrasing->text;; text++) {
         size_t length = strcspn(text, SLOT);
@@ -30,13 +30,15 @@ static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *v
         text += length;
         if (!*text || used == phrasing->count) break;
         wits_value value = wits_read_value(values, phrasing->types[used++], answer->bump);
-        wits_print_value(answer->text, &value, answer->history.step->time);
+        wits_print_value(answer->text, &value, now);
     }
     for (uint32_t i = 0; i < phrasing->parameter_count; i++) answer->mentioned[phrasing->parameters[i] - 1] = true;
 }
 
 static void print_notes(answer_t *answer, uint32_t statement, const char *before) {
     decision_t decision = answer->history.fates[statement].decision;
+    // A time that is left goes on running down while the agent sleeps, but an old reason is shown as it was.
+    wits_duration now = is_current(answer, statement) ? answer->history.step->time : decision.time;
     for (entry_t entry; wits_read_entry(&decision.shape, &answer->history.program, &entry);) {
         if (!entry.phrasing) continue;
         reader_t values = decision.values;
@@ -44,20 +46,23 @@ static void print_notes(answer_t *answer, uint32_t statement, const char *before
             wits_read_value(&decision.values, entry.phrasing->types[i], NULL);
         if (entry.statement != statement || decision.values.failed) continue;
         wits_print(answer->text, "%s", before);
-        print_note(answer, entry.phrasing, &values);
+        print_note(answer, entry.phrasing, &values, now);
         before = "; ";
     }
 }
 
 static const char *const ends[] = {[MARK_SUCCEEDED] = "succeeded", [MARK_FAILED] = "failed", [MARK_HALTED] = "halted"};
 
-// The last sibling before it that the decision looked at, or NONE.
+// Of the siblings before it, the one that is running, or else the last that the decision tried. NONE if there is none,
+// or if its parent's children do not wait for one another.
 static uint32_t held_up_by(const answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
     uint32_t found = NONE;
-    for (uint32_t sibling = all[statement].parent + 1; all[statement].parent != NONE && sibling < statement;
-         sibling = all[sibling].end) {
-        if (is_current(answer, sibling)) found = sibling;
+    if (all[statement].parent == NONE || !*all[statement].waits || is_current(answer, statement)) return NONE;
+    for (uint32_t sibling = all[statement].parent + 1; sibling < statement; sibling = all[sibling].end) {
+        if (is_running(answer, sibling)) return sibling;
+        if (is_current(answer, sibling) && (found == NONE || answer->history.fates[sibling].mark != MARK_HALTED))
+            found = sibling;
     }
     return found;
 }
@@ -94,20 +99,23 @@ static void print_current(answer_t *answer, uint32_t statement) {
 static void print_fate(answer_t *answer, uint32_t statement) {
     const told_statement_t *own = &answer->history.program.statements[statement];
     const fate_t *fate = &answer->history.fates[statement];
-    uint32_t blocker = *own->waits ? held_up_by(answer, statement) : NONE;
-    bool in_this_run = own->parent != NONE && is_running(answer, own->parent) &&
-                       fate->decision.step >= answer->history.fates[own->parent].since;
+    uint32_t blocker = held_up_by(answer, statement);
     if (is_current(answer, statement)) {
         print_current(answer, statement);
     } else if (blocker != NONE) {
         wits_print(answer->text, "%s ", own->waits);
         wits_print_step(answer->text, &answer->history.program.statements[blocker]);
-    } else if (fate->decision.serial && in_this_run) {
+    } else if (fate->decision.serial) {
         wits_print(answer->text, "%s at step %llu", fate->mark >= MARK_SUCCEEDED ? ends[fate->mark] : "passed over",
                    (unsigned long long)fate->decision.step);
         print_notes(answer, statement, "; ");
     } else {
-        wits_print(answer->text, "%s", has_current_child(answer, statement) ? "ran" : "not tried");
+        bool began_unseen =
+            own->parent != NONE && is_running(answer, own->parent) && !answer->history.fates[own->parent].since;
+        wits_print(answer->text, "%s",
+                   has_current_child(answer, statement) ? "ran"
+                   : began_unseen                       ? "not tried since the recording began"
+                                                        : "not tried");
     }
 }
 
@@ -150,11 +158,14 @@ static bool is_named(answer_t *answer, uint32_t statement, const char *wanted) {
     return false;
 }
 
-static void print_ancestors(answer_t *answer, uint32_t statement) {
+// The nodes above it, and before each, and before it, the sibling whose end kept it from being tried.
+static void print_way_to(answer_t *answer, uint32_t statement) {
     const told_statement_t *own = &answer->history.program.statements[statement];
     if (own->parent == NONE) return;
-    print_ancestors(answer, own->parent);
+    print_way_to(answer, own->parent);
     print_line(answer, own->parent, own->depth - 1);
+    uint32_t blocker = held_up_by(answer, statement);
+    if (blocker != NONE && !is_running(answer, blocker)) print_subtree(answer, blocker);
 }
 
 static void print_node(answer_t *answer, uint32_t statement) {
@@ -163,7 +174,7 @@ static void print_node(answer_t *answer, uint32_t statement) {
     wits_print(answer->text, "\n");
     wits_print_path(answer->text, &answer->history.program, statement);
     wits_print(answer->text, ", at %s:%u\n", own->file, own->line);
-    print_ancestors(answer, statement);
+    print_way_to(answer, statement);
     print_subtree(answer, statement);
     if (fate->last_end && !is_running(answer, statement))
         wits_print(answer->text, "It last %s%s at step %llu.\n", fate->last_end == MARK_HALTED ? "was " : "",

@@ -53,6 +53,9 @@ TEST(a_wrong_file_is_refused_by_its_cause) {
     bytes[size / 2] ^= 1;
     expect_refusal(RUN_WITS("run", skirmish, "--load", scratch_bytes("bad.save", bytes, size), "--save", save),
                    "checksum");
+    expect_refusal(RUN_WITS("run", skirmish, "--load", save, "--record", save), "is a Wits save, and would be lost");
+    expect_refusal(RUN_WITS("view", recording, "--html", recording), "is a Wits recording, and would be lost");
+    expect_refusal(RUN_WITS("run", skirmish, "--save", scratch_file("mind.wits", "// mine")), "would be lost");
     bytes[size / 2] ^= 1;
     assert_memory_equal(contents_of(save, NULL), bytes, size);
     // The save says how many there are, whatever the scenario now does.

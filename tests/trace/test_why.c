@@ -138,6 +138,27 @@ TEST(failures_say_what_failed) {
     assert_contains(why("bob", 4, NULL), "crouch: failed; timed out\n");
 }
 
+TEST(what_happened_in_an_earlier_decision_is_told_as_it_was) {
+    wits_program *old = program;
+    program = compile_after(old, "fact x: int; action a(); action b(); action c()\n"
+                                 "behavior soldier { priority {\n"
+                                 "  top: sequence { condition x == 1; c() }\n"
+                                 "  middle: repeat { selector { a() cooldown 1s; b() }; wait 0s }\n"
+                                 "  wait } }\ncharacter runt { runs soldier }");
+    assert_ok(wits_reload(world, program));
+    wits_program_destroy(old);
+    step(0);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(wits_finish(world, ticket, i ? WITS_SUCCESS : WITS_FAILURE));
+        step(0.25);
+    }
+    set(WITS_KIND_FACT, "x", INT_VALUE(1));
+    step(5);
+    assert_contains(why("bob", 1, "c"), "      condition: x (0) == 1 is false\n      c: comes after condition\n");
+    assert_contains(why("bob", 4, NULL), "a: failed at step 3; cooling down, 0.75 s left\n");
+    assert_contains(why("bob", 4, NULL), "    wait: has a lower priority than top\n");
+}
+
 TEST(a_wrong_question_is_told_what_there_is) {
     spawn_one(world, program, "grunt");
     step(1);
@@ -175,7 +196,8 @@ TEST(a_recording_follows_a_rollback_and_a_reload) {
 }
 
 #define FRESH(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-RUN_TESTS(FRESH(each_alternative_has_its_reason_with_its_values),
+RUN_TESTS(FRESH(what_happened_in_an_earlier_decision_is_told_as_it_was),
+          FRESH(each_alternative_has_its_reason_with_its_values),
           FRESH(one_node_is_shown_under_its_ancestors_with_where_its_parameters_came_from),
           FRESH(failures_say_what_failed), FRESH(a_wrong_question_is_told_what_there_is),
           FRESH(a_recording_follows_a_rollback_and_a_reload))

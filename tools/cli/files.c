@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/format.h"
+#include "level.h"
+
 #define LARGEST_FILE ((size_t)1 << 30)
 
 char *read_file(const char *path, size_t *size) {
@@ -54,7 +57,26 @@ static char *target_of(const char *path) {
     return target ? target : format_text("%s", path);
 }
 
+bool may_replace(const char *path, const void *bytes, size_t size) {
+    struct stat found;
+    if (stat(path, &found) != 0 || !S_ISREG(found.st_mode)) return true;
+    uint8_t start[MAGIC_SIZE] = {0};
+    FILE *file = fopen(path, "rb");
+    size_t length = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file) fclose(file);
+    const char *there = wits_kind_of_file(start, length), *coming = wits_kind_of_file(bytes, size);
+    if (there && there != coming)
+        return !complain("%s is a Wits %s, and would be lost; name another file", path, there);
+    if (has_extension(path, ".wits") || is_mesh_file(path))
+        return !complain("%s is a source or a level, and would be lost; name another file", path);
+    return true;
+}
+
 bool write_file(const char *path, const void *bytes, size_t size) {
+    return may_replace(path, bytes, size) && rewrite_file(path, bytes, size);
+}
+
+bool rewrite_file(const char *path, const void *bytes, size_t size) {
     // A rename would replace a device or a pipe rather than write to it.
     struct stat found;
     bool exists = stat(path, &found) == 0, special = exists && !S_ISREG(found.st_mode);

@@ -9,6 +9,11 @@ char *read_file(const char *path, size_t *size);
 
 // Writes beside the target and renames, so a failure or a crash keeps the old file. The new one has the old one's
 // permissions, and a symbolic link to it stays a link.
+bool rewrite_file(const char *path, const void *bytes, size_t size);
+// Whether a file that begins with these bytes may take the place of what is there. A slip of the hand must not lose a
+// source, a level, or a save, recording or navmesh to a file of another kind.
+bool may_replace(const char *path, const void *bytes, size_t size);
+// Both of those.
 bool write_file(const char *path, const void *bytes, size_t size);
 // Whether write_file is likely to succeed. Ask before long work.
 bool check_writable(const char *path);

@@ -16,7 +16,7 @@ static bool is_read_only(const char *path) {
 
 static bool replace(const char *path, const formatted_t *formatted) {
     if (is_read_only(path)) return !complain("cannot format %s: it is read-only", path);
-    return write_file(path, formatted->bytes, formatted->size);
+    return rewrite_file(path, formatted->bytes, formatted->size);
 }
 
 // Whether the file is right afterwards.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/format.h"
 #include "files.h"
 
 bool open_recording(const char *path, opened_recording_t *opened) {
@@ -31,7 +32,7 @@ void close_recording(opened_recording_t *opened) {
     free(opened->bytes);
 }
 
-static int32_t write_bytes(void *context, const void *bytes, uint64_t count) {
+static int32_t append_to_file(void *context, const void *bytes, uint64_t count) {
     recording_file_t *out = context;
     if (fwrite(bytes, 1, count, out->file) != count || fflush(out->file) != 0) out->error = errno;
     return out->error;
@@ -43,9 +44,13 @@ uint64_t recording_clock(void *context) {
 }
 
 bool create_recording(const char *path, recording_file_t *out, wits_recorder_desc *desc) {
-    *out = (recording_file_t){path, fopen(path, "wb"), 0};
+    uint8_t header[HEADER_SIZE];
+    wits_make_header(header, FORMAT_RECORDING);
+    *out = (recording_file_t){path, NULL, 0};
+    if (!may_replace(path, header, sizeof header)) return false;
+    out->file = fopen(path, "wb");
     if (!out->file) return !complain("cannot write %s: %s", path, strerror(errno));
-    *desc = (wits_recorder_desc){sizeof *desc, .context = out, .write = write_bytes, .clock = recording_clock};
+    *desc = (wits_recorder_desc){sizeof *desc, .context = out, .write = append_to_file, .clock = recording_clock};
     return true;
 }
 

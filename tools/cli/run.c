@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/format.h"
 #include "files.h"
 #include "picture.h"
 #include "recordings.h"
@@ -162,7 +163,11 @@ int run_command(int count, char **words) {
         return misused("run", "the picture is an SVG file, so call it NAME.svg, not '%s'", run.picture);
     desc.path = operands.items[0];
 
-    if (run.save && !check_writable(run.save)) return EXIT_BAD_INPUT;
+    if (run.save && run.record && !strcmp(run.save, run.record))
+        return misused("run", "--save and --record name the same file");
+    uint8_t header[HEADER_SIZE];
+    wits_make_header(header, FORMAT_SAVE);
+    if (run.save && !(check_writable(run.save) && may_replace(run.save, header, sizeof header))) return EXIT_BAD_INPUT;
 
     stage_t stage;
     if (prepare_watch(&run.watch, &desc, &stage)) return EXIT_USAGE;

@@ -65,21 +65,21 @@ export class Why {
         ? say('refused', '', notes)
         : say(ENDS[current.mark], ENDS[current.mark], notes);
     }
-    const { parent, waits, number } = statement;
-    const blocker =
-      waits && parent?.children.findLast((sibling) => sibling.number < number && this.#currentFate(sibling));
-    if (blocker) return say('idle', `${waits} ${blocker.name}`);
-    const fate = this.story.fates[number];
-    const above = parent && this.#currentFate(parent);
-    if (fate && above && isRunning(above.mark) && fate.decision.step >= above.since) {
+    const blocker = this.#heldUpBy(statement);
+    if (blocker) return say('idle', `${statement.waits} ${blocker.name}`);
+    const fate = this.story.fates[statement.number];
+    const above = statement.parent && this.#currentFate(statement.parent);
+    const parentRuns = above && isRunning(above.mark);
+    if (fate) {
       const end = ENDS[fate.mark];
       return say(
-        end ?? 'idle',
+        (parentRuns && fate.decision.step >= above.since && end) || 'idle',
         `${end ?? 'passed over'} at step ${fate.decision.step}`,
         this.#notesOn(statement, fate.decision),
       );
     }
-    return say('idle', this.wentInto(statement) ? 'ran' : 'not tried');
+    if (this.wentInto(statement)) return say('idle', 'ran');
+    return say('idle', parentRuns && !above.since ? 'not tried since the recording began' : 'not tried');
   }
 
   /**
@@ -87,9 +87,15 @@ export class Why {
    * @param {Statement} statement
    */
   verdicts(statement) {
-    return [...ancestors(statement), ...subtree(statement, (each) => this.wentInto(each))].map((each) =>
-      this.verdict(each),
-    );
+    /** @param {Statement} top */
+    const under = (top) => [...subtree(top, (each) => this.wentInto(each))];
+    return [...ancestors(statement), statement]
+      .flatMap((each) => {
+        const blocker = this.#heldUpBy(each);
+        const cause = blocker && !this.#isRunning(blocker) ? under(blocker) : [];
+        return [...cause, ...(each === statement ? under(each) : [each])];
+      })
+      .map((each) => this.verdict(each));
   }
 
   /** How it last ended, unless it is running or never has. @param {Statement} statement */
@@ -132,6 +138,22 @@ export class Why {
   }
 
   /** @param {Statement} statement */
+  #isRunning(statement) {
+    return isRunning(this.#currentFate(statement)?.mark ?? MARK.note);
+  }
+
+  /** The earlier sibling that runs, or else the last that was tried. @param {Statement} statement */
+  #heldUpBy(statement) {
+    if (!statement.parent || !statement.waits || this.#currentFate(statement)) return undefined;
+    const tried = statement.parent.children.filter((each) => each.number < statement.number && this.#currentFate(each));
+    return (
+      tried.find((each) => this.#isRunning(each)) ??
+      tried.findLast((each) => this.#currentFate(each)?.mark !== MARK.halted) ??
+      tried.at(0)
+    );
+  }
+
+  /** @param {Statement} statement */
   #currentFate(statement) {
     const fate = this.story.fates[statement.number];
     return fate?.decision === this.story.last ? fate : undefined;
@@ -145,7 +167,10 @@ export class Why {
   }
 
   /** @param {Decision} decision */
-  #readNotes({ shape, offset }) {
+  #readNotes(decision) {
+    const { shape, offset } = decision;
+    // A time that is left goes on running down while the agent sleeps, but an old reason is shown as it was.
+    const { time } = decision === this.story.last ? this.step : this.agent.recording.stepOf(offset);
     const event = this.agent.recording.read(offset);
     event.sized();
     const values = event.sized();
@@ -153,7 +178,7 @@ export class Why {
     try {
       for (const { statement, phrasing } of shape.entries) {
         if (!phrasing) continue;
-        const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, this.step.time));
+        const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, time));
         notes.push({
           statement,
           text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''),
