@@ -35,6 +35,10 @@ typedef struct group_t {
     ARRAY(const place_t *) places;
 } group_t;
 
+static uint64_t group_key(const place_t *place) {
+    return place_key(place->under ? place->under->identity : 0, false, place->name);
+}
+
 static void match_places(loader_t *loader, matching_t *matching) {
     const wits_program *program = loader->state->program;
     const place_t *const *places = program->places.items + matching->first;
@@ -44,7 +48,7 @@ static void match_places(loader_t *loader, matching_t *matching) {
     map_t groups = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (!places[i]->rank) continue;
-        uint64_t key = place_key(places[i]->under->identity, false, places[i]->name);
+        uint64_t key = group_key(places[i]);
         if (places[i]->rank == 1) wits_map_put(&loader->bump, &groups, key, BUMP_NEW(&loader->bump, group_t, 1));
         group_t *group = wits_map_get(&groups, key);
         BUMP_PUSH(&loader->bump, group->places, places[i]);
@@ -52,8 +56,7 @@ static void match_places(loader_t *loader, matching_t *matching) {
     for (uint32_t i = 0; i < count; i++) {
         const place_t *place = places[i];
         uint64_t key = place_key(place->under ? saved_identity(matching, place->under) : 0, !place->rank, place->name);
-        const group_t *group =
-            place->rank == 1 ? wits_map_get(&groups, place_key(place->under->identity, false, place->name)) : NULL;
+        const group_t *group = place->rank == 1 ? wits_map_get(&groups, group_key(place)) : NULL;
         if (group) pair_up(loader, matching, group->places.items, group->places.count, key);
         // One that is new gets an identity that no save has, and so does all that is named under it.
         if (!matching->identities[i])
