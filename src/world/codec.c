@@ -1,6 +1,8 @@
 // Types and values as bytes, and values as words. docs/formats.md gives the layout.
 #include "world/codec.h"
 
+#include <math.h>
+
 void wits_put_type(buffer_t *buffer, const type_t *type) {
     put_number(buffer, type->kind);
     if (type->members) put_text(buffer, type->name);
@@ -93,6 +95,12 @@ wits_value wits_read_value(reader_t *reader, const type_t *type, bump_t *bump) {
     return value;
 }
 
+// Unmarked, 24.99999 would give "health (25) >= 25 is false".
+static bool only_looks_round(double number) {
+    double rounded = (float)(floor(number * 100 + 0.5) / 100);
+    return rounded != number && fabs(rounded - number) < fabs(number) * 5e-6;
+}
+
 void wits_print_value(buffer_t *buffer, const wits_value *value, wits_duration now) {
     const float parts[] = {value->vector.x, value->vector.y, value->vector.z};
     double seconds = (double)value->integer / WITS_SECOND;
@@ -101,7 +109,10 @@ void wits_print_value(buffer_t *buffer, const wits_value *value, wits_duration n
     case WITS_TYPE_ENUM: wits_print(buffer, "%s", value->text); break;
     case WITS_TYPE_TEXT: wits_print(buffer, "\"%s\"", value->text); break;
     case WITS_TYPE_INT: wits_print(buffer, "%lld", (long long)value->integer); break;
-    case WITS_TYPE_FLOAT: wits_print_number(buffer, value->number); break;
+    case WITS_TYPE_FLOAT:
+        if (only_looks_round(value->number)) wits_print(buffer, "~");
+        wits_print_number(buffer, value->number);
+        break;
     case WITS_TYPE_DURATION:
     case TYPE_DEADLINE:
         wits_print_number(buffer, value->type == TYPE_DEADLINE ? ((double)value->integer - (double)now) / WITS_SECOND

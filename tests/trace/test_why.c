@@ -123,8 +123,9 @@ TEST(one_node_is_shown_under_its_ancestors_with_where_its_parameters_came_from) 
 }
 
 TEST(failures_say_what_failed) {
-    set(WITS_KIND_FACT, "health", FLOAT_VALUE(10));
+    set(WITS_KIND_FACT, "health", FLOAT_VALUE(24.99999f));
     step(1);
+    assert_contains(why("bob", 1, NULL), "health (~25) < caution.flee_below (25) is true");
     assert_ok(wits_finish(world, ticket, WITS_FAILURE));
     step(1);
     set(WITS_KIND_FACT, "at", &(wits_value){WITS_TYPE_VEC3, .vector = {99, 0, 0}});

@@ -13,7 +13,7 @@ import { printValue } from '../recording/values.js';
  */
 function literal(value, { type }) {
   const text = printValue(value, type, 0, String);
-  return text.includes('"') ? text : text.replace(/(?<=\d) s\b/g, 's');
+  return text.includes('"') ? text : text.replace(/(?<=\d) s\b/g, 's').replaceAll('~', '');
 }
 
 /**

@@ -95,7 +95,7 @@ export function printNumber(number) {
 export function printValue(value, { kind, members, item }, now, nameOf) {
   if (Array.isArray(value)) {
     const parts = value.map((part) =>
-      printValue(/** @type {Value} */ (part), item ?? { kind: TYPE.float }, now, nameOf),
+      printValue(/** @type {Value} */ (part), item ?? { kind: TYPE.vec3 }, now, nameOf),
     );
     return item ? `[${parts.join(', ')}]` : `vec3(${parts.join(', ')})`;
   }
@@ -112,7 +112,15 @@ export function printValue(value, { kind, members, item }, now, nameOf) {
       return `${printNumber(value / SECOND)} s`;
     case TYPE.deadline:
       return `${printNumber((value - now) / SECOND)} s`;
+    case TYPE.float:
+      return (onlyLooksRound(value) ? '~' : '') + printNumber(value);
     default:
       return printNumber(value);
   }
+}
+
+/** Unmarked, 24.99999 would give "health (25) >= 25 is false". @param {number} number */
+function onlyLooksRound(number) {
+  const near = Math.fround(Math.floor(number * 100 + 0.5) / 100);
+  return near !== number && Math.abs(near - number) < Math.abs(number) * 5e-6;
 }
