@@ -103,6 +103,9 @@ enum {
     WITS_KIND_PARAMETER = 4, // named with its block: "caution.flee_below"
     WITS_KIND_ACTION = 5,
     WITS_KIND_CONDITION = 6,
+    WITS_KIND_COMPOSITE = 7,
+    WITS_KIND_STIMULUS = 8,
+    WITS_KIND_SENSE = 9,
 };
 
 // Zero when the program declares no such thing.

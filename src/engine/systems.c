@@ -1,14 +1,16 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
 #include "engine/engine.h"
+#include "mind/btcpp/btcpp.h"
+#include "mind/host/host.h"
 #include "mind/tree/tree.h"
+#include "sense/sense.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 
 // Lowest first.
 static const system_t *const systems[] = {
-    &wits_world_system,
-    &wits_tree_system,
-    &wits_testing_system,
+    &wits_world_system, &wits_sense_system, &wits_tree_system,
+    &wits_host_system,  &wits_btcpp_system, &wits_testing_system,
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {

@@ -36,6 +36,9 @@ void wits_world_destroy(wits_world *world) {
     if (check_idle(world)) return;
     wits_allocator allocator = world->state.allocator;
     wits_record_stop(world);
+    for (uint32_t i = 0; i < world->state.program->system_count; i++) {
+        if (world->parts[i]) world->state.program->systems[i]->release(world, world->parts[i]);
+    }
     wits_free_workspace(&world->work, world->jobs.threads);
     free_buffer(&world->report);
     wits_state_free(&world->state);

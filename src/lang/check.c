@@ -123,6 +123,7 @@ static const expr_t *use_symbol(checker_t *checker, const term_t *name, const te
 
 static const expr_t *check_name(checker_t *checker, const term_t *term, const type_t *hint) {
     const local_t *local = wits_find_local(checker, term->text);
+    if (local && local->symbol) return local->symbol->kind->use(checker, local->symbol, term);
     if (local) return used_at(checker, local->value, term->span);
     const expr_t *member = enum_member(checker, hint, term);
     const symbol_t *symbol = wits_peek(checker, SPACE_VALUES, term->text);
@@ -139,6 +140,11 @@ static const expr_t *check_name(checker_t *checker, const term_t *term, const ty
 
 static const expr_t *check_member(checker_t *checker, const term_t *term) {
     const term_t *base = term->operands;
+    symbol_t *inside = wits_peek_inside(checker, term);
+    if (inside && base->kind == TERM_MEMBER && checker->use_belief)
+        return checker->use_belief(checker, wits_check_as(checker, base->operands, ENTITY_TYPE), term);
+    if (inside && !wits_find_local(checker, base->text))
+        return inside->kind->use(checker, inside, &(term_t){TERM_NAME, term->span, term->word, .text = inside->name});
     if (base->kind == TERM_NAME) {
         symbol_t *type = wits_peek(checker, SPACE_TYPES, base->text),
                  *value = wits_peek(checker, SPACE_VALUES, base->text);
@@ -158,6 +164,7 @@ static const expr_t *check_member(checker_t *checker, const term_t *term) {
                               (expr_t){OP_PART, FLOAT_TYPE, term->span, OPERANDS(whole), (uint32_t)(name[0] - 'x')});
     if (whole->type->item && !strcmp(name, "count"))
         return wits_make_expr(checker, (expr_t){OP_PART, INT_TYPE, term->span, OPERANDS(whole)});
+    if (whole->type == ENTITY_TYPE && checker->use_belief) return checker->use_belief(checker, whole, term);
     return no_such_member(checker, whole->type, term);
 }
 

@@ -10,7 +10,15 @@
 enum { MAX_ARGUMENTS = 16 };
 
 // A fact, a behaviour and a character may share a name, as they are never used in the same place.
-typedef enum space_t { SPACE_VALUES, SPACE_TYPES, SPACE_NODES, SPACE_CHARACTERS, SPACE_TESTS, SPACE_COUNT } space_t;
+typedef enum space_t {
+    SPACE_VALUES,
+    SPACE_TYPES,
+    SPACE_NODES,
+    SPACE_CHARACTERS,
+    SPACE_TESTS,
+    SPACE_UNNAMED, // for a declaration that nothing refers to, so that any number may be alike
+    SPACE_COUNT
+} space_t;
 
 typedef struct symbol_t symbol_t;
 
@@ -34,11 +42,13 @@ struct symbol_t {
     bool resolved, busy;
 };
 
-// The parameters of the behaviour or derived fact that is being checked.
+// The parameters and the memory of the behaviour or derived fact that is being checked.
 typedef struct local_t {
     const char *name;
     const expr_t *value;
     const struct local_t *outer;
+    symbol_t *symbol;              // that the name is short for, in place of a value
+    const struct target_t *target; // if it can be set
 } local_t;
 
 struct checker_t {
@@ -48,6 +58,8 @@ struct checker_t {
     map_t declared[SPACE_COUNT], built_in[SPACE_COUNT];
     map_t *texts; // text_key to each text in the source
     const local_t *locals;
+    // `whole.member`, where the whole is an entity.
+    const expr_t *(*use_belief)(checker_t *checker, const expr_t *whole, const term_t *term);
     ARRAY(symbol_t *) busy; // the chain of symbols being resolved or expanded
     uint32_t depth;         // of wits_check
     uint32_t work;          // see wits_charge
@@ -63,6 +75,8 @@ void wits_declare_built_in(checker_t *checker, const symbol_kind_t *kind, const 
 symbol_t *wits_peek(const checker_t *checker, space_t space, const char *name);
 // The resolved symbol that the term names; or null, with an error. `noun` is for that: "character".
 symbol_t *wits_look_up(checker_t *checker, space_t space, const term_t *term, const char *noun);
+// The memory that a behaviour declares, if the term is `behavior.memory`; otherwise null.
+symbol_t *wits_peek_inside(checker_t *checker, const term_t *term);
 // Whether the symbol has its data. A declaration that needs itself is reported at `use`.
 bool wits_resolve(checker_t *checker, symbol_t *symbol, span_t use);
 // Brackets the expansion of a symbol's body. Entering fails, with an error, if the body is being expanded already.
@@ -71,7 +85,7 @@ void wits_leave(checker_t *checker);
 const local_t *wits_find_local(const checker_t *checker, const char *name);
 // Whether a parameter, a declaration or a built-in gives the name a value here.
 bool wits_is_value(const checker_t *checker, const char *name);
-void wits_add_local(checker_t *checker, const char *name, const expr_t *value);
+local_t *wits_add_local(checker_t *checker, const char *name, const expr_t *value);
 
 // ---- Expressions (check.c)
 

@@ -10,7 +10,7 @@ static symbol_t *add(checker_t *checker, map_t *spaces, symbol_t symbol) {
 symbol_t *wits_declare(checker_t *checker, const symbol_kind_t *kind, const term_t *name,
                        const statement_t *statement) {
     const symbol_t *earlier = wits_map_get(&checker->declared[kind->space], hash_text(0, name->text));
-    if (!earlier)
+    if (!earlier || kind->space == SPACE_UNNAMED)
         return add(checker, checker->declared, (symbol_t){kind, name->text, name->word, .statement = statement});
     wits_report(checker->reporter, name->word, E_DUPLICATE, "'%s' is already declared, as %s, at %s", name->text,
                 earlier->kind->noun, wits_place_text(checker->reporter, earlier->span));
@@ -25,6 +25,14 @@ symbol_t *wits_peek(const checker_t *checker, space_t space, const char *name) {
     uint64_t key = hash_text(0, name);
     symbol_t *symbol = wits_map_get(&checker->declared[space], key);
     return symbol ? symbol : wits_map_get(&checker->built_in[space], key);
+}
+
+symbol_t *wits_peek_inside(checker_t *checker, const term_t *term) {
+    if (term->kind != TERM_MEMBER || (term->operands->kind != TERM_NAME && term->operands->kind != TERM_MEMBER))
+        return NULL;
+    symbol_t *owner = wits_peek(checker, SPACE_NODES, term->operands->text);
+    if (!owner || (!owner->busy && !wits_resolve(checker, owner, term->span))) return NULL;
+    return wits_peek(checker, SPACE_VALUES, wits_bump_format(checker->scratch, "%s.%s", owner->name, term->text));
 }
 
 static void consider_all(near_miss_t *miss, const map_t *symbols) {
@@ -108,7 +116,9 @@ bool wits_is_value(const checker_t *checker, const char *name) {
     return wits_find_local(checker, name) || wits_peek(checker, SPACE_VALUES, name);
 }
 
-void wits_add_local(checker_t *checker, const char *name, const expr_t *value) {
-    local_t local = {name, value, checker->locals};
-    checker->locals = wits_bump_copy(checker->scratch, &local, 1, sizeof local);
+local_t *wits_add_local(checker_t *checker, const char *name, const expr_t *value) {
+    local_t *local = BUMP_NEW(checker->scratch, local_t, 1);
+    *local = (local_t){name, value, .outer = checker->locals};
+    checker->locals = local;
+    return local;
 }

@@ -101,7 +101,7 @@ static const variable_t *find_variable(const loader_t *loader, const char *name)
     if (!declared) declared = find(loader, WITS_KIND_MEMORY, name);
     for (uint32_t i = 0; !declared && i < program->variables.count; i++) {
         const variable_t *own = program->variables.items[i];
-        if (!own->declared.kind && !own->is_mirror && !strcmp(own->declared.name, name)) return own;
+        if (!own->declared.kind && !own->is_derived && !strcmp(own->declared.name, name)) return own;
     }
     return (const variable_t *)declared;
 }
@@ -162,15 +162,23 @@ static void read_declarations(loader_t *loader) {
 
 // ---- Agents
 
-// Reads a row, or an action's arguments, into the fields of the same names. The others are left as they are.
-static bool read_fields(loader_t *loader, const layout_t *saved, const field_t *fields, uint32_t count,
-                        uint32_t *words) {
+// Reads a row, or an action's arguments, into the fields of the same names. The others are left as they are. If there
+// is a preset, a value that does not fit gives way to it.
+static bool read_fields(loader_t *loader, const layout_t *saved, const field_t *fields, uint32_t count, uint32_t *words,
+                        const uint32_t *preset) {
     bool fits = true;
     for (uint32_t i = 0; i < saved->count; i++) {
         wits_value value = wits_read_value(&loader->reader, saved->fields[i].type, &loader->passing);
         for (uint32_t k = 0; k < count && !loader->reader.failed; k++) {
-            if (!strcmp(fields[k].name, saved->fields[i].name))
-                fits &= wits_convert_value(loader, fields[k].type, value, words + fields[k].offset);
+            const field_t *field = &fields[k];
+            if (strcmp(field->name, saved->fields[i].name) != 0 ||
+                wits_convert_value(loader, field->type, value, words + field->offset))
+                continue;
+            fits &= preset != NULL;
+            if (!preset) continue;
+            copy_words(words + field->offset, preset + field->offset, field->type->words);
+            wits_remark(loader, "'%s' in the table '%s' had a value that does not fit %s, and starts afresh",
+                        field->name, saved->name, field->type->name);
         }
     }
     return fits && !loader->reader.failed;
@@ -185,7 +193,8 @@ static void read_table(loader_t *loader, think_t *think, const layout_t *saved) 
     const table_t *table = known ? program->tables.items[number] : &(table_t){.fields = saved->fields};
     for (uint32_t row = 0; row < count && !loader->reader.failed; row++) {
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
-        bool fits = read_fields(loader, saved, table->fields, table->field_count, words) && known;
+        if (table->preset) copy_words(words, table->preset, table->row_words);
+        bool fits = read_fields(loader, saved, table->fields, table->field_count, words, table->preset) && known;
         for (const field_t *field = table->fields; fits && field < table->fields + table->field_count; field++) {
             if (field->role == FIELD_VALUE) continue;
             const node_t *node =
@@ -274,7 +283,7 @@ static uint32_t read_request(loader_t *loader, uint32_t first_index) {
                               FIELD_VALUE};
         if (parameter->preset) copy_words(words + offset, parameter->preset, parameter->type->words);
     }
-    bool fits = !carries_arguments(request) || read_fields(loader, &loader->actions[saved], fields, count, words);
+    bool fits = !carries_arguments(request) || read_fields(loader, &loader->actions[saved], fields, count, words, NULL);
     loader->agent = first_index + request.lane;
     if (request.serial && wits_is_unheard(loader, request.serial)) return request.lane;
     if (action && fits) {
@@ -326,6 +335,22 @@ static void read_host_block(loader_t *loader) {
     copy_bytes(block->bytes.items, bytes.bytes, bytes.size);
 }
 
+// Rows that the program has no place for are dropped in silence, as they are no agent's.
+static void read_world_table(loader_t *loader) {
+    const wits_program *program = loader->state->program;
+    layout_t saved = wits_read_layout(loader, read_text(&loader->reader, &loader->bump));
+    uint32_t number = 0, count = program->world_tables.count;
+    while (number < count && strcmp(program->world_tables.items[number]->name, saved.name) != 0) number++;
+    const table_t *table = number < count ? program->world_tables.items[number] : &(table_t){.fields = saved.fields};
+    for (uint32_t rows = read_count(&loader->reader); rows-- && !loader->reader.failed;) {
+        uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
+        if (!read_fields(loader, &saved, table->fields, table->field_count, words, NULL) || number == count) continue;
+        void *kept = wits_add_world_rows(loader->state, number, 1);
+        must(loader, kept != NULL);
+        memcpy(kept, words, table->row_words * sizeof *words);
+    }
+}
+
 static void read_world(loader_t *loader) {
     reader_t *reader = &loader->reader;
     state_t *state = loader->state;
@@ -340,6 +365,7 @@ static void read_world(loader_t *loader) {
     read_declarations(loader);
     uint32_t blocks = read_below(reader, MAX_AGENTS / LANES + 1);
     for (uint32_t i = 0; i < blocks && !reader->failed; i++) read_block(loader, i);
+    for (uint32_t count = read_count(reader); count-- && !reader->failed;) read_world_table(loader);
     reader->failed |= reader->at != reader->size;
     for (uint32_t i = 0; i < loader->remarks.count; i++) {
         const remark_t *remark = loader->remarks.items[i];

@@ -23,10 +23,10 @@ static void put_fields(buffer_t *out, const field_t *fields, uint32_t count) {
 
 static void put_variables(buffer_t *out, variable_t *const *variables, uint32_t count) {
     uint32_t saved = 0;
-    for (uint32_t i = 0; i < count; i++) saved += !variables[i]->is_mirror;
+    for (uint32_t i = 0; i < count; i++) saved += !variables[i]->is_derived;
     put_number(out, saved);
     for (uint32_t i = 0; i < count; i++) {
-        if (variables[i]->is_mirror) continue;
+        if (variables[i]->is_derived) continue;
         put_text(out, variables[i]->declared.name);
         wits_put_type(out, variables[i]->declared.type);
     }
@@ -122,7 +122,7 @@ static void put_values(saver_t *saver, const block_t *block, uint32_t lane) {
         const variable_t *variable = program->variables.items[i];
         uint32_t words[MAX_VALUE_WORDS];
         read_variable(block, lane, variable, words);
-        if (!variable->is_mirror) wits_put_value(saver->out, saver->state, variable->declared.type, words);
+        if (!variable->is_derived) wits_put_value(saver->out, saver->state, variable->declared.type, words);
     }
     const uint32_t *row = block->tuned & lane_bit(lane) ? wits_rows(block, lane, program->tuning_table).items : NULL;
     for (uint32_t i = 0; row && i < program->parameters.count; i++) {
@@ -134,6 +134,18 @@ static void put_values(saver_t *saver, const block_t *block, uint32_t lane) {
     put_number(saver->out, 0);
 }
 
+static void put_rows(saver_t *saver, const table_t *table, rows_t rows) {
+    put_number(saver->out, rows.count);
+    for (size_t row = 0; row < rows.count; row++) {
+        uint32_t words[MAX_VALUE_WORDS]; // a copy, as the row may have been written as a struct
+        for (const field_t *field = table->fields; field < table->fields + table->field_count; field++) {
+            memcpy(words, (const uint32_t *)rows.items + row * table->row_words + field->offset,
+                   field->type->words * sizeof *words);
+            wits_put_value(saver->out, saver->state, field->type, words);
+        }
+    }
+}
+
 static void put_agent(saver_t *saver, const block_t *block, uint32_t lane) {
     const state_t *state = saver->state;
     const character_t *character = character_at(state, block, lane);
@@ -143,19 +155,9 @@ static void put_agent(saver_t *saver, const block_t *block, uint32_t lane) {
     saver->slots = saver->frames + (character->tree ? character->tree->frame_words : 0);
     wits_walk_running(state, block, lane, (walk_t){put_node, saver});
     put_number(saver->out, 0);
-    for (uint32_t i = 0; i < state->program->tables.count; i++) {
-        const table_t *table = state->program->tables.items[i];
-        rows_t rows = is_saved_as_rows(state->program, i) ? wits_rows(block, lane, i) : (rows_t){0};
-        put_number(saver->out, rows.count);
-        for (size_t row = 0; row < rows.count; row++) {
-            uint32_t words[MAX_VALUE_WORDS]; // a copy, as the row may have been written as a struct
-            for (const field_t *field = table->fields; field < table->fields + table->field_count; field++) {
-                memcpy(words, (const uint32_t *)rows.items + row * table->row_words + field->offset,
-                       field->type->words * sizeof *words);
-                wits_put_value(saver->out, state, field->type, words);
-            }
-        }
-    }
+    for (uint32_t i = 0; i < state->program->tables.count; i++)
+        put_rows(saver, state->program->tables.items[i],
+                 is_saved_as_rows(state->program, i) ? wits_rows(block, lane, i) : (rows_t){0});
 }
 
 static void put_block(saver_t *saver, const block_t *block) {
@@ -197,6 +199,13 @@ static void put_world(saver_t *saver) {
     put_declarations(out, state->program);
     put_number(out, state->count.blocks);
     for (uint32_t i = 0; i < state->count.blocks; i++) put_block(saver, state->blocks.items[i]);
+    put_number(out, state->program->world_tables.count);
+    for (uint32_t i = 0; i < state->program->world_tables.count; i++) {
+        const table_t *table = state->program->world_tables.items[i];
+        put_text(out, table->name);
+        put_fields(out, table->fields, table->field_count);
+        put_rows(saver, table, world_rows(state, i));
+    }
     put_little(out, 0, CHECKSUM_SIZE);
     if (!out->failed) wits_seal(out->bytes.items, out->bytes.count, FORMAT_SAVE);
 }

@@ -80,7 +80,7 @@ const action_t *wits_action_of_ticket(const state_t *state, const ticket_holder_
 
 // ---- Building
 
-draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const variable_t *target) {
+draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const target_t *target) {
     const signature_t *signature = &action->signature;
     const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
     const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);
@@ -95,7 +95,7 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
     draft->lasting = term->span;
     wits_depend_on(draft, hash_text(action->native, action->declared.name));
     for (uint32_t i = 0; i < signature->count; i++) wits_depend_on(draft, signature->parameters[i].type->kind);
-    wits_depend_on(draft, hash_text(call->arguments->meaning, target ? target->declared.name : ""));
+    wits_depend_on(draft, hash_text(call->arguments->meaning, target ? target->name : ""));
     if (action->native)
         wits_add_field(builder, draft, FIELD_VALUE, "state", &wits_bits_type);
     else

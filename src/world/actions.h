@@ -7,9 +7,9 @@
 typedef struct action_call_t {
     const action_t *action;
     const code_t *arguments;
-    const variable_t *target; // for the result, or null
-    uint32_t kept;            // where in the frames the arguments are, unless they are constant
-    uint32_t result;          // where in the frames the result waits, if there is a target
+    const target_t *target; // for the result, or null
+    uint32_t kept;          // where in the frames the arguments are, unless they are constant
+    uint32_t result;        // where in the frames the result waits, if there is a target
 } action_call_t;
 
 // A lasting one's frame is its state, and then its arguments.

@@ -73,7 +73,7 @@ const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr);
 const struct test_t *wits_split_condition(compiler_t *compiler, const expr_t *expr);
 
 // A call of an action (actions.c). Its result goes to `target`, if that is given.
-draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const variable_t *target);
+draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const target_t *target);
 
 #define KEEP(builder, ...) wits_bump_copy((builder)->keep, &(__VA_ARGS__), 1, sizeof(__VA_ARGS__))
 

@@ -64,6 +64,21 @@ uint32_t wits_add_table(compiler_t *compiler, const table_t *table) {
     return BUMP_PUSH(&program->bump, program->tables, table);
 }
 
+uint32_t wits_add_world_table(compiler_t *compiler, const table_t *table) {
+    wits_program *program = compiler->program;
+    for (uint32_t i = 0; i < program->world_tables.count; i++) {
+        if (program->world_tables.items[i] == table) return i;
+    }
+    return BUMP_PUSH(&program->bump, program->world_tables, table);
+}
+
+const variable_t *wits_add_signal(compiler_t *compiler, const char *name) {
+    static const type_t nothing = {.name = "signal"};
+    variable_t *signal = wits_add_variable(compiler, (span_t){0}, (declared_t){0, .name = name, &nothing}, NULL);
+    signal->is_derived = true;
+    return signal;
+}
+
 const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr) {
     wits_program *program = compiler->program;
     // A derived fact is checked once but emitted at each use, so emitting counts toward the same limit.
@@ -161,6 +176,9 @@ static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     checker_t *checker = &compiler->checker;
     prepare(compiler);
     if (!parse_and_declare(compiler, desc)) return;
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (program->systems[i]->survey) program->systems[i]->survey(compiler);
+    }
     for (uint32_t i = 0; i < compiler->symbols.count; i++)
         wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
     for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);

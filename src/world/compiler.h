@@ -17,6 +17,14 @@ typedef struct setting_t {
     override_t override;
 } setting_t;
 
+// What `memory ... per prop` needs of the system that keeps beliefs.
+typedef struct props_t {
+    // Makes the symbol a member of every prop.
+    void (*declare)(checker_t *checker, symbol_t *symbol, const type_t *type, const uint32_t *preset);
+    // For `set prop.member`. Null, with an error, if that is no such memory.
+    const target_t *(*check_target)(checker_t *checker, const term_t *term);
+} props_t;
+
 struct compiler_t {
     checker_t checker; // first, so that a symbol's callbacks can get from one to the other
     wits_program *program;
@@ -30,6 +38,7 @@ struct compiler_t {
     const variable_t *draws;                // the count of random numbers drawn, once the program needs it
     ARRAY(struct candidate_t *) candidates; // for guards
     map_t candidates_by_meaning;
+    const props_t *props;
 };
 
 static inline compiler_t *compiler_of(checker_t *checker) {
@@ -50,10 +59,16 @@ uint32_t wits_add_phrasing(compiler_t *compiler, const phrasing_t *phrasing, uin
 variable_t *wits_add_variable(compiler_t *compiler, span_t span, declared_t declared, const uint32_t *preset);
 // Rows for the agents that need some. Returns the table's number, the same each time for the same `table`.
 uint32_t wits_add_table(compiler_t *compiler, const table_t *table);
+// The same, for rows that belong to the world as a whole.
+uint32_t wits_add_world_table(compiler_t *compiler, const table_t *table);
+// A variable with no value. Raising its `changed` signal wakes the agents that watch it.
+const variable_t *wits_add_signal(compiler_t *compiler, const char *name);
 const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr);
 
-// The variable that `set` may write; or null, with an error.
-const variable_t *wits_check_writable(checker_t *checker, const term_t *term);
+// Declares `statement`, which is `memory NAME ...`, as OWNER.NAME. Null after an error.
+symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, const statement_t *statement);
+// What `set` may write; or null, with an error.
+const target_t *wits_check_writable(checker_t *checker, const term_t *term);
 // The fact or memory that the symbol stands for, or null if it is neither.
 const variable_t *wits_variable_of(const symbol_t *symbol);
 // The parameter that `name` names in the symbol's block; or null, with an error.

@@ -69,7 +69,7 @@ static const variable_t *mirror_of(compiler_t *compiler, const expr_t *expr) {
     if (!parameter->mirror) {
         variable_t *mirror = wits_add_variable(compiler, expr->span,
                                                (declared_t){0, .name = parameter->declared.name, expr->type}, NULL);
-        mirror->is_mirror = true;
+        mirror->is_derived = true;
         parameter->mirror = mirror;
     }
     return parameter->mirror;

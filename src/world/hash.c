@@ -42,7 +42,7 @@ static void add_agent(digest_t *digest, const state_t *state, const block_t *blo
     digest->hash = hash_text(digest->hash, character->declared.name);
     for (uint32_t i = 0; i < program->variables.count; i++) {
         const variable_t *variable = program->variables.items[i];
-        for (size_t word = 0; !variable->is_mirror && word < variable->declared.type->words; word++)
+        for (size_t word = 0; !variable->is_derived && word < variable->declared.type->words; word++)
             add(digest, block->columns[(variable->place + word) * LANES + lane]);
     }
     if (block->running & lane_bit(lane)) {
@@ -78,6 +78,8 @@ uint64_t wits_hash_state(const state_t *state) {
     add(&digest, state->steps);
     add(&digest, (uint64_t)state->time);
     for (uint32_t i = 0; i < state->count.blocks; i++) add_block(&digest, state, state->blocks.items[i]);
+    for (uint32_t i = 0; i < state->program->world_tables.count; i++)
+        add_table(&digest, state->program->world_tables.items[i], world_rows(state, i));
     for (uint32_t i = 0; i < state->count.host_blocks; i++) {
         const host_block_t *block = &state->host_blocks.items[i];
         add(&digest, hash_word(block->name, block->version));

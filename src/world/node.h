@@ -170,8 +170,11 @@ static inline void commit(think_t *think) {
     if (think->interruption.node) wits_halt_interrupted(think);
 }
 
-static inline void assign(think_t *think, const variable_t *variable, const uint32_t *words) {
-    if (write_variable(think->state->program, think->block, think->lane, variable, words)) think->usable_guards = 0;
+static inline void assign(think_t *think, const target_t *target, const uint32_t *words) {
+    if (UNLIKELY(!target->variable))
+        target->store(think, target, words);
+    else if (write_variable(think->state->program, think->block, think->lane, target->variable, words))
+        think->usable_guards = 0;
 }
 
 // Null if memory runs out, which the step will report.

@@ -83,7 +83,7 @@ void wits_describe_tuning(compiler_t *compiler) {
                                   tuning_offset(parameter), FIELD_VALUE};
         fields[2 * i + 1] = (field_t){name, parameter->declared.type, tuning_offset(parameter) + 1, FIELD_VALUE};
     }
-    table_t table = {"tuning", fields, 2 * count, (uint32_t)align_up(program->parameter_words + count, 2)};
+    table_t table = {"tuning", fields, 2 * count, .row_words = (uint32_t)align_up(program->parameter_words + count, 2)};
     program->tuning_table = wits_add_table(compiler, wits_bump_copy(&program->bump, &table, 1, sizeof table));
 }
 

@@ -9,7 +9,10 @@
 // ---- The description of state
 //
 // An agent's state is in three places: variables in columns, the frames of its running nodes, and the rows of its
-// tables. Frames and rows are described by fields, so code that hashes or stores state needs to know no system.
+// tables. The world has tables of its own too. Frames and rows are described by fields, so code that hashes or stores
+// state needs to know no system.
+
+enum { MAX_WORLD_TABLES = 16, MAX_SYSTEMS = 32 };
 
 typedef enum field_role_t {
     FIELD_VALUE,          // a value of its type
@@ -31,7 +34,8 @@ typedef struct table_t {
     const char *name;
     const field_t *fields;
     uint32_t field_count;
-    uint32_t row_words; // even, so that a row can be a struct with 64-bit members
+    uint32_t row_words;     // even, so that a row can be a struct with 64-bit members
+    const uint32_t *preset; // a row, for the fields that a save lacks; null is zeros
 } table_t;
 
 static inline bool is_child(const field_t *field) {
@@ -79,9 +83,21 @@ typedef struct variable_t {
     uint32_t place; // its first column, or its first word among the parameters
     const uint32_t *preset;
     bool writable;
-    bool is_mirror;                  // a copy of a parameter in a column, for guards; derived state
+    bool is_derived; // neither hashed nor saved: a signal, or a copy of a parameter in a column, for guards
     const struct variable_t *mirror; // of a parameter, or null
 } variable_t;
+
+// Where `set` puts a value.
+struct think_t;
+typedef struct target_t {
+    const char *name;
+    const type_t *type;
+    const variable_t *variable; // a fact or a memory; or null, and `store` does it with the rest
+    void (*store)(struct think_t *think, const struct target_t *target, const uint32_t *words);
+    uint32_t offset;
+    const code_t *subject; // of a memory per prop
+    const void *data;
+} target_t;
 
 // An action or a native condition.
 typedef struct action_t {
@@ -129,11 +145,17 @@ typedef struct guard_t {
     uint64_t inputs; // bit (index % 64) for each variable that it reads
 } guard_t;
 
+// A system's work for some agents of one block, done by the thread that is about to tick them. It may write only those
+// agents, and returns the work units that it took.
+typedef uint32_t block_work_t(const wits_world *world, struct think_t *think, uint32_t number, uint64_t lanes);
+
 struct wits_program {
     wits_allocator allocator;
     bump_t bump;
     const struct system_t *const *systems;
     uint32_t system_count;
+    void *parts[MAX_SYSTEMS]; // each system's own, by its row
+    ARRAY(block_work_t *) before_thinking;
 
     ARRAY(declared_t *) declared; // by id - 1
     map_t names;                  // name_key to declared_t
@@ -142,7 +164,7 @@ struct wits_program {
     ARRAY(variable_t *) parameters;
     ARRAY(action_t *) actions;
     ARRAY(character_t *) characters;
-    ARRAY(const table_t *) tables;
+    ARRAY(const table_t *) tables, world_tables;
     ARRAY(guard_t) guards;
     ARRAY(const file_t *) files;
     ARRAY(const struct test_case_t *) tests;

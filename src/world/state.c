@@ -12,6 +12,7 @@ void wits_state_free(state_t *state) {
         wits_release(allocator, block, block_size(state->program), 1);
     }
     for (uint32_t i = 0; i < state->host_blocks.count; i++) ARRAY_FREE(allocator, state->host_blocks.items[i].bytes);
+    for (uint32_t i = 0; i < MAX_WORLD_TABLES; i++) ARRAY_FREE(allocator, state->tables[i]);
     ARRAY_FREE(allocator, state->blocks);
     ARRAY_FREE(allocator, state->host_blocks);
     wits_bump_free(&state->texts.bump);
@@ -84,6 +85,9 @@ static bool make_room(state_t *to, const state_t *from) {
             !ARRAY_RESERVE(allocator, a->requests, b->requests.count))
             return false;
     }
+    for (uint32_t i = 0; i < from->program->world_tables.count; i++) {
+        if (!ARRAY_RESERVE(allocator, to->tables[i], from->tables[i].count)) return false;
+    }
     for (uint32_t i = 0; i < from->texts.by_key.capacity; i++) {
         const map_entry_t *entry = &from->texts.by_key.entries[i];
         if (entry->value && wits_keep_text(to, entry->value, NULL)) return false;
@@ -117,6 +121,7 @@ bool wits_copy_state(state_t *to, const state_t *from) {
         a->version = b->version;
         COPY_ARRAY(a->bytes, b->bytes);
     }
+    for (uint32_t i = 0; i < from->program->world_tables.count; i++) COPY_ARRAY(to->tables[i], from->tables[i]);
     to->count = from->count;
     to->seed = from->seed;
     to->steps = from->steps;

@@ -90,6 +90,7 @@ typedef struct state_t {
     wits_allocator allocator;
     ARRAY(block_t *) blocks;
     ARRAY(host_block_t) host_blocks;
+    words_t tables[MAX_WORLD_TABLES];
     texts_t texts;
     struct {
         uint32_t blocks, host_blocks, agents;
@@ -200,7 +201,18 @@ rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
 // The others keep their order.
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
+// Keeps the first `count` rows, or adds rows that are not set. False if memory runs out.
+bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t count);
 void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
+
+// The world's own tables. They change only outside the parallel phases.
+static inline rows_t world_rows(const state_t *state, uint32_t table) {
+    return (rows_t){state->tables[table].items,
+                    state->tables[table].count / state->program->world_tables.items[table]->row_words};
+}
+
+// The first of `count` zeroed rows at the end, or null if memory runs out.
+void *wits_add_world_rows(state_t *state, uint32_t table, uint32_t count);
 
 // The text_key of the agent's name, or zero.
 static inline uint64_t name_key_of(const block_t *block, uint32_t lane) {

@@ -4,8 +4,8 @@
 
 static const field_t name_field = {"name", TEXT_TYPE, 0, FIELD_VALUE};
 static const field_t restart_field = {"node", &wits_bits_type, 0, FIELD_NODE};
-static const table_t tables[] = {
-    [NAME_TABLE] = {"name", &name_field, 1, 2}, [RESTART_TABLE] = {"restart", &restart_field, 1, 2}};
+static const table_t tables[] = {[NAME_TABLE] = {"name", &name_field, 1, .row_words = 2},
+                                 [RESTART_TABLE] = {"restart", &restart_field, 1, .row_words = 2}};
 
 static void prepare(compiler_t *compiler) {
     for (uint32_t i = 0; i < COUNT_OF(tables); i++) wits_add_table(compiler, &tables[i]);

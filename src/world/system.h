@@ -45,9 +45,18 @@ typedef struct system_t {
     const phrasing_t *const *phrasings;
     const struct test_statement_t *const *test_statements; // see test_statement.h
     void (*prepare)(compiler_t *compiler);                 // before anything is read
+    void (*survey)(compiler_t *compiler);                  // when every name is declared, and none resolved
     void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
+    void (*release)(wits_world *world, void *part); // its part of a world, if it has made one
 } system_t;
+
+// Its place in the table, and so that of its part of a program or a world.
+static inline uint32_t row_of(const wits_program *program, const system_t *system) {
+    uint32_t row = 0;
+    while (program->systems[row] != system) row++;
+    return row;
+}
 
 // Facts, memory, enums, parameters, actions and characters; and thinking.
 extern const system_t wits_world_system;

@@ -44,23 +44,30 @@ rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {
     return at ? (rows_t){block->pool.items + at + HEADER, block->pool.items[at + COUNT]} : (rows_t){0};
 }
 
-void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table) {
+bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t count) {
     seat_t *seat = &block->seats[lane];
-    if (!seat->tables && !(seat->tables = take_piece(state, block, state->program->tables.count))) return NULL;
+    if (!seat->tables && count && !(seat->tables = take_piece(state, block, state->program->tables.count)))
+        return false;
     size_t row_words = state->program->tables.items[table]->row_words;
-    uint32_t at = directory_of(block, lane)[table], count = at ? block->pool.items[at + COUNT] : 0;
-    if (!at || (count + 1) * row_words > room_in(block->pool.items[at + CLASS])) {
-        uint32_t larger = take_piece(state, block, (count + 1) * row_words);
-        if (!larger) return NULL;
-        if (at) {
-            memcpy(block->pool.items + larger + HEADER, block->pool.items + at + HEADER,
-                   count * row_words * sizeof(uint32_t));
-            free_piece(block, at);
-        }
-        at = directory_of(block, lane)[table] = larger;
+    uint32_t at = seat->tables ? directory_of(block, lane)[table] : 0, piece = count ? at : 0;
+    if (count && (!at || count * row_words > room_in(block->pool.items[at + CLASS]))) {
+        piece = take_piece(state, block, count * row_words);
+        if (!piece) return false;
+        if (at)
+            memcpy(block->pool.items + piece + HEADER, block->pool.items + at + HEADER,
+                   block->pool.items[at + COUNT] * row_words * sizeof(uint32_t));
     }
-    block->pool.items[at + COUNT] = count + 1;
-    return memset(block->pool.items + at + HEADER + count * row_words, 0, row_words * sizeof(uint32_t));
+    if (at && piece != at) free_piece(block, at);
+    if (piece != at) directory_of(block, lane)[table] = piece;
+    if (piece) block->pool.items[piece + COUNT] = count;
+    return true;
+}
+
+void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table) {
+    size_t row_words = state->program->tables.items[table]->row_words;
+    uint32_t count = wits_rows(block, lane, table).count;
+    if (!wits_resize_rows(state, block, lane, table, count + 1)) return NULL;
+    return memset((uint32_t *)wits_rows(block, lane, table).items + count * row_words, 0, row_words * sizeof(uint32_t));
 }
 
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row) {
@@ -80,4 +87,12 @@ void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane) {
     }
     free_piece(block, block->seats[lane].tables);
     block->seats[lane].tables = 0;
+}
+
+void *wits_add_world_rows(state_t *state, uint32_t table, uint32_t count) {
+    words_t *words = &state->tables[table];
+    size_t added = (size_t)count * state->program->world_tables.items[table]->row_words;
+    if (!ARRAY_RESERVE(&state->allocator, *words, MAX(words->count + added, 1))) return NULL;
+    words->count += (uint32_t)added;
+    return memset(words->items + words->count - added, 0, added * sizeof(uint32_t));
 }

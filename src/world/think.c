@@ -129,6 +129,9 @@ static void think_block(const wits_world *world, think_t *think, uint32_t number
     uint32_t guard_count = world->sleeping ? world->state.program->guards.count : 0;
     timeline_t *timeline = timeline_of(world, number);
     uint64_t shadowed = block->restarting | (timeline ? timeline->lanes : 0);
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; i < program->before_thinking.count; i++)
+        program->before_thinking.items[i](world, think, number, block->alive);
     enter_block(think, block);
     for (uint64_t lanes = wake(world, block, think->signals); lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);

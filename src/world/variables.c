@@ -11,7 +11,7 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
                                             .meaning = hash_text(0, variable->declared.name)});
 }
 
-// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory likewise
+// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory NAME: TYPE [= CONSTANT] [per prop]
 
 static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     bool fact = symbol->kind == &wits_fact_kind.symbol;
@@ -20,6 +20,12 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     const type_t *type = wits_check_type(checker, wits_take_term(&phrase, "a type"));
     const uint32_t *preset =
         wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
+    if (!fact && wits_take(&phrase, "per")) {
+        wits_expect(&phrase, "prop");
+        wits_end_phrase(&phrase);
+        compiler_of(checker)->props->declare(checker, symbol, type, preset);
+        return;
+    }
     declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, .name = symbol->name, type};
     variable_t *variable = wits_add_variable(compiler_of(checker), symbol->span, declared, preset);
     variable->writable = !fact || wits_take(&phrase, "writable") || phrase.next || phrase.failed;
@@ -41,16 +47,36 @@ const variable_t *wits_variable_of(const symbol_t *symbol) {
     return symbol->kind->use == use_variable ? symbol->data : NULL;
 }
 
-const variable_t *wits_check_writable(checker_t *checker, const term_t *term) {
+symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, const statement_t *statement) {
+    phrase_t phrase = wits_phrase(checker->reporter, statement);
+    wits_refuse_label(&phrase);
+    wits_take_name(&phrase, "a keyword");
+    term_t name = *wits_take_name(&phrase, "a name");
+    if (phrase.failed) return NULL;
+    name.text = wits_bump_format(checker->keep, "%s.%s", owner->name, name.text);
+    symbol_t *symbol = wits_declare(checker, &wits_memory_kind.symbol, &name, statement);
+    if (symbol) BUMP_PUSH(checker->scratch, compiler_of(checker)->symbols, symbol);
+    return symbol && wits_resolve(checker, symbol, name.span) ? symbol : NULL;
+}
+
+const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (term->kind == TERM_ERROR) return NULL;
-    if (term->kind != TERM_NAME || wits_find_local(checker, term->text)) {
+    const local_t *local = term->kind == TERM_NAME ? wits_find_local(checker, term->text) : NULL;
+    if (local && local->target) return local->target;
+    const symbol_t *symbol = local ? local->symbol : wits_peek_inside(checker, term);
+    if (term->kind == TERM_MEMBER && (!symbol || term->operands->kind == TERM_MEMBER))
+        return compiler_of(checker)->props->check_target(checker, term);
+    if (!symbol && (term->kind != TERM_NAME || local)) {
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only a whole memory, or a writable fact, can be set");
         return NULL;
     }
-    const symbol_t *symbol = wits_look_up(checker, SPACE_VALUES, term, "memory");
+    if (!symbol) symbol = wits_look_up(checker, SPACE_VALUES, term, "memory");
     const variable_t *variable = symbol ? wits_variable_of(symbol) : NULL;
-    if (variable && variable->writable) return variable;
+    if (variable && variable->writable) {
+        target_t target = {variable->declared.name, variable->declared.type, .variable = variable};
+        return wits_bump_copy(checker->keep, &target, 1, sizeof target);
+    }
     if (variable)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);

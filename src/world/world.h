@@ -22,6 +22,7 @@ struct wits_world {
     uint32_t thought;
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
+    void *parts[MAX_SYSTEMS]; // each system's settings and scratch, by its row; they outlast a load or a reload
     wits_error error;
     buffer_t report;             // of the last load
     struct recorder_t *recorder; // or null

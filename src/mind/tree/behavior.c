@@ -3,12 +3,13 @@
 //   behavior NAME[(PARAMETERS)] { STATEMENTS }
 //
 // A call's arguments are worked out once, as it starts. Those that are constant are folded into its nodes, and the
-// others are kept in its frame.
+// others are kept in its frame, as is its local memory (memory.c).
 #include "mind/tree/tree.h"
 
 typedef struct behavior_t {
     signature_t signature;
     const statement_t *body;
+    const struct memories_t *memories; // or null
     bool built, broken;
 } behavior_t;
 
@@ -65,7 +66,7 @@ static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const 
     bind_arguments(builder, draft, &behavior->signature, arguments);
     builder->base = draft->end;
     builder->at.scope = builder->at.place;
-    wits_adopt(draft, wits_build_body(builder, behavior->body));
+    wits_adopt(draft, wits_build_remembering(builder, behavior->memories, behavior->body));
     builder->base = base;
     checker->locals = locals;
     wits_leave(checker);
@@ -83,6 +84,7 @@ static void resolve_behavior(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase = wits_declaration_phrase(checker, symbol, &behavior->signature);
     if (!phrase.next || symbol->statement->brace.file) behavior->body = wits_take_block(&phrase);
     wits_end_phrase(&phrase);
+    behavior->memories = wits_take_memories(checker, symbol, &behavior->signature, &behavior->body);
     const statement_t *first = behavior->body;
     while (first && is_cleanup(first)) first = first->next;
     behavior->broken = !first;

@@ -36,14 +36,14 @@ const node_kind_t wits_fail_kind = {"fail", build_constant};
 // ---- Set
 
 typedef struct assignment_t {
-    const variable_t *variable;
+    target_t target;
     const code_t *value;
 } assignment_t;
 
 static wits_outcome set(think_t *think, const node_t *node) {
     const assignment_t *assignment = node->data;
     commit(think);
-    assign(think, assignment->variable, run_code(&think->machine, assignment->value));
+    assign(think, &assignment->target, run_code(&think->machine, assignment->value));
     return WITS_SUCCESS;
 }
 
@@ -58,16 +58,15 @@ static const action_t *action_called(checker_t *checker, const term_t *term) {
     return action->declared.type || !rival ? action : NULL;
 }
 
-static draft_t *build_result(builder_t *builder, const variable_t *variable, const action_t *action,
-                             const term_t *call) {
-    const type_t *result = action->declared.type, *wanted = variable ? variable->declared.type : ERROR_TYPE;
+static draft_t *build_result(builder_t *builder, const target_t *target, const action_t *action, const term_t *call) {
+    const type_t *result = action->declared.type, *wanted = target ? target->type : ERROR_TYPE;
     if (!result)
         wits_report(builder->checker->reporter, call->span, E_TYPE, "'%s' has no result; declare one with '-> type'",
                     call->text);
     else if (result != ERROR_TYPE && wanted != ERROR_TYPE && !same_type(result, wanted))
         wits_report(builder->checker->reporter, call->span, E_TYPE, "expected %s, but the result of '%s' is %s",
                     wanted->name, call->text, result->name);
-    return wits_build_action(builder, action, call, result ? variable : NULL);
+    return wits_build_action(builder, action, call, result ? target : NULL);
 }
 
 static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
@@ -78,20 +77,19 @@ static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
         phrase->failed = true;
         return wits_draft(builder, NULL, NULL);
     }
-    const variable_t *variable = wits_check_writable(checker, name);
+    const target_t *target = wits_check_writable(checker, name);
     const char *change = wits_take(phrase, "+=") ? "+" : wits_take(phrase, "-=") ? "-" : NULL;
     if (!change) wits_expect(phrase, "=");
     const term_t *term = wits_take_term(phrase, "a value");
     const action_t *action = change ? NULL : action_called(checker, term);
-    if (action) return build_result(builder, variable, action, term);
+    if (action) return build_result(builder, target, action, term);
 
-    const type_t *type = variable ? variable->declared.type : ERROR_TYPE;
+    const type_t *type = target ? target->type : ERROR_TYPE;
     const expr_t *value = wits_check(checker, term, type);
-    if (change && variable)
-        value = wits_apply(checker, term->span, change, wits_read_variable(checker, name->span, variable), value);
+    if (change && target) value = wits_apply(checker, term->span, change, wits_check(checker, name, NULL), value);
     value = wits_make_finite(checker, wits_convert(checker, value, type));
-    return wits_draft(builder, &set_runner,
-                      KEEP(builder, (assignment_t){variable, wits_compile_expr(builder->compiler, value)}));
+    assignment_t assignment = {target ? *target : (target_t){0}, wits_compile_expr(builder->compiler, value)};
+    return wits_draft(builder, &set_runner, KEEP(builder, assignment));
 }
 
 const node_kind_t wits_set_kind = {"set", build_set};

@@ -25,7 +25,7 @@ static const field_t rest_fields[] = {
     {"child", &wits_bits_type, offsetof(rest_t, child) / 4, FIELD_NODE},
     {"until", DURATION_TYPE, offsetof(rest_t, until) / 4, FIELD_VALUE},
 };
-static const table_t rest_table = {"resting", rest_fields, COUNT_OF(rest_fields), sizeof(rest_t) / 4};
+static const table_t rest_table = {"resting", rest_fields, COUNT_OF(rest_fields), .row_words = sizeof(rest_t) / 4};
 
 // ---- Resting
 

@@ -17,6 +17,8 @@ static const node_kind_t *const nodes[] = {
     &wits_succeed_kind,
     &wits_fail_kind,
     &wits_condition_node_kind,
+    &wits_stray_memory_kind,
+    &wits_stray_local_kind,
     NULL,
 };
 

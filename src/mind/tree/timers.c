@@ -120,7 +120,8 @@ static const field_t cooling_fields[] = {
     {"key", &wits_bits_type, offsetof(cooling_t, key) / 4, FIELD_VALUE},
     {"until", DURATION_TYPE, offsetof(cooling_t, until) / 4, FIELD_VALUE},
 };
-static const table_t cooling_table = {"cooling", cooling_fields, COUNT_OF(cooling_fields), sizeof(cooling_t) / 4};
+static const table_t cooling_table = {"cooling", cooling_fields, COUNT_OF(cooling_fields),
+                                      .row_words = sizeof(cooling_t) / 4};
 
 // The row for the key in the node's frame, without its time.
 static cooling_t cooling_of(think_t *think, const node_t *node) {

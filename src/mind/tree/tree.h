@@ -14,6 +14,12 @@ draft_t *wits_add_cleanup(builder_t *builder, draft_t *draft, const statement_t 
 // The statements as one node: a sequence, if there are several, with its clean-up.
 draft_t *wits_build_body(builder_t *builder, const statement_t *statements);
 
+// Takes a behaviour's `memory` and `local` lines out of its statements. Null if there are none (memory.c).
+const struct memories_t *wits_take_memories(checker_t *checker, const symbol_t *owner, const signature_t *signature,
+                                            const statement_t **statements);
+// The body of a behaviour, with names for those.
+draft_t *wits_build_remembering(builder_t *builder, const struct memories_t *memories, const statement_t *statements);
+
 static inline bool is_cleanup(const statement_t *statement) {
     return term_is(statement->terms, "on");
 }
@@ -27,7 +33,7 @@ extern const runner_t wits_condition_runner;
 extern const declaration_kind_t wits_behavior_kind;
 extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_kind, wits_parallel_kind,
     wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,
-    wits_fail_kind, wits_set_kind, wits_wait_kind;
+    wits_fail_kind, wits_set_kind, wits_wait_kind, wits_stray_memory_kind, wits_stray_local_kind;
 extern const phrasing_t wits_decided_phrasing, wits_resting_phrasing, wits_waiting_phrasing, wits_timed_out_phrasing,
     wits_cooling_phrasing;
 extern const clause_kind_t wits_timeout_kind, wits_cooldown_kind;
