@@ -1,9 +1,76 @@
-// Perception.
+// Perception in a world: its settings and scratch, and its parts of the step.
+//
+// The step's sense phase freezes the bodies and delivers the game's percepts. Each agent then looks round just before
+// it thinks, on the same thread, so looking shares its think rate and its budget. Rays that are not cast on the spot
+// are dealt out in the settle phase.
 #ifndef WITS_SENSE_SENSE_H
 #define WITS_SENSE_SENSE_H
 
-#include "world/system.h"
+#include "sense/props.h"
+#include "world/world.h"
 
-extern const system_t wits_sense_system;
+typedef struct wall_t {
+    wits_vec3 from, to;
+} wall_t;
+
+// A world's part. None of it is state.
+typedef struct senses_t {
+    wits_senses_desc desc;
+    index_t index;
+    ARRAY(uint64_t) askers; // for each block, the agents that want rays in this step
+    words_t waits;          // for dealing them out
+    ARRAY(wall_t) walls;    // of a test
+    bool is_ready;          // the index is that of this step
+} senses_t;
+
+// Made on first use. Null if memory runs out.
+senses_t *wits_senses_of(wits_world *world);
+
+static inline bool has_ray_caster(const senses_t *senses) {
+    return senses->desc.ground || senses->desc.is_blocked;
+}
+
+// Whether a look goes by the answers to earlier rays, and does not cast its own.
+static inline bool deals_rays(const senses_t *senses) {
+    return senses->desc.flags & WITS_RAYS_IN_BATCHES || (senses->desc.ray_budget && has_ray_caster(senses));
+}
+
+// ---- Looking (look.c)
+
+uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes);
+
+float wits_cone_cosine(float degrees);
+// Of unit length, or zero.
+wits_vec3 wits_facing_of(const perception_t *perception, const think_t *think);
+
+// One that faces nowhere senses all round.
+static inline bool is_in_cone(wits_vec3 facing, float cosine, wits_vec3 offset, float distance) {
+    return vec3_dot(facing, offset) >= cosine * distance || (facing.x == 0 && facing.y == 0 && facing.z == 0);
+}
+
+// ---- Rays (rays.c)
+
+// A line of sight that an agent is following, when rays are dealt out. Its lines are a queue: the next to be cast
+// comes first.
+typedef struct line_t {
+    wits_entity entity;
+    uint32_t served; // the step in which the agent last had a ray, as of this line
+    uint32_t is_clear;
+    uint32_t seat; // scratch: the body's in this step, or NONE while a look has not come to it
+    uint32_t unused;
+} line_t;
+
+bool wits_is_blocked(const senses_t *senses, const wits_ray *ray);
+wits_ray wits_ray_between(const index_t *index, uint32_t seat, uint32_t other_seat);
+void wits_deal_rays(wits_world *world, senses_t *senses, const perception_t *perception);
+// False if there are no more.
+bool wits_take_ray(state_t *state, const perception_t *perception, wits_ray *ray);
+void wits_note_ray(const state_t *state, const perception_t *perception, const wits_ray *ray);
+
+// ---- Percepts (percepts.c)
+
+// Its ids are sound. Checks the rest, and keeps it for the next step. A refusal is in the world's error.
+wits_status wits_post_percept(wits_world *world, wits_percept percept);
+void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perception_t *perception);
 
 #endif

@@ -1,21 +1,70 @@
 // Perception's row in the table of systems.
 #include "sense/sense.h"
-#include "world/compiler.h"
 
-static const target_t *check_target(checker_t *checker, const term_t *term) {
-    wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "only a whole memory, or a writable fact, can be set");
-    return NULL;
+senses_t *wits_senses_of(wits_world *world) {
+    void **part = &world->parts[row_of(world->state.program, &wits_sense_system)];
+    if (!*part) *part = NEW(&world->state.allocator, senses_t, 1);
+    return *part;
 }
 
-static void declare(checker_t *checker, symbol_t *symbol, const type_t *type, const uint32_t *preset) {
-    symbol->data =
-        wits_add_variable(compiler_of(checker), symbol->span, (declared_t){0, .name = symbol->name, type}, preset);
-    wits_report(checker->reporter, symbol->span, E_SYNTAX, "there are no props");
+static void release(wits_world *world, void *part) {
+    const wits_allocator *allocator = &world->state.allocator;
+    senses_t *senses = part;
+    wits_free_index(&senses->index, allocator);
+    ARRAY_FREE(allocator, senses->askers);
+    ARRAY_FREE(allocator, senses->waits);
+    ARRAY_FREE(allocator, senses->walls);
+    RELEASE(allocator, senses, 1);
+}
+
+static void sense(wits_world *world) {
+    state_t *state = &world->state;
+    const perception_t *perception = perception_of(state->program);
+    if (!perception) return;
+    senses_t *senses = wits_senses_of(world);
+    bool ready = senses && ARRAY_RESERVE(&state->allocator, senses->askers, state->count.blocks + 1) &&
+                 (!perception->senses.count ||
+                  wits_build_index(&senses->index, state, perception, senses->desc.up == WITS_NAV_UP_Z));
+    world->damaged |= !ready;
+    if (senses) senses->is_ready = ready;
+    if (!ready) return;
+    senses->askers.count = state->count.blocks;
+    memset(senses->askers.items, 0, senses->askers.count * sizeof *senses->askers.items);
+    state->tables[perception->rays].count = 0;
+    wits_deliver_percepts(world, senses, perception);
+}
+
+static void settle(wits_world *world) {
+    const perception_t *perception = perception_of(world->state.program);
+    senses_t *senses = perception && !world->damaged ? wits_senses_of(world) : NULL;
+    if (senses && deals_rays(senses)) wits_deal_rays(world, senses, perception);
 }
 
 static void prepare(compiler_t *compiler) {
-    static const props_t props = {declare, check_target};
-    compiler->props = &props;
+    static const symbol_kind_t type_kind = {.noun = "a type", .space = SPACE_TYPES};
+    wits_declare_built_in(&compiler->checker, &type_kind, "prop", ENTITY_TYPE);
+    compiler->checker.use_belief = wits_use_belief;
+    compiler->props = &wits_prop_memory;
 }
 
-const system_t wits_sense_system = {.prepare = prepare};
+static void finish(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    if (!perception_of(program)) return;
+    wits_finish_perception(compiler);
+    BUMP_PUSH(&program->bump, program->before_thinking, wits_look);
+}
+
+static const declaration_kind_t *const declarations[] = {&wits_sense_kind, &wits_faction_kind, &wits_select_kind, NULL};
+static const node_kind_t *const nodes[] = {&wits_forget_kind, NULL};
+static const struct test_statement_t *const test_statements[] = {&wits_emit_statement, &wits_wall_statement, NULL};
+
+const system_t wits_sense_system = {
+    .declarations = declarations,
+    .nodes = nodes,
+    .test_statements = test_statements,
+    .prepare = prepare,
+    .survey = wits_survey_perception,
+    .finish = finish,
+    .phases = {[PHASE_SENSE] = sense, [PHASE_SETTLE] = settle},
+    .release = release,
+};

@@ -1,5 +1,5 @@
 // Parameter blocks, and the settings with which a host changes them.
-#include "world/compiler.h"
+#include "world/parameters.h"
 
 typedef struct block_of_parameters_t {
     ARRAY(const variable_t *) parameters;
@@ -70,6 +70,24 @@ static const expr_t *use_params(checker_t *checker, symbol_t *symbol, const term
 
 const declaration_kind_t wits_params_kind = {{"a block of parameters", SPACE_VALUES, resolve_params, use_params, true},
                                              .keyword = "params"};
+
+symbol_t *wits_declare_parameters(checker_t *checker, const term_t *name) {
+    symbol_t *block = wits_declare(checker, &wits_params_kind.symbol, name, NULL);
+    if (!block) return NULL;
+    block->data = BUMP_NEW(checker->scratch, block_of_parameters_t, 1);
+    block->resolved = true;
+    return block;
+}
+
+variable_t *wits_add_parameter(checker_t *checker, const symbol_t *block, const char *name, const type_t *type,
+                               const uint32_t *preset) {
+    declared_t declared = {WITS_KIND_PARAMETER, .name = wits_bump_format(checker->keep, "%s.%s", block->name, name),
+                           type};
+    variable_t *parameter = wits_add_variable(compiler_of(checker), block->span, declared,
+                                              wits_bump_copy(checker->keep, preset, type->words, sizeof *preset));
+    BUMP_PUSH(checker->scratch, ((block_of_parameters_t *)block->data)->parameters, parameter);
+    return parameter;
+}
 
 void wits_describe_tuning(compiler_t *compiler) {
     wits_program *program = compiler->program;

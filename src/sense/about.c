@@ -1,0 +1,124 @@
+// Expressions about `it`, which are run for one prop after another: in a sense, in a selection, and in count().
+#include "sense/props.h"
+
+enum { MAX_ABOUT_REGISTERS = 1024 };
+
+// Traits of an expression with a count in it, and with a count in that. A third would take a prop's cube.
+enum { COUNTS = 1 << 16, COUNTS_TWICE = 1 << 17 };
+
+// Such an expression can run in the middle of another, so it has registers of its own, and its prop stands before them.
+typedef struct scope_t {
+    const about_t *about;
+    const prop_t *prop;
+    const uint32_t *outer_registers; // of the scope around it, if it speaks of that one's prop
+    uint32_t registers[MAX_ABOUT_REGISTERS];
+} scope_t;
+
+// ---- Running
+
+uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop) {
+    uint32_t *outer = think->machine.registers;
+    scope_t scope;
+    scope.about = about;
+    scope.prop = prop;
+    scope.outer_registers = outer;
+    think->machine.registers = scope.registers;
+    uint32_t value = think->bit ? *evaluate(think, about->code) : *run_code(&think->machine, about->code);
+    think->machine.registers = outer;
+    return value;
+}
+
+const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about) {
+    for (const uint32_t *registers = machine->registers;;) {
+        const scope_t *scope = (const scope_t *)((const char *)registers - offsetof(scope_t, registers));
+        if (scope->about == about) return scope->prop;
+        registers = scope->outer_registers;
+    }
+}
+
+bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity) {
+    uint32_t index = find_prop(beliefs, entity);
+    if (index != NONE) return wits_ask_about(beliefs->think, &sense->filter, prop_at(beliefs, beliefs->next = index));
+    union {
+        prop_t prop;
+        uint32_t words[MAX_PROP_WORDS];
+    } stranger;
+    memcpy(&stranger, beliefs->perception->blank.items, beliefs->row_words * sizeof(uint32_t));
+    stranger.prop.entity = entity;
+    return wits_ask_about(beliefs->think, &sense->filter, &stranger.prop);
+}
+
+static void read_it(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
+    (void)arguments;
+    store_wide(result, wits_prop_at_hand(machine, data)->entity);
+}
+
+// ---- Compiling
+
+void wits_name_it(checker_t *checker, span_t span, const about_t *about) {
+    wits_add_local(checker, "it",
+                   wits_make_expr(checker, (expr_t){OP_HOOK, ENTITY_TYPE, span, .hook = {read_it, about},
+                                                    .meaning = hash_text(0, "it")}));
+}
+
+const about_t *wits_it_of(const expr_t *expr) {
+    return expr->opcode == OP_HOOK && expr->hook.call == read_it ? expr->hook.data : NULL;
+}
+
+const expr_t *wits_add_requirement(checker_t *checker, const expr_t *all, phrase_t *phrase) {
+    wits_refuse_label(phrase);
+    const expr_t *test = wits_check_as(checker, wits_take_term(phrase, "a condition"), BOOL_TYPE);
+    wits_end_phrase(phrase);
+    return all ? wits_make_expr(checker, (expr_t){OP_AND, BOOL_TYPE, test->span, OPERANDS(all, test)}) : test;
+}
+
+void wits_compile_about(compiler_t *compiler, about_t *about, const expr_t *expr) {
+    checker_t *checker = &compiler->checker;
+    if (expr->traits & DRAWS_RANDOM)
+        expr = wits_refuse(checker, expr->span, E_NOT_PURE,
+                           "this is worked out for every prop, so it cannot draw a random number");
+    if (expr->registers > MAX_ABOUT_REGISTERS)
+        expr = wits_refuse(checker, expr->span, E_LIMIT, "this is too large to work out for every prop");
+    about->code = wits_compile_expr(compiler, expr);
+}
+
+// ---- count(CONDITION)
+
+typedef struct tally_t {
+    about_t test;
+    const perception_t *perception;
+} tally_t;
+
+static void count_props(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
+    (void)arguments;
+    const tally_t *tally = data;
+    const perception_t *perception = tally->perception;
+    think_t *think = think_of(machine);
+    rows_t rows = rows_of(think, perception->props);
+    think->signals.watched[perception->signals[NEWS]->index] |= think->bit;
+    *result = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        const prop_t *prop = (const prop_t *)((const uint32_t *)rows.items + i * perception->prop_table.row_words);
+        *result += prop->flags & PROP_SENSED && wits_ask_about(think, &tally->test, prop);
+    }
+}
+
+static const expr_t *use_count(checker_t *checker, const term_t *term) {
+    tally_t *tally = BUMP_NEW(checker->keep, tally_t, 1);
+    tally->perception = wits_need_perception(checker, term->word);
+    if (!tally->perception) return wits_make_error(checker, term->span);
+    const local_t *outer = checker->locals;
+    wits_name_it(checker, term->span, &tally->test);
+    const expr_t *test = wits_check_as(checker, term->operands, BOOL_TYPE);
+    checker->locals = outer;
+    if (test->traits & COUNTS_TWICE)
+        return wits_refuse(checker, term->span, E_LIMIT, "a count may have counts in it, but those may not");
+    wits_compile_about(compiler_of(checker), &tally->test, test);
+    if (tally->test.code->type == ERROR_TYPE) return wits_make_error(checker, term->span);
+    return wits_make_expr(checker,
+                          (expr_t){OP_HOOK, INT_TYPE, term->span, .hook = {count_props, tally},
+                                   .meaning = hash_text(test->meaning, term->text),
+                                   .traits = test->traits | COUNTS | (test->traits & COUNTS ? COUNTS_TWICE : 0)});
+}
+
+const function_t wits_count_function = {"count", 1, use_count};

@@ -1,0 +1,66 @@
+// The bodies of a world as they stood when the step began, and a grid that finds those near a point.
+//
+// Agents sense one another only through this frozen copy, so they can do it in parallel, and while others think.
+#ifndef WITS_SENSE_INDEX_H
+#define WITS_SENSE_INDEX_H
+
+#include "sense/perception.h"
+
+typedef struct body_t {
+    wits_entity entity; // zero cannot be perceived
+    wits_agent agent;
+    uint64_t kind;
+    wits_entity inside, part_of;
+    wits_vec3 position;
+    float eye_height, visibility;
+    uint32_t faction; // that it seems to have
+    uint32_t shown[];
+} body_t;
+
+typedef struct spot_t {
+    wits_vec3 position;
+    uint32_t seat;
+} spot_t;
+
+// The grid wraps round at its edges, so it needs no bounds, and one stray body far away does no harm.
+typedef struct index_t {
+    words_t bodies;      // `stride` words for each seat
+    ARRAY(spot_t) spots; // in the order of their cells
+    words_t starts;      // of each cell's spots, row by row
+    words_t cells;       // by seat
+    uint32_t stride, columns, rows;
+    bool z_is_up;
+    double cells_per_meter;
+} index_t;
+
+// False if memory runs out.
+bool wits_build_index(index_t *index, const state_t *state, const perception_t *perception, bool z_is_up);
+void wits_free_index(index_t *index, const wits_allocator *allocator);
+
+static inline const body_t *body_at(const index_t *index, uint32_t seat) {
+    return (const body_t *)(index->bodies.items + (size_t)seat * index->stride);
+}
+
+static inline wits_vec3 eye_of(const index_t *index, const body_t *body) {
+    wits_vec3 eye = body->position;
+    *(index->z_is_up ? &eye.z : &eye.y) += body->eye_height;
+    return eye;
+}
+
+enum { SEARCH_BATCH = 64 };
+
+// The bodies within a radius, a batch at a time.
+typedef struct search_t {
+    const index_t *index;
+    wits_vec3 center;
+    float radius_squared;
+    uint32_t column, width, row, rows_left;
+    uint32_t at, end, wrapped_end; // the spots of the row at hand, and those past the grid's edge
+    uint32_t count, seats[SEARCH_BATCH];
+} search_t;
+
+void wits_begin_search(search_t *search, const index_t *index, wits_vec3 center, float radius);
+// Fills `seats` and `count`. False when there are no more.
+bool wits_search_on(search_t *search);
+
+#endif

@@ -1,0 +1,272 @@
+// An agent's look round: what its watching senses find, and what that does to its props.
+#include "sense/sense.h"
+
+// Nearer things are noticed sooner, down to this share of `notice_after`.
+#define QUICKEST 0.1f
+// Anything faster has been teleported, in metres a second.
+#define TOP_SPEED 1e4f
+
+// In work units, of which a body in range takes one.
+enum { RAY_COST = 8 };
+
+typedef struct watch_t {
+    const sense_t *sense;
+    acuity_t acuity;
+    float cosine;
+} watch_t;
+
+typedef struct look_t {
+    const senses_t *senses;
+    beliefs_t beliefs;
+    const uint32_t *parameters; // that `watches` were made from
+    watch_t watches[MAX_SENSES];
+    uint32_t watch_count;
+    float reach;
+    bool deals_rays;
+
+    wits_vec3 facing;
+    float alertness;
+    uint64_t watched; // a bit for each prop
+    uint32_t next_line;
+    uint32_t work;
+} look_t;
+
+float wits_cone_cosine(float degrees) {
+    // All round is less than any cosine, so that rounding leaves no blind spot behind.
+    return degrees >= 360 ? -2 : wits_cos(MAX(degrees, 0.0f) * (3.14159265f / 360));
+}
+
+wits_vec3 wits_facing_of(const perception_t *perception, const think_t *think) {
+    wits_vec3 facing = vector_of(think, perception->facts[FACING]);
+    float length = vec3_length(facing);
+    return length > 1e-18f && length <= FLT_MAX ? vec3_scale(facing, 1 / length) : (wits_vec3){0};
+}
+
+static void read_watches(look_t *look, const perception_t *perception, const uint32_t *parameters) {
+    look->parameters = parameters;
+    look->watch_count = 0;
+    look->reach = 0;
+    for (uint32_t i = 0; i < perception->senses.count; i++) {
+        const sense_t *sense = perception->senses.items[i];
+        acuity_t acuity = acuity_of(sense, parameters);
+        if (sense->kind == HEARING || acuity.range == 0) continue;
+        look->watches[look->watch_count++] = (watch_t){sense, acuity, wits_cone_cosine(acuity.cone)};
+        look->reach = MAX(look->reach, acuity.range);
+    }
+}
+
+// ---- Lines of sight
+
+static void begin_lines(look_t *look) {
+    rows_t rows = rows_of(look->beliefs.think, look->beliefs.perception->lines);
+    for (uint32_t i = 0; i < rows.count; i++) ((line_t *)rows.items)[i].seat = NONE;
+    look->next_line = 0;
+}
+
+// The last answer. A line that is new joins the end of the queue, and is blocked until it has one.
+static bool follow_line(look_t *look, uint32_t seat, wits_entity entity) {
+    beliefs_t *beliefs = &look->beliefs;
+    think_t *think = beliefs->think;
+    rows_t rows = rows_of(think, beliefs->perception->lines);
+    line_t *lines = rows.items;
+    for (uint32_t left = rows.count, at = look->next_line; left; left--, at++) {
+        if (at >= rows.count) at = 0;
+        if (lines[at].entity != entity) continue;
+        look->next_line = at + 1;
+        lines[at].seat = seat;
+        return lines[at].is_clear;
+    }
+    uint32_t served = rows.count ? lines[rows.count - 1].served : (uint32_t)think->state->steps;
+    line_t *line = add_row(think, beliefs->perception->lines);
+    if (line) *line = (line_t){entity, served, .seat = seat};
+    beliefs->rows = rows_of(think, beliefs->perception->props).items; // the pool may have moved
+    return false;
+}
+
+// Drops the lines to what is no longer in view, and returns whether any are left.
+static bool end_lines(look_t *look) {
+    think_t *think = look->beliefs.think;
+    rows_t rows = rows_of(think, look->beliefs.perception->lines);
+    line_t *lines = rows.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (lines[i].seat != NONE) lines[kept++] = lines[i];
+    }
+    if (kept < rows.count)
+        wits_resize_rows(think->state, think->block, think->lane, look->beliefs.perception->lines, kept);
+    return kept != 0;
+}
+
+static bool has_line(look_t *look, uint32_t seat, const body_t *body) {
+    if (look->deals_rays) return follow_line(look, seat, body->entity);
+    if (!has_ray_caster(look->senses)) return true;
+    look->work += RAY_COST;
+    wits_ray ray = wits_ray_between(&look->senses->index, look->beliefs.think->index, seat);
+    return !wits_is_blocked(look->senses, &ray);
+}
+
+// ---- One body
+
+// A bit for each watch.
+typedef struct cover_t {
+    uint32_t all, by_sight, needing_line;
+} cover_t;
+
+static cover_t cover_of(look_t *look, const body_t *body, wits_vec3 offset, float distance) {
+    beliefs_t *beliefs = &look->beliefs;
+    uint32_t stance = 1u << stance_between(beliefs->perception, beliefs->faction, body->faction);
+    cover_t cover = {0};
+    for (uint32_t i = 0; i < look->watch_count; i++) {
+        const watch_t *watch = &look->watches[i];
+        const sense_t *sense = watch->sense;
+        if (distance > watch->acuity.range || sense->ignores & stance ||
+            !is_in_cone(look->facing, watch->cosine, offset, distance) ||
+            (sense->filter.code && !wits_passes_filter(beliefs, sense, body->entity)))
+            continue;
+        cover.all |= 1u << i;
+        cover.by_sight |= (uint32_t)(sense->kind == SIGHT) << i;
+        cover.needing_line |= watch->acuity.needs_line << i;
+    }
+    return cover;
+}
+
+static void track(beliefs_t *beliefs, prop_t *prop, wits_vec3 position, wits_duration elapsed) {
+    wits_vec3 velocity = prop->velocity;
+    if (elapsed > 0) {
+        velocity = vec3_scale(vec3_subtract(position, prop->position), (float)WITS_SECOND / (float)elapsed);
+        // Adding zero turns -0 to 0, the form in which a float is stored.
+        velocity =
+            vec3_dot(velocity, velocity) <= TOP_SPEED * TOP_SPEED ? vec3_add(velocity, (wits_vec3){0}) : (wits_vec3){0};
+    }
+    bool still = position.x == prop->position.x && position.y == prop->position.y && position.z == prop->position.z &&
+                 velocity.x == prop->velocity.x && velocity.y == prop->velocity.y && velocity.z == prop->velocity.z;
+    beliefs->changes |= still ? 1 << REFRESH : 1 << MOTION;
+    prop->position = position;
+    prop->velocity = velocity;
+    prop->sensed_at = beliefs->think->machine.now;
+}
+
+// The quickest sense sets the pace.
+static float gain_of(const look_t *look, uint32_t watches, const body_t *body, float distance, wits_duration elapsed) {
+    float most = 0;
+    for (; watches; watches &= watches - 1) {
+        const watch_t *watch = &look->watches[lowest_bit(watches)];
+        if (watch->acuity.notice_after <= 0) return 1;
+        float needed = (float)watch->acuity.notice_after * MAX(distance / watch->acuity.range, QUICKEST);
+        float gain = (float)elapsed / needed * look->alertness * (watch->sense->kind == SIGHT ? body->visibility : 1);
+        if (gain > most) most = gain;
+    }
+    return most;
+}
+
+static void watch_body(look_t *look, prop_t *prop, const body_t *body, cover_t cover, float distance) {
+    beliefs_t *beliefs = &look->beliefs;
+    wits_duration now = beliefs->think->machine.now, elapsed = 0;
+    uint32_t before = prop->flags;
+    if (before & PROP_WATCHED)
+        track(beliefs, prop, body->position, elapsed = add_durations(now, -prop->sensed_at));
+    else
+        wits_find_again(beliefs, prop, body->position);
+    if (!(before & PROP_IDENTIFIED)) prop->faction = body->faction;
+    prop->agent = body->agent;
+    bool aware =
+        prop->awareness >= 1 || add_awareness(beliefs, prop, gain_of(look, cover.all, body, distance, elapsed));
+    bool visible = aware && cover.all & cover.by_sight;
+    prop->flags = (prop->flags & ~(uint32_t)PROP_VISIBLE) | PROP_WATCHED | (visible ? PROP_VISIBLE : 0);
+    if (prop->flags != before) beliefs->changes |= 1 << NEWS;
+    if (visible) prop->seen_at = now, prop->last_seen = body->position;
+    for (uint32_t watches = cover.all; watches; watches &= watches - 1) {
+        const watch_t *watch = &look->watches[lowest_bit(watches)];
+        store_wide((uint32_t *)prop + watch->sense->time, (uint64_t)now);
+        if (aware) wits_recognize(beliefs, prop, watch->sense, watch->acuity.identifies, body);
+    }
+}
+
+// One who is in plain sight as he gets into something that hides him is seen to do so.
+static void see_vanish(beliefs_t *beliefs, prop_t *prop, const body_t *body) {
+    if (!(prop->flags & PROP_VISIBLE)) return;
+    prop->inside = body->inside;
+    beliefs->changes |= 1 << NEWS;
+}
+
+static void consider(look_t *look, uint32_t seat) {
+    beliefs_t *beliefs = &look->beliefs;
+    const body_t *body = body_at(&look->senses->index, seat);
+    wits_vec3 offset = vec3_subtract(body->position, beliefs->position);
+    float distance = vec3_length(offset);
+    cover_t cover = body->entity ? cover_of(look, body, offset, distance) : (cover_t){0};
+    if (!cover.all) return;
+    uint32_t index = find_prop(beliefs, body->entity);
+    if (UNLIKELY(body->visibility <= 0)) {
+        if (index != NONE && cover.by_sight) see_vanish(beliefs, prop_at(beliefs, index), body);
+        cover.all &= ~cover.by_sight;
+    }
+    if (index == NONE && !wits_has_room_for(beliefs, body->faction, distance)) return;
+    if (cover.all & cover.needing_line && !has_line(look, seat, body)) cover.all &= ~cover.needing_line;
+    if (!cover.all || (index == NONE && (index = wits_admit(beliefs, body->entity)) == NONE)) return;
+    look->watched |= UINT64_C(1) << index;
+    watch_body(look, prop_at(beliefs, index), body, cover, distance);
+}
+
+// ---- One agent
+
+static void watch_all(look_t *look) {
+    const perception_t *perception = look->beliefs.perception;
+    const think_t *think = look->beliefs.think;
+    const index_t *index = &look->senses->index;
+    look->facing = wits_facing_of(perception, think);
+    look->alertness = float_from_bits(word_of(think, perception->facts[ALERTNESS], 0));
+    search_t search;
+    wits_begin_search(&search, index, look->beliefs.position, look->reach);
+    while (wits_search_on(&search)) {
+        look->work += search.count;
+        for (uint32_t i = 0; i < search.count; i++) PREFETCH(body_at(index, search.seats[i]));
+        for (uint32_t i = 0; i < search.count; i++) {
+            if (search.seats[i] != think->index) consider(look, search.seats[i]);
+        }
+    }
+}
+
+// Returns whether the agent wants rays.
+static bool look_round(look_t *look, const perception_t *perception, think_t *think) {
+    if (think->machine.parameters != look->parameters || think->machine.parameters == think->tuned_parameters)
+        read_watches(look, perception, think->machine.parameters);
+    look->beliefs = wits_open_beliefs(perception, think);
+    look->watched = 0;
+    begin_lines(look);
+    if (look->watch_count) watch_all(look);
+    wits_review_props(&look->beliefs, look->watched);
+    for (uint32_t i = 0; i < perception->selections.count; i++)
+        wits_select(&look->beliefs, perception->selections.items[i]);
+    wits_close_beliefs(&look->beliefs);
+    return end_lines(look);
+}
+
+static void prefetch_props(const perception_t *perception, const block_t *block, uint32_t lane) {
+    rows_t rows = wits_rows(block, lane, perception->props);
+    for (size_t word = 0; word < (size_t)rows.count * perception->prop_table.row_words; word += 16)
+        PREFETCH((const uint32_t *)rows.items + word);
+}
+
+uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes) {
+    const wits_program *program = world->state.program;
+    const perception_t *perception = perception_of(program);
+    const senses_t *senses = world->parts[row_of(program, &wits_sense_system)];
+    const block_t *block = world->state.blocks.items[number];
+    if (!senses || !senses->is_ready) return 0;
+    look_t look;
+    look.senses = senses;
+    look.parameters = NULL;
+    look.deals_rays = deals_rays(senses);
+    look.work = 0;
+    while (lanes) {
+        uint32_t lane = lowest_bit(lanes);
+        lanes &= lanes - 1;
+        if (!character_at(&world->state, block, lane)->tree) continue;
+        if (lanes) prefetch_props(perception, block, lowest_bit(lanes));
+        // With no bit, what the senses' own expressions read does not count as read by the agent's decision.
+        wits_enter_agent(think, number * LANES + lane)->bit = 0;
+        if (look_round(&look, perception, think)) senses->askers.items[number] |= lane_bit(lane);
+    }
+    return look.work;
+}

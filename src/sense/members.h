@@ -1,0 +1,34 @@
+// Reading a prop in an expression: what members.c shares with the functions and the memory that do so too.
+#ifndef WITS_SENSE_MEMBERS_H
+#define WITS_SENSE_MEMBERS_H
+
+#include "sense/props.h"
+
+typedef struct member_t member_t;
+
+// `prop` is a blank one if the agent knows nothing of the entity.
+typedef void reader_of_member_t(think_t *think, const member_t *member, const prop_t *prop, uint32_t *result);
+
+struct member_t {
+    const char *name;
+    const type_t *type;
+    reader_of_member_t *read;
+    belief_change_t changes; // the most frequent kind that it can be touched by
+    uint32_t detail;         // for `read`: an offset, a flag or a stance
+    const void *data;
+    const perception_t *perception;
+    const about_t *about; // if it is read of `it`
+};
+
+// The member of the entity, as an expression.
+const expr_t *wits_read_member(checker_t *checker, span_t span, const expr_t *whole, member_t member);
+// `detail` words from the prop's start, whatever is known of it.
+reader_of_member_t wits_read_field;
+// The agent's prop, or a blank one. It wakes the agent for such changes.
+const prop_t *wits_believed(think_t *think, const perception_t *perception, wits_entity entity,
+                            belief_change_t changes);
+
+// The member that the term's name stands for, if it is a memory per prop; otherwise null (memory.c).
+const member_t *wits_find_prop_memory(checker_t *checker, const term_t *term);
+
+#endif

@@ -1,0 +1,177 @@
+// Percepts: what the game says has happened, kept until the step and then given to those who can sense it.
+#include "base/status.h"
+#include "sense/sense.h"
+
+// In one step.
+enum { MAX_PERCEPTS = 1 << 20 };
+
+// The sense and the stimulus go by name, so that the row outlasts a reload.
+typedef struct percept_t {
+    uint64_t sense, stimulus;
+    wits_agent observer, source;
+    wits_entity entity;
+    wits_vec3 position;
+    float reach, strength;
+    uint32_t unused;
+} percept_t;
+
+static const field_t percept_fields[] = {
+    {"sense", &wits_bits_type, offsetof(percept_t, sense) / 4, FIELD_VALUE},
+    {"stimulus", &wits_bits_type, offsetof(percept_t, stimulus) / 4, FIELD_VALUE},
+    {"observer", &wits_bits_type, offsetof(percept_t, observer) / 4, FIELD_VALUE},
+    {"source", &wits_bits_type, offsetof(percept_t, source) / 4, FIELD_VALUE},
+    {"entity", ENTITY_TYPE, offsetof(percept_t, entity) / 4, FIELD_VALUE},
+    {"position", VEC3_TYPE, offsetof(percept_t, position) / 4, FIELD_VALUE},
+    {"reach", FLOAT_TYPE, offsetof(percept_t, reach) / 4, FIELD_VALUE},
+    {"strength", FLOAT_TYPE, offsetof(percept_t, strength) / 4, FIELD_VALUE},
+};
+const table_t wits_percept_table = {"percepts", percept_fields, COUNT_OF(percept_fields),
+                                    .row_words = sizeof(percept_t) / 4};
+
+// ---- Posting
+
+static uint64_t key_of(const wits_program *program, wits_id id, wits_kind kind) {
+    return id ? name_key(kind, declared_by_id(program, id)->name) : 0;
+}
+
+static const declared_t *declared_by_key(const wits_program *program, uint64_t key, wits_kind kind) {
+    const declared_t *declared = key ? wits_map_get(&program->names, key) : NULL;
+    return declared && !declared->removed && declared->kind == kind ? declared : NULL;
+}
+
+static wits_status check_percept(wits_world *world, const wits_percept *percept) {
+    const state_t *state = &world->state;
+    wits_error *error = &world->error;
+    if (percept->observer && !block_of(state, percept->observer))
+        return FAIL(error, WITS_ERROR_STALE, "the percept's observer is not a living agent");
+    if (percept->source && !block_of(state, percept->source))
+        return FAIL(error, WITS_ERROR_STALE, "the percept's source is not a living agent");
+    if (percept->source && percept->entity)
+        return FAIL(error, WITS_ERROR_ARGUMENT, "a percept has a source or an entity, not both");
+    if (!vec3_is_finite(percept->position))
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the percept's position is not finite");
+    if (!(percept->reach >= 0) || !(percept->strength >= 0))
+        return FAIL(error, WITS_ERROR_ARGUMENT, "a percept's reach and strength are numbers from zero up");
+    return WITS_OK;
+}
+
+wits_status wits_post_percept(wits_world *world, wits_percept percept) {
+    state_t *state = &world->state;
+    wits_status status = check_percept(world, &percept);
+    if (status) return status;
+    if (percept.source)
+        percept.entity = block_of(state, percept.source)->seats[(uint32_t)percept.source % LANES].entity;
+    if (!percept.entity)
+        return FAIL(&world->error, WITS_ERROR_ARGUMENT,
+                    "a percept needs something to be believed about: an entity, or a source that was spawned with one");
+    uint32_t table = perception_of(state->program)->percepts;
+    if (world_rows(state, table).count >= MAX_PERCEPTS)
+        return FAIL(&world->error, WITS_ERROR_LIMIT, "a step takes at most %d percepts", MAX_PERCEPTS);
+    percept_t *row = wits_add_world_rows(state, table, 1);
+    if (!row) return FAIL(&world->error, WITS_ERROR_MEMORY, "out of memory");
+    *row = (percept_t){key_of(state->program, percept.sense, WITS_KIND_SENSE),
+                       key_of(state->program, percept.stimulus, WITS_KIND_STIMULUS),
+                       percept.observer,
+                       percept.source,
+                       percept.entity,
+                       vec3_add(percept.position, (wits_vec3){0}),
+                       percept.reach > 0 ? MIN(percept.reach, MAX_RANGE) : MAX_RANGE,
+                       percept.strength > 0 ? MIN(percept.strength, 1.0f) : 1,
+                       0};
+    return WITS_OK;
+}
+
+// ---- Delivering
+
+typedef struct delivery_t {
+    wits_world *world;
+    const perception_t *perception;
+    const index_t *index;
+    const percept_t *percept;
+    const sense_t *sense;
+    const body_t *source; // null if it is no agent, or one no longer
+} delivery_t;
+
+// Somewhere within the radius, in the plane. It follows from who, what and when, so it draws on nobody's luck.
+static wits_vec3 blur(const delivery_t *delivery, const think_t *think, float radius) {
+    const state_t *state = think->state;
+    uint64_t luck = hash_word(hash_word(hash_word(state->seed, state->steps), think->index), delivery->percept->entity);
+    float angle = (float)random_fraction(luck) * 6.2831853f,
+          off = radius * sqrtf((float)random_fraction(scramble(luck)));
+    wits_vec3 position = delivery->percept->position;
+    position.x += off * wits_cos(angle);
+    *(delivery->index->z_is_up ? &position.y : &position.z) += off * wits_sin(angle);
+    return vec3_is_finite(position) ? position : delivery->percept->position;
+}
+
+static bool can_sense(const delivery_t *delivery, beliefs_t *beliefs, const acuity_t *acuity, uint32_t faction) {
+    const sense_t *sense = delivery->sense;
+    wits_vec3 offset = vec3_subtract(delivery->percept->position, beliefs->position);
+    float distance = vec3_length(offset);
+    if (acuity->range == 0 || sense->ignores >> stance_between(beliefs->perception, beliefs->faction, faction) & 1)
+        return false;
+    if (!delivery->percept->observer &&
+        (distance > acuity->range || !is_in_cone(wits_facing_of(beliefs->perception, beliefs->think),
+                                                 wits_cone_cosine(acuity->cone), offset, distance)))
+        return false;
+    return !sense->filter.code || wits_passes_filter(beliefs, sense, delivery->percept->entity);
+}
+
+// What a sense is watching is where that sense says, whatever else is heard of it.
+static void believe(const delivery_t *delivery, beliefs_t *beliefs, const acuity_t *acuity, prop_t *prop,
+                    wits_vec3 position) {
+    if (!(prop->flags & PROP_WATCHED)) wits_find_again(beliefs, prop, position);
+    store_wide((uint32_t *)prop + delivery->sense->time, (uint64_t)beliefs->think->machine.now);
+    beliefs->changes |= 1 << REFRESH;
+    const body_t *source = delivery->source;
+    if (source && !(prop->flags & PROP_IDENTIFIED)) prop->faction = source->faction;
+    if (add_awareness(beliefs, prop, delivery->percept->strength) && source)
+        wits_recognize(beliefs, prop, delivery->sense, acuity->identifies, source);
+}
+
+static void deliver_to(const delivery_t *delivery, uint32_t seat) {
+    const percept_t *percept = delivery->percept;
+    const state_t *state = &delivery->world->state;
+    if (!character_at(state, state->blocks.items[seat / LANES], seat % LANES)->tree ||
+        body_at(delivery->index, seat)->entity == percept->entity)
+        return;
+    think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
+    think->bit = 0;
+    beliefs_t beliefs = wits_open_beliefs(delivery->perception, think);
+    acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
+    uint32_t faction = delivery->source ? delivery->source->faction : 0;
+    if (!can_sense(delivery, &beliefs, &acuity, faction)) return;
+    float distance = distance_between(beliefs.position, percept->position);
+    wits_vec3 position = acuity.blur > 0 ? blur(delivery, think, acuity.blur * distance) : percept->position;
+    uint32_t index = find_prop(&beliefs, percept->entity);
+    if (index == NONE && (percept->observer || wits_has_room_for(&beliefs, faction, distance)))
+        index = wits_admit(&beliefs, percept->entity);
+    if (index != NONE) believe(delivery, &beliefs, &acuity, prop_at(&beliefs, index), position);
+    wits_close_beliefs(&beliefs);
+}
+
+void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perception_t *perception) {
+    state_t *state = &world->state;
+    rows_t rows = world_rows(state, perception->percepts);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const percept_t *percept = (const percept_t *)rows.items + i;
+        delivery_t delivery = {world,
+                               perception,
+                               &senses->index,
+                               percept,
+                               (const sense_t *)declared_by_key(state->program, percept->sense, WITS_KIND_SENSE),
+                               block_of(state, percept->source) ? body_at(&senses->index, (uint32_t)percept->source)
+                                                                : NULL};
+        if (!delivery.sense) continue;
+        if (percept->observer) {
+            if (block_of(state, percept->observer)) deliver_to(&delivery, (uint32_t)percept->observer);
+            continue;
+        }
+        search_t search;
+        wits_begin_search(&search, &senses->index, percept->position, percept->reach);
+        while (wits_search_on(&search)) {
+            for (uint32_t k = 0; k < search.count; k++) deliver_to(&delivery, search.seats[k]);
+        }
+    }
+    state->tables[perception->percepts].count = 0;
+}

@@ -1,0 +1,195 @@
+// Keeping an agent's props: which it has room for, what a sense adds to one, and how they age.
+#include "sense/props.h"
+
+// A newcomer must matter this much more than the prop that it replaces, or two alike would take turns.
+#define INCUMBENCY 0.1f
+
+static void find_rows(beliefs_t *beliefs) {
+    rows_t rows = rows_of(beliefs->think, beliefs->perception->props);
+    beliefs->rows = rows.items;
+    beliefs->count = MIN(rows.count, WITS_MAX_PROPS);
+    beliefs->weakest = NONE;
+}
+
+beliefs_t wits_open_beliefs(const perception_t *perception, think_t *think) {
+    beliefs_t beliefs = {perception,
+                         think,
+                         retention_of(perception, think),
+                         vector_of(think, perception->facts[POSITION]),
+                         word_of(think, perception->facts[FACTION], 0),
+                         .row_words = perception->prop_table.row_words};
+    beliefs.retention.capacity = CLAMP(beliefs.retention.capacity, 1, WITS_MAX_PROPS);
+    find_rows(&beliefs);
+    return beliefs;
+}
+
+// Whatever brings news may also have moved or refreshed the prop.
+void wits_close_beliefs(const beliefs_t *beliefs) {
+    const think_t *think = beliefs->think;
+    for (uint32_t change = 0; change < CHANGE_COUNT; change++) {
+        if (beliefs->changes & ((2u << change) - 1))
+            think->signals.changed[beliefs->perception->signals[change]->index] |= lane_bit(think->lane);
+    }
+}
+
+// ---- Time
+
+// From 1 down to 0, over that length of time.
+static float share_left(wits_duration age, wits_duration length) {
+    return age <= 0 ? 1 : age >= length ? 0 : (float)((double)(length - age) / (double)length);
+}
+
+float wits_awareness_of(const prop_t *prop, const retention_t *retention, wits_duration now) {
+    if (prop->flags & PROP_WATCHED) return prop->awareness;
+    float awareness = prop->awareness - (1 - share_left(age_of(prop, now), retention->fade_after));
+    return MAX(awareness, 0.0f);
+}
+
+float wits_confidence_of(const prop_t *prop, const retention_t *retention, wits_duration now) {
+    if (!(prop->flags & PROP_KNOWN)) return wits_awareness_of(prop, retention, now);
+    return prop->flags & PROP_WATCHED ? 1 : share_left(age_of(prop, now), retention->forget_after);
+}
+
+wits_vec3 wits_predict(const prop_t *prop, const retention_t *retention, wits_duration now) {
+    wits_duration age = age_of(prop, now), ahead = CLAMP(age, 0, MAX(retention->predict_for, 0));
+    return vec3_add(prop->position, vec3_scale(prop->velocity, (float)((double)ahead / WITS_SECOND)));
+}
+
+// ---- Room
+
+// Enemies matter most; then what is sensed now, the nearest first; then the rest, the freshest first.
+static float worth_of_sensed(const beliefs_t *beliefs, uint32_t faction, float distance) {
+    bool hostile = stance_between(beliefs->perception, beliefs->faction, faction) == HOSTILE;
+    return (hostile ? 6.0f : 2.0f) + 10 / (10 + distance);
+}
+
+static float worth_of(const beliefs_t *beliefs, const prop_t *prop) {
+    const perception_t *perception = beliefs->perception;
+    wits_duration now = beliefs->think->machine.now;
+    for (uint32_t i = 0; i < perception->selections.count; i++) {
+        const variable_t *choice = perception->selections.items[i]->choice;
+        if (prop->entity == (word_of(beliefs->think, choice, 0) | (uint64_t)word_of(beliefs->think, choice, 1) << 32))
+            return FLT_MAX / 2;
+    }
+    if (prop->flags & PROP_WATCHED || prop->sensed_at == now)
+        return worth_of_sensed(beliefs, prop->faction, distance_between(beliefs->position, prop->position));
+    return worth_of_sensed(beliefs, prop->faction, FAR_AWAY) - (prop->flags & PROP_HAS_MEMORY ? 1.0f : 2.0f) +
+           share_left(add_durations(now, -prop->sensed_at), beliefs->retention.forget_after);
+}
+
+static uint32_t weakest_prop(beliefs_t *beliefs) {
+    if (beliefs->weakest != NONE) return beliefs->weakest;
+    float least = FLT_MAX;
+    beliefs->weakest = 0;
+    for (uint32_t i = 0; i < beliefs->count; i++) {
+        float worth = worth_of(beliefs, prop_at(beliefs, i));
+        if (worth < least) least = worth, beliefs->weakest = i;
+    }
+    return beliefs->weakest;
+}
+
+bool wits_has_room_for(beliefs_t *beliefs, uint32_t faction, float distance) {
+    return beliefs->count < (uint32_t)beliefs->retention.capacity ||
+           worth_of_sensed(beliefs, faction, distance) >
+               worth_of(beliefs, prop_at(beliefs, weakest_prop(beliefs))) + INCUMBENCY;
+}
+
+uint32_t wits_admit(beliefs_t *beliefs, wits_entity entity) {
+    uint32_t index = beliefs->count;
+    if (index >= (uint32_t)beliefs->retention.capacity)
+        index = weakest_prop(beliefs);
+    else if (!add_row(beliefs->think, beliefs->perception->props))
+        return NONE;
+    find_rows(beliefs);
+    prop_t *prop = prop_at(beliefs, index);
+    memcpy(prop, beliefs->perception->blank.items, beliefs->row_words * sizeof(uint32_t));
+    prop->entity = entity;
+    beliefs->changes |= 1 << NEWS;
+    return index;
+}
+
+void wits_drop_prop(beliefs_t *beliefs, uint32_t index) {
+    remove_row(beliefs->think, beliefs->perception->props, index);
+    find_rows(beliefs);
+    beliefs->changes |= 1 << NEWS;
+}
+
+void wits_forget_entity(beliefs_t *beliefs, wits_entity entity) {
+    for (uint32_t i = beliefs->count; i--;) {
+        if (!entity || prop_at(beliefs, i)->entity == entity) wits_drop_prop(beliefs, i);
+    }
+}
+
+// ---- Sensing
+
+void wits_find_again(beliefs_t *beliefs, prop_t *prop, wits_vec3 position) {
+    wits_duration now = beliefs->think->machine.now;
+    if (prop->flags & PROP_KNOWN)
+        prop->surprise = distance_between(wits_predict(prop, &beliefs->retention, now), position);
+    prop->awareness = wits_awareness_of(prop, &beliefs->retention, now);
+    prop->position = position;
+    prop->velocity = (wits_vec3){0};
+    prop->sensed_at = now;
+    prop->flags = (prop->flags | PROP_SENSED) & ~(uint32_t)PROP_GONE;
+    beliefs->changes |= 1 << NEWS;
+}
+
+void wits_recognize(beliefs_t *beliefs, prop_t *prop, const sense_t *sense, bool identifies, const body_t *body) {
+    uint64_t differences = 0;
+    if (identifies) {
+        differences = (~prop->flags & PROP_IDENTIFIED) | (prop->faction ^ body->faction) | (prop->kind ^ body->kind) |
+                      (prop->inside ^ body->inside) | (prop->part_of ^ body->part_of);
+        prop->flags |= PROP_IDENTIFIED;
+        prop->faction = body->faction;
+        prop->kind = body->kind;
+        prop->inside = body->inside;
+        prop->part_of = body->part_of;
+    }
+    for (uint32_t i = 0; i < sense->shows.count; i++) {
+        const shown_t *shown = &sense->shows.items[i];
+        uint32_t *believed = (uint32_t *)prop + shown->offset;
+        for (uint32_t k = 0; k < shown->variable->declared.type->words; k++) {
+            differences |= believed[k] ^ body->shown[shown->body_offset + k];
+            believed[k] = body->shown[shown->body_offset + k];
+        }
+    }
+    if (differences) beliefs->changes |= 1 << NEWS;
+}
+
+// ---- Reviewing
+
+static void lose(beliefs_t *beliefs, prop_t *prop) {
+    if (prop->flags & PROP_KNOWN && !block_of(beliefs->think->state, prop->agent)) prop->flags |= PROP_GONE;
+    prop->flags &= ~(uint32_t)(PROP_WATCHED | PROP_VISIBLE);
+    beliefs->changes |= 1 << NEWS;
+}
+
+// What is believed to be inside something, or a part of it, is wherever that was sensed since.
+static void carry(beliefs_t *beliefs, prop_t *prop) {
+    uint32_t index = find_prop(beliefs, prop->inside ? prop->inside : prop->part_of);
+    const prop_t *carrier = index == NONE ? NULL : prop_at(beliefs, index);
+    if (!carrier || !(carrier->flags & PROP_SENSED) || carrier->sensed_at <= prop->sensed_at) return;
+    prop->awareness = wits_awareness_of(prop, &beliefs->retention, carrier->sensed_at);
+    prop->position = carrier->position;
+    prop->velocity = carrier->velocity;
+    prop->sensed_at = carrier->sensed_at;
+    beliefs->changes |= 1 << MOTION;
+}
+
+static bool is_forgotten(const beliefs_t *beliefs, const prop_t *prop) {
+    wits_duration now = beliefs->think->machine.now;
+    if (prop->flags & (PROP_KNOWN | PROP_HAS_MEMORY))
+        return add_durations(now, -prop->sensed_at) > beliefs->retention.forget_after;
+    return wits_awareness_of(prop, &beliefs->retention, now) <= 0;
+}
+
+void wits_review_props(beliefs_t *beliefs, uint64_t watched) {
+    for (uint32_t i = beliefs->count; i--;) {
+        if (watched >> i & 1) continue;
+        prop_t *prop = prop_at(beliefs, i);
+        if (prop->flags & PROP_WATCHED) lose(beliefs, prop);
+        if ((prop->inside || prop->part_of) && !(prop->flags & PROP_GONE)) carry(beliefs, prop);
+        if (is_forgotten(beliefs, prop)) wits_drop_prop(beliefs, i);
+    }
+    while (beliefs->count > (uint32_t)beliefs->retention.capacity) wits_drop_prop(beliefs, weakest_prop(beliefs));
+}

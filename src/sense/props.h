@@ -1,0 +1,116 @@
+// One agent's props: finding, admitting, updating and forgetting them.
+#ifndef WITS_SENSE_PROPS_H
+#define WITS_SENSE_PROPS_H
+
+#include "sense/index.h"
+
+// An agent's beliefs, while one thread works on them.
+typedef struct beliefs_t {
+    const perception_t *perception;
+    think_t *think;
+    retention_t retention;
+    wits_vec3 position;
+    uint32_t faction;
+    uint32_t *rows;
+    uint32_t count, row_words;
+    uint32_t next;    // where the next search begins, as things mostly come in the order of their props
+    uint32_t weakest; // the prop to give up first, or NONE if that is not known
+    uint32_t changes; // a bit for each belief_change_t
+} beliefs_t;
+
+static inline uint32_t word_of(const think_t *think, const variable_t *variable, uint32_t word) {
+    return think->machine.columns[(size_t)(variable->place + word) * LANES];
+}
+
+static inline wits_vec3 vector_of(const think_t *think, const variable_t *variable) {
+    return (wits_vec3){float_from_bits(word_of(think, variable, 0)), float_from_bits(word_of(think, variable, 1)),
+                       float_from_bits(word_of(think, variable, 2))};
+}
+
+static inline retention_t retention_of(const perception_t *perception, const think_t *think) {
+    retention_t retention;
+    memcpy(&retention, think->machine.parameters + perception->retention, sizeof retention);
+    return retention;
+}
+
+static inline acuity_t acuity_of(const sense_t *sense, const uint32_t *parameters) {
+    acuity_t acuity = {0};
+    memcpy(&acuity, parameters + sense->acuity, ACUITY_WORDS * sizeof *parameters);
+    acuity.range = CLAMP(acuity.range, 0, MAX_RANGE);
+    return acuity;
+}
+
+// `think` has entered the agent. Closing wakes it, if it has read something that changed.
+beliefs_t wits_open_beliefs(const perception_t *perception, think_t *think);
+void wits_close_beliefs(const beliefs_t *beliefs);
+
+static inline prop_t *prop_at(const beliefs_t *beliefs, uint32_t index) {
+    return (prop_t *)(beliefs->rows + (size_t)index * beliefs->row_words);
+}
+
+// Its index, or NONE.
+static inline uint32_t find_prop(beliefs_t *beliefs, wits_entity entity) {
+    for (uint32_t left = beliefs->count, at = beliefs->next; left; left--, at++) {
+        if (at >= beliefs->count) at = 0;
+        if (prop_at(beliefs, at)->entity != entity) continue;
+        beliefs->next = at + 1;
+        return at;
+    }
+    return NONE;
+}
+
+// Whether something new, of that faction and that far off, matters enough to get a prop.
+bool wits_has_room_for(beliefs_t *beliefs, uint32_t faction, float distance);
+// The index of a blank prop, which may take the place of the one that matters least; or NONE if memory runs out.
+uint32_t wits_admit(beliefs_t *beliefs, wits_entity entity);
+void wits_drop_prop(beliefs_t *beliefs, uint32_t index);
+// Entity 0 is everything.
+void wits_forget_entity(beliefs_t *beliefs, wits_entity entity);
+
+// A sense has found the thing at `position`, after a time in which none was watching it.
+void wits_find_again(beliefs_t *beliefs, prop_t *prop, wits_vec3 position);
+// Adds to the awareness of a prop that has just been sensed, and returns whether that is now full.
+static inline bool add_awareness(beliefs_t *beliefs, prop_t *prop, float gain) {
+    if (prop->awareness >= 1) return true;
+    prop->awareness = MIN(prop->awareness + gain, 1.0f);
+    if (prop->awareness < 1) return false;
+    prop->flags |= PROP_KNOWN;
+    prop->noticed_at = beliefs->think->machine.now;
+    beliefs->changes |= 1 << NEWS;
+    return true;
+}
+
+// Takes in what the sense shows of a body of which the agent is fully aware.
+void wits_recognize(beliefs_t *beliefs, prop_t *prop, const sense_t *sense, bool identifies, const body_t *body);
+// After a look, in which the props with a bit in `watched` were sensed: the others are lost, carried or forgotten.
+void wits_review_props(beliefs_t *beliefs, uint64_t watched);
+
+// ---- What follows from a prop and the time
+
+static inline wits_duration age_of(const prop_t *prop, wits_duration now) {
+    return add_durations(now, prop->flags & PROP_SENSED ? -prop->sensed_at : -NEVER);
+}
+
+float wits_awareness_of(const prop_t *prop, const retention_t *retention, wits_duration now);
+float wits_confidence_of(const prop_t *prop, const retention_t *retention, wits_duration now);
+wits_vec3 wits_predict(const prop_t *prop, const retention_t *retention, wits_duration now);
+
+static inline float distance_between(wits_vec3 a, wits_vec3 b) {
+    float distance = vec3_length(vec3_subtract(a, b));
+    return MIN(distance, FAR_AWAY);
+}
+
+static inline stance_t stance_toward(const perception_t *perception, uint32_t own_faction, const prop_t *prop) {
+    return prop->flags & PROP_IDENTIFIED ? stance_between(perception, own_faction, prop->faction) : NEUTRAL;
+}
+
+// ---- Expressions about a prop (about.c), and selections (select.c)
+
+// The first word of its value.
+uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop);
+const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about);
+// Whether the sense's own requirements let the agent sense the entity.
+bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity);
+void wits_select(beliefs_t *beliefs, const selection_t *selection);
+
+#endif

@@ -1,0 +1,136 @@
+// Selections: a name for the best of an agent's props, chosen anew after each look, and steadily.
+//
+//   select NAME {
+//     require CONDITION
+//     prefer (NUMBER | CONDITION) [weight NUMBER]
+//     margin NUMBER
+//     keep DURATION
+//   }
+#include "sense/props.h"
+
+// ---- Choosing
+
+void wits_select(beliefs_t *beliefs, const selection_t *selection) {
+    think_t *think = beliefs->think;
+    uint32_t words[2];
+    read_variable(think->block, think->lane, selection->choice, words);
+    wits_entity held = load_wide(words), best = 0;
+    float held_score = UNFIT, best_score = UNFIT;
+    for (uint32_t i = 0; i < beliefs->count; i++) {
+        prop_t *prop = prop_at(beliefs, i);
+        bool is_there = (prop->flags & (PROP_SENSED | PROP_GONE)) == PROP_SENSED;
+        uint32_t bits = is_there ? wits_ask_about(think, &selection->score, prop) : float_bits(UNFIT);
+        ((uint32_t *)prop)[selection->offset] = bits;
+        float score = float_from_bits(bits);
+        if (prop->entity == held) held_score = score;
+        if (score > best_score) best_score = score, best = prop->entity;
+    }
+    if (best == held) return;
+    if (held_score > UNFIT) {
+        read_variable(think->block, think->lane, selection->chosen_at, words);
+        wits_duration held_for = add_durations(think->machine.now, -(wits_duration)load_wide(words));
+        float margin = float_from_bits(*run_code(&think->machine, selection->margin));
+        if (best_score <= held_score + MAX(margin, 0.0f) ||
+            held_for < (wits_duration)load_wide(run_code(&think->machine, selection->keep)))
+            return;
+    }
+    store_wide(words, best);
+    write_variable(think->state->program, think->block, think->lane, selection->choice, words);
+    store_wide(words, (uint64_t)think->machine.now);
+    write_variable(think->state->program, think->block, think->lane, selection->chosen_at, words);
+}
+
+// ---- Declaring
+
+static const expr_t *number(checker_t *checker, span_t span, float value) {
+    return wits_make_constant(checker, span, FLOAT_TYPE, &(uint32_t){float_bits(value)});
+}
+
+static const expr_t *either(checker_t *checker, const expr_t *test, const expr_t *then, float otherwise) {
+    return wits_make_expr(
+        checker, (expr_t){OP_IF, FLOAT_TYPE, test->span, OPERANDS(test, then, number(checker, test->span, otherwise))});
+}
+
+// The phrase stands after `prefer`. Returns `sum`, which may be null, and its part.
+static const expr_t *add_preference(checker_t *checker, const expr_t *sum, phrase_t *phrase) {
+    const expr_t *part = wits_check(checker, wits_take_term(phrase, "a number or a condition"), NULL), *weight = NULL;
+    if (wits_take(phrase, "weight")) weight = wits_check_as(checker, wits_take_term(phrase, "a number"), FLOAT_TYPE);
+    wits_end_phrase(phrase);
+    if (part->type == BOOL_TYPE) {
+        part = either(checker, part, weight ? weight : number(checker, part->span, 1), 0);
+    } else {
+        part = wits_convert(checker, part, FLOAT_TYPE);
+        if (weight) part = wits_apply(checker, part->span, "*", part, weight);
+    }
+    return sum ? wits_apply(checker, part->span, "+", sum, part) : part;
+}
+
+// The phrase stands after `margin` or `keep`, which speak of no one prop.
+static void read_setting(compiler_t *compiler, phrase_t *phrase, const type_t *type, const code_t **code) {
+    checker_t *checker = &compiler->checker;
+    if (*code)
+        wits_report(checker->reporter, phrase->last->span, E_DUPLICATE, "this selection has '%s' already",
+                    phrase->last->text);
+    const local_t *it = checker->locals;
+    checker->locals = NULL;
+    const expr_t *value =
+        wits_check_as(checker, wits_take_term(phrase, type == FLOAT_TYPE ? "a number" : "a duration"), type);
+    checker->locals = it;
+    wits_end_phrase(phrase);
+    if (value->traits & DRAWS_RANDOM)
+        value = wits_refuse(checker, value->span, E_NOT_PURE, "a selection cannot draw a random number");
+    *code = wits_compile_expr(compiler, value);
+}
+
+// Its lines are read only now, so that they can speak of the selection itself.
+static void emit_select(compiler_t *compiler, symbol_t *symbol) {
+    static const uint32_t zeros[2];
+    static const code_t nothing = {.constant = zeros};
+    checker_t *checker = &compiler->checker;
+    selection_t *selection = (selection_t *)symbol->data;
+    const expr_t *all = NULL, *sum = NULL;
+    wits_name_it(checker, symbol->span, &selection->score);
+    for (const statement_t *line = symbol->statement->body; line; line = line->next) {
+        phrase_t phrase = wits_phrase(checker->reporter, line);
+        wits_refuse_label(&phrase);
+        if (wits_take(&phrase, "require"))
+            all = wits_add_requirement(checker, all, &phrase);
+        else if (wits_take(&phrase, "prefer"))
+            sum = add_preference(checker, sum, &phrase);
+        else if (wits_take(&phrase, "margin"))
+            read_setting(compiler, &phrase, FLOAT_TYPE, &selection->margin);
+        else if (wits_expect(&phrase, "keep"))
+            read_setting(compiler, &phrase, DURATION_TYPE, &selection->keep);
+    }
+    checker->locals = NULL;
+    sum = sum ? wits_make_finite(checker, sum) : number(checker, symbol->span, 0);
+    wits_compile_about(compiler, &selection->score, all ? either(checker, all, sum, UNFIT) : sum);
+    if (!selection->margin) selection->margin = &nothing;
+    if (!selection->keep) selection->keep = &nothing;
+    // In the order of the source, so that a later one can go by what an earlier one has just chosen.
+    BUMP_PUSH(checker->keep, perception_of(compiler->program)->selections, selection);
+}
+
+static void resolve_select(checker_t *checker, symbol_t *symbol) {
+    compiler_t *compiler = compiler_of(checker);
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    wits_take_block(&phrase);
+    wits_end_phrase(&phrase);
+    selection_t *selection = BUMP_NEW(checker->keep, selection_t, 1);
+    declared_t choice = {WITS_KIND_MEMORY, .name = symbol->name, ENTITY_TYPE};
+    declared_t chosen_at = {0, .name = wits_bump_format(checker->keep, "%s chosen at", symbol->name), DURATION_TYPE};
+    selection->choice = wits_add_variable(compiler, symbol->span, choice, NULL);
+    selection->chosen_at = wits_add_variable(compiler, symbol->span, chosen_at, NULL);
+    selection->offset =
+        wits_add_prop_field(compiler, symbol->span, wits_bump_format(checker->keep, "as %s", symbol->name), FLOAT_TYPE,
+                            &(uint32_t){float_bits(UNFIT)});
+    symbol->data = selection;
+}
+
+static const expr_t *use_select(checker_t *checker, symbol_t *symbol, const term_t *term) {
+    if (!wits_check_arity(checker, term, NO_BRACKETS)) return wits_make_error(checker, term->span);
+    return wits_read_variable(checker, term->span, ((const selection_t *)symbol->data)->choice);
+}
+
+const declaration_kind_t wits_select_kind = {
+    {"a selection", SPACE_VALUES, resolve_select, use_select, false}, "select", emit_select, NULL};
