@@ -2,11 +2,15 @@
 #include "match.h"
 
 const action_t arena_actions[VERB_COUNT] = {
-    [VERB_GO] = {"go", "go(to: vec3)", LEGS, arena_start_go, .arguments = {WITS_TYPE_VEC3}},
+    [VERB_GO] = {"go", "go(to: vec3, pace: float = 1)", LEGS, arena_start_go,
+                 .arguments = {WITS_TYPE_VEC3, WITS_TYPE_FLOAT}, .optional = 1},
     [VERB_FACE] = {"face", "face(toward: vec3)", HEAD, arena_start_face, .arguments = {WITS_TYPE_VEC3}},
     [VERB_SHOOT] = {"shoot", "shoot(at: entity)", HANDS, arena_start_shoot, .arguments = {WITS_TYPE_ENTITY}},
     [VERB_RELOAD] = {"reload", "reload()", HANDS, .start = arena_start_reload},
     [VERB_HEAL] = {"heal", "heal()", HANDS, .start = arena_start_heal},
+    [VERB_THROW] = {"throw", "throw(at: vec3)", HANDS, arena_start_throw, .arguments = {WITS_TYPE_VEC3}},
+    [VERB_FIND_GROUND] = {"find_ground", "find_ground(near: vec3) -> vec3", NO_LIMB, arena_find_ground,
+                          .arguments = {WITS_TYPE_VEC3}, .result = WITS_TYPE_VEC3},
     [VERB_FIND_PLACE] = {"find_place", "find_place(near: vec3, within: float) -> vec3", NO_LIMB, arena_find_place,
                          .arguments = {WITS_TYPE_VEC3, WITS_TYPE_FLOAT}, .result = WITS_TYPE_VEC3},
     [VERB_FIND_COVER] = {"find_cover", "find_cover(from: vec3, within: float) -> vec3", NO_LIMB, arena_find_cover,

@@ -21,32 +21,51 @@ void arena_start_heal(match_t *match, body_t *body, const wits_request *request)
     if (rules_of(match, body)->healing == 0) arena_finish(match, body, HANDS, WITS_FAILURE);
 }
 
-// A body aims only at what it sees. Otherwise asking to shoot would reveal where anyone is.
-void arena_check_targets(match_t *match) {
+// Whether a body shoots, and which way it turns, go by its beliefs alone. Otherwise asking to shoot would tell it where
+// someone is, or who is in disguise.
+static bool find_target(match_t *match, const body_t *body, wits_vec3 *position) {
+    wits_prop target;
+    if (!arena_get_belief(match, body, body->weapon.target, &target)) return false;
+    *position = target.position;
+    return target.is_visible && target.is_hostile &&
+           distance_between(body->facts.position, target.position) <= rules_of(match, body)->range;
+}
+
+void arena_take_aim(match_t *match) {
     FOR_EACH_LIVING (body, match->state) {
-        if (!body->tickets[HANDS] || body->hands != VERB_SHOOT) continue;
-        body_t *target = body_of(match, body->weapon.target);
-        if (target && target->team != body->team &&
-            distance_between(body->facts.position, target->facts.position) <= rules_of(match, body)->range &&
-            arena_can_see(match, body, target->facts.position))
-            scratch_of(match, body)->target = target;
-        else
-            arena_finish(match, body, HANDS, WITS_FAILURE);
+        if (!body->tickets[HANDS]) continue;
+        scratch_t *scratch = scratch_of(match, body);
+        if (body->hands == VERB_THROW) {
+            scratch->is_aiming = true;
+            scratch->aim = body->missile.aim;
+        } else if (body->hands == VERB_SHOOT) {
+            scratch->is_aiming = find_target(match, body, &scratch->aim);
+            if (!scratch->is_aiming) arena_finish(match, body, HANDS, WITS_FAILURE);
+        }
     }
+}
+
+// The truth decides this. Under a ray budget, a target may be believed visible for a while after it has gone behind a
+// wall.
+static bool hits(const match_t *match, const body_t *body, const body_t *target, float stray) {
+    wits_vec3 from = body->facts.position, to = target->facts.position;
+    float miss = wits_sin(stray) * distance_between(from, to) + distance_between(scratch_of(match, body)->aim, to);
+    return target->team != body->team && miss <= TARGET_RADIUS && arena_is_clear(match->map, from, to);
 }
 
 static void shoot(match_t *match, body_t *body) {
     const rules_t *rules = rules_of(match, body);
-    scratch_t *scratch = scratch_of(match, body);
-    if (!scratch->on_target || time_of(match) < body->weapon.ready_at) return;
-    scratch->fired = true;
+    if (!scratch_of(match, body)->on_target || time_of(match) < body->weapon.ready_at) return;
     body->facts.ammo--;
     body->weapon.ready_at = time_of(match) + rules->shot_interval;
     body->record.shots++;
+    arena_make_sound(match, body->agent, body->facts.position, rules->shot_loudness, 1);
     float stray = rules->spread * DEGREE * (body->tickets[LEGS] ? WALKING_SPREAD : 1) * roll(&body->random);
-    if (wits_sin(stray) * distance_between(body->facts.position, scratch->target->facts.position) <= TARGET_RADIUS) {
-        scratch_of(match, scratch->target)->damage += rules->damage;
+    body_t *target = body_of(match, body->weapon.target);
+    if (target && hits(match, body, target, stray)) {
+        scratch_of(match, target)->damage += rules->damage;
         body->record.hits++;
+        arena_feel_hit(match, target, body);
     }
     arena_finish(match, body, HANDS, WITS_SUCCESS);
 }
@@ -72,6 +91,7 @@ void arena_use_hands(match_t *match) {
         if (body->hands == VERB_SHOOT) shoot(match, body);
         if (body->hands == VERB_RELOAD) reload(match, body);
         if (body->hands == VERB_HEAL) heal(match, body);
+        if (body->hands == VERB_THROW) arena_throw(match, body);
     }
 }
 

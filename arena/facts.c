@@ -7,18 +7,14 @@
     { #name, WITS_TYPE_##type, offsetof(facts_t, name), sizeof((facts_t *)0)->name }
 
 const fact_t arena_facts[FACT_COUNT] = {
-    FACT(position, VEC3),
+    [FACT_POSITION] = FACT(position, VEC3),
+    [FACT_EYE_HEIGHT] = FACT(eye_height, FLOAT),
+    FACT(facing, VEC3),
     FACT(health, FLOAT),
     FACT(ammo, INT),
     FACT(hurt_at, DURATION),
     FACT(home, VEC3),
     FACT(front, VEC3),
-    FACT(enemy, ENTITY),
-    FACT(enemies_in_sight, INT),
-    FACT(seen_position, VEC3),
-    FACT(seen_at, DURATION),
-    FACT(heard_position, VEC3),
-    FACT(heard_at, DURATION),
 };
 
 static wits_status write_batch(const match_t *match, wits_id id, wits_type type, uint32_t count) {
@@ -28,13 +24,14 @@ static wits_status write_batch(const match_t *match, wits_id id, wits_type type,
     case WITS_TYPE_FLOAT: return wits_set_floats(world, id, match->batch_agents, match->batch_values, count);
     case WITS_TYPE_DURATION: return wits_set_durations(world, id, match->batch_agents, match->batch_values, count);
     case WITS_TYPE_VEC3: return wits_set_vectors(world, id, match->batch_agents, match->batch_values, count);
-    case WITS_TYPE_ENTITY: return wits_set_entities(world, id, match->batch_agents, match->batch_values, count);
     default: return WITS_ERROR_TYPE;
     }
 }
 
 // Writing a value that has not changed wakes nobody, so there is no need to track changes here.
 void arena_write_facts(match_t *match) {
+    FOR_EACH_LIVING (body, match->state)
+        body->facts.facing = arena_shifted(match->map, (wits_vec3){0}, body->facing, 0);
     for (uint32_t i = 0; i < FACT_COUNT; i++) {
         const fact_t *fact = &arena_facts[i];
         if (!match->scenario->facts[i]) continue;

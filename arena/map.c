@@ -4,6 +4,7 @@
 enum { SCATTER_TRIES = 8 };
 
 #define ARRIVED 0.05f
+#define SNAP_REACH 2.0f
 
 const wits_navmesh *arena_map_navmesh(const arena_map_t *map) {
     return map->navmesh;
@@ -31,6 +32,10 @@ bool arena_is_clear(const arena_map_t *map, wits_vec3 a, wits_vec3 b) {
     wits_vec3 eyes[2] = {arena_shifted(map, a, (planar_t){0}, map->eye_height),
                          arena_shifted(map, b, (planar_t){0}, map->eye_height)};
     return wits_nav_raycast(map->navmesh, &eyes[0], &eyes[1], NULL) == WITS_ERROR_NOT_FOUND;
+}
+
+bool arena_snap(const arena_map_t *map, wits_vec3 position, wits_nav_point *ground) {
+    return !wits_nav_nearest(map->navmesh, &position, SNAP_REACH, ground) && ground->island == map->island;
 }
 
 // A move that meets a wall slides along it, and in a corner all such moves end at one point. So those are tried again.

@@ -21,6 +21,8 @@ wits_vec3 arena_shifted(const arena_map_t *map, wits_vec3 position, planar_t off
 planar_t arena_offset(const arena_map_t *map, wits_vec3 from, wits_vec3 to);
 // Whether bodies that stand at the two positions could see each other's eyes.
 bool arena_is_clear(const arena_map_t *map, wits_vec3 a, wits_vec3 b);
+// The ground within 2 m of the position, if that is on the map's island.
+bool arena_snap(const arena_map_t *map, wits_vec3 position, wits_nav_point *ground);
 // A random point within `radius` that can be walked to.
 wits_nav_point arena_scatter(const arena_map_t *map, wits_nav_query *query, wits_nav_point around, float radius,
                              uint64_t *random);

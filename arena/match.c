@@ -4,11 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "wits/save.h"
-
-#define SPAWN_RADIUS 6.0f
-#define LONG_AGO (-3600 * WITS_SECOND)
-
 struct arena_t {
     match_t match;
     wits_task *before_thinking;
@@ -21,6 +16,10 @@ state_t *arena_state(const arena_t *arena) {
     return bytes;
 }
 
+const arena_scenario_t *arena_scenario(const arena_t *arena) {
+    return arena->match.scenario;
+}
+
 wits_world *arena_world(const arena_t *arena) {
     return arena->match.world;
 }
@@ -29,44 +28,6 @@ static wits_status explain(const match_t *match, wits_error *error) {
     if (!match->status) return WITS_OK;
     const char *cause = match->status == WITS_ERROR_MEMORY ? "" : wits_world_error(match->world);
     return FAILURE(error, match->status, "%s", *cause ? cause : wits_status_text(match->status));
-}
-
-static void spawn_body(match_t *match, uint32_t team, uint32_t number, wits_nav_point base, uint64_t seed) {
-    const arena_map_t *map = match->map;
-    const rules_t *rules = &match->scenario->rules[team];
-    body_t *body = &match->state->bodies[match->state->body_count++];
-    body->team = team;
-    body->random = seed;
-    body->ground = arena_scatter(map, match->query, base, SPAWN_RADIUS, &body->random);
-    body->facing = planar_at_angle(FULL_TURN * roll(&body->random));
-    body->record.anchor = body->ground.position;
-    body->facts = (facts_t){
-        .seen_at = LONG_AGO,
-        .heard_at = LONG_AGO,
-        .hurt_at = LONG_AGO,
-        .position = body->ground.position,
-        .home = base.position,
-        .front = map->front.position,
-        .seen_position = base.position,
-        .heard_position = base.position,
-        .health = rules->max_health,
-        .ammo = rules->magazine,
-    };
-    wits_entity entity = entity_of(match, body);
-    note_status(match, wits_spawn(match->world, match->scenario->characters[team], &entity, &body->agent, 1));
-    char name[32];
-    snprintf(name, sizeof name, "%s%u", arena_team_names[team], number);
-    if (body->agent) note_status(match, wits_set_name(match->world, body->agent, name));
-}
-
-// No level is quite even, so a coin decides who gets which end.
-static void spawn_teams(match_t *match, uint64_t random) {
-    uint32_t first_base = roll_below(&random, ARENA_TEAMS);
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
-        for (int32_t i = 0; i < match->scenario->rules[team].size; i++)
-            spawn_body(match, team, (uint32_t)i + 1, match->map->bases[(first_base + team) % ARENA_TEAMS],
-                       wits_random(&random));
-    }
 }
 
 // Each array stays as large as it was if memory runs out.
@@ -91,7 +52,8 @@ static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *
                              .seed = desc->seed,
                              .allocator = desc->allocator,
                              .jobs = desc->jobs};
-    wits_status status = wits_world_create(&world, &match->world, error);
+    wits_status status = arena_check_spots(desc->scenario, desc->map, error);
+    if (!status) status = wits_world_create(&world, &match->world, error);
     if (status) return status;
 
     size_t count = (size_t)desc->scenario->rules[0].size + (size_t)desc->scenario->rules[1].size;
@@ -104,7 +66,8 @@ static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *
     match->state = block;
     if (match->status) return explain(match, error);
     match->state->level = desc->map->checksum;
-    spawn_teams(match, desc->seed);
+    arena_connect_senses(match);
+    arena_spawn_teams(match, desc->seed);
     return explain(match, error);
 }
 
@@ -131,7 +94,8 @@ void arena_destroy(arena_t *arena) {
 
 static bool is_sound(const body_t *body) {
     return body->team < ARENA_TEAMS && body->hands < VERB_COUNT && body->route.count <= ROUTE_LENGTH &&
-           body->route.next <= body->route.count && (!body->tickets[LEGS] || body->route.next < body->route.count);
+           body->route.next <= body->route.count && body->route.pace >= 0 && body->route.pace <= 1 &&
+           (!body->tickets[LEGS] || body->route.next < body->route.count);
 }
 
 // The engine has checked its own part of the save, but a host block is only bytes to it.
@@ -142,7 +106,7 @@ static wits_status check_loaded(match_t *match, wits_error *error) {
     if (status == WITS_ERROR_VERSION) return FAILURE(error, status, "the save is from another version of the arena");
     if (status) return FAILURE(error, WITS_ERROR_DATA, "the save is of another game, not of the arena");
     bool sound = size >= sizeof *state && size == sizeof *state + state->body_count * sizeof(body_t) &&
-                 state->outcome <= ARENA_ALL_DEAD && state->steps < UINT32_MAX;
+                 state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX;
     for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(&state->bodies[i]);
     if (!sound) return FAILURE(error, WITS_ERROR_DATA, "the save is damaged: the arena's part makes no sense");
     if (state->level != match->map->checksum)
@@ -175,18 +139,18 @@ wits_status arena_step(arena_t *arena, wits_error *error) {
     match->state->steps++;
     memset(match->scratch, 0, match->state->body_count * sizeof *match->scratch);
 
-    arena_look(match);
+    arena_land_objects(match);
     arena_notice_places(match);
     arena_write_facts(match);
     arena_record_bodies(match);
+    arena_record_objects(match);
     if (arena->before_thinking) arena->before_thinking(arena->context);
     note_status(match, wits_step(match->world, ARENA_STEP));
     arena_take_requests(match);
 
-    arena_check_targets(match);
+    arena_take_aim(match);
     arena_turn_bodies(match);
     arena_use_hands(match);
-    arena_listen(match);
     arena_deal_damage(match);
     arena_move_bodies(match);
     arena_judge(match);
@@ -203,19 +167,26 @@ wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_
     match_t *match = &arena->match;
     if (strcmp(arena_scenario_level(scenario), arena_scenario_level(match->scenario)) != 0)
         return FAILURE(error, WITS_ERROR_DATA, "match.level cannot change during a match");
+    if (!arena_have_same_teams(scenario, match->scenario))
+        return FAILURE(error, WITS_ERROR_DATA, "match.teams cannot change during a match");
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         if (scenario->rules[team].size != match->scenario->rules[team].size)
             return FAILURE(error, WITS_ERROR_DATA, "team.size cannot change during a match");
     }
+    wits_status status = arena_check_spots(scenario, match->map, error);
+    if (status) return status;
     match->status = wits_reload(match->world, scenario->program);
-    if (!match->status) match->scenario = scenario;
-    return explain(match, error);
+    if (match->status) return explain(match, error);
+    match->scenario = scenario;
+    arena_connect_senses(match);
+    return WITS_OK;
 }
 
 bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *out) {
     const state_t *state = arena_state(arena);
     if (!state || index >= state->body_count) return false;
     const body_t *body = &state->bodies[index];
-    *out = (arena_body_t){body->team, body->agent, body->facts.position, body->facts.health};
+    *out = (arena_body_t){body->team,         body->agent,          body->facts.position,
+                          body->facts.health, body->missile.entity, body->missile.position};
     return true;
 }

@@ -6,12 +6,13 @@
 #include "scenario.h"
 #include "wits/record.h"
 #include "wits/save.h"
+#include "wits/sense.h"
 
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
 
 #define STATE_BLOCK "arena"
-enum { STATE_VERSION = 1 };
+enum { STATE_VERSION = 2 };
 
 enum { ROUTE_LENGTH = 6 };
 
@@ -24,12 +25,25 @@ typedef struct route_t {
     uint32_t count, next;
     uint32_t reaches_goal;
     uint32_t refused; // the last `go` had no path, and the body still wants to be elsewhere
+    float pace;       // as a share of its speed
+    uint32_t unused;
 } route_t;
 
 typedef struct weapon_t {
     wits_entity target;
     wits_duration ready_at, reloaded_at;
 } weapon_t;
+
+// What a body has in the air, and what it threw before. Both outlast the body.
+typedef struct missile_t {
+    wits_duration lands_at; // zero when nothing is in the air
+    wits_vec3 aim;          // of its running `throw`
+    wits_vec3 bound_for;
+    wits_agent agent; // these three are of the one that has landed
+    wits_entity entity;
+    wits_vec3 position;
+    uint32_t throws;
+} missile_t;
 
 // The referee's notes on a body.
 typedef struct record_t {
@@ -51,6 +65,7 @@ struct body_t {
     planar_t facing, turning_to; // the second while there is a ticket for the head
     route_t route;
     weapon_t weapon;
+    missile_t missile;
     uint64_t places_seen[PLACE_COUNT / 64];
     record_t record;
 };
@@ -59,7 +74,9 @@ typedef struct state_t {
     uint64_t steps;
     uint64_t level;   // the map's checksum
     uint32_t outcome; // an arena_outcome_t
+    uint32_t winners; // a bit for each team
     uint32_t body_count;
+    uint32_t landings; // of all objects, which numbers their entities
     body_t bodies[];
 } state_t;
 
@@ -69,9 +86,9 @@ typedef struct state_t {
 
 // What a phase leaves for a later one in the same step. Nothing in it outlives the step.
 typedef struct scratch_t {
-    body_t *target; // of its `shoot`, which it can see and reach
-    float nearest_enemy, damage;
-    bool on_target, fired;
+    wits_vec3 aim; // of its `shoot` or its `throw`
+    float damage;
+    bool is_aiming, on_target;
 } scratch_t;
 
 struct match_t {
@@ -89,6 +106,7 @@ struct match_t {
 
 // A restore may move the block, so no pointer to it is kept between calls.
 state_t *arena_state(const arena_t *arena);
+const arena_scenario_t *arena_scenario(const arena_t *arena);
 
 #define FOR_EACH_LIVING(body, state)                                                                  \
     for (body_t * (body) = (state)->bodies; (body) < (state)->bodies + (state)->body_count; (body)++) \
@@ -128,10 +146,16 @@ void arena_finish(match_t *match, body_t *body, limb_t limb, wits_outcome outcom
 void arena_write_facts(match_t *match);
 void arena_record_bodies(match_t *match);
 
+// lineup.c
+wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error);
+void arena_spawn_teams(match_t *match, uint64_t seed);
+
 // senses.c
-bool arena_can_see(const match_t *match, const body_t *body, wits_vec3 position);
-void arena_look(match_t *match);
-void arena_listen(match_t *match);
+void arena_connect_senses(match_t *match);
+void arena_make_sound(match_t *match, wits_agent source, wits_vec3 position, float reach, float strength);
+void arena_feel_hit(match_t *match, const body_t *body, const body_t *shooter);
+// False if the body believes nothing about the entity.
+bool arena_get_belief(match_t *match, const body_t *body, wits_entity entity, wits_prop *belief);
 
 // movement.c
 void arena_start_go(match_t *match, body_t *body, const wits_request *request);
@@ -145,11 +169,18 @@ void arena_move_bodies(match_t *match);
 void arena_start_shoot(match_t *match, body_t *body, const wits_request *request);
 void arena_start_reload(match_t *match, body_t *body, const wits_request *request);
 void arena_start_heal(match_t *match, body_t *body, const wits_request *request);
-void arena_check_targets(match_t *match);
+void arena_take_aim(match_t *match);
 void arena_use_hands(match_t *match);
 void arena_deal_damage(match_t *match);
 
+// throwing.c
+void arena_start_throw(match_t *match, body_t *body, const wits_request *request);
+void arena_throw(match_t *match, body_t *body);
+void arena_land_objects(match_t *match);
+void arena_record_objects(match_t *match);
+
 // places.c
+void arena_find_ground(match_t *match, body_t *body, const wits_request *request);
 void arena_find_place(match_t *match, body_t *body, const wits_request *request);
 void arena_find_cover(match_t *match, body_t *body, const wits_request *request);
 void arena_find_unseen(match_t *match, body_t *body, const wits_request *request);

@@ -3,8 +3,8 @@
 
 #include "match.h"
 
-// How far from the ground a goal may be.
-#define GOAL_REACH 2.0f
+// A footstep to each metre. It takes a few, close together, to be sure of having heard someone.
+#define FOOTSTEP_STRENGTH 0.4f
 // A shorter offset has no direction.
 #define NO_DISTANCE 1e-3f
 
@@ -38,20 +38,23 @@ static void refuse_route(match_t *match, body_t *body) {
 }
 
 void arena_start_go(match_t *match, body_t *body, const wits_request *request) {
-    body->route = (route_t){0};
-    if (wits_nav_nearest(match->map->navmesh, &request->arguments[0].vector, GOAL_REACH, &body->route.goal) ||
-        !plan_route(match, body))
+    float pace = request->argument_count > 1 ? request->arguments[1].number : 1;
+    body->route = (route_t){.pace = pace > 1 ? 1 : pace > 0 ? pace : 0};
+    if (!arena_snap(match->map, request->arguments[0].vector, &body->route.goal) || !plan_route(match, body))
         refuse_route(match, body);
 }
 
 static void walk(match_t *match, body_t *body) {
     route_t *route = &body->route;
     uint32_t heading_for = route->next;
-    float stride = rules_of(match, body)->speed * STEP_SECONDS;
+    const rules_t *rules = rules_of(match, body);
+    float stride = rules->speed * route->pace * STEP_SECONDS, meters_before = floorf(body->record.walked);
     note_status(match,
                 wits_nav_follow(match->query, &body->ground, route->waypoints, route->count, &route->next, stride));
     body->record.walked += distance_between(body->facts.position, body->ground.position);
     body->facts.position = body->ground.position;
+    if (floorf(body->record.walked) > meters_before)
+        arena_make_sound(match, body->agent, body->facts.position, rules->footsteps * route->pace, FOOTSTEP_STRENGTH);
     if (route->next != heading_for) arena_record_route(match, body);
     if (route->next < route->count) return;
     if (route->reaches_goal)
@@ -92,8 +95,8 @@ void arena_turn_bodies(match_t *match) {
         const rules_t *rules = rules_of(match, body);
         wits_vec3 here = body->facts.position;
         scratch_t *scratch = scratch_of(match, body);
-        if (scratch->target) {
-            scratch->on_target = turn(body, rules, arena_offset(match->map, here, scratch->target->facts.position));
+        if (scratch->is_aiming) {
+            scratch->on_target = turn(body, rules, arena_offset(match->map, here, scratch->aim));
         } else if (body->tickets[HEAD]) {
             if (turn(body, rules, body->turning_to)) arena_finish(match, body, HEAD, WITS_SUCCESS);
         } else if (body->tickets[LEGS]) {

@@ -14,6 +14,21 @@ static void answer(match_t *match, const wits_request *request, const wits_nav_p
         wits_finish(match->world, request->ticket, WITS_FAILURE);
 }
 
+// A belief can be inside a wall, or on top of one.
+void arena_find_ground(match_t *match, body_t *body, const wits_request *request) {
+    (void)body;
+    wits_vec3 near = request->arguments[0].vector;
+    wits_nav_point ground;
+    if (!arena_snap(match->map, near, &ground)) {
+        const wits_nav_point *places = match->map->places;
+        ground = places[0];
+        for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
+            if (distance_between(place->position, near) < distance_between(ground.position, near)) ground = *place;
+        }
+    }
+    answer(match, request, &ground);
+}
+
 void arena_find_place(match_t *match, body_t *body, const wits_request *request) {
     const wits_nav_point *places = match->map->places, *chosen = NULL;
     uint32_t count = 0;
@@ -46,13 +61,22 @@ static void mark_seen(body_t *body, uint32_t place) {
     body->places_seen[place / 64] |= UINT64_C(1) << place % 64;
 }
 
+// Places are too many to be props, so the arena does this looking itself, with the range and cone of `sight`.
+static bool can_see(const match_t *match, const body_t *body, wits_vec3 position) {
+    const rules_t *rules = rules_of(match, body);
+    planar_t offset = arena_offset(match->map, body->facts.position, position);
+    return distance_between(body->facts.position, position) <= rules->sight &&
+           planar_dot(body->facing, offset) >= rules->view_cosine * planar_length(offset) &&
+           arena_is_clear(match->map, body->facts.position, position);
+}
+
 // Each body takes a few places in turn, so that the rays are spread over the steps.
 void arena_notice_places(match_t *match) {
     if (!match->scenario->actions[VERB_FIND_UNSEEN]) return;
     uint32_t first = (uint32_t)(match->state->steps * GLANCES_PER_STEP % PLACE_COUNT);
     FOR_EACH_LIVING (body, match->state) {
         for (uint32_t place = first; place < first + GLANCES_PER_STEP; place++) {
-            if (!has_seen(body, place) && arena_can_see(match, body, match->map->places[place].position))
+            if (!has_seen(body, place) && can_see(match, body, match->map->places[place].position))
                 mark_seen(body, place);
         }
     }

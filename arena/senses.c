@@ -1,65 +1,44 @@
-// Sight and hearing: the only ways in which a body learns of an enemy.
+// All that passes between the arena and the library's perception: the level for its rays, sounds, hits, and beliefs.
 #include "match.h"
 
-// A shot is placed to within this share of its distance.
-#define HEARING_ERROR 0.1f
-
-static bool is_in_view(const match_t *match, const body_t *body, wits_vec3 position, float distance) {
-    const rules_t *rules = rules_of(match, body);
-    if (distance > rules->sight) return false;
-    planar_t offset = arena_offset(match->map, body->facts.position, position);
-    return planar_dot(body->facing, offset) >= rules->view_cosine * planar_length(offset);
+void arena_connect_senses(match_t *match) {
+    wits_senses_desc desc = {.size = sizeof desc,
+                             .up = match->map->up,
+                             .ray_budget = (uint32_t)match->scenario->rules->ray_budget,
+                             .ground = match->map->navmesh};
+    note_status(match, wits_set_senses(match->world, &desc));
 }
 
-bool arena_can_see(const match_t *match, const body_t *body, wits_vec3 position) {
-    return is_in_view(match, body, position, distance_between(body->facts.position, position)) &&
-           arena_is_clear(match->map, body->facts.position, position);
+void arena_make_sound(match_t *match, wits_agent source, wits_vec3 position, float reach, float strength) {
+    // To the senses, a reach of zero would be no limit.
+    if (!match->scenario->hearing || reach <= 0) return;
+    wits_percept sound = {.size = sizeof sound,
+                          .sense = match->scenario->hearing,
+                          .source = source,
+                          .position = position,
+                          .reach = reach,
+                          .strength = strength};
+    note_status(match, wits_emit_percept(match->world, &sound));
 }
 
-static void notice(const match_t *match, body_t *body, const body_t *enemy, float distance) {
-    scratch_t *scratch = scratch_of(match, body);
-    if (body->facts.enemies_in_sight++ && distance >= scratch->nearest_enemy) return;
-    scratch->nearest_enemy = distance;
-    body->facts.enemy = entity_of(match, enemy);
-    body->facts.seen_position = enemy->facts.position;
-    body->facts.seen_at = time_of(match);
+void arena_feel_hit(match_t *match, const body_t *body, const body_t *shooter) {
+    if (!match->scenario->touch) return;
+    wits_percept hit = {.size = sizeof hit,
+                        .sense = match->scenario->touch,
+                        .observer = body->agent,
+                        .source = shooter->agent,
+                        .position = shooter->facts.position};
+    note_status(match, wits_emit_percept(match->world, &hit));
 }
 
-// One ray serves both.
-static void exchange_looks(const match_t *match, body_t *a, body_t *b) {
-    float distance = distance_between(a->facts.position, b->facts.position);
-    bool a_looks = is_in_view(match, a, b->facts.position, distance);
-    bool b_looks = is_in_view(match, b, a->facts.position, distance);
-    if (!(a_looks || b_looks) || !arena_is_clear(match->map, a->facts.position, b->facts.position)) return;
-    if (a_looks) notice(match, a, b, distance);
-    if (b_looks) notice(match, b, a, distance);
-}
-
-void arena_look(match_t *match) {
-    FOR_EACH_LIVING (body, match->state) {
-        body->facts.enemy = 0;
-        body->facts.enemies_in_sight = 0;
+bool arena_get_belief(match_t *match, const body_t *body, wits_entity entity, wits_prop *belief) {
+    wits_prop props[WITS_MAX_PROPS];
+    uint32_t count = 0;
+    note_status(match, wits_get_props(match->world, body->agent, props, sizeof *props, WITS_MAX_PROPS, &count));
+    for (uint32_t i = 0; i < count; i++) {
+        if (props[i].entity != entity) continue;
+        *belief = props[i];
+        return true;
     }
-    FOR_EACH_LIVING (body, match->state) {
-        for (body_t *other = match->state->bodies; other < body; other++) {
-            if (other->agent && other->team != body->team) exchange_looks(match, other, body);
-        }
-    }
-}
-
-// Walls do not stop sound. Of several shots in a step, a body hears the nearest.
-void arena_listen(match_t *match) {
-    FOR_EACH_LIVING (body, match->state) {
-        const body_t *loudest = NULL;
-        float nearest = rules_of(match, body)->hearing;
-        FOR_EACH_LIVING (other, match->state) {
-            if (!scratch_of(match, other)->fired || other->team == body->team) continue;
-            float distance = distance_between(body->facts.position, other->facts.position);
-            if (distance < nearest) nearest = distance, loudest = other;
-        }
-        if (!loudest) continue;
-        body->facts.heard_at = time_of(match);
-        body->facts.heard_position =
-            arena_scatter(match->map, match->query, loudest->ground, nearest * HEARING_ERROR, &body->random).position;
-    }
+    return false;
 }

@@ -1,10 +1,9 @@
 // Reads a scenario's settings from the parameters of its teams.
-#include <stdlib.h>
 #include <string.h>
 
 #include "scenario.h"
 
-// Durations are in seconds here.
+// Durations are in seconds here. A list is of vec3, and usually empty.
 typedef struct setting_t {
     const char *name;
     wits_type type;
@@ -14,29 +13,41 @@ typedef struct setting_t {
 
 static const setting_t settings[] = {
     {"match.time_limit", WITS_TYPE_DURATION, offsetof(rules_t, time_limit), 1200, 0.025, 86400},
+    {"match.ray_budget", WITS_TYPE_INT, offsetof(rules_t, ray_budget), 0, 0, 1e6},
     {"team.size", WITS_TYPE_INT, offsetof(rules_t, size), 8, 1, 500},
+    {"team.starts", WITS_TYPE_LIST, .offset = offsetof(rules_t, starts)},
+    {"team.facings", WITS_TYPE_LIST, .offset = offsetof(rules_t, facings)},
+    {"team.goals", WITS_TYPE_LIST, .offset = offsetof(rules_t, goals)},
     {"body.max_health", WITS_TYPE_FLOAT, offsetof(rules_t, max_health), 100, 1, 1e6},
     {"body.healing", WITS_TYPE_FLOAT, offsetof(rules_t, healing), 10, 0, 1e6},
     {"body.speed", WITS_TYPE_FLOAT, offsetof(rules_t, speed), 4.5, 0, 100},
     {"body.turn_rate", WITS_TYPE_FLOAT, offsetof(rules_t, turn_rate), 360, 1, 7200},
-    {"senses.sight", WITS_TYPE_FLOAT, offsetof(rules_t, sight), 50, 0, 1e4},
-    {"senses.field_of_view", WITS_TYPE_FLOAT, offsetof(rules_t, field_of_view), 160, 1, 360},
-    {"senses.hearing", WITS_TYPE_FLOAT, offsetof(rules_t, hearing), 70, 0, 1e4},
+    {"body.footsteps", WITS_TYPE_FLOAT, offsetof(rules_t, footsteps), 8, 0, 1e4},
+    {"sight.range", WITS_TYPE_FLOAT, offsetof(rules_t, sight), 0, 0, 1e4},
+    {"sight.cone", WITS_TYPE_FLOAT, offsetof(rules_t, field_of_view), 0, 0, 360},
     {"weapon.damage", WITS_TYPE_FLOAT, offsetof(rules_t, damage), 12, 0, 1e6},
     {"weapon.range", WITS_TYPE_FLOAT, offsetof(rules_t, range), 30, 0, 1e4},
     {"weapon.spread", WITS_TYPE_FLOAT, offsetof(rules_t, spread), 3, 0, 45},
     {"weapon.magazine", WITS_TYPE_INT, offsetof(rules_t, magazine), 12, 1, 1e6},
     {"weapon.shot_interval", WITS_TYPE_DURATION, offsetof(rules_t, shot_interval), 0.2, 0.025, 3600},
     {"weapon.reload_time", WITS_TYPE_DURATION, offsetof(rules_t, reload_time), 2, 0, 3600},
+    {"weapon.loudness", WITS_TYPE_FLOAT, offsetof(rules_t, shot_loudness), 70, 0, 1e4},
+    {"throwing.range", WITS_TYPE_FLOAT, offsetof(rules_t, throw_range), 25, 0, 1e4},
+    {"throwing.loudness", WITS_TYPE_FLOAT, offsetof(rules_t, landing_loudness), 20, 0, 1e4},
 };
 
+// Each of these has a reader of its own.
+static const char *const names[] = {"match.level", "match.teams", "throwing.object"};
+
 const char *arena_setting_name(uint32_t index) {
-    return index < LENGTH_OF(settings) ? settings[index].name : index == LENGTH_OF(settings) ? "match.level" : NULL;
+    if (index < LENGTH_OF(settings)) return settings[index].name;
+    index -= LENGTH_OF(settings);
+    return index < LENGTH_OF(names) ? names[index] : NULL;
 }
 
 typedef struct reader_t {
     arena_scenario_t *scenario;
-    wits_world *world; // an empty one, since parameters are read through a world
+    wits_world *world;
     wits_error *error;
 } reader_t;
 
@@ -45,7 +56,7 @@ static wits_status read_values(const reader_t *reader, const char *name, wits_ty
     wits_id id = wits_find(reader->scenario->program, WITS_KIND_PARAMETER, name);
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         values[team] = (wits_value){0};
-        if (id) wits_get_default(reader->world, id, reader->scenario->characters[team], &values[team]);
+        if (id) wits_get_default(reader->world, id, reader->scenario->teams[team].character, &values[team]);
     }
     if (!id || values->type == type) return WITS_OK;
     return FAILURE(reader->error, WITS_ERROR_DATA, "the setting %s is declared as %s, but the arena's is %s", name,
@@ -84,11 +95,67 @@ static wits_status read_number(const reader_t *reader, const setting_t *setting)
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         if (numbers[team] < setting->least || numbers[team] > setting->most)
             return FAILURE(reader->error, WITS_ERROR_DATA, "%s%s%s is %.7g%s, but must be from %.7g%s to %.7g%s",
-                           shared ? "" : arena_team_names[team], shared ? "" : ".", setting->name, numbers[team], unit,
-                           setting->least, unit, setting->most, unit);
+                           shared ? "" : reader->scenario->teams[team].name, shared ? "" : ".", setting->name,
+                           numbers[team], unit, setting->least, unit, setting->most, unit);
         store(setting, numbers[team], &reader->scenario->rules[team]);
     }
     return WITS_OK;
+}
+
+// A list's items last only until the next is read, so this goes a team at a time.
+static wits_status read_spots(const reader_t *reader, const setting_t *setting) {
+    arena_scenario_t *scenario = reader->scenario;
+    wits_id id = wits_find(scenario->program, WITS_KIND_PARAMETER, setting->name);
+    for (uint32_t team = 0; id && team < ARENA_TEAMS; team++) {
+        wits_value list = {0};
+        wits_get_default(reader->world, id, scenario->teams[team].character, &list);
+        if (list.type != WITS_TYPE_LIST || list.count > MAX_SPOTS || (list.count && list.items->type != WITS_TYPE_VEC3))
+            return FAILURE(reader->error, WITS_ERROR_DATA, "the setting %s must be a list of at most %d vec3",
+                           setting->name, MAX_SPOTS);
+        spots_t *spots = (spots_t *)((char *)&scenario->rules[team] + setting->offset);
+        for (; spots->count < list.count; spots->count++) spots->items[spots->count] = list.items[spots->count].vector;
+    }
+    return WITS_OK;
+}
+
+static wits_status read_teams(const reader_t *reader) {
+    static const wits_value usual[ARENA_TEAMS] = {{WITS_TYPE_TEXT, .text = "red"}, {WITS_TYPE_TEXT, .text = "blue"}};
+    const wits_program *program = reader->scenario->program;
+    wits_value list = {WITS_TYPE_LIST, ARENA_TEAMS, .items = usual};
+    wits_id id = wits_find(program, WITS_KIND_PARAMETER, "match.teams");
+    if (id) wits_get_default(reader->world, id, 0, &list);
+    if (list.type != WITS_TYPE_LIST || list.count != ARENA_TEAMS || list.items->type != WITS_TYPE_TEXT ||
+        !strcmp(list.items[0].text, list.items[1].text))
+        return FAILURE(reader->error, WITS_ERROR_DATA,
+                       "match.teams must name two characters, as in 'teams: list(text, 2) = [\"red\", \"blue\"]'");
+    for (uint32_t i = 0; i < ARENA_TEAMS; i++) {
+        team_t *team = &reader->scenario->teams[i];
+        const char *name = list.items[i].text;
+        wits_info info = {.size = sizeof info};
+        team->character = wits_find(program, WITS_KIND_CHARACTER, name);
+        if (!team->character || wits_inspect(program, team->character, &info))
+            return FAILURE(reader->error, WITS_ERROR_DATA,
+                           "the team '%.60s' is missing; declare it as 'character %.60s { runs BEHAVIOR }', or name "
+                           "the teams in match.teams",
+                           name, name);
+        team->name = info.name;
+        if (!(team->alive_metric = arena_join(team->name, "_alive", ""))) return OUT_OF_MEMORY(reader->error);
+    }
+    return WITS_OK;
+}
+
+static wits_status read_objects(const reader_t *reader) {
+    wits_value values[ARENA_TEAMS];
+    wits_status status = read_values(reader, "throwing.object", WITS_TYPE_TEXT, values);
+    for (uint32_t team = 0; !status && reader->scenario->actions[VERB_THROW] && team < ARENA_TEAMS; team++) {
+        const char *name = values[team].text ? values[team].text : "stone";
+        if (!(reader->scenario->rules[team].object = wits_find(reader->scenario->program, WITS_KIND_CHARACTER, name)))
+            return FAILURE(reader->error, WITS_ERROR_DATA,
+                           "'throw' has nothing to throw; declare 'character %.60s {}', or name another in "
+                           "throwing.object",
+                           name);
+    }
+    return status;
 }
 
 static wits_status read_level(const reader_t *reader) {
@@ -96,20 +163,17 @@ static wits_status read_level(const reader_t *reader) {
     wits_status status = read_values(reader, "match.level", WITS_TYPE_TEXT, values);
     if (status || !values[0].text || !values[1].text) return status;
     if (strcmp(values[0].text, values[1].text) != 0) return refuse_difference(reader, "match.level");
-    size_t size = strlen(values->text) + 1;
-    reader->scenario->level = malloc(size);
-    if (!reader->scenario->level) return OUT_OF_MEMORY(reader->error);
-    memcpy(reader->scenario->level, values->text, size);
-    return WITS_OK;
+    reader->scenario->level = arena_join(values->text, "", "");
+    return reader->scenario->level ? WITS_OK : OUT_OF_MEMORY(reader->error);
 }
 
-wits_status arena_read_settings(arena_scenario_t *scenario, wits_error *error) {
-    reader_t reader = {.scenario = scenario, .error = error};
-    wits_world_desc desc = {.size = sizeof desc, .program = scenario->program};
-    wits_status status = wits_world_create(&desc, &reader.world, error);
+wits_status arena_read_settings(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
+    reader_t reader = {scenario, world, error};
+    wits_status status = read_teams(&reader);
     if (!status) status = read_level(&reader);
-    for (uint32_t i = 0; !status && i < LENGTH_OF(settings); i++) status = read_number(&reader, &settings[i]);
-    wits_world_destroy(reader.world);
+    if (!status) status = read_objects(&reader);
+    for (const setting_t *setting = settings; !status && setting < settings + LENGTH_OF(settings); setting++)
+        status = setting->type == WITS_TYPE_LIST ? read_spots(&reader, setting) : read_number(&reader, setting);
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         rules_t *rules = &scenario->rules[team];
         // All round is less than any cosine, so that rounding leaves no blind spot behind.

@@ -1,4 +1,4 @@
-// The arena: a small reference game, in which two teams of Wits agents fight on any level. docs/arena.md is its manual.
+// The arena: a small reference game, in which two teams of Wits agents meet on any level. docs/arena.md is its manual.
 //
 // A scenario and a map never change, so any number of matches may share them, on any threads. All that changes in a
 // match is kept in its world: hash that to hash the game, and restore a snapshot into it to roll the game back.
@@ -18,15 +18,17 @@ enum { ARENA_TEAMS = 2, ARENA_MAX_METRICS = 32 };
 
 typedef struct arena_scenario_t arena_scenario_t;
 
-// Checks the program's facts, actions, teams and settings. WITS_ERROR_DATA: the message says which does not fit.
+// Checks the program's facts, actions, senses, teams and settings. WITS_ERROR_DATA: the message says what is wrong.
 // The program must outlive the scenario.
 wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **scenario, wits_error *error);
 void arena_scenario_destroy(arena_scenario_t *scenario);
 
 // The setting match.level, or an empty text. The arena opens no files.
 const char *arena_scenario_level(const arena_scenario_t *scenario);
-// The names of the declared facts that the arena never writes, which may be misspelt; null past the last.
-const char *arena_scenario_unknown_fact(const arena_scenario_t *scenario, uint32_t index);
+// Whether the teams have the same names, in the same order.
+bool arena_have_same_teams(const arena_scenario_t *first, const arena_scenario_t *second);
+// What is probably a mistake, such as a fact that the arena never writes; null past the last.
+const char *arena_scenario_warning(const arena_scenario_t *scenario, uint32_t index);
 
 // The full names of the parameters that the arena reads; null past the last.
 const char *arena_setting_name(uint32_t index);
@@ -57,6 +59,7 @@ typedef struct arena_desc_t {
     const wits_allocator *allocator;
 } arena_desc_t;
 
+// WITS_ERROR_DATA: a start or a goal of the scenario's is not on the map.
 wits_status arena_create(const arena_desc_t *desc, arena_t **arena, wits_error *error);
 void arena_destroy(arena_t *arena);
 
@@ -74,10 +77,16 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
 
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
-// then be destroyed. WITS_ERROR_DATA: it has another level or team size, and the match is as it was.
+// then be destroyed. WITS_ERROR_DATA: it has another level, team or team size, and the match is as it was.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
 
-typedef enum arena_outcome_t { ARENA_PLAYING, ARENA_WON, ARENA_TIMED_OUT, ARENA_ALL_DEAD } arena_outcome_t;
+typedef enum arena_outcome_t {
+    ARENA_PLAYING,
+    ARENA_WON, // one team is wiped out
+    ARENA_TIMED_OUT,
+    ARENA_ALL_DEAD,
+    ARENA_ARRIVED, // a team has reached a goal, or both have in one step
+} arena_outcome_t;
 
 arena_outcome_t arena_outcome(const arena_t *arena);
 
@@ -91,11 +100,11 @@ typedef struct arena_metric_t {
     double value;
 } arena_metric_t;
 
-// What the arena has observed so far. Its texts are constants.
+// What the arena has observed so far. Its texts last as long as the scenario.
 typedef struct arena_report_t {
     uint64_t steps;
     arena_outcome_t outcome;
-    const char *winner; // null unless the outcome is ARENA_WON
+    const char *winner; // the name of one of `teams`, or null
     arena_team_t teams[ARENA_TEAMS];
     arena_metric_t metrics[ARENA_MAX_METRICS];
     uint32_t metric_count;
@@ -109,6 +118,9 @@ typedef struct arena_body_t {
     wits_agent agent; // zero when it is dead
     wits_vec3 position;
     float health;
+    // The last thing that it threw, which lies there until its next one lands.
+    wits_entity object; // zero until one has landed
+    wits_vec3 object_position;
 } arena_body_t;
 
 // False past the last.

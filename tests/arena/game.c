@@ -2,8 +2,10 @@
 #include "arena/game.h"
 
 #include <glob.h>
+#include <unistd.h>
 
 #define SKIRMISH SOURCE_DIR "/examples/skirmish/"
+#define GUARD SOURCE_DIR "/examples/guard/"
 
 static wits_program *compile_sources(const wits_source *sources, uint32_t count, const char *const *settings) {
     wits_program_desc desc = {sizeof desc, count, sources, .settings = settings};
@@ -31,17 +33,19 @@ wits_navmesh *navmesh_of(scene_t scene) {
     return navmesh;
 }
 
-wits_navmesh *depot(void) {
-    static const char *bytes;
-    static size_t size;
-    if (!bytes) {
-        const char *mesh = SKIRMISH "depot.obj";
-        assert_int_equal(RUN_WITS("bake", mesh, "-o", scratch_path("depot.nav")).status, 0);
-        bytes = contents_of(scratch_path("depot.nav"), &size);
-    }
+// It is baked once, to the scratch file of that name.
+static wits_navmesh *baked(const char *mesh, const char *name) {
+    const char *path = scratch_path(name);
+    if (access(path, F_OK)) assert_int_equal(RUN_WITS("bake", mesh, "-o", path).status, 0);
+    size_t size;
+    const char *bytes = contents_of(path, &size);
     wits_navmesh *navmesh;
     assert_ok(wits_nav_load(bytes, size, NULL, &navmesh, NULL));
     return navmesh;
+}
+
+wits_navmesh *depot(void) {
+    return baked(SKIRMISH "depot.obj", "depot.nav");
 }
 
 wits_navmesh *field(float length, float width) {
@@ -58,10 +62,10 @@ static game_t make_game(wits_program *program, wits_navmesh *navmesh) {
     return game;
 }
 
-game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {
+static game_t example_on(const char *files, wits_navmesh *navmesh, const char *const *settings) {
     glob_t found;
     wits_source sources[16];
-    require(!glob(SKIRMISH "*.wits", 0, NULL, &found) && found.gl_pathc <= COUNT_OF(sources), "no skirmish");
+    require(!glob(files, 0, NULL, &found) && found.gl_pathc <= COUNT_OF(sources), "cannot read %s", files);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *text = contents_of(found.gl_pathv[i], NULL);
         sources[i] = (wits_source){found.gl_pathv[i], text, strlen(text)};
@@ -71,18 +75,32 @@ game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {
     return make_game(program, navmesh);
 }
 
+game_t guard_game(const char *const *settings) {
+    return example_on(GUARD "*.wits", baked(GUARD "yard.obj", "yard.nav"), settings);
+}
+
+game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {
+    return example_on(SKIRMISH "*.wits", navmesh, settings);
+}
+
 game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings) {
     const char *source =
-        text_of("%s"
-                "params match { time_limit: duration = 1min }\n"
-                "params team { size: int = 1 }\n"
-                "params body { max_health: float = 100; healing: float = 10; speed: float = 4 }\n"
-                "params senses { sight: float = 100; field_of_view: float = 360; hearing: float = 100 }\n"
+        text_of("fact health: float; fact ammo: int; fact hurt_at: duration; fact home: vec3; fact front: vec3\n"
+                "action go(to: vec3, pace: float = 1); action face(toward: vec3); action throw(at: vec3)\n"
+                "action shoot(at: prop); action reload(); action heal()\n"
+                "action find_ground(near: vec3) -> vec3; action find_place(near: vec3, within: float) -> vec3\n"
+                "action find_cover(from: vec3, within: float) -> vec3; action find_unseen(near: vec3) -> vec3\n"
+                "params match { time_limit: duration = 1min; ray_budget: int }\n"
+                "params team { size: int = 1; starts: list(vec3, 2); facings: list(vec3, 2); goals: list(vec3, 2) }\n"
+                "params body { max_health: float = 100; healing: float = 10; speed: float = 4; footsteps: float = 8 }\n"
                 "params weapon { damage: float = 10; range: float = 100; spread: float = 0; magazine: int = 100 }\n"
-                "memory spot: vec3\nmemory count: int\nmemory foe: entity\n"
-                "behavior red_mind { %s }\ncharacter red { runs red_mind }\n"
-                "behavior blue_mind { %s }\ncharacter blue { runs blue_mind }\n",
-                contents_of(SKIRMISH "arena.wits", NULL), red, blue);
+                "sense sight { range = 100; cone = 360; notice_after = 0s }\n"
+                "sense hearing { range = 100; blur = 0.1 }\nsense touch\n"
+                "faction reds { hostile blues }\nfaction blues\nselect enemy { require it.hostile }\n"
+                "memory spot: vec3\nmemory count: int\nmemory foe: entity\ncharacter stone {}\n"
+                "behavior red_mind { %s }\ncharacter red { runs red_mind; faction = reds }\n"
+                "behavior blue_mind { %s }\ncharacter blue { runs blue_mind; faction = blues }\n",
+                red, blue);
     return make_game(compile_text(source, settings), navmesh);
 }
 
@@ -139,4 +157,15 @@ wits_value known_to(const game_t *game, arena_t *arena, uint32_t index, const ch
     wits_value value;
     assert_ok(wits_get(arena_world(arena), id, body_at(arena, index).agent, &value));
     return value;
+}
+
+wits_prop belief_of(arena_t *arena, uint32_t index, wits_entity entity) {
+    wits_prop props[WITS_MAX_PROPS];
+    uint32_t count;
+    assert_ok(
+        wits_get_props(arena_world(arena), body_at(arena, index).agent, props, sizeof *props, WITS_MAX_PROPS, &count));
+    for (uint32_t i = 0; i < count; i++) {
+        if (props[i].entity == entity) return props[i];
+    }
+    return (wits_prop){0};
 }

@@ -5,6 +5,7 @@
 #include "arena.h"
 #include "nav/scene.h"
 #include "support/command.h"
+#include "wits/sense.h"
 
 #define SETTINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -24,9 +25,11 @@ wits_navmesh *depot(void);
 // A bare floor, from the origin to (`length`, 0, `width`).
 wits_navmesh *field(float length, float width);
 
+game_t guard_game(const char *const *settings);
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings);
 // One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviours.
-// Each also has the memories `spot: vec3`, `count: int` and `foe: entity`.
+// Each sees all round and at once, selects an `enemy`, and has the memories `spot: vec3`, `count: int` and `foe:
+// entity`.
 game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings);
 void free_game(game_t *game);
 
@@ -40,5 +43,7 @@ uint64_t hash_of(arena_t *arena);
 arena_body_t body_at(const arena_t *arena, uint32_t index);
 // A fact or a memory of a living body.
 wits_value known_to(const game_t *game, arena_t *arena, uint32_t index, const char *name);
+// What a living body believes about the entity; all zero if it believes nothing.
+wits_prop belief_of(arena_t *arena, uint32_t index, wits_entity entity);
 
 #endif

@@ -1,47 +1,6 @@
 // The arena's rules and metrics, each in a duel between two scripted minds.
-#include "arena/game.h"
+#include "arena/duel.h"
 #include "match.h"
-
-#define IDLE "wait"
-#define FIRE "face(seen_position); wait until now >= 1s; repeat { shoot(enemy) }"
-
-enum { RED, BLUE };
-
-static game_t game;
-static arena_t *arena;
-
-static int end_duel(void **unused __attribute__((unused))) {
-    arena_destroy(arena);
-    free_game(&game);
-    arena = NULL;
-    game = (game_t){0};
-    return 0;
-}
-
-static arena_report_t duel(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings,
-                           double seconds) {
-    end_duel(NULL);
-    game = duel_on(navmesh, red, blue, settings);
-    arena = start_match(&game, 1);
-    return play_for(arena, seconds);
-}
-
-static wits_navmesh *lane(void) {
-    return field(40, 6);
-}
-
-// Two ends that cannot see each other, with a way round at one side.
-static wits_navmesh *walled_lane(void) {
-    scene_t scene = {0};
-    add_floor(&scene, 0, 0, 60, 20, 0);
-    add_block(&scene, (wits_vec3){28, 0, 6}, (wits_vec3){1, 3, 16}, 0);
-    add_block(&scene, (wits_vec3){33, 0, 14}, (wits_vec3){1, 3, 16}, 0);
-    return navmesh_of(scene);
-}
-
-static wits_value known(uint32_t team, const char *name) {
-    return known_to(&game, arena, team, name);
-}
 
 TEST(neither_team_shoots_first) {
     arena_report_t report = duel(lane(), FIRE, FIRE, NULL, 60);
@@ -68,13 +27,69 @@ TEST(a_time_out_has_no_winner) {
     assert_null(report.winner);
 }
 
+TEST(a_team_wins_by_reaching_a_goal) {
+    const char *walk = "go(vec3(20, 0, 3)); wait";
+    const char *const *settings =
+        SETTINGS("red.starts=[vec3(4,0,3)]", "blue.starts=[vec3(36,0,3)]", "goals=[vec3(2,0,1), vec3(20,0,3)]");
+    arena_report_t report = duel(lane(), IDLE, walk, settings, 60);
+    assert_int_equal(report.outcome, ARENA_ARRIVED);
+    assert_string_equal(report.winner, "blue");
+    assert_near(metric_of(&report, "seconds"), 15.0 / 4, 0.06);
+    report = duel(lane(), walk, walk, SETTINGS("starts=[vec3(4,0,3)]", "goals=[vec3(20,0,3)]"), 60);
+    assert_int_equal(report.outcome, ARENA_ARRIVED);
+    assert_null(report.winner);
+}
+
+TEST(bodies_start_where_and_how_the_scenario_says) {
+    wits_vec3 first = {5, 0, 3}, second = {30, 0, 2};
+    duel(lane(), IDLE, IDLE,
+         SETTINGS("red.size=3", "red.starts=[vec3(5,0,3), vec3(30,0,2)]", "red.facings=[vec3(0,0,9), vec3(-1,0,0)]"),
+         1);
+    assert_near(distance_in_plane(body_at(arena, 0).position, first), 0, 0.01);
+    assert_near(distance_in_plane(known(1, "home").vector, second), 0, 0.01);
+    float apart = distance_in_plane(body_at(arena, 2).position, first);
+    assert_true(apart > 0 && apart <= 6);
+    assert_true(known(0, "facing").vector.z > 0.99f && known(1, "facing").vector.x < -0.99f);
+
+    game_t astray = duel_on(lane(), IDLE, IDLE, SETTINGS("blue.starts=[vec3(50,0,3)]"));
+    arena_t *refused;
+    wits_error error;
+    assert_int_equal(arena_create(&(arena_desc_t){astray.scenario, astray.map, .seed = 1}, &refused, &error),
+                     WITS_ERROR_DATA);
+    assert_contains(error.message, "blue.team.starts has vec3(50, 0, 3), which is not within 2 m");
+    free_game(&astray);
+}
+
+TEST(a_pace_is_a_share_of_the_speed) {
+    const struct {
+        const char *mind;
+        double meters;
+    } cases[] = {{"go(front, 0.25)", 2}, {"go(front, 9)", 8}, {"go(front, -1)", 0}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        arena_report_t report = duel(lane(), cases[i].mind, IDLE, NULL, 2);
+        assert_true(metric_of(&report, "meters_walked") == cases[i].meters);
+    }
+}
+
+TEST(the_ground_that_is_found_can_be_walked_to) {
+    const wits_vec3 asked[] = {{28, 0, 6}, {28, 3, 6}, {70, 0, 10}};
+    const float nearest[] = {2, 2, 12};
+    for (uint32_t i = 0; i < COUNT_OF(asked); i++) {
+        const char *mind = text_of("set spot = find_ground(vec3(%g, %g, %g)); go(spot); set count = 1; wait",
+                                   asked[i].x, asked[i].y, asked[i].z);
+        duel(walled_lane(), mind, IDLE, NULL, 30);
+        assert_int_equal(known(RED, "count").integer, 1);
+        assert_true(distance_in_plane(body_at(arena, RED).position, asked[i]) < nearest[i]);
+    }
+}
+
 TEST(a_weapon_has_a_rate_a_magazine_a_range_and_a_spread) {
     assert_int_equal(duel(lane(), FIRE, IDLE, NULL, 1.9).teams[RED].shots, 5);
     assert_int_equal(duel(lane(), FIRE, IDLE, SETTINGS("magazine=3"), 10).teams[RED].shots, 3);
     const char *reloading = "repeat { selector { shoot(enemy); reload() } }";
     arena_report_t report = duel(lane(), reloading, IDLE, SETTINGS("magazine=3"), 5);
     assert_true(report.teams[RED].shots == 6 && metric_of(&report, "reloads") == 1);
-    assert_int_equal(duel(lane(), FIRE, IDLE, SETTINGS("range=10"), 10).teams[RED].shots, 0);
+    assert_int_equal(duel(lane(), FIRE, IDLE, SETTINGS("weapon.range=10"), 10).teams[RED].shots, 0);
     report = duel(lane(), FIRE, IDLE, SETTINGS("spread=2", "damage=0"), 60);
     assert_int_equal(report.teams[RED].shots, 100);
     assert_in_range(report.teams[RED].hits, 20, 60);
@@ -85,41 +100,6 @@ TEST(healing_takes_time_and_stops_at_full_health) {
     assert_near(body_at(arena, BLUE).health, 70, 1);
     play_for(arena, 5);
     assert_true(body_at(arena, BLUE).health == 100 && known(BLUE, "count").integer == 1);
-}
-
-TEST(a_mind_learns_nothing_of_an_enemy_it_cannot_see) {
-    duel(walled_lane(), IDLE, IDLE, NULL, 2);
-    assert_true(known(RED, "enemy").entity == 0 && known(RED, "seen_at").integer < 0);
-    assert_true(distance_in_plane(known(RED, "seen_position").vector, known(RED, "home").vector) == 0);
-    duel(lane(), IDLE, IDLE, SETTINGS("red.sight=10"), 1);
-    assert_true(known(RED, "enemy").entity == 0 && known(BLUE, "enemy").entity == 1);
-    const char *away = "face(position * 2 - front); wait", *toward = "face(front); wait";
-    duel(lane(), away, toward, SETTINGS("field_of_view=120"), 1);
-    assert_true(known(RED, "enemy").entity == 0 && known(BLUE, "enemies_in_sight").integer == 1);
-}
-
-static uint32_t shots_at(wits_navmesh *navmesh, wits_entity target) {
-    duel(navmesh, "shoot(foe)", IDLE, SETTINGS("red.size=2"), 0);
-    assert_ok(wits_set(arena_world(arena), wits_find(game.program, WITS_KIND_MEMORY, "foe"), body_at(arena, 0).agent,
-                       &(wits_value){WITS_TYPE_ENTITY, .entity = target}));
-    return play_for(arena, 2).teams[RED].shots;
-}
-
-TEST(nobody_shoots_a_friend_or_through_a_wall) {
-    enum { FRIEND = 2, ENEMY = 3, NOBODY = 4 };
-    assert_true(shots_at(lane(), ENEMY) > 0);
-    assert_int_equal(shots_at(walled_lane(), ENEMY), 0);
-    assert_int_equal(shots_at(lane(), FRIEND), 0);
-    assert_int_equal(shots_at(lane(), NOBODY), 0);
-}
-
-TEST(a_shot_is_heard_roughly_and_only_within_earshot) {
-    duel(lane(), FIRE, IDLE, SETTINGS("blue.sight=0"), 2);
-    assert_true(known(BLUE, "heard_at").integer > 0 && known(RED, "heard_at").integer < 0);
-    float error = distance_in_plane(known(BLUE, "heard_position").vector, body_at(arena, RED).position);
-    assert_true(error > 0 && error < 4);
-    duel(lane(), FIRE, IDLE, SETTINGS("hearing=10"), 2);
-    assert_true(known(BLUE, "heard_at").integer < 0 && known(BLUE, "hurt_at").integer > 0);
 }
 
 TEST(cover_is_hidden_and_there_is_none_in_the_open) {
@@ -178,6 +158,7 @@ TEST(off_mesh_counts_a_body_that_is_not_on_the_ground) {
 TEST(absurd_arguments_harm_nothing) {
     const char *wild = "set spot = vec3(3e38, -3e38, 3e38)\n"
                        "force success { go(spot) }; face(spot); face(position)\n"
+                       "force success { throw(spot) }; force success { go(home, 3e38) }; set spot = find_ground(spot)\n"
                        "force success { set spot = find_place(spot, -1) }\n"
                        "force success { set spot = find_cover(spot, 3e38) }\n"
                        "set spot = find_unseen(vec3(3e38, 3e38, 3e38)); go(spot); set count += 1";
@@ -185,13 +166,11 @@ TEST(absurd_arguments_harm_nothing) {
     assert_true(known(RED, "count").integer > 0);
 }
 
-#define DUEL(name) cmocka_unit_test_teardown(name, end_duel)
-
 RUN_TESTS(DUEL(neither_team_shoots_first), DUEL(a_team_wins_by_wiping_out_the_other_and_the_match_then_stands_still),
           DUEL(a_time_out_has_no_winner), DUEL(a_weapon_has_a_rate_a_magazine_a_range_and_a_spread),
-          DUEL(healing_takes_time_and_stops_at_full_health), DUEL(a_mind_learns_nothing_of_an_enemy_it_cannot_see),
-          DUEL(nobody_shoots_a_friend_or_through_a_wall), DUEL(a_shot_is_heard_roughly_and_only_within_earshot),
-          DUEL(cover_is_hidden_and_there_is_none_in_the_open), DUEL(a_body_walks_a_winding_path_at_its_speed),
-          DUEL(a_second_action_for_the_same_limb_fails_the_first),
+          DUEL(healing_takes_time_and_stops_at_full_health), DUEL(a_team_wins_by_reaching_a_goal),
+          DUEL(bodies_start_where_and_how_the_scenario_says), DUEL(a_pace_is_a_share_of_the_speed),
+          DUEL(the_ground_that_is_found_can_be_walked_to), DUEL(cover_is_hidden_and_there_is_none_in_the_open),
+          DUEL(a_body_walks_a_winding_path_at_its_speed), DUEL(a_second_action_for_the_same_limb_fails_the_first),
           DUEL(stuck_counts_those_who_want_to_move_and_get_nowhere),
           DUEL(off_mesh_counts_a_body_that_is_not_on_the_ground), DUEL(absurd_arguments_harm_nothing))

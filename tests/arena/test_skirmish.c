@@ -47,6 +47,45 @@ TEST(the_wounded_fall_back_and_heal) {
     free_game(&game);
 }
 
+// Flickering is going back, within a second, to a target who was in sight all along.
+TEST(nobody_flickers_between_targets) {
+    enum { SECOND = WITS_SECOND / ARENA_STEP };
+    game_t game = skirmish_on(depot(), NULL);
+    uint32_t changes = 0;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        arena_t *arena = start_match(&game, seed);
+        struct {
+            wits_entity target, dropped;
+            uint32_t changed_at;
+        } soldiers[16] = {0}, *soldier;
+        for (uint32_t step = 1; play_for(arena, 0.025).outcome == ARENA_PLAYING; step++) {
+            for (uint32_t i = 0; i < COUNT_OF(soldiers); i++) {
+                if (!body_at(arena, i).agent) continue;
+                soldier = &soldiers[i];
+                wits_entity target = known_to(&game, arena, i, "enemy").entity;
+                if (!belief_of(arena, i, soldier->dropped).is_visible) soldier->dropped = 0;
+                if (target == soldier->target) continue;
+                bool had_to = !belief_of(arena, i, soldier->target).is_visible;
+                require(had_to || target != soldier->dropped || step - soldier->changed_at >= SECOND,
+                        "with seed %" PRIu64 ", soldier %u flickers at step %u", seed, i, step);
+                changes += !had_to;
+                soldier->dropped = soldier->target;
+                soldier->target = target;
+                soldier->changed_at = step;
+            }
+        }
+        arena_destroy(arena);
+    }
+    assert_in_range(changes, 1, 4 * 16); // of their own accord, less than once each in a match
+    free_game(&game);
+}
+
+TEST(it_is_decided_on_a_ray_budget) {
+    game_t game = skirmish_on(depot(), SETTINGS("ray_budget=8"));
+    for (uint64_t seed = 1; seed <= 3; seed++) expect_clean_win(&game, seed);
+    free_game(&game);
+}
+
 TEST(it_is_decided_in_generated_buildings) {
     for (uint64_t seed = 1; seed <= 6; seed++) {
         game_t game = skirmish_on(navmesh_of(make_building(seed, 1 + seed % 3)), NULL);
@@ -77,7 +116,7 @@ TEST(it_is_decided_with_z_up) {
 TEST(one_soldier_finds_an_enemy_who_neither_moves_nor_fires) {
     for (uint64_t seed = 1; seed <= 4; seed++) {
         game_t game = skirmish_on(seed % 2 ? depot() : navmesh_of(make_building(seed, 3)),
-                                  SETTINGS("size=1", "blue.speed=0", "blue.sight=0"));
+                                  SETTINGS("size=1", "blue.speed=0", "blue.sight.range=0"));
         arena_t *arena = start_match(&game, seed);
         arena_report_t report = play_out(arena);
         require(report.winner && report.teams[1].shots == 0, "blue was not found with seed %" PRIu64, seed);
@@ -121,6 +160,7 @@ TEST(the_bases_are_far_apart_and_not_on_a_roof_or_under_the_level) {
 }
 
 RUN_TESTS(CASE(each_side_wins_about_half_on_the_depot), CASE(the_wounded_fall_back_and_heal),
+          CASE(nobody_flickers_between_targets), CASE(it_is_decided_on_a_ray_budget),
           CASE(it_is_decided_in_generated_buildings), CASE(it_is_decided_in_a_closet_and_on_a_plain),
           CASE(it_is_decided_with_z_up), CASE(one_soldier_finds_an_enemy_who_neither_moves_nor_fires),
           CASE(a_setting_for_one_team_decides_the_match),

@@ -4,7 +4,7 @@
 #define TEAMS "behavior idle { wait }\ncharacter red { runs idle }\ncharacter blue { runs idle }\n"
 #define FLOOR "v 0 0 0\nv 0 0 15\nv 30 0 15\nv 30 0 0\nf 1 2 3 4\n"
 
-static const char skirmish[] = SOURCE_DIR "/examples/skirmish";
+static const char skirmish[] = SOURCE_DIR "/examples/skirmish", guard[] = SOURCE_DIR "/examples/guard";
 
 #define SKIRMISH(...) RUN_WITS("run", skirmish, __VA_ARGS__)
 
@@ -93,6 +93,16 @@ TEST(the_picture_shows_the_match_and_keeps_text_as_text) {
     assert_null(strstr(picture, "nan"));
 }
 
+TEST(teams_have_the_scenarios_names_and_a_goal_ends_the_match) {
+    const char *path = scratch_path("guard.svg");
+    ran_t ran = RUN_WITS("run", guard, "--picture", path);
+    assert_string_equal(ran.err, "");
+    assert_contains(ran.out, "Team thief wins: it reached its goal");
+    assert_contains(ran.out, "  guard  1 of 1 alive");
+    assert_contains(contents_of(path, NULL), ">guard</text>");
+    assert_int_equal(count_of(contents_of(path, NULL), "'#thrown'"), 2); // the stone, and one in the key
+}
+
 TEST(mistakes_are_named) {
     expect_refusal(RUN_WITS("run"), 2, "DIR is missing");
     expect_refusal(SKIRMISH("--threads", "0"), 2, "--threads must be at least 1");
@@ -118,4 +128,5 @@ TEST(mistakes_are_named) {
 
 RUN_TESTS(CASE(it_says_who_won_and_why), CASE(the_seed_changes_the_match_and_the_switches_do_not),
           CASE(it_plays_on_any_level), CASE(a_scenario_names_its_level_from_its_own_folder),
-          CASE(the_picture_shows_the_match_and_keeps_text_as_text), CASE(mistakes_are_named))
+          CASE(the_picture_shows_the_match_and_keeps_text_as_text),
+          CASE(teams_have_the_scenarios_names_and_a_goal_ends_the_match), CASE(mistakes_are_named))

@@ -6,7 +6,7 @@
 
 #include "support/command.h"
 
-static const char starter[] = SOURCE_DIR "/examples/starter";
+static const char starter[] = SOURCE_DIR "/examples/starter", guard[] = SOURCE_DIR "/examples/guard";
 
 #define SWEEP(...) RUN_WITS("sweep", starter, "--seeds", __VA_ARGS__)
 
@@ -117,6 +117,9 @@ TEST(levels_can_be_swept) {
     assert_contains(contents_of(csv, NULL), text_of("large.obj,2,1,,4,%s,", json_string_value(at(run, "hash"))));
     expect_refusal(IDLE("--set", "level=small.obj,none.obj"), 1, "none.obj");
     expect_refusal(IDLE("--set", "level=small.obj,large.obj", "--level", "a.obj"), 1, "--level would replace");
+    expect_refusal(
+        RUN_WITS("sweep", guard, "--seeds", "1..1", "--set", "teams=[\"guard\",\"thief\"],[\"thief\",\"guard\"]"), 1,
+        "the same match.teams");
 }
 
 TEST(a_decimal_comma_is_pointed_out) {

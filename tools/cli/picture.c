@@ -1,4 +1,4 @@
-// Draws a match as SVG: the ground shaded by height, the trails, the fallen and the survivors.
+// Draws a match as SVG: the ground shaded by height, the trails, what was thrown, the fallen and the survivors.
 #include "picture.h"
 
 #include <math.h>
@@ -143,6 +143,7 @@ static void draw_events(const canvas_t *canvas, const arena_t *arena, const trai
         draw_trail(canvas, &trails->items[i], body.team, band);
     for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++) {
         draw_body_mark(canvas, "started", body.team, trails->items[i].points[0], band);
+        if (body.object) draw_body_mark(canvas, "thrown", body.team, body.object_position, band);
         draw_body_mark(canvas, body.agent ? "standing" : "fell", body.team, body.position, band);
     }
     fputs("</g>\n", canvas->file);
@@ -161,13 +162,13 @@ static void draw_match(const canvas_t *canvas, const arena_t *arena, const trail
 }
 
 static void draw_key(const canvas_t *canvas, int y) {
-    static const char *const shapes[] = {"started", "fell", "standing"};
+    static const char *const shapes[] = {"started", "fell", "standing", "thrown"};
     int x = MARGIN + 8;
-    for (uint32_t i = 0; i < COUNT_OF(shapes); i++, x += 100) {
+    for (uint32_t i = 0; i < COUNT_OF(shapes); i++, x += 90) {
         draw_mark(canvas->file, shapes[i], "#8b97a6", (float)x, (float)y - 5);
         put_label(canvas->file, x + 14, y, 14, shapes[i]);
     }
-    x += 20;
+    x += 10;
     for (int band = 0; band < BANDS; band++, x += 10)
         fprintf(canvas->file, "<rect x='%d' y='%d' width='10' height='14' opacity='0.8' fill='#%06x'/>\n", x, y - 12,
                 band_color(band));
@@ -178,6 +179,16 @@ static void draw_key(const canvas_t *canvas, int y) {
     free(text);
 }
 
+static void draw_team_names(FILE *file, const arena_t *arena) {
+    arena_report_t report;
+    arena_report(arena, &report);
+    for (int team = 0; team < ARENA_TEAMS; team++) {
+        int x = WIDTH - 130, y = 40 + 26 * team;
+        draw_mark(file, "standing", team_colors[team], (float)x, (float)y - 5);
+        put_label(file, x + 14, y, 14, report.teams[team].name);
+    }
+}
+
 static void begin_page(FILE *file, int height) {
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' width='%d' height='%d'"
@@ -186,6 +197,7 @@ static void begin_page(FILE *file, int height) {
             "<rect id='started' x='-3' y='-3' width='6' height='6' stroke='#fff'/>\n"
             "<path id='fell' d='M0 -3l5 -5l3 3l-5 5l5 5l-3 3l-5 -5l-5 5l-3 -3l5 -5l-5 -5l3 -3z' stroke='#fff'/>\n"
             "<circle id='standing' r='7' stroke='#fff' stroke-width='2'/>\n"
+            "<path id='thrown' d='M0 -6l6 6l-6 6l-6 -6z' stroke='#fff'/>\n"
             "</defs>\n"
             "<rect width='100%%' height='100%%' fill='" PAPER "'/>\n",
             WIDTH, height, WIDTH, height);
@@ -207,6 +219,7 @@ bool write_picture(const char *path, const arena_map_t *map, const arena_t *aren
     begin_page(file, height);
     put_label(file, MARGIN, 40, 22, title);
     put_label(file, MARGIN, 66, 14, caption);
+    draw_team_names(file, arena);
     draw_match(&canvas, arena, trails);
     draw_key(&canvas, height - MARGIN);
     fputs("</svg>\n", file);

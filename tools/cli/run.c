@@ -36,6 +36,9 @@ static char *describe_outcome(const arena_report_t *report) {
     case ARENA_WON:
         return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
                            loser->name, seconds, winner->alive, winner->size);
+    case ARENA_ARRIVED:
+        return report->winner ? format_text("Team %s wins: it reached its goal in %.1f s.", report->winner, seconds)
+                              : format_text("No winner: both teams reached their goals at %.1f s.", seconds);
     case ARENA_TIMED_OUT: return format_text("No winner: time ran out at %.1f s, with both teams standing.", seconds);
     case ARENA_ALL_DEAD: return format_text("No winner: the last of both teams fell together, at %.1f s.", seconds);
     default: return format_text("No winner yet: stopped at %.1f s, with both teams standing.", seconds);
@@ -44,9 +47,10 @@ static char *describe_outcome(const arena_report_t *report) {
 
 static int print_plainly(const arena_report_t *report, const char *outcome, const char *hash) {
     puts(outcome);
+    int width = (int)MAX(strlen(report->teams[0].name), strlen(report->teams[1].name));
     for (const arena_team_t *team = report->teams; team < report->teams + ARENA_TEAMS; team++)
-        printf("  %-4s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", team->name, team->alive, team->size,
-               team->kills, team->hits, team->shots);
+        printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
+               team->size, team->kills, team->hits, team->shots);
     printf("%" PRIu64 " steps, %.0f stuck, %.0f off the mesh, hash %s\n", report->steps, metric(report, "stuck_agents"),
            metric(report, "off_mesh"), hash);
     return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
@@ -136,7 +140,7 @@ int run_command(int count, char **words) {
     const option_t options[] = {
         STAGE_OPTIONS(desc),
         {"seed", 0, "N", "the same seed plays the same match (default 1)", .whole = &run.seed},
-        {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins red. or blue.", .texts = &settings},
+        {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins as in blue.size", .texts = &settings},
         {"load", 0, "FILE", "go on from a save, which may be of earlier sources", .text = &run.load},
         {"save", 0, "FILE", "save the match when it stops", .text = &run.save},
         {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
@@ -148,10 +152,11 @@ int run_command(int count, char **words) {
         {0},
     };
     const usage_t usage = {"run", "DIR",
-                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its\n"
-                           "characters red and blue fight until one team is wiped out or time is up. The bases are\n"
+                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its two\n"
+                           "teams play until one is wiped out, one reaches a goal, or time is up. The bases are\n"
                            "found automatically, on any level. docs/arena.md lists the facts, actions and settings.\n\n"
                            "--threads, --no-sleep and --no-simd never change the match or its hash.\n",
+                           "  wits run examples/guard --watch\n"
                            "  wits run examples/skirmish --picture battle.svg\n"
                            "  wits run examples/skirmish --level castle.fbx --scale 0.01 --up z --seed 7\n"
                            "  wits run examples/skirmish --set blue.size=12 --set time_limit=2min --json\n",

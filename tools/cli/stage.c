@@ -60,9 +60,9 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     if (!stage->program) return false;
     if (arena_scenario_create(stage->program, &stage->scenario, &error))
         return !complain("%s: %s", desc->path, error.message);
-    const char *fact;
-    for (uint32_t i = 0; !desc->quiet && (fact = arena_scenario_unknown_fact(stage->scenario, i)) != NULL; i++)
-        complain("%s: warning: the arena has no fact '%s', and will never write it", desc->path, fact);
+    const char *warning;
+    for (uint32_t i = 0; !desc->quiet && (warning = arena_scenario_warning(stage->scenario, i)) != NULL; i++)
+        complain("%s: warning: %s", desc->path, warning);
     if (!desc->quiet) warn_of_misspelt_settings(stage->program);
     const char *own = arena_scenario_level(stage->scenario);
     if (!desc->level && !*own)

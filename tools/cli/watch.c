@@ -72,8 +72,8 @@ static char *swap_program(const session_t *session, wits_program **program) {
     wits_program *old = stage->program;
     stage->program = *program;
     *program = old;
-    const char *unknown = arena_scenario_unknown_fact(scenario, 0);
-    char *warning = unknown ? format_text("The arena has no fact '%s', and will never write it.\n", unknown) : NULL;
+    const char *first = arena_scenario_warning(scenario, 0);
+    char *warning = first ? format_text("Warning: %s.\n", first) : NULL;
     char *text = format_text("Reloaded.\n%s%s", warning ? warning : "", wits_load_report(arena_world(session->arena)));
     free(warning);
     return text;
