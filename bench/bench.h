@@ -14,6 +14,7 @@ enum { EXIT_USAGE = 2, MAX_REPEATS = 99 };
 int soldier_bench(int count, char **words);
 int threads_bench(int count, char **words);
 int snapshot_bench(int count, char **words);
+int perception_bench(int count, char **words);
 int record_bench(int count, char **words);
 
 typedef struct clocks_t {

@@ -11,6 +11,7 @@ static const struct {
     {"soldier", "busy|calm AGENTS TICKS REPEATS", "a 60-node tree on one thread, with the host's work", soldier_bench},
     {"threads", "busy|calm AGENTS TICKS REPEATS [THREADS]", "its step alone, on one thread and on two", threads_bench},
     {"snapshot", "AGENTS REPEATS", "a snapshot of soldiers and its restore, beside memcpy both ways", snapshot_bench},
+    {"perception", "AGENTS MORE_AGENTS STEPS", "two crowds in which each has 8 others in range", perception_bench},
     {"record", "LEVEL.nav FILE.wits...", "matches of an arena scenario, recorded to a file and not", record_bench},
 };
 

@@ -72,8 +72,8 @@ static wits_status open_beliefs(wits_world *world, wits_agent agent, beliefs_t *
     if (status) return status;
     if (!block_of(&world->state, agent)) return wits_refuse_agent(world, agent);
     const perception_t *perception = perception_of(world->state.program);
-    *beliefs = perception ? wits_open_beliefs(perception, wits_enter_agent(world->work.thinkers[0], (uint32_t)agent))
-                          : (beliefs_t){0};
+    beliefs->count = 0;
+    if (perception) wits_open_beliefs(beliefs, perception, wits_enter_agent(world->work.thinkers[0], (uint32_t)agent));
     return WITS_OK;
 }
 

@@ -59,6 +59,10 @@ bool wits_take_either(phrase_t *phrase, const char *first, const char *second) {
     return false;
 }
 
+void wits_refuse_next(phrase_t *phrase, const char *what) {
+    expected(phrase, what);
+}
+
 // A decimal comma says more about `wait 1,5s` than the type of 1 would, so it is looked for first.
 static bool is_cut_short(phrase_t *phrase, const term_t *term) {
     if (!term_is(term->next, ",") || phrase->statement->broken) return false;

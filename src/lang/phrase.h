@@ -23,6 +23,8 @@ bool wits_take(phrase_t *phrase, const char *word);
 bool wits_expect(phrase_t *phrase, const char *word);
 // Whether the first of the two words is next. An error if neither is.
 bool wits_take_either(phrase_t *phrase, const char *first, const char *second);
+// Reports that `what` should have been next.
+void wits_refuse_next(phrase_t *phrase, const char *what);
 // The next term, which is no mark. `what` is for the error: "a duration".
 const term_t *wits_take_term(phrase_t *phrase, const char *what);
 // The next term, which is a bare name.

@@ -38,7 +38,7 @@ const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about) 
 
 bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity) {
     uint32_t index = find_prop(beliefs, entity);
-    if (index != NONE) return wits_ask_about(beliefs->think, &sense->filter, prop_at(beliefs, beliefs->next = index));
+    if (index != NONE) return wits_ask_about(beliefs->think, &sense->filter, prop_at(beliefs, index));
     union {
         prop_t prop;
         uint32_t words[MAX_PROP_WORDS];

@@ -30,7 +30,8 @@ static const struct {
     [PART_OF] = {"part_of", .type = ENTITY_TYPE},
 };
 
-static const retention_t usual_retention = {4 * WITS_SECOND, 30 * WITS_SECOND, 2 * WITS_SECOND, 16, 2};
+static const retention_t usual_retention = {
+    4 * WITS_SECOND, 30 * WITS_SECOND, 2 * WITS_SECOND, WITS_SECOND / 10, 16, 2};
 
 perception_t *wits_need_perception(checker_t *checker, span_t span) {
     perception_t *perception = perception_of(compiler_of(checker)->program);
@@ -78,7 +79,7 @@ static void lay_out_props(compiler_t *compiler, perception_t *perception) {
     prop_t blank = {.sensed_at = NEVER, .seen_at = NEVER, .noticed_at = NEVER};
     uint32_t words[sizeof blank / 4];
     memcpy(words, &blank, sizeof blank);
-    for (uint32_t i = 0; i < COUNT_OF(words); i++) BUMP_PUSH(keep, perception->blank, words[i]);
+    for (uint32_t i = 0; i < PROP_WORDS; i++) BUMP_PUSH(keep, perception->blank, words[i]);
     for (uint32_t i = 0; i < COUNT_OF(prop_fields); i++) BUMP_PUSH(keep, perception->fields, prop_fields[i]);
     BUMP_PUSH(keep, perception->fields, (field_t)PROP_FIELD(faction, perception->faction_type));
     perception->props = wits_add_table(compiler, &perception->prop_table);
@@ -117,11 +118,9 @@ static void add_retention(checker_t *checker, perception_t *perception, span_t s
     static const struct {
         const char *name;
         const type_t *type;
-    } parameters[] = {{"fade_after", DURATION_TYPE},
-                      {"forget_after", DURATION_TYPE},
-                      {"predict_for", DURATION_TYPE},
-                      {"capacity", INT_TYPE},
-                      {"next_to", FLOAT_TYPE}};
+    } parameters[] = {{"fade_after", DURATION_TYPE},  {"forget_after", DURATION_TYPE},
+                      {"predict_for", DURATION_TYPE}, {"reconsider_after", DURATION_TYPE},
+                      {"capacity", INT_TYPE},         {"next_to", FLOAT_TYPE}};
     const symbol_t *own = wits_peek(checker, SPACE_VALUES, "perception");
     if (own) {
         wits_report(checker->reporter, own->span, E_DUPLICATE,

@@ -21,7 +21,9 @@ static uint32_t faction_named(const type_t *type, const char *name) {
 
 stance_t wits_take_stance(phrase_t *phrase) {
     if (wits_take(phrase, stance_names[HOSTILE])) return HOSTILE;
-    return wits_take_either(phrase, stance_names[FRIENDLY], stance_names[NEUTRAL]) ? FRIENDLY : NEUTRAL;
+    if (wits_take(phrase, stance_names[FRIENDLY])) return FRIENDLY;
+    if (!wits_take(phrase, stance_names[NEUTRAL])) wits_refuse_next(phrase, "'hostile', 'friendly' or 'neutral'");
+    return NEUTRAL;
 }
 
 static void read_stances(checker_t *checker, perception_t *perception, uint32_t own, const statement_t *line) {

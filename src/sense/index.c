@@ -3,6 +3,8 @@
 
 #define SMALLEST_CELL 1.0f
 
+enum { LINE_WORDS = 16 };
+
 // Cells count from the middle of their 32 bits, and those beyond are the outermost.
 static uint32_t cell_of(const index_t *index, double meters) {
     double cell = meters * index->cells_per_meter + 0x1p31;
@@ -19,21 +21,23 @@ static const uint32_t *column_at(const block_t *block, const variable_t *variabl
     return block->columns + (size_t)variable->place * LANES + lane;
 }
 
-static void copy_body(body_t *body, const perception_t *perception, const block_t *block, uint32_t seat) {
+static void copy_body(const index_t *index, const perception_t *perception, const block_t *block, uint32_t seat) {
+    body_t *body = (body_t *)body_at(index, seat);
     const variable_t *const *facts = perception->facts;
     uint32_t lane = seat % LANES, disguise = *column_at(block, facts[DISGUISE], lane);
     const uint32_t *position = column_at(block, facts[POSITION], lane), *inside = column_at(block, facts[INSIDE], lane),
                    *part_of = column_at(block, facts[PART_OF], lane);
     body->entity = block->seats[lane].entity;
     body->agent = agent_handle(block, seat);
-    body->kind = perception->kinds[block->characters[lane]];
+    body->character = block->characters[lane];
     body->inside = inside[0] | (uint64_t)inside[LANES] << 32;
     body->part_of = part_of[0] | (uint64_t)part_of[LANES] << 32;
     body->position = (wits_vec3){float_from_bits(position[0]), float_from_bits(position[LANES]),
                                  float_from_bits(position[(size_t)2 * LANES])};
-    body->eye_height = float_from_bits(*column_at(block, facts[EYE_HEIGHT], lane));
+    float height = float_from_bits(*column_at(block, facts[EYE_HEIGHT], lane));
+    body->eye_height = CLAMP(height, -MAX_RANGE, MAX_RANGE);
     body->visibility = float_from_bits(*column_at(block, facts[VISIBILITY], lane));
-    body->faction = disguise ? disguise : *column_at(block, facts[FACTION], lane);
+    body->faction = (uint16_t)(disguise ? disguise : *column_at(block, facts[FACTION], lane));
     for (uint32_t i = 0; i < perception->shown.count; i++)
         read_variable(block, lane, perception->shown.items[i].variable,
                       body->shown + perception->shown.items[i].body_offset);
@@ -64,8 +68,8 @@ static survey_t copy_bodies(index_t *index, const state_t *state, const percepti
         const block_t *block = state->blocks.items[number];
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) {
             uint32_t lane = lowest_bit(lanes);
-            body_t *body = (body_t *)body_at(index, number * LANES + lane);
-            copy_body(body, perception, block, number * LANES + lane);
+            const body_t *body = body_at(index, number * LANES + lane);
+            copy_body(index, perception, block, number * LANES + lane);
             float plane[2] = {body->position.x, across(index, body->position)};
             for (uint32_t i = 0; i < 2; i++) {
                 survey.low[i] = MIN(survey.low[i], plane[i]);
@@ -120,11 +124,14 @@ bool wits_build_index(index_t *index, const state_t *state, const perception_t *
     const wits_allocator *allocator = &state->allocator;
     size_t seats = (size_t)state->count.blocks * LANES;
     index->z_is_up = z_is_up;
-    index->stride = (uint32_t)align_up(sizeof(body_t) / 4 + perception->shown_words, 2);
-    if (!ARRAY_RESERVE(allocator, index->bodies, seats * index->stride) ||
-        !ARRAY_RESERVE(allocator, index->cells, seats) || !ARRAY_RESERVE(allocator, index->spots, seats) ||
+    index->stride = (uint32_t)align_up(sizeof(body_t) / 4 + perception->shown_words, LINE_WORDS);
+    index->up = z_is_up ? (wits_vec3){0, 0, 1} : (wits_vec3){0, 1, 0};
+    if (!ARRAY_RESERVE(allocator, index->memory, seats * index->stride + LINE_WORDS) ||
+        !ARRAY_RESERVE(allocator, index->cells, seats) ||
+        !ARRAY_RESERVE(allocator, index->spots, seats + SEARCH_BATCH) ||
         !ARRAY_RESERVE(allocator, index->starts, 2 * seats + 3))
         return false;
+    index->bodies = index->memory.items + (0 - (uintptr_t)index->memory.items / 4) % LINE_WORDS;
     survey_t survey = copy_bodies(index, state, perception);
     choose_grid(index, &survey, state->count.agents);
     sort_spots(index, state);
@@ -132,7 +139,7 @@ bool wits_build_index(index_t *index, const state_t *state, const perception_t *
 }
 
 void wits_free_index(index_t *index, const wits_allocator *allocator) {
-    ARRAY_FREE(allocator, index->bodies);
+    ARRAY_FREE(allocator, index->memory);
     ARRAY_FREE(allocator, index->spots);
     ARRAY_FREE(allocator, index->starts);
     ARRAY_FREE(allocator, index->cells);
@@ -155,6 +162,16 @@ void wits_begin_search(search_t *search, const index_t *index, wits_vec3 center,
     search->width = span_of(index, center.x, radius, index->columns, &search->column);
     search->rows_left = span_of(index, across(index, center), radius, index->rows, &search->row);
     search->at = search->end = search->wrapped_end = 0;
+}
+
+// Only the start of its first three runs, which is most of a usual search.
+void wits_prefetch_search(const index_t *index, wits_vec3 center, float radius) {
+    uint32_t column = cell_of(index, center.x - radius) & (index->columns - 1);
+    uint32_t row = cell_of(index, across(index, center) - radius);
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t start = index->starts.items[((row + i) & (index->rows - 1)) * index->columns + column];
+        for (uint32_t spot = 0; spot <= 8; spot += 4) PREFETCH(index->spots.items + start + spot);
+    }
 }
 
 // False when there are no more spots to look at.

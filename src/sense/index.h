@@ -6,14 +6,14 @@
 
 #include "sense/perception.h"
 
+// With two words of shown facts or fewer, it takes one cache line.
 typedef struct body_t {
     wits_entity entity; // zero cannot be perceived
     wits_agent agent;
-    uint64_t kind;
     wits_entity inside, part_of;
     wits_vec3 position;
     float eye_height, visibility;
-    uint32_t faction; // that it seems to have
+    uint16_t faction, character; // the faction is the one that it seems to have
     uint32_t shown[];
 } body_t;
 
@@ -24,12 +24,14 @@ typedef struct spot_t {
 
 // The grid wraps round at its edges, so it needs no bounds, and one stray body far away does no harm.
 typedef struct index_t {
-    words_t bodies;      // `stride` words for each seat
+    words_t memory;
+    uint32_t *bodies;    // in that: `stride` words for each seat
     ARRAY(spot_t) spots; // in the order of their cells
     words_t starts;      // of each cell's spots, row by row
     words_t cells;       // by seat
     uint32_t stride, columns, rows;
     bool z_is_up;
+    wits_vec3 up;
     double cells_per_meter;
 } index_t;
 
@@ -38,13 +40,11 @@ bool wits_build_index(index_t *index, const state_t *state, const perception_t *
 void wits_free_index(index_t *index, const wits_allocator *allocator);
 
 static inline const body_t *body_at(const index_t *index, uint32_t seat) {
-    return (const body_t *)(index->bodies.items + (size_t)seat * index->stride);
+    return (const body_t *)(index->bodies + (size_t)seat * index->stride);
 }
 
 static inline wits_vec3 eye_of(const index_t *index, const body_t *body) {
-    wits_vec3 eye = body->position;
-    *(index->z_is_up ? &eye.z : &eye.y) += body->eye_height;
-    return eye;
+    return vec3_add(body->position, vec3_scale(index->up, body->eye_height));
 }
 
 enum { SEARCH_BATCH = 64 };
@@ -60,6 +60,7 @@ typedef struct search_t {
 } search_t;
 
 void wits_begin_search(search_t *search, const index_t *index, wits_vec3 center, float radius);
+void wits_prefetch_search(const index_t *index, wits_vec3 center, float radius);
 // Fills `seats` and `count`. False when there are no more.
 bool wits_search_on(search_t *search);
 

@@ -24,11 +24,13 @@ typedef struct look_t {
     float reach;
     bool deals_rays;
 
+    const body_t *own;
     wits_vec3 facing;
     float alertness;
     uint64_t watched; // a bit for each prop
     uint32_t next_line;
     uint32_t work;
+    uintptr_t ahead; // in the props of an agent to come
 } look_t;
 
 float wits_cone_cosine(float degrees) {
@@ -101,8 +103,8 @@ static bool has_line(look_t *look, uint32_t seat, const body_t *body) {
     if (look->deals_rays) return follow_line(look, seat, body->entity);
     if (!has_ray_caster(look->senses)) return true;
     look->work += RAY_COST;
-    wits_ray ray = wits_ray_between(&look->senses->index, look->beliefs.think->index, seat);
-    return !wits_is_blocked(look->senses, &ray);
+    wits_ray ray = ray_between(&look->senses->index, look->own, body);
+    return !is_blocked(look->senses, &ray);
 }
 
 // ---- One body
@@ -214,14 +216,17 @@ static void watch_all(look_t *look) {
     const perception_t *perception = look->beliefs.perception;
     const think_t *think = look->beliefs.think;
     const index_t *index = &look->senses->index;
+    look->own = body_at(index, think->index);
     look->facing = wits_facing_of(perception, think);
     look->alertness = float_from_bits(word_of(think, perception->facts[ALERTNESS], 0));
     search_t search;
     wits_begin_search(&search, index, look->beliefs.position, look->reach);
     while (wits_search_on(&search)) {
         look->work += search.count;
-        for (uint32_t i = 0; i < search.count; i++) PREFETCH(body_at(index, search.seats[i]));
         for (uint32_t i = 0; i < search.count; i++) {
+            // A few lines at a time, as more would only queue for memory.
+            for (uint32_t line = 0; line < 3; line++, look->ahead += 64)
+                PREFETCH((const void *)look->ahead); // NOLINT(performance-no-int-to-ptr): it may run past their end
             if (search.seats[i] != think->index) consider(look, search.seats[i]);
         }
     }
@@ -231,21 +236,33 @@ static void watch_all(look_t *look) {
 static bool look_round(look_t *look, const perception_t *perception, think_t *think) {
     if (think->machine.parameters != look->parameters || think->machine.parameters == think->tuned_parameters)
         read_watches(look, perception, think->machine.parameters);
-    look->beliefs = wits_open_beliefs(perception, think);
+    wits_open_beliefs(&look->beliefs, perception, think);
     look->watched = 0;
     begin_lines(look);
     if (look->watch_count) watch_all(look);
     wits_review_props(&look->beliefs, look->watched);
-    for (uint32_t i = 0; i < perception->selections.count; i++)
-        wits_select(&look->beliefs, perception->selections.items[i]);
     wits_close_beliefs(&look->beliefs);
+    if (perception->selections.count) wits_select(&look->beliefs);
     return end_lines(look);
 }
 
-static void prefetch_props(const perception_t *perception, const block_t *block, uint32_t lane) {
-    rows_t rows = wits_rows(block, lane, perception->props);
-    for (size_t word = 0; word < (size_t)rows.count * perception->prop_table.row_words; word += 16)
-        PREFETCH((const uint32_t *)rows.items + word);
+// A look touches memory all over, so what the next agents will need is fetched meanwhile. The next one will mostly
+// find the bodies that it found last time.
+static void prefetch_look(look_t *look, const block_t *block, uint32_t first_seat, uint64_t lanes) {
+    const perception_t *perception = look->beliefs.perception;
+    const index_t *index = &look->senses->index;
+    const state_t *state = look->beliefs.think->state;
+    rows_t ahead = wits_rows_ahead(block, lanes & (lanes - 1), perception->props);
+    look->ahead = (uintptr_t)ahead.items;
+    if (!look->watch_count) return;
+    wits_prefetch_search(index, body_at(index, first_seat + lowest_bit(lanes))->position, look->reach);
+    rows_t rows = wits_rows(block, lowest_bit(lanes), perception->props);
+    uint32_t last_seat = state->count.blocks * LANES - 1;
+    for (size_t i = 0; i < rows.count; i++) {
+        const prop_t *prop = (const prop_t *)((const uint32_t *)rows.items + i * look->beliefs.row_words);
+        uint32_t seat = (uint32_t)prop->agent * (prop->flags / PROP_WATCHED & 1);
+        PREFETCH(body_at(index, MIN(seat, last_seat)));
+    }
 }
 
 uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes) {
@@ -259,11 +276,12 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
     look.parameters = NULL;
     look.deals_rays = deals_rays(senses);
     look.work = 0;
+    look.ahead = 0;
     while (lanes) {
         uint32_t lane = lowest_bit(lanes);
         lanes &= lanes - 1;
         if (!character_at(&world->state, block, lane)->tree) continue;
-        if (lanes) prefetch_props(perception, block, lowest_bit(lanes));
+        if (lanes && look.parameters) prefetch_look(&look, block, number * LANES, lanes);
         // With no bit, what the senses' own expressions read does not count as read by the agent's decision.
         wits_enter_agent(think, number * LANES + lane)->bit = 0;
         if (look_round(&look, perception, think)) senses->askers.items[number] |= lane_bit(lane);

@@ -137,6 +137,17 @@ static const char *const ages[][2] = {{"age", "sensed_at"}, {"hidden_for", "seen
 
 // ---- Checking
 
+bool wits_is_quick_test(const expr_t *test, uint32_t *flags, uint32_t *stances) {
+    const member_t *member = test->opcode == OP_HOOK && test->hook.call == read_of_it ? test->hook.data : NULL;
+    if (member && member->read == read_flag && member->detail != PROP_GONE)
+        *flags |= member->detail;
+    else if (member && member->read == read_stance)
+        *stances &= 1u << member->detail;
+    else
+        return false;
+    return true;
+}
+
 static const member_t *find_built_in(const char *name) {
     for (uint32_t i = 0; i < COUNT_OF(ages); i++) {
         if (!strcmp(ages[i][0], name)) name = ages[i][1];

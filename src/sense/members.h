@@ -28,6 +28,9 @@ reader_of_member_t wits_read_field;
 const prop_t *wits_believed(think_t *think, const perception_t *perception, wits_entity entity,
                             belief_change_t changes);
 
+// If the condition is just a flag or a stance of `it`, adds that to the flags or leaves only that of the stances.
+bool wits_is_quick_test(const expr_t *test, uint32_t *flags, uint32_t *stances);
+
 // The member that the term's name stands for, if it is a memory per prop; otherwise null (memory.c).
 const member_t *wits_find_prop_memory(checker_t *checker, const term_t *term);
 

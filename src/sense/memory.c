@@ -43,7 +43,8 @@ static void store(think_t *think, const target_t *target, const uint32_t *words)
     uint32_t value[MAX_VALUE_WORDS]; // the words may be registers, which finding the prop will use
     copy_words(value, words, target->type->words);
     wits_entity entity = load_wide(run_code(&think->machine, target->subject));
-    beliefs_t beliefs = wits_open_beliefs(target->data, think);
+    beliefs_t beliefs;
+    wits_open_beliefs(&beliefs, target->data, think);
     uint32_t index = entity ? find_prop(&beliefs, entity) : NONE;
     if (entity && index == NONE) index = wits_admit(&beliefs, entity);
     if (index == NONE) return;
@@ -85,7 +86,8 @@ const props_t wits_prop_memory = {declare, check_target};
 static wits_outcome forget(think_t *think, const node_t *node) {
     commit(think);
     wits_entity entity = load_wide(run_code(&think->machine, node->data));
-    beliefs_t beliefs = wits_open_beliefs(perception_of(think->state->program), think);
+    beliefs_t beliefs;
+    wits_open_beliefs(&beliefs, perception_of(think->state->program), think);
     if (entity) wits_forget_entity(&beliefs, entity);
     wits_close_beliefs(&beliefs);
     return WITS_SUCCESS;

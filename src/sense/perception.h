@@ -43,8 +43,9 @@ typedef struct prop_t {
     wits_agent agent; // to tell one that has vanished from one that has left
     wits_duration noticed_at;
     float surprise;
-    uint32_t unused;
 } prop_t;
+
+enum { PROP_WORDS = offsetof(prop_t, surprise) / 4 + 1 };
 
 // The same fact of the one who is sensed, in a prop and in the index.
 typedef struct shown_t {
@@ -84,7 +85,9 @@ typedef struct sense_t {
 
 typedef struct selection_t {
     const variable_t *choice, *chosen_at;
-    about_t score; // UNFIT for a prop that fails a requirement
+    // Requirements that a prop's flags and stance decide are taken out of the bytecode, which most props then skip.
+    uint32_t flags, stances; // all of these, and one of these
+    about_t score;           // UNFIT for a prop that fails another requirement
     const code_t *margin, *keep;
     uint32_t offset; // of the score in a prop
 } selection_t;
@@ -95,7 +98,7 @@ typedef struct selection_t {
 
 // The parameters of the block `perception`, word for word.
 typedef struct retention_t {
-    wits_duration fade_after, forget_after, predict_for;
+    wits_duration fade_after, forget_after, predict_for, reconsider_after;
     int32_t capacity;
     float next_to;
 } retention_t;
@@ -118,7 +121,8 @@ typedef enum belief_change_t { NEWS, MOTION, REFRESH, CHANGE_COUNT } belief_chan
 
 typedef struct perception_t {
     const variable_t *facts[BODY_FACT_COUNT], *signals[CHANGE_COUNT];
-    uint32_t retention; // where its parameters begin
+    const variable_t *reconsider_at; // when selections next weigh every prop; null if there are none
+    uint32_t retention;              // where its parameters begin
     ARRAY(sense_t *) senses;
     ARRAY(selection_t *) selections;
     ARRAY(const char *) memories; // the names of those per prop

@@ -137,7 +137,8 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
         return;
     think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
     think->bit = 0;
-    beliefs_t beliefs = wits_open_beliefs(delivery->perception, think);
+    beliefs_t beliefs;
+    wits_open_beliefs(&beliefs, delivery->perception, think);
     acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
     uint32_t faction = delivery->source ? delivery->source->faction : 0;
     if (!can_sense(delivery, &beliefs, &acuity, faction)) return;

@@ -11,21 +11,25 @@ static void find_rows(beliefs_t *beliefs) {
     beliefs->weakest = NONE;
 }
 
-beliefs_t wits_open_beliefs(const perception_t *perception, think_t *think) {
-    beliefs_t beliefs = {perception,
-                         think,
-                         retention_of(perception, think),
-                         vector_of(think, perception->facts[POSITION]),
-                         word_of(think, perception->facts[FACTION], 0),
-                         .row_words = perception->prop_table.row_words};
-    beliefs.retention.capacity = CLAMP(beliefs.retention.capacity, 1, WITS_MAX_PROPS);
-    find_rows(&beliefs);
-    return beliefs;
+void wits_open_beliefs(beliefs_t *beliefs, const perception_t *perception, think_t *think) {
+    beliefs->perception = perception;
+    beliefs->think = think;
+    beliefs->retention = retention_of(perception, think);
+    beliefs->retention.capacity = CLAMP(beliefs->retention.capacity, 1, WITS_MAX_PROPS);
+    beliefs->position = vector_of(think, perception->facts[POSITION]);
+    beliefs->faction = word_of(think, perception->facts[FACTION], 0);
+    beliefs->row_words = perception->prop_table.row_words;
+    beliefs->changes = 0;
+    find_rows(beliefs);
+    memset(beliefs->guesses, 0, sizeof beliefs->guesses);
+    for (uint32_t i = beliefs->count; i--;) *guess_at(beliefs, prop_at(beliefs, i)->entity) = (uint8_t)i;
 }
 
 // Whatever brings news may also have moved or refreshed the prop.
 void wits_close_beliefs(const beliefs_t *beliefs) {
-    const think_t *think = beliefs->think;
+    think_t *think = beliefs->think;
+    if (beliefs->changes & 1 << NEWS && beliefs->perception->reconsider_at)
+        set_wide(think, beliefs->perception->reconsider_at, 0);
     for (uint32_t change = 0; change < CHANGE_COUNT; change++) {
         if (beliefs->changes & ((2u << change) - 1))
             think->signals.changed[beliefs->perception->signals[change]->index] |= lane_bit(think->lane);
@@ -57,23 +61,24 @@ wits_vec3 wits_predict(const prop_t *prop, const retention_t *retention, wits_du
 
 // ---- Room
 
-// Enemies matter most; then what is sensed now, the nearest first; then the rest, the freshest first.
+static bool is_enemy(const beliefs_t *beliefs, uint32_t faction) {
+    return stance_between(beliefs->perception, beliefs->faction, faction) == HOSTILE;
+}
+
+// What is sensed now matters most, so that no memory can blind an agent: enemies first, and then by nearness.
 static float worth_of_sensed(const beliefs_t *beliefs, uint32_t faction, float distance) {
-    bool hostile = stance_between(beliefs->perception, beliefs->faction, faction) == HOSTILE;
-    return (hostile ? 6.0f : 2.0f) + 10 / (10 + distance);
+    return (is_enemy(beliefs, faction) ? 7.0f : 5.0f) + 10 / (10 + distance);
 }
 
 static float worth_of(const beliefs_t *beliefs, const prop_t *prop) {
     const perception_t *perception = beliefs->perception;
     wits_duration now = beliefs->think->machine.now;
     for (uint32_t i = 0; i < perception->selections.count; i++) {
-        const variable_t *choice = perception->selections.items[i]->choice;
-        if (prop->entity == (word_of(beliefs->think, choice, 0) | (uint64_t)word_of(beliefs->think, choice, 1) << 32))
-            return FLT_MAX / 2;
+        if (prop->entity == wide_of(beliefs->think, perception->selections.items[i]->choice)) return FLT_MAX / 2;
     }
     if (prop->flags & PROP_WATCHED || prop->sensed_at == now)
         return worth_of_sensed(beliefs, prop->faction, distance_between(beliefs->position, prop->position));
-    return worth_of_sensed(beliefs, prop->faction, FAR_AWAY) - (prop->flags & PROP_HAS_MEMORY ? 1.0f : 2.0f) +
+    return (is_enemy(beliefs, prop->faction) ? 2.0f : 0.0f) + (prop->flags & PROP_HAS_MEMORY ? 1.0f : 0.0f) +
            share_left(add_durations(now, -prop->sensed_at), beliefs->retention.forget_after);
 }
 
@@ -137,11 +142,12 @@ void wits_find_again(beliefs_t *beliefs, prop_t *prop, wits_vec3 position) {
 void wits_recognize(beliefs_t *beliefs, prop_t *prop, const sense_t *sense, bool identifies, const body_t *body) {
     uint64_t differences = 0;
     if (identifies) {
-        differences = (~prop->flags & PROP_IDENTIFIED) | (prop->faction ^ body->faction) | (prop->kind ^ body->kind) |
+        uint64_t kind = beliefs->perception->kinds[body->character];
+        differences = (~prop->flags & PROP_IDENTIFIED) | (prop->faction ^ body->faction) | (prop->kind ^ kind) |
                       (prop->inside ^ body->inside) | (prop->part_of ^ body->part_of);
         prop->flags |= PROP_IDENTIFIED;
         prop->faction = body->faction;
-        prop->kind = body->kind;
+        prop->kind = kind;
         prop->inside = body->inside;
         prop->part_of = body->part_of;
     }

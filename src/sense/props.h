@@ -13,13 +13,24 @@ typedef struct beliefs_t {
     uint32_t faction;
     uint32_t *rows;
     uint32_t count, row_words;
-    uint32_t next;    // where the next search begins, as things mostly come in the order of their props
-    uint32_t weakest; // the prop to give up first, or NONE if that is not known
-    uint32_t changes; // a bit for each belief_change_t
+
+    uint32_t weakest;     // the prop to give up first, or NONE if that is not known
+    uint32_t changes;     // a bit for each belief_change_t
+    uint8_t guesses[256]; // at the index of an entity's prop, by a hash; a search makes up for a wrong one
 } beliefs_t;
 
 static inline uint32_t word_of(const think_t *think, const variable_t *variable, uint32_t word) {
     return think->machine.columns[(size_t)(variable->place + word) * LANES];
+}
+
+static inline uint64_t wide_of(const think_t *think, const variable_t *variable) {
+    return word_of(think, variable, 0) | (uint64_t)word_of(think, variable, 1) << 32;
+}
+
+static inline void set_wide(think_t *think, const variable_t *variable, uint64_t value) {
+    uint32_t words[2];
+    store_wide(words, value);
+    write_variable(think->state->program, think->block, think->lane, variable, words);
 }
 
 static inline wits_vec3 vector_of(const think_t *think, const variable_t *variable) {
@@ -41,20 +52,23 @@ static inline acuity_t acuity_of(const sense_t *sense, const uint32_t *parameter
 }
 
 // `think` has entered the agent. Closing wakes it, if it has read something that changed.
-beliefs_t wits_open_beliefs(const perception_t *perception, think_t *think);
+void wits_open_beliefs(beliefs_t *beliefs, const perception_t *perception, think_t *think);
 void wits_close_beliefs(const beliefs_t *beliefs);
 
 static inline prop_t *prop_at(const beliefs_t *beliefs, uint32_t index) {
     return (prop_t *)(beliefs->rows + (size_t)index * beliefs->row_words);
 }
 
+static inline uint8_t *guess_at(beliefs_t *beliefs, wits_entity entity) {
+    return &beliefs->guesses[entity * GOLDEN_GAMMA >> 56];
+}
+
 // Its index, or NONE.
 static inline uint32_t find_prop(beliefs_t *beliefs, wits_entity entity) {
-    for (uint32_t left = beliefs->count, at = beliefs->next; left; left--, at++) {
-        if (at >= beliefs->count) at = 0;
-        if (prop_at(beliefs, at)->entity != entity) continue;
-        beliefs->next = at + 1;
-        return at;
+    uint32_t guess = *guess_at(beliefs, entity);
+    if (LIKELY(guess < beliefs->count && prop_at(beliefs, guess)->entity == entity)) return guess;
+    for (uint32_t i = 0; i < beliefs->count; i++) {
+        if (prop_at(beliefs, i)->entity == entity) return i;
     }
     return NONE;
 }
@@ -101,7 +115,8 @@ static inline float distance_between(wits_vec3 a, wits_vec3 b) {
 }
 
 static inline stance_t stance_toward(const perception_t *perception, uint32_t own_faction, const prop_t *prop) {
-    return prop->flags & PROP_IDENTIFIED ? stance_between(perception, own_faction, prop->faction) : NEUTRAL;
+    // NEUTRAL is zero.
+    return stance_between(perception, own_faction, prop->faction) * ((prop->flags & PROP_IDENTIFIED) != 0);
 }
 
 // ---- Expressions about a prop (about.c), and selections (select.c)
@@ -111,6 +126,7 @@ uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop
 const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about);
 // Whether the sense's own requirements let the agent sense the entity.
 bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity);
-void wits_select(beliefs_t *beliefs, const selection_t *selection);
+// The beliefs have been closed.
+void wits_select(beliefs_t *beliefs);
 
 #endif

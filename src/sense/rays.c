@@ -19,23 +19,7 @@ static const field_t ray_fields[] = {
 };
 const table_t wits_ray_table = {"rays", ray_fields, COUNT_OF(ray_fields), .row_words = sizeof(wits_ray) / 4};
 
-// ---- One ray
-
-static wits_vec3 finite_eye(const index_t *index, const body_t *body) {
-    wits_vec3 eye = eye_of(index, body);
-    return vec3_is_finite(eye) ? eye : body->position;
-}
-
-wits_ray wits_ray_between(const index_t *index, uint32_t seat, uint32_t other_seat) {
-    const body_t *own = body_at(index, seat), *other = body_at(index, other_seat);
-    return (wits_ray){own->agent, other->entity, finite_eye(index, own), finite_eye(index, other), 0};
-}
-
-bool wits_is_blocked(const senses_t *senses, const wits_ray *ray) {
-    const wits_senses_desc *desc = &senses->desc;
-    return desc->ground ? wits_nav_raycast(desc->ground, &ray->from, &ray->to, NULL) == WITS_OK
-                        : desc->is_blocked(desc->context, ray) != 0;
-}
+// ---- Batches
 
 bool wits_take_ray(state_t *state, const perception_t *perception, wits_ray *ray) {
     rows_t rays = world_rows(state, perception->rays);
@@ -116,12 +100,13 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
     wits_ray *batch = has_ray_caster(senses) ? NULL : wits_add_world_rows(state, perception->rays, count);
     world->damaged |= !batch && !has_ray_caster(senses);
     for (uint32_t i = 0; i < count && !world->damaged; i++) {
-        wits_ray ray = wits_ray_between(&senses->index, seat, lines[i].seat);
+        wits_ray ray =
+            ray_between(&senses->index, body_at(&senses->index, seat), body_at(&senses->index, lines[i].seat));
         lines[i].served = (uint32_t)state->steps;
         if (batch)
             batch[i] = ray;
         else
-            lines[i].is_clear = !wits_is_blocked(senses, &ray);
+            lines[i].is_clear = !is_blocked(senses, &ray);
     }
     if (count == rows.count) return;
     reverse(lines, count);

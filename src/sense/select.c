@@ -1,4 +1,4 @@
-// Selections: a name for the best of an agent's props, chosen anew after each look, and steadily.
+// Selections: a name for the best of an agent's props, which does not flicker.
 //
 //   select NAME {
 //     require CONDITION
@@ -6,38 +6,66 @@
 //     margin NUMBER
 //     keep DURATION
 //   }
-#include "sense/props.h"
+#include "sense/members.h"
 
 // ---- Choosing
 
-void wits_select(beliefs_t *beliefs, const selection_t *selection) {
+static bool passes_quick_tests(const beliefs_t *beliefs, const selection_t *selection, const prop_t *prop) {
+    return (selection->stances >> stance_toward(beliefs->perception, beliefs->faction, prop) & 1) &
+           ((prop->flags & (selection->flags | PROP_GONE)) == selection->flags);
+}
+
+static float score_prop(think_t *think, const selection_t *selection, prop_t *prop) {
+    return float_from_bits(((uint32_t *)prop)[selection->offset] = wits_ask_about(think, &selection->score, prop));
+}
+
+static bool still_stands(beliefs_t *beliefs, const selection_t *selection, wits_entity held) {
+    uint32_t index = find_prop(beliefs, held);
+    return index != NONE && passes_quick_tests(beliefs, selection, prop_at(beliefs, index)) &&
+           score_prop(beliefs->think, selection, prop_at(beliefs, index)) > UNFIT;
+}
+
+static wits_entity weigh_all(beliefs_t *beliefs, const selection_t *selection, wits_entity held) {
     think_t *think = beliefs->think;
-    uint32_t words[2];
-    read_variable(think->block, think->lane, selection->choice, words);
-    wits_entity held = load_wide(words), best = 0;
-    float held_score = UNFIT, best_score = UNFIT;
+    uint64_t fit = 0;
     for (uint32_t i = 0; i < beliefs->count; i++) {
-        prop_t *prop = prop_at(beliefs, i);
-        bool is_there = (prop->flags & (PROP_SENSED | PROP_GONE)) == PROP_SENSED;
-        uint32_t bits = is_there ? wits_ask_about(think, &selection->score, prop) : float_bits(UNFIT);
-        ((uint32_t *)prop)[selection->offset] = bits;
-        float score = float_from_bits(bits);
+        fit |= (uint64_t)passes_quick_tests(beliefs, selection, prop_at(beliefs, i)) << i;
+        ((uint32_t *)prop_at(beliefs, i))[selection->offset] = float_bits(UNFIT);
+    }
+    wits_entity best = 0;
+    float held_score = UNFIT, best_score = UNFIT;
+    for (; fit; fit &= fit - 1) {
+        prop_t *prop = prop_at(beliefs, lowest_bit(fit));
+        float score = score_prop(think, selection, prop);
         if (prop->entity == held) held_score = score;
         if (score > best_score) best_score = score, best = prop->entity;
     }
-    if (best == held) return;
-    if (held_score > UNFIT) {
-        read_variable(think->block, think->lane, selection->chosen_at, words);
-        wits_duration held_for = add_durations(think->machine.now, -(wits_duration)load_wide(words));
-        float margin = float_from_bits(*run_code(&think->machine, selection->margin));
-        if (best_score <= held_score + MAX(margin, 0.0f) ||
-            held_for < (wits_duration)load_wide(run_code(&think->machine, selection->keep)))
-            return;
+    if (best == held || held_score == UNFIT) return best;
+    wits_duration held_for = add_durations(think->machine.now, -(wits_duration)wide_of(think, selection->chosen_at));
+    float margin = float_from_bits(*run_code(&think->machine, selection->margin));
+    bool is_beaten = best_score > held_score + MAX(margin, 0.0f) &&
+                     held_for >= (wits_duration)load_wide(run_code(&think->machine, selection->keep));
+    return is_beaten ? best : held;
+}
+
+// Each look tests the present choices. Their rivals are weighed when there is news, and otherwise only now and then.
+void wits_select(beliefs_t *beliefs) {
+    const perception_t *perception = beliefs->perception;
+    think_t *think = beliefs->think;
+    wits_duration now = think->machine.now;
+    bool is_due = now >= (wits_duration)wide_of(think, perception->reconsider_at);
+    if (is_due)
+        set_wide(think, perception->reconsider_at, (uint64_t)add_durations(now, beliefs->retention.reconsider_after));
+    for (uint32_t i = 0; i < perception->selections.count; i++) {
+        const selection_t *selection = perception->selections.items[i];
+        wits_entity held = wide_of(think, selection->choice);
+        if (!is_due && (!held || still_stands(beliefs, selection, held))) continue;
+        wits_entity best = weigh_all(beliefs, selection, held);
+        if (best == held) continue;
+        set_wide(think, selection->choice, best);
+        set_wide(think, selection->chosen_at, (uint64_t)now);
+        is_due = true;
     }
-    store_wide(words, best);
-    write_variable(think->state->program, think->block, think->lane, selection->choice, words);
-    store_wide(words, (uint64_t)think->machine.now);
-    write_variable(think->state->program, think->block, think->lane, selection->chosen_at, words);
 }
 
 // ---- Declaring
@@ -63,6 +91,14 @@ static const expr_t *add_preference(checker_t *checker, const expr_t *sum, phras
         if (weight) part = wits_apply(checker, part->span, "*", part, weight);
     }
     return sum ? wits_apply(checker, part->span, "+", sum, part) : part;
+}
+
+// Returns what is left of the requirement, which may be nothing.
+static const expr_t *take_quick_tests(checker_t *checker, selection_t *selection, const expr_t *test) {
+    if (test->opcode != OP_AND) return wits_is_quick_test(test, &selection->flags, &selection->stances) ? NULL : test;
+    const expr_t *a = take_quick_tests(checker, selection, test->operands[0]),
+                 *b = take_quick_tests(checker, selection, test->operands[1]);
+    return a && b ? wits_make_expr(checker, (expr_t){OP_AND, BOOL_TYPE, test->span, OPERANDS(a, b)}) : a ? a : b;
 }
 
 // The phrase stands after `margin` or `keep`, which speak of no one prop.
@@ -99,10 +135,15 @@ static void emit_select(compiler_t *compiler, symbol_t *symbol) {
             sum = add_preference(checker, sum, &phrase);
         else if (wits_take(&phrase, "margin"))
             read_setting(compiler, &phrase, FLOAT_TYPE, &selection->margin);
-        else if (wits_expect(&phrase, "keep"))
+        else if (wits_take(&phrase, "keep"))
             read_setting(compiler, &phrase, DURATION_TYPE, &selection->keep);
+        else
+            wits_refuse_next(&phrase, "'require', 'prefer', 'margin' or 'keep'");
     }
     checker->locals = NULL;
+    selection->flags = PROP_SENSED;
+    selection->stances = UINT32_MAX;
+    if (all) all = take_quick_tests(checker, selection, all);
     sum = sum ? wits_make_finite(checker, sum) : number(checker, symbol->span, 0);
     wits_compile_about(compiler, &selection->score, all ? either(checker, all, sum, UNFIT) : sum);
     if (!selection->margin) selection->margin = &nothing;
@@ -125,6 +166,10 @@ static void resolve_select(checker_t *checker, symbol_t *symbol) {
         wits_add_prop_field(compiler, symbol->span, wits_bump_format(checker->keep, "as %s", symbol->name), FLOAT_TYPE,
                             &(uint32_t){float_bits(UNFIT)});
     symbol->data = selection;
+    perception_t *perception = perception_of(compiler->program);
+    declared_t reconsider_at = {0, .name = "reconsider at", DURATION_TYPE};
+    if (!perception->reconsider_at)
+        perception->reconsider_at = wits_add_variable(compiler, symbol->span, reconsider_at, NULL);
 }
 
 static const expr_t *use_select(checker_t *checker, symbol_t *symbol, const term_t *term) {

@@ -60,8 +60,16 @@ typedef struct line_t {
     uint32_t unused;
 } line_t;
 
-bool wits_is_blocked(const senses_t *senses, const wits_ray *ray);
-wits_ray wits_ray_between(const index_t *index, uint32_t seat, uint32_t other_seat);
+static inline wits_ray ray_between(const index_t *index, const body_t *own, const body_t *other) {
+    return (wits_ray){own->agent, other->entity, eye_of(index, own), eye_of(index, other), 0};
+}
+
+static inline bool is_blocked(const senses_t *senses, const wits_ray *ray) {
+    const wits_senses_desc *desc = &senses->desc;
+    return desc->ground ? wits_nav_raycast(desc->ground, &ray->from, &ray->to, NULL) == WITS_OK
+                        : desc->is_blocked(desc->context, ray) != 0;
+}
+
 void wits_deal_rays(wits_world *world, senses_t *senses, const perception_t *perception);
 // False if there are no more.
 bool wits_take_ray(state_t *state, const perception_t *perception, wits_ray *ray);

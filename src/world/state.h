@@ -203,6 +203,8 @@ void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
 // Keeps the first `count` rows, or adds rows that are not set. False if memory runs out.
 bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t count);
+// For a loop over agents: the rows of the first of `lanes`, if any. It fetches what leads to those of the next two.
+rows_t wits_rows_ahead(const block_t *block, uint64_t lanes, uint32_t table);
 void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
 
 // The world's own tables. They change only outside the parallel phases.

@@ -1,14 +1,14 @@
 // Tables: the state of an agent that varies in size.
 //
 // They live in the block's pool, and are found by offset, so the pool can be moved and copied. A piece of the pool
-// is a power of two in size: a word for its class, a word for its count of rows, and the rows. A freed piece waits in
-// its class's list, so the pool grows only past its high-water mark.
+// is a word for its class, a word for its count of rows, and a power of two of words for the rows. A freed piece waits
+// in its class's list, so the pool grows only past its high-water mark.
 #include "world/state.h"
 
-enum { CLASS, COUNT, HEADER, SMALLEST = 4 };
+enum { CLASS, COUNT, HEADER, SMALLEST = 2 };
 
 static size_t room_in(uint32_t size_class) {
-    return ((size_t)SMALLEST << size_class) - HEADER;
+    return (size_t)SMALLEST << size_class;
 }
 
 // Returns the offset of a zeroed piece, or zero.
@@ -16,7 +16,7 @@ static uint32_t take_piece(const state_t *state, block_t *block, size_t words) {
     uint32_t size_class = 0;
     while (size_class < POOL_CLASSES && room_in(size_class) < words) size_class++;
     if (size_class == POOL_CLASSES) return 0;
-    uint32_t at = block->free_lists[size_class], size = (uint32_t)SMALLEST << size_class;
+    uint32_t at = block->free_lists[size_class], size = HEADER + (uint32_t)room_in(size_class);
     if (at) {
         block->free_lists[size_class] = block->pool.items[at + COUNT];
     } else {
@@ -42,6 +42,14 @@ static uint32_t *directory_of(const block_t *block, uint32_t lane) {
 rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {
     uint32_t at = block->seats[lane].tables ? directory_of(block, lane)[table] : 0;
     return at ? (rows_t){block->pool.items + at + HEADER, block->pool.items[at + COUNT]} : (rows_t){0};
+}
+
+rows_t wits_rows_ahead(const block_t *block, uint64_t lanes, uint32_t table) {
+    uint64_t second = lanes & (lanes - 1), third = second & (second - 1);
+    if (third && block->seats[lowest_bit(third)].tables) PREFETCH(directory_of(block, lowest_bit(third)) + table);
+    if (second && block->seats[lowest_bit(second)].tables)
+        PREFETCH(block->pool.items + directory_of(block, lowest_bit(second))[table]);
+    return lanes ? wits_rows(block, lowest_bit(lanes), table) : (rows_t){0};
 }
 
 bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t count) {
