@@ -3,6 +3,7 @@
 #define WITS_RECORD_H
 
 #include "nav.h"
+#include "slices.h"
 #include "wits.h"
 
 #ifdef __cplusplus
@@ -66,6 +67,9 @@ typedef struct wits_recording_info {
 } wits_recording_info;
 
 WITS_API wits_status wits_recording_get_info(const wits_recording *recording, wits_recording_info *info);
+
+// What wits_get_spent said after that step, with the cut that replays it. WITS_ERROR_NOT_FOUND: there is no such step.
+WITS_API wits_status wits_recording_get_spent(const wits_recording *recording, uint64_t step, wits_spent *spent);
 
 // What the agent was running after that step, and for each alternative the reason that it was not, with its values.
 // `node` is null for the whole tree, or the end of a path, such as "grenade" or "soldier.engage.grenade". The text

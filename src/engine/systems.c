@@ -6,11 +6,12 @@
 #include "sense/sense.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
+#include "world/slices/slices.h"
 
 // Lowest first.
 static const system_t *const systems[] = {
-    &wits_world_system, &wits_sense_system, &wits_tree_system,
-    &wits_host_system,  &wits_btcpp_system, &wits_testing_system,
+    &wits_world_system, &wits_slices_system, &wits_sense_system,   &wits_tree_system,
+    &wits_host_system,  &wits_btcpp_system,  &wits_testing_system,
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {
@@ -26,22 +27,50 @@ static wits_status check_step(wits_world *world, wits_duration elapsed) {
     return wits_check_bindings(world);
 }
 
-wits_status wits_step(wits_world *world, wits_duration elapsed) {
-    wits_status status = check_usable(world);
-    if (!status) status = check_step(world, elapsed);
-    if (status) return status;
+static void run_phase(wits_world *world, phase_t phase) {
+    for (uint32_t i = 0; i < COUNT_OF(systems); i++) {
+        if (!systems[i]->phases[phase]) continue;
+        systems[i]->phases[phase](world);
+        if (world->recorder) wits_record_phase(world, phase);
+    }
+}
+
+// `asked` is zero for a step of the whole world.
+static wits_status step(wits_world *world, wits_duration elapsed, wits_agent asked) {
+    slicing_t *slicing = &world->slicing;
+    bool is_timed = slicing->budget.microseconds != 0;
     world->state.time += elapsed;
     world->state.steps++;
     world->busy = true;
+    slicing->asked = asked;
+    slicing->spent = (wits_spent){.cut.quota = is_timed || slicing->budget.cut ? slicing->budget.quota : 0};
+    if (is_timed) slicing->began = wits_measure(slicing);
     if (world->recorder) wits_record_before_step(world);
-    for (phase_t phase = 0; phase < PHASE_COUNT; phase++) {
-        for (uint32_t i = 0; i < COUNT_OF(systems); i++) {
-            if (!systems[i]->phases[phase]) continue;
-            systems[i]->phases[phase](world);
-            if (world->recorder) wits_record_phase(world, phase);
-        }
-    }
+    run_phase(world, PHASE_SENSE);
+    run_phase(world, PHASE_THINK);
+    uint64_t thought_until = is_timed ? wits_measure(slicing) : 0;
+    run_phase(world, PHASE_SETTLE);
+    if (!asked) run_phase(world, PHASE_MOVE);
     if (world->recorder) wits_record_after_step(world);
+    if (is_timed) slicing->aftermath = wits_measure(slicing) - thought_until;
     world->busy = false;
     return wits_collect_faults(world);
+}
+
+wits_status wits_step(wits_world *world, wits_duration elapsed) {
+    wits_status status = check_usable(world);
+    if (!status) status = check_step(world, elapsed);
+    return status ? status : step(world, elapsed, 0);
+}
+
+wits_status wits_ask(wits_world *world, wits_agent agent, uint32_t *is_done) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (!is_done) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to say whether the agent is done");
+    *is_done = false;
+    status = block_of(&world->state, agent) ? check_step(world, 0) : wits_refuse_agent(world, agent);
+    if (status) return status;
+    status = step(world, 0, agent);
+    *is_done = world->slicing.spent.is_done;
+    return status;
 }

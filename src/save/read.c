@@ -4,6 +4,8 @@
 #include "base/status.h"
 #include "save/loader.h"
 #include "world/outbox.h"
+#include "world/slices/job.h"
+#include "world/slices/slices.h"
 
 typedef struct saved_character_t {
     const char *name;
@@ -342,12 +344,28 @@ static void read_world_table(loader_t *loader) {
     uint32_t number = 0, count = program->world_tables.count;
     while (number < count && strcmp(program->world_tables.items[number]->name, saved.name) != 0) number++;
     const table_t *table = number < count ? program->world_tables.items[number] : &(table_t){.fields = saved.fields};
+    if (number < count) loader->state->tables[number].count = 0; // seating the agents may have made rows
     for (uint32_t rows = read_count(&loader->reader); rows-- && !loader->reader.failed;) {
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
         if (!read_fields(loader, &saved, table->fields, table->field_count, words, NULL) || number == count) continue;
         void *kept = wits_add_world_rows(loader->state, number, 1);
         must(loader, kept != NULL);
         memcpy(kept, words, table->row_words * sizeof *words);
+    }
+}
+
+// The program may give other think rates than the save's did, and which agents have jobs is not saved.
+static void take_up_slicing(loader_t *loader) {
+    state_t *state = loader->state;
+    bool has_jobs = slices_of(state->program)->has_jobs;
+    for (uint32_t index = 0; index < state->count.blocks * LANES; index++) {
+        block_t *block = state->blocks.items[index / LANES];
+        if (!(block->alive & lane_bit(index % LANES))) {
+            wits_forget_pace(state, index);
+            continue;
+        }
+        must(loader, wits_update_pace(state, index));
+        if (has_jobs) wits_next_job(state, block, index % LANES);
     }
 }
 
@@ -367,6 +385,7 @@ static void read_world(loader_t *loader) {
     for (uint32_t i = 0; i < blocks && !reader->failed; i++) read_block(loader, i);
     for (uint32_t count = read_count(reader); count-- && !reader->failed;) read_world_table(loader);
     reader->failed |= reader->at != reader->size;
+    if (!reader->failed) take_up_slicing(loader);
     for (uint32_t i = 0; i < loader->remarks.count; i++) {
         const remark_t *remark = loader->remarks.items[i];
         wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count,

@@ -2,6 +2,7 @@
 #include "base/vec3.h"
 #include "trace/recorder.h"
 #include "world/codec.h"
+#include "world/slices/slices.h"
 
 bool wits_round_point(wits_vec3 position, int32_t point[3]) {
     const float parts[] = {position.x, position.y, position.z};
@@ -53,6 +54,7 @@ static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
         recorded->known |= bit;
         recorded->fresh |= bit;
         recorded->names[lane] = recorded->tunings[lane] = timeline->shapes[lane] = 0;
+        recorded->waits[lane] = WAIT_NONE;
         // If it is asleep, a tick changes nothing, and records what it is doing.
         block->awake |= bit;
     }
@@ -131,4 +133,24 @@ void wits_record_changes(wits_world *world, uint32_t number) {
         wits_put_point(&timeline_of(world, number)->events, recorded->positions[lane]);
     }
     recorded->fresh = recorded->moved = 0;
+}
+
+void wits_record_waits(wits_world *world, uint32_t number) {
+    recorded_t *recorded = wits_recorded_block(world, number);
+    if (!recorded) return;
+    timeline_t *timeline = timeline_of(world, number);
+    wits_agent asked = world->slicing.asked;
+    uint64_t waiting = recorded->known & ~timeline->turns, due = waiting ? wits_due_lanes(&world->state, number) : 0;
+    timeline->turns = 0;
+    for (uint64_t lanes = recorded->known; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes), index = number * LANES + lane;
+        wait_t wait = !(waiting & lane_bit(lane))         ? WAIT_NONE
+                      : asked && (uint32_t)asked != index ? WAIT_ASKING
+                      : asked || due & lane_bit(lane)     ? WAIT_BUDGET
+                                                          : WAIT_TURN;
+        if (wait == recorded->waits[lane]) continue;
+        recorded->waits[lane] = (uint8_t)wait;
+        put_event(timeline, index, EVENT_WAIT);
+        put_number(&timeline->events, wait);
+    }
 }

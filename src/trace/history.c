@@ -121,6 +121,7 @@ static void follow(history_t *history, const search_t *search, const sighting_t 
             if (event.agent != agent->index) continue;
             if (event.kind == EVENT_SPAWN) is_ours = event.generation == agent->generation;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_TUNING)) history->tuning = event.first;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_WAIT)) history->wait = event.wait;
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
         }
     }

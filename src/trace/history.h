@@ -27,6 +27,7 @@ typedef struct history_t {
     const told_name_t *character;
     const char *name;
     reader_t tuning;
+    wait_t wait;
     decision_t last;
     fate_t *fates; // by statement
 } history_t;

@@ -93,7 +93,22 @@ static void put_timings(recorder_t *recorder, buffer_t *frame) {
     put_number(frame, 0);
 }
 
-static void write_step(wits_world *world, uint32_t thought) {
+static void put_slicing(buffer_t *frame, const slicing_t *slicing) {
+    const wits_spent *spent = &slicing->spent;
+    const uint64_t numbers[] = {slicing->budget.work,
+                                slicing->budget.microseconds,
+                                slicing->asked ? (uint32_t)slicing->asked + 1 : 0,
+                                spent->is_done,
+                                spent->work,
+                                spent->turns,
+                                spent->cut.quota,
+                                spent->cut.early_slices,
+                                spent->cut.late_slices,
+                                spent->cut.seats};
+    for (uint32_t i = 0; i < COUNT_OF(numbers); i++) put_number(frame, numbers[i]);
+}
+
+static void write_step(wits_world *world, uint32_t thought, bool is_sliced) {
     recorder_t *recorder = world->recorder;
     buffer_t *frame = &recorder->frame;
     segment_t *segment = open_segment(world);
@@ -108,9 +123,10 @@ static void write_step(wits_world *world, uint32_t thought) {
     begin_frame(frame, FRAME_STEP);
     put_number(frame, world->state.steps);
     put_number(frame, (uint64_t)world->state.time);
-    put_number(frame, recorder->needs_key ? STEP_IS_KEY : 0);
+    put_number(frame, (recorder->needs_key ? STEP_IS_KEY : 0u) | (is_sliced ? STEP_IS_SLICED : 0u));
     put_number(frame, thought);
     put_timings(recorder, frame);
+    if (is_sliced) put_slicing(frame, &world->slicing);
     for (uint32_t i = 0; i < world->timelines.count; i++) {
         put_buffer(frame, &world->timelines.items[i].events);
         world->timelines.items[i].events.bytes.count = 0;
@@ -142,8 +158,12 @@ void wits_record_phase(wits_world *world, phase_t phase) {
 }
 
 void wits_record_after_step(wits_world *world) {
-    for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_record_changes(world, i);
-    if (!world->recorder->status) write_step(world, world->thought);
+    for (uint32_t i = 0; i < world->state.count.blocks; i++) {
+        wits_record_changes(world, i);
+        wits_record_waits(world, i);
+    }
+    if (!world->recorder->status)
+        write_step(world, world->thought, world->slicing.asked || has_budget(&world->slicing));
 }
 
 void wits_record_result(wits_world *world, wits_ticket ticket, wits_outcome outcome) {
@@ -208,7 +228,7 @@ wits_status wits_close_recorder(wits_world *world) {
         wits_record_before_step(world);
         recorder->began = 0;
         for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_record_changes(world, i);
-        if (!recorder->status) write_step(world, 0);
+        if (!recorder->status) write_step(world, 0, false);
     }
     wits_status status = recorder->status;
     while (recorder->ring.count) drop_segment(recorder, recorder->ring.count - 1);

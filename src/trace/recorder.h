@@ -13,7 +13,8 @@ typedef enum frame_kind_t { FRAME_PROGRAM = 1, FRAME_GROUND = 2, FRAME_STEP = 3 
 enum { FRAME_HEAD = 5, FRAME_TAIL = 4 };
 
 // A key step says everything anew, so a recording can begin with it.
-enum { STEP_IS_KEY = 1 };
+// A sliced one had a budget or asked one agent, and says what it spent.
+enum { STEP_IS_KEY = 1, STEP_IS_SLICED = 2 };
 
 // What has been recorded of a block.
 typedef struct recorded_t {
@@ -23,6 +24,7 @@ typedef struct recorded_t {
     uint64_t placed, moved;
     uint32_t generations[LANES], chosen_generations[LANES];
     uint64_t names[LANES], tunings[LANES];
+    uint8_t waits[LANES];
     int32_t positions[LANES][3];
     uint32_t columns[];
 } recorded_t;
@@ -68,6 +70,8 @@ wits_status wits_close_recorder(wits_world *world);
 timeline_t *wits_announce_agent(wits_world *world, uint32_t index);
 void wits_announce_block(wits_world *world, uint32_t number);
 void wits_record_changes(wits_world *world, uint32_t number);
+// After a step: why each agent had no turn, where that has changed.
+void wits_record_waits(wits_world *world, uint32_t number);
 // Null if memory runs out, which ends the recording.
 recorded_t *wits_recorded_block(wits_world *world, uint32_t number);
 void wits_put_point(buffer_t *buffer, const int32_t point[3]);

@@ -183,6 +183,7 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
     case EVENT_RESULT: skip_numbers(events, 2); break;
     case EVENT_POSITION: skip_numbers(events, 3); break;
     case EVENT_PATH: skip_numbers(events, 3 * (uint64_t)read_count(events)); break;
+    case EVENT_WAIT: event->wait = (wait_t)read_below(events, WAIT_KINDS); break;
     default: events->failed = true;
     }
     return !events->failed;
@@ -200,14 +201,28 @@ bool wits_read_frame(reader_t *reader, frame_kind_t *kind, reader_t *payload) {
            checksum == (uint32_t)wits_hash_bytes(0, reader->bytes + start, (size_t)size + FRAME_HEAD);
 }
 
+static wits_spent read_spent(reader_t *payload) {
+    wits_spent spent = {0};
+    skip_numbers(payload, 3); // the budget and the agent that was asked, which only the viewer shows
+    spent.is_done = read_below(payload, 2);
+    spent.work = wits_read_number(payload);
+    uint32_t *counts[] = {&spent.turns, &spent.cut.quota, &spent.cut.early_slices, &spent.cut.late_slices,
+                          &spent.cut.seats};
+    for (uint32_t i = 0; i < COUNT_OF(counts); i++) *counts[i] = (uint32_t)wits_read_number(payload);
+    spent.slices = spent.cut.early_slices + spent.cut.late_slices;
+    return spent;
+}
+
 bool wits_read_step(reader_t payload, told_step_t *step) {
     step->number = wits_read_number(&payload);
     step->time = (wits_duration)(wits_read_number(&payload) & INT64_MAX);
-    step->is_key = wits_read_number(&payload) & STEP_IS_KEY;
+    uint64_t flags = wits_read_number(&payload);
+    step->is_key = flags & STEP_IS_KEY;
     step->thought = read_below(&payload, NONE);
     step->began = wits_read_number(&payload);
     step->phases = payload;
     while (wits_read_number(&payload)) read_sized(&payload);
+    step->spent = flags & STEP_IS_SLICED ? read_spent(&payload) : (wits_spent){.is_done = true};
     step->events = payload;
     return !payload.failed;
 }
@@ -270,4 +285,19 @@ wits_status wits_recording_get_info(const wits_recording *recording, wits_record
     wits_recording_info info = {0, count > 0, count ? recording->steps.items[0].number : 0,
                                 count ? recording->steps.items[count - 1].number : 0, recording->sound_bytes};
     return wits_write_descriptor(out, &info, sizeof info);
+}
+
+wits_status wits_recording_get_spent(const wits_recording *recording, uint64_t step, wits_spent *spent) {
+    if (!recording) return WITS_ERROR_ARGUMENT;
+    // The first frame with the number, as a later one holds only what the game did after the step.
+    uint32_t low = 0, high = recording->steps.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (recording->steps.items[middle].number < step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == recording->steps.count || recording->steps.items[low].number != step) return WITS_ERROR_NOT_FOUND;
+    return wits_write_descriptor(spent, &recording->steps.items[low].spent, sizeof *spent);
 }

@@ -56,6 +56,7 @@ typedef struct told_step_t {
     uint32_t thought;
     uint64_t began;  // on the host's clock, or zero
     reader_t phases; // each a length and a name, and then a zero
+    wits_spent spent;
     reader_t events;
     reader_t program;
 } told_step_t;
@@ -65,8 +66,9 @@ typedef struct event_t {
     uint32_t agent;
     uint32_t generation; // of a spawn
     wits_id id;          // of a spawn's character, or of a value
-    reader_t first;      // a name, a tuning, or a decision's shape
-    reader_t second;     // a decision's values
+    wait_t wait;
+    reader_t first;  // a name, a tuning, or a decision's shape
+    reader_t second; // a decision's values
 } event_t;
 
 // False at the end, or if the bytes make no sense.

@@ -226,6 +226,10 @@ static void print_parameter(answer_t *answer, wits_id id) {
     wits_print(answer->text, ", %s\n", origin ? origin : "as declared");
 }
 
+static const char *const waits[WAIT_KINDS] = {[WAIT_TURN] = "waiting for its turn",
+                                              [WAIT_BUDGET] = "waiting for the budget",
+                                              [WAIT_ASKING] = "waiting while another is asked"};
+
 static wits_status compose(wits_recording *recording, const char *agent, uint64_t step, const char *node,
                            wits_error *error) {
     answer_t answer = {.bump = &recording->bump, .text = &recording->text};
@@ -238,6 +242,11 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     wits_print_value(answer.text, &(wits_value){WITS_TYPE_DURATION, .integer = history->step->time}, 0);
     if (history->character->root == NONE)
         wits_print(answer.text, ": it runs no behavior");
+    else if (history->wait && history->last.serial)
+        wits_print(answer.text, ", last thought at step %llu; %s", (unsigned long long)history->last.step,
+                   waits[history->wait]);
+    else if (history->wait)
+        wits_print(answer.text, ", %s", waits[history->wait]);
     else if (history->last.step != history->step->number && history->last.serial)
         wits_print(answer.text, ", asleep since its decision at step %llu", (unsigned long long)history->last.step);
     wits_print(answer.text, "\n");

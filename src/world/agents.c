@@ -1,7 +1,7 @@
 // Seating agents in blocks, removing them, and giving one a parameter of its own.
 //
 // A new agent takes the lowest free seat. That follows from the state alone, so there is no free list to store.
-#include "world/node.h"
+#include "world/slices/slices.h"
 
 static uint64_t free_lanes(const state_t *state, uint32_t number) {
     return number < state->count.blocks ? ~(state->blocks.items[number]->alive | state->blocks.items[number]->retired)
@@ -13,6 +13,7 @@ block_t *wits_open_block(state_t *state) {
     size_t plain = offsetof(block_t, requests_read);
     memset((char *)block + plain, 0, block_size(state->program) - plain);
     block->frames.count = block->pool.count = block->arguments.count = block->requests.count = 0;
+    block->number = state->count.blocks - 1;
     block->epoch = state->time;
     return block;
 }
@@ -28,13 +29,14 @@ static void widen_frames(block_t *block, uint32_t stride) {
     block->frames.count = stride * LANES;
 }
 
-static wits_status make_room(state_t *state, uint32_t count, uint32_t stride) {
+static wits_status make_room(state_t *state, uint32_t count, uint32_t stride, bool is_paced) {
     if (count > MAX_AGENTS - state->count.agents) return WITS_ERROR_LIMIT;
     for (uint32_t number = state->count.first_open; count; number++) {
         uint64_t lanes = free_lanes(state, number);
         if (!lanes) continue;
         if (!wits_reserve_blocks(state, number + 1) ||
-            !ARRAY_RESERVE(&state->allocator, state->blocks.items[number]->frames, stride * LANES))
+            !ARRAY_RESERVE(&state->allocator, state->blocks.items[number]->frames, stride * LANES) ||
+            (is_paced && !wits_reserve_paces(state, (number + 1) * LANES)))
             return WITS_ERROR_MEMORY;
         for (; lanes && count; lanes &= lanes - 1) count--;
     }
@@ -66,7 +68,8 @@ bool wits_seat_agent(state_t *state, uint32_t index, const character_t *characte
 
 wits_status wits_add_agents(state_t *state, const character_t *character, const wits_entity *entities,
                             wits_agent *agents, uint32_t count) {
-    wits_status status = make_room(state, count, stride_for(character));
+    bool is_paced = wits_period_of(state, character) != 0;
+    wits_status status = make_room(state, count, stride_for(character), is_paced);
     if (status) return status;
     for (uint32_t number = state->count.first_open, done = 0; done < count; number++) {
         if (number == state->count.blocks) wits_open_block(state);
@@ -75,6 +78,7 @@ wits_status wits_add_agents(state_t *state, const character_t *character, const 
 
         for (; lanes && done < count; lanes &= lanes - 1, done++) {
             wits_seat_agent(state, number * LANES + lowest_bit(lanes), character, entities ? entities[done] : 0);
+            if (is_paced) wits_update_pace(state, number * LANES + lowest_bit(lanes));
             agents[done] = agent_handle(block, number * LANES + lowest_bit(lanes));
         }
         if (number == state->count.first_open && block->alive == UINT64_MAX) state->count.first_open++;
@@ -87,11 +91,13 @@ void wits_remove_agent(state_t *state, uint32_t index) {
     uint32_t number = index / LANES, lane = index % LANES;
     block_t *block = state->blocks.items[number];
     wits_drop_tables(state, block, lane);
+    wits_forget_pace(state, index);
     block->generations[lane]++;
     block->alive &= ~lane_bit(lane);
     block->running &= block->alive;
     block->tuned &= block->alive;
     block->restarting &= block->alive;
+    block->working &= block->alive;
     // Its requests take their handle and entity from the seat, so nobody else may have it while they wait.
     if (block->requests.count) block->retired |= lane_bit(lane);
     state->count.agents--;
@@ -109,6 +115,9 @@ const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, ui
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words) {
     const wits_program *program = state->program;
     uint32_t table = program->tuning_table, count = parameter->declared.type->words;
+    bool is_period = parameter == slices_of(program)->period;
+    uint32_t index = block->number * LANES + lane;
+    if (is_period && !wits_reserve_paces(state, index + 1)) return false;
     uint32_t *row = wits_rows(block, lane, table).items;
     if (!row && !(row = wits_add_row(state, block, lane, table))) return false;
     uint32_t *own = row + tuning_offset(parameter);
@@ -123,5 +132,5 @@ bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *
     block->awake |= lane_bit(lane);
     if (parameter->mirror)
         write_variable(program, block, lane, parameter->mirror, wits_parameter_of(state, block, lane, parameter));
-    return true;
+    return !is_period || wits_update_pace(state, index);
 }

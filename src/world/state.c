@@ -30,6 +30,7 @@ bool wits_reserve_blocks(state_t *state, uint32_t count) {
 
 uint64_t wits_state_bytes(const state_t *state) {
     uint64_t bytes = state->blocks.capacity * sizeof(block_t *);
+    for (uint32_t i = 0; i < MAX_WORLD_TABLES; i++) bytes += state->tables[i].capacity * sizeof(uint32_t);
     for (uint32_t i = 0; i < state->blocks.count; i++) {
         const block_t *block = state->blocks.items[i];
         bytes +=

@@ -39,12 +39,14 @@ typedef struct block_t {
     // From here on it is plain data. In each mask, bit i is lane i.
     uint32_t requests_read;
     uint32_t stride;
+    uint32_t number; // among the state's
     uint64_t alive;
     uint64_t running;            // its root has begun and not ended
     uint64_t retired;            // despawned, and kept empty until the block's requests have been read
     uint64_t awake;              // derived: must tick in the next step
     uint64_t tuned;              // derived: has parameters of its own
     uint64_t restarting;         // derived: may have rows in RESTART_TABLE
+    uint64_t working;            // derived: may have an unfinished job
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
@@ -100,6 +102,7 @@ typedef struct state_t {
     } count;
     uint64_t seed, steps;
     wits_duration time;
+    bool defers_jobs; // scratch: in this step, jobs are dealt slices and do not run in ticks
 } state_t;
 
 // ---- Handles

@@ -1,13 +1,13 @@
 // Thinking: finding the agents that have a reason to wake, and ticking them.
 #include "base/parallel.h"
-#include "world/trace.h"
-#include "world/world.h"
+#include "world/slices/job.h"
+#include "world/slices/slices.h"
 
 // Alarms are 32 bits from the block's epoch, which moves on this often. One that is further off rings early.
 enum { EPOCH_LENGTH = 1 << 30 };
 
-// A thread takes this many blocks at a time, and is worth waking for this many ticks.
-enum { BLOCKS_PER_ITEM = 8, TICKS_PER_THREAD = 256 };
+// A thread takes this many blocks at a time, unless one is a thread's worth of work.
+enum { BLOCKS_PER_ITEM = 8 };
 
 // ---- Waking
 
@@ -44,8 +44,9 @@ static uint64_t ringing_alarms(const simd_t *simd, block_t *block, wits_duration
     return ~simd->compare[INTS_LESS]((lanes_t){elapsed, 0}, (lanes_t){(const uint32_t *)block->alarms, SIMD_GROUP});
 }
 
-// Brings the guards up to date, and returns the lanes that must tick. Their watches are cleared, to be set anew.
-static uint64_t wake(const wits_world *world, block_t *block, signals_t signals) {
+// Brings the guards up to date, and returns those of the lanes that must tick. Their watches are cleared, to be set
+// anew. Any other agent that has a reason to wake keeps it until its turn comes.
+static ALWAYS_INLINE uint64_t wake(const wits_world *world, block_t *block, signals_t signals, uint64_t lanes) {
     const wits_program *program = world->state.program;
     uint32_t variable_count = program->variables.count, guard_count = program->guards.count;
     uint64_t awake = block->awake | ringing_alarms(world->simd, block, world->state.time), written = 0;
@@ -60,11 +61,17 @@ static uint64_t wake(const wits_world *world, block_t *block, signals_t signals)
         awake |= (truth ^ signals.truths[i]) & signals.watched_guards[i];
         signals.truths[i] = truth;
     }
-    awake = world->sleeping ? awake & block->alive : block->alive;
-    block->awake = 0;
+    block->awake = awake & block->alive & ~lanes;
+    awake = world->sleeping ? awake & lanes : lanes;
     for (uint32_t i = 0; awake && i < variable_count; i++) signals.watched[i] &= ~awake;
     for (uint32_t i = 0; awake && i < guard_count; i++) signals.watched_guards[i] &= ~awake;
     return awake;
+}
+
+uint64_t wits_lanes_awake(const wits_world *world, uint32_t number) {
+    block_t *block = world->state.blocks.items[number];
+    wake(world, block, signals_of(world->state.program, block), 0);
+    return world->sleeping ? block->awake : block->alive;
 }
 
 // ---- Ticking
@@ -123,17 +130,20 @@ static NEVER_INLINE void tick_shadows(think_t *think, const tree_t *tree, timeli
     think->block->restarting &= ~think->bit;
 }
 
-static void think_block(const wits_world *world, think_t *think, uint32_t number) {
+// Returns its work. A tick counts only if it has an effect, as any other might have been slept through.
+static ALWAYS_INLINE uint64_t think_block(const wits_world *world, think_t *think, uint32_t number, uint64_t turns,
+                                          bool counts_ticks) {
+    const wits_program *program = world->state.program;
     block_t *block = world->state.blocks.items[number];
     // With sleeping off the guards go unused too, so that a test against it compares two independent ways.
-    uint32_t guard_count = world->sleeping ? world->state.program->guards.count : 0;
+    uint32_t guard_count = world->sleeping ? program->guards.count : 0;
     timeline_t *timeline = timeline_of(world, number);
-    uint64_t shadowed = block->restarting | (timeline ? timeline->lanes : 0);
-    const wits_program *program = world->state.program;
+    uint64_t shadowed = block->restarting | (timeline ? timeline->lanes : 0), work = 0;
+    if (timeline) timeline->turns |= turns;
     for (uint32_t i = 0; i < program->before_thinking.count; i++)
-        program->before_thinking.items[i](world, think, number, block->alive);
+        work += program->before_thinking.items[i](world, think, number, turns);
     enter_block(think, block);
-    for (uint64_t lanes = wake(world, block, think->signals); lanes; lanes &= lanes - 1) {
+    for (uint64_t lanes = wake(world, block, think->signals, turns); lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         const tree_t *tree = enter_agent(think, block, number * LANES + lane, guard_count);
         if (tree && UNLIKELY(shadowed & think->bit))
@@ -142,23 +152,67 @@ static void think_block(const wits_world *world, think_t *think, uint32_t number
             tick_root(think, block, tree->nodes);
         block->alarms[lane] = (int32_t)MIN(think->machine.alarm - block->epoch, INT32_MAX);
         think->thought++;
+        if (counts_ticks) work += think->effects != 0;
     }
     think->backlog = MAX(think->backlog, block->requests.count);
+    return work;
 }
 
-static void think_item(void *context, uint32_t item, uint32_t worker) {
-    const wits_world *world = context;
-    uint32_t end = MIN((item + 1) * BLOCKS_PER_ITEM, world->state.count.blocks);
-    for (uint32_t number = item * BLOCKS_PER_ITEM; number < end; number++)
-        think_block(world, world->work.thinkers[worker], number);
+uint64_t wits_think_lanes(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes) {
+    return think_block(world, think, number, lanes, true);
 }
+
+// ---- A step with no budget
+
+typedef struct sweep_t {
+    const wits_world *world;
+    uint32_t blocks_per_item;
+    bool has_paces;
+    tally_t *tallies;
+} sweep_t;
+
+static void think_item(void *context, uint32_t item, uint32_t worker) {
+    const sweep_t *sweep = context;
+    const wits_world *world = sweep->world;
+    const state_t *state = &world->state;
+    uint32_t end = MIN((item + 1) * sweep->blocks_per_item, state->count.blocks);
+    for (uint32_t number = item * sweep->blocks_per_item; number < end; number++) {
+        block_t *block = state->blocks.items[number];
+        uint64_t turns = UNLIKELY(sweep->has_paces) ? wits_due_lanes(state, number) : block->alive;
+        if (!turns) continue;
+        if (UNLIKELY(block->working)) wits_wake_for_jobs(state, block);
+        sweep->tallies[worker].work += think_block(world, world->work.thinkers[worker], number, turns, false);
+        if (UNLIKELY(sweep->has_paces)) wits_end_turns(state, number, turns);
+    }
+}
+
+static void think_freely(wits_world *world) {
+    const state_t *state = &world->state;
+    tally_t tallies[MAX_THREADS];
+    for (uint32_t i = 0; i < world->jobs.threads; i++) tallies[i].work = 0;
+    // The last step is the best guess at this one's work. Looking at a block costs about as much as two ticks.
+    uint64_t blocks = state->count.blocks, work = world->thought + world->block_work + 2 * blocks;
+    sweep_t sweep = {world, work >= blocks * TICKS_PER_THREAD ? 1 : BLOCKS_PER_ITEM,
+                     state->tables[slices_of(state->program)->pace_table].count > 0, tallies};
+    wits_parallel_for(&world->jobs, (uint32_t)CLAMP(work / TICKS_PER_THREAD, 1, MAX_THREADS),
+                      (state->count.blocks + sweep.blocks_per_item - 1) / sweep.blocks_per_item, think_item, &sweep);
+    world->block_work = 0;
+    for (uint32_t i = 0; i < world->jobs.threads; i++) world->block_work += tallies[i].work;
+    world->slicing.spent.is_done = true;
+}
+
+// ---- Any step
 
 void wits_think(wits_world *world) {
     state_t *state = &world->state;
-    // The last step is the best guess at this one's work. Looking at a block costs about as much as two ticks.
-    uint32_t threads = MAX((world->thought + 2 * state->count.blocks) / TICKS_PER_THREAD, 1);
-    wits_parallel_for(&world->jobs, threads, (state->count.blocks + BLOCKS_PER_ITEM - 1) / BLOCKS_PER_ITEM, think_item,
-                      world);
+    state->defers_jobs = world->slicing.asked || has_budget(&world->slicing);
+    if (world->slicing.asked)
+        wits_think_alone(world);
+    else if (has_budget(&world->slicing))
+        wits_think_within_budget(world);
+    else
+        think_freely(world);
+    state->defers_jobs = false;
     world->thought = state->count.first_unread = state->count.backlog = 0;
     for (uint32_t i = 0; i < world->jobs.threads; i++) {
         think_t *think = world->work.thinkers[i];

@@ -16,7 +16,11 @@ typedef enum event_kind_t {
     EVENT_RESULT = 8,
     EVENT_POSITION = 9,
     EVENT_PATH = 10,
+    EVENT_WAIT = 11,
 } event_kind_t;
+
+// Why an agent had no turn in a step.
+typedef enum wait_t { WAIT_NONE, WAIT_TURN, WAIT_BUDGET, WAIT_ASKING, WAIT_KINDS } wait_t;
 
 // An entry of a decision: what became of a statement, or a note on one.
 typedef enum mark_t { MARK_NOTE, MARK_STARTED, MARK_CONTINUED, MARK_SUCCEEDED, MARK_FAILED, MARK_HALTED } mark_t;
@@ -26,6 +30,7 @@ enum { EVENT_BITS = 5, MARK_BITS = 3 };
 // A block's events since the last step.
 typedef struct timeline_t {
     uint64_t lanes; // those that are recorded
+    uint64_t turns; // those that have had their turns in this step, asleep or not
     buffer_t events;
     uint64_t shapes[LANES]; // a hash of each one's last
 } timeline_t;

@@ -2,7 +2,33 @@
 #ifndef WITS_WORLD_WORLD_H
 #define WITS_WORLD_WORLD_H
 
+#include "wits/slices.h"
 #include "world/trace.h"
+
+// What makes another thread worth waking, in units of work and on a clock.
+enum { TICKS_PER_THREAD = 256, NANOSECONDS_PER_THREAD = 50000 };
+
+enum { USUAL_QUOTA = 64 };
+
+// The host's budget, and what the step at hand or the last one made of it. None of it is state.
+typedef struct slicing_t {
+    wits_budget budget;
+    wits_cut replayed; // what the budget's `cut` points to
+    wits_spent spent;
+    wits_agent asked;   // the only agent that thinks, or zero
+    uint64_t began;     // on the budget's clock
+    uint64_t aftermath; // how long the last step went on after its thinking
+} slicing_t;
+
+static inline bool has_budget(const slicing_t *slicing) {
+    return slicing->budget.work || slicing->budget.microseconds || slicing->budget.cut;
+}
+
+// One thread's counts, on a cache line of their own.
+typedef struct tally_t {
+    _Alignas(64) uint64_t work;
+    uint32_t turns;
+} tally_t;
 
 typedef struct workspace_t {
     bump_t bump; // holds the rest
@@ -20,6 +46,8 @@ struct wits_world {
     bool busy;    // inside a call that may run natives
     bool damaged; // memory ran out halfway through a change
     uint32_t thought;
+    uint64_t block_work; // the units that `before_thinking` took, in the last step with no budget
+    slicing_t slicing;
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
     void *parts[MAX_SYSTEMS]; // each system's settings and scratch, by its row; they outlast a load or a reload
@@ -45,6 +73,10 @@ think_t *wits_enter_agent(think_t *think, uint32_t index);
 think_t *wits_enter_seat(think_t *think, uint32_t index);
 // The thinking phase of a step.
 void wits_think(wits_world *world);
+// Gives these living agents their turns, and returns the units of work that they took. The others lose nothing.
+uint64_t wits_think_lanes(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes);
+// Those that would tick, if it were their turn.
+uint64_t wits_lanes_awake(const wits_world *world, uint32_t number);
 // Halts whatever a living agent is running, on the calling thread.
 void wits_halt_agent(wits_world *world, uint32_t index);
 
