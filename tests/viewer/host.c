@@ -1,4 +1,5 @@
-// Records what the arena never does: markup in names, no ground or positions, a rollback, a reload and a ring.
+// Records what the arena never does: markup in names, no ground or positions, a rollback, a reload, a ring,
+// and time slicing.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,16 +98,39 @@ static void play_with_reload(host_t *host) {
     play(host, 3);
 }
 
+// In a world of its own: ten steps with a think rate, ten with a budget too, and one that asks a guard.
+static void play_sliced(host_t *host) {
+    for (uint32_t i = 0; i < 3; i++) spawn(host, i, "guard", NULL);
+    MUST(wits_set_think_periods(host->world, &host->agents[2], &(wits_duration){WITS_SECOND / 2}, 1));
+    play(host, 0);
+    MUST(wits_set_budget(host->world, &(wits_budget){sizeof(wits_budget), .work = 1}));
+    play(host, 99);
+    uint32_t is_done;
+    MUST(wits_ask(host->world, host->agents[1], &is_done));
+}
+
 static int32_t write_bytes(void *file, const void *bytes, uint64_t count) {
     return fwrite(bytes, 1, count, file) != count;
 }
 
+static void record_sliced(FILE *file) {
+    host_t host = {.program = compile(first_source, NULL)};
+    MUST(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = host.program}, &host.world, NULL));
+    wits_recorder_desc recorder = {sizeof recorder, .context = file, .write = write_bytes};
+    MUST(wits_record_start(host.world, &recorder));
+    play_sliced(&host);
+    wits_world_destroy(host.world);
+    wits_program_destroy(host.program);
+}
+
 int main(int argc, char **argv) {
-    FILE *stream = argc == 3 ? fopen(argv[1], "wb") : NULL, *ring = stream ? fopen(argv[2], "wb") : NULL;
-    if (!ring) {
-        fputs("usage: viewer-host STREAM RING\n", stderr);
+    FILE *stream = argc == 4 ? fopen(argv[1], "wb") : NULL, *ring = stream ? fopen(argv[2], "wb") : NULL;
+    FILE *sliced = ring ? fopen(argv[3], "wb") : NULL;
+    if (!sliced) {
+        fputs("usage: viewer-host STREAM RING SLICED\n", stderr);
         exit(2);
     }
+    record_sliced(sliced);
     host_t host = {.program = compile(first_source, NULL)};
     MUST(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = host.program}, &host.world, NULL));
     wits_recorder_desc recorder = {sizeof recorder, .context = stream, .write = write_bytes, .keep = 3 * WITS_SECOND};
@@ -124,5 +148,5 @@ int main(int argc, char **argv) {
     int failed = write_bytes(ring, bytes, size);
     wits_world_destroy(host.world);
     wits_program_destroy(host.program);
-    return failed | (fclose(stream) != 0) | (fclose(ring) != 0);
+    return failed | (fclose(stream) != 0) | (fclose(ring) != 0) | (fclose(sliced) != 0);
 }

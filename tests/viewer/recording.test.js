@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { costsOf } from '../../tools/viewer/recording/costs.js';
+import { costsOf, spendingOf } from '../../tools/viewer/recording/costs.js';
 import { subtree } from '../../tools/viewer/recording/program.js';
 import { Recording } from '../../tools/viewer/recording/recording.js';
 import { requestsUpTo } from '../../tools/viewer/recording/requests.js';
@@ -11,7 +11,7 @@ import { Why } from '../../tools/viewer/recording/why.js';
 import { load, recordOddities, recordSkirmish, wits } from './support.js';
 
 const skirmish = recordSkirmish();
-const { stream, ring } = recordOddities();
+const { stream, ring, sliced } = recordOddities();
 
 /** Laid out as the command line does it. */
 function answer(why, nodes) {
@@ -52,6 +52,23 @@ function compare(file, stride) {
 test('the reasons in a skirmish are those of wits why', () => assert.ok(compare(skirmish, 47) > 150));
 test('and so are those across a rollback and a reload', () => assert.equal(compare(stream, 1), 130));
 test('and those in a ring', () => assert.ok(compare(ring, 2) > 30));
+
+test('and those of agents that wait for a turn, a budget or another', () => {
+  assert.equal(compare(sliced, 1), 63);
+  const { agents, steps } = load(sliced);
+  assert.equal(new Set(agents.flatMap((agent) => steps.map((step) => agent.waitAt(step)))).size, 4);
+});
+
+test('spending is summed for each budget', () => {
+  assert.deepEqual(
+    spendingOf(load(sliced).steps).map(({ name, steps, work }) => [name, steps, work]),
+    [
+      ['1 of work', 10, 2],
+      ['1 of work, for one agent', 1, 0],
+    ],
+  );
+  assert.deepEqual(spendingOf(load(stream).steps), []);
+});
 
 test('a rollback undoes its steps and its agents', () => {
   const recording = load(stream);

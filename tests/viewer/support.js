@@ -27,8 +27,8 @@ export function recordSkirmish(...options) {
 
 /** host.c says what is in them. */
 export function recordOddities() {
-  const files = { stream: scratch('stream.witsrec'), ring: scratch('ring.witsrec') };
-  execFileSync(join(BUILD, 'tests/viewer-host'), [files.stream, files.ring]);
+  const files = { stream: scratch('stream.witsrec'), ring: scratch('ring.witsrec'), sliced: scratch('sliced.witsrec') };
+  execFileSync(join(BUILD, 'tests/viewer-host'), [files.stream, files.ring, files.sliced]);
   return files;
 }
 

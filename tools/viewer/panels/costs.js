@@ -1,6 +1,7 @@
-// The costliest behaviours, over the whole recording, of the agents that the search finds.
+// The costliest behaviours, over the whole recording, of the agents that the search finds; and what budgets
+// were spent on.
 import { box, changes, span } from '../dom.js';
-import { costsOf } from '../recording/costs.js';
+import { costsOf, spendingOf } from '../recording/costs.js';
 import { table } from './table.js';
 
 /** @import { Part, View } from '../view.js' */
@@ -26,6 +27,21 @@ function costRows(view) {
   });
 }
 
+/** None, unless some step was sliced. @param {View} view */
+function budgetTables(view) {
+  const rows = spendingOf(view.recording.steps)
+    .slice(0, MOST_SHOWN)
+    .map(({ name, steps, cut, work, turns, slices }) => ({
+      cells: [
+        span('name', name),
+        ...[steps, cut].map((count) => count.toLocaleString('en')),
+        ...[work, turns, slices].map((sum) => (sum / steps).toFixed(1)),
+      ],
+    }));
+  const headings = ['Budget', 'Steps', 'Cut short', 'Work a step', 'Turns a step', 'Slices a step'];
+  return rows.length ? [table('costs budgets', headings, rows)] : [];
+}
+
 /** @param {View} view @returns {Part} */
 export function costsPanel(view) {
   const element = box('');
@@ -36,6 +52,7 @@ export function costsPanel(view) {
     draw() {
       if (resting || !changed(view.listed)) return;
       element.replaceChildren(
+        ...budgetTables(view),
         table('costs', ['Behavior, with all under it', 'Statements visited', 'Tests made', 'Share'], costRows(view)),
       );
       resting = true;

@@ -22,6 +22,7 @@ export class Agent {
     results: new Track(),
     positions: new Track(),
     paths: new Track(),
+    waits: new Track(),
   };
 
   /** Facts and memory, by name, as ids need not outlast a load. @type {Map<string, Track>} */
@@ -60,6 +61,12 @@ export class Agent {
   /** @param {Step} step @returns {Shape | undefined} */
   shapeAt(step) {
     return this.isPresent(step) ? this.shapes[this.tracks.decisions.countBefore(step.end) - 1] : undefined;
+  }
+
+  /** Why it had no turn in the step, or 0 if it had one. @param {Step} step */
+  waitAt(step) {
+    const at = this.tracks.waits.lastBefore(step.end);
+    return at > this.tracks.spawns.lastBefore(step.end) ? this.recording.read(at).number() : 0;
   }
 
   /** @param {Step} step */

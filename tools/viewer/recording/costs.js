@@ -4,6 +4,7 @@ import { MARK } from './shapes.js';
 
 /** @import { Agent } from './agent.js' */
 /** @import { Statement } from './program.js' */
+/** @import { Spent, Step } from './recording.js' */
 /** @import { Shape } from './shapes.js' */
 /** @typedef {{ statement: Statement, visits: number, tests: number }} Cost Of a statement and all that is under it. */
 
@@ -33,4 +34,30 @@ export function costsOf(agents) {
     }
   }
   return [...costs.values()].sort((a, b) => b.visits + b.tests - a.visits - a.tests);
+}
+
+/** @typedef {{ name: string, steps: number, cut: number, work: number, turns: number, slices: number }} Spending */
+
+/** @param {Spent} spent */
+function budgetName({ budget: { work, microseconds }, asksOne, isReplay }) {
+  const limit = work ? `${work} of work` : microseconds ? `${microseconds} µs` : isReplay ? 'replayed' : 'none';
+  return asksOne ? `${limit}, for one agent` : limit;
+}
+
+/** The sums of what sliced steps spent, for each budget in the order of its first use. @param {Step[]} steps */
+export function spendingOf(steps) {
+  /** @type {Map<string, Spending>} */
+  const budgets = new Map();
+  for (const { spent } of steps) {
+    if (!spent) continue;
+    const name = budgetName(spent);
+    const sums = budgets.get(name) ?? { name, steps: 0, cut: 0, work: 0, turns: 0, slices: 0 };
+    budgets.set(name, sums);
+    sums.steps++;
+    if (!spent.isDone) sums.cut++;
+    sums.work += spent.work;
+    sums.turns += spent.turns;
+    sums.slices += spent.slices;
+  }
+  return [...budgets.values()];
 }

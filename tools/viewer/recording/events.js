@@ -73,6 +73,10 @@ const EVENTS = {
     for (let left = 3 * reader.number(); left > 0; left--) reader.number();
     return agent.tracks.paths;
   },
+  11: function wait(reader, agent) {
+    reader.number();
+    return agent.tracks.waits;
+  },
 };
 
 /** @param {Reader} reader @param {Recording} recording @param {Shapes} shapes */

@@ -18,10 +18,22 @@ import { lastPassing } from './track.js';
  * @property {number} end
  * @property {number} keyStart The start of the last key step.
  * @property {number} programStart Where its program's frame is.
+ * @property {Spent | undefined} spent If it had a budget, or asked one agent.
+ */
+/**
+ * @typedef {object} Spent
+ * @property {{ work: number, microseconds: number }} budget Both are 0 for none, and for a replay.
+ * @property {boolean} asksOne
+ * @property {boolean} isReplay
+ * @property {boolean} isDone
+ * @property {number} work
+ * @property {number} turns
+ * @property {number} slices
  */
 /** @typedef {{ zIsUp: boolean, polygons: Point[][] }} Ground */
 
 const FRAME = { program: 1, ground: 2, step: 3 };
+const STEP = { key: 1, sliced: 2 };
 const MAGIC = 'WITSREC\n';
 const VERSION = 1;
 const FRAME_HEAD = 5;
@@ -144,8 +156,9 @@ export class Recording {
     const shapes = need(this.#shapes);
     const start = reader.at;
     const [number, time, flags] = [reader.number(), reader.number(), reader.number()];
-    const isKey = flags % 2 === 1;
+    const isKey = (flags & STEP.key) !== 0;
     skipTimings(reader);
+    const spent = flags & STEP.sliced ? readSpent(reader) : undefined;
     if (isKey) this.#undoFrom(number);
     const last = this.steps.at(-1);
     if (last && last.number > number) throw new Damaged('its steps are out of order');
@@ -166,6 +179,7 @@ export class Recording {
       end,
       keyStart,
       programStart: this.#programStart,
+      spent,
     });
   }
 
@@ -186,6 +200,21 @@ function skipTimings(reader) {
   reader.number();
   reader.number();
   while (reader.number()) reader.sized();
+}
+
+/** @param {Reader} reader @returns {Spent} */
+function readSpent(reader) {
+  const numbers = Array.from({ length: 10 }, () => reader.number());
+  const [limit, microseconds, asked, done, work, turns, quota, early, late] = numbers;
+  return {
+    budget: { work: limit, microseconds },
+    asksOne: asked > 0,
+    isReplay: quota > 0 && !microseconds,
+    isDone: done > 0,
+    work,
+    turns,
+    slices: early + late,
+  };
 }
 
 /** @param {Reader} reader @returns {Ground} */

@@ -16,6 +16,8 @@ import { printValue, readValue, TYPE } from './values.js';
 /** @type {Record<number, Status>} */
 const ENDS = { [MARK.succeeded]: 'succeeded', [MARK.failed]: 'failed', [MARK.halted]: 'halted' };
 
+const WAITS = ['', 'waiting for its turn', 'waiting for the budget', 'waiting while another is asked'];
+
 export class Why {
   /** @type {Map<Decision, (Note & { statement: Statement })[]>} */
   #notes = new Map();
@@ -36,6 +38,8 @@ export class Why {
     const time = printValue(step.time, { kind: TYPE.duration }, 0);
     const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${time}`;
     if (!this.root) return `${start}: it runs no behavior`;
+    const wait = WAITS[agent.waitAt(step)];
+    if (wait) return last ? `${start}, last thought at step ${last.step}; ${wait}` : `${start}, ${wait}`;
     return last && last.step !== step.number ? `${start}, asleep since its decision at step ${last.step}` : start;
   }
 
