@@ -12,7 +12,7 @@ check = ctest --test-dir build/$(1) --parallel $(JOBS) --output-on-failure --no-
 	viewer-packages
 
 all: packages ## build/release/bin/wits and wits-bench
-	$(call build,release,wits-cli wits-bench wits-embed)
+	$(call build,release,wits-cli wits-bench wits-embed wits-turns)
 
 library: ## the library alone, with just a C compiler and CMake
 	$(call build,library)
@@ -32,8 +32,8 @@ asan: packages lint-packages ## the tests under Clang, with the address and unde
 	$(call check,asan)
 
 tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
-	$(call build,tsan,base.threads engine.determinism)
-	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism)$$'
+	$(call build,tsan,base.threads engine.determinism slices.budgets slices.work slices.jobs)
+	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism|slices.budgets|slices.work|slices.jobs)$$'
 
 lint: packages lint-packages node_modules ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	$(call configure,release)

@@ -13,6 +13,7 @@ enum { EXIT_USAGE = 2, MAX_REPEATS = 99 };
 // Each takes the words after its name, and returns the exit status.
 int soldier_bench(int count, char **words);
 int threads_bench(int count, char **words);
+int budget_bench(int count, char **words);
 int snapshot_bench(int count, char **words);
 int record_bench(int count, char **words);
 

@@ -18,4 +18,11 @@ TEST(the_checksums_are_the_workloads) {
     assert_int_equal(run_program((const char *[]){bench, "soldier", "calm", "100", "10", "1", NULL}).status, 2);
 }
 
-RUN_TESTS(CASE(the_checksums_are_the_workloads))
+TEST(the_budget_benchmark_runs) {
+    ran_t ran = run_program((const char *[]){bench, "budget", "500", "5", "20", NULL});
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.out, "overrun_p99=");
+    assert_int_equal(run_program((const char *[]){bench, "budget", "500", NULL}).status, 2);
+}
+
+RUN_TESTS(CASE(the_checksums_are_the_workloads), CASE(the_budget_benchmark_runs))
