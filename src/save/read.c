@@ -357,15 +357,10 @@ static void read_world_table(loader_t *loader) {
 // The program may give other think rates than the save's did, and which agents have jobs is not saved.
 static void take_up_slicing(loader_t *loader) {
     state_t *state = loader->state;
-    bool has_jobs = slices_of(state->program)->has_jobs;
-    for (uint32_t index = 0; index < state->count.blocks * LANES; index++) {
-        block_t *block = state->blocks.items[index / LANES];
-        if (!(block->alive & lane_bit(index % LANES))) {
-            wits_forget_pace(state, index);
-            continue;
-        }
-        must(loader, wits_update_pace(state, index));
-        if (has_jobs) wits_next_job(state, block, index % LANES);
+    must(loader, wits_renew_paces(state));
+    for (uint32_t i = 0; slices_of(state->program)->has_jobs && i < state->count.blocks; i++) {
+        block_t *block = state->blocks.items[i];
+        for (uint64_t lanes = block->running; lanes; lanes &= lanes - 1) wits_next_job(state, block, lowest_bit(lanes));
     }
 }
 

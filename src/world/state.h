@@ -6,7 +6,7 @@
 
 #include "world/program.h"
 
-enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 24 };
+enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23 };
 
 // About 146,000 years.
 #define END_OF_TIME (INT64_MAX / 2)
@@ -39,7 +39,6 @@ typedef struct block_t {
     // From here on it is plain data. In each mask, bit i is lane i.
     uint32_t requests_read;
     uint32_t stride;
-    uint32_t number; // among the state's
     uint64_t alive;
     uint64_t running;            // its root has begun and not ended
     uint64_t retired;            // despawned, and kept empty until the block's requests have been read
@@ -53,6 +52,7 @@ typedef struct block_t {
     uint16_t characters[LANES];
     seat_t seats[LANES];
     uint32_t free_lists[POOL_CLASSES];
+    uint32_t number;                // among the state's blocks
     _Alignas(8) uint32_t columns[]; // then the signals
 } block_t;
 

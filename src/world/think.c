@@ -46,11 +46,11 @@ static uint64_t ringing_alarms(const simd_t *simd, block_t *block, wits_duration
 
 // Brings the guards up to date, and returns those of the lanes that must tick. Their watches are cleared, to be set
 // anew. Any other agent that has a reason to wake keeps it until its turn comes.
-static ALWAYS_INLINE uint64_t wake(const wits_world *world, block_t *block, signals_t signals, uint64_t lanes) {
+static uint64_t wake(const wits_world *world, block_t *block, signals_t signals, uint64_t lanes) {
     const wits_program *program = world->state.program;
     uint32_t variable_count = program->variables.count, guard_count = program->guards.count;
     uint64_t awake = block->awake | ringing_alarms(world->simd, block, world->state.time), written = 0;
-    for (uint32_t i = 0; i < variable_count; i++) {
+    for (size_t i = 0; i < variable_count; i++) {
         awake |= signals.changed[i] & signals.watched[i];
         written |= (uint64_t)(signals.changed[i] != 0) << i % 64;
         signals.changed[i] = 0;
@@ -63,8 +63,9 @@ static ALWAYS_INLINE uint64_t wake(const wits_world *world, block_t *block, sign
     }
     block->awake = awake & block->alive & ~lanes;
     awake = world->sleeping ? awake & lanes : lanes;
-    for (uint32_t i = 0; awake && i < variable_count; i++) signals.watched[i] &= ~awake;
-    for (uint32_t i = 0; awake && i < guard_count; i++) signals.watched_guards[i] &= ~awake;
+    // The guards' watches follow the variables'.
+    for (size_t i = 0, count = awake ? (size_t)variable_count + guard_count : 0; i < count; i++)
+        signals.watched[i] &= ~awake;
     return awake;
 }
 
@@ -167,35 +168,47 @@ uint64_t wits_think_lanes(const wits_world *world, think_t *think, uint32_t numb
 typedef struct sweep_t {
     const wits_world *world;
     uint32_t blocks_per_item;
-    bool has_paces;
     tally_t *tallies;
 } sweep_t;
 
+// The hot path: there are no think rates and no jobs, so it is everyone's turn.
 static void think_item(void *context, uint32_t item, uint32_t worker) {
+    const sweep_t *sweep = context;
+    const wits_world *world = sweep->world;
+    uint32_t end = MIN((item + 1) * sweep->blocks_per_item, world->state.count.blocks);
+    uint64_t work = 0;
+    for (uint32_t number = item * sweep->blocks_per_item; number < end; number++)
+        work +=
+            think_block(world, world->work.thinkers[worker], number, world->state.blocks.items[number]->alive, false);
+    sweep->tallies[worker].work += work;
+}
+
+static void think_item_in_turn(void *context, uint32_t item, uint32_t worker) {
     const sweep_t *sweep = context;
     const wits_world *world = sweep->world;
     const state_t *state = &world->state;
     uint32_t end = MIN((item + 1) * sweep->blocks_per_item, state->count.blocks);
     for (uint32_t number = item * sweep->blocks_per_item; number < end; number++) {
-        block_t *block = state->blocks.items[number];
-        uint64_t turns = UNLIKELY(sweep->has_paces) ? wits_due_lanes(state, number) : block->alive;
+        uint64_t turns = wits_due_lanes(state, number);
         if (!turns) continue;
-        if (UNLIKELY(block->working)) wits_wake_for_jobs(state, block);
-        sweep->tallies[worker].work += think_block(world, world->work.thinkers[worker], number, turns, false);
-        if (UNLIKELY(sweep->has_paces)) wits_end_turns(state, number, turns);
+        wits_wake_for_jobs(state, state->blocks.items[number]);
+        sweep->tallies[worker].work += wits_think_lanes(world, world->work.thinkers[worker], number, turns);
+        wits_end_turns(state, number, turns);
     }
 }
 
 static void think_freely(wits_world *world) {
     const state_t *state = &world->state;
+    const slices_part_t *part = slices_of(state->program);
     tally_t tallies[MAX_THREADS];
     for (uint32_t i = 0; i < world->jobs.threads; i++) tallies[i].work = 0;
     // The last step is the best guess at this one's work. Looking at a block costs about as much as two ticks.
     uint64_t blocks = state->count.blocks, work = world->thought + world->block_work + 2 * blocks;
-    sweep_t sweep = {world, work >= blocks * TICKS_PER_THREAD ? 1 : BLOCKS_PER_ITEM,
-                     state->tables[slices_of(state->program)->pace_table].count > 0, tallies};
+    sweep_t sweep = {world, work >= blocks * TICKS_PER_THREAD ? 1 : BLOCKS_PER_ITEM, tallies};
     wits_parallel_for(&world->jobs, (uint32_t)CLAMP(work / TICKS_PER_THREAD, 1, MAX_THREADS),
-                      (state->count.blocks + sweep.blocks_per_item - 1) / sweep.blocks_per_item, think_item, &sweep);
+                      (state->count.blocks + sweep.blocks_per_item - 1) / sweep.blocks_per_item,
+                      part->has_jobs || state->tables[part->pace_table].count ? think_item_in_turn : think_item,
+                      &sweep);
     world->block_work = 0;
     for (uint32_t i = 0; i < world->jobs.threads; i++) world->block_work += tallies[i].work;
     world->slicing.spent.is_done = true;

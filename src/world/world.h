@@ -46,7 +46,7 @@ struct wits_world {
     bool busy;    // inside a call that may run natives
     bool damaged; // memory ran out halfway through a change
     uint32_t thought;
-    uint64_t block_work; // the units that `before_thinking` took, in the last step with no budget
+    uint64_t block_work; // the units counted in the last step with no budget, mostly by `before_thinking`
     slicing_t slicing;
     uint32_t unbound; // natives that have no function yet
     workspace_t work;

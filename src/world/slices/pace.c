@@ -40,8 +40,9 @@ static pace_t *pace_at(const state_t *state, uint32_t index) {
     return (index | (LANES - 1)) < words->count / (sizeof(pace_t) / 4) ? (pace_t *)words->items + index : NULL;
 }
 
-// Its first moment after now.
+// Its first moment after now, or zero if it has no period.
 static wits_duration next_turn(const pace_t *pace, wits_duration now) {
+    if (!pace->period) return 0;
     wits_duration offset = (wits_duration)((uint64_t)pace->period * pace->phase >> 32);
     return now + pace->period - (now + offset) % pace->period;
 }
@@ -74,9 +75,9 @@ static bool give_period(state_t *state, uint32_t index, wits_duration period, bo
     pace = (pace_t *)state->tables[table].items + index;
     period = CLAMP(period, 0, MAX_PERIOD);
     // A turn that was coming sooner is kept, so an agent whose rate is changed in every step still thinks.
-    wits_duration promised = pace->period ? pace->due : INT64_MAX;
+    wits_duration promised = pace->period && period ? pace->due : INT64_MAX;
     if (period != pace->period) *pace = (pace_t){0, period, period ? deal_phase(state, period) : 0, false};
-    pace->due = period ? MIN(promised, next_turn(pace, state->time)) : 0;
+    pace->due = MIN(promised, next_turn(pace, state->time));
     pace->is_own = is_own;
     return true;
 }
@@ -104,6 +105,18 @@ void wits_forget_pace(state_t *state, uint32_t index) {
     if (pace) *pace = (pace_t){0};
 }
 
+bool wits_renew_paces(state_t *state) {
+    words_t *words = &state->tables[slices_of(state->program)->pace_table];
+    words->count -= words->count % (LANES * wits_pace_table.row_words);
+    for (uint32_t index = 0; index < state->count.blocks * LANES; index++) {
+        if (!(state->blocks.items[index / LANES]->alive & lane_bit(index % LANES)))
+            wits_forget_pace(state, index);
+        else if (!wits_update_pace(state, index))
+            return false;
+    }
+    return true;
+}
+
 // ---- In a step
 
 uint64_t wits_due_lanes(const state_t *state, uint32_t number) {
@@ -116,6 +129,6 @@ uint64_t wits_due_lanes(const state_t *state, uint32_t number) {
 void wits_end_turns(const state_t *state, uint32_t number, uint64_t lanes) {
     for (pace_t *paces = pace_at(state, number * LANES); paces && lanes; lanes &= lanes - 1) {
         pace_t *pace = &paces[lowest_bit(lanes)];
-        if (pace->period) pace->due = next_turn(pace, state->time);
+        pace->due = next_turn(pace, state->time);
     }
 }

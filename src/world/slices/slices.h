@@ -31,9 +31,11 @@ bool wits_reserve_paces(state_t *state, uint32_t seats);
 wits_duration wits_period_of(const state_t *state, const character_t *character);
 // The host's own period for a living agent, or WITS_INHERIT_PERIOD. False if memory runs out.
 bool wits_set_period(state_t *state, uint32_t index, wits_duration period);
-// After its parameter or its program may have changed. False if memory runs out.
+// After its parameter may have changed. False if memory runs out.
 bool wits_update_pace(state_t *state, uint32_t index);
 void wits_forget_pace(state_t *state, uint32_t index);
+// After a load, whose rows may be of another program, or damaged. False if memory runs out.
+bool wits_renew_paces(state_t *state);
 // The living agents that no think rate holds back.
 uint64_t wits_due_lanes(const state_t *state, uint32_t number);
 // They have had their turns. Different blocks may be on different threads.
