@@ -6,6 +6,7 @@
 
 #include "world/builder.h"
 #include "world/outbox.h"
+#include "world/slices/job.h"
 
 // ---- Running
 
@@ -81,6 +82,7 @@ const action_t *wits_action_of_ticket(const state_t *state, const ticket_holder_
 // ---- Building
 
 draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const target_t *target) {
+    if (wits_is_job(builder->compiler->program, action)) return wits_build_job(builder, action, term, target);
     const signature_t *signature = &action->signature;
     const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
     const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);

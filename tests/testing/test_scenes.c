@@ -4,6 +4,7 @@
 #include "support/game.h"
 #include "testing/runner.h"
 #include "testing/testing.h"
+#include "world/slices/slices.h"
 
 static const char *scenes(void) {
     return contents_of(SOURCE_DIR "/tests/testing/scenes.wits", NULL);
@@ -111,7 +112,8 @@ TEST(another_system_can_add_a_statement) {
     static const test_statement_t wound = {"wound", read_wound, play_wound, true, true};
     static const test_statement_t *const statements[] = {&wound, NULL};
     static const system_t wounds = {.test_statements = statements};
-    static const system_t *const systems[] = {&wits_world_system, &wits_tree_system, &wounds, &wits_testing_system};
+    static const system_t *const systems[] = {&wits_world_system, &wits_slices_system, &wits_tree_system, &wounds,
+                                              &wits_testing_system};
     const char *source = "fact health: float = 100; action flee(); behavior b { flee() when health < 50 }\n"
                          "character c { runs b }\n"
                          "test \"a\" { spawn c; expect no flee; wound 60; expect flee }\n"
