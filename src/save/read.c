@@ -4,6 +4,8 @@
 #include "base/status.h"
 #include "save/loader.h"
 #include "world/outbox.h"
+#include "world/slices/job.h"
+#include "world/slices/slices.h"
 
 typedef struct saved_character_t {
     const char *name;
@@ -342,12 +344,23 @@ static void read_world_table(loader_t *loader) {
     uint32_t number = 0, count = program->world_tables.count;
     while (number < count && strcmp(program->world_tables.items[number]->name, saved.name) != 0) number++;
     const table_t *table = number < count ? program->world_tables.items[number] : &(table_t){.fields = saved.fields};
+    if (number < count) loader->state->tables[number].count = 0; // seating the agents may have made rows
     for (uint32_t rows = read_count(&loader->reader); rows-- && !loader->reader.failed;) {
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
         if (!read_fields(loader, &saved, table->fields, table->field_count, words, NULL) || number == count) continue;
         void *kept = wits_add_world_rows(loader->state, number, 1);
         must(loader, kept != NULL);
         memcpy(kept, words, table->row_words * sizeof *words);
+    }
+}
+
+// The program may give other think rates than the save's did, and which agents have jobs is not saved.
+static void take_up_slicing(loader_t *loader) {
+    state_t *state = loader->state;
+    must(loader, wits_renew_paces(state));
+    for (uint32_t i = 0; slices_of(state->program)->has_jobs && i < state->count.blocks; i++) {
+        block_t *block = state->blocks.items[i];
+        for (uint64_t lanes = block->running; lanes; lanes &= lanes - 1) wits_next_job(state, block, lowest_bit(lanes));
     }
 }
 
@@ -367,6 +380,7 @@ static void read_world(loader_t *loader) {
     for (uint32_t i = 0; i < blocks && !reader->failed; i++) read_block(loader, i);
     for (uint32_t count = read_count(reader); count-- && !reader->failed;) read_world_table(loader);
     reader->failed |= reader->at != reader->size;
+    if (!reader->failed) take_up_slicing(loader);
     for (uint32_t i = 0; i < loader->remarks.count; i++) {
         const remark_t *remark = loader->remarks.items[i];
         wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count,

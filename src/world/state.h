@@ -6,7 +6,7 @@
 
 #include "world/program.h"
 
-enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 24 };
+enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23 };
 
 // About 146,000 years.
 #define END_OF_TIME (INT64_MAX / 2)
@@ -45,12 +45,14 @@ typedef struct block_t {
     uint64_t awake;              // derived: must tick in the next step
     uint64_t tuned;              // derived: has parameters of its own
     uint64_t restarting;         // derived: may have rows in RESTART_TABLE
+    uint64_t working;            // derived: may have an unfinished job
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
     uint16_t characters[LANES];
     seat_t seats[LANES];
     uint32_t free_lists[POOL_CLASSES];
+    uint32_t number;                // among the state's blocks
     _Alignas(8) uint32_t columns[]; // then the signals
 } block_t;
 
@@ -100,6 +102,7 @@ typedef struct state_t {
     } count;
     uint64_t seed, steps;
     wits_duration time;
+    bool defers_jobs; // scratch: in this step, jobs are dealt slices and do not run in ticks
 } state_t;
 
 // ---- Handles
