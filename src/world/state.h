@@ -6,7 +6,7 @@
 
 #include "world/program.h"
 
-enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 24 };
+enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23 };
 
 // About 146,000 years.
 #define END_OF_TIME (INT64_MAX / 2)
@@ -45,12 +45,14 @@ typedef struct block_t {
     uint64_t awake;              // derived: must tick in the next step
     uint64_t tuned;              // derived: has parameters of its own
     uint64_t restarting;         // derived: may have rows in RESTART_TABLE
+    uint64_t working;            // derived: may have an unfinished job
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
     uint16_t characters[LANES];
     seat_t seats[LANES];
     uint32_t free_lists[POOL_CLASSES];
+    uint32_t number;                // among the state's blocks
     _Alignas(8) uint32_t columns[]; // then the signals
 } block_t;
 
@@ -100,6 +102,7 @@ typedef struct state_t {
     } count;
     uint64_t seed, steps;
     wits_duration time;
+    bool defers_jobs; // scratch: in this step, jobs are dealt slices and do not run in ticks
 } state_t;
 
 // ---- Handles
@@ -203,6 +206,8 @@ void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
 // Keeps the first `count` rows, or adds rows that are not set. False if memory runs out.
 bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t count);
+// For a loop over agents: the rows of the first of `lanes`, if any. It fetches what leads to those of the next two.
+rows_t wits_rows_ahead(const block_t *block, uint64_t lanes, uint32_t table);
 void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
 
 // The world's own tables. They change only outside the parallel phases.
