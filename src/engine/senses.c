@@ -69,10 +69,10 @@ wits_status wits_emit_percept(wits_world *world, const wits_percept *theirs) {
 // With no perception in the program, the beliefs are empty.
 static wits_status open_beliefs(wits_world *world, wits_agent agent, beliefs_t *beliefs) {
     wits_status status = check_usable(world);
+    beliefs->count = 0;
     if (status) return status;
     if (!block_of(&world->state, agent)) return wits_refuse_agent(world, agent);
     const perception_t *perception = perception_of(world->state.program);
-    beliefs->count = 0;
     if (perception) wits_open_beliefs(beliefs, perception, wits_enter_agent(world->work.thinkers[0], (uint32_t)agent));
     return WITS_OK;
 }

@@ -234,7 +234,8 @@ static void watch_all(look_t *look) {
 
 // Returns whether the agent wants rays.
 static bool look_round(look_t *look, const perception_t *perception, think_t *think) {
-    if (think->machine.parameters != look->parameters || think->machine.parameters == think->tuned_parameters)
+    if (!look->parameters || think->machine.parameters != look->parameters ||
+        think->machine.parameters == think->tuned_parameters)
         read_watches(look, perception, think->machine.parameters);
     wits_open_beliefs(&look->beliefs, perception, think);
     look->watched = 0;

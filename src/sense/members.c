@@ -142,7 +142,7 @@ bool wits_is_quick_test(const expr_t *test, uint32_t *flags, uint32_t *stances) 
     if (member && member->read == read_flag && member->detail != PROP_GONE)
         *flags |= member->detail;
     else if (member && member->read == read_stance)
-        *stances &= 1u << member->detail;
+        *stances &= 1u << (member->detail == HOSTILE ? HOSTILE : FRIENDLY);
     else
         return false;
     return true;

@@ -30,7 +30,7 @@ static inline uint64_t wide_of(const think_t *think, const variable_t *variable)
 static inline void set_wide(think_t *think, const variable_t *variable, uint64_t value) {
     uint32_t words[2];
     store_wide(words, value);
-    write_variable(think->state->program, think->block, think->lane, variable, words);
+    write_column(think->block, think->lane, column_of(think->state->program, variable), words, 2);
 }
 
 static inline wits_vec3 vector_of(const think_t *think, const variable_t *variable) {

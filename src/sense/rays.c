@@ -98,8 +98,11 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
     rows_t rows = lines_of(state, perception, seat);
     line_t *lines = rows.items;
     wits_ray *batch = has_ray_caster(senses) ? NULL : wits_add_world_rows(state, perception->rays, count);
-    world->damaged |= !batch && !has_ray_caster(senses);
-    for (uint32_t i = 0; i < count && !world->damaged; i++) {
+    if (!batch && !has_ray_caster(senses)) {
+        world->damaged = true;
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         wits_ray ray =
             ray_between(&senses->index, body_at(&senses->index, seat), body_at(&senses->index, lines[i].seat));
         lines[i].served = (uint32_t)state->steps;
@@ -117,6 +120,7 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
 void wits_deal_rays(wits_world *world, senses_t *senses, const perception_t *perception) {
     askers_t askers = list_askers(&world->state, senses, perception);
     world->damaged |= !askers.items;
+    if (!askers.count) return;
     uint32_t budget = senses->desc.ray_budget ? senses->desc.ray_budget : UINT32_MAX, share = 0, wait = 0;
     for (uint32_t i = 0; i < askers.count; i++) {
         share = MAX(share, askers.items[i].wanted);

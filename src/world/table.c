@@ -75,7 +75,8 @@ void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t
     size_t row_words = state->program->tables.items[table]->row_words;
     uint32_t count = wits_rows(block, lane, table).count;
     if (!wits_resize_rows(state, block, lane, table, count + 1)) return NULL;
-    return memset((uint32_t *)wits_rows(block, lane, table).items + count * row_words, 0, row_words * sizeof(uint32_t));
+    uint32_t *rows = block->pool.items + directory_of(block, lane)[table] + HEADER;
+    return memset(rows + count * row_words, 0, row_words * sizeof *rows);
 }
 
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row) {
