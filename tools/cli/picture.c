@@ -164,11 +164,11 @@ static void draw_match(const canvas_t *canvas, const arena_t *arena, const trail
 static void draw_key(const canvas_t *canvas, int y) {
     static const char *const shapes[] = {"started", "fell", "standing", "thrown"};
     int x = MARGIN + 8;
-    for (uint32_t i = 0; i < COUNT_OF(shapes); i++, x += 90) {
+    for (uint32_t i = 0; i < COUNT_OF(shapes); i++, x += 96) {
         draw_mark(canvas->file, shapes[i], "#8b97a6", (float)x, (float)y - 5);
         put_label(canvas->file, x + 14, y, 14, shapes[i]);
     }
-    x += 10;
+    x -= 10;
     for (int band = 0; band < BANDS; band++, x += 10)
         fprintf(canvas->file, "<rect x='%d' y='%d' width='10' height='14' opacity='0.8' fill='#%06x'/>\n", x, y - 12,
                 band_color(band));
