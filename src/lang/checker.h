@@ -16,6 +16,7 @@ typedef enum space_t {
     SPACE_NODES,
     SPACE_CHARACTERS,
     SPACE_TESTS,
+    SPACE_STIMULI,
     SPACE_UNNAMED, // for a declaration that nothing refers to, so that any number may be alike
     SPACE_COUNT
 } space_t;
@@ -40,6 +41,7 @@ struct symbol_t {
     const statement_t *statement;
     const void *data; // its kind's own; for a type, the type_t
     bool resolved, busy;
+    bool used; // something has looked for its name; a kind that needs no use sets this as it resolves the symbol
 };
 
 // The parameters and the memory of the behaviour or derived fact that is being checked.
@@ -108,6 +110,8 @@ const type_t *wits_check_type(checker_t *checker, const term_t *term);
 
 // The arity of a name that is used without brackets.
 #define NO_BRACKETS NONE
+// That of a function that counts its own arguments.
+#define ANY_ARITY (NONE - 1)
 
 typedef struct function_t {
     const char *name;
@@ -116,6 +120,7 @@ typedef struct function_t {
 } function_t;
 
 void wits_declare_language(checker_t *checker);
+void wits_declare_curves(checker_t *checker); // curves.c
 void wits_declare_function(checker_t *checker, const function_t *function);
 // Applies the operation of operations.h that is written so and takes these operands. `b` may be null.
 const expr_t *wits_apply(checker_t *checker, span_t span, const char *written, const expr_t *a, const expr_t *b);

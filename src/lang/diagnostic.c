@@ -49,6 +49,10 @@ void wits_report(reporter_t *reporter, span_t span, error_code_t code, const cha
     reporter->errors[reporter->count++] = (diagnostic_t){span, code, message};
 }
 
+void wits_warn(reporter_t *reporter, span_t span, error_code_t code, const char *message) {
+    BUMP_PUSH(reporter->bump, reporter->warnings, (diagnostic_t){span, code, message});
+}
+
 const char *wits_suggestion(reporter_t *reporter, const near_miss_t *miss) {
     return miss->best ? wits_bump_format(reporter->bump, "; did you mean '%s'?", miss->best) : "";
 }
@@ -105,7 +109,7 @@ static void append_line(wits_diagnostics *list, const wits_diagnostic *item, con
     append_text(list, "\n");
 }
 
-static void publish(wits_diagnostics *list, const diagnostic_t *diagnostic) {
+static void publish(wits_diagnostics *list, const diagnostic_t *diagnostic, bool is_error) {
     span_t span = diagnostic->span;
     uint32_t number = wits_line_of(span), start = span.file->line_starts.items[number - 1];
     uint32_t end = number < span.file->line_starts.count ? span.file->line_starts.items[number] - 1 : span.file->size;
@@ -113,7 +117,7 @@ static void publish(wits_diagnostics *list, const diagnostic_t *diagnostic) {
     uint32_t length = count_characters(span.file->text + span.at, MIN(span.length, end - span.at));
     wits_diagnostic *item = &list->items[list->count++];
     *item = (wits_diagnostic){
-        .is_error = 1,
+        .is_error = is_error,
         .line = number,
         .column = count_characters(line, span.at - start) + 1,
         .length = MAX(length, 1),
@@ -121,8 +125,9 @@ static void publish(wits_diagnostics *list, const diagnostic_t *diagnostic) {
         .code = code_names[diagnostic->code],
         .message = wits_bump_format(&list->bump, "%s", diagnostic->message),
     };
-    append_text(list, wits_bump_format(&list->bump, "%s:%u:%u: error[%s]: %s\n%5u | ", item->file, item->line,
-                                       item->column, item->code, item->message, item->line));
+    append_text(list,
+                wits_bump_format(&list->bump, "%s:%u:%u: %s[%s]: %s\n%5u | ", item->file, item->line, item->column,
+                                 is_error ? "error" : "warning", item->code, item->message, item->line));
     append_line(list, item, line, end - start, false);
     append_text(list, wits_bump_format(&list->bump, "%*s | ", number > 999999 ? 7 : number > 99999 ? 6 : 5, ""));
     append_line(list, item, line, end - start, true);
@@ -135,12 +140,16 @@ static bool comes_first(const void *a, const void *b, void *context) {
 }
 
 static void publish_all(wits_diagnostics *list, const reporter_t *reporter) {
-    diagnostic_t *sorted = BUMP_NEW(&list->bump, diagnostic_t, 2 * reporter->count);
-    copy_bytes(sorted, reporter->errors, reporter->count * sizeof *sorted);
-    wits_sort(sorted, sorted + reporter->count, reporter->count, sizeof *sorted, comes_first, NULL);
-    list->items = BUMP_NEW(&list->bump, wits_diagnostic, reporter->count);
-    for (uint32_t i = 0; i < reporter->count; i++) publish(list, &sorted[i]);
+    bool has_errors = reporter->count != 0;
+    uint32_t count = has_errors ? reporter->count : reporter->warnings.count;
+    uint32_t shown = has_errors ? count : MIN(count, MAX_WARNINGS);
+    diagnostic_t *sorted = BUMP_NEW(&list->bump, diagnostic_t, 2 * count);
+    copy_bytes(sorted, has_errors ? reporter->errors : reporter->warnings.items, count * sizeof *sorted);
+    wits_sort(sorted, sorted + count, count, sizeof *sorted, comes_first, NULL);
+    list->items = BUMP_NEW(&list->bump, wits_diagnostic, shown);
+    for (uint32_t i = 0; i < shown; i++) publish(list, &sorted[i], has_errors);
     if (reporter->overflowed) append_text(list, "There are more errors; mend these first.\n");
+    if (shown < count) append_text(list, "There are more warnings; mend these first.\n");
     append(list, "", 1);
 }
 

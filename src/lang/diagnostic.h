@@ -45,7 +45,10 @@ uint32_t wits_line_of(span_t span);
     X(NOT_PURE, "not-pure")               \
     X(NOT_INSTANT, "not-instant")         \
     X(RANGE, "range")                     \
-    X(LIMIT, "limit")
+    X(LIMIT, "limit")                     \
+    X(AMBIGUOUS, "ambiguous")             \
+    X(UNREACHABLE, "unreachable")         \
+    X(UNUSED, "unused")
 
 typedef enum error_code_t {
 #define X(name, text) E_##name,
@@ -53,7 +56,7 @@ typedef enum error_code_t {
 #undef X
 } error_code_t;
 
-enum { MAX_ERRORS = 100 };
+enum { MAX_ERRORS = 100, MAX_WARNINGS = 100 };
 
 typedef struct diagnostic_t {
     span_t span;
@@ -64,12 +67,15 @@ typedef struct diagnostic_t {
 typedef struct reporter_t {
     bump_t *bump;
     diagnostic_t errors[MAX_ERRORS];
-    uint32_t count;
+    uint32_t count; // of errors
     bool overflowed;
+    ARRAY(diagnostic_t) warnings;
 } reporter_t;
 
 // A second error at the same place is left out: behaviours are checked at each call, and one mistake is one error.
 void wits_report(reporter_t *reporter, span_t span, error_code_t code, const char *format, ...) PRINTF_LIKE(4, 5);
+// Warnings are published only if there is no error, as a program with errors is only partly understood.
+void wits_warn(reporter_t *reporter, span_t span, error_code_t code, const char *message);
 
 // "; did you mean 'x'?", or nothing.
 const char *wits_suggestion(reporter_t *reporter, const near_miss_t *miss);

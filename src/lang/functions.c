@@ -201,6 +201,7 @@ void wits_declare_language(checker_t *checker) {
             wits_declare_built_in(checker, &overloaded_kind, name, &overloads[i]);
     }
     for (uint32_t i = 0; i < COUNT_OF(functions); i++) wits_declare_function(checker, &functions[i]);
+    wits_declare_curves(checker);
     for (wits_type kind = WITS_TYPE_BOOL; kind < WITS_TYPE_LIST; kind++) {
         if (kind != WITS_TYPE_ENUM)
             wits_declare_built_in(checker, &type_kind, wits_types[kind].name, &wits_types[kind]);

@@ -130,7 +130,7 @@ bool wits_check_arity(checker_t *checker, const term_t *call, uint32_t count) {
                     call->text);
         return false;
     }
-    if (count == NO_BRACKETS || call->count == count) return true;
+    if (count == NO_BRACKETS || count == ANY_ARITY || call->count == count) return true;
     if (call->count < count || !refuse_decimal_comma(checker, call))
         wits_report(checker->reporter, call->span, E_ARGUMENTS, "%s() takes %u argument%s, not %u", call->text, count,
                     count == 1 ? "" : "s", call->count);

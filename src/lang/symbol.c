@@ -24,6 +24,7 @@ void wits_declare_built_in(checker_t *checker, const symbol_kind_t *kind, const 
 symbol_t *wits_peek(const checker_t *checker, space_t space, const char *name) {
     uint64_t key = hash_text(0, name);
     symbol_t *symbol = wits_map_get(&checker->declared[space], key);
+    if (symbol) symbol->used = true;
     return symbol ? symbol : wits_map_get(&checker->built_in[space], key);
 }
 
@@ -109,6 +110,7 @@ bool wits_resolve(checker_t *checker, symbol_t *symbol, span_t use) {
 const local_t *wits_find_local(const checker_t *checker, const char *name) {
     const local_t *local = checker->locals;
     while (local && strcmp(local->name, name) != 0) local = local->outer;
+    if (local && local->symbol) local->symbol->used = true;
     return local;
 }
 

@@ -52,7 +52,8 @@ typedef struct statement_t {
     struct statement_t *body, *next;
     span_t brace; // of its block; the file is null when it has none
     wording_t wording;
-    bool broken; // an error has been reported, and terms may be missing
+    bool broken;               // an error has been reported, and terms may be missing
+    const struct edit_t *edit; // that put it into a tree; null if it stands where it was written
 } statement_t;
 
 // Texts go to `keep`, and the tree to `scratch`. `*whole` turns false when the braces do not match, as the tree then

@@ -93,6 +93,8 @@ static const variable_t *check_target(checker_t *checker, const term_t *term) {
     bool dotted = term->kind == TERM_MEMBER && term->operands->kind == TERM_NAME;
     const term_t *name = dotted ? term->operands : term;
     if (name->kind == TERM_ERROR) return NULL;
+    const variable_t *inside = wits_variable_inside(checker, term);
+    if (inside) return inside;
     if (name->kind == TERM_NAME && !wits_find_local(checker, name->text)) {
         const symbol_t *symbol = wits_look_up(checker, SPACE_VALUES, name, "fact, memory or parameter");
         if (!symbol) return NULL;

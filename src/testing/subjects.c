@@ -105,7 +105,7 @@ subject_t wits_read_subject(test_reader_t *reader, const term_t *term) {
     if (callee || head) find_places(reader, term, &subject);
     subject.is_node = callee || subject.places.count;
     if (subject.is_node) return subject;
-    if (head && !wits_is_value(checker, head->text)) {
+    if (head && !wits_is_value(checker, head->text) && !wits_peek_inside(checker, term)) {
         refuse_path(reader, term);
     } else if (negates_node(reader, term)) {
         wits_report(checker->reporter, term->word, E_SYNTAX, "'not' is for conditions; write 'no %s'",

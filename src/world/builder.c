@@ -1,6 +1,9 @@
 // Statements to drafts, and drafts to a flat tree.
 #include "world/builder.h"
 
+#include "world/edits.h"
+#include "world/stimuli.h"
+
 // ---- Drafts
 
 builder_t wits_builder(compiler_t *compiler, bool only_checking) {
@@ -30,7 +33,10 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
     wits_program *program = builder->compiler->program;
     if (!builder->only_checking) place->number = BUMP_PUSH(builder->keep, program->places, place);
     wits_map_put(builder->checker->scratch, &builder->paths, key, place);
-    builder->at = (position_t){place, label ? place : builder->at.scope, builder->at.depth + 1};
+    builder->at.place = place;
+    builder->at.depth++;
+    if (label) builder->at.scope = place;
+    if (builder->survey) wits_follow_survey(builder);
 }
 
 draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data) {
@@ -38,6 +44,7 @@ draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data
     draft_t *draft = BUMP_NEW(builder->checker->scratch, draft_t, 1);
     *draft = (draft_t){
         {runner, .data = data, .size = 1}, {.place = place, .identity = place->identity}, .end = builder->base};
+    draft->original = (builder->at.twin ? builder->at.twin : place)->identity;
     if (builder->compiler->node_count++ == MAX_NODES)
         wits_report(builder->checker->reporter, place->span, E_LIMIT,
                     "a program may have at most %d nodes, once its calls are expanded", MAX_NODES);
@@ -58,6 +65,8 @@ void wits_adopt(draft_t *parent, draft_t *child) {
     parent->node.size += child->node.size;
     parent->end = (extent_t){MAX(parent->end.frames, child->end.frames), MAX(parent->end.slots, child->end.slots)};
     if (!parent->lasting.file) parent->lasting = child->lasting;
+    parent->outlook.cleans_up |= child->outlook.cleans_up;
+    parent->outlook.writes |= child->outlook.writes;
 }
 
 uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, const char *name, const type_t *type) {
@@ -75,6 +84,14 @@ uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, c
 
 const code_t *wits_take_code(builder_t *builder, phrase_t *phrase, const type_t *type, const char *what) {
     return wits_compile_expr(builder->compiler, wits_check_as(builder->checker, wits_take_term(phrase, what), type));
+}
+
+const code_t *wits_take_pure_code(builder_t *builder, phrase_t *phrase, const type_t *type, const char *noun) {
+    const code_t *code = wits_take_code(builder, phrase, type, noun);
+    if (code->traits & DRAWS_RANDOM)
+        wits_report(phrase->reporter, phrase->last->span, E_NOT_PURE,
+                    "%s may be worked out any number of times, so it cannot be random; set a memory to one", noun);
+    return code;
 }
 
 const expr_t *wits_take_test(builder_t *builder, phrase_t *phrase) {
@@ -104,7 +121,7 @@ bool wits_at_clauses(builder_t *builder, const phrase_t *phrase) {
     FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
         if (term_is(term, (*kind)->keyword)) return true;
     }
-    return term_is(term, "when") || term_is(term, "while");
+    return term_is(term, "when") || term_is(term, "while") || term_is(term, "only") || term_is(term, "except");
 }
 
 static const node_kind_t *find_node_kind(builder_t *builder, const char *keyword, near_miss_t *miss) {
@@ -126,8 +143,11 @@ static draft_t *build_call(builder_t *builder, const term_t *call) {
                     call->text);
     else
         symbol = wits_look_up(checker, SPACE_NODES, call, "action or behavior");
-    return symbol ? ((const declaration_kind_t *)symbol->kind)->build(builder, symbol, call)
-                  : wits_draft(builder, NULL, NULL);
+    if (!symbol) return wits_draft(builder, NULL, NULL);
+    draft_t *draft = ((const declaration_kind_t *)symbol->kind)->build(builder, symbol, call);
+    const action_t *action = symbol->kind == &wits_action_kind.symbol ? symbol->data : NULL;
+    draft->outlook.never_fails |= action && action->instant && !action->native;
+    return draft;
 }
 
 static void refuse_head(builder_t *builder, const term_t *head) {
@@ -173,9 +193,12 @@ static bool take_clause(builder_t *builder, phrase_t *phrase, const char *keywor
 
 static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *draft) {
     const expr_t *entry = NULL, *hold = NULL;
+    const mask_t *mask = draft->mask; // that of the behaviour that it calls
+    draft->mask = NULL;
     map_t seen = {0};
     for (const term_t *before = NULL; phrase->next && phrase->next != before;) {
         before = phrase->next;
+        wits_take_mask(builder->checker, phrase, &mask);
         if (take_clause(builder, phrase, "when", &seen)) entry = wits_take_test(builder, phrase);
         if (take_clause(builder, phrase, "while", &seen)) hold = wits_take_test(builder, phrase);
         FOR_EACH_KIND (clause_kind_t, kind, builder, clauses) {
@@ -188,28 +211,47 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         const void *data = seen.count ? wits_map_get(&seen, hash_text(0, (*kind)->keyword)) : NULL;
         if (data) draft = (*kind)->apply(builder, data, draft);
     }
+    if (is_redirected(builder)) entry = NULL;
     if (hold) draft->node.entry = draft->node.hold = wits_make_condition(builder, hold);
     if (hold && entry)
         entry = wits_make_expr(builder->checker,
                                (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
-    return draft;
+    return wits_apply_mask(builder, mask, draft);
+}
+
+// From the inside out: the statement's own node, its clauses, its tags, the stimulus that inserts it, its enclosure.
+static draft_t *build_layers(builder_t *builder, const statement_t *statement) {
+    const edit_t *edit = statement->edit;
+    const local_t *locals = builder->checker->locals;
+    extent_t base = builder->base;
+    if (builder->survey) wits_survey_statement(builder, statement);
+    if (edit) builder->at.first_edit = edit->number + 1;
+    draft_t *reaction = edit && edit->stimulus ? wits_begin_reaction(builder, edit->stimulus, edit->length) : NULL;
+    phrase_t phrase = wits_phrase(builder->checker->reporter, wits_edit_statement(builder, statement));
+    draft_t *head = build_head(builder, &phrase), *draft = apply_clauses(builder, &phrase, head);
+    wits_end_phrase(&phrase);
+    if (reaction) {
+        wits_adopt(reaction, draft);
+        draft = reaction;
+        builder->checker->locals = locals;
+        builder->base = base;
+    }
+    return head->enclose ? head->enclose(builder, draft) : draft;
 }
 
 draft_t *wits_build_statement(builder_t *builder, const statement_t *statement) {
     position_t outer = builder->at;
-    phrase_t phrase = wits_phrase(builder->checker->reporter, statement);
     wits_enter_place(builder, statement->label, statement->terms->text, statement->span);
     ((place_t *)builder->at.place)->wording = statement->wording;
     draft_t *draft;
     if (builder->at.depth > MAX_DEPTH || builder->compiler->node_count > MAX_NODES) {
         if (builder->at.depth > MAX_DEPTH)
-            wits_report(phrase.reporter, statement->span, E_LIMIT, "a tree may be at most %d deep, counting its calls",
-                        MAX_DEPTH);
+            wits_report(builder->checker->reporter, statement->span, E_LIMIT,
+                        "a tree may be at most %d deep, counting its calls", MAX_DEPTH);
         draft = wits_draft(builder, NULL, NULL);
     } else {
-        draft = apply_clauses(builder, &phrase, build_head(builder, &phrase));
-        wits_end_phrase(&phrase);
+        draft = build_layers(builder, statement);
     }
     builder->at = outer;
     return draft;
@@ -231,7 +273,32 @@ static node_t *flatten(bump_t *keep, const draft_t *draft, const draft_t *parent
     return node;
 }
 
+static draft_t *build_root(builder_t *builder, const term_t *call, const edits_t *edits, survey_t *survey) {
+    builder->edits = edits;
+    builder->searches = edits ? BUMP_NEW(builder->checker->scratch, search_t, edits->all.count) : NULL;
+    builder->survey = survey;
+    wits_enter_place(builder, call, call->text, call->span);
+    draft_t *root = build_call(builder, call);
+    const mask_t *mask = root->mask;
+    root->mask = NULL;
+    return wits_apply_mask(builder, mask, root);
+}
+
+// A redirect may lead to a statement that is yet to be built, so the tree is first built without them.
+static survey_t *survey_tree(compiler_t *compiler, const term_t *call, const edits_t *edits) {
+    builder_t builder = wits_builder(compiler, true);
+    survey_t *survey = BUMP_NEW(&compiler->scratch, survey_t, 1);
+    uint32_t node_count = compiler->node_count;
+    build_root(&builder, call, edits, survey);
+    if (!compiler->reporter.count) compiler->node_count = node_count;
+    return survey;
+}
+
 tree_t *wits_build_tree(compiler_t *compiler, const term_t *call) {
+    return wits_build_edited_tree(compiler, call, NULL);
+}
+
+tree_t *wits_build_edited_tree(compiler_t *compiler, const term_t *call, const edits_t *edits) {
     builder_t builder = wits_builder(compiler, false);
     tree_t *tree = BUMP_NEW(builder.keep, tree_t, 1);
     if (call->kind != TERM_NAME && call->kind != TERM_CALL) {
@@ -239,8 +306,10 @@ tree_t *wits_build_tree(compiler_t *compiler, const term_t *call) {
             wits_report(&compiler->reporter, call->span, E_SYNTAX, "expected the name of a behavior");
         return tree;
     }
-    wits_enter_place(&builder, call, call->text, call->span);
-    const draft_t *root = build_call(&builder, call);
+    survey_t *survey = compiler->has_redirects ? survey_tree(compiler, call, edits) : NULL;
+    const draft_t *root = build_root(&builder, call, edits, survey);
+    if (edits && root->first) wits_check_edits(&builder);
+    wits_judge_tree(compiler, root);
     if (compiler->reporter.count) return tree;
     node_t *nodes = BUMP_NEW(builder.keep, node_t, root->node.size);
     flatten(builder.keep, root, NULL, nodes);

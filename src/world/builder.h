@@ -12,14 +12,39 @@ typedef struct extent_t {
     uint32_t frames, slots;
 } extent_t;
 
+// The tags under which a statement may run: one link for each set that has a say.
+typedef struct mask_t {
+    const variable_t *tags;
+    uint64_t allowed; // a bit for each tag
+    span_t span;
+    const struct mask_t *next;
+} mask_t;
+
+// When a node goes on from one child to the next.
+typedef enum flow_t { FLOW_UNKNOWN, FLOW_SEQUENCE, FLOW_SELECTOR, FLOW_PRIORITY, FLOW_EACH, FLOW_CLEANUP } flow_t;
+
+// What is certain about a node, for warnings. All zero claims nothing, so a kind of node need not fill it in.
+typedef struct outlook_t {
+    flow_t flow;
+    bool never_fails, never_succeeds; // once its guards have let it in, and for as long as they hold
+    bool gives_way;                   // it fails as a matter of course, so it is useless in a sequence
+    bool cleans_up;                   // it, or something below it
+    uint64_t writes;                  // likewise: bit (index % 64) of each variable that is set
+} outlook_t;
+
 struct draft_t {
     node_t node;
     node_info_t info;
     ARRAY(field_t) fields;
     draft_t *first, *last, *next;
     uint32_t child_count;
-    extent_t end;   // of it and all below it
-    span_t lasting; // something in it that can take more than a step; the file is null if it is instant
+    extent_t end;      // of it and all below it
+    span_t lasting;    // something in it that can take more than a step; the file is null if it is instant
+    uint64_t original; // its statement's identity; in a redirect's copy, that of the statement that it is a copy of
+    const mask_t *mask;
+    const code_t *rating;                                    // its weight or its score, in a choice
+    draft_t *(*enclose)(builder_t *builder, draft_t *inner); // puts a node around the statement and all its clauses
+    outlook_t outlook;
 };
 
 // Where in the tree the builder is.
@@ -27,6 +52,9 @@ typedef struct position_t {
     const place_t *place; // of the statement
     const place_t *scope; // the nearest label or call, which labels below it are named under
     uint32_t depth;
+    const place_t *names; // the statement whose parameters and memory are in force
+    const place_t *twin;  // inside a redirect's copy: the same statement where it stands, in the survey
+    uint32_t first_edit;  // an edit cannot see what it, or a later one, has put in
 } position_t;
 
 struct builder_t {
@@ -36,11 +64,17 @@ struct builder_t {
     extent_t base; // what ancestors, and siblings that run at the same time, have taken
     position_t at;
     map_t paths;
-    bool only_checking; // the tree will not be kept
+    bool only_checking;                      // the tree will not be kept
+    const struct edits_t *edits;             // of the character, or null
+    struct search_t *searches;               // one for each of them
+    struct survey_t *survey;                 // being made if `only_checking`; null if the program has no redirect
+    const struct redirection_t *redirection; // the innermost that is being built, or null
+    const struct rated_t *rated;             // likewise, of the choices
 };
 
 // `call` is the term after `runs`.
 tree_t *wits_build_tree(compiler_t *compiler, const term_t *call);
+tree_t *wits_build_edited_tree(compiler_t *compiler, const term_t *call, const struct edits_t *edits);
 builder_t wits_builder(compiler_t *compiler, bool only_checking);
 // Never null. After an error the draft is a stand-in, as the tree will not run.
 draft_t *wits_build_statement(builder_t *builder, const statement_t *statement);
@@ -64,10 +98,29 @@ uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, c
 bool wits_at_clauses(builder_t *builder, const phrase_t *phrase);
 // The next term, checked and compiled.
 const code_t *wits_take_code(builder_t *builder, phrase_t *phrase, const type_t *type, const char *what);
+// The same, for a value that is worked out any number of times, and so may not be random. `noun` is "a score".
+const code_t *wits_take_pure_code(builder_t *builder, phrase_t *phrase, const type_t *type, const char *noun);
 // The next term, which is a bool and has no effect.
 const expr_t *wits_take_test(builder_t *builder, phrase_t *phrase);
 // It becomes a guard if it is simple enough, and if there is room (guards.c).
 const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr);
+// The same, but the caller gives it its tests.
+condition_t *wits_make_unworded_condition(builder_t *builder, const expr_t *expr);
+
+// Reads `only TAGS` or `except TAGS` into the mask, if either is next (masks.c).
+bool wits_take_mask(checker_t *checker, phrase_t *phrase, const mask_t **mask);
+// Puts a node around the statement that lets it run only under the mask, which may be null.
+draft_t *wits_apply_mask(builder_t *builder, const mask_t *mask, draft_t *inner);
+
+// These two count the node's guards too (warnings.c).
+bool wits_never_fails(const draft_t *draft);
+bool wits_never_succeeds(const draft_t *draft);
+// For a node that ends as its first child does.
+draft_t *wits_end_as_first(draft_t *draft);
+// Works out a node's outlook from its children's.
+void wits_set_flow(draft_t *draft, flow_t flow);
+// Notes which statements of a whole tree can run.
+void wits_judge_tree(compiler_t *compiler, const draft_t *root);
 
 // The condition as tests that can each be put into words (reasons.c).
 const struct test_t *wits_split_condition(compiler_t *compiler, const expr_t *expr);

@@ -5,12 +5,16 @@
 //     BLOCK { PARAMETER = CONSTANT ... }
 //     BLOCK.PARAMETER = CONSTANT
 //     FACT = CONSTANT
+//     EDIT (see edits.c)
 //   }
-#include "world/builder.h"
+//
+// `object` is the same, for things that are there to be perceived and mostly have no mind.
+#include "world/edits.h"
 
 typedef struct pending_character_t {
     character_t *character;
     const term_t *runs; // its own, or the nearest ancestor's
+    edits_t edits;
     uint32_t depth;
 } pending_character_t;
 
@@ -54,6 +58,11 @@ static void read_block(checker_t *checker, character_t *character, phrase_t *phr
 static void read_values(checker_t *checker, character_t *character, phrase_t *phrase) {
     bool dotted = phrase->next->kind == TERM_MEMBER && phrase->next->operands->kind == TERM_NAME;
     const term_t *term = dotted ? wits_take_term(phrase, "") : wits_take_name(phrase, "'runs', or a value to change");
+    const variable_t *inside = wits_variable_inside(checker, term);
+    if (inside) {
+        read_override(checker, character, phrase, inside);
+        return;
+    }
     const symbol_t *symbol =
         wits_look_up(checker, SPACE_VALUES, dotted ? term->operands : term, "parameter block, fact or memory");
     if (!symbol) return;
@@ -72,7 +81,7 @@ static void read_lines(checker_t *checker, pending_character_t *pending, const s
     bool has_own_mind = false;
     for (const statement_t *line = lines; line; line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
-        if (refuse_colon(&phrase)) continue;
+        if (wits_is_edit(line) || refuse_colon(&phrase)) continue;
         const term_t *second = line->terms->next;
         if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {
             wits_expect(&phrase, "runs");
@@ -84,6 +93,25 @@ static void read_lines(checker_t *checker, pending_character_t *pending, const s
         wits_end_phrase(&phrase);
         if (has_own_mind) wits_report(checker->reporter, line->span, E_DUPLICATE, "a character runs one behavior");
         has_own_mind = true;
+    }
+}
+
+// Its ancestors' edits are kept for as long as it runs the behaviour that they were written for.
+static void read_edits(checker_t *checker, pending_character_t *own, const pending_character_t *parent,
+                       const statement_t *lines) {
+    own->edits = (edits_t){0};
+    if (parent && parent->runs && own->runs && !strcmp(parent->runs->text, own->runs->text)) {
+        for (uint32_t i = 0; i < parent->edits.all.count; i++)
+            BUMP_PUSH(checker->scratch, own->edits.all, parent->edits.all.items[i]);
+        own->edits.inherited = parent->edits.all.count;
+        own->edits.meaning = parent->edits.meaning;
+    }
+    for (const statement_t *line = lines; line; line = line->next) {
+        if (!wits_is_edit(line)) continue;
+        if (!own->runs)
+            wits_report(checker->reporter, line->terms->span, E_SYNTAX, "'%s' runs no behavior that this could change",
+                        own->character->declared.name);
+        wits_read_edit(checker, line, &own->edits);
     }
 }
 
@@ -107,6 +135,7 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
                     MAX_CHARACTERS);
     wits_publish(compiler_of(checker), &character->declared, symbol->span);
     if (symbol->statement->brace.file) read_lines(checker, pending, wits_take_block(&phrase));
+    read_edits(checker, pending, parent ? parent->data : NULL, symbol->statement->body);
     wits_end_phrase(&phrase);
     symbol->data = pending;
 }
@@ -116,13 +145,20 @@ static void emit_character(compiler_t *compiler, symbol_t *symbol) {
     const term_t *runs = pending->runs;
     if (!runs) return;
     uint64_t key = runs->count || runs->kind == TERM_ERROR ? hash_word(0, (uintptr_t)runs) : hash_text(1, runs->text);
+    key = hash_word(key, pending->edits.meaning);
     tree_t *tree = wits_map_get(&compiler->trees, key);
-    if (!tree) wits_map_put(&compiler->scratch, &compiler->trees, key, tree = wits_build_tree(compiler, runs));
+    if (!tree) {
+        tree = pending->edits.all.count ? wits_build_edited_tree(compiler, runs, &pending->edits)
+                                        : wits_build_tree(compiler, runs);
+        wits_map_put(&compiler->scratch, &compiler->trees, key, tree);
+    }
     pending->character->tree = tree;
 }
 
 const declaration_kind_t wits_character_kind = {
     {"a character", SPACE_CHARACTERS, resolve_character, NULL, false}, "character", emit_character, NULL};
+const declaration_kind_t wits_object_kind = {
+    {"an object", SPACE_CHARACTERS, resolve_character, NULL, false}, "object", emit_character, NULL};
 
 // ---- Inheritance
 

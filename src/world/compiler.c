@@ -182,6 +182,7 @@ static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     for (uint32_t i = 0; i < compiler->symbols.count; i++)
         wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
     for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);
+    wits_give_warnings(compiler);
     for (uint32_t i = 0; i < desc->setting_count; i++)
         wits_read_setting(compiler, desc->settings[i], desc->source_count + i);
     // The lowest system finishes last, as it lays out the state that the others have asked for.

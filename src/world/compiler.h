@@ -39,6 +39,9 @@ struct compiler_t {
     ARRAY(struct candidate_t *) candidates; // for guards
     map_t candidates_by_meaning;
     const props_t *props;
+    ARRAY(symbol_t *) tags;
+    bool has_redirects; // so each tree is surveyed before it is built
+    map_t verdicts;     // on whether each statement can run, by its place in the source
 };
 
 static inline compiler_t *compiler_of(checker_t *checker) {
@@ -65,12 +68,21 @@ uint32_t wits_add_world_table(compiler_t *compiler, const table_t *table);
 const variable_t *wits_add_signal(compiler_t *compiler, const char *name);
 const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr);
 
+// The variable that counts an agent's random numbers (functions.c).
+const variable_t *wits_need_random(compiler_t *compiler);
+// Random bits that stay the same until the agent next draws. Looking is no effect, so a node can choose by them
+// tentatively; one that acts on them must commit and spend them.
+uint64_t wits_peek_random(const struct think_t *think, const variable_t *draws);
+void wits_spend_random(struct think_t *think, const variable_t *draws);
+
 // Declares `statement`, which is `memory NAME ...`, as OWNER.NAME. Null after an error.
 symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, const statement_t *statement);
 // What `set` may write; or null, with an error.
 const target_t *wits_check_writable(checker_t *checker, const term_t *term);
 // The fact or memory that the symbol stands for, or null if it is neither.
 const variable_t *wits_variable_of(const symbol_t *symbol);
+// The same for `behavior.memory`; null, with no error, if the term is not that.
+const variable_t *wits_variable_inside(checker_t *checker, const term_t *term);
 // The parameter that `name` names in the symbol's block; or null, with an error.
 const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbol, const term_t *name);
 const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable_t *variable);
@@ -78,10 +90,12 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
 // ---- The parts of wits_world_system
 
 extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_kind, wits_enum_kind, wits_params_kind,
-    wits_action_kind, wits_condition_kind, wits_character_kind;
+    wits_action_kind, wits_condition_kind, wits_character_kind, wits_object_kind, wits_tags_kind, wits_allow_kind;
 extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
+void wits_survey_tags(compiler_t *compiler);
+void wits_give_warnings(compiler_t *compiler);
 void wits_keep_removed_ids(compiler_t *compiler);
 void wits_choose_guards(compiler_t *compiler);
 void wits_describe_tuning(compiler_t *compiler);

@@ -17,12 +17,27 @@ static const expr_t *use_self(checker_t *checker, const term_t *term) {
 const function_t wits_self_function = {"self", NO_BRACKETS, use_self};
 
 // An agent's stream is a hash of the seed, its handle and how many numbers it has drawn, which is all that it stores.
-static uint64_t draw(machine_t *machine, const variable_t *draws) {
-    const think_t *think = think_of(machine);
-    uint32_t *low = machine->columns + (size_t)draws->place * LANES, *high = low + LANES;
-    *high += ++*low == 0;
+uint64_t wits_peek_random(const think_t *think, const variable_t *draws) {
+    const uint32_t *low = think->machine.columns + (size_t)draws->place * LANES;
     return hash_word(hash_word(hash_word(0, think->state->seed), agent_handle(think->block, think->index)),
-                     (uint64_t)*high << 32 | *low);
+                     (uint64_t)low[LANES] << 32 | *low);
+}
+
+void wits_spend_random(think_t *think, const variable_t *draws) {
+    uint32_t *low = think->machine.columns + (size_t)draws->place * LANES;
+    low[LANES] += ++*low == 0;
+}
+
+const variable_t *wits_need_random(compiler_t *compiler) {
+    if (!compiler->draws)
+        compiler->draws =
+            wits_add_variable(compiler, (span_t){0}, (declared_t){0, .name = "random draws", &wits_bits_type}, NULL);
+    return compiler->draws;
+}
+
+static uint64_t draw(machine_t *machine, const variable_t *draws) {
+    wits_spend_random(think_of(machine), draws);
+    return wits_peek_random(think_of(machine), draws);
 }
 
 // Both ends are included. The bias is below one part in 2^64 / (high - low).
@@ -45,7 +60,6 @@ static void draw_float(machine_t *machine, const void *data, const uint32_t *end
 }
 
 static const expr_t *use_random(checker_t *checker, const term_t *term) {
-    compiler_t *compiler = compiler_of(checker);
     const expr_t *ends[2];
     wits_check_pair(checker, term->operands, term->operands->next, NULL, ends);
     const type_t *type = ends[0]->type;
@@ -55,10 +69,7 @@ static const expr_t *use_random(checker_t *checker, const term_t *term) {
                                                    : NULL};
     if (!hook.call && type != ERROR_TYPE)
         return wits_refuse(checker, term->span, E_TYPE, "random() takes two numbers or two durations");
-    if (!compiler->draws)
-        compiler->draws =
-            wits_add_variable(compiler, term->span, (declared_t){0, .name = "random draws", &wits_bits_type}, NULL);
-    hook.data = compiler->draws;
+    hook.data = wits_need_random(compiler_of(checker));
     return wits_make_expr(checker, (expr_t){OP_HOOK, type, term->span, ends, 2, .hook = hook,
                                             .meaning = hash_text(0, term->text), .traits = DRAWS_RANDOM});
 }

@@ -35,13 +35,11 @@ static uint32_t count_steps(const expr_t *expr) {
     return steps;
 }
 
-const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr) {
+condition_t *wits_make_unworded_condition(builder_t *builder, const expr_t *expr) {
     compiler_t *compiler = builder->compiler;
     condition_t *condition =
         KEEP(builder, (condition_t){NONE, wits_compile_expr(compiler, expr), builder->at.place, NULL});
-    if (builder->only_checking) return condition;
-    condition->tests = wits_split_condition(compiler, expr);
-    if (count_steps(expr) > MAX_GUARD_STEPS) return condition;
+    if (builder->only_checking || count_steps(expr) > MAX_GUARD_STEPS) return condition;
     candidate_t *candidate = wits_map_get(&compiler->candidates_by_meaning, expr->meaning);
     if (!candidate) {
         candidate = BUMP_NEW(&compiler->scratch, candidate_t, 1);
@@ -51,6 +49,12 @@ const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr) {
     }
     candidate->depth = MIN(candidate->depth, builder->at.depth);
     BUMP_PUSH(&compiler->scratch, candidate->uses, condition);
+    return condition;
+}
+
+const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr) {
+    condition_t *condition = wits_make_unworded_condition(builder, expr);
+    if (!builder->only_checking) condition->tests = wits_split_condition(builder->compiler, expr);
     return condition;
 }
 

@@ -1,5 +1,6 @@
 // The world's own row in the table of systems.
 #include "world/compiler.h"
+#include "world/stimuli.h"
 #include "world/world.h"
 
 static const field_t name_field = {"name", TEXT_TYPE, 0, FIELD_VALUE};
@@ -19,9 +20,19 @@ static void finish(compiler_t *compiler) {
 }
 
 static const declaration_kind_t *const declarations[] = {
-    &wits_enum_kind,      &wits_fact_kind,      &wits_memory_kind,
-    &wits_derived_kind,   &wits_params_kind,    &wits_action_kind,
-    &wits_condition_kind, &wits_character_kind, NULL,
+    &wits_enum_kind,
+    &wits_fact_kind,
+    &wits_memory_kind,
+    &wits_derived_kind,
+    &wits_params_kind,
+    &wits_action_kind,
+    &wits_condition_kind,
+    &wits_character_kind,
+    &wits_object_kind,
+    &wits_tags_kind,
+    &wits_stimulus_kind,
+    &wits_allow_kind,
+    NULL,
 };
 
 static const function_t *const functions[] = {&wits_self_function, &wits_random_function, NULL};
@@ -29,11 +40,15 @@ static const function_t *const functions[] = {&wits_self_function, &wits_random_
 static const phrasing_t *const phrasings[] = {&wits_interrupted_phrasing, &wits_refused_phrasing,
                                               &wits_restarted_phrasing, NULL};
 
+static const test_statement_t *const test_statements[] = {&wits_send_statement, NULL};
+
 const system_t wits_world_system = {
     .declarations = declarations,
     .functions = functions,
     .phrasings = phrasings,
+    .test_statements = test_statements,
     .prepare = prepare,
+    .survey = wits_survey_tags,
     .finish = finish,
     .phases = {[PHASE_THINK] = wits_think},
 };

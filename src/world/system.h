@@ -58,7 +58,7 @@ static inline uint32_t row_of(const wits_program *program, const system_t *syste
     return row;
 }
 
-// Facts, memory, enums, parameters, actions and characters; and thinking.
+// Facts, memory, enums, tags, parameters, actions, stimuli and characters; and thinking.
 extern const system_t wits_world_system;
 
 #endif

@@ -1,7 +1,7 @@
-// The declarations of values: fact, memory, derived and enum.
+// The declarations of values: fact, memory, derived, enum and tags.
 #include "world/compiler.h"
 
-enum { MAX_ENUM_MEMBERS = 1024 };
+enum { MAX_ENUM_MEMBERS = 1024, MAX_TAGS = 64 };
 
 const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable_t *variable) {
     const type_t *type = variable->declared.type;
@@ -45,6 +45,11 @@ const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_
 
 const variable_t *wits_variable_of(const symbol_t *symbol) {
     return symbol->kind->use == use_variable ? symbol->data : NULL;
+}
+
+const variable_t *wits_variable_inside(checker_t *checker, const term_t *term) {
+    const symbol_t *symbol = wits_peek_inside(checker, term);
+    return symbol && term->operands->kind == TERM_NAME ? wits_variable_of(symbol) : NULL;
 }
 
 symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, const statement_t *statement) {
@@ -135,13 +140,13 @@ const declaration_kind_t wits_derived_kind = {{"a derived fact", SPACE_VALUES, r
 
 // ---- enum NAME { MEMBER, MEMBER ... }
 
-static void resolve_enum(checker_t *checker, symbol_t *symbol) {
+static const type_t *read_members(checker_t *checker, const symbol_t *symbol, uint32_t most) {
     ARRAY(const char *) members = {0};
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
     const statement_t *body = wits_take_block(&phrase);
     wits_end_phrase(&phrase);
     bool failed = phrase.failed;
-    for (const statement_t *line = body; line && members.count <= MAX_ENUM_MEMBERS; line = line->next) {
+    for (const statement_t *line = body; line && members.count <= most; line = line->next) {
         phrase_t list = wits_phrase(checker->reporter, line);
         wits_refuse_label(&list);
         do {
@@ -151,16 +156,45 @@ static void resolve_enum(checker_t *checker, symbol_t *symbol) {
                     wits_report(checker->reporter, name->span, E_DUPLICATE, "'%s' is already a member", name->text);
             }
             BUMP_PUSH(checker->keep, members, name->text);
-        } while (members.count <= MAX_ENUM_MEMBERS && wits_take(&list, ",") && list.next);
-        if (members.count <= MAX_ENUM_MEMBERS) wits_end_phrase(&list);
+        } while (members.count <= most && wits_take(&list, ",") && list.next);
+        if (members.count <= most) wits_end_phrase(&list);
         failed |= list.failed;
     }
-    if (!failed && (members.count < 1 || members.count > MAX_ENUM_MEMBERS)) {
-        wits_report(checker->reporter, symbol->span, E_LIMIT, "an enum has 1 to %d members", MAX_ENUM_MEMBERS);
+    if (!failed && (members.count < 1 || members.count > most)) {
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "%s has 1 to %u members", symbol->kind->noun, most);
         failed = true;
     }
     type_t type = {WITS_TYPE_ENUM, 1, symbol->name, NULL, members.count, members.items};
-    symbol->data = failed ? ERROR_TYPE : wits_bump_copy(checker->keep, &type, 1, sizeof type);
+    return failed ? ERROR_TYPE : wits_bump_copy(checker->keep, &type, 1, sizeof type);
+}
+
+static void resolve_enum(checker_t *checker, symbol_t *symbol) {
+    symbol->data = read_members(checker, symbol, MAX_ENUM_MEMBERS);
 }
 
 const declaration_kind_t wits_enum_kind = {{"an enum", SPACE_TYPES, resolve_enum, NULL, false}, .keyword = "enum"};
+
+// ---- tags NAME { TAG, TAG ... }: an enum and a writable fact of one name. masks.c has what tags are for.
+
+static void resolve_tags(checker_t *checker, symbol_t *symbol) {
+    declared_t declared = {WITS_KIND_FACT, .name = symbol->name, read_members(checker, symbol, MAX_TAGS)};
+    variable_t *variable = wits_add_variable(compiler_of(checker), symbol->span, declared, NULL);
+    variable->writable = true;
+    symbol->data = variable;
+}
+
+const declaration_kind_t wits_tags_kind = {{"a set of tags", SPACE_VALUES, resolve_tags, use_variable, false},
+                                           .keyword = "tags"};
+
+// A tag is used without the name of its set, so every set is read before anything else.
+void wits_survey_tags(compiler_t *compiler) {
+    static const symbol_kind_t type_kind = {"a set of tags", SPACE_TYPES, .use = NULL};
+    checker_t *checker = &compiler->checker;
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind != &wits_tags_kind.symbol || !wits_resolve(checker, symbol, symbol->span)) continue;
+        BUMP_PUSH(&compiler->scratch, compiler->tags, symbol);
+        symbol_t *type = wits_declare(checker, &type_kind, symbol->statement->terms->next, symbol->statement);
+        if (type) type->data = wits_variable_of(symbol)->declared.type;
+    }
+}

@@ -13,14 +13,14 @@ static const char *hash_in(ran_t ran) {
     return json_string_value(json_object_get(ran.json, "hash"));
 }
 
-// An example is for the arena if it has .wits files.
+// An example is for the arena if it declares what the arena offers.
 TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
     glob_t found, sources;
     assert_int_equal(glob(SOURCE_DIR "/examples/*/", 0, NULL, &found), 0);
     uint32_t tried = 0;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *example = found.gl_pathv[i], *save = scratch_path("match.save");
-        if (glob(text_of("%s*.wits", example), 0, NULL, &sources)) continue;
+        if (glob(text_of("%sarena.wits", example), 0, NULL, &sources)) continue;
         globfree(&sources);
         const char *whole = hash_in(RUN_WITS("run", example, "--seed", "3", "--steps", "900", "--json"));
         for (int first = 0; first < 900; first += 283) {

@@ -45,7 +45,7 @@ wits_status compile_crowd(uint64_t seed, const wits_allocator *allocator, wits_p
     wits_status status = wits_compile(
         &(wits_program_desc){sizeof(wits_program_desc), 2, sources, (const char *[]){"bold.range=0.8"}, 1, allocator},
         program, &diagnostics);
-    assert_string_equal(wits_diagnostics_text(diagnostics), "");
+    require(status != WITS_ERROR_SOURCE, "%s", wits_diagnostics_text(diagnostics));
     wits_diagnostics_destroy(diagnostics);
     clear(&tree->source);
     free(tree);

@@ -4,14 +4,14 @@
 #include "sources.h"
 
 typedef struct tally_t {
-    uint32_t programs, files, errors;
+    uint32_t programs, files, errors, warnings;
     json_t *diagnostics; // null unless they are wanted as JSON
 } tally_t;
 
 static void count_diagnostics(tally_t *tally, const wits_diagnostics *diagnostics) {
     wits_diagnostic each = {.size = sizeof each};
     for (uint32_t i = 0; wits_diagnostics_get(diagnostics, i, &each) == WITS_OK; i++) {
-        tally->errors += each.is_error;
+        ++*(each.is_error ? &tally->errors : &tally->warnings);
         if (!tally->diagnostics) continue;
         json_array_append_new(tally->diagnostics,
                               json_pack("{s:o, s:i, s:i, s:i, s:s, s:s, s:o}", "file", json_text(each.file), "line",
@@ -22,11 +22,12 @@ static void count_diagnostics(tally_t *tally, const wits_diagnostics *diagnostic
     if (!tally->diagnostics) fputs(wits_diagnostics_text(diagnostics), stderr);
 }
 
-static bool check_projects(const project_t *project, const word_list_t *settings, tally_t *tally) {
+static bool check_projects(project_t *project, const word_list_t *settings, tally_t *tally) {
     bool readable = project != NULL;
     for (; project; project = project->next) {
         wits_program *program = NULL;
         wits_diagnostics *diagnostics = NULL;
+        project->wants_warnings = true;
         readable &= compile_project(project, settings, &program, &diagnostics);
         count_diagnostics(tally, diagnostics);
         tally->programs++;
@@ -43,14 +44,15 @@ static const char *plural(uint32_t count) {
 
 int check_command(int count, char **words) {
     word_list_t operands, settings = {0};
-    bool json = false;
+    bool json = false, strict = false;
     const option_t options[] = {
         {"set", 0, "NAME=VALUE", "check a setting too, as 'wits run' would apply it", .texts = &settings},
-        {"json", 0, NULL, "print files, errors and diagnostics as JSON", .flag = &json},
+        {"strict", 0, NULL, "fail on warnings too", .flag = &strict},
+        {"json", 0, NULL, "print files, errors, warnings and diagnostics as JSON", .flag = &json},
         {0},
     };
     const usage_t usage = {"check", "PATH...",
-                           "Compiles .wits files, and prints each error with its place.\n\n"
+                           "Compiles .wits files, and prints each error and warning with its place.\n\n"
                            "Files named together are one program. So is a folder that has .wits files, with its\n"
                            "subfolders. A folder that has none is searched for such folders.\n",
                            "  wits check guard.wits common.wits\n  wits check examples\n", options};
@@ -61,13 +63,14 @@ int check_command(int count, char **words) {
     tally_t tally = {.diagnostics = json ? json_array() : NULL};
     bool readable = check_projects(projects, &settings, &tally);
     free_projects(projects);
-    status = readable && !tally.errors ? EXIT_OK : EXIT_BAD_INPUT;
+    status = readable && !tally.errors && !(strict && tally.warnings) ? EXIT_OK : EXIT_BAD_INPUT;
     if (json && readable)
-        return print_json(json_pack("{s:i, s:i, s:o}", "files", tally.files, "errors", tally.errors, "diagnostics",
-                                    tally.diagnostics))
+        return print_json(json_pack("{s:i, s:i, s:i, s:o}", "files", tally.files, "errors", tally.errors, "warnings",
+                                    tally.warnings, "diagnostics", tally.diagnostics))
                    ? EXIT_BAD_INPUT
                    : status;
     json_decref(tally.diagnostics);
+    if (tally.warnings && !json) fprintf(stderr, "%u warning%s.\n", tally.warnings, plural(tally.warnings));
     if (tally.errors && !json)
         fprintf(stderr, "%u error%s.\n", tally.errors, plural(tally.errors));
     else if (readable)

@@ -121,6 +121,10 @@ bool compile_project(const project_t *project, const word_list_t *settings, wits
                               .previous = project->previous};
     wits_status status = ok ? wits_compile(&desc, program, diagnostics) : WITS_OK;
     if (status && status != WITS_ERROR_SOURCE) ok = !complain("cannot compile: %s", wits_status_text(status));
+    if (ok && !status && diagnostics && !project->wants_warnings) {
+        wits_diagnostics_destroy(*diagnostics);
+        *diagnostics = NULL;
+    }
     for (uint32_t i = 0; i < count; i++) free((void *)sources[i].bytes);
     free(sources);
     return ok;

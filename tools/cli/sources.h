@@ -17,6 +17,7 @@ typedef struct paths_t {
 typedef struct project_t {
     paths_t files;
     const wits_program *previous; // for a reload, the program that this is to replace
+    bool wants_warnings;
     struct project_t *next;
 } project_t;
 
@@ -25,8 +26,8 @@ typedef struct project_t {
 project_t *find_projects(const char *const *paths, uint32_t count);
 void free_projects(project_t *projects);
 
-// False if a file could not be read. Otherwise `*diagnostics` is set, and `*program` too unless there were errors.
-// `settings` may be null.
+// False if a file could not be read. Otherwise `*program` is set unless there were errors, and `*diagnostics` if there
+// were, or if the project wants warnings. `settings` may be null.
 bool compile_project(const project_t *project, const word_list_t *settings, wits_program **program,
                      wits_diagnostics **diagnostics);
 

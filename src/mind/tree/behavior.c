@@ -1,15 +1,17 @@
 // Behaviours: named trees with parameters, which call one another.
 //
-//   behavior NAME[(PARAMETERS)] { STATEMENTS }
+//   behavior NAME[(PARAMETERS)] [only TAGS] [except TAGS] { STATEMENTS }
 //
 // A call's arguments are worked out once, as it starts. Those that are constant are folded into its nodes, and the
 // others are kept in its frame, as is its local memory (memory.c).
 #include "mind/tree/tree.h"
+#include "world/edits.h"
 
 typedef struct behavior_t {
     signature_t signature;
     const statement_t *body;
     const struct memories_t *memories; // or null
+    const mask_t *mask;                // or null
     bool built, broken;
 } behavior_t;
 
@@ -59,14 +61,16 @@ static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const 
     behavior_t *behavior = (behavior_t *)symbol->data;
     draft_t *draft = wits_draft(builder, &plain_call_runner, NULL);
     if (behavior->broken || !wits_enter(checker, symbol, span)) return draft;
-    behavior->built = true;
+    behavior->built |= !builder->edits; // an edit may take out a statement before it has been checked
+    draft->mask = behavior->mask;
     const local_t *locals = checker->locals;
     extent_t base = builder->base;
     checker->locals = NULL;
     bind_arguments(builder, draft, &behavior->signature, arguments);
     builder->base = draft->end;
-    builder->at.scope = builder->at.place;
-    wits_adopt(draft, wits_build_remembering(builder, behavior->memories, behavior->body));
+    builder->at.scope = builder->at.names = builder->at.place;
+    wits_adopt(draft, wits_build_remembering(builder, behavior->memories, wits_edit_block(builder, behavior->body)));
+    wits_end_as_first(draft);
     builder->base = base;
     checker->locals = locals;
     wits_leave(checker);
@@ -82,6 +86,7 @@ static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *c
 static void resolve_behavior(checker_t *checker, symbol_t *symbol) {
     behavior_t *behavior = BUMP_NEW(checker->scratch, behavior_t, 1);
     phrase_t phrase = wits_declaration_phrase(checker, symbol, &behavior->signature);
+    while (wits_take_mask(checker, &phrase, &behavior->mask)) continue;
     if (!phrase.next || symbol->statement->brace.file) behavior->body = wits_take_block(&phrase);
     wits_end_phrase(&phrase);
     behavior->memories = wits_take_memories(checker, symbol, &behavior->signature, &behavior->body);
@@ -100,7 +105,9 @@ static void check_unreached(compiler_t *compiler, symbol_t *symbol) {
     wits_make_unknowns(&compiler->checker, symbol->span, &behavior->signature, unknowns);
     builder_t builder = wits_builder(compiler, true);
     wits_enter_place(&builder, NULL, symbol->name, symbol->span);
-    expand(&builder, symbol, symbol->span, unknowns);
+    const draft_t *draft = expand(&builder, symbol, symbol->span, unknowns);
+    // Outside a character's tree there is no telling where a redirect leads.
+    if (!compiler->has_redirects) wits_judge_tree(compiler, draft);
 }
 
 const declaration_kind_t wits_behavior_kind = {

@@ -5,6 +5,7 @@
 // It runs after everything inside the block has been halted, and before whatever replaces the block begins. A block
 // that fails before any effect has not begun, and has nothing to clean up.
 #include "mind/tree/tree.h"
+#include "world/edits.h"
 
 // The node's first child is the block, and the others are the clean-up. One that fails does not keep the rest from
 // running.
@@ -59,8 +60,11 @@ static draft_t *add_one(builder_t *builder, draft_t *draft, const statement_t *s
     earlier[runner == &on_exit_runner] = runner;
 
     draft_t *outer = wits_draft_part(builder, runner, NULL, draft);
+    wits_end_as_first(outer)->outlook.flow = FLOW_CLEANUP;
+    outer->outlook.cleans_up = true;
     position_t at = builder->at;
     wits_enter_place(builder, NULL, runner == &on_halt_runner ? "on_halt" : "on_exit", statement->span);
+    statements = wits_edit_block(builder, statements);
     if (!statements) wits_refuse_empty_block(phrase.reporter, statement->span);
     for (const statement_t *each = statements; each; each = each->next) {
         draft_t *cleanup = wits_build_statement(builder, each);

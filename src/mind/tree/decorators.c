@@ -28,6 +28,11 @@ static draft_t *build_mapped(builder_t *builder, phrase_t *phrase, const runner_
     draft_t *draft =
         wits_draft(builder, runner, KEEP(builder, (outcomes_t){{0, on_success, on_failure, WITS_RUNNING}}));
     wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
+    bool may_succeed = !wits_never_succeeds(draft->first), may_fail = !wits_never_fails(draft->first);
+    draft->outlook.never_fails =
+        !(may_succeed && on_success == WITS_FAILURE) && !(may_fail && on_failure == WITS_FAILURE);
+    draft->outlook.never_succeeds =
+        !(may_succeed && on_success == WITS_SUCCESS) && !(may_fail && on_failure == WITS_SUCCESS);
     return draft;
 }
 
@@ -54,12 +59,12 @@ typedef struct loop_t {
     wits_outcome go_on;
 } loop_t;
 
-static wits_outcome carry_on(think_t *think, const node_t *node, wits_outcome outcome, bool has_begun) {
+static wits_outcome carry_on(think_t *think, const node_t *node, wits_outcome outcome, bool began_now) {
     const loop_t *loop = node->data;
     uint32_t *frame = frame_of(think, node);
     frame[CHILD] = outcome == WITS_RUNNING;
     if (outcome != loop->go_on || (loop->count && !--frame[LEFT])) return outcome;
-    if (!has_begun) return carry_on(think, node, start_node(think, node + 1), true);
+    if (!began_now) return carry_on(think, node, start_node(think, node + 1), true);
     tick_again(think);
     return WITS_RUNNING;
 }
@@ -96,6 +101,23 @@ static const runner_t repeat_runner = {
     .name = "repeat", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop, .is_barred = repeat_is_barred};
 static const runner_t retry_runner = {.name = "retry", start_loop, tick_loop, wits_halt_chosen, .adopt = adopt_loop};
 
+static draft_t *finish_loop(builder_t *builder, draft_t *draft, span_t span) {
+    const loop_t *loop = draft->node.data;
+    wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
+    if (loop->count) wits_depend_on(draft, loop->count->meaning);
+    if (loop->count) wits_add_field(builder, draft, FIELD_VALUE, "left", INT_TYPE);
+    draft->lasting = span;
+    bool repeats = loop->go_on == WITS_SUCCESS;
+    draft->outlook.never_fails = repeats ? wits_never_fails(draft->first) : !loop->count;
+    draft->outlook.never_succeeds = repeats ? !loop->count : wits_never_succeeds(draft->first);
+    return draft;
+}
+
+draft_t *wits_add_loop(builder_t *builder, draft_t *inner) {
+    static const loop_t endless = {NULL, WITS_SUCCESS};
+    return finish_loop(builder, wits_draft_part(builder, &repeat_runner, &endless, inner), builder->at.place->span);
+}
+
 static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t *runner, wits_outcome go_on) {
     if (term_is(phrase->next, "until") && !wits_is_value(builder->checker, "until")) {
         wits_report(phrase->reporter, phrase->next->span, E_SYNTAX,
@@ -106,11 +128,7 @@ static draft_t *build_loop(builder_t *builder, phrase_t *phrase, const runner_t 
         wits_at_clauses(builder, phrase) ? NULL : wits_take_code(builder, phrase, INT_TYPE, "a count");
     draft_t *draft = wits_draft(builder, runner, KEEP(builder, (loop_t){count, go_on}));
     wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
-    wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
-    if (count) wits_depend_on(draft, count->meaning);
-    if (count) wits_add_field(builder, draft, FIELD_VALUE, "left", INT_TYPE);
-    draft->lasting = phrase->statement->terms->span;
-    return draft;
+    return finish_loop(builder, draft, phrase->statement->terms->span);
 }
 
 static draft_t *build_repeat(builder_t *builder, phrase_t *phrase) {

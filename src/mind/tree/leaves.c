@@ -14,7 +14,11 @@ static bool is_false(think_t *think, const node_t *node) {
 const runner_t wits_condition_runner = {.name = "condition", test, NULL, NULL, .is_barred = is_false};
 
 static draft_t *build_condition(builder_t *builder, phrase_t *phrase) {
-    return wits_draft(builder, &wits_condition_runner, wits_make_condition(builder, wits_take_test(builder, phrase)));
+    const expr_t *expr = wits_take_test(builder, phrase);
+    draft_t *draft = wits_draft(builder, &wits_condition_runner, wits_make_condition(builder, expr));
+    draft->outlook.never_fails = expr->constant && *expr->constant;
+    draft->outlook.never_succeeds = expr->constant && !*expr->constant;
+    return draft;
 }
 
 static wits_outcome end_so(think_t *think, const node_t *node) {
@@ -26,7 +30,10 @@ static const runner_t constant_runner = {.name = "constant", end_so, NULL, NULL}
 
 static draft_t *build_constant(builder_t *builder, phrase_t *phrase) {
     wits_outcome outcome = term_is(phrase->last, wits_succeed_kind.keyword) ? WITS_SUCCESS : WITS_FAILURE;
-    return wits_draft(builder, &constant_runner, KEEP(builder, outcome));
+    draft_t *draft = wits_draft(builder, &constant_runner, KEEP(builder, outcome));
+    draft->outlook.never_fails = outcome == WITS_SUCCESS;
+    draft->outlook.never_succeeds = outcome == WITS_FAILURE;
+    return draft;
 }
 
 const node_kind_t wits_condition_node_kind = {"condition", build_condition};
@@ -58,6 +65,11 @@ static const action_t *action_called(checker_t *checker, const term_t *term) {
     return action->declared.type || !rival ? action : NULL;
 }
 
+static draft_t *note_write(draft_t *draft, const target_t *target) {
+    if (target && target->variable) draft->outlook.writes |= UINT64_C(1) << target->variable->index % 64;
+    return draft;
+}
+
 static draft_t *build_result(builder_t *builder, const target_t *target, const action_t *action, const term_t *call) {
     const type_t *result = action->declared.type, *wanted = target ? target->type : ERROR_TYPE;
     if (!result)
@@ -82,14 +94,16 @@ static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
     if (!change) wits_expect(phrase, "=");
     const term_t *term = wits_take_term(phrase, "a value");
     const action_t *action = change ? NULL : action_called(checker, term);
-    if (action) return build_result(builder, target, action, term);
+    if (action) return note_write(build_result(builder, target, action, term), target);
 
     const type_t *type = target ? target->type : ERROR_TYPE;
     const expr_t *value = wits_check(checker, term, type);
     if (change && target) value = wits_apply(checker, term->span, change, wits_check(checker, name, NULL), value);
     value = wits_make_finite(checker, wits_convert(checker, value, type));
     assignment_t assignment = {target ? *target : (target_t){0}, wits_compile_expr(builder->compiler, value)};
-    return wits_draft(builder, &set_runner, KEEP(builder, assignment));
+    draft_t *draft = wits_draft(builder, &set_runner, KEEP(builder, assignment));
+    draft->outlook.never_fails = true;
+    return note_write(draft, target);
 }
 
 const node_kind_t wits_set_kind = {"set", build_set};

@@ -123,7 +123,7 @@ draft_t *wits_build_remembering(builder_t *builder, const memories_t *memories, 
     if (!draft) return wits_build_body(builder, statements);
     builder->base = draft->end;
     wits_adopt(draft, wits_build_body(builder, statements));
-    return draft;
+    return wits_end_as_first(draft);
 }
 
 static draft_t *refuse_stray(builder_t *builder, phrase_t *phrase) {

@@ -150,6 +150,7 @@ static draft_t *build_priority(builder_t *builder, phrase_t *phrase) {
     draft_t *draft = wits_draft(builder, &priority_runner, priority);
     const statement_t *statements = wits_take_block(phrase);
     wits_build_children(builder, draft, statements);
+    wits_set_flow(draft, FLOW_PRIORITY);
     priority->shared_words = wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE) - priority->shared_offset;
     wits_add_field(builder, draft, FIELD_VALUE, "resting", INT_TYPE);
     return wits_add_cleanup(builder, draft, statements);

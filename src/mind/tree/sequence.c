@@ -1,4 +1,6 @@
-// Sequences and selectors, which run their children in turn, and the sequence that every block implies.
+// The nodes that run their children in turn, and the sequence that every block implies.
+//
+//   sequence { STATEMENTS }    selector { STATEMENTS }    each [looping] { STATEMENTS }
 #include "mind/tree/tree.h"
 
 // `child` has just given `outcome`. Goes on to the next for as long as they give `go_on`.
@@ -27,6 +29,29 @@ static wits_outcome tick_selector(think_t *think, const node_t *node) {
     return carry_on(think, node, child, tick_node(think, child), WITS_FAILURE);
 }
 
+// A sequence that passes over the children that cannot run. `so_far` is how it ends if none from `child` on can.
+static wits_outcome run_each_from(think_t *think, const node_t *node, const node_t *child, wits_outcome so_far) {
+    for (; child < node + node->size; child += child->size) {
+        uint32_t effects = think->effects;
+        wits_outcome outcome = start_node(think, child);
+        if (!has_begun(think, outcome, effects)) continue;
+        so_far = outcome;
+        if (outcome != WITS_SUCCESS) break;
+    }
+    *frame_of(think, node) = (uint32_t)(child - node);
+    return so_far;
+}
+
+static wits_outcome start_each(think_t *think, const node_t *node) {
+    return run_each_from(think, node, node + 1, WITS_FAILURE);
+}
+
+static wits_outcome tick_each(think_t *think, const node_t *node) {
+    const node_t *child = node + *frame_of(think, node);
+    wits_outcome outcome = tick_node(think, child);
+    return outcome == WITS_SUCCESS ? run_each_from(think, node, child + child->size, outcome) : outcome;
+}
+
 static bool sequence_is_barred(think_t *think, const node_t *node) {
     for (const node_t *child = node + 1; child < node + node->size; child += child->size) {
         if (wits_explain_bar(think, child)) return true;
@@ -49,6 +74,13 @@ static const runner_t selector_runner = {.name = "selector",
                                          .adopt = wits_adopt_as_is,
                                          .waits = "is tried only after",
                                          .is_barred = wits_all_are_barred};
+static const runner_t each_runner = {.name = "each",
+                                     start_each,
+                                     tick_each,
+                                     wits_halt_chosen,
+                                     .adopt = wits_adopt_as_is,
+                                     .waits = "comes after",
+                                     .is_barred = wits_all_are_barred};
 
 void wits_build_children(builder_t *builder, draft_t *parent, const statement_t *statements) {
     for (const statement_t *each = statements; each; each = each->next) {
@@ -65,6 +97,7 @@ void wits_refuse_empty_block(reporter_t *reporter, span_t span) {
 draft_t *wits_build_body(builder_t *builder, const statement_t *statements) {
     draft_t *draft = wits_draft_part(builder, &sequence_runner, NULL, NULL);
     wits_build_children(builder, draft, statements);
+    wits_set_flow(draft, FLOW_SEQUENCE);
     if (draft->child_count == 1)
         draft = draft->first;
     else
@@ -72,21 +105,27 @@ draft_t *wits_build_body(builder_t *builder, const statement_t *statements) {
     return wits_add_cleanup(builder, draft, statements);
 }
 
-static draft_t *build_in_turn(builder_t *builder, phrase_t *phrase, const runner_t *runner) {
+static draft_t *build_in_turn(builder_t *builder, phrase_t *phrase, const runner_t *runner, flow_t flow, bool loops) {
     draft_t *draft = wits_draft(builder, runner, NULL);
     const statement_t *statements = wits_take_block(phrase);
     wits_build_children(builder, draft, statements);
     wits_add_field(builder, draft, FIELD_CHILD, "child", INT_TYPE);
-    return wits_add_cleanup(builder, draft, statements);
+    wits_set_flow(draft, flow);
+    return wits_add_cleanup(builder, loops ? wits_add_loop(builder, draft) : draft, statements);
 }
 
 static draft_t *build_sequence(builder_t *builder, phrase_t *phrase) {
-    return build_in_turn(builder, phrase, &sequence_runner);
+    return build_in_turn(builder, phrase, &sequence_runner, FLOW_SEQUENCE, false);
 }
 
 static draft_t *build_selector(builder_t *builder, phrase_t *phrase) {
-    return build_in_turn(builder, phrase, &selector_runner);
+    return build_in_turn(builder, phrase, &selector_runner, FLOW_SELECTOR, false);
+}
+
+static draft_t *build_each(builder_t *builder, phrase_t *phrase) {
+    return build_in_turn(builder, phrase, &each_runner, FLOW_EACH, wits_take(phrase, "looping"));
 }
 
 const node_kind_t wits_sequence_kind = {"sequence", build_sequence};
 const node_kind_t wits_selector_kind = {"selector", build_selector};
+const node_kind_t wits_each_kind = {"each", build_each};

@@ -46,7 +46,9 @@ static const runner_t wait_until_runner = {.name = "wait until", wait_until, wai
 static draft_t *build_wait(builder_t *builder, phrase_t *phrase) {
     draft_t *draft = wits_draft(builder, &wait_until_runner, NULL);
     draft->lasting = phrase->last->span;
-    if (wits_at_clauses(builder, phrase)) return draft;
+    draft->outlook.never_fails = true;
+    draft->outlook.never_succeeds = wits_at_clauses(builder, phrase);
+    if (draft->outlook.never_succeeds) return draft;
     // `wait until` alone is a wait for a duration of that name.
     bool is_name =
         wits_is_value(builder->checker, "until") && wits_at_clauses(builder, &(phrase_t){.next = phrase->next->next});
@@ -94,6 +96,7 @@ static const void *read_timeout(builder_t *builder, phrase_t *phrase) {
 
 static draft_t *apply_timeout(builder_t *builder, const void *duration, draft_t *inner) {
     draft_t *draft = wits_draft_part(builder, &timeout_runner, duration, inner);
+    draft->outlook.never_succeeds = wits_never_succeeds(inner);
     add_deadline(builder, draft);
     return draft;
 }
@@ -105,6 +108,7 @@ const clause_kind_t wits_timeout_kind = {"timeout", read_timeout, apply_timeout}
 typedef struct cooldown_t {
     const code_t *length, *key; // the key may be null
     uint32_t table;
+    uint64_t node; // that the rows go by: a redirect shares the cooldowns of what it leads to
 } cooldown_t;
 
 typedef struct cooling_t {
@@ -125,9 +129,10 @@ static const table_t cooling_table = {"cooling", cooling_fields, COUNT_OF(coolin
 
 // The row for the key in the node's frame, without its time.
 static cooling_t cooling_of(think_t *think, const node_t *node) {
-    const code_t *key = ((const cooldown_t *)node->data)->key;
+    const cooldown_t *cooldown = node->data;
+    const code_t *key = cooldown->key;
     const uint32_t *words = frame_of(think, node);
-    cooling_t cooling = {.node = node->info->identity};
+    cooling_t cooling = {.node = cooldown->node};
     if (!key) return cooling;
     const type_t *type = key->type;
     // An enum goes by its member's name, which outlasts a change of their order.
@@ -204,14 +209,17 @@ static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
 
 static const void *read_cooldown(builder_t *builder, phrase_t *phrase) {
     cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL,
-                           wits_add_table(builder->compiler, &cooling_table)};
+                           wits_add_table(builder->compiler, &cooling_table), 0};
     if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
     return KEEP(builder, cooldown);
 }
 
 static draft_t *apply_cooldown(builder_t *builder, const void *data, draft_t *inner) {
-    const code_t *key = ((const cooldown_t *)data)->key;
-    draft_t *draft = wits_draft_part(builder, &cooldown_runner, data, inner);
+    cooldown_t *cooldown = (cooldown_t *)data;
+    const code_t *key = cooldown->key;
+    draft_t *draft = wits_draft_part(builder, &cooldown_runner, cooldown, inner);
+    cooldown->node = hash_text(draft->original, cooldown_runner.name);
+    draft->outlook.never_succeeds = wits_never_succeeds(inner);
     if (!key) return draft;
     wits_add_field(builder, draft, FIELD_VALUE, "key", key->type);
     wits_depend_on(draft, key->meaning);

@@ -13,6 +13,10 @@ void wits_refuse_empty_block(reporter_t *reporter, span_t span);
 draft_t *wits_add_cleanup(builder_t *builder, draft_t *draft, const statement_t *statements);
 // The statements as one node: a sequence, if there are several, with its clean-up.
 draft_t *wits_build_body(builder_t *builder, const statement_t *statements);
+// Puts an endless `repeat` around a node of the current statement.
+draft_t *wits_add_loop(builder_t *builder, draft_t *inner);
+// Finds out whether any statement of the program is a redirect (impulses.c).
+void wits_look_for_redirects(compiler_t *compiler);
 
 // Takes a behaviour's `memory` and `local` lines out of its statements. Null if there are none (memory.c).
 const struct memories_t *wits_take_memories(checker_t *checker, const symbol_t *owner, const signature_t *signature,
@@ -29,13 +33,19 @@ static inline bool has_run_and_ended(const think_t *think, wits_outcome outcome,
     return outcome == WITS_SUCCESS || (outcome == WITS_FAILURE && think->effects != effects);
 }
 
+static inline bool has_begun(const think_t *think, wits_outcome outcome, uint32_t effects) {
+    return outcome != WITS_FAILURE || think->effects != effects;
+}
+
 extern const runner_t wits_condition_runner;
 extern const declaration_kind_t wits_behavior_kind;
 extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_kind, wits_parallel_kind,
     wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,
-    wits_fail_kind, wits_set_kind, wits_wait_kind, wits_stray_memory_kind, wits_stray_local_kind;
+    wits_fail_kind, wits_set_kind, wits_wait_kind, wits_stray_memory_kind, wits_stray_local_kind, wits_each_kind,
+    wits_choose_kind, wits_impulse_kind, wits_redirect_kind;
 extern const phrasing_t wits_decided_phrasing, wits_resting_phrasing, wits_waiting_phrasing, wits_timed_out_phrasing,
-    wits_cooling_phrasing;
-extern const clause_kind_t wits_timeout_kind, wits_cooldown_kind;
+    wits_cooling_phrasing, wits_weight_phrasing, wits_score_phrasing, wits_used_phrasing, wits_dealt_phrasing,
+    wits_kept_phrasing, wits_margin_phrasing, wits_fired_phrasing;
+extern const clause_kind_t wits_timeout_kind, wits_cooldown_kind, wits_weight_kind, wits_score_kind;
 
 #endif
