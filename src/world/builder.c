@@ -44,7 +44,7 @@ draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data
     draft_t *draft = BUMP_NEW(builder->checker->scratch, draft_t, 1);
     *draft = (draft_t){
         {runner, .data = data, .size = 1}, {.place = place, .identity = place->identity}, .end = builder->base};
-    draft->original = (builder->at.twin ? builder->at.twin : place)->identity;
+    draft->original = original_place(builder)->identity;
     if (builder->compiler->node_count++ == MAX_NODES)
         wits_report(builder->checker->reporter, place->span, E_LIMIT,
                     "a program may have at most %d nodes, once its calls are expanded", MAX_NODES);

@@ -52,9 +52,10 @@ typedef struct position_t {
     const place_t *place; // of the statement
     const place_t *scope; // the nearest label or call, which labels below it are named under
     uint32_t depth;
-    const place_t *names; // the statement whose parameters and memory are in force
-    const place_t *twin;  // inside a redirect's copy: the same statement where it stands, in the survey
-    uint32_t first_edit;  // an edit cannot see what it, or a later one, has put in
+    const place_t *names;             // the call or the reaction whose parameters are in force; in a copy, its twin
+    const struct context_t *contexts; // the names that were in force at each of those above, if there is a survey
+    const place_t *twin;              // inside a redirect's copy: the same statement where it stands, in the survey
+    uint32_t first_edit;              // an edit cannot see what it, or a later one, has put in
 } position_t;
 
 struct builder_t {
@@ -71,6 +72,11 @@ struct builder_t {
     const struct redirection_t *redirection; // the innermost that is being built, or null
     const struct rated_t *rated;             // likewise, of the choices
 };
+
+// The current place; or inside a redirect's copy, the one that it is a copy of.
+static inline const place_t *original_place(const builder_t *builder) {
+    return builder->at.twin ? builder->at.twin : builder->at.place;
+}
 
 // `call` is the term after `runs`.
 tree_t *wits_build_tree(compiler_t *compiler, const term_t *call);

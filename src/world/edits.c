@@ -104,17 +104,23 @@ static const statement_t *make_edit(builder_t *builder, const edit_t *edit, cons
 }
 
 const statement_t *wits_edit_block(builder_t *builder, const statement_t *statements) {
-    // A redirect's copy gets the edits of its original, and is no second match for them.
-    const place_t *twin = builder->at.twin, *parent = twin ? twin : builder->at.place;
-    for (uint32_t i = builder->at.first_edit; statements && builder->edits && i < builder->edits->all.count; i++) {
-        const edit_t *edit = builder->edits->all.items[i];
+    const edits_t *edits = builder->edits;
+    if (!edits) return statements;
+    // Comparing a name is a small part of the work of checking one.
+    for (const statement_t *each = statements; each; each = each->next) {
+        if (!wits_charge(builder->checker, each->span, edits->all.count / 16)) return statements;
+    }
+    for (uint32_t i = builder->at.first_edit; statements && i < edits->all.count; i++) {
+        const edit_t *edit = edits->all.items[i];
+        // A redirect's copy gets the edits of its original, and is no second match for them.
+        search_t *search = builder->at.twin ? NULL : &builder->searches[i];
         const statement_t *target = NULL;
         for (const statement_t *each = statements; each; each = each->next) {
-            if (!wits_charge(builder->checker, edit->path->span, 1)) return statements;
-            if (wits_try_path(builder->checker, edit->path, parent, each, twin ? NULL : &builder->searches[i]))
-                target = each;
+            if (wits_try_path(builder->checker, edit->path, original_place(builder), each, search)) target = each;
         }
-        if (target) statements = make_edit(builder, edit, statements, target);
+        const statement_t *edited = target ? make_edit(builder, edit, statements, target) : statements;
+        builder->searches[i].would_empty |= !edited;
+        if (edited) statements = edited;
     }
     return statements;
 }
@@ -130,6 +136,11 @@ const statement_t *wits_edit_statement(builder_t *builder, const statement_t *st
 // An inherited edit was checked in its own character's tree. Here a later one may have removed what it was for.
 void wits_check_edits(builder_t *builder) {
     const edits_t *edits = builder->edits;
-    for (uint32_t i = edits->inherited; i < edits->all.count; i++)
-        wits_end_search(builder->checker, edits->all.items[i]->path, &builder->searches[i], &builder->paths);
+    for (uint32_t i = edits->inherited; i < edits->all.count; i++) {
+        const term_t *path = edits->all.items[i]->path;
+        const search_t *search = &builder->searches[i];
+        if (wits_end_search(builder->checker, path, search, &builder->paths) && search->would_empty)
+            wits_report(builder->checker->reporter, path->span, E_SYNTAX,
+                        "'%s' is all that its block has; remove the block, or replace this", path->text);
+    }
 }

@@ -13,6 +13,7 @@
 typedef struct search_t {
     uint32_t count;
     const char *found[2]; // the full paths of the first two
+    bool would_empty;     // it is for the removal of a block's only statement
 } search_t;
 
 // The next term, if it is a path; or null, with an error.
@@ -37,6 +38,12 @@ typedef struct survey_t {
     map_t places; // by their parent's identity and their own place in the source
 } survey_t;
 
+typedef struct context_t {
+    const place_t *names; // see position_t
+    const local_t *locals;
+    const struct context_t *outer;
+} context_t;
+
 typedef struct redirection_t {
     const place_t *place; // of the redirect
     const site_t *target;
@@ -45,6 +52,7 @@ typedef struct redirection_t {
 
 // The builder has entered a place: adds it to the survey that is being made, or finds its twin in the one that was.
 void wits_follow_survey(builder_t *builder);
+// It is about to build the statement there.
 void wits_survey_statement(builder_t *builder, const statement_t *statement);
 
 // Whether the current statement is the very one that a redirect leads to.

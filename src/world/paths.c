@@ -86,7 +86,11 @@ void wits_follow_survey(builder_t *builder) {
 }
 
 void wits_survey_statement(builder_t *builder, const statement_t *statement) {
-    if (!builder->only_checking) return;
-    site_t site = {builder->at.place, statement, builder->checker->locals, builder->at};
-    BUMP_PUSH(builder->checker->scratch, builder->survey->sites, site);
+    checker_t *checker = builder->checker;
+    position_t *at = &builder->at;
+    if (builder->only_checking)
+        BUMP_PUSH(checker->scratch, builder->survey->sites, (site_t){at->place, statement, checker->locals, *at});
+    else if (!at->contexts || at->contexts->names != at->names)
+        at->contexts = wits_bump_copy(checker->scratch, &(context_t){at->names, checker->locals, at->contexts}, 1,
+                                      sizeof *at->contexts);
 }

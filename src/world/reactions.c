@@ -26,7 +26,7 @@ static const table_t answered_table = {"answered", answered_fields, COUNT_OF(ans
 
 // The count alone would do, but it begins again when a reload drops the row.
 static uint64_t name_of(const arrival_t *arrival) {
-    return hash_word(arrival->step, arrival->count);
+    return hash_word(hash_word(0, arrival->step), arrival->count);
 }
 
 static answered_t *find_answer(think_t *think, const node_t *node) {
@@ -113,7 +113,7 @@ draft_t *wits_begin_reaction(builder_t *builder, const stimulus_t *stimulus, con
         wits_add_local(checker, parameter->name,
                        wits_make_expr(checker, (expr_t){OP_LOCAL, parameter->type, length->span, .place = offset,
                                                         .meaning = meaning}));
-        builder->at.names = builder->at.place;
+        builder->at.names = original_place(builder);
     }
     builder->base = draft->end;
     return draft;

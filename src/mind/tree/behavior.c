@@ -68,7 +68,8 @@ static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const 
     checker->locals = NULL;
     bind_arguments(builder, draft, &behavior->signature, arguments);
     builder->base = draft->end;
-    builder->at.scope = builder->at.names = builder->at.place;
+    builder->at.scope = builder->at.place;
+    builder->at.names = original_place(builder);
     wits_adopt(draft, wits_build_remembering(builder, behavior->memories, wits_edit_block(builder, behavior->body)));
     wits_end_as_first(draft);
     builder->base = base;

@@ -102,17 +102,18 @@ static bool needs_frames(const local_t *local) {
 
 static void build_copy(builder_t *builder, draft_t *draft, const term_t *path, const site_t *target) {
     checker_t *checker = builder->checker;
-    bool has_same_names = builder->at.names->identity == target->at.names->identity;
-    if (!has_same_names && needs_frames(target->locals)) {
+    const context_t *context = builder->at.contexts;
+    while (context && context->names->identity != target->at.names->identity) context = context->outer;
+    if (!context && needs_frames(target->locals)) {
         wits_report(checker->reporter, path->span, E_NOT_CONSTANT,
-                    "'%s' may use the arguments or local memory of '%s', so only a redirect in that can lead to it",
+                    "'%s' may use the arguments or local memory of '%s', so only a redirect inside that can lead to it",
                     path->text, target->at.names->name);
         return;
     }
     position_t at = builder->at;
     const local_t *locals = checker->locals;
     redirection_t redirection = {at.place, target, builder->redirection};
-    if (!has_same_names) checker->locals = target->locals;
+    checker->locals = context ? context->locals : target->locals;
     builder->redirection = &redirection;
     builder->at.scope = at.place;
     builder->at.names = target->at.names;
