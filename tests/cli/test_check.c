@@ -30,6 +30,30 @@ TEST(errors_go_to_standard_error_or_into_json) {
     assert_true(ran.status == 1 && errors == 2 && line == 2 && !strcmp(code, "unknown-name"));
 }
 
+TEST(warnings_are_printed_by_check_alone_and_fail_it_only_if_strict) {
+    const char *source = "fact spare: int\nbehavior b { wait; wait }\ncharacter c { runs b }\ntest \"t\" { spawn c }\n";
+    const char *path = scratch_file("warned.wits", source);
+    ran_t ran = RUN_WITS("check", path);
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.err, text_of("%s:1:6: warning[unused]: 'spare' is a fact", path));
+    assert_contains(ran.err, text_of("%s:2:20: warning[unreachable]: ", path));
+    assert_contains(ran.err, "2 warnings.");
+    ran = RUN_WITS("check", "--strict", "--json", path);
+    int errors, warnings;
+    const char *severity;
+    assert_int_equal(json_unpack(ran.json, "{s:i, s:i, s:[{s:s}]}", "errors", &errors, "warnings", &warnings,
+                                 "diagnostics", "severity", &severity),
+                     0);
+    assert_true(ran.status == 1 && !errors && warnings == 2 && !strcmp(severity, "warning"));
+    ran = RUN_WITS("test", path);
+    assert_true(ran.status == 0 && !*ran.err);
+
+    path = scratch_file("allowed.wits", text_of("allow unused\nallow unreachable\n%s", source));
+    assert_int_equal(RUN_WITS("check", "--strict", path).status, 0);
+    assert_contains(RUN_WITS("check", path, scratch_file("other.wits", "fact more: int")).err, "1 warning.");
+    assert_int_equal(RUN_WITS("check", "--strict", SOURCE_DIR "/examples/troops").status, 0);
+}
+
 TEST(nothing_to_check_is_not_success) {
     scratch_file("empty/readme.txt", "");
     ran_t ran = RUN_WITS("check", scratch_path("empty"));
@@ -42,4 +66,5 @@ TEST(nothing_to_check_is_not_success) {
 }
 
 RUN_TESTS(CASE(a_folder_is_one_program_and_a_folder_of_folders_is_several),
-          CASE(errors_go_to_standard_error_or_into_json), CASE(nothing_to_check_is_not_success))
+          CASE(errors_go_to_standard_error_or_into_json),
+          CASE(warnings_are_printed_by_check_alone_and_fail_it_only_if_strict), CASE(nothing_to_check_is_not_success))

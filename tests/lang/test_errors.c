@@ -16,15 +16,18 @@ static void append_expected(text_t *text, const char *source) {
     }
 }
 
-static void append_found(text_t *text, const void *source, size_t size) {
+static void append_found(text_t *text, const void *source, size_t size, wits_status status) {
     wits_program_desc desc = {
         .size = sizeof desc, .source_count = 1, .sources = &(wits_source){"test.wits", source, size}};
     wits_program *program;
     wits_diagnostics *diagnostics;
-    assert_int_equal(wits_compile(&desc, &program, &diagnostics), WITS_ERROR_SOURCE);
+    assert_int_equal(wits_compile(&desc, &program, &diagnostics), status);
     wits_diagnostic each = {.size = sizeof each};
-    for (uint32_t i = 0; !wits_diagnostics_get(diagnostics, i, &each); i++)
+    for (uint32_t i = 0; !wits_diagnostics_get(diagnostics, i, &each); i++) {
+        assert_int_equal(each.is_error, status != WITS_OK);
         append(text, "%u:%u %s: %s\n", each.line, each.column, each.code, each.message);
+    }
+    wits_program_destroy(program);
     wits_diagnostics_destroy(diagnostics);
 }
 
@@ -68,13 +71,23 @@ TEST(files_give_the_errors_in_their_comments_however_they_are_saved) {
         saving_t saving = savings[i % COUNT_OF(savings)];
         text_t bytes = saved_as(source, saving), wanted = {0}, got = {0};
         append_expected(&wanted, source);
-        append_found(&got, bytes.bytes, bytes.length);
+        append_found(&got, bytes.bytes, bytes.length, WITS_ERROR_SOURCE);
         require(!strcmp(text_in(&wanted), text_in(&got)), "%s (%s) gave:\n%s", path, saving.name, text_in(&got));
         clear(&bytes);
         clear(&wanted);
         clear(&got);
     }
     globfree(&found);
+}
+
+TEST(a_file_that_compiles_gives_the_warnings_in_its_comments) {
+    const char *source = contents_of(SOURCE_DIR "/tests/lang/warnings.wits", NULL);
+    text_t wanted = {0}, got = {0};
+    append_expected(&wanted, source);
+    append_found(&got, source, strlen(source), WITS_OK);
+    require(wanted.length && !strcmp(text_in(&wanted), text_in(&got)), "it gave:\n%s", text_in(&got));
+    clear(&wanted);
+    clear(&got);
 }
 
 #define ERRORS_IN(source) errors_in(source, sizeof(source) - 1)
@@ -125,5 +138,6 @@ TEST(damaged_sources_never_crash) {
 }
 
 RUN_TESTS(CASE(files_give_the_errors_in_their_comments_however_they_are_saved),
+          CASE(a_file_that_compiles_gives_the_warnings_in_its_comments),
           CASE(an_error_shows_its_line_and_marks_the_place), CASE(bytes_that_are_not_text_are_named_and_never_printed),
           CASE(damaged_sources_never_crash))

@@ -1,11 +1,13 @@
 // Runs each file of scripts/. Its comments drive one agent, and say what it must request:
 //
 //   //> spawn CHARACTER        //> set FACT NUMBER         //> succeed ACTION [NUMBER]      //> fail ACTION
-//   //> step SECONDS: REQUEST; REQUEST                     //> despawn: REQUEST; REQUEST
+//   //> step SECONDS: REQUEST; REQUEST                     //> despawn: REQUEST; REQUEST                  //> send
+//   STIMULUS [INT]
 #include <glob.h>
 
 #include "support/command.h"
 #include "support/game.h"
+#include "wits/stimulus.h"
 
 typedef struct script_t {
     const wits_program *program;
@@ -47,6 +49,9 @@ static void obey(script_t *script, const char *line) {
         wits_id fact = id_of(script->program, WITS_KIND_FACT, name);
         wits_value value = value_for(script, fact, number);
         status = wits_set(script->world, fact, script->agent, &value);
+    } else if (!strcmp(verb, "send")) {
+        status = wits_stimulate(script->world, id_of(script->program, WITS_KIND_STIMULUS, name), &script->agent, 1,
+                                INT_VALUE((int64_t)number), line[length] != 0);
     } else if (!strcmp(verb, "succeed") || !strcmp(verb, "fail")) {
         wits_id action = id_of(script->program, WITS_KIND_ACTION, name);
         wits_value value = value_for(script, action, number);
