@@ -186,15 +186,18 @@ static void resolve_tags(checker_t *checker, symbol_t *symbol) {
 const declaration_kind_t wits_tags_kind = {{"a set of tags", SPACE_VALUES, resolve_tags, use_variable, false},
                                            .keyword = "tags"};
 
+static void resolve_tags_type(checker_t *checker, symbol_t *symbol) {
+    symbol->data = wits_variable_of(wits_peek(checker, SPACE_VALUES, symbol->name))->declared.type;
+}
+
 // A tag is used without the name of its set, so every set is read before anything else.
 void wits_survey_tags(compiler_t *compiler) {
-    static const symbol_kind_t type_kind = {"a set of tags", SPACE_TYPES, .use = NULL};
+    static const symbol_kind_t type_kind = {"a set of tags", SPACE_TYPES, .resolve = resolve_tags_type};
     checker_t *checker = &compiler->checker;
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind != &wits_tags_kind.symbol || !wits_resolve(checker, symbol, symbol->span)) continue;
         BUMP_PUSH(&compiler->scratch, compiler->tags, symbol);
-        symbol_t *type = wits_declare(checker, &type_kind, symbol->statement->terms->next, symbol->statement);
-        if (type) type->data = wits_variable_of(symbol)->declared.type;
+        wits_declare(checker, &type_kind, symbol->statement->terms->next, symbol->statement);
     }
 }

@@ -51,7 +51,8 @@ TEST(warnings_are_printed_by_check_alone_and_fail_it_only_if_strict) {
     path = scratch_file("allowed.wits", text_of("allow unused\nallow unreachable\n%s", source));
     assert_int_equal(RUN_WITS("check", "--strict", path).status, 0);
     assert_contains(RUN_WITS("check", path, scratch_file("other.wits", "fact more: int")).err, "1 warning.");
-    assert_int_equal(RUN_WITS("check", "--strict", SOURCE_DIR "/examples/troops").status, 0);
+    static const char troops[] = SOURCE_DIR "/examples/troops";
+    assert_int_equal(RUN_WITS("check", "--strict", troops).status, 0);
 }
 
 TEST(nothing_to_check_is_not_success) {

@@ -82,6 +82,11 @@ TEST(dying_in_mid_write_keeps_the_old_save_and_a_readable_recording) {
 
     ran_t why = RUN_WITS("why", recording, "--agent", "blue2", "--step", "20", "--node", "retreat");
     assert_int_equal(why.status, 0);
+    // The recording holds timings, so now and then the cut falls between two steps, where it cannot be noticed.
+    if (!*why.err) {
+        assert_int_equal(truncate(recording, (off_t)small.rlim_cur - 1), 0);
+        why = RUN_WITS("why", recording, "--agent", "blue2", "--step", "20", "--node", "retreat");
+    }
     assert_contains(why.err, "cut short");
     assert_contains(why.out, "retreat: health (100) < nerve.retreat_below (");
     assert_int_equal(RUN_WITS("why", recording).status, 2);
