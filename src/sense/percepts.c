@@ -1,6 +1,7 @@
 // Percepts: what the game says has happened, kept until the step and then given to those who can sense it.
 #include "base/status.h"
 #include "sense/sense.h"
+#include "world/stimuli.h"
 
 // In one step.
 enum { MAX_PERCEPTS = 1 << 20 };
@@ -89,7 +90,8 @@ typedef struct delivery_t {
     const index_t *index;
     const percept_t *percept;
     const sense_t *sense;
-    const body_t *source; // null if it is no agent, or one no longer
+    const stimulus_t *stimulus; // or null
+    const body_t *source;       // null if it is no agent, or one no longer
 } delivery_t;
 
 // Somewhere within the radius, in the plane. It follows from who, what and when, so it draws on nobody's luck.
@@ -129,6 +131,20 @@ static void believe(const delivery_t *delivery, beliefs_t *beliefs, const acuity
         wits_recognize(beliefs, prop, delivery->sense, acuity->identifies, source);
 }
 
+static void stimulate(const delivery_t *delivery, think_t *think, wits_vec3 position) {
+    const signature_t *signature = &delivery->stimulus->call.signature;
+    uint32_t arguments[MAX_STIMULUS_WORDS], *words = arguments;
+    for (uint32_t k = 0; k < signature->count; k++) {
+        const parameter_t *each = &signature->parameters[k];
+        for (uint32_t i = 0; i < each->type->words; i++) words[i] = each->preset ? each->preset[i] : 0;
+        if (each->type == ENTITY_TYPE) store_wide(words, delivery->percept->entity);
+        if (each->type == VEC3_TYPE) store_vec3(words, position);
+        words += each->type->words;
+    }
+    think->out_of_memory |=
+        !wits_deliver_stimulus(think->state, think->block, think->lane, delivery->stimulus, arguments);
+}
+
 static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     const percept_t *percept = delivery->percept;
     const state_t *state = &delivery->world->state;
@@ -149,6 +165,7 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
         index = wits_admit(&beliefs, percept->entity);
     if (index != NONE) believe(delivery, &beliefs, &acuity, prop_at(&beliefs, index), position);
     wits_close_beliefs(&beliefs);
+    if (delivery->stimulus) stimulate(delivery, think, position);
 }
 
 void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perception_t *perception) {
@@ -156,13 +173,14 @@ void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perc
     rows_t rows = world_rows(state, perception->percepts);
     for (uint32_t i = 0; i < rows.count; i++) {
         const percept_t *percept = (const percept_t *)rows.items + i;
-        delivery_t delivery = {world,
-                               perception,
-                               &senses->index,
-                               percept,
-                               (const sense_t *)declared_by_key(state->program, percept->sense, WITS_KIND_SENSE),
-                               block_of(state, percept->source) ? body_at(&senses->index, (uint32_t)percept->source)
-                                                                : NULL};
+        delivery_t delivery = {
+            world,
+            perception,
+            &senses->index,
+            percept,
+            (const sense_t *)declared_by_key(state->program, percept->sense, WITS_KIND_SENSE),
+            (const stimulus_t *)declared_by_key(state->program, percept->stimulus, WITS_KIND_STIMULUS),
+            block_of(state, percept->source) ? body_at(&senses->index, (uint32_t)percept->source) : NULL};
         if (!delivery.sense) continue;
         if (percept->observer) {
             if (block_of(state, percept->observer)) deliver_to(&delivery, (uint32_t)percept->observer);

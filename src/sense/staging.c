@@ -4,7 +4,7 @@
 //   wall POSITION to POSITION
 #include "base/status.h"
 #include "sense/sense.h"
-#include "world/test_statement.h"
+#include "world/stimuli.h"
 
 // ---- Emit. The agent that it addresses is the source.
 
@@ -30,6 +30,10 @@ static const void *read_emit(test_reader_t *reader, phrase_t *phrase) {
     emission->sense = sense ? sense->declared.id : 0;
     for (const term_t *before = NULL; phrase->next && phrase->next != before;) {
         before = phrase->next;
+        if (!emission->stimulus && wits_take(phrase, "with")) {
+            const stimulus_t *stimulus = wits_find_stimulus(reader->checker, wits_take_name(phrase, "a stimulus"));
+            emission->stimulus = stimulus ? stimulus->call.declared.id : 0;
+        }
         for (uint32_t i = 0; i < CLAUSE_COUNT; i++) {
             if (!emission->values[i] && wits_take(phrase, clauses[i].keyword))
                 emission->values[i] = wits_take_test_code(reader, phrase, clauses[i].type, clauses[i].what);
