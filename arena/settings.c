@@ -151,7 +151,7 @@ static wits_status read_objects(const reader_t *reader) {
         const char *name = values[team].text ? values[team].text : "stone";
         if (!(reader->scenario->rules[team].object = wits_find(reader->scenario->program, WITS_KIND_CHARACTER, name)))
             return FAILURE(reader->error, WITS_ERROR_DATA,
-                           "'throw' has nothing to throw; declare 'character %.60s {}', or name another in "
+                           "'throw' has nothing to throw; declare 'object %.60s', or name another in "
                            "throwing.object",
                            name);
     }

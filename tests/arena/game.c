@@ -97,7 +97,7 @@ game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const c
                 "sense sight { range = 100; cone = 360; notice_after = 0s }\n"
                 "sense hearing { range = 100; blur = 0.1 }\nsense touch\n"
                 "faction reds { hostile blues }\nfaction blues\nselect enemy { require it.hostile }\n"
-                "memory spot: vec3\nmemory count: int\nmemory foe: entity\ncharacter stone {}\n"
+                "memory spot: vec3\nmemory count: int\nmemory foe: entity\nobject stone\n"
                 "behavior red_mind { %s }\ncharacter red { runs red_mind; faction = reds }\n"
                 "behavior blue_mind { %s }\ncharacter blue { runs blue_mind; faction = blues }\n",
                 red, blue);
