@@ -12,9 +12,10 @@ static const char *two_tests(void) {
 }
 
 TEST(the_examples_pass_and_are_formatted) {
-    ran_t ran = RUN_WITS("test", SOURCE_DIR "/examples");
+    static const char examples[] = SOURCE_DIR "/examples";
+    ran_t ran = RUN_WITS("test", examples);
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_int_equal(RUN_WITS("fmt", "--check", SOURCE_DIR "/examples").status, 0);
+    assert_int_equal(RUN_WITS("fmt", "--check", examples).status, 0);
 }
 
 TEST(a_failure_gives_its_line_and_why) {

@@ -148,6 +148,8 @@ TEST(a_bad_source_leaves_the_old_program_running) {
     AWAIT(page_says("Reloaded"));
     replace("match.wits", "size: int = 3", "size: int = 30");
     AWAIT(page_says("team.size cannot change"));
+    replace("match.wits", "params match {", "params match {\nteams: list(text, 2) = [\"blue\", \"red\"]");
+    AWAIT(page_says("match.teams cannot change"));
     take_step();
     assert_contains(interrupt_game(), "3 of 3 alive");
 }
