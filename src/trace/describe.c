@@ -32,6 +32,8 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
         const character_t *character = (const character_t *)declared;
         put_number(buffer, character->parent ? character->parent->declared.id : 0);
         put_number(buffer, character->tree ? character->tree->nodes->info->place->number + 1 : 0);
+    } else if (kind) {
+        put_number(buffer, 0); // readers take any other kind to have a signature
     }
 }
 
