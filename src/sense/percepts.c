@@ -119,10 +119,13 @@ static bool can_sense(const delivery_t *delivery, beliefs_t *beliefs, const acui
     return !sense->filter.code || wits_passes_filter(beliefs, sense, delivery->percept->entity);
 }
 
-// What a sense is watching is where that sense says, whatever else is heard of it.
+// What a sense is watching is where that sense says, whatever else is heard of it. One that is heard about where it was
+// expected is taken to be going on as before.
 static void believe(const delivery_t *delivery, beliefs_t *beliefs, const acuity_t *acuity, prop_t *prop,
                     wits_vec3 position) {
+    wits_vec3 velocity = prop->velocity;
     if (!(prop->flags & PROP_WATCHED)) wits_find_again(beliefs, prop, position);
+    if (prop->flags & PROP_KNOWN && prop->surprise <= beliefs->retention.next_to) prop->velocity = velocity;
     store_wide((uint32_t *)prop + delivery->sense->time, (uint64_t)beliefs->think->machine.now);
     beliefs->changes |= 1 << REFRESH;
     const body_t *source = delivery->source;
