@@ -54,6 +54,7 @@ typedef struct loader_t {
     bump_t passing; // for the agent at hand
     workspace_t work;
     uint32_t agent; // its index
+    uint64_t root;  // of the tree that it had
     uint32_t words[MAX_VALUE_WORDS];
 
     struct saved_character_t *characters;
@@ -62,8 +63,8 @@ typedef struct loader_t {
     uint32_t character_count, variable_count, parameter_count, action_count, table_count;
     ARRAY(saved_node_t *) nodes;
 
-    map_t wordings;             // of the save's statements that have no label, by their identities
-    map_t matchings;            // by a hash of the tree's address
+    map_t wordings;             // of the save's statements that have no label, by wording_key
+    map_t matchings;            // by a hash of the tree's address and the saved tree's root
     const matching_t *matching; // of the agent at hand
     ARRAY(wits_ticket) unheard; // of the block at hand: actions whose starts had to be dropped before they were read
     ARRAY(record_t) records;

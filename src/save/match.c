@@ -16,7 +16,8 @@ static bool agree(const place_t *place, const wording_t *saved, int pass) {
 // `group` is like siblings, and `key` is their place_key in the save.
 static void pair_up(loader_t *loader, matching_t *matching, const place_t *const *group, uint32_t count, uint64_t key) {
     ARRAY(const wording_t *) saved = {0};
-    for (const wording_t *next; (next = wits_map_get(&loader->wordings, hash_word(key, saved.count + 1))) != NULL;)
+    for (const wording_t *next;
+         (next = wits_map_get(&loader->wordings, wording_key(loader->root, hash_word(key, saved.count + 1)))) != NULL;)
         BUMP_PUSH(&loader->bump, saved, next);
     for (int pass = 0; pass < PASSES; pass++) {
         for (uint32_t i = 0, first_free = 0; i < count; i++) {
@@ -65,10 +66,11 @@ static void match_places(loader_t *loader, matching_t *matching) {
 }
 
 const matching_t *wits_match_tree(loader_t *loader, const tree_t *tree) {
-    matching_t *matching = wits_map_get(&loader->matchings, scramble((uintptr_t)tree));
+    uint64_t key = hash_word(scramble((uintptr_t)tree), loader->root);
+    matching_t *matching = wits_map_get(&loader->matchings, key);
     if (matching) return matching;
     matching = BUMP_NEW(&loader->bump, matching_t, 1);
-    wits_map_put(&loader->bump, &loader->matchings, scramble((uintptr_t)tree), matching);
+    wits_map_put(&loader->bump, &loader->matchings, key, matching);
     if (!tree) return matching;
     matching->first = tree->nodes->info->place->number;
     match_places(loader, matching);

@@ -10,6 +10,7 @@
 typedef struct saved_character_t {
     const char *name;
     const character_t *now; // itself, or its nearest ancestor that is left, or null
+    uint64_t root;
 } saved_character_t;
 
 typedef struct saved_variable_t {
@@ -147,6 +148,7 @@ static void read_declarations(loader_t *loader) {
         characters[i].name = read_text(&loader->reader, &loader->bump);
         characters[i].now = (const character_t *)find(loader, WITS_KIND_CHARACTER, characters[i].name);
         uint32_t parent = read_below(&loader->reader, i + 1);
+        characters[i].root = wits_read_number(&loader->reader);
         if (!characters[i].now && parent) characters[i].now = characters[parent - 1].now;
     }
     loader->variables = read_variables(loader, &loader->variable_count, false);
@@ -233,6 +235,7 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     think_t *think = loader->work.thinkers[0];
     uint32_t lane = index % LANES;
     loader->agent = index;
+    loader->root = saved->root;
     if (!character)
         wits_remark(loader, "the character '%s' is gone with all its ancestors, and its agents were despawned",
                     saved->name);

@@ -33,4 +33,9 @@ wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, 
 wits_status wits_load_world(wits_world *world, reader_t reader, const wits_load_desc *desc);
 wits_status wits_reload_world(wits_world *world, const wits_program *program);
 
+// Edited trees have the same identities for different statements, so a wording goes by its tree's root too.
+static inline uint64_t wording_key(uint64_t root, uint64_t identity) {
+    return hash_word(identity, root);
+}
+
 #endif

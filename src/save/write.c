@@ -38,6 +38,7 @@ static void put_declarations(buffer_t *out, const wits_program *program) {
         const character_t *character = program->characters.items[i];
         put_text(out, character->declared.name);
         put_number(out, character->parent ? character->parent->index + 1 : 0);
+        put_number(out, character->tree ? character->tree->nodes->info->place->number : 0);
     }
     put_variables(out, program->variables.items, program->variables.count);
     put_variables(out, program->parameters.items, program->parameters.count);
@@ -61,10 +62,11 @@ static void put_declarations(buffer_t *out, const wits_program *program) {
     uint32_t unlabelled = 0;
     for (uint32_t i = 0; i < program->places.count; i++) unlabelled += program->places.items[i]->rank != 0;
     put_number(out, unlabelled);
-    for (uint32_t i = 0; i < program->places.count; i++) {
+    for (uint32_t i = 0, root = 0; i < program->places.count; i++) {
         const place_t *place = program->places.items[i];
+        if (!place->parent) root = i;
         if (!place->rank) continue;
-        put_little(out, place->identity, 8);
+        put_little(out, wording_key(root, place->identity), 8);
         put_little(out, place->wording.head, 8);
         put_little(out, place->wording.whole, 8);
     }

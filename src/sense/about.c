@@ -36,16 +36,23 @@ const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about) 
     }
 }
 
-bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity) {
-    uint32_t index = find_prop(beliefs, entity);
-    if (index != NONE) return wits_ask_about(beliefs->think, &sense->filter, prop_at(beliefs, index));
+// The thing is as the sense would find it, and what the agent already believes and remembers of it is there too.
+bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity, wits_vec3 position,
+                        const body_t *body) {
+    uint32_t index = find_prop(beliefs, entity), changes = beliefs->changes;
     union {
         prop_t prop;
         uint32_t words[MAX_PROP_WORDS];
-    } stranger;
-    memcpy(&stranger, beliefs->perception->blank.items, beliefs->row_words * sizeof(uint32_t));
-    stranger.prop.entity = entity;
-    return wits_ask_about(beliefs->think, &sense->filter, &stranger.prop);
+    } found;
+    memcpy(&found, index == NONE ? beliefs->perception->blank.items : (const uint32_t *)prop_at(beliefs, index),
+           beliefs->row_words * sizeof(uint32_t));
+    found.prop.entity = entity;
+    found.prop.position = position;
+    if (!(found.prop.flags & PROP_SENSED)) found.prop.sensed_at = NEVER;
+    found.prop.flags |= PROP_SENSED;
+    if (body) wits_recognize(beliefs, &found.prop, sense, true, body);
+    beliefs->changes = changes;
+    return wits_ask_about(beliefs->think, &sense->filter, &found.prop);
 }
 
 static void read_it(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {

@@ -24,7 +24,7 @@ static const uint32_t *column_at(const block_t *block, const variable_t *variabl
 static void copy_body(const index_t *index, const perception_t *perception, const block_t *block, uint32_t seat) {
     body_t *body = (body_t *)body_at(index, seat);
     const variable_t *const *facts = perception->facts;
-    uint32_t lane = seat % LANES, disguise = *column_at(block, facts[DISGUISE], lane);
+    uint32_t lane = seat % LANES;
     const uint32_t *position = column_at(block, facts[POSITION], lane), *inside = column_at(block, facts[INSIDE], lane),
                    *part_of = column_at(block, facts[PART_OF], lane);
     body->entity = block->seats[lane].entity;
@@ -37,7 +37,7 @@ static void copy_body(const index_t *index, const perception_t *perception, cons
     float height = float_from_bits(*column_at(block, facts[EYE_HEIGHT], lane));
     body->eye_height = CLAMP(height, -MAX_RANGE, MAX_RANGE);
     body->visibility = float_from_bits(*column_at(block, facts[VISIBILITY], lane));
-    body->faction = (uint16_t)(disguise ? disguise : *column_at(block, facts[FACTION], lane));
+    body->faction = (uint16_t)apparent_faction(perception, block, lane);
     for (uint32_t i = 0; i < perception->shown.count; i++)
         read_variable(block, lane, perception->shown.items[i].variable,
                       body->shown + perception->shown.items[i].body_offset);

@@ -17,6 +17,11 @@ typedef struct body_t {
     uint32_t shown[];
 } body_t;
 
+static inline uint32_t apparent_faction(const perception_t *perception, const block_t *block, uint32_t lane) {
+    uint32_t disguise = block->columns[(size_t)perception->facts[DISGUISE]->place * LANES + lane];
+    return disguise ? disguise : block->columns[(size_t)perception->facts[FACTION]->place * LANES + lane];
+}
+
 typedef struct spot_t {
     wits_vec3 position;
     uint32_t seat;

@@ -3,6 +3,8 @@
 
 // Nearer things are noticed sooner, down to this share of `notice_after`.
 #define QUICKEST 0.1f
+// One who has only been out of sight for a blink, and of whom this much awareness is left, is seen again at once.
+#define BLINK 0.9f
 // Anything faster has been teleported, in metres a second.
 #define TOP_SPEED 1e4f
 
@@ -23,6 +25,7 @@ typedef struct look_t {
     uint32_t watch_count;
     float reach;
     bool deals_rays;
+    bool is_asked; // for its orders, while time stands still: it takes as long and as many rays as it needs
 
     const body_t *own;
     wits_vec3 facing;
@@ -59,48 +62,46 @@ static void read_watches(look_t *look, const perception_t *perception, const uin
 
 // ---- Lines of sight
 
+// A look makes due the lines to whatever is in view, and drops the others.
 static void begin_lines(look_t *look) {
     rows_t rows = rows_of(look->beliefs.think, look->beliefs.perception->lines);
-    for (uint32_t i = 0; i < rows.count; i++) ((line_t *)rows.items)[i].seat = NONE;
+    for (uint32_t i = 0; i < rows.count; i++) ((line_t *)rows.items)[i].is_due = false;
     look->next_line = 0;
 }
 
 // The last answer. A line that is new joins the end of the queue, and is blocked until it has one.
-static bool follow_line(look_t *look, uint32_t seat, wits_entity entity) {
+static bool follow_line(look_t *look, const body_t *body) {
     beliefs_t *beliefs = &look->beliefs;
     think_t *think = beliefs->think;
     rows_t rows = rows_of(think, beliefs->perception->lines);
     line_t *lines = rows.items;
     for (uint32_t left = rows.count, at = look->next_line; left; left--, at++) {
         if (at >= rows.count) at = 0;
-        if (lines[at].entity != entity) continue;
+        if (lines[at].agent != body->agent) continue;
         look->next_line = at + 1;
-        lines[at].seat = seat;
+        lines[at].is_due = true;
         return lines[at].is_clear;
     }
     uint32_t served = rows.count ? lines[rows.count - 1].served : (uint32_t)think->state->steps;
     line_t *line = add_row(think, beliefs->perception->lines);
-    if (line) *line = (line_t){entity, served, .seat = seat};
+    if (line) *line = (line_t){body->entity, body->agent, served, .is_due = true};
     beliefs->rows = rows_of(think, beliefs->perception->props).items; // the pool may have moved
     return false;
 }
 
-// Drops the lines to what is no longer in view, and returns whether any are left.
-static bool end_lines(look_t *look) {
+static void end_lines(look_t *look) {
     think_t *think = look->beliefs.think;
-    rows_t rows = rows_of(think, look->beliefs.perception->lines);
+    uint32_t table = look->beliefs.perception->lines, kept = 0;
+    rows_t rows = rows_of(think, table);
     line_t *lines = rows.items;
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < rows.count; i++) {
-        if (lines[i].seat != NONE) lines[kept++] = lines[i];
+        if (lines[i].is_due) lines[kept++] = lines[i];
     }
-    if (kept < rows.count)
-        wits_resize_rows(think->state, think->block, think->lane, look->beliefs.perception->lines, kept);
-    return kept != 0;
+    if (kept < rows.count) wits_resize_rows(think->state, think->block, think->lane, table, kept);
 }
 
-static bool has_line(look_t *look, uint32_t seat, const body_t *body) {
-    if (look->deals_rays) return follow_line(look, seat, body->entity);
+static bool has_line(look_t *look, const body_t *body) {
+    if (look->deals_rays) return follow_line(look, body);
     if (!has_ray_caster(look->senses)) return true;
     look->work += RAY_COST;
     wits_ray ray = ray_between(&look->senses->index, look->own, body);
@@ -123,7 +124,7 @@ static cover_t cover_of(look_t *look, const body_t *body, wits_vec3 offset, floa
         const sense_t *sense = watch->sense;
         if (distance > watch->acuity.range || sense->ignores & stance ||
             !is_in_cone(look->facing, watch->cosine, offset, distance) ||
-            (sense->filter.code && !wits_passes_filter(beliefs, sense, body->entity)))
+            (sense->filter.code && !wits_passes_filter(beliefs, sense, body->entity, body->position, body)))
             continue;
         cover.all |= 1u << i;
         cover.by_sight |= (uint32_t)(sense->kind == SIGHT) << i;
@@ -134,7 +135,7 @@ static cover_t cover_of(look_t *look, const body_t *body, wits_vec3 offset, floa
 
 static void track(beliefs_t *beliefs, prop_t *prop, wits_vec3 position, wits_duration elapsed) {
     wits_vec3 velocity = prop->velocity;
-    if (elapsed > 0) {
+    if (elapsed > 0 && !(prop->flags & PROP_REPORTED)) {
         velocity = vec3_scale(vec3_subtract(position, prop->position), (float)WITS_SECOND / (float)elapsed);
         // Adding zero turns -0 to 0, the form in which a float is stored.
         velocity =
@@ -149,8 +150,10 @@ static void track(beliefs_t *beliefs, prop_t *prop, wits_vec3 position, wits_dur
 }
 
 // The quickest sense sets the pace.
-static float gain_of(const look_t *look, uint32_t watches, const body_t *body, float distance, wits_duration elapsed) {
+static float gain_of(const look_t *look, const prop_t *prop, uint32_t watches, const body_t *body, float distance,
+                     wits_duration elapsed) {
     float most = 0;
+    if (look->is_asked || (prop->flags & PROP_KNOWN && prop->awareness >= BLINK)) return 1;
     for (; watches; watches &= watches - 1) {
         const watch_t *watch = &look->watches[lowest_bit(watches)];
         if (watch->acuity.notice_after <= 0) return 1;
@@ -172,9 +175,10 @@ static void watch_body(look_t *look, prop_t *prop, const body_t *body, cover_t c
     if (!(before & PROP_IDENTIFIED)) prop->faction = body->faction;
     prop->agent = body->agent;
     bool aware =
-        prop->awareness >= 1 || add_awareness(beliefs, prop, gain_of(look, cover.all, body, distance, elapsed));
+        prop->awareness >= 1 || add_awareness(beliefs, prop, gain_of(look, prop, cover.all, body, distance, elapsed));
     bool visible = aware && cover.all & cover.by_sight;
-    prop->flags = (prop->flags & ~(uint32_t)PROP_VISIBLE) | PROP_WATCHED | (visible ? PROP_VISIBLE : 0);
+    prop->flags =
+        (prop->flags & ~(uint32_t)(PROP_VISIBLE | PROP_REPORTED)) | PROP_WATCHED | (visible ? PROP_VISIBLE : 0);
     if (prop->flags != before) beliefs->changes |= 1 << NEWS;
     if (visible) prop->seen_at = now, prop->last_seen = body->position;
     for (uint32_t watches = cover.all; watches; watches &= watches - 1) {
@@ -196,7 +200,8 @@ static void consider(look_t *look, uint32_t seat) {
     const body_t *body = body_at(&look->senses->index, seat);
     wits_vec3 offset = vec3_subtract(body->position, beliefs->position);
     float distance = vec3_length(offset);
-    cover_t cover = body->entity ? cover_of(look, body, offset, distance) : (cover_t){0};
+    cover_t cover =
+        body->entity && body->entity != look->own->entity ? cover_of(look, body, offset, distance) : (cover_t){0};
     if (!cover.all) return;
     uint32_t index = find_prop(beliefs, body->entity);
     if (UNLIKELY(body->visibility <= 0)) {
@@ -204,7 +209,7 @@ static void consider(look_t *look, uint32_t seat) {
         cover.all &= ~cover.by_sight;
     }
     if (index == NONE && !wits_has_room_for(beliefs, body->faction, distance)) return;
-    if (cover.all & cover.needing_line && !has_line(look, seat, body)) cover.all &= ~cover.needing_line;
+    if (cover.all & cover.needing_line && !has_line(look, body)) cover.all &= ~cover.needing_line;
     if (!cover.all || (index == NONE && (index = wits_admit(beliefs, body->entity)) == NONE)) return;
     look->watched |= UINT64_C(1) << index;
     watch_body(look, prop_at(beliefs, index), body, cover, distance);
@@ -227,13 +232,12 @@ static void watch_all(look_t *look) {
             // A few lines at a time, as more would only queue for memory.
             for (uint32_t line = 0; line < 3; line++, look->ahead += 64)
                 PREFETCH((const void *)look->ahead); // NOLINT(performance-no-int-to-ptr): it may run past their end
-            if (search.seats[i] != think->index) consider(look, search.seats[i]);
+            consider(look, search.seats[i]);
         }
     }
 }
 
-// Returns whether the agent wants rays.
-static bool look_round(look_t *look, const perception_t *perception, think_t *think) {
+static void look_round(look_t *look, const perception_t *perception, think_t *think) {
     if (!look->parameters || think->machine.parameters != look->parameters ||
         think->machine.parameters == think->tuned_parameters)
         read_watches(look, perception, think->machine.parameters);
@@ -244,7 +248,7 @@ static bool look_round(look_t *look, const perception_t *perception, think_t *th
     wits_review_props(&look->beliefs, look->watched);
     wits_close_beliefs(&look->beliefs);
     if (perception->selections.count) wits_select(&look->beliefs);
-    return end_lines(look);
+    end_lines(look);
 }
 
 // A look touches memory all over, so what the next agents will need is fetched meanwhile. The next one will mostly
@@ -275,7 +279,8 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
     look_t look;
     look.senses = senses;
     look.parameters = NULL;
-    look.deals_rays = deals_rays(senses);
+    look.is_asked = world->slicing.asked != 0;
+    look.deals_rays = deals_rays(senses) && !(look.is_asked && has_ray_caster(senses));
     look.work = 0;
     look.ahead = 0;
     while (lanes) {
@@ -285,7 +290,7 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
         if (lanes && look.parameters) prefetch_look(&look, block, number * LANES, lanes);
         // With no bit, what the senses' own expressions read does not count as read by the agent's decision.
         wits_enter_agent(think, number * LANES + lane)->bit = 0;
-        if (look_round(&look, perception, think)) senses->askers.items[number] |= lane_bit(lane);
+        look_round(&look, perception, think);
     }
     return look.work;
 }

@@ -27,6 +27,8 @@ enum {
     PROP_IDENTIFIED = 16,
     PROP_GONE = 32,
     PROP_HAS_MEMORY = 64,
+    PROP_REPORTED =
+        128, // a percept has come since the last look; if it is watched, that look may overrule the position
 };
 
 // What one agent believes about one thing. It is a row of a table, and goes on with the program's own fields: a time
@@ -76,6 +78,8 @@ typedef struct about_t {
 typedef struct sense_t {
     declared_t declared;
     sense_kind_t kind;
+    uint32_t index;
+    const variable_t *range;
     uint32_t acuity;  // where its parameters begin
     uint32_t time;    // its field in a prop
     uint32_t ignores; // a bit for each stance_t

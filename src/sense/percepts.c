@@ -6,9 +6,9 @@
 // In one step.
 enum { MAX_PERCEPTS = 1 << 20 };
 
-// The sense and the stimulus go by name, so that the row outlasts a reload.
+// Names go by their keys, so that the row outlasts a reload. The faction is kept in case the source does not.
 typedef struct percept_t {
-    uint64_t sense, stimulus;
+    uint64_t sense, stimulus, faction;
     wits_agent observer, source;
     wits_entity entity;
     wits_vec3 position;
@@ -19,6 +19,7 @@ typedef struct percept_t {
 static const field_t percept_fields[] = {
     {"sense", &wits_bits_type, offsetof(percept_t, sense) / 4, FIELD_VALUE},
     {"stimulus", &wits_bits_type, offsetof(percept_t, stimulus) / 4, FIELD_VALUE},
+    {"faction", &wits_bits_type, offsetof(percept_t, faction) / 4, FIELD_VALUE},
     {"observer", &wits_bits_type, offsetof(percept_t, observer) / 4, FIELD_VALUE},
     {"source", &wits_bits_type, offsetof(percept_t, source) / 4, FIELD_VALUE},
     {"entity", ENTITY_TYPE, offsetof(percept_t, entity) / 4, FIELD_VALUE},
@@ -38,6 +39,20 @@ static uint64_t key_of(const wits_program *program, wits_id id, wits_kind kind) 
 static const declared_t *declared_by_key(const wits_program *program, uint64_t key, wits_kind kind) {
     const declared_t *declared = key ? wits_map_get(&program->names, key) : NULL;
     return declared && !declared->removed && declared->kind == kind ? declared : NULL;
+}
+
+static uint64_t faction_key(const state_t *state, wits_agent source) {
+    const perception_t *perception = perception_of(state->program);
+    const block_t *block = block_of(state, source);
+    return block ? text_key(
+                       perception->faction_type->members[apparent_faction(perception, block, (uint32_t)source % LANES)])
+                 : 0;
+}
+
+static uint32_t faction_by_key(const type_t *type, uint64_t key) {
+    uint32_t faction = key ? type->count - 1 : 0;
+    while (faction && text_key(type->members[faction]) != key) faction--;
+    return faction;
 }
 
 static wits_status check_percept(wits_world *world, const wits_percept *percept) {
@@ -72,6 +87,7 @@ wits_status wits_post_percept(wits_world *world, wits_percept percept) {
     if (!row) return FAIL(&world->error, WITS_ERROR_MEMORY, "out of memory");
     *row = (percept_t){key_of(state->program, percept.sense, WITS_KIND_SENSE),
                        key_of(state->program, percept.stimulus, WITS_KIND_STIMULUS),
+                       faction_key(state, percept.source),
                        percept.observer,
                        percept.source,
                        percept.entity,
@@ -92,12 +108,14 @@ typedef struct delivery_t {
     const sense_t *sense;
     const stimulus_t *stimulus; // or null
     const body_t *source;       // null if it is no agent, or one no longer
+    uint32_t faction;
 } delivery_t;
 
 // Somewhere within the radius, in the plane. It follows from who, what and when, so it draws on nobody's luck.
 static wits_vec3 blur(const delivery_t *delivery, const think_t *think, float radius) {
     const state_t *state = think->state;
-    uint64_t luck = hash_word(hash_word(hash_word(state->seed, state->steps), think->index), delivery->percept->entity);
+    uint64_t luck =
+        hash_word(hash_word(hash_word(state->seed, (uint64_t)state->time), think->index), delivery->percept->entity);
     float angle = (float)random_fraction(luck) * 6.2831853f,
           off = radius * sqrtf((float)random_fraction(scramble(luck)));
     wits_vec3 position = delivery->percept->position;
@@ -116,20 +134,22 @@ static bool can_sense(const delivery_t *delivery, beliefs_t *beliefs, const acui
         (distance > acuity->range || !is_in_cone(wits_facing_of(beliefs->perception, beliefs->think),
                                                  wits_cone_cosine(acuity->cone), offset, distance)))
         return false;
-    return !sense->filter.code || wits_passes_filter(beliefs, sense, delivery->percept->entity);
+    return !sense->filter.code ||
+           wits_passes_filter(beliefs, sense, delivery->percept->entity, delivery->percept->position, delivery->source);
 }
 
-// What a sense is watching is where that sense says, whatever else is heard of it. One that is heard about where it was
-// expected is taken to be going on as before.
+// One that was watched at the last look may have slipped away since, which only the next look can tell.
 static void believe(const delivery_t *delivery, beliefs_t *beliefs, const acuity_t *acuity, prop_t *prop,
                     wits_vec3 position) {
-    wits_vec3 velocity = prop->velocity;
-    if (!(prop->flags & PROP_WATCHED)) wits_find_again(beliefs, prop, position);
-    if (prop->flags & PROP_KNOWN && prop->surprise <= beliefs->retention.next_to) prop->velocity = velocity;
+    if (prop->flags & PROP_WATCHED)
+        prop->position = position;
+    else
+        wits_find_again(beliefs, prop, position);
+    prop->flags |= PROP_REPORTED;
     store_wide((uint32_t *)prop + delivery->sense->time, (uint64_t)beliefs->think->machine.now);
-    beliefs->changes |= 1 << REFRESH;
+    beliefs->changes |= 1 << MOTION;
     const body_t *source = delivery->source;
-    if (source && !(prop->flags & PROP_IDENTIFIED)) prop->faction = source->faction;
+    if (!(prop->flags & PROP_IDENTIFIED)) prop->faction = delivery->faction;
     if (add_awareness(beliefs, prop, delivery->percept->strength) && source)
         wits_recognize(beliefs, prop, delivery->sense, acuity->identifies, source);
 }
@@ -159,7 +179,7 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     beliefs_t beliefs;
     wits_open_beliefs(&beliefs, delivery->perception, think);
     acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
-    uint32_t faction = delivery->source ? delivery->source->faction : 0;
+    uint32_t faction = delivery->faction;
     if (!can_sense(delivery, &beliefs, &acuity, faction)) return;
     float distance = distance_between(beliefs.position, percept->position);
     wits_vec3 position = acuity.blur > 0 ? blur(delivery, think, acuity.blur * distance) : percept->position;
@@ -171,9 +191,29 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     if (delivery->stimulus) stimulate(delivery, think, position);
 }
 
+// The longest range that any agent may have for the sense.
+static float longest_range(const state_t *state, const sense_t *sense) {
+    float longest = 0;
+    for (uint32_t i = 0; i < state->program->characters.count; i++) {
+        const character_t *character = state->program->characters.items[i];
+        if (character->tree) longest = MAX(longest, acuity_of(sense, character->parameters).range);
+    }
+    for (uint32_t number = 0; number < state->count.blocks; number++) {
+        const block_t *block = state->blocks.items[number];
+        for (uint64_t lanes = block->tuned; lanes; lanes &= lanes - 1) {
+            float range = float_from_bits(*wits_parameter_of(state, block, lowest_bit(lanes), sense->range));
+            longest = MAX(longest, range);
+        }
+    }
+    return longest;
+}
+
 void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perception_t *perception) {
     state_t *state = &world->state;
     rows_t rows = world_rows(state, perception->percepts);
+    float ranges[MAX_SENSES] = {0};
+    for (uint32_t i = 0; rows.count && i < perception->senses.count; i++)
+        ranges[i] = longest_range(state, perception->senses.items[i]);
     for (uint32_t i = 0; i < rows.count; i++) {
         const percept_t *percept = (const percept_t *)rows.items + i;
         delivery_t delivery = {
@@ -183,14 +223,16 @@ void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perc
             percept,
             (const sense_t *)declared_by_key(state->program, percept->sense, WITS_KIND_SENSE),
             (const stimulus_t *)declared_by_key(state->program, percept->stimulus, WITS_KIND_STIMULUS),
-            block_of(state, percept->source) ? body_at(&senses->index, (uint32_t)percept->source) : NULL};
+            block_of(state, percept->source) ? body_at(&senses->index, (uint32_t)percept->source) : NULL,
+            faction_by_key(perception->faction_type, percept->faction)};
         if (!delivery.sense) continue;
         if (percept->observer) {
             if (block_of(state, percept->observer)) deliver_to(&delivery, (uint32_t)percept->observer);
             continue;
         }
         search_t search;
-        wits_begin_search(&search, &senses->index, percept->position, percept->reach);
+        wits_begin_search(&search, &senses->index, percept->position,
+                          MIN(percept->reach, ranges[delivery.sense->index]));
         while (wits_search_on(&search)) {
             for (uint32_t k = 0; k < search.count; k++) deliver_to(&delivery, search.seats[k]);
         }

@@ -61,13 +61,13 @@ wits_vec3 wits_predict(const prop_t *prop, const retention_t *retention, wits_du
 
 // ---- Room
 
-static bool is_enemy(const beliefs_t *beliefs, uint32_t faction) {
-    return stance_between(beliefs->perception, beliefs->faction, faction) == HOSTILE;
-}
+// What is sensed now matters more than what is remembered, so that no memory can blind an agent. But friends in view
+// give way to a stranger who was there a moment ago, so that no crowd of them can deafen it.
+static const float sensed_worths[] = {[FRIENDLY] = 5, [NEUTRAL] = 8, [HOSTILE] = 10};
+#define LATELY_WORTH 6.5f
 
-// What is sensed now matters most, so that no memory can blind an agent: enemies first, and then by nearness.
 static float worth_of_sensed(const beliefs_t *beliefs, uint32_t faction, float distance) {
-    return (is_enemy(beliefs, faction) ? 7.0f : 5.0f) + 10 / (10 + distance);
+    return sensed_worths[stance_between(beliefs->perception, beliefs->faction, faction)] + 10 / (10 + distance);
 }
 
 static float worth_of(const beliefs_t *beliefs, const prop_t *prop) {
@@ -76,9 +76,12 @@ static float worth_of(const beliefs_t *beliefs, const prop_t *prop) {
     for (uint32_t i = 0; i < perception->selections.count; i++) {
         if (prop->entity == wide_of(beliefs->think, perception->selections.items[i]->choice)) return FLT_MAX / 2;
     }
-    if (prop->flags & PROP_WATCHED || prop->sensed_at == now)
+    if (prop->flags & (PROP_WATCHED | PROP_REPORTED))
         return worth_of_sensed(beliefs, prop->faction, distance_between(beliefs->position, prop->position));
-    return (is_enemy(beliefs, prop->faction) ? 2.0f : 0.0f) + (prop->flags & PROP_HAS_MEMORY ? 1.0f : 0.0f) +
+    stance_t stance = stance_between(perception, beliefs->faction, prop->faction);
+    float awareness = wits_awareness_of(prop, &beliefs->retention, now);
+    if (stance != FRIENDLY && awareness > 0) return LATELY_WORTH + awareness;
+    return (stance == HOSTILE ? 2.0f : 0.0f) + (prop->flags & PROP_HAS_MEMORY ? 1.0f : 0.0f) +
            share_left(add_durations(now, -prop->sensed_at), beliefs->retention.forget_after);
 }
 
@@ -123,17 +126,27 @@ void wits_forget_entity(beliefs_t *beliefs, wits_entity entity) {
     for (uint32_t i = beliefs->count; i--;) {
         if (!entity || prop_at(beliefs, i)->entity == entity) wits_drop_prop(beliefs, i);
     }
+    for (uint32_t i = 0; i < beliefs->perception->selections.count; i++) {
+        const variable_t *choice = beliefs->perception->selections.items[i]->choice;
+        if (entity && wide_of(beliefs->think, choice) != entity) continue;
+        set_wide(beliefs->think, choice, 0);
+        beliefs->think->usable_guards = 0;
+    }
 }
 
 // ---- Sensing
 
 void wits_find_again(beliefs_t *beliefs, prop_t *prop, wits_vec3 position) {
     wits_duration now = beliefs->think->machine.now;
-    if (prop->flags & PROP_KNOWN)
-        prop->surprise = distance_between(wits_predict(prop, &beliefs->retention, now), position);
+    float error = distance_between(wits_predict(prop, &beliefs->retention, now), position);
+    bool is_as_expected = prop->flags & PROP_KNOWN && error <= beliefs->retention.next_to;
+    if (prop->flags & PROP_KNOWN) prop->surprise = prop->sensed_at < now ? error : MAX(prop->surprise, error);
+    if (!is_as_expected) {
+        prop->velocity = (wits_vec3){0};
+        prop->inside = prop->part_of = 0;
+    }
     prop->awareness = wits_awareness_of(prop, &beliefs->retention, now);
     prop->position = position;
-    prop->velocity = (wits_vec3){0};
     prop->sensed_at = now;
     prop->flags = (prop->flags | PROP_SENSED) & ~(uint32_t)PROP_GONE;
     beliefs->changes |= 1 << NEWS;
@@ -165,6 +178,11 @@ void wits_recognize(beliefs_t *beliefs, prop_t *prop, const sense_t *sense, bool
 // ---- Reviewing
 
 static void lose(beliefs_t *beliefs, prop_t *prop) {
+    const perception_t *perception = beliefs->perception;
+    for (uint32_t i = 0; prop->flags & PROP_REPORTED && i < perception->senses.count; i++) {
+        wits_duration time = (wits_duration)load_wide((const uint32_t *)prop + perception->senses.items[i]->time);
+        prop->sensed_at = CLAMP(time, prop->sensed_at, beliefs->think->machine.now);
+    }
     if (prop->flags & PROP_KNOWN && !block_of(beliefs->think->state, prop->agent)) prop->flags |= PROP_GONE;
     prop->flags &= ~(uint32_t)(PROP_WATCHED | PROP_VISIBLE);
     beliefs->changes |= 1 << NEWS;
@@ -194,6 +212,7 @@ void wits_review_props(beliefs_t *beliefs, uint64_t watched) {
         if (watched >> i & 1) continue;
         prop_t *prop = prop_at(beliefs, i);
         if (prop->flags & PROP_WATCHED) lose(beliefs, prop);
+        if (UNLIKELY(prop->flags & PROP_REPORTED)) prop->flags &= ~(uint32_t)PROP_REPORTED;
         if ((prop->inside || prop->part_of) && !(prop->flags & PROP_GONE)) carry(beliefs, prop);
         if (is_forgotten(beliefs, prop)) wits_drop_prop(beliefs, i);
     }

@@ -81,7 +81,8 @@ void wits_drop_prop(beliefs_t *beliefs, uint32_t index);
 // Entity 0 is everything.
 void wits_forget_entity(beliefs_t *beliefs, wits_entity entity);
 
-// A sense has found the thing at `position`, after a time in which none was watching it.
+// A sense has found the thing at `position`, after a time in which none was watching it. If that is about where it was
+// expected, it is taken to be going on as before.
 void wits_find_again(beliefs_t *beliefs, prop_t *prop, wits_vec3 position);
 // Adds to the awareness of a prop that has just been sensed, and returns whether that is now full.
 static inline bool add_awareness(beliefs_t *beliefs, prop_t *prop, float gain) {
@@ -124,8 +125,9 @@ static inline stance_t stance_toward(const perception_t *perception, uint32_t ow
 // The first word of its value.
 uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop);
 const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about);
-// Whether the sense's own requirements let the agent sense the entity.
-bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity);
+// Whether the sense's own requirements let the agent sense the entity. The body is null if it is no agent.
+bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity, wits_vec3 position,
+                        const body_t *body);
 // The beliefs have been closed.
 void wits_select(beliefs_t *beliefs);
 

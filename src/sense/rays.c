@@ -6,6 +6,8 @@
 
 static const field_t line_fields[] = {
     {"entity", ENTITY_TYPE, offsetof(line_t, entity) / 4, FIELD_VALUE},
+    {"agent", &wits_bits_type, offsetof(line_t, agent) / 4, FIELD_VALUE},
+    {"is due", BOOL_TYPE, offsetof(line_t, is_due) / 4, FIELD_VALUE},
     {"served", INT_TYPE, offsetof(line_t, served) / 4, FIELD_VALUE},
     {"is clear", BOOL_TYPE, offsetof(line_t, is_clear) / 4, FIELD_VALUE},
 };
@@ -62,12 +64,15 @@ static askers_t list_askers(const state_t *state, senses_t *senses, const percep
     if (!ARRAY_RESERVE(&state->allocator, senses->waits, (state->count.agents + 1) * sizeof(asker_t) / 4))
         return (askers_t){0};
     askers_t askers = {(asker_t *)senses->waits.items, 0};
-    for (uint32_t number = 0; number < senses->askers.count; number++) {
-        for (uint64_t lanes = senses->askers.items[number]; lanes; lanes &= lanes - 1) {
-            uint32_t seat = number * LANES + lowest_bit(lanes);
-            rows_t lines = lines_of(state, perception, seat);
-            uint32_t waited = (uint32_t)state->steps - ((const line_t *)lines.items)[lines.count - 1].served;
-            askers.items[askers.count++] = (asker_t){seat, lines.count, waited};
+    for (uint32_t number = 0; number < state->count.blocks; number++) {
+        for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
+            uint32_t seat = number * LANES + lowest_bit(lanes), due = 0;
+            rows_t rows = lines_of(state, perception, seat);
+            const line_t *lines = rows.items;
+            while (due < rows.count && lines[due].is_due) due++;
+            if (due)
+                askers.items[askers.count++] =
+                    (asker_t){seat, due, (uint32_t)state->steps - lines[rows.count - 1].served};
         }
     }
     return askers;
@@ -97,19 +102,18 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
     state_t *state = &world->state;
     rows_t rows = lines_of(state, perception, seat);
     line_t *lines = rows.items;
-    wits_ray *batch = has_ray_caster(senses) ? NULL : wits_add_world_rows(state, perception->rays, count);
-    if (!batch && !has_ray_caster(senses)) {
-        world->damaged = true;
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        wits_ray ray =
-            ray_between(&senses->index, body_at(&senses->index, seat), body_at(&senses->index, lines[i].seat));
-        lines[i].served = (uint32_t)state->steps;
-        if (batch)
-            batch[i] = ray;
-        else
-            lines[i].is_clear = !is_blocked(senses, &ray);
+    for (line_t *line = lines; line < lines + count; line++) {
+        *line = (line_t){line->entity, line->agent, (uint32_t)state->steps, .is_clear = line->is_clear};
+        if (!block_of(state, line->agent)) continue;
+        const index_t *index = &senses->index;
+        wits_ray ray = ray_between(index, body_at(index, seat), body_at(index, (uint32_t)line->agent));
+        if (has_ray_caster(senses)) {
+            line->is_clear = !is_blocked(senses, &ray);
+            continue;
+        }
+        wits_ray *listed = wits_add_world_rows(state, perception->rays, 1);
+        world->damaged |= !listed;
+        if (listed) *listed = ray;
     }
     if (count == rows.count) return;
     reverse(lines, count);

@@ -17,10 +17,9 @@ typedef struct wall_t {
 typedef struct senses_t {
     wits_senses_desc desc;
     index_t index;
-    ARRAY(uint64_t) askers; // for each block, the agents that want rays in this step
-    words_t waits;          // for dealing them out
-    ARRAY(wall_t) walls;    // of a test
-    bool is_ready;          // the index is that of this step
+    words_t waits;       // for dealing out rays
+    ARRAY(wall_t) walls; // of a test
+    bool is_ready;       // the index is that of this step
 } senses_t;
 
 // Made on first use. Null if memory runs out.
@@ -50,13 +49,14 @@ static inline bool is_in_cone(wits_vec3 facing, float cosine, wits_vec3 offset, 
 
 // ---- Rays (rays.c)
 
-// A line of sight that an agent is following, when rays are dealt out. Its lines are a queue: the next to be cast
-// comes first.
+// A line of sight that an agent is following, when rays are dealt out. Its lines are a queue, in which those that are
+// due come first.
 typedef struct line_t {
     wits_entity entity;
+    wits_agent agent;
     uint32_t served; // the step in which the agent last had a ray, as of this line
     uint32_t is_clear;
-    uint32_t seat; // scratch: the body's in this step, or NONE while a look has not come to it
+    uint32_t is_due; // it has had no ray since the last look
     uint32_t unused;
 } line_t;
 

@@ -62,10 +62,11 @@ static void survey_sense(compiler_t *compiler, perception_t *perception, symbol_
     memcpy(words, &kinds[sense->kind].acuity, sizeof words);
     for (uint32_t i = 0, at = 0; i < COUNT_OF(parameters); at += parameters[i++].type->words)
         wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words + at);
+    sense->range = wits_check_parameter(checker, block, &(term_t){TERM_NAME, .text = "range"});
     store_wide(never, (uint64_t)NEVER);
     sense->time = wits_add_prop_field(compiler, symbol->span, wits_bump_format(checker->keep, "by %s", symbol->name),
                                       DURATION_TYPE, never);
-    BUMP_PUSH(checker->keep, perception->senses, sense);
+    sense->index = BUMP_PUSH(checker->keep, perception->senses, sense);
     symbol->data = wits_bump_copy(checker->scratch, &(pending_sense_t){sense, block, 0}, 1, sizeof(pending_sense_t));
 }
 
@@ -103,7 +104,15 @@ static void read_value(checker_t *checker, pending_sense_t *pending, phrase_t *p
     if (pending->given & bit)
         wits_report(checker->reporter, name->span, E_DUPLICATE, "this sense already sets %s", name->text);
     pending->given |= bit;
-    parameter->preset = wits_check_constant(checker, value, parameter->declared.type);
+    const type_t *type = parameter->declared.type;
+    parameter->preset = wits_check_constant(checker, value, type);
+    if (type != BOOL_TYPE && parameter->preset[type->words - 1] >> 31)
+        wits_report(checker->reporter, value->span, E_RANGE, "a sense's %s cannot be negative", name->text);
+    if (pending->sense->kind == HEARING && (term_is(name, "needs_line") || term_is(name, "notice_after")))
+        wits_report(
+            checker->reporter, name->span, E_TYPE,
+            "hearing does not watch, so %s means nothing to it; the game decides who gets a percept, and how strong",
+            name->text);
 }
 
 static void read_shown(checker_t *checker, sense_t *sense, const term_t *name) {

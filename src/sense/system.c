@@ -11,7 +11,6 @@ static void release(wits_world *world, void *part) {
     const wits_allocator *allocator = &world->state.allocator;
     senses_t *senses = part;
     wits_free_index(&senses->index, allocator);
-    ARRAY_FREE(allocator, senses->askers);
     ARRAY_FREE(allocator, senses->waits);
     ARRAY_FREE(allocator, senses->walls);
     RELEASE(allocator, senses, 1);
@@ -22,14 +21,11 @@ static void sense(wits_world *world) {
     const perception_t *perception = perception_of(state->program);
     if (!perception) return;
     senses_t *senses = wits_senses_of(world);
-    bool ready = senses && ARRAY_RESERVE(&state->allocator, senses->askers, state->count.blocks + 1) &&
-                 (!perception->senses.count ||
-                  wits_build_index(&senses->index, state, perception, senses->desc.up == WITS_NAV_UP_Z));
+    bool ready = senses && (!perception->senses.count ||
+                            wits_build_index(&senses->index, state, perception, senses->desc.up == WITS_NAV_UP_Z));
     world->damaged |= !ready;
     if (senses) senses->is_ready = ready;
     if (!ready) return;
-    senses->askers.count = state->count.blocks;
-    memset(senses->askers.items, 0, senses->askers.count * sizeof *senses->askers.items);
     state->tables[perception->rays].count = 0;
     wits_deliver_percepts(world, senses, perception);
 }
@@ -37,7 +33,8 @@ static void sense(wits_world *world) {
 static void settle(wits_world *world) {
     const perception_t *perception = perception_of(world->state.program);
     senses_t *senses = perception && !world->damaged ? wits_senses_of(world) : NULL;
-    if (senses && deals_rays(senses)) wits_deal_rays(world, senses, perception);
+    if (senses && perception->senses.count && deals_rays(senses) && !(world->slicing.asked && has_ray_caster(senses)))
+        wits_deal_rays(world, senses, perception);
 }
 
 static void prepare(compiler_t *compiler) {

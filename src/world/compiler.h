@@ -19,6 +19,7 @@ typedef struct setting_t {
 
 // What `memory ... per prop` needs of the system that keeps beliefs.
 typedef struct props_t {
+    const symbol_kind_t *kind; // that such a memory has, once it is declared
     // Makes the symbol a member of every prop.
     void (*declare)(checker_t *checker, symbol_t *symbol, const type_t *type, const uint32_t *preset);
     // For `set prop.member`. Null, with an error, if that is no such memory.

@@ -139,7 +139,15 @@ void wits_check_edits(builder_t *builder) {
     for (uint32_t i = edits->inherited; i < edits->all.count; i++) {
         const term_t *path = edits->all.items[i]->path;
         const search_t *search = &builder->searches[i];
-        if (wits_end_search(builder->checker, path, search, &builder->paths) && search->would_empty)
+        const edit_t *earlier = NULL;
+        for (uint32_t k = 0; !search->count && k < i; k++) {
+            if (edits->all.items[k]->kind == EDIT_REMOVE && !strcmp(edits->all.items[k]->path->text, path->text))
+                earlier = edits->all.items[k];
+        }
+        if (earlier)
+            wits_report(builder->checker->reporter, path->span, E_UNKNOWN_NAME, "'%s' has been removed, at %s",
+                        path->text, wits_place_text(builder->checker->reporter, earlier->path->span));
+        else if (wits_end_search(builder->checker, path, search, &builder->paths) && search->would_empty)
             wits_report(builder->checker->reporter, path->span, E_SYNTAX,
                         "'%s' is all that its block has; remove the block, or replace this", path->text);
     }

@@ -163,6 +163,7 @@ struct wits_program {
     ARRAY(variable_t *) variables;
     ARRAY(variable_t *) parameters;
     ARRAY(action_t *) actions;
+    ARRAY(const struct stimulus_t *) stimuli;
     ARRAY(character_t *) characters;
     ARRAY(const table_t *) tables, world_tables;
     ARRAY(guard_t) guards;

@@ -26,7 +26,7 @@ static const table_t answered_table = {"answered", answered_fields, COUNT_OF(ans
 
 // The count alone would do, but it begins again when a reload drops the row.
 static uint64_t name_of(const arrival_t *arrival) {
-    return hash_word(hash_word(0, arrival->step), arrival->count);
+    return hash_word(hash_word(0, (uint64_t)arrival->time), arrival->count);
 }
 
 static answered_t *find_answer(think_t *think, const node_t *node) {
@@ -57,7 +57,7 @@ static const arrival_t *find_cause(think_t *think, const node_t *node) {
     }
     wits_duration until = add_durations(arrival->time, (wits_duration)load_wide(evaluate(think, reaction->length)));
     if (is_due(think, until)) {
-        if (think->state->steps > arrival->step) {
+        if (think->machine.now > arrival->noticed) {
             explain(think, node, &stimulus->over, NULL);
             return NULL;
         }

@@ -11,10 +11,22 @@ bool wits_deliver_stimulus(const state_t *state, block_t *block, uint32_t lane, 
     if (!character_at(state, block, lane)->tree) return true;
     arrival_t *row = wits_rows(block, lane, stimulus->table).items;
     if (!row && !(row = wits_add_row(state, block, lane, stimulus->table))) return false;
-    *row = (arrival_t){state->time, state->steps + 1, row->count + 1};
+    *row = (arrival_t){state->time, INT64_MAX, row->count + 1};
+    block->stimulated |= lane_bit(lane);
     copy_bytes(row + 1, arguments, stimulus->call.argument_words * sizeof *arguments);
     signals_of(state->program, block).changed[stimulus->signal->index] |= lane_bit(lane);
     return true;
+}
+
+void wits_notice_stimuli(const state_t *state, block_t *block, uint64_t lanes) {
+    const wits_program *program = state->program;
+    for (uint64_t left = lanes & block->stimulated; left; left &= left - 1) {
+        for (uint32_t i = 0; i < program->stimuli.count; i++) {
+            arrival_t *row = wits_rows(block, lowest_bit(left), program->stimuli.items[i]->table).items;
+            if (row) row->noticed = MIN(row->noticed, state->time);
+        }
+    }
+    block->stimulated &= ~lanes;
 }
 
 // ---- Declaring
@@ -23,7 +35,7 @@ static uint32_t add_table(checker_t *checker, const action_t *call) {
     // Their names have a space, so that no parameter can have one of them.
     static const field_t own[] = {
         {"its time", DURATION_TYPE, offsetof(arrival_t, time) / 4, FIELD_VALUE},
-        {"its step", &wits_bits_type, offsetof(arrival_t, step) / 4, FIELD_VALUE},
+        {"its notice", DURATION_TYPE, offsetof(arrival_t, noticed) / 4, FIELD_VALUE},
         {"its count", &wits_bits_type, offsetof(arrival_t, count) / 4, FIELD_VALUE},
     };
     uint32_t count = COUNT_OF(own), words = sizeof(arrival_t) / 4;
@@ -61,6 +73,7 @@ static void resolve_stimulus(checker_t *checker, symbol_t *symbol) {
     call->declared = (declared_t){WITS_KIND_STIMULUS, .name = symbol->name};
     wits_publish(compiler_of(checker), &call->declared, symbol->span);
     stimulus->table = add_table(checker, call);
+    BUMP_PUSH(checker->keep, compiler_of(checker)->program->stimuli, stimulus);
     stimulus->signal = wits_add_signal(compiler_of(checker), symbol->name);
     stimulus->open = (phrasing_t){.types = {&wits_deadline_type}, .count = 1};
     add_phrasing(checker, &stimulus->open, symbol->name, "came, " SLOT " left");

@@ -12,8 +12,8 @@ enum { MAX_STIMULUS_WORDS = 1024 }; // of its arguments
 // The row. Its arguments follow, side by side.
 typedef struct arrival_t {
     wits_duration time;
-    uint64_t step;  // the last in which it counts as new, however long that step is
-    uint64_t count; // of all that the agent has had of its kind
+    wits_duration noticed; // the time of the agent's first turn after it, in which it counts however late that is
+    uint64_t count;        // of all that the agent has had of its kind
 } arrival_t;
 
 typedef struct stimulus_t {
@@ -28,6 +28,9 @@ typedef struct stimulus_t {
 // if memory runs out.
 bool wits_deliver_stimulus(const state_t *state, block_t *block, uint32_t lane, const stimulus_t *stimulus,
                            const uint32_t *arguments);
+
+// These agents of the block have their turns now.
+void wits_notice_stimuli(const state_t *state, block_t *block, uint64_t lanes);
 
 // Null, with an error, if the term names none.
 const stimulus_t *wits_find_stimulus(checker_t *checker, const term_t *name);

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
+#include "world/stimuli.h"
 
 // Alarms are 32 bits from the block's epoch, which moves on this often. One that is further off rings early.
 enum { EPOCH_LENGTH = 1 << 30 };
@@ -143,6 +144,7 @@ static ALWAYS_INLINE uint64_t think_block(const wits_world *world, think_t *thin
     if (timeline) timeline->turns |= turns;
     for (uint32_t i = 0; i < program->before_thinking.count; i++)
         work += program->before_thinking.items[i](world, think, number, turns);
+    if (UNLIKELY(block->stimulated & turns)) wits_notice_stimuli(&world->state, block, turns);
     enter_block(think, block);
     for (uint64_t lanes = wake(world, block, think->signals, turns); lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);

@@ -85,6 +85,8 @@ const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (variable)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
+    else if (symbol && symbol->kind == compiler_of(checker)->props->kind)
+        symbol->kind->use(checker, (symbol_t *)symbol, term); // which says that it needs a prop
     else if (symbol)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is %s, which cannot be set", term->text,
                     symbol->kind->noun);

@@ -244,5 +244,25 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
     assert_true(cancelled > 100 && kept > 2 * cancelled);
 }
 
-RUN_TESTS(CASE(requests_outlive_changes_to_their_actions), CASE(an_edit_restarts_only_what_it_changed),
-          CASE(values_ids_and_natives_are_carried_over_by_name), CASE(through_any_edits_every_action_ends_exactly_once))
+TEST(another_characters_edit_does_not_confuse_a_load) {
+    wits_program *program =
+        compile_text("action go(n: int)\nbehavior b { sequence { first: succeed; go(1); go(2); go(3) } }\n"
+                     "character plain { runs b }\ncharacter edited : plain { insert go(9) before first }");
+    wits_world *world = make_world(program, 0, NULL);
+    wits_ticket ticket;
+    spawn_one(world, program, "plain");
+    step_text(world, program, 1000, &ticket);
+    assert_ok(wits_finish(world, ticket, WITS_SUCCESS));
+    spawn_one(world, program, "edited");
+    assert_string_equal(step_text(world, program, 1000, NULL), "start go(2); start go(9)");
+    uint64_t hash = hash_of(world);
+    assert_ok(wits_reload(world, program));
+    assert_string_equal(wits_load_report(world), "");
+    assert_int_equal(hash_of(world), hash);
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+}
+
+RUN_TESTS(CASE(another_characters_edit_does_not_confuse_a_load), CASE(requests_outlive_changes_to_their_actions),
+          CASE(an_edit_restarts_only_what_it_changed), CASE(values_ids_and_natives_are_carried_over_by_name),
+          CASE(through_any_edits_every_action_ends_exactly_once))

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "sense/scene.h"
+#include "wits/slices.h"
 
 #define WATCHERS(sense) sense "\nbehavior idle { wait }\ncharacter watcher { runs idle; perception.capacity = 64 }\n"
 
@@ -176,6 +177,35 @@ TEST(unread_rays_are_saved_and_a_late_answer_counts) {
     close_scene(&scene);
 }
 
+TEST(one_who_looks_seldom_has_its_rays_cast_meanwhile) {
+    scene_t scene = open_scene(WATCHERS("sense sight { notice_after = 0s }") "object post", 0, NULL);
+    uint32_t tally[13] = {0};
+    set_rays(&scene, (wits_senses_desc){.ray_budget = 2, .context = tally, .is_blocked = crosses_the_middle});
+    add_body(&scene, "watcher", (wits_vec3){1, 0, 0});
+    for (uint32_t i = 0; i < 12; i++) add_body(&scene, "post", (wits_vec3){2, 0, (float)i});
+    assert_ok(wits_set_think_periods(scene.world, scene.agents, &(wits_duration){WITS_SECOND}, 1));
+    step_scene(&scene, 21);
+    assert_int_equal(prop_count(&scene, 0), 12);
+    assert_in_range(tally[0], 12, 3 * 12);
+    close_scene(&scene);
+}
+
+TEST(a_unit_that_is_asked_sees_at_once_and_forgets_at_once) {
+    scene_t scene = open_scene("sense sight\nselect near { prefer 0 - it.distance }\naction say(of: prop) instant\n"
+                               "behavior mind { say(near); forget near; say(near); wait }\n"
+                               "character unit { runs mind }\nobject post",
+                               0, NULL);
+    set_rays(&scene, (wits_senses_desc){.ray_budget = 1, .is_blocked = crosses_the_middle});
+    add_body(&scene, "unit", (wits_vec3){1, 0, 0});
+    add_body(&scene, "post", (wits_vec3){-1, 0, 0});
+    add_body(&scene, "post", (wits_vec3){20, 0, 0});
+    add_body(&scene, "post", (wits_vec3){10, 0, 0});
+    uint32_t is_done;
+    assert_ok(wits_ask(scene.world, scene.agents[0], &is_done));
+    assert_string_equal(requests_text(scene.world, scene.program, NULL), "do say(#4); do say(#0)");
+    close_scene(&scene);
+}
+
 TEST(a_level_blocks_sight) {
     static const wits_vec3 corners[] = {{-20, 0, -20}, {-20, 0, 20}, {20, 0, 20}, {20, 0, -20},
                                         {0, 0, -20},   {0, 0, 20},   {0, 1, 20},  {0, 1, -20}};
@@ -250,4 +280,6 @@ TEST(a_percept_is_checked_and_blurred_within_its_share) {
 RUN_TESTS(CASE(the_senses_find_what_a_test_of_every_pair_finds),
           CASE(a_crowd_too_large_to_keep_in_mind_leaves_the_nearest_and_the_enemy),
           CASE(a_ray_budget_is_kept_and_shared_evenly), CASE(unread_rays_are_saved_and_a_late_answer_counts),
-          CASE(a_level_blocks_sight), CASE(a_percept_is_checked_and_blurred_within_its_share))
+          CASE(one_who_looks_seldom_has_its_rays_cast_meanwhile),
+          CASE(a_unit_that_is_asked_sees_at_once_and_forgets_at_once), CASE(a_level_blocks_sight),
+          CASE(a_percept_is_checked_and_blurred_within_its_share))

@@ -5,7 +5,7 @@
 #include "sense/scene.h"
 
 // The same on every compiler and CPU.
-#define GOLDEN_HASH UINT64_C(0xcb421ced4aa81deb)
+#define GOLDEN_HASH UINT64_C(0x597a5c30791fb52a)
 
 // Every member and function, each in a test that is sometimes true.
 static const char *const tests[] = {"foe.known",

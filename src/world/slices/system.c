@@ -52,7 +52,11 @@ static void survey(compiler_t *compiler) {
 
 static void finish(compiler_t *compiler) {
     const variable_t *period = wits_map_get(&compiler->program->names, name_key(WITS_KIND_PARAMETER, "thinking.every"));
-    if (period && period->declared.type == DURATION_TYPE) slices_of(compiler->program)->period = period;
+    if (period && period->declared.type != DURATION_TYPE)
+        wits_report(&compiler->reporter, period->declared.span, E_TYPE,
+                    "thinking.every sets a think rate, so it is a duration");
+    else
+        slices_of(compiler->program)->period = period;
 }
 
 // ---- In a test
