@@ -108,7 +108,7 @@ enum {
     WITS_KIND_SENSE = 9,
 };
 
-// Zero when the program declares no such thing.
+// Zero when the program declares no such thing. Failing a name, it gives the first that has this `alias`.
 WITS_API wits_id wits_find(const wits_program *program, wits_kind kind, const char *name);
 
 typedef struct wits_info {
@@ -116,7 +116,7 @@ typedef struct wits_info {
     wits_kind kind;
     const char *name;
     wits_type type;                  // of the value, or of an action's result
-    uint32_t argument_count;         // of an action or a condition
+    uint32_t argument_count;         // of an action, a condition or a composite
     const wits_type *argument_types; // likewise
     wits_id parent;                  // of a character
     uint32_t is_instant, is_native;
@@ -124,6 +124,7 @@ typedef struct wits_info {
     uint32_t is_removed;  // only a `previous` program had it; wits_find no longer gives this id
     uint32_t line;        // of its declaration
     const char *file;
+    const char *alias; // of an action or a composite that is declared with one; otherwise null
 } wits_info;
 
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.
@@ -209,7 +210,12 @@ WITS_API wits_status wits_world_stats(const wits_world *world, wits_stats *stats
 // Every action that is started ends exactly once: by the game's wits_finish, or by a cancel.
 
 typedef uint32_t wits_outcome;
-enum { WITS_SUCCESS = 1, WITS_FAILURE = 2, WITS_RUNNING = 3 };
+enum {
+    WITS_SUCCESS = 1,
+    WITS_FAILURE = 2,
+    WITS_RUNNING = 3,
+    WITS_SKIPPED = 4, // only to and from a composite that is declared in a file with `dialect btcpp`
+};
 
 typedef uint32_t wits_request_kind;
 enum {
@@ -244,7 +250,7 @@ WITS_API wits_status wits_finish(wits_world *world, wits_ticket ticket, wits_out
 // Ends it with success and its result. After a plain wits_finish the result is zero.
 WITS_API wits_status wits_finish_with(wits_world *world, wits_ticket ticket, const wits_value *result);
 
-// ---- Native conditions and actions
+// ---- Native conditions, actions and composites
 
 typedef uint32_t wits_phase;
 enum { WITS_PHASE_START = 1, WITS_PHASE_TICK = 2, WITS_PHASE_HALT = 3 };
@@ -254,12 +260,20 @@ typedef struct wits_call {
     wits_phase phase; // always WITS_PHASE_START for a condition or an instant action
     wits_id id;
     uint32_t argument_count;
-    const wits_value *arguments; // an action's are those that it started with
+    const wits_value *arguments; // those that an action started with, unless it is `live`; a composite's always are
     wits_agent agent;
     wits_entity entity;
     wits_duration time;
     uint64_t state;    // the action's own: zero at the start, then as it was left. It is hashed, so store no pointer.
     wits_value result; // for the action to set as it succeeds, if it declares one; a text must be in the source
+    // Null unless it is declared with `writes`. Set outputs[i], in any phase, to write the memory that was given as
+    // argument i. A text must be in the source, or be one that wits_set has been given.
+    wits_value *outputs;
+
+    // The rest is for a composite.
+    uint64_t memory; // like `state`, but it outlasts the run: each place in an agent's tree has its own
+    uint32_t child_count;
+    struct wits_children *children; // Wits's own
 } wits_call;
 
 // A condition returns WITS_SUCCESS for true, and has no effects: it is asked as often as Wits likes. An action returns
@@ -267,8 +281,18 @@ typedef struct wits_call {
 // several agents at once, and calls on their world fail with WITS_ERROR_BUSY.
 typedef wits_outcome wits_native(void *context, wits_call *call);
 
-// Gives an action or condition that is declared `native` its function. A world steps once all of them have one.
+// Gives whatever is declared `native` its function. A world steps once all of them have one.
 WITS_API wits_status wits_bind(wits_world *world, wits_id id, wits_native *function, void *context);
+
+// A composite is called like an action, and runs its children with these two, on the `call` that it was given and
+// before it returns. Any number may run at once. Those that still do when it ends or is halted are halted for it.
+//
+// Starts the child, or ticks it if it is running, and gives its outcome. Gives zero, and the composite fails, if there
+// is no such child, if the phase is WITS_PHASE_HALT, or if an outermost composite and those in it have ticked 100,000
+// children in this call. The step then returns WITS_ERROR_ARGUMENT.
+WITS_API wits_outcome wits_tick_child(wits_call *call, uint32_t child);
+// Does nothing to a child that is not running.
+WITS_API void wits_halt_child(wits_call *call, uint32_t child);
 
 // ---- State
 

@@ -1,9 +1,17 @@
 // Finding and describing what a program declares.
 #include "engine/engine.h"
+#include "world/actions.h"
 
 wits_id wits_find(const wits_program *program, wits_kind kind, const char *name) {
-    const declared_t *declared = program && name ? wits_map_get(&program->names, name_key(kind, name)) : NULL;
-    return declared && !declared->removed ? declared->id : 0;
+    if (!program || !name) return 0;
+    const declared_t *declared = wits_map_get(&program->names, name_key(kind, name));
+    if (declared && !declared->removed) return declared->id;
+    for (uint32_t i = 0; i < program->actions.count; i++) {
+        const action_t *action = program->actions.items[i];
+        const char *alias = action->declared.removed ? NULL : callee_of(action)->alias;
+        if (alias && action->declared.kind == kind && !strcmp(alias, name)) return action->declared.id;
+    }
+    return 0;
 }
 
 wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out) {
@@ -18,12 +26,14 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
     info.line = wits_line_of(declared->span);
     if (declared->kind == WITS_KIND_FACT || declared->kind == WITS_KIND_MEMORY) {
         info.is_writable = ((const variable_t *)declared)->writable;
-    } else if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION) {
+    } else if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION ||
+               declared->kind == WITS_KIND_COMPOSITE) {
         const action_t *action = (const action_t *)declared;
         info.argument_count = action->signature.count;
         info.argument_types = action->argument_types;
         info.is_instant = action->instant;
         info.is_native = action->native;
+        info.alias = callee_of(action)->alias;
     } else if (declared->kind == WITS_KIND_CHARACTER) {
         const character_t *parent = ((const character_t *)declared)->parent;
         info.parent = parent ? parent->declared.id : 0;

@@ -60,8 +60,9 @@ wits_status wits_world_stats(const wits_world *world, wits_stats *out) {
 wits_status wits_bind(wits_world *world, wits_id id, wits_native *function, void *context) {
     wits_status status = check_idle(world);
     if (status) return status;
-    const action_t *action = (const action_t *)wits_expect_id(
-        world, id, KIND_BIT(WITS_KIND_ACTION) | KIND_BIT(WITS_KIND_CONDITION), "an action or a condition");
+    uint32_t kinds = KIND_BIT(WITS_KIND_ACTION) | KIND_BIT(WITS_KIND_CONDITION) | KIND_BIT(WITS_KIND_COMPOSITE);
+    const action_t *action =
+        (const action_t *)wits_expect_id(world, id, kinds, "an action, a condition or a composite");
     if (!action) return WITS_ERROR_ARGUMENT;
     if (!action->native)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' is not declared native", action->declared.name);
@@ -92,6 +93,11 @@ wits_status wits_collect_faults(wits_world *world) {
         think->misused = NULL;
     }
     if (world->damaged || !misused) return check_usable(world);
+    if (misused->declared.kind == WITS_KIND_COMPOSITE)
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "the composite '%s' gave an outcome or an output that it may not, or ran a child that it may not "
+                      "or too many, which counted as a failure",
+                      misused->declared.name);
     return REFUSE(world, WITS_ERROR_ARGUMENT,
                   "the native '%s' gave an outcome or a result that it may not, which counted as a failure",
                   misused->declared.name);

@@ -1,4 +1,5 @@
 // The game that a test scripts: it keeps track of requests, stands in for natives, and gives the answers.
+#include "mind/host/host.h"
 #include "testing/play.h"
 
 // ---- Keeping track
@@ -187,7 +188,8 @@ wits_status wits_stand_in_for_natives(play_t *play) {
     wits_status status = WITS_OK;
     for (uint32_t i = 0; !status && i < play->program->actions.count; i++) {
         const action_t *action = play->program->actions.items[i];
-        if (action->native) status = wits_bind(play->stage.world, action->declared.id, stand_in, play);
+        wits_native *function = action->declared.kind == WITS_KIND_COMPOSITE ? wits_run_as_sequence : stand_in;
+        if (action->native) status = wits_bind(play->stage.world, action->declared.id, function, play);
     }
     return status;
 }

@@ -1,10 +1,9 @@
 // Actions and native conditions: their declarations, and the nodes that ask the game to act.
 //
-//   action NAME(PARAMETERS) [-> TYPE] [instant] [native]
+//   action NAME(PARAMETERS) [-> TYPE] [instant] [native [live] [writes PARAMETER, ...] [alias TEXT]]
 //   condition NAME(PARAMETERS) native
 #include "world/actions.h"
 
-#include "world/builder.h"
 #include "world/outbox.h"
 
 // ---- Running
@@ -80,12 +79,46 @@ const action_t *wits_action_of_ticket(const state_t *state, const ticket_holder_
 
 // ---- Building
 
+static uint32_t parameter_named(const signature_t *signature, const char *name) {
+    uint32_t place = 0;
+    while (place < signature->count && strcmp(signature->parameters[place].name, name) != 0) place++;
+    return place;
+}
+
+// A parameter that is given a constant, or nothing, has nowhere to write.
+static const target_t *const *check_outputs(builder_t *builder, const action_t *action, const term_t *term,
+                                            const expr_t *const *arguments) {
+    const signature_t *signature = &action->signature;
+    const target_t **outputs = BUMP_NEW(builder->keep, const target_t *, signature->count);
+    uint32_t next = 0;
+    for (const term_t *given = term->operands; given; given = given->next) {
+        uint32_t place = given->label ? parameter_named(signature, given->label->text) : next++;
+        if (place >= signature->count || !(callee_of(action)->written >> place & 1)) continue;
+        if (arguments[place]->constant || arguments[place]->type == ERROR_TYPE) continue;
+        const target_t *target = outputs[place] = wits_check_writable(builder->checker, given);
+        const type_t *type = signature->parameters[place].type;
+        if (target && !same_type(target->type, type))
+            wits_report(builder->checker->reporter, given->span, E_TYPE, "'%s' writes %s here, but '%s' is %s",
+                        term->text, type->name, target->name, target->type->name);
+    }
+    return outputs;
+}
+
+action_call_t *wits_check_call(builder_t *builder, const action_t *action, const term_t *term) {
+    const expr_t **arguments = wits_check_arguments(builder->checker, term, &action->signature);
+    const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, action->signature.count);
+    if (callee_of(action)->live && tuple->traits & DRAWS_RANDOM)
+        wits_report(builder->checker->reporter, term->span, E_NOT_PURE,
+                    "the arguments of '%s' are worked out many times, so they cannot draw a random number", term->text);
+    action_call_t call = {action, .arguments = wits_compile_expr(builder->compiler, tuple)};
+    if (callee_of(action)->written) call.outputs = check_outputs(builder, action, term, arguments);
+    return KEEP(builder, call);
+}
+
 draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const target_t *target) {
     const signature_t *signature = &action->signature;
-    const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
-    const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);
-    action_call_t *call =
-        KEEP(builder, (action_call_t){action, wits_compile_expr(builder->compiler, tuple), target, 0, 0});
+    action_call_t *call = wits_check_call(builder, action, term);
+    call->target = target;
     draft_t *draft = wits_draft(builder,
                                 action->native    ? &wits_native_runner
                                 : action->instant ? &instant_runner
@@ -102,7 +135,7 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
         wits_add_field(builder, draft, FIELD_TICKET, "ticket", INT_TYPE);
     // A game that loads a save is told the arguments again.
     call->kept = draft->end.frames;
-    for (uint32_t i = 0; i < signature->count && (action->native || !tuple->constant); i++)
+    for (uint32_t i = 0; i < signature->count && (action->native || !call->arguments->constant); i++)
         wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
     if (action->native) return draft;
     if (target) call->result = wits_add_field(builder, draft, FIELD_VALUE, "result", action->declared.type);
@@ -116,9 +149,10 @@ static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *c
 
 // ---- Declaring
 
-static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase) {
+callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase) {
     wits_program *program = compiler_of(checker)->program;
-    action_t *action = BUMP_NEW(checker->keep, action_t, 1);
+    callee_t *callee = BUMP_NEW(checker->keep, callee_t, 1);
+    action_t *action = &callee->action;
     action->declared = (declared_t){kind, .name = symbol->name, NULL};
     *phrase = wits_declaration_phrase(checker, symbol, &action->signature);
     wits_type *types = BUMP_NEW(checker->keep, wits_type, action->signature.count);
@@ -136,17 +170,34 @@ static action_t *declare(checker_t *checker, symbol_t *symbol, wits_kind kind, p
                     MAX_ACTIONS);
     wits_publish(compiler_of(checker), &action->declared, symbol->span);
     symbol->data = action;
-    return action;
+    return callee;
+}
+
+void wits_read_native_options(checker_t *checker, callee_t *callee, phrase_t *phrase) {
+    const signature_t *signature = &callee->action.signature;
+    for (bool more = wits_take(phrase, "writes"); more; more = wits_take(phrase, ",")) {
+        const term_t *name = wits_take_name(phrase, "the name of a parameter");
+        uint32_t place = parameter_named(signature, name->text);
+        if (place < signature->count)
+            callee->written |= 1U << place;
+        else if (!phrase->failed)
+            wits_report(checker->reporter, name->span, E_UNKNOWN_NAME, "'%s' has no parameter '%s'", signature->name,
+                        name->text);
+    }
+    if (wits_take(phrase, "alias")) callee->alias = wits_take_text(phrase, "a name in quotes")->text;
 }
 
 static void resolve_action(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase;
-    action_t *action = declare(checker, symbol, WITS_KIND_ACTION, &phrase);
+    callee_t *callee = wits_declare_callee(checker, symbol, WITS_KIND_ACTION, &phrase);
+    action_t *action = &callee->action;
     if (wits_take(&phrase, "->"))
         action->declared.type = wits_check_type(checker, wits_take_term(&phrase, "the result's type"));
     action->native = wits_take(&phrase, "native");
     action->instant = wits_take(&phrase, "instant");
     action->native = action->native || wits_take(&phrase, "native");
+    callee->live = action->native && wits_take(&phrase, "live");
+    if (action->native) wits_read_native_options(checker, callee, &phrase);
     wits_end_phrase(&phrase);
     if (action->instant && !action->native && action->declared.type)
         wits_report(checker->reporter, symbol->span, E_TYPE,
@@ -155,7 +206,7 @@ static void resolve_action(checker_t *checker, symbol_t *symbol) {
 
 static void resolve_condition(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase;
-    action_t *action = declare(checker, symbol, WITS_KIND_CONDITION, &phrase);
+    action_t *action = &wits_declare_callee(checker, symbol, WITS_KIND_CONDITION, &phrase)->action;
     action->declared.type = BOOL_TYPE;
     action->native = action->instant = true;
     if (term_is(phrase.next, "=")) {

@@ -2,15 +2,41 @@
 #ifndef WITS_WORLD_ACTIONS_H
 #define WITS_WORLD_ACTIONS_H
 
-#include "world/node.h"
+#include "world/builder.h"
+
+// Every action_t but a removed one is the start of one of these.
+typedef struct callee_t {
+    action_t action;
+    const char *alias; // its name outside Wits, or null
+    uint32_t written;  // a bit for each parameter that it writes
+    bool live;         // its arguments are worked out anew for each tick
+} callee_t;
+
+static inline const callee_t *callee_of(const action_t *action) {
+    return (const callee_t *)action;
+}
 
 typedef struct action_call_t {
     const action_t *action;
     const code_t *arguments;
-    const target_t *target; // for the result, or null
-    uint32_t kept;          // where in the frames the arguments are, unless they are constant
-    uint32_t result;        // where in the frames the result waits, if there is a target
+    const target_t *target;         // for the result, or null
+    uint32_t kept;                  // where in the frames the arguments are, unless they are constant
+    uint32_t result;                // where in the frames the result waits, if there is a target
+    const target_t *const *outputs; // by parameter, each perhaps null; or null if it writes none
 } action_call_t;
+
+// Publishes the declaration, and leaves `phrase` after its parameters.
+callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase);
+// What may end a native's declaration: [writes PARAMETER, ...] [alias TEXT]
+void wits_read_native_options(checker_t *checker, callee_t *callee, phrase_t *phrase);
+action_call_t *wits_check_call(builder_t *builder, const action_t *action, const term_t *term);
+
+// Fills in who is called, for whom and with what. The arguments last until the next native is called.
+void wits_prepare_call(think_t *think, const action_t *action, const uint32_t *arguments, wits_call *call);
+// Writes the outputs that are set, and unsets them. False if one does not fit.
+bool wits_take_outputs(think_t *think, const action_call_t *site, wits_value *outputs);
+// Has the step report the native. Returns WITS_FAILURE.
+wits_outcome wits_misused(think_t *think, const action_t *action);
 
 // A lasting one's frame is its state, and then its arguments.
 extern const runner_t wits_native_runner;

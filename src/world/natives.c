@@ -4,12 +4,12 @@
 enum { STATE_WORDS = 2 };
 
 // Of several, the step reports the first declared, whichever thread met it.
-static wits_outcome misused(think_t *think, const action_t *action) {
+wits_outcome wits_misused(think_t *think, const action_t *action) {
     if (!think->misused || action->index < think->misused->index) think->misused = action;
     return WITS_FAILURE;
 }
 
-static wits_outcome call_native(think_t *think, const action_t *action, const uint32_t *arguments, wits_call *call) {
+void wits_prepare_call(think_t *think, const action_t *action, const uint32_t *arguments, wits_call *call) {
     call->size = sizeof *call;
     call->id = action->declared.id;
     call->argument_count = action->signature.count;
@@ -18,33 +18,71 @@ static wits_outcome call_native(think_t *think, const action_t *action, const ui
     call->entity = think->block->seats[think->lane].entity;
     call->time = think->machine.now;
     wits_export_arguments(think->state, action, arguments, think->values);
+}
+
+static wits_outcome call_native(think_t *think, const action_t *action, const uint32_t *arguments, wits_call *call) {
+    wits_prepare_call(think, action, arguments, call);
     const binding_t *binding = &think->bindings[action->index];
     wits_outcome outcome = binding->function ? binding->function(binding->context, call) : WITS_FAILURE;
     bool allowed = outcome == WITS_SUCCESS || outcome == WITS_FAILURE || (outcome == WITS_RUNNING && !action->instant);
-    return allowed || call->phase == WITS_PHASE_HALT ? outcome : misused(think, action);
+    return allowed || call->phase == WITS_PHASE_HALT ? outcome : wits_misused(think, action);
 }
 
 void wits_ask_native(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
     *result = call_native(think_of(machine), data, arguments, &(wits_call){.phase = WITS_PHASE_START}) == WITS_SUCCESS;
 }
 
-static wits_outcome take_result(think_t *think, const action_call_t *site, const wits_value *result) {
+static bool store(think_t *think, const target_t *target, const wits_value *value) {
     uint32_t words[MAX_VALUE_WORDS];
-    const type_t *type = site->action->declared.type;
-    memset(words, 0, type->words * sizeof *words);
-    if (result->type && wits_import_value(think->state, NULL, type, result, words, NULL))
-        return misused(think, site->action);
-    assign(think, site->target, words);
-    return WITS_SUCCESS;
+    memset(words, 0, target->type->words * sizeof *words);
+    if (value->type && wits_import_value(think->state, NULL, target->type, value, words, NULL)) return false;
+    assign(think, target, words);
+    return true;
+}
+
+bool wits_take_outputs(think_t *think, const action_call_t *site, wits_value *outputs) {
+    bool fits = true;
+    for (uint32_t i = 0; site->outputs && i < site->action->signature.count; i++) {
+        if (outputs[i].type && site->outputs[i]) {
+            commit(think);
+            fits &= store(think, site->outputs[i], &outputs[i]);
+        }
+        outputs[i].type = WITS_TYPE_NONE;
+    }
+    return fits;
+}
+
+static NEVER_INLINE wits_outcome call_writer(think_t *think, const action_call_t *site, const uint32_t *arguments,
+                                             wits_call *call) {
+    wits_value outputs[MAX_ARGUMENTS] = {0};
+    call->outputs = outputs;
+    wits_outcome outcome = call_native(think, site->action, arguments, call);
+    call->outputs = NULL;
+    if (wits_take_outputs(think, site, outputs)) return outcome;
+    // It believes that it runs on, so it is told that it does not.
+    if (outcome == WITS_RUNNING && call->phase != WITS_PHASE_HALT) {
+        call->phase = WITS_PHASE_HALT;
+        call->outputs = outputs;
+        call_native(think, site->action, arguments, call);
+        call->outputs = NULL;
+    }
+    return wits_misused(think, site->action);
 }
 
 static wits_outcome run(think_t *think, const node_t *node, wits_phase phase, const uint32_t *arguments) {
     const action_call_t *site = node->data;
     uint32_t *frame = frame_of(think, node);
     wits_call call = {.phase = phase, .state = phase == WITS_PHASE_START ? 0 : load_wide(frame)};
-    wits_outcome outcome = call_native(think, site->action, arguments, &call);
+    if (site->outputs && phase == WITS_PHASE_START && !site->action->instant) {
+        // Writing an output may run code, which takes the registers that the arguments are in.
+        copy_words(frame + STATE_WORDS, arguments, site->action->argument_words);
+        arguments = frame + STATE_WORDS;
+    }
+    wits_outcome outcome =
+        site->outputs ? call_writer(think, site, arguments, &call) : call_native(think, site->action, arguments, &call);
     if (phase == WITS_PHASE_HALT) return WITS_FAILURE;
-    if (outcome == WITS_SUCCESS && site->target) return take_result(think, site, &call.result);
+    if (outcome == WITS_SUCCESS && site->target)
+        return store(think, site->target, &call.result) ? outcome : wits_misused(think, site->action);
     if (outcome != WITS_RUNNING) return outcome;
     store_wide(frame, call.state);
     copy_words(frame + STATE_WORDS, arguments, site->action->argument_words);
@@ -59,7 +97,11 @@ static wits_outcome start_native(think_t *think, const node_t *node) {
 }
 
 static wits_outcome tick_native(think_t *think, const node_t *node) {
-    return run(think, node, WITS_PHASE_TICK, frame_of(think, node) + STATE_WORDS);
+    const action_call_t *site = node->data;
+    uint32_t *arguments = frame_of(think, node) + STATE_WORDS;
+    if (callee_of(site->action)->live)
+        copy_words(arguments, run_code(&think->machine, site->arguments), site->action->argument_words);
+    return run(think, node, WITS_PHASE_TICK, arguments);
 }
 
 static void halt_native(think_t *think, const node_t *node) {

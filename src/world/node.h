@@ -113,6 +113,8 @@ struct think_t {
     uint32_t effects;       // goes up with each
     interruption_t interruption;
     uint32_t cancels_end; // in the outbox: what follows was started in this tick
+    bool skipped;         // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
+    uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
 
     struct trace_t *trace; // null unless the agent is being recorded
     struct trace_t *spare_trace;
@@ -121,6 +123,8 @@ struct think_t {
 
     // Told of each shadow node that starts, unless it fails before any effect. Null outside a test.
     void (*on_start)(void *context, const think_t *think, const node_t *node);
+    // Told what each shadow node returns, with the same context. Null outside a dry run.
+    void (*on_outcome)(void *context, const think_t *think, const node_t *node, wits_outcome outcome);
     void *on_start_context;
 
     // For the step to collect.

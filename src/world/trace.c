@@ -93,6 +93,7 @@ static void mark(think_t *think, const node_t *node, mark_t what) {
 
 static wits_outcome mark_outcome(think_t *think, const node_t *node, wits_outcome outcome, mark_t running) {
     mark(think, node, outcome == WITS_RUNNING ? running : outcome == WITS_SUCCESS ? MARK_SUCCEEDED : MARK_FAILED);
+    if (think->on_outcome) think->on_outcome(think->on_start_context, think, node, outcome);
     return outcome;
 }
 
