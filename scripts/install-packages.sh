@@ -14,6 +14,7 @@ build)
     program cmake cmake
     program pkg-config pkg-config
     library assimp libassimp-dev
+    library expat libexpat1-dev
     library jansson libjansson-dev
     header civetweb.h libcivetweb-dev
     library cmocka libcmocka-dev

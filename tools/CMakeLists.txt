@@ -1,16 +1,18 @@
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 
 add_subdirectory(viewer)
 add_subdirectory(debug)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c import/*.c)
 add_executable(wits-cli ${cli_sources})
 wits_source(wits-cli)
 set_target_properties(wits-cli PROPERTIES OUTPUT_NAME wits)
 target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
-target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(wits-cli PRIVATE wits-arena wits-debug wits-page PkgConfig::assimp PkgConfig::jansson Threads::Threads)
+target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src import)
+target_link_libraries(wits-cli PRIVATE wits-arena wits-debug wits-page PkgConfig::assimp PkgConfig::expat
+                      PkgConfig::jansson Threads::Threads)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})
 endforeach()

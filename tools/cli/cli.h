@@ -14,11 +14,13 @@ enum { EXIT_OK = 0, EXIT_BAD_INPUT = 1, EXIT_USAGE = 2 };
 int bake_command(int count, char **words);
 int check_command(int count, char **words);
 int fmt_command(int count, char **words);
+int import_command(int count, char **words);
 int new_command(int count, char **words);
 int path_command(int count, char **words);
 int run_command(int count, char **words);
 int view_command(int count, char **words);
 int test_command(int count, char **words);
+int tick_command(int count, char **words);
 int why_command(int count, char **words);
 int sweep_command(int count, char **words);
 

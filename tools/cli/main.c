@@ -14,6 +14,8 @@ static const struct {
     {"check", check_command, "compile .wits files and print their errors"},
     {"test", test_command, "run the test blocks of .wits files"},
     {"fmt", fmt_command, "indent and space .wits files"},
+    {"import", import_command, "convert the XML of BehaviorTree.CPP to a .wits file"},
+    {"tick", tick_command, "dry-run a behavior with scripted leaves, a line for each tick"},
     {"run", run_command, "play a scenario in the arena, and say who won"},
     {"sweep", sweep_command, "play many seeds and settings, and give win rates"},
     {"view", view_command, "open a recording in the browser, or write it as one page"},
