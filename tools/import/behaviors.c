@@ -9,12 +9,28 @@ static const char *write_behavior(importer_t *importer, const node_t *call);
 
 // ---- Lines
 
+// Where a long line is best broken, or zero. A statement goes on after a comma, and before `and` or `or`.
+static size_t find_break(const char *text) {
+    enum { WIDTH = 100 };
+    size_t best = 0, at = 0;
+    for (bool quoted = false; text[at] && (at <= WIDTH || !best); at++) {
+        quoted ^= text[at] == '"';
+        if (quoted || !at || text[at] != ' ')
+            at += text[at] == '\\';
+        else if (text[at - 1] == ',' || !strncmp(text + at, " and ", 5) || !strncmp(text + at, " or ", 4))
+            best = at;
+    }
+    return text[at] ? best : 0;
+}
+
 void add_line(importer_t *importer, lines_t *lines, const element_t *element, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    line_t line = {wits_bump_format_list(&importer->bump, format, arguments), element};
+    const char *text = wits_bump_format_list(&importer->bump, format, arguments);
     va_end(arguments);
-    PUSH(importer, *lines, line);
+    for (size_t length; (length = find_break(text)) != 0; text += length + 1)
+        PUSH(importer, *lines, (line_t){wits_bump_text(&importer->bump, text, length), element});
+    PUSH(importer, *lines, (line_t){text, element});
 }
 
 void add_comment(importer_t *importer, lines_t *lines, const char *text) {

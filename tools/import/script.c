@@ -136,10 +136,10 @@ static value_t *parse_operand(parser_t *parser) {
 }
 
 // Wits makes no text as it runs, but texts that are written out can be joined now.
-static value_t *combine(parser_t *parser, const char *operator, value_t * a, value_t *b) {
+static value_t *combine(parser_t *parser, const char *sign, value_t *a, value_t *b) {
     importer_t *importer = parser->importer;
-    bool joins = same(operator, "..") || (same(operator, "+") && a->shape == LITERAL && b->shape == LITERAL);
-    if (!joins) return make_operation(importer, BINARY, operator, a, b);
+    bool joins = same(sign, "..") || (same(sign, "+") && a->shape == LITERAL && b->shape == LITERAL);
+    if (!joins) return make_operation(importer, BINARY, sign, a, b);
     const char *parts[2];
     for (uint32_t i = 0; i < 2; i++) {
         const value_t *part = i ? b : a;

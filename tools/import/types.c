@@ -87,7 +87,7 @@ kind_t kind_of_entry(const importer_t *importer, const entry_t *entry) {
     if (entry->wanted) return by_use(entry->wanted);
     if (importer->certainty < BY_PORTS) return UNKNOWN;
     if (entry->suggested) return entry->suggested & TEXT ? TEXT : by_use(entry->suggested);
-    return importer->certainty < BY_DEFAULT ? UNKNOWN : entry->is_constant ? INT : HANDLE;
+    return importer->certainty < BY_DEFAULT ? UNKNOWN : !entry->is_constant ? HANDLE : entry->is_compared ? INT : TEXT;
 }
 
 // What a literal would be among numbers.
@@ -123,7 +123,8 @@ kind_t kind_of(importer_t *importer, const value_t *value) {
     if (same(value->text, "/")) return FLOAT;
     if (!is_arithmetic(value) && !same(value->text, "-")) return BOOL;
     kind_t kinds = kind_as_number(importer, value->operands[0]);
-    return widest(kinds | INT | (value->operands[1] ? kind_as_number(importer, value->operands[1]) : 0));
+    if (value->operands[1]) kinds |= kind_as_number(importer, value->operands[1]);
+    return kinds & TEXT && *value->text == '+' ? TEXT : widest(kinds | INT);
 }
 
 // ---- Evidence
@@ -140,27 +141,30 @@ static void learn(inference_t *inference, kind_t *known, kind_t kinds) {
 
 static void use_as(inference_t *inference, const value_t *value, kind_t kind);
 
+static bool names_enum(importer_t *importer, const value_t *literal) {
+    return constant_named(importer, literal->text, literal->element, false) != NULL;
+}
+
 // What the other side of a comparison should be. Whole numbers are no sign that something which is ordered is whole.
 static kind_t counterpart(importer_t *importer, const value_t *value, bool is_ordered, bool is_case) {
-    kind_t kind = kind_of(importer, value);
-    if (value->shape == LITERAL &&
-        (is_case || is_ordered || constant_named(importer, value->text, value->element, false)))
-        kind = is_case && spelled_kind(value->text) == TEXT &&
-                       !constant_named(importer, value->text, value->element, false)
-                   ? TEXT
-                   : kind_as_number(importer, value);
-    return is_ordered && kind != TEXT ? FLOAT : kind & ~(kind_t)LIST;
+    if (is_ordered) return FLOAT;
+    if (value->shape != LITERAL) return kind_of(importer, value);
+    return names_enum(importer, value) ? INT : is_case ? spelled_kind(value->text) : TEXT;
 }
 
 static void use_compared(inference_t *inference, const value_t *value) {
+    importer_t *importer = inference->importer;
     bool is_ordered = *value->text == '<' || *value->text == '>', is_case = same(value->text, "case");
     for (uint32_t i = 0; i < 2; i++) {
         const value_t *own = value->operands[i], *other = value->operands[!i];
-        kind_t kind = counterpart(inference->importer, other, is_ordered, is_case);
-        // A switch compares texts, so one case that is no number makes all of them texts.
-        if (is_case && kind == TEXT && own->entry && other->shape == LITERAL && !(own->entry->given & NUMERIC))
-            learn(inference, &own->entry->given, TEXT);
+        kind_t kind = counterpart(importer, other, is_ordered, is_case);
         use_as(inference, own, kind);
+        if (!own->entry) continue;
+        own->entry->is_compared = true;
+        // A switch compares texts, so a case that is neither a number nor an enum makes all of them texts.
+        bool is_word = is_case && other->shape == LITERAL && kind == TEXT && !is_in_capitals(other->text);
+        if (is_word && importer->certainty >= BY_USE && !(own->entry->given & NUMERIC))
+            learn(inference, &own->entry->given, TEXT);
     }
 }
 
@@ -175,6 +179,7 @@ static void use_as(inference_t *inference, const value_t *value, kind_t kind) {
         use_compared(inference, value);
     } else if (operands[0] && !same(value->text, "updates")) {
         kind_t needed = is_bitwise(value) ? INT : strchr("&|!", *value->text) ? BOOL : FLOAT;
+        if (kind_of(inference->importer, value) == TEXT) needed = TEXT;
         for (uint32_t i = 0; i < 2 && operands[i]; i++) use_as(inference, operands[i], needed);
     }
 }
@@ -186,12 +191,15 @@ static void put_in(inference_t *inference, entry_t *entry, const value_t *value)
         for (const char *at = value->text; entry->list && *at; at++) items += *at == ';';
         entry->longest = MAX(entry->longest, items);
         kind_t kind = kind_as_number(importer, value);
-        bool is_lossy = kind != TEXT && spelled_kind(value->text) == TEXT &&
-                        !constant_named(importer, value->text, value->element, false);
-        entry->is_quoted |= value->is_quoted || is_lossy;
+        if (kind == TEXT && is_in_capitals(value->text)) kind = INT; // an enum, if the entry turns out to be a number
+        entry->is_quoted |= value->is_quoted || (spelled_kind(value->text) == TEXT && !names_enum(importer, value));
         learn(inference, kind == TEXT ? &entry->given : &entry->spelled, kind);
-    } else if (value->shape == ENTRY && !value->entry->is_constant) {
+    } else if (value->shape == ENTRY) {
         entry_t *source = value->entry;
+        source->is_compared = true;
+        // A name in capitals that is assigned is an enum, unless something says that it is not.
+        if (source->is_constant && !kind_of(importer, value) && importer->certainty >= BY_USE)
+            learn(inference, &source->wanted, INT);
         entry->is_quoted |= source->is_quoted;
         source->longest = entry->longest = MAX(entry->longest, source->longest);
         learn(inference, &entry->given,

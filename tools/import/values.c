@@ -85,6 +85,7 @@ static written_t write_literal(importer_t *importer, const value_t *value, kind_
     if (kind & NUMERIC && read_number(value->text, &number) != TEXT)
         return (written_t){write_number(importer, number, kind, value->element), ATOM};
     entry_t *constant = kind & NUMERIC ? constant_named(importer, value->text, value->element, true) : NULL;
+    if (constant && !constant->wanted) constant->wanted = INT;
     if (constant) return write_as(importer, make_reference(importer, constant, value->element), kind);
     refuse(importer, value->element, "expected %s, not '%s'", noun_of(kind), value->text);
     return (written_t){"0", ATOM};
@@ -92,10 +93,10 @@ static written_t write_literal(importer_t *importer, const value_t *value, kind_
 
 // ---- Operators
 
-static written_t infix(importer_t *importer, const value_t *value, const char *operator, uint32_t rank, kind_t kind) {
+static written_t infix(importer_t *importer, const value_t *value, const char *sign, uint32_t rank, kind_t kind) {
     const char *left = operand(importer, write_as(importer, value->operands[0], kind), rank + (rank == COMPARISON));
     const char *right = operand(importer, write_as(importer, value->operands[1], kind), rank + 1);
-    return (written_t){FORMAT(importer, "%s %s %s", left, operator, right), rank};
+    return (written_t){FORMAT(importer, "%s %s %s", left, sign, right), rank};
 }
 
 static written_t call(importer_t *importer, const char *function, const value_t *value, kind_t kind) {
@@ -130,17 +131,17 @@ static written_t write_comparison(importer_t *importer, const value_t *value) {
 }
 
 static written_t write_binary(importer_t *importer, const value_t *value, kind_t kind) {
-    const char *operator= value->text;
-    if (same(operator, "&&")) return infix(importer, value, "and", AND, BOOL);
-    if (same(operator, "||")) return infix(importer, value, "or", OR, BOOL);
-    if (strchr("&|^", *operator))
-        return call(importer, *operator== '&' ? "bit_and" : * operator== '|' ? "bit_or" : "bit_xor", value, INT);
-    if (!strchr("+-*/", *operator)) return write_comparison(importer, value);
-    if (*operator== '+' && common_kind(importer, value->operands[0], value->operands[1]) == TEXT) {
+    const char *sign = value->text;
+    if (same(sign, "&&")) return infix(importer, value, "and", AND, BOOL);
+    if (same(sign, "||")) return infix(importer, value, "or", OR, BOOL);
+    if (strchr("&|^", *sign))
+        return call(importer, *sign == '&' ? "bit_and" : *sign == '|' ? "bit_or" : "bit_xor", value, INT);
+    if (!strchr("+-*/", *sign)) return write_comparison(importer, value);
+    if (kind == TEXT) {
         refuse(importer, value->element, "texts cannot be joined as the tree runs; let an action do it");
         return (written_t){"0", ATOM};
     }
-    return infix(importer, value, operator, strchr("+-", *operator) ? SUM : PRODUCT, kind);
+    return infix(importer, value, sign, strchr("+-", *sign) ? SUM : PRODUCT, kind);
 }
 
 // What a node that waits for updates watches. Scripts count their writes, so that one of the same value is seen too.

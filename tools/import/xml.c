@@ -215,11 +215,16 @@ element_t *parse_xml(importer_t *importer, const document_t *document, const cha
     XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
     bool parsed = XML_Parse(reader.parser, text.items, (int)text.count, XML_TRUE) == XML_STATUS_OK;
     enum XML_Error error = XML_GetErrorCode(reader.parser);
+    if (error == XML_ERROR_JUNK_AFTER_DOC_ELEMENT) {
+        warn_of(importer, element_here(&reader),
+                "what follows the root is left out, as BehaviorTree.CPP ignores it too");
+        parsed = true;
+    }
     if (!parsed && !reader.stopped)
         refuse(importer, element_here(&reader), "this is not XML: %s%s", XML_ErrorString(error),
                error == XML_ERROR_INVALID_TOKEN ? "; look for a curly quote, or save the file as UTF-8" : "");
     XML_ParserFree(reader.parser);
-    if (!parsed) return NULL;
+    if (!parsed || !reader.root) return NULL;
     for (uint32_t i = 0; i < reader.comments.count; i++) PUSH(importer, reader.root->after, reader.comments.items[i]);
     return reader.root;
 }

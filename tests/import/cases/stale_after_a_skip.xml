@@ -1,0 +1,16 @@
+<root BTCPP_format="4" main_tree_to_execute="Main">
+  <BehaviorTree ID="Main">
+    <ReactiveSequence>
+      <RunOnce><Script code="t := 0; log := 0"/></RunOnce>
+      <Script code="t += 1"/>
+      <ShowInt value="{log}"/>
+      <Parallel success_count="1">
+        <Sequence _failureIf="t == 2" _onHalted="log += 1"><A _skipIf="true"/></Sequence>
+        <B/>
+      </Parallel>
+    </ReactiveSequence>
+  </BehaviorTree>
+  <TreeNodesModel>
+    <Action ID="ShowInt"><input_port name="value" type="int"/></Action>
+  </TreeNodesModel>
+</root>

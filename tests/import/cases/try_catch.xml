@@ -1,0 +1,10 @@
+<root BTCPP_format="4" main_tree_to_execute="Main">
+  <BehaviorTree ID="Main">
+    <ReactiveSequence>
+      <RunOnce><Script code="t := 0; log := 0"/></RunOnce>
+      <Script code="t += 1"/>
+      <D/>
+      <TryCatch catch_on_halt="true"><A/><B/><C/></TryCatch>
+    </ReactiveSequence>
+  </BehaviorTree>
+</root>
