@@ -77,7 +77,8 @@ TEST(text_stays_text) {
 TEST(models_give_types_defaults_and_directions) {
     const char *source = source_of(
         "<root BTCPP_format='4'><BehaviorTree><Sequence><Plan goal='{goal}' path='{path}'/><Log what='{code}'/>"
-        "<Log what='done'/><Rate hz='2'><Plan goal='1;2' speed=''/></Rate></Sequence></BehaviorTree><TreeNodesModel>"
+        "<Log what='done'/><Rate hz='2'><Plan goal='1;2' speed=''/></Rate><Plan goal='0' "
+        "speed='0,5'/></Sequence></BehaviorTree><TreeNodesModel>"
         "<Action ID='Plan'><input_port name='goal' type='Pose'>Where to</input_port>"
         "<input_port name='speed' type='double' default='0.5'/><output_port name='path' "
         "type='std::vector&lt;Pose&gt;'/>"
@@ -90,6 +91,7 @@ TEST(models_give_types_defaults_and_directions) {
     assert_contains(source, "native live writes path");
     assert_contains(source, "Plan(goal: goal, path: path, error: code)");
     assert_contains(source, "action Log_2(what: text = \"\") native alias \"Log\"");
+    assert_contains(source, "(goal: \"0\", speed: \"0,5\",");
     assert_contains(source, "composite Rate(hz: int = 0) native");
     assert_contains(source, "// Not declared, as no tree uses it: Spare");
     assert_contains(RUN_WITS("tick", OUT, "--leaf", "Log=SF").out, "Log:S Log:F =F");

@@ -103,9 +103,7 @@ static char *run_passes(importer_t *importer) {
 }
 
 static char *try_passes(importer_t *importer) {
-    jmp_buf escape;
-    importer->bump.escape = &escape;
-    if (!setjmp(escape)) return run_passes(importer);
+    if (!setjmp(*importer->bump.escape)) return run_passes(importer);
     fputs("wits: out of memory\n", stderr);
     return NULL;
 }
@@ -113,7 +111,8 @@ static char *try_passes(importer_t *importer) {
 char *import_trees(const import_desc_t *desc) {
     wits_allocator allocator;
     wits_adopt_allocator(&allocator, NULL, NULL);
-    importer_t importer = {desc, .bump = {.allocator = &allocator}};
+    jmp_buf escape;
+    importer_t importer = {desc, .bump = {.allocator = &allocator, .escape = &escape}};
     char *text = try_passes(&importer);
     if (importer.errors > MAX_SHOWN_ERRORS) fputs("There are more errors.\n", stderr);
     wits_bump_free(&importer.bump);

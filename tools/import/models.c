@@ -17,8 +17,23 @@ static kind_t usual_kind(importer_t *importer, const port_t *port) {
     return !seen || seen & TEXT || (seen & BOOL && seen != BOOL) ? TEXT : widest(seen);
 }
 
+// A name in capitals may be an enum.
+static bool can_be_read_as(const char *text, kind_t kind) {
+    double number = 0;
+    if (read_number(text, &number) == TEXT) return !(kind & NUMERIC) || is_in_capitals(text);
+    if (kind == FLOAT) return number > -1e38 && number < 1e38;
+    return !(kind & NUMERIC) || (number >= INT32_MIN && number <= INT32_MAX && number == (int32_t)number);
+}
+
 static kind_t kind_of_argument(importer_t *importer, const port_t *port, const value_t *value) {
     kind_t usual = usual_kind(importer, port);
+    if (value->shape == LITERAL && !can_be_read_as(value->text, usual) &&
+        !constant_named(importer, value->text, value->element, false)) {
+        if (port->declared)
+            warn_of(importer, value->element, "'%s' is not the %s that the model of '%s' has, so it stays a text",
+                    value->text, write_type(importer, usual, 0), port->id);
+        return TEXT;
+    }
     if (value->shape == LITERAL) return usual == HANDLE || (!port->declared && !*value->text) ? TEXT : usual;
     kind_t own = kind_of(importer, value);
     return port->is_input_only && own & NUMERIC && !(own & LIST) && usual & NUMERIC && (port->declared || own < usual)
@@ -91,10 +106,8 @@ void describe_model(importer_t *importer, lines_t *lines, const model_t *model) 
 static const char *write_preset(importer_t *importer, lines_t *lines, const port_t *port, kind_t kind) {
     double number = 0;
     if (!port->preset || !*port->preset || key_in(importer, port->id, port->preset)) return write_zero(kind);
-    kind_t read = read_number(port->preset, &number);
-    bool fits = kind == FLOAT ? number > -1e38 && number < 1e38
-                              : number >= INT32_MIN && number <= INT32_MAX && number == (int32_t)number;
-    if (kind == TEXT || (kind & NUMERIC && !(kind & LIST) && read != TEXT && fits))
+    bool is_number = kind & NUMERIC && !(kind & LIST) && read_number(port->preset, &number) != TEXT;
+    if (kind == TEXT || (is_number && can_be_read_as(port->preset, kind)))
         return write_value(importer, make_literal(importer, port->preset, port->element), kind);
     warn_of(importer, port->element, "the default '%s' is no %s, so %s stands for it", port->preset,
             write_type(importer, kind, importer->longest_list), write_zero(kind));

@@ -103,9 +103,10 @@ static void read_hosted(importer_t *importer, scope_t *scope, node_t *node, cons
     const element_t *element = node->element;
     model_t *model = node->model = model_named(importer, id);
     bool is_composite = element->children.count || same(element->tag, "Control") || same(element->tag, "Decorator");
-    if (!model->first_use && !model->element) model->is_composite = is_composite;
+    // A model may be out of date, and BehaviorTree.CPP does not read it, so the first use decides.
+    if (!model->first_use) model->is_composite = is_composite;
     if (!model->first_use) model->first_use = element;
-    const element_t *other = model->element ? model->element : model->first_use;
+    const element_t *other = model->first_use;
     if (model->is_composite && !element->children.count)
         refuse(importer, element, "%s needs a child, as %s:%u has it", id, other->document->path, other->line);
     else if (!model->is_composite && is_composite)
