@@ -118,6 +118,14 @@ TEST(enums_without_values_differ_and_are_seen_in_subtrees) {
     assert_string_equal(RUN_WITS("tick", OUT).out, "B:S =S\n");
 }
 
+TEST(a_subtree_may_be_given_an_enum_or_remap_with_elements) {
+    source_of("<root main_tree_to_execute='Main'><BehaviorTree ID='Main'><Sequence><Script code='mode := IDLE'/>"
+              "<SubTreePlus ID='Set' to='BUSY'><remap internal='it' external='mode'/></SubTreePlus>"
+              "<A _skipIf='mode == IDLE'/></Sequence></BehaviorTree>"
+              "<BehaviorTree ID='Set'><Script code='it = to'/></BehaviorTree></root>");
+    assert_string_equal(RUN_WITS("tick", OUT).out, "A:S =S\n");
+}
+
 TEST(includes_are_relative_and_read_once) {
     scratch_file("ws/my pkg/trees/a.xml",
                  "<root><include path='..\\b.xml'/><BehaviorTree ID='A'><SubTree ID='B'/></BehaviorTree></root>");
@@ -217,6 +225,7 @@ TEST(only_an_earlier_import_is_replaced) {
 RUN_TESTS(CASE(the_manual_shows_what_is_written), CASE(names_become_valid_and_keep_their_aliases),
           CASE(text_stays_text), CASE(models_give_types_defaults_and_directions),
           CASE(version_3_has_its_own_names_and_remapping), CASE(enums_without_values_differ_and_are_seen_in_subtrees),
-          CASE(includes_are_relative_and_read_once), CASE(it_reads_what_the_library_reads_though_it_is_not_xml),
+          CASE(a_subtree_may_be_given_an_enum_or_remap_with_elements), CASE(includes_are_relative_and_read_once),
+          CASE(it_reads_what_the_library_reads_though_it_is_not_xml),
           CASE(every_error_has_its_line_and_nothing_is_written), CASE(size_and_depth_are_bounded),
           CASE(only_an_earlier_import_is_replaced))

@@ -78,7 +78,7 @@ static void remap(importer_t *importer, scope_t *scope, const element_t *element
 }
 
 scope_t *open_scope(importer_t *importer, scope_t *parent, tree_t *tree, const element_t *element) {
-    if (is_true(importer, element, "__shared_blackboard")) return parent;
+    if (is_true(importer, element, "__shared_blackboard") && !element->children.count) return parent;
     scope_t *scope =
         MAKE(importer, scope_t, parent, tree,
              .autoremaps = is_true(importer, element, "_autoremap") || is_true(importer, element, "__autoremap"));
@@ -88,6 +88,15 @@ scope_t *open_scope(importer_t *importer, scope_t *parent, tree_t *tree, const e
     for (uint32_t i = 0; i < element->attributes.count; i++) {
         attribute_t port = element->attributes.items[i];
         if (!is_common_attribute(port.name)) remap(importer, scope, element, port, bare_is_key);
+    }
+    // The earliest files of version 3 remap with elements.
+    for (uint32_t i = 0; i < element->children.count; i++) {
+        const element_t *each = element->children.items[i];
+        const char *inner = attribute_of(each, "internal"), *outer = attribute_of(each, "external");
+        if (same(each->tag, "remap") && inner && outer)
+            enter(importer, &scope->remaps, inner, (void *)outer);
+        else
+            refuse(importer, each, "a SubTree can have no child");
     }
     const model_t *model = look_up(&importer->subtree_models, tree->id);
     for (uint32_t i = 0; model && !scope->autoremaps && i < model->ports.count; i++) {

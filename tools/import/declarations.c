@@ -31,13 +31,14 @@ static void write_entry(importer_t *importer, lines_t *lines, entry_t *entry, ui
     group_t group = group_of(entry);
     const char *preset = entry->preset ? write_value(importer, entry->preset, kind) : NULL;
     // So that they differ, which is all that most trees ask of an enum.
-    if (group == GUESSES && kind == INT) preset = FORMAT(importer, "%u", rank + 1);
+    if (group == GUESSES && (kind == INT || entry->is_fixed))
+        preset = write_value(importer, make_literal(importer, FORMAT(importer, "%u", rank + 1), entry->element), kind);
     if (group == GUESSES)
-        warn_of(importer, entry->element,
-                "the XML does not give the value of %s; use --enum, or let the game set that fact", entry->key);
+        warn_of(importer, entry->element, "the XML does not give the value of %s; use --enum%s", entry->key,
+                entry->is_fixed ? "" : ", or let the game set that fact");
     if (!entry->scope->parent && !same(entry->name, entry->key))
         add_comment(importer, lines, FORMAT(importer, "{%s}", entry->key));
-    if (group == ENUMS)
+    if (group == ENUMS || entry->is_fixed)
         add_line(importer, lines, entry->element, "derived %s = %s", entry->name, preset);
     else
         add_line(importer, lines, entry->element, "%s %s: %s%s%s", group == MEMORIES ? "memory" : "fact", entry->name,
@@ -50,10 +51,14 @@ static void write_entries(importer_t *importer, lines_t *lines) {
     static const char *const headings[GROUP_COUNT] = {
         [GUESSES] = "Enums or settings whose values are not in the XML. Give them here, or let the game set them.",
         [FACTS] = "No node writes these, so the game does."};
-    // A preset may name an enum that nothing else does.
+    // A preset may name an enum that nothing else does, and which must then be a constant.
     for (uint32_t i = 0; i < importer->entries.count; i++) {
         const entry_t *entry = importer->entries.items[i];
-        if (entry->is_used && entry->preset) write_value(importer, entry->preset, kind_of_entry(importer, entry));
+        kind_t kind = kind_of_entry(importer, entry);
+        if (!entry->is_used || !entry->preset || entry->preset->shape != LITERAL || !(kind & NUMERIC)) continue;
+        write_value(importer, entry->preset, kind);
+        entry_t *constant = constant_named(importer, entry->preset->text, entry->element, false);
+        if (constant) constant->is_fixed = true;
     }
     for (group_t group = 0; group < GROUP_COUNT; group++) {
         add_line(importer, lines, NULL, "%s", "");

@@ -47,7 +47,8 @@ typedef struct entry_t {
     const struct value_t *preset;
     bool is_written, is_assigned; // by anything; by a script, which can count its writes
     bool is_watched, is_unset;    // by a node that waits for updates; by UnsetBlackboard
-    bool is_constant, is_used;
+    bool is_used;
+    bool is_constant, is_fixed; // an enum or a setting; one that a starting value needs, so that it cannot be a fact
     bool is_quoted;   // a text that is put in it was meant as one, or would not survive being read as a number
     bool is_compared; // or copied, as an enum is
     kind_t given;     // what is put in it

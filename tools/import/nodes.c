@@ -144,7 +144,7 @@ static void expand_tree(importer_t *importer, expansion_t at, tree_t *tree, node
 
 static void read_subtree(importer_t *importer, const expansion_t *at, node_t *node, tree_t *tree) {
     const element_t *element = node->element;
-    if (element->children.count) refuse(importer, element, "a SubTree can have no child");
+
     for (const expansion_t *caller = at; caller; caller = caller->caller) {
         if (caller->tree != tree) continue;
         refuse(importer, element, "the tree '%s' calls itself, by way of this", tree->id);
