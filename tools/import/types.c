@@ -174,6 +174,7 @@ static void use_as(inference_t *inference, const value_t *value, kind_t kind) {
         learn(inference, &value->entry->wanted, kind & LIST ? UNKNOWN : kind);
     } else if (value->shape == CHOICE) {
         use_as(inference, operands[0], BOOL);
+        kind |= kind_of(inference->importer, value) & NUMERIC;
         for (uint32_t i = 1; i <= 2; i++) use_as(inference, operands[i], kind);
     } else if (value->shape == BINARY && strchr("=!<>c", *value->text)) {
         use_compared(inference, value);

@@ -69,7 +69,7 @@ static void finish_switch(builder_t *builder, draft_t *draft, ports_t *ports) {
 }
 
 const form_t wits_switch_form =
-    FORM("Switch", 0, NULL, .visit = visit_switch, .least = 2, .read = read_switch, .finish = finish_switch);
+    FORM("Switch", LATE_START, NULL, .visit = visit_switch, .least = 2, .read = read_switch, .finish = finish_switch);
 
 // ---- Parallels. A child that has ended stays so, and one that was skipped is tried again in the next tick.
 
