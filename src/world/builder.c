@@ -170,6 +170,7 @@ static void refuse_head(builder_t *builder, const term_t *head) {
 
 static draft_t *build_head(builder_t *builder, phrase_t *phrase) {
     const term_t *head = wits_take_term(phrase, "a statement");
+    builder->phrase = phrase;
     if (head->kind == TERM_CALL) return build_call(builder, head);
     const node_kind_t *kind = head->kind == TERM_NAME ? find_node_kind(builder, head->text, NULL) : NULL;
     if (kind) return kind->build(builder, phrase);

@@ -65,10 +65,11 @@ struct builder_t {
     extent_t base; // what ancestors, and siblings that run at the same time, have taken
     position_t at;
     map_t paths;
-    bool only_checking;                      // the tree will not be kept
-    const struct edits_t *edits;             // of the character, or null
-    struct search_t *searches;               // one for each of them
-    struct survey_t *survey;                 // being made if `only_checking`; null if the program has no redirect
+    phrase_t *phrase;            // of the call that is about to be built, for one that takes a block; null after `runs`
+    bool only_checking;          // the tree will not be kept
+    const struct edits_t *edits; // of the character, or null
+    struct search_t *searches;   // one for each of them
+    struct survey_t *survey;     // being made if `only_checking`; null if the program has no redirect
     const struct redirection_t *redirection; // the innermost that is being built, or null
     const struct rated_t *rated;             // likewise, of the choices
 };

@@ -62,48 +62,13 @@ static void halt_hosted(think_t *think, const node_t *node) {
 
 static const runner_t hosted_runner = {.name = "composite", start_hosted, tick_hosted, halt_hosted};
 
-// ---- Blocks
-//
-// The builder gives a call its term alone, and refuses a block after it. So before anything is built, the blocks of
-// composites are moved from their statements to a map, by that term. The map is the system's part of the program.
-
-static uint64_t key_of(const term_t *call) {
-    return scramble((uintptr_t)call);
-}
-
-static void move_blocks(compiler_t *compiler, map_t *blocks, statement_t *statements) {
-    for (statement_t *each = statements; each; each = each->next) {
-        move_blocks(compiler, blocks, each->body);
-        const term_t *call = each->terms;
-        const symbol_t *symbol =
-            call->kind == TERM_CALL ? wits_peek(&compiler->checker, SPACE_NODES, call->text) : NULL;
-        if (!symbol || symbol->kind != &wits_composite_kind.symbol) continue;
-        if (each->body) wits_map_put(&compiler->scratch, blocks, key_of(call), each->body);
-        each->body = NULL;
-        each->brace = (span_t){0};
-    }
-}
-
-static void survey(compiler_t *compiler) {
-    map_t *blocks = BUMP_NEW(&compiler->scratch, map_t, 1);
-    compiler->program->parts[row_of(compiler->program, &wits_host_system)] = blocks;
-    for (uint32_t i = 0; i < compiler->symbols.count; i++)
-        move_blocks(compiler, blocks, compiler->symbols.items[i]->statement->body);
-}
-
-// The map goes with the compiler's scratch memory.
-static void finish(compiler_t *compiler) {
-    compiler->program->parts[row_of(compiler->program, &wits_host_system)] = NULL;
-}
-
 // ---- Building
 
 composite_t wits_check_composite(builder_t *builder, const symbol_t *symbol, const term_t *call,
                                  const statement_t **statements) {
-    const wits_program *program = builder->compiler->program;
     composite_t composite = {wits_check_call(builder, symbol->data, call), 0,
                              wits_add_table(builder->compiler, &wits_composite_table)};
-    *statements = wits_map_get(program->parts[row_of(program, &wits_host_system)], key_of(call));
+    *statements = builder->phrase && builder->phrase->statement->brace.file ? wits_take_block(builder->phrase) : NULL;
     for (const statement_t *each = *statements; each; each = each->next) composite.child_count += !is_cleanup(each);
     if (!composite.child_count)
         wits_report(builder->checker->reporter, call->span, E_SYNTAX,
@@ -154,5 +119,4 @@ const declaration_kind_t wits_composite_kind = {
 static const declaration_kind_t *const declarations[] = {&wits_composite_kind, NULL};
 static const phrasing_t *const phrasings[] = {&wits_hosted_phrasing, NULL};
 
-const system_t wits_host_system = {
-    .declarations = declarations, .phrasings = phrasings, .survey = survey, .finish = finish};
+const system_t wits_host_system = {.declarations = declarations, .phrasings = phrasings};

@@ -1,6 +1,7 @@
 // The host's own jobs: native actions that are told a quota, and keep their progress in declared values.
 //
 //   job NAME(PARAMETERS) [-> TYPE] native [{ NAME: TYPE [= CONSTANT] ... }]
+#include "world/actions.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
 
@@ -217,6 +218,9 @@ static void resolve_job(checker_t *checker, symbol_t *symbol) {
     const action_t *action = job->action = symbol->data;
     if ((!action->native || action->instant) && !head->broken)
         wits_report(checker->reporter, symbol->span, E_SYNTAX, "a job is declared 'native', and cannot be 'instant'");
+    else if (callee_of(action)->live || callee_of(action)->written)
+        wits_report(checker->reporter, symbol->span, E_SYNTAX,
+                    "a job works on the arguments that it began with, so it cannot be 'live' or have 'writes'");
     for (; lines && job->progress.count < MAX_PROGRESS_VALUES; lines = lines->next) read_progress(checker, job, lines);
     if (lines)
         wits_report(checker->reporter, lines->span, E_LIMIT, "a job may keep at most %d values", MAX_PROGRESS_VALUES);
