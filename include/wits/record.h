@@ -12,8 +12,8 @@ extern "C" {
 
 // ---- Recording
 //
-// A recording holds every decision with its reasons, and every value, request and position, and it carries the source
-// that made them. Recording never changes a decision or the hash.
+// A recording holds every decision with its reasons, and every value, request, position, belief and percept, and it
+// carries the source that made them. Recording never changes a decision or the hash.
 
 enum { WITS_RECORD_CHOSEN = 1 }; // only the agents that wits_record_agent names
 
@@ -40,6 +40,7 @@ WITS_API wits_status wits_record_stop(wits_world *world);
 
 // These three do nothing while the world is not being recorded. What they say belongs to the next step.
 WITS_API wits_status wits_record_agent(wits_world *world, wits_agent agent, uint32_t is_recorded);
+// A program with perception has no need of this: its agents stand at their fact `position`.
 WITS_API wits_status wits_record_positions(wits_world *world, const wits_agent *agents, const wits_vec3 *positions,
                                            uint32_t count);
 // Where the agent means to go. No points clears it.
@@ -71,7 +72,8 @@ WITS_API wits_status wits_recording_get_info(const wits_recording *recording, wi
 // What wits_get_spent said after that step, with the cut that replays it. WITS_ERROR_NOT_FOUND: there is no such step.
 WITS_API wits_status wits_recording_get_spent(const wits_recording *recording, uint64_t step, wits_spent *spent);
 
-// What the agent was running after that step, and for each alternative the reason that it was not, with its values.
+// What the agent was running after that step, and for each alternative the reason that it was not, with its values;
+// and then what it believed, and how each selection came out.
 // `node` is null for the whole tree, or the end of a path, such as "grenade" or "soldier.engage.grenade". The text
 // lasts until the next call. WITS_ERROR_NOT_FOUND: no such agent, step or node; the error says what there is.
 WITS_API wits_status wits_why(wits_recording *recording, const char *agent, uint64_t step, const char *node,

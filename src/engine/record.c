@@ -1,5 +1,6 @@
 // The public functions that record a world.
 #include "engine/engine.h"
+#include "sense/witness.h"
 
 static wits_status report(wits_world *world, wits_status status) {
     if (!status) return WITS_OK;
@@ -17,7 +18,7 @@ wits_status wits_record_start(wits_world *world, const wits_recorder_desc *their
         return REFUSE(world, WITS_ERROR_ARGUMENT,
                       "a recorder needs `write`, or a `keep` above zero, and only known flags");
     world->busy = true;
-    status = wits_open_recorder(world, &desc);
+    status = wits_open_recorder(world, &desc, &wits_sense_witness);
     world->busy = false;
     return report(world, status);
 }

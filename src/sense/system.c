@@ -1,5 +1,6 @@
 // Perception's row in the table of systems.
 #include "sense/sense.h"
+#include "sense/witness.h"
 
 senses_t *wits_senses_of(wits_world *world) {
     void **part = &world->parts[row_of(world->state.program, &wits_sense_system)];
@@ -31,6 +32,7 @@ static void sense(wits_world *world) {
     senses->askers.count = state->count.blocks;
     memset(senses->askers.items, 0, senses->askers.count * sizeof *senses->askers.items);
     state->tables[perception->rays].count = 0;
+    if (world->recorder) wits_record_percepts(world, perception);
     wits_deliver_percepts(world, senses, perception);
 }
 

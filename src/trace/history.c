@@ -1,22 +1,14 @@
-// Finding an agent in a recording by its name, and replaying its decisions.
+// Finding an agent in a recording by its name, and replaying its decisions and beliefs.
 #include "trace/history.h"
 
 #include "base/status.h"
-
-// An agent as the recording knew it at the step.
-typedef struct sighting_t {
-    uint32_t index, generation;
-    wits_id character;
-    reader_t name;
-    bool present;
-    uint64_t gone; // the step at which it was despawned, or zero
-} sighting_t;
+#include "world/codec.h"
 
 typedef struct search_t {
     bump_t *bump;
     const told_program_t *program;
     const told_step_t *first, *last;
-    map_t by_index;
+    map_t by_index, by_entity;
     ARRAY(sighting_t *) all;
 } search_t;
 
@@ -38,7 +30,10 @@ static void see(search_t *search, const told_step_t *step, const event_t *event)
         BUMP_PUSH(search->bump, search->all, agent);
     }
     if (!agent) return;
-    if (event->kind == EVENT_SPAWN) *agent = (sighting_t){event->agent, event->generation, event->id, .present = true};
+    if (event->kind == EVENT_SPAWN) {
+        *agent = (sighting_t){event->agent, event->generation, event->id, event->entity, .present = true};
+        if (event->entity) wits_map_put(search->bump, &search->by_entity, scramble(event->entity), agent);
+    }
     if (event->kind == EVENT_NAME) agent->name = event->first;
     if (event->kind == EVENT_DESPAWN) agent->gone = step->number;
 }
@@ -61,7 +56,7 @@ static const char *name_of(search_t *search, const sighting_t *agent) {
 }
 
 // Of several with the name, one that is there at the step. One that goes in that very step can still be asked.
-static wits_status find_agent(search_t *search, const char *name, const sighting_t **found, wits_error *error) {
+static wits_status find_agent(search_t *search, const char *name, sighting_t **found, wits_error *error) {
     unsigned long long step = search->last->number;
     const sighting_t *gone = NULL;
     near_miss_t miss = {.written = name};
@@ -113,7 +108,12 @@ static void apply(history_t *history, const told_step_t *step, const event_t *ev
     }
 }
 
-static void follow(history_t *history, const search_t *search, const sighting_t *agent) {
+static void clear_beliefs(told_beliefs_t *beliefs) {
+    for (uint32_t i = 0; i < WITS_MAX_PROPS; i++) beliefs->slots[i].entity = 0;
+}
+
+// False if the bytes make no sense.
+static bool follow(history_t *history, const search_t *search, const sighting_t *agent) {
     bool is_ours = false;
     for (const told_step_t *step = search->first; step <= search->last; step++) {
         reader_t events = step->events;
@@ -123,9 +123,83 @@ static void follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_TUNING)) history->tuning = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_WAIT)) history->wait = event.wait;
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
+            if (is_ours && event.kind == EVENT_SPAWN) clear_beliefs(history->beliefs);
+            if (is_ours && event.kind == EVENT_BELIEFS &&
+                !wits_apply_beliefs(history->beliefs, event.first, step->time, &history->program.perception,
+                                    search->bump))
+                return false;
+        }
+    }
+    return true;
+}
+
+// ---- What was true
+
+static void name_entities(history_t *history, search_t *search) {
+    history->sightings = search->by_entity;
+    for (uint32_t i = 0; i < search->all.count; i++) {
+        const sighting_t *agent = search->all.items[i];
+        if (sighting_of(history, agent->entity) == agent)
+            wits_map_put(search->bump, &history->names, scramble(agent->entity), (void *)name_of(search, agent));
+    }
+}
+
+// Of the agent, and of those that it has beliefs about. A spawn is followed by every value, so those of an earlier
+// agent in the same seat do no harm.
+static void gather_values(history_t *history, search_t *search, sighting_t *agent) {
+    agent->values = BUMP_NEW(search->bump, reader_t, history->program.name_count);
+    for (uint32_t i = 0; i < WITS_MAX_PROPS; i++) {
+        sighting_t *other = sighting_of(history, history->beliefs->slots[i].entity);
+        if (other) other->values = BUMP_NEW(search->bump, reader_t, history->program.name_count);
+    }
+    for (const told_step_t *step = search->first; step <= search->last; step++) {
+        reader_t events = step->events;
+        for (event_t event; wits_read_event(&events, &history->program, &event);) {
+            if (event.kind != EVENT_VALUE || !event.id) continue;
+            sighting_t *owner = wits_map_get(&search->by_index, scramble(event.agent));
+            if (owner && owner->values) owner->values[event.id - 1] = event.first;
         }
     }
 }
+
+bool wits_last_value(const history_t *history, const sighting_t *agent, wits_id id, bump_t *bump, wits_value *value) {
+    if (!agent->values || !agent->values[id - 1].size) return false;
+    reader_t reader = agent->values[id - 1];
+    *value = wits_read_value(&reader, history->program.names[id - 1].type, bump);
+    return true;
+}
+
+wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin) {
+    const told_program_t *program = &history->program;
+    reader_t tuning = history->tuning;
+    *origin = "set by the game for this agent";
+    for (wits_id own; tuning.size && (own = read_below(&tuning, program->name_count + 1)) != 0;) {
+        wits_value tuned = wits_read_value(&tuning, program->names[own - 1].type, bump);
+        if (own == id) return tuned;
+    }
+    const told_name_t *character = history->character;
+    for (uint32_t depth = 0; character && depth <= MAX_DEPTH; depth++) {
+        for (uint32_t i = character->override_count; i--;) {
+            if (character->overrides[i].id != id) continue;
+            *origin = character->overrides[i].is_setting ? "from a setting"
+                                                         : wits_bump_format(bump, "from character %s", character->name);
+            return character->overrides[i].value;
+        }
+        character = character->parent ? &program->names[character->parent - 1] : NULL;
+    }
+    *origin = "as declared";
+    return program->names[id - 1].value;
+}
+
+estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, bump_t *bump) {
+    const told_perception_t *perception = &history->program.perception;
+    const char *origin;
+    wits_duration fade_after = wits_parameter_now(history, perception->fade_after, bump, &origin).integer;
+    wits_duration forget_after = wits_parameter_now(history, perception->forget_after, bump, &origin).integer;
+    return wits_estimate(history->beliefs, belief, history->step->time, fade_after, forget_after);
+}
+
+// ---- The whole
 
 wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history,
                         wits_error *error) {
@@ -143,13 +217,17 @@ wits_status wits_replay(wits_recording *recording, const char *name, uint64_t nu
     if (!wits_read_program(search.last->program, search.bump, &history->program) || !take_census(&search))
         return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");
 
-    const sighting_t *agent;
+    sighting_t *agent;
     wits_status status = find_agent(&search, name, &agent, error);
     if (status) return status;
     history->step = search.last;
     history->name = name;
     history->character = &history->program.names[agent->character - 1];
     history->fates = BUMP_NEW(search.bump, fate_t, history->program.statement_count);
-    follow(history, &search, agent);
+    history->agent = agent;
+    history->beliefs = BUMP_NEW(search.bump, told_beliefs_t, 1);
+    if (!follow(history, &search, agent)) return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");
+    name_entities(history, &search);
+    if (history->program.perception.position) gather_values(history, &search, agent);
     return WITS_OK;
 }

@@ -1,4 +1,4 @@
-// One agent's story up to a step, replayed from a recording: what last became of each statement of its tree.
+// One agent's story up to a step, replayed from a recording: what became of each statement, and what it believes.
 #ifndef WITS_TRACE_HISTORY_H
 #define WITS_TRACE_HISTORY_H
 
@@ -21,6 +21,21 @@ typedef struct fate_t {
     uint64_t ended;
 } fate_t;
 
+// An agent as the recording knew it at the step.
+typedef struct sighting_t {
+    uint32_t index, generation;
+    wits_id character;
+    wits_entity entity;
+    reader_t name;
+    bool present;
+    uint64_t gone;    // the step at which it was despawned, or zero
+    reader_t *values; // by id - 1; null unless `why` has a use for them
+} sighting_t;
+
+static inline bool is_there(const sighting_t *agent) {
+    return agent->present && !agent->gone;
+}
+
 typedef struct history_t {
     told_program_t program;
     const told_step_t *step;
@@ -30,11 +45,28 @@ typedef struct history_t {
     wait_t wait;
     decision_t last;
     fate_t *fates; // by statement
+    const sighting_t *agent;
+    told_beliefs_t *beliefs;
+    map_t sightings, names; // of the last agent to have each entity, by its scramble
 } history_t;
+
+// Null if no recorded agent has had the entity.
+static inline sighting_t *sighting_of(const history_t *history, wits_entity entity) {
+    return entity ? wits_map_get(&history->sightings, scramble(entity)) : NULL;
+}
 
 // Allocates from the recording's bump, whose escape is set.
 wits_status wits_replay(wits_recording *recording, const char *name, uint64_t number, history_t *history,
                         wits_error *error);
+
+// Of the agent, or of one that it has a belief about. False if none was recorded.
+bool wits_last_value(const history_t *history, const sighting_t *agent, wits_id id, bump_t *bump, wits_value *value);
+// The agent's value of the parameter, and in words where that came from.
+wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin);
+estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, bump_t *bump);
+
+// Its beliefs and its selections, if it has perception and a mind (why_beliefs.c).
+void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);
 
 typedef struct entry_t {
     uint32_t statement;

@@ -116,6 +116,7 @@ static void write_step(wits_world *world, uint32_t thought, bool is_sliced) {
         frame->bytes.count = 0;
         begin_frame(frame, FRAME_PROGRAM);
         wits_put_program(frame, &world->state);
+        if (recorder->witness->is_needed(world->state.program)) recorder->witness->describe(frame, &world->state);
         end_frame(frame, 0);
         deliver(recorder, frame, segment ? &segment->program : NULL);
     }
@@ -202,12 +203,13 @@ void wits_record_jump(wits_world *world, bool anew) {
     recorder->recorded_size = size;
 }
 
-wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc) {
+wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc, const witness_t *witness) {
     const wits_allocator *allocator = &world->state.allocator;
     recorder_t *recorder = world->recorder = NEW(allocator, recorder_t, 1);
     if (!recorder) return WITS_ERROR_MEMORY;
     *recorder = (recorder_t){*desc, .recorded_size = recorded_size(world), .needs_key = true, .needs_program = true};
-    recorder->opening.allocator = recorder->frame.allocator = allocator;
+    recorder->witness = witness;
+    recorder->news.allocator = recorder->opening.allocator = recorder->frame.allocator = allocator;
     uint8_t header[HEADER_SIZE];
     wits_make_header(header, FORMAT_RECORDING);
     put_bytes(&recorder->opening, header, sizeof header);
@@ -235,10 +237,13 @@ wits_status wits_close_recorder(wits_world *world) {
     for (uint32_t i = 0; i < recorder->blocks.count; i++)
         wits_release(allocator, recorder->blocks.items[i], recorder->recorded_size, 1);
     for (uint32_t i = 0; i < world->timelines.count; i++) free_buffer(&world->timelines.items[i].events);
+    for (uint32_t i = 0; i < recorder->memos.count; i++) ARRAY_FREE(allocator, recorder->memos.items[i]);
+    ARRAY_FREE(allocator, recorder->memos);
     ARRAY_FREE(allocator, recorder->ring);
     ARRAY_FREE(allocator, recorder->blocks);
     ARRAY_FREE(allocator, world->timelines);
     free_buffer(&recorder->opening);
+    free_buffer(&recorder->news);
     free_buffer(&recorder->frame);
     free_buffer(&recorder->spare);
     RELEASE(allocator, recorder, 1);

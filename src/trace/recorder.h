@@ -3,6 +3,7 @@
 #ifndef WITS_TRACE_RECORDER_H
 #define WITS_TRACE_RECORDER_H
 
+#include "trace/witness.h"
 #include "wits/record.h"
 #include "world/system.h"
 #include "world/world.h"
@@ -42,7 +43,10 @@ typedef struct recorder_t {
     wits_status status; // once it is set, nothing more is recorded
     size_t recorded_size;
     ARRAY(recorded_t *) blocks;
-    buffer_t opening; // the header and the ground
+    const witness_t *witness;
+    ARRAY(memo_t) memos; // the witness's, by seat
+    buffer_t news;       // what it has just said
+    buffer_t opening;    // the header and the ground
     buffer_t frame;
     bool needs_key, needs_program;
     ARRAY(segment_t) ring;
@@ -61,7 +65,7 @@ void wits_record_jump(wits_world *world, bool anew);
 
 // ---- recorder.c
 
-wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc);
+wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc, const witness_t *witness);
 wits_status wits_close_recorder(wits_world *world);
 
 // ---- changes.c
@@ -72,6 +76,8 @@ void wits_announce_block(wits_world *world, uint32_t number);
 void wits_record_changes(wits_world *world, uint32_t number);
 // After a step: why each agent had no turn, where that has changed.
 void wits_record_waits(wits_world *world, uint32_t number);
+// Begins an event that is about no one agent, and returns where its rest goes. Null if the recording has ended.
+buffer_t *wits_begin_world_event(wits_world *world, event_kind_t kind);
 // Null if memory runs out, which ends the recording.
 recorded_t *wits_recorded_block(wits_world *world, uint32_t number);
 void wits_put_point(buffer_t *buffer, const int32_t point[3]);

@@ -18,7 +18,7 @@ static wits_id read_value_id(reader_t *reader, const told_program_t *program) {
 }
 
 static void read_name(reader_t *reader, bump_t *bump, uint32_t name_count, told_name_t *name) {
-    name->kind = read_below(reader, WITS_KIND_CONDITION + 1);
+    name->kind = read_below(reader, UINT8_MAX);
     name->name = read_text(reader, bump);
     if (is_value_kind(name->kind)) {
         name->type = wits_read_type(reader, bump);
@@ -26,7 +26,7 @@ static void read_name(reader_t *reader, bump_t *bump, uint32_t name_count, told_
     } else if (name->kind == WITS_KIND_CHARACTER) {
         name->parent = read_below(reader, name_count + 1);
         name->root = read_below(reader, NONE) - 1;
-    } else if (name->kind) {
+    } else if (name->kind == WITS_KIND_ACTION || name->kind == WITS_KIND_CONDITION) {
         name->argument_count = read_count(reader);
         name->arguments = BUMP_NEW(bump, const type_t *, name->argument_count);
         for (uint32_t i = 0; i < name->argument_count; i++) {
@@ -111,6 +111,8 @@ bool wits_read_program(reader_t reader, bump_t *bump, told_program_t *program) {
     program->phrasings = BUMP_NEW(bump, phrasing_t, program->phrasing_count);
     for (uint32_t i = 0; i < program->phrasing_count && !reader.failed; i++)
         read_phrasing(&reader, bump, program, &program->phrasings[i]);
+    program->perception = (told_perception_t){0};
+    if (reader.at < reader.size) wits_read_perception(&reader, bump, program->name_count, &program->perception);
     for (const told_name_t *name = program->names; name < program->names + program->name_count && !reader.failed;
          name++) {
         if (name->kind != WITS_KIND_CHARACTER || name->root == NONE) continue;
@@ -162,12 +164,14 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
         event->generation = (uint32_t)wits_read_number(events);
         name = read_named(events, program, event);
         events->failed |= name && name->kind != WITS_KIND_CHARACTER;
-        skip_numbers(events, 1);
+        event->entity = wits_read_number(events);
         break;
     case EVENT_DESPAWN: break;
-    case EVENT_NAME: event->first = read_sized(events); break;
+    case EVENT_NAME:
+    case EVENT_BELIEFS: event->first = read_sized(events); break;
     case EVENT_VALUE:
         event->id = read_value_id(events, program);
+        event->first = *events;
         if (event->id) wits_read_value(events, program->names[event->id - 1].type, NULL);
         break;
     case EVENT_TUNING:
@@ -182,6 +186,7 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
     case EVENT_REQUEST: read_request(events, program, event); break;
     case EVENT_RESULT: skip_numbers(events, 2); break;
     case EVENT_POSITION: skip_numbers(events, 3); break;
+    case EVENT_PERCEPT: skip_numbers(events, 7); break;
     case EVENT_PATH: skip_numbers(events, 3 * (uint64_t)read_count(events)); break;
     case EVENT_WAIT: event->wait = (wait_t)read_below(events, WAIT_KINDS); break;
     default: events->failed = true;

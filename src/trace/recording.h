@@ -2,6 +2,7 @@
 #ifndef WITS_TRACE_RECORDING_H
 #define WITS_TRACE_RECORDING_H
 
+#include "trace/beliefs.h"
 #include "trace/recorder.h"
 
 // ---- The program, as a recording describes it
@@ -39,6 +40,7 @@ typedef struct told_program_t {
     told_statement_t *statements;
     phrasing_t *phrasings;
     uint32_t name_count, statement_count, phrasing_count;
+    told_perception_t perception;
 } told_program_t;
 
 // False if the bytes make no sense.
@@ -65,9 +67,10 @@ typedef struct event_t {
     event_kind_t kind;
     uint32_t agent;
     uint32_t generation; // of a spawn
+    wits_entity entity;  // of a spawn
     wits_id id;          // of a spawn's character, or of a value
     wait_t wait;
-    reader_t first;  // a name, a tuning, or a decision's shape
+    reader_t first;  // a name, a value, a tuning, beliefs, or a decision's shape
     reader_t second; // a decision's values
 } event_t;
 

@@ -30,7 +30,7 @@ static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *v
         text += length;
         if (!*text || used == phrasing->count) break;
         wits_value value = wits_read_value(values, phrasing->types[used++], answer->bump);
-        wits_print_value(answer->text, &value, now);
+        wits_print_named_value(answer->text, &value, now, &answer->history.names);
     }
     for (uint32_t i = 0; i < phrasing->parameter_count; i++) answer->mentioned[phrasing->parameters[i] - 1] = true;
 }
@@ -200,30 +200,11 @@ static wits_status print_nodes(answer_t *answer, const char *wanted, wits_error 
 // ---- Parameters
 
 static void print_parameter(answer_t *answer, wits_id id) {
-    const told_program_t *program = &answer->history.program;
-    wits_value value = program->names[id - 1].value;
-    const char *origin = NULL;
-    reader_t tuning = answer->history.tuning;
-    for (wits_id own; tuning.size && (own = read_below(&tuning, program->name_count + 1)) != 0 && !origin;) {
-        wits_value tuned = wits_read_value(&tuning, program->names[own - 1].type, answer->bump);
-        if (own != id) continue;
-        value = tuned;
-        origin = "set by the game for this agent";
-    }
-    const told_name_t *character = answer->history.character;
-    for (uint32_t depth = 0; character && !origin && depth <= MAX_DEPTH; depth++) {
-        for (uint32_t i = character->override_count; i-- && !origin;) {
-            if (character->overrides[i].id != id) continue;
-            value = character->overrides[i].value;
-            origin = character->overrides[i].is_setting
-                         ? "from a setting"
-                         : wits_bump_format(answer->bump, "from character %s", character->name);
-        }
-        character = character->parent ? &program->names[character->parent - 1] : NULL;
-    }
-    wits_print(answer->text, "  %s = ", program->names[id - 1].name);
-    wits_print_value(answer->text, &value, 0);
-    wits_print(answer->text, ", %s\n", origin ? origin : "as declared");
+    const char *origin;
+    wits_value value = wits_parameter_now(&answer->history, id, answer->bump, &origin);
+    wits_print(answer->text, "  %s = ", answer->history.program.names[id - 1].name);
+    wits_print_named_value(answer->text, &value, 0, &answer->history.names);
+    wits_print(answer->text, ", %s\n", origin);
 }
 
 static const char *const waits[WAIT_KINDS] = {[WAIT_TURN] = "waiting for its turn",
@@ -261,6 +242,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
         print_parameter(&answer, id);
         heading = "";
     }
+    wits_print_beliefs(answer.text, history, answer.bump);
     return status;
 }
 

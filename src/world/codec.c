@@ -101,7 +101,19 @@ static bool only_looks_round(double number) {
     return rounded != number && fabs(rounded - number) < fabs(number) * 5e-6;
 }
 
+static void print_entity(buffer_t *buffer, wits_entity entity, const map_t *names) {
+    const char *name = entity ? wits_map_get(names, scramble(entity)) : "none";
+    if (name)
+        wits_print(buffer, "%s", name);
+    else
+        wits_print(buffer, "#%llu", (unsigned long long)entity);
+}
+
 void wits_print_value(buffer_t *buffer, const wits_value *value, wits_duration now) {
+    wits_print_named_value(buffer, value, now, &(map_t){0});
+}
+
+void wits_print_named_value(buffer_t *buffer, const wits_value *value, wits_duration now, const map_t *names) {
     const float parts[] = {value->vector.x, value->vector.y, value->vector.z};
     double seconds = (double)value->integer / WITS_SECOND;
     switch (value->type) {
@@ -130,10 +142,10 @@ void wits_print_value(buffer_t *buffer, const wits_value *value, wits_duration n
         wits_print(buffer, "[");
         for (uint32_t i = 0; i < value->count; i++) {
             wits_print(buffer, "%s", i ? ", " : "");
-            wits_print_value(buffer, &value->items[i], now);
+            wits_print_named_value(buffer, &value->items[i], now, names);
         }
         wits_print(buffer, "]");
         break;
-    default: wits_print(buffer, value->entity ? "#%llu" : "none", (unsigned long long)value->entity);
+    default: print_entity(buffer, value->entity, names);
     }
 }

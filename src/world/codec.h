@@ -17,5 +17,7 @@ wits_value wits_read_value(reader_t *reader, const type_t *type, bump_t *bump);
 
 // As a designer would write it. A deadline is shown as the time from `now`.
 void wits_print_value(buffer_t *buffer, const wits_value *value, wits_duration now);
+// The same, with each entity that `names` has, under its scramble, called by that text.
+void wits_print_named_value(buffer_t *buffer, const wits_value *value, wits_duration now, const map_t *names);
 
 #endif

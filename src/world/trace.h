@@ -17,6 +17,8 @@ typedef enum event_kind_t {
     EVENT_POSITION = 9,
     EVENT_PATH = 10,
     EVENT_WAIT = 11,
+    EVENT_BELIEFS = 12,
+    EVENT_PERCEPT = 13, // of the world, and no agent
 } event_kind_t;
 
 // Why an agent had no turn in a step.
