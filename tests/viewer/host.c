@@ -1,11 +1,12 @@
 // Records what the arena never does: markup in names, no ground or positions, a rollback, a reload, a ring,
-// and time slicing.
+// time slicing, and senses that are tuned and fooled.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "wits/record.h"
 #include "wits/save.h"
+#include "wits/sense.h"
 
 #define DECLARATIONS                                          \
     "// </script><img src=x onerror=alert(1)> h\xC3\xA9llo\n" \
@@ -31,7 +32,7 @@ static const char second_source[] =
 typedef struct host_t {
     wits_program *program;
     wits_world *world;
-    wits_agent agents[3];
+    wits_agent agents[6];
 } host_t;
 
 #define MUST(call) must((call), #call)
@@ -123,14 +124,102 @@ static void record_sliced(FILE *file) {
     wits_program_destroy(host.program);
 }
 
+// ---- Perception
+
+#define YARD                                                                                  \
+    "fact health: float = 100\n"                                                              \
+    "memory challenged: bool per prop\n"                                                      \
+    "action shoot(at: prop)\n"                                                                \
+    "action go(to: vec3)\n"                                                                   \
+    "faction guards { hostile thieves }\n"                                                    \
+    "faction thieves\n"                                                                       \
+    "sense sight { range = 14; cone = 90; notice_after = 1s; shows health }\n"                \
+    "sense hearing { range = 16 }\n"                                                          \
+    "select enemy {\n  require it.hostile\n  prefer it.visible weight 2\n"                    \
+    "  prefer 0.25 - it.distance / 20\n  margin 0.2\n}\n"                                     \
+    "character blue_guard { runs watch; faction = guards; perception.forget_after = 9s }\n"   \
+    "character red_thief { runs sneak; faction = thieves }\n"                                 \
+    "character crate {}\n"                                                                    \
+    "behavior sneak { wait }\n"                                                               \
+    "behavior watch {\n  priority {\n"                                                        \
+    "    fight: sequence while enemy.visible { set enemy.challenged = true; shoot(enemy) }\n" \
+    "    search: go(enemy.predicted) while enemy != none\n    wait\n  }\n}\n"
+
+enum { GUARD, SENTRY, THIEF, LOOKOUT, CRATE, YARD_COUNT, STONE_ENTITY = 99 };
+
+static void set_vector(host_t *host, uint32_t slot, const char *fact, wits_vec3 value) {
+    MUST(wits_set_vectors(host->world, wits_find(host->program, WITS_KIND_FACT, fact), &host->agents[slot], &value, 1));
+}
+
+static void fill_yard(host_t *host) {
+    static const struct {
+        const char *character, *name;
+        wits_vec3 position, facing;
+    } bodies[YARD_COUNT] = {{"blue_guard", "guard", {0, 0, 0}, {1, 0, 0}},
+                            {"blue_guard", "sentry", {-6, 0, 8}, {1, 0, -1}},
+                            {"red_thief", "<b>thief</b>", {9, 0, -12}, {0, 0, 1}},
+                            {"red_thief", "lookout", {11, 0, -5}, {1, 0, 0}},
+                            {"crate", "crate", {5, 0, 3}, {0, 0, 0}}};
+    for (uint32_t i = 0; i < YARD_COUNT; i++) {
+        wits_id character = wits_find(host->program, WITS_KIND_CHARACTER, bodies[i].character);
+        MUST(wits_spawn(host->world, character, &(wits_entity){i + 1}, &host->agents[i], 1));
+        MUST(wits_set_name(host->world, host->agents[i], bodies[i].name));
+        set_vector(host, i, "position", bodies[i].position);
+        set_vector(host, i, "facing", bodies[i].facing);
+    }
+    wits_id range = wits_find(host->program, WITS_KIND_PARAMETER, "sight.range");
+    MUST(wits_set(host->world, range, host->agents[SENTRY], &(wits_value){WITS_TYPE_FLOAT, .number = 20}));
+    MUST(wits_set_think_periods(host->world, &host->agents[SENTRY], &(wits_duration){WITS_SECOND * 3 / 10}, 1));
+}
+
+// The thief crosses the guard's cone, turns aside, is hurt unseen, and throws a stone. The lookout is despawned.
+static void play_yard(host_t *host, int first, int last) {
+    for (int step = first; step <= last; step++) {
+        float along = 0.3F * (float)step, aside = step > 70 ? 0.35F * (float)(step - 70) : 0;
+        set_vector(host, THIEF, "position", (wits_vec3){8 - aside, 0, along - 12 - aside / 2});
+        wits_id health = wits_find(host->program, WITS_KIND_FACT, "health");
+        if (step == 75) MUST(wits_set_floats(host->world, health, &host->agents[THIEF], &(float){60}, 1));
+        wits_percept stone = {sizeof stone, wits_find(host->program, WITS_KIND_SENSE, "hearing"),
+                              .entity = STONE_ENTITY, .position = {-5, 0, -6}, .reach = 9};
+        if (step == 82) MUST(wits_emit_percept(host->world, &stone));
+        if (step == 92) MUST(wits_despawn(host->world, host->agents[LOOKOUT]));
+        MUST(wits_step(host->world, WITS_SECOND / 10));
+        for (wits_request request; wits_read_requests(host->world, &request, sizeof request, 1);) continue;
+    }
+}
+
+// Steps 81 to 90 are played twice, and the program is reloaded after step 100.
+static void record_yard(FILE *file) {
+    host_t host = {.program = compile(YARD, NULL)};
+    MUST(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = host.program}, &host.world, NULL));
+    wits_recorder_desc recorder = {sizeof recorder, .context = file, .write = write_bytes};
+    MUST(wits_record_start(host.world, &recorder));
+    fill_yard(&host);
+    wits_snapshot *snapshot = NULL;
+    play_yard(&host, 1, 80);
+    MUST(wits_snapshot_take(host.world, &snapshot));
+    play_yard(&host, 81, 90);
+    MUST(wits_snapshot_restore(host.world, snapshot));
+    wits_snapshot_destroy(snapshot);
+    play_yard(&host, 81, 100);
+    wits_program *old = host.program;
+    host.program = compile("memory tally: int = 3 per prop\n" YARD, old);
+    MUST(wits_reload(host.world, host.program));
+    wits_program_destroy(old);
+    play_yard(&host, 101, 110);
+    wits_world_destroy(host.world);
+    wits_program_destroy(host.program);
+}
+
 int main(int argc, char **argv) {
-    FILE *stream = argc == 4 ? fopen(argv[1], "wb") : NULL, *ring = stream ? fopen(argv[2], "wb") : NULL;
-    FILE *sliced = ring ? fopen(argv[3], "wb") : NULL;
-    if (!sliced) {
-        fputs("usage: viewer-host STREAM RING SLICED\n", stderr);
+    FILE *stream = argc == 5 ? fopen(argv[1], "wb") : NULL, *ring = stream ? fopen(argv[2], "wb") : NULL;
+    FILE *sliced = ring ? fopen(argv[3], "wb") : NULL, *yard = sliced ? fopen(argv[4], "wb") : NULL;
+    if (!yard) {
+        fputs("usage: viewer-host STREAM RING SLICED YARD\n", stderr);
         exit(2);
     }
     record_sliced(sliced);
+    record_yard(yard);
     host_t host = {.program = compile(first_source, NULL)};
     MUST(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = host.program}, &host.world, NULL));
     wits_recorder_desc recorder = {sizeof recorder, .context = stream, .write = write_bytes, .keep = 3 * WITS_SECOND};
@@ -148,5 +237,5 @@ int main(int argc, char **argv) {
     int failed = write_bytes(ring, bytes, size);
     wits_world_destroy(host.world);
     wits_program_destroy(host.program);
-    return failed | (fclose(stream) != 0) | (fclose(ring) != 0) | (fclose(sliced) != 0);
+    return failed | (fclose(stream) != 0) | (fclose(ring) != 0) | (fclose(sliced) != 0) | (fclose(yard) != 0);
 }

@@ -16,7 +16,8 @@ import {
 } from './support.js';
 
 const skirmish = recordSkirmish();
-const [match, odd] = [pageOf(skirmish), pageOf(recordOddities().stream)];
+const oddities = recordOddities();
+const [match, odd, sliced, yard] = [skirmish, oddities.stream, oddities.sliced, oddities.yard].map(pageOf);
 const lastStep = load(skirmish).steps.at(-1).number;
 const browser = await launch();
 after(() => browser.close());
@@ -87,7 +88,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
         .map((line) => line.trim())
         .filter(Boolean);
       assert.deepEqual(await page.locator('.why > :not(h3)').allTextContents(), [
-        ...reasons.map((line) => line.replace(/^Parameters:$/, 'Parameters')),
+        ...reasons.map((line) => line.replace(/^(Parameters|Beliefs|Selections):$/, '$1')),
         heading,
       ]);
     }
@@ -150,4 +151,49 @@ test('the tree and the source are those of the step', () =>
     assert.match(await textOf(page, '.tree .head'), /runs no behavior/);
     await press(page, 'Home', '1', '3', '4', '5');
     assert.match(await textOf(page, '.tree .head'), /not there at this step/);
+  }));
+
+test('the costs panel sums each budget', () =>
+  withPage(browser, sliced, async (page) => {
+    await press(page, '5');
+    assert.deepEqual(await page.locator('.budgets tbody tr:first-child td').allTextContents(), [
+      '1 of work',
+      '10',
+      '2',
+      '0.2',
+      '2.0',
+      '0.0',
+    ]);
+    assert.equal(await page.locator('.budgets tbody tr').count(), 2);
+  }));
+
+test('beliefs are listed beside the truth, with names as text', () =>
+  withPage(browser, `${yard}#agent=guard&step=85`, async (page) => {
+    assert.match(await textOf(page, '.why'), /enemy = lookout, scoring [\d.]+; rivals: <b>thief<\/b> -/);
+    await press(page, '6');
+    const row = page.locator('.beliefs tr', { hasText: '<b>thief</b>' });
+    assert.match(await row.textContent(), /hostilesensed by sight [\d.]+ s ago.*challenged falsehealth 100 truly 60/);
+    assert.match(await textOf(page, '.beliefs tr:has(.chosen)'), /^lookout/);
+    assert.match(await textOf(page, '.beliefs tr:has-text("#99")'), /unidentifiedsensed by hearing 0.3 s ago.*unfit$/);
+    await press(page, '3');
+    assert.match(await textOf(page, '.requests'), /shoot\(at: lookout\)/);
+    assert.equal(await page.locator('body b').count(), 0);
+    await press(page, '6');
+    await row.click();
+    assert.equal(await textOf(page, '.tree h2'), '<b>thief</b>');
+  }));
+
+test('cones, sounds and beliefs are layers, which only a program with senses has', () =>
+  withPage(browser, `${yard}#agent=guard&step=85`, async (page) => {
+    const pictures = new Set([await pictureOf(page, '.stage canvas:last-child')]);
+    for (const name of ['Cones', 'Sounds', 'Beliefs']) {
+      await page.locator('.map').getByRole('button', { name }).click();
+      pictures.add(await pictureOf(page, '.stage canvas:last-child'));
+    }
+    assert.equal(pictures.size, 4);
+    await page.goto(odd);
+    await page.locator('main').waitFor();
+    await press(page, '6');
+    assert.equal(await page.getByRole('button', { name: 'Cones' }).count(), 0);
+    assert.equal(await textOf(page, '.empty'), 'This program has no senses.');
   }));

@@ -3,7 +3,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
+import { Account } from '../../tools/viewer/recording/account.js';
 import { costsOf, spendingOf } from '../../tools/viewer/recording/costs.js';
+import { recentPercepts } from '../../tools/viewer/recording/perception.js';
 import { subtree } from '../../tools/viewer/recording/program.js';
 import { Recording } from '../../tools/viewer/recording/recording.js';
 import { requestsUpTo } from '../../tools/viewer/recording/requests.js';
@@ -11,7 +13,7 @@ import { Why } from '../../tools/viewer/recording/why.js';
 import { load, recordOddities, recordSkirmish, wits } from './support.js';
 
 const skirmish = recordSkirmish();
-const { stream, ring, sliced } = recordOddities();
+const { stream, ring, sliced, yard } = recordOddities();
 
 /** Laid out as the command line does it. */
 function answer(why, nodes) {
@@ -22,7 +24,12 @@ function answer(why, nodes) {
     ...(nodes && why.lastEnd(node) ? [why.lastEnd(node)] : []),
   ]);
   const parameters = why.parametersIn(asked.flatMap((node) => why.verdicts(node))).map((text) => `  ${text}`);
-  return [why.heading(), ...lines, ...(parameters.length ? ['Parameters:'] : []), ...parameters, ''].join('\n');
+  const beliefs = new Account(why.agent, why.step)
+    .sections()
+    .flatMap(({ heading, lines }) => [`${heading}:`, ...lines.map((line) => `  ${line}`)]);
+  return [why.heading(), ...lines, ...(parameters.length ? ['Parameters:'] : []), ...parameters, ...beliefs, ''].join(
+    '\n',
+  );
 }
 
 /** Asks of the whole tree and of one node, going backward so that checkpoints are used. Returns how many it asked. */
@@ -57,6 +64,40 @@ test('and those of agents that wait for a turn, a budget or another', () => {
   assert.equal(compare(sliced, 1), 63);
   const { agents, steps } = load(sliced);
   assert.equal(new Set(agents.flatMap((agent) => steps.map((step) => agent.waitAt(step)))).size, 4);
+});
+
+test('and so are beliefs and selections', () => assert.ok(compare(yard, 2) > 250));
+
+test('a belief parts from the truth, and percepts and tuned senses are told', () => {
+  const recording = load(yard);
+  const [guard, sentry, thief] = recording.agents;
+  const step = recording.stepNumbered(85);
+  const account = new Account(guard, step);
+  const belief = account.beliefs.find(({ entity }) => entity === thief.entity);
+  assert.deepEqual([belief.is.known, belief.is.visible, belief.velocity], [true, false, [0, 0, 3]]);
+  assert.ok(Math.abs(belief.predicted[2] - belief.position[2] - (3 * belief.age) / 1e6) < 1e-9);
+  assert.deepEqual(account.truePlace(belief), [2.75, 0, 10.88]);
+  assert.deepEqual(recentPercepts(recording, step, { oldest: Infinity, most: 9 }), [
+    { sense: 'hearing', observer: -1, entity: 99n, position: [-5, 0, -6], reach: 9, age: 300000 },
+  ]);
+  const { range } = step.program.perception.senses[0];
+  assert.deepEqual(
+    [guard, sentry].map((agent) => agent.parameterAt(range, step).value),
+    [14, 20],
+  );
+});
+
+test('damaged beliefs are read as far as they go, and do not throw', () => {
+  const bytes = new Uint8Array(readFileSync(yard));
+  const { offsets, count } = load(yard).agents[0].tracks.beliefs;
+  const answers = new Set();
+  for (const offset of offsets.subarray(0, count)) {
+    for (let at = offset + 1; at <= offset + bytes[offset]; at++) {
+      const recording = new Recording().append(bytes.with(at, bytes[at] ^ 0x55));
+      answers.add(JSON.stringify(new Account(recording.agents[0], recording.stepOf(at)).sections()));
+    }
+  }
+  assert.ok(answers.size > count);
 });
 
 test('spending is summed for each budget', () => {

@@ -27,8 +27,10 @@ export function recordSkirmish(...options) {
 
 /** host.c says what is in them. */
 export function recordOddities() {
-  const files = { stream: scratch('stream.witsrec'), ring: scratch('ring.witsrec'), sliced: scratch('sliced.witsrec') };
-  execFileSync(join(BUILD, 'tests/viewer-host'), [files.stream, files.ring, files.sliced]);
+  const files = Object.fromEntries(
+    ['stream', 'ring', 'sliced', 'yard'].map((name) => [name, scratch(`${name}.witsrec`)]),
+  );
+  execFileSync(join(BUILD, 'tests/viewer-host'), Object.values(files));
   return files;
 }
 

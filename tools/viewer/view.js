@@ -1,5 +1,6 @@
 // What the user is looking at: the step, the agent and the node. Every part of the page is drawn from this.
 import { changes, clamp } from './dom.js';
+import { Account } from './recording/account.js';
 import { subtree } from './recording/program.js';
 import { printValue, SECOND } from './recording/values.js';
 import { Why } from './recording/why.js';
@@ -34,6 +35,8 @@ export class View {
   listed = [];
   /** @type {Why | undefined} */
   why;
+  /** What the selected agent believes. @type {Account | undefined} */
+  account;
   /** The selected agent's statements. @type {Statement[]} */
   tree = [];
   /** @type {Statement | undefined} */
@@ -120,7 +123,7 @@ export class View {
    * @param {Type} type
    */
   print(value, type) {
-    return printValue(value, type, this.step.time, (entity) => this.recording.byEntity.get(entity)?.name);
+    return printValue(value, type, this.step.time, this.recording.namesAt(this.step));
   }
 
   /** @param {number} now */
@@ -154,6 +157,7 @@ export class View {
       const character = agent?.characterAt(step);
       const before = this.why?.root;
       this.why = agent && character && new Why(agent, character, step);
+      this.account = agent && character && new Account(agent, step);
       if (this.why?.root !== before) this.tree = this.why?.root ? subtree(this.why.root) : [];
     }
     this.node = this.tree.find(({ path }) => path === this.path);

@@ -1,52 +1,16 @@
 // What is drawn over the ground. A new layer is a function, and a row of the table at the end.
 import { KIND } from '../recording/program.js';
 import { SECOND, TYPE } from '../recording/values.js';
+import { caption, circle, CROWD, line, outline } from './pen.js';
+import { beliefs, cones, percepts, ranges } from './senses.js';
 
-/** @import { Agent } from '../recording/agent.js' */
-/** @import { Point } from '../recording/reader.js' */
-/** @import { View } from '../view.js' */
-/**
- * An agent in sight, in pixels.
- * @typedef {{ agent: Agent, at: [number, number], color: string, faint: boolean }} Marker
- */
-/** @typedef {{ view: View, markers: Marker[], radius: number, project: (point: Point) => [number, number] }} Scene */
-/** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Draw */
+/** @import { Draw, Scene } from './pen.js' */
 
 const TRAIL_TIME = 3 * SECOND;
-// Among more than this, names and paths would hide the level, so only the selected agent has them.
-const CROWD = 100;
 
 /** @param {Scene} scene */
 const featured = ({ view, markers }) =>
   markers.filter(({ agent, faint }) => agent === view.agent || (markers.length <= CROWD && !faint));
-
-/** @param {CanvasRenderingContext2D} pen @param {[number, number][]} points */
-function line(pen, points) {
-  pen.beginPath();
-  for (const point of points) pen.lineTo(...point);
-  pen.stroke();
-}
-
-/** @param {CanvasRenderingContext2D} pen @param {[number, number]} at @param {number} radius */
-function circle(pen, at, radius) {
-  pen.beginPath();
-  pen.arc(...at, radius, 0, 2 * Math.PI);
-}
-
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {View} view
- * @param {string} text
- * @param {number} x
- * @param {number} y
- */
-function caption(pen, { theme }, text, x, y, color = 'ink') {
-  pen.strokeStyle = theme.color('ground');
-  pen.lineWidth = 3;
-  pen.fillStyle = theme.color(color);
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
-}
 
 /** @type {Draw} */
 function trails(pen, { view, markers, project }) {
@@ -82,13 +46,16 @@ function paths(pen, scene) {
   }
 }
 
-/** A line to each agent that the selected one's facts and memory name. @type {Draw} */
-function links(pen, { view, markers }) {
+/** A line to each agent that the selected one's facts and memory name, where it believes that to be. @type {Draw} */
+function links(pen, { view, markers, project }) {
   const from = markers.find(({ agent }) => agent === view.agent);
   for (const name of view.step.program.names) {
     if (!from || name.type.kind !== TYPE.entity || name.kind === KIND.parameter) continue;
     const entity = from.agent.valueAt(name, view.step);
-    const to = entity && markers.find(({ agent }) => agent.entity === entity);
+    const belief = view.account?.beliefs.find((each) => each.is.sensed && each.entity === entity);
+    const to = belief
+      ? { at: project(belief.position) }
+      : entity && markers.find(({ agent }) => agent.entity === entity);
     if (!to) continue;
     pen.strokeStyle = view.theme.color('accent');
     pen.lineWidth = 1.5;
@@ -102,10 +69,10 @@ function links(pen, { view, markers }) {
 function bodies(pen, { view, markers, radius }) {
   pen.strokeStyle = view.theme.color('card');
   pen.lineWidth = 1.5;
-  for (const { at, color, faint } of markers) {
+  for (const { at, color, faint, isMindless } of markers) {
     pen.globalAlpha = faint ? 0.22 : 1;
     pen.fillStyle = color;
-    circle(pen, at, radius);
+    outline(pen, at, radius, isMindless);
     pen.fill();
     if (markers.length <= CROWD) pen.stroke();
   }
@@ -137,11 +104,15 @@ function names(pen, scene) {
   }
 }
 
-/** Lowest first. One with a title has a switch. @type {{ draw: Draw, title?: string }[]} */
+/** Lowest first. One with a title has a switch. @type {{ draw: Draw, title?: string, needsSenses?: boolean }[]} */
 export const LAYERS = [
+  { draw: cones, title: 'Cones', needsSenses: true },
+  { draw: ranges },
+  { draw: percepts, title: 'Sounds', needsSenses: true },
   { draw: trails, title: 'Trails' },
   { draw: paths, title: 'Paths' },
   { draw: links, title: 'Links' },
+  { draw: beliefs, title: 'Beliefs', needsSenses: true },
   { draw: bodies },
   { draw: names, title: 'Names' },
 ];

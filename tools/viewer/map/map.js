@@ -1,12 +1,13 @@
 // The map: the ground, the layers over it, and the pointer and keys that move about it.
 import { box, button, changes, clamp, clear, make, measure, onDrag } from '../dom.js';
+import { KIND } from '../recording/program.js';
 import { Camera } from './camera.js';
 import { drawGround } from './ground.js';
 import { LAYERS } from './layers.js';
 import { Plan } from './plan.js';
 
 /** @import { Part, View } from '../view.js' */
-/** @import { Marker } from './layers.js' */
+/** @import { Marker } from './pen.js' */
 
 // In pixels.
 const REACH = 14;
@@ -24,6 +25,9 @@ function markersInSight(view, plan, camera, floor) {
   const { step, theme } = view;
   const { width, height } = camera.size;
   const found = view.search ? new Set(view.listed) : undefined;
+  const mindless = new Set(
+    step.program.names.filter(({ kind, root }) => kind === KIND.character && root < 0).map(({ name }) => name),
+  );
   /** @type {Marker[]} */
   const markers = [];
   view.recording.agents.forEach((agent, place) => {
@@ -34,7 +38,13 @@ function markersInSight(view, plan, camera, floor) {
     const at = camera.toScreen(point);
     if (at[0] < -OVERHANG || at[1] < -OVERHANG || at[0] > width + OVERHANG || at[1] > height + OVERHANG) return;
     const faint = (floor >= 0 && plan.floorAt(point[2]) !== floor) || found?.has(agent) === false;
-    markers.push({ agent, at, color: theme.character(agent.character), faint });
+    markers.push({
+      agent,
+      at,
+      color: theme.character(agent.character),
+      faint,
+      isMindless: mindless.has(agent.character),
+    });
   });
   return markers;
 }
@@ -96,7 +106,7 @@ export function map(view) {
     if (!layer.title) return [];
     const toggle = act(() => (own.ariaPressed = String(hidden.delete(layer) || !hidden.add(layer))));
     const own = make('button', { ariaPressed: 'true', onclick: toggle }, layer.title);
-    return [own];
+    return [{ own, layer }];
   });
   listenToPointer(over, view, camera, {
     onPan: act(() => (chasing = false)),
@@ -126,7 +136,14 @@ export function map(view) {
   return {
     element: box(
       'map card',
-      box('head', floors, ...switches, box('gap'), chase, button('Fit', 'Show the whole level (0)', fit)),
+      box(
+        'head',
+        floors,
+        ...switches.map(({ own }) => own),
+        box('gap'),
+        chase,
+        button('Fit', 'Show the whole level (0)', fit),
+      ),
       stage,
     ),
     draw() {
@@ -135,6 +152,7 @@ export function map(view) {
       if (planChanged(recording, recording.ground && !plan.columns ? 0 : recording.size)) replan();
       aim();
       chase.ariaPressed = String(chasing);
+      for (const { own, layer } of switches) own.hidden = Boolean(layer.needsSenses && !view.step.program.perception);
       if (groundChanged(plan, camera.x, camera.y, camera.scale, width, height, floor, theme.dark)) {
         floors.selectedIndex = floor + 1;
         drawGround(clear(ground, width, height), plan, camera, floor, theme);
@@ -144,7 +162,13 @@ export function map(view) {
       const pen = clear(over, width, height);
       for (const layer of LAYERS.filter((each) => !hidden.has(each))) {
         pen.save();
-        layer.draw(pen, { view, markers, radius, project: (point) => camera.toScreen(plan.flatten(point)) });
+        layer.draw(pen, {
+          view,
+          markers,
+          radius,
+          scale: camera.scale,
+          project: (point) => camera.toScreen(plan.flatten(point)),
+        });
         pen.restore();
       }
     },

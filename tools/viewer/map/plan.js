@@ -43,11 +43,13 @@ function floorHeights(polygons) {
 
 /** Enough of where agents went to frame them all. @param {Recording} recording */
 function samplePositions(recording) {
-  return recording.agents.flatMap(({ tracks: { positions } }) => {
-    const count = Math.min(positions.count, 32);
-    return Array.from({ length: count }, (_, i) =>
-      recording.read(positions.offsets[Math.floor(((i + 1) * positions.count) / count) - 1]).point(),
+  return recording.agents.flatMap((agent) => {
+    const { offsets, count } = agent.moves;
+    const samples = Math.min(count, 32);
+    const steps = Array.from({ length: samples }, (_, i) =>
+      recording.stepOf(offsets[Math.floor(((i + 1) * count) / samples) - 1]),
     );
+    return steps.map((step) => agent.positionAt(step)).filter((point) => point !== undefined);
   });
 }
 
@@ -66,7 +68,7 @@ export class Plan {
     // With no ground to say so, up is the axis along which agents move least.
     this.zIsUp = ground?.zIsUp ?? extent(points, 2).size < extent(points, 1).size;
     /** With no positions at all, the agents are set out in rows of this many. */
-    this.columns = agents.some((agent) => agent.tracks.positions.count) ? 0 : Math.ceil(Math.sqrt(agents.length));
+    this.columns = agents.some((agent) => agent.moves.count) ? 0 : Math.ceil(Math.sqrt(agents.length));
     const placed =
       this.columns && !ground ? agents.map((_, i) => this.seat(i)) : points.map((point) => this.flatten(point));
     this.across = extent(placed, 0);

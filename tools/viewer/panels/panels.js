@@ -1,5 +1,6 @@
 // The tabs under the tree. A new panel is a file in this folder, and a row of the table here.
 import { box, changes, make } from '../dom.js';
+import { beliefsPanel } from './beliefs.js';
 import { costsPanel } from './costs.js';
 import { factsPanel } from './facts.js';
 import { parametersPanel } from './parameters.js';
@@ -14,6 +15,7 @@ const PANELS = [
   { title: 'Requests', create: requestsPanel },
   { title: 'Parameters', create: parametersPanel },
   { title: 'Costs', create: costsPanel },
+  { title: 'Beliefs', create: beliefsPanel },
 ];
 
 /**

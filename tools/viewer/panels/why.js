@@ -17,7 +17,7 @@ function verdictRow({ statement, status, text }, asked) {
 }
 
 /** @param {View} view */
-function explain({ why, node }) {
+function explain({ why, account, node }) {
   if (!why?.root)
     return [make('p', { className: 'quiet' }, why?.heading() ?? 'There is no decision to explain at this step.')];
   // With no node to ask about, the tree already shows everything, so this keeps to what stood in the way.
@@ -34,6 +34,10 @@ function explain({ why, node }) {
     lastEnd ? make('p', { className: 'last-end' }, lastEnd) : '',
     parameters.length ? make('h4', {}, 'Parameters') : '',
     ...parameters.map((text) => box('parameter', text)),
+    ...(account?.sections() ?? []).flatMap(({ heading, lines }) => [
+      make('h4', {}, heading),
+      ...lines.map((text) => box('parameter', text)),
+    ]),
     make('p', { className: 'heading quiet' }, why.heading()),
   ];
 }

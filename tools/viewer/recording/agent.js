@@ -3,6 +3,7 @@ import { Track } from './track.js';
 import { readValue } from './values.js';
 
 /** @import { Name } from './program.js' */
+/** @import { Point } from './reader.js' */
 /** @import { Recording, Step } from './recording.js' */
 /** @import { Shape } from './shapes.js' */
 /** @import { Value } from './values.js' */
@@ -23,6 +24,7 @@ export class Agent {
     positions: new Track(),
     paths: new Track(),
     waits: new Track(),
+    beliefs: new Track(),
   };
 
   /** Facts and memory, by name, as ids need not outlast a load. @type {Map<string, Track>} */
@@ -69,8 +71,16 @@ export class Agent {
     return at > this.tracks.spawns.lastBefore(step.end) ? this.recording.read(at).number() : 0;
   }
 
+  /** The events that moved it. */
+  get moves() {
+    const fact = this.recording.steps.at(-1)?.program.perception?.position;
+    return (fact && this.values.get(fact.name)) ?? this.tracks.positions;
+  }
+
   /** @param {Step} step */
   positionAt(step) {
+    const { perception } = step.program;
+    if (perception) return /** @type {Point | undefined} */ (this.valueAt(perception.position, step));
     const at = this.tracks.positions.lastBefore(step.end);
     return at ? this.recording.read(at).point() : undefined;
   }
@@ -90,6 +100,27 @@ export class Agent {
   valueAt(name, step) {
     const at = this.values.get(name.name)?.lastBefore(step.end) ?? 0;
     return at > step.programStart ? readValue(this.recording.read(at), name.type) : undefined;
+  }
+
+  /** Its value, and in words where that came from. @param {Name} parameter @param {Step} step */
+  parameterAt(parameter, step) {
+    const tuned = this.tuningAt(step).get(parameter);
+    if (tuned !== undefined) return { value: tuned, origin: 'set by the game for this agent' };
+    const { names } = step.program;
+    // Counted, so that a damaged recording cannot send it round in a circle.
+    for (
+      let character = this.characterAt(step), left = names.length;
+      character && left--;
+      character = names[character.parent - 1]
+    ) {
+      const override = character.overrides.findLast(({ of }) => of === parameter);
+      if (override)
+        return {
+          value: override.value,
+          origin: override.isSetting ? 'from a setting' : `from character ${character.name}`,
+        };
+    }
+    return { value: parameter.value, origin: 'as declared' };
   }
 
   /** The parameters that the game has set for this agent. @param {Step} step */

@@ -1,4 +1,5 @@
 // Filing a step's events in the agents' tracks. A new kind of event is a row of the table here.
+import { readPercept } from './perception.js';
 import { need } from './reader.js';
 import { Track } from './track.js';
 import { skipValue } from './values.js';
@@ -10,6 +11,7 @@ import { skipValue } from './values.js';
 
 export const REQUEST = { start: 1, cancel: 2, instant: 3, dropped: 4, resume: 5 };
 const SPAWN = 1;
+const PERCEPT = 13;
 const KINDS = 32;
 
 /** @param {number} kind */
@@ -25,7 +27,8 @@ const EVENTS = {
     agent.character = reader.pick(program.names, 1).name;
     agent.name = `${agent.character}#${agent.index}`;
     agent.entity = reader.wide();
-    agent.recording.byEntity.set(agent.entity, agent);
+    const { byEntity } = agent.recording;
+    if (agent.entity) byEntity.set(agent.entity, (byEntity.get(agent.entity) ?? new Set()).add(agent));
     return agent.tracks.spawns;
   },
   2: function despawn(_, agent) {
@@ -77,6 +80,10 @@ const EVENTS = {
     reader.number();
     return agent.tracks.waits;
   },
+  12: function beliefs(reader, agent) {
+    reader.skip(reader.number());
+    return agent.tracks.beliefs;
+  },
 };
 
 /** @param {Reader} reader @param {Recording} recording @param {Shapes} shapes */
@@ -86,6 +93,11 @@ export function fileEvents(reader, recording, shapes) {
     const kind = tag % KINDS;
     const index = (tag - kind) / KINDS;
     const at = reader.at;
+    if (kind === PERCEPT) {
+      readPercept(reader, shapes.program.names);
+      recording.percepts.push(at);
+      continue;
+    }
     const agent = kind === SPAWN ? recording.seat(index, recording.read(at).number()) : need(recording.seats[index]);
     need(EVENTS[kind])(reader, agent, shapes)?.push(at);
   }

@@ -1,7 +1,9 @@
 // A program frame: the sources, names, statements and phrasings that the steps after it refer to.
+import { readPerception } from './perception.js';
 import { need } from './reader.js';
 import { readType, readValue, TYPE } from './values.js';
 
+/** @import { Perception } from './perception.js' */
 /** @import { Reader } from './reader.js' */
 /** @import { Type, Value } from './values.js' */
 /** @typedef {{ name: string, bytes: Uint8Array }} SourceFile */
@@ -32,7 +34,14 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {number} length
  */
 /** @typedef {{ parts: string[], types: Type[], parameters: Name[] }} Phrasing The values go between the parts. */
-/** @typedef {{ files: SourceFile[], names: Name[], statements: Statement[], phrasings: Phrasing[] }} Program */
+/**
+ * @typedef {object} Program
+ * @property {SourceFile[]} files
+ * @property {Name[]} names
+ * @property {Statement[]} statements
+ * @property {Phrasing[]} phrasings
+ * @property {Perception | undefined} perception
+ */
 
 export const KIND = { character: 1, fact: 2, memory: 3, parameter: 4, action: 5, condition: 6 };
 
@@ -56,7 +65,7 @@ function readName(reader) {
   } else if (kind === KIND.character) {
     name.parent = reader.number();
     name.root = reader.number() - 1;
-  } else if (kind) {
+  } else if (kind === KIND.action || kind === KIND.condition) {
     name.arguments = reader.list(() => ({ name: reader.text(), type: readType(reader) }));
   }
   return name;
@@ -108,7 +117,7 @@ export function readProgram(reader) {
     types: reader.list(() => readType(reader)),
     parameters: reader.list(() => reader.pick(names, 1)),
   }));
-  return { files, names, statements, phrasings };
+  return { files, names, statements, phrasings, perception: reader.done ? undefined : readPerception(reader, names) };
 }
 
 /**

@@ -4,7 +4,7 @@ import { fileEvents } from './events.js';
 import { readProgram } from './program.js';
 import { Damaged, decode, need, Reader } from './reader.js';
 import { Shapes } from './shapes.js';
-import { lastPassing } from './track.js';
+import { lastPassing, Track } from './track.js';
 
 /** @import { Program } from './program.js' */
 /** @import { Point } from './reader.js' */
@@ -46,8 +46,9 @@ export class Recording {
   agents = [];
   /** Who has each index now. @type {Agent[]} */
   seats = [];
-  /** @type {Map<bigint, Agent>} */
+  /** All who have had each entity. @type {Map<bigint, Set<Agent>>} */
   byEntity = new Map();
+  percepts = new Track();
   /** @type {Ground | undefined} */
   ground;
   size = 0;
@@ -107,6 +108,26 @@ export class Recording {
   /** @param {number} index @param {number} generation */
   find(index, generation) {
     return this.#byHandle.get(`${index}:${generation}`);
+  }
+
+  /**
+   * The last to have the entity, of the agents that the step's program has known.
+   * @param {bigint} entity
+   * @param {Step} step
+   */
+  agentOf(entity, step) {
+    let found;
+    let latest = step.programStart;
+    for (const agent of this.byEntity.get(entity) ?? []) {
+      const spawn = agent.tracks.spawns.lastBefore(step.end);
+      if (spawn > latest) [found, latest] = [agent, spawn];
+    }
+    return found;
+  }
+
+  /** For printing entities. @param {Step} step */
+  namesAt(step) {
+    return (/** @type {bigint} */ entity) => this.agentOf(entity, step)?.name;
   }
 
   /**
@@ -188,6 +209,7 @@ export class Recording {
     const [first] = this.steps.splice(lastPassing(this.steps, (step) => step.number < number) + 1);
     if (!first) return;
     for (const agent of this.agents) agent.dropFrom(first.start);
+    this.percepts.dropFrom(first.start);
     const unborn = this.agents.filter((agent) => !agent.tracks.spawns.count);
     for (const { index, generation } of unborn) this.#byHandle.delete(`${index}:${generation}`);
     this.agents = this.agents.filter((agent) => agent.tracks.spawns.count);

@@ -116,29 +116,13 @@ export class Why {
       .filter((name) => mentioned.has(name))
       .map((name) => {
         const { value, origin } = this.parameter(name);
-        return `${name.name} = ${printValue(value, name.type, 0)}, ${origin}`;
+        return `${name.name} = ${printValue(value, name.type, 0, this.agent.recording.namesAt(this.step))}, ${origin}`;
       });
   }
 
   /** @param {Name} parameter */
   parameter(parameter) {
-    const tuned = this.agent.tuningAt(this.step).get(parameter);
-    if (tuned !== undefined) return { value: tuned, origin: 'set by the game for this agent' };
-    const { names } = this.step.program;
-    // Counted, so that a damaged recording cannot send it round in a circle.
-    for (
-      let character = this.character, left = names.length;
-      character && left--;
-      character = names[character.parent - 1]
-    ) {
-      const override = character.overrides.findLast(({ of }) => of === parameter);
-      if (override)
-        return {
-          value: override.value,
-          origin: override.isSetting ? 'from a setting' : `from character ${character.name}`,
-        };
-    }
-    return { value: parameter.value, origin: 'as declared' };
+    return this.agent.parameterAt(parameter, this.step);
   }
 
   /** @param {Statement} statement */
@@ -178,11 +162,12 @@ export class Why {
     const event = this.agent.recording.read(offset);
     event.sized();
     const values = event.sized();
+    const nameOf = this.agent.recording.namesAt(this.step);
     const notes = [];
     try {
       for (const { statement, phrasing } of shape.entries) {
         if (!phrasing) continue;
-        const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, time));
+        const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, time, nameOf));
         notes.push({
           statement,
           text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''),
