@@ -21,7 +21,7 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
         const uint32_t *values = kind == WITS_KIND_PARAMETER ? defaults->parameters : defaults->columns;
         wits_put_type(buffer, declared->type);
         wits_put_value(buffer, state, declared->type, values + ((const variable_t *)declared)->place);
-    } else if (kind == WITS_KIND_ACTION || kind == WITS_KIND_CONDITION) {
+    } else if (kind == WITS_KIND_ACTION || kind == WITS_KIND_CONDITION || kind == WITS_KIND_STIMULUS) {
         const signature_t *signature = &((const action_t *)declared)->signature;
         put_number(buffer, signature->count);
         for (uint32_t i = 0; i < signature->count; i++) {
@@ -32,6 +32,8 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
         const character_t *character = (const character_t *)declared;
         put_number(buffer, character->parent ? character->parent->declared.id : 0);
         put_number(buffer, character->tree ? character->tree->nodes->info->place->number + 1 : 0);
+    } else if (kind) {
+        put_number(buffer, 0); // readers take any other kind to have a signature
     }
 }
 

@@ -18,7 +18,7 @@ static wits_id read_value_id(reader_t *reader, const told_program_t *program) {
 }
 
 static void read_name(reader_t *reader, bump_t *bump, uint32_t name_count, told_name_t *name) {
-    name->kind = read_below(reader, UINT8_MAX);
+    name->kind = read_below(reader, WITS_KIND_SENSE + 1);
     name->name = read_text(reader, bump);
     if (is_value_kind(name->kind)) {
         name->type = wits_read_type(reader, bump);
@@ -26,7 +26,7 @@ static void read_name(reader_t *reader, bump_t *bump, uint32_t name_count, told_
     } else if (name->kind == WITS_KIND_CHARACTER) {
         name->parent = read_below(reader, name_count + 1);
         name->root = read_below(reader, NONE) - 1;
-    } else if (name->kind == WITS_KIND_ACTION || name->kind == WITS_KIND_CONDITION) {
+    } else if (name->kind) {
         name->argument_count = read_count(reader);
         name->arguments = BUMP_NEW(bump, const type_t *, name->argument_count);
         for (uint32_t i = 0; i < name->argument_count; i++) {

@@ -65,7 +65,7 @@ function readName(reader) {
   } else if (kind === KIND.character) {
     name.parent = reader.number();
     name.root = reader.number() - 1;
-  } else if (kind === KIND.action || kind === KIND.condition) {
+  } else if (kind) {
     name.arguments = reader.list(() => ({ name: reader.text(), type: readType(reader) }));
   }
   return name;
