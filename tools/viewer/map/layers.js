@@ -49,19 +49,24 @@ function paths(pen, scene) {
 /** A line to each agent that the selected one's facts and memory name, where it believes that to be. @type {Draw} */
 function links(pen, { view, markers, project }) {
   const from = markers.find(({ agent }) => agent === view.agent);
-  for (const name of view.step.program.names) {
-    if (!from || name.type.kind !== TYPE.entity || name.kind === KIND.parameter) continue;
-    const entity = from.agent.valueAt(name, view.step);
+  if (!from) return;
+  const names = view.step.program.names.filter(
+    ({ type, kind }) => type.kind === TYPE.entity && kind !== KIND.parameter,
+  );
+  const entities = names.map((name) => from.agent.valueAt(name, view.step));
+  for (const entity of new Set(entities)) {
     const belief = view.account?.beliefs.find((each) => each.is.sensed && each.entity === entity);
-    const to = belief
-      ? { at: project(belief.position) }
-      : entity && markers.find(({ agent }) => agent.entity === entity);
+    const to = belief ? project(belief.position) : entity && markers.find(({ agent }) => agent.entity === entity)?.at;
     if (!to) continue;
     pen.strokeStyle = view.theme.color('accent');
     pen.lineWidth = 1.5;
-    line(pen, [from.at, to.at]);
+    line(pen, [from.at, to]);
     pen.textAlign = 'center';
-    caption(pen, view, name.name, (from.at[0] + to.at[0]) / 2, (from.at[1] + to.at[1]) / 2 + 4, 'accent');
+    const text = names
+      .filter((_, i) => entities[i] === entity)
+      .map(({ name }) => name)
+      .join(', ');
+    caption(pen, view, text, (from.at[0] + to[0]) / 2, (from.at[1] + to[1]) / 2 + 4, 'accent');
   }
 }
 

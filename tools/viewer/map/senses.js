@@ -10,6 +10,7 @@ import { caption, circle, CROWD, line, outline } from './pen.js';
 /** @typedef {{ at: [number, number], radius: number, from: number, to: number, isRound: boolean }} Sector */
 
 const RING_TIME = 0.8 * SECOND;
+const MOST_WHOLE_CONES = 6;
 const MOST_RINGS = 60;
 // In metres, for a percept that has no reach of its own.
 const SMALL_RING = 1.5;
@@ -40,19 +41,19 @@ function trace(pen, { at, radius, from, to, isRound }) {
   if (!isRound) pen.closePath();
 }
 
-/** Everyone's sight. In a crowd whole cones would be a fog, so they show only where each looks. @type {Draw} */
+/** Everyone's sight. Among more than a few, whole cones would be a fog, so they show only where each looks. @type {Draw} */
 export function cones(pen, scene) {
   const { view, markers, radius } = scene;
   const sights = view.step.program.perception?.senses.filter(({ kind }) => kind === SENSE.sight) ?? [];
-  const isCrowded = markers.length > CROWD;
-  pen.globalAlpha = isCrowded ? 0.3 : Math.max(0.025, 0.09 / Math.sqrt(markers.length / 2));
+  const longest = markers.length > CROWD ? 3 * radius : markers.length > MOST_WHOLE_CONES ? 6 * radius : Infinity;
+  pen.globalAlpha = longest === Infinity ? 0.06 : 0.16;
   for (const marker of markers) {
     if (marker.faint || marker.isMindless || marker.agent === view.agent) continue;
     pen.fillStyle = marker.color;
     for (const sense of sights) {
       const sector = sectorOf(scene, marker, sense);
       if (!sector) continue;
-      if (isCrowded) sector.radius = Math.min(sector.radius, 3 * radius);
+      sector.radius = Math.min(sector.radius, longest);
       trace(pen, sector);
       pen.fill();
     }
