@@ -171,6 +171,7 @@ bool wits_last_value(const history_t *history, const sighting_t *agent, wits_id 
 
 wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin) {
     const told_program_t *program = &history->program;
+    wits_value declared = program->names[id - 1].value;
     reader_t tuning = history->tuning;
     *origin = "set by the game for this agent";
     for (wits_id own; tuning.size && (own = read_below(&tuning, program->name_count + 1)) != 0;) {
@@ -188,7 +189,7 @@ wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump
         character = character->parent ? &program->names[character->parent - 1] : NULL;
     }
     *origin = "as declared";
-    return program->names[id - 1].value;
+    return declared;
 }
 
 estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, bump_t *bump) {
