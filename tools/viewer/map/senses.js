@@ -41,7 +41,10 @@ function trace(pen, { at, radius, from, to, isRound }) {
   if (!isRound) pen.closePath();
 }
 
-/** Everyone's sight. Among more than a few, whole cones would be a fog, so they show only where each looks. @type {Draw} */
+/**
+ * Everyone's sight. Among more than a few, whole cones would be a fog, so they show only where each looks.
+ * @type {Draw}
+ */
 export function cones(pen, scene) {
   const { view, markers, radius } = scene;
   const sights = view.step.program.perception?.senses.filter(({ kind }) => kind === SENSE.sight) ?? [];
