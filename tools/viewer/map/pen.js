@@ -17,7 +17,7 @@
  */
 /** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Draw */
 
-// Among more than this, names and paths would hide the level, so only the selected agent has them.
+// Among more than this, names, paths and cones would hide the level, so only the selected agent has them.
 export const CROWD = 100;
 
 /** @param {CanvasRenderingContext2D} pen @param {[number, number][]} points */

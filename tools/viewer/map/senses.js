@@ -48,7 +48,8 @@ function trace(pen, { at, radius, from, to, isRound }) {
 export function cones(pen, scene) {
   const { view, markers, radius } = scene;
   const sights = view.step.program.perception?.senses.filter(({ kind }) => kind === SENSE.sight) ?? [];
-  const longest = markers.length > CROWD ? 3 * radius : markers.length > MOST_WHOLE_CONES ? 6 * radius : Infinity;
+  if (markers.length > CROWD) return;
+  const longest = markers.length > MOST_WHOLE_CONES ? 6 * radius : Infinity;
   pen.globalAlpha = longest === Infinity ? 0.06 : 0.16;
   for (const marker of markers) {
     if (marker.faint || marker.isMindless || marker.agent === view.agent) continue;
