@@ -1,5 +1,6 @@
 // Perception's row in the table of systems.
 #include "sense/sense.h"
+#include "sense/witness.h"
 
 senses_t *wits_senses_of(wits_world *world) {
     void **part = &world->parts[row_of(world->state.program, &wits_sense_system)];
@@ -27,6 +28,7 @@ static void sense(wits_world *world) {
     if (senses) senses->is_ready = ready;
     if (!ready) return;
     state->tables[perception->rays].count = 0;
+    if (world->recorder) wits_record_percepts(world, perception);
     wits_deliver_percepts(world, senses, perception);
 }
 

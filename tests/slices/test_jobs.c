@@ -217,6 +217,7 @@ TEST(misuse_is_reported) {
 
     static const char *const cases[][2] = {{"job plan()", "a job is declared 'native'"},
                                            {"job plan() native instant", "cannot be 'instant'"},
+                                           {"job plan() native live", "cannot be 'live'"},
                                            {"job plan() native { int }", "a job's progress is written"},
                                            {"job plan() native { a: int; a: bool }", "'a' is already declared"},
                                            {"job plan() native { a: whole }", "unknown type"}};
