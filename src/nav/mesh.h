@@ -7,6 +7,7 @@
 
 #include "base/vec3.h"
 #include "nav/plane.h"
+#include "nav/tile.h"
 #include "nav/tree.h"
 #include "wits/nav.h"
 
@@ -34,17 +35,13 @@ typedef struct pivot_t {
     int16_t wall_x[2], wall_z[2];
 } pivot_t;
 
-// The floor's height at the centres of a row of cells, from `x` on.
-typedef struct height_row_t {
-    uint16_t x, count;
-    uint32_t first_sample;
-} height_row_t;
-
 typedef struct polygon_t {
     uint32_t first_edge, edge_count;
     uint32_t first_row, row_count; // a level polygon has no rows
     uint32_t z;                    // of the first row
     float low, high;               // the local heights for which samples of 0 and TOP_SAMPLE stand
+    uint16_t flags;
+    uint8_t area;
     // Derived.
     uint32_t island;
     uint32_t way_out; // for a polygon in a pocket, the next one toward the open ground; or NONE
@@ -64,7 +61,12 @@ struct wits_navmesh {
     uint32_t *indices;
     uint32_t polygon_count, edge_count, row_count, sample_count, vertex_count, triangle_count;
 
+    const wits_nav_link *links; // in the order of their ids
+    uint32_t link_count;
+    uint64_t version; // goes up with every change
+
     // Derived: never saved, and made in the same way after a bake and after a load.
+    struct network_t *network; // the links, joined to the ground; or null
     pivot_t *pivots;
     uint32_t pivot_count, island_count;
     tree_t polygon_tree, triangle_tree; // local

@@ -12,9 +12,6 @@
 // Heights in voxels stay below MAX_LAYERS, which leaves OPEN_SKY room for any agent.
 enum { MAX_COLUMNS = 1 << 26, MAX_LAYERS = 32000, OPEN_SKY = UINT16_MAX };
 
-// Ground of fewer cells than this is dropped: the tops of tables and crates.
-enum { SMALLEST_REGION = 8 * 8 };
-
 // The settings in whole voxels.
 typedef struct grid_t {
     uint32_t width, depth; // along x and z

@@ -1,0 +1,43 @@
+// Baking a navmesh from a level's triangles. Include wits/nav.h.
+#ifndef WITS_NAV_BAKE_H
+#define WITS_NAV_BAKE_H
+
+#include "wits/nav/mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A triangle soup. It need not be closed or welded. Ground is the side from which a triangle's corners run
+// counter-clockwise, in right-handed coordinates; both sides block movement and sight.
+typedef struct wits_nav_geometry {
+    uint32_t size;
+    uint32_t vertex_count, triangle_count;
+    const wits_vec3 *vertices;
+    const uint32_t *indices; // three for each triangle
+} wits_nav_geometry;
+
+// Zero asks for the default, so this asks for a radius or a climb of nothing.
+#define WITS_NAV_ZERO (-1.0f)
+
+typedef struct wits_nav_settings {
+    uint32_t size;
+    uint32_t up;         // WITS_NAV_UP_Y or WITS_NAV_UP_Z
+    float radius;        // how far the ground keeps from walls and drops; 0.6
+    float height;        // the headroom that an agent needs; 2
+    float climb;         // the tallest step, which must be less than the height; 0.9
+    float slope_degrees; // the steepest ground, below 90; 45
+    float cell;          // a voxel's width; 0.3
+    float cell_height;   // a voxel's height; 0.2
+} wits_nav_settings;
+
+// `settings` and `allocator` may be null. The navmesh keeps its own copy of the triangles, for ray casts.
+// WITS_ERROR_DATA: no triangles, a vertex that is not finite, an index out of range, or no walkable ground.
+// WITS_ERROR_LIMIT: the level is too large for the cell size. The message names the likely cause.
+WITS_API wits_status wits_nav_bake(const wits_nav_geometry *geometry, const wits_nav_settings *settings,
+                                   const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,61 @@
+// A tile: the ground of one square of a level, as a bake or a file gives it. It never changes, so navmeshes share it.
+//
+// Corners are in the cells of the whole level. Tile (x, z) covers the cells from (x, z) * size up to the next tile's.
+#ifndef WITS_NAV_TILE_H
+#define WITS_NAV_TILE_H
+
+#include "base/bump.h"
+
+// In place of a twin: the ground goes on in the next tile. That one has an edge with the same two ends, the other way
+// round, and the same `level`; unless it is not loaded, and then this is a wall.
+#define AT_BORDER (NONE - 1)
+
+typedef struct tile_edge_t {
+    uint16_t x, z;
+    uint32_t twin;  // an edge of the same tile, AT_BORDER, or NONE at a wall
+    uint32_t level; // at a border: tells storeys apart, and is worked out alike on both sides
+    float height;   // local, of the corner; only in a polygon with BY_CORNERS
+} tile_edge_t;
+
+// The floor's height at the centres of a row of cells, from `x` on.
+typedef struct height_row_t {
+    uint16_t x, count;
+    uint32_t first_sample;
+} height_row_t;
+
+// In place of a count of rows, in a polygon that was not baked: it is a fan of flat triangles from its first corner.
+#define BY_CORNERS NONE
+
+// It is strictly convex, and all of one area and one set of flags.
+typedef struct tile_polygon_t {
+    uint32_t first_edge, edge_count;
+    uint32_t first_row, row_count; // a level polygon has no rows
+    uint32_t z;                    // of the first row
+    float low, high;               // the local heights for which samples of 0 and TOP_SAMPLE stand
+    uint32_t piece;
+    uint16_t flags;
+    uint8_t area;
+} tile_polygon_t;
+
+// Ground that is connected within the tile. A bake drops one that is too small or inside a solid, unless it reaches a
+// border. Then only the whole navmesh can tell, and it hides an island that has fewer than SMALLEST_REGION cells in
+// all, or whose pieces are all enclosed.
+typedef struct tile_piece_t {
+    uint32_t cells;
+    bool is_enclosed;
+} tile_piece_t;
+
+// Ground of fewer cells than this is dropped: the tops of tables and crates.
+enum { SMALLEST_REGION = 8 * 8 };
+
+typedef struct tile_t {
+    uint32_t x, z;
+    tile_polygon_t *polygons;
+    tile_edge_t *edges;
+    tile_piece_t *pieces;
+    height_row_t *rows;
+    uint16_t *samples;
+    uint32_t polygon_count, edge_count, piece_count, row_count, sample_count;
+} tile_t;
+
+#endif
