@@ -1,6 +1,6 @@
 // Baking a navmesh from a level's triangles. Include wits/nav.h.
-#ifndef WITS_NAV_BAKE_H
-#define WITS_NAV_BAKE_H
+#ifndef WITS_PUBLIC_NAV_BAKE_H
+#define WITS_PUBLIC_NAV_BAKE_H
 
 #include "wits/nav/mesh.h"
 

@@ -1,6 +1,6 @@
 // A navmesh: its files, and what it holds. Include wits/nav.h.
-#ifndef WITS_NAV_MESH_H
-#define WITS_NAV_MESH_H
+#ifndef WITS_PUBLIC_NAV_MESH_H
+#define WITS_PUBLIC_NAV_MESH_H
 
 #include "wits/base.h"
 

@@ -1,6 +1,6 @@
 // Asking a navmesh for rays, paths and moves. Include wits/nav.h.
-#ifndef WITS_NAV_QUERIES_H
-#define WITS_NAV_QUERIES_H
+#ifndef WITS_PUBLIC_NAV_QUERIES_H
+#define WITS_PUBLIC_NAV_QUERIES_H
 
 #include "wits/nav/mesh.h"
 
