@@ -16,6 +16,9 @@
 
 enum { MAX_LIST_CAPACITY = 256, MAX_VALUE_WORDS = 1 + 3 * MAX_LIST_CAPACITY };
 
+// The time of what has not happened: a year before the game began.
+#define NEVER (-365 * 86400 * WITS_SECOND)
+
 typedef struct type_t {
     wits_type kind;
     uint32_t words;

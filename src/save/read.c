@@ -209,7 +209,8 @@ static void read_table(loader_t *loader, think_t *think, const layout_t *saved) 
         void *kept = fits ? add_row(think, number) : NULL;
         if (kept) memcpy(kept, words, table->row_words * sizeof *words);
         if (!fits && think)
-            wits_remark(loader, "an entry of the table '%s' was dropped, as what it was for is gone", saved->name);
+            wits_remark(loader, "what was remembered for a statement or declaration that is gone was dropped (%s)",
+                        saved->name);
     }
 }
 

@@ -14,8 +14,6 @@ enum { MAX_SENSES = 16, MAX_FACTIONS = 256, MAX_PROP_WORDS = 1024 };
 // A sense reaches at most this far, and something of which nothing is known is this far away.
 #define MAX_RANGE 1e6f
 #define FAR_AWAY 1e9f
-// The time of what has not happened: a year before the game began.
-#define NEVER (-365 * 86400 * WITS_SECOND)
 
 // ---- Props
 

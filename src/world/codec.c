@@ -127,6 +127,10 @@ void wits_print_named_value(buffer_t *buffer, const wits_value *value, wits_dura
         break;
     case WITS_TYPE_DURATION:
     case TYPE_DEADLINE:
+        if (value->type == WITS_TYPE_DURATION && (value->integer == NEVER || value->integer >= -NEVER)) {
+            wits_print(buffer, "%s", value->integer == NEVER ? "never" : "over a year");
+            break;
+        }
         wits_print_number(buffer, value->type == TYPE_DEADLINE ? ((double)value->integer - (double)now) / WITS_SECOND
                                                                : seconds);
         wits_print(buffer, " s");

@@ -111,17 +111,19 @@ void wits_describe_tuning(compiler_t *compiler) {
 static const variable_t *find_setting(compiler_t *compiler, span_t span, const char *name) {
     const variable_t *found = find_parameter(compiler, name);
     if (found) return found;
+    const char *all = NULL; // that it could be
     near_miss_t miss = {.written = name};
     for (uint32_t i = 0; i < compiler->program->parameters.count; i++) {
         const variable_t *parameter = compiler->program->parameters.items[i];
         wits_consider_spelling(&miss, strchr(name, '.') ? parameter->declared.name : short_name(parameter));
         if (strcmp(short_name(parameter), name) != 0) continue;
-        if (found) {
-            wits_report(&compiler->reporter, span, E_DUPLICATE, "'%s' could be %s or %s; say which", name,
-                        found->declared.name, parameter->declared.name);
-            return NULL;
-        }
+        const char *own = parameter->declared.name;
+        all = found ? wits_bump_format(&compiler->scratch, "%s or %s", all, own) : own;
         found = parameter;
+    }
+    if (found && all != found->declared.name) {
+        wits_report(&compiler->reporter, span, E_DUPLICATE, "'%s' could be %s; say which", name, all);
+        return NULL;
     }
     if (!found)
         wits_report(&compiler->reporter, span, E_UNKNOWN_NAME, "unknown parameter '%s'%s", name,

@@ -22,6 +22,7 @@ export const TYPE = {
   deadline: 64,
 };
 export const SECOND = 1e6;
+const YEAR = 365 * 86400 * SECOND;
 
 /** @param {Reader} reader @returns {Type} */
 export function readType(reader) {
@@ -109,7 +110,8 @@ export function printValue(value, { kind, members, item }, now, nameOf) {
     case TYPE.int:
       return String(value);
     case TYPE.duration:
-      return `${printNumber(value / SECOND)} s`;
+      if (value === -YEAR) return 'never';
+      return value >= YEAR ? 'over a year' : `${printNumber(value / SECOND)} s`;
     case TYPE.deadline:
       return `${printNumber((value - now) / SECOND)} s`;
     case TYPE.float:
