@@ -21,7 +21,16 @@ typedef struct mask_t {
 } mask_t;
 
 // When a node goes on from one child to the next.
-typedef enum flow_t { FLOW_UNKNOWN, FLOW_SEQUENCE, FLOW_SELECTOR, FLOW_PRIORITY, FLOW_EACH, FLOW_CLEANUP } flow_t;
+typedef enum flow_t {
+    FLOW_UNKNOWN,
+    FLOW_SEQUENCE,
+    FLOW_TRY, // a sequence of all but the last child, which runs if that fails
+    FLOW_SELECTOR,
+    FLOW_SLOW_SELECTOR, // a step may pass between one child and the next
+    FLOW_PRIORITY,
+    FLOW_EACH,
+    FLOW_CLEANUP
+} flow_t;
 
 // What is certain about a node, for warnings. All zero claims nothing, so a kind of node need not fill it in.
 typedef struct outlook_t {
@@ -69,7 +78,9 @@ struct builder_t {
     bool only_checking;          // the tree will not be kept
     const struct edits_t *edits; // of the character, or null
     struct search_t *searches;   // one for each of them
-    struct survey_t *survey;     // being made if `only_checking`; null if the program has no redirect
+    // Of the block that was edited last: an edit that added or removed a child, and one that so changed which is last.
+    const struct edit_t *shift, *shift_of_last;
+    struct survey_t *survey;                 // being made if `only_checking`; null if the program has no redirect
     const struct redirection_t *redirection; // the innermost that is being built, or null
     const struct rated_t *rated;             // likewise, of the choices
 };

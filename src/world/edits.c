@@ -103,8 +103,17 @@ static const statement_t *make_edit(builder_t *builder, const edit_t *edit, cons
     return first;
 }
 
+static void note_shift(builder_t *builder, const edit_t *edit, const statement_t *target) {
+    if (edit->kind == EDIT_REPLACE || term_is(target->terms, "on")) return;
+    const statement_t *next = target->next;
+    while (next && term_is(next->terms, "on")) next = next->next; // clean-up is no child
+    builder->shift = edit;
+    if (!next && edit->kind != EDIT_BEFORE) builder->shift_of_last = edit;
+}
+
 const statement_t *wits_edit_block(builder_t *builder, const statement_t *statements) {
     const edits_t *edits = builder->edits;
+    builder->shift = builder->shift_of_last = NULL;
     if (!edits) return statements;
     // Comparing a name is a small part of the work of checking one.
     for (const statement_t *each = statements; each; each = each->next) {
@@ -119,6 +128,7 @@ const statement_t *wits_edit_block(builder_t *builder, const statement_t *statem
             if (wits_try_path(builder->checker, edit->path, original_place(builder), each, search)) target = each;
         }
         const statement_t *edited = target ? make_edit(builder, edit, statements, target) : statements;
+        if (target) note_shift(builder, edit, target);
         builder->searches[i].would_empty |= !edited;
         if (edited) statements = edited;
     }

@@ -26,6 +26,10 @@ draft_t *wits_end_as_first(draft_t *draft) {
     return draft;
 }
 
+static bool stops_at_success(flow_t flow) {
+    return flow == FLOW_SELECTOR || flow == FLOW_SLOW_SELECTOR || flow == FLOW_PRIORITY;
+}
+
 void wits_set_flow(draft_t *draft, flow_t flow) {
     uint32_t sure = 0, hopeless = 0, count = draft->child_count;
     for (const draft_t *child = draft->first; child; child = child->next) {
@@ -33,7 +37,7 @@ void wits_set_flow(draft_t *draft, flow_t flow) {
         hopeless += wits_never_succeeds(child);
     }
     draft->outlook.flow = flow;
-    draft->outlook.never_fails = flow == FLOW_SELECTOR || flow == FLOW_PRIORITY ? sure > 0 : sure == count;
+    draft->outlook.never_fails = stops_at_success(flow) ? sure > 0 : sure == count;
     draft->outlook.never_succeeds = flow == FLOW_SEQUENCE ? hopeless > 0 : hopeless == count;
 }
 
@@ -103,12 +107,12 @@ static const char *find_dead_end(compiler_t *compiler, const draft_t *child, flo
     if ((flow == FLOW_SEQUENCE || flow == FLOW_EACH) && sure && hopeless)
         return blame(compiler, child, "", ", never ends");
     if (flow == FLOW_SEQUENCE && hopeless) return blame(compiler, child, "", ", never succeeds");
-    if ((flow == FLOW_SELECTOR || flow == FLOW_PRIORITY) && sure) return blame(compiler, child, "", ", never fails");
+    if (stops_at_success(flow) && sure) return blame(compiler, child, "", ", never fails");
     return NULL;
 }
 
 static void judge_children(compiler_t *compiler, const draft_t *parent, const above_t *above) {
-    flow_t flow = parent->outlook.flow;
+    flow_t flow = parent->outlook.flow == FLOW_TRY ? FLOW_SEQUENCE : parent->outlook.flow;
     above_t own = {parent, above};
     if (parent->mask) above = &own;
     const char *dead_end = NULL;
@@ -117,6 +121,10 @@ static void judge_children(compiler_t *compiler, const draft_t *parent, const ab
         const condition_t *entry = child->node.entry;
         const draft_t *twin = entry ? wits_map_get(&guards, entry->code->meaning) : NULL;
         const char *reason = NULL;
+        if (parent->outlook.flow == FLOW_TRY && !child->next) {
+            flow = FLOW_UNKNOWN;
+            dead_end = NULL;
+        }
         // Clean-up may well run because a tag has changed.
         if (flow == FLOW_CLEANUP && child != parent->first) above = NULL;
         if (child->info.place != parent->info.place) {

@@ -121,8 +121,64 @@ TEST(a_composite_of_the_dialect_passes_skips_on) {
     close_stage();
 }
 
+static const char *errors_with_edit(const char *parent, const char *edit) {
+    return errors_of(text_of("%s\nstimulus shot; character ann : bob { %s }",
+                             in_dialect(text_of("%s { a(); middle: b(); last: c() }", parent)), edit));
+}
+
+TEST(what_gives_way_may_not_stand_in_a_sequence) {
+    static const char *const sequences[] = {"Sequence", "AsyncSequence", "SequenceWithMemory", "ReactiveSequence",
+                                            "TryCatch"};
+    const char *edit = "on shot insert a() before last for 1s";
+    for (uint32_t i = 0; i < COUNT_OF(sequences); i++) {
+        assert_contains(errors_with_edit(sequences[i], edit), "gives way by failing");
+        assert_contains(errors_of(in_dialect(text_of("%s { impulse { succeed }; a() }", sequences[i]))),
+                        "gives way by failing");
+    }
+    assert_string_equal(errors_with_edit("ReactiveFallback", edit), "");
+}
+
+TEST(edits_may_not_shift_children_that_are_known_by_place) {
+    static const char *const parents[] = {"IfThenElse", "WhileDoElse", "Switch x, y", "TryCatch"};
+    for (uint32_t i = 0; i < COUNT_OF(parents); i++) {
+        assert_contains(errors_with_edit(parents[i], "remove last"), "by their places");
+        assert_contains(errors_with_edit(parents[i], "insert a() after last"), "by their places");
+        assert_string_equal(errors_with_edit(parents[i], "replace middle with a()"), "");
+    }
+    assert_contains(errors_with_edit("IfThenElse", "remove middle"), "by their places");
+    assert_string_equal(errors_with_edit("TryCatch", "remove middle"), "");
+}
+
+static bool has_dead_branch(const char *body) {
+    ran_t ran = RUN_WITS("check", scratch_file("dead.wits", in_dialect(body)));
+    require(!ran.status, "%s", ran.err);
+    return strstr(ran.err, "warning[unreachable]");
+}
+
+TEST(branches_that_cannot_run_are_warned_of_and_skips_raise_no_false_alarm) {
+    static const char *const dead[] = {"Fallback { succeed; a() }",
+                                       "AsyncFallback { ForceSuccess { b() }; a() }",
+                                       "ReactiveFallback { Inverter { fail }; a() }",
+                                       "Sequence { KeepRunningUntilFailure { b() }; a() }",
+                                       "Sequence { Repeat { b() }; a() }",
+                                       "TryCatch { fail; b(); a() }"};
+    static const char *const alive[] = {"Fallback { succeed skip_if x; a() }",
+                                        "Sequence { fail skip_if x; a() }",
+                                        "Fallback { ForceSuccess { RunOnce { b() } }; a() }",
+                                        "Sequence { ForceFailure { b() skip_if x }; a() }",
+                                        "Sequence { Repeat 2 { b() }; a() }",
+                                        "Sequence { Repeat { b() skip_if x }; a() }",
+                                        "TryCatch { fail; a() }",
+                                        "AsyncFallback { succeed when x; a() when x }",
+                                        "selector { Sequence { succeed skip_if x }; a() }"};
+    for (uint32_t i = 0; i < COUNT_OF(dead); i++) require(has_dead_branch(dead[i]), "no warning for %s", dead[i]);
+    for (uint32_t i = 0; i < COUNT_OF(alive); i++) require(!has_dead_branch(alive[i]), "a warning for %s", alive[i]);
+}
+
 RUN_TESTS(CASE(each_file_must_switch_it_on), CASE(the_compiler_names_mistakes),
           CASE(to_our_own_nodes_a_skip_is_a_failure), CASE(each_parent_keeps_its_own_order_of_halting),
           CASE(where_the_library_throws_or_forgets_a_child_this_fails_or_halts_it),
           CASE(endless_loops_do_little_in_a_tick), CASE(memory_follows_its_nodes_through_an_edit),
-          CASE(why_gives_the_reasons), CASE(a_composite_of_the_dialect_passes_skips_on))
+          CASE(why_gives_the_reasons), CASE(a_composite_of_the_dialect_passes_skips_on),
+          CASE(what_gives_way_may_not_stand_in_a_sequence), CASE(edits_may_not_shift_children_that_are_known_by_place),
+          CASE(branches_that_cannot_run_are_warned_of_and_skips_raise_no_false_alarm))

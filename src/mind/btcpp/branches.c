@@ -43,8 +43,9 @@ static wits_outcome visit_while(visit_t *visit) {
     return visit_branch(visit, truth == WITS_SUCCESS ? THEN : ELSE);
 }
 
-const form_t wits_if_then_else_form = FORM("IfThenElse", 0, NULL, .visit = visit_if, .least = 2, .most = 3);
-const form_t wits_while_do_else_form = FORM("WhileDoElse", MANY_RUN, NULL, .visit = visit_while, .least = 2, .most = 3);
+const form_t wits_if_then_else_form = FORM("IfThenElse", POSITIONAL, NULL, .visit = visit_if, .least = 2, .most = 3);
+const form_t wits_while_do_else_form =
+    FORM("WhileDoElse", MANY_RUN | POSITIONAL, NULL, .visit = visit_while, .least = 2, .most = 3);
 
 // ---- Switch: the child of the first condition that holds, or else the last
 
@@ -68,8 +69,8 @@ static void finish_switch(builder_t *builder, draft_t *draft, ports_t *ports) {
                 ports->conditions.count + 1);
 }
 
-const form_t wits_switch_form =
-    FORM("Switch", LATE_START, NULL, .visit = visit_switch, .least = 2, .read = read_switch, .finish = finish_switch);
+const form_t wits_switch_form = FORM("Switch", LATE_START | POSITIONAL, NULL, .visit = visit_switch, .least = 2,
+                                     .read = read_switch, .finish = finish_switch);
 
 // ---- Parallels. A child that has ended stays so, and one that was skipped is tried again in the next tick.
 

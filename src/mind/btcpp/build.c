@@ -1,6 +1,7 @@
 // Building the dialect's nodes: what all of them share.
 #include "mind/btcpp/visit.h"
 #include "mind/tree/tree.h"
+#include "world/edits.h"
 
 #define X(name) &wits_##name##_form,
 static const form_t *const forms[] = {FORMS_OF_DIALECT(X)};
@@ -69,6 +70,7 @@ void wits_finish_form(builder_t *builder, draft_t *draft) {
         if (form->traits & MANY_RUN) wits_depend_on(draft, child->info.place->identity);
     }
     if (form->finish) form->finish(builder, draft, ports);
+    wits_foresee_form(draft);
     if (form != &wits_observe_form) draft->lasting = draft->info.place->span;
 }
 
@@ -83,18 +85,30 @@ static void check_child_count(reporter_t *reporter, span_t span, const form_t *f
         wits_report(reporter, span, E_SYNTAX, "%s has %u or more children", name, form->least);
 }
 
+// False if a character's edit would give a child the part that another had.
+static bool check_places(builder_t *builder, const form_t *form) {
+    const edit_t *edit = form->traits & POSITIONAL ? builder->shift
+                         : form->flow == FLOW_TRY  ? builder->shift_of_last
+                                                   : NULL;
+    if (edit)
+        wits_report(builder->checker->reporter, edit->path->span, E_SYNTAX,
+                    "%s knows its children by their places, which this would shift; use 'replace'", form->runner.name);
+    return !edit;
+}
+
 draft_t *wits_build_form(builder_t *builder, phrase_t *phrase) {
     const term_t *keyword = phrase->last;
     const form_t *const *found = forms;
     while (!term_is(keyword, (*found)->kind.keyword)) found++;
     const form_t *form = *found;
     wits_require_dialect(builder->checker, keyword);
+    bool is_in_place = check_places(builder, form);
     ports_t *ports = wits_new_ports(builder);
     if (form->read) form->read(builder, phrase, ports);
     draft_t *draft = wits_draft(builder, &form->runner, ports);
     const statement_t *statements = form->least ? wits_take_block(phrase) : NULL;
     wits_build_form_children(builder, draft, statements);
-    if (!phrase->failed) check_child_count(phrase->reporter, keyword->span, form, draft->child_count);
+    if (!phrase->failed && is_in_place) check_child_count(phrase->reporter, keyword->span, form, draft->child_count);
     wits_finish_form(builder, draft);
     return wits_add_cleanup(builder, draft, statements);
 }

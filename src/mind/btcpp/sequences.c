@@ -68,16 +68,17 @@ static wits_outcome visit_with_memory(visit_t *visit) {
 #define AFTER "comes after"
 #define ONLY_AFTER "is tried only after"
 
-const form_t wits_sequence_form =
-    FORM("Sequence", IN_TURN, AFTER, .visit = visit_sequence, .least = 1, .finish = add_unskipped);
-const form_t wits_async_sequence_form =
-    FORM("AsyncSequence", IN_TURN, AFTER, .visit = visit_sequence, .least = 1, .finish = add_unskipped);
-const form_t wits_memory_sequence_form = FORM("SequenceWithMemory", IN_TURN | REMEMBERS, AFTER,
-                                              .visit = visit_with_memory, .least = 1, .finish = add_unskipped);
-const form_t wits_fallback_form =
-    FORM("Fallback", IN_TURN, ONLY_AFTER, .visit = visit_fallback, .least = 1, .finish = add_unskipped);
-const form_t wits_async_fallback_form =
-    FORM("AsyncFallback", IN_TURN, ONLY_AFTER, .visit = visit_fallback, .least = 1, .finish = add_unskipped);
+const form_t wits_sequence_form = FORM("Sequence", IN_TURN, AFTER, .visit = visit_sequence, .flow = FLOW_SEQUENCE,
+                                       .least = 1, .finish = add_unskipped);
+const form_t wits_async_sequence_form = FORM("AsyncSequence", IN_TURN, AFTER, .visit = visit_sequence,
+                                             .flow = FLOW_SEQUENCE, .least = 1, .finish = add_unskipped);
+const form_t wits_memory_sequence_form =
+    FORM("SequenceWithMemory", IN_TURN | REMEMBERS, AFTER, .visit = visit_with_memory, .flow = FLOW_SEQUENCE,
+         .least = 1, .finish = add_unskipped);
+const form_t wits_fallback_form = FORM("Fallback", IN_TURN, ONLY_AFTER, .visit = visit_fallback, .flow = FLOW_SELECTOR,
+                                       .least = 1, .finish = add_unskipped);
+const form_t wits_async_fallback_form = FORM("AsyncFallback", IN_TURN, ONLY_AFTER, .visit = visit_fallback,
+                                             .flow = FLOW_SLOW_SELECTOR, .least = 1, .finish = add_unskipped);
 
 // ---- The reactive ones begin at the first child in every tick, and halt the old branch only when the new one has run.
 
@@ -100,8 +101,10 @@ static wits_outcome visit_reactive(visit_t *visit) {
     return overall;
 }
 
-const form_t wits_reactive_sequence_form = FORM("ReactiveSequence", 0, AFTER, .visit = visit_reactive, .least = 1);
-const form_t wits_reactive_fallback_form = FORM("ReactiveFallback", 0, ONLY_AFTER, .visit = visit_reactive, .least = 1);
+const form_t wits_reactive_sequence_form =
+    FORM("ReactiveSequence", 0, AFTER, .visit = visit_reactive, .flow = FLOW_SEQUENCE, .least = 1);
+const form_t wits_reactive_fallback_form =
+    FORM("ReactiveFallback", 0, ONLY_AFTER, .visit = visit_reactive, .flow = FLOW_PRIORITY, .least = 1);
 
 // ---- TryCatch: a sequence of all but the last child, which runs if that fails.
 
@@ -127,4 +130,4 @@ static void read_try(builder_t *builder, phrase_t *phrase, ports_t *ports) {
 }
 
 const form_t wits_try_catch_form = FORM("TryCatch", ACTS_ON_HALT, AFTER, .visit = visit_try, .halt = halt_try,
-                                        .least = 2, .read = read_try, .finish = add_unskipped);
+                                        .flow = FLOW_TRY, .least = 2, .read = read_try, .finish = add_unskipped);

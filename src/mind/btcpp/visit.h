@@ -48,6 +48,7 @@ enum {
     REMEMBERS = 4,     // its memo outlasts its run
     LATE_START = 8,    // a skip makes it stale only if it has set `begun`
     ACTS_ON_HALT = 16, // halting it may run children, even when it is stale
+    POSITIONAL = 32,   // a child's place says what it is for
 };
 
 // A kind of node.
@@ -57,6 +58,7 @@ typedef struct form_t {
     wits_outcome (*visit)(visit_t *visit);
     void (*halt)(visit_t *visit); // before its children are reset; may be null
     uint32_t traits;
+    flow_t flow;
     uint32_t least, most;                                               // children; zero for `most` is no limit
     void (*read)(builder_t *builder, phrase_t *phrase, ports_t *ports); // its terms; may be null
     void (*finish)(builder_t *builder, draft_t *draft, ports_t *ports); // after its children; may be null
@@ -84,6 +86,9 @@ struct visit_t {
     wits_outcome before;
     memo_t memo;
 };
+
+// Works out what is certain about a node whose children are built (outlook.c).
+void wits_foresee_form(draft_t *draft);
 
 // ---- Running (visit.c)
 
