@@ -1,13 +1,26 @@
-// A whole game in fifty lines: an intruder walks past a guard, who patrols, gives chase, and gives up.
+// A whole game in sixty lines: an intruder walks past a guard, who patrols, gives chase, and gives up.
 #include <inttypes.h>
 #include <stdio.h>
 #include <wits/wits.h>
 
-static const char text[] = "fact intruder: float = 100\n"
-                           "action patrol()\n"
-                           "action chase(speed: float)\n"
-                           "behavior watch { priority { chase(speed: 4) while intruder < 10; patrol() } }\n"
-                           "character guard { runs watch }\n";
+static const char text[] =
+    "fact intruder: float = 100\n"
+    "action patrol()\n"
+    "action chase(speed: float)\n"
+    "memory laps: int\n"
+    "composite count(total: int) native writes total\n"
+    "behavior watch { priority { chase(speed: 4) while intruder < 10; count(laps) { patrol() } } }\n"
+    "character guard { runs watch }\n";
+
+// Runs its child, and adds one to its argument each time that the child succeeds.
+static wits_outcome count(void *context, wits_call *call) {
+    (void)context;
+    if (call->phase == WITS_PHASE_HALT) return WITS_FAILURE; // the child is halted for it
+    wits_outcome outcome = wits_tick_child(call, 0);
+    int64_t total = call->arguments[0].integer + (outcome == WITS_SUCCESS);
+    call->outputs[0] = (wits_value){.type = WITS_TYPE_INT, .integer = total};
+    return outcome;
+}
 
 int main(void) {
     wits_source source = {"guard.wits", text, sizeof text - 1};
@@ -20,6 +33,7 @@ int main(void) {
     if (wits_world_create(&(wits_world_desc){.size = sizeof(wits_world_desc), .program = program}, &world, NULL))
         return 1;
 
+    wits_bind(world, wits_find(program, WITS_KIND_COMPOSITE, "count"), count, NULL);
     wits_id intruder = wits_find(program, WITS_KIND_FACT, "intruder");
     wits_agent guard;
     wits_ticket doing = 0;

@@ -124,7 +124,8 @@ typedef struct wits_info {
     uint32_t is_removed;  // only a `previous` program had it; wits_find no longer gives this id
     uint32_t line;        // of its declaration
     const char *file;
-    const char *alias; // of an action or a composite that is declared with one; otherwise null
+    const char *alias;                 // of an action or a composite that is declared with one; otherwise null
+    const char *const *argument_names; // of an action, a condition or a composite
 } wits_info;
 
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.
@@ -268,6 +269,7 @@ typedef struct wits_call {
     wits_value result; // for the action to set as it succeeds, if it declares one; a text must be in the source
     // Null unless it is declared with `writes`. Set outputs[i], in any phase, to write the memory that was given as
     // argument i. A text must be in the source, or be one that wits_set has been given.
+    // An output or a result that has a value but no `type` fails the call, and wits_step returns an error.
     wits_value *outputs;
 
     // The rest is for a composite.

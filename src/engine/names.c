@@ -33,7 +33,10 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
         info.argument_types = action->argument_types;
         info.is_instant = action->instant;
         info.is_native = action->native;
-        if (declared->kind != WITS_KIND_STIMULUS) info.alias = callee_of(action)->alias;
+        if (declared->kind != WITS_KIND_STIMULUS) {
+            info.alias = callee_of(action)->alias;
+            info.argument_names = callee_of(action)->argument_names;
+        }
     } else if (declared->kind == WITS_KIND_CHARACTER) {
         const character_t *parent = ((const character_t *)declared)->parent;
         info.parent = parent ? parent->declared.id : 0;

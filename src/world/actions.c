@@ -158,13 +158,16 @@ callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind ki
     action->declared = (declared_t){kind, .name = symbol->name, NULL};
     *phrase = wits_declaration_phrase(checker, symbol, &action->signature);
     wits_type *types = BUMP_NEW(checker->keep, wits_type, action->signature.count);
+    const char **names = BUMP_NEW(checker->keep, const char *, action->signature.count);
     for (uint32_t i = 0; i < action->signature.count; i++) {
         const type_t *type = action->signature.parameters[i].type;
         types[i] = type->kind;
+        names[i] = action->signature.parameters[i].name;
         action->argument_words += type->words;
         action->value_count += 1 + (type->item ? type->count : 0);
     }
     action->argument_types = types;
+    callee->argument_names = names;
     program->value_count = MAX(program->value_count, action->value_count);
     action->index = BUMP_PUSH(checker->keep, program->actions, action);
     if (action->index == MAX_ACTIONS)

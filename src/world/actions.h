@@ -7,6 +7,7 @@
 // Every action_t but a removed one is the start of one of these.
 typedef struct callee_t {
     action_t action;
+    const char *const *argument_names;
     const char *alias; // its name outside Wits, or null
     uint32_t written;  // a bit for each parameter that it writes
     bool live;         // its arguments are worked out anew for each tick
@@ -33,7 +34,9 @@ action_call_t *wits_check_call(builder_t *builder, const action_t *action, const
 
 // Fills in who is called, for whom and with what. The arguments last until the next native is called.
 void wits_prepare_call(think_t *think, const action_t *action, const uint32_t *arguments, wits_call *call);
-// Writes the outputs that are set, and unsets them. False if one does not fit.
+// Whether the host has put something in the value, and left out its type.
+bool wits_lacks_type(const wits_value *value);
+// Writes the outputs that are set, and unsets them. False if one does not fit, or lacks its type.
 bool wits_take_outputs(think_t *think, const action_call_t *site, wits_value *outputs);
 // Has the step report the native. Returns WITS_FAILURE.
 wits_outcome wits_misused(think_t *think, const action_t *action);

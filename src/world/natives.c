@@ -32,9 +32,16 @@ void wits_ask_native(machine_t *machine, const void *data, const uint32_t *argum
     *result = call_native(think_of(machine), data, arguments, &(wits_call){.phase = WITS_PHASE_START}) == WITS_SUCCESS;
 }
 
+bool wits_lacks_type(const wits_value *value) {
+    return !value->type &&
+           (value->count || value->integer || value->entity || value->number != 0 || value->vector.x != 0 ||
+            value->vector.y != 0 || value->vector.z != 0 || value->text || value->items);
+}
+
 static bool store(think_t *think, const target_t *target, const wits_value *value) {
     uint32_t words[MAX_VALUE_WORDS];
     memset(words, 0, target->type->words * sizeof *words);
+    if (wits_lacks_type(value)) return false;
     if (value->type && wits_import_value(think->state, NULL, target->type, value, words, NULL)) return false;
     assign(think, target, words);
     return true;
@@ -47,7 +54,8 @@ bool wits_take_outputs(think_t *think, const action_call_t *site, wits_value *ou
             commit(think);
             fits &= store(think, site->outputs[i], &outputs[i]);
         }
-        outputs[i].type = WITS_TYPE_NONE;
+        fits &= !wits_lacks_type(&outputs[i]);
+        outputs[i] = (wits_value){0};
     }
     return fits;
 }

@@ -203,8 +203,31 @@ TEST(outputs_are_written_at_once_and_live_arguments_follow) {
     close_stage();
 }
 
+static wits_outcome forget_type(void *context, wits_call *call) {
+    (void)context;
+    (call->outputs ? call->outputs : &call->result)->integer = 7;
+    return WITS_SUCCESS;
+}
+
+TEST(a_value_without_its_type_is_misuse) {
+    static const char *const cases[][2] = {{"action own(to: int) native writes to", "own(n)"},
+                                           {"action own() -> int native", "set n = own()"},
+                                           {"job own() -> int native", "set n = own()"},
+                                           {"composite own(to: int) native writes to", "own(n) { a() }"}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        open_stage(
+            text_of(PRELUDE "memory n: int; %s\nbehavior main { selector { %s; b() } }", cases[i][0], cases[i][1]), "S",
+            "S", "S");
+        bind_native(*cases[i][0] == 'c' ? WITS_KIND_COMPOSITE : WITS_KIND_ACTION, "own", forget_type);
+        assert_string_equal(play(1), "b:S");
+        assert_int_equal(stage.status, WITS_ERROR_ARGUMENT);
+        assert_contains(wits_world_error(stage.world), "'own'");
+    }
+    close_stage();
+}
+
 RUN_TESTS(CASE(several_children_run_at_once_and_are_halted_at_the_end), CASE(a_child_may_run_again_within_a_tick),
           CASE(memory_outlasts_a_run_and_belongs_to_its_place), CASE(state_and_memory_are_hashed_saved_and_reloaded),
           CASE(one_that_fails_without_an_effect_interrupts_nothing), CASE(misuse_fails_the_composite_and_names_it),
           CASE(the_compiler_names_mistakes), CASE(a_test_block_runs_it_as_a_sequence),
-          CASE(outputs_are_written_at_once_and_live_arguments_follow))
+          CASE(outputs_are_written_at_once_and_live_arguments_follow), CASE(a_value_without_its_type_is_misuse))

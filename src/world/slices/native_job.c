@@ -29,12 +29,6 @@ wits_outcome wits_job_stand_in(void *context, wits_call *call) {
     return 0;
 }
 
-// Of several, the step reports the first declared, whichever thread met it.
-static wits_outcome misused(think_t *think, const action_t *action) {
-    if (!think->misused || action->index < think->misused->index) think->misused = action;
-    return WITS_FAILURE;
-}
-
 static wits_call describe_call(think_t *think, const job_call_t *site, wits_phase phase) {
     const action_t *action = site->declared->action;
     wits_export_arguments(think->state, action, think->machine.frames + site->arguments, think->values);
@@ -104,10 +98,10 @@ static wits_outcome work_on(think_t *think, const node_t *node, uint32_t quota, 
     store_wide(frames + site->state, call.state);
     bool fits = outcome == WITS_RUNNING ? import_progress(think, site, progress)
                 : outcome == WITS_SUCCESS
-                    ? !site->target || !call.result.type ||
+                    ? !site->target || (!call.result.type && !wits_lacks_type(&call.result)) ||
                           import(think, action->declared.type, &call.result, frames + site->result)
                     : outcome == WITS_FAILURE;
-    return fits ? outcome : misused(think, action);
+    return fits ? outcome : wits_misused(think, action);
 }
 
 static wits_outcome conclude(think_t *think, const node_t *node) {
