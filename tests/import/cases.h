@@ -1,4 +1,4 @@
-// Our own trees, with the traces that BehaviorTree.CPP 4.10 gave for them (see peer.cpp).
+// Our own trees, each beside a record of its run in BehaviorTree.CPP 4.10 (see peer.cpp).
 //
 // cases/NAME.xml goes with cases/NAME.trace, and cases/generated.jsonl holds random trees in the same two parts. A
 // trace's first line is the options that it was recorded with.

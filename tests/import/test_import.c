@@ -36,6 +36,27 @@ static const char *errors_of(const char *xml) {
     return ran.err;
 }
 
+static const char *warnings_of(const char *xml) {
+    ran_t ran = import_path(scratch_file("tree.xml", xml));
+    require(!ran.status, "%s", ran.err);
+    return ran.err;
+}
+
+// `rest` is other trees, or models.
+static const char *v4_with(const char *body, const char *rest) {
+    return text_of("<root BTCPP_format='4' main_tree_to_execute='Main'><BehaviorTree ID='Main'><Sequence>%s</Sequence>"
+                   "</BehaviorTree>%s</root>",
+                   body, rest);
+}
+
+static const char *trace_of(const char *xml) {
+    source_of(xml);
+    return RUN_WITS("tick", OUT, "--arguments").out;
+}
+
+#define SAY_MODEL \
+    "<TreeNodesModel><Action ID='Say'><input_port name='message' type='std::string'/></Action></TreeNodesModel>"
+
 TEST(the_manual_shows_what_is_written) {
     const char *page = contents_of(SOURCE_DIR "/docs/import.md", NULL), *blocks[3];
     static const char *const fences[] = {"```xml\n", "```wits\n", "```text\n"};
@@ -71,7 +92,7 @@ TEST(text_stays_text) {
     assert_contains(source, "// } fact x: int */\n");
     assert_contains(source, "// fact y: int\n");
     assert_string_equal(RUN_WITS("tick", OUT, "--arguments").out,
-                        "Say(what=\") } \\ // {x}, or,id=007,big=12345678901):S =S\n");
+                        "Say(big=12345678901,id=007,what=\") } \\ // {x}, or):S =S\n");
 }
 
 TEST(models_give_types_defaults_and_directions) {
@@ -222,10 +243,124 @@ TEST(only_an_earlier_import_is_replaced) {
     assert_int_equal(RUN_WITS("import", xml, "-o", OUT, "--enum", "RED").status, 2);
 }
 
+TEST(an_edited_import_is_kept) {
+    const char *xml = scratch_file("tree.xml", v4("<A/>")), *first = source_at(xml);
+    const char *edited = text_of("%s// mine\n", first);
+    ran_t ran = RUN_WITS("import", xml, "-o", scratch_file("out.wits", edited));
+    assert_int_equal(ran.status, 1);
+    assert_contains(ran.err, "has been edited since it was imported");
+    assert_string_equal(contents_of(OUT, NULL), edited);
+    text_t crlf = {0};
+    for (const char *at = first; *at; at++) append(&crlf, "%s%c", *at == '\n' ? "\r" : "", *at);
+    assert_int_equal(RUN_WITS("import", xml, "-o", scratch_file("out.wits", crlf.bytes)).status, 0);
+    clear(&crlf);
+}
+
+static const char *unversioned(const char *root, const char *first) {
+    return text_of("<root %s><BehaviorTree ID='Main'><Sequence>%s<SubTree ID='Sub' v='hall'/></Sequence></BehaviorTree>"
+                   "<BehaviorTree ID='Sub'><Go to='{v}'/></BehaviorTree></root>",
+                   root, first);
+}
+
+TEST(a_version_that_is_not_given_is_worked_out_or_warned_of) {
+    assert_contains(warnings_of(unversioned("", "")), "is read as the key {hall}");
+    assert_string_equal(warnings_of(unversioned("BTCPP_format='3'", "")), "");
+    assert_string_equal(warnings_of(unversioned("", "<SequenceStar><A/></SequenceStar>")), "");
+    assert_string_equal(trace_of(unversioned("", "<Script code='n := 1'/>")), "Go(to=hall):S =S\n");
+    const char *star = v4("<BlackboardCheckInt value_A='{n}' value_B='*'><A/></BlackboardCheckInt>");
+    assert_contains(warnings_of(star), "'*' is no wildcard");
+    assert_string_equal(trace_of(star), "=F\n");
+}
+
+TEST(a_host_can_tell_the_arguments_of_a_leaf) {
+    wits_program *program = compile_text(source_of(v4_with("<Say to='x'/><Say message='hi' at='1'/>", SAY_MODEL)));
+    wits_info info = {.size = sizeof info};
+    assert_ok(wits_inspect(program, id_of(program, WITS_KIND_ACTION, "Say"), &info));
+    assert_int_equal(info.argument_count, 3);
+    assert_string_equal(text_of("%s %s %s", info.argument_names[0], info.argument_names[1], info.argument_names[2]),
+                        "message at to");
+    wits_program_destroy(program);
+    const char *warnings =
+        warnings_of(v4_with("<Script code='n := 3'/><Say message='{n}'/><Say message='hi'/>", SAY_MODEL));
+    assert_contains(warnings, "the model of 'message' has text, but {n} is int");
+    assert_contains(warnings, "declared again as Say_2; the game must bind that too");
+}
+
+TEST(slips_are_warned_of_with_near_misses) {
+    static const char rest[] = "<BehaviorTree ID='Sub'><Show it='{target}'/></BehaviorTree>" SAY_MODEL;
+    static const char *const cases[][2] = {
+        {"<Script code='count := 0; cuont = 1'/>", "unless the game does; did you mean 'count'?"},
+        {"<Script code='target := 5'/><SubTree ID='Sub'/>", "did you mean to add target=\"{target}\"?"},
+        {"<SubTree ID='Sub' traget='{a}'/>", "does not remap it; did you mean 'traget'?"},
+        {"<Say mesage='ho'/>", "the model of Say has no port 'mesage'; did you mean 'message'?"},
+        {"<Invertor><A/></Invertor>", "did you mean 'Inverter'?"},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(warnings_of(v4_with(cases[i][0], rest)), cases[i][1]);
+    assert_string_equal(
+        warnings_of(v4_with("<Script code='target := 0; target = 1'/><SubTree ID='Sub' _autoremap='1'/>"
+                            "<Find it='{found}'/><Script code='found = 2'/><Relay/><Repair><A/></Repair>",
+                            rest)),
+        "");
+}
+
+TEST(numbers_and_truths_are_as_the_library_has_them) {
+    assert_string_equal(
+        trace_of(
+            v4_with("<Script code='id := 9000000 / 3'/><A _skipIf='id == 3000001'/><B _skipIf='id == 3000000'/>", "")),
+        "A:S =S\n");
+    assert_string_equal(
+        trace_of(v4_with(
+            "<Script code='f := true'/><Switch2 variable='{f}' case_1='true' case_2='1'><A/><B/><C/></Switch2>", "")),
+        "B:S =S\n");
+    assert_string_equal(trace_of(v4("<A a='1.10' b='True' c='-0' d='5.'/>")), "A(a=1.10,b=True,c=-0,d=5.):S =S\n");
+    assert_contains(source_of(v4("<A a='2.0' b='true'/>")), "A(a: float = 0, b: bool = false)");
+    assert_string_equal(trace_of(v4_with("<Script code='x := 100000; y := x * x'/><A y='{y}'/>", "")),
+                        "A(y=1410065408):S =S\n");
+}
+
+TEST(western_encodings_are_read) {
+    static const char *const cases[][2] = {{"Windows-1252", "\"€¤\""}, {"iso-8859-15", "\"€€\""}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(
+            source_of(text_of("<?xml version='1.0' encoding='%s'?>%s", cases[i][0], v4("<A b='\x80\xA4'/>"))),
+            cases[i][1]);
+    assert_contains(source_of(v4("<!-- T\xFCr, Tür --><A/>")), "// Tür, Tür\n");
+    assert_contains(errors_of(v4("<A b='\xFC'/>")), "save the file as UTF-8");
+}
+
+TEST(an_element_that_is_left_open_is_named) {
+    assert_contains(errors_of(v4("<Sequence>\n<A>\n</Sequence>")), "<A>, from line 4, has not been closed");
+    assert_contains(errors_of("<root>\n<BehaviorTree>"), "<BehaviorTree>, from line 2, has not been closed");
+}
+
+TEST(literals_that_a_subtree_only_reads_are_parameters) {
+    const char *calls = "<SubTree ID='Sub' m='a' n='0'/><SubTree ID='Sub' n='1' m='b'/><SubTree ID='Sub' m='c' n='0'/>";
+    const char *xml =
+        v4_with(calls, "<BehaviorTree ID='Sub'><Say message='{m}' _skipIf='1 / n == 1'/></BehaviorTree>" SAY_MODEL);
+    const char *source = source_of(xml);
+    assert_contains(source, "behavior Sub(Sub_m: text, Sub_n: int) {");
+    assert_null(strstr(source, "Sub_2"));
+    assert_string_equal(trace_of(xml), "Say(message=a):S Say(message=c):S =S\n");
+    assert_string_equal(
+        trace_of(v4_with(calls, "<BehaviorTree ID='Sub'><SubTree ID='In' __shared_blackboard='1'/></BehaviorTree>"
+                                "<BehaviorTree ID='In'><Say message='{m}' _skipIf='n'/></BehaviorTree>" SAY_MODEL)),
+        "Say(message=a):S Say(message=c):S =S\n");
+}
+
+TEST(models_alone_give_no_warnings) {
+    assert_contains(source_of("<root>" SAY_MODEL "</root>"), "action Say(");
+    assert_null(strstr(RUN_WITS("check", OUT).err, "warning["));
+}
+
 RUN_TESTS(CASE(the_manual_shows_what_is_written), CASE(names_become_valid_and_keep_their_aliases),
           CASE(text_stays_text), CASE(models_give_types_defaults_and_directions),
           CASE(version_3_has_its_own_names_and_remapping), CASE(enums_without_values_differ_and_are_seen_in_subtrees),
           CASE(a_subtree_may_be_given_an_enum_or_remap_with_elements), CASE(includes_are_relative_and_read_once),
           CASE(it_reads_what_the_library_reads_though_it_is_not_xml),
           CASE(every_error_has_its_line_and_nothing_is_written), CASE(size_and_depth_are_bounded),
-          CASE(only_an_earlier_import_is_replaced))
+          CASE(only_an_earlier_import_is_replaced), CASE(an_edited_import_is_kept),
+          CASE(a_version_that_is_not_given_is_worked_out_or_warned_of), CASE(a_host_can_tell_the_arguments_of_a_leaf),
+          CASE(slips_are_warned_of_with_near_misses), CASE(numbers_and_truths_are_as_the_library_has_them),
+          CASE(western_encodings_are_read), CASE(an_element_that_is_left_open_is_named),
+          CASE(literals_that_a_subtree_only_reads_are_parameters), CASE(models_alone_give_no_warnings))

@@ -21,15 +21,19 @@ static bool read_enum(const char *word, import_enum_t *out) {
     return true;
 }
 
-// Only an earlier import may be replaced, so that a slip of the hand loses no source and not the XML itself.
+// Only an unedited import may be replaced, so that a slip of the hand loses no source and not the XML itself.
 static bool may_import_to(const char *path) {
     struct stat found;
     if (stat(path, &found) != 0 || !S_ISREG(found.st_mode) || !found.st_size) return true;
-    char start[sizeof IMPORT_HEADER] = {0};
     FILE *file = fopen(path, "rb");
-    bool is_import = file && fread(start, 1, sizeof start - 1, file) && !strcmp(start, IMPORT_HEADER);
+    origin_t origin = file ? origin_of(file) : NOT_IMPORTED;
     if (file) fclose(file);
-    return is_import || !complain("%s was not made by an import, and would be lost; name another file", path);
+    if (origin == NOT_IMPORTED) complain("%s was not made by an import, and would be lost; name another file", path);
+    if (origin == IMPORTED_AND_EDITED)
+        complain(
+            "%s has been edited since it was imported, and the edits would be lost; name another file, or delete it",
+            path);
+    return origin == IMPORTED;
 }
 
 static int import_to(const import_desc_t *desc, const char *output) {

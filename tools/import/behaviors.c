@@ -86,8 +86,24 @@ static void add_block(importer_t *importer, lines_t *lines, const element_t *ele
 
 static void write_node(importer_t *importer, lines_t *lines, map_t *labels, const node_t *node);
 
+// The parameters that a subtree's body has used, with their types or with their values.
+static const char *write_parameters(importer_t *importer, const node_t *call, bool as_values) {
+    const char *list = "";
+    for (uint32_t i = 0; call->scope && i < call->scope->own.count; i++) {
+        const entry_t *entry = call->scope->own.items[i];
+        if (!entry->is_parameter || !entry->is_used) continue;
+        kind_t kind = kind_of_entry(importer, entry);
+        list = FORMAT(importer, "%s%s%s: %s", list, *list ? ", " : "", entry->name,
+                      as_values ? write_value(importer, entry->preset, kind) : write_type(importer, kind, 0));
+    }
+    return list;
+}
+
 static const char *write_head(importer_t *importer, const node_t *node) {
-    if (node->tree) return FORMAT(importer, "%s()", write_behavior(importer, node));
+    if (node->tree) {
+        const char *name = write_behavior(importer, node);
+        return FORMAT(importer, "%s(%s)", name, write_parameters(importer, node, true));
+    }
     if (node->model) return write_call(importer, node);
     const char *head = node->keyword;
     for (uint32_t i = 0; i < node->pieces.count; i++)
@@ -156,7 +172,8 @@ static const char *write_behavior(importer_t *importer, const node_t *call) {
     uint32_t place = PUSH(importer, importer->behaviors, NULL); // so that callers come first
     map_t labels = {0};
     if (call->children.count) write_node(importer, &behavior->body, &labels, call->children.items[0]);
-    uint64_t key = hash_text(0, tree->id);
+    behavior->parameters = write_parameters(importer, call, false);
+    uint64_t key = hash_text(hash_text(0, tree->id), behavior->parameters);
     for (uint32_t i = 0; i < behavior->body.count; i++) key = hash_text(key, behavior->body.items[i].text);
     const behavior_t *earlier = wits_map_get(&importer->behaviors_by_text, key);
     if (earlier) return earlier->name;
@@ -181,7 +198,8 @@ static void add_behavior(importer_t *importer, lines_t *lines, const behavior_t 
         if (description) add_comment(importer, lines, description);
         if (model) describe_model(importer, lines, model);
     }
-    add_line(importer, lines, element, "behavior %s {", behavior->name);
+    add_line(importer, lines, element, *behavior->parameters ? "behavior %s(%s) {" : "behavior %s%s {", behavior->name,
+             behavior->parameters);
     for (uint32_t i = 0; i < behavior->body.count; i++) PUSH(importer, *lines, behavior->body.items[i]);
     add_comments(importer, lines, element->after);
     add_line(importer, lines, element, "}");

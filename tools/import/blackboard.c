@@ -1,5 +1,6 @@
 // Blackboards: which entry a key means, through remapping.
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "importer.h"
 
@@ -9,6 +10,7 @@ static entry_t *own_entry(importer_t *importer, scope_t *scope, const char *key,
     entry = MAKE(importer, entry_t, .key = key, .scope = scope, .element = element);
     enter(importer, &scope->entries, key, entry);
     PUSH(importer, importer->entries, entry);
+    PUSH(importer, scope->own, entry);
     return entry;
 }
 
@@ -22,7 +24,10 @@ entry_t *entry_in(importer_t *importer, scope_t *scope, const char *key, const e
     if (!scope->parent || look_up(&scope->entries, key)) return own_entry(importer, scope, key, element);
     const char *outer = look_up(&scope->remaps, key);
     if (!outer && scope->autoremaps && *key != '_') outer = key;
-    return outer ? entry_in(importer, scope->parent, outer, element) : own_entry(importer, scope, key, element);
+    if (!outer) return own_entry(importer, scope, key, element);
+    entry_t *entry = entry_in(importer, scope->parent, outer, element);
+    entry->is_shared = true;
+    return entry;
 }
 
 // ---- Ports
@@ -30,6 +35,7 @@ entry_t *entry_in(importer_t *importer, scope_t *scope, const char *key, const e
 value_t *make_reference(importer_t *importer, entry_t *entry, const element_t *element) {
     value_t *value = MAKE(importer, value_t, ENTRY, .entry = entry, .element = element, .size = 1);
     PUSH(importer, importer->references, value);
+    entry->mentions++;
     return value;
 }
 
@@ -66,9 +72,16 @@ static bool is_true(importer_t *importer, const element_t *element, const char *
 
 static void remap(importer_t *importer, scope_t *scope, const element_t *element, attribute_t port, bool bare_is_key) {
     const char *key = key_in(importer, port.name, port.value);
+    double number;
     if (!key && bare_is_key && (isalpha((unsigned char)*port.value) || *port.value == '_') &&
-        !strchr(port.value, ' ') && spelled_kind(port.value) == TEXT)
+        !strchr(port.value, ' ') && read_number(port.value, &number) == TEXT) {
         key = port.value;
+        if (element->document->is_guessed)
+            warn_of(
+                importer, element,
+                "%s=\"%s\" is read as the key {%s}, as in version 3; if it is a text, put BTCPP_format=\"4\" in <root>",
+                port.name, key, key);
+    }
     if (key) {
         enter(importer, &scope->remaps, port.name, (void *)key);
         return;
@@ -78,9 +91,12 @@ static void remap(importer_t *importer, scope_t *scope, const element_t *element
 }
 
 scope_t *open_scope(importer_t *importer, scope_t *parent, tree_t *tree, const element_t *element) {
-    if (is_true(importer, element, "__shared_blackboard") && !element->children.count) return parent;
+    if (is_true(importer, element, "__shared_blackboard") && !element->children.count) {
+        parent->is_shared = true;
+        return parent;
+    }
     scope_t *scope =
-        MAKE(importer, scope_t, parent, tree,
+        MAKE(importer, scope_t, parent, tree, .call = element,
              .autoremaps = is_true(importer, element, "_autoremap") || is_true(importer, element, "__autoremap"));
     // Version 3's plain SubTree names the parent's keys without braces.
     bool bare_is_key =
@@ -133,5 +149,33 @@ void find_constants(importer_t *importer) {
             continue;
         entry_t *global = look_up(&outermost((scope_t *)entry->scope)->entries, entry->key);
         if (!global || !global->is_written) value->entry = constant_named(importer, entry->key, entry->element, true);
+    }
+}
+
+// ---- Parameters
+
+// A skip passes through a call only if its arguments are constant, which an enum without a value is not. What an inner
+// subtree shares stays a memory, as that subtree's behaviour names it.
+static bool can_be_parameter(const importer_t *importer, const entry_t *entry) {
+    kind_t kind = kind_of_entry(importer, entry);
+    double number;
+    if (!entry->preset || entry->is_written || entry->is_watched || entry->is_shared || kind & LIST) return false;
+    return kind == TEXT || (kind & NUMERIC && read_number(entry->preset->text, &number) != TEXT);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return strcmp((*(entry_t *const *)a)->key, (*(entry_t *const *)b)->key);
+}
+
+void find_parameters(importer_t *importer) {
+    for (uint32_t i = 0; i < importer->nodes.count; i++) {
+        const scope_t *scope = importer->nodes.items[i]->scope;
+        // Calls may list their ports in any order.
+        if (scope && scope->own.count) qsort(scope->own.items, scope->own.count, sizeof(entry_t *), compare_keys);
+        for (uint32_t k = 0, count = 0; scope && k < scope->own.count && count < MAX_PARAMETERS; k++) {
+            entry_t *entry = scope->own.items[k];
+            entry->is_parameter = !scope->is_shared && can_be_parameter(importer, entry);
+            count += entry->is_parameter;
+        }
     }
 }

@@ -1,6 +1,7 @@
 // BehaviorTree.CPP's own nodes, and what each becomes.
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "importer.h"
 
 enum { MANY = INT32_MAX };
@@ -132,7 +133,7 @@ static void read_loop(reading_t *reading) {
     value_t *item = optional(reading, "value"), *queue = or_blank(reading, "queue");
     if (!item || !item->entry)
         item = make_reference(importer, entry_in(importer, reading->scope, "_unused_item", element), element);
-    item->entry->is_written = true;
+    item->entry->is_written = item->entry->is_created = true;
     item->entry->given |= kind;
     if (queue->entry) {
         queue->entry->list = LIST | kind;
@@ -157,7 +158,14 @@ static void read_check(reading_t *reading) {
     value_t *a = or_blank(reading, "value_A"), *b = or_blank(reading, "value_B");
     if (a->entry) a->entry->wanted |= reading->builtin->kind;
     if (b->entry) b->entry->wanted |= reading->builtin->kind;
-    add_piece(reading, " ", make_operation(reading->importer, BINARY, "==", a, b), BOOL);
+    value_t *test = make_operation(reading->importer, BINARY, "==", a, b);
+    if (same(a->text, "*") || same(b->text, "*")) {
+        bool is_text = reading->builtin->kind == TEXT;
+        warn_of(reading->importer, a->element, "'*' is no wildcard in version 3, so this %s",
+                is_text ? "matches only that text" : "never matches");
+        if (!is_text) test = make_literal(reading->importer, "false", a->element);
+    }
+    add_piece(reading, " ", test, BOOL);
     add_status(reading, "return_on_mismatch", "else", "failure");
 }
 
@@ -184,8 +192,9 @@ static void read_script(reading_t *reading) {
 
 static void read_set(reading_t *reading) {
     value_t *value = or_blank(reading, "value");
-    PUSH(reading->importer, reading->node->script,
-         make_assignment(reading->importer, named_entry(reading, "output_key"), value));
+    entry_t *entry = named_entry(reading, "output_key");
+    entry->is_created = true;
+    PUSH(reading->importer, reading->node->script, make_assignment(reading->importer, entry, value));
 }
 
 static void read_unset(reading_t *reading) {
@@ -267,6 +276,16 @@ static const builtin_t *find_builtin(const char *id) {
 
 bool is_builtin(const char *id) {
     return find_builtin(id) != NULL;
+}
+
+const char *builtin_like(const char *id, uint32_t child_count) {
+    near_miss_t miss = {.written = id};
+    for (uint32_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (child_count >= builtins[i].least && child_count <= builtins[i].most)
+            wits_consider_spelling(&miss, builtins[i].id);
+    }
+    // Further off than this are names of their own, such as Repair and Repeat.
+    return miss.edits <= 1 + strlen(id) / 10 ? miss.best : NULL;
 }
 
 static void check_children(importer_t *importer, const builtin_t *builtin, const element_t *element) {

@@ -17,6 +17,8 @@ static void write_header(importer_t *importer, lines_t *lines) {
     }
     add_line(importer, lines, NULL, "%s", "");
     add_line(importer, lines, NULL, "dialect btcpp");
+    // Models alone are for trees in other files.
+    if (!importer->trees.count) add_line(importer, lines, NULL, "allow unused");
 }
 
 typedef enum group_t { ENUMS, GUESSES, FACTS, MEMORIES, GROUP_COUNT } group_t;
@@ -64,7 +66,7 @@ static void write_entries(importer_t *importer, lines_t *lines) {
         add_line(importer, lines, NULL, "%s", "");
         for (uint32_t i = 0, rank = 0; i < importer->entries.count; i++) {
             entry_t *entry = importer->entries.items[i];
-            if (!entry->is_used || group_of(entry) != group) continue;
+            if (!entry->is_used || entry->is_parameter || group_of(entry) != group) continue;
             if (!rank && headings[group]) add_comment(importer, lines, headings[group]);
             write_entry(importer, lines, entry, rank++);
         }
@@ -82,7 +84,8 @@ lines_t write_declarations(importer_t *importer) {
     add_line(importer, &lines, NULL, "%s", "");
     if (importer->needs_nearly) {
         add_comment(importer, &lines, "BehaviorTree.CPP's == allows for rounding.");
-        add_line(importer, &lines, NULL, "derived nearly(a: float, b: float) = abs(a - b) <= 5e-7 * max(1, abs(a))");
+        add_line(importer, &lines, NULL,
+                 "derived nearly(a: float, b: float) = abs(a - b) <= min(5e-7 * max(1, abs(a)), 0.5)");
         add_line(importer, &lines, NULL, "%s", "");
     }
     write_models(importer, &lines);

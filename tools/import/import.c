@@ -81,7 +81,7 @@ static char *check_and_format(importer_t *importer, lines_t lines) {
     status = wits_format(&source, importer->bump.allocator, &formatted, &diagnostics);
     pass_on(importer, lines, status, diagnostics);
     if (status) return NULL;
-    char *text = strndup(formatted.bytes, formatted.size);
+    char *text = add_digest(formatted.bytes, formatted.size);
     RELEASE(importer->bump.allocator, formatted.bytes, formatted.size);
     return text;
 }
@@ -95,7 +95,9 @@ static char *run_passes(importer_t *importer) {
     expand_trees(importer);
     if (importer->expanded_bytes > MAX_EXPANDED_BYTES) return NULL;
     find_constants(importer);
+    if (!importer->errors) warn_of_keys(importer);
     infer_types(importer);
+    find_parameters(importer);
     claim_plain_names(importer);
     lines_t behaviors = write_behaviors(importer), lines = write_declarations(importer);
     for (uint32_t i = 0; i < behaviors.count; i++) PUSH(importer, lines, behaviors.items[i]);

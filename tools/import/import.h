@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // How every imported file begins.
 #define IMPORT_HEADER "// Imported from BehaviorTree.CPP"
@@ -23,5 +24,14 @@ typedef struct import_desc_t {
 
 // Formatted source that compiles, for the caller to free; or null. Errors and warnings go to standard error.
 char *import_trees(const import_desc_t *desc);
+
+// ---- digest.c
+
+typedef enum origin_t { NOT_IMPORTED, IMPORTED, IMPORTED_AND_EDITED } origin_t;
+
+// The source with a digest of its other lines at the end of its first, for the caller to free; or null.
+char *add_digest(const char *source, size_t size);
+// Reads the file to its end.
+origin_t origin_of(FILE *file);
 
 #endif

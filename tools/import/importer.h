@@ -9,6 +9,7 @@
 #include "import.h"
 
 enum { MAX_NESTING = 256, MAX_FILE_BYTES = 16 << 20, MAX_EXPANDED_BYTES = 32 << 20, MAX_SHOWN_ERRORS = 100 };
+enum { MAX_PARAMETERS = 16, MAX_PORTS = 256 };
 
 typedef ARRAY(const char *) texts_t;
 
@@ -17,6 +18,7 @@ typedef ARRAY(const char *) texts_t;
 typedef struct document_t {
     const char *path;
     bool is_v3, is_open;
+    bool is_guessed; // nothing in it shows its version
 } document_t;
 
 typedef struct attribute_t {
@@ -48,6 +50,11 @@ typedef struct entry_t {
     bool is_written, is_assigned; // by anything; by a script, which can count its writes
     bool is_watched, is_unset;    // by a node that waits for updates; by UnsetBlackboard
     bool is_used;
+    bool is_created, is_bound; // for certain, by `:=` or an output; to a port of one of the host's nodes
+    bool is_shared;            // a subtree of its blackboard's tree reaches it
+    bool is_parameter;         // of its subtree's behaviour, in place of a memory
+    const element_t *change;   // the first script that assigns to it in a way that needs it to exist
+    uint32_t mentions;
     bool is_constant, is_fixed; // an enum or a setting; one that a starting value needs, so that it cannot be a fact
     bool is_quoted;   // a text that is put in it was meant as one, or would not survive being read as a number
     bool is_compared; // or copied, as an enum is
@@ -83,6 +90,9 @@ typedef struct scope_t {
     struct tree_t *tree;
     map_t entries, remaps; // by key: an entry_t; the key in the parent
     bool autoremaps;
+    bool is_shared;        // whole, by a subtree of version 3
+    const element_t *call; // null for a tree that stands alone
+    ARRAY(entry_t *) own;
 } scope_t;
 
 // ---- Trees and models
@@ -92,6 +102,7 @@ typedef struct tree_t {
     const element_t *element;
     const char *name; // kept for its first behaviour, or null
     bool is_called, is_expanded, is_written;
+    map_t parameter_names; // by key
 } tree_t;
 
 typedef struct port_t {
@@ -142,7 +153,8 @@ typedef struct node_t {
     ARRAY(piece_t) pieces;
     model_t *model;
     ARRAY(argument_t) arguments;
-    tree_t *tree; // of a subtree, whose root is the only child
+    tree_t *tree;         // of a subtree, whose root is the only child
+    const scope_t *scope; // likewise, unless it shares its caller's
     script_t script;
     value_t *condition; // after the script
     value_t *tests[HOOK_COUNT];
@@ -170,6 +182,7 @@ typedef ARRAY(line_t) lines_t;
 typedef struct behavior_t {
     const char *name;
     const tree_t *tree;
+    const char *parameters;
     lines_t body;
     bool is_copy;
 } behavior_t;
@@ -215,6 +228,13 @@ void warn_of(importer_t *importer, const element_t *element, const char *format,
 void *look_up(const map_t *map, const char *name);
 void enter(importer_t *importer, map_t *map, const char *name, void *item);
 
+// ---- encodings.c
+
+// The text as UTF-8, if it declares one of the encodings of Western Europe; otherwise as it is.
+const char *to_utf8(importer_t *importer, const char *text);
+// Writes the next character, taking a byte that is not UTF-8 for Windows-1252. Returns how many bytes it has read.
+uint32_t read_leniently(const char *text, char character[5]);
+
 // ---- xml.c
 
 // Null after an error.
@@ -245,6 +265,14 @@ bool is_in_capitals(const char *name);
 void find_constants(importer_t *importer);
 // The enum of that name, or null. With `guess`, any name in capitals is one.
 entry_t *constant_named(importer_t *importer, const char *name, const element_t *element, bool guess);
+// Makes a parameter of each entry that a subtree is given as a literal, and only reads.
+void find_parameters(importer_t *importer);
+
+// ---- slips.c: warnings of what is probably a mistake in the XML
+
+void warn_of_keys(importer_t *importer);
+// Of one of the host's nodes, whose ports have been read.
+void warn_of_names(importer_t *importer, const node_t *node);
 
 // ---- script.c
 
@@ -261,6 +289,8 @@ bool is_common_attribute(const char *name);
 // False if there is no such built-in node.
 bool read_builtin(importer_t *importer, scope_t *scope, node_t *node, const char *id);
 bool is_builtin(const char *id);
+// The built-in node that is spelled nearly so and can have that many children, or null.
+const char *builtin_like(const char *id, uint32_t child_count);
 
 // ---- types.c
 
@@ -273,7 +303,7 @@ kind_t widest(kind_t kinds);
 kind_t kind_of_cpp_type(const char *type);
 // What the text can be read as: BOOL, INT or FLOAT, with its value; or else TEXT.
 kind_t read_number(const char *text, double *number);
-// The same, but TEXT if that would lose anything, as with "007" or "1.10.2".
+// The same, but TEXT if that would lose anything, as with "007", "1.10" or "True".
 kind_t spelled_kind(const char *text);
 
 // ---- names.c

@@ -1,12 +1,29 @@
 // Writing the host's nodes: their calls, and their declarations as native actions and composites.
 #include "importer.h"
 
-enum { MAX_PARAMETERS = 16, MAX_VARIANTS = 64 };
+enum { MAX_VARIANTS = 64 };
+
+// The model's ports as it lists them, and then the others by name, so that an edit of a tree moves no argument.
+static void order_ports(const model_t *model, uint32_t order[MAX_PORTS]) {
+    port_t *const *ports = model->ports.items;
+    for (uint32_t i = 0; i < model->ports.count; i++) {
+        uint32_t at = i;
+        for (; at && !ports[i]->element && !ports[order[at - 1]]->element &&
+               strcmp(ports[order[at - 1]]->id, ports[i]->id) > 0;
+             at--)
+            order[at] = order[at - 1];
+        order[at] = i;
+    }
+}
 
 static void name_ports(importer_t *importer, const model_t *model) {
     map_t taken = {0};
-    for (uint32_t i = 0; i < model->ports.count && (i || !model->ports.items[0]->name); i++)
-        model->ports.items[i]->name = claim_name(importer, &taken, model->ports.items[i]->id);
+    uint32_t order[MAX_PORTS] = {0};
+    order_ports(model, order);
+    for (uint32_t i = 0; i < model->ports.count; i++) {
+        port_t *port = model->ports.items[order[i]];
+        if (!port->name) port->name = claim_name(importer, &taken, port->id);
+    }
 }
 
 // The type that its literals have.
@@ -63,7 +80,14 @@ static variant_t *choose_variant(importer_t *importer, const node_t *node) {
         }
         if (fits) return variant;
     }
-    if (model->variants.count < MAX_VARIANTS) return add_variant(importer, model);
+    if (model->variants.count < MAX_VARIANTS) {
+        variant_t *variant = add_variant(importer, model);
+        if (model->variants.count > 1)
+            warn_of(importer, node->element,
+                    "%s is given other types here, so it is declared again as %s; the game must bind that too",
+                    model->id, variant->name);
+        return variant;
+    }
     refuse(importer, node->element, "the ports of %s are given too many mixtures of types", model->id);
     return model->variants.items[0];
 }
@@ -75,6 +99,10 @@ const char *write_call(importer_t *importer, const node_t *node) {
         argument_t argument = node->arguments.items[i];
         const port_t *port = node->model->ports.items[argument.port];
         kind_t kind = variant->kinds[argument.port] = kind_of_argument(importer, port, argument.value);
+        if (argument.value->entry && port->declared & (NUMERIC | TEXT) && kind != port->declared)
+            warn_of(importer, node->element, "the model of '%s' has %s, but {%s} is %s, and the game gets it as that",
+                    port->id, write_type(importer, port->declared, 0), argument.value->entry->key,
+                    kind & LIST ? "a list" : write_type(importer, kind, 0));
         variant->writes[argument.port] |= argument.value->entry && !port->is_input_only;
         variant->is_live |= argument.value->entry && !port->is_output_only;
         arguments = FORMAT(importer, "%s%s%s: %s", arguments, i ? ", " : "", port->name,
@@ -121,7 +149,10 @@ static void write_variant(importer_t *importer, lines_t *lines, const model_t *m
     const char *parameters = "", *written = "";
     uint32_t spare = MAX_PARAMETERS;
     for (uint32_t i = 0; i < model->ports.count; i++) spare -= spare && variant->kinds[i];
-    for (uint32_t i = 0; i < model->ports.count; i++) {
+    uint32_t order[MAX_PORTS] = {0};
+    order_ports(model, order);
+    for (uint32_t place = 0; place < model->ports.count; place++) {
+        uint32_t i = order[place];
         const port_t *port = model->ports.items[i];
         kind_t kind = variant->kinds[i] ? variant->kinds[i] : usual_kind(importer, port);
         if (!variant->kinds[i] && !spare) {

@@ -15,7 +15,7 @@ static bool is_letter(uint32_t c) {
 static bool is_reserved(const importer_t *importer, const map_t *taken, const char *name) {
     static const char everywhere[] = " and or not in if then else ";
     // A memory of one of these names would hide what the import itself writes.
-    static const char among_values[] = " true false none abs max round nearly bit_and bit_or bit_xor skip_if "
+    static const char among_values[] = " true false none abs min max round nearly bit_and bit_or bit_xor skip_if "
                                        "skip_unless success_if failure_if ";
     char word[16] = {' '};
     size_t length = strlen(name);
@@ -77,9 +77,13 @@ const char *name_of_entry(importer_t *importer, entry_t *entry) {
     entry->is_used = true;
     if (entry->name) return entry->name;
     const scope_t *scope = entry->scope;
+    // Every call's parameter has the same name, so that they can share a behaviour.
+    if (entry->is_parameter) entry->name = look_up(&scope->tree->parameter_names, entry->key);
+    if (entry->name) return entry->name;
     bool is_prefixed = scope->parent || (scope->tree && look_up(&importer->value_names, entry->key));
     entry->name = claim_name(importer, &importer->value_names,
                              is_prefixed ? FORMAT(importer, "%s_%s", scope->tree->id, entry->key) : entry->key);
+    if (entry->is_parameter) enter(importer, &scope->tree->parameter_names, entry->key, (void *)entry->name);
     return entry->name;
 }
 

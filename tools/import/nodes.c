@@ -95,7 +95,11 @@ static void bind_port(importer_t *importer, scope_t *scope, node_t *node, uint32
             warn_of(importer, element, "the output '%s' goes nowhere; did you mean {%s}?", port->id, text);
     }
     if (value->shape == LITERAL && (port->is_output_only || (!*text && port->declared & ~(kind_t)TEXT))) return;
-    if (value->shape == ENTRY && !port->is_input_only) value->entry->is_written = true;
+    if (value->shape == ENTRY) {
+        value->entry->is_bound = true;
+        value->entry->is_written |= !port->is_input_only;
+        value->entry->is_created |= !port->is_input_only && port->element;
+    }
     PUSH(importer, node->arguments, (argument_t){place, value});
 }
 
@@ -126,6 +130,7 @@ static void read_hosted(importer_t *importer, scope_t *scope, node_t *node, cons
         if (port->preset && !attribute_of(element, port->id) && key_in(importer, port->id, port->preset))
             bind_port(importer, scope, node, i, port->preset);
     }
+    warn_of_names(importer, node);
 }
 
 // ---- Subtrees
@@ -152,6 +157,7 @@ static void read_subtree(importer_t *importer, const expansion_t *at, node_t *no
     }
     node->tree = tree;
     scope_t *scope = open_scope(importer, at->scope, tree, element);
+    if (scope != at->scope) node->scope = scope;
     expand_tree(importer, (expansion_t){scope, tree, at, at->depth}, tree, node);
 }
 

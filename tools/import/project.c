@@ -5,7 +5,7 @@
 
 #include "importer.h"
 
-enum { MAX_FILES = 1024, MAX_PORTS = 256, MAX_FOLDERS_UP = 16 };
+enum { MAX_FILES = 1024, MAX_FOLDERS_UP = 16 };
 
 // ---- Models
 
@@ -107,13 +107,45 @@ static void read_include(importer_t *importer, const element_t *element) {
            path);
 }
 
+enum { SIGN_OF_3 = 1, SIGN_OF_4 = 2 };
+
+// The names of nodes and attributes that only one of the versions has.
+static uint32_t sign_in(importer_t *importer, const char *name) {
+    static const char of_3[] =
+        " SubTreePlus SequenceStar FallbackStar RetryUntilSuccesful BlackboardCheckInt "
+        "BlackboardCheckBool BlackboardCheckDouble BlackboardCheckString remap __shared_blackboard __autoremap "
+        "success_threshold failure_threshold ";
+    static const char of_4[] = " ScriptCondition SequenceWithMemory _autoremap _skipIf _successIf _failureIf _while "
+                               "_onSuccess _onFailure _onHalted _post ";
+    const char *word = FORMAT(importer, " %s ", name);
+    return strstr(of_3, word) ? SIGN_OF_3 : strstr(of_4, word) ? SIGN_OF_4 : 0;
+}
+
+static uint32_t signs_in(importer_t *importer, const element_t *element) {
+    uint32_t signs = sign_in(importer, element->tag);
+    if (same(element->tag, "Script") && attribute_of(element, "code")) signs |= SIGN_OF_4;
+    for (uint32_t i = 0; i < element->attributes.count; i++)
+        signs |= sign_in(importer, element->attributes.items[i].name);
+    for (uint32_t i = 0; i < element->children.count; i++) signs |= signs_in(importer, element->children.items[i]);
+    return signs;
+}
+
+static void guess_version(importer_t *importer, document_t *document, const element_t *root, const element_t *from) {
+    uint32_t signs = signs_in(importer, root);
+    document->is_v3 = (!from || from->document->is_v3) && signs != SIGN_OF_4;
+    document->is_guessed = signs != SIGN_OF_3 && (!from || from->document->is_guessed);
+}
+
 static void read_root(importer_t *importer, document_t *document, const element_t *root, const element_t *from) {
     if (!same(root->tag, "root")) {
         refuse(importer, root, "a file of BehaviorTree.CPP begins with <root>, not <%s>", root->tag);
         return;
     }
     const char *format = attribute_of(root, "BTCPP_format");
-    document->is_v3 = format ? *format == '3' : !from || from->document->is_v3;
+    if (format)
+        document->is_v3 = *format == '3';
+    else
+        guess_version(importer, document, root, from);
     if (format && *format != '3' && *format != '4') refuse(importer, root, "the formats are 3 and 4, not '%s'", format);
     PUSH(importer, importer->roots_of_files, root);
     for (uint32_t i = 0; i < root->children.count; i++) {

@@ -201,6 +201,8 @@ static value_t *parse_statement(parser_t *parser, script_t *script) {
     parser->depth--;
     value_t *target =
         make_reference(importer, entry_in(importer, parser->scope, name, parser->element), parser->element);
+    target->entry->is_created |= *signs[sign] == ':';
+    if (*signs[sign] != ':' && !target->entry->change) target->entry->change = parser->element;
     if (strchr("+-*/", *signs[sign]))
         value = make_operation(importer, BINARY, FORMAT(importer, "%c", *signs[sign]), target, value);
     PUSH(importer, *script, make_assignment(importer, target->entry, value));

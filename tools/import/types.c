@@ -28,7 +28,8 @@ kind_t read_number(const char *text, double *number) {
     return strpbrk(text, ".eE") ? FLOAT : INT;
 }
 
-kind_t spelled_kind(const char *text) {
+// As read_number, but TEXT unless it is a plain number that fits 32 bits.
+static kind_t plain_kind(const char *text) {
     double number;
     kind_t kind = read_number(text, &number);
     const char *digits = text + (*text == '-');
@@ -40,6 +41,15 @@ kind_t spelled_kind(const char *text) {
     char shortest[32];
     snprintf(shortest, sizeof shortest, "%.7g", (double)(float)number);
     return strtod(shortest, NULL) == number ? FLOAT : TEXT;
+}
+
+kind_t spelled_kind(const char *text) {
+    kind_t kind = plain_kind(text);
+    if (kind == BOOL) return same(text, "true") || same(text, "false") ? BOOL : TEXT;
+    if (kind != FLOAT) return same(text, "-0") ? TEXT : kind;
+    // "2.0" is how a whole float is written, so only further zeros are a spelling of their own.
+    const char *last = text + strlen(text) - 1;
+    return *last == '.' || (*last == '0' && last[-1] != '.') ? TEXT : FLOAT;
 }
 
 kind_t kind_of_cpp_type(const char *type) {
@@ -149,7 +159,7 @@ static bool names_enum(importer_t *importer, const value_t *literal) {
 static kind_t counterpart(importer_t *importer, const value_t *value, bool is_ordered, bool is_case) {
     if (is_ordered) return FLOAT;
     if (value->shape != LITERAL) return kind_of(importer, value);
-    return names_enum(importer, value) ? INT : is_case ? spelled_kind(value->text) : TEXT;
+    return names_enum(importer, value) ? INT : is_case ? plain_kind(value->text) : TEXT;
 }
 
 static void use_compared(inference_t *inference, const value_t *value) {

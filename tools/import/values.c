@@ -113,9 +113,23 @@ static bool is_impossible_case(importer_t *importer, const value_t *value, kind_
            !constant_named(importer, each->text, each->element, true);
 }
 
+// A script stores true as 1, and a switch does not read "true" as a number.
+static bool is_truth_against_number(const value_t *value) {
+    const entry_t *entry = value->operands[0]->entry;
+    const value_t *each = value->operands[1];
+    double number;
+    return entry && entry->is_assigned && entry->given & NUMERIC && !(entry->given & TEXT) && !entry->spelled &&
+           each->shape == LITERAL && read_number(each->text, &number) == BOOL;
+}
+
 static written_t write_comparison(importer_t *importer, const value_t *value) {
     kind_t kind = common_kind(importer, value->operands[0], value->operands[1]);
     bool is_case = same(value->text, "case"), is_ordered = *value->text == '<' || *value->text == '>';
+    if (is_case && is_truth_against_number(value)) {
+        warn_of(importer, value->element, "the case '%s' never matches, as a script stores true and false as 1 and 0",
+                value->operands[1]->text);
+        return (written_t){"false", ATOM};
+    }
     if (is_case && is_impossible_case(importer, value, kind)) {
         warn_of(importer, value->element, "the case '%s' never matches a number; if it is an enum, give it with --enum",
                 value->operands[1]->text);

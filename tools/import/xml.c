@@ -59,10 +59,20 @@ static const char *mend_attribute(importer_t *importer, characters_t *out, const
     return at;
 }
 
+// Comments and descriptions mean nothing to the tree, so a wrong guess at their encoding does no harm.
+static const char *mend_prose(importer_t *importer, characters_t *out, const char *at) {
+    char character[5];
+    at += read_leniently(at, character);
+    put(importer, out, character, strlen(character));
+    return at;
+}
+
 static const char *mend_comment(importer_t *importer, characters_t *out, const char *at) {
     put(importer, out, at, strlen("<!--"));
-    for (at += strlen("<!--"); *at && !starts_with(at, "-->"); at++)
-        put(importer, out, *at == '-' ? DASH : at, *at == '-' ? strlen(DASH) : 1);
+    for (at += strlen("<!--"); *at && !starts_with(at, "-->");) {
+        if (*at == '-') put(importer, out, DASH, strlen(DASH));
+        at = *at == '-' ? at + 1 : mend_prose(importer, out, at);
+    }
     return at;
 }
 
@@ -82,6 +92,8 @@ static characters_t mend(importer_t *importer, const char *at) {
             at = drop_declaration(importer, &out, at);
         } else if (!in_tag && starts_with(at, "<![CDATA[")) {
             for (; *at && !starts_with(at, "]]>"); at++) put(importer, &out, at, 1);
+        } else if (!in_tag && (unsigned char)*at >= 0x80) {
+            at = mend_prose(importer, &out, at);
         } else {
             bool is_bare = *at == '&' && !is_reference(at);
             in_tag = *at == '<' ? at[1] != '!' : in_tag && *at != '>';
@@ -90,16 +102,6 @@ static characters_t mend(importer_t *importer, const char *at) {
         }
     }
     return out;
-}
-
-// Expat is given UTF-8 alone. Of the other encodings that a file can declare, only this one is in use.
-static const char *from_latin1(importer_t *importer, const char *text) {
-    const char *end = starts_with(text, "<?xml") ? strstr(text, "?>") : NULL;
-    const char *declaration = wits_bump_text(&importer->bump, text, end ? (size_t)(end - text) : 0);
-    if (!strstr(declaration, "8859-1")) return text;
-    char *converted = BUMP_NEW(&importer->bump, char, 2 * strlen(text) + 4), *to = converted;
-    for (; *text; text++) to += wits_utf8_encode(to, (unsigned char)*text);
-    return converted;
 }
 
 // ---- Reading
@@ -205,7 +207,7 @@ element_t *parse_xml(importer_t *importer, const document_t *document, const cha
         refuse(importer, &(element_t){.document = document}, "this is not a text file");
         return NULL;
     }
-    characters_t text = mend(importer, from_latin1(importer, plain));
+    characters_t text = mend(importer, to_utf8(importer, plain));
     xml_reader_t reader = {importer, document, .parser = XML_ParserCreate("UTF-8")};
     if (!reader.parser) longjmp(*importer->bump.escape, 1);
     XML_SetUserData(reader.parser, &reader);
@@ -220,7 +222,11 @@ element_t *parse_xml(importer_t *importer, const document_t *document, const cha
                 "what follows the root is left out, as BehaviorTree.CPP ignores it too");
         parsed = true;
     }
-    if (!parsed && !reader.stopped)
+    const element_t *open = reader.depth ? reader.open[reader.depth - 1] : NULL;
+    if (open && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
+        refuse(importer, element_here(&reader), "this is not XML: <%s>, from line %u, has not been closed", open->tag,
+               open->line);
+    else if (!parsed && !reader.stopped)
         refuse(importer, element_here(&reader), "this is not XML: %s%s", XML_ErrorString(error),
                error == XML_ERROR_INVALID_TOKEN ? "; look for a curly quote, or save the file as UTF-8" : "");
     XML_ParserFree(reader.parser);
