@@ -99,7 +99,8 @@ wits_status wits_collect_faults(wits_world *world) {
                       "or too many, which counted as a failure",
                       misused->declared.name);
     return REFUSE(world, WITS_ERROR_ARGUMENT,
-                  "the native '%s' gave an outcome or a result that it may not, which counted as a failure",
+                  "the native '%s' gave an outcome or a result that it may not, which counted as a failure; a value "
+                  "needs its type set",
                   misused->declared.name);
 }
 
