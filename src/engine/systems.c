@@ -28,9 +28,10 @@ static wits_status check_step(wits_world *world, wits_duration elapsed) {
 }
 
 static void run_phase(wits_world *world, phase_t phase) {
-    for (uint32_t i = 0; i < COUNT_OF(systems); i++) {
-        if (!systems[i]->phases[phase]) continue;
-        systems[i]->phases[phase](world);
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (!program->systems[i]->phases[phase]) continue;
+        program->systems[i]->phases[phase](world);
         if (world->recorder) wits_record_phase(world, phase);
     }
 }

@@ -67,7 +67,7 @@ static text_t source_for(const char *test) {
 
 static uint32_t meets_a_pillar(void *context, const wits_ray *ray) {
     (void)context;
-    return (uint32_t)((ray->from.x + ray->to.x) / 4) % 3 == 0;
+    return (int32_t)((ray->from.x + ray->to.x) / 4) % 3 == 0;
 }
 
 static scene_t begin(const char *test, uint32_t bodies, uint32_t flags, const wits_jobs *jobs, uint32_t way) {
