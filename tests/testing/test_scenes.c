@@ -1,10 +1,8 @@
 // Plays scenes.wits; and what tests leave alone, their seeds, their seam for other systems, and lack of memory.
-#include "mind/tree/tree.h"
 #include "support/command.h"
 #include "support/game.h"
 #include "testing/runner.h"
 #include "testing/testing.h"
-#include "world/slices/slices.h"
 
 static const char *scenes(void) {
     return contents_of(SOURCE_DIR "/tests/testing/scenes.wits", NULL);
@@ -112,8 +110,12 @@ TEST(another_system_can_add_a_statement) {
     static const test_statement_t wound = {"wound", read_wound, play_wound, true, true};
     static const test_statement_t *const statements[] = {&wound, NULL};
     static const system_t wounds = {.test_statements = statements};
-    static const system_t *const systems[] = {&wits_world_system, &wits_slices_system, &wits_tree_system, &wounds,
-                                              &wits_testing_system};
+    const system_t *systems[MAX_SYSTEMS];
+    wits_program *usual = compile_text("");
+    uint32_t count = usual->system_count;
+    memcpy((void *)systems, (const void *)usual->systems, count * sizeof *systems);
+    systems[count++] = &wounds;
+    wits_program_destroy(usual);
     const char *source = "fact health: float = 100; action flee(); behavior b { flee() when health < 50 }\n"
                          "character c { runs b }\n"
                          "test \"a\" { spawn c; expect no flee; wound 60; expect flee }\n"
@@ -121,7 +123,7 @@ TEST(another_system_can_add_a_statement) {
     wits_program_desc desc = {
         .size = sizeof desc, .source_count = 1, .sources = &(wits_source){"test.wits", source, strlen(source)}};
     wits_program *program;
-    assert_ok(wits_compile_with(systems, COUNT_OF(systems), &desc, &program, NULL));
+    assert_ok(wits_compile_with(systems, count, &desc, &program, NULL));
     assert_string_equal(failures_of(program), "4: that is too much\n");
 }
 
