@@ -6,6 +6,13 @@
 
 #include "base/bump.h"
 
+enum { MAX_TILES = 1 << 20, MAX_TILE_POLYGONS = (1 << 22) - 1 };
+
+// In cells. Neither side is above MAX_SIDE, and the last tiles of each row and column may be cut short.
+typedef struct layout_t {
+    uint32_t width, depth, tile_size;
+} layout_t;
+
 // In place of a twin: the ground goes on in the next tile. That one has an edge with the same two ends, the other way
 // round, and the same `level`; unless it is not loaded, and then this is a wall.
 #define AT_BORDER (NONE - 1)
@@ -33,6 +40,7 @@ typedef struct tile_polygon_t {
     uint32_t z;                    // of the first row
     float low, high;               // the local heights for which samples of 0 and TOP_SAMPLE stand
     uint32_t piece;
+    uint64_t volume; // the id of the one that gave it its area and flags, or zero. No polygon spans two
     uint16_t flags;
     uint8_t area;
 } tile_polygon_t;

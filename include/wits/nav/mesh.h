@@ -53,10 +53,26 @@ WITS_API wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, siz
 WITS_API wits_status wits_nav_load(const void *bytes, size_t size, const wits_allocator *allocator,
                                    wits_navmesh **navmesh, wits_error *error);
 
+enum { WITS_NAV_OMIT_TILES = 1, WITS_NAV_OMIT_TRIANGLES = 2 };
+
+// The parts of a navmesh that a save leaves out, or a load passes over. Tiles can be streamed in later. Without
+// triangles, rays hit nothing and volumes cannot change.
+typedef struct wits_nav_parts {
+    uint32_t size;
+    uint32_t omitted;
+    const wits_navmesh *triangles_from; // for a load: shares the triangles of another agent's navmesh of the same level
+} wits_nav_parts;
+
+WITS_API wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes,
+                                         size_t capacity, size_t *size);
+WITS_API wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_parts *parts,
+                                         const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error);
+
 // ---- What a navmesh holds
 
 // A place on the ground. Get one from a call below, and hand it back unchanged to the same navmesh, or to one loaded
-// from the same bytes. One that does not lie on its polygon is refused with WITS_ERROR_ARGUMENT.
+// from the same bytes. One that does not lie on its polygon is refused with WITS_ERROR_ARGUMENT. One from before a
+// change is found again by its position, or refused with WITS_ERROR_STALE if its ground has gone.
 typedef struct wits_nav_point {
     wits_vec3 position;
     uint32_t island;  // a path joins two points exactly when this is equal; islands count from 0, largest first
@@ -70,6 +86,8 @@ typedef struct wits_nav_info {
     float area;                  // in the plane
     wits_vec3 low, high;         // the box around the walkable ground
     float radius, height, climb; // of the agent that it was baked for
+    uint32_t tile_count;
+    uint64_t digest; // names the base: it is the same after a save and a load, and in every copy, whatever has changed
 } wits_nav_info;
 
 WITS_API wits_status wits_nav_get_info(const wits_navmesh *navmesh, wits_nav_info *info);
@@ -95,6 +113,9 @@ WITS_API wits_status wits_nav_get_corner(const wits_navmesh *navmesh, uint32_t i
 // the agent's climb, wins over ground to the side. WITS_ERROR_NOT_FOUND: there is none.
 WITS_API wits_status wits_nav_nearest(const wits_navmesh *navmesh, const wits_vec3 *position, float reach,
                                       wits_nav_point *point);
+
+// Brings a point from before a change up to date, with its island. WITS_ERROR_STALE: its ground has gone.
+WITS_API wits_status wits_nav_refresh_point(const wits_navmesh *navmesh, wits_nav_point *point);
 
 #ifdef __cplusplus
 }
