@@ -15,6 +15,7 @@ wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wits_alloca
     if (!made) return WITS_ERROR_MEMORY;
     made->allocator = adopted;
     made->mesh = navmesh;
+    wits_nav_read_filter(&made->filter, NULL, NULL);
     made->marks = NEW(&adopted, uint32_t, navmesh->polygon_count);
     made->flood = NEW(&adopted, uint32_t, navmesh->polygon_count);
     made->roots = NEW(&adopted, root_t, navmesh->pivot_count + 1);
@@ -36,6 +37,11 @@ void wits_nav_query_destroy(wits_nav_query *query) {
     ARRAY_FREE(&allocator, query->open);
     ARRAY_FREE(&allocator, query->waypoints);
     RELEASE(&allocator, query, 1);
+}
+
+wits_status wits_nav_set_filter(wits_nav_query *query, const wits_nav_filter *filter, wits_error *error) {
+    if (!query) return FAIL(error, WITS_ERROR_ARGUMENT, "the query is null");
+    return wits_nav_read_filter(&query->filter, filter, error);
 }
 
 void wits_nav_renew_stamp(wits_nav_query *query) {

@@ -2,6 +2,7 @@
 #ifndef WITS_NAV_QUERY_H
 #define WITS_NAV_QUERY_H
 
+#include "nav/path/filter.h"
 #include "nav/point.h"
 
 // The straight lines that leave a root between two directions, where they are about to enter a polygon.
@@ -24,6 +25,7 @@ typedef struct root_t {
 struct wits_nav_query {
     wits_allocator allocator;
     const wits_navmesh *mesh;
+    filter_t filter;
     uint32_t stamp;  // whatever bears another is unmarked, so nothing is cleared between calls
     uint32_t *marks; // a stamp for each polygon
     uint32_t *flood; // room for every polygon

@@ -9,6 +9,7 @@
 // a line that threads between two pivots goes on as a bound of the second one's cones. Cones follow edges, so storeys
 // that overlap in the plane never meet.
 #include "base/bytes.h"
+#include "nav/path/links.h"
 #include "nav/query.h"
 
 // An entry in the heap is an estimate's float bits, which sort as integers, above the number of a cone or a root.
@@ -198,40 +199,11 @@ static void look_from_start(search_t *search, uint32_t root, spot_t start) {
     }
 }
 
-static bool is_strictly_inside(const wits_navmesh *mesh, uint32_t index, flat_t at) {
-    const polygon_t *polygon = &mesh->polygons[index];
-    for (uint32_t e = polygon->first_edge; e < polygon->first_edge + polygon->edge_count; e++) {
-        if (flat_turn(edge_start(&mesh->edges[e]), edge_end(mesh, &mesh->edges[e]), at) <= 0) return false;
-    }
-    return true;
-}
-
-static flat_t round_to_step(flat_t at) {
-    return flat_scale((flat_t){(int32_t)(at.x * STEPS_PER_CELL + 0.5), (int32_t)(at.z * STEPS_PER_CELL + 0.5)},
-                      1.0 / STEPS_PER_CELL);
-}
-
-// A point close by that has exact arithmetic and is on no edge, which spares the search every special case for its
-// ends.
-static flat_t step_inside(const wits_navmesh *mesh, spot_t spot) {
-    flat_t at = round_to_step(spot.at);
-    if (is_strictly_inside(mesh, spot.polygon, at)) return at;
-    flat_t center = wits_nav_polygon_center(mesh, spot.polygon);
-    double steps = flat_distance(spot.at, center) * STEPS_PER_CELL;
-    for (uint32_t taken = 1; taken < steps; taken *= 2) {
-        at = round_to_step(flat_between(spot.at, center, taken / steps));
-        if (is_strictly_inside(mesh, spot.polygon, at)) return at;
-    }
-    // In a sliver thinner than a step, a mix of three corners still falls on a step.
-    const edge_t *edges = &mesh->edges[mesh->polygons[spot.polygon].first_edge];
-    return flat_between(edge_start(&edges[0]), flat_between(edge_start(&edges[1]), edge_start(&edges[2]), 0.5), 0.5);
-}
-
 wits_status wits_nav_search(wits_nav_query *query, spot_t start, spot_t goal, uint32_t *last) {
     const wits_navmesh *mesh = query->mesh;
     wits_nav_renew_stamp(query);
-    start.at = step_inside(mesh, start);
-    goal.at = step_inside(mesh, goal);
+    start.at = wits_nav_step_inside(mesh, start);
+    goal.at = wits_nav_step_inside(mesh, goal);
     *last = mesh->pivot_count;
     query->roots[*last] = (root_t){.at = start.at, .parent = NONE};
     if (start.polygon == goal.polygon) return WITS_OK;

@@ -1,0 +1,120 @@
+// Joins links to the ground.
+#include "nav/path/links.h"
+
+#include "base/memory.h"
+
+static bool is_strictly_inside(const wits_navmesh *mesh, uint32_t index, flat_t at) {
+    const polygon_t *polygon = &mesh->polygons[index];
+    for (uint32_t e = polygon->first_edge; e < polygon->first_edge + polygon->edge_count; e++) {
+        if (flat_turn(edge_start(&mesh->edges[e]), edge_end(mesh, &mesh->edges[e]), at) <= 0) return false;
+    }
+    return true;
+}
+
+static flat_t round_to_step(flat_t at) {
+    return flat_scale((flat_t){(int32_t)(at.x * STEPS_PER_CELL + 0.5), (int32_t)(at.z * STEPS_PER_CELL + 0.5)},
+                      1.0 / STEPS_PER_CELL);
+}
+
+flat_t wits_nav_step_inside(const wits_navmesh *mesh, spot_t spot) {
+    flat_t at = round_to_step(spot.at);
+    if (is_strictly_inside(mesh, spot.polygon, at)) return at;
+    flat_t center = wits_nav_polygon_center(mesh, spot.polygon);
+    double steps = flat_distance(spot.at, center) * STEPS_PER_CELL;
+    for (uint32_t taken = 1; taken < steps; taken *= 2) {
+        at = round_to_step(flat_between(spot.at, center, taken / steps));
+        if (is_strictly_inside(mesh, spot.polygon, at)) return at;
+    }
+    // In a sliver thinner than a step, a mix of three corners still falls on a step.
+    const edge_t *edges = &mesh->edges[mesh->polygons[spot.polygon].first_edge];
+    return flat_between(edge_start(&edges[0]), flat_between(edge_start(&edges[1]), edge_start(&edges[2]), 0.5), 0.5);
+}
+
+// A link is drawn from the lip of a ledge or the foot of a wall, and the ground stops a radius short of those.
+static spot_t find_footing(const wits_navmesh *mesh, const wits_vec3 *position) {
+    float reach = mesh->settings.radius + mesh->settings.climb + 2 * mesh->settings.cell;
+    wits_nav_point point;
+    spot_t spot;
+    if (wits_nav_nearest(mesh, position, reach, &point) || !wits_nav_read_point(mesh, &point, &spot))
+        return (spot_t){.polygon = NONE};
+    return spot;
+}
+
+static void join_link(const wits_navmesh *mesh, network_t *network, uint32_t index) {
+    const wits_nav_link *link = &mesh->links[index];
+    passage_t *pair = &network->passages[2 * (size_t)index];
+    pair[0] = (passage_t){.from = find_footing(mesh, &link->from)};
+    pair[1] = (passage_t){.from = find_footing(mesh, &link->to)};
+    if (pair[0].from.polygon == NONE || pair[1].from.polygon == NONE) return;
+    double rise =
+        (wits_nav_local_height(mesh, pair[1].from) - wits_nav_local_height(mesh, pair[0].from)) * mesh->cells_per_meter;
+    for (uint32_t way = 0; way < 2; way++) {
+        passage_t *passage = &pair[way];
+        passage->inside = wits_nav_step_inside(mesh, passage->from);
+        passage->length = (float)sqrt(flat_distance_squared(pair[0].from.at, pair[1].from.at) + rise * rise);
+        passage->is_usable = !way || !link->is_one_way;
+        if (!passage->is_usable) continue;
+        passage->next = network->first_passage[passage->from.polygon];
+        network->first_passage[passage->from.polygon] = 2 * index + way;
+    }
+}
+
+// With room to spare, so that most changes allocate nothing.
+static bool make_room(wits_navmesh *mesh) {
+    network_t *network = mesh->network;
+    if (network && network->passage_capacity >= 2 * mesh->link_count &&
+        network->polygon_capacity >= mesh->polygon_count)
+        return true;
+    wits_nav_free_links(mesh);
+    network = mesh->network = NEW(&mesh->allocator, network_t, 1);
+    if (!network) return false;
+    network->passage_capacity = 3 * mesh->link_count;
+    network->polygon_capacity = mesh->polygon_count + mesh->polygon_count / 2;
+    network->passages = NEW(&mesh->allocator, passage_t, network->passage_capacity);
+    network->first_passage = NEW(&mesh->allocator, uint32_t, network->polygon_capacity);
+    return network->passages && network->first_passage;
+}
+
+wits_status wits_nav_join_links(wits_navmesh *mesh) {
+    if (!mesh->link_count || !make_room(mesh)) {
+        wits_nav_free_links(mesh);
+        return mesh->link_count ? WITS_ERROR_MEMORY : WITS_OK;
+    }
+    network_t *network = mesh->network;
+    network->passage_count = 2 * mesh->link_count;
+    for (uint32_t p = 0; p < mesh->polygon_count; p++) network->first_passage[p] = NONE;
+    for (uint32_t i = mesh->link_count; i--;) join_link(mesh, network, i);
+    return WITS_OK;
+}
+
+void wits_nav_free_links(wits_navmesh *mesh) {
+    network_t *network = mesh->network;
+    if (!network) return;
+    RELEASE(&mesh->allocator, network->passages, network->passage_capacity);
+    RELEASE(&mesh->allocator, network->first_passage, network->polygon_capacity);
+    RELEASE(&mesh->allocator, network, 1);
+    mesh->network = NULL;
+}
+
+uint32_t wits_nav_link_index(const wits_navmesh *mesh, uint64_t id) {
+    uint32_t low = 0, high = mesh->link_count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (mesh->links[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < mesh->link_count && mesh->links[low].id == id ? low : NONE;
+}
+
+wits_status wits_nav_get_link_ends(const wits_navmesh *navmesh, uint64_t id, wits_nav_point *from, wits_nav_point *to) {
+    if (!navmesh || !from || !to) return WITS_ERROR_ARGUMENT;
+    uint32_t index = wits_nav_link_index(navmesh, id);
+    if (index == NONE || !navmesh->network) return WITS_ERROR_NOT_FOUND;
+    const wits_nav_link *link = &navmesh->links[index];
+    spot_t first = passage_end(navmesh, 2 * index + 1), second = passage_end(navmesh, 2 * index);
+    *from = first.polygon == NONE ? (wits_nav_point){.position = link->from} : wits_nav_write_point(navmesh, first);
+    *to = second.polygon == NONE ? (wits_nav_point){.position = link->to} : wits_nav_write_point(navmesh, second);
+    return WITS_OK;
+}

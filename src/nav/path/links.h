@@ -1,0 +1,41 @@
+// The navmesh's links, joined to its ground.
+#ifndef WITS_NAV_PATH_LINKS_H
+#define WITS_NAV_PATH_LINKS_H
+
+#include "nav/point.h"
+
+// One direction of a link. Link i has passage 2i forward and 2i + 1 back.
+typedef struct passage_t {
+    spot_t from;   // its polygon is NONE if that end found no ground
+    flat_t inside; // the same place, as a search needs it
+    float length;  // in cells, with the climb
+    uint32_t next; // from the same polygon, or NONE
+    bool is_usable;
+} passage_t;
+
+typedef struct network_t {
+    passage_t *passages;
+    uint32_t *first_passage; // for each polygon: the first usable one that leaves it, or NONE
+    uint32_t passage_count, passage_capacity, polygon_capacity;
+} network_t;
+
+// Makes `mesh->network` match the links and the ground, once wits_nav_nearest works. It is null if there are no links,
+// and after a failure.
+wits_status wits_nav_join_links(wits_navmesh *mesh);
+void wits_nav_free_links(wits_navmesh *mesh);
+
+// The index in `mesh->links`, or NONE.
+uint32_t wits_nav_link_index(const wits_navmesh *mesh, uint64_t id);
+
+// A point close by that has exact arithmetic and is on no edge, which spares a search every special case for its ends.
+flat_t wits_nav_step_inside(const wits_navmesh *mesh, spot_t spot);
+
+static inline uint32_t first_passage_from(const wits_navmesh *mesh, uint32_t polygon) {
+    return mesh->network ? mesh->network->first_passage[polygon] : NONE;
+}
+
+static inline spot_t passage_end(const wits_navmesh *mesh, uint32_t passage) {
+    return mesh->network->passages[passage ^ 1].from;
+}
+
+#endif
