@@ -33,15 +33,15 @@ WITS_API wits_status wits_nav_remove_link(wits_navmesh *navmesh, uint64_t id, wi
 // more than a volume's area or flags, costs nothing. `jobs` may be null. After a failure, call it again.
 WITS_API wits_status wits_nav_update(wits_navmesh *navmesh, uint32_t budget, const wits_jobs *jobs, wits_error *error);
 
-typedef struct wits_nav_progress {
+typedef struct wits_nav_backlog {
     uint32_t size;
     uint32_t is_settled; // all that is wanted is in effect
     uint32_t tiles_left; // in the batch under way
     uint64_t version;    // goes up whenever answers may have changed
-} wits_nav_progress;
+} wits_nav_backlog;
 
 // Accepts any navmesh.
-WITS_API wits_status wits_nav_get_progress(const wits_navmesh *navmesh, wits_nav_progress *progress);
+WITS_API wits_status wits_nav_get_backlog(const wits_navmesh *navmesh, wits_nav_backlog *backlog);
 
 // A digest of the ground and links in the tiles that a path crosses. Keep it with the path: while it stays the same,
 // the path can still be walked. Accepts any navmesh.
