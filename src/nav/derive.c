@@ -1,156 +1,134 @@
-// Derives what queries need from the bare polygons: islands, pivots, pockets and the two trees.
-#include <float.h>
+// Derives what speeds a search: pivots, where paths may bend, and pockets, which they need not enter.
+#include "nav/place.h"
 
-#include "base/sort.h"
-#include "nav/mesh.h"
+// ---- Pivots
 
-enum { POLYGONS_PER_LEAF = 1, TRIANGLES_PER_LEAF = 4 };
-
-typedef struct island_t {
-    double area;
-    uint32_t first, end; // its polygons, in the order of the flood
-} island_t;
-
-static void link_edges(wits_navmesh *mesh) {
-    for (uint32_t p = 0; p < mesh->polygon_count; p++) {
-        uint32_t first = mesh->polygons[p].first_edge, last = first + mesh->polygons[p].edge_count - 1;
-        for (uint32_t e = first; e <= last; e++) {
-            edge_t *edge = &mesh->edges[e];
-            edge->next = e == last ? first : e + 1;
-            edge->previous = e == first ? last : e - 1;
-            edge->polygon = p;
-            edge->pivot = edge->pocket = NONE;
-        }
-        mesh->polygons[p].island = mesh->polygons[p].way_out = NONE;
+// The corners that meet at one point form a fan. This is its first from the right, or `corner` if it has no walls.
+static uint32_t start_of_fan(const wits_navmesh *mesh, uint32_t corner) {
+    uint32_t at = corner;
+    while (mesh->edges[at].twin != NONE) {
+        at = corner_to_right(mesh, at);
+        if (at == corner) break;
     }
+    return at;
 }
 
-static bool is_larger(const void *a, const void *b, void *context) {
-    (void)context;
-    return ((const island_t *)a)->area > ((const island_t *)b)->area;
+static uint32_t next_in_fan(const wits_navmesh *mesh, uint32_t start, uint32_t corner) {
+    uint32_t next = corner_to_left(mesh, corner);
+    return next == start ? NONE : next;
 }
 
-static void number_islands(wits_navmesh *mesh, bump_t *scratch) {
-    island_t *islands = BUMP_NEW(scratch, island_t, mesh->polygon_count);
-    uint32_t *flood = BUMP_NEW(scratch, uint32_t, mesh->polygon_count), flooded = 0;
-    bool *seen = BUMP_NEW(scratch, bool, mesh->polygon_count);
-    for (uint32_t seed = 0; seed < mesh->polygon_count; seed++) {
-        if (seen[seed]) continue;
-        island_t *island = &islands[mesh->island_count++];
-        island->first = flooded;
-        seen[flood[flooded++] = seed] = true;
-        for (uint32_t at = island->first; at < flooded; at++) {
-            const polygon_t *polygon = &mesh->polygons[flood[at]];
-            island->area += wits_nav_polygon_area(mesh, flood[at]);
-            for (uint32_t i = 0; i < polygon->edge_count; i++) {
-                uint32_t twin = mesh->edges[polygon->first_edge + i].twin;
-                if (twin != NONE && !seen[mesh->edges[twin].polygon])
-                    seen[flood[flooded++] = mesh->edges[twin].polygon] = true;
-            }
-        }
-        island->end = flooded;
-        mesh->area += island->area;
-    }
-    island_t *spare = BUMP_NEW(scratch, island_t, mesh->island_count);
-    wits_sort(islands, spare, mesh->island_count, sizeof *islands, is_larger, NULL);
-    for (uint32_t i = 0; i < mesh->island_count; i++) {
-        for (uint32_t at = islands[i].first; at < islands[i].end; at++) mesh->polygons[flood[at]].island = i;
-    }
+static void mark_fan(wits_navmesh *mesh, uint32_t start, uint32_t pivot) {
+    for (uint32_t e = start; e != NONE; e = next_in_fan(mesh, start, e)) mesh->edges[e].pivot = pivot;
 }
 
-// Sweeps the ground around the start of a wall, from that wall to the other one.
-static bool measure_pivot(const wits_navmesh *mesh, uint32_t wall, pivot_t *pivot) {
-    flat_t at = edge_start(&mesh->edges[wall]);
-    flat_t first = flat_subtract(edge_end(mesh, &mesh->edges[wall]), at), last = first;
+static const polygon_t *polygon_of(const wits_navmesh *mesh, uint32_t edge) {
+    return &mesh->polygons[mesh->edges[edge].polygon];
+}
+
+static bool is_same_kind(const polygon_t *a, const polygon_t *b) {
+    return a->area == b->area && a->flags == b->flags;
+}
+
+static bool measure_pivot(const wits_navmesh *mesh, uint32_t start, pivot_t *pivot) {
+    flat_t at = edge_start(&mesh->edges[start]);
+    flat_t first = flat_subtract(edge_end(mesh, &mesh->edges[start]), at), last = first;
     uint32_t half_turns = 0;
-    for (uint32_t e = wall; e != NONE; e = corner_to_left(mesh, e)) {
+    *pivot = (pivot_t){{0}, {0}};
+    for (uint32_t e = start; e != NONE; e = next_in_fan(mesh, start, e)) {
+        if (!is_same_kind(polygon_of(mesh, start), polygon_of(mesh, e))) return true;
         last = flat_subtract(edge_start(&mesh->edges[mesh->edges[e].previous]), at);
         double side = flat_cross(first, last);
         half_turns += half_turns % 2 ? side >= 0 : side <= 0;
     }
-    *pivot = (pivot_t){{0}, {0}};
+    if (mesh->edges[start].twin != NONE) return half_turns > 2; // a corner in open ground hides nothing
     if (half_turns == 1) *pivot = (pivot_t){{(int16_t)first.x, (int16_t)last.x}, {(int16_t)first.z, (int16_t)last.z}};
     return half_turns > 0;
 }
 
-static void find_pivots(wits_navmesh *mesh, bump_t *scratch) {
-    pivot_t *pivots = BUMP_NEW(scratch, pivot_t, mesh->edge_count);
-    for (uint32_t wall = 0; wall < mesh->edge_count; wall++) {
-        if (mesh->edges[wall].twin != NONE || !measure_pivot(mesh, wall, &pivots[mesh->pivot_count])) continue;
-        for (uint32_t e = wall; e != NONE; e = corner_to_left(mesh, e)) mesh->edges[e].pivot = mesh->pivot_count;
-        mesh->pivot_count++;
+void wits_nav_clear_pivots(wits_navmesh *mesh, const slot_t *slot) {
+    for (uint32_t e = slot->first_edge; e < slot->first_edge + slot->tile->tile.edge_count; e++) {
+        if (mesh->edges[e].pivot == NONE) continue;
+        mesh->spare_pivots.items[mesh->spare_pivots.count++] = mesh->edges[e].pivot;
+        mark_fan(mesh, start_of_fan(mesh, e), NONE);
     }
-    mesh->pivots = wits_bump_copy(&mesh->memory, pivots, mesh->pivot_count, sizeof *pivots);
 }
 
-// The one edge by which a polygon can be left, not counting pockets; or NONE if there are more, or none.
-static uint32_t only_exit(const wits_navmesh *mesh, uint32_t index) {
+void wits_nav_find_pivots(wits_navmesh *mesh, const slot_t *slot) {
+    for (uint32_t e = slot->first_edge; e < slot->first_edge + slot->tile->tile.edge_count; e++) {
+        if (mesh->edges[e].pivot != NONE) continue;
+        // A fan is measured only from where it meets a wall, another tile or another kind of ground.
+        if (mesh->edges[e].twin != NONE) {
+            const polygon_t *ours = polygon_of(mesh, e), *theirs = polygon_of(mesh, mesh->edges[e].twin);
+            if (ours->slot == theirs->slot && is_same_kind(ours, theirs)) continue;
+        }
+        uint32_t start = start_of_fan(mesh, e);
+        pivot_t pivot;
+        if (!measure_pivot(mesh, start, &pivot)) continue;
+        uint32_t index =
+            mesh->spare_pivots.count ? mesh->spare_pivots.items[--mesh->spare_pivots.count] : mesh->pivot_count++;
+        mesh->pivots[index] = pivot;
+        mark_fan(mesh, start, index);
+    }
+}
+
+// ---- Pockets
+//
+// Polygons with one exit are peeled off until none is left. A search enters such a pocket only if its goal is inside.
+// The order of peeling matters only on an island with no loop, where it decides which polygon is left. There the
+// pockets are turned to lead to the island's first polygon.
+
+// Counts the edges by which a polygon can be left, apart from those into pockets, and gives the last of them.
+static uint32_t count_exits(const wits_navmesh *mesh, uint32_t index, uint32_t *exit) {
     const polygon_t *polygon = &mesh->polygons[index];
-    uint32_t found = NONE;
+    uint32_t count = 0;
     for (uint32_t e = polygon->first_edge; e < polygon->first_edge + polygon->edge_count; e++) {
         if (mesh->edges[e].twin == NONE || mesh->edges[e].pocket != NONE) continue;
-        if (found != NONE) return NONE;
-        found = e;
+        *exit = e;
+        count++;
     }
-    return found;
+    return count;
 }
 
-// Peels off polygons with one exit until none is left. A search enters such a pocket only if its goal is inside.
-static void find_pockets(wits_navmesh *mesh, bump_t *scratch) {
-    uint32_t *exits = BUMP_NEW(scratch, uint32_t, mesh->polygon_count);
-    for (uint32_t e = 0; e < mesh->edge_count; e++) exits[mesh->edges[e].polygon] += mesh->edges[e].twin != NONE;
-    for (uint32_t seed = 0; seed < mesh->polygon_count; seed++) {
-        for (uint32_t p = seed; exits[p] == 1; p = mesh->polygons[p].way_out) {
-            edge_t *entrance = &mesh->edges[mesh->edges[only_exit(mesh, p)].twin];
-            entrance->pocket = p;
-            mesh->polygons[p].way_out = entrance->polygon;
-            exits[p]--;
-            exits[entrance->polygon]--;
+// The edge by which a polygon in a pocket leads out.
+static edge_t *exit_of(wits_navmesh *mesh, uint32_t polygon) {
+    edge_t *edge = &mesh->edges[mesh->polygons[polygon].first_edge];
+    while (edge->twin == NONE || mesh->edges[edge->twin].polygon != mesh->polygons[polygon].way_out) edge++;
+    return edge;
+}
+
+uint32_t wits_nav_open_pockets(wits_navmesh *mesh, uint32_t polygon) {
+    for (uint32_t next; (next = mesh->polygons[polygon].way_out) != NONE; polygon = next) {
+        mesh->edges[exit_of(mesh, polygon)->twin].pocket = NONE;
+        mesh->polygons[polygon].way_out = NONE;
+    }
+    return polygon;
+}
+
+static void lead_out_to(wits_navmesh *mesh, uint32_t polygon) {
+    for (uint32_t behind = NONE; polygon != NONE;) {
+        uint32_t next = mesh->polygons[polygon].way_out;
+        if (next != NONE) {
+            edge_t *exit = exit_of(mesh, polygon);
+            mesh->edges[exit->twin].pocket = NONE;
+            exit->pocket = next;
         }
+        mesh->polygons[polygon].way_out = behind;
+        behind = polygon;
+        polygon = next;
     }
 }
 
-static tree_t build_polygon_tree(wits_navmesh *mesh, bump_t *scratch) {
-    box_t *boxes = BUMP_NEW(scratch, box_t, mesh->polygon_count);
-    for (uint32_t e = 0; e < mesh->edge_count; e++) {
-        const edge_t *edge = &mesh->edges[e];
-        const polygon_t *polygon = &mesh->polygons[edge->polygon];
-        float x = (float)edge->x * mesh->settings.cell, z = (float)edge->z * mesh->settings.cell;
-        box_t post = {{x, polygon->low, z}, {x, polygon->high, z}};
-        if (e == polygon->first_edge) boxes[edge->polygon] = post;
-        box_include(&boxes[edge->polygon], &post);
+void wits_nav_peel_pockets(wits_navmesh *mesh, uint32_t polygon, const cluster_t *clusters) {
+    if (!mesh->polygons[polygon].edge_count || mesh->polygons[polygon].way_out != NONE) return;
+    uint32_t exits, exit = NONE;
+    while ((exits = count_exits(mesh, polygon, &exit)) == 1) {
+        edge_t *entrance = &mesh->edges[mesh->edges[exit].twin];
+        entrance->pocket = polygon;
+        polygon = mesh->polygons[polygon].way_out = entrance->polygon;
     }
-    return wits_nav_build_tree(&mesh->memory, scratch, boxes, mesh->polygon_count, POLYGONS_PER_LEAF);
-}
-
-static tree_t build_triangle_tree(wits_navmesh *mesh, bump_t *scratch) {
-    box_t *boxes = BUMP_NEW(scratch, box_t, mesh->triangle_count);
-    for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        const uint32_t *corners = &mesh->indices[3 * t];
-        box_t box = box_at(mesh->vertices[corners[0]]);
-        for (int i = 1; i < 3; i++) {
-            box_t corner = box_at(mesh->vertices[corners[i]]);
-            box_include(&box, &corner);
-        }
-        boxes[t] = box;
-    }
-    return wits_nav_build_tree(&mesh->memory, scratch, boxes, mesh->triangle_count, TRIANGLES_PER_LEAF);
-}
-
-static double measure_noise(const wits_navmesh *mesh) {
-    const box_t *box = &mesh->polygon_tree.nodes[0].box;
-    double across = MAX(fabsf(mesh->origin.x) + box->high[0], fabsf(mesh->origin.z) + box->high[2]);
-    double up = fabsf(mesh->origin.y) + box->high[1];
-    return MAX(across, up) * FLT_EPSILON * mesh->cells_per_meter + 1.0 / STEPS_PER_CELL;
-}
-
-void wits_nav_derive(wits_navmesh *mesh, bump_t *scratch) {
-    link_edges(mesh);
-    number_islands(mesh, scratch);
-    find_pivots(mesh, scratch);
-    find_pockets(mesh, scratch);
-    mesh->polygon_tree = build_polygon_tree(mesh, scratch);
-    mesh->triangle_tree = build_triangle_tree(mesh, scratch);
-    mesh->cells_per_meter = 1.0 / mesh->settings.cell;
-    mesh->noise = measure_noise(mesh);
+    if (exits) return;
+    const slot_t *slot = &mesh->slots[mesh->polygons[polygon].slot];
+    uint32_t piece = slot->first_piece + slot->tile->tile.polygons[polygon - slot->first_polygon].piece;
+    lead_out_to(mesh, clusters[clusters[piece].parent].anchor);
 }

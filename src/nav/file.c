@@ -2,11 +2,45 @@
 //
 // The checksum catches accidents. The loader does not lean on it: it checks every count, index and invariant that a
 // query relies on, and derives the rest.
+#include "nav/file.h"
+
 #include "base/format.h"
 #include "base/status.h"
-#include "nav/mesh.h"
+#include "nav/assemble.h"
+#include "nav/items.h"
 
-enum { POLYGON_SIZE = 20, EDGE_SIZE = 8, ROW_SIZE = 4, SAMPLE_SIZE = 2, VERTEX_SIZE = 12, TRIANGLE_SIZE = 12 };
+enum { LISTING_SIZE = 12, KIND_SIZE = 4, VERTEX_SIZE = 12, TRIANGLE_SIZE = 12 };
+
+wits_status wits_nav_write_file(const wits_navmesh *mesh, content_t content, write_contents_t *write,
+                                const void *context, void *bytes, size_t capacity, size_t *size) {
+    if (!size) return WITS_ERROR_ARGUMENT;
+    writer_t writer = {NULL, 0, PREAMBLE_SIZE + sizeof(uint32_t)};
+    write(&writer, mesh, context);
+    *size = writer.size + CHECKSUM_SIZE;
+    if (!bytes) return WITS_OK;
+    if (capacity < *size) return WITS_ERROR_LIMIT;
+
+    writer = (writer_t){bytes, capacity, PREAMBLE_SIZE};
+    write_u32(&writer, content);
+    write(&writer, mesh, context);
+    wits_seal(bytes, *size, FORMAT_NAVMESH);
+    return WITS_OK;
+}
+
+wits_status wits_nav_open_file(reader_t *reader, content_t content, const void *bytes, size_t size, wits_error *error) {
+    if (!bytes && size) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes are null");
+    *reader = (reader_t){.bytes = bytes, .size = size};
+    wits_status status = wits_unseal(reader, FORMAT_NAVMESH, error);
+    if (status) return status;
+    const char *nouns[CONTENT_COUNT] = {"a whole navmesh", "one tile of a navmesh", "changes to a navmesh"};
+    uint32_t found = read_u32(reader);
+    if (found >= CONTENT_COUNT) return FAIL(error, WITS_ERROR_DATA, "the navmesh is damaged: its kind is not valid");
+    if (found != (uint32_t)content)
+        return FAIL(error, WITS_ERROR_DATA, "this file holds %s, not %s", nouns[found], nouns[content]);
+    return WITS_OK;
+}
+
+// ---- Saving
 
 static void write_vec3(writer_t *writer, wits_vec3 v) {
     write_float(writer, v.x);
@@ -14,50 +48,83 @@ static void write_vec3(writer_t *writer, wits_vec3 v) {
     write_float(writer, v.z);
 }
 
-static void write_contents(writer_t *writer, const wits_navmesh *mesh) {
+static void write_settings(writer_t *writer, const wits_navmesh *mesh) {
     const wits_nav_settings *settings = &mesh->settings;
     const float numbers[] = {settings->radius,        settings->height, settings->climb,
                              settings->slope_degrees, settings->cell,   settings->cell_height};
-    const uint32_t counts[] = {mesh->polygon_count, mesh->edge_count,   mesh->row_count,
-                               mesh->sample_count,  mesh->vertex_count, mesh->triangle_count};
     write_u32(writer, settings->up);
     for (uint32_t i = 0; i < COUNT_OF(numbers); i++) write_float(writer, numbers[i]);
     write_vec3(writer, mesh->origin);
-    for (uint32_t i = 0; i < COUNT_OF(counts); i++) write_u32(writer, counts[i]);
+    write_u32(writer, mesh->layout.width);
+    write_u32(writer, mesh->layout.depth);
+    write_u32(writer, mesh->layout.tile_size);
+    write_u32(writer, settings->keeps_enclosed);
+}
 
-    for (uint32_t i = 0; i < mesh->polygon_count; i++) {
-        write_u32(writer, mesh->polygons[i].edge_count);
-        write_u32(writer, mesh->polygons[i].row_count);
-        write_u32(writer, mesh->polygons[i].z);
-        write_float(writer, mesh->polygons[i].low);
-        write_float(writer, mesh->polygons[i].high);
+// What is in effect is saved as a new base.
+static uint64_t digest_to_list(const slot_t *slot) {
+    return slot->tile ? slot->tile->digest : is_unloaded(slot) ? slot->base_digest : 0;
+}
+
+static void write_listing(writer_t *writer, const wits_navmesh *mesh) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < mesh->tile_count; i++) count += digest_to_list(&mesh->slots[i]) != 0;
+    write_u32(writer, count);
+    for (uint32_t i = 0; i < mesh->tile_count; i++) {
+        if (!digest_to_list(&mesh->slots[i])) continue;
+        write_u32(writer, i);
+        write_u64(writer, digest_to_list(&mesh->slots[i]));
     }
-    for (uint32_t i = 0; i < mesh->edge_count; i++) {
-        write_little(writer, mesh->edges[i].x, 2);
-        write_little(writer, mesh->edges[i].z, 2);
-        write_u32(writer, mesh->edges[i].twin);
-    }
-    for (uint32_t i = 0; i < mesh->row_count; i++) {
-        write_little(writer, mesh->rows[i].x, 2);
-        write_little(writer, mesh->rows[i].count, 2);
-    }
-    for (uint32_t i = 0; i < mesh->sample_count; i++) write_little(writer, mesh->samples[i], 2);
+}
+
+static void write_triangles(writer_t *writer, const wits_navmesh *mesh, bool is_omitted) {
+    write_u64(writer, mesh->triangle_digest);
+    write_u32(writer, mesh->kind_count);
+    for (uint32_t i = 0; i < mesh->kind_count; i++) write_u32(writer, mesh->kinds[i]);
+    write_u32(writer, is_omitted ? 0 : mesh->vertex_count);
+    if (is_omitted) return;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) write_vec3(writer, mesh->vertices[i]);
     for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) write_u32(writer, mesh->indices[i]);
 }
 
-wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size) {
-    if (!navmesh || !size) return WITS_ERROR_ARGUMENT;
-    writer_t writer = {0};
-    write_contents(&writer, navmesh);
-    *size = PREAMBLE_SIZE + writer.size + CHECKSUM_SIZE;
-    if (!bytes) return WITS_OK;
-    if (capacity < *size) return WITS_ERROR_LIMIT;
+static void write_navmesh(writer_t *writer, const wits_navmesh *mesh, const void *context) {
+    const wits_nav_parts *parts = context;
+    write_settings(writer, mesh);
+    write_listing(writer, mesh);
+    for (item_kind_t kind = 0; kind < ITEM_KINDS; kind++)
+        wits_nav_write_table(writer, kind, table_in_effect(mesh, kind));
+    write_triangles(writer, mesh, parts->omitted & WITS_NAV_OMIT_TRIANGLES);
+    for (uint32_t i = 0; i < mesh->tile_count && !(parts->omitted & WITS_NAV_OMIT_TILES); i++) {
+        if (mesh->slots[i].tile) wits_nav_write_tile(writer, &mesh->slots[i].tile->tile);
+    }
+}
 
-    writer = (writer_t){bytes, capacity, PREAMBLE_SIZE};
-    write_contents(&writer, navmesh);
-    wits_seal(bytes, *size, FORMAT_NAVMESH);
-    return WITS_OK;
+static wits_status adopt_parts(wits_nav_parts *ours, const wits_nav_parts *theirs, wits_error *error) {
+    wits_status status = wits_read_descriptor(ours, sizeof *ours, theirs, "wits_nav_parts", error);
+    if (!status && ours->omitted > (WITS_NAV_OMIT_TILES | WITS_NAV_OMIT_TRIANGLES))
+        return FAIL(error, WITS_ERROR_ARGUMENT, "only tiles and triangles can be omitted");
+    return status;
+}
+
+wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes, size_t capacity,
+                                size_t *size) {
+    wits_nav_parts ours;
+    if (!navmesh || adopt_parts(&ours, parts, NULL)) return WITS_ERROR_ARGUMENT;
+    return wits_nav_write_file(navmesh, WHOLE_NAVMESH, write_navmesh, &ours, bytes, capacity, size);
+}
+
+wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size) {
+    return wits_nav_save_parts(navmesh, NULL, bytes, capacity, size);
+}
+
+// ---- Loading
+
+static wits_status damaged(wits_error *error, const char *part) {
+    return FAIL(error, WITS_ERROR_DATA, "the navmesh is damaged: its %s are not valid", part);
+}
+
+static bool has_room(const reader_t *reader, uint64_t bytes) {
+    return !reader->failed && bytes <= reader->size - reader->at;
 }
 
 static wits_vec3 read_vec3(reader_t *reader) {
@@ -68,132 +135,130 @@ static wits_vec3 read_vec3(reader_t *reader) {
     return v;
 }
 
-// Nothing is allocated until the counts are known to add up to the bytes that are there.
-static bool read_header(reader_t *reader, wits_navmesh *mesh) {
-    wits_nav_settings *settings = &mesh->settings;
-    float *numbers[] = {&settings->radius,        &settings->height, &settings->climb,
-                        &settings->slope_degrees, &settings->cell,   &settings->cell_height};
-    const struct {
-        uint32_t *count, least, most, item_size;
-    } arrays[] = {
-        {&mesh->polygon_count, 1, MAX_EDGES, POLYGON_SIZE},  {&mesh->edge_count, 3, MAX_EDGES, EDGE_SIZE},
-        {&mesh->row_count, 0, UINT32_MAX, ROW_SIZE},         {&mesh->sample_count, 0, UINT32_MAX, SAMPLE_SIZE},
-        {&mesh->vertex_count, 1, MAX_VERTICES, VERTEX_SIZE}, {&mesh->triangle_count, 1, MAX_TRIANGLES, TRIANGLE_SIZE},
-    };
-    settings->up = read_u32(reader);
+static wits_status read_settings(reader_t *reader, const wits_allocator *allocator, wits_navmesh **mesh,
+                                 wits_error *error) {
+    wits_nav_settings settings = {.up = read_u32(reader)};
+    float *numbers[] = {&settings.radius,        &settings.height, &settings.climb,
+                        &settings.slope_degrees, &settings.cell,   &settings.cell_height};
     for (uint32_t i = 0; i < COUNT_OF(numbers); i++) *numbers[i] = read_float(reader);
-    mesh->origin = read_vec3(reader);
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < COUNT_OF(arrays); i++) {
-        uint32_t count = *arrays[i].count = read_u32(reader);
-        if (count < arrays[i].least || count > arrays[i].most) return false;
-        total += (uint64_t)count * arrays[i].item_size;
-    }
-    return !reader->failed && total == reader->size - reader->at && !wits_nav_check_settings(settings, NULL) &&
-           is_in_range(mesh->origin, FARTHEST);
+    wits_vec3 origin = read_vec3(reader);
+    layout_t layout;
+    layout.width = read_u32(reader);
+    layout.depth = read_u32(reader);
+    layout.tile_size = read_u32(reader);
+    settings.keeps_enclosed = read_u32(reader);
+    if (reader->failed || wits_nav_check_settings(&settings, NULL) || !is_in_range(origin, 2 * FARTHEST))
+        return damaged(error, "settings");
+    wits_status status = wits_nav_begin(allocator, &settings, origin, layout, mesh, error);
+    return status == WITS_ERROR_LIMIT ? damaged(error, "settings") : status;
 }
 
-static bool read_polygons(reader_t *reader, wits_navmesh *mesh) {
-    mesh->polygons = BUMP_NEW(&mesh->memory, polygon_t, mesh->polygon_count);
-    uint64_t edges = 0, rows = 0;
-    for (uint32_t i = 0; i < mesh->polygon_count; i++) {
-        polygon_t *polygon = &mesh->polygons[i];
-        polygon->first_edge = (uint32_t)edges;
-        polygon->first_row = (uint32_t)rows;
-        edges += polygon->edge_count = read_u32(reader);
-        rows += polygon->row_count = read_u32(reader);
-        polygon->z = read_u32(reader);
-        polygon->low = read_float(reader);
-        polygon->high = read_float(reader);
-        if (polygon->edge_count < 3 ||
-            !(polygon->low >= 0 && polygon->low <= polygon->high && polygon->high <= FARTHEST))
-            return false;
+static wits_status read_listing(reader_t *reader, wits_navmesh *mesh, wits_error *error) {
+    uint32_t count = read_u32(reader);
+    if (!has_room(reader, (uint64_t)count * LISTING_SIZE)) return damaged(error, "counts");
+    for (uint32_t i = 0, least = 0; i < count; i++) {
+        uint32_t slot = read_u32(reader);
+        if (slot < least || slot >= mesh->tile_count) return damaged(error, "tiles");
+        mesh->slots[slot].base_digest = read_u64(reader);
+        least = slot + 1;
     }
-    return edges == mesh->edge_count && rows == mesh->row_count;
+    return WITS_OK;
 }
 
-// Every corner turns left, and the sides go round just once, which a star's do not.
-static bool is_convex(const edge_t *edges, uint32_t count) {
-    uint32_t laps = 0;
+static wits_status read_items(reader_t *reader, wits_navmesh *mesh, item_kind_t kind, wits_error *error) {
+    table_t table;
+    wits_status status = wits_nav_read_table(reader, &mesh->allocator, kind, &table);
+    if (!status) wits_nav_put_in_effect(mesh, kind, table);
+    wits_nav_drop(table.items);
+    if (status == WITS_ERROR_MEMORY) return FAIL(error, status, "out of memory");
+    return status ? damaged(error, kind == VOLUMES ? "volumes" : "links") : WITS_OK;
+}
+
+static wits_status read_kinds(reader_t *reader, wits_navmesh *mesh, wits_error *error) {
+    mesh->triangle_digest = read_u64(reader);
+    uint32_t count = read_u32(reader);
+    if (count > MAX_TRIANGLES || !has_room(reader, (uint64_t)count * KIND_SIZE)) return damaged(error, "counts");
+    mesh->kinds = wits_nav_new_shared(&mesh->allocator, count, sizeof *mesh->kinds);
+    if (!mesh->kinds) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    mesh->kind_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        flat_t a = edge_start(&edges[i]), b = edge_start(&edges[(i + 1) % count]);
-        flat_t c = edge_start(&edges[(i + 2) % count]);
-        if (flat_turn(a, b, c) <= 0) return false;
-        laps += b.z <= a.z && c.z > b.z;
+        uint32_t kind = mesh->kinds[i] = read_u32(reader), area = kind >> AREA_SHIFT;
+        if (area >= WITS_NAV_AREAS && area != WITS_NAV_BLOCKED && kind != TOO_STEEP) return damaged(error, "triangles");
     }
-    return laps == 1;
+    return WITS_OK;
 }
 
-static bool read_edges(reader_t *reader, wits_navmesh *mesh) {
-    edge_t *edges = mesh->edges = BUMP_NEW(&mesh->memory, edge_t, mesh->edge_count);
-    for (uint32_t e = 0; e < mesh->edge_count; e++) {
-        edges[e].x = (uint16_t)read_little(reader, 2);
-        edges[e].z = (uint16_t)read_little(reader, 2);
-        edges[e].twin = read_u32(reader);
-        if (edges[e].x > MAX_SIDE || edges[e].z > MAX_SIDE) return false;
-    }
-    for (uint32_t p = 0; p < mesh->polygon_count; p++) {
-        const edge_t *own = &edges[mesh->polygons[p].first_edge];
-        uint32_t count = mesh->polygons[p].edge_count;
-        if (!is_convex(own, count)) return false;
-        for (uint32_t i = 0; i < count; i++) {
-            if (own[i].twin == NONE) continue;
-            if (own[i].twin >= mesh->edge_count) return false;
-            const edge_t *twin = &edges[own[i].twin], *next = &own[(i + 1) % count];
-            if (twin->twin != mesh->polygons[p].first_edge + i || twin->x != next->x || twin->z != next->z)
-                return false;
-        }
-    }
-    return true;
+static wits_status borrow_triangles(wits_navmesh *mesh, const wits_navmesh *other, wits_error *error) {
+    if (!other->triangle_count) return FAIL(error, WITS_ERROR_ARGUMENT, "the navmesh to share triangles with has none");
+    if (other->triangle_digest != mesh->triangle_digest || other->triangle_count != mesh->kind_count)
+        return FAIL(error, WITS_ERROR_DATA, "the navmesh to share triangles with is of another level");
+    return wits_nav_share_triangles(mesh, other) ? WITS_OK : FAIL(error, WITS_ERROR_MEMORY, "out of memory");
 }
 
-static bool read_heights(reader_t *reader, wits_navmesh *mesh) {
-    mesh->rows = BUMP_NEW(&mesh->memory, height_row_t, mesh->row_count);
-    mesh->samples = BUMP_NEW(&mesh->memory, uint16_t, mesh->sample_count);
-    uint64_t samples = 0;
-    for (uint32_t i = 0; i < mesh->row_count; i++) {
-        height_row_t *row = &mesh->rows[i];
-        row->first_sample = (uint32_t)samples;
-        row->x = (uint16_t)read_little(reader, 2);
-        samples += row->count = (uint16_t)read_little(reader, 2);
-        if (!row->count) return false;
+static wits_status read_triangles(reader_t *reader, wits_navmesh *mesh, const wits_nav_parts *parts,
+                                  wits_error *error) {
+    uint32_t vertex_count = read_u32(reader), triangle_count = vertex_count ? mesh->kind_count : 0;
+    uint64_t bytes = (uint64_t)vertex_count * VERTEX_SIZE + (uint64_t)triangle_count * TRIANGLE_SIZE;
+    if (vertex_count > MAX_VERTICES || (vertex_count && !triangle_count) || !has_room(reader, bytes))
+        return damaged(error, "counts");
+    if (!vertex_count || parts->triangles_from || parts->omitted & WITS_NAV_OMIT_TRIANGLES) {
+        read_span(reader, (size_t)bytes, 1);
+        return parts->triangles_from ? borrow_triangles(mesh, parts->triangles_from, error) : WITS_OK;
     }
-    for (uint32_t i = 0; i < mesh->sample_count; i++) mesh->samples[i] = (uint16_t)read_little(reader, 2);
-    return samples == mesh->sample_count;
-}
-
-static bool read_triangles(reader_t *reader, wits_navmesh *mesh) {
-    mesh->vertices = BUMP_NEW(&mesh->memory, wits_vec3, mesh->vertex_count);
-    mesh->indices = BUMP_NEW(&mesh->memory, uint32_t, 3 * mesh->triangle_count);
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+    if (!wits_nav_new_triangles(mesh, vertex_count, triangle_count))
+        return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    for (uint32_t i = 0; i < vertex_count; i++) {
         mesh->vertices[i] = read_vec3(reader);
-        if (!is_in_range(mesh->vertices[i], FARTHEST)) return false;
+        if (!is_in_range(mesh->vertices[i], FARTHEST)) return damaged(error, "triangles");
     }
-    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) {
+    for (uint32_t i = 0; i < 3 * triangle_count; i++) {
         mesh->indices[i] = read_u32(reader);
-        if (mesh->indices[i] >= mesh->vertex_count) return false;
+        if (mesh->indices[i] >= vertex_count) return damaged(error, "triangles");
     }
-    return true;
+    return WITS_OK;
 }
 
-static wits_status read_contents(wits_navmesh *mesh, bump_t *scratch, void *context, wits_error *error) {
-    (void)scratch;
-    reader_t *reader = context;
-    const char *part = !read_header(reader, mesh)      ? "settings or counts"
-                       : !read_polygons(reader, mesh)  ? "polygons"
-                       : !read_edges(reader, mesh)     ? "edges"
-                       : !read_heights(reader, mesh)   ? "heights"
-                       : !read_triangles(reader, mesh) ? "triangles"
-                                                       : NULL;
-    return part ? FAIL(error, WITS_ERROR_DATA, "the navmesh is damaged: its %s are not valid", part) : WITS_OK;
+// They fill the rest of the file.
+static wits_status read_tiles(reader_t *reader, wits_navmesh *mesh, wits_error *error) {
+    while (reader->at < reader->size) {
+        const kept_tile_t *kept;
+        wits_status status = wits_nav_read_tile(reader, mesh, &kept, error);
+        if (status) return status;
+        slot_t *slot = &mesh->slots[kept->tile.z * mesh->tiles_across + kept->tile.x];
+        if (slot->base) {
+            wits_nav_drop(kept);
+            return damaged(error, "tiles");
+        }
+        slot->base = kept;
+    }
+    return WITS_OK;
+}
+
+wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_parts *parts,
+                                const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error) {
+    if (!navmesh) return FAIL(error, WITS_ERROR_ARGUMENT, "the result is null");
+    *navmesh = NULL;
+    wits_nav_parts ours;
+    reader_t reader;
+    wits_navmesh *mesh = NULL;
+    wits_status status = adopt_parts(&ours, parts, error);
+    if (!status) status = wits_nav_open_file(&reader, WHOLE_NAVMESH, bytes, size, error);
+    if (!status) status = read_settings(&reader, allocator, &mesh, error);
+    if (!status) status = read_listing(&reader, mesh, error);
+    if (!status) status = read_items(&reader, mesh, VOLUMES, error);
+    if (!status) status = read_items(&reader, mesh, LINKS, error);
+    if (!status) status = read_kinds(&reader, mesh, error);
+    if (!status) status = read_triangles(&reader, mesh, &ours, error);
+    if (!status && !(ours.omitted & WITS_NAV_OMIT_TILES)) status = read_tiles(&reader, mesh, error);
+    if (!status) status = wits_nav_finish(mesh, error);
+    if (status)
+        wits_nav_destroy(mesh);
+    else
+        *navmesh = mesh;
+    return status;
 }
 
 wits_status wits_nav_load(const void *bytes, size_t size, const wits_allocator *allocator, wits_navmesh **navmesh,
                           wits_error *error) {
-    if (navmesh) *navmesh = NULL;
-    if (!navmesh || (!bytes && size)) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the result is null");
-    reader_t reader = {.bytes = bytes, .size = size};
-    wits_status status = wits_unseal(&reader, FORMAT_NAVMESH, error);
-    if (status) return status;
-    return wits_nav_create(allocator, read_contents, &reader, navmesh, error);
+    return wits_nav_load_parts(bytes, size, NULL, allocator, navmesh, error);
 }

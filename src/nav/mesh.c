@@ -2,6 +2,7 @@
 #include "nav/mesh.h"
 
 #include "base/status.h"
+#include "nav/path/links.h"
 #include "nav/point.h"
 
 wits_status wits_nav_check_settings(const wits_nav_settings *settings, wits_error *error) {
@@ -32,42 +33,59 @@ wits_status wits_nav_check_settings(const wits_nav_settings *settings, wits_erro
 }
 
 // Apart from its caller, because locals that change after a setjmp cannot be read after the jump.
-static NEVER_INLINE wits_status fill_or_escape(wits_navmesh *mesh, bump_t *scratch, fill_navmesh_t *fill, void *context,
+static NEVER_INLINE wits_status work_or_escape(scratch_work_t *work, void *context, bump_t *scratch,
                                                wits_error *error) {
     if (setjmp(*scratch->escape)) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
-    wits_status status = fill(mesh, scratch, context, error);
-    wits_bump_free(scratch);
-    if (!status) wits_nav_derive(mesh, scratch);
-    return status;
+    return work(context, scratch, error);
 }
 
-wits_status wits_nav_create(const wits_allocator *allocator, fill_navmesh_t *fill, void *context,
-                            wits_navmesh **navmesh, wits_error *error) {
-    wits_allocator adopted;
-    wits_status status = wits_adopt_allocator(&adopted, allocator, error);
-    if (status) return status;
-    wits_navmesh *mesh = NEW(&adopted, wits_navmesh, 1);
-    if (!mesh) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
-
+wits_status wits_nav_with_scratch(const wits_allocator *allocator, scratch_work_t *work, void *context,
+                                  wits_error *error) {
     jmp_buf escape;
-    mesh->allocator = adopted;
-    mesh->memory = (bump_t){.allocator = &mesh->allocator, .escape = &escape};
-    bump_t scratch = mesh->memory;
-    status = fill_or_escape(mesh, &scratch, fill, context, error);
+    bump_t scratch = {.allocator = allocator, .escape = &escape};
+    wits_status status = work_or_escape(work, context, &scratch, error);
     wits_bump_free(&scratch);
-    mesh->memory.escape = NULL;
-    if (status)
-        wits_nav_destroy(mesh);
-    else
-        *navmesh = mesh;
     return status;
 }
 
 void wits_nav_destroy(wits_navmesh *navmesh) {
     if (!navmesh) return;
-    wits_bump_free(&navmesh->memory);
     wits_allocator allocator = navmesh->allocator;
+    wits_nav_free_links(navmesh);
+    for (uint32_t i = 0; i < navmesh->tile_count; i++) {
+        wits_nav_drop(navmesh->slots[i].tile);
+        wits_nav_drop(navmesh->slots[i].base);
+    }
+    const void *shared[] = {
+        navmesh->vertices, navmesh->indices, navmesh->triangle_tree.nodes, navmesh->triangle_tree.items, navmesh->kinds,
+        navmesh->volumes,  navmesh->links};
+    for (uint32_t i = 0; i < COUNT_OF(shared); i++) wits_nav_drop(shared[i]);
+    RELEASE(&allocator, navmesh->slots, navmesh->tile_count);
+    RELEASE(&allocator, navmesh->polygons, navmesh->polygon_room.capacity);
+    RELEASE(&allocator, navmesh->edges, navmesh->edge_room.capacity);
+    RELEASE(&allocator, navmesh->marks, navmesh->mark_room.capacity);
+    RELEASE(&allocator, navmesh->pivots, navmesh->pivot_capacity);
+    ARRAY_FREE(&allocator, navmesh->polygon_room.gaps);
+    ARRAY_FREE(&allocator, navmesh->edge_room.gaps);
+    ARRAY_FREE(&allocator, navmesh->mark_room.gaps);
+    ARRAY_FREE(&allocator, navmesh->spare_pivots);
     RELEASE(&allocator, navmesh, 1);
+}
+
+uint32_t wits_nav_polygon_at(const wits_navmesh *mesh, uint32_t rank) {
+    uint32_t low = 0;
+    for (uint32_t high = mesh->tile_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(mesh->slots[middle].first_shown <= rank ? &low : &high) = middle;
+    }
+    const slot_t *slot = &mesh->slots[low];
+    rank -= slot->first_shown;
+    for (uint32_t piece = 0;; piece++) {
+        const piece_extent_t *extent = &slot->tile->extents[piece];
+        if (mesh->marks[slot->first_mark + piece] == NONE) continue;
+        if (rank < extent->member_count) return slot->first_polygon + slot->tile->members[extent->first_member + rank];
+        rank -= extent->member_count;
+    }
 }
 
 double wits_nav_polygon_area(const wits_navmesh *mesh, uint32_t polygon) {
@@ -80,12 +98,12 @@ double wits_nav_polygon_area(const wits_navmesh *mesh, uint32_t polygon) {
 
 wits_status wits_nav_get_info(const wits_navmesh *navmesh, wits_nav_info *info) {
     if (!navmesh) return WITS_ERROR_ARGUMENT;
-    const box_t *box = &navmesh->polygon_tree.nodes[0].box;
+    const box_t *box = &navmesh->bounds;
     wits_vec3 a = local_to_level(navmesh, box->low[0], box->low[1], box->low[2]);
     wits_vec3 b = local_to_level(navmesh, box->high[0], box->high[1], box->high[2]);
     wits_nav_info ours = {
         .up = navmesh->settings.up,
-        .polygon_count = navmesh->polygon_count,
+        .polygon_count = navmesh->shown_count,
         .island_count = navmesh->island_count,
         .triangle_count = navmesh->triangle_count,
         .area = (float)navmesh->area,
@@ -94,26 +112,45 @@ wits_status wits_nav_get_info(const wits_navmesh *navmesh, wits_nav_info *info) 
         .radius = navmesh->settings.radius,
         .height = navmesh->settings.height,
         .climb = navmesh->settings.climb,
+        .tile_count = navmesh->tile_count,
+        .digest = navmesh->digest,
+        .volume_count = navmesh->volume_count,
+        .link_count = navmesh->link_count,
     };
     return wits_write_descriptor(info, &ours, sizeof ours);
 }
 
 wits_status wits_nav_get_polygon(const wits_navmesh *navmesh, uint32_t index, wits_nav_polygon *polygon) {
-    if (!navmesh || index >= navmesh->polygon_count) return WITS_ERROR_ARGUMENT;
+    if (!navmesh || index >= navmesh->shown_count) return WITS_ERROR_ARGUMENT;
+    uint32_t p = wits_nav_polygon_at(navmesh, index);
     wits_nav_polygon ours = {
-        .corner_count = navmesh->polygons[index].edge_count,
-        .center = wits_nav_write_point(navmesh, (spot_t){wits_nav_polygon_center(navmesh, index), index}),
-        .area = (float)wits_nav_polygon_area(navmesh, index),
+        .corner_count = navmesh->polygons[p].edge_count,
+        .center = wits_nav_write_point(navmesh, (spot_t){wits_nav_polygon_center(navmesh, p), p}),
+        .area = (float)wits_nav_polygon_area(navmesh, p),
+        .area_type = navmesh->polygons[p].area,
+        .flags = navmesh->polygons[p].flags,
+        .tile = navmesh->polygons[p].slot,
     };
     return wits_write_descriptor(polygon, &ours, sizeof ours);
 }
 
 wits_status wits_nav_get_corner(const wits_navmesh *navmesh, uint32_t index, uint32_t corner, wits_nav_point *point) {
-    if (!navmesh || !point || index >= navmesh->polygon_count || corner >= navmesh->polygons[index].edge_count)
-        return WITS_ERROR_ARGUMENT;
+    if (!navmesh || !point || index >= navmesh->shown_count) return WITS_ERROR_ARGUMENT;
+    uint32_t p = wits_nav_polygon_at(navmesh, index);
+    const polygon_t *polygon = &navmesh->polygons[p];
+    if (corner >= polygon->edge_count) return WITS_ERROR_ARGUMENT;
     // A chart with z up shows the ground from below, so the order is reversed for the caller.
-    const polygon_t *polygon = &navmesh->polygons[index];
     const edge_t *edge = &navmesh->edges[polygon->first_edge + polygon->edge_count - 1 - corner];
-    *point = wits_nav_write_point(navmesh, (spot_t){edge_start(edge), index});
+    *point = wits_nav_write_point(navmesh, (spot_t){edge_start(edge), p});
     return WITS_OK;
+}
+
+wits_status wits_nav_get_volume(const wits_navmesh *navmesh, uint32_t index, wits_nav_volume *volume) {
+    if (!navmesh || index >= navmesh->volume_count) return WITS_ERROR_ARGUMENT;
+    return wits_write_descriptor(volume, &navmesh->volumes[index], sizeof *volume);
+}
+
+wits_status wits_nav_get_link(const wits_navmesh *navmesh, uint32_t index, wits_nav_link *link) {
+    if (!navmesh || index >= navmesh->link_count) return WITS_ERROR_ARGUMENT;
+    return wits_write_descriptor(link, &navmesh->links[index], sizeof *link);
 }

@@ -2,11 +2,15 @@
 //
 // Inside, y is always up and the origin is the low corner of the level. "Local" positions are in metres in that frame,
 // and flat_t positions are in cells. Storeys may overlap freely in the plane: only twins say what adjoins what.
+//
+// Each tile's polygons and edges are laid into flat arrays, so that a search crosses borders without noticing them. As
+// tiles come and go these arrays move and have gaps. An index therefore depends on history, and no answer may.
 #ifndef WITS_NAV_MESH_H
 #define WITS_NAV_MESH_H
 
 #include "base/vec3.h"
 #include "nav/plane.h"
+#include "nav/shared.h"
 #include "nav/tile.h"
 #include "nav/tree.h"
 #include "wits/nav.h"
@@ -22,65 +26,112 @@ enum { MAX_TRIANGLES = 1 << 26, MAX_VERTICES = 3 * MAX_TRIANGLES, MAX_EDGES = 1 
 typedef struct edge_t {
     uint16_t x, z;
     uint32_t twin; // the same edge in the polygon across it, or NONE at a wall
-    // Derived.
     uint32_t next, previous;
-    uint32_t polygon;
-    uint32_t pivot;  // the pivot at this corner, or NONE
-    uint32_t pocket; // the polygon across the edge, if that leads only to dead ends; or NONE
+    uint32_t polygon; // or NONE in a gap
+    uint32_t pivot;   // the pivot at this corner, or NONE
+    uint32_t pocket;  // the polygon across the edge, if that leads only to dead ends; or NONE
 } edge_t;
 
-// A corner where the ground spans half a turn or more. Shortest paths bend nowhere else.
+// A corner of a wall where the ground spans half a turn or more, or any corner where two kinds of ground meet. Shortest
+// paths bend nowhere else.
 typedef struct pivot_t {
-    // The directions of its two walls. Both are zero where the ground spans a whole turn or more.
+    // The directions of its two walls. Both are zero where the ground spans a whole turn or more, or is of two kinds.
     int16_t wall_x[2], wall_z[2];
 } pivot_t;
 
 typedef struct polygon_t {
-    uint32_t first_edge, edge_count;
-    uint32_t first_row, row_count; // a level polygon has no rows
-    uint32_t z;                    // of the first row
-    float low, high;               // the local heights for which samples of 0 and TOP_SAMPLE stand
+    uint32_t first_edge, edge_count;  // a gap has no edges
+    uint32_t first_row, row_count, z; // LEGACY
+    float low, high;                  // local heights
+    uint32_t slot;
+    uint32_t island;  // or NONE, in a gap and for ground that is hidden
+    uint32_t way_out; // for a polygon in a pocket, the next one toward the open ground; or NONE
     uint16_t flags;
     uint8_t area;
-    // Derived.
-    uint32_t island;
-    uint32_t way_out; // for a polygon in a pocket, the next one toward the open ground; or NONE
 } polygon_t;
+
+// A square of the grid of tiles.
+typedef struct slot_t {
+    const kept_tile_t *tile; // what is in the arrays, or null
+    const kept_tile_t *base; // null unless it is loaded
+    uint64_t base_digest;    // known even when it is not; zero where the base has no ground
+    uint64_t link_digest;    // of the links that end in or beside this square
+    uint32_t first_polygon, first_edge;
+    uint32_t first_mark;               // the island of each piece, and then the piece across each border; or NONE
+    uint32_t first_piece, first_shown; // how many pieces, and polygons that are not hidden, the slots before it have
+    bool is_listed;                    // only while tiles are being placed
+} slot_t;
+
+typedef struct gap_t {
+    uint32_t first, count;
+} gap_t;
+
+// The free space in one of the flat arrays.
+typedef struct room_t {
+    ARRAY(gap_t) gaps; // in order, and none touches the next
+    uint32_t capacity;
+} room_t;
 
 struct wits_navmesh {
     wits_allocator allocator;
-    bump_t memory; // holds every array below
+    bump_t memory;
+    height_row_t *rows;
+    uint16_t *samples;
+    uint32_t row_count, sample_count; // LEGACY
 
     wits_nav_settings settings; // with defaults filled in, and zero meaning zero
     wits_vec3 origin;           // in upright coordinates
-    polygon_t *polygons;
-    edge_t *edges;
-    height_row_t *rows;
-    uint16_t *samples;
+    layout_t layout;
+    double cells_per_meter;
+    uint64_t digest; // of the base
+
+    // Shared memory. With no triangles, the count is zero and the first three are null.
     wits_vec3 *vertices; // local
     uint32_t *indices;
-    uint32_t polygon_count, edge_count, row_count, sample_count, vertex_count, triangle_count;
+    tree_t triangle_tree;
+    uint32_t *kinds; // of ground, on each triangle of the level, even if the triangles were left out
+    uint32_t vertex_count, triangle_count, kind_count;
+    uint64_t triangle_digest; // likewise
 
-    const wits_nav_link *links; // in the order of their ids
-    uint32_t link_count;
-    uint64_t version; // goes up with every change
+    // Shared memory too: those that are in effect, in the order of their ids.
+    const wits_nav_volume *volumes;
+    const wits_nav_link *links;
+    uint32_t volume_count, link_count;
 
-    // Derived: never saved, and made in the same way after a bake and after a load.
-    struct network_t *network; // the links, joined to the ground; or null
+    slot_t *slots; // row by row
+    uint32_t tiles_across, tile_count;
+
+    polygon_t *polygons;
+    edge_t *edges;
     pivot_t *pivots;
-    uint32_t pivot_count, island_count;
-    tree_t polygon_tree, triangle_tree; // local
-    double area;                        // in square metres
-    double cells_per_meter;
+    uint32_t *marks;
+    uint32_t polygon_count, edge_count, pivot_count, mark_count; // with the gaps; they never go down
+    room_t polygon_room, edge_room, mark_room;
+    uint32_t pivot_capacity;
+    ARRAY(uint32_t) spare_pivots;
+
+    uint32_t piece_count;
+    // Of the ground that is not hidden.
+    uint32_t shown_count, island_count;
+    box_t bounds; // local
+    double area;  // in square metres
     double noise; // in cells: how far rounding to the level's floats can move a point, with room to spare
+
+    uint64_t version;          // goes up with every change
+    struct network_t *network; // the links, joined to the ground; or null
+    struct changes_t *changes; // null unless it can change
 };
 
-// Fills in a navmesh, apart from what is derived. Memory running out in either bump jumps back to the caller.
-typedef wits_status fill_navmesh_t(wits_navmesh *mesh, bump_t *scratch, void *context, wits_error *error);
-
+// LEGACY
+typedef wits_status fill_navmesh_t(wits_navmesh *mesh, bump_t *scratch, void *context, wits_error *error); // LEGACY
 wits_status wits_nav_create(const wits_allocator *allocator, fill_navmesh_t *fill, void *context,
-                            wits_navmesh **navmesh, wits_error *error);
-void wits_nav_derive(wits_navmesh *mesh, bump_t *scratch);
+                            wits_navmesh **navmesh, wits_error *error); // LEGACY
+
+// Runs `work` with a scratch bump, which it then frees. If the bump runs out of memory, so does this.
+typedef wits_status scratch_work_t(void *context, bump_t *scratch, wits_error *error);
+wits_status wits_nav_with_scratch(const wits_allocator *allocator, scratch_work_t *work, void *context,
+                                  wits_error *error);
+
 // For settings whose defaults have been filled in.
 wits_status wits_nav_check_settings(const wits_nav_settings *settings, wits_error *error);
 
@@ -116,6 +167,26 @@ static inline uint32_t corner_to_right(const wits_navmesh *mesh, uint32_t edge) 
     return twin == NONE ? NONE : mesh->edges[twin].next;
 }
 
+static inline bool is_unloaded(const slot_t *slot) {
+    return slot->base_digest && !slot->base;
+}
+
+// Or the nearest, for a place outside the grid.
+static inline uint32_t slot_under(const wits_navmesh *mesh, flat_t at) {
+    uint32_t x = (uint32_t)CLAMP(at.x, 0.0, mesh->layout.width - 1.0),
+             z = (uint32_t)CLAMP(at.z, 0.0, mesh->layout.depth - 1.0);
+    return z / mesh->layout.tile_size * mesh->tiles_across + x / mesh->layout.tile_size;
+}
+
+// The slot this many steps away, or NONE outside the grid.
+static inline uint32_t slot_beside(const wits_navmesh *mesh, uint32_t slot, int32_t step_x, int32_t step_z) {
+    uint32_t x = slot % mesh->tiles_across + (uint32_t)step_x;
+    uint32_t beside = slot + (uint32_t)(step_z * (int32_t)mesh->tiles_across + step_x);
+    return x < mesh->tiles_across && beside < mesh->tile_count ? beside : NONE;
+}
+
+// The polygon that is not hidden with this rank, below shown_count, in an order that does not depend on history.
+uint32_t wits_nav_polygon_at(const wits_navmesh *mesh, uint32_t rank);
 // In square metres.
 double wits_nav_polygon_area(const wits_navmesh *mesh, uint32_t polygon);
 

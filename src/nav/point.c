@@ -1,4 +1,4 @@
-// Points on the ground: their heights, and the nearest one to a position.
+// Points on the ground: their heights, and their handles.
 #include "nav/point.h"
 
 flat_t wits_nav_closest_in_polygon(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
@@ -38,101 +38,91 @@ static blend_t blend_at(double position, uint32_t count) {
     return (blend_t){below, MIN(below + 1, count - 1), clamped - below};
 }
 
-static double sample_row(const wits_navmesh *mesh, const height_row_t *row, double x) {
-    const uint16_t *samples = &mesh->samples[row->first_sample];
+static double sample_row(const tile_t *tile, const height_row_t *row, double x) {
+    const uint16_t *samples = &tile->samples[row->first_sample];
     blend_t blend = blend_at(x - row->x, row->count);
     return samples[blend.below] + (samples[blend.above] - samples[blend.below]) * blend.fraction;
 }
 
+static double height_by_corners(const tile_edge_t *corners, uint32_t count, flat_t at) {
+    flat_t first = {corners[0].x, corners[0].z};
+    uint32_t i = 2;
+    while (i + 1 < count && flat_turn(first, (flat_t){corners[i].x, corners[i].z}, at) > 0) i++;
+    flat_t right = {corners[i - 1].x, corners[i - 1].z}, left = {corners[i].x, corners[i].z};
+    double base = corners[0].height;
+    double rise = flat_turn(first, at, left) * (corners[i - 1].height - base) +
+                  flat_turn(first, right, at) * (corners[i].height - base);
+    return base + rise / flat_turn(first, right, left);
+}
+
 double wits_nav_local_height(const wits_navmesh *mesh, spot_t spot) {
-    const polygon_t *polygon = &mesh->polygons[spot.polygon];
+    const polygon_t *placed = &mesh->polygons[spot.polygon];
+    if (placed->low == placed->high) return placed->low;
+    const slot_t *slot = &mesh->slots[placed->slot];
+    const tile_t *tile = &slot->tile->tile;
+    const tile_polygon_t *polygon = &tile->polygons[spot.polygon - slot->first_polygon];
     if (!polygon->row_count) return polygon->low;
-    const height_row_t *rows = &mesh->rows[polygon->first_row];
+    if (polygon->row_count == BY_CORNERS) {
+        double height = height_by_corners(&tile->edges[polygon->first_edge], polygon->edge_count, spot.at);
+        return CLAMP(height, polygon->low, polygon->high);
+    }
+    const height_row_t *rows = &tile->rows[polygon->first_row];
     blend_t blend = blend_at(spot.at.z - polygon->z, polygon->row_count);
-    double below = sample_row(mesh, &rows[blend.below], spot.at.x);
-    double sample = below + (sample_row(mesh, &rows[blend.above], spot.at.x) - below) * blend.fraction;
+    double below = sample_row(tile, &rows[blend.below], spot.at.x);
+    double sample = below + (sample_row(tile, &rows[blend.above], spot.at.x) - below) * blend.fraction;
     return polygon->low + ((double)polygon->high - polygon->low) * (sample * (1.0 / TOP_SAMPLE));
 }
 
-bool wits_nav_read_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot) {
-    if (!point || !point->polygon || point->polygon > mesh->polygon_count || !vec3_is_finite(point->position))
-        return false;
+// From the top, a handle has a set bit, 21 bits of its tile's digest, its slot, and its polygon within the tile.
+enum { POLYGON_BITS = 22, DIGEST_SHIFT = 42 };
+#define IS_HANDLE (UINT64_C(1) << 63)
+
+static uint64_t make_handle(const kept_tile_t *tile, uint32_t slot, uint32_t polygon) {
+    return IS_HANDLE | tile->digest >> DIGEST_SHIFT << DIGEST_SHIFT | (uint64_t)slot << POLYGON_BITS | polygon;
+}
+
+uint64_t wits_nav_polygon_handle(const wits_navmesh *mesh, uint32_t polygon) {
+    uint32_t slot = mesh->polygons[polygon].slot;
+    return make_handle(mesh->slots[slot].tile, slot, polygon - mesh->slots[slot].first_polygon);
+}
+
+// Ground that has been rebuilt may have moved up or down a little, but not aside.
+static NEVER_INLINE wits_status find_again(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot) {
+    float reach = MAX(mesh->settings.climb, mesh->settings.cell_height);
+    wits_status status = wits_nav_nearest_spot(mesh, &point->position, reach, NULL, NULL, spot);
+    if (status) return status == WITS_ERROR_NOT_FOUND ? WITS_ERROR_STALE : status;
+    double aside = flat_distance_squared(level_to_flat(mesh, point->position), spot->at);
+    return aside <= mesh->noise * mesh->noise ? WITS_OK : WITS_ERROR_STALE;
+}
+
+wits_status wits_nav_check_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot) {
+    if (!point || !(point->polygon & IS_HANDLE) || !vec3_is_finite(point->position)) return WITS_ERROR_ARGUMENT;
+    uint32_t index = (uint32_t)(point->polygon >> POLYGON_BITS) % MAX_TILES;
+    uint32_t polygon = (uint32_t)point->polygon & MAX_TILE_POLYGONS;
+    if (index >= mesh->tile_count) return WITS_ERROR_ARGUMENT;
+    const slot_t *slot = &mesh->slots[index];
+    if (!slot->tile || make_handle(slot->tile, index, polygon) != point->polygon) return find_again(mesh, point, spot);
+    if (polygon >= slot->tile->tile.polygon_count) return WITS_ERROR_ARGUMENT;
+
     flat_t given = level_to_flat(mesh, point->position);
-    spot->polygon = (uint32_t)point->polygon - 1;
+    spot->polygon = slot->first_polygon + polygon;
+    if (mesh->polygons[spot->polygon].island == NONE) return WITS_ERROR_STALE;
     spot->at = wits_nav_closest_in_polygon(mesh, spot->polygon, given);
-    return flat_distance_squared(given, spot->at) <= mesh->noise * mesh->noise;
+    return flat_distance_squared(given, spot->at) <= mesh->noise * mesh->noise ? WITS_OK : WITS_ERROR_ARGUMENT;
 }
 
 wits_nav_point wits_nav_write_point(const wits_navmesh *mesh, spot_t spot) {
     flat_t local = flat_scale(spot.at, mesh->settings.cell);
     return (wits_nav_point){local_to_level(mesh, local.x, wits_nav_local_height(mesh, spot), local.z),
-                            mesh->polygons[spot.polygon].island, (uint64_t)spot.polygon + 1};
+                            mesh->polygons[spot.polygon].island, wits_nav_polygon_handle(mesh, spot.polygon)};
 }
 
-// Distances are squared, in metres.
-typedef struct nearest_t {
-    double local[3];
-    flat_t at;
-    double reach;
-    spot_t best;
-    double distance;
-    bool underfoot; // the best is straight above or below, within the climb
-} nearest_t;
-
-static void consider_polygon(const wits_navmesh *mesh, uint32_t polygon, nearest_t *nearest) {
-    spot_t spot = {wits_nav_closest_in_polygon(mesh, polygon, nearest->at), polygon};
-    double cell = mesh->settings.cell, aside = flat_distance_squared(spot.at, nearest->at);
-    double rise = wits_nav_local_height(mesh, spot) - nearest->local[1], distance = aside * cell * cell + rise * rise;
-    bool underfoot = aside <= mesh->noise * mesh->noise && fabs(rise) <= mesh->settings.climb;
-    if (distance > nearest->reach) return;
-    if (underfoot == nearest->underfoot ? distance >= nearest->distance : nearest->underfoot) return;
-    nearest->best = spot;
-    nearest->distance = distance;
-    nearest->underfoot = underfoot;
-}
-
-static double gap_to_box(const box_t *box, const double local[3], int axis) {
-    double before = box->low[axis] - local[axis], after = local[axis] - box->high[axis];
-    double gap = MAX(MAX(before, after), 0.0);
-    return gap * gap;
-}
-
-static double distance_to_box(const box_t *box, const double local[3]) {
-    return gap_to_box(box, local, 0) + gap_to_box(box, local, 1) + gap_to_box(box, local, 2);
-}
-
-static bool may_hold_better(const wits_navmesh *mesh, const box_t *box, const nearest_t *nearest) {
-    double aside = gap_to_box(box, nearest->local, 0) + gap_to_box(box, nearest->local, 2);
-    double rise = gap_to_box(box, nearest->local, 1);
-    double noise = mesh->noise * mesh->settings.cell, climb = mesh->settings.climb;
-    if (aside + rise > nearest->reach) return false;
-    if (aside <= noise * noise && rise <= climb * climb) return true;
-    return !nearest->underfoot && aside + rise < nearest->distance;
-}
-
-wits_status wits_nav_nearest(const wits_navmesh *navmesh, const wits_vec3 *position, float reach,
-                             wits_nav_point *point) {
-    if (!navmesh || !position || !point || !is_in_range(*position, 2 * FARTHEST) || !(reach >= 0))
-        return WITS_ERROR_ARGUMENT;
-    // The margin lets a position that we gave out be found again with a reach of zero, even on a step.
-    double widened = reach + 4 * navmesh->noise * navmesh->settings.cell;
-    nearest_t nearest = {.at = level_to_flat(navmesh, *position), .reach = widened * widened, .distance = INFINITY};
-    level_to_local(navmesh, *position, nearest.local);
-
-    const tree_t *tree = &navmesh->polygon_tree;
-    uint32_t stack[TREE_DEPTH] = {0};
-    for (uint32_t depth = 1; depth;) {
-        const tree_node_t *node = &tree->nodes[stack[--depth]];
-        if (!may_hold_better(navmesh, &node->box, &nearest)) continue;
-        for (uint32_t i = 0; i < node->count; i++) consider_polygon(navmesh, tree->items[node->first + i], &nearest);
-        if (node->count) continue;
-        const tree_node_t *children = &tree->nodes[node->first];
-        bool nearer =
-            distance_to_box(&children[1].box, nearest.local) < distance_to_box(&children[0].box, nearest.local);
-        stack[depth++] = node->first + !nearer;
-        stack[depth++] = node->first + nearer;
-    }
-    if (nearest.distance == INFINITY) return WITS_ERROR_NOT_FOUND;
-    *point = wits_nav_write_point(navmesh, nearest.best);
+wits_status wits_nav_refresh_point(const wits_navmesh *navmesh, wits_nav_point *point) {
+    spot_t spot;
+    wits_status status = navmesh ? wits_nav_check_point(navmesh, point, &spot) : WITS_ERROR_ARGUMENT;
+    if (status) return status;
+    wits_nav_point fresh = wits_nav_write_point(navmesh, spot);
+    if (fresh.polygon == point->polygon) fresh.position = point->position;
+    *point = fresh;
     return WITS_OK;
 }

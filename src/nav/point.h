@@ -33,8 +33,21 @@ flat_t wits_nav_closest_in_polygon(const wits_navmesh *mesh, uint32_t polygon, f
 flat_t wits_nav_polygon_center(const wits_navmesh *mesh, uint32_t polygon);
 double wits_nav_local_height(const wits_navmesh *mesh, spot_t spot);
 
-// False for a null pointer, and for a point that this navmesh cannot have given out.
-bool wits_nav_read_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot);
+// What wits_nav_point.polygon holds. It does not depend on history.
+uint64_t wits_nav_polygon_handle(const wits_navmesh *mesh, uint32_t polygon);
+
+// WITS_ERROR_ARGUMENT: a null pointer, or a point that this navmesh cannot have given out. WITS_ERROR_STALE: it is from
+// before a change, and its ground has gone.
+wits_status wits_nav_check_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot);
 wits_nav_point wits_nav_write_point(const wits_navmesh *mesh, spot_t spot);
+
+static inline bool wits_nav_read_point(const wits_navmesh *mesh, const wits_nav_point *point, spot_t *spot) {
+    return !wits_nav_check_point(mesh, point, spot);
+}
+
+// As wits_nav_nearest, among the polygons that pass a test, which may be null.
+typedef bool polygon_test_t(const polygon_t *polygon, const void *context);
+wits_status wits_nav_nearest_spot(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
+                                  polygon_test_t *accepts, const void *context, spot_t *spot);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef WITS_NAV_TILE_H
 #define WITS_NAV_TILE_H
 
-#include "base/bump.h"
+#include "nav/tree.h"
 
 enum { MAX_TILES = 1 << 20, MAX_TILE_POLYGONS = (1 << 22) - 1 };
 
@@ -65,5 +65,37 @@ typedef struct tile_t {
     uint16_t *samples;
     uint32_t polygon_count, edge_count, piece_count, row_count, sample_count;
 } tile_t;
+
+// An edge that is AT_BORDER.
+typedef struct border_t {
+    uint64_t ends;
+    uint32_t level, edge, piece;
+    int8_t step_x, step_z; // to the tile across it
+} border_t;
+
+static inline uint64_t pack_ends(const tile_edge_t *from, const tile_edge_t *to) {
+    return (uint64_t)from->x << 48 | (uint64_t)from->z << 32 | (uint64_t)to->x << 16 | to->z;
+}
+
+static inline bool border_precedes(const border_t *a, const border_t *b) {
+    return a->ends != b->ends ? a->ends < b->ends : a->level < b->level;
+}
+
+typedef struct piece_extent_t {
+    box_t box;
+    uint64_t doubled_area; // in cells
+    uint32_t first_member, member_count;
+} piece_extent_t;
+
+// A tile with ground, and what can be derived from it alone, in one block of shared memory.
+typedef struct kept_tile_t {
+    tile_t tile;
+    uint64_t digest; // never zero
+    tree_t tree;     // of its polygons; local
+    piece_extent_t *extents;
+    uint32_t *members; // the polygons, piece by piece
+    border_t *borders; // in order
+    uint32_t border_count;
+} kept_tile_t;
 
 #endif

@@ -2,7 +2,7 @@
 // file holds no tree that would have to be checked.
 #include "nav/tree.h"
 
-enum { AXIS_BITS = 10, BUCKETS = 1 << AXIS_BITS };
+enum { AXIS_BITS = 10, BUCKETS = 1 << AXIS_BITS, FEW = 64 };
 
 typedef struct keyed_t {
     uint32_t key, item;
@@ -43,6 +43,16 @@ static keyed_t *key_boxes(bump_t *scratch, const box_t *boxes, uint32_t count) {
 }
 
 static keyed_t *sort_by_key(bump_t *scratch, keyed_t *from, uint32_t count) {
+    // A tile has few polygons, and for those the buckets would cost more than the sorting.
+    if (count <= FEW) {
+        for (uint32_t i = 1; i < count; i++) {
+            keyed_t moved = from[i];
+            uint32_t at = i;
+            for (; at && from[at - 1].key > moved.key; at--) from[at] = from[at - 1];
+            from[at] = moved;
+        }
+        return from;
+    }
     keyed_t *to = BUMP_NEW(scratch, keyed_t, count);
     for (int shift = 0; shift < 3 * AXIS_BITS; shift += AXIS_BITS) {
         uint32_t starts[BUCKETS + 1] = {0};
@@ -97,5 +107,5 @@ tree_t wits_nav_build_tree(bump_t *memory, bump_t *scratch, const box_t *boxes, 
 
     uint32_t *items = BUMP_NEW(memory, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) items[i] = builder.sorted[i].item;
-    return (tree_t){builder.nodes, items};
+    return (tree_t){builder.nodes, items, builder.node_count};
 }

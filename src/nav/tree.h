@@ -20,6 +20,7 @@ typedef struct tree_node_t {
 typedef struct tree_t {
     tree_node_t *nodes; // the root is first
     uint32_t *items;
+    uint32_t node_count;
 } tree_t;
 
 static inline void box_include(box_t *box, const box_t *other) {

@@ -86,7 +86,7 @@ typedef struct wits_nav_info {
     float area;                  // in the plane
     wits_vec3 low, high;         // the box around the walkable ground
     float radius, height, climb; // of the agent that it was baked for
-    uint32_t tile_count;
+    uint32_t tile_count, volume_count, link_count;
     uint64_t digest; // names the base: it is the same after a save and a load, and in every copy, whatever has changed
 } wits_nav_info;
 
@@ -98,6 +98,7 @@ typedef struct wits_nav_polygon {
     wits_nav_point center;
     float area; // in the plane
     uint32_t area_type, flags;
+    uint32_t tile;
 } wits_nav_polygon;
 
 // `index` is below polygon_count. Every polygon is strictly convex in the plane. Between its corners the ground follows
@@ -106,6 +107,10 @@ WITS_API wits_status wits_nav_get_polygon(const wits_navmesh *navmesh, uint32_t 
 // Corners run counter-clockwise, seen from above.
 WITS_API wits_status wits_nav_get_corner(const wits_navmesh *navmesh, uint32_t index, uint32_t corner,
                                          wits_nav_point *point);
+
+// Those that are in effect, in the order of their ids.
+WITS_API wits_status wits_nav_get_volume(const wits_navmesh *navmesh, uint32_t index, wits_nav_volume *volume);
+WITS_API wits_status wits_nav_get_link(const wits_navmesh *navmesh, uint32_t index, wits_nav_link *link);
 
 // ---- Points
 

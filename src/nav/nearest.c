@@ -1,0 +1,130 @@
+// Finds the nearest ground to a position: through rings of tiles, and in each through its tree.
+//
+// Of equally near polygons the first one met wins, and the order of meeting them does not depend on history.
+#include "nav/point.h"
+
+// Distances are squared, in metres.
+typedef struct nearest_t {
+    double local[3];
+    flat_t at;
+    double reach;
+    polygon_test_t *accepts;
+    const void *context;
+    spot_t best;
+    double distance;
+    bool underfoot; // the best is straight above or below, within the climb
+} nearest_t;
+
+static void consider_polygon(const wits_navmesh *mesh, uint32_t polygon, nearest_t *nearest) {
+    if (mesh->polygons[polygon].island == NONE) return;
+    if (nearest->accepts && !nearest->accepts(&mesh->polygons[polygon], nearest->context)) return;
+    spot_t spot = {wits_nav_closest_in_polygon(mesh, polygon, nearest->at), polygon};
+    double cell = mesh->settings.cell, aside = flat_distance_squared(spot.at, nearest->at);
+    double rise = wits_nav_local_height(mesh, spot) - nearest->local[1], distance = aside * cell * cell + rise * rise;
+    bool underfoot = aside <= mesh->noise * mesh->noise && fabs(rise) <= mesh->settings.climb;
+    if (distance > nearest->reach) return;
+    if (underfoot == nearest->underfoot ? distance >= nearest->distance : nearest->underfoot) return;
+    nearest->best = spot;
+    nearest->distance = distance;
+    nearest->underfoot = underfoot;
+}
+
+static double gap_to_box(const box_t *box, const double local[3], int axis) {
+    double before = box->low[axis] - local[axis], after = local[axis] - box->high[axis];
+    double gap = MAX(MAX(before, after), 0.0);
+    return gap * gap;
+}
+
+static double distance_to_box(const box_t *box, const double local[3]) {
+    return gap_to_box(box, local, 0) + gap_to_box(box, local, 1) + gap_to_box(box, local, 2);
+}
+
+static bool may_hold_better(const wits_navmesh *mesh, const box_t *box, const nearest_t *nearest) {
+    double aside = gap_to_box(box, nearest->local, 0) + gap_to_box(box, nearest->local, 2);
+    double rise = gap_to_box(box, nearest->local, 1);
+    double noise = mesh->noise * mesh->settings.cell, climb = mesh->settings.climb;
+    if (aside + rise > nearest->reach) return false;
+    if (aside <= noise * noise && rise <= climb * climb) return true;
+    return !nearest->underfoot && aside + rise < nearest->distance;
+}
+
+static void search_tile(const wits_navmesh *mesh, const slot_t *slot, nearest_t *nearest) {
+    if (!slot->tile) return;
+    const tree_t *tree = &slot->tile->tree;
+    uint32_t stack[TREE_DEPTH];
+    stack[0] = 0;
+    for (uint32_t depth = 1; depth;) {
+        const tree_node_t *node = &tree->nodes[stack[--depth]];
+        if (!may_hold_better(mesh, &node->box, nearest)) continue;
+        for (uint32_t i = 0; i < node->count; i++)
+            consider_polygon(mesh, slot->first_polygon + tree->items[node->first + i], nearest);
+        if (node->count) continue;
+        const tree_node_t *children = &tree->nodes[node->first];
+        bool nearer =
+            distance_to_box(&children[1].box, nearest->local) < distance_to_box(&children[0].box, nearest->local);
+        stack[depth++] = node->first + !nearer;
+        stack[depth++] = node->first + nearer;
+    }
+}
+
+// Whether ground that is this many cells aside could win.
+static bool is_worth_going(const wits_navmesh *mesh, double cells, const nearest_t *nearest) {
+    double aside = cells * mesh->settings.cell;
+    return cells <= mesh->noise || (!nearest->underfoot && aside * aside <= MIN(nearest->reach, nearest->distance));
+}
+
+static void search_rings(const wits_navmesh *mesh, nearest_t *nearest) {
+    int32_t across = (int32_t)mesh->tiles_across, deep = (int32_t)(mesh->tile_count / mesh->tiles_across);
+    double size = mesh->layout.tile_size;
+    flat_t at = nearest->at;
+    int32_t west = (int32_t)CLAMP(at.x / size, 0, across - 1), south = (int32_t)CLAMP(at.z / size, 0, deep - 1);
+    search_tile(mesh, &mesh->slots[south * across + west], nearest);
+    // The searched rectangle grows by a row or a column on each side where something nearer could lie.
+    int32_t east = west + 1, north = south + 1;
+    for (bool grew = true; grew;) {
+        int32_t before = east - west + north - south;
+        if (west > 0 && is_worth_going(mesh, at.x - west * size, nearest)) {
+            west--;
+            for (int32_t z = south; z < north; z++) search_tile(mesh, &mesh->slots[z * across + west], nearest);
+        }
+        if (east < across && is_worth_going(mesh, east * size - at.x, nearest)) {
+            for (int32_t z = south; z < north; z++) search_tile(mesh, &mesh->slots[z * across + east], nearest);
+            east++;
+        }
+        if (south > 0 && is_worth_going(mesh, at.z - south * size, nearest)) {
+            south--;
+            for (int32_t x = west; x < east; x++) search_tile(mesh, &mesh->slots[south * across + x], nearest);
+        }
+        if (north < deep && is_worth_going(mesh, north * size - at.z, nearest)) {
+            for (int32_t x = west; x < east; x++) search_tile(mesh, &mesh->slots[north * across + x], nearest);
+            north++;
+        }
+        grew = east - west + north - south > before;
+    }
+}
+
+wits_status wits_nav_nearest_spot(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
+                                  polygon_test_t *accepts, const void *context, spot_t *spot) {
+    if (!mesh || !position || !is_in_range(*position, 2 * FARTHEST) || !(reach >= 0)) return WITS_ERROR_ARGUMENT;
+    // The margin lets a position that we gave out be found again with a reach of zero, even on a step.
+    double widened = reach + 4 * mesh->noise * mesh->settings.cell;
+    nearest_t nearest = {.at = level_to_flat(mesh, *position),
+                         .reach = widened * widened,
+                         .accepts = accepts,
+                         .context = context,
+                         .distance = INFINITY};
+    level_to_local(mesh, *position, nearest.local);
+    search_rings(mesh, &nearest);
+    if (nearest.distance == INFINITY) return WITS_ERROR_NOT_FOUND;
+    *spot = nearest.best;
+    return WITS_OK;
+}
+
+wits_status wits_nav_nearest(const wits_navmesh *navmesh, const wits_vec3 *position, float reach,
+                             wits_nav_point *point) {
+    spot_t spot;
+    wits_status status =
+        point ? wits_nav_nearest_spot(navmesh, position, reach, NULL, NULL, &spot) : WITS_ERROR_ARGUMENT;
+    if (!status) *point = wits_nav_write_point(navmesh, spot);
+    return status;
+}
