@@ -7,7 +7,7 @@
 #include "base/format.h"
 #include "base/status.h"
 #include "nav/assemble.h"
-#include "nav/items.h"
+#include "nav/change/changes.h"
 
 enum { LISTING_SIZE = 12, KIND_SIZE = 4, VERTEX_SIZE = 12, TRIANGLE_SIZE = 12 };
 
@@ -106,10 +106,21 @@ static wits_status adopt_parts(wits_nav_parts *ours, const wits_nav_parts *their
     return status;
 }
 
+// A tile that is not loaded is known only as the base had it.
+static bool can_be_base(const wits_navmesh *mesh) {
+    if (!mesh->changes ||
+        wits_nav_are_tables_equal(VOLUMES, table_in_effect(mesh, VOLUMES), mesh->changes->base[VOLUMES]))
+        return true;
+    for (uint32_t i = 0; i < mesh->tile_count; i++) {
+        if (is_unloaded(&mesh->slots[i])) return false;
+    }
+    return true;
+}
+
 wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes, size_t capacity,
                                 size_t *size) {
     wits_nav_parts ours;
-    if (!navmesh || adopt_parts(&ours, parts, NULL)) return WITS_ERROR_ARGUMENT;
+    if (!navmesh || adopt_parts(&ours, parts, NULL) || !can_be_base(navmesh)) return WITS_ERROR_ARGUMENT;
     return wits_nav_write_file(navmesh, WHOLE_NAVMESH, write_navmesh, &ours, bytes, capacity, size);
 }
 

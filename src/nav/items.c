@@ -14,10 +14,6 @@ static size_t end_of_words(item_kind_t kind) {
            sizeof(uint32_t);
 }
 
-static const char *noun_of(item_kind_t kind) {
-    return kind == VOLUMES ? "volume" : "link";
-}
-
 static const char *fault_in_volume(const wits_nav_volume *volume) {
     wits_vec3 half = volume->half_size;
     if (volume->shape > WITS_NAV_CYLINDER) return "its shape must be WITS_NAV_BOX or WITS_NAV_CYLINDER";
@@ -39,7 +35,7 @@ static const char *fault_in_link(const wits_nav_link *link) {
 }
 
 wits_status wits_nav_take_item(item_kind_t kind, const void *theirs, void *ours, wits_error *error) {
-    if (!theirs) return FAIL(error, WITS_ERROR_ARGUMENT, "the %s is null", noun_of(kind));
+    if (!theirs) return FAIL(error, WITS_ERROR_ARGUMENT, "the %s is null", noun_of_item(kind));
     item_t item;
     const char *name = kind == VOLUMES ? "wits_nav_volume" : "wits_nav_link";
     wits_status status = wits_read_descriptor(&item, size_of_item(kind), theirs, name, error);
@@ -48,7 +44,7 @@ wits_status wits_nav_take_item(item_kind_t kind, const void *theirs, void *ours,
     const char *fault = !id               ? "an id must not be zero"
                         : kind == VOLUMES ? fault_in_volume(&item.volume)
                                           : fault_in_link(&item.link);
-    if (fault) return FAIL(error, WITS_ERROR_ARGUMENT, "%s %llu: %s", noun_of(kind), id, fault);
+    if (fault) return FAIL(error, WITS_ERROR_ARGUMENT, "%s %llu: %s", noun_of_item(kind), id, fault);
     item.volume.size = (uint32_t)size_of_item(kind);
     memset(ours, 0, size_of_item(kind));
     memcpy(ours, &item, end_of_words(kind));
@@ -86,8 +82,8 @@ static wits_status take_items(item_kind_t kind, const char *theirs, table_t ours
     memcpy(&stride, theirs, sizeof stride);
     for (uint32_t i = 0; i < ours.count; i++, theirs += stride) {
         if (memcmp(theirs, &stride, sizeof stride) != 0)
-            return FAIL(error, WITS_ERROR_ARGUMENT, "the %s at index %u has another size than the first", noun_of(kind),
-                        i);
+            return FAIL(error, WITS_ERROR_ARGUMENT, "the %s at index %u has another size than the first",
+                        noun_of_item(kind), i);
         wits_status status = wits_nav_take_item(kind, theirs, item_at(kind, ours, i), error);
         if (status) return status;
     }
@@ -95,7 +91,7 @@ static wits_status take_items(item_kind_t kind, const char *theirs, table_t ours
     for (uint32_t i = 1; i < ours.count; i++) {
         unsigned long long id = id_of_item(kind, item_at(kind, ours, i));
         if (id == id_of_item(kind, item_at(kind, ours, i - 1)))
-            return FAIL(error, WITS_ERROR_ARGUMENT, "two %ss have the id %llu", noun_of(kind), id);
+            return FAIL(error, WITS_ERROR_ARGUMENT, "two %ss have the id %llu", noun_of_item(kind), id);
     }
     return WITS_OK;
 }
@@ -103,8 +99,9 @@ static wits_status take_items(item_kind_t kind, const char *theirs, table_t ours
 static wits_status adopt_items(wits_navmesh *mesh, item_kind_t kind, const void *items, uint32_t count,
                                wits_error *error) {
     if (!count) return WITS_OK;
-    if (!items) return FAIL(error, WITS_ERROR_ARGUMENT, "the %ss are null", noun_of(kind));
-    if (count > MAX_ITEMS) return FAIL(error, WITS_ERROR_LIMIT, "there are more than %d %ss", MAX_ITEMS, noun_of(kind));
+    if (!items) return FAIL(error, WITS_ERROR_ARGUMENT, "the %ss are null", noun_of_item(kind));
+    if (count > MAX_ITEMS)
+        return FAIL(error, WITS_ERROR_LIMIT, "there are more than %d %ss", MAX_ITEMS, noun_of_item(kind));
     table_t table = {wits_nav_new_shared(&mesh->allocator, count, size_of_item(kind)), count};
     void *spare = wits_allocate(&mesh->allocator, count, size_of_item(kind));
     wits_status status = table.items && spare ? take_items(kind, items, table, spare, error)

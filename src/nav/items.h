@@ -24,6 +24,10 @@ static inline size_t size_of_item(item_kind_t kind) {
     return kind == VOLUMES ? sizeof(wits_nav_volume) : sizeof(wits_nav_link);
 }
 
+static inline const char *noun_of_item(item_kind_t kind) {
+    return kind == VOLUMES ? "volume" : "link";
+}
+
 static inline void *item_at(item_kind_t kind, table_t table, uint32_t index) {
     return (char *)table.items + index * size_of_item(kind);
 }

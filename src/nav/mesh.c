@@ -2,6 +2,7 @@
 #include "nav/mesh.h"
 
 #include "base/status.h"
+#include "nav/change/changes.h"
 #include "nav/path/links.h"
 #include "nav/point.h"
 
@@ -52,6 +53,7 @@ void wits_nav_destroy(wits_navmesh *navmesh) {
     if (!navmesh) return;
     wits_allocator allocator = navmesh->allocator;
     wits_nav_free_links(navmesh);
+    wits_nav_free_changes(navmesh);
     for (uint32_t i = 0; i < navmesh->tile_count; i++) {
         wits_nav_drop(navmesh->slots[i].tile);
         wits_nav_drop(navmesh->slots[i].base);

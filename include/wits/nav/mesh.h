@@ -47,6 +47,7 @@ WITS_API void wits_nav_destroy(wits_navmesh *navmesh);
 // ---- Files
 
 // Sets `size` to the length of the file, and writes it if `bytes` is not null. WITS_ERROR_LIMIT: it does not fit.
+// A navmesh that has changed is saved as a new base; if its volumes have, it needs all its tiles loaded.
 WITS_API wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size);
 
 // Checks everything and keeps no pointer to the bytes. The result answers exactly as the saved navmesh did.
