@@ -27,7 +27,7 @@ typedef struct wits_nav_geometry {
 
 // Is told how many steps of a bake are done, on the thread that called it. Any status but WITS_OK cancels the
 // bake, which then returns that status.
-typedef wits_status wits_nav_progress(void *context, uint32_t done, uint32_t total);
+typedef wits_status wits_nav_on_progress(void *context, uint32_t done, uint32_t total);
 
 // What a bake left out.
 typedef struct wits_nav_omissions {
@@ -52,7 +52,7 @@ typedef struct wits_nav_settings {
     uint32_t keeps_enclosed; // nonzero keeps the ground inside sealed solids
     // The rest may be null. None of it changes the result, and the navmesh keeps none of it.
     const wits_jobs *jobs;
-    wits_nav_progress *progress;
+    wits_nav_on_progress *progress;
     void *context;                 // for `progress`
     wits_nav_omissions *omissions; // written when the bake succeeds
 } wits_nav_settings;
@@ -62,6 +62,11 @@ typedef struct wits_nav_settings {
 // WITS_ERROR_LIMIT: the level is too large for the cell size. The message names the likely cause.
 WITS_API wits_status wits_nav_bake(const wits_nav_geometry *geometry, const wits_nav_settings *settings,
                                    const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error);
+
+// Bakes the level of `other` for another size of agent, with the volumes and links that `other` has now. The two share
+// one copy of the triangles, and either may be destroyed first. The up axis is that of `other`.
+WITS_API wits_status wits_nav_bake_again(const wits_navmesh *other, const wits_nav_settings *settings,
+                                         const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
-// Finds where an agent can stand: filters the spans, links them, erodes by the radius, and drops small regions.
-#include "nav/bake/bake.h"
+// Finds where an agent can stand: filters the spans, links them, and erodes by the radius.
+#include "nav/bake/stages.h"
 
 // A distance in half cells, for which a diagonal step of 3 is close enough.
 enum { STRAIGHT_STEP = 2, DIAGONAL_STEP = 3, FAR_FROM_WALLS = UINT16_MAX };
@@ -8,8 +8,8 @@ typedef struct column_t {
     const span_t *first, *end;
 } column_t;
 
-static inline column_t column_at(const voxel_row_t *row, uint32_t x) {
-    return (column_t){&row->spans[row->starts[x]], &row->spans[row->starts[x + 1]]};
+static inline column_t column_at(const voxels_t *voxels, uint32_t index) {
+    return (column_t){&voxels->spans[voxels->starts[index]], &voxels->spans[voxels->starts[index + 1]]};
 }
 
 static inline int32_t ceiling_over(const span_t *span, column_t column) {
@@ -18,13 +18,15 @@ static inline int32_t ceiling_over(const span_t *span, column_t column) {
 
 // A floor is not spoilt by something low that stands in it.
 static inline bool has_walkable_top(const grid_t *grid, const span_t *span) {
-    return span->walkable_high && span->high - span->walkable_high <= grid->climb;
+    return span->footing && span->high - (int32_t)(span->footing >> 32) <= grid->climb;
 }
 
 // Nor by something low that hangs just over it, such as a rail or the nose of a stair.
-static inline bool gives_footing(const grid_t *grid, const span_t *span, column_t column) {
-    return has_walkable_top(grid, span) ||
-           (span > column.first && has_walkable_top(grid, span - 1) && span->high - span[-1].high <= grid->climb);
+// Returns the kind of that floor, or NONE.
+static inline uint32_t find_footing(const grid_t *grid, const span_t *span, column_t column) {
+    if (has_walkable_top(grid, span)) return (uint32_t)span->footing;
+    bool is_low = span > column.first && has_walkable_top(grid, span - 1) && span->high - span[-1].high <= grid->climb;
+    return is_low ? (uint32_t)span[-1].footing : NONE;
 }
 
 // A span may overhang a drop by most of a cell, so one beside a drop is not trusted. Nor is one whose neighbours
@@ -60,31 +62,37 @@ static inline void link_to_column(ground_t *ground, const grid_t *grid, uint32_t
     }
 }
 
-static void add_cells(ground_t *ground, const grid_t *grid, const voxel_row_t *row, uint32_t x, uint32_t index) {
-    column_t column = column_at(row, x);
+static void add_cells(ground_t *ground, const grid_t *grid, const voxels_t *voxels, uint32_t index) {
+    column_t column = column_at(voxels, index);
     for (const span_t *span = column.first; span < column.end; span++) {
         int32_t ceiling = ceiling_over(span, column);
-        if (ceiling - span->high <= grid->height || !gives_footing(grid, span, column)) continue;
-        const column_t around[DIRECTIONS] = {column_at(row, x - 1), column_at(row, x + 1), column_at(row - 1, x),
-                                             column_at(row + 1, x)};
+        if (ceiling - span->high <= grid->height) continue;
+        uint32_t kind = find_footing(grid, span, column);
+        if (kind >> AREA_SHIFT >= WITS_NAV_AREAS) continue;
+        const column_t around[DIRECTIONS] = {column_at(voxels, index - 1), column_at(voxels, index + 1),
+                                             column_at(voxels, index - grid->width),
+                                             column_at(voxels, index + grid->width)};
         if (is_ledge(grid, around, span->high, ceiling)) continue;
         uint32_t cell = ground->cell_count++;
         ground->cells[cell] = (cell_t){{NONE, NONE, NONE, NONE}, span->top, span->high, (uint16_t)ceiling};
+        ground->kinds[cell] = kind;
         link_to_column(ground, grid, cell, index - 1, WEST);
         link_to_column(ground, grid, cell, index - grid->width, SOUTH);
     }
 }
 
-static size_t count_footings(const grid_t *grid, const voxel_row_t *rows) {
-    size_t count = 0;
-    for (uint32_t z = 0; z < grid->depth; z++) {
-        for (uint32_t x = 0; x < grid->width; x++) {
-            column_t column = column_at(&rows[z], x);
-            for (const span_t *span = column.first; span < column.end; span++)
-                count += ceiling_over(span, column) - span->high > grid->height && gives_footing(grid, span, column);
+ground_t wits_nav_find_ground(bump_t *scratch, const grid_t *grid, const voxels_t *voxels) {
+    ground_t ground = {.starts = BUMP_NEW(scratch, uint32_t, grid->width * grid->depth + 1)};
+    ground.cells = BUMP_NEW(scratch, cell_t, voxels->count);
+    ground.kinds = BUMP_NEW(scratch, uint32_t, voxels->count);
+    for (uint32_t z = 0, index = 0; z < grid->depth; z++) {
+        for (uint32_t x = 0; x < grid->width; x++, index++) {
+            // The rim of the grid is a ledge all round.
+            if (x && z && x + 1 < grid->width && z + 1 < grid->depth) add_cells(&ground, grid, voxels, index);
+            ground.starts[index + 1] = ground.cell_count;
         }
     }
-    return count;
+    return ground;
 }
 
 // Takes the distances of a neighbour, and of that one's neighbour round the corner.
@@ -96,7 +104,7 @@ static inline uint32_t distance_through(const ground_t *ground, const uint16_t *
 }
 
 // A chamfer distance transform: one sweep carries distances forward through the rows, and one carries them back.
-static void erode(bump_t *scratch, const grid_t *grid, ground_t *ground) {
+void wits_nav_erode(bump_t *scratch, const grid_t *grid, ground_t *ground) {
     uint16_t *distances = BUMP_NEW(scratch, uint16_t, ground->cell_count);
     for (uint32_t i = 0; i < ground->cell_count; i++) {
         const uint32_t *links = ground->cells[i].links;
@@ -111,53 +119,6 @@ static void erode(bump_t *scratch, const grid_t *grid, ground_t *ground) {
             uint32_t north = distance_through(ground, distances, i, NORTH, WEST);
             distances[i] = (uint16_t)MIN(MIN(east, north), distances[i]);
         }
-        ground->kept[i] = distances[i] >= grid->radius * STRAIGHT_STEP;
+        if (distances[i] < grid->radius * STRAIGHT_STEP) ground->kinds[i] = NONE;
     }
-}
-
-static inline uint32_t find_region(uint32_t *parents, uint32_t cell) {
-    while (parents[cell] != cell) cell = parents[cell] = parents[parents[cell]];
-    return cell;
-}
-
-// A region is a connected piece of ground, over however many storeys. Its first cell stands for it.
-static void drop_small_regions(bump_t *scratch, ground_t *ground) {
-    uint32_t *parents = BUMP_NEW(scratch, uint32_t, ground->cell_count);
-    uint8_t *sizes = BUMP_NEW(scratch, uint8_t, ground->cell_count);
-    for (uint32_t i = 0; i < ground->cell_count; i++) {
-        parents[i] = i;
-        if (!ground->kept[i]) continue;
-        uint32_t west = kept_neighbor(ground, i, WEST), south = kept_neighbor(ground, i, SOUTH);
-        west = west == NONE ? i : find_region(parents, west);
-        south = south == NONE ? i : find_region(parents, south);
-        parents[MAX(west, south)] = MIN(west, south);
-        parents[i] = MIN(west, south);
-    }
-    for (uint32_t i = 0; i < ground->cell_count; i++) {
-        parents[i] = parents[parents[i]]; // an earlier cell, which already names its region
-        if (sizes[parents[i]] < SMALLEST_REGION) sizes[parents[i]]++;
-    }
-    for (uint32_t i = 0; i < ground->cell_count; i++) {
-        ground->kept[i] = ground->kept[i] && sizes[parents[i]] == SMALLEST_REGION;
-        ground->kept_count += ground->kept[i];
-    }
-}
-
-ground_t wits_nav_find_ground(bump_t *scratch, const grid_t *grid, const voxel_row_t *rows) {
-    size_t most = count_footings(grid, rows);
-    if (most >= NONE / 4) longjmp(*scratch->escape, 1); // past what 32-bit indices serve, and tens of gigabytes
-    ground_t ground = {0};
-    ground.starts = BUMP_NEW(scratch, uint32_t, grid->width * grid->depth + 1);
-    ground.cells = BUMP_NEW(scratch, cell_t, most);
-    for (uint32_t z = 0, index = 0; z < grid->depth; z++) {
-        for (uint32_t x = 0; x < grid->width; x++, index++) {
-            // The rim of the grid is a ledge all round.
-            if (x && z && x + 1 < grid->width && z + 1 < grid->depth) add_cells(&ground, grid, &rows[z], x, index);
-            ground.starts[index + 1] = ground.cell_count;
-        }
-    }
-    ground.kept = BUMP_NEW(scratch, bool, ground.cell_count);
-    erode(scratch, grid, &ground);
-    drop_small_regions(scratch, &ground);
-    return ground;
 }

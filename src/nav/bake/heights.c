@@ -2,7 +2,7 @@
 //
 // A column may hold several storeys. The right one is found by walking over the ground from the polygon's own corners,
 // without leaving its footprint.
-#include "nav/bake/bake.h"
+#include "nav/bake/stages.h"
 
 typedef struct visit_t {
     uint16_t x, z;
@@ -26,12 +26,12 @@ typedef struct patch_t {
 typedef enum spread_t { OVER_KEPT_CELLS, OVER_ALL_CELLS, OVER_NOTHING } spread_t;
 
 // The westmost and eastmost points of the polygon between two values of z.
-static void measure_across(const edge_t *edges, uint32_t count, double south, double north, double *west,
+static void measure_across(const tile_edge_t *edges, uint32_t count, double south, double north, double *west,
                            double *east) {
     *west = MAX_SIDE;
     *east = 0;
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
-        flat_t a = edge_start(&edges[before]), b = edge_start(&edges[i]);
+        flat_t a = {edges[before].x, edges[before].z}, b = {edges[i].x, edges[i].z};
         if (a.z == b.z || MAX(a.z, b.z) < south || MIN(a.z, b.z) > north) continue;
         double x_per_z = (b.x - a.x) / (b.z - a.z);
         double from = a.x + (CLAMP(a.z, south, north) - a.z) * x_per_z;
@@ -42,7 +42,7 @@ static void measure_across(const edge_t *edges, uint32_t count, double south, do
 }
 
 // No ground lies on the rim of the grid, so the margin is always inside it.
-static void lay_out_patch(patch_t *patch, const edge_t *edges, uint32_t count) {
+static void lay_out_patch(patch_t *patch, const tile_edge_t *edges, uint32_t count) {
     uint32_t south = MAX_SIDE, north = 0;
     for (uint32_t i = 0; i < count; i++) south = MIN(south, edges[i].z), north = MAX(north, edges[i].z);
     patch->z = south - 1;
@@ -75,7 +75,7 @@ static inline void visit(patch_t *patch, uint32_t x, uint32_t z, uint32_t cell) 
 
 static ALWAYS_INLINE void step(patch_t *patch, spread_t spread, uint32_t cell, int direction, uint32_t x, uint32_t z) {
     uint32_t next = spread == OVER_NOTHING ? cell : patch->ground->cells[cell].links[direction];
-    if (next != NONE && (spread != OVER_KEPT_CELLS || patch->ground->kept[next])) visit(patch, x, z, next);
+    if (next != NONE && (spread != OVER_KEPT_CELLS || patch->ground->kinds[next] != NONE)) visit(patch, x, z, next);
 }
 
 static ALWAYS_INLINE void walk(patch_t *patch, spread_t spread) {
@@ -89,24 +89,24 @@ static ALWAYS_INLINE void walk(patch_t *patch, spread_t spread) {
 }
 
 // The cell is in one of the four columns that meet at the corner.
-static void visit_corner(patch_t *patch, const edge_t *edge, uint32_t cell) {
+static void visit_corner(patch_t *patch, const tile_edge_t *edge, uint32_t cell) {
     for (uint32_t i = 0; i < 4; i++) {
         uint32_t x = edge->x - i % 2, z = edge->z - i / 2;
-        const uint32_t *starts = &patch->ground->starts[z * patch->grid->width + x];
+        const uint32_t *starts = &patch->ground->starts[(z - patch->grid->z) * patch->grid->width + x - patch->grid->x];
         if (cell >= starts[0] && cell < starts[1]) visit(patch, x, z, cell);
     }
 }
 
 void wits_nav_sample_heights(bump_t *scratch, const grid_t *grid, const ground_t *ground, const uint32_t *corner_cells,
-                             wits_navmesh *mesh) {
+                             tile_t *tile) {
     patch_t patch = {scratch, grid, ground, .rows = BUMP_NEW(scratch, height_row_t, grid->depth)};
     ARRAY(height_row_t) rows = {0};
     ARRAY(uint16_t) samples = {0};
-    for (uint32_t p = 0; p < mesh->polygon_count; p++) {
-        polygon_t *polygon = &mesh->polygons[p];
-        lay_out_patch(&patch, &mesh->edges[polygon->first_edge], polygon->edge_count);
+    for (uint32_t p = 0; p < tile->polygon_count; p++) {
+        tile_polygon_t *polygon = &tile->polygons[p];
+        lay_out_patch(&patch, &tile->edges[polygon->first_edge], polygon->edge_count);
         for (uint32_t e = polygon->first_edge; e < polygon->first_edge + polygon->edge_count; e++)
-            visit_corner(&patch, &mesh->edges[e], corner_cells[e]);
+            visit_corner(&patch, &tile->edges[e], corner_cells[e]);
         walk(&patch, OVER_KEPT_CELLS);
         walk(&patch, OVER_ALL_CELLS);
         walk(&patch, OVER_NOTHING);
@@ -128,8 +128,8 @@ void wits_nav_sample_heights(bump_t *scratch, const grid_t *grid, const ground_t
         for (uint32_t i = 0; i < patch.cell_count; i++)
             BUMP_PUSH(scratch, samples, (uint16_t)(((double)patch.tops[i] - low) * scale + 0.5));
     }
-    mesh->row_count = rows.count;
-    mesh->rows = wits_bump_copy(&mesh->memory, rows.items, rows.count, sizeof *rows.items);
-    mesh->sample_count = samples.count;
-    mesh->samples = wits_bump_copy(&mesh->memory, samples.items, samples.count, sizeof *samples.items);
+    tile->row_count = rows.count;
+    tile->rows = rows.items;
+    tile->sample_count = samples.count;
+    tile->samples = samples.items;
 }

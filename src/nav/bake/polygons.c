@@ -1,7 +1,7 @@
 // Turns the triangles into few, fat, convex polygons: flips to the Delaunay triangulation, then takes out every
 // diagonal that convexity can spare, longest first. What remains are the short ones, across doors and between pillars.
 #include "base/sort.h"
-#include "nav/bake/bake.h"
+#include "nav/bake/stages.h"
 
 typedef struct diagonal_t {
     uint32_t side;
@@ -71,30 +71,47 @@ static void merge_faces(bump_t *scratch, surface_t *surface) {
     }
 }
 
-const uint32_t *wits_nav_make_polygons(bump_t *scratch, surface_t *surface, wits_navmesh *mesh) {
+static tile_polygon_t start_polygon(const ground_t *ground, const vertex_t *corner, uint32_t first_edge) {
+    uint32_t kind = ground->kinds[corner->cell];
+    tile_polygon_t polygon = {first_edge, .piece = corner->piece};
+    if (kind & IN_VOLUME) {
+        const wits_nav_volume *volume = &ground->volumes[kind - IN_VOLUME];
+        polygon.volume = volume->id;
+        kind = kind_of(volume->area, volume->flags);
+    }
+    polygon.flags = (uint16_t)kind;
+    polygon.area = (uint8_t)(kind >> AREA_SHIFT);
+    return polygon;
+}
+
+const uint32_t *wits_nav_make_polygons(bump_t *scratch, const ground_t *ground, surface_t *surface, tile_t *tile) {
     make_delaunay(scratch, surface);
     merge_faces(scratch, surface);
 
-    ARRAY(polygon_t) polygons = {0};
+    ARRAY(tile_polygon_t) polygons = {0};
     uint32_t *edge_of = BUMP_NEW(scratch, uint32_t, surface->side_count);
     memset(edge_of, 0xFF, surface->side_count * sizeof *edge_of);
     for (uint32_t seed = 0; seed < surface->side_count; seed++) {
         if (surface->sides[seed].vertex == NONE || edge_of[seed] != NONE) continue;
-        uint32_t first = mesh->edge_count;
+        tile_polygon_t polygon =
+            start_polygon(ground, &surface->vertices[surface->sides[seed].vertex], tile->edge_count);
         for (uint32_t side = seed; edge_of[side] == NONE; side = surface->sides[side].next)
-            edge_of[side] = mesh->edge_count++;
-        BUMP_PUSH(scratch, polygons, (polygon_t){.first_edge = first, .edge_count = mesh->edge_count - first});
+            edge_of[side] = tile->edge_count++;
+        polygon.edge_count = tile->edge_count - polygon.first_edge;
+        BUMP_PUSH(scratch, polygons, polygon);
     }
-    mesh->polygon_count = polygons.count;
-    mesh->polygons = wits_bump_copy(&mesh->memory, polygons.items, polygons.count, sizeof(polygon_t));
-    mesh->edges = BUMP_NEW(&mesh->memory, edge_t, mesh->edge_count);
+    tile->polygon_count = polygons.count;
+    tile->polygons = polygons.items;
+    tile->edges = BUMP_NEW(scratch, tile_edge_t, tile->edge_count);
 
-    uint32_t *corner_cells = BUMP_NEW(scratch, uint32_t, mesh->edge_count);
+    uint32_t *corner_cells = BUMP_NEW(scratch, uint32_t, tile->edge_count);
     for (uint32_t side = 0; side < surface->side_count; side++) {
         if (edge_of[side] == NONE) continue;
         const vertex_t *vertex = &surface->vertices[surface->sides[side].vertex];
         uint32_t twin = surface->sides[side].twin;
-        mesh->edges[edge_of[side]] = (edge_t){vertex->x, vertex->z, .twin = twin == NONE ? NONE : edge_of[twin]};
+        if (twin == NONE) twin = is_on_seam(vertex) ? surface->vertices[vertex->across].wall : vertex->across;
+        tile->edges[edge_of[side]] = (tile_edge_t){vertex->x, vertex->z, twin < AT_BORDER ? edge_of[twin] : twin,
+                                                   .level = twin == AT_BORDER ? vertex->level : 0};
         corner_cells[edge_of[side]] = vertex->cell;
     }
     return corner_cells;

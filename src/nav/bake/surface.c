@@ -1,13 +1,14 @@
 // Covers the ground with triangles, exactly.
 //
-// A run is a row of linked cells, from wall to wall. Its two long sides are cut wherever the run across them changes,
-// and a strip of triangles joins the cuts. Runs meet only through links, so storeys need no separating.
-#include "nav/bake/bake.h"
+// A run is a row of linked cells of one kind, from wall to wall. Its two long sides are cut wherever the run across
+// them changes, and a strip of triangles joins the cuts. Runs meet only through links, so storeys need no separating.
+#include "nav/bake/stages.h"
 
 typedef struct weaver_t {
     const ground_t *ground;
     surface_t surface;
-    uint32_t *seams; // for the first cell of a stretch that has ground to its north, the side that faces it
+    uint32_t *north_sides; // for the first cell of a stretch, the side along it
+    uint32_t *east_sides;  // for the last cell of a run, the side that ends it
 } weaver_t;
 
 // Cells of one run whose north or south sides all face one other run, or all face a wall.
@@ -16,10 +17,16 @@ typedef struct stretch_t {
     uint32_t x, end_x;
 } stretch_t;
 
+static inline uint32_t like_neighbor(const ground_t *ground, uint32_t cell, int direction) {
+    uint32_t link = ground->cells[cell].links[direction];
+    return link != NONE && ground->kinds[link] == ground->kinds[cell] ? link : NONE;
+}
+
 static inline bool continues(const ground_t *ground, uint32_t cell, uint32_t east, int direction) {
     uint32_t across = kept_neighbor(ground, cell, direction), east_across = kept_neighbor(ground, east, direction);
     return across == NONE ? east_across == NONE
-                          : east_across != NONE && ground->cells[across].links[EAST] == east_across;
+                          : east_across != NONE && ground->cells[across].links[EAST] == east_across &&
+                                ground->kinds[across] == ground->kinds[east_across];
 }
 
 static stretch_t find_stretch(const ground_t *ground, uint32_t cell, uint32_t x, int direction) {
@@ -27,18 +34,37 @@ static stretch_t find_stretch(const ground_t *ground, uint32_t cell, uint32_t x,
     for (uint32_t east = cell; east != NONE;) {
         stretch.last = east;
         stretch.end_x++;
-        east = kept_neighbor(ground, east, EAST);
+        east = like_neighbor(ground, east, EAST);
         if (east != NONE && !continues(ground, stretch.last, east, direction)) break;
     }
     return stretch;
 }
 
 static stretch_t next_stretch(const ground_t *ground, stretch_t stretch, int direction) {
-    return find_stretch(ground, kept_neighbor(ground, stretch.last, EAST), stretch.end_x, direction);
+    return find_stretch(ground, like_neighbor(ground, stretch.last, EAST), stretch.end_x, direction);
 }
 
-static void start_wall(surface_t *surface, uint32_t side, uint32_t x, uint32_t z, uint32_t cell) {
-    surface->vertices[surface->vertex_count++] = (vertex_t){(uint16_t)x, (uint16_t)z, cell, side};
+static vertex_t *start_wall(surface_t *surface, uint32_t side, uint32_t x, uint32_t z, uint32_t cell) {
+    surface->sides[side].vertex = surface->vertex_count;
+    vertex_t *vertex = &surface->vertices[surface->vertex_count++];
+    *vertex = (vertex_t){(uint16_t)x, (uint16_t)z, cell, side, .across = NONE};
+    return vertex;
+}
+
+// Finds out what lies past a wall. `cell` is the westmost along it. A seam is joined from the side that is woven last.
+static void look_across(weaver_t *weaver, vertex_t *vertex, uint32_t cell, int direction) {
+    const ground_t *ground = weaver->ground;
+    uint32_t beyond = kept_neighbor(ground, cell, direction);
+    if (beyond == NONE) return;
+    if (ground->kinds[beyond] & IN_APRON) {
+        vertex->across = AT_BORDER;
+        vertex->beyond = beyond;
+        vertex->level = (uint32_t)ground->cells[cell].floor + ground->cells[beyond].floor;
+    } else if (direction == WEST || direction == SOUTH) {
+        const side_t *sides = weaver->surface.sides;
+        vertex->across = sides[(direction == WEST ? weaver->east_sides : weaver->north_sides)[beyond]].vertex;
+        weaver->surface.vertices[vertex->across].across = sides[vertex->wall].vertex;
+    }
 }
 
 static void pair_sides(surface_t *surface, uint32_t a, uint32_t b) {
@@ -64,35 +90,36 @@ static void weave_run(weaver_t *weaver, uint32_t cell, uint32_t x, uint32_t z) {
         bool on_south = north.first == NONE || (south.first != NONE && south.end_x <= north.end_x);
         uint32_t base = add_triangle(surface), west = base + (on_south ? 2 : 1);
         if (east == NONE)
-            start_wall(surface, west, x, z + 1, cell);
+            look_across(weaver, start_wall(surface, west, x, z + 1, cell), cell, WEST);
         else
             pair_sides(surface, west, east);
         east = base + (on_south ? 1 : 2);
 
         if (on_south) {
-            uint32_t across = kept_neighbor(ground, south.first, SOUTH);
+            uint32_t across = like_neighbor(ground, south.first, SOUTH);
             if (across == NONE)
-                start_wall(surface, base, south.x, z, south.first);
+                look_across(weaver, start_wall(surface, base, south.x, z, south.first), south.first, SOUTH);
             else
-                pair_sides(surface, base, weaver->seams[across]);
+                pair_sides(surface, base, weaver->north_sides[across]);
             last_cell = south.last;
             south = next_stretch(ground, south, SOUTH);
         } else {
-            if (kept_neighbor(ground, north.first, NORTH) == NONE)
-                start_wall(surface, base, north.end_x, z + 1, north.last);
-            weaver->seams[north.first] = base;
+            if (like_neighbor(ground, north.first, NORTH) == NONE)
+                look_across(weaver, start_wall(surface, base, north.end_x, z + 1, north.last), north.first, NORTH);
+            weaver->north_sides[north.first] = base;
             north = next_stretch(ground, north, NORTH);
         }
     }
-    start_wall(surface, east, south.x, z, last_cell);
+    look_across(weaver, start_wall(surface, east, south.x, z, last_cell), last_cell, EAST);
+    weaver->east_sides[last_cell] = east;
 }
 
 // One for each stretch.
 static size_t count_triangles(const ground_t *ground) {
     size_t count = 0;
     for (uint32_t cell = 0; cell < ground->cell_count; cell++) {
-        if (!ground->kept[cell]) continue;
-        uint32_t east = kept_neighbor(ground, cell, EAST);
+        if (ground->kinds[cell] & IN_APRON) continue; // as is NONE
+        uint32_t east = like_neighbor(ground, cell, EAST);
         count += east == NONE || !continues(ground, cell, east, SOUTH);
         count += east == NONE || !continues(ground, cell, east, NORTH);
     }
@@ -102,7 +129,8 @@ static size_t count_triangles(const ground_t *ground) {
 surface_t wits_nav_triangulate(bump_t *scratch, const grid_t *grid, const ground_t *ground) {
     size_t triangles = count_triangles(ground);
     if (triangles > MAX_EDGES / 3) longjmp(*scratch->escape, 1); // gigabytes of nothing but outline
-    weaver_t weaver = {.ground = ground, .seams = BUMP_NEW(scratch, uint32_t, ground->cell_count)};
+    weaver_t weaver = {.ground = ground, .north_sides = BUMP_NEW(scratch, uint32_t, ground->cell_count)};
+    weaver.east_sides = BUMP_NEW(scratch, uint32_t, ground->cell_count);
     surface_t *surface = &weaver.surface;
     surface->sides = BUMP_NEW(scratch, side_t, 3 * triangles);
     surface->vertices = BUMP_NEW(scratch, vertex_t, 2 * triangles); // a run of n triangles has at most n + 2 walls
@@ -110,7 +138,8 @@ surface_t wits_nav_triangulate(bump_t *scratch, const grid_t *grid, const ground
     for (uint32_t z = 0, column = 0; z < grid->depth; z++) {
         for (uint32_t x = 0; x < grid->width; x++, column++) {
             for (uint32_t cell = ground->starts[column]; cell < ground->starts[column + 1]; cell++) {
-                if (ground->kept[cell] && kept_neighbor(ground, cell, WEST) == NONE) weave_run(&weaver, cell, x, z);
+                if (!(ground->kinds[cell] & IN_APRON) && like_neighbor(ground, cell, WEST) == NONE)
+                    weave_run(&weaver, cell, grid->x + x, grid->z + z);
             }
         }
     }

@@ -1,10 +1,5 @@
 // Turns triangles into columns of solid spans. Any cell that a triangle covers some part of is solid.
-//
-// The level is done in bands of rows, each from its own list of triangles, so the linked lists stay in the cache and
-// bands do not depend on one another.
-#include "nav/bake/bake.h"
-
-enum { BAND_ROWS = 16 };
+#include "nav/bake/stages.h"
 
 typedef struct linked_span_t {
     span_t span;
@@ -15,22 +10,16 @@ typedef struct extent_t {
     float low, high;
 } extent_t;
 
-typedef struct band_t {
+typedef struct raster_t {
     bump_t *scratch;
     const wits_navmesh *mesh;
-    const grid_t *grid;
-    float cells_per_meter, layers_per_meter;
-    uint32_t first_row, end_row;
+    range_t x, z;
+    float cells_per_meter, layers_per_meter, flatness;
     uint32_t *columns; // the lowest span of each
     ARRAY(linked_span_t) pool;
     uint32_t live;     // spans in the pool that have not been merged into another
-    extent_t *extents; // of one triangle in one row, by column
-} band_t;
-
-// Cells from `first` up to `end`.
-typedef struct range_t {
-    uint32_t first, end;
-} range_t;
+    extent_t *extents; // of one triangle in one row, by column, with one to spare at each end
+} raster_t;
 
 // Coordinates are never negative by more than a rounding, so a conversion rounds down.
 static inline uint32_t round_down(float value) {
@@ -48,21 +37,26 @@ static inline range_t covered(float low, float high, uint32_t limit) {
     return (range_t){first, MIN(end, limit)};
 }
 
-static inline span_t make_span(const band_t *band, extent_t extent, bool walkable) {
-    range_t layers = covered(extent.low * band->layers_per_meter, extent.high * band->layers_per_meter, OPEN_SKY);
-    return (span_t){(uint16_t)layers.first, (uint16_t)layers.end, (uint16_t)(walkable ? layers.end : 0), extent.high};
+static inline range_t overlap(range_t a, range_t b) {
+    return (range_t){MAX(a.first, b.first), MIN(a.end, b.end)};
+}
+
+static inline span_t make_span(const raster_t *raster, extent_t extent, uint32_t kind) {
+    range_t layers = covered(extent.low * raster->layers_per_meter, extent.high * raster->layers_per_meter, OPEN_SKY);
+    uint64_t footing = kind != NONE ? (uint64_t)layers.end << 32 | kind : 0;
+    return (span_t){footing, (uint16_t)layers.first, (uint16_t)layers.end, extent.high};
 }
 
 static inline void absorb(span_t *span, const span_t *other) {
     span->low = MIN(span->low, other->low);
     span->high = MAX(span->high, other->high);
-    span->walkable_high = MAX(span->walkable_high, other->walkable_high);
+    span->footing = MAX(span->footing, other->footing);
     span->top = MAX(span->top, other->top);
 }
 
 // Spans that touch become one. Only minima and maxima are kept, so the order of the triangles does not matter.
-static ALWAYS_INLINE void add_span(band_t *band, uint32_t *column, span_t span) {
-    linked_span_t *pool = band->pool.items;
+static ALWAYS_INLINE void add_span(raster_t *raster, uint32_t *column, span_t span) {
+    linked_span_t *pool = raster->pool.items;
     uint32_t below = 0, at = *column;
     for (; at && pool[at].span.high < span.low; at = pool[at].above) below = at;
     if (at && pool[at].span.low <= span.high) {
@@ -70,13 +64,13 @@ static ALWAYS_INLINE void add_span(band_t *band, uint32_t *column, span_t span) 
         for (uint32_t above = pool[at].above; above && pool[above].span.low <= span.high; above = pool[at].above) {
             absorb(&pool[at].span, &pool[above].span);
             pool[at].above = pool[above].above;
-            band->live--;
+            raster->live--;
         }
         return;
     }
-    uint32_t added = BUMP_PUSH(band->scratch, band->pool, (linked_span_t){span, at});
-    *(below ? &band->pool.items[below].above : column) = added;
-    band->live++;
+    uint32_t added = BUMP_PUSH(raster->scratch, raster->pool, (linked_span_t){span, at});
+    *(below ? &raster->pool.items[below].above : column) = added;
+    raster->live++;
 }
 
 static inline void widen(extent_t *extent, float value) {
@@ -119,108 +113,108 @@ static inline uint32_t clip_to_row(const slant_t slants[3], float z, wits_vec3 c
     return count;
 }
 
-// Within a cell, a flat polygon is lowest and highest at its corners or where its edges cross the cell's sides.
-static inline void measure_columns(extent_t *extents, range_t columns, const wits_vec3 *corners, uint32_t count) {
-    for (uint32_t x = columns.first; x < columns.end; x++) extents[x] = (extent_t){FARTHEST, 0};
+// Within a cell, a flat polygon is lowest and highest at its corners or where its edges cross the cell's sides. It
+// covers `all` columns. What it gives for those that are `wanted` does not depend on which others are.
+static inline void measure_columns(extent_t *extents, range_t all, range_t wanted, const wits_vec3 *corners,
+                                   uint32_t count) {
+    uint32_t before_first = wanted.first - 1;
+    for (uint32_t x = wanted.first; x <= wanted.end + 1; x++) extents[x - wanted.first] = (extent_t){FARTHEST, 0};
+    uint32_t first_line = MAX(all.first + 1, wanted.first), last_line = MIN(all.end - 1, wanted.end);
     for (uint32_t i = 0, before = count - 1; i < count; before = i++) {
         wits_vec3 west = corners[before], east = corners[i];
-        widen(&extents[MIN(round_down(east.x), columns.end - 1)], east.y);
+        uint32_t column = MIN(round_down(east.x), all.end - 1);
+        if (column >= wanted.first && column < wanted.end) widen(&extents[column - before_first], east.y);
         if (east.x < west.x) west = corners[i], east = corners[before];
-        uint32_t line = MAX(round_up(west.x), columns.first + 1), last = MIN(round_down(east.x), columns.end - 1);
+        uint32_t line = MAX(round_up(west.x), first_line), last = MIN(round_down(east.x), last_line);
         if (line > last || east.x == west.x) continue;
         float y_per_x = (east.y - west.y) / (east.x - west.x);
         for (; line <= last; line++) {
             float y = west.y + ((float)(int32_t)line - west.x) * y_per_x;
-            widen(&extents[line - 1], y);
-            widen(&extents[line], y);
+            widen(&extents[line - wanted.first], y);
+            widen(&extents[line - before_first], y);
         }
     }
 }
 
-static inline range_t rows_of(const band_t *band, uint32_t triangle) {
-    extent_t z = {FARTHEST, 0};
-    for (uint32_t i = 0; i < 3; i++) widen(&z, band->mesh->vertices[band->mesh->indices[3 * triangle + i]].z);
-    return covered(z.low * band->cells_per_meter, z.high * band->cells_per_meter, band->grid->depth);
+static inline extent_t extent_of(float a, float b, float c) {
+    return (extent_t){MIN(MIN(a, b), c), MAX(MAX(a, b), c)};
 }
 
-static void add_triangle(band_t *band, uint32_t triangle, bool walkable) {
+static inline uint32_t *column_of(const raster_t *raster, uint32_t x, uint32_t z) {
+    return &raster->columns[(z - raster->z.first) * (raster->x.end - raster->x.first) + x - raster->x.first];
+}
+
+// Takes the part of a triangle that is in row `z`, and the box around that.
+static ALWAYS_INLINE void add_row(raster_t *raster, uint32_t z, const wits_vec3 *corners, uint32_t count,
+                                  extent_t across, extent_t up, uint32_t kind) {
+    range_t all = covered(across.low, across.high, raster->mesh->layout.width), wanted = overlap(all, raster->x);
+    if (wanted.first >= wanted.end) return;
+    uint32_t *columns = column_of(raster, wanted.first, z), width = wanted.end - wanted.first;
+    if (up.low == up.high || all.first + 1 == all.end) {
+        span_t span = make_span(raster, up, kind);
+        for (uint32_t i = 0; i < width; i++) add_span(raster, &columns[i], span);
+    } else {
+        measure_columns(raster->extents, all, wanted, corners, count);
+        for (uint32_t i = 0; i < width; i++)
+            add_span(raster, &columns[i], make_span(raster, raster->extents[i + 1], kind));
+    }
+}
+
+static void add_triangle(raster_t *raster, uint32_t triangle) {
+    const wits_navmesh *mesh = raster->mesh;
+    const uint32_t *indices = &mesh->indices[3 * triangle];
+    if (indices[0] == indices[1] && indices[0] == indices[2]) return; // all that is left of a stray
     wits_vec3 corners[6];
     for (uint32_t i = 0; i < 3; i++) {
-        wits_vec3 v = band->mesh->vertices[band->mesh->indices[3 * triangle + i]];
-        corners[i] = (wits_vec3){v.x * band->cells_per_meter, v.y, v.z * band->cells_per_meter};
+        wits_vec3 v = mesh->vertices[indices[i]];
+        corners[i] = (wits_vec3){v.x * raster->cells_per_meter, v.y, v.z * raster->cells_per_meter};
     }
+    extent_t across = extent_of(corners[0].x, corners[1].x, corners[2].x);
+    extent_t up = extent_of(corners[0].y, corners[1].y, corners[2].y);
+    extent_t along = extent_of(corners[0].z, corners[1].z, corners[2].z);
+    // Only a damaged file has a triangle outside the level's box.
+    if (MIN(MIN(across.low, along.low), up.low) < 0 || MAX(across.high, along.high) > MAX_SIDE + 1 ||
+        up.high * raster->layers_per_meter > MAX_LAYERS + 1)
+        return;
+
+    wits_vec3 normal = triangle_normal(mesh, triangle);
+    uint32_t kind = !is_flat_enough(raster->flatness, normal.y, normal) ? NONE
+                    : mesh->kinds                                       ? mesh->kinds[triangle]
+                                                                        : 0;
     const slant_t slants[3] = {make_slant(corners[0], corners[1]), make_slant(corners[1], corners[2]),
                                make_slant(corners[2], corners[0])};
-    range_t rows = rows_of(band, triangle);
-    for (uint32_t z = MAX(rows.first, band->first_row); z < MIN(rows.end, band->end_row); z++) {
+    range_t rows = overlap(covered(along.low, along.high, mesh->layout.depth), raster->z);
+    for (uint32_t z = rows.first; z < rows.end; z++) {
         uint32_t count = clip_to_row(slants, (float)z, corners);
-        extent_t across = {FARTHEST, 0}, up = {FARTHEST, 0};
+        across = up = (extent_t){FARTHEST, 0};
         for (uint32_t i = 0; i < count; i++) widen(&across, corners[i].x), widen(&up, corners[i].y);
-        range_t columns = covered(across.low, across.high, band->grid->width);
-        uint32_t *row = &band->columns[(z - band->first_row) * band->grid->width];
-        if (columns.first >= columns.end) continue;
-        if (up.low == up.high || columns.first + 1 == columns.end) {
-            span_t span = make_span(band, up, walkable);
-            for (uint32_t x = columns.first; x < columns.end; x++) add_span(band, &row[x], span);
-        } else {
-            measure_columns(band->extents, columns, corners, count);
-            for (uint32_t x = columns.first; x < columns.end; x++)
-                add_span(band, &row[x], make_span(band, band->extents[x], walkable));
-        }
+        add_row(raster, z, corners, count, across, up, kind);
     }
 }
 
-// Copies the band's lists into arrays, and empties them.
-static void finish_band(band_t *band, voxel_row_t *rows) {
-    uint32_t width = band->grid->width, columns = (band->end_row - band->first_row) * width, count = 0;
-    uint32_t *starts = BUMP_NEW(band->scratch, uint32_t, columns + 1);
-    span_t *spans = BUMP_NEW(band->scratch, span_t, band->live);
-    for (uint32_t c = 0; c < columns; c++) {
-        for (uint32_t at = band->columns[c]; at; at = band->pool.items[at].above)
-            spans[count++] = band->pool.items[at].span;
-        starts[c + 1] = count;
-        band->columns[c] = 0;
-    }
-    for (uint32_t z = band->first_row; z < band->end_row; z++)
-        rows[z] = (voxel_row_t){&starts[(z - band->first_row) * width], spans};
-    band->pool.count = 1;
-    band->live = 0;
-}
+voxels_t wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid, const uint32_t *triangles,
+                           uint32_t count) {
+    uint32_t columns = grid->width * grid->depth;
+    raster_t raster = {scratch,
+                       mesh,
+                       {grid->x, grid->x + grid->width},
+                       {grid->z, grid->z + grid->depth},
+                       .cells_per_meter = 1 / mesh->settings.cell,
+                       .layers_per_meter = 1 / mesh->settings.cell_height,
+                       .flatness = flatness_of(&mesh->settings)};
+    raster.columns = BUMP_NEW(scratch, uint32_t, columns + 1);
+    raster.extents = BUMP_NEW(scratch, extent_t, grid->width + 2);
+    raster.pool.capacity = columns + 1;
+    raster.pool.items = BUMP_NEW(scratch, linked_span_t, raster.pool.capacity);
+    raster.pool.count = 1; // so that no span has the index 0
+    for (uint32_t i = 0; i < count; i++) add_triangle(&raster, triangles[i]);
 
-// Lists the triangles band by band. ends[b] becomes the end of band b's list.
-static const uint32_t *sort_into_bands(const band_t *band, size_t *ends, uint32_t band_count) {
-    uint32_t triangles = band->mesh->triangle_count;
-    for (uint32_t t = 0; t < triangles; t++) {
-        range_t rows = rows_of(band, t);
-        for (uint32_t b = rows.first / BAND_ROWS; b * BAND_ROWS < rows.end; b++) ends[b + 1]++;
+    // The lists become arrays, and the head of each becomes its start.
+    span_t *spans = BUMP_NEW(scratch, span_t, raster.live);
+    for (uint32_t c = 0, filled = 0; c <= columns; c++) {
+        uint32_t at = raster.columns[c];
+        raster.columns[c] = filled;
+        for (; at; at = raster.pool.items[at].above) spans[filled++] = raster.pool.items[at].span;
     }
-    for (uint32_t b = 0; b < band_count; b++) ends[b + 1] += ends[b];
-    uint32_t *listed = BUMP_NEW(band->scratch, uint32_t, ends[band_count]);
-    for (uint32_t t = 0; t < triangles; t++) {
-        range_t rows = rows_of(band, t);
-        for (uint32_t b = rows.first / BAND_ROWS; b * BAND_ROWS < rows.end; b++) listed[ends[b]++] = t;
-    }
-    return listed;
-}
-
-const voxel_row_t *wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid,
-                                     const bool *walkable) {
-    band_t band = {.scratch = scratch, .mesh = mesh, .grid = grid};
-    band.cells_per_meter = 1 / mesh->settings.cell;
-    band.layers_per_meter = 1 / mesh->settings.cell_height;
-    band.columns = BUMP_NEW(scratch, uint32_t, BAND_ROWS * grid->width);
-    band.extents = BUMP_NEW(scratch, extent_t, grid->width);
-    BUMP_PUSH(scratch, band.pool, (linked_span_t){.above = 0}); // so that no span has the index 0
-
-    uint32_t band_count = (grid->depth + BAND_ROWS - 1) / BAND_ROWS;
-    size_t *ends = BUMP_NEW(scratch, size_t, band_count + 1), at = 0;
-    const uint32_t *listed = sort_into_bands(&band, ends, band_count);
-    voxel_row_t *rows = BUMP_NEW(scratch, voxel_row_t, grid->depth);
-    for (uint32_t b = 0; b < band_count; b++) {
-        band.first_row = b * BAND_ROWS;
-        band.end_row = MIN(band.first_row + BAND_ROWS, grid->depth);
-        for (; at < ends[b]; at++) add_triangle(&band, listed[at], walkable[listed[at]]);
-        finish_band(&band, rows);
-    }
-    return rows;
+    return (voxels_t){raster.columns, spans, raster.live};
 }

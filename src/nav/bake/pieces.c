@@ -1,0 +1,60 @@
+// Sorts a tile's surface into connected pieces, and drops those that are too small to be worth standing on.
+#include "nav/bake/stages.h"
+
+typedef struct tally_t {
+    int64_t cells;
+    bool reaches_border;
+    uint32_t piece; // or NONE, if it is dropped
+} tally_t;
+
+static inline uint32_t find_root(uint32_t *parents, uint32_t vertex) {
+    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+}
+
+static inline void unite(uint32_t *parents, uint32_t a, uint32_t b) {
+    a = find_root(parents, a);
+    b = find_root(parents, b);
+    parents[MAX(a, b)] = MIN(a, b);
+}
+
+// For each vertex, the first one of its piece.
+static const uint32_t *find_roots(bump_t *scratch, const surface_t *surface) {
+    uint32_t *parents = BUMP_NEW(scratch, uint32_t, surface->vertex_count);
+    for (uint32_t v = 0; v < surface->vertex_count; v++) parents[v] = v;
+    for (uint32_t side = 0; side < surface->side_count; side += 3) {
+        unite(parents, surface->sides[side].vertex, surface->sides[side + 1].vertex);
+        unite(parents, surface->sides[side].vertex, surface->sides[side + 2].vertex);
+    }
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        if (is_on_seam(&surface->vertices[v])) unite(parents, v, surface->vertices[v].across);
+    }
+    for (uint32_t v = 0; v < surface->vertex_count; v++) parents[v] = parents[parents[v]];
+    return parents;
+}
+
+void wits_nav_find_pieces(bump_t *scratch, surface_t *surface, tile_t *tile) {
+    const uint32_t *roots = find_roots(scratch, surface);
+    tally_t *tallies = BUMP_NEW(scratch, tally_t, surface->vertex_count);
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        // The walls still follow the cells, so each adds or takes away a rectangle.
+        const vertex_t *from = &surface->vertices[v], *to = &surface->vertices[vertex_after(surface, v)];
+        tallies[roots[v]].cells += (int64_t)from->x * (to->z - from->z);
+        tallies[roots[v]].reaches_border |= from->across == AT_BORDER;
+    }
+    ARRAY(tile_piece_t) pieces = {0};
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        tally_t *tally = &tallies[roots[v]];
+        if (roots[v] == v) {
+            bool stays = tally->reaches_border || tally->cells >= SMALLEST_REGION;
+            tally->piece = stays ? BUMP_PUSH(scratch, pieces, (tile_piece_t){.cells = (uint32_t)tally->cells}) : NONE;
+        }
+        surface->vertices[v].piece = tally->piece;
+        if (tally->piece == NONE) surface->vertices[v].wall = NONE;
+    }
+    for (side_t *side = surface->sides; side < surface->sides + surface->side_count; side++) {
+        if (surface->vertices[side->vertex].piece == NONE) side->vertex = NONE;
+    }
+    tile->piece_count = pieces.count;
+    tile->pieces = pieces.items;
+}
