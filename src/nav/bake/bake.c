@@ -117,10 +117,14 @@ wits_status wits_nav_bake_again(const wits_navmesh *other, const wits_nav_settin
     wits_navmesh *mesh = NULL;
     status = begin(allocator, &ours, other->origin, measure_level(other), &mesh, error);
     if (status) return status;
-    wits_nav_share_triangles(mesh, other);
+    if (wits_nav_share_triangles(mesh, other))
+        memcpy(mesh->kinds, other->kinds, mesh->triangle_count * sizeof *mesh->kinds);
+    else
+        status = FAIL(error, WITS_ERROR_MEMORY, "out of memory");
     wits_nav_geometry level = {.volumes = other->volumes,
                                .volume_count = other->volume_count,
                                .links = other->links,
                                .link_count = other->link_count};
-    return hand_over(complete(mesh, &level, &ours, false, error), mesh, &ours, (wits_nav_omissions){0}, navmesh);
+    if (!status) status = complete(mesh, &level, &ours, false, error);
+    return hand_over(status, mesh, &ours, (wits_nav_omissions){0}, navmesh);
 }

@@ -128,7 +128,7 @@ static void shrink_strays(wits_navmesh *mesh, const wits_nav_geometry *geometry,
 
 bool wits_nav_adopt_geometry(wits_navmesh *mesh, const wits_nav_geometry *geometry, const frame_t *frame) {
     bool has_kinds = geometry->areas || geometry->flags;
-    if (!wits_nav_new_triangles(mesh, geometry->vertex_count, geometry->triangle_count, has_kinds)) return false;
+    if (!wits_nav_new_triangles(mesh, geometry->vertex_count, geometry->triangle_count)) return false;
     memcpy(mesh->indices, geometry->indices, 3 * sizeof *mesh->indices * mesh->triangle_count);
     for (uint32_t i = 0; i < mesh->vertex_count; i++)
         mesh->vertices[i] = vec3_subtract(to_upright(mesh->settings.up, geometry->vertices[i]), mesh->origin);

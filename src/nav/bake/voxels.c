@@ -178,9 +178,7 @@ static void add_triangle(raster_t *raster, uint32_t triangle) {
         return;
 
     wits_vec3 normal = triangle_normal(mesh, triangle);
-    uint32_t kind = !is_flat_enough(raster->flatness, normal.y, normal) ? NONE
-                    : mesh->kinds                                       ? mesh->kinds[triangle]
-                                                                        : 0;
+    uint32_t kind = is_flat_enough(raster->flatness, normal.y, normal) ? mesh->kinds[triangle] : NONE;
     const slant_t slants[3] = {make_slant(corners[0], corners[1]), make_slant(corners[1], corners[2]),
                                make_slant(corners[2], corners[0])};
     range_t rows = overlap(covered(along.low, along.high, mesh->layout.depth), raster->z);
