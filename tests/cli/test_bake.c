@@ -55,6 +55,61 @@ TEST(options_reach_the_bake) {
     expect_refusal(BAKE(ramp, "--slope", "20"), 1, "flatter than 20 degrees");
 }
 
+TEST(tiles_and_threads_are_chosen) {
+    const char *mesh = scratch_file("floor.obj", FLOOR);
+    ran_t ran = BAKE(mesh, "--json", "--tile", "16", "--threads", "1");
+    expect_area(ran, FLOOR_AREA);
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "tiles")), 3 * 4);
+    size_t size, other_size;
+    const char *bytes = contents_of(scratch_path("out.nav"), &size);
+    expect_area(BAKE(mesh, "--json", "--tile", "16", "--threads", "3"), FLOOR_AREA);
+    const char *other = contents_of(scratch_path("out.nav"), &other_size);
+    assert_int_equal(other_size, size);
+    assert_memory_equal(other, bytes, size);
+    expect_refusal(BAKE(mesh, "--tile", "4"), 2, "16");
+}
+
+TEST(a_stray_is_left_out_and_named) {
+    ran_t ran = BAKE(scratch_file("stray.obj", FLOOR "v 1e6 0 0\nv 1e6 0 1\nv 1e6 1 0\nf 5 6 7\n"), "--json");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.err, "left out 1 stray triangle, far from the rest. The first has corners at (1e+06, 0, 0)");
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "strays")), 1);
+}
+
+TEST(pictures_are_written_but_not_over_the_mesh) {
+    const char *mesh = scratch_file("floor.obj", FLOOR), *obj = scratch_path("a.obj"), *svg = scratch_path("a.svg");
+    expect_area(BAKE(mesh, "--json", "--obj", obj, "--svg", svg), FLOOR_AREA);
+    assert_contains(contents_of(obj, NULL), "\nf ");
+    assert_contains(contents_of(svg, NULL), "<svg");
+    expect_refusal(BAKE(mesh, "--obj", mesh), 2, "would replace");
+}
+
+static ran_t bake_with_marks(const char *marks) {
+    const char *mesh = scratch_file("two.obj", "usemtl stone\n" FLOOR "usemtl lava\n"
+                                               "v 0 9 0\nv 0 9 15\nv 12 9 15\nv 12 9 0\nf 5 6 7 8\n");
+    return BAKE(mesh, "--json", "--marks", scratch_file("marks.json", marks));
+}
+
+TEST(marks_give_areas_volumes_and_links) {
+    expect_area(bake_with_marks("\xEF\xBB\xBF{}"), 2 * FLOOR_AREA);
+    expect_area(bake_with_marks("{\"materials\": [{\"name\": \"lava\", \"area\": \"blocked\"}]}"), FLOOR_AREA);
+    expect_area(bake_with_marks("{\"volumes\": [{\"id\": 1, \"center\": [6, 9, 7], \"half_size\": [9, 1, 7], "
+                                "\"degrees\": 90, \"area\": \"blocked\"}]}"),
+                FLOOR_AREA);
+    expect_area(
+        bake_with_marks("{\"links\": [{\"id\": 1, \"from\": [6, 9, 7], \"to\": [6, 0, 7], \"one_way\": true}]}"),
+        2 * FLOOR_AREA);
+    const char *table = scratch_file("ways.txt", "3 9 3 9 0 9\n9 0 9 3 9 3\n");
+    assert_contains(RUN_WITS("path", scratch_path("out.nav"), "--queries", table).out, "1 of 2 found");
+
+    expect_refusal(bake_with_marks("{\n,"), 1, "marks.json:2:");
+    expect_refusal(bake_with_marks("{\"volume\": []}"), 1, "volume");
+    expect_refusal(bake_with_marks("{\"links\": {}}"), 1, "must be a list");
+    expect_refusal(bake_with_marks("{\"links\": [{\"id\": 1}]}"), 1, "item 1 of \"links\"");
+    expect_refusal(bake_with_marks("{\"materials\": [{\"name\": \"lava\", \"area\": 64}]}"), 1, "from 0 to 63");
+    expect_refusal(bake_with_marks("{\"materials\": [{\"name\": \"Lava\"}]}"), 1, "marks the material 'Lava'");
+}
+
 TEST(obj_files_are_read_however_they_were_saved) {
     const char *const texts[] = {
         "\xEF\xBB\xBF" FLOOR,
@@ -156,7 +211,8 @@ TEST(wrong_usage_exits_with_2) {
     expect_refusal(BAKE(mesh, "--raduis", "1"), 2, "did you mean --radius");
 }
 
-RUN_TESTS(CASE(it_reports_what_it_baked), CASE(options_reach_the_bake),
-          CASE(obj_files_are_read_however_they_were_saved), CASE(gltf_nodes_place_their_meshes), CASE(glb_is_read),
-          CASE(fbx_in_centimetres_is_read_with_a_scale), CASE(bad_input_is_named_and_the_old_navmesh_is_kept),
-          CASE(wrong_usage_exits_with_2))
+RUN_TESTS(CASE(it_reports_what_it_baked), CASE(options_reach_the_bake), CASE(tiles_and_threads_are_chosen),
+          CASE(a_stray_is_left_out_and_named), CASE(pictures_are_written_but_not_over_the_mesh),
+          CASE(marks_give_areas_volumes_and_links), CASE(obj_files_are_read_however_they_were_saved),
+          CASE(gltf_nodes_place_their_meshes), CASE(glb_is_read), CASE(fbx_in_centimetres_is_read_with_a_scale),
+          CASE(bad_input_is_named_and_the_old_navmesh_is_kept), CASE(wrong_usage_exits_with_2))

@@ -12,6 +12,11 @@ typedef struct scene_t {
     uint32_t *indices;
     uint32_t vertex_count;
     wits_nav_settings settings;
+    uint8_t *areas; // these two are made by paint_triangles
+    uint16_t *flags;
+    const wits_nav_volume *volumes; // these two are the caller's
+    const wits_nav_link *links;
+    uint32_t volume_count, link_count;
     wits_navmesh *navmesh; // these three are set by bake_scene
     wits_nav_query *query;
     wits_nav_info info;
@@ -23,6 +28,8 @@ void add_ramp(scene_t *scene, float x0, float z0, float x1, float z1, float west
 void add_floor(scene_t *scene, float x0, float z0, float x1, float z1, float y);
 // A block that stands on `base`, turned about the vertical.
 void add_block(scene_t *scene, wits_vec3 base, wits_vec3 size, float angle);
+// Gives an area and flags to the last triangles that were added.
+void paint_triangles(scene_t *scene, uint32_t count, uint8_t area, uint16_t flags);
 
 // 40 m square, with pillars and walls at any angle on each storey, and a ramp from each storey to the next.
 scene_t make_building(uint64_t seed, uint32_t storeys);
@@ -30,6 +37,9 @@ scene_t make_building(uint64_t seed, uint32_t storeys);
 scene_t make_rubble(uint64_t seed);
 // A building or rubble, by turns.
 scene_t make_any(uint64_t seed);
+
+// Fills `volumes` with boxes and cylinders, of which some block, and gives them to a scene from make_any.
+void scatter_volumes(scene_t *scene, uint64_t seed, wits_nav_volume *volumes, uint32_t count);
 
 wits_nav_geometry geometry_of(const scene_t *scene);
 wits_status try_bake(scene_t *scene, const wits_allocator *allocator, wits_error *error);

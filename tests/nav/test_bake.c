@@ -1,6 +1,7 @@
 // Baking: which ground is walkable, the shape of the polygons, the same bits everywhere, and each refusal.
 #include "base/bytes.h"
 #include "scene.h"
+#include "single_tiles.h"
 
 // Bakes and frees the scene.
 static bool connects(scene_t *scene, wits_vec3 a, wits_vec3 b) {
@@ -95,6 +96,9 @@ static double check_polygon(const scene_t *scene, uint32_t index, wits_nav_polyg
 TEST(every_polygon_is_convex_with_positive_area) {
     for (uint64_t seed = 0; seed < 60; seed++) {
         scene_t scene = make_any(seed);
+        wits_nav_volume volumes[12];
+        if (seed % 3) scene.settings.tile = 16 + (uint32_t)seed % 19;
+        if (seed % 5 > 1) scatter_volumes(&scene, seed, volumes, COUNT_OF(volumes));
         bake_scene(&scene);
         double total = 0, islands[64] = {0};
         assert_in_range(scene.info.island_count, 1, 63);
@@ -110,14 +114,22 @@ TEST(every_polygon_is_convex_with_positive_area) {
     }
 }
 
-// Bakes the scene, and hashes the part of its file that lies between the origin and the triangles.
+static uint64_t hash_tile(uint64_t hash, const tile_t *tile) {
+    for (const tile_polygon_t *p = tile->polygons; p < tile->polygons + tile->polygon_count; p++)
+        hash = hash_word(hash_word(hash_word(hash, p->edge_count), float_bits(p->low)), float_bits(p->high));
+    for (const tile_edge_t *e = tile->edges; e < tile->edges + tile->edge_count; e++)
+        hash = hash_word(hash_word(hash_word(hash, e->x), e->z), e->twin);
+    for (uint32_t i = 0; i < tile->sample_count; i++) hash = hash_word(hash, tile->samples[i]);
+    return hash;
+}
+
+// Bakes the scene, and hashes its tiles, which are in the local frame.
 static uint64_t hash_ground(scene_t *scene) {
-    enum { GROUND_AT = 60 };
     bake_scene(scene);
-    size_t size;
-    uint8_t *bytes = save_scene(scene, &size);
-    uint64_t hash = wits_hash_bytes(0, bytes + GROUND_AT, size - GROUND_AT - 16 * (size_t)scene->vertex_count - 8);
-    free(bytes);
+    uint64_t hash = hash_word(scene->info.polygon_count, float_bits(scene->info.area));
+    tiles_t tiles = bake_tiles_singly(scene->navmesh, NULL, 0);
+    for (uint32_t i = 0; i < tiles.count; i++) hash = hash_tile(hash, &tiles.items[i]);
+    free_tiles(&tiles);
     return hash;
 }
 
@@ -158,6 +170,53 @@ TEST(place_axis_and_triangle_order_change_nothing) {
     for (uint32_t i = 0; i < COUNT_OF(scenes); i++) free_scene(scenes[i]);
 }
 
+TEST(a_level_100_km_away_paths_as_at_the_origin) {
+    const wits_vec3 away = {100000, 100000, -100000};
+    scene_t plain = make_coarse_building(), far = make_coarse_building();
+    for (uint32_t i = 0; i < far.vertex_count; i++) far.vertices[i] = vec3_add(far.vertices[i], away);
+    plain.settings.tile = far.settings.tile = 32;
+    assert_int_equal(hash_ground(&far), hash_ground(&plain));
+    uint64_t random = 1;
+    for (int i = 0; i < 200; i++) {
+        wits_nav_polygon ends[2][2];
+        for (int end = 0; end < 2; end++) {
+            uint32_t index = pick(&random, plain.info.polygon_count);
+            ends[0][end] = ends[1][end] = (wits_nav_polygon){.size = sizeof(wits_nav_polygon)};
+            assert_ok(wits_nav_get_polygon(plain.navmesh, index, &ends[0][end]));
+            assert_ok(wits_nav_get_polygon(far.navmesh, index, &ends[1][end]));
+        }
+        wits_nav_path here = {.size = sizeof here}, there = here;
+        assert_int_equal(wits_nav_find_path(far.query, &ends[1][0].center, &ends[1][1].center, &there),
+                         wits_nav_find_path(plain.query, &ends[0][0].center, &ends[0][1].center, &here));
+        assert_near(there.length, here.length, 0.03); // floats are 8 mm apart there
+    }
+    free_scene(&plain);
+    free_scene(&far);
+}
+
+TEST(one_stray_far_triangle_does_no_harm) {
+    scene_t plain = make_building(3, 2);
+    uint64_t hash = hash_ground(&plain);
+    for (uint32_t i = 0; i < 2 * 27; i++) {
+        wits_vec3 at = {1e6f * (float)(i % 3) - 1e6f, 1e6f * (float)(i / 3 % 3) - 1e6f, 0};
+        at.z = 1e6f * (float)(i / 9 % 3) - 1e6f;
+        if (vec3_length(at) == 0) continue;
+        scene_t scene = make_building(3, 2);
+        wits_nav_omissions omissions = {.size = sizeof omissions};
+        scene.settings.omissions = &omissions;
+        // The whole triangle is far away, or one corner of it.
+        wits_vec3 base = i < 27 ? at : (wits_vec3){5, 1, 5};
+        add_triangle(&scene, at, vec3_add(base, (wits_vec3){0, 0, 9}), vec3_add(base, (wits_vec3){9, 0, 0}));
+        assert_int_equal(hash_ground(&scene), hash);
+        assert_int_equal(scene.info.tile_count, plain.info.tile_count);
+        assert_memory_equal(&scene.info.low, &plain.info.low, sizeof plain.info.low);
+        assert_int_equal(omissions.stray_count, 1);
+        assert_int_equal(omissions.first_stray, plain.info.triangle_count);
+        free_scene(&scene);
+    }
+    free_scene(&plain);
+}
+
 static uint64_t hash_position(uint64_t hash, wits_vec3 v) {
     return hash_word(hash_word(hash_word(hash, float_bits(v.x)), float_bits(v.y)), float_bits(v.z));
 }
@@ -187,6 +246,8 @@ TEST(bakes_and_answers_have_the_same_bits_everywhere) {
 
 TEST(each_allocation_may_fail) {
     scene_t scene = make_building(1, 2);
+    wits_nav_volume volumes[4];
+    scatter_volumes(&scene, 1, volumes, COUNT_OF(volumes));
     size_t fail_at = 0;
     for (wits_status status = WITS_ERROR_MEMORY; status;) {
         counted_t counted;
@@ -232,6 +293,9 @@ TEST(broken_geometry_is_named) {
     scene = make_square(10);
     scene.indices[5] = 6;
     expect_refusal(&scene, WITS_ERROR_DATA, "triangle 1 uses vertex 6, but there are only 6 vertices");
+    scene = make_square(10);
+    paint_triangles(&scene, 1, 64, 0);
+    expect_refusal(&scene, WITS_ERROR_DATA, "triangle 1 has area 64");
 
     wits_error error;
     wits_nav_geometry geometry = {.triangle_count = 1};
@@ -244,7 +308,7 @@ TEST(broken_geometry_is_named) {
 }
 
 TEST(a_level_that_is_too_large_points_to_its_scale) {
-    scene_t scene = make_square(8000);
+    scene_t scene = make_square(12000);
     expect_refusal(&scene, WITS_ERROR_LIMIT, "0.01 for centimetres");
     scene = make_square(10);
     add_floor(&scene, 20000, 0, 20001, 1, 0);
@@ -268,6 +332,12 @@ TEST(a_level_with_no_ground_names_the_likely_cause) {
     expect_refusal(&scene, WITS_ERROR_DATA, "no triangle is flatter than 45 degrees");
     add_floor(&scene, 0, 0, 30, 1, 0);
     expect_refusal(&scene, WITS_ERROR_DATA, "too narrow or too low");
+    add_floor(&scene, 0, 0, 10, 10, 0);
+    add_block(&scene, (wits_vec3){5, -1, 5}, (wits_vec3){11, 5, 11}, 0);
+    scene.areas = calloc(14, 1);
+    require(scene.areas, "out of memory");
+    scene.areas[2] = scene.areas[3] = WITS_NAV_BLOCKED; // the roof
+    expect_refusal(&scene, WITS_ERROR_DATA, "except inside sealed solids");
 }
 
 TEST(bad_settings_are_named) {
@@ -281,6 +351,8 @@ TEST(bad_settings_are_named) {
         {{.cell_height = 1e-6f}, WITS_ERROR_ARGUMENT, "the cell height"},
         {{.slope_degrees = 90}, WITS_ERROR_ARGUMENT, "the slope"},
         {{.height = 0.5f}, WITS_ERROR_ARGUMENT, "the climb (0.9 m) must be less than the height (0.5 m)"},
+        {{.tile = 8}, WITS_ERROR_ARGUMENT, "the tile is 8 cells wide"},
+        {{.radius = 100}, WITS_ERROR_LIMIT, "use larger cells"},
         {{.up = 2}, WITS_ERROR_ARGUMENT, "the up axis"},
         {{.height = 100, .cell_height = 0.001f}, WITS_ERROR_LIMIT, "raise the cell height"},
     };
@@ -294,6 +366,7 @@ TEST(bad_settings_are_named) {
 RUN_TESTS(CASE(the_agent_decides_what_connects), CASE(a_plain_floor_is_one_rectangle_and_a_table_is_no_ground),
           CASE(the_ground_keeps_its_distance_from_a_pillar), CASE(every_polygon_is_convex_with_positive_area),
           CASE(place_axis_and_triangle_order_change_nothing), CASE(bakes_and_answers_have_the_same_bits_everywhere),
+          CASE(a_level_100_km_away_paths_as_at_the_origin), CASE(one_stray_far_triangle_does_no_harm),
           CASE(each_allocation_may_fail), CASE(broken_geometry_is_named),
           CASE(a_level_that_is_too_large_points_to_its_scale), CASE(a_level_with_no_ground_names_the_likely_cause),
           CASE(bad_settings_are_named))

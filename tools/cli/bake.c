@@ -2,12 +2,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/parallel.h"
 #include "files.h"
 #include "level.h"
+#include "nav_picture.h"
 #include "options.h"
 
 #define NOT_GIVEN (-1.0f)
+
+typedef struct bake_t {
+    const char *mesh, *marks, *output, *obj, *svg;
+    float scale;
+    uint64_t threads;
+    bool json;
+    wits_nav_settings settings;
+    double ms; // these two are results
+    uint32_t stray_count;
+} bake_t;
 
 // On the command line zero means zero, and in the library it means the default.
 static float as_setting(float option) {
@@ -24,27 +38,66 @@ static bool save_navmesh(const wits_navmesh *navmesh, const char *path) {
     return written;
 }
 
-static int report(const wits_navmesh *navmesh, const char *path, double bake_ms, bool json) {
+static int report(const wits_navmesh *navmesh, const bake_t *bake) {
     wits_nav_info info = {.size = sizeof info};
     wits_nav_get_info(navmesh, &info);
-    if (json)
-        return print_json(json_pack("{sI sf sf sI sI}", "polygons", (json_int_t)info.polygon_count, "area", info.area,
-                                    "bake_ms", bake_ms, "islands", (json_int_t)info.island_count, "triangles",
-                                    (json_int_t)info.triangle_count));
-    printf("%s: %.1f square metres of ground, in %u polygon%s on %u island%s, from %u triangles in %.1f ms\n", path,
-           info.area, info.polygon_count, info.polygon_count == 1 ? "" : "s", info.island_count,
-           info.island_count == 1 ? "" : "s", info.triangle_count, bake_ms);
+    if (bake->json)
+        return print_json(json_pack("{sI sf sf sI sI sI sI}", "polygons", (json_int_t)info.polygon_count, "area",
+                                    info.area, "bake_ms", bake->ms, "islands", (json_int_t)info.island_count,
+                                    "triangles", (json_int_t)info.triangle_count, "tiles", (json_int_t)info.tile_count,
+                                    "strays", (json_int_t)bake->stray_count));
+    printf("%s: %.1f square metres of ground, in %u polygon%s on %u island%s, from %u triangles in %.1f ms\n",
+           bake->output, info.area, info.polygon_count, info.polygon_count == 1 ? "" : "s", info.island_count,
+           info.island_count == 1 ? "" : "s", info.triangle_count, bake->ms);
     return EXIT_OK;
 }
 
+static wits_navmesh *bake_on_threads(bake_t *bake, const wits_nav_geometry *geometry) {
+    wits_pool *pool;
+    wits_status failure = wits_pool_create((uint32_t)bake->threads, NULL, &pool);
+    if (failure) {
+        complain("cannot start %u threads: %s", (uint32_t)bake->threads, wits_status_text(failure));
+        return NULL;
+    }
+    bake->settings.jobs = wits_pool_jobs(pool);
+    double began = now_ms();
+    wits_navmesh *navmesh = bake_geometry(bake->mesh, geometry, &bake->settings, &bake->stray_count);
+    bake->ms = now_ms() - began;
+    wits_pool_destroy(pool);
+    return navmesh;
+}
+
+static int run_bake(bake_t *bake) {
+    marks_t marks = {0};
+    wits_nav_geometry geometry = {0};
+    bool is_read = (!bake->marks || read_marks(bake->marks, &marks)) &&
+                   import_marked_geometry(bake->mesh, bake->scale, &marks, &geometry);
+    wits_navmesh *navmesh = is_read ? bake_on_threads(bake, &geometry) : NULL;
+    free_geometry(&geometry);
+    free_marks(&marks);
+    bool is_written = navmesh && save_navmesh(navmesh, bake->output) &&
+                      (!bake->obj || write_nav_obj(bake->obj, navmesh)) &&
+                      (!bake->svg || write_nav_svg(bake->svg, navmesh, bake->mesh));
+    int status = is_written ? report(navmesh, bake) : EXIT_BAD_INPUT;
+    wits_nav_destroy(navmesh);
+    return status;
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return path && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 int bake_command(int count, char **words) {
-    const char *output = NULL, *up = "y";
-    float scale = 1;
-    bool json = false;
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    bake_t bake = {.scale = 1, .threads = (uint64_t)CLAMP(cores, 1, MAX_THREADS)};
+    const char *up = "y";
+    uint64_t tile = 0;
+    bool keeps_enclosed = false;
     wits_nav_settings settings = {.size = sizeof settings, .radius = NOT_GIVEN, .climb = NOT_GIVEN};
     const option_t options[] = {
-        {"output", 'o', "FILE", "where to write the navmesh", .required = true, .text = &output},
-        {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &scale,
+        {"output", 'o', "FILE", "where to write the navmesh", .required = true, .text = &bake.output},
+        {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &bake.scale,
          .least = 1e-9},
         {"up", 0, "y|z", "the axis that points up (default y)", .text = &up},
         {"radius", 0, "R", "how far agents keep from walls and drops (default 0.6)", .number = &settings.radius},
@@ -55,7 +108,14 @@ int bake_command(int count, char **words) {
         {"cell", 0, "S", "a voxel's width; a half or a third of the radius (default 0.3)", .number = &settings.cell,
          .least = 0.001},
         {"cell-height", 0, "S", "a voxel's height (default 0.2)", .number = &settings.cell_height, .least = 0.001},
-        {"json", 0, NULL, "print polygons, area, bake_ms, islands and triangles as JSON", .flag = &json},
+        {"tile", 0, "CELLS", "a tile's width (default 128)", .whole = &tile, .least = 16, .most = 1024},
+        {"keep-enclosed", 0, NULL, "keep the ground inside sealed solids", .flag = &keeps_enclosed},
+        {"marks", 0, "FILE", "a JSON file of volumes, links and the areas of materials", .text = &bake.marks},
+        {"threads", 0, "N", "bake on N threads, to the same bytes (default: one for each core)", .whole = &bake.threads,
+         .least = 1, .most = MAX_THREADS},
+        {"obj", 0, "FILE", "also write the ground as a mesh, with its islands coloured", .text = &bake.obj},
+        {"svg", 0, "FILE", "also draw it from above", .text = &bake.svg},
+        {"json", 0, NULL, "print polygons, area, bake_ms, islands, triangles, tiles and strays", .flag = &bake.json},
         {0},
     };
     const usage_t usage = {
@@ -70,14 +130,16 @@ int bake_command(int count, char **words) {
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
     if (strcasecmp(up, "y") != 0 && strcasecmp(up, "z") != 0) return misused("bake", "--up takes y or z, not '%s'", up);
-    if (is_mesh_file(output)) return misused("bake", "%s is the name of a mesh; call the navmesh NAME.nav", output);
+    bake.mesh = operands.items[0];
+    if (is_mesh_file(bake.output))
+        return misused("bake", "%s is the name of a mesh; call the navmesh NAME.nav", bake.output);
+    if (is_same_file(bake.obj, bake.mesh) || is_same_file(bake.svg, bake.mesh))
+        return misused("bake", "the picture would replace %s; give it another name", bake.mesh);
     settings.up = strcasecmp(up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
     settings.radius = as_setting(settings.radius);
     settings.climb = as_setting(settings.climb);
-
-    double bake_ms;
-    wits_navmesh *navmesh = bake_level(operands.items[0], scale, &settings, &bake_ms);
-    status = navmesh && save_navmesh(navmesh, output) ? report(navmesh, output, bake_ms, json) : EXIT_BAD_INPUT;
-    wits_nav_destroy(navmesh);
-    return status;
+    settings.tile = (uint32_t)tile;
+    settings.keeps_enclosed = keeps_enclosed;
+    bake.settings = settings;
+    return run_bake(&bake);
 }

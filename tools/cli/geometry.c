@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include <assimp/cimport.h>
+#include <assimp/material.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
@@ -19,7 +20,10 @@ typedef struct placement_t {
 typedef struct gathered_t {
     wits_vec3 *vertices; // null while counting
     uint32_t *indices;
+    uint8_t *areas; // these two are null if no material is marked
+    uint16_t *flags;
     uint64_t vertex_count, triangle_count;
+    marks_t *marks;
 } gathered_t;
 
 static placement_t place_child(const placement_t *parent, const struct aiMatrix4x4 *m) {
@@ -64,10 +68,30 @@ static void gather_mesh(gathered_t *gathered, const struct aiMesh *mesh, const p
     gathered->vertex_count += mesh->mNumVertices;
 }
 
+// Gives the triangles from `first` on the area and flags of their material.
+static void mark_triangles(const gathered_t *gathered, uint64_t first, const struct aiMaterial *material) {
+    struct aiString name;
+    if (aiGetMaterialString(material, AI_MATKEY_NAME, &name) != aiReturn_SUCCESS) return;
+    for (uint32_t i = 0; i < gathered->marks->material_count; i++) {
+        material_mark_t *mark = &gathered->marks->materials[i];
+        if (strcmp(mark->name, name.data) != 0) continue;
+        mark->is_used = true;
+        for (uint64_t t = first; t < gathered->triangle_count; t++) {
+            gathered->areas[t] = (uint8_t)mark->area;
+            gathered->flags[t] = (uint16_t)mark->flags;
+        }
+    }
+}
+
 static void gather_node(gathered_t *gathered, const struct aiScene *scene, const struct aiNode *node,
                         const placement_t *parent) {
     placement_t placement = place_child(parent, &node->mTransformation);
-    for (uint32_t i = 0; i < node->mNumMeshes; i++) gather_mesh(gathered, scene->mMeshes[node->mMeshes[i]], &placement);
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
+        uint64_t first = gathered->triangle_count;
+        gather_mesh(gathered, mesh, &placement);
+        if (gathered->areas) mark_triangles(gathered, first, scene->mMaterials[mesh->mMaterialIndex]);
+    }
     for (uint32_t i = 0; i < node->mNumChildren; i++) gather_node(gathered, scene, node->mChildren[i], &placement);
 }
 
@@ -99,17 +123,31 @@ static void weld(gathered_t *gathered) {
     gathered->vertex_count = count;
 }
 
-static bool gather_scene(const struct aiScene *scene, double scale, wits_nav_geometry *geometry) {
+static bool gather_scene(const struct aiScene *scene, double scale, marks_t *marks, wits_nav_geometry *geometry) {
     const placement_t scaled = {{{scale, 0, 0, 0}, {0, scale, 0, 0}, {0, 0, scale, 0}}};
     gathered_t counted = {0};
     gather_node(&counted, scene, scene->mRootNode, &scaled);
     if (counted.vertex_count > INT32_MAX || counted.triangle_count > INT32_MAX) return false;
     gathered_t gathered = {.vertices = must_allocate(counted.vertex_count, sizeof(wits_vec3)),
-                           .indices = must_allocate(counted.triangle_count, 3 * sizeof(uint32_t))};
+                           .indices = must_allocate(counted.triangle_count, 3 * sizeof(uint32_t)),
+                           .marks = marks};
+    if (marks->material_count) {
+        gathered.areas = must_allocate(counted.triangle_count, sizeof *gathered.areas);
+        gathered.flags = must_allocate(counted.triangle_count, sizeof *gathered.flags);
+    }
     gather_node(&gathered, scene, scene->mRootNode, &scaled);
     weld(&gathered);
-    *geometry = (wits_nav_geometry){sizeof *geometry, (uint32_t)gathered.vertex_count,
-                                    (uint32_t)gathered.triangle_count, gathered.vertices, gathered.indices};
+    *geometry = (wits_nav_geometry){sizeof *geometry,
+                                    (uint32_t)gathered.vertex_count,
+                                    (uint32_t)gathered.triangle_count,
+                                    gathered.vertices,
+                                    gathered.indices,
+                                    gathered.areas,
+                                    gathered.flags,
+                                    marks->volumes,
+                                    marks->links,
+                                    marks->volume_count,
+                                    marks->link_count};
     return true;
 }
 
@@ -118,7 +156,7 @@ bool is_mesh_file(const char *path) {
            has_extension(path, ".fbx");
 }
 
-bool import_geometry(const char *path, float scale, wits_nav_geometry *geometry) {
+bool import_marked_geometry(const char *path, float scale, marks_t *marks, wits_nav_geometry *geometry) {
     mesh_source_t source;
     if (!read_mesh_source(path, &source)) return false;
     if (!is_mesh_file(path)) {
@@ -136,15 +174,28 @@ bool import_geometry(const char *path, float scale, wits_nav_geometry *geometry)
 
     struct aiFileIO files = serve_mesh_source(&source);
     const struct aiScene *scene = aiImportFileEx(path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &files);
-    bool gathered = scene && gather_scene(scene, scale, geometry);
+    bool gathered = scene && gather_scene(scene, scale, marks, geometry);
     if (!gathered) complain("cannot import %s: %s", path, scene ? "it has too many triangles" : aiGetErrorString());
     aiReleaseImport(scene);
     free(source.bytes);
+    for (uint32_t i = 0; gathered && i < marks->material_count; i++) {
+        if (marks->materials[i].is_used) continue;
+        complain("%s marks the material '%s', but %s uses none of that name", marks->path, marks->materials[i].name,
+                 path);
+        free_geometry(geometry);
+        return false;
+    }
     return gathered;
+}
+
+bool import_geometry(const char *path, float scale, wits_nav_geometry *geometry) {
+    return import_marked_geometry(path, scale, &(marks_t){0}, geometry);
 }
 
 void free_geometry(wits_nav_geometry *geometry) {
     free((void *)geometry->vertices);
     free((void *)geometry->indices);
+    free((void *)geometry->areas);
+    free((void *)geometry->flags);
     *geometry = (wits_nav_geometry){0};
 }

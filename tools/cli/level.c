@@ -4,21 +4,51 @@
 #include <stdlib.h>
 
 #include "files.h"
+#include "progress.h"
 
-wits_navmesh *bake_level(const char *path, float scale, const wits_nav_settings *settings, double *bake_ms) {
-    wits_nav_geometry geometry;
-    if (!import_geometry(path, scale, &geometry)) return NULL;
+static wits_status show_progress(void *context, uint32_t done, uint32_t total) {
+    progress_t *progress = context;
+    if (!progress->total) *progress = begin_progress(total);
+    while (progress->done < done) advance_progress(progress);
+    return WITS_OK;
+}
+
+wits_navmesh *bake_geometry(const char *path, const wits_nav_geometry *geometry, const wits_nav_settings *settings,
+                            uint32_t *stray_count) {
+    progress_t progress = {0};
+    wits_nav_omissions omissions = {.size = sizeof omissions};
+    wits_nav_settings ours = settings ? *settings : (wits_nav_settings){.size = sizeof ours};
+    ours.progress = show_progress;
+    ours.context = &progress;
+    ours.omissions = &omissions;
     wits_navmesh *navmesh;
     wits_error error;
-    double began = now_ms();
-    if (wits_nav_bake(&geometry, settings, NULL, &navmesh, &error)) complain("%s: %s", path, error.message);
-    if (bake_ms) *bake_ms = now_ms() - began;
+    wits_status status = wits_nav_bake(geometry, &ours, NULL, &navmesh, &error);
+    end_progress(&progress);
+    if (status) complain("%s: %s", path, error.message);
+    *stray_count = omissions.stray_count;
+    if (*stray_count) {
+        const uint32_t *corners = &geometry->indices[3 * omissions.first_stray];
+        wits_vec3 a = geometry->vertices[corners[0]], b = geometry->vertices[corners[1]],
+                  c = geometry->vertices[corners[2]];
+        complain("%s: warning: left out %u stray triangle%s, far from the rest. The first has corners at (%g, %g, %g), "
+                 "(%g, %g, %g) and (%g, %g, %g)",
+                 path, *stray_count, *stray_count == 1 ? "" : "s", a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z);
+    }
+    return navmesh;
+}
+
+static wits_navmesh *bake_file(const char *path, float scale, const wits_nav_settings *settings) {
+    wits_nav_geometry geometry;
+    if (!import_geometry(path, scale, &geometry)) return NULL;
+    uint32_t stray_count;
+    wits_navmesh *navmesh = bake_geometry(path, &geometry, settings, &stray_count);
     free_geometry(&geometry);
     return navmesh;
 }
 
 wits_navmesh *open_level(const char *path, float scale, const wits_nav_settings *settings) {
-    if (is_mesh_file(path)) return bake_level(path, scale, settings, NULL);
+    if (is_mesh_file(path)) return bake_file(path, scale, settings);
     size_t size;
     char *bytes = read_file(path, &size);
     if (!bytes) return NULL;
