@@ -1,7 +1,8 @@
-// Making and freeing a query, and turning a search into waypoints.
+// Making and freeing a query, and keeping it in step with its navmesh.
 #include "nav/query.h"
 
 #include "base/status.h"
+#include "nav/path/line.h"
 
 wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wits_allocator *allocator,
                                   wits_nav_query **query) {
@@ -14,12 +15,10 @@ wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wits_alloca
     wits_nav_query *made = NEW(&adopted, wits_nav_query, 1);
     if (!made) return WITS_ERROR_MEMORY;
     made->allocator = adopted;
-    made->mesh = navmesh;
+    made->mesh = made->search.mesh = navmesh;
+    made->search.allocator = &made->allocator;
     wits_nav_read_filter(&made->filter, NULL, NULL);
-    made->marks = NEW(&adopted, uint32_t, navmesh->polygon_count);
-    made->flood = NEW(&adopted, uint32_t, navmesh->polygon_count);
-    made->roots = NEW(&adopted, root_t, navmesh->pivot_count + 1);
-    if (!made->marks || !made->flood || !made->roots) {
+    if (!wits_nav_prepare(made)) {
         wits_nav_query_destroy(made);
         return WITS_ERROR_MEMORY;
     }
@@ -30,12 +29,15 @@ wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wits_alloca
 void wits_nav_query_destroy(wits_nav_query *query) {
     if (!query) return;
     wits_allocator allocator = query->allocator;
-    RELEASE(&allocator, query->marks, query->mesh->polygon_count);
-    RELEASE(&allocator, query->flood, query->mesh->polygon_count);
-    RELEASE(&allocator, query->roots, query->mesh->pivot_count + 1);
-    ARRAY_FREE(&allocator, query->cones);
-    ARRAY_FREE(&allocator, query->open);
+    wits_nav_free_search(&query->search);
+    for (uint32_t i = 0; i < KEPT_REACHES; i++) wits_nav_free_reach(&allocator, &query->reaches[i]);
+    RELEASE(&allocator, query->marks, 2 * (size_t)query->polygon_capacity);
+    ARRAY_FREE(&allocator, query->spans);
+    ARRAY_FREE(&allocator, query->shares);
+    ARRAY_FREE(&allocator, query->lead);
+    ARRAY_FREE(&allocator, query->stops);
     ARRAY_FREE(&allocator, query->waypoints);
+    ARRAY_FREE(&allocator, query->crossings);
     RELEASE(&allocator, query, 1);
 }
 
@@ -44,57 +46,51 @@ wits_status wits_nav_set_filter(wits_nav_query *query, const wits_nav_filter *fi
     return wits_nav_read_filter(&query->filter, filter, error);
 }
 
+bool wits_nav_prepare(wits_nav_query *query) {
+    uint32_t count = query->mesh->polygon_count;
+    if (LIKELY(count <= query->polygon_capacity)) return true;
+    uint32_t capacity = count + count / 4, *both = NEW(&query->allocator, uint32_t, 2 * (size_t)capacity);
+    if (!both) return false;
+    RELEASE(&query->allocator, query->marks, 2 * (size_t)query->polygon_capacity);
+    query->marks = both;
+    query->flood = both + capacity;
+    query->polygon_capacity = capacity;
+    return true;
+}
+
 void wits_nav_renew_stamp(wits_nav_query *query) {
     if (++query->stamp) return;
-    memset(query->marks, 0, query->mesh->polygon_count * sizeof *query->marks);
-    memset(query->roots, 0, (query->mesh->pivot_count + 1) * sizeof *query->roots);
+    memset(query->marks, 0, query->polygon_capacity * sizeof *query->marks);
     query->stamp = 1;
 }
 
-// Walks back from the goal and counts the turns. With `out`, also writes them, each before the last one written.
-static uint32_t list_turns(const wits_nav_query *query, uint32_t last, flat_t start, flat_t goal, wits_nav_point *out,
-                           double *length) {
+wits_status wits_nav_read_spot(wits_nav_query *query, const wits_nav_point *point, spot_t *spot) {
+    if (!query) return WITS_ERROR_ARGUMENT;
     const wits_navmesh *mesh = query->mesh;
-    uint32_t count = 0;
-    flat_t ahead = goal;
-    *length = 0;
-    for (const root_t *root = &query->roots[last]; root->parent != NONE; root = &query->roots[root->parent]) {
-        // The search also names corners that the path only grazes, or that it starts or ends on.
-        const root_t *parent = &query->roots[root->parent];
-        flat_t behind = parent->parent == NONE ? start : parent->at;
-        double aside = flat_distance_squared(root->at, closest_on_segment(behind, ahead, root->at));
-        if (aside <= 1.0 / STEPS_PER_CELL / STEPS_PER_CELL) continue;
-        if (out) *--out = wits_nav_write_point(mesh, (spot_t){root->at, mesh->edges[root->corner].polygon});
-        *length += flat_distance(root->at, ahead);
-        ahead = root->at;
-        count++;
+    wits_status status = wits_nav_check_point(mesh, point, spot);
+    if (status) return status;
+    if (!wits_nav_prepare(query)) return WITS_ERROR_MEMORY;
+    if (is_open_ground(mesh, &query->filter, spot->polygon)) return WITS_OK;
+    uint32_t count = wits_nav_flood(query, spot->polygon, &(capsule_t){spot->at, spot->at, mesh->noise}, NONE);
+    for (uint32_t i = 1; i < count; i++) {
+        if (!is_open_ground(mesh, &query->filter, query->flood[i])) continue;
+        *spot = (spot_t){wits_nav_closest_in_polygon(mesh, query->flood[i], spot->at), query->flood[i]};
+        break;
     }
-    *length += flat_distance(start, ahead);
-    return count;
+    return WITS_OK;
 }
 
-wits_status wits_nav_find_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end,
-                               wits_nav_path *path) {
-    spot_t from, to;
-    if (!query || !path || !wits_nav_read_point(query->mesh, start, &from) ||
-        !wits_nav_read_point(query->mesh, end, &to))
+static bool is_admitted(const polygon_t *polygon, void *filter) {
+    return filter_admits(filter, polygon->area, polygon->flags);
+}
+
+wits_status wits_nav_nearest_open(wits_nav_query *query, const wits_vec3 *position, float reach,
+                                  wits_nav_point *point) {
+    if (!query || !position || !point || !is_in_range(*position, 2 * FARTHEST) || !(reach >= 0))
         return WITS_ERROR_ARGUMENT;
-    if (query->mesh->polygons[from.polygon].island != query->mesh->polygons[to.polygon].island)
+    spot_t spot;
+    if (!wits_nav_find_nearest(query->mesh, *position, reach, is_admitted, &query->filter, &spot))
         return WITS_ERROR_NOT_FOUND;
-    wits_nav_point ends[2] = {*start, *end}; // they may be waypoints of the last path, which are about to move
-
-    uint32_t last;
-    wits_status status = wits_nav_search(query, from, to, &last);
-    if (status) return status;
-    double length;
-    uint32_t count = list_turns(query, last, from.at, to.at, NULL, &length) + 2;
-    if (!ARRAY_RESERVE(&query->allocator, query->waypoints, count)) return WITS_ERROR_MEMORY;
-    wits_nav_point *waypoints = query->waypoints.items;
-    waypoints[0] = ends[0];
-    waypoints[count - 1] = ends[1];
-    list_turns(query, last, from.at, to.at, &waypoints[count - 1], &length);
-
-    wits_nav_path ours = {
-        .count = count, .waypoints = waypoints, .length = (float)(length * query->mesh->settings.cell)};
-    return wits_write_descriptor(path, &ours, sizeof ours);
+    *point = wits_nav_write_point(query->mesh, spot);
+    return WITS_OK;
 }

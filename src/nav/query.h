@@ -1,44 +1,58 @@
-// One thread's working memory for searches and moves. Nothing in it carries over from one answer to the next.
+// One thread's working memory for searches and moves. No answer depends on what it did before.
 #ifndef WITS_NAV_QUERY_H
 #define WITS_NAV_QUERY_H
 
-#include "nav/path/filter.h"
-#include "nav/point.h"
+#include "nav/path/reach.h"
+#include "nav/path/search.h"
 
-// The straight lines that leave a root between two directions, where they are about to enter a polygon.
-typedef struct cone_t {
-    flat_t right, left;
-    uint32_t root;
-    uint32_t entrance; // an edge of the polygon ahead
-} cone_t;
+// A waypoint in the making.
+typedef struct stop_t {
+    spot_t spot;
+    uint32_t passage; // taken from here to the next stop, or NONE for a walk
+    uint32_t edge;    // the edge that it lies on or starts, if it may slide along borders between costs; or NONE
+} stop_t;
 
-// The best way yet found to a pivot, or to the start, which is numbered after the pivots.
-typedef struct root_t {
-    flat_t at;
-    double cost;
-    uint32_t stamp;
-    uint32_t parent;
-    uint32_t corner; // its corner in the polygon through which that way arrives
-    bool waiting;    // to be turned round
-} root_t;
+// The part of a line that lies in one polygon, as fractions of the line.
+typedef struct span_t {
+    double enter, leave;
+} span_t;
+
+// A polygon to draw random points from, and the area of it and of all that are listed before it.
+typedef struct share_t {
+    double total;
+    uint32_t polygon;
+} share_t;
 
 struct wits_nav_query {
     wits_allocator allocator;
     const wits_navmesh *mesh;
     filter_t filter;
-    uint32_t stamp;  // whatever bears another is unmarked, so nothing is cleared between calls
-    uint32_t *marks; // a stamp for each polygon
-    uint32_t *flood; // room for every polygon
-    root_t *roots;
-    ARRAY(cone_t) cones;
-    ARRAY(uint64_t) open; // a heap
+
+    // For floods. Whatever bears another stamp is unmarked, so nothing is cleared between calls.
+    uint32_t stamp, polygon_capacity;
+    uint32_t *marks, *flood;
+    ARRAY(span_t) spans;
+
+    census_t census;
+    reach_t reaches[KEPT_REACHES];
+    uint64_t reach_uses;
+    ARRAY(share_t) shares;
+    uint64_t shares_serial; // of the spread of a reach that they list, or zero
+
+    search_t search;
+    ARRAY(stop_t) lead; // from a start on closed ground to where the search sets out
+    ARRAY(stop_t) stops;
     ARRAY(wits_nav_point) waypoints;
+    ARRAY(wits_nav_crossing) crossings;
 };
 
-// Unmarks every polygon and root.
+// Makes room for the navmesh as it is now. False when memory runs out.
+bool wits_nav_prepare(wits_nav_query *query);
+
+// Unmarks every polygon.
 void wits_nav_renew_stamp(wits_nav_query *query);
 
-// Fills in `roots`. `last` becomes the root from which the shortest path runs straight to the goal.
-wits_status wits_nav_search(wits_nav_query *query, spot_t start, spot_t goal, uint32_t *last);
+// Prepares the query and reads a caller's point. One on the border of closed ground is put on the open side.
+wits_status wits_nav_read_spot(wits_nav_query *query, const wits_nav_point *point, spot_t *spot);
 
 #endif

@@ -151,7 +151,7 @@ TEST(answers_do_not_depend_on_what_a_query_did_before) {
     wits_nav_point start = ground_at(&scene, 5, 0, 35), end = ground_at(&scene, 5, 4, 35);
     float length = path_between(&scene, start, end).length;
     path_between(&scene, end, start);
-    scene.query->stamp = UINT32_MAX; // so that the next stamps repeat the first ones
+    scene.query->search.stamp = UINT32_MAX; // so that the next stamps repeat the first ones
     assert_near(path_between(&scene, start, end).length, length, 0);
     wits_nav_path path = path_between(&scene, start, end);
     assert_ok(wits_nav_find_path(scene.query, &path.waypoints[path.count - 1], &path.waypoints[0], &path));

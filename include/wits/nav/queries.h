@@ -45,6 +45,10 @@ typedef struct wits_nav_filter {
 // Closed ground is as a wall, except that a body which stands on it may walk off it.
 WITS_API wits_status wits_nav_set_filter(wits_nav_query *query, const wits_nav_filter *filter, wits_error *error);
 
+// As wits_nav_nearest, but only ground that the filter leaves open.
+WITS_API wits_status wits_nav_nearest_open(wits_nav_query *query, const wits_vec3 *position, float reach,
+                                           wits_nav_point *point);
+
 // Where a link's ends meet the ground. An end with none in reach gets a `polygon` of zero, and the link is then unused.
 // WITS_ERROR_NOT_FOUND: no link has this id.
 WITS_API wits_status wits_nav_get_link_ends(const wits_navmesh *navmesh, uint64_t id, wits_nav_point *from,
@@ -107,9 +111,9 @@ WITS_API wits_status wits_nav_get_path(wits_nav_query *query, wits_nav_path *pat
 // ---- Many targets in one search
 
 // The path to the cheapest of the targets, and its index. WITS_ERROR_NOT_FOUND: none can be reached.
-WITS_API wits_status wits_nav_find_nearest(wits_nav_query *query, const wits_nav_point *start,
-                                           const wits_nav_point *targets, uint32_t count, uint32_t *index,
-                                           wits_nav_path *path);
+WITS_API wits_status wits_nav_find_path_to_any(wits_nav_query *query, const wits_nav_point *start,
+                                               const wits_nav_point *targets, uint32_t count, uint32_t *index,
+                                               wits_nav_path *path);
 // The cost of the path to each target: infinity if there is none within `limit`, which may itself be infinite.
 WITS_API wits_status wits_nav_find_costs(wits_nav_query *query, const wits_nav_point *start,
                                          const wits_nav_point *targets, uint32_t count, float limit, float *costs);
@@ -122,8 +126,8 @@ WITS_API wits_status wits_nav_find_costs(wits_nav_query *query, const wits_nav_p
 // WITS_OK if every leg can still be taken. Otherwise WITS_ERROR_NOT_FOUND, and `leg`, unless null, is the waypoint at
 // which the first broken one starts.
 WITS_API wits_status wits_nav_check_path(wits_nav_query *query, const wits_nav_path *path, uint32_t *leg);
-// Searches only round the broken stretch, unless that makes a long detour. An end that has lost its ground moves to the
-// nearest, and if the end is cut off the result is partial. `path` and `repaired` may be the same.
+// Searches only round the broken stretch, unless that makes a long detour. A start that has lost its ground moves to
+// the nearest, and if the end is lost or cut off the result is partial. `path` and `repaired` may be the same.
 // WITS_ERROR_NOT_FOUND: there is no ground near the start.
 WITS_API wits_status wits_nav_repair_path(wits_nav_query *query, const wits_nav_path *path, wits_nav_path *repaired);
 

@@ -30,14 +30,10 @@ flat_t wits_nav_step_inside(const wits_navmesh *mesh, spot_t spot) {
     return flat_between(edge_start(&edges[0]), flat_between(edge_start(&edges[1]), edge_start(&edges[2]), 0.5), 0.5);
 }
 
-// A link is drawn from the lip of a ledge or the foot of a wall, and the ground stops a radius short of those.
 static spot_t find_footing(const wits_navmesh *mesh, const wits_vec3 *position) {
-    float reach = mesh->settings.radius + mesh->settings.climb + 2 * mesh->settings.cell;
-    wits_nav_point point;
     spot_t spot;
-    if (wits_nav_nearest(mesh, position, reach, &point) || !wits_nav_read_point(mesh, &point, &spot))
-        return (spot_t){.polygon = NONE};
-    return spot;
+    return wits_nav_find_nearest(mesh, *position, footing_reach(mesh), NULL, NULL, &spot) ? spot
+                                                                                          : (spot_t){.polygon = NONE};
 }
 
 static void join_link(const wits_navmesh *mesh, network_t *network, uint32_t index) {
@@ -56,6 +52,8 @@ static void join_link(const wits_navmesh *mesh, network_t *network, uint32_t ind
         if (!passage->is_usable) continue;
         passage->next = network->first_passage[passage->from.polygon];
         network->first_passage[passage->from.polygon] = 2 * index + way;
+        for (uint32_t p = passage->from.polygon; p != NONE && !network->leads_to_link[p]; p = mesh->polygons[p].way_out)
+            network->leads_to_link[p] = true;
     }
 }
 
@@ -72,7 +70,8 @@ static bool make_room(wits_navmesh *mesh) {
     network->polygon_capacity = mesh->polygon_count + mesh->polygon_count / 2;
     network->passages = NEW(&mesh->allocator, passage_t, network->passage_capacity);
     network->first_passage = NEW(&mesh->allocator, uint32_t, network->polygon_capacity);
-    return network->passages && network->first_passage;
+    network->leads_to_link = NEW(&mesh->allocator, bool, network->polygon_capacity);
+    return network->passages && network->first_passage && network->leads_to_link;
 }
 
 wits_status wits_nav_join_links(wits_navmesh *mesh) {
@@ -82,7 +81,8 @@ wits_status wits_nav_join_links(wits_navmesh *mesh) {
     }
     network_t *network = mesh->network;
     network->passage_count = 2 * mesh->link_count;
-    for (uint32_t p = 0; p < mesh->polygon_count; p++) network->first_passage[p] = NONE;
+    for (uint32_t p = 0; p < mesh->polygon_count; p++)
+        network->first_passage[p] = NONE, network->leads_to_link[p] = false;
     for (uint32_t i = mesh->link_count; i--;) join_link(mesh, network, i);
     return WITS_OK;
 }
@@ -92,6 +92,7 @@ void wits_nav_free_links(wits_navmesh *mesh) {
     if (!network) return;
     RELEASE(&mesh->allocator, network->passages, network->passage_capacity);
     RELEASE(&mesh->allocator, network->first_passage, network->polygon_capacity);
+    RELEASE(&mesh->allocator, network->leads_to_link, network->polygon_capacity);
     RELEASE(&mesh->allocator, network, 1);
     mesh->network = NULL;
 }

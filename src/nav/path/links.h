@@ -16,6 +16,7 @@ typedef struct passage_t {
 typedef struct network_t {
     passage_t *passages;
     uint32_t *first_passage; // for each polygon: the first usable one that leaves it, or NONE
+    bool *leads_to_link;     // for each polygon: a passage leaves it, or the pocket behind it
     uint32_t passage_count, passage_capacity, polygon_capacity;
 } network_t;
 
@@ -29,6 +30,11 @@ uint32_t wits_nav_link_index(const wits_navmesh *mesh, uint64_t id);
 
 // A point close by that has exact arithmetic and is on no edge, which spares a search every special case for its ends.
 flat_t wits_nav_step_inside(const wits_navmesh *mesh, spot_t spot);
+
+// A link is drawn from the lip of a ledge or the foot of a wall, and the ground stops a radius short of those.
+static inline float footing_reach(const wits_navmesh *mesh) {
+    return mesh->settings.radius + mesh->settings.climb + 2 * mesh->settings.cell;
+}
 
 static inline uint32_t first_passage_from(const wits_navmesh *mesh, uint32_t polygon) {
     return mesh->network ? mesh->network->first_passage[polygon] : NONE;

@@ -1,0 +1,89 @@
+// What a search does with the things that only some searches meet: kinds of ground, links and many targets.
+#include "nav/path/sight.h"
+
+#include "nav/path/question.h"
+
+// A border is cut into equal parts of about this many metres at most. Their number is a power of two, which keeps the
+// points between them exact.
+#define BORDER_SPACING 1.5
+enum { MOST_BORDER_PARTS = 32 };
+
+void wits_nav_see_meeting(search_t *search, root_t way) {
+    const wits_navmesh *mesh = search->mesh;
+    uint32_t rightmost = way.place, beside = open_corner_beside(search, rightmost, false);
+    for (; beside != NONE && beside != way.place; beside = open_corner_beside(search, beside, false))
+        rightmost = beside;
+    bool is_ring = beside != NONE;
+    if (is_ring) rightmost = way.place;
+
+    bool is_junction = false;
+    for (uint32_t corner = rightmost; search->has_borders && corner != NONE && !is_junction;) {
+        is_junction = is_cost_border(mesh, &search->filter, &mesh->edges[corner]);
+        corner = open_corner_beside(search, corner, true);
+        if (corner == rightmost) break;
+    }
+    if (is_ring && !is_junction) return;
+    if (is_junction) way.kind = ROOT_JUNCTION, way.place = rightmost;
+    // Closed ground can part the ground round a pivot into sectors, and a way to one is no way to another.
+    uint32_t slot = search->closes_ground && !is_ring ? edge_slot(mesh, rightmost) : mesh->edges[rightmost].pivot;
+    way.is_waiting = true;
+    offer_root(search, roots_at(search, slot, 1), way, false);
+}
+
+void wits_nav_see_border(search_t *search, const cone_t *cone, uint32_t edge) {
+    const wits_navmesh *mesh = search->mesh;
+    uint32_t twin = mesh->edges[edge].twin;
+    double cost = ground_cost(mesh, &search->filter, mesh->edges[edge].polygon);
+    // Both sides name the points by the cheaper one.
+    uint32_t cheaper = cost < ground_cost(mesh, &search->filter, mesh->edges[twin].polygon) ? edge : twin;
+    flat_t first = edge_start(&mesh->edges[cheaper]), last = edge_end(mesh, &mesh->edges[cheaper]);
+    double wanted = flat_distance(first, last) * mesh->settings.cell / BORDER_SPACING;
+    uint32_t parts = 2;
+    while (parts < wanted && parts < MOST_BORDER_PARTS) parts *= 2;
+
+    uint32_t roots = roots_at(search, edge_slot(mesh, cheaper) + 1, parts - 1);
+    if (roots == NONE) return;
+    root_t from = search->roots.items[cone->root];
+    for (uint32_t i = 1; i < parts; i++) {
+        flat_t at = flat_between(first, last, (double)i / parts), sight = flat_subtract(at, from.at);
+        if (!is_within(cone, sight)) continue;
+        root_t way = {at, from.cost + cost * flat_length(sight), cone->root, edge, ROOT_BORDER, true};
+        offer_root(search, roots + i - 1, way, false);
+    }
+}
+
+static void reach_target(search_t *search, target_t *target, uint32_t root, double cost) {
+    if (cost >= target->cost || cost >= search->bound) return;
+    bool is_new = target->root == NONE;
+    target->cost = cost;
+    target->root = root;
+    search->found += is_new;
+    if (!search->wants_all || search->targets.count == 1) {
+        search->bound = cost;
+    } else if (is_new && search->found == search->targets.count) {
+        search->bound = 0;
+        for (uint32_t i = 0; i < search->targets.count; i++)
+            search->bound = MAX(search->bound, search->targets.items[i].cost);
+    }
+}
+
+void wits_nav_see_contents(search_t *search, const cone_t *cone, uint32_t polygon) {
+    const wits_navmesh *mesh = search->mesh;
+    root_t from = search->roots.items[cone->root];
+    double cost = ground_cost(mesh, &search->filter, polygon);
+    slot_t slot = search->polygon_slots.items[polygon];
+    for (uint32_t i = slot.stamp == search->stamp ? slot.index : NONE; i != NONE; i = search->targets.items[i].next) {
+        target_t *target = &search->targets.items[i];
+        flat_t sight = flat_subtract(target->inside, from.at);
+        if (is_within(cone, sight)) reach_target(search, target, cone->root, from.cost + cost * flat_length(sight));
+    }
+    if (!search->takes_links) return;
+    const passage_t *passages = mesh->network->passages;
+    for (uint32_t i = first_passage_from(mesh, polygon); i != NONE; i = passages[i].next) {
+        flat_t sight = flat_subtract(passages[i].inside, from.at);
+        if (!is_within(cone, sight)) continue;
+        double total = from.cost + cost * flat_length(sight) + passage_cost(mesh, &search->filter, i);
+        root_t way = {passages[i ^ 1].inside, total, cone->root, i, ROOT_LANDING, true};
+        if (total < INFINITY) offer_root(search, roots_at(search, passage_slot(mesh, i), 1), way, false);
+    }
+}
