@@ -27,7 +27,8 @@ function(wits_source target)
   wits_strict_c(${target})
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wvla
-                           -Wstrict-prototypes -Wmissing-prototypes $<$<BOOL:${WITS_WERROR}>:-Werror>)
+                           "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                           $<$<BOOL:${WITS_WERROR}>:-Werror>)
   endif()
 endfunction()
 
@@ -54,6 +55,7 @@ if(UNIX)
 endif()
 
 if(WITS_TOOLS)
+  enable_language(CXX) # only to drive the benchmark's peer
   find_package(PkgConfig REQUIRED)
   add_subdirectory(arena)
   add_subdirectory(tools)

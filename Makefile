@@ -42,7 +42,7 @@ lint: packages lint-packages node_modules ## the layering check, clang-format, c
 
 format: lint-packages node_modules ## rewrite the C and the JavaScript as the lint would have them
 	npm run --silent format
-	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' | xargs -0 clang-format -i
+	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
 
 clean: ## remove everything that was built
 	rm -rf build

@@ -6,9 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "cli/cli.h"
 #include "wits/wits.h"
 
-enum { EXIT_USAGE = 2, MAX_REPEATS = 99 };
+enum { MAX_REPEATS = 99 };
 
 // Each takes the words after its name, and returns the exit status.
 int soldier_bench(int count, char **words);
@@ -17,6 +18,8 @@ int budget_bench(int count, char **words);
 int snapshot_bench(int count, char **words);
 int perception_bench(int count, char **words);
 int record_bench(int count, char **words);
+int nav_bench(int count, char **words);
+int nav_scale_bench(int count, char **words);
 
 typedef struct clocks_t {
     double cpu, wall; // nanoseconds; `cpu` is the calling thread's
@@ -31,12 +34,14 @@ double median(double *numbers, uint32_t count);
 bool read_count(const char *word, uint32_t least, uint32_t most, uint32_t *count);
 
 // These end the program with a message when they fail.
-void *must_allocate(size_t count, size_t item_size);
 void must(wits_status status, const wits_world *world);
 wits_program *must_compile(const wits_source *sources, uint32_t count);
 
 // The bytes that are held through it. Safe on several threads.
 extern const wits_allocator counting_allocator;
 size_t counted_bytes(void);
+// The most that it has held since the last reset.
+size_t peak_bytes(void);
+void reset_peak_bytes(void);
 
 #endif

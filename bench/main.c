@@ -15,6 +15,9 @@ static const struct {
     {"snapshot", "AGENTS REPEATS", "a snapshot of soldiers and its restore, beside memcpy both ways", snapshot_bench},
     {"perception", "AGENTS MORE_AGENTS STEPS", "two crowds in which each has 8 others in range", perception_bench},
     {"record", "LEVEL.nav FILE.wits...", "matches of an arena scenario, recorded to a file and not", record_bench},
+    {"nav", "[--only bake|path|crowd] [--repeats N] [MESH|FOLDER]...",
+     "bakes, paths and crowds beside Recast and Detour; in a pair such as 3/4, theirs comes first", nav_bench},
+    {"nav-scale", "[METERS [THREADS]]", "the time and memory of baking towns, up to 2,000 m square", nav_scale_bench},
 };
 
 int main(int argc, char **argv) {

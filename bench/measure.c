@@ -42,12 +42,6 @@ void must(wits_status status, const wits_world *world) {
     exit(1);
 }
 
-void *must_allocate(size_t count, size_t item_size) {
-    void *memory = calloc(count ? count : 1, item_size);
-    must(memory ? WITS_OK : WITS_ERROR_MEMORY, NULL);
-    return memory;
-}
-
 wits_program *must_compile(const wits_source *sources, uint32_t count) {
     wits_program_desc desc = {.size = sizeof desc, .source_count = count, .sources = sources};
     wits_program *program;
@@ -62,11 +56,12 @@ wits_program *must_compile(const wits_source *sources, uint32_t count) {
 // What malloc itself spends on each piece.
 enum { OVERHEAD = 16 };
 
-static atomic_size_t held;
+static atomic_size_t held, peak;
 
 static void *allocate(void *context, size_t bytes) {
     (void)context;
-    held += bytes + OVERHEAD;
+    size_t now = held += bytes + OVERHEAD, most = peak;
+    while (now > most && !atomic_compare_exchange_weak(&peak, &most, now)) continue;
     return malloc(bytes);
 }
 
@@ -80,4 +75,12 @@ const wits_allocator counting_allocator = {sizeof(wits_allocator), NULL, allocat
 
 size_t counted_bytes(void) {
     return held;
+}
+
+size_t peak_bytes(void) {
+    return peak;
+}
+
+void reset_peak_bytes(void) {
+    peak = held;
 }

@@ -17,6 +17,8 @@ build)
     library expat libexpat1-dev
     library jansson libjansson-dev
     header civetweb.h libcivetweb-dev
+    program "${CXX:-c++}" g++
+    header recastnavigation/Recast.h librecast-dev
     library cmocka libcmocka-dev
     ;;
 lint)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs clang-format and clang-tidy over all the C, and Prettier, ESLint and tsc over the viewer.
+# Runs clang-format and clang-tidy over all the C and C++, and Prettier, ESLint and tsc over the viewer.
 # The release preset must be configured.
 set -eu
 cd "$(dirname "$0")/.."
@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.."
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 npm run --silent lint
-files '*.c' '*.h' | xargs -0 clang-format --dry-run -Werror
+files '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run -Werror
 # One file to a process, as the analyser carries false findings about va_list from one file into the next.
-files '*.c' | xargs -0 -n 1 -P "${1:-1}" clang-tidy -p build/release --quiet --extra-arg=-fno-caret-diagnostics
+files '*.c' 'bench/*.cpp' |
+    xargs -0 -n 1 -P "${1:-1}" clang-tidy -p build/release --quiet --extra-arg=-fno-caret-diagnostics
 echo "Lint is clean."

@@ -1,0 +1,22 @@
+// The levels of `wits-bench nav`, before they are baked, and the parts that time them.
+#ifndef WITS_BENCH_NAV_LEVELS_H
+#define WITS_BENCH_NAV_LEVELS_H
+
+#include "nav.h"
+
+typedef struct nav_source_t {
+    char *path; // null for a generated level
+    char *name;
+    wits_nav_geometry geometry;
+} nav_source_t;
+
+// Hills with blocks of houses on them, `side` metres square. Free it with free_geometry.
+wits_nav_geometry generate_town(uint32_t side);
+// With the default settings. `jobs` and `allocator` may be null. Ends the program with a message when it fails.
+wits_navmesh *must_bake(const wits_nav_geometry *geometry, const wits_jobs *jobs, const wits_allocator *allocator);
+
+// Each prints a row for each level, and their geometric means.
+void nav_bake_bench(const nav_source_t *sources, uint32_t count, uint32_t repeats);
+void nav_path_bench(const nav_source_t *sources, const nav_level_t *levels, uint32_t count, uint32_t repeats);
+
+#endif
