@@ -67,9 +67,7 @@ static int compare(const sources_t *sources, const char *only, uint32_t repeats)
     }
     if (!status && wants(only, "bake")) nav_bake_bench(sources->items, count, repeats);
     if (!status && wants(only, "path")) nav_path_bench(sources->items, levels, count, repeats);
-#if __has_include("nav_crowd.c")
     if (!status && wants(only, "crowd")) nav_crowd_bench(levels, count);
-#endif
     for (uint32_t i = 0; i < count; i++) {
         wits_nav_destroy(levels[i].navmesh);
         peer_free(levels[i].detour);

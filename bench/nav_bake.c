@@ -8,8 +8,7 @@
 #include "peer/peer.h"
 
 wits_navmesh *must_bake(const wits_nav_geometry *geometry, const wits_jobs *jobs, const wits_allocator *allocator) {
-    wits_nav_settings settings = {.size = sizeof settings};
-    (void)jobs;
+    wits_nav_settings settings = {.size = sizeof settings, .jobs = jobs};
     wits_navmesh *navmesh;
     wits_error error;
     if (wits_nav_bake(geometry, &settings, allocator, &navmesh, &error)) exit(complain("%s", error.message));

@@ -1,6 +1,7 @@
 # Each tests/FOLDER/test_NAME.c is a cmocka program, and the test FOLDER.NAME. The other .c files of its folder, and
 # those of support/, are linked into it.
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support_sources})
@@ -30,6 +31,14 @@ foreach(program ${programs})
   endif()
   if(folder STREQUAL "debug")
     target_link_libraries(${name} PRIVATE wits-debug)
+  endif()
+  if(name STREQUAL "nav.detour")
+    target_link_libraries(${name} PRIVATE wits-peer)
+  endif()
+  if(name STREQUAL "cli.nav_picture")
+    file(GLOB picture_sources ${PROJECT_SOURCE_DIR}/tools/cli/nav_picture*.c)
+    target_sources(${name} PRIVATE ${picture_sources} ${PROJECT_SOURCE_DIR}/tools/cli/svg.c nav/scene.c)
+    target_link_libraries(${name} PRIVATE wits-readers PkgConfig::expat)
   endif()
   if(name STREQUAL "cli.statistics")
     target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools/cli/statistics.c)
