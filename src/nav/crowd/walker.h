@@ -10,6 +10,9 @@
 
 enum { WALKER_TURNS = 8 };
 
+// In seconds: how often a walker checks that it has not been pushed off its way.
+#define LOOK_INTERVAL 0.3f
+
 enum {
     WALKER_IS_FIXED = WITS_WALKER_FIXED, // the owner's to set; it then also sets `velocity`
     WALKER_WANTS_PATH = 1 << 8,          // from `point`, or with no navmesh from `position`, to `goal`
@@ -39,7 +42,7 @@ typedef struct walker_t {
     wits_vec3 behind; // the turn before turns[0], or the start
     wits_vec3 turns[WALKER_TURNS];
     uint32_t turn_count;
-    float beyond;       // the length of the path after its last turn here
+    float beyond;       // the length of the path after turns[0]
     float least_left;   // the length that was left when it last made progress
     float stalled;      // seconds since then
     float next_look;    // seconds until it checks that it can still see turns[0]
@@ -48,11 +51,14 @@ typedef struct walker_t {
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
 walker_t wits_make_walker(const wits_navmesh *navmesh, const wits_walker_settings *settings, wits_vec3 position);
+void wits_configure_walker(walker_t *walker, const wits_navmesh *navmesh, const wits_walker_settings *settings);
 
 // Makes it want a path. A goal that has moved only a little keeps the old path in use until the new one comes.
 void wits_send_walker(walker_t *walker, const wits_nav_point *goal, float within);
 void wits_steer_walker(walker_t *walker, wits_vec3 velocity);
 void wits_stop_walker(walker_t *walker);
+// Drops its path, and puts it in any state.
+void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason);
 // `reason` is WITS_WALKER_NO_WAY, for example.
 void wits_give_up(walker_t *walker, uint32_t reason);
 // For one that is WITS_WALKER_AT_LINK: puts it at `link_end`, from where it wants a path.
@@ -75,10 +81,8 @@ void wits_give_path(walker_t *walker, const wits_nav_path *path);
 
 // Nothing in it carries over, but its memory. All zero is empty.
 typedef struct crowd_scratch_t {
-    ARRAY(struct body_t) bodies, unsorted;
-    ARRAY(struct stride_t) strides;
-    ARRAY(struct shift_t) shifts;
-    ARRAY(uint32_t) buckets;
+    void *memory;
+    uint32_t capacity; // in walkers
 } crowd_scratch_t;
 
 typedef struct crowd_step_t {

@@ -1,0 +1,190 @@
+// Keeps a walker on its path: passes turns, notices when the path is lost or broken, and ends the journey.
+#include "nav/crowd/step.h"
+
+// In radii: how wide of a corner a walker aims, so that it rounds it in a curve.
+#define BERTH 0.5f
+
+typedef struct follower_t {
+    walker_t *walker;
+    ground_t ground; // its mesh may be null
+    spot_t spot;
+    uint32_t up;
+} follower_t;
+
+static bool can_see(const follower_t *follower, wits_vec3 position) {
+    spot_t spot = follower->spot;
+    return !follower->ground.mesh || wits_walk_to(follower->ground, &spot, position);
+}
+
+// 1 where the path bends left at turns[index], and -1 where it bends right.
+static float bend_at(const follower_t *follower, uint32_t index) {
+    const walker_t *walker = follower->walker;
+    wits_vec3 before = index ? walker->turns[index - 1] : walker->behind, turn = walker->turns[index];
+    pair_t in = pair_from_to(follower->up, before, turn), out = pair_from_to(follower->up, turn, walker->turns[index + 1]);
+    return pair_cross(in, out) > 0 ? 1 : -1;
+}
+
+static void drop_turn(walker_t *walker) {
+    walker->behind = walker->turns[0];
+    memmove(walker->turns, walker->turns + 1, --walker->turn_count * sizeof *walker->turns);
+    walker->turns[walker->turn_count] = (wits_vec3){0};
+    walker->beyond -= vec3_length(vec3_subtract(walker->turns[0], walker->behind));
+    if (!(walker->flags & WALKER_SEES_END)) {
+        if (walker->turn_count <= 2) walker->flags |= WALKER_WANTS_PATH;
+    } else if (walker->turn_count == 1) {
+        walker->beyond = 0;
+    }
+}
+
+// A turn stops hiding the next one once the walker is across the line through both, however far from the turn that is.
+// So a stream keeps its width round a corner, and nobody fights for the corner itself.
+static void pass_turns(const follower_t *follower) {
+    walker_t *walker = follower->walker;
+    while (walker->turn_count > 1) {
+        pair_t offset = pair_from_to(follower->up, walker->turns[0], walker->position);
+        pair_t in = pair_from_to(follower->up, walker->behind, walker->turns[0]);
+        pair_t out = pair_from_to(follower->up, walker->turns[0], walker->turns[1]);
+        float distance = pair_length(offset);
+        bool is_on_it = distance <= 0.05f * walker->radius, is_level = pair_dot(offset, in) >= 0;
+        if (!is_on_it && bend_at(follower, 0) * pair_cross(out, offset) > 0) {
+            // On the inside of the bend there is usually a wall, but not at the border of an area.
+            if (!is_level || pair_dot(offset, out) < 0 || !can_see(follower, walker->turns[1])) return;
+        } else if (!follower->ground.mesh) {
+            if (!is_level && distance > walker->radius) return;
+        } else if (!is_on_it && !can_see(follower, walker->turns[1])) {
+            return;
+        }
+        drop_turn(walker);
+    }
+}
+
+// Being pushed back round the last corner is by far the commonest way to lose sight of the next, and needs no search.
+static void look_ahead(const follower_t *follower) {
+    walker_t *walker = follower->walker;
+    walker->next_look = LOOK_INTERVAL;
+    if (can_see(follower, walker->turns[0])) return;
+    pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
+    if (walker->turn_count == WALKER_TURNS || walker->stalled > 2 || pair_length(back) > 4 * walker->radius ||
+        !can_see(follower, walker->behind)) {
+        walker->flags |= WALKER_WANTS_PATH;
+        return;
+    }
+    walker->beyond += vec3_length(vec3_subtract(walker->turns[0], walker->behind));
+    memmove(walker->turns + 1, walker->turns, walker->turn_count++ * sizeof *walker->turns);
+    walker->turns[0] = walker->behind;
+    walker->behind = walker->position;
+}
+
+// The walk goes just wide of each turn, since the turn itself is on a wall.
+static bool is_path_open(const follower_t *follower) {
+    const walker_t *walker = follower->walker;
+    spot_t spot = follower->spot;
+    for (uint32_t i = 0; i < walker->turn_count; i++) {
+        wits_vec3 aim = walker->turns[i];
+        if (i + 1 < walker->turn_count) {
+            pair_t in = pair_unit(pair_from_to(follower->up, i ? walker->turns[i - 1] : walker->behind, aim));
+            pair_t out = pair_unit(pair_from_to(follower->up, aim, walker->turns[i + 1]));
+            pair_t wide = pair_scale(pair_unit(pair_subtract(in, out)), wall_margin(follower->ground.mesh));
+            aim = vec3_add(aim, pair_to_level(follower->up, wide));
+        }
+        if (!wits_walk_to(follower->ground, &spot, aim)) return false;
+    }
+    return true;
+}
+
+static void note_progress(walker_t *walker, float left, float seconds) {
+    walker->stalled += seconds;
+    // A setback, or a longer way round, moves the mark back too.
+    walker->least_left = MAX(walker->least_left, left - 4 * walker->radius);
+    if (left > walker->least_left - MIN(0.5f * walker->radius, 0.25f * walker->speed)) return;
+    walker->least_left = left;
+    walker->stalled = 0;
+}
+
+static void end_journey(walker_t *walker) {
+    if (walker->link) {
+        walker->state = WITS_WALKER_AT_LINK;
+        walker->flags &= ~(uint32_t)WALKER_WANTS_PATH;
+        walker->velocity = (wits_vec3){0};
+    } else if (walker->flags & WALKER_FALLS_SHORT) {
+        wits_give_up(walker, WITS_WALKER_NO_WAY);
+    } else {
+        wits_halt_walker(walker, WITS_WALKER_ARRIVED, 0);
+    }
+}
+
+// While a new path is wanted, the old one may end where the goal no longer is.
+static bool is_at_end(const walker_t *walker, float left, float within) {
+    if (!(walker->flags & WALKER_SEES_END) || left > within) return false;
+    return !(walker->flags & WALKER_WANTS_PATH) ||
+           vec3_length(vec3_subtract(walker->goal.position, walker->turns[walker->turn_count - 1])) <= within - left;
+}
+
+static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *step, intent_t *intent) {
+    walker_t *walker = follower->walker;
+    pass_turns(follower);
+    if (follower->ground.mesh && step->ground_has_changed && (walker->link || !is_path_open(follower)))
+        walker->flags |= WALKER_WANTS_PATH;
+    if ((walker->next_look -= step->seconds) <= 0) look_ahead(follower);
+
+    pair_t to_turn = pair_from_to(follower->up, walker->position, walker->turns[0]);
+    float distance = pair_length(to_turn), left = distance + MAX(walker->beyond, 0.0f);
+    float within = walker->link ? walker->radius : walker->within;
+    // Nobody comes nearer to a goal on a wall than the margin.
+    if (follower->ground.mesh) within = MAX(within, 3 * wall_margin(follower->ground.mesh));
+    note_progress(walker, left, step->seconds);
+    if (is_at_end(walker, left, within)) {
+        if (can_see(follower, walker->turns[0]))
+            end_journey(walker);
+        else
+            walker->flags |= WALKER_WANTS_PATH;
+    }
+    if (walker->stalled > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
+    if (walker->state != WITS_WALKER_GOING) return (pair_t){0, 0};
+
+    intent->to_turn = distance;
+    intent->to_end = left;
+    pair_t heading = pair_unit(to_turn);
+    if (walker->turn_count > 1) {
+        float sine = MIN(BERTH * walker->radius / MAX(distance, 1e-6f), 0.6f);
+        heading = pair_rotate(heading, sqrtf(1 - sine * sine), -bend_at(follower, 0) * sine);
+    }
+    // It brakes at half of what it could, which leaves enough to steer with, so that it cannot circle the goal.
+    float room = walker->turn_count > 1 ? left : distance;
+    float speed = MIN(sqrtf(walker->acceleration * MAX(room - 0.5f * within, 0.0f)), room / step->seconds);
+    return pair_scale(heading, MIN(speed, walker->speed));
+}
+
+void wits_follow_path(const throng_t *throng, uint32_t index) {
+    const crowd_step_t *step = throng->step;
+    walker_t *walker = &step->walkers[index];
+    follower_t follower = {walker, ground_of(step, walker), {.polygon = NONE}, throng->up};
+    if (step->navmesh && walker->state != WITS_WALKER_AT_LINK &&
+        !wits_find_footing(follower.ground, walker, &follower.spot)) {
+        follower.spot.polygon = NONE;
+        if (is_under_way(walker->state)) wits_give_up(walker, WITS_WALKER_NO_GROUND);
+    }
+    intent_t *intent = &throng->intents[index];
+    *intent = (intent_t){.spot = follower.spot, .to_turn = INFINITY, .to_end = INFINITY};
+    intent->goal = pair_from_to(throng->up, walker->position, walker->goal.position);
+    pair_t wish = {0, 0};
+    if (walker->state == WITS_WALKER_STEERED) wish = pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);
+    if (walker->state == WITS_WALKER_GOING && walker->turn_count) wish = wish_along_path(&follower, step, intent);
+
+    wits_vec3 feet = to_upright(throng->up, walker->position);
+    throng->unsorted[index] = (body_t){
+        .at = {feet.x, feet.z},
+        .velocity = pair_of(throng->up, walker->velocity),
+        .wish = wish,
+        .feet = feet.y,
+        .head = feet.y + walker->height,
+        .radius = walker->radius,
+        .right_of_way = pair_is_zero(wish) ? 0 : MAX(walker->right_of_way, 1 / (1 + MIN(intent->to_end, 1e6f))),
+        .stalled = walker->stalled,
+        .walker = index,
+        .priority = (uint8_t)MIN(walker->priority, 255u),
+        .state = (uint8_t)walker->state,
+        .is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||
+                    (step->navmesh && follower.spot.polygon == NONE),
+    };
+}

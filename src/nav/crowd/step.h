@@ -1,0 +1,104 @@
+// What the stages of a crowd's step share.
+//
+// 1. Follow: each walker finds its footing, and the velocity that its path asks for.
+// 2. The bodies are sorted into a grid.
+// 3. Avoid: each looks at its neighbours and walls, and picks a move.
+// 4. Press: in a few rounds, moves that would make bodies overlap are shortened or turned aside.
+// 5. Each walker takes its move.
+//
+// In every stage a walker writes only its own entries, and reads of others only what an earlier stage wrote.
+#ifndef WITS_NAV_CROWD_STEP_H
+#define WITS_NAV_CROWD_STEP_H
+
+#include "nav/crowd/ground.h"
+
+enum { MAX_NEIGHBORS = 8 };
+
+// A walker as others see it during a step.
+typedef struct body_t {
+    pair_t at, velocity;
+    pair_t wish; // the velocity that it would take if it were alone
+    float feet, head, radius;
+    float right_of_way, stalled;
+    uint32_t walker; // its index
+    uint8_t priority, state;
+    bool is_fixed;
+} body_t;
+
+// What only the walker itself needs from the first stage.
+typedef struct intent_t {
+    spot_t spot;    // its polygon is NONE without ground
+    float to_turn;  // the distance to the next turn; infinite without a path
+    float to_end;   // and to the end
+    pair_t goal;    // from the walker
+    uint32_t bucket;
+} intent_t;
+
+// Two bodies may close by `gap` along `toward`. This one makes `share` of whatever correction that takes.
+typedef struct contact_t {
+    pair_t toward;
+    float gap, share;
+    uint32_t body;
+} contact_t;
+
+// What a move must respect.
+typedef struct bounds_t {
+    pen_t pen;
+    uint32_t contact_count;
+    contact_t contacts[MAX_NEIGHBORS];
+} bounds_t;
+
+// Where a body is, packed tightly for the search for neighbours.
+typedef struct dot_t {
+    pair_t at;
+    float feet, head;
+} dot_t;
+
+// Square cells on a torus, so that its size depends on the number of bodies and not on how far they spread.
+typedef struct grid_t {
+    uint32_t *starts; // for each bucket and one more, its first body
+    dot_t *dots;
+    uint32_t side; // a power of two
+    float per_cell, largest_radius; // cells to a metre; metres
+} grid_t;
+
+typedef struct throng_t {
+    const crowd_step_t *step;
+    uint32_t up, body_count;
+    body_t *unsorted; // these two by walker
+    intent_t *intents;
+    body_t *bodies; // the rest in the grid's order
+    bounds_t *bounds;
+    pair_t *moves, *next_moves;
+    grid_t grid;
+} throng_t;
+
+static inline bool is_under_way(uint32_t state) {
+    return state == WITS_WALKER_GOING || state == WITS_WALKER_STEERED;
+}
+
+// Fills in the walker's entries in `unsorted` and `intents`.
+void wits_follow_path(const throng_t *throng, uint32_t index);
+
+// The most buckets that a grid of this many bodies has.
+size_t wits_bucket_count(uint32_t bodies);
+void wits_sort_bodies(throng_t *throng);
+
+typedef struct neighbors_t {
+    uint32_t count;
+    uint32_t bodies[MAX_NEIGHBORS];
+} neighbors_t;
+
+// The nearest bodies on its storey, nearest first. It looks at least `reach` from its own edge to theirs.
+void wits_find_neighbors(const throng_t *throng, uint32_t index, float reach, neighbors_t *neighbors);
+
+// Fills in the body's entries in `bounds` and `moves`.
+void wits_avoid(const throng_t *throng, uint32_t index);
+
+// The velocity near to the body's wish that gets it farthest before it meets someone.
+pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neighbors_t *neighbors, walls_t *walls);
+
+// In seconds: how far ahead a walker looks.
+#define HORIZON 1.0f
+
+#endif

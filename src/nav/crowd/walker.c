@@ -1,0 +1,101 @@
+// What a walker's owner can tell it.
+#include "nav/crowd/pair.h"
+#include "nav/crowd/walker.h"
+
+static float or_else(float value, float fallback) {
+    return value > 0 ? value : fallback;
+}
+
+void wits_configure_walker(walker_t *walker, const wits_navmesh *navmesh, const wits_walker_settings *settings) {
+    walker->radius = or_else(settings->radius, or_else(navmesh ? navmesh->settings.radius : 0, 0.6f));
+    walker->height = or_else(settings->height, or_else(navmesh ? navmesh->settings.height : 0, 2));
+    walker->speed = or_else(settings->speed, 3.5f);
+    walker->acceleration = or_else(settings->acceleration, 4 * walker->speed);
+    walker->patience = or_else(settings->patience, 30);
+    walker->priority = settings->priority;
+    walker->filter = settings->filter;
+    walker->flags = (walker->flags & ~(uint32_t)WALKER_IS_FIXED) | (settings->flags & WALKER_IS_FIXED);
+}
+
+walker_t wits_make_walker(const wits_navmesh *navmesh, const wits_walker_settings *settings, wits_vec3 position) {
+    walker_t walker = {.position = position, .state = WITS_WALKER_STANDING};
+    wits_configure_walker(&walker, navmesh, settings);
+    return walker;
+}
+
+static void drop_path(walker_t *walker) {
+    walker->flags &= ~(uint32_t)(WALKER_WANTS_PATH | WALKER_SEES_END | WALKER_FALLS_SHORT);
+    walker->link = 0;
+    walker->link_end = walker->behind = (wits_vec3){0};
+    memset(walker->turns, 0, sizeof walker->turns);
+    walker->turn_count = 0;
+    walker->beyond = walker->least_left = walker->stalled = walker->next_look = walker->right_of_way = 0;
+}
+
+void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason) {
+    drop_path(walker);
+    walker->state = state;
+    walker->reason = reason;
+    if (walker->flags & WALKER_IS_FIXED) walker->velocity = (wits_vec3){0};
+}
+
+void wits_send_walker(walker_t *walker, const wits_nav_point *goal, float within) {
+    float moved = vec3_length(vec3_subtract(goal->position, walker->goal.position));
+    float distance = vec3_length(vec3_subtract(goal->position, walker->position));
+    bool is_going = walker->state == WITS_WALKER_GOING;
+    walker->goal = *goal;
+    walker->within = or_else(within, 0.25f * walker->radius);
+    if (walker->state == WITS_WALKER_AT_LINK || (is_going && moved == 0)) return;
+    if (!is_going || moved > 0.5f * distance + walker->radius) wits_halt_walker(walker, WITS_WALKER_GOING, 0);
+    walker->flags |= WALKER_WANTS_PATH;
+}
+
+void wits_steer_walker(walker_t *walker, wits_vec3 velocity) {
+    wits_halt_walker(walker, WITS_WALKER_STEERED, 0);
+    walker->goal = (wits_nav_point){.position = velocity};
+}
+
+void wits_stop_walker(walker_t *walker) {
+    wits_halt_walker(walker, WITS_WALKER_STANDING, 0);
+}
+
+void wits_give_up(walker_t *walker, uint32_t reason) {
+    wits_halt_walker(walker, WITS_WALKER_FAILED, reason);
+}
+
+void wits_cross_link(walker_t *walker) {
+    walker->position = walker->link_end;
+    walker->point = (wits_nav_point){0};
+    walker->velocity = (wits_vec3){0};
+    wits_halt_walker(walker, WITS_WALKER_GOING, 0);
+    walker->flags |= WALKER_WANTS_PATH;
+}
+
+static wits_vec3 position_at(const route_t *route, uint32_t index) {
+    wits_vec3 position;
+    memcpy(&position, (const char *)route->positions + index * route->stride, sizeof position);
+    return position;
+}
+
+void wits_give_route(walker_t *walker, const route_t *route) {
+    if (walker->state != WITS_WALKER_GOING) return;
+    float least_left = walker->turn_count ? walker->least_left : FARTHEST, stalled = walker->stalled;
+    drop_path(walker);
+    walker->least_left = least_left; // so that asking again and again does not pass for progress
+    walker->stalled = stalled;
+    walker->next_look = LOOK_INTERVAL;
+    walker->behind = position_at(route, 0);
+    walker->turn_count = MIN(route->count - 1, (uint32_t)WALKER_TURNS);
+    for (uint32_t i = 0; i < walker->turn_count; i++) walker->turns[i] = position_at(route, i + 1);
+    for (uint32_t i = 2; i < route->count; i++)
+        walker->beyond += vec3_length(vec3_subtract(position_at(route, i), position_at(route, i - 1)));
+    if (walker->turn_count < route->count - 1) return;
+    walker->flags |= WALKER_SEES_END | (route->is_partial && !route->link ? WALKER_FALLS_SHORT : 0);
+    walker->link = route->link;
+    if (route->link) walker->link_end = route->link_end;
+}
+
+void wits_give_path(walker_t *walker, const wits_nav_path *path) {
+    route_t route = {.positions = &path->waypoints->position, .stride = sizeof *path->waypoints, .count = path->count};
+    wits_give_route(walker, &route);
+}
