@@ -60,7 +60,8 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
     }
     bool is_idle = pair_is_zero(body->wish);
     neighbors_t neighbors = {0};
-    if (!body->is_fixed) wits_find_neighbors(throng, index, is_idle ? 2 * stride : 2 * stride + T[15] * body->radius, &neighbors);
+    if (!body->is_fixed)
+        wits_find_neighbors(throng, index, is_idle ? 2 * stride : 2 * stride + T[15] * body->radius, &neighbors);
 
     pair_t retreat = {0, 0};
     float inherited = 0;
@@ -72,7 +73,8 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
         if (gap > 2 * stride + 0.1f * apart) continue;
         pair_t toward = direction_to(body, other, index + neighbors.bodies[i], distance);
         if (gap < 0) gap *= T[9];
-        bounds->contacts[bounds->contact_count++] = (contact_t){toward, gap, share_of(body, other), neighbors.bodies[i]};
+        bounds->contacts[bounds->contact_count++] =
+            (contact_t){toward, gap, share_of(body, other), neighbors.bodies[i]};
         if (gap > 0.15f * apart) continue;
         if (body->stalled > T[10] && !walker->link && holds_goal(throng, body, other)) is_crowded_out = true;
         if (outranks(other, body) && pair_dot(other->wish, toward) < 0 && pair_dot(other->wish, body->wish) <= 0 &&
@@ -83,18 +85,23 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
     }
     walker->right_of_way = inherited;
 
-    float margin = step->navmesh ? wall_margin(step->navmesh) : 0;
+    ground_t ground = ground_of(step, walker);
+    float margin = ground.mesh ? wall_margin(ground.mesh) : 0;
     walls_t walls;
     walls.count = NONE;
     walls.reach = stride + margin;
     pair_t wanted = body->wish;
-    if (!pair_is_zero(retreat)) wanted = pair_scale(pair_unit(retreat), T[14] * walker->speed);
-    else if (!is_idle) wanted = wits_pick_velocity(throng, body, &neighbors, &walls);
+    if (!pair_is_zero(retreat))
+        wanted = pair_scale(pair_unit(retreat), T[14] * walker->speed);
+    else if (!is_idle)
+        wanted = wits_pick_velocity(throng, body, &neighbors, &walls);
     if (is_crowded_out) wits_halt_walker(walker, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
-    pair_t velocity = body->is_fixed ? wanted : pair_add(body->velocity, pair_limit(pair_subtract(wanted, body->velocity), walker->acceleration * seconds));
+    pair_t velocity = body->is_fixed ? wanted
+                                     : pair_add(body->velocity, pair_limit(pair_subtract(wanted, body->velocity),
+                                                                           walker->acceleration * seconds));
     pair_t move = pair_scale(velocity, seconds);
-    if (step->navmesh && (bounds->contact_count || !pair_is_zero(move))) {
-        if (walls.count == NONE) wits_find_walls(ground_of(step, walker), intent->spot, walls.reach, &walls);
+    if (ground.mesh && (bounds->contact_count || !pair_is_zero(move))) {
+        if (walls.count == NONE) wits_find_walls(ground, intent->spot, walls.reach, &walls);
         wits_fence_in(&walls, margin, stride, move, &bounds->pen);
     }
     throng->moves[index] = wits_keep_in_pen(&bounds->pen, move);

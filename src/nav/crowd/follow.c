@@ -20,7 +20,8 @@ static bool can_see(const follower_t *follower, wits_vec3 position) {
 static float bend_at(const follower_t *follower, uint32_t index) {
     const walker_t *walker = follower->walker;
     wits_vec3 before = index ? walker->turns[index - 1] : walker->behind, turn = walker->turns[index];
-    pair_t in = pair_from_to(follower->up, before, turn), out = pair_from_to(follower->up, turn, walker->turns[index + 1]);
+    pair_t in = pair_from_to(follower->up, before, turn),
+           out = pair_from_to(follower->up, turn, walker->turns[index + 1]);
     return pair_cross(in, out) > 0 ? 1 : -1;
 }
 
@@ -159,7 +160,7 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
     const crowd_step_t *step = throng->step;
     walker_t *walker = &step->walkers[index];
     follower_t follower = {walker, ground_of(step, walker), {.polygon = NONE}, throng->up};
-    if (step->navmesh && walker->state != WITS_WALKER_AT_LINK &&
+    if (follower.ground.mesh && walker->state != WITS_WALKER_AT_LINK &&
         !wits_find_footing(follower.ground, walker, &follower.spot)) {
         follower.spot.polygon = NONE;
         if (is_under_way(walker->state)) wits_give_up(walker, WITS_WALKER_NO_GROUND);
@@ -168,7 +169,8 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
     *intent = (intent_t){.spot = follower.spot, .to_turn = INFINITY, .to_end = INFINITY};
     intent->goal = pair_from_to(throng->up, walker->position, walker->goal.position);
     pair_t wish = {0, 0};
-    if (walker->state == WITS_WALKER_STEERED) wish = pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);
+    if (walker->state == WITS_WALKER_STEERED)
+        wish = pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);
     if (walker->state == WITS_WALKER_GOING && walker->turn_count) wish = wish_along_path(&follower, step, intent);
 
     wits_vec3 feet = to_upright(throng->up, walker->position);
@@ -185,6 +187,6 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
         .priority = (uint8_t)MIN(walker->priority, 255u),
         .state = (uint8_t)walker->state,
         .is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||
-                    (step->navmesh && follower.spot.polygon == NONE),
+                    (follower.ground.mesh && follower.spot.polygon == NONE),
     };
 }

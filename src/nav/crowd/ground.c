@@ -53,7 +53,8 @@ static const edge_t *find_exit(ground_t ground, uint32_t index, flat_t start, fl
 
 bool wits_walk_straight(ground_t ground, spot_t *spot, flat_t aim) {
     const wits_navmesh *mesh = ground.mesh;
-    // Every edge crossed has the aim beyond it, so the walk ends. The count is for rounding, round a corner on the line.
+    // Every edge crossed has the aim beyond it, so the walk ends. The count is for rounding, round a corner on the
+    // line.
     for (uint32_t crossed = 0; crossed < 4 * MAX_SIDE; crossed++) {
         const edge_t *edge = find_exit(ground, spot->polygon, spot->at, aim);
         if (!edge) {
@@ -84,7 +85,8 @@ bool wits_walk_to(ground_t ground, spot_t *spot, wits_vec3 position) {
     flat_t aim = level_to_flat(mesh, position);
     if (!wits_walk_straight(ground, spot, aim)) return false;
     // A walk that only grazed a wall on the way has no height to compare.
-    return flat_distance_squared(spot->at, aim) > 1 || is_on_storey(mesh, wits_nav_local_height(mesh, *spot) - local[1]);
+    return flat_distance(spot->at, aim) > 2 * (mesh->noise + OFF_THE_EDGE) ||
+           is_on_storey(mesh, wits_nav_local_height(mesh, *spot) - local[1]);
 }
 
 static bool follow_body(ground_t ground, walker_t *walker, spot_t *spot) {

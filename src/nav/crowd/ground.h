@@ -13,7 +13,8 @@ typedef struct ground_t {
 } ground_t;
 
 static inline ground_t ground_of(const crowd_step_t *step, const walker_t *walker) {
-    return (ground_t){step->navmesh, step->filters ? &step->filters[walker->filter] : NULL};
+    return (ground_t){step->navmeshes ? step->navmeshes[walker->filter] : step->navmesh,
+                      step->filters ? &step->filters[walker->filter] : NULL};
 }
 
 // Brings the walker's point to its position, over the ground if it can. `spot` is that point, on no edge. False when

@@ -82,10 +82,10 @@ pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neig
     }
     float room[FAN];
     memcpy(room, free, sizeof room);
-    if (throng->step->navmesh) {
-        const walker_t *walker = &throng->step->walkers[body->walker];
+    ground_t ground = ground_of(throng->step, &throng->step->walkers[body->walker]);
+    if (ground.mesh) {
         float reach = MAX(T[1] * body->radius, walls->reach);
-        wits_find_walls(ground_of(throng->step, walker), intent->spot, reach, walls);
+        wits_find_walls(ground, intent->spot, reach, walls);
         for (uint32_t i = 0; i < walls->count; i++)
             meet_wall(in_frame(forward, walls->items[i].from), in_frame(forward, walls->items[i].to), reach, room);
     }

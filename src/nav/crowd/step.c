@@ -56,9 +56,9 @@ static void press(const throng_t *throng, uint32_t index) {
 
 static void take_move(const throng_t *throng, uint32_t index) {
     const crowd_step_t *step = throng->step;
-    const wits_navmesh *mesh = step->navmesh;
     const body_t *body = &throng->bodies[index];
     walker_t *walker = &step->walkers[body->walker];
+    const wits_navmesh *mesh = ground_of(step, walker).mesh;
     if (body->is_fixed && !is_under_way(body->state)) return;
     pair_t move = throng->moves[index], stray = {0, 0};
     // Otherwise a packed crowd would never quite come to rest.
@@ -66,7 +66,8 @@ static void take_move(const throng_t *throng, uint32_t index) {
     if (mesh) stray = pair_from_to(throng->up, walker->position, walker->point.position);
     // A body that is off the ground comes back to it first.
     bool is_astray = mesh && pair_length(stray) > wall_margin(mesh);
-    pair_t whole = pair_limit(is_astray ? pair_add(stray, pair_scale(move, 0.25f)) : pair_add(stray, move), walker->speed * step->seconds);
+    pair_t whole = pair_limit(is_astray ? pair_add(stray, pair_scale(move, 0.25f)) : pair_add(stray, move),
+                              walker->speed * step->seconds);
     walker->velocity = pair_to_level(throng->up, pair_scale(whole, 1 / step->seconds));
     if (!step->moves_bodies) return;
     if (!mesh || is_astray) {
@@ -89,10 +90,10 @@ static void follow_or_skip(const throng_t *throng, uint32_t index) {
         throng->unsorted[index].state = 0;
 }
 
-#define DEFINE_STAGE(name, each, total)                                                   \
-    static void name(void *context, uint32_t block, uint32_t worker) {                    \
-        const throng_t *throng = context;                                                 \
-        (void)worker;                                                                     \
+#define DEFINE_STAGE(name, each, total)                                                              \
+    static void name(void *context, uint32_t block, uint32_t worker) {                               \
+        const throng_t *throng = context;                                                            \
+        (void)worker;                                                                                \
         for (uint32_t i = block * BLOCK, end = MIN(i + BLOCK, total); i < end; i++) each(throng, i); \
     }
 

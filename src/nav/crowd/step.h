@@ -27,10 +27,10 @@ typedef struct body_t {
 
 // What only the walker itself needs from the first stage.
 typedef struct intent_t {
-    spot_t spot;    // its polygon is NONE without ground
-    float to_turn;  // the distance to the next turn; infinite without a path
-    float to_end;   // and to the end
-    pair_t goal;    // from the walker
+    spot_t spot;   // its polygon is NONE without ground
+    float to_turn; // the distance to the next turn; infinite without a path
+    float to_end;  // and to the end
+    pair_t goal;   // from the walker
     uint32_t bucket;
 } intent_t;
 
@@ -58,7 +58,7 @@ typedef struct dot_t {
 typedef struct grid_t {
     uint32_t *starts; // for each bucket and one more, its first body
     dot_t *dots;
-    uint32_t side; // a power of two
+    uint32_t side;                  // a power of two
     float per_cell, largest_radius; // cells to a metre; metres
 } grid_t;
 

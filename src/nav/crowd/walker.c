@@ -1,6 +1,6 @@
 // What a walker's owner can tell it.
-#include "nav/crowd/pair.h"
 #include "nav/crowd/walker.h"
+#include "nav/crowd/pair.h"
 
 static float or_else(float value, float fallback) {
     return value > 0 ? value : fallback;
@@ -97,5 +97,13 @@ void wits_give_route(walker_t *walker, const route_t *route) {
 
 void wits_give_path(walker_t *walker, const wits_nav_path *path) {
     route_t route = {.positions = &path->waypoints->position, .stride = sizeof *path->waypoints, .count = path->count};
+    route.is_partial = path->outcome != WITS_NAV_WHOLE;
+    if (path->crossing_count) {
+        uint32_t start = path->crossings[0].waypoint;
+        route.link = path->crossings[0].id;
+        route.link_end = path->waypoints[start + 1].position;
+        route.count = MAX(start + 1, 2u);
+        if (!start) route.stride = 0; // it is there already
+    }
     wits_give_route(walker, &route);
 }

@@ -92,9 +92,11 @@ typedef struct crowd_step_t {
     const wits_navmesh *navmesh;    // or null: then there are no walls, and heights are left to the owner
     uint32_t up;                    // read only when there is no navmesh
     const wits_nav_filter *filters; // or null
-    const wits_jobs *jobs;          // adopted, and not null
-    bool moves_bodies;              // otherwise the owner applies `velocity` and writes `position`
-    bool ground_has_changed;        // or a filter has, since the last step: every path is checked at once
+    // Or null. For several sizes of walker: each filter's own navmesh, with the same up axis as `navmesh`.
+    const wits_navmesh *const *navmeshes;
+    const wits_jobs *jobs;   // adopted, and not null
+    bool moves_bodies;       // otherwise the owner applies `velocity` and writes `position`
+    bool ground_has_changed; // or a filter has, since the last step: every path is checked at once
 } crowd_step_t;
 
 // Allocates only for more walkers than ever before. WITS_ERROR_MEMORY changes nothing.
