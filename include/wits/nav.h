@@ -10,7 +10,9 @@
 
 #include "wits/nav/bake.h"
 #include "wits/nav/changes.h"
+#include "wits/nav/crowd.h"
 #include "wits/nav/mesh.h"
+#include "wits/nav/polygons.h"
 #include "wits/nav/queries.h"
 
 #endif

@@ -50,20 +50,14 @@ wits_status wits_nav_begin(const wits_allocator *allocator, const wits_nav_setti
 
 // ---- Triangles
 
-static bool new_kinds(wits_navmesh *mesh) {
-    if (mesh->kinds) return true;
-    mesh->kind_count = mesh->triangle_count;
-    mesh->kinds = wits_nav_new_shared(&mesh->allocator, mesh->kind_count, sizeof *mesh->kinds);
-    if (mesh->kinds) memset(mesh->kinds, 0, mesh->kind_count * sizeof *mesh->kinds);
-    return mesh->kinds != NULL;
-}
-
 bool wits_nav_new_triangles(wits_navmesh *mesh, uint32_t vertex_count, uint32_t triangle_count) {
     mesh->vertex_count = vertex_count;
     mesh->triangle_count = triangle_count;
     mesh->vertices = wits_nav_new_shared(&mesh->allocator, vertex_count, sizeof *mesh->vertices);
     mesh->indices = wits_nav_new_shared(&mesh->allocator, triangle_count, 3 * sizeof *mesh->indices);
-    return mesh->vertices && mesh->indices && new_kinds(mesh);
+    mesh->kinds = wits_nav_new_shared(&mesh->allocator, triangle_count, sizeof *mesh->kinds);
+    if (mesh->kinds) memset(mesh->kinds, 0, triangle_count * sizeof *mesh->kinds);
+    return mesh->vertices && mesh->indices && mesh->kinds;
 }
 
 bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other) {
@@ -72,10 +66,11 @@ bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other) {
     mesh->triangle_digest = other->triangle_digest;
     mesh->vertices = wits_nav_share(other->vertices);
     mesh->indices = wits_nav_share(other->indices);
+    mesh->kinds = wits_nav_share(other->kinds);
     mesh->triangle_tree = other->triangle_tree;
     wits_nav_share(mesh->triangle_tree.nodes);
     wits_nav_share(mesh->triangle_tree.items);
-    return new_kinds(mesh);
+    return true;
 }
 
 // Several times as fast as hashing word by word, which would show in the time of a bake.
@@ -113,21 +108,8 @@ void wits_nav_index_triangles(wits_navmesh *mesh, bump_t *scratch) {
     mesh->triangle_tree.items = copy_to_shared(mesh, tree.items, mesh->triangle_count, sizeof *tree.items, scratch);
     mesh->triangle_tree.nodes = copy_to_shared(mesh, tree.nodes, tree.node_count, sizeof *tree.nodes, scratch);
     uint64_t hash = digest_words(0, mesh->vertices, 3 * (size_t)mesh->vertex_count);
+    hash = digest_words(hash, mesh->kinds, mesh->triangle_count);
     mesh->triangle_digest = digest_words(hash, mesh->indices, 3 * (size_t)mesh->triangle_count);
-}
-
-level_t wits_nav_level_of(const wits_navmesh *mesh) {
-    return (level_t){
-        .settings = mesh->settings,
-        .origin = mesh->origin,
-        .width = mesh->layout.width,
-        .depth = mesh->layout.depth,
-        .vertices = mesh->vertices,
-        .indices = mesh->indices,
-        .kinds = mesh->kinds,
-        .triangle_count = mesh->triangle_count,
-        .triangle_tree = &mesh->triangle_tree,
-    };
 }
 
 // ---- Tiles and links
@@ -166,7 +148,7 @@ static uint64_t digest_base(const wits_navmesh *mesh) {
     const uint32_t counts[] = {settings->up, settings->keeps_enclosed, settings->tile, mesh->layout.width,
                                mesh->layout.depth};
     uint64_t hash = digest_words(mesh->triangle_digest, numbers, COUNT_OF(numbers));
-    hash = digest_words(digest_words(hash, counts, COUNT_OF(counts)), mesh->kinds, mesh->kind_count);
+    hash = digest_words(hash, counts, COUNT_OF(counts));
     for (uint32_t i = 0; i < mesh->tile_count; i++) hash = hash_word(hash, mesh->slots[i].base_digest);
     for (uint32_t i = 0; i < mesh->volume_count; i++) hash = wits_nav_digest_item(VOLUMES, &mesh->volumes[i], hash);
     for (uint32_t i = 0; i < mesh->link_count; i++) hash = wits_nav_digest_item(LINKS, &mesh->links[i], hash);

@@ -5,18 +5,17 @@
 #ifndef WITS_NAV_ASSEMBLE_H
 #define WITS_NAV_ASSEMBLE_H
 
-#include "nav/bake/level.h"
 #include "nav/mesh.h"
 
 // `settings` have their defaults filled in, and `origin` is upright. WITS_ERROR_LIMIT: the layout is out of bounds.
 wits_status wits_nav_begin(const wits_allocator *allocator, const wits_nav_settings *settings, wits_vec3 origin,
                            layout_t layout, wits_navmesh **navmesh, wits_error *error);
 
-// Makes room for mesh->vertices, indices and kinds, which the caller fills in. False when memory runs out.
+// Makes room for mesh->vertices, indices and kinds. The last start as zero. False when memory runs out.
 bool wits_nav_new_triangles(wits_navmesh *mesh, uint32_t vertex_count, uint32_t triangle_count);
 // Builds mesh->triangle_tree. It may run beside wits_nav_put_tile; if it has not run, finishing runs it.
 void wits_nav_index_triangles(wits_navmesh *mesh, bump_t *scratch);
-// In place of those two, for another size of agent with the same origin and up axis. The caller fills in mesh->kinds.
+// In place of those two, for another size of agent with the same origin and up axis.
 bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other);
 
 // Copies a tile, and derives all that does not depend on its neighbors. Threads may put different tiles at once.
@@ -30,9 +29,6 @@ wits_status wits_nav_adopt_links(wits_navmesh *mesh, const wits_nav_link *links,
 
 // Joins the tiles. A navmesh with no ground is allowed: its shown_count is zero.
 wits_status wits_nav_finish(wits_navmesh *mesh, wits_error *error);
-
-// For baking its tiles.
-level_t wits_nav_level_of(const wits_navmesh *mesh);
 
 // Shared memory, or null if the tile has no ground.
 const kept_tile_t *wits_nav_keep_tile(const wits_navmesh *mesh, const tile_t *tile, bump_t *scratch);

@@ -7,9 +7,10 @@
 #include "base/format.h"
 #include "base/status.h"
 #include "nav/assemble.h"
+#include "nav/bake/level.h"
 #include "nav/change/changes.h"
 
-enum { LISTING_SIZE = 12, KIND_SIZE = 4, VERTEX_SIZE = 12, TRIANGLE_SIZE = 12 };
+enum { LISTING_SIZE = 12, VERTEX_SIZE = 12, TRIANGLE_SIZE = 16 };
 
 wits_status wits_nav_write_file(const wits_navmesh *mesh, content_t content, write_contents_t *write,
                                 const void *context, void *bytes, size_t capacity, size_t *size) {
@@ -79,12 +80,12 @@ static void write_listing(writer_t *writer, const wits_navmesh *mesh) {
 
 static void write_triangles(writer_t *writer, const wits_navmesh *mesh, bool is_omitted) {
     write_u64(writer, mesh->triangle_digest);
-    write_u32(writer, mesh->kind_count);
-    for (uint32_t i = 0; i < mesh->kind_count; i++) write_u32(writer, mesh->kinds[i]);
     write_u32(writer, is_omitted ? 0 : mesh->vertex_count);
+    write_u32(writer, is_omitted ? 0 : mesh->triangle_count);
     if (is_omitted) return;
     for (uint32_t i = 0; i < mesh->vertex_count; i++) write_vec3(writer, mesh->vertices[i]);
     for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) write_u32(writer, mesh->indices[i]);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) write_u32(writer, mesh->kinds[i]);
 }
 
 static void write_navmesh(writer_t *writer, const wits_navmesh *mesh, const void *context) {
@@ -185,34 +186,23 @@ static wits_status read_items(reader_t *reader, wits_navmesh *mesh, item_kind_t 
     return status ? damaged(error, kind == VOLUMES ? "volumes" : "links") : WITS_OK;
 }
 
-static wits_status read_kinds(reader_t *reader, wits_navmesh *mesh, wits_error *error) {
-    mesh->triangle_digest = read_u64(reader);
-    uint32_t count = read_u32(reader);
-    if (count > MAX_TRIANGLES || !has_room(reader, (uint64_t)count * KIND_SIZE)) return damaged(error, "counts");
-    mesh->kinds = wits_nav_new_shared(&mesh->allocator, count, sizeof *mesh->kinds);
-    if (!mesh->kinds) return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
-    mesh->kind_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t kind = mesh->kinds[i] = read_u32(reader), area = kind >> AREA_SHIFT;
-        if (area >= WITS_NAV_AREAS && area != WITS_NAV_BLOCKED && kind != TOO_STEEP) return damaged(error, "triangles");
-    }
-    return WITS_OK;
-}
-
 static wits_status borrow_triangles(wits_navmesh *mesh, const wits_navmesh *other, wits_error *error) {
     if (!other->triangle_count) return FAIL(error, WITS_ERROR_ARGUMENT, "the navmesh to share triangles with has none");
-    if (other->triangle_digest != mesh->triangle_digest || other->triangle_count != mesh->kind_count)
+    if (other->triangle_digest != mesh->triangle_digest)
         return FAIL(error, WITS_ERROR_DATA, "the navmesh to share triangles with is of another level");
-    return wits_nav_share_triangles(mesh, other) ? WITS_OK : FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    wits_nav_share_triangles(mesh, other);
+    return WITS_OK;
 }
 
 static wits_status read_triangles(reader_t *reader, wits_navmesh *mesh, const wits_nav_parts *parts,
                                   wits_error *error) {
-    uint32_t vertex_count = read_u32(reader), triangle_count = vertex_count ? mesh->kind_count : 0;
+    mesh->triangle_digest = read_u64(reader);
+    uint32_t vertex_count = read_u32(reader);
+    uint32_t triangle_count = read_u32(reader);
     uint64_t bytes = (uint64_t)vertex_count * VERTEX_SIZE + (uint64_t)triangle_count * TRIANGLE_SIZE;
-    if (vertex_count > MAX_VERTICES || (vertex_count && !triangle_count) || !has_room(reader, bytes))
+    if (vertex_count > MAX_VERTICES || triangle_count > MAX_TRIANGLES || !has_room(reader, bytes))
         return damaged(error, "counts");
-    if (!vertex_count || parts->triangles_from || parts->omitted & WITS_NAV_OMIT_TRIANGLES) {
+    if (!triangle_count || parts->triangles_from || parts->omitted & WITS_NAV_OMIT_TRIANGLES) {
         read_span(reader, (size_t)bytes, 1);
         return parts->triangles_from ? borrow_triangles(mesh, parts->triangles_from, error) : WITS_OK;
     }
@@ -225,6 +215,10 @@ static wits_status read_triangles(reader_t *reader, wits_navmesh *mesh, const wi
     for (uint32_t i = 0; i < 3 * triangle_count; i++) {
         mesh->indices[i] = read_u32(reader);
         if (mesh->indices[i] >= vertex_count) return damaged(error, "triangles");
+    }
+    for (uint32_t i = 0; i < triangle_count; i++) {
+        uint32_t area = (mesh->kinds[i] = read_u32(reader)) >> AREA_SHIFT;
+        if (area >= WITS_NAV_AREAS && area != WITS_NAV_BLOCKED) return damaged(error, "triangles");
     }
     return WITS_OK;
 }
@@ -258,7 +252,6 @@ wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_p
     if (!status) status = read_listing(&reader, mesh, error);
     if (!status) status = read_items(&reader, mesh, VOLUMES, error);
     if (!status) status = read_items(&reader, mesh, LINKS, error);
-    if (!status) status = read_kinds(&reader, mesh, error);
     if (!status) status = read_triangles(&reader, mesh, &ours, error);
     if (!status && !(ours.omitted & WITS_NAV_OMIT_TILES)) status = read_tiles(&reader, mesh, error);
     if (!status) status = wits_nav_finish(mesh, error);

@@ -40,9 +40,8 @@ typedef struct pivot_t {
 } pivot_t;
 
 typedef struct polygon_t {
-    uint32_t first_edge, edge_count;  // a gap has no edges
-    uint32_t first_row, row_count, z; // LEGACY
-    float low, high;                  // local heights
+    uint32_t first_edge, edge_count; // a gap has no edges
+    float low, high;                 // local heights
     uint32_t slot;
     uint32_t island;  // or NONE, in a gap and for ground that is hidden
     uint32_t way_out; // for a polygon in a pocket, the next one toward the open ground; or NONE
@@ -74,10 +73,6 @@ typedef struct room_t {
 
 struct wits_navmesh {
     wits_allocator allocator;
-    bump_t memory;
-    height_row_t *rows;
-    uint16_t *samples;
-    uint32_t row_count, sample_count; // LEGACY
 
     wits_nav_settings settings; // with defaults filled in, and zero meaning zero
     wits_vec3 origin;           // in upright coordinates
@@ -85,13 +80,13 @@ struct wits_navmesh {
     double cells_per_meter;
     uint64_t digest; // of the base
 
-    // Shared memory. With no triangles, the count is zero and the first three are null.
+    // Shared memory; or null, with no triangles.
     wits_vec3 *vertices; // local
     uint32_t *indices;
+    uint32_t *kinds; // of ground, on each triangle
     tree_t triangle_tree;
-    uint32_t *kinds; // of ground, on each triangle of the level, even if the triangles were left out
-    uint32_t vertex_count, triangle_count, kind_count;
-    uint64_t triangle_digest; // likewise
+    uint32_t vertex_count, triangle_count;
+    uint64_t triangle_digest; // known even if they were left out
 
     // Shared memory too: those that are in effect, in the order of their ids.
     const wits_nav_volume *volumes;
@@ -121,11 +116,6 @@ struct wits_navmesh {
     struct network_t *network; // the links, joined to the ground; or null
     struct changes_t *changes; // null unless it can change
 };
-
-// LEGACY
-typedef wits_status fill_navmesh_t(wits_navmesh *mesh, bump_t *scratch, void *context, wits_error *error); // LEGACY
-wits_status wits_nav_create(const wits_allocator *allocator, fill_navmesh_t *fill, void *context,
-                            wits_navmesh **navmesh, wits_error *error); // LEGACY
 
 // Runs `work` with a scratch bump, which it then frees. If the bump runs out of memory, so does this.
 typedef wits_status scratch_work_t(void *context, bump_t *scratch, wits_error *error);

@@ -6,6 +6,9 @@
 #include "nav/assemble.h"
 #include "nav/place.h"
 
+// Another engine's polygons come as one tile, which is far larger.
+enum { LARGEST_BAKED_TILE = 1024 };
+
 void wits_nav_assign_table(table_t *table, table_t value) {
     wits_nav_share(value.items);
     wits_nav_drop(table->items);
@@ -35,9 +38,8 @@ static bool share_base(wits_navmesh *mesh, const wits_navmesh *base) {
         mesh->slots[i].base_digest = base->slots[i].base_digest;
     }
     mesh->digest = base->digest;
-    mesh->kinds = wits_nav_share(base->kinds);
-    mesh->kind_count = base->kind_count;
-    return changes->histories && wits_nav_share_triangles(mesh, base);
+    wits_nav_share_triangles(mesh, base);
+    return changes->histories != NULL;
 }
 
 wits_status wits_nav_copy(const wits_navmesh *base, const wits_allocator *allocator, wits_navmesh **copy,
@@ -80,7 +82,7 @@ wits_status wits_nav_check_changeable(const wits_navmesh *mesh, wits_error *erro
 }
 
 wits_status wits_nav_check_rebuildable(const wits_navmesh *mesh, wits_error *error) {
-    if (mesh->layout.tile_size < SMALLEST_TILE || mesh->layout.tile_size > LARGEST_TILE)
+    if (mesh->layout.tile_size > LARGEST_BAKED_TILE)
         return FAIL(error, WITS_ERROR_ARGUMENT, "volumes cannot change on a navmesh that was made from polygons");
     if (!mesh->triangle_count)
         return FAIL(error, WITS_ERROR_ARGUMENT, "volumes cannot change on a navmesh whose triangles were left out");

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/status.h"
 #include "nav/assemble.h"
+#include "nav/bake/level.h"
 #include "nav/change/changes.h"
 #include "nav/place.h"
 
@@ -30,7 +31,6 @@ static uint64_t digest_shape(const wits_nav_volume *volume) {
 
 // Counts in the volumes of one table that the other lacks, or counts them out.
 static void shift_shapes(const wits_navmesh *mesh, table_t table, table_t other, bool adds, shift_t *shifts) {
-    level_t level = wits_nav_level_of(mesh);
     for (uint32_t i = 0, at = 0; i < table.count; i++) {
         const wits_nav_volume *volume = item_at(VOLUMES, table, i), *others = other.items;
         while (at < other.count && others[at].id < volume->id) at++;
@@ -38,7 +38,7 @@ static void shift_shapes(const wits_navmesh *mesh, table_t table, table_t other,
                                                           (table_t){item_at(VOLUMES, other, at), 1}))
             continue;
         uint64_t digest = digest_shape(volume);
-        tile_range_t range = wits_nav_tiles_under(&level, volume);
+        tile_range_t range = wits_nav_tiles_under(mesh, volume);
         for (uint32_t z = range.z; z < range.end_z; z++) {
             for (uint32_t x = range.x; x < range.end_x; x++) {
                 shift_t *shift = &shifts[z * mesh->tiles_across + x];
@@ -119,9 +119,8 @@ static wits_status bake_step(void *context, bump_t *scratch, wits_error *error) 
     (void)error;
     const baking_t *baking = context;
     wits_navmesh *mesh = baking->mesh;
-    level_t level = wits_nav_level_of(mesh);
     uint32_t slot = baking->steps->slot;
-    tile_t tile = wits_nav_bake_tile(scratch, scratch, &level, slot % mesh->tiles_across, slot / mesh->tiles_across,
+    tile_t tile = wits_nav_bake_tile(scratch, mesh, slot % mesh->tiles_across, slot / mesh->tiles_across,
                                      baking->volumes.items, baking->volumes.count);
     store_variant(mesh, *baking->steps, wits_nav_keep_tile(mesh, &tile, scratch));
     return WITS_OK;
