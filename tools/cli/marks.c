@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "files.h"
 
 #define DEGREE 0.017453292519943295
@@ -112,8 +113,11 @@ static bool read_lists(marks_t *marks) {
 bool read_marks(const char *path, marks_t *marks) {
     *marks = (marks_t){.path = path};
     size_t size;
-    char *text = read_text(path, &size);
-    if (!text) return false;
+    char *bytes = read_file(path, &size);
+    if (!bytes) return false;
+    char *text = must_allocate(plain_text_bound(size), 1);
+    size = wits_plain_text(text, bytes, size);
+    free(bytes);
     json_error_t error;
     marks->document = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
     free(text);
