@@ -166,8 +166,8 @@ voxels_t wits_nav_voxelize(bump_t *scratch, const wits_navmesh *mesh, const grid
 ground_t wits_nav_find_ground(bump_t *scratch, const grid_t *grid, const voxels_t *voxels);
 void wits_nav_erode(bump_t *scratch, const grid_t *grid, ground_t *ground);
 // volumes.c
-void wits_nav_apply_volumes(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid,
-                            const wits_nav_volume *volumes, uint32_t count, ground_t *ground);
+void wits_nav_apply_volumes(const wits_navmesh *mesh, const grid_t *grid, const wits_nav_volume *volumes,
+                            uint32_t count, ground_t *ground);
 // surface.c: triangles that cover exactly the kept cells of the tile.
 surface_t wits_nav_triangulate(bump_t *scratch, const grid_t *grid, const ground_t *ground);
 // Turns the diagonal between two triangles, if they form a strictly convex quadrilateral.

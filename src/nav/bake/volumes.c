@@ -91,8 +91,8 @@ static bool may_touch(const wits_navmesh *mesh, const grid_t *grid, const wits_n
     return x > -reach && z > -reach && x < grid->width * cell + reach && z < grid->depth * cell + reach;
 }
 
-void wits_nav_apply_volumes(bump_t *scratch, const wits_navmesh *mesh, const grid_t *grid,
-                            const wits_nav_volume *volumes, uint32_t count, ground_t *ground) {
+void wits_nav_apply_volumes(const wits_navmesh *mesh, const grid_t *grid, const wits_nav_volume *volumes,
+                            uint32_t count, ground_t *ground) {
     ground->volumes = volumes;
     for (uint32_t i = 0; i < count; i++) {
         if (!may_touch(mesh, grid, &volumes[i])) continue;
