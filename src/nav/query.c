@@ -80,17 +80,15 @@ wits_status wits_nav_read_spot(wits_nav_query *query, const wits_nav_point *poin
     return WITS_OK;
 }
 
-static bool is_admitted(const polygon_t *polygon, void *filter) {
+static bool is_admitted(const polygon_t *polygon, const void *filter) {
     return filter_admits(filter, polygon->area, polygon->flags);
 }
 
 wits_status wits_nav_nearest_open(wits_nav_query *query, const wits_vec3 *position, float reach,
                                   wits_nav_point *point) {
-    if (!query || !position || !point || !is_in_range(*position, 2 * FARTHEST) || !(reach >= 0))
-        return WITS_ERROR_ARGUMENT;
+    if (!query || !point) return WITS_ERROR_ARGUMENT;
     spot_t spot;
-    if (!wits_nav_find_nearest(query->mesh, *position, reach, is_admitted, &query->filter, &spot))
-        return WITS_ERROR_NOT_FOUND;
-    *point = wits_nav_write_point(query->mesh, spot);
-    return WITS_OK;
+    wits_status status = wits_nav_nearest_spot(query->mesh, position, reach, is_admitted, &query->filter, &spot);
+    if (!status) *point = wits_nav_write_point(query->mesh, spot);
+    return status;
 }

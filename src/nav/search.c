@@ -59,7 +59,7 @@ static ALWAYS_INLINE void see_corner(search_t *search, uint32_t from, uint32_t c
 
 static ALWAYS_INLINE void look_inside(search_t *search, const cone_t *cone, uint32_t polygon, bool is_plain) {
     bool may_hold_any = is_plain ? polygon == search->targets.items[0].spot.polygon
-                                 : search->polygon_slots.items[polygon].stamp == search->stamp ||
+                                 : search->polygon_tags.items[polygon].stamp == search->stamp ||
                                        first_passage_from(search->mesh, polygon) != NONE;
     if (may_hold_any) wits_nav_see_contents(search, cone, polygon);
 }
@@ -78,7 +78,7 @@ static ALWAYS_INLINE bool goes_through(search_t *search, const cone_t *cone, uin
             return false;
         }
     }
-    return edge->pocket == NONE || search->polygon_slots.items[edge->pocket].stamp == search->stamp ||
+    return edge->pocket == NONE || search->polygon_tags.items[edge->pocket].stamp == search->stamp ||
            (!is_plain && search->takes_links && mesh->network->leads_to_link[edge->pocket]);
 }
 

@@ -103,7 +103,7 @@ typedef struct within_reach_t {
     const reach_t *reach;
 } within_reach_t;
 
-static bool is_within_reach(const polygon_t *polygon, void *context) {
+static bool is_within_reach(const polygon_t *polygon, const void *context) {
     const within_reach_t *within = context;
     return is_reached(within->reach, (uint32_t)(polygon - within->mesh->polygons));
 }
@@ -119,10 +119,10 @@ static wits_status settle_for_nearest(wits_nav_query *query, spot_t from, wits_v
     for (uint32_t i = 0; i < reach->reached.count; i++)
         may_leave |= reach->groups.items[reach->reached.items[i]].meets_unloaded;
     uint32_t group = to->polygon == NONE ? NONE : reach->group_of.items[to->polygon];
-    bool may_arrive = to->polygon == NONE ? wits_nav_is_unloaded(mesh, level_to_flat(mesh, wanted))
+    bool may_arrive = to->polygon == NONE ? IS_UNLOADED_AT(mesh, level_to_flat(mesh, wanted))
                                           : group != NONE && reach->groups.items[group].meets_unloaded;
     *outcome = may_leave && may_arrive ? WITS_NAV_UNLOADED : WITS_NAV_UNREACHABLE;
-    if (!wits_nav_find_nearest(mesh, wanted, INFINITY, is_within_reach, &(within_reach_t){mesh, reach}, to)) *to = from;
+    if (wits_nav_nearest_spot(mesh, &wanted, INFINITY, is_within_reach, &(within_reach_t){mesh, reach}, to)) *to = from;
     return WITS_OK;
 }
 

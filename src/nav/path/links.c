@@ -32,7 +32,7 @@ flat_t wits_nav_step_inside(const wits_navmesh *mesh, spot_t spot) {
 
 static spot_t find_footing(const wits_navmesh *mesh, const wits_vec3 *position) {
     spot_t spot;
-    return wits_nav_find_nearest(mesh, *position, footing_reach(mesh), NULL, NULL, &spot) ? spot
+    return !wits_nav_nearest_spot(mesh, position, footing_reach(mesh), NULL, NULL, &spot) ? spot
                                                                                           : (spot_t){.polygon = NONE};
 }
 

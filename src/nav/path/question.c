@@ -1,32 +1,32 @@
 // Readies a search's memory and its estimates for a new question.
 #include "nav/path/question.h"
 
-static bool reserve_slots(const wits_allocator *allocator, slots_t *slots, size_t count) {
-    uint32_t before = slots->capacity;
-    if (!ARRAY_RESERVE(allocator, *slots, count)) return false;
-    if (slots->capacity > before) memset(slots->items + before, 0, (slots->capacity - before) * sizeof(slot_t));
+static bool reserve_tags(const wits_allocator *allocator, tags_t *tags, size_t count) {
+    uint32_t before = tags->capacity;
+    if (!ARRAY_RESERVE(allocator, *tags, count)) return false;
+    if (tags->capacity > before) memset(tags->items + before, 0, (tags->capacity - before) * sizeof(tag_t));
     return true;
 }
 
-static void renew_slots(search_t *search) {
+static void renew_tags(search_t *search) {
     if (++search->stamp) return;
-    for (uint32_t i = 0; i < search->root_slots.capacity; i++) search->root_slots.items[i].stamp = 0;
-    for (uint32_t i = 0; i < search->polygon_slots.capacity; i++) search->polygon_slots.items[i].stamp = 0;
+    for (uint32_t i = 0; i < search->root_tags.capacity; i++) search->root_tags.items[i].stamp = 0;
+    for (uint32_t i = 0; i < search->polygon_tags.capacity; i++) search->polygon_tags.items[i].stamp = 0;
     search->stamp = 1;
 }
 
 static void place_targets(search_t *search) {
     const wits_navmesh *mesh = search->mesh;
-    slot_t *slots = search->polygon_slots.items;
+    tag_t *tags = search->polygon_tags.items;
     flat_t low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (uint32_t i = search->targets.count; i--;) {
         target_t *target = &search->targets.items[i];
         uint32_t home = target->spot.polygon;
-        for (uint32_t p = home; p != NONE && slots[p].stamp != search->stamp; p = mesh->polygons[p].way_out)
-            slots[p] = (slot_t){search->stamp, NONE};
+        for (uint32_t p = home; p != NONE && tags[p].stamp != search->stamp; p = mesh->polygons[p].way_out)
+            tags[p] = (tag_t){search->stamp, NONE};
         flat_t at = wits_nav_step_inside(mesh, target->spot);
-        *target = (target_t){target->spot, target->number, at, INFINITY, NONE, slots[home].index};
-        slots[home].index = i;
+        *target = (target_t){target->spot, target->number, at, INFINITY, NONE, tags[home].index};
+        tags[home].index = i;
         low = (flat_t){MIN(low.x, at.x), MIN(low.z, at.z)};
         high = (flat_t){MAX(high.x, at.x), MAX(high.z, at.z)};
     }
@@ -58,12 +58,12 @@ static void weigh_shortcuts(search_t *search) {
 
 bool wits_nav_pose_question(search_t *search) {
     const wits_navmesh *mesh = search->mesh;
-    size_t root_slots =
-        search->closes_ground || search->has_borders ? edge_slot(mesh, mesh->edge_count) : edge_slot(mesh, 0);
-    if (!reserve_slots(search->allocator, &search->root_slots, root_slots) ||
-        !reserve_slots(search->allocator, &search->polygon_slots, mesh->polygon_count))
+    size_t root_tags =
+        search->closes_ground || search->has_borders ? edge_tag(mesh, mesh->edge_count) : edge_tag(mesh, 0);
+    if (!reserve_tags(search->allocator, &search->root_tags, root_tags) ||
+        !reserve_tags(search->allocator, &search->polygon_tags, mesh->polygon_count))
         return false;
-    renew_slots(search);
+    renew_tags(search);
     search->roots.count = search->cones.count = search->open.count = 0;
     search->iterations = search->found = 0;
     search->is_done = search->is_out_of_memory = false;
@@ -76,8 +76,8 @@ bool wits_nav_pose_question(search_t *search) {
 
 void wits_nav_free_search(search_t *search) {
     ARRAY_FREE(search->allocator, search->targets);
-    ARRAY_FREE(search->allocator, search->root_slots);
-    ARRAY_FREE(search->allocator, search->polygon_slots);
+    ARRAY_FREE(search->allocator, search->root_tags);
+    ARRAY_FREE(search->allocator, search->polygon_tags);
     ARRAY_FREE(search->allocator, search->roots);
     ARRAY_FREE(search->allocator, search->cones);
     ARRAY_FREE(search->allocator, search->open);

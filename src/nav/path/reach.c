@@ -20,6 +20,16 @@ bool wits_nav_closes_ground(wits_nav_query *query) {
     return (census->areas & query->filter.closed_areas) || (census->flags & query->filter.excluded_flags);
 }
 
+// For a wall: whether it is one only because the next tile is not there.
+static bool borders_unloaded(const wits_navmesh *mesh, uint32_t edge) {
+#if __has_include("nav/place.h") // SHIM
+    const slot_t *slot = &mesh->slots[mesh->polygons[mesh->edges[edge].polygon].slot];
+    return slot->tile->tile.edges[edge - slot->first_edge].twin == AT_BORDER;
+#else // SHIM
+    return !mesh && edge; // SHIM
+#endif // SHIM
+}
+
 static void flood_group(wits_nav_query *query, reach_t *reach, uint32_t seed) {
     const wits_navmesh *mesh = query->mesh;
     uint32_t index = reach->groups.count - 1, *group_of = reach->group_of.items, count = 1;
@@ -30,7 +40,7 @@ static void flood_group(wits_nav_query *query, reach_t *reach, uint32_t seed) {
         for (uint32_t e = polygon->first_edge; e < polygon->first_edge + polygon->edge_count; e++) {
             uint32_t beyond = ground_beyond(mesh, &query->filter, &mesh->edges[e]);
             if (beyond != NONE && group_of[beyond] == NONE) group_of[query->flood[count++] = beyond] = index;
-            if (mesh->edges[e].twin == NONE && wits_nav_borders_unloaded(mesh, e)) group->meets_unloaded = true;
+            if (mesh->edges[e].twin == NONE && borders_unloaded(mesh, e)) group->meets_unloaded = true;
         }
         for (uint32_t i = first_passage_from(mesh, query->flood[at]); i != NONE; i = mesh->network->passages[i].next) {
             uint32_t beyond = passage_end(mesh, i).polygon;

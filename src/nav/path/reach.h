@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "nav/point.h"
+#include "nav/path/shim.h" // SHIM
 
 enum { KEPT_REACHES = 4 };
 

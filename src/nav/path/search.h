@@ -44,11 +44,11 @@ typedef struct target_t {
 } target_t;
 
 // An index that counts only while it bears the search's stamp.
-typedef struct slot_t {
+typedef struct tag_t {
     uint32_t stamp, index;
-} slot_t;
+} tag_t;
 
-typedef ARRAY(slot_t) slots_t;
+typedef ARRAY(tag_t) tags_t;
 
 typedef struct search_t {
     const wits_allocator *allocator;
@@ -72,8 +72,8 @@ typedef struct search_t {
     // Progress.
     uint32_t stamp, iterations, found;
     bool is_done, is_out_of_memory;
-    slots_t root_slots;    // for each pivot, then each passage, then two for each edge
-    slots_t polygon_slots; // stamped on the way into a pocket with a target; the index is its first target
+    tags_t root_tags;    // for each pivot, then each passage, then two for each edge
+    tags_t polygon_tags; // stamped on the way into a pocket with a target; the index is its first target
     ARRAY(root_t) roots;
     ARRAY(cone_t) cones;
     ARRAY(uint64_t) open; // a heap

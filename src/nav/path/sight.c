@@ -25,9 +25,9 @@ void wits_nav_see_meeting(search_t *search, root_t way) {
     if (is_ring && !is_junction) return;
     if (is_junction) way.kind = ROOT_JUNCTION, way.place = rightmost;
     // Closed ground can part the ground round a pivot into sectors, and a way to one is no way to another.
-    uint32_t slot = search->closes_ground && !is_ring ? edge_slot(mesh, rightmost) : mesh->edges[rightmost].pivot;
+    uint32_t tag = search->closes_ground && !is_ring ? edge_tag(mesh, rightmost) : mesh->edges[rightmost].pivot;
     way.is_waiting = true;
-    offer_root(search, roots_at(search, slot, 1), way, false);
+    offer_root(search, roots_at(search, tag, 1), way, false);
 }
 
 void wits_nav_see_border(search_t *search, const cone_t *cone, uint32_t edge) {
@@ -41,7 +41,7 @@ void wits_nav_see_border(search_t *search, const cone_t *cone, uint32_t edge) {
     uint32_t parts = 2;
     while (parts < wanted && parts < MOST_BORDER_PARTS) parts *= 2;
 
-    uint32_t roots = roots_at(search, edge_slot(mesh, cheaper) + 1, parts - 1);
+    uint32_t roots = roots_at(search, edge_tag(mesh, cheaper) + 1, parts - 1);
     if (roots == NONE) return;
     root_t from = search->roots.items[cone->root];
     for (uint32_t i = 1; i < parts; i++) {
@@ -71,8 +71,8 @@ void wits_nav_see_contents(search_t *search, const cone_t *cone, uint32_t polygo
     const wits_navmesh *mesh = search->mesh;
     root_t from = search->roots.items[cone->root];
     double cost = ground_cost(mesh, &search->filter, polygon);
-    slot_t slot = search->polygon_slots.items[polygon];
-    for (uint32_t i = slot.stamp == search->stamp ? slot.index : NONE; i != NONE; i = search->targets.items[i].next) {
+    tag_t tag = search->polygon_tags.items[polygon];
+    for (uint32_t i = tag.stamp == search->stamp ? tag.index : NONE; i != NONE; i = search->targets.items[i].next) {
         target_t *target = &search->targets.items[i];
         flat_t sight = flat_subtract(target->inside, from.at);
         if (is_within(cone, sight)) reach_target(search, target, cone->root, from.cost + cost * flat_length(sight));
@@ -84,6 +84,6 @@ void wits_nav_see_contents(search_t *search, const cone_t *cone, uint32_t polygo
         if (!is_within(cone, sight)) continue;
         double total = from.cost + cost * flat_length(sight) + passage_cost(mesh, &search->filter, i);
         root_t way = {passages[i ^ 1].inside, total, cone->root, i, ROOT_LANDING, true};
-        if (total < INFINITY) offer_root(search, roots_at(search, passage_slot(mesh, i), 1), way, false);
+        if (total < INFINITY) offer_root(search, roots_at(search, passage_tag(mesh, i), 1), way, false);
     }
 }

@@ -5,7 +5,7 @@
 #include "nav/path/frontier.h"
 
 // The first of `count` new roots that no way has reached yet, or NONE when memory runs out.
-static ALWAYS_INLINE uint32_t add_roots(search_t *search, slot_t *slot, uint32_t count) {
+static ALWAYS_INLINE uint32_t add_roots(search_t *search, tag_t *tag, uint32_t count) {
     uint32_t first = search->roots.count;
     if (!ARRAY_RESERVE(search->allocator, search->roots, (size_t)first + count)) {
         search->is_out_of_memory = true;
@@ -13,13 +13,13 @@ static ALWAYS_INLINE uint32_t add_roots(search_t *search, slot_t *slot, uint32_t
     }
     for (uint32_t i = 0; i < count; i++) search->roots.items[first + i].cost = INFINITY;
     search->roots.count += count;
-    *slot = (slot_t){search->stamp, first};
+    *tag = (tag_t){search->stamp, first};
     return first;
 }
 
-static ALWAYS_INLINE uint32_t roots_at(search_t *search, uint32_t slot_index, uint32_t count) {
-    slot_t *slot = &search->root_slots.items[slot_index];
-    return slot->stamp == search->stamp ? slot->index : add_roots(search, slot, count);
+static ALWAYS_INLINE uint32_t roots_at(search_t *search, uint32_t tag_index, uint32_t count) {
+    tag_t *tag = &search->root_tags.items[tag_index];
+    return tag->stamp == search->stamp ? tag->index : add_roots(search, tag, count);
 }
 
 // Keeps a way to a root, if it is the best so far.
