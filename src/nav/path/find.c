@@ -135,6 +135,11 @@ wits_status wits_nav_begin_path(wits_nav_query *query, const wits_nav_point *sta
     if (status == WITS_ERROR_STALE) status = WITS_OK, to.polygon = NONE;
     if (!status) status = find_lead(query, &from);
     if (status) return status;
+    const wits_navmesh *mesh = query->mesh;
+    spot_t below;
+    if (to.polygon == NONE && !wits_nav_nearest_spot(mesh, &end->position, mesh->settings.climb, NULL, NULL, &below) &&
+        flat_distance(below.at, level_to_flat(mesh, end->position)) <= mesh->noise)
+        to = below;
 
     search_t *search = &query->search;
     search->outcome = WITS_NAV_WHOLE;
