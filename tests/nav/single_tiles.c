@@ -6,7 +6,7 @@
 tiles_t bake_tiles_singly(const wits_navmesh *mesh, const wits_nav_volume *volumes, uint32_t volume_count) {
     static jmp_buf escape;
     if (setjmp(escape)) abort();
-    tiles_t tiles = {.count = mesh->tile_count, .memory = {&mesh->allocator, &escape}};
+    tiles_t tiles = {.count = mesh->tile_count, .memory = {.allocator = &mesh->allocator, .escape = &escape}};
     tiles.items = BUMP_NEW(&tiles.memory, tile_t, tiles.count);
     for (uint32_t i = 0; i < tiles.count; i++)
         tiles.items[i] = wits_nav_bake_tile(&tiles.memory, mesh, i % mesh->tiles_across, i / mesh->tiles_across,

@@ -180,7 +180,7 @@ static void work(void *context, uint32_t item, uint32_t thread) {
 static NEVER_INLINE void run_bakery(bakery_t *bakery, const wits_jobs *jobs, bump_t *scratch) {
     write_orders(bakery, scratch);
     worker_t *workers = BUMP_NEW(scratch, worker_t, jobs->threads);
-    for (uint32_t i = 0; i < jobs->threads; i++) workers[i] = (worker_t){bakery, .shelf = {scratch->allocator}};
+    for (uint32_t i = 0; i < jobs->threads; i++) workers[i] = (worker_t){bakery, .shelf.allocator = scratch->allocator};
     wits_parallel_for(jobs, jobs->threads, jobs->threads, work, workers);
     for (uint32_t i = 0; i < jobs->threads; i++) {
         if (workers[i].waiting.count) work(workers, i, 0);
@@ -203,7 +203,7 @@ wits_status wits_nav_bake_tiles(wits_navmesh *mesh, const wits_nav_settings *set
     if (status) return status;
     bakery_t bakery = {mesh, settings, .tree_is_taken = {!needs_tree}, .tree_is_ready = {!needs_tree}};
     jmp_buf escape;
-    bump_t scratch = {&mesh->allocator, &escape};
+    bump_t scratch = {.allocator = &mesh->allocator, .escape = &escape};
     run_or_escape(&bakery, &jobs, &scratch);
     wits_bump_free(&scratch);
     *any_enclosed = shared_load(&bakery.any_enclosed);

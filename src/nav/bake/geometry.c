@@ -107,7 +107,7 @@ wits_status wits_nav_frame_geometry(const wits_nav_geometry *geometry, const wit
         box_t one = box_at_vertex(geometry, settings->up, i);
         box_include(&all, &one);
     }
-    *frame = (frame_t){all};
+    *frame = (frame_t){.box = all};
     const float limits[3] = {MAX_SIDE * settings->cell, MAX_LAYERS * settings->cell_height, MAX_SIDE * settings->cell};
     bool fits = true;
     for (int axis = 0; axis < 3; axis++) fits = fits && all.high[axis] - all.low[axis] <= limits[axis];

@@ -18,7 +18,7 @@ static void take_back(void *context, void *memory, size_t bytes) {
 }
 
 void wits_nav_open_workbench(workbench_t *bench, const wits_allocator *host, jmp_buf *escape, size_t size) {
-    *bench = (workbench_t){.scratch = {&bench->lender, escape},
+    *bench = (workbench_t){.scratch = {.allocator = &bench->lender, .escape = escape},
                            .lender = {sizeof bench->lender, bench, lend, take_back},
                            .host = host,
                            .wanted = size};
