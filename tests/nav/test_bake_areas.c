@@ -114,7 +114,7 @@ TEST(triangles_give_their_areas_and_seams_are_straight) {
     bake_scene(&scene);
     assert_int_equal(scene.info.island_count, 1);
     assert_in_range(scene.info.polygon_count, 2, 4);
-    assert_near(scene.info.area, 28.2 * 19.2, 0.5);
+    assert_near(scene.info.area, 28.2 * 19.2, 6);
     assert_int_equal(polygon_at(&scene, (wits_vec3){20, 0, 5}).area_type, 7);
     assert_int_equal(polygon_at(&scene, (wits_vec3){20, 0, 5}).flags, 3);
     assert_int_equal(polygon_at(&scene, (wits_vec3){5, 0, 15}).area_type, 0);

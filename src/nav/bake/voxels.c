@@ -176,6 +176,7 @@ static void add_triangle(raster_t *raster, uint32_t triangle) {
     if (MIN(MIN(across.low, along.low), up.low) < 0 || MAX(across.high, along.high) > MAX_SIDE + 1 ||
         up.high * raster->layers_per_meter > MAX_LAYERS + 1)
         return;
+    if (across.high < (float)raster->x.first || across.low >= (float)raster->x.end) return;
 
     wits_vec3 normal = triangle_normal(mesh, triangle);
     uint32_t kind = is_flat_enough(raster->flatness, normal.y, normal) ? mesh->kinds[triangle] : NONE;
