@@ -48,6 +48,20 @@ TEST(ends_snap_up_to_a_metre) {
     assert_contains(ran.out, "3 of 6 found");
 }
 
+TEST(options_give_costs_and_partial_paths) {
+    const char *table = scratch_file("two rows.txt", "0 0 0 3 0 4\n0 0 0 3 5 4\n");
+    ran_t ran = RUN_WITS("path", baked_level(), "--queries", table, "--cost", "0=2", "--partial");
+    assert_contains(ran.out,
+                    "1: 5.000 m, 0 turns, cost 10.000\n2: 5.000 m, 0 turns, cost 10.000, partial: unreachable\n");
+    ran = RUN_WITS("path", baked_level(), "--queries", table, "--budget", "50", "--json");
+    assert_string_equal(json_string_value(json_array_get(json_object_get(ran.json, "outcomes"), 1)), "unreachable");
+    expect_lengths(RUN_WITS("path", baked_level(), "--queries", table, "--cost", "0=closed", "--json"),
+                   (double[]){-1, -1}, 2);
+    ran = RUN_WITS("path", baked_level(), "--queries", table, "--cost", "mud=2");
+    assert_int_equal(ran.status, 2);
+    assert_contains(ran.err, "'mud=2'");
+}
+
 TEST(tables_are_read_however_they_were_saved) {
     const char *const texts[] = {
         "-1.5\t0\t0\t1.5\t0\t4\n0\t0\t0\t2\t0\t0\n",
@@ -94,5 +108,6 @@ TEST(wrong_files_are_named) {
     assert_contains(RUN_WITS("path", "--help").out, "first six columns");
 }
 
-RUN_TESTS(CASE(ends_snap_up_to_a_metre), CASE(tables_are_read_however_they_were_saved),
-          CASE(a_row_with_a_mistake_is_named_and_never_skipped), CASE(wrong_files_are_named))
+RUN_TESTS(CASE(ends_snap_up_to_a_metre), CASE(options_give_costs_and_partial_paths),
+          CASE(tables_are_read_however_they_were_saved), CASE(a_row_with_a_mistake_is_named_and_never_skipped),
+          CASE(wrong_files_are_named))

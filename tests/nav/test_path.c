@@ -34,6 +34,7 @@ TEST(paths_are_as_short_as_brute_force_finds) {
     uint32_t turns = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
         scene_t scene = make_any(seed);
+        scene.settings.tile = seed % 3 ? 32 + 8 * (uint32_t)seed : 0;
         bake_scene(&scene);
         oracle_t *oracle = make_oracle(scene.navmesh);
         uint64_t random = seed;
@@ -48,7 +49,7 @@ TEST(paths_are_as_short_as_brute_force_finds) {
 }
 
 TEST(corners_in_line_do_not_confuse_the_search) {
-    scene_t scene = {.settings = {.radius = WITS_NAV_ZERO, .cell = 0.5f}};
+    scene_t scene = {.settings = {.radius = WITS_NAV_ZERO, .cell = 0.5f, .tile = 16}};
     add_floor(&scene, 0, 0, 22, 22, 0);
     for (int i = 0; i < 25; i++) {
         int row = i / 5, column = i % 5;
@@ -69,8 +70,47 @@ TEST(corners_in_line_do_not_confuse_the_search) {
     free_scene(&scene);
 }
 
-TEST(a_clear_line_is_the_path) {
-    scene_t scene = {0};
+// A jittered lattice of triangles with holes, so that most corners are on no wall.
+TEST(paths_over_another_engines_polygons_are_exact) {
+    enum { SIDE = 13 };
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        uint64_t random = seed;
+        wits_vec3 vertices[SIDE * SIDE];
+        uint32_t indices[6 * SIDE * SIDE], count = 0;
+        uint8_t areas[2 * SIDE * SIDE];
+        for (uint32_t i = 0; i < SIDE * SIDE; i++) {
+            uint32_t row = i / SIDE;
+            wits_vec3 at = {3 * (float)(i % SIDE), 0, 3 * (float)row};
+            vertices[i] = seed % 2 ? at : random_position(&random, at, vec3_add(at, (wits_vec3){1, 0.3f, 1}));
+            if (i % SIDE == SIDE - 1 || row == SIDE - 1 || !pick(&random, 6)) continue;
+            const uint32_t square[6] = {i, i + SIDE, i + 1, i + 1, i + SIDE, i + SIDE + 1};
+            areas[count / 3] = areas[count / 3 + 1] = (uint8_t)pick(&random, 2);
+            memcpy(&indices[count], square, sizeof square);
+            count += 6;
+        }
+        wits_nav_polygons polygons = {.size = sizeof polygons,
+                                      .vertex_count = SIDE * SIDE,
+                                      .index_count = count,
+                                      .polygon_count = count / 3,
+                                      .vertices = vertices,
+                                      .indices = indices,
+                                      .areas = areas};
+        scene_t scene = {.info.size = sizeof scene.info};
+        assert_ok(wits_nav_from_polygons(&polygons, NULL, &scene.navmesh, NULL));
+        assert_ok(wits_nav_get_info(scene.navmesh, &scene.info));
+        assert_ok(wits_nav_query_create(scene.navmesh, NULL, &scene.query));
+        oracle_t *oracle = make_oracle(scene.navmesh);
+        for (int i = 0; i < 60; i++) {
+            wits_nav_point start = random_point(&scene, &random);
+            check_against_oracle(&scene, oracle, start, random_point(&scene, &random));
+        }
+        free_oracle(oracle);
+        free_scene(&scene);
+    }
+}
+
+TEST(a_clear_straight_line_is_the_path_across_tile_borders_too) {
+    scene_t scene = {.settings.tile = 16};
     add_floor(&scene, 0, 0, 60, 20, 0);
     for (int i = 0; i < 20; i++)
         add_block(&scene, (wits_vec3){3 * (float)i, 0, i % 2 ? 4 : 16}, (wits_vec3){1, 3, 1}, 1);
@@ -81,6 +121,18 @@ TEST(a_clear_line_is_the_path) {
     assert_int_equal(path.count, 2);
     assert_near(path.length, sqrt(56 * 56 + 4 * 4), 1e-4);
     assert_near(path_between(&scene, start, start).length, 0, 0);
+    // Ends on a lattice of half tiles put many lines exactly along borders and through their corners.
+    uint64_t random = 1;
+    for (int i = 0; i < 500; i++) {
+        wits_nav_point ends[2];
+        for (int k = 0; k < 2; k++) {
+            float x = 2.4f * (float)(1 + pick(&random, 23)), z = 2.4f * (float)(3 + pick(&random, 3));
+            ends[k] = ground_at(&scene, x + (i % 2 ? scene.navmesh->origin.x : 0), 0, z);
+        }
+        path = path_between(&scene, ends[0], ends[1]);
+        assert_int_equal(path.count, 2);
+        assert_near(path.length, distance_in_plane(ends[0].position, ends[1].position), 1e-4);
+    }
     free_scene(&scene);
 }
 
@@ -179,7 +231,8 @@ TEST(points_that_are_not_on_the_ground_are_refused) {
 }
 
 RUN_TESTS(CASE(paths_are_as_short_as_brute_force_finds), CASE(corners_in_line_do_not_confuse_the_search),
-          CASE(a_clear_line_is_the_path), CASE(the_point_overhead_is_reached_by_the_ramp),
-          CASE(a_path_with_thousands_of_turns_is_whole),
+          CASE(paths_over_another_engines_polygons_are_exact),
+          CASE(a_clear_straight_line_is_the_path_across_tile_borders_too),
+          CASE(the_point_overhead_is_reached_by_the_ramp), CASE(a_path_with_thousands_of_turns_is_whole),
           CASE(a_query_allocates_only_past_its_high_water_mark_and_survives_failure),
           CASE(answers_do_not_depend_on_what_a_query_did_before), CASE(points_that_are_not_on_the_ground_are_refused))

@@ -39,14 +39,21 @@ static answer_t answer_row(wits_nav_query *query, const request_t *request, cons
     wits_nav_path path = {.size = sizeof path};
     if (wits_nav_nearest_open(query, &(wits_vec3){row[0], row[1], row[2]}, SNAP_REACH, &start))
         return (answer_t){.failure = "the start is more than 1 m from walkable ground"};
-    if (wits_nav_nearest_open(query, &(wits_vec3){row[3], row[4], row[5]}, SNAP_REACH, &end) && !request->allows_partial)
+    if (wits_nav_nearest_open(query, &(wits_vec3){row[3], row[4], row[5]}, SNAP_REACH, &end) &&
+        !request->allows_partial)
         return (answer_t){.failure = "the end is more than 1 m from walkable ground"};
-    wits_status status = request->allows_partial ? search_partly(query, request, &start, &end, &path) : wits_nav_find_path(query, &start, &end, &path);
+    wits_status status = request->allows_partial ? search_partly(query, request, &start, &end, &path)
+                                                 : wits_nav_find_path(query, &start, &end, &path);
     if (status == WITS_ERROR_ARGUMENT) return (answer_t){.failure = "the end is too far from the level"};
     if (status == WITS_ERROR_NOT_FOUND)
-        return (answer_t){.failure = start.island == end.island ? "closed ground is in the way" : "the ends are on different islands"};
+        return (answer_t){.failure = start.island == end.island ? "closed ground is in the way"
+                                                                : "the ends are on different islands"};
     if (status) exit(complain("%s", wits_status_text(status)));
-    return (answer_t){.length = path.length, .cost = path.cost, .turns = path.count - 2, .links = path.crossing_count, .outcome = path.outcome};
+    return (answer_t){.length = path.length,
+                      .cost = path.cost,
+                      .turns = path.count - 2,
+                      .links = path.crossing_count,
+                      .outcome = path.outcome};
 }
 
 static int report_json(const request_t *request, const answer_t *answers, size_t count, double us_per_query) {
@@ -55,9 +62,11 @@ static int report_json(const request_t *request, const answer_t *answers, size_t
     for (const answer_t *answer = answers; answer < answers + count; answer++) {
         json_array_append_new(lengths, answer->failure ? json_integer(-1) : json_real(answer->length));
         if (costs) json_array_append_new(costs, answer->failure ? json_integer(-1) : json_real(answer->cost));
-        if (outcomes) json_array_append_new(outcomes, json_string(answer->failure ? "none" : OUTCOMES[answer->outcome]));
+        if (outcomes)
+            json_array_append_new(outcomes, json_string(answer->failure ? "none" : OUTCOMES[answer->outcome]));
     }
-    return print_json(json_pack("{so so* so* sf}", "lengths", lengths, "costs", costs, "outcomes", outcomes, "us_per_query", us_per_query));
+    return print_json(json_pack("{so so* so* sf}", "lengths", lengths, "costs", costs, "outcomes", outcomes,
+                                "us_per_query", us_per_query));
 }
 
 static int report_text(const request_t *request, const answer_t *answers, size_t count, double us_per_query) {
@@ -120,9 +129,11 @@ int path_command(int count, char **words) {
     const option_t options[] = {
         {"queries", 0, "FILE", "the table of starts and ends", .required = true, .text = &queries},
         {"cost", 0, "AREA=COST", "what a metre of an area costs, or 'closed'; may be repeated", .texts = &costs},
-        {"exclude", 0, "FLAGS", "close ground and links that have any of these bits", .whole = &excluded, .most = UINT16_MAX},
+        {"exclude", 0, "FLAGS", "close ground and links that have any of these bits", .whole = &excluded,
+         .most = UINT16_MAX},
         {"partial", 0, NULL, "where there is no path, give one to the nearest point", .flag = &request.allows_partial},
-        {"budget", 0, "N", "stop each search after N iterations; implies --partial", .whole = &request.budget, .least = 1, .most = UINT32_MAX},
+        {"budget", 0, "N", "stop each search after N iterations; implies --partial", .whole = &request.budget,
+         .least = 1, .most = UINT32_MAX},
         {"json", 0, NULL, "print lengths (-1 for no path) and us_per_query as JSON", .flag = &request.wants_json},
         {0},
     };
@@ -134,13 +145,15 @@ int path_command(int count, char **words) {
         "separated by tabs, commas, semicolons or spaces, and may have a header row. Each end snaps\n"
         "to ground within 1 m.\n",
         "  wits path castle.nav --queries patrols.csv\n"
-"  wits path castle.nav --queries patrols.csv --cost 1=4 --cost 2=closed --partial\n", options};
+        "  wits path castle.nav --queries patrols.csv --cost 1=4 --cost 2=closed --partial\n",
+        options};
     word_list_t operands;
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
     for (uint32_t i = 0; i < costs.count; i++) {
         if (!read_cost(costs.items[i], &request.filter))
-            return misused("path", "--cost takes an area from 0 to 63, '=', and a number above 0 or 'closed', not '%s'", costs.items[i]);
+            return misused("path", "--cost takes an area from 0 to 63, '=', and a number above 0 or 'closed', not '%s'",
+                           costs.items[i]);
     }
     request.filter.excluded_flags = (uint32_t)excluded;
     request.is_filtered = costs.count || excluded;

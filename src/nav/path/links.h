@@ -3,7 +3,6 @@
 #define WITS_NAV_PATH_LINKS_H
 
 #include "nav/point.h"
-#include "nav/path/shim.h" // SHIM
 
 // One direction of a link. Link i has passage 2i forward and 2i + 1 back.
 typedef struct passage_t {

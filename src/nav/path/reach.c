@@ -22,12 +22,8 @@ bool wits_nav_closes_ground(wits_nav_query *query) {
 
 // For a wall: whether it is one only because the next tile is not there.
 static bool borders_unloaded(const wits_navmesh *mesh, uint32_t edge) {
-#if __has_include("nav/place.h") // SHIM
     const slot_t *slot = &mesh->slots[mesh->polygons[mesh->edges[edge].polygon].slot];
     return slot->tile->tile.edges[edge - slot->first_edge].twin == AT_BORDER;
-#else // SHIM
-    return !mesh && edge; // SHIM
-#endif // SHIM
 }
 
 static void flood_group(wits_nav_query *query, reach_t *reach, uint32_t seed) {

@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "nav/point.h"
-#include "nav/path/shim.h" // SHIM
 
 enum { KEPT_REACHES = 4 };
 
