@@ -122,9 +122,8 @@ TEST(answers_do_not_depend_on_how_the_navmesh_came_to_be) {
     for (int k = 0; k < 2; k++) free_scene(&yards[k].scene);
 }
 
-// A maze of rooms 3 m square, with one way between any two.
+// A maze of platforms 3 m apart, with one way between any two.
 static void add_maze(scene_t *scene, uint32_t side, uint64_t random) {
-    add_floor(scene, 0, 0, 3 * (float)side, 3 * (float)side, 0);
     uint32_t *trail = calloc((size_t)side * side, sizeof *trail), depth = 1;
     uint8_t *rooms = calloc((size_t)side * side, 1);
     require(trail && rooms, "out of memory");
@@ -146,19 +145,19 @@ static void add_maze(scene_t *scene, uint32_t side, uint64_t random) {
     for (uint32_t i = 0; i < side * side; i++) {
         uint32_t row = i / side;
         float x = 3 * (float)(i % side), z = 3 * (float)row;
-        if (!(rooms[i] & OPEN_EAST)) add_block(scene, (wits_vec3){x + 3, 0, z + 1.5f}, (wits_vec3){0.2f, 3, 3}, 0);
-        if (!(rooms[i] & OPEN_NORTH)) add_block(scene, (wits_vec3){x + 1.5f, 0, z + 3}, (wits_vec3){3, 3, 0.2f}, 0);
+        add_floor(scene, x, z, x + (rooms[i] & OPEN_EAST ? 3.0f : 2.0f), z + 2, 0);
+        if (rooms[i] & OPEN_NORTH) add_floor(scene, x, z + 2, x + 2, z + 3, 0);
     }
     free(trail);
     free(rooms);
 }
 
 TEST(a_long_path_completes_or_says_why_not) {
-    yard_t yard = {.scene.settings = {.radius = 0.4f, .cell = 0.5f}};
+    yard_t yard = {.scene.settings = {.radius = WITS_NAV_ZERO, .cell = 0.5f}};
     scene_t *scene = &yard.scene;
     add_maze(scene, 100, 1);
     bake_yard(&yard);
-    wits_nav_point start = ground_at(scene, 1.5f, 0, 1.5f), end = ground_at(scene, 298.5f, 0, 298.5f);
+    wits_nav_point start = ground_at(scene, 1, 0, 1), end = ground_at(scene, 298, 0, 298);
     wits_nav_path path = run_whole(scene, start, end);
     assert_int_equal(path.outcome, WITS_NAV_WHOLE);
     assert_true(path.count > 500 && path.length > 2000);

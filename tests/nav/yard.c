@@ -50,7 +50,7 @@ yard_t make_yard(uint64_t seed) {
     for (uint32_t i = 0; i < 7; i++) {
         wits_vec3 at = random_position(&seed, (wits_vec3){0, 0, 0}, (wits_vec3){40, 0, 40});
         wits_vec3 shape = random_position(&seed, (wits_vec3){4, 0, 1}, (wits_vec3){14, 3, 4});
-        add_patch(&yard, at.x, at.z, shape.x, shape.z, i % 2 ? YARD_ROAD : YARD_MUD, i % 3 ? 0 : YARD_LOCKED);
+        add_patch(&yard, at.x, at.z, i == 3 ? 60 : shape.x, shape.z, i % 2 ? YARD_ROAD : YARD_MUD, i % 3 ? 0 : YARD_LOCKED);
         yard.volumes[i].angle = i < 2 ? 0 : shape.y;
     }
     return yard;
@@ -63,9 +63,10 @@ wits_nav_point open_point(const scene_t *scene, uint64_t *random) {
     return point;
 }
 
-void drop_obstacle(const scene_t *scene, uint64_t id, wits_vec3 center, wits_vec3 half_size) {
+void drop_obstacle(scene_t *scene, uint64_t id, wits_vec3 center, wits_vec3 half_size) {
     wits_nav_volume volume = {
         .size = sizeof volume, .id = id, .center = center, .half_size = half_size, .area = WITS_NAV_BLOCKED};
     assert_ok(wits_nav_set_volume(scene->navmesh, &volume, NULL));
     assert_ok(wits_nav_update(scene->navmesh, UINT32_MAX, NULL, NULL));
+    assert_ok(wits_nav_get_info(scene->navmesh, &scene->info));
 }

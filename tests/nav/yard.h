@@ -23,6 +23,6 @@ yard_t make_yard(uint64_t seed);
 // On ground that the query's filter leaves open.
 wits_nav_point open_point(const scene_t *scene, uint64_t *random);
 // Sets it, and brings the navmesh up to date.
-void drop_obstacle(const scene_t *scene, uint64_t id, wits_vec3 center, wits_vec3 half_size);
+void drop_obstacle(scene_t *scene, uint64_t id, wits_vec3 center, wits_vec3 half_size);
 
 #endif
