@@ -10,7 +10,7 @@ static void fill_default(float *setting, float usual) {
     if (*setting == 0) *setting = usual;
 }
 
-static void fill_defaults(wits_nav_settings *settings) {
+void wits_nav_fill_defaults(wits_nav_settings *settings) {
     fill_default(&settings->radius, 0.6f);
     fill_default(&settings->height, 2);
     fill_default(&settings->climb, 0.9f);
@@ -25,7 +25,7 @@ static void fill_defaults(wits_nav_settings *settings) {
 static wits_status read_settings(wits_nav_settings *ours, const wits_nav_settings *theirs, wits_error *error) {
     wits_status status = wits_read_descriptor(ours, sizeof *ours, theirs, "wits_nav_settings", error);
     if (status) return status;
-    fill_defaults(ours);
+    wits_nav_fill_defaults(ours);
     status = wits_nav_check_settings(ours, error);
     if (status) return status;
     if (ours->tile < SMALLEST_TILE || ours->tile > LARGEST_TILE)
@@ -53,10 +53,8 @@ static wits_status begin(const wits_allocator *allocator, const wits_nav_setting
     if (size.y / settings->cell_height > MAX_LAYERS)
         return FAIL(error, WITS_ERROR_LIMIT, "the level is too tall: %g m is more than %d cells of %g m. %s", size.y,
                     MAX_LAYERS, settings->cell_height, advice);
-    wits_nav_settings kept = *settings;
-    kept.jobs = NULL, kept.progress = NULL, kept.context = NULL, kept.omissions = NULL;
     layout_t layout = {(uint32_t)width, (uint32_t)depth, settings->tile};
-    return wits_nav_begin(allocator, &kept, origin, layout, mesh, error);
+    return wits_nav_begin(allocator, settings, origin, layout, mesh, error);
 }
 
 // For a navmesh that has its triangles. Of the geometry, it reads the volumes and links.

@@ -11,7 +11,12 @@ typedef struct frame_t {
     bool is_cropped;                   // some vertices are outside it
 } frame_t;
 
-// geometry.c: checks the caller's triangles, and finds the box around all but the strays.
+// bake.c: afterwards, zero means zero.
+void wits_nav_fill_defaults(wits_nav_settings *settings);
+
+// geometry.c
+wits_status wits_nav_check_geometry(const wits_nav_geometry *geometry, wits_error *error);
+// Checks the caller's triangles, and finds the box around all but the strays.
 wits_status wits_nav_frame_geometry(const wits_nav_geometry *geometry, const wits_nav_settings *settings,
                                     frame_t *frame, wits_error *error);
 // Copies the triangles into the navmesh's local frame. A stray keeps its index, but shrinks to a point.

@@ -7,7 +7,7 @@
 // The middle of a level is judged from this many triangles. Strays are at most a dozen, or else one in a hundred.
 enum { SAMPLES = 101, FEW_STRAYS = 12, TRIANGLES_PER_STRAY = 100 };
 
-static wits_status check_geometry(const wits_nav_geometry *geometry, wits_error *error) {
+wits_status wits_nav_check_geometry(const wits_nav_geometry *geometry, wits_error *error) {
     if (!geometry->triangle_count)
         return FAIL(error, WITS_ERROR_DATA, "the mesh has no triangles; was it exported with its faces?");
     if (!geometry->vertices || !geometry->indices)
@@ -100,7 +100,7 @@ static void crop_strays(const wits_nav_geometry *geometry, uint32_t up, const fl
 
 wits_status wits_nav_frame_geometry(const wits_nav_geometry *geometry, const wits_nav_settings *settings,
                                     frame_t *frame, wits_error *error) {
-    wits_status status = check_geometry(geometry, error);
+    wits_status status = wits_nav_check_geometry(geometry, error);
     if (status) return status;
     box_t all = box_at_vertex(geometry, settings->up, 0);
     for (uint32_t i = 1; i < geometry->vertex_count; i++) {
