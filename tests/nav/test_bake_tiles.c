@@ -1,4 +1,5 @@
 // Baking in tiles: borders, heights, threads, progress, and several sizes of agent.
+#include "nav/assemble.h"
 #include "scene.h"
 #include "single_tiles.h"
 
@@ -71,6 +72,8 @@ static uint64_t sum_up_islands(scene_t *scene) {
         if (cells[i] >= SMALLEST_REGION) sum += scramble(cells[i]), island_count++;
     }
     assert_int_equal(scene->info.island_count, island_count);
+    for (uint32_t i = 0; i < tiles.count; i++)
+        assert_null(wits_nav_fault_in_tile(scene->navmesh, &tiles.items[i], &tiles.memory));
     free_tiles(&tiles);
     free_scene(scene);
     return sum;
@@ -195,6 +198,58 @@ TEST(any_number_of_threads_gives_the_same_bytes) {
     free_scene(&alone);
 }
 
+// A job system that runs its one task inside the next allocation, when the caller has just begun the tree.
+typedef struct overtaker_t {
+    counted_t counted;
+    wits_task *task;
+    void *argument;
+} overtaker_t;
+
+static void *hold_task(void *context, wits_task *task, void *argument) {
+    overtaker_t *overtaker = context;
+    overtaker->task = task;
+    overtaker->argument = argument;
+    return overtaker;
+}
+
+static void finish_task(void *context, void *handle) {
+    (void)handle;
+    assert_null(((overtaker_t *)context)->task);
+}
+
+static void *overtake(void *context, size_t bytes) {
+    overtaker_t *overtaker = context;
+    wits_task *task = overtaker->task;
+    overtaker->task = NULL;
+    if (task) task(overtaker->argument);
+    return overtaker->counted.allocator.allocate(&overtaker->counted, bytes);
+}
+
+static void release(void *context, void *memory, size_t bytes) {
+    overtaker_t *overtaker = context;
+    overtaker->counted.allocator.release(&overtaker->counted, memory, bytes);
+}
+
+TEST(tiles_wait_for_a_slow_tree_and_any_allocation_may_fail_meanwhile) {
+    scene_t alone = make_rubble(1), scene = make_rubble(1);
+    alone.settings.tile = scene.settings.tile = 16;
+    bake_scene(&alone);
+    overtaker_t overtaker = {0};
+    const wits_jobs jobs = {sizeof jobs, 2, &overtaker, hold_task, finish_task};
+    const wits_allocator allocator = {sizeof allocator, &overtaker, overtake, release};
+    scene.settings.jobs = &jobs;
+    for (size_t fail_at = 1; !scene.navmesh; fail_at++) {
+        counted_init(&overtaker.counted);
+        overtaker.counted.fail_at = fail_at;
+        wits_status status = try_bake(&scene, &allocator, NULL);
+        assert_int_equal(status, overtaker.counted.allocations >= fail_at ? WITS_ERROR_MEMORY : WITS_OK);
+        if (status) assert_int_equal(overtaker.counted.live_bytes, 0);
+    }
+    expect_same_file(alone.navmesh, scene.navmesh);
+    free_scene(&alone);
+    free_scene(&scene);
+}
+
 typedef struct watcher_t {
     uint32_t calls, done, total, cancel_at;
 } watcher_t;
@@ -243,4 +298,5 @@ TEST(another_size_of_agent_shares_the_triangles) {
 RUN_TESTS(CASE(tiles_link_exactly_where_the_ground_connects), CASE(a_volume_changes_only_the_tiles_under_it),
           CASE(a_clear_straight_line_is_the_path_across_tile_borders),
           CASE(heights_follow_the_floor_on_stairs_and_across_borders), CASE(any_number_of_threads_gives_the_same_bytes),
+          CASE(tiles_wait_for_a_slow_tree_and_any_allocation_may_fail_meanwhile),
           CASE(a_bake_reports_its_progress_and_can_be_canceled), CASE(another_size_of_agent_shares_the_triangles))

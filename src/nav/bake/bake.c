@@ -115,10 +115,7 @@ wits_status wits_nav_bake_again(const wits_navmesh *other, const wits_nav_settin
     wits_navmesh *mesh = NULL;
     status = begin(allocator, &ours, other->origin, measure_level(other), &mesh, error);
     if (status) return status;
-    if (wits_nav_share_triangles(mesh, other))
-        memcpy(mesh->kinds, other->kinds, mesh->triangle_count * sizeof *mesh->kinds);
-    else
-        status = FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    if (!wits_nav_share_triangles(mesh, other)) status = FAIL(error, WITS_ERROR_MEMORY, "out of memory");
     wits_nav_geometry level = {.volumes = other->volumes,
                                .volume_count = other->volume_count,
                                .links = other->links,

@@ -27,6 +27,7 @@ void wits_nav_run_stages(bump_t *scratch, const wits_navmesh *mesh, const uint32
                          const wits_nav_volume *volumes, uint32_t volume_count, tile_t *tile) {
     grid_t grid = frame_tile(mesh, tile->x, tile->z);
     voxels_t voxels = wits_nav_voxelize(scratch, mesh, &grid, triangles, triangle_count);
+    if (!voxels.count) return;
     ground_t ground = wits_nav_find_ground(scratch, &grid, &voxels);
     wits_nav_apply_volumes(mesh, &grid, volumes, volume_count, &ground);
     wits_nav_erode(scratch, &grid, &ground);
