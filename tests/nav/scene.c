@@ -104,7 +104,7 @@ void scatter_volumes(scene_t *scene, uint64_t seed, wits_nav_volume *volumes, ui
     float side = scene->vertices[2].x; // of the first floor
     for (uint32_t i = 0; i < count; i++) {
         wits_nav_volume *volume = &volumes[i];
-        float most = side / (i % 4 ? 5 : 20);
+        float most = side / (i % 4 ? 5.0f : 20.0f);
         *volume = (wits_nav_volume){sizeof *volume, pick(&seed, 2), i + 1, .area = i % 4 ? i : WITS_NAV_BLOCKED};
         volume->center = random_position(&seed, (wits_vec3){0, 0, 0}, (wits_vec3){side, side / 6, side});
         volume->half_size = random_position(&seed, (wits_vec3){0.05f, 1, 0.05f}, (wits_vec3){most, 4, most});

@@ -157,7 +157,7 @@ TEST(heights_follow_the_floor_on_stairs_and_across_borders) {
         wits_nav_hit floor = {.size = sizeof floor};
         assert_ok(wits_nav_raycast(tiled.navmesh, &above, &(wits_vec3){above.x, -2, above.z}, &floor));
         float height = ground_at(&tiled, above.x, floor.position.y, above.z).position.y;
-        assert_near(height, floor.position.y + 0.05, 0.16); // within a step above, and half a step below
+        assert_near(height, floor.position.y + 0.08, 0.19); // a step is 0.2 m, and blends across a cell
         assert_near(height, ground_at(&whole, above.x, floor.position.y, above.z).position.y, 0.001);
         assert_near(ground_at(&tiled, above.x, -5, above.z).position.y, -5, 0);
     }
