@@ -1,14 +1,19 @@
 // Saving and loading, whole and damaged.
 #include "base/bytes.h"
-#include "scene.h"
+#include "likeness.h"
+#include "nav/assemble.h"
 
 // Offsets in the file, from docs/navigation.md.
-enum { VERSION_AT = 8, CELL_AT = 40, COUNTS_AT = 60, POLYGONS_AT = 84 };
+enum { VERSION_AT = 8, CELL_AT = 44, TILE_SIZE_AT = 72, LISTING_AT = 80 };
 
-// Small, yet with a hole, a slope and two islands.
+// Small, yet with four tiles, a hole, a slope, two islands, a volume and a link.
 static scene_t make_yard(void) {
-    scene_t scene = {.settings = {.cell = 0.6f}};
-    add_ramp(&scene, 0, 0, 11, 11, 0, 1);
+    static const wits_nav_volume mud = {
+        .size = sizeof mud, .id = 1, .center = {2, 0, 2}, .half_size = {2, 2, 2}, .area = 1};
+    static const wits_nav_link ladder = {.size = sizeof ladder, .id = 1, .from = {2, 0, 8}, .to = {3, 6, 3}};
+    scene_t scene = {
+        .settings = {.cell = 0.6f, .tile = 16}, .volumes = &mud, .links = &ladder, .volume_count = 1, .link_count = 1};
+    add_ramp(&scene, 0, 0, 12, 12, 0, 1);
     add_block(&scene, (wits_vec3){5, 0, 5}, (wits_vec3){1, 3, 1}, 0.5f);
     add_floor(&scene, 0, 0, 9, 9, 6);
     bake_scene(&scene);
@@ -19,10 +24,6 @@ static void put(uint8_t *bytes, size_t at, uint64_t value, size_t count) {
     write_little(&(writer_t){bytes + at, count, 0}, value, count);
 }
 
-static void renew_checksum(uint8_t *bytes, size_t size) {
-    put(bytes, size - 8, wits_hash_bytes(0, bytes, size - 8), 8);
-}
-
 static void expect_refusal(const uint8_t *bytes, size_t size, wits_status status, const char *words) {
     wits_navmesh *navmesh;
     wits_error error;
@@ -31,31 +32,12 @@ static void expect_refusal(const uint8_t *bytes, size_t size, wits_status status
     assert_contains(error.message, words);
 }
 
-static scene_t open_loaded(wits_navmesh *navmesh) {
-    scene_t scene = {.navmesh = navmesh, .info.size = sizeof scene.info};
-    assert_ok(wits_nav_get_info(navmesh, &scene.info));
-    assert_ok(wits_nav_query_create(navmesh, NULL, &scene.query));
-    return scene;
-}
-
-static uint64_t hash_answers(const scene_t *scene, int count) {
-    uint64_t random = 1, hash = wits_hash_bytes(0, &scene->info, sizeof scene->info);
-    for (int i = 0; i < count; i++) {
-        wits_nav_point start = random_point(scene, &random), end = random_point(scene, &random);
-        wits_nav_path path = {.size = sizeof path};
-        wits_nav_hit hit = {.size = sizeof hit};
-        wits_nav_find_path(scene->query, &start, &end, &path);
-        wits_nav_raycast(scene->navmesh, &start.position, &end.position, &hit);
-        wits_nav_nearest(scene->navmesh, &hit.position, 2, &end);
-        hash = wits_hash_bytes(hash, path.waypoints, path.count * sizeof *path.waypoints);
-        hash = wits_hash_bytes(wits_hash_bytes(hash, &hit, sizeof hit), &end, sizeof end);
-    }
-    return hash;
-}
-
 TEST(a_loaded_navmesh_is_the_saved_one) {
-    for (uint64_t seed = 0; seed < 20; seed++) {
+    for (uint64_t seed = 0; seed < 10; seed++) {
         scene_t scene = make_any(seed);
+        wits_nav_volume volumes[3];
+        scatter_volumes(&scene, seed, volumes, COUNT_OF(volumes));
+        scene.settings.tile = 16 + 8 * (uint32_t)seed;
         bake_scene(&scene);
         size_t size, size_again;
         uint8_t *bytes = save_scene(&scene, &size);
@@ -63,11 +45,12 @@ TEST(a_loaded_navmesh_is_the_saved_one) {
         assert_int_equal(size_again, size);
         wits_navmesh *navmesh;
         assert_ok(wits_nav_load(bytes, size, NULL, &navmesh, NULL));
-        scene_t loaded = open_loaded(navmesh);
+        scene_t loaded = scene_of(navmesh);
         uint8_t *again = save_scene(&loaded, &size_again);
         assert_int_equal(size_again, size);
         assert_memory_equal(again, bytes, size);
-        assert_int_equal(hash_answers(&loaded, 50), hash_answers(&scene, 50));
+        assert_int_equal(loaded.info.digest, scene.info.digest);
+        assert_alike(&loaded, &scene);
         free(bytes), free(again);
         free_scene(&scene), free_scene(&loaded);
     }
@@ -98,27 +81,34 @@ TEST(a_right_checksum_does_not_excuse_wrong_contents) {
     scene_t scene = make_yard();
     size_t size;
     uint8_t *bytes = save_scene(&scene, &size);
-    size_t edges_at = POLYGONS_AT + 20 * load_little(bytes + COUNTS_AT, 4);
-    size_t rows_at = edges_at + 8 * load_little(bytes + COUNTS_AT + 4, 4);
+    size_t volumes_at = LISTING_AT + 4 + 12 * load_little(bytes + LISTING_AT, 4), links_at = volumes_at + 4 + 48;
+    size_t vertices_at = links_at + 4 + 52 + 16, indices_at = vertices_at + (size_t)12 * scene.vertex_count;
+    size_t tile_at = indices_at + (size_t)16 * scene.info.triangle_count, polygon_at = tile_at + 28,
+           edge_at = polygon_at + 35;
     const struct {
         size_t at;
         uint64_t value;
         const char *words;
     } cases[] = {
         {CELL_AT, 0, "its settings"},
-        {COUNTS_AT + 12, UINT32_MAX, "or counts"},
-        {POLYGONS_AT, 2, "its polygons"},
-        {POLYGONS_AT + 12, float_bits(NAN), "its polygons"},
-        {edges_at, load_little(bytes + edges_at + 8, 4), "its edges"},
-        {edges_at + 4, 1, "its edges"},
-        {edges_at + 4, 1000, "its edges"},
-        {rows_at, 0, "its heights"},
-        {size - 12, scene.vertex_count, "its triangles"},
+        {TILE_SIZE_AT, 0, "its settings"},
+        {LISTING_AT, UINT32_MAX, "its counts"},
+        {LISTING_AT + 4, 4, "its tiles"},
+        {LISTING_AT + 8, 0, "not the one that it lists"},
+        {volumes_at + 16, float_bits(NAN), "its volumes"},
+        {links_at + 4, 0, "its links"},
+        {vertices_at, float_bits(INFINITY), "its triangles"},
+        {indices_at, scene.vertex_count, "its triangles"},
+        {tile_at, 2, "a tile's coordinates"},
+        {tile_at + 24, UINT32_MAX, "a tile's counts"},
+        {polygon_at + 12, float_bits(NAN), "a tile's polygons"},
+        {polygon_at + 20, 1 - load_little(bytes + polygon_at + 20, 4), "a tile's pieces"},
+        {edge_at, 17, "a tile's edges"},
     };
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         uint64_t before = load_little(bytes + cases[i].at, 4);
         put(bytes, cases[i].at, cases[i].value, 4);
-        renew_checksum(bytes, size);
+        reseal((blob_t){bytes, size});
         expect_refusal(bytes, size, WITS_ERROR_DATA, cases[i].words);
         put(bytes, cases[i].at, before, 4);
     }
@@ -126,26 +116,127 @@ TEST(a_right_checksum_does_not_excuse_wrong_contents) {
     free_scene(&scene);
 }
 
-TEST(whatever_loads_is_safe_to_query) {
-    scene_t scene = make_yard();
-    size_t size, accepted = 0;
-    uint8_t *bytes = save_scene(&scene, &size);
-    const uint8_t changes[] = {0x01, 0x04, 0x40, 0xFF};
-    for (size_t trial = 0; trial < (size - 8) * COUNT_OF(changes); trial++) {
-        bytes[trial / COUNT_OF(changes)] ^= changes[trial % COUNT_OF(changes)];
-        renew_checksum(bytes, size);
-        wits_navmesh *navmesh;
-        if (wits_nav_load(bytes, size, NULL, &navmesh, NULL) == WITS_OK) {
-            scene_t loaded = open_loaded(navmesh);
-            hash_answers(&loaded, 4);
-            free_scene(&loaded);
-            accepted++;
-        }
-        bytes[trial / COUNT_OF(changes)] ^= changes[trial % COUNT_OF(changes)];
+typedef bool try_bytes_t(const scene_t *scene, blob_t blob);
+
+// Damages each byte in turn, with a right checksum, and counts what is accepted. Frees the blob.
+static size_t damage_everywhere(const scene_t *scene, blob_t blob, try_bytes_t *try_bytes) {
+    const uint8_t changes[] = {0x01, 0x40, 0xFF};
+    size_t accepted = 0;
+    for (size_t trial = 0; trial < (blob.size - 8) * COUNT_OF(changes); trial++) {
+        blob.bytes[trial / COUNT_OF(changes)] ^= changes[trial % COUNT_OF(changes)];
+        reseal(blob);
+        accepted += try_bytes(scene, blob);
+        blob.bytes[trial / COUNT_OF(changes)] ^= changes[trial % COUNT_OF(changes)];
     }
-    assert_in_range(accepted, size, 3 * size);
-    free(bytes);
+    free(blob.bytes);
+    return accepted;
+}
+
+static void put_crate(wits_navmesh *navmesh, float x, uint32_t budget) {
+    wits_nav_volume crate = {
+        .size = sizeof crate, .id = 2, .center = {x, 0, 2}, .half_size = {1, 2, 1}, .area = WITS_NAV_BLOCKED};
+    if (!wits_nav_set_volume(navmesh, &crate, NULL)) assert_ok(wits_nav_update(navmesh, budget, NULL, NULL));
+}
+
+static bool try_navmesh(const scene_t *scene, blob_t blob) {
+    (void)scene;
+    wits_navmesh *navmesh;
+    if (wits_nav_load(blob.bytes, blob.size, NULL, &navmesh, NULL)) return false;
+    scene_t loaded = changeable_scene(navmesh);
+    put_crate(loaded.navmesh, 3, 1);
+    digest_answers(&loaded, 2);
+    free_scene(&loaded);
+    wits_nav_destroy(navmesh);
+    return true;
+}
+
+static bool try_changes(const scene_t *scene, blob_t blob) {
+    if (wits_nav_load_changes(scene->navmesh, blob.bytes, blob.size, NULL, NULL)) return false;
+    assert_ok(wits_nav_update(scene->navmesh, UINT32_MAX, NULL, NULL));
+    return true;
+}
+
+static bool try_tile(const scene_t *scene, blob_t blob) {
+    return wits_nav_load_tile(scene->navmesh, blob.bytes, blob.size, NULL) == WITS_OK;
+}
+
+TEST(whatever_loads_is_safe_to_query_and_to_rebuild) {
+    scene_t scene = make_yard(), copy = changeable_scene(scene.navmesh);
+    assert_true(damage_everywhere(&scene, save_navmesh(scene.navmesh, 0), try_navmesh) > 500);
+    assert_int_equal(damage_everywhere(&copy, save_one_tile(scene.navmesh, 3), try_tile), 0);
+    put_crate(copy.navmesh, 3, 9);
+    put_crate(copy.navmesh, 9, 1);
+    assert_true(damage_everywhere(&copy, save_state(copy.navmesh), try_changes) > 100);
+    free_scene(&scene), free_scene(&copy);
+}
+
+// A damaged tile fails its digest. This one comes with a right digest, as from a faulty tool.
+static wits_status assemble_damaged(void *context, bump_t *scratch, wits_error *error) {
+    const wits_navmesh *base = ((const scene_t *)context)->navmesh;
+    uint64_t random = 1;
+    uint32_t accepted = 0;
+    for (int trial = 0; trial < 3000; trial++) {
+        uint32_t index = pick(&random, base->tile_count);
+        tile_t tile = base->slots[index].tile->tile;
+        tile.edges = wits_bump_copy(scratch, tile.edges, tile.edge_count, sizeof *tile.edges);
+        tile.polygons = wits_bump_copy(scratch, tile.polygons, tile.polygon_count, sizeof *tile.polygons);
+        uint8_t *bytes = trial % 2 ? (uint8_t *)tile.edges : (uint8_t *)tile.polygons;
+        size_t size = trial % 2 ? tile.edge_count * sizeof *tile.edges : tile.polygon_count * sizeof *tile.polygons;
+        uint32_t at = pick(&random, (uint32_t)size);
+        bytes[at] ^= (uint8_t)(1 << pick(&random, 8));
+        if (wits_nav_fault_in_tile(base, &tile, scratch)) continue;
+        wits_navmesh *mesh;
+        assert_ok(wits_nav_begin(NULL, &base->settings, base->origin, base->layout, &mesh, error));
+        for (uint32_t i = 0; i < base->tile_count; i++)
+            wits_nav_put_tile(mesh, i == index ? &tile : &base->slots[i].tile->tile, scratch);
+        assert_ok(wits_nav_finish(mesh, error));
+        scene_t scene = scene_of(mesh);
+        digest_answers(&scene, 4);
+        free_scene(&scene);
+        accepted++;
+    }
+    assert_in_range(accepted, 500, 2500);
+    return WITS_OK;
+}
+
+TEST(any_tile_that_passes_the_checks_is_safe_to_query) {
+    scene_t scene = make_yard();
+    assert_ok(wits_nav_with_scratch(&scene.navmesh->allocator, assemble_damaged, &scene, NULL));
     free_scene(&scene);
+}
+
+TEST(a_second_agent_s_file_shares_the_triangles_of_the_first) {
+    scene_t small = make_building(1, 2), other = make_building(2, 2);
+    bake_scene(&small), bake_scene(&other);
+    wits_navmesh *navmesh;
+    assert_ok(wits_nav_bake_again(
+        small.navmesh, &(wits_nav_settings){.size = sizeof(wits_nav_settings), .radius = 1.2f}, NULL, &navmesh, NULL));
+    scene_t large = scene_of(navmesh);
+    blob_t file = save_navmesh(navmesh, WITS_NAV_OMIT_TRIANGLES);
+
+    wits_error error;
+    wits_nav_parts parts = {.size = sizeof parts, .triangles_from = other.navmesh};
+    assert_int_equal(wits_nav_load_parts(file.bytes, file.size, &parts, NULL, &navmesh, &error), WITS_ERROR_DATA);
+    assert_contains(error.message, "another level");
+    parts.triangles_from = small.navmesh;
+    assert_ok(wits_nav_load_parts(file.bytes, file.size, &parts, NULL, &navmesh, NULL));
+    assert_ptr_equal(navmesh->vertices, small.navmesh->vertices);
+    free_scene(&small), free_scene(&other);
+    scene_t loaded = scene_of(navmesh);
+    assert_alike(&loaded, &large);
+
+    assert_ok(wits_nav_load(file.bytes, file.size, NULL, &navmesh, NULL));
+    scene_t blind = changeable_scene(navmesh);
+    assert_true(!blind.info.triangle_count && blind.info.digest == large.info.digest);
+    assert_int_equal(wits_nav_raycast(navmesh, &(wits_vec3){9, 9, 9}, &(wits_vec3){9, -9, 9}, NULL),
+                     WITS_ERROR_NOT_FOUND);
+    assert_int_equal(
+        wits_nav_set_volume(blind.navmesh, &(wits_nav_volume){.size = sizeof(wits_nav_volume), .id = 1}, &error),
+        WITS_ERROR_ARGUMENT);
+    assert_contains(error.message, "triangles were left out");
+    wits_nav_destroy(navmesh);
+    free(file.bytes);
+    free_scene(&loaded), free_scene(&large), free_scene(&blind);
 }
 
 TEST(each_allocation_of_a_load_may_fail) {
@@ -169,5 +260,6 @@ TEST(each_allocation_of_a_load_may_fail) {
 }
 
 RUN_TESTS(CASE(a_loaded_navmesh_is_the_saved_one), CASE(a_file_that_is_short_long_changed_or_newer_is_refused),
-          CASE(a_right_checksum_does_not_excuse_wrong_contents), CASE(whatever_loads_is_safe_to_query),
-          CASE(each_allocation_of_a_load_may_fail))
+          CASE(a_right_checksum_does_not_excuse_wrong_contents), CASE(whatever_loads_is_safe_to_query_and_to_rebuild),
+          CASE(any_tile_that_passes_the_checks_is_safe_to_query),
+          CASE(a_second_agent_s_file_shares_the_triangles_of_the_first), CASE(each_allocation_of_a_load_may_fail))

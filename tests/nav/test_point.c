@@ -23,6 +23,7 @@ static double distance_to_polygon(const scene_t *scene, uint32_t index, wits_vec
 TEST(the_nearest_point_is_what_brute_force_finds) {
     scene_t scene = make_building(5, 1); // all its ground is level
     add_floor(&scene, 5, 5, 25, 25, 7);
+    scene.settings.tile = 24;
     bake_scene(&scene);
     uint64_t random = 5;
     for (int i = 0; i < 1000; i++) {
@@ -46,19 +47,26 @@ TEST(the_nearest_point_is_what_brute_force_finds) {
     free_scene(&scene);
 }
 
-TEST(a_returned_point_is_found_again_on_the_same_island) {
+TEST(a_returned_point_is_valid_as_an_input_on_the_same_island) {
     for (uint64_t seed = 0; seed < 4; seed++) {
         scene_t scene = make_building(seed, 3);
         for (uint32_t i = 0; i < scene.vertex_count; i++) scene.vertices[i].x += seed % 2 ? 100000 : 0;
+        scene.settings.tile = seed < 2 ? 16 : 64;
         bake_scene(&scene);
         uint64_t random = seed;
-        for (int i = 0; i < 3000; i++) {
+        for (int i = 0; i < 1500; i++) {
             wits_vec3 position = random_position(&random, scene.info.low, scene.info.high);
             wits_nav_point point, again;
             assert_ok(wits_nav_nearest(scene.navmesh, &position, INFINITY, &point));
             assert_ok(wits_nav_nearest(scene.navmesh, &point.position, 0, &again));
             assert_int_equal(again.island, point.island);
             assert_near(vec3_length(vec3_subtract(again.position, point.position)), 0, seed % 2 ? 0.02 : 1e-4);
+            wits_nav_point given = i % 2 ? point : random_point(&scene, &random), kept = given;
+            assert_ok(wits_nav_refresh_point(scene.navmesh, &kept));
+            assert_memory_equal(&kept, &given, sizeof given);
+            assert_ok(wits_nav_move(scene.query, &kept, &position));
+            assert_ok(wits_nav_nearest(scene.navmesh, &kept.position, 0, &again));
+            assert_true(kept.island == given.island && again.island == given.island);
         }
         free_scene(&scene);
     }
@@ -157,5 +165,6 @@ TEST(rays_hit_what_brute_force_hits) {
     free_scene(&scene);
 }
 
-RUN_TESTS(CASE(the_nearest_point_is_what_brute_force_finds), CASE(a_returned_point_is_found_again_on_the_same_island),
-          CASE(heights_follow_stairs_under_a_bridge), CASE(heights_follow_hills), CASE(rays_hit_what_brute_force_hits))
+RUN_TESTS(CASE(the_nearest_point_is_what_brute_force_finds),
+          CASE(a_returned_point_is_valid_as_an_input_on_the_same_island), CASE(heights_follow_stairs_under_a_bridge),
+          CASE(heights_follow_hills), CASE(rays_hit_what_brute_force_hits))
