@@ -67,6 +67,55 @@ static void search_tile(const wits_navmesh *mesh, const slot_t *slot, nearest_t 
     }
 }
 
+// True only if the position is outside the polygon by more than the noise.
+static bool is_clear_of(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
+    const edge_t *edges = &mesh->edges[mesh->polygons[polygon].first_edge];
+    uint32_t count = mesh->polygons[polygon].edge_count;
+    flat_t from = edge_start(&edges[count - 1]);
+    double least = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        flat_t to = edge_start(&edges[i]), along = flat_subtract(to, from);
+        double inside = flat_cross(along, flat_subtract(at, from)) + mesh->noise * (fabs(along.x) + fabs(along.z));
+        least = MIN(least, inside);
+        from = to;
+    }
+    return least < 0;
+}
+
+static uint32_t boxes_meet(const box_t *a, const box_t *b) {
+    uint32_t meets = 1;
+    for (int axis = 0; axis < 3; axis++)
+        meets &= (uint32_t)(a->low[axis] <= b->high[axis]) & (uint32_t)(b->low[axis] <= a->high[axis]);
+    return meets;
+}
+
+// Most positions have ground underfoot. Looking for that alone takes no distances, and few branches that are hard to
+// predict.
+static void search_underfoot(const wits_navmesh *mesh, const slot_t *slot, nearest_t *nearest) {
+    if (!slot->tile) return;
+    double aside = 2 * mesh->noise * mesh->settings.cell, rise = mesh->settings.climb + aside;
+    const double *at = nearest->local;
+    box_t post = {{(float)(at[0] - aside), (float)(at[1] - rise), (float)(at[2] - aside)},
+                  {(float)(at[0] + aside), (float)(at[1] + rise), (float)(at[2] + aside)}};
+    const tree_t *tree = &slot->tile->tree;
+    uint32_t stack[TREE_DEPTH];
+    stack[0] = 0;
+    for (uint32_t depth = 1; depth;) {
+        const tree_node_t *node = &tree->nodes[stack[--depth]];
+        if (!node->count) {
+            stack[depth] = node->first;
+            depth += boxes_meet(&tree->nodes[node->first].box, &post);
+            stack[depth] = node->first + 1;
+            depth += boxes_meet(&tree->nodes[node->first + 1].box, &post);
+            continue;
+        }
+        for (uint32_t i = 0; i < node->count; i++) {
+            uint32_t polygon = slot->first_polygon + tree->items[node->first + i];
+            if (!is_clear_of(mesh, polygon, nearest->at)) consider_polygon(mesh, polygon, nearest);
+        }
+    }
+}
+
 // Whether ground that is this many cells aside could win.
 static bool is_worth_going(const wits_navmesh *mesh, double cells, const nearest_t *nearest) {
     double aside = cells * mesh->settings.cell;
@@ -78,7 +127,8 @@ static void search_rings(const wits_navmesh *mesh, nearest_t *nearest) {
     double size = mesh->layout.tile_size;
     flat_t at = nearest->at;
     int32_t west = (int32_t)CLAMP(at.x / size, 0, across - 1), south = (int32_t)CLAMP(at.z / size, 0, deep - 1);
-    search_tile(mesh, &mesh->slots[south * across + west], nearest);
+    search_underfoot(mesh, &mesh->slots[south * across + west], nearest);
+    if (!nearest->underfoot) search_tile(mesh, &mesh->slots[south * across + west], nearest);
     // The searched rectangle grows by a row or a column on each side where something nearer could lie.
     int32_t east = west + 1, north = south + 1;
     for (bool grew = true; grew;) {
