@@ -1,15 +1,11 @@
-// Welds a host's polygons, rounds them to the grid, and cuts them into triangles.
+// Rounds a host's polygons to the grid, and cuts them into triangles.
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/status.h"
 #include "nav/foreign/foreign.h"
 
-// In cells. It keeps the numbers of the welding's squares in range when the tolerance is nothing.
-#define LEAST_WELD (1.0 / 1024)
-
 typedef struct cutter_t {
     foreign_t *foreign;
-    map_t places;       // flat_t, by the square of the tolerance's size that it is in
     map_t outlines;     // the set of those that have been seen
     double common_turn; // its sign is the way in which most of the ground winds
 } cutter_t;
@@ -37,26 +33,9 @@ static shape_t measure(const foreign_t *foreign, uint32_t first, uint32_t count)
     return shape;
 }
 
-// The first place seen within the tolerance. Heights play no part: each corner keeps its own.
-static flat_t weld(cutter_t *cutter, flat_t at) {
-    static const int8_t around[9][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
-    double side = MAX(cutter->foreign->tolerance, LEAST_WELD);
-    int64_t x = (int64_t)(at.x / side) + 1, z = (int64_t)(at.z / side) + 1;
-    for (uint32_t i = 0; i < COUNT_OF(around); i++) {
-        const flat_t *seen =
-            wits_map_get(&cutter->places, scramble((uint64_t)((x + around[i][0]) << 32 | (z + around[i][1]))));
-        if (seen && fabs(seen->x - at.x) <= side && fabs(seen->z - at.z) <= side) return *seen;
-    }
-    bump_t *scratch = cutter->foreign->brief;
-    wits_map_put(scratch, &cutter->places, scramble((uint64_t)(x << 32 | z)),
-                 wits_bump_copy(scratch, &at, 1, sizeof at));
-    return at;
-}
-
 // False if the corner is off a grid that the host has named.
-static bool add_corner(cutter_t *cutter, outline_t *outline, wits_vec3 vertex) {
-    const foreign_t *foreign = cutter->foreign;
-    flat_t at = weld(cutter, in_cells(foreign, vertex));
+static bool add_corner(const foreign_t *foreign, outline_t *outline, wits_vec3 vertex) {
+    flat_t at = in_cells(foreign, vertex);
     corner_t corner = {(uint16_t)(at.x + 0.5), (uint16_t)(at.z + 0.5), vertex.y - foreign->origin.y, NONE};
     if (!outline->count || place_key(&corner) != place_key(&outline->corners[outline->count - 1]))
         outline->corners[outline->count++] = corner;
@@ -82,7 +61,7 @@ static triangle_t ear_at(const outline_t *outline, uint32_t tip) {
 // Zero for a triangle with no area, and greatest for one with equal sides.
 static double plumpness(const triangle_t *triangle) {
     const corner_t *c = triangle->corners;
-    double turn = corner_turn(&c[0], &c[1], &c[2]), squares = 0;
+    double turn = doubled_area(triangle), squares = 0;
     for (uint32_t i = 0; i < 3; i++) squares += flat_distance_squared(place_of(&c[i]), place_of(&c[(i + 1) % 3]));
     return turn > 0 ? turn / squares : 0;
 }
@@ -133,7 +112,7 @@ static wits_status cut_polygon(cutter_t *cutter, uint32_t polygon, uint32_t firs
     outline_t outline;
     outline.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (!add_corner(cutter, &outline, vertex_of(&foreign->input, first + (is_reversed ? count - 1 - i : i))))
+        if (!add_corner(foreign, &outline, vertex_of(&foreign->input, first + (is_reversed ? count - 1 - i : i))))
             return FAIL(error, WITS_ERROR_DATA, "polygon %u has a corner that is not on a grid of %g m", polygon,
                         foreign->input.grid);
     }

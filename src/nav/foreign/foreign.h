@@ -37,7 +37,7 @@ typedef struct foreign_t {
 // Checks the input, and sets everything but the triangles.
 wits_status wits_nav_survey_polygons(foreign_t *foreign, wits_error *error);
 wits_status wits_nav_cut_polygons(foreign_t *foreign, wits_error *error);
-// Sets the twins, splitting a triangle where another's corner lies on its side.
+// Closes the seams, and sets the twins.
 wits_status wits_nav_sew_triangles(foreign_t *foreign, wits_error *error);
 tile_t wits_nav_merge_triangles(foreign_t *foreign);
 
@@ -74,6 +74,10 @@ static inline uint32_t place_key(const corner_t *corner) {
 
 static inline double corner_turn(const corner_t *a, const corner_t *b, const corner_t *c) {
     return flat_turn(place_of(a), place_of(b), place_of(c));
+}
+
+static inline double doubled_area(const triangle_t *triangle) {
+    return corner_turn(&triangle->corners[0], &triangle->corners[1], &triangle->corners[2]);
 }
 
 static inline corner_t *corner_at(const foreign_t *foreign, uint32_t corner) {

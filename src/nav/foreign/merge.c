@@ -31,10 +31,6 @@ typedef struct merger_t {
     face_t *faces;
 } merger_t;
 
-static double doubled_area(const triangle_t *triangle) {
-    return corner_turn(&triangle->corners[0], &triangle->corners[1], &triangle->corners[2]);
-}
-
 static bool lies_in_plane(const merger_t *merger, uint32_t face, const triangle_t *plane) {
     const corner_t *c = plane->corners;
     uint32_t first = merger->faces[face].corner, at = first;
