@@ -39,8 +39,12 @@ WITS_API wits_status wits_crowd_set_filter(wits_crowd *crowd, uint32_t index, co
 
 // ---- Walkers
 
-// It avoids nobody and is never pushed, like a player. It stands, or goes at the velocity that it is given.
-enum { WITS_WALKER_FIXED = 1 };
+enum {
+    // It avoids nobody and is never pushed, like a player. It stands, or goes where it is sent.
+    WITS_WALKER_FIXED = 1,
+    // It never squeezes past others in a jam, nor they past it. For bodies that a physics engine keeps apart.
+    WITS_WALKER_RIGID = 2,
+};
 
 typedef struct wits_walker_settings {
     uint32_t size;

@@ -1,11 +1,12 @@
 // Chooses a walker's move among its neighbours, and works out who gives way to whom.
 #include "nav/crowd/step.h"
 
-float T[16] = {1.08f, 2.5f, 0.15f, 0.2f, 0.08f, 0.3f, 0.3f, 0.2f, 0.3f, 0.5f, 0.5f, 4, 0.5f, 0.9f, 0.5f, 4};
+float T[32] = {1.08f, 2.5f, 0.15f, 0.2f, 0.08f, 0.3f, 0.3f, 0.5f, 0.3f, 0.5f, 0.5f,  6, 0.15f, 0.9f,
+               0.5f,  4,    0.9f,  0.5f, 0.5f,  1.5f, 0.5f, 0.5f, 0.3f, 1,    0.15f, 0, 0.25f};
 #include <stdio.h>
 #include <stdlib.h>
 __attribute__((constructor)) static void tune(void) {
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 32; i++) {
         char name[8];
         sprintf(name, "T%d", i);
         if (getenv(name)) T[i] = (float)atof(getenv(name));
@@ -68,7 +69,7 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
     bool is_crowded_out = false;
     for (uint32_t i = 0; i < neighbors.count; i++) {
         const body_t *other = &throng->bodies[neighbors.bodies[i]];
-        float distance = pair_length(pair_subtract(other->at, body->at)), apart = body->radius + other->radius;
+        float distance = pair_length(pair_subtract(other->at, body->at)), apart = distance_to_keep(body, other);
         float gap = distance - 1.02f * apart;
         if (gap > 2 * stride + 0.1f * apart) continue;
         pair_t toward = direction_to(body, other, index + neighbors.bodies[i], distance);
@@ -76,10 +77,13 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
         bounds->contacts[bounds->contact_count++] =
             (contact_t){toward, gap, share_of(body, other), neighbors.bodies[i]};
         if (gap > 0.15f * apart) continue;
-        if (body->stalled > T[10] && !walker->link && holds_goal(throng, body, other)) is_crowded_out = true;
+        if ((body->stalled > T[10] || walker->frustration > T[24]) && !walker->link && holds_goal(throng, body, other))
+            is_crowded_out = true;
         if (outranks(other, body) && pair_dot(other->wish, toward) < 0 && pair_dot(other->wish, body->wish) <= 0 &&
             MAX(other->stalled, body->stalled) > T[12]) {
-            retreat = pair_subtract(retreat, toward);
+            pair_t aside = {-other->heading.z, other->heading.x};
+            retreat = pair_subtract(retreat,
+                                    pair_add(toward, pair_scale(aside, pair_dot(aside, toward) > 0 ? T[23] : -T[23])));
             inherited = MAX(inherited, T[13] * other->right_of_way);
         }
     }

@@ -113,7 +113,7 @@ static wits_status read_settings(wits_crowd *crowd, wits_walker_settings *ours, 
     if (!status) status = check_filter_index(crowd, ours->filter);
     if (status) return status;
     if (ours->priority > UINT8_MAX) return REFUSE(crowd, WITS_ERROR_ARGUMENT, "`priority` must be at most 255");
-    if (ours->flags & ~(uint32_t)WITS_WALKER_FIXED)
+    if (ours->flags & ~(uint32_t)(WITS_WALKER_FIXED | WITS_WALKER_RIGID))
         return REFUSE(crowd, WITS_ERROR_ARGUMENT, "a walker has no such flags as %u", ours->flags);
     return WITS_OK;
 }

@@ -173,6 +173,10 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
         wish = pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);
     if (walker->state == WITS_WALKER_GOING && walker->turn_count) wish = wish_along_path(&follower, step, intent);
 
+    float wanted = pair_dot(wish, wish);
+    float pace = wanted > 0 ? pair_dot(pair_of(throng->up, walker->velocity), wish) / wanted : 1;
+    walker->frustration =
+        CLAMP(walker->frustration + (T[18] - CLAMP(pace, 0.0f, 1.0f)) * T[19] * step->seconds, 0.0f, 1 + T[20]);
     wits_vec3 feet = to_upright(throng->up, walker->position);
     throng->unsorted[index] = (body_t){
         .at = {feet.x, feet.z},
@@ -183,6 +187,9 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
         .radius = walker->radius,
         .right_of_way = pair_is_zero(wish) ? 0 : MAX(walker->right_of_way, 1 / (1 + MIN(intent->to_end, 1e6f))),
         .stalled = walker->stalled,
+        .heading = pair_unit(wish),
+        .squeeze = MAX(walker->frustration - T[20], 0.0f),
+        .is_rigid = walker->flags & (WALKER_IS_FIXED | WALKER_IS_RIGID),
         .walker = index,
         .priority = (uint8_t)MIN(walker->priority, 255u),
         .state = (uint8_t)walker->state,

@@ -8,7 +8,7 @@
 enum { FAN = 16 };
 
 #include <stdlib.h>
-extern float T[16];
+
 // From the wish: 0, then 7, 15, 25, 38, 55, 78 and 105 degrees to each side, and 140 to one.
 static const float cosines[FAN] = {1,       0.9925f, 0.9925f, 0.9659f, 0.9659f, 0.9063f,  0.9063f,  0.7880f,
                                    0.7880f, 0.5736f, 0.5736f, 0.2079f, 0.2079f, -0.2588f, -0.2588f, -0.7660f};
@@ -48,9 +48,12 @@ static void meet_wall(pair_t from, pair_t to, float limit, float *free) {
 
 static threat_t make_threat(const body_t *body, const body_t *other, pair_t forward, float speed) {
     pair_t offset = pair_subtract(other->at, body->at);
-    float apart = (body->radius + other->radius) * T[0], squared = pair_dot(offset, offset);
-    return (threat_t){in_frame(forward, offset), pair_scale(in_frame(forward, other->velocity), 1 / speed),
-                      MAX(squared - apart * apart, 0.01f * squared)};
+    float apart = distance_to_keep(body, other) * T[0], squared = pair_dot(offset, offset);
+    return (threat_t){
+        in_frame(forward, offset),
+        pair_scale(in_frame(forward, pair_add(pair_scale(other->velocity, 1 - T[21]), pair_scale(other->wish, T[21]))),
+                   1 / speed),
+        MAX(squared - apart * apart, T[26] * squared)};
 }
 
 pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neighbors_t *neighbors, walls_t *walls) {
@@ -58,15 +61,27 @@ pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neig
     float speed = pair_length(body->wish);
     if (speed < 1e-4f) return body->wish;
     pair_t forward = pair_scale(body->wish, 1 / speed);
+    if (T[25] > 0) {
+        float against = 0;
+        for (uint32_t i = 0; i < neighbors->count; i++) {
+            const body_t *other = &throng->bodies[neighbors->bodies[i]];
+            if (pair_dot(forward, pair_subtract(other->at, body->at)) > 0)
+                against += MAX(-pair_dot(forward, other->heading), 0.0f);
+        }
+        float sine = T[25] * MIN(against, 2.0f) / 2;
+        forward = pair_rotate(forward, sqrtf(1 - sine * sine), sine);
+    }
     float horizon = MIN(MAX(speed * HORIZON, 2 * body->radius), intent->to_end), straight = horizon;
     threat_t threats[MAX_NEIGHBORS];
     uint32_t count = 0;
+    float oncoming = 0;
     for (uint32_t i = 0; i < neighbors->count; i++) {
         const body_t *other = &throng->bodies[neighbors->bodies[i]];
         // Those behind look out for themselves, and so do those under way who must give way.
         if (!other->is_fixed && other->priority < body->priority && !pair_is_zero(other->wish)) continue;
         threats[count] = make_threat(body, other, forward, speed);
         if (threats[count].at.x < -body->radius && !other->is_fixed && other->priority <= body->priority) continue;
+        if (threats[count].at.x > 0) oncoming += MAX(-pair_dot(forward, other->heading), 0.0f);
         float walk = walk_until(&threats[count++], 1, 0);
         straight = MIN(straight, walk);
     }
@@ -94,7 +109,8 @@ pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neig
     float scores[FAN], restless = MIN(body->stalled * T[3], 0.5f);
     for (uint32_t i = 0; i < FAN; i++) {
         float ahead = 0.5f + 0.5f * cosines[i];
-        float worth = ahead * ahead * (1 - restless) + restless * ahead + T[4] * sines[i] * ahead + habit.z * sines[i];
+        float worth = ahead * ahead * (1 - restless) + restless * ahead +
+                      (T[4] + T[22] * MIN(oncoming, 2.0f)) * sines[i] * ahead + habit.z * sines[i];
         scores[i] = (room[i] + T[5] * body->radius) * worth;
     }
     uint32_t best = 0;

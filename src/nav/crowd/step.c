@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 
 enum { BLOCK = 64, BLOCKS_PER_THREAD = 2 };
-extern float T[16];
 
 static void *carve(char *memory, size_t *used, size_t count, size_t item_size) {
     size_t at = *used;

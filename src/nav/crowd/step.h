@@ -19,10 +19,12 @@ typedef struct body_t {
     pair_t at, velocity;
     pair_t wish; // the velocity that it would take if it were alone
     float feet, head, radius;
+    pair_t heading; // of the wish, or zero
     float right_of_way, stalled;
+    float squeeze;   // 0 to 1
     uint32_t walker; // its index
     uint8_t priority, state;
-    bool is_fixed;
+    bool is_fixed, is_rigid;
 } body_t;
 
 // What only the walker itself needs from the first stage.
@@ -75,6 +77,16 @@ typedef struct throng_t {
 
 static inline bool is_under_way(uint32_t state) {
     return state == WITS_WALKER_GOING || state == WITS_WALKER_STEERED;
+}
+
+extern float T[32];
+// How near two bodies may come. Those who are held up squeeze past each other, but hardly into someone who goes their
+// way.
+static inline float distance_to_keep(const body_t *a, const body_t *b) {
+    float apart = a->radius + b->radius;
+    if (a->is_rigid | b->is_rigid) return apart;
+    float alike = pair_dot(a->heading, b->heading);
+    return apart * (1 - MAX(a->squeeze, b->squeeze) * (T[16] - T[17] * MAX(alike, 0.0f)));
 }
 
 // Fills in the walker's entries in `unsorted` and `intents`.

@@ -14,7 +14,8 @@ void wits_configure_walker(walker_t *walker, const wits_navmesh *navmesh, const 
     walker->patience = or_else(settings->patience, 30);
     walker->priority = settings->priority;
     walker->filter = settings->filter;
-    walker->flags = (walker->flags & ~(uint32_t)WALKER_IS_FIXED) | (settings->flags & WALKER_IS_FIXED);
+    uint32_t owners = WALKER_IS_FIXED | WALKER_IS_RIGID;
+    walker->flags = (walker->flags & ~owners) | (settings->flags & owners);
 }
 
 walker_t wits_make_walker(const wits_navmesh *navmesh, const wits_walker_settings *settings, wits_vec3 position) {
