@@ -2,7 +2,7 @@
 #include "nav/crowd/step.h"
 
 float T[32] = {1.08f, 2.5f, 0.15f, 0.2f, 0.08f, 0.3f, 0.3f, 0.5f, 0.3f, 0.5f, 0.5f,  6, 0.15f, 0.9f,
-               0.5f,  4,    0.9f,  0.5f, 0.5f,  1.5f, 0.5f, 0.5f, 0.3f, 1,    0.15f, 0, 0.25f};
+               0.5f,  4,    0.9f,  0.5f, 0.5f,  1.5f, 0.5f, 0.5f, 0.3f, 1,    0.15f, 0, 0.25f, 0.1f};
 #include <stdio.h>
 #include <stdlib.h>
 __attribute__((constructor)) static void tune(void) {
@@ -41,9 +41,10 @@ static bool holds_goal(const throng_t *throng, const body_t *body, const body_t 
     pair_t to_goal = pair_subtract(intent->goal, pair_subtract(other->at, body->at));
     float apart = body->radius + other->radius, distance = pair_length(intent->goal);
     if (intent->to_end > 1.5f * distance + apart) return false;
-    if (pair_length(to_goal) < apart) return true;
-    return other->state == WITS_WALKER_ARRIVED && pair_length(to_goal) < distance &&
-           pair_length(pair_subtract(to_goal, throng->intents[other->walker].goal)) < apart;
+    bool shares_goal = pair_length(pair_subtract(to_goal, throng->intents[other->walker].goal)) < apart;
+if (shares_goal) return pair_length(to_goal) < MAX(distance, apart);
+// One that arrived somewhere else was only pushed here, and can be pushed on.
+return pair_length(to_goal) < apart && (other->is_fixed || other->state != WITS_WALKER_ARRIVED);
 }
 
 void wits_avoid(const throng_t *throng, uint32_t index) {
@@ -65,7 +66,7 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
         wits_find_neighbors(throng, index, is_idle ? 2 * stride : 2 * stride + T[15] * body->radius, &neighbors);
 
     pair_t retreat = {0, 0};
-    float inherited = 0;
+    float inherited = 0, crush = 0;
     bool is_crowded_out = false;
     for (uint32_t i = 0; i < neighbors.count; i++) {
         const body_t *other = &throng->bodies[neighbors.bodies[i]];
@@ -73,7 +74,8 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
         float gap = distance - 1.02f * apart;
         if (gap > 2 * stride + 0.1f * apart) continue;
         pair_t toward = direction_to(body, other, index + neighbors.bodies[i], distance);
-        if (gap < 0) gap *= T[9];
+        crush = MAX(crush, -gap / apart * pair_dot(toward, body->heading));
+if (gap < 0) gap *= T[9];
         bounds->contacts[bounds->contact_count++] =
             (contact_t){toward, gap, share_of(body, other), neighbors.bodies[i]};
         if (gap > 0.15f * apart) continue;
@@ -98,7 +100,7 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
     if (!pair_is_zero(retreat))
         wanted = pair_scale(pair_unit(retreat), T[14] * walker->speed);
     else if (!is_idle)
-        wanted = wits_pick_velocity(throng, body, &neighbors, &walls);
+        wanted = pair_scale(wits_pick_velocity(throng, body, &neighbors, &walls), MAX(1 - crush / T[27], 0.0f));
     if (is_crowded_out) wits_halt_walker(walker, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
     pair_t velocity = body->is_fixed ? wanted
                                      : pair_add(body->velocity, pair_limit(pair_subtract(wanted, body->velocity),

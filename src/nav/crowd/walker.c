@@ -19,7 +19,7 @@ void wits_configure_walker(walker_t *walker, const wits_navmesh *navmesh, const 
 }
 
 walker_t wits_make_walker(const wits_navmesh *navmesh, const wits_walker_settings *settings, wits_vec3 position) {
-    walker_t walker = {.position = position, .state = WITS_WALKER_STANDING};
+    walker_t walker = {.position = position, .state = WITS_WALKER_STANDING, .goal.position = position};
     wits_configure_walker(&walker, navmesh, settings);
     return walker;
 }
