@@ -74,7 +74,7 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
         float gap = distance - 1.02f * apart;
         if (gap > 2 * stride + 0.1f * apart) continue;
         pair_t toward = direction_to(body, other, index + neighbors.bodies[i], distance);
-        crush = MAX(crush, -gap / apart * pair_dot(toward, body->heading));
+        if (gap < 0) crush = MAX(crush, -gap / apart * pair_dot(toward, body->heading));
 if (gap < 0) gap *= T[9];
         bounds->contacts[bounds->contact_count++] =
             (contact_t){toward, gap, share_of(body, other), neighbors.bodies[i]};
