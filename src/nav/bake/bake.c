@@ -4,7 +4,7 @@
 #include "base/status.h"
 #include "nav/assemble.h"
 
-enum { SMALLEST_TILE = 16, LARGEST_TILE = 1024, USUAL_TILE = 128 };
+enum { USUAL_TILE = 128 };
 
 static void fill_default(float *setting, float usual) {
     if (*setting == 0) *setting = usual;
@@ -115,11 +115,11 @@ wits_status wits_nav_bake_again(const wits_navmesh *other, const wits_nav_settin
     wits_navmesh *mesh = NULL;
     status = begin(allocator, &ours, other->origin, measure_level(other), &mesh, error);
     if (status) return status;
-    if (!wits_nav_share_triangles(mesh, other)) status = FAIL(error, WITS_ERROR_MEMORY, "out of memory");
+    wits_nav_share_triangles(mesh, other);
     wits_nav_geometry level = {.volumes = other->volumes,
                                .volume_count = other->volume_count,
                                .links = other->links,
                                .link_count = other->link_count};
-    if (!status) status = complete(mesh, &level, &ours, false, error);
+    status = complete(mesh, &level, &ours, false, error);
     return hand_over(status, mesh, &ours, (wits_nav_omissions){0}, navmesh);
 }

@@ -4,6 +4,9 @@
 
 #include "nav/mesh.h"
 
+// In cells. With tiles in this range, any settings and vertices that a file may hold are safe to bake from.
+enum { SMALLEST_TILE = 16, LARGEST_TILE = 1024 };
+
 // A kind of ground is an area and its flags in one number.
 enum { AREA_SHIFT = 16, KIND_LIMIT = 1 << 24 };
 
