@@ -8,7 +8,7 @@
 enum { SMALLEST_TILE = 16, LARGEST_TILE = 1024 };
 
 // A kind of ground is an area and its flags in one number.
-enum { AREA_SHIFT = 16, KIND_LIMIT = 1 << 24 };
+enum { AREA_SHIFT = 16 };
 
 static inline uint32_t kind_of(uint32_t area, uint32_t flags) {
     return area << AREA_SHIFT | flags;
