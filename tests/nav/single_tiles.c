@@ -11,6 +11,11 @@ tiles_t bake_tiles_singly(const wits_navmesh *mesh, const wits_nav_volume *volum
     for (uint32_t i = 0; i < tiles.count; i++)
         tiles.items[i] = wits_nav_bake_tile(&tiles.memory, mesh, i % mesh->tiles_across, i / mesh->tiles_across,
                                             volumes, volume_count);
+    // So that a test may point past the end of an empty array.
+    for (tile_t *tile = tiles.items; tile < tiles.items + tiles.count; tile++) {
+        if (!tile->polygons) tile->polygons = BUMP_NEW(&tiles.memory, tile_polygon_t, 0);
+        if (!tile->edges) tile->edges = BUMP_NEW(&tiles.memory, tile_edge_t, 0);
+    }
     return tiles;
 }
 

@@ -241,7 +241,7 @@ TEST(bakes_and_answers_have_the_same_bits_everywhere) {
         }
         free_scene(&scene);
     }
-    assert_int_equal(hash, UINT64_C(0xC134DD6CB9D844AD));
+    assert_int_equal(hash, UINT64_C(0x809835EB89C73A45));
 }
 
 TEST(each_allocation_may_fail) {
