@@ -129,6 +129,6 @@ void wits_nav_peel_pockets(wits_navmesh *mesh, uint32_t polygon, const cluster_t
     }
     if (exits) return;
     const slot_t *slot = &mesh->slots[mesh->polygons[polygon].slot];
-    uint32_t piece = slot->first_piece + slot->tile->tile.polygons[polygon - slot->first_polygon].piece;
+    uint32_t piece = slot->first_cluster + slot->tile->tile.polygons[polygon - slot->first_polygon].piece;
     lead_out_to(mesh, clusters[clusters[piece].parent].anchor);
 }

@@ -3,7 +3,6 @@
 // Pieces are taken in the order of their slots, and areas are whole numbers, so nothing here depends on history.
 #include <float.h>
 
-#include "base/sort.h"
 #include "nav/place.h"
 
 static uint32_t find_first(cluster_t *clusters, uint32_t piece) {
@@ -22,43 +21,46 @@ static void unite(cluster_t *clusters, uint32_t a, uint32_t b) {
     first->is_open |= other->is_open;
 }
 
-static void join_pieces(wits_navmesh *mesh, cluster_t *clusters) {
+// Returns their number.
+static uint32_t join_pieces(wits_navmesh *mesh, cluster_t *clusters) {
     uint32_t count = 0;
     for (uint32_t index = 0; index < mesh->tile_count; index++) {
         slot_t *slot = &mesh->slots[index];
-        const kept_tile_t *kept = slot->tile;
-        if (!kept) continue;
-        slot->first_piece = count;
-        for (uint32_t i = 0; i < kept->tile.piece_count; i++, count++) {
-            const piece_extent_t *extent = &kept->extents[i];
-            clusters[count] = (cluster_t){
-                .doubled_area = extent->doubled_area,
-                .cells = kept->tile.pieces[i].cells,
-                .parent = count,
-                .island = NONE,
-                .anchor = extent->member_count ? slot->first_polygon + kept->members[extent->first_member] : NONE,
-                .is_open = !kept->tile.pieces[i].is_enclosed || mesh->settings.keeps_enclosed,
-            };
+        slot->first_cluster = count;
+        for (uint32_t i = 0; i < slot->piece_count; i++, count++) {
+            const piece_t *piece = &mesh->pieces[slot->first_piece + i];
+            clusters[count] =
+                (cluster_t){piece->doubled_area, piece->cells, count, NONE, piece->first_polygon, piece->is_open};
         }
-        const uint32_t *across = &mesh->marks[slot->first_mark + kept->tile.piece_count];
-        for (uint32_t i = 0; i < kept->border_count; i++) {
-            const border_t *border = &kept->borders[i];
-            if (across[i] == NONE || border->step_x + border->step_z > 0) continue;
-            const slot_t *earlier = slot - (border->step_x ? 1 : mesh->tiles_across);
-            unite(clusters, slot->first_piece + border->piece, earlier->first_piece + across[i]);
+        for (uint32_t i = 0; i < slot->join_count; i++) {
+            const join_t *join = &mesh->joins[slot->first_join + i];
+            if (join->slot_across > index) continue;
+            unite(clusters, slot->first_cluster + join->piece,
+                  mesh->slots[join->slot_across].first_cluster + join->piece_across);
         }
     }
+    return count;
 }
 
-static bool is_larger(const void *a, const void *b, void *context) {
-    const cluster_t *clusters = context;
-    return clusters[*(const uint32_t *)a].doubled_area > clusters[*(const uint32_t *)b].doubled_area;
+// Largest first, and stable: a byte at a time, as there can be an island on every roof. Gives `order` or `spare`.
+static const uint32_t *sort_by_area(const cluster_t *clusters, uint32_t *order, uint32_t *spare, uint32_t count,
+                                    uint64_t total) {
+    for (uint32_t shift = 0; shift < 64 && total >> shift; shift += 8) {
+        uint32_t starts[UINT8_MAX + 2] = {0}, *sorted = spare;
+        for (uint32_t i = 0; i < count; i++) starts[(uint8_t)(~clusters[order[i]].doubled_area >> shift) + 1]++;
+        for (uint32_t i = 1; i <= UINT8_MAX; i++) starts[i] += starts[i - 1];
+        for (uint32_t i = 0; i < count; i++)
+            sorted[starts[(uint8_t)(~clusters[order[i]].doubled_area >> shift)]++] = order[i];
+        spare = order;
+        order = sorted;
+    }
+    return order;
 }
 
-static void rank_islands(wits_navmesh *mesh, cluster_t *clusters, uint32_t *order) {
+static void rank_islands(wits_navmesh *mesh, cluster_t *clusters, uint32_t cluster_count, uint32_t *order) {
     uint32_t count = 0;
     uint64_t doubled_area = 0;
-    for (uint32_t i = 0; i < mesh->piece_count; i++) {
+    for (uint32_t i = 0; i < cluster_count; i++) {
         cluster_t *cluster = &clusters[i];
         cluster->parent = clusters[cluster->parent].parent;
         if (cluster->parent != i || !cluster->is_open || cluster->cells < SMALLEST_REGION || !cluster->doubled_area)
@@ -66,28 +68,37 @@ static void rank_islands(wits_navmesh *mesh, cluster_t *clusters, uint32_t *orde
         order[count++] = i;
         doubled_area += cluster->doubled_area;
     }
-    wits_sort(order, order + count, count, sizeof *order, is_larger, clusters);
-    for (uint32_t i = 0; i < count; i++) clusters[order[i]].island = i;
+    const uint32_t *sorted = sort_by_area(clusters, order, order + count, count, doubled_area);
+    for (uint32_t i = 0; i < count; i++) clusters[sorted[i]].island = i;
     mesh->island_count = count;
     mesh->area = (double)doubled_area / 2 * mesh->settings.cell * mesh->settings.cell;
 }
 
-// Touches the polygons of a piece only if its number has changed.
-static void mark_pieces(wits_navmesh *mesh, slot_t *slot, const cluster_t *clusters) {
-    for (uint32_t i = 0; i < slot->tile->tile.piece_count; i++) {
+static void measure_slot(const wits_navmesh *mesh, slot_t *slot) {
+    slot->shown_count = 0;
+    for (uint32_t i = 0; i < slot->piece_count; i++) {
         const piece_extent_t *extent = &slot->tile->extents[i];
-        uint32_t island = clusters[clusters[slot->first_piece + i].parent].island;
-        if (island != NONE) {
-            if (!mesh->shown_count) mesh->bounds = extent->box;
-            box_include(&mesh->bounds, &extent->box);
-            mesh->shown_count += extent->member_count;
-        }
-        if (mesh->marks[slot->first_mark + i] == island) continue;
-        mesh->marks[slot->first_mark + i] = island;
-        const uint32_t *members = &slot->tile->members[extent->first_member];
-        for (uint32_t m = 0; m < extent->member_count; m++)
-            mesh->polygons[slot->first_polygon + members[m]].island = island;
+        if (mesh->pieces[slot->first_piece + i].island == NONE || !extent->member_count) continue;
+        if (!slot->shown_count) slot->box = extent->box;
+        box_include(&slot->box, &extent->box);
+        slot->shown_count += extent->member_count;
     }
+}
+
+// Touches the polygons of a piece only if its number has changed, and the tile only if a piece is newly shown or
+// hidden.
+static void mark_pieces(wits_navmesh *mesh, slot_t *slot, const cluster_t *clusters) {
+    bool looks_different = false;
+    for (uint32_t i = 0; i < slot->piece_count; i++) {
+        piece_t *piece = &mesh->pieces[slot->first_piece + i];
+        uint32_t island = clusters[clusters[slot->first_cluster + i].parent].island;
+        if (piece->island == island) continue;
+        looks_different |= piece->island == NONE || island == NONE;
+        piece->island = island;
+        for (uint32_t p = piece->first_polygon; p != NONE; p = mesh->polygons[p].next_in_piece)
+            mesh->polygons[p].island = island;
+    }
+    if (looks_different) measure_slot(mesh, slot);
 }
 
 static double measure_noise(const wits_navmesh *mesh) {
@@ -98,13 +109,16 @@ static double measure_noise(const wits_navmesh *mesh) {
 }
 
 void wits_nav_number_islands(wits_navmesh *mesh, cluster_t *clusters, uint32_t *order) {
-    join_pieces(mesh, clusters);
-    rank_islands(mesh, clusters, order);
+    rank_islands(mesh, clusters, join_pieces(mesh, clusters), order);
     mesh->shown_count = 0;
     mesh->bounds = (box_t){{0}, {0}};
     for (slot_t *slot = mesh->slots; slot < mesh->slots + mesh->tile_count; slot++) {
         slot->first_shown = mesh->shown_count;
-        if (slot->tile) mark_pieces(mesh, slot, clusters);
+        mark_pieces(mesh, slot, clusters);
+        if (!slot->shown_count) continue;
+        if (!mesh->shown_count) mesh->bounds = slot->box;
+        box_include(&mesh->bounds, &slot->box);
+        mesh->shown_count += slot->shown_count;
     }
     mesh->noise = measure_noise(mesh);
 }

@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "nav/assemble.h"
 
-// After its size, a number and its id, each kind of item is ten or nine words of 32 bits, and then padding.
+// After its size, a number and its id, each kind of item is words of 32 bits, and then perhaps padding.
 enum { FIRST_WORD = 16 };
 
 static size_t end_of_words(item_kind_t kind) {

@@ -65,11 +65,13 @@ void wits_nav_destroy(wits_navmesh *navmesh) {
     RELEASE(&allocator, navmesh->slots, navmesh->tile_count);
     RELEASE(&allocator, navmesh->polygons, navmesh->polygon_room.capacity);
     RELEASE(&allocator, navmesh->edges, navmesh->edge_room.capacity);
-    RELEASE(&allocator, navmesh->marks, navmesh->mark_room.capacity);
+    RELEASE(&allocator, navmesh->pieces, navmesh->piece_room.capacity);
+    RELEASE(&allocator, navmesh->joins, navmesh->join_room.capacity);
     RELEASE(&allocator, navmesh->pivots, navmesh->pivot_capacity);
     ARRAY_FREE(&allocator, navmesh->polygon_room.gaps);
     ARRAY_FREE(&allocator, navmesh->edge_room.gaps);
-    ARRAY_FREE(&allocator, navmesh->mark_room.gaps);
+    ARRAY_FREE(&allocator, navmesh->piece_room.gaps);
+    ARRAY_FREE(&allocator, navmesh->join_room.gaps);
     ARRAY_FREE(&allocator, navmesh->spare_pivots);
     RELEASE(&allocator, navmesh, 1);
 }
@@ -84,7 +86,7 @@ uint32_t wits_nav_polygon_at(const wits_navmesh *mesh, uint32_t rank) {
     rank -= slot->first_shown;
     for (uint32_t piece = 0;; piece++) {
         const piece_extent_t *extent = &slot->tile->extents[piece];
-        if (mesh->marks[slot->first_mark + piece] == NONE) continue;
+        if (mesh->pieces[slot->first_piece + piece].island == NONE) continue;
         if (rank < extent->member_count) return slot->first_polygon + slot->tile->members[extent->first_member + rank];
         rank -= extent->member_count;
     }

@@ -43,11 +43,26 @@ typedef struct polygon_t {
     uint32_t first_edge, edge_count; // a gap has no edges
     float low, high;                 // local heights
     uint32_t slot;
-    uint32_t island;  // or NONE, in a gap and for ground that is hidden
-    uint32_t way_out; // for a polygon in a pocket, the next one toward the open ground; or NONE
+    uint32_t next_in_piece; // or NONE
+    uint32_t island;        // or NONE, in a gap and for ground that is hidden
+    uint32_t way_out;       // for a polygon in a pocket, the next one toward the open ground; or NONE
     uint16_t flags;
     uint8_t area;
 } polygon_t;
+
+// Pieces and joins repeat what the tiles hold, so that islands can be numbered without a cache miss for each tile.
+typedef struct piece_t {
+    uint64_t doubled_area; // in cells
+    uint32_t cells, first_polygon;
+    uint32_t island; // or NONE
+    bool is_open;
+} piece_t;
+
+// One for each border of a tile. Pieces are numbered within their tiles.
+typedef struct join_t {
+    uint32_t piece;
+    uint32_t slot_across, piece_across; // the slot is NONE unless the border is joined
+} join_t;
 
 // A square of the grid of tiles.
 typedef struct slot_t {
@@ -55,10 +70,11 @@ typedef struct slot_t {
     const kept_tile_t *base; // null unless it is loaded
     uint64_t base_digest;    // known even when it is not; zero where the base has no ground
     uint64_t link_digest;    // of the links that end in or beside this square
-    uint32_t first_polygon, first_edge;
-    uint32_t first_mark;               // the island of each piece, and then the piece across each border; or NONE
-    uint32_t first_piece, first_shown; // how many pieces, and polygons that are not hidden, the slots before it have
-    bool is_listed;                    // only while tiles are being placed
+    uint32_t first_polygon, first_edge, first_piece, first_join;
+    uint32_t piece_count, join_count, shown_count;
+    uint32_t first_cluster, first_shown; // how many pieces, and polygons that are not hidden, the slots before it have
+    box_t box;                           // around those polygons
+    bool is_listed;                      // only while tiles are being placed
 } slot_t;
 
 typedef struct gap_t {
@@ -99,13 +115,13 @@ struct wits_navmesh {
     polygon_t *polygons;
     edge_t *edges;
     pivot_t *pivots;
-    uint32_t *marks;
-    uint32_t polygon_count, edge_count, pivot_count, mark_count; // with the gaps; they never go down
-    room_t polygon_room, edge_room, mark_room;
+    piece_t *pieces;
+    join_t *joins;
+    uint32_t polygon_count, edge_count, pivot_count, piece_count, join_count; // with the gaps; they never go down
+    room_t polygon_room, edge_room, piece_room, join_room;
     uint32_t pivot_capacity;
     ARRAY(uint32_t) spare_pivots;
 
-    uint32_t piece_count;
     // Of the ground that is not hidden.
     uint32_t shown_count, island_count;
     box_t bounds; // local

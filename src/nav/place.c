@@ -37,6 +37,7 @@ static uint32_t take_room(room_t *room, uint32_t *extent, uint32_t count) {
 }
 
 static void give_room(room_t *room, uint32_t first, uint32_t count) {
+    if (!count) return;
     gap_t *gaps = room->gaps.items;
     uint32_t at = room->gaps.count++;
     for (; at && gaps[at - 1].first > first; at--) gaps[at] = gaps[at - 1];
@@ -49,10 +50,6 @@ static void give_room(room_t *room, uint32_t first, uint32_t count) {
 }
 
 // ---- One tile
-
-static uint32_t count_marks(const kept_tile_t *kept) {
-    return kept->tile.piece_count + kept->border_count;
-}
 
 // The border that runs the other way in the tile across, or NONE.
 static uint32_t find_opposite(const kept_tile_t *across, const border_t *border) {
@@ -68,9 +65,14 @@ static uint32_t find_opposite(const kept_tile_t *across, const border_t *border)
     return low < across->border_count && !border_precedes(&wanted, &across->borders[low]) ? low : NONE;
 }
 
-static void set_border(wits_navmesh *mesh, const slot_t *slot, uint32_t border, uint32_t twin, uint32_t piece) {
-    mesh->edges[slot->first_edge + slot->tile->borders[border].edge].twin = twin;
-    mesh->marks[slot->first_mark + slot->tile->tile.piece_count + border] = piece;
+// With a slot of NONE, makes it a wall.
+static void set_border(wits_navmesh *mesh, uint32_t index, uint32_t border, uint32_t slot_across,
+                       const border_t *theirs) {
+    const slot_t *slot = &mesh->slots[index];
+    const border_t *ours = &slot->tile->borders[border];
+    mesh->edges[slot->first_edge + ours->edge].twin =
+        slot_across == NONE ? NONE : mesh->slots[slot_across].first_edge + theirs->edge;
+    mesh->joins[slot->first_join + border] = (join_t){ours->piece, slot_across, theirs->piece};
 }
 
 // Joins a tile to its neighbors, or parts it from them.
@@ -84,9 +86,8 @@ static void stitch(wits_navmesh *mesh, uint32_t index, bool joins) {
         const slot_t *across = &mesh->slots[beside];
         uint32_t opposite = find_opposite(across->tile, ours);
         if (opposite == NONE) continue;
-        const border_t *theirs = &across->tile->borders[opposite];
-        set_border(mesh, slot, i, across->first_edge + theirs->edge, theirs->piece);
-        set_border(mesh, across, opposite, joins ? slot->first_edge + ours->edge : NONE, joins ? ours->piece : NONE);
+        set_border(mesh, index, i, beside, &across->tile->borders[opposite]);
+        set_border(mesh, beside, opposite, joins ? index : NONE, ours);
     }
 }
 
@@ -100,21 +101,18 @@ static void lift_tile(wits_navmesh *mesh, uint32_t index) {
         mesh->edges[e] = (edge_t){0, 0, NONE, e, e, NONE, NONE, NONE};
     give_room(&mesh->polygon_room, slot->first_polygon, tile->polygon_count);
     give_room(&mesh->edge_room, slot->first_edge, tile->edge_count);
-    give_room(&mesh->mark_room, slot->first_mark, count_marks(slot->tile));
-    mesh->piece_count -= tile->piece_count;
+    give_room(&mesh->piece_room, slot->first_piece, slot->piece_count);
+    give_room(&mesh->join_room, slot->first_join, slot->join_count);
+    slot->piece_count = slot->join_count = slot->shown_count = 0;
     wits_nav_drop(slot->tile);
     slot->tile = NULL;
 }
 
-static void lay_tile(wits_navmesh *mesh, uint32_t index, const kept_tile_t *kept) {
+static void lay_polygons(wits_navmesh *mesh, uint32_t index) {
     slot_t *slot = &mesh->slots[index];
-    const tile_t *tile = &kept->tile;
-    slot->tile = kept;
+    const tile_t *tile = &slot->tile->tile;
     slot->first_polygon = take_room(&mesh->polygon_room, &mesh->polygon_count, tile->polygon_count);
     slot->first_edge = take_room(&mesh->edge_room, &mesh->edge_count, tile->edge_count);
-    slot->first_mark = take_room(&mesh->mark_room, &mesh->mark_count, count_marks(kept));
-    mesh->piece_count += tile->piece_count;
-    for (uint32_t i = 0; i < count_marks(kept); i++) mesh->marks[slot->first_mark + i] = NONE;
     for (uint32_t p = 0; p < tile->polygon_count; p++) {
         const tile_polygon_t *given = &tile->polygons[p];
         uint32_t first = slot->first_edge + given->first_edge, last = first + given->edge_count - 1;
@@ -143,13 +141,40 @@ static void lay_tile(wits_navmesh *mesh, uint32_t index, const kept_tile_t *kept
             };
         }
     }
+}
+
+static void lay_pieces(wits_navmesh *mesh, slot_t *slot) {
+    const kept_tile_t *kept = slot->tile;
+    slot->piece_count = kept->tile.piece_count;
+    slot->first_piece = take_room(&mesh->piece_room, &mesh->piece_count, slot->piece_count);
+    for (uint32_t i = 0; i < slot->piece_count; i++) {
+        const piece_extent_t *extent = &kept->extents[i];
+        uint32_t first = NONE;
+        for (uint32_t m = extent->member_count; m--;) {
+            uint32_t polygon = slot->first_polygon + kept->members[extent->first_member + m];
+            mesh->polygons[polygon].next_in_piece = first;
+            first = polygon;
+        }
+        bool is_open = !kept->tile.pieces[i].is_enclosed || mesh->settings.keeps_enclosed;
+        mesh->pieces[slot->first_piece + i] =
+            (piece_t){extent->doubled_area, kept->tile.pieces[i].cells, first, NONE, is_open};
+    }
+    slot->join_count = kept->border_count;
+    slot->first_join = take_room(&mesh->join_room, &mesh->join_count, slot->join_count);
+    for (uint32_t i = 0; i < slot->join_count; i++) mesh->joins[slot->first_join + i] = (join_t){.slot_across = NONE};
+}
+
+static void lay_tile(wits_navmesh *mesh, uint32_t index, const kept_tile_t *kept) {
+    mesh->slots[index].tile = kept;
+    lay_polygons(mesh, index);
+    lay_pieces(mesh, &mesh->slots[index]);
     stitch(mesh, index, true);
 }
 
 // ---- Many tiles at once
 
 typedef struct tally_t {
-    uint64_t tiles, polygons, edges, marks, pieces;
+    uint64_t tiles, polygons, edges, joins, pieces;
 } tally_t;
 
 static void tally_tile(tally_t *tally, const kept_tile_t *kept) {
@@ -157,7 +182,7 @@ static void tally_tile(tally_t *tally, const kept_tile_t *kept) {
     tally->tiles++;
     tally->polygons += kept->tile.polygon_count;
     tally->edges += kept->tile.edge_count;
-    tally->marks += count_marks(kept);
+    tally->joins += kept->border_count;
     tally->pieces += kept->tile.piece_count;
 }
 
@@ -184,12 +209,14 @@ static region_t list_region(wits_navmesh *mesh, const placement_t *placements, u
 static void reserve_arrays(wits_navmesh *mesh, const tally_t *old, const tally_t *added, bump_t *scratch) {
     RESERVE(mesh->polygons, mesh->polygon_room.capacity, mesh->polygon_count + added->polygons);
     RESERVE(mesh->edges, mesh->edge_room.capacity, mesh->edge_count + added->edges);
-    RESERVE(mesh->marks, mesh->mark_room.capacity, mesh->mark_count + added->marks);
+    RESERVE(mesh->pieces, mesh->piece_room.capacity, mesh->piece_count + added->pieces);
+    RESERVE(mesh->joins, mesh->join_room.capacity, mesh->join_count + added->joins);
     RESERVE(mesh->pivots, mesh->pivot_capacity, mesh->pivot_count + old->edges + added->edges);
     RESERVE_MORE(mesh->spare_pivots, old->edges);
     RESERVE_MORE(mesh->polygon_room.gaps, old->tiles);
     RESERVE_MORE(mesh->edge_room.gaps, old->tiles);
-    RESERVE_MORE(mesh->mark_room.gaps, old->tiles);
+    RESERVE_MORE(mesh->piece_room.gaps, old->tiles);
+    RESERVE_MORE(mesh->join_room.gaps, old->tiles);
 }
 
 // Clears the region's pivots and pockets. Lists the polygons, anywhere, to which those pockets led out, and counts

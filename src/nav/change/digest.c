@@ -5,8 +5,7 @@
 // With how much of it is hidden, which a change in another tile can alter.
 static uint64_t digest_slot(const wits_navmesh *mesh, uint32_t index, uint64_t hash) {
     const slot_t *slot = &mesh->slots[index];
-    uint32_t shown = (index + 1 < mesh->tile_count ? slot[1].first_shown : mesh->shown_count) - slot->first_shown;
-    return hash_word(hash, (slot->tile ? slot->tile->digest : 0) + slot->link_digest + shown);
+    return hash_word(hash, (slot->tile ? slot->tile->digest : 0) + slot->link_digest + slot->shown_count);
 }
 
 // A leg may run along a border, so it is widened by a cell.
