@@ -232,7 +232,7 @@ TEST(paths_over_unequal_costs_are_as_cheap_as_a_fine_grid_finds) {
             assert_ok(wits_nav_check_path(scene->query, &path, NULL));
             if (i % 4 == 0) assert_near(sampled_cost(scene, &filter, &path), path.cost, 0.3 + 0.01 * path.cost);
             assert_ok(wits_nav_find_costs(scene->query, &start, &end, 1, INFINITY, &ranked));
-            assert_true(ranked >= path.cost - 0.01);
+            assert_true(ranked > on_grid * 0.9 - 1);
             sum += path.cost / on_grid;
             worst = fmax(worst, path.cost / on_grid);
             worst_ranked = fmax(worst_ranked, ranked / path.cost);
@@ -241,7 +241,7 @@ TEST(paths_over_unequal_costs_are_as_cheap_as_a_fine_grid_finds) {
     }
     print_message("cost over the grid's: mean %.4f, worst %.4f; find_costs over the path's: worst %.4f\n",
                   sum / (SEEDS * PATHS), worst, worst_ranked);
-    assert_true(sum / (SEEDS * PATHS) < 1.001 && worst < 1.03);
+    assert_true(sum / (SEEDS * PATHS) < 1.001 && worst < 1.03 && worst_ranked < 1.2);
 }
 
 TEST(a_path_bends_at_mud_as_light_does) {

@@ -262,8 +262,52 @@ TEST(a_repair_is_local) {
     free_scene(scene);
 }
 
+static wits_status ask_everything(wits_nav_query *query, const wits_nav_point points[2], const wits_nav_path *old,
+                                  float *cost) {
+    wits_nav_path path = {.size = sizeof path};
+    wits_nav_point drawn;
+    float costs[2];
+    wits_status status = wits_nav_set_filter(query, &MUDDY, NULL);
+    if (!status) status = wits_nav_find_costs(query, &points[0], points, 2, INFINITY, costs);
+    if (!status) status = wits_nav_random_point(query, &points[0], INFINITY, &(uint64_t){1}, &drawn);
+    if (!status) status = wits_nav_random_point(query, &points[0], 15, &(uint64_t){1}, &drawn);
+    if (!status) status = wits_nav_repair_path(query, old, &path);
+    *cost = path.cost;
+    return status;
+}
+
+TEST(every_search_survives_a_lack_of_memory_and_then_needs_no_more) {
+    yard_t yard = make_yard(0);
+    add_yard_link(&yard, (wits_vec3){3, 0, 3}, (wits_vec3){36, 0, 30}, true);
+    bake_yard(&yard);
+    scene_t *scene = &yard.scene;
+    wits_nav_point points[2] = {ground_at(scene, 2, 0, 2), ground_at(scene, 38, 0, 38)};
+    wits_nav_path old = {.size = sizeof old, .count = 2, .waypoints = points};
+    float expected, cost;
+    assert_ok(ask_everything(scene->query, points, &old, &expected));
+    for (size_t fail_at = 1, failed = 1; failed; fail_at++) {
+        counted_t counted;
+        counted_init(&counted);
+        counted.fail_at = fail_at;
+        wits_nav_query *query;
+        wits_status status = wits_nav_query_create(scene->navmesh, &counted.allocator, &query);
+        if (!status) status = ask_everything(query, points, &old, &cost);
+        failed = counted.allocations >= fail_at;
+        assert_int_equal(status, failed ? WITS_ERROR_MEMORY : WITS_OK);
+        if (query && failed) assert_ok(ask_everything(query, points, &old, &cost));
+        size_t allocations = counted.allocations;
+        if (query) assert_ok(ask_everything(query, points, &old, &cost));
+        if (query) assert_near(cost, expected, 0);
+        assert_int_equal(counted.allocations, allocations);
+        wits_nav_query_destroy(query);
+        assert_int_equal(counted.live_bytes, 0);
+    }
+    free_scene(scene);
+}
+
 RUN_TESTS(CASE(one_search_for_many_targets_agrees_with_a_search_for_each),
           CASE(a_search_gives_the_same_answer_however_it_is_sliced),
           CASE(answers_do_not_depend_on_how_the_navmesh_came_to_be), CASE(a_long_path_completes_or_says_why_not),
           CASE(a_partial_path_ends_as_near_as_it_can_and_tells_unloaded_ground_from_none),
-          CASE(a_path_that_an_obstacle_breaks_is_noticed_and_repaired), CASE(a_repair_is_local))
+          CASE(a_path_that_an_obstacle_breaks_is_noticed_and_repaired), CASE(a_repair_is_local),
+          CASE(every_search_survives_a_lack_of_memory_and_then_needs_no_more))

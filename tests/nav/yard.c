@@ -50,7 +50,8 @@ yard_t make_yard(uint64_t seed) {
     for (uint32_t i = 0; i < 7; i++) {
         wits_vec3 at = random_position(&seed, (wits_vec3){0, 0, 0}, (wits_vec3){40, 0, 40});
         wits_vec3 shape = random_position(&seed, (wits_vec3){4, 0, 1}, (wits_vec3){14, 3, 4});
-        add_patch(&yard, at.x, at.z, i == 3 ? 60 : shape.x, shape.z, i % 2 ? YARD_ROAD : YARD_MUD, i % 3 ? 0 : YARD_LOCKED);
+        add_patch(&yard, at.x, at.z, i == 3 ? 60 : shape.x, shape.z, i % 2 ? YARD_ROAD : YARD_MUD,
+                  i % 3 ? 0 : YARD_LOCKED);
         yard.volumes[i].angle = i < 2 ? 0 : shape.y;
     }
     return yard;

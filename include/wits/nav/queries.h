@@ -102,7 +102,7 @@ typedef struct wits_nav_search_state {
     uint32_t iterations; // since it began
 } wits_nav_search_state;
 
-// Searches for at most `iterations` more, each about a tenth of a microsecond. The search depends only on their total.
+// Searches for at most `iterations` more, each a fraction of a microsecond. The search depends only on their total.
 // `state` may be null. WITS_ERROR_STALE: no search is under way, or the navmesh has changed; begin again.
 WITS_API wits_status wits_nav_continue_path(wits_nav_query *query, uint32_t iterations, wits_nav_search_state *state);
 // The best path so far. The search may go on afterwards. WITS_ERROR_STALE as above.
