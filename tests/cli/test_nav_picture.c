@@ -91,7 +91,7 @@ TEST(the_map_shows_storeys_areas_links_and_tiles_and_its_title_stays_text) {
     assert_ok(wits_nav_get_info(navmesh, &info));
     assert_int_equal(count_in(page, "<title>island "), info.polygon_count);
     assert_int_equal(count_in(page, "Heights from "), 2);
-    assert_int_equal(count_in(page, "<title>link 77, kind 2"), 2);
+    assert_int_equal(count_in(page, "<title>link 77, kind 2<"), 2);
     assert_contains(page, "<title>island 0, area 5, flags 1,");
     assert_contains(page, "<pattern id='area5'");
     assert_contains(page, "tile border");

@@ -45,9 +45,11 @@ void free_shapes(shapes_t *shapes) {
 
 uint32_t island_color(uint32_t island) {
     double hue = 0.56 + island * 0.381966; // from blue, by the golden angle
+    // Hues come round again, so the lesser islands are darker or paler than the five largest.
+    double middle = island < 5 ? 165 : island % 2 ? 120 : 210, swing = island < 5 ? 80 : 45;
     uint32_t color = 0;
     for (int channel = 0; channel < 3; channel++)
-        color = color << 8 | (uint32_t)(165 + 80 * cos(6.283185 * (hue - channel / 3.0)));
+        color = color << 8 | (uint32_t)(middle + swing * cos(6.283185 * (hue - channel / 3.0)));
     return color;
 }
 

@@ -13,7 +13,7 @@ enum { MOST_STOREYS = 12, KEY_WIDTH = 130, KEYS_IN_A_LINE = WIDEST_MAP / KEY_WID
 
 #define INK "#e8ebf0"
 #define PAPER "#1b1f27"
-#define LINK_STYLE "fill='none' stroke='#fff' stroke-width='2' marker-end='url(#arrow)'"
+#define LINK_STYLE "fill='none' stroke-width='2' marker-end='url(#arrow)'"
 #define TILE_STYLE "fill='none' stroke='" INK "' stroke-opacity='0.45' stroke-dasharray='4 4'"
 
 typedef struct sheet_t {
@@ -73,10 +73,13 @@ static uint32_t storey_at(const sheet_t *sheet, wits_vec3 position) {
 static void draw_link(const sheet_t *sheet, const wits_nav_link *link) {
     wits_vec3 from = on_page(sheet, link->from), to = on_page(sheet, link->to);
     float x = (from.x + to.x) / 2 + (to.z - from.z) / 4, z = (from.z + to.z) / 2 - (to.x - from.x) / 4;
+    wits_nav_point start, end;
+    bool is_used = !wits_nav_get_link_ends(sheet->navmesh, link->id, &start, &end) && start.polygon && end.polygon;
     fprintf(sheet->file,
-            "<path class='link' d='M%.2f %.2fQ%.2f %.2f %.2f %.2f' " LINK_STYLE " marker-start='url(#%s)'>"
-            "<title>link %" PRIu64 ", kind %u</title></path>\n",
-            from.x, from.z, x, z - 6, to.x, to.z, link->is_one_way ? "dot" : "arrow", link->id, link->kind);
+            "<path class='link' d='M%.2f %.2fQ%.2f %.2f %.2f %.2f' " LINK_STYLE " stroke='%s' marker-start='url(#%s)'>"
+            "<title>link %" PRIu64 ", kind %u%s</title></path>\n",
+            from.x, from.z, x, z - 6, to.x, to.z, is_used ? "#fff" : "#f22", link->is_one_way ? "dot" : "arrow",
+            link->id, link->kind, is_used ? "" : ", misses the ground");
 }
 
 static void define_storey(const sheet_t *sheet, uint32_t storey) {
@@ -179,7 +182,7 @@ static void draw_key(sheet_t *sheet) {
         if (sheet->areas >> area & 1) add_swatch(sheet, 0x8b97a6, pattern, name);
     }
     if (sheet->has_flags) add_swatch(sheet, 0x8b97a6, "url(#flags)", "has flags");
-    if (info->link_count) add_key(sheet, "<path d='M0 8h26' " LINK_STYLE "/>", "link");
+    if (info->link_count) add_key(sheet, "<path d='M0 8h26' stroke='#fff' " LINK_STYLE "/>", "link");
     if (info->tile_count > 1) add_key(sheet, "<path d='M0 8h28' " TILE_STYLE "/>", "tile border");
 }
 
