@@ -107,6 +107,7 @@ static wits_nav_hit describe_hit(const wits_navmesh *mesh, const ray_t *ray) {
 wits_status wits_nav_raycast(const wits_navmesh *navmesh, const wits_vec3 *from, const wits_vec3 *to,
                              wits_nav_hit *hit) {
     if (!navmesh || !from || !to || !vec3_is_finite(*from) || !vec3_is_finite(*to)) return WITS_ERROR_ARGUMENT;
+    if (!navmesh->triangle_count) return WITS_ERROR_NOT_FOUND;
     ray_t ray = {.fraction = 1, .triangle = NONE};
     level_to_local(navmesh, *from, ray.start);
     level_to_local(navmesh, *to, ray.along);

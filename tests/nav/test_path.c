@@ -99,6 +99,8 @@ TEST(paths_over_another_engines_polygons_are_exact) {
         assert_ok(wits_nav_from_polygons(&polygons, NULL, &scene.navmesh, NULL));
         assert_ok(wits_nav_get_info(scene.navmesh, &scene.info));
         assert_ok(wits_nav_query_create(scene.navmesh, NULL, &scene.query));
+        assert_int_equal(wits_nav_raycast(scene.navmesh, &vertices[0], &vertices[SIDE + 1], NULL),
+                         WITS_ERROR_NOT_FOUND);
         oracle_t *oracle = make_oracle(scene.navmesh);
         for (int i = 0; i < 60; i++) {
             wits_nav_point start = random_point(&scene, &random);

@@ -26,6 +26,8 @@ WITS_API wits_status wits_nav_raycast(const wits_navmesh *navmesh, const wits_ve
                                       wits_nav_hit *hit);
 
 // ---- Queries and filters
+//
+// A call that is given a point whose ground a change has taken away returns WITS_ERROR_STALE, unless it says otherwise.
 
 // Working memory for one thread. It follows the navmesh through changes, and allocates again only when the navmesh or a
 // search is larger than any before it.
@@ -91,9 +93,9 @@ typedef struct wits_nav_path {
 WITS_API wits_status wits_nav_find_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end,
                                         wits_nav_path *path);
 
-// A search in slices, which gives a partial path where there is no whole one. An `end` whose polygon is zero is a bare
-// position, such as one on a tile that is not loaded. A query holds one search: moves, rays, checks and can_reach may
-// come between its slices, and any other call that takes the query ends it.
+// A search in slices, which gives a partial path where there is no whole one. An `end` whose polygon is zero or whose
+// ground has gone, is a bare position, such as one on a tile that is not loaded. A query holds one search: moves, rays,
+// checks and can_reach may come between its slices, and any other call that takes the query ends it.
 WITS_API wits_status wits_nav_begin_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end);
 
 typedef struct wits_nav_search_state {
