@@ -2,7 +2,6 @@
 #include "scene.h"
 
 #include "peer/peer.h"
-#include "wits/nav/polygons.h"
 
 enum { PAIRS = 150, NODES = 65535 };
 #define CELL 0.3f

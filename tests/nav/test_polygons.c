@@ -1,8 +1,6 @@
 // Navmeshes from a host's polygons: what is mended, and what is refused.
 #include "scene.h"
 
-#include "wits/nav/polygons.h"
-
 enum { MOST = 1 << 14 };
 
 // Not welded.
@@ -312,7 +310,7 @@ TEST(what_cannot_be_mended_is_refused_by_number) {
                                                .triangle_count = 1,
                                                .vertices = soup.vertices,
                                                .indices = (uint32_t[]){0, 1, 2}};
-    expect_refusal(WITS_ERROR_DATA, "triangle 0 for sight uses vertex 2");
+    expect_refusal(WITS_ERROR_DATA, "triangle 0 uses vertex 2");
 }
 
 TEST(running_out_of_memory_leaks_nothing) {

@@ -1,32 +1,14 @@
 // Makes a navmesh from a host's polygons, its links, and its triangles for sight.
 #include "base/status.h"
 #include "nav/assemble.h"
+#include "nav/bake/bake.h"
 #include "nav/foreign/foreign.h"
-
-static wits_status check_sight(const wits_nav_geometry *sight, wits_error *error) {
-    if (sight->triangle_count > MAX_TRIANGLES || sight->vertex_count > MAX_VERTICES)
-        return FAIL(error, WITS_ERROR_LIMIT, "there are more than %d triangles or %d vertices for sight", MAX_TRIANGLES,
-                    MAX_VERTICES);
-    if (!sight->vertices || !sight->indices)
-        return FAIL(error, WITS_ERROR_ARGUMENT, "the vertices or the indices for sight are null");
-    for (uint32_t i = 0; i < sight->vertex_count; i++) {
-        if (!is_in_range(sight->vertices[i], FARTHEST / 4))
-            return FAIL(error, WITS_ERROR_DATA, "vertex %u for sight is not finite, or is beyond %g m", i,
-                        FARTHEST / 4);
-    }
-    for (uint32_t i = 0; i < 3 * sight->triangle_count; i++) {
-        if (sight->indices[i] >= sight->vertex_count)
-            return FAIL(error, WITS_ERROR_DATA, "triangle %u for sight uses vertex %u, but there are only %u", i / 3,
-                        sight->indices[i], sight->vertex_count);
-    }
-    return WITS_OK;
-}
 
 static wits_status adopt_sight(wits_navmesh *mesh, const wits_nav_geometry *given, wits_error *error) {
     wits_nav_geometry sight;
     wits_status status = wits_read_descriptor(&sight, sizeof sight, given, "wits_nav_geometry", error);
     if (status || !sight.triangle_count) return status;
-    status = check_sight(&sight, error);
+    status = wits_nav_check_geometry(&sight, error);
     if (status) return status;
     if (!wits_nav_new_triangles(mesh, sight.vertex_count, sight.triangle_count))
         return FAIL(error, WITS_ERROR_MEMORY, "out of memory");

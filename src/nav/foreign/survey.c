@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "base/status.h"
+#include "nav/bake/bake.h"
 #include "nav/foreign/foreign.h"
 
 #define FINEST_STEP (1.0f / 512)
@@ -9,13 +10,10 @@
 // Rounding moves a corner by up to 0.71 of a step, and the side that it lay on by as much the other way.
 #define ROUNDING_SLACK 1.5
 
-static float or_default(float value, float fallback) {
-    return value == WITS_NAV_ZERO ? 0 : value == 0 ? fallback : value;
-}
-
 static wits_status read_settings(foreign_t *foreign, wits_error *error) {
     wits_nav_polygons *input = &foreign->input;
-    input->tolerance = or_default(input->tolerance, DEFAULT_TOLERANCE);
+    if (input->tolerance == 0) input->tolerance = DEFAULT_TOLERANCE;
+    if (input->tolerance == WITS_NAV_ZERO) input->tolerance = 0;
     if (!(input->tolerance >= 0 && input->tolerance <= LARGEST_SETTING))
         return FAIL(error, WITS_ERROR_ARGUMENT, "the tolerance is %g m, but must be from 0 to %g", input->tolerance,
                     LARGEST_SETTING);
@@ -23,12 +21,11 @@ static wits_status read_settings(foreign_t *foreign, wits_error *error) {
         return FAIL(error, WITS_ERROR_ARGUMENT, "the grid is %g m, but must be from %g to %g", input->grid,
                     SMALLEST_CELL, LARGEST_SETTING);
     foreign->settings = (wits_nav_settings){.up = input->up,
-                                            .radius = or_default(input->radius, 0.6f),
-                                            .height = or_default(input->height, 2),
-                                            .climb = or_default(input->climb, 0.9f),
-                                            .slope_degrees = 45,
-                                            .cell = input->grid != 0 ? input->grid : FINEST_STEP,
-                                            .cell_height = FINEST_STEP};
+                                            .radius = input->radius,
+                                            .height = input->height,
+                                            .climb = input->climb,
+                                            .cell = input->grid != 0 ? input->grid : FINEST_STEP};
+    wits_nav_fill_defaults(&foreign->settings);
     return wits_nav_check_settings(&foreign->settings, error);
 }
 
