@@ -2,7 +2,7 @@
 #include "nav/crowd/step.h"
 
 float T[32] = {1.08f, 2.5f, 0.15f, 0.2f, 0.08f, 0.3f, 0.3f, 0.5f, 0.3f, 0.5f, 0.5f,  6, 0.15f, 0.9f,
-               0.5f,  4,    0.9f,  0.5f, 0.5f,  1.5f, 0.5f, 0.5f, 0.3f, 1,    0.15f, 0, 0.25f, 0.1f};
+               0.5f,  4,    0.9f,  0.5f, 0.5f,  1.5f, 0.5f, 0.5f, 0.3f, 1,    0.15f, 0, 0.25f, 0.1f, 0.8f, 0.5f, 0.3f, 0};
 #include <stdio.h>
 #include <stdlib.h>
 __attribute__((constructor)) static void tune(void) {
@@ -13,18 +13,22 @@ __attribute__((constructor)) static void tune(void) {
     }
 }
 
+// In parts of the distance to keep: the gap that is left for safety, and the gap within which two bodies touch.
+#define CUSHION 0.02f
+#define TOUCHING 0.15f
+
 static bool outranks(const body_t *a, const body_t *b) {
     if (a->priority != b->priority) return a->priority > b->priority;
     if (a->right_of_way != b->right_of_way) return a->right_of_way > b->right_of_way;
     return a->walker < b->walker;
 }
 
-// The two shares of a pair add up to one.
-static float share_of(const body_t *body, const body_t *other) {
+// The two shares of a pair add up to one. They are equal in an overlap, and take no account of the right of way: uneven
+// shares along a chain of bodies act as a pump, which crushes whoever is at its end.
+static float share_of(const body_t *body, const body_t *other, float gap) {
     if (other->is_fixed) return 1;
-    if (body->priority != other->priority) return body->priority > other->priority ? 0.1f : 0.9f;
-    if (body->right_of_way == other->right_of_way) return 0.5f;
-    return outranks(body, other) ? T[8] : 1 - T[8];
+    if (gap < 0 || body->priority == other->priority) return 0.5f;
+return body->priority > other->priority ? 0.1f : 0.9f;
 }
 
 // Bodies on the very same spot part in a direction that both agree on, and that differs from pair to pair.
@@ -34,81 +38,119 @@ static pair_t direction_to(const body_t *body, const body_t *other, uint32_t pai
     return (pair_t){sign * wits_cos(angle), sign * wits_sin(angle)};
 }
 
+static void find_contacts(const throng_t *throng, uint32_t index, const neighbors_t *neighbors, float stride) {
+    const body_t *body = &throng->bodies[index];
+    bounds_t *bounds = &throng->bounds[index];
+    for (uint32_t i = 0; i < neighbors->count; i++) {
+        uint32_t neighbor = neighbors->bodies[i];
+        const body_t *other = &throng->bodies[neighbor];
+        float distance = pair_length(pair_subtract(other->at, body->at));
+        float gap = distance - (1 + CUSHION) * distance_to_keep(body, other);
+        if (gap > 2 * stride + TOUCHING * (body->radius + other->radius)) continue;
+        // An overlap is undone over a few steps, since all at once would make bodies bounce.
+        bounds->contacts[bounds->contact_count++] = (contact_t){direction_to(body, other, index + neighbor, distance),
+                                                                gap < 0 ? T[9] * gap : gap, share_of(body, other, gap), neighbor};
+    }
+}
+
 // Whether `other` stands on the walker's goal, or has stopped nearer to the same goal because someone else does.
 static bool holds_goal(const throng_t *throng, const body_t *body, const body_t *other) {
     const intent_t *intent = &throng->intents[body->walker];
     if (is_under_way(other->state) || other->state == WITS_WALKER_AT_LINK) return false;
     pair_t to_goal = pair_subtract(intent->goal, pair_subtract(other->at, body->at));
     float apart = body->radius + other->radius, distance = pair_length(intent->goal);
-    if (intent->to_end > 1.5f * distance + apart) return false;
+    if (intent->to_end > 1.5f * distance + apart) return false; // there is a wall between
     bool shares_goal = pair_length(pair_subtract(to_goal, throng->intents[other->walker].goal)) < apart;
-if (shares_goal) return pair_length(to_goal) < MAX(distance, apart);
-// One that arrived somewhere else was only pushed here, and can be pushed on.
-return pair_length(to_goal) < apart && (other->is_fixed || other->state != WITS_WALKER_ARRIVED);
+    if (shares_goal) return pair_length(to_goal) < MAX(distance, apart);
+    // One that arrived somewhere else was only pushed here, and can be pushed on.
+    return pair_length(to_goal) < apart && (other->is_fixed || other->state != WITS_WALKER_ARRIVED);
+}
+
+static bool must_make_room(const body_t *body, const body_t *other, pair_t toward) {
+    return outranks(other, body) && pair_dot(other->wish, toward) < 0 && pair_dot(pair_unit(other->wish), body->heading) <= T[31] &&
+           MAX(other->stalled, body->stalled) > T[12];
+}
+
+// A walker that blocks someone with the right of way backs off and aside in the next step. It borrows most of that right,
+// so that those behind it back off in turn. The loss at each hand keeps a borrowed right from going round in a circle.
+static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walker) {
+    const body_t *body = &throng->bodies[index];
+    const bounds_t *bounds = &throng->bounds[index];
+    bool is_held_up = body->state == WITS_WALKER_GOING && !walker->link && (body->stalled > T[10] || walker->frustration > T[24]);
+    bool is_crowded_out = false;
+    pair_t retreat = {0, 0};
+    walker->right_of_way = 0;
+    for (uint32_t i = 0; i < bounds->contact_count; i++) {
+        const contact_t *contact = &bounds->contacts[i];
+        const body_t *other = &throng->bodies[contact->body];
+        if (contact->gap > TOUCHING * (body->radius + other->radius)) continue;
+        if (is_held_up && holds_goal(throng, body, other)) is_crowded_out = true;
+        if (!must_make_room(body, other, contact->toward)) continue;
+        pair_t aside = pair_unit((pair_t){-other->wish.z, other->wish.x});
+        retreat = pair_subtract(retreat, pair_add(contact->toward, pair_scale(aside, pair_dot(aside, contact->toward) > 0 ? T[23] : -T[23])));
+        walker->right_of_way = MAX(walker->right_of_way, T[13] * other->right_of_way);
+    }
+    walker->retreat = pair_to_level(throng->up, pair_unit(retreat));
+    if (is_crowded_out) wits_halt_walker(walker, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
+}
+
+// Nobody leans on a body that it already overlaps, so that the pressure in a queue does not add up from rank to rank.
+static pair_t ease_off(const body_t *body, const bounds_t *bounds, pair_t wanted) {
+    pair_t heading = pair_unit(wanted);
+    float crush = 0;
+    for (uint32_t i = 0; i < bounds->contact_count; i++) {
+        const contact_t *contact = &bounds->contacts[i];
+        if (contact->gap < 0) crush = MAX(crush, -contact->gap * pair_dot(contact->toward, heading));
+    }
+    return pair_scale(wanted, MAX(1 - crush / (T[27] * body->radius), 0.0f));
+}
+
+// A path may graze a corner that a body, which keeps a margin, runs straight into. And on the very corner there is no
+// telling which side of it a body is on. Either way, it moves a little clear.
+static pair_t clear_corners(const walls_t *walls, const pen_t *pen, const body_t *body, float margin, pair_t move) {
+    if (!walls->count || walls->items[0].distance > 2 * margin) return move;
+    pair_t nudge = {0, 0};
+    if (walls->items[0].distance < 0.5f * margin) nudge = pair_scale(pair_unit(walls->items[0].nearest), -0.5f * margin);
+    for (uint32_t i = 0; i < walls->count && walls->items[i].distance <= 2 * margin && body->stalled > 0.2f; i++) {
+        const wall_t *wall = &walls->items[i];
+        pair_t along = pair_unit(pair_subtract(wall->to, wall->from));
+        if (pair_cross(along, body->heading) > -0.5f) continue; // it is not walking into this one
+        if (pair_length(wall->to) < 3 * margin) nudge = pair_add(nudge, pair_scale(along, margin));
+        if (pair_length(wall->from) < 3 * margin) nudge = pair_subtract(nudge, pair_scale(along, margin));
+    }
+    return pair_is_zero(nudge) ? move : pair_add(wits_keep_in_pen(pen, move), nudge);
 }
 
 void wits_avoid(const throng_t *throng, uint32_t index) {
-    const crowd_step_t *step = throng->step;
     const body_t *body = &throng->bodies[index];
-    const intent_t *intent = &throng->intents[body->walker];
-    walker_t *walker = &step->walkers[body->walker];
+    walker_t *walker = &throng->step->walkers[body->walker];
     bounds_t *bounds = &throng->bounds[index];
-    float seconds = step->seconds, stride = walker->speed * seconds;
+    float seconds = throng->step->seconds, stride = walker->speed * seconds;
     bounds->contact_count = bounds->pen.count = 0;
     bounds->pen.reach = stride;
     if (body->is_fixed && !is_under_way(body->state)) {
         throng->moves[index] = pair_scale(body->velocity, seconds);
         return;
     }
-    bool is_idle = pair_is_zero(body->wish);
-    neighbors_t neighbors = {0};
-    if (!body->is_fixed)
-        wits_find_neighbors(throng, index, is_idle ? 2 * stride : 2 * stride + T[15] * body->radius, &neighbors);
-
-    pair_t retreat = {0, 0};
-    float inherited = 0, crush = 0;
-    bool is_crowded_out = false;
-    for (uint32_t i = 0; i < neighbors.count; i++) {
-        const body_t *other = &throng->bodies[neighbors.bodies[i]];
-        float distance = pair_length(pair_subtract(other->at, body->at)), apart = distance_to_keep(body, other);
-        float gap = distance - 1.02f * apart;
-        if (gap > 2 * stride + 0.1f * apart) continue;
-        pair_t toward = direction_to(body, other, index + neighbors.bodies[i], distance);
-        if (gap < 0) crush = MAX(crush, -gap / apart * pair_dot(toward, body->heading));
-if (gap < 0) gap *= T[9];
-        bounds->contacts[bounds->contact_count++] =
-            (contact_t){toward, gap, share_of(body, other), neighbors.bodies[i]};
-        if (gap > 0.15f * apart) continue;
-        if ((body->stalled > T[10] || walker->frustration > T[24]) && !walker->link && holds_goal(throng, body, other))
-            is_crowded_out = true;
-        if (outranks(other, body) && pair_dot(other->wish, toward) < 0 && pair_dot(other->wish, body->wish) <= 0 &&
-            MAX(other->stalled, body->stalled) > T[12]) {
-            pair_t aside = {-other->heading.z, other->heading.x};
-            retreat = pair_subtract(retreat,
-                                    pair_add(toward, pair_scale(aside, pair_dot(aside, toward) > 0 ? T[23] : -T[23])));
-            inherited = MAX(inherited, T[13] * other->right_of_way);
-        }
-    }
-    walker->right_of_way = inherited;
-
-    ground_t ground = ground_of(step, walker);
+    ground_t ground = ground_of(throng->step, walker);
     float margin = ground.mesh ? wall_margin(ground.mesh) : 0;
     walls_t walls;
-    walls.count = NONE;
-    walls.reach = stride + margin;
-    pair_t wanted = body->wish;
-    if (!pair_is_zero(retreat))
-        wanted = pair_scale(pair_unit(retreat), T[14] * walker->speed);
-    else if (!is_idle)
-        wanted = pair_scale(wits_pick_velocity(throng, body, &neighbors, &walls), MAX(1 - crush / T[27], 0.0f));
-    if (is_crowded_out) wits_halt_walker(walker, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
-    pair_t velocity = body->is_fixed ? wanted
-                                     : pair_add(body->velocity, pair_limit(pair_subtract(wanted, body->velocity),
-                                                                           walker->acceleration * seconds));
-    pair_t move = pair_scale(velocity, seconds);
+    walls.is_found = false;
+    walls.reach = stride + 2 * margin;
+    pair_t velocity = body->wish;
+    if (!body->is_fixed) {
+        neighbors_t neighbors;
+        wits_find_neighbors(throng, index, 2 * stride + (pair_is_zero(body->wish) ? 0 : T[15] * body->radius), &neighbors);
+        find_contacts(throng, index, &neighbors, stride);
+        heed_contacts(throng, index, walker);
+        velocity = ease_off(body, bounds, wits_pick_velocity(throng, body, &neighbors, &walls));
+    }
+    pair_t change = pair_limit(pair_subtract(velocity, body->velocity), walker->acceleration * seconds);
+    pair_t move = pair_scale(pair_add(body->velocity, change), seconds);
     if (ground.mesh && (bounds->contact_count || !pair_is_zero(move))) {
-        if (walls.count == NONE) wits_find_walls(ground, intent->spot, walls.reach, &walls);
+        if (!walls.is_found) wits_find_walls(ground, throng->intents[body->walker].spot, walls.reach, &walls);
         wits_fence_in(&walls, margin, stride, move, &bounds->pen);
+        move = clear_corners(&walls, &bounds->pen, body, margin, move);
     }
     throng->moves[index] = wits_keep_in_pen(&bounds->pen, move);
 }

@@ -46,15 +46,17 @@ static void pass_turns(const follower_t *follower) {
         pair_t in = pair_from_to(follower->up, walker->behind, walker->turns[0]);
         pair_t out = pair_from_to(follower->up, walker->turns[0], walker->turns[1]);
         float distance = pair_length(offset);
-        bool is_on_it = distance <= 0.05f * walker->radius, is_level = pair_dot(offset, in) >= 0;
-        if (!is_on_it && bend_at(follower, 0) * pair_cross(out, offset) > 0) {
+        bool is_level = pair_dot(offset, in) >= 0;
+        if (distance > 0.05f * walker->radius && bend_at(follower, 0) * pair_cross(out, offset) > 0) {
             // On the inside of the bend there is usually a wall, but not at the border of an area.
             if (!is_level || pair_dot(offset, out) < 0 || !can_see(follower, walker->turns[1])) return;
         } else if (!follower->ground.mesh) {
             if (!is_level && distance > walker->radius) return;
-        } else if (!is_on_it && !can_see(follower, walker->turns[1])) {
-            return;
-        }
+        } else if (!can_see(follower, walker->turns[1])) {
+// Something else hides the next turn from here, such as a corner that the path only grazed.
+if (is_level) walker->flags |= WALKER_WANTS_PATH;
+if (!is_level || distance > walker->radius) return;
+}
         drop_turn(walker);
     }
 }
@@ -63,9 +65,12 @@ static void pass_turns(const follower_t *follower) {
 static void look_ahead(const follower_t *follower) {
     walker_t *walker = follower->walker;
     walker->next_look = LOOK_INTERVAL;
-    if (can_see(follower, walker->turns[0])) return;
+    pair_t ahead = pair_from_to(follower->up, walker->position, walker->turns[0]);
+// A path that doubles back round a wall of no thickness does not tell which way round, but one from here will.
+if (follower->ground.mesh && walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius) walker->flags |= WALKER_WANTS_PATH;
+if (can_see(follower, walker->turns[0])) return;
     pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
-    if (walker->turn_count == WALKER_TURNS || walker->stalled > 2 || pair_length(back) > 4 * walker->radius ||
+    if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius || pair_length(back) > 4 * walker->radius ||
         !can_see(follower, walker->behind)) {
         walker->flags |= WALKER_WANTS_PATH;
         return;
@@ -177,7 +182,9 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
     float pace = wanted > 0 ? pair_dot(pair_of(throng->up, walker->velocity), wish) / wanted : 1;
     walker->frustration =
         CLAMP(walker->frustration + (T[18] - CLAMP(pace, 0.0f, 1.0f)) * T[19] * step->seconds, 0.0f, 1 + T[20]);
-    wits_vec3 feet = to_upright(throng->up, walker->position);
+    pair_t heading = pair_unit(wish), retreat = pair_of(throng->up, walker->retreat);
+if (!pair_is_zero(retreat) && !(walker->flags & WALKER_IS_FIXED)) wish = pair_scale(retreat, T[14] * walker->speed);
+wits_vec3 feet = to_upright(throng->up, walker->position);
     throng->unsorted[index] = (body_t){
         .at = {feet.x, feet.z},
         .velocity = pair_of(throng->up, walker->velocity),
@@ -185,9 +192,9 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
         .feet = feet.y,
         .head = feet.y + walker->height,
         .radius = walker->radius,
-        .right_of_way = pair_is_zero(wish) ? 0 : MAX(walker->right_of_way, 1 / (1 + MIN(intent->to_end, 1e6f))),
+        .right_of_way = MAX(walker->right_of_way, pair_is_zero(heading) ? 0 : 1 / (1 + MIN(intent->to_end, 1e6f))),
         .stalled = walker->stalled,
-        .heading = pair_unit(wish),
+        .heading = heading,
         .squeeze = MAX(walker->frustration - T[20], 0.0f),
         .is_rigid = walker->flags & (WALKER_IS_FIXED | WALKER_IS_RIGID),
         .walker = index,

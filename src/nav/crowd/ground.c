@@ -147,7 +147,8 @@ void wits_find_walls(ground_t ground, spot_t spot, float reach, walls_t *walls) 
     double cells = reach * mesh->cells_per_meter, limit = cells * cells;
     uint32_t polygons[MAX_NEAR_POLYGONS], count = 1;
     polygons[0] = spot.polygon;
-    walls->count = 0;
+    walls->is_found = true;
+walls->count = 0;
     walls->reach = reach;
     for (uint32_t at = 0; at < count; at++) {
         const polygon_t *polygon = &mesh->polygons[polygons[at]];

@@ -74,12 +74,15 @@ pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neig
     float horizon = MIN(MAX(speed * HORIZON, 2 * body->radius), intent->to_end), straight = horizon;
     threat_t threats[MAX_NEIGHBORS];
     uint32_t count = 0;
-    float oncoming = 0;
+    float oncoming = 0; bool is_walled = false;
     for (uint32_t i = 0; i < neighbors->count; i++) {
         const body_t *other = &throng->bodies[neighbors->bodies[i]];
         // Those behind look out for themselves, and so do those under way who must give way.
         if (!other->is_fixed && other->priority < body->priority && !pair_is_zero(other->wish)) continue;
-        threats[count] = make_threat(body, other, forward, speed);
+        // Nor is one who stands, and could step aside, worth a long way round.
+if (!other->is_fixed && pair_is_zero(other->wish) && other->priority <= body->priority && body->stalled > T[29]) continue;
+is_walled |= other->is_fixed;
+threats[count] = make_threat(body, other, forward, speed);
         if (threats[count].at.x < -body->radius && !other->is_fixed && other->priority <= body->priority) continue;
         if (threats[count].at.x > 0) oncoming += MAX(-pair_dot(forward, other->heading), 0.0f);
         float walk = walk_until(&threats[count++], 1, 0);
@@ -105,7 +108,7 @@ pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neig
             meet_wall(in_frame(forward, walls->items[i].from), in_frame(forward, walls->items[i].to), reach, room);
     }
 
-    pair_t habit = pair_scale(in_frame(forward, body->velocity), T[2] / speed);
+    pair_t habit = pair_scale(in_frame(forward, body->velocity), (T[2] + (is_walled ? MIN(body->stalled * T[30] * 4, 1.0f) : 0)) / speed);
     float scores[FAN], restless = MIN(body->stalled * T[3], 0.5f);
     for (uint32_t i = 0; i < FAN; i++) {
         float ahead = 0.5f + 0.5f * cosines[i];

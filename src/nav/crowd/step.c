@@ -44,13 +44,19 @@ bool wits_reserve_crowd_scratch(crowd_scratch_t *scratch, const wits_allocator *
 
 static void press(const throng_t *throng, uint32_t index) {
     const bounds_t *bounds = &throng->bounds[index];
-    pair_t own = throng->moves[index], move = own;
+    pair_t own = throng->moves[index], correction = {0, 0};
+float load = 0;
     for (uint32_t i = 0; i < bounds->contact_count; i++) {
         const contact_t *contact = &bounds->contacts[i];
         float excess = pair_dot(pair_subtract(own, throng->moves[contact->body]), contact->toward) - contact->gap;
-        move = pair_subtract(move, pair_scale(contact->toward, 0.5f * (excess + fabsf(excess)) * contact->share));
-    }
-    throng->next_moves[index] = bounds->contact_count ? wits_keep_in_pen(&bounds->pen, move) : own;
+        float share = excess > 0 ? contact->share : 0;
+correction = pair_add(correction, pair_scale(contact->toward, excess * share));
+load += share;
+}
+if (load == 0) { throng->next_moves[index] = own; return; }
+// Several contacts that each ask for the same correction would add up to too much, and the rounds would diverge.
+pair_t move = pair_subtract(own, pair_scale(correction, 1 / MAX(T[28] * load, 1.0f)));
+    throng->next_moves[index] = wits_keep_in_pen(&bounds->pen, move);
 }
 
 static void take_move(const throng_t *throng, uint32_t index) {
@@ -114,7 +120,7 @@ wits_status wits_step_walkers(const crowd_step_t *step, crowd_scratch_t *scratch
     run_stage(&throng, follow_block, step->count);
     wits_sort_bodies(&throng);
     run_stage(&throng, avoid_block, throng.body_count);
-    for (uint32_t round = 0; round < (uint32_t)T[11]; round++) {
+    for (uint32_t round = 0; round < (uint32_t)CLAMP(T[11] * 30 * step->seconds + 0.5f, 3.0f, 16.0f); round++) {
         run_stage(&throng, press_block, throng.body_count);
         pair_t *settled = throng.next_moves;
         throng.next_moves = throng.moves;

@@ -30,7 +30,7 @@ static void drop_path(walker_t *walker) {
     walker->link_end = walker->behind = (wits_vec3){0};
     memset(walker->turns, 0, sizeof walker->turns);
     walker->turn_count = 0;
-    walker->beyond = walker->least_left = walker->stalled = walker->next_look = walker->right_of_way = 0;
+    walker->beyond = walker->least_left = walker->stalled = walker->next_look = 0;
 }
 
 void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason) {

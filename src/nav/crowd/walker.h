@@ -49,7 +49,7 @@ typedef struct walker_t {
     float next_look;    // seconds until it checks that it can still see turns[0]
     float right_of_way; // among those of its priority; it is passed on to whoever has to make room
     float frustration;  // grows while others hold it up, and makes it squeeze past them
-    float spare;
+    wits_vec3 retreat; // the direction in which it is making room for someone, or zero
 } walker_t;
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
