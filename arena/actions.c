@@ -2,8 +2,7 @@
 #include "match.h"
 
 const action_t arena_actions[VERB_COUNT] = {
-    [VERB_GO] = {"go", "go(to: vec3, pace: float = 1)", LEGS, arena_start_go,
-                 .arguments = {WITS_TYPE_VEC3, WITS_TYPE_FLOAT}, .optional = 1},
+    [VERB_JUMP] = {"jump", "jump(to: vec3)", LEGS, arena_start_jump, .arguments = {WITS_TYPE_VEC3}},
     [VERB_FACE] = {"face", "face(toward: vec3)", HEAD, arena_start_face, .arguments = {WITS_TYPE_VEC3}},
     [VERB_SHOOT] = {"shoot", "shoot(at: entity)", HANDS, arena_start_shoot, .arguments = {WITS_TYPE_ENTITY}},
     [VERB_RELOAD] = {"reload", "reload()", HANDS, .start = arena_start_reload},
@@ -38,11 +37,9 @@ static void start(match_t *match, body_t *body, const wits_request *request) {
     }
 }
 
-static void cancel(match_t *match, body_t *body, wits_ticket ticket) {
+static void cancel(body_t *body, wits_ticket ticket) {
     for (uint32_t limb = 0; limb < LIMB_COUNT; limb++) {
-        if (body->tickets[limb] != ticket) continue;
-        body->tickets[limb] = 0;
-        if (limb == LEGS) arena_record_route(match, body);
+        if (body->tickets[limb] == ticket) body->tickets[limb] = 0;
     }
 }
 
@@ -53,7 +50,7 @@ void arena_take_requests(match_t *match) {
         for (const wits_request *request = requests; request < requests + count; request++) {
             body_t *body = body_of(match, request->entity);
             if (body && request->kind == WITS_REQUEST_START) start(match, body, request);
-            if (body && request->kind == WITS_REQUEST_CANCEL) cancel(match, body, request->ticket);
+            if (body && request->kind == WITS_REQUEST_CANCEL) cancel(body, request->ticket);
         }
     }
 }

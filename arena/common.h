@@ -16,7 +16,6 @@
 
 #define FULL_TURN 6.2831853f
 #define DEGREE (FULL_TURN / 360)
-#define STEP_SECONDS ((float)ARENA_STEP / (float)WITS_SECOND)
 
 // From 0 up to 1.
 static inline float roll(uint64_t *random) {

@@ -9,6 +9,7 @@
 const fact_t arena_facts[FACT_COUNT] = {
     [FACT_POSITION] = FACT(position, VEC3),
     [FACT_EYE_HEIGHT] = FACT(eye_height, FLOAT),
+    [FACT_DESTINATION] = FACT(destination, VEC3),
     FACT(facing, VEC3),
     FACT(health, FLOAT),
     FACT(ammo, INT),

@@ -1,63 +1,80 @@
 // Puts the teams on the map: where the scenario says, or else around the bases.
 #include "match.h"
 
-#define SPAWN_RADIUS 6.0f
 #define LONG_AGO (-3600 * WITS_SECOND)
 
-static wits_status check_list(const arena_map_t *map, const char *team, const char *setting, const spots_t *spots,
+wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots,
                               wits_error *error) {
     wits_nav_point ground;
     for (const wits_vec3 *spot = spots->items; spot < spots->items + spots->count; spot++) {
         if (!arena_snap(map, *spot, &ground))
             return FAILURE(error, WITS_ERROR_DATA,
                            "%.60s.%s has vec3(%g, %g, %g), which is not within 2 m of the ground that is played on",
-                           team, setting, spot->x, spot->y, spot->z);
+                           owner, setting, spot->x, spot->y, spot->z);
     }
     return WITS_OK;
 }
 
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error) {
-    wits_status status = WITS_OK;
-    for (uint32_t team = 0; !status && team < ARENA_TEAMS; team++) {
+    wits_status status = arena_check_works(&scenario->rules->works, map, error);
+    for (uint32_t team = 0; !status && team < scenario->team_count; team++) {
         const char *name = scenario->teams[team].name;
-        status = check_list(map, name, "team.starts", &scenario->rules[team].starts, error);
-        if (!status) status = check_list(map, name, "team.goals", &scenario->rules[team].goals, error);
+        status = arena_check_list(map, name, "team.starts", &scenario->rules[team].starts, error);
+        if (!status) status = arena_check_list(map, name, "team.goals", &scenario->rules[team].goals, error);
     }
     return status;
 }
 
-// When there are more bodies than starts, the rest stand around those starts in turn. Returns its home.
-static wits_vec3 place_body(match_t *match, body_t *body, uint32_t rank, wits_nav_point base) {
-    const rules_t *rules = rules_of(match, body);
-    if (rules->starts.count) arena_snap(match->map, rules->starts.items[rank % rules->starts.count], &base);
-    body->ground =
-        rank < rules->starts.count ? base : arena_scatter(match->map, match->query, base, SPAWN_RADIUS, &body->random);
+// Each spot has a body on it, in the order given. The rest stand around those spots in turn, or with no spots around
+// the base. False if there is no room for them all.
+static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random, body_t *bodies, uint32_t *placed) {
+    uint32_t size = (uint32_t)rules->size, groups = rules->starts.count ? rules->starts.count : 1;
+    wits_vec3 *places = match->batch_values;
+    for (uint32_t group = 0; group < groups && group < size; group++) {
+        if (rules->starts.count) arena_snap(match->map, rules->starts.items[group], &base);
+        uint32_t first = rules->starts.count ? group + groups : 0;
+        uint32_t wanted = first < size ? (size - first + groups - 1) / groups : 0;
+        uint32_t found = arena_find_room(match, base, rules->radius, &match->neighbors, random, places, wanted);
+        bodies[group].facts.position = base.position;
+        for (uint32_t i = 0; i < found; i++) {
+            bodies[first + i * groups].facts.position = places[i];
+            arena_add_neighbor(&match->neighbors, places[i], rules->radius);
+        }
+        for (uint32_t rank = group; rank < size; rank += groups) bodies[rank].facts.home = base.position;
+        *placed += found + (rules->starts.count > 0);
+    }
+    return *placed == size;
+}
 
+// With no goals, each has a place of its own at the far end, so that thousands need not all make for one point.
+static void find_destinations(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random, body_t *bodies) {
+    wits_vec3 *places = match->batch_values;
+    uint32_t size = (uint32_t)rules->size, found = 0;
+    if (!rules->goals.count && (rules->leaves || match->scenario->facts[FACT_DESTINATION]))
+        found = arena_find_room(match, base, rules->radius, NULL, random, places, size);
+    for (uint32_t rank = 0; rank < size; rank++) {
+        if (rules->goals.count) arena_snap(match->map, rules->goals.items[rank % rules->goals.count], &base);
+        bodies[rank].facts.destination = rank < found ? places[rank] : base.position;
+    }
+}
+
+static void spawn_body(match_t *match, uint32_t team, uint32_t rank, uint64_t seed) {
+    const rules_t *rules = &match->scenario->rules[team];
+    body_t *body = &match->state->bodies[match->state->body_count++];
+    body->team = team;
+    body->random = seed;
     planar_t facing = {0};
     if (rules->facings.count)
         facing = arena_offset(match->map, (wits_vec3){0}, rules->facings.items[rank % rules->facings.count]);
     float length = planar_length(facing);
     body->facing =
         isnormal(length) ? planar_scale(facing, 1 / length) : planar_at_angle(FULL_TURN * roll(&body->random));
-    return base.position;
-}
-
-static void spawn_body(match_t *match, uint32_t team, uint32_t rank, wits_nav_point base, uint64_t seed) {
-    const rules_t *rules = &match->scenario->rules[team];
-    body_t *body = &match->state->bodies[match->state->body_count++];
-    body->team = team;
-    body->random = seed;
-    wits_vec3 home = place_body(match, body, rank, base);
-    body->record.anchor = body->ground.position;
-    body->facts = (facts_t){
-        .hurt_at = LONG_AGO,
-        .position = body->ground.position,
-        .home = home,
-        .front = match->map->front.position,
-        .eye_height = match->map->eye_height,
-        .health = rules->max_health,
-        .ammo = rules->magazine,
-    };
+    body->record.anchor = body->facts.position;
+    body->facts.hurt_at = LONG_AGO;
+    body->facts.front = match->map->front.position;
+    body->facts.eye_height = match->map->eye_height;
+    body->facts.health = rules->max_health;
+    body->facts.ammo = rules->magazine;
     wits_entity entity = entity_of(match, body);
     note_status(match, wits_spawn(match->world, match->scenario->teams[team].character, &entity, &body->agent, 1));
     char name[256];
@@ -65,11 +82,33 @@ static void spawn_body(match_t *match, uint32_t team, uint32_t rank, wits_nav_po
     if (body->agent) note_status(match, wits_set_name(match->world, body->agent, name));
 }
 
-// No level is quite even, so a coin decides who gets which end.
-void arena_spawn_teams(match_t *match, uint64_t seed) {
-    uint32_t first_base = roll_below(&seed, ARENA_TEAMS);
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
-        for (uint32_t rank = 0; rank < (uint32_t)match->scenario->rules[team].size; rank++)
-            spawn_body(match, team, rank, match->map->bases[(first_base + team) % ARENA_TEAMS], wits_random(&seed));
+// Before anyone looks for room, so that nobody stands on another's start.
+static void reserve_starts(match_t *match) {
+    const rules_t *all = match->scenario->rules;
+    wits_nav_point start;
+    arena_clear_neighbors(&match->neighbors, fmaxf(all[0].radius, all[1].radius));
+    for (const rules_t *rules = all; rules < all + ARENA_TEAMS; rules++) {
+        for (uint32_t i = 0; i < rules->starts.count && i < (uint32_t)rules->size; i++) {
+            if (arena_snap(match->map, rules->starts.items[i], &start))
+                arena_add_neighbor(&match->neighbors, start.position, rules->radius);
+        }
     }
+}
+
+// No level is quite even, so a coin decides who gets which end.
+wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error) {
+    uint32_t first_base = roll_below(&seed, ARENA_TEAMS);
+    reserve_starts(match);
+    for (uint32_t team = 0; team < match->scenario->team_count; team++) {
+        const rules_t *rules = &match->scenario->rules[team];
+        const wits_nav_point *bases = match->map->bases;
+        body_t *bodies = &match->state->bodies[match->state->body_count];
+        uint32_t own = (first_base + team) % ARENA_TEAMS, placed = 0;
+        if (!find_starts(match, rules, bases[own], &seed, bodies, &placed))
+            return FAILURE(error, WITS_ERROR_DATA, "%.60s.team.size is %d, but the level has room for only %u of them",
+                           match->scenario->teams[team].name, rules->size, placed);
+        find_destinations(match, rules, bases[1 - own], &seed, bodies);
+        for (uint32_t rank = 0; rank < (uint32_t)rules->size; rank++) spawn_body(match, team, rank, wits_random(&seed));
+    }
+    return WITS_OK;
 }

@@ -6,6 +6,8 @@
 
 enum { PLACE_COUNT = 1024 };
 
+#define SNAP_REACH 2.0f
+
 struct arena_map_t {
     const wits_navmesh *navmesh;
     uint64_t checksum; // of the navmesh, so that a save can name its level
@@ -23,8 +25,5 @@ planar_t arena_offset(const arena_map_t *map, wits_vec3 from, wits_vec3 to);
 bool arena_is_clear(const arena_map_t *map, wits_vec3 a, wits_vec3 b);
 // The ground within 2 m of the position, if that is on the map's island.
 bool arena_snap(const arena_map_t *map, wits_vec3 position, wits_nav_point *ground);
-// A random point within `radius` that can be walked to.
-wits_nav_point arena_scatter(const arena_map_t *map, wits_nav_query *query, wits_nav_point around, float radius,
-                             uint64_t *random);
 
 #endif

@@ -37,15 +37,15 @@ static bool make_scratch(match_t *match, size_t count) {
     if (scratch) match->scratch = scratch;
     wits_agent *agents = realloc(match->batch_agents, count * sizeof *agents);
     if (agents) match->batch_agents = agents;
-    void *values = realloc(match->batch_values, count * sizeof(wits_vec3)); // the widest fact
+    void *values = realloc(match->batch_values, count * sizeof(wits_move)); // wider than any fact
     if (values) match->batch_values = values;
-    if (scratch && agents && values) match->room = count;
+    if (scratch && agents && values && arena_reserve_neighbors(&match->neighbors, (uint32_t)count)) match->room = count;
     return count <= match->room;
 }
 
 static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *error) {
     match->scenario = desc->scenario;
-    match->map = desc->map;
+    match->map = match->neighbors.map = desc->map;
     wits_world_desc world = {.size = sizeof world,
                              .flags = desc->world_flags,
                              .program = desc->scenario->program,
@@ -67,8 +67,9 @@ static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *
     if (match->status) return explain(match, error);
     match->state->level = desc->map->checksum;
     arena_connect_senses(match);
-    arena_spawn_teams(match, desc->seed);
-    return explain(match, error);
+    arena_lay_ground(match);
+    if (!match->status) status = arena_spawn_teams(match, desc->seed, error);
+    return match->status ? explain(match, error) : status;
 }
 
 wits_status arena_create(const arena_desc_t *desc, arena_t **arena, wits_error *error) {
@@ -89,13 +90,12 @@ void arena_destroy(arena_t *arena) {
     free(arena->match.scratch);
     free(arena->match.batch_agents);
     free(arena->match.batch_values);
+    arena_free_neighbors(&arena->match.neighbors);
     free(arena);
 }
 
-static bool is_sound(const body_t *body) {
-    return body->team < ARENA_TEAMS && body->hands < VERB_COUNT && body->route.count <= ROUTE_LENGTH &&
-           body->route.next <= body->route.count && body->route.pace >= 0 && body->route.pace <= 1 &&
-           (!body->tickets[LEGS] || body->route.next < body->route.count);
+static bool is_sound(const match_t *match, const body_t *body) {
+    return body->team < match->scenario->team_count && body->hands < VERB_COUNT;
 }
 
 // The engine has checked its own part of the save, but a host block is only bytes to it.
@@ -106,8 +106,8 @@ static wits_status check_loaded(match_t *match, wits_error *error) {
     if (status == WITS_ERROR_VERSION) return FAILURE(error, status, "the save is from another version of the arena");
     if (status) return FAILURE(error, WITS_ERROR_DATA, "the save is of another game, not of the arena");
     bool sound = size >= sizeof *state && size == sizeof *state + state->body_count * sizeof(body_t) &&
-                 state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX;
-    for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(&state->bodies[i]);
+                 state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX && state->time >= 0 && state->time < INT64_MAX / 2;
+    for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(match, &state->bodies[i]);
     if (!sound) return FAILURE(error, WITS_ERROR_DATA, "the save is damaged: the arena's part makes no sense");
     if (state->level != match->map->checksum)
         return FAILURE(error, WITS_ERROR_DATA,
@@ -137,22 +137,26 @@ wits_status arena_step(arena_t *arena, wits_error *error) {
     if (match->state->outcome != ARENA_PLAYING) return WITS_OK;
     match->status = WITS_OK;
     match->state->steps++;
+    match->state->time += match->scenario->rules->step;
     memset(match->scratch, 0, match->state->body_count * sizeof *match->scratch);
 
+    bool gates_have_shut = arena_work_gates(match);
     arena_land_objects(match);
     arena_notice_places(match);
     arena_write_facts(match);
     arena_record_bodies(match);
     arena_record_objects(match);
     if (arena->before_thinking) arena->before_thinking(arena->context);
-    note_status(match, wits_step(match->world, ARENA_STEP));
+    note_status(match, wits_step(match->world, match->scenario->rules->step));
     arena_take_requests(match);
+    arena_read_moves(match);
 
     arena_take_aim(match);
     arena_turn_bodies(match);
     arena_use_hands(match);
     arena_deal_damage(match);
     arena_move_bodies(match);
+    if (gates_have_shut) arena_shove_bodies(match);
     arena_judge(match);
     return explain(match, error);
 }
@@ -173,6 +177,8 @@ wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_
         if (scenario->rules[team].size != match->scenario->rules[team].size)
             return FAILURE(error, WITS_ERROR_DATA, "team.size cannot change during a match");
     }
+    if (!arena_have_same_works(&scenario->rules->works, &match->scenario->rules->works))
+        return FAILURE(error, WITS_ERROR_DATA, "gates, patches and jumps cannot change during a match, but for the gates' times");
     wits_status status = arena_check_spots(scenario, match->map, error);
     if (status) return status;
     match->status = wits_reload(match->world, scenario->program);
@@ -186,7 +192,7 @@ bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *out) {
     const state_t *state = arena_state(arena);
     if (!state || index >= state->body_count) return false;
     const body_t *body = &state->bodies[index];
-    *out = (arena_body_t){body->team,         body->agent,          body->facts.position,
+    *out = (arena_body_t){body->team,         body->agent, has_left(body), body->facts.position,
                           body->facts.health, body->missile.entity, body->missile.position};
     return true;
 }

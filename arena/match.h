@@ -3,7 +3,9 @@
 #define WITS_ARENA_MATCH_H
 
 #include "map.h"
+#include "neighbors.h"
 #include "scenario.h"
+#include "wits/move.h"
 #include "wits/record.h"
 #include "wits/save.h"
 #include "wits/sense.h"
@@ -12,22 +14,16 @@
 // its layout changes.
 
 #define STATE_BLOCK "arena"
-enum { STATE_VERSION = 2 };
-
-enum { ROUTE_LENGTH = 6 };
+enum { STATE_VERSION = 3 };
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
 
-// The next few turns on the way to a goal. The path is found again when they run out, so it may have any length.
-typedef struct route_t {
-    wits_nav_point goal, waypoints[ROUTE_LENGTH];
-    uint32_t count, next;
-    uint32_t reaches_goal;
-    uint32_t refused; // the last `go` had no path, and the body still wants to be elsewhere
-    float pace;       // as a share of its speed
-    uint32_t unused;
-} route_t;
+typedef struct leap_t {
+    wits_vec3 from, to;
+    float seconds_left; // zero on the ground
+    uint32_t count;
+} leap_t;
 
 typedef struct weapon_t {
     wits_entity target;
@@ -47,23 +43,22 @@ typedef struct missile_t {
 
 // The referee's notes on a body.
 typedef struct record_t {
-    wits_vec3 anchor;       // where it last got somewhere
-    uint32_t stalled_steps; // in which it has wanted to move since then
-    uint32_t was_stuck, was_off_mesh;
+    wits_duration stalled; // for how long it has wanted to move, since it last got somewhere
+    wits_vec3 anchor;      // which was here
+    uint32_t was_stuck, was_off_mesh, has_arrived;
     uint32_t shots, hits, reloads;
     float walked;
 } record_t;
 
 struct body_t {
-    wits_agent agent; // zero when it is dead
+    wits_agent agent; // zero when it is dead, or has left
     uint64_t random;  // its own stream, so that no body's luck depends on another's turn
     wits_ticket tickets[LIMB_COUNT];
     uint32_t team;
     uint32_t hands; // the verb of tickets[HANDS]
     facts_t facts;
-    wits_nav_point ground;
     planar_t facing, turning_to; // the second while there is a ticket for the head
-    route_t route;
+    leap_t leap;
     weapon_t weapon;
     missile_t missile;
     uint64_t places_seen[PLACE_COUNT / 64];
@@ -72,11 +67,15 @@ struct body_t {
 
 typedef struct state_t {
     uint64_t steps;
+    wits_duration time;
+    uint64_t body_steps, overlapped_steps; // summed over the bodies
     uint64_t level;   // the map's checksum
     uint32_t outcome; // an arena_outcome_t
     uint32_t winners; // a bit for each team
     uint32_t body_count;
     uint32_t landings; // of all objects, which numbers their entities
+    uint32_t are_gates_shut;
+    uint32_t unused;
     body_t bodies[];
 } state_t;
 
@@ -86,6 +85,7 @@ typedef struct state_t {
 
 // What a phase leaves for a later one in the same step. Nothing in it outlives the step.
 typedef struct scratch_t {
+    wits_move move;
     wits_vec3 aim; // of its `shoot` or its `throw`
     float damage;
     bool is_aiming, on_target;
@@ -95,11 +95,12 @@ struct match_t {
     const arena_scenario_t *scenario;
     const arena_map_t *map;
     wits_world *world;
-    wits_nav_query *query;
+    wits_nav_query *query; // of the map's navmesh, which never changes
     state_t *state;
-    scratch_t *scratch; // these three have room for every body
+    scratch_t *scratch; // these four have room for every body
     wits_agent *batch_agents;
     void *batch_values;
+    neighbors_t neighbors;
     size_t room;
     wits_status status; // the first failure of the step
 };
@@ -113,7 +114,7 @@ const arena_scenario_t *arena_scenario(const arena_t *arena);
         if ((body)->agent)
 
 static inline wits_duration time_of(const match_t *match) {
-    return (wits_duration)match->state->steps * ARENA_STEP;
+    return match->state->time;
 }
 
 static inline const rules_t *rules_of(const match_t *match, const body_t *body) {
@@ -138,6 +139,10 @@ static inline void note_status(match_t *match, wits_status status) {
     if (!match->status) match->status = status;
 }
 
+static inline bool has_left(const body_t *body) {
+    return !body->agent && body->facts.health > 0;
+}
+
 // actions.c
 void arena_take_requests(match_t *match);
 void arena_finish(match_t *match, body_t *body, limb_t limb, wits_outcome outcome);
@@ -147,8 +152,26 @@ void arena_write_facts(match_t *match);
 void arena_record_bodies(match_t *match);
 
 // lineup.c
+// Refuses a setting that has a place off the ground.
+wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots, wits_error *error);
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error);
-void arena_spawn_teams(match_t *match, uint64_t seed);
+wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error);
+
+// room.c
+// Finds `count` places to stand, on foot as near to `around` as there is room, in a random order. They are a body's width
+// apart from each other, and from those in `taken` if that is given. Returns how many there are, if that is fewer.
+uint32_t arena_find_room(match_t *match, wits_nav_point around, float radius, const neighbors_t *taken, uint64_t *random, wits_vec3 *places, uint32_t count);
+
+// works.c
+bool arena_has_works(const works_t *works);
+wits_status arena_check_works(const works_t *works, const arena_map_t *map, wits_error *error);
+bool arena_have_same_works(const works_t *first, const works_t *second);
+void arena_lay_ground(match_t *match);
+// Returns whether the gates have just shut.
+bool arena_work_gates(match_t *match);
+void arena_shove_bodies(match_t *match);
+// As it is now, with the works.
+const wits_navmesh *arena_ground(const match_t *match);
 
 // senses.c
 void arena_connect_senses(match_t *match);
@@ -158,10 +181,9 @@ void arena_feel_hit(match_t *match, const body_t *body, const body_t *shooter);
 bool arena_get_belief(match_t *match, const body_t *body, wits_entity entity, wits_prop *belief);
 
 // movement.c
-void arena_start_go(match_t *match, body_t *body, const wits_request *request);
 void arena_start_face(match_t *match, body_t *body, const wits_request *request);
-// Tells the recorder, if there is one, where the body means to go.
-void arena_record_route(match_t *match, const body_t *body);
+void arena_start_jump(match_t *match, body_t *body, const wits_request *request);
+void arena_read_moves(match_t *match);
 void arena_turn_bodies(match_t *match);
 void arena_move_bodies(match_t *match);
 

@@ -1,71 +1,66 @@
-// Legs and heads: `go` and `face`.
-#include <string.h>
-
+// Legs and heads: the moves that `go` asks for, `jump` and `face`.
 #include "match.h"
 
 // A footstep to each metre. It takes a few, close together, to be sure of having heard someone.
 #define FOOTSTEP_STRENGTH 0.4f
 // A shorter offset has no direction.
 #define NO_DISTANCE 1e-3f
+#define LONGEST_JUMP 10.0f
+#define JUMP_SECONDS 0.8f
+#define JUMP_HEIGHT 1.0f
 
-void arena_record_route(match_t *match, const body_t *body) {
-    const route_t *route = &body->route;
-    wits_vec3 points[ROUTE_LENGTH];
+void arena_read_moves(match_t *match) {
+    wits_move *moves = match->batch_values;
     uint32_t count = 0;
-    for (uint32_t i = route->next; body->tickets[LEGS] && i < route->count; i++)
-        points[count++] = route->waypoints[i].position;
-    note_status(match, wits_record_path(match->world, body->agent, points, count));
+    FOR_EACH_LIVING (body, match->state)
+        match->batch_agents[count++] = body->agent;
+    note_status(match, wits_get_moves(match->world, match->batch_agents, moves, sizeof *moves, count));
+    FOR_EACH_LIVING (body, match->state)
+        scratch_of(match, body)->move = *moves++;
 }
 
-static bool plan_route(match_t *match, body_t *body) {
-    route_t *route = &body->route;
-    wits_nav_path path = {.size = sizeof path};
-    wits_status status = wits_nav_find_path(match->query, &body->ground, &route->goal, &path);
-    if (status == WITS_ERROR_MEMORY) note_status(match, status);
-    if (status) return false;
-    // The first waypoint is where the body stands.
-    route->reaches_goal = path.count - 1 <= ROUTE_LENGTH;
-    route->count = route->reaches_goal ? path.count - 1 : ROUTE_LENGTH;
-    route->next = 0;
-    memcpy(route->waypoints, path.waypoints + 1, route->count * sizeof *route->waypoints);
-    arena_record_route(match, body);
-    return true;
+static planar_t velocity_of(const match_t *match, const body_t *body) {
+    return arena_offset(match->map, (wits_vec3){0}, scratch_of(match, body)->move.velocity);
 }
 
-static void refuse_route(match_t *match, body_t *body) {
-    body->route.refused = true;
-    arena_finish(match, body, LEGS, WITS_FAILURE);
-}
-
-void arena_start_go(match_t *match, body_t *body, const wits_request *request) {
-    float pace = request->argument_count > 1 ? request->arguments[1].number : 1;
-    body->route = (route_t){.pace = pace > 1 ? 1 : pace > 0 ? pace : 0};
-    if (!arena_snap(match->map, request->arguments[0].vector, &body->route.goal) || !plan_route(match, body))
-        refuse_route(match, body);
-}
-
+// The arena has no physics, so a body goes just where it wants to. The referee sees whether that is on the ground.
 static void walk(match_t *match, body_t *body) {
-    route_t *route = &body->route;
-    uint32_t heading_for = route->next;
     const rules_t *rules = rules_of(match, body);
-    float stride = rules->speed * route->pace * STEP_SECONDS, meters_before = floorf(body->record.walked);
-    note_status(match,
-                wits_nav_follow(match->query, &body->ground, route->waypoints, route->count, &route->next, stride));
-    body->record.walked += distance_between(body->facts.position, body->ground.position);
-    body->facts.position = body->ground.position;
-    if (floorf(body->record.walked) > meters_before)
-        arena_make_sound(match, body->agent, body->facts.position, rules->footsteps * route->pace, FOOTSTEP_STRENGTH);
-    if (route->next != heading_for) arena_record_route(match, body);
-    if (route->next < route->count) return;
-    if (route->reaches_goal)
-        arena_finish(match, body, LEGS, WITS_SUCCESS);
-    else if (!plan_route(match, body))
-        refuse_route(match, body);
+    wits_vec3 next = scratch_of(match, body)->move.position;
+    float meters_before = floorf(body->record.walked);
+    body->record.walked += distance_between(body->facts.position, next);
+    body->facts.position = next;
+    if (floorf(body->record.walked) == meters_before) return;
+    float speed = planar_length(velocity_of(match, body)), pace = speed < rules->speed ? speed / rules->speed : 1;
+    arena_make_sound(match, body->agent, next, rules->footsteps * pace, FOOTSTEP_STRENGTH);
+}
+
+void arena_start_jump(match_t *match, body_t *body, const wits_request *request) {
+    wits_nav_point landing;
+    if (body->leap.seconds_left <= 0 && !wits_nav_nearest(arena_ground(match), &request->arguments[0].vector, SNAP_REACH, &landing) &&
+        distance_between(body->facts.position, landing.position) <= LONGEST_JUMP)
+        body->leap = (leap_t){body->facts.position, landing.position, JUMP_SECONDS, body->leap.count + 1};
+    else
+        arena_finish(match, body, LEGS, WITS_FAILURE);
+}
+
+// One who is in the air comes down, even if the jump is cancelled.
+static void fly(match_t *match, body_t *body) {
+    leap_t *leap = &body->leap;
+    leap->seconds_left = fmaxf(leap->seconds_left - rules_of(match, body)->step_seconds, 0);
+    float left = leap->seconds_left / JUMP_SECONDS;
+    float drop = arena_upright(match->map, leap->from).y - arena_upright(match->map, leap->to).y;
+    planar_t back = planar_scale(arena_offset(match->map, leap->to, leap->from), left);
+    body->facts.position = arena_shifted(match->map, leap->to, back, left * (drop + 4 * JUMP_HEIGHT * (1 - left)));
+    if (left == 0) arena_finish(match, body, LEGS, WITS_SUCCESS);
 }
 
 void arena_move_bodies(match_t *match) {
     FOR_EACH_LIVING (body, match->state) {
-        if (body->tickets[LEGS]) walk(match, body);
+        if (body->leap.seconds_left > 0)
+            fly(match, body);
+        else if (scratch_of(match, body)->move.state == WITS_MOVE_WALKING)
+            walk(match, body);
     }
 }
 
@@ -99,8 +94,8 @@ void arena_turn_bodies(match_t *match) {
             scratch->on_target = turn(body, rules, arena_offset(match->map, here, scratch->aim));
         } else if (body->tickets[HEAD]) {
             if (turn(body, rules, body->turning_to)) arena_finish(match, body, HEAD, WITS_SUCCESS);
-        } else if (body->tickets[LEGS]) {
-            turn(body, rules, arena_offset(match->map, here, body->route.waypoints[body->route.next].position));
+        } else if (scratch->move.state == WITS_MOVE_WALKING) {
+            turn(body, rules, velocity_of(match, body));
         }
     }
 }

@@ -43,11 +43,13 @@ void arena_find_place(match_t *match, body_t *body, const wits_request *request)
 void arena_find_cover(match_t *match, body_t *body, const wits_request *request) {
     const wits_nav_point *places = match->map->places, *chosen = NULL;
     float shortest = request->arguments[1].number;
+    wits_nav_point here;
+    if (!arena_snap(match->map, body->facts.position, &here)) shortest = -1;
     for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
         if (planar_length(arena_offset(match->map, body->facts.position, place->position)) > shortest) continue;
         if (arena_is_clear(match->map, request->arguments[0].vector, place->position)) continue;
         wits_nav_path path = {.size = sizeof path};
-        note_status(match, wits_nav_find_path(match->query, &body->ground, place, &path));
+        note_status(match, wits_nav_find_path(match->query, &here, place, &path));
         if (path.count && path.length <= shortest) shortest = path.length, chosen = place;
     }
     answer(match, request, chosen);

@@ -1,59 +1,96 @@
 // Watches the bodies, ends the match, and reports. It believes what it measures, and nothing that a mind says.
 #include "match.h"
 
-enum { STUCK_STEPS = 5 * WITS_SECOND / ARENA_STEP };
-
+#define STUCK_AFTER (5 * WITS_SECOND)
 // Getting this far from where it was is getting somewhere.
 #define PROGRESS 1.0f
 #define ON_MESH 0.05f
-#define AT_GOAL 1.0f
+// Two bodies overlap when their centers are nearer than this share of their radii's sum.
+#define OVERLAPPING 0.8f
 
-// Only progress clears the count. A pause or a new `go` does not, so one who dithers between two goals is stuck too,
+// Only progress clears the time. A pause or a new `go` does not, so one who dithers between two goals is stuck too,
 // and so is one who was refused a path and stands there.
-static void watch_progress(body_t *body) {
+static void watch_progress(const match_t *match, body_t *body) {
     record_t *record = &body->record;
+    const wits_move *move = &scratch_of(match, body)->move;
     if (distance_between(record->anchor, body->facts.position) >= PROGRESS) {
         record->anchor = body->facts.position;
-        record->stalled_steps = 0;
-    } else if ((body->tickets[LEGS] || body->route.refused) && ++record->stalled_steps >= STUCK_STEPS) {
-        record->was_stuck = true;
+        record->stalled = 0;
+    } else if (!record->was_stuck && (move->state != WITS_MOVE_STANDING || move->failure)) {
+        record->stalled += match->scenario->rules->step;
+        record->was_stuck = record->stalled >= STUCK_AFTER;
     }
 }
 
-// From the position alone: the polygon that the mover believes it is on proves nothing.
-static void watch_footing(const arena_map_t *map, body_t *body) {
-    wits_nav_point ground;
-    if (wits_nav_nearest(map->navmesh, &body->facts.position, ON_MESH, &ground) || ground.island != map->island)
+// From the position alone: the polygon that the mover believes it is on proves nothing. Works can split and join
+// islands, so with them any ground will do.
+static void watch_footing(const match_t *match, const wits_navmesh *ground, body_t *body) {
+    wits_nav_point point;
+    if (body->leap.seconds_left > 0) return;
+    if (wits_nav_nearest(ground, &body->facts.position, ON_MESH, &point) ||
+        (point.island != match->map->island && !arena_has_works(&match->scenario->rules->works)))
         body->record.was_off_mesh = true;
 }
 
+static void watch_overlaps(match_t *match) {
+    const rules_t *rules = match->scenario->rules;
+    neighbors_t *neighbors = &match->neighbors;
+    arena_clear_neighbors(neighbors, fmaxf(rules[0].radius, rules[1].radius));
+    FOR_EACH_LIVING (body, match->state)
+        arena_add_neighbor(neighbors, body->facts.position, OVERLAPPING * rules_of(match, body)->radius);
+    match->state->body_steps += neighbors->count;
+    match->state->overlapped_steps += arena_count_touching(neighbors);
+}
+
 // Goals were checked as the match began, and one is wherever `go` would take a body that was sent there.
-static bool is_at_goal(const match_t *match, const body_t *body) {
-    const spots_t *goals = &rules_of(match, body)->goals;
+static spots_t find_goals(const match_t *match, const rules_t *rules) {
+    spots_t goals = {0};
     wits_nav_point goal;
-    for (uint32_t i = 0; i < goals->count; i++) {
-        if (arena_snap(match->map, goals->items[i], &goal) &&
-            distance_between(goal.position, body->facts.position) <= AT_GOAL)
-            return true;
+    for (uint32_t i = 0; i < rules->goals.count; i++) {
+        if (arena_snap(match->map, rules->goals.items[i], &goal)) goals.items[goals.count++] = goal.position;
     }
-    return false;
+    return goals;
+}
+
+static bool is_at_goal(const rules_t *rules, const spots_t *goals, const body_t *body) {
+    for (uint32_t i = 0; i < goals->count; i++) {
+        if (distance_between(goals->items[i], body->facts.position) <= rules->goal_radius) return true;
+    }
+    return !goals->count && rules->leaves &&
+           distance_between(body->facts.destination, body->facts.position) <= rules->goal_radius;
+}
+
+static void watch_bodies(match_t *match) {
+    const rules_t *rules = match->scenario->rules;
+    const spots_t goals[ARENA_TEAMS] = {find_goals(match, &rules[0]), find_goals(match, &rules[1])};
+    const wits_navmesh *ground = arena_ground(match);
+    watch_overlaps(match);
+    FOR_EACH_LIVING (body, match->state) {
+        watch_progress(match, body);
+        watch_footing(match, ground, body);
+        if (!is_at_goal(&rules[body->team], &goals[body->team], body)) continue;
+        body->record.has_arrived = true;
+        if (!rules[body->team].leaves) continue;
+        note_status(match, wits_despawn(match->world, body->agent));
+        body->agent = 0;
+    }
 }
 
 void arena_judge(match_t *match) {
     state_t *state = match->state;
-    uint32_t standing = 0, arrived = 0; // a bit for each team
-    FOR_EACH_LIVING (body, state) {
-        watch_progress(body);
-        watch_footing(match->map, body);
-        standing |= 1u << body->team;
-        if (is_at_goal(match, body)) arrived |= 1u << body->team;
+    uint32_t alive = 0, arrived = 0, waiting = 0; // a bit for each team
+    watch_bodies(match);
+    for (const body_t *body = state->bodies; body < state->bodies + state->body_count; body++) {
+        if (body->agent || has_left(body)) alive |= 1u << body->team;
+        if (body->record.has_arrived) arrived |= 1u << body->team;
+        if (body->agent && rules_of(match, body)->leaves) waiting |= 1u << body->team;
     }
-    if (standing != (1u << ARENA_TEAMS) - 1) {
-        state->outcome = standing ? ARENA_WON : ARENA_ALL_DEAD;
-        state->winners = standing;
-    } else if (arrived) {
+    if (alive != (1u << match->scenario->team_count) - 1) {
+        state->outcome = alive ? ARENA_WON : ARENA_ALL_DEAD;
+        state->winners = alive;
+    } else if (arrived & ~waiting) {
         state->outcome = ARENA_ARRIVED;
-        state->winners = arrived;
+        state->winners = arrived & ~waiting;
     } else if (time_of(match) >= match->scenario->rules->time_limit) {
         state->outcome = ARENA_TIMED_OUT;
     }
@@ -68,37 +105,47 @@ static void add_metric(arena_report_t *report, const char *name, double value) {
     report->metrics[report->metric_count++] = (arena_metric_t){name, value};
 }
 
+static double share_of(uint64_t part, uint64_t whole) {
+    return whole ? (double)part / (double)whole : 0;
+}
+
 void arena_report(const arena_t *arena, arena_report_t *report) {
     const state_t *state = arena_state(arena);
     *report = (arena_report_t){.steps = state ? state->steps : 0, .outcome = arena_outcome(arena)};
     const team_t *named = arena_scenario(arena)->teams;
     arena_team_t *teams = report->teams;
-    double reloads = 0, throws = 0, walked = 0, stuck = 0, off_mesh = 0;
+    double reloads = 0, throws = 0, jumps = 0, walked = 0, stuck = 0, off_mesh = 0;
     for (uint32_t i = 0; state && i < state->body_count; i++) {
         const body_t *body = &state->bodies[i];
         teams[body->team].size++;
-        teams[body->team].alive += body->agent != 0;
+        teams[body->team].alive += body->agent || has_left(body);
+        teams[body->team].arrived += body->record.has_arrived;
         teams[body->team].shots += body->record.shots;
         teams[body->team].hits += body->record.hits;
-        teams[1 - body->team].kills += body->agent == 0;
+        teams[1 - body->team].kills += !body->agent && !has_left(body);
         reloads += body->record.reloads;
         throws += body->missile.throws;
+        jumps += body->leap.count;
         walked += body->record.walked;
         stuck += body->record.was_stuck;
         off_mesh += body->record.was_off_mesh;
     }
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+    report->team_count = arena_scenario(arena)->team_count;
+    for (uint32_t team = 0; team < report->team_count; team++) {
         teams[team].name = named[team].name;
         if (state && state->winners == 1u << team) report->winner = teams[team].name;
     }
-    add_metric(report, "seconds", (double)report->steps * ARENA_STEP / WITS_SECOND);
+    add_metric(report, "seconds", state ? (double)state->time / WITS_SECOND : 0);
     add_metric(report, "kills", teams[0].kills + teams[1].kills);
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) add_metric(report, named[team].alive_metric, teams[team].alive);
+    for (uint32_t team = 0; team < report->team_count; team++) add_metric(report, named[team].alive_metric, teams[team].alive);
     add_metric(report, "shots", teams[0].shots + teams[1].shots);
     add_metric(report, "hits", teams[0].hits + teams[1].hits);
     add_metric(report, "reloads", reloads);
     add_metric(report, "throws", throws);
+    add_metric(report, "jumps", jumps);
     add_metric(report, "meters_walked", round(walked));
+    add_metric(report, "arrived_share", share_of(teams[0].arrived + teams[1].arrived, teams[0].size + teams[1].size));
+    add_metric(report, "overlap_share", state ? share_of(state->overlapped_steps, state->body_steps) : 0);
     add_metric(report, "stuck_agents", stuck);
     add_metric(report, "off_mesh", off_mesh);
 }

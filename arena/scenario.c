@@ -51,7 +51,7 @@ static bool has_signature(const wits_info *info, const action_t *action) {
     if (info->is_instant || info->is_native || info->type != action->result) return false;
     uint32_t most = 0;
     while (action->arguments[most] != WITS_TYPE_NONE) most++;
-    if (info->argument_count > most || info->argument_count + action->optional < most) return false;
+    if (info->argument_count != most) return false;
     for (uint32_t i = 0; i < info->argument_count; i++) {
         if (info->argument_types[i] != action->arguments[i]) return false;
     }
@@ -59,6 +59,8 @@ static bool has_signature(const wits_info *info, const action_t *action) {
 }
 
 static wits_status refuse_action(const char *name, wits_error *error) {
+    if (!strcmp(name, "go"))
+        return FAILURE(error, WITS_ERROR_DATA, "bodies walk by the 'go' that Wits has built in, which 'action go' hides; remove it");
     char known[256] = "";
     for (uint32_t verb = 0; verb < VERB_COUNT; verb++) {
         size_t used = strlen(known);
@@ -104,7 +106,7 @@ static wits_status check_shooting(arena_scenario_t *scenario, wits_world *world,
         return FAILURE(error, WITS_ERROR_DATA, "a body shoots only at what it sees, so 'shoot' needs 'sense sight'");
     wits_id faction = wits_find(scenario->program, WITS_KIND_FACT, "faction");
     wits_status status = WITS_OK;
-    for (const team_t *team = scenario->teams; !status && team < scenario->teams + ARENA_TEAMS; team++) {
+    for (const team_t *team = scenario->teams; !status && team < scenario->teams + scenario->team_count; team++) {
         wits_value value = {0};
         wits_get_default(world, faction, team->character, &value);
         if (value.integer == 0)
@@ -156,9 +158,13 @@ const char *arena_scenario_level(const arena_scenario_t *scenario) {
     return scenario->level ? scenario->level : "";
 }
 
+wits_duration arena_scenario_step(const arena_scenario_t *scenario) {
+    return scenario->rules->step;
+}
+
 bool arena_have_same_teams(const arena_scenario_t *first, const arena_scenario_t *second) {
-    bool same = true;
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++)
+    bool same = first->team_count == second->team_count;
+    for (uint32_t team = 0; same && team < first->team_count; team++)
         same &= !strcmp(first->teams[team].name, second->teams[team].name);
     return same;
 }

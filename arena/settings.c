@@ -13,16 +13,30 @@ typedef struct setting_t {
 
 static const setting_t settings[] = {
     {"match.time_limit", WITS_TYPE_DURATION, offsetof(rules_t, time_limit), 1200, 0.025, 86400},
+    {"match.step", WITS_TYPE_DURATION, offsetof(rules_t, step), (double)ARENA_STEP / WITS_SECOND, 0.005, 0.25},
     {"match.ray_budget", WITS_TYPE_INT, offsetof(rules_t, ray_budget), 0, 0, 1e6},
-    {"team.size", WITS_TYPE_INT, offsetof(rules_t, size), 8, 1, 500},
+    {"team.size", WITS_TYPE_INT, offsetof(rules_t, size), 8, 1, 1e5},
     {"team.starts", WITS_TYPE_LIST, .offset = offsetof(rules_t, starts)},
     {"team.facings", WITS_TYPE_LIST, .offset = offsetof(rules_t, facings)},
     {"team.goals", WITS_TYPE_LIST, .offset = offsetof(rules_t, goals)},
+    {"team.goal_radius", WITS_TYPE_FLOAT, offsetof(rules_t, goal_radius), 1, 0.1, 1e4},
+    {"team.leaves", WITS_TYPE_BOOL, offsetof(rules_t, leaves), 0, 0, 1},
+    {"gates.centers", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.gate_centers)},
+    {"gates.sizes", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.gate_sizes)},
+    {"gates.close_at", WITS_TYPE_DURATION, offsetof(rules_t, works.close_at), 0, 0, 86400},
+    {"gates.open_at", WITS_TYPE_DURATION, offsetof(rules_t, works.open_at), 86400, 0, 86400},
+    {"patches.centers", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.patch_centers)},
+    {"patches.sizes", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.patch_sizes)},
+    {"patches.area", WITS_TYPE_INT, offsetof(rules_t, works.patch_area), 1, 0, WITS_NAV_AREAS - 1},
+    {"jumps.takeoffs", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.takeoffs)},
+    {"jumps.landings", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.landings)},
+    {"jumps.both_ways", WITS_TYPE_BOOL, offsetof(rules_t, works.jumps_both_ways), 0, 0, 1},
     {"body.max_health", WITS_TYPE_FLOAT, offsetof(rules_t, max_health), 100, 1, 1e6},
     {"body.healing", WITS_TYPE_FLOAT, offsetof(rules_t, healing), 10, 0, 1e6},
-    {"body.speed", WITS_TYPE_FLOAT, offsetof(rules_t, speed), 4.5, 0, 100},
     {"body.turn_rate", WITS_TYPE_FLOAT, offsetof(rules_t, turn_rate), 360, 1, 7200},
     {"body.footsteps", WITS_TYPE_FLOAT, offsetof(rules_t, footsteps), 8, 0, 1e4},
+    {"moving.speed", WITS_TYPE_FLOAT, offsetof(rules_t, speed), 0, 0, 100},
+    {"moving.radius", WITS_TYPE_FLOAT, offsetof(rules_t, radius), 0.4, 0, 10},
     {"sight.range", WITS_TYPE_FLOAT, offsetof(rules_t, sight), 0, 0, 1e4},
     {"sight.cone", WITS_TYPE_FLOAT, offsetof(rules_t, field_of_view), 0, 0, 360},
     {"weapon.damage", WITS_TYPE_FLOAT, offsetof(rules_t, damage), 12, 0, 1e6},
@@ -68,8 +82,14 @@ static wits_status refuse_difference(const reader_t *reader, const char *name) {
                    name);
 }
 
+static bool is_of_the_match(const setting_t *setting) {
+    bool is_of_the_level = setting->offset - offsetof(rules_t, works) < sizeof(works_t);
+    return is_of_the_level || !strncmp(setting->name, "match.", strlen("match."));
+}
+
 static double number_of(const wits_value *value, double usual) {
     switch (value->type) {
+    case WITS_TYPE_BOOL:
     case WITS_TYPE_INT: return (double)value->integer;
     case WITS_TYPE_FLOAT: return value->number;
     case WITS_TYPE_DURATION: return (double)value->integer / WITS_SECOND;
@@ -79,6 +99,7 @@ static double number_of(const wits_value *value, double usual) {
 
 static void store(const setting_t *setting, double number, rules_t *rules) {
     void *field = (char *)rules + setting->offset;
+    if (setting->type == WITS_TYPE_BOOL) *(bool *)field = number != 0;
     if (setting->type == WITS_TYPE_INT) *(int32_t *)field = (int32_t)number;
     if (setting->type == WITS_TYPE_FLOAT) *(float *)field = (float)number;
     if (setting->type == WITS_TYPE_DURATION) *(wits_duration *)field = llround(number * WITS_SECOND);
@@ -90,7 +111,7 @@ static wits_status read_number(const reader_t *reader, const setting_t *setting)
     if (status) return status;
     double numbers[ARENA_TEAMS] = {number_of(&values[0], setting->usual), number_of(&values[1], setting->usual)};
     bool shared = numbers[0] == numbers[1];
-    if (!shared && !strncmp(setting->name, "match.", strlen("match."))) return refuse_difference(reader, setting->name);
+    if (!shared && is_of_the_match(setting)) return refuse_difference(reader, setting->name);
     const char *unit = setting->type == WITS_TYPE_DURATION ? "s" : "";
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         if (numbers[team] < setting->least || numbers[team] > setting->most)
@@ -100,6 +121,16 @@ static wits_status read_number(const reader_t *reader, const setting_t *setting)
         store(setting, numbers[team], &reader->scenario->rules[team]);
     }
     return WITS_OK;
+}
+
+bool arena_are_same_spots(const spots_t *first, const spots_t *second) {
+    bool same = first->count == second->count;
+    for (uint32_t i = 0; same && i < first->count; i++) same = distance_between(first->items[i], second->items[i]) == 0;
+    return same;
+}
+
+static spots_t *spots_in(rules_t *rules, const setting_t *setting) {
+    return (spots_t *)((char *)rules + setting->offset);
 }
 
 // A list's items last only until the next is read, so this goes a team at a time.
@@ -112,25 +143,29 @@ static wits_status read_spots(const reader_t *reader, const setting_t *setting) 
         if (list.type != WITS_TYPE_LIST || list.count > MAX_SPOTS || (list.count && list.items->type != WITS_TYPE_VEC3))
             return FAILURE(reader->error, WITS_ERROR_DATA, "the setting %s must be a list of at most %d vec3",
                            setting->name, MAX_SPOTS);
-        spots_t *spots = (spots_t *)((char *)&scenario->rules[team] + setting->offset);
+        spots_t *spots = spots_in(&scenario->rules[team], setting);
         for (; spots->count < list.count; spots->count++) spots->items[spots->count] = list.items[spots->count].vector;
     }
+    if (is_of_the_match(setting) && !arena_are_same_spots(spots_in(&scenario->rules[0], setting), spots_in(&scenario->rules[1], setting)))
+        return refuse_difference(reader, setting->name);
     return WITS_OK;
 }
 
+// A lone team stands in for the second too, so that settings are read alike. That one is given no bodies.
 static wits_status read_teams(const reader_t *reader) {
     static const wits_value usual[ARENA_TEAMS] = {{WITS_TYPE_TEXT, .text = "red"}, {WITS_TYPE_TEXT, .text = "blue"}};
     const wits_program *program = reader->scenario->program;
     wits_value list = {WITS_TYPE_LIST, ARENA_TEAMS, .items = usual};
     wits_id id = wits_find(program, WITS_KIND_PARAMETER, "match.teams");
     if (id) wits_get_default(reader->world, id, 0, &list);
-    if (list.type != WITS_TYPE_LIST || list.count != ARENA_TEAMS || list.items->type != WITS_TYPE_TEXT ||
-        !strcmp(list.items[0].text, list.items[1].text))
+    if (list.type != WITS_TYPE_LIST || !list.count || list.count > ARENA_TEAMS || list.items->type != WITS_TYPE_TEXT ||
+        (list.count > 1 && !strcmp(list.items[0].text, list.items[1].text)))
         return FAILURE(reader->error, WITS_ERROR_DATA,
-                       "match.teams must name two characters, as in 'teams: list(text, 2) = [\"red\", \"blue\"]'");
+                       "match.teams must name one or two characters, as in 'teams: list(text, 2) = [\"red\", \"blue\"]'");
+    reader->scenario->team_count = list.count;
     for (uint32_t i = 0; i < ARENA_TEAMS; i++) {
         team_t *team = &reader->scenario->teams[i];
-        const char *name = list.items[i].text;
+        const char *name = list.items[i % list.count].text;
         wits_info info = {.size = sizeof info};
         team->character = wits_find(program, WITS_KIND_CHARACTER, name);
         if (!team->character || wits_inspect(program, team->character, &info))
@@ -176,9 +211,11 @@ wits_status arena_read_settings(arena_scenario_t *scenario, wits_world *world, w
         status = setting->type == WITS_TYPE_LIST ? read_spots(&reader, setting) : read_number(&reader, setting);
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         rules_t *rules = &scenario->rules[team];
+        if (team >= scenario->team_count) rules->size = 0;
+        rules->step_seconds = (float)rules->step / (float)WITS_SECOND;
         // All round is less than any cosine, so that rounding leaves no blind spot behind.
         rules->view_cosine = rules->field_of_view < 360 ? wits_cos(rules->field_of_view * DEGREE / 2) : -2;
-        rules->turn = planar_at_angle(rules->turn_rate * DEGREE * STEP_SECONDS);
+        rules->turn = planar_at_angle(fminf(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
     }
     return status;
 }

@@ -1,4 +1,4 @@
-// The arena: a small reference game, in which two teams of Wits agents meet on any level. docs/arena.md is its manual.
+// The arena: a small reference game, in which teams of Wits agents meet on any level. docs/arena.md is its manual.
 //
 // A scenario and a map never change, so any number of matches may share them, on any threads. All that changes in a
 // match is kept in its world: hash that to hash the game, and restore a snapshot into it to roll the game back.
@@ -10,8 +10,10 @@
 #include "wits/nav.h"
 #include "wits/wits.h"
 
+// Unless the scenario sets match.step.
 #define ARENA_STEP (WITS_SECOND / 40)
 
+// The most that there can be.
 enum { ARENA_TEAMS = 2, ARENA_MAX_METRICS = 32 };
 
 // ---- Scenarios: what a program asks of the arena
@@ -25,6 +27,7 @@ void arena_scenario_destroy(arena_scenario_t *scenario);
 
 // The setting match.level, or an empty text. The arena opens no files.
 const char *arena_scenario_level(const arena_scenario_t *scenario);
+wits_duration arena_scenario_step(const arena_scenario_t *scenario);
 // Whether the teams have the same names, in the same order.
 bool arena_have_same_teams(const arena_scenario_t *first, const arena_scenario_t *second);
 // What is probably a mistake, such as a fact that the arena never writes; null past the last.
@@ -59,7 +62,7 @@ typedef struct arena_desc_t {
     const wits_allocator *allocator;
 } arena_desc_t;
 
-// WITS_ERROR_DATA: a start or a goal of the scenario's is not on the map.
+// WITS_ERROR_DATA: a place that the scenario names is not on the map, or there is no room for its bodies.
 wits_status arena_create(const arena_desc_t *desc, arena_t **arena, wits_error *error);
 void arena_destroy(arena_t *arena);
 
@@ -69,7 +72,7 @@ wits_world *arena_world(const arena_t *arena);
 // Replaces the match with one from wits_save, of the same level. The match is unchanged if that fails.
 wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_error *error);
 
-// Plays ARENA_STEP of game time; once the match is over, does nothing.
+// Plays one step; once the match is over, does nothing.
 wits_status arena_step(arena_t *arena, wits_error *error);
 
 // Has each step call the function once the facts are written, just before the minds think, so that a debugger can
@@ -77,7 +80,7 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
 
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
-// then be destroyed. WITS_ERROR_DATA: it has another level, team or team size, and the match is as it was.
+// then be destroyed. WITS_ERROR_DATA: it has another level, team, team size or changes to the ground, and the match is as it was.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
 
 typedef enum arena_outcome_t {
@@ -85,14 +88,14 @@ typedef enum arena_outcome_t {
     ARENA_WON, // one team is wiped out
     ARENA_TIMED_OUT,
     ARENA_ALL_DEAD,
-    ARENA_ARRIVED, // a team has reached a goal, or both have in one step
+    ARENA_ARRIVED, // a team has reached a goal, or all of it has left; or both have, in one step
 } arena_outcome_t;
 
 arena_outcome_t arena_outcome(const arena_t *arena);
 
 typedef struct arena_team_t {
     const char *name;
-    uint32_t size, alive, shots, hits, kills;
+    uint32_t size, alive, arrived, shots, hits, kills; // one that has left is still alive
 } arena_team_t;
 
 typedef struct arena_metric_t {
@@ -106,16 +109,18 @@ typedef struct arena_report_t {
     arena_outcome_t outcome;
     const char *winner; // the name of one of `teams`, or null
     arena_team_t teams[ARENA_TEAMS];
+    uint32_t team_count;
     arena_metric_t metrics[ARENA_MAX_METRICS];
     uint32_t metric_count;
 } arena_report_t;
 
 void arena_report(const arena_t *arena, arena_report_t *report);
 
-// A body's entity is its index plus one. The dead keep their index, and lie where they fell.
+// A body's entity is its index plus one. The dead and those that have left keep their index and their last position.
 typedef struct arena_body_t {
     uint32_t team;
-    wits_agent agent; // zero when it is dead
+    wits_agent agent; // zero when it is dead, or has left
+    bool has_left;
     wits_vec3 position;
     float health;
     // The last thing that it threw, which lies there until its next one lands.

@@ -32,6 +32,7 @@ static char *describe_outcome(const arena_report_t *report) {
     double seconds = metric(report, "seconds");
     const arena_team_t *winner = &report->teams[!report->teams[0].alive];
     const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
+    const char *standing = report->team_count > 1 ? ", with both teams standing" : "";
     switch (report->outcome) {
     case ARENA_WON:
         return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
@@ -39,18 +40,22 @@ static char *describe_outcome(const arena_report_t *report) {
     case ARENA_ARRIVED:
         return report->winner ? format_text("Team %s wins: it reached its goal in %.1f s.", report->winner, seconds)
                               : format_text("No winner: both teams reached their goals at %.1f s.", seconds);
-    case ARENA_TIMED_OUT: return format_text("No winner: time ran out at %.1f s, with both teams standing.", seconds);
+    case ARENA_TIMED_OUT: return format_text("No winner: time ran out at %.1f s%s.", seconds, standing);
     case ARENA_ALL_DEAD: return format_text("No winner: the last of both teams fell together, at %.1f s.", seconds);
-    default: return format_text("No winner yet: stopped at %.1f s, with both teams standing.", seconds);
+    default: return format_text("No winner yet: stopped at %.1f s%s.", seconds, standing);
     }
 }
 
 static int print_plainly(const arena_report_t *report, const char *outcome, const char *hash) {
     puts(outcome);
-    int width = (int)MAX(strlen(report->teams[0].name), strlen(report->teams[1].name));
-    for (const arena_team_t *team = report->teams; team < report->teams + ARENA_TEAMS; team++)
-        printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
-               team->size, team->kills, team->hits, team->shots);
+    int width = (int)MAX(strlen(report->teams[0].name), strlen(report->teams[report->team_count - 1].name));
+    for (const arena_team_t *team = report->teams; team < report->teams + report->team_count; team++) {
+        if (report->team_count == 1)
+            printf("  %s  %u of %u arrived\n", team->name, team->arrived, team->size);
+        else
+            printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
+                   team->size, team->kills, team->hits, team->shots);
+    }
     printf("%" PRIu64 " steps, %.0f stuck, %.0f off the mesh, hash %s\n", report->steps, metric(report, "stuck_agents"),
            metric(report, "off_mesh"), hash);
     return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
@@ -146,13 +151,13 @@ int run_command(int count, char **words) {
         {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
-        {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
+        {"threads", 0, "N", "bake and think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
         PLAY_OPTIONS(run.play),
         WATCH_OPTIONS(run.watch),
         {0},
     };
     const usage_t usage = {"run", "DIR",
-                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its two\n"
+                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its\n"
                            "teams play until one is wiped out, one reaches a goal, or time is up. The bases are\n"
                            "found automatically, on any level. docs/arena.md lists the facts, actions and settings.\n\n"
                            "--threads, --no-sleep and --no-simd never change the match or its hash.\n",

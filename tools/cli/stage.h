@@ -28,7 +28,7 @@ typedef struct play_desc_t {
      .least = 1e-9},                                                                                               \
     {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &(desc).up}
 #define PLAY_OPTIONS(desc)                                                                                         \
-    {"steps", 0, "N", "stop after at most N steps; there are 40 in a second", .whole = &(desc).steps},             \
+    {"steps", 0, "N", "stop after at most N steps; usually 40 in a second",   .whole = &(desc).steps},             \
     {"no-sleep", 0, NULL, "tick every agent in every step", .flag = &(desc).no_sleep},                             \
     {"no-simd", 0, NULL, "test conditions one agent at a time", .flag = &(desc).no_simd}
 // clang-format on

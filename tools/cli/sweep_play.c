@@ -38,7 +38,7 @@ static wits_status play_run(const sweep_t *sweep, uint32_t run, arena_report_t *
 
 static result_t result_of(const arena_report_t *report, uint64_t hash) {
     result_t result = {.steps = report->steps, .hash = hash, .winner = NO_WINNER};
-    for (uint32_t team = 0; report->winner && team < ARENA_TEAMS; team++) {
+    for (uint32_t team = 0; report->winner && team < report->team_count; team++) {
         if (!strcmp(report->winner, report->teams[team].name)) result.winner = team;
     }
     for (uint32_t i = 0; i < report->metric_count; i++) result.metrics[i] = report->metrics[i].value;

@@ -34,7 +34,7 @@ static json_t *json_interval(interval_t interval) {
 
 static json_t *json_summary(const sweep_t *sweep, const summary_t *summary) {
     json_t *wins = json_object(), *rates = json_object(), *metrics = json_object();
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+    for (uint32_t team = 0; team < sweep->names.team_count; team++) {
         const char *name = sweep->names.teams[team].name;
         uint32_t won = summary->wins[team];
         json_object_set_new(wins, name, json_integer(won));
@@ -120,7 +120,7 @@ static void print_wins(const sweep_t *sweep) {
     const grid_t *grid = &sweep->grid;
     sheet_t sheet = {0};
     for (uint32_t i = 0; i < grid->axis_count; i++) add(&sheet, format_text("%s", grid->axes[i].name));
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+    for (uint32_t team = 0; team < sweep->names.team_count; team++) {
         add(&sheet, format_text("%s", sweep->names.teams[team].name));
         add(&sheet, format_text("win rate"));
     }
@@ -130,7 +130,7 @@ static void print_wins(const sweep_t *sweep) {
         summary_t summary = summarize_cell(sweep, cell);
         for (uint32_t i = 0; i < grid->axis_count; i++)
             add(&sheet, format_text("%s", value_in_cell(&grid->axes[i], cell)));
-        for (uint32_t team = 0; team < ARENA_TEAMS; team++) add_wins(&sheet, summary.wins[team], summary.runs);
+        for (uint32_t team = 0; team < sweep->names.team_count; team++) add_wins(&sheet, summary.wins[team], summary.runs);
         add(&sheet, format_text("%u", summary.wins[NO_WINNER]));
     }
     print_sheet(&sheet, grid->axis_count);
