@@ -47,6 +47,7 @@ void arena_write_facts(match_t *match) {
 
 // This does nothing unless the world is being recorded.
 void arena_record_bodies(match_t *match) {
+    if (match->scenario->facts[FACT_POSITION]) return; // the recording has that already
     wits_vec3 *positions = match->batch_values;
     uint32_t count = 0;
     FOR_EACH_LIVING (body, match->state) {

@@ -29,7 +29,7 @@ typedef struct wits_recorder_desc {
     wits_duration keep;
     // Nanoseconds, on any clock that does not go back. If it is given, the steps' timings are recorded too.
     uint64_t (*clock)(void *context);
-    const wits_navmesh *ground; // for the viewer to draw; it is copied
+    const wits_navmesh *ground; // for the viewer to draw; it is copied. Null is the world's own, if it has one
 } wits_recorder_desc;
 
 // A world has one recorder at a time. If it cannot go on, as memory ran out or `write` gave up, the game is not
@@ -40,10 +40,10 @@ WITS_API wits_status wits_record_stop(wits_world *world);
 
 // These three do nothing while the world is not being recorded. What they say belongs to the next step.
 WITS_API wits_status wits_record_agent(wits_world *world, wits_agent agent, uint32_t is_recorded);
-// A program with perception has no need of this: its agents stand at their fact `position`.
+// A program that has the fact `position` has no need of this: its agents stand there.
 WITS_API wits_status wits_record_positions(wits_world *world, const wits_agent *agents, const wits_vec3 *positions,
                                            uint32_t count);
-// Where the agent means to go. No points clears it.
+// Where the agent means to go. No points clears it. The built-in `go` records its own.
 WITS_API wits_status wits_record_path(wits_world *world, wits_agent agent, const wits_vec3 *points, uint32_t count);
 
 // The ring, as a file. Sets `size`, and writes it if `bytes` is not null. WITS_ERROR_LIMIT: it does not fit.

@@ -1,8 +1,13 @@
-// Finding what has changed since it was last recorded: who is there, and their names, values and positions.
+// Finding what has changed since it was last recorded: who is there, and their names, values, positions and routes.
+#include "base/hash.h"
 #include "base/vec3.h"
 #include "trace/recorder.h"
 #include "world/codec.h"
 #include "world/slices/slices.h"
+
+enum { CORNERS_SHOWN = 32 };
+// In centimetres a second. A velocity wavers all the time, and smaller changes than this would not show.
+enum { VELOCITY_SLACK = 10 };
 
 bool wits_round_point(wits_vec3 position, int32_t point[3]) {
     const float parts[] = {position.x, position.y, position.z};
@@ -60,6 +65,8 @@ static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
         recorded->known |= bit;
         recorded->fresh |= bit;
         recorded->names[lane] = recorded->tunings[lane] = timeline->shapes[lane] = 0;
+        recorded->routes[lane] = 0;
+        memset(recorded->velocities[lane], 0, sizeof recorded->velocities[lane]);
         recorded->waits[lane] = WAIT_NONE;
         // If it is asleep, a tick changes nothing, and records what it is doing.
         block->awake |= bit;
@@ -124,6 +131,36 @@ static void record_tuning(wits_world *world, recorded_t *recorded, uint32_t inde
     put_number(&timeline->events, 0);
 }
 
+static void record_velocity(timeline_t *timeline, recorded_t *recorded, uint32_t index, wits_vec3 velocity) {
+    int32_t now[3], *then = recorded->velocities[index % LANES];
+    wits_round_point(velocity, now);
+    int64_t slack = now[0] || now[1] || now[2] ? VELOCITY_SLACK : 0;
+    bool has_changed = false;
+    for (uint32_t i = 0; i < 3; i++) has_changed |= now[i] > then[i] + slack || now[i] < then[i] - slack;
+    if (!has_changed) return;
+    memcpy(then, now, sizeof now);
+    put_event(timeline, index, EVENT_VELOCITY);
+    wits_put_point(&timeline->events, now);
+}
+
+static void record_routes(wits_world *world, recorded_t *recorded, uint32_t number, const system_t *system) {
+    timeline_t *timeline = timeline_of(world, number);
+    for (uint64_t lanes = recorded->known; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes), index = number * LANES + lane;
+        wits_vec3 velocity = {0}, corners[CORNERS_SHOWN];
+        int32_t points[CORNERS_SHOWN][3];
+        uint32_t count = system->route(&world->state, index, &velocity, corners, CORNERS_SHOWN);
+        record_velocity(timeline, recorded, index, velocity);
+        for (uint32_t i = 0; i < count; i++) wits_round_point(corners[i], points[i]);
+        uint64_t hash = count ? wits_hash_bytes(0, points, count * sizeof *points) : 0;
+        if (hash == recorded->routes[lane]) continue;
+        recorded->routes[lane] = hash;
+        put_event(timeline, index, EVENT_PATH);
+        put_number(&timeline->events, count);
+        for (uint32_t i = 0; i < count; i++) wits_put_point(&timeline->events, points[i]);
+    }
+}
+
 static void hear_witness(wits_world *world, const recorded_t *recorded, uint32_t number) {
     recorder_t *recorder = world->recorder;
     timeline_t *timeline = timeline_of(world, number);
@@ -159,6 +196,9 @@ void wits_record_changes(wits_world *world, uint32_t number) {
         if (!(recorded->placed & (recorded->moved | recorded->fresh) & lane_bit(lane))) continue;
         put_event(timeline_of(world, number), number * LANES + lane, EVENT_POSITION);
         wits_put_point(&timeline_of(world, number)->events, recorded->positions[lane]);
+    }
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (program->systems[i]->route) record_routes(world, recorded, number, program->systems[i]);
     }
     if (world->recorder->witness->is_needed(program)) hear_witness(world, recorded, number);
     recorded->fresh = recorded->moved = 0;

@@ -1,4 +1,4 @@
-// The parts of a recording that let it be read without its sources: the program, and the ground.
+// The part of a recording that lets it be read without its sources: the program.
 #include "trace/recorder.h"
 #include "world/codec.h"
 
@@ -77,24 +77,4 @@ void wits_put_program(buffer_t *buffer, const state_t *state) {
     for (uint32_t i = 0; i < program->places.count; i++) put_place(buffer, program->places.items[i]);
     put_number(buffer, program->phrasings.count);
     for (uint32_t i = 0; i < program->phrasings.count; i++) put_phrasing(buffer, program->phrasings.items[i]);
-}
-
-void wits_put_ground(buffer_t *buffer, const wits_navmesh *navmesh) {
-    wits_nav_info info = {.size = sizeof info};
-    wits_nav_get_info(navmesh, &info);
-    put_number(buffer, info.up);
-    put_number(buffer, info.polygon_count);
-    for (uint32_t i = 0; i < info.polygon_count; i++) {
-        wits_nav_polygon polygon = {.size = sizeof polygon};
-        wits_nav_get_polygon(navmesh, i, &polygon);
-        put_number(buffer, polygon.center.island);
-        put_number(buffer, polygon.corner_count);
-        for (uint32_t k = 0; k < polygon.corner_count; k++) {
-            wits_nav_point corner;
-            int32_t point[3];
-            wits_nav_get_corner(navmesh, i, k, &corner);
-            wits_round_point(corner.position, point);
-            wits_put_point(buffer, point);
-        }
-    }
 }

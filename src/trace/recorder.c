@@ -158,7 +158,27 @@ void wits_record_phase(wits_world *world, phase_t phase) {
     recorder->phase_began = now;
 }
 
+// Null unless the world has a navmesh.
+static const wits_navmesh *ground_of(wits_world *world) {
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (program->systems[i]->ground) return program->systems[i]->ground(world);
+    }
+    return NULL;
+}
+
+static void record_ground(wits_world *world) {
+    recorder_t *recorder = world->recorder;
+    const buffer_t *difference = &recorder->ground.difference;
+    bool is_news = wits_compare_ground(&recorder->ground, ground_of(world));
+    if (difference->failed && !recorder->status) recorder->status = WITS_ERROR_MEMORY;
+    if (!difference->bytes.count || !(is_news || recorder->needs_key)) return;
+    buffer_t *events = wits_begin_world_event(world, EVENT_GROUND);
+    if (events) put_sized(events, difference->bytes.items, difference->bytes.count);
+}
+
 void wits_record_after_step(wits_world *world) {
+    record_ground(world);
     for (uint32_t i = 0; i < world->state.count.blocks; i++) {
         wits_record_changes(world, i);
         wits_record_waits(world, i);
@@ -213,9 +233,10 @@ wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc
     uint8_t header[HEADER_SIZE];
     wits_make_header(header, FORMAT_RECORDING);
     put_bytes(&recorder->opening, header, sizeof header);
-    if (desc->ground) {
+    const wits_navmesh *ground = desc->ground ? desc->ground : ground_of(world);
+    if (ground) {
         uint32_t start = begin_frame(&recorder->opening, FRAME_GROUND);
-        wits_put_ground(&recorder->opening, desc->ground);
+        wits_put_ground(&recorder->opening, &recorder->ground, ground);
         end_frame(&recorder->opening, start);
     }
     deliver(recorder, &recorder->opening, NULL);
@@ -242,6 +263,7 @@ wits_status wits_close_recorder(wits_world *world) {
     ARRAY_FREE(allocator, recorder->ring);
     ARRAY_FREE(allocator, recorder->blocks);
     ARRAY_FREE(allocator, world->timelines);
+    wits_free_told_ground(&recorder->ground);
     free_buffer(&recorder->opening);
     free_buffer(&recorder->news);
     free_buffer(&recorder->frame);

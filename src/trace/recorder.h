@@ -3,6 +3,7 @@
 #ifndef WITS_TRACE_RECORDER_H
 #define WITS_TRACE_RECORDER_H
 
+#include "trace/ground.h"
 #include "trace/witness.h"
 #include "wits/record.h"
 #include "world/system.h"
@@ -24,9 +25,9 @@ typedef struct recorded_t {
     uint64_t fresh;  // announced, and its values are still to come
     uint64_t placed, moved;
     uint32_t generations[LANES], chosen_generations[LANES];
-    uint64_t names[LANES], tunings[LANES];
+    uint64_t names[LANES], tunings[LANES], routes[LANES];
     uint8_t waits[LANES];
-    int32_t positions[LANES][3];
+    int32_t positions[LANES][3], velocities[LANES][3];
     uint32_t columns[];
 } recorded_t;
 
@@ -47,6 +48,7 @@ typedef struct recorder_t {
     ARRAY(memo_t) memos; // the witness's, by seat
     buffer_t news;       // what it has just said
     buffer_t opening;    // the header and the ground
+    told_ground_t ground;
     buffer_t frame;
     bool needs_key, needs_program;
     ARRAY(segment_t) ring;
@@ -87,6 +89,5 @@ bool wits_round_point(wits_vec3 position, int32_t point[3]);
 // ---- describe.c
 
 void wits_put_program(buffer_t *buffer, const state_t *state);
-void wits_put_ground(buffer_t *buffer, const wits_navmesh *navmesh);
 
 #endif

@@ -168,6 +168,7 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
         break;
     case EVENT_DESPAWN: break;
     case EVENT_NAME:
+    case EVENT_GROUND:
     case EVENT_BELIEFS: event->first = read_sized(events); break;
     case EVENT_VALUE:
         event->id = read_value_id(events, program);
@@ -185,6 +186,7 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
         break;
     case EVENT_REQUEST: read_request(events, program, event); break;
     case EVENT_RESULT: skip_numbers(events, 2); break;
+    case EVENT_VELOCITY:
     case EVENT_POSITION: skip_numbers(events, 3); break;
     case EVENT_PERCEPT: skip_numbers(events, 7); break;
     case EVENT_PATH: skip_numbers(events, 3 * (uint64_t)read_count(events)); break;

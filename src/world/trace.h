@@ -18,7 +18,9 @@ typedef enum event_kind_t {
     EVENT_PATH = 10,
     EVENT_WAIT = 11,
     EVENT_BELIEFS = 12,
-    EVENT_PERCEPT = 13, // of the world, and no agent
+    EVENT_PERCEPT = 13, // these two are of the world, and no agent
+    EVENT_GROUND = 14,
+    EVENT_VELOCITY = 15,
 } event_kind_t;
 
 // Why an agent had no turn in a step.

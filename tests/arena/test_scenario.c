@@ -39,10 +39,10 @@ TEST(a_scenario_declares_only_what_it_uses) {
 
 TEST(a_missing_team_is_named) {
     expect_refusal("behavior idle { wait }\ncharacter red { runs idle }", NULL, "the team 'blue' is missing");
-    const char *const wrong[] = {"text = \"red\"", "list(text, 2) = [\"red\"]", "list(int, 2) = [1, 2]",
+    const char *const wrong[] = {"text = \"red\"", "list(text, 2)", "list(int, 2) = [1, 2]",
                                  "list(text, 2) = [\"red\", \"red\"]"};
     for (uint32_t i = 0; i < COUNT_OF(wrong); i++)
-        expect_refusal(text_of(TEAMS "params match { teams: %s }", wrong[i]), NULL, "must name two characters");
+        expect_refusal(text_of(TEAMS "params match { teams: %s }", wrong[i]), NULL, "must name one or two characters");
 }
 
 static void expect_warning(const char *source, const char *words) {
@@ -66,24 +66,25 @@ TEST(a_fact_must_have_the_arenas_type) {
 }
 
 TEST(an_action_must_be_the_arenas) {
-    expect_refusal(TEAMS "action dance()", NULL, "no action 'dance'; it has go, face, shoot");
+    expect_refusal(TEAMS "action dance()", NULL, "no action 'dance'; it has jump, face, shoot");
     expect_refusal(TEAMS "condition lucky() native", NULL, "cannot answer 'lucky'");
-    const char *const wrong[] = {"go()",
-                                 "go(to: entity)",
-                                 "go(to: vec3, a: float, b: float, c: float, d: float)",
-                                 "go(to: vec3) -> bool",
-                                 "go(to: vec3) instant",
-                                 "go(to: vec3) native"};
+    const char *const wrong[] = {"face()",
+                                 "face(to: entity)",
+                                 "face(to: vec3, a: float, b: float, c: float, d: float)",
+                                 "face(to: vec3) -> bool",
+                                 "face(to: vec3) instant",
+                                 "face(to: vec3) native"};
     for (uint32_t i = 0; i < COUNT_OF(wrong); i++)
-        expect_refusal(text_of(TEAMS "action %s", wrong[i]), NULL, "'action go(to: vec3, pace: float = 1)'");
+        expect_refusal(text_of(TEAMS "action %s", wrong[i]), NULL, "'action face(toward: vec3)'");
+    expect_refusal(TEAMS "action go(to: vec3)", NULL, "the 'go' that Wits has built in");
 }
 
 TEST(a_setting_must_make_sense) {
-    const char *source = TEAMS "params team { size: int = 8 }\nparams body { speed: float = 4 }\n"
+    const char *source = TEAMS "params team { size: int = 8 }\nparams body { healing: float = 4 }\n"
                                "params match { time_limit: duration = 1min; level: text }";
-    expect_refusal(source, SETTINGS("size=0"), "team.size is 0, but must be from 1 to 500");
+    expect_refusal(source, SETTINGS("size=0"), "team.size is 0, but must be from 1 to 100000");
     expect_refusal(source, SETTINGS("blue.size=1000000"), "blue.team.size is 1000000");
-    expect_refusal(source, SETTINGS("speed=-1"), "body.speed is -1");
+    expect_refusal(source, SETTINGS("healing=-1"), "body.healing is -1");
     expect_refusal(source, SETTINGS("time_limit=0s"), "match.time_limit is 0s");
     expect_refusal(source, SETTINGS("red.time_limit=5s"), "match.time_limit is a setting of the whole match");
     expect_refusal(source, SETTINGS("red.level=a.obj"), "match.level is a setting of the whole match");

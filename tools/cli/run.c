@@ -15,7 +15,7 @@
 typedef struct run_t {
     play_desc_t play;
     watch_t watch;
-    uint64_t seed, threads;
+    uint64_t seed, threads, sample;
     bool json;
     const char *picture, *record, *load, *save;
 } run_t;
@@ -97,6 +97,17 @@ static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
     }
 }
 
+static void choose_bodies(const arena_t *arena, uint64_t wanted) {
+    arena_body_t body;
+    uint32_t count = 0;
+    while (arena_get_body(arena, count, &body)) count++;
+    wanted = MIN(wanted, count);
+    for (uint64_t i = 0; i < wanted; i++) {
+        if (arena_get_body(arena, (uint32_t)(i * count / wanted), &body) && body.agent)
+            wits_record_agent(arena_world(arena), body.agent, true);
+    }
+}
+
 static int play_and_record(const run_t *run, const stage_t *stage, arena_t *arena, trails_t *trails) {
     if (run->watch.enabled)
         return watch_match(&run->watch, arena, run->play.steps, run->record, run->picture ? trails : NULL);
@@ -106,7 +117,9 @@ static int play_and_record(const run_t *run, const stage_t *stage, arena_t *aren
     wits_recorder_desc recorder;
     if (!create_recording(run->record, &file, &recorder)) return EXIT_BAD_INPUT;
     recorder.ground = stage->navmesh;
+    if (run->sample) recorder.flags |= WITS_RECORD_CHOSEN;
     wits_status failure = wits_record_start(world, &recorder);
+    if (!failure && run->sample) choose_bodies(arena, run->sample);
     int status = failure ? EXIT_BAD_INPUT : play_steps(run, arena, trails);
     if (!failure) failure = wits_record_stop(world);
     if (!finish_recording(&file)) return EXIT_BAD_INPUT;
@@ -129,11 +142,13 @@ static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     return status;
 }
 
-static int play_on_threads(const run_t *run, const stage_t *stage) {
+static int play_on_threads(const run_t *run, stage_desc_t desc, stage_t *stage) {
     wits_pool *pool;
     wits_status failure = wits_pool_create((uint32_t)run->threads, NULL, &pool);
     if (failure) return complain("cannot start %" PRIu64 " threads: %s", run->threads, wits_status_text(failure));
-    int status = play(run, stage, wits_pool_jobs(pool));
+    desc.jobs = wits_pool_jobs(pool);
+    int status = open_stage(&desc, stage) ? play(run, stage, desc.jobs) : EXIT_BAD_INPUT;
+    close_stage(stage);
     wits_pool_destroy(pool);
     return status;
 }
@@ -149,6 +164,7 @@ int run_command(int count, char **words) {
         {"load", 0, "FILE", "go on from a save, which may be of earlier sources", .text = &run.load},
         {"save", 0, "FILE", "save the match when it stops", .text = &run.save},
         {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
+        {"sample", 0, "N", "record only N of the bodies, picked evenly", .whole = &run.sample, .least = 1},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
         {"threads", 0, "N", "bake and think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
@@ -173,6 +189,8 @@ int run_command(int count, char **words) {
         return misused("run", "the picture is an SVG file, so call it NAME.svg, not '%s'", run.picture);
     desc.path = operands.items[0];
 
+    if (run.sample && (!run.record || run.watch.enabled))
+        return misused("run", "--sample needs --record, and does not go with --watch");
     if (run.save && run.record && !strcmp(run.save, run.record))
         return misused("run", "--save and --record name the same file");
     uint8_t header[HEADER_SIZE];
@@ -181,7 +199,5 @@ int run_command(int count, char **words) {
 
     stage_t stage;
     if (prepare_watch(&run.watch, &desc, &stage)) return EXIT_USAGE;
-    status = open_stage(&desc, &stage) ? play_on_threads(&run, &stage) : EXIT_BAD_INPUT;
-    close_stage(&stage);
-    return status;
+    return play_on_threads(&run, desc, &stage);
 }

@@ -73,7 +73,7 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
 }
 
 bool open_map(const stage_desc_t *desc, stage_t *stage) {
-    wits_nav_settings settings = {.size = sizeof settings};
+    wits_nav_settings settings = {.size = sizeof settings, .jobs = desc->jobs};
     settings.up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
     stage->navmesh = open_level(stage->level, desc->scale, &settings);
     if (!stage->navmesh) return false;

@@ -12,6 +12,7 @@ typedef struct stage_desc_t {
     float scale;
     const char *up; // "y" or "z"
     bool quiet;     // leaves out warnings
+    const wits_jobs *jobs; // for the bake; may be null
 } stage_desc_t;
 
 // How each match is played.

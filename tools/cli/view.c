@@ -1,4 +1,4 @@
-// wits view: makes a recording into one page, and opens it.
+// wits view: makes a recording or a navmesh into one page, and opens it.
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -9,6 +9,7 @@
 
 #include "exports.h"
 #include "files.h"
+#include "level.h"
 #include "options.h"
 #include "page.h"
 #include "recordings.h"
@@ -99,6 +100,34 @@ static bool show_page(const opened_recording_t *opened) {
     return written;
 }
 
+// Into a recording of one step of an empty world.
+static bool record_ground(const wits_navmesh *navmesh, opened_recording_t *opened) {
+    wits_source source = {"nothing.wits", "", 0};
+    wits_recorder_desc recorder = {sizeof recorder, .keep = WITS_SECOND, .ground = navmesh};
+    wits_program *program = NULL;
+    wits_world *world = NULL;
+    uint64_t size = 0;
+    wits_status status = wits_compile(&(wits_program_desc){sizeof(wits_program_desc), 1, .sources = &source}, &program, NULL);
+    if (!status) status = wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program}, &world, NULL);
+    if (!status) status = wits_record_start(world, &recorder);
+    if (!status) status = wits_step(world, 0);
+    if (!status) status = wits_record_copy(world, NULL, 0, &size);
+    opened->bytes = must_allocate(size + 1, 1);
+    if (!status) status = wits_record_copy(world, opened->bytes, size, &opened->info.sound_bytes);
+    if (!status) status = wits_recording_open(opened->bytes, size, NULL, &opened->recording, NULL);
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+    return !status || !complain("cannot show the navmesh: %s", wits_status_text(status));
+}
+
+static bool open_navmesh(const char *path, opened_recording_t *opened) {
+    *opened = (opened_recording_t){0};
+    wits_navmesh *navmesh = open_level(path, 1, NULL);
+    bool done = navmesh && record_ground(navmesh, opened);
+    wits_nav_destroy(navmesh);
+    return done;
+}
+
 int view_command(int count, char **words) {
     const char *html = NULL, *dot = NULL, *perfetto = NULL;
     const option_t options[] = {
@@ -109,16 +138,19 @@ int view_command(int count, char **words) {
     };
     const usage_t usage = {"view", "FILE",
                            "Opens a recording, such as 'wits run --record' makes, in your browser ($BROWSER, if set).\n"
-                           "The page is one file that needs no server, so it can go in a bug report.\n",
+                           "The page is one file that needs no server, so it can go in a bug report.\n"
+"A FILE whose name ends in .nav is shown as a navmesh, with nobody on it.\n",
                            "  wits view match.witsrec\n"
-                           "  wits view match.witsrec --html match.html\n",
+                           "  wits view level.nav\n"
+"  wits view match.witsrec --html match.html\n",
                            options};
     word_list_t operands;
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
 
     opened_recording_t opened;
-    bool done = open_recording(operands.items[0], &opened);
+    const char *path = operands.items[0];
+    bool done = has_extension(path, ".nav") ? open_navmesh(path, &opened) : open_recording(path, &opened);
     if (done && dot) done = export_dot(opened.recording, dot);
     if (done && perfetto) done = export_perfetto(opened.recording, perfetto);
     if (done && html) done = write_page(html, &opened);

@@ -120,10 +120,10 @@ static void interrupt(int number) {
 }
 
 // Returns when the frame after is due. A match that has fallen behind does not race to catch up.
-static double wait_until(double due) {
+static double wait_until(double due, wits_duration step) {
     double now = now_ms();
     if (due > now) nanosleep(&(struct timespec){.tv_nsec = (long)((due - now) * 1e6)}, NULL);
-    return MAX(due, now) + 1000.0 * ARENA_STEP / WITS_SECOND;
+    return MAX(due, now) + 1000.0 * (double)step / WITS_SECOND;
 }
 
 static void apply_edits(void *debug) {
@@ -137,7 +137,7 @@ static int play_live(session_t *session, uint64_t steps, trails_t *trails) {
     double due = 0;
     if (trails) extend_trails(trails, arena);
     while (steps && !interrupted) {
-        due = wait_until(due);
+        due = wait_until(due, arena_scenario_step(session->watch.stage->scenario));
         follow_source(session);
         bool is_over = arena_outcome(arena) != ARENA_PLAYING;
         if (is_over && ends_by_itself) break;

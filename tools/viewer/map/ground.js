@@ -1,7 +1,9 @@
 // Drawing the ground, a floor at a time, and the bar that gives its scale.
 
+/** @import { Ground } from '../recording/ground.js' */
 /** @import { Theme } from '../theme.js' */
 /** @import { Camera } from './camera.js' */
+/** @import { Chart } from './navmesh.js' */
 /** @import { Plan } from './plan.js' */
 
 /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Theme} theme */
@@ -19,12 +21,13 @@ function drawScale(pen, { scale, size }, theme) {
  * @param {Camera} camera
  * @param {number} only A floor, or -1 for all.
  * @param {Theme} theme
+ * @param {{ ground: Ground | undefined, charts: Chart[] }} shown
  */
-export function drawGround(pen, plan, camera, only, theme) {
+export function drawGround(pen, plan, camera, only, theme, { ground, charts }) {
   pen.save();
   pen.translate(...camera.toScreen([0, 0]));
   pen.scale(camera.scale, camera.scale);
-  plan.floors.forEach(({ outline }, floor) => {
+  (ground ? plan.outlinesOf(ground) : []).forEach((outline, floor) => {
     if (only >= 0 && floor > only) return;
     pen.globalAlpha = floor < only ? 0.3 : 1;
     // A wide stroke, then a narrower fill over it, leaves just the floor's edge and hides the seams between polygons.
@@ -38,6 +41,17 @@ export function drawGround(pen, plan, camera, only, theme) {
     pen.fill(outline);
     if (floor >= only) pen.stroke(outline);
   });
+  pen.globalAlpha = 1;
+  for (const chart of charts) {
+    if (ground)
+      chart(pen, {
+        ground,
+        plan,
+        theme,
+        pixel: 1 / camera.scale,
+        isShown: (points) => only < 0 || plan.floorOf(points) === only,
+      });
+  }
   pen.restore();
   if (!plan.columns) drawScale(pen, camera, theme);
 }

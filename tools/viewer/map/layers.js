@@ -7,6 +7,9 @@ import { beliefs, cones, percepts, ranges } from './senses.js';
 /** @import { Draw, Scene } from './pen.js' */
 
 const TRAIL_TIME = 3 * SECOND;
+const VELOCITY_SECONDS = 0.5;
+// Among more than this, trails would be one blot.
+const HORDE = 2000;
 
 /** @param {Scene} scene */
 const featured = ({ view, markers }) =>
@@ -14,6 +17,7 @@ const featured = ({ view, markers }) =>
 
 /** @type {Draw} */
 function trails(pen, { view, markers, project }) {
+  if (markers.length > HORDE) return;
   const crowded = markers.length > CROWD;
   const samples = crowded ? 3 : 24;
   const length = crowded ? TRAIL_TIME / 3 : TRAIL_TIME;
@@ -44,6 +48,21 @@ function paths(pen, scene) {
     pen.strokeStyle = color;
     line(pen, [at, ...agent.pathAt(scene.view.step).map(scene.project)]);
   }
+}
+
+/** Where the velocity that each walker wants would take it in a moment. @type {Draw} */
+function velocities(pen, { view, markers, project }) {
+  pen.strokeStyle = view.theme.color('ink');
+  pen.globalAlpha = 0.6;
+  pen.beginPath();
+  for (const { agent, at, faint } of markers) {
+    const [from, velocity] = [agent.positionAt(view.step), agent.velocityAt(view.step)];
+    if (faint || !from || !velocity) continue;
+    const [x, y, z] = from.map((part, axis) => part + velocity[axis] * VELOCITY_SECONDS);
+    pen.moveTo(...at);
+    pen.lineTo(...project([x, y, z]));
+  }
+  pen.stroke();
 }
 
 /** A line to each agent that the selected one's facts and memory name, where it believes that to be. @type {Draw} */
@@ -109,7 +128,7 @@ function names(pen, scene) {
   }
 }
 
-/** Lowest first. One with a title has a switch. @type {{ draw: Draw, title?: string, needsSenses?: boolean }[]} */
+/** Lowest first. One with a title has a switch. @type {{ draw: Draw, title?: string, needsSenses?: boolean, isOff?: boolean }[]} */
 export const LAYERS = [
   { draw: cones, title: 'Cones', needsSenses: true },
   { draw: ranges },
@@ -119,5 +138,6 @@ export const LAYERS = [
   { draw: links, title: 'Links' },
   { draw: beliefs, title: 'Beliefs', needsSenses: true },
   { draw: bodies },
+  { draw: velocities, title: 'Velocities', isOff: true },
   { draw: names, title: 'Names' },
 ];

@@ -4,6 +4,8 @@ import { KIND } from '../recording/program.js';
 import { Camera } from './camera.js';
 import { drawGround } from './ground.js';
 import { LAYERS } from './layers.js';
+import { CHARTS } from './navmesh.js';
+import { CROWD } from './pen.js';
 import { Plan } from './plan.js';
 
 /** @import { Part, View } from '../view.js' */
@@ -80,7 +82,7 @@ function listenToPointer(canvas, view, camera, { onClick, onPan }) {
 
 /** @param {View} view @returns {Part} */
 export function map(view) {
-  // The ground has a canvas of its own, which is drawn only when the camera moves.
+  // The ground has a canvas of its own, which is drawn only when it changes or the camera moves.
   const [ground, over] = [make('canvas'), make('canvas', { ariaLabel: 'The level from above' })];
   const stage = box('stage', ground, over);
   const camera = new Camera(measure(stage, () => view.set()));
@@ -90,7 +92,9 @@ export function map(view) {
   /** @type {Marker[]} */
   let markers = [];
   /** @type {Set<unknown>} */
-  const hidden = new Set();
+  const hidden = new Set([...LAYERS, ...CHARTS].filter(({ isOff }) => isOff));
+  // With nobody on it, the navmesh is what there is to see.
+  if (!view.recording.agents.length) hidden.clear();
 
   /** @param {() => unknown} change */
   const act = (change) => () => {
@@ -102,12 +106,14 @@ export function map(view) {
   const chase = button('Follow', 'Keep the selected agent in the middle (C)', toggleChase);
   const floors = make('select', { ariaLabel: 'Floor' });
   floors.onchange = act(() => (floor = floors.selectedIndex - 1));
-  const switches = LAYERS.flatMap((layer) => {
-    if (!layer.title) return [];
+  /** @param {{ title?: string }} layer */
+  function switchOf(layer) {
     const toggle = act(() => (own.ariaPressed = String(hidden.delete(layer) || !hidden.add(layer))));
-    const own = make('button', { ariaPressed: 'true', onclick: toggle }, layer.title);
-    return [{ own, layer }];
-  });
+    const own = make('button', { ariaPressed: String(!hidden.has(layer)), onclick: toggle }, layer.title ?? '');
+    return own;
+  }
+  const switches = LAYERS.filter(({ title }) => title).map((layer) => ({ own: switchOf(layer), layer }));
+  const chartSwitches = box('head', ...CHARTS.map(switchOf), box('gap'), floors);
   listenToPointer(over, view, camera, {
     onPan: act(() => (chasing = false)),
     onClick(x, y) {
@@ -125,7 +131,7 @@ export function map(view) {
     floors.hidden = plan.floors.length < 2;
     floors.replaceChildren(
       make('option', {}, 'All floors'),
-      ...plan.floors.map(({ height }) => make('option', {}, `Floor at ${height} m`)),
+      ...plan.floors.map((height) => make('option', {}, `Floor at ${height} m`)),
     );
   }
   function aim() {
@@ -136,14 +142,8 @@ export function map(view) {
   return {
     element: box(
       'map card',
-      box(
-        'head',
-        floors,
-        ...switches.map(({ own }) => own),
-        box('gap'),
-        chase,
-        button('Fit', 'Show the whole level (0)', fit),
-      ),
+      box('head', ...switches.map(({ own }) => own), box('gap'), chase, button('Fit', 'Show the whole level (0)', fit)),
+      chartSwitches,
       stage,
     ),
     draw() {
@@ -153,12 +153,30 @@ export function map(view) {
       aim();
       chase.ariaPressed = String(chasing);
       for (const { own, layer } of switches) own.hidden = Boolean(layer.needsSenses && !view.step.program.perception);
-      if (groundChanged(plan, camera.x, camera.y, camera.scale, width, height, floor, theme.dark)) {
+      chartSwitches.hidden = !recording.ground;
+      const shown = {
+        ground: recording.groundAt(view.step),
+        charts: CHARTS.filter((each) => !hidden.has(each)).map(({ draw }) => draw),
+      };
+      if (
+        groundChanged(
+          plan,
+          shown.ground,
+          shown.charts.map(({ name }) => name).join(),
+          camera.x,
+          camera.y,
+          camera.scale,
+          width,
+          height,
+          floor,
+          theme.dark,
+        )
+      ) {
         floors.selectedIndex = floor + 1;
-        drawGround(clear(ground, width, height), plan, camera, floor, theme);
+        drawGround(clear(ground, width, height), plan, camera, floor, theme, shown);
       }
       markers = markersInSight(view, plan, camera, floor);
-      const radius = clamp(camera.scale * 0.45, markers.length > 200 ? 2.5 : 5, 12);
+      const radius = clamp(camera.scale * 0.4, markers.length > 2000 ? 1 : markers.length > CROWD ? 2 : 5, 12);
       const pen = clear(over, width, height);
       for (const layer of LAYERS.filter((each) => !hidden.has(each))) {
         pen.save();

@@ -2,7 +2,7 @@
 
 /** @import { Point } from '../recording/reader.js' */
 /** @import { Recording } from '../recording/recording.js' */
-/** @typedef {{ height: number, outline: Path2D }} Floor */
+/** @import { Ground } from '../recording/ground.js' */
 
 // In metres.
 const LEAST_STOREY = 2;
@@ -64,7 +64,9 @@ export class Plan {
   /** @param {Recording} recording */
   constructor(recording) {
     const { ground, agents } = recording;
-    const points = ground?.polygons.length ? ground.polygons.flat() : samplePositions(recording);
+    const points = ground?.polygons.length
+      ? ground.polygons.flatMap(({ corners }) => corners)
+      : samplePositions(recording);
     // With no ground to say so, up is the axis along which agents move least.
     this.zIsUp = ground?.zIsUp ?? extent(points, 2).size < extent(points, 1).size;
     /** With no positions at all, the agents are set out in rows of this many. */
@@ -74,14 +76,36 @@ export class Plan {
     this.across = extent(placed, 0);
     this.down = extent(placed, 1);
 
-    const polygons = (ground?.polygons ?? []).map((corners) => corners.map((corner) => this.flatten(corner)));
-    /** @type {Floor[]} */
-    this.floors = floorHeights(polygons).map((height) => ({ height, outline: new Path2D() }));
-    for (const corners of polygons) {
-      const { outline } = this.floors[this.floorAt(heightOf(corners))];
-      corners.forEach(([x, y], i) => (i ? outline.lineTo(x, y) : outline.moveTo(x, y)));
-      if (corners.length) outline.lineTo(corners[0][0], corners[0][1]);
-    }
+    const polygons = (ground?.polygons ?? []).map(({ corners }) => corners.map((corner) => this.flatten(corner)));
+    /** Their heights. */
+    this.floors = floorHeights(polygons);
+  }
+
+  /** @type {WeakMap<Ground, Path2D[]>} */
+  #outlines = new WeakMap();
+
+  /** One for each floor. @param {Ground} ground */
+  outlinesOf(ground) {
+    let outlines = this.#outlines.get(ground);
+    if (outlines) return outlines;
+    this.#outlines.set(ground, (outlines = this.floors.map(() => new Path2D())));
+    for (const { corners } of outlines.length ? ground.polygons : [])
+      this.trace(outlines[this.floorOf(corners)], corners);
+    return outlines;
+  }
+
+  /** Adds a polygon to an outline. @param {Path2D} outline @param {Point[]} corners */
+  trace(outline, corners) {
+    [...corners, ...corners.slice(0, 1)].forEach((corner, i) => {
+      const [x, y] = this.flatten(corner);
+      if (i) outline.lineTo(x, y);
+      else outline.moveTo(x, y);
+    });
+  }
+
+  /** @param {Point[]} points In the level's axes. */
+  floorOf(points) {
+    return this.floorAt(heightOf(points.map((point) => this.flatten(point))));
   }
 
   /**
@@ -102,7 +126,7 @@ export class Plan {
   floorAt(height) {
     return Math.max(
       0,
-      this.floors.findLastIndex((floor) => floor.height - LEAST_STOREY / 2 <= height),
+      this.floors.findLastIndex((floor) => floor - LEAST_STOREY / 2 <= height),
     );
   }
 }

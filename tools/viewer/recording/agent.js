@@ -23,6 +23,7 @@ export class Agent {
     results: new Track(),
     positions: new Track(),
     paths: new Track(),
+    velocities: new Track(),
     waits: new Track(),
     beliefs: new Track(),
   };
@@ -73,23 +74,37 @@ export class Agent {
 
   /** The events that moved it. */
   get moves() {
-    const fact = this.recording.steps.at(-1)?.program.perception?.position;
+    const step = this.recording.steps.at(-1);
+    const fact = step && this.#placingFact(step);
     return (fact && this.values.get(fact.name)) ?? this.tracks.positions;
   }
 
   /** @param {Step} step */
   positionAt(step) {
-    const { perception } = step.program;
-    if (perception) return /** @type {Point | undefined} */ (this.valueAt(perception.position, step));
+    const fact = this.#placingFact(step);
+    if (fact) return /** @type {Point | undefined} */ (this.valueAt(fact, step));
     const at = this.tracks.positions.lastBefore(step.end);
     return at ? this.recording.read(at).point() : undefined;
+  }
+
+  /** The fact that it stands at, unless position events say where. @param {Step} step */
+  #placingFact({ program }) {
+    return program.perception?.position ?? (this.tracks.positions.count ? undefined : program.position);
   }
 
   /** @param {Step} step */
   pathAt(step) {
     const at = this.tracks.paths.lastBefore(step.end);
     const reader = this.recording.read(at);
-    return at ? reader.list(() => reader.point()) : [];
+    // A walker's path is told again after each spawn, and a game's own is not.
+    const since = this.tracks.velocities.count ? this.tracks.spawns.lastBefore(step.end) : 0;
+    return at > since ? reader.list(() => reader.point()) : [];
+  }
+
+  /** The one that `go` asks for, if any. @param {Step} step */
+  velocityAt(step) {
+    const at = this.tracks.velocities.lastBefore(step.end);
+    return at > this.tracks.spawns.lastBefore(step.end) ? this.recording.read(at).point() : undefined;
   }
 
   /**

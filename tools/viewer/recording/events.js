@@ -12,6 +12,7 @@ import { skipValue } from './values.js';
 export const REQUEST = { start: 1, cancel: 2, instant: 3, dropped: 4, resume: 5 };
 const SPAWN = 1;
 const PERCEPT = 13;
+const GROUND = 14;
 const KINDS = 32;
 
 /** @param {number} kind */
@@ -84,6 +85,10 @@ const EVENTS = {
     reader.skip(reader.number());
     return agent.tracks.beliefs;
   },
+  15: function velocity(reader, agent) {
+    for (let axis = 0; axis < 3; axis++) reader.number();
+    return agent.tracks.velocities;
+  },
 };
 
 /** @param {Reader} reader @param {Recording} recording @param {Shapes} shapes */
@@ -96,6 +101,11 @@ export function fileEvents(reader, recording, shapes) {
     if (kind === PERCEPT) {
       readPercept(reader, shapes.program.names);
       recording.percepts.push(at);
+      continue;
+    }
+    if (kind === GROUND) {
+      reader.skip(reader.number());
+      recording.groundChanges.push(at);
       continue;
     }
     const agent = kind === SPAWN ? recording.seat(index, recording.read(at).number()) : need(recording.seats[index]);

@@ -40,6 +40,7 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {Name[]} names
  * @property {Statement[]} statements
  * @property {Phrasing[]} phrasings
+ * @property {Name | undefined} position The fact of that name.
  * @property {Perception | undefined} perception
  */
 
@@ -117,7 +118,17 @@ export function readProgram(reader) {
     types: reader.list(() => readType(reader)),
     parameters: reader.list(() => reader.pick(names, 1)),
   }));
-  return { files, names, statements, phrasings, perception: reader.done ? undefined : readPerception(reader, names) };
+  const position = names.find(
+    ({ name, kind, type }) => name === 'position' && kind === KIND.fact && type.kind === TYPE.vec3,
+  );
+  return {
+    files,
+    names,
+    statements,
+    phrasings,
+    position,
+    perception: reader.done ? undefined : readPerception(reader, names),
+  };
 }
 
 /**

@@ -1,13 +1,14 @@
 // A recording, indexed as its frames arrive. Checksums are not read: whoever hands the bytes over has checked them.
 import { Agent } from './agent.js';
 import { fileEvents } from './events.js';
+import { readChangedGround, readGround } from './ground.js';
 import { readProgram } from './program.js';
 import { Damaged, decode, need, Reader } from './reader.js';
 import { Shapes } from './shapes.js';
 import { lastPassing, Track } from './track.js';
 
+/** @import { Ground } from './ground.js' */
 /** @import { Program } from './program.js' */
-/** @import { Point } from './reader.js' */
 /**
  * @typedef {object} Step
  * @property {number} index Its place in `steps`.
@@ -30,7 +31,6 @@ import { lastPassing, Track } from './track.js';
  * @property {number} turns
  * @property {number} slices
  */
-/** @typedef {{ zIsUp: boolean, polygons: Point[][] }} Ground */
 
 const FRAME = { program: 1, ground: 2, step: 3 };
 const STEP = { key: 1, sliced: 2 };
@@ -49,8 +49,9 @@ export class Recording {
   /** All who have had each entity. @type {Map<bigint, Set<Agent>>} */
   byEntity = new Map();
   percepts = new Track();
-  /** @type {Ground | undefined} */
+  /** As it began. @type {Ground | undefined} */
   ground;
+  groundChanges = new Track();
   size = 0;
   rollbacks = 0;
   /** Why reading stopped, if it did. */
@@ -64,6 +65,8 @@ export class Recording {
   /** @type {Shapes | undefined} */
   #shapes;
   #programStart = 0;
+  /** The last that was asked for. @type {{ at: number, ground: Ground } | undefined} */
+  #changed;
 
   /** Takes the next bytes, which may end anywhere. @param {Uint8Array} bytes */
   append(bytes) {
@@ -103,6 +106,14 @@ export class Recording {
   /** @param {number} time */
   stepAtTime(time) {
     return this.#lastStep((step) => step.time <= time);
+  }
+
+  /** It is the same object for as long as it does not change. @param {Step} step */
+  groundAt(step) {
+    const at = this.groundChanges.lastBefore(step.end);
+    if (!this.ground || at < step.keyStart) return this.ground;
+    if (this.#changed?.at !== at) this.#changed = { at, ground: readChangedGround(this.read(at).sized(), this.ground) };
+    return this.#changed.ground;
   }
 
   /** @param {number} index @param {number} generation */
@@ -210,6 +221,7 @@ export class Recording {
     if (!first) return;
     for (const agent of this.agents) agent.dropFrom(first.start);
     this.percepts.dropFrom(first.start);
+    this.groundChanges.dropFrom(first.start);
     const unborn = this.agents.filter((agent) => !agent.tracks.spawns.count);
     for (const { index, generation } of unborn) this.#byHandle.delete(`${index}:${generation}`);
     this.agents = this.agents.filter((agent) => agent.tracks.spawns.count);
@@ -237,14 +249,4 @@ function readSpent(reader) {
     turns,
     slices: early + late,
   };
-}
-
-/** @param {Reader} reader @returns {Ground} */
-function readGround(reader) {
-  const zIsUp = reader.number() === 1;
-  const polygons = reader.list(() => {
-    reader.number();
-    return reader.list(() => reader.point());
-  });
-  return { zIsUp, polygons };
 }
