@@ -148,11 +148,11 @@ static void put_pieces(told_ground_t *told, const wits_navmesh *navmesh, uint32_
 }
 
 bool wits_compare_ground(told_ground_t *told, const wits_navmesh *navmesh) {
-    wits_nav_progress progress = {.size = sizeof progress};
-    if (!told->polygons || !navmesh || wits_nav_get_progress(navmesh, &progress)) return false;
-    if (navmesh == told->latest && progress.version == told->version) return false;
+    wits_nav_backlog backlog = {.size = sizeof backlog};
+    if (!told->polygons || !navmesh || wits_nav_get_backlog(navmesh, &backlog)) return false;
+    if (navmesh == told->latest && backlog.version == told->version) return false;
     told->latest = navmesh;
-    told->version = progress.version;
+    told->version = backlog.version;
     wits_nav_info info = info_of(navmesh);
     // The game chose to show some other navmesh than this, such as that of its larger agents.
     if (info.digest != told->digest) return false;

@@ -128,7 +128,10 @@ function names(pen, scene) {
   }
 }
 
-/** Lowest first. One with a title has a switch. @type {{ draw: Draw, title?: string, needsSenses?: boolean, isOff?: boolean }[]} */
+/**
+ * Lowest first. One with a title has a switch.
+ * @type {{ draw: Draw, title?: string, needsSenses?: boolean, isOff?: boolean }[]}
+ */
 export const LAYERS = [
   { draw: cones, title: 'Cones', needsSenses: true },
   { draw: ranges },
