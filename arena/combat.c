@@ -60,7 +60,8 @@ static void shoot(match_t *match, body_t *body) {
     body->weapon.ready_at = time_of(match) + rules->shot_interval;
     body->record.shots++;
     arena_make_sound(match, body->agent, body->facts.position, rules->shot_loudness, 1);
-    float stray = rules->spread * DEGREE * (scratch_of(match, body)->move.state ? WALKING_SPREAD : 1) * roll(&body->random);
+    float stray =
+        rules->spread * DEGREE * (scratch_of(match, body)->move.state ? WALKING_SPREAD : 1) * roll(&body->random);
     body_t *target = body_of(match, body->weapon.target);
     if (target && hits(match, body, target, stray)) {
         scratch_of(match, target)->damage += rules->damage;

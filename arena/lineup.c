@@ -4,7 +4,7 @@
 #define LONG_AGO (-3600 * WITS_SECOND)
 
 wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots,
-                              wits_error *error) {
+                             wits_error *error) {
     wits_nav_point ground;
     for (const wits_vec3 *spot = spots->items; spot < spots->items + spots->count; spot++) {
         if (!arena_snap(map, *spot, &ground))
@@ -27,7 +27,8 @@ wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_
 
 // Each spot has a body on it, in the order given. The rest stand around those spots in turn, or with no spots around
 // the base. False if there is no room for them all.
-static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random, body_t *bodies, uint32_t *placed) {
+static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random, body_t *bodies,
+                        uint32_t *placed) {
     uint32_t size = (uint32_t)rules->size, groups = rules->starts.count ? rules->starts.count : 1;
     wits_vec3 *places = match->batch_values;
     for (uint32_t group = 0; group < groups && group < size; group++) {
@@ -47,7 +48,8 @@ static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point bas
 }
 
 // With no goals, each has a place of its own at the far end, so that thousands need not all make for one point.
-static void find_destinations(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random, body_t *bodies) {
+static void find_destinations(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random,
+                              body_t *bodies) {
     wits_vec3 *places = match->batch_values;
     uint32_t size = (uint32_t)rules->size, found = 0;
     if (!rules->goals.count && (rules->leaves || match->scenario->facts[FACT_DESTINATION]))

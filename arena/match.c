@@ -106,7 +106,8 @@ static wits_status check_loaded(match_t *match, wits_error *error) {
     if (status == WITS_ERROR_VERSION) return FAILURE(error, status, "the save is from another version of the arena");
     if (status) return FAILURE(error, WITS_ERROR_DATA, "the save is of another game, not of the arena");
     bool sound = size >= sizeof *state && size == sizeof *state + state->body_count * sizeof(body_t) &&
-                 state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX && state->time >= 0 && state->time < INT64_MAX / 2;
+                 state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX && state->time >= 0 &&
+                 state->time < INT64_MAX / 2;
     for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(match, &state->bodies[i]);
     if (!sound) return FAILURE(error, WITS_ERROR_DATA, "the save is damaged: the arena's part makes no sense");
     if (state->level != match->map->checksum)
@@ -178,7 +179,8 @@ wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_
             return FAILURE(error, WITS_ERROR_DATA, "team.size cannot change during a match");
     }
     if (!arena_have_same_works(&scenario->rules->works, &match->scenario->rules->works))
-        return FAILURE(error, WITS_ERROR_DATA, "gates, patches and jumps cannot change during a match, but for the gates' times");
+        return FAILURE(error, WITS_ERROR_DATA,
+                       "gates, patches and jumps cannot change during a match, but for the gates' times");
     wits_status status = arena_check_spots(scenario, match->map, error);
     if (status) return status;
     match->status = wits_reload(match->world, scenario->program);
@@ -192,7 +194,7 @@ bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *out) {
     const state_t *state = arena_state(arena);
     if (!state || index >= state->body_count) return false;
     const body_t *body = &state->bodies[index];
-    *out = (arena_body_t){body->team,         body->agent, has_left(body), body->facts.position,
+    *out = (arena_body_t){body->team,         body->agent,          has_left(body),        body->facts.position,
                           body->facts.health, body->missile.entity, body->missile.position};
     return true;
 }

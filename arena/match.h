@@ -69,9 +69,9 @@ typedef struct state_t {
     uint64_t steps;
     wits_duration time;
     uint64_t body_steps, overlapped_steps; // summed over the bodies
-    uint64_t level;   // the map's checksum
-    uint32_t outcome; // an arena_outcome_t
-    uint32_t winners; // a bit for each team
+    uint64_t level;                        // the map's checksum
+    uint32_t outcome;                      // an arena_outcome_t
+    uint32_t winners;                      // a bit for each team
     uint32_t body_count;
     uint32_t landings; // of all objects, which numbers their entities
     uint32_t are_gates_shut;
@@ -153,14 +153,17 @@ void arena_record_bodies(match_t *match);
 
 // lineup.c
 // Refuses a setting that has a place off the ground.
-wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots, wits_error *error);
+wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots,
+                             wits_error *error);
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error);
 wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error);
 
 // room.c
-// Finds `count` places to stand, on foot as near to `around` as there is room, in a random order. They are a body's width
-// apart from each other, and from those in `taken` if that is given. Returns how many there are, if that is fewer.
-uint32_t arena_find_room(match_t *match, wits_nav_point around, float radius, const neighbors_t *taken, uint64_t *random, wits_vec3 *places, uint32_t count);
+// Finds `count` places to stand, on foot as near to `around` as there is room, in a random order. They are a body's
+// width apart from each other, and from those in `taken` if that is given. Returns how many there are, if that is
+// fewer.
+uint32_t arena_find_room(match_t *match, wits_nav_point around, float radius, const neighbors_t *taken,
+                         uint64_t *random, wits_vec3 *places, uint32_t count);
 
 // works.c
 bool arena_has_works(const works_t *works);

@@ -12,11 +12,9 @@
 void arena_read_moves(match_t *match) {
     wits_move *moves = match->batch_values;
     uint32_t count = 0;
-    FOR_EACH_LIVING (body, match->state)
-        match->batch_agents[count++] = body->agent;
+    FOR_EACH_LIVING (body, match->state) match->batch_agents[count++] = body->agent;
     note_status(match, wits_get_moves(match->world, match->batch_agents, moves, sizeof *moves, count));
-    FOR_EACH_LIVING (body, match->state)
-        scratch_of(match, body)->move = *moves++;
+    FOR_EACH_LIVING (body, match->state) scratch_of(match, body)->move = *moves++;
 }
 
 static planar_t velocity_of(const match_t *match, const body_t *body) {
@@ -37,7 +35,8 @@ static void walk(match_t *match, body_t *body) {
 
 void arena_start_jump(match_t *match, body_t *body, const wits_request *request) {
     wits_nav_point landing;
-    if (body->leap.seconds_left <= 0 && !wits_nav_nearest(arena_ground(match), &request->arguments[0].vector, SNAP_REACH, &landing) &&
+    if (body->leap.seconds_left <= 0 &&
+        !wits_nav_nearest(arena_ground(match), &request->arguments[0].vector, SNAP_REACH, &landing) &&
         distance_between(body->facts.position, landing.position) <= LONGEST_JUMP)
         body->leap = (leap_t){body->facts.position, landing.position, JUMP_SECONDS, body->leap.count + 1};
     else

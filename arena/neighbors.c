@@ -46,7 +46,8 @@ void arena_add_neighbor(neighbors_t *neighbors, wits_vec3 position, float radius
 
 static bool touches_another(const neighbors_t *neighbors, const neighbor_t *own) {
     wits_vec3 at = own->position;
-    uint32_t column = cell_of(neighbors, at.x - 2 * neighbors->widest), row = cell_of(neighbors, at.z - 2 * neighbors->widest);
+    uint32_t column = cell_of(neighbors, at.x - 2 * neighbors->widest),
+             row = cell_of(neighbors, at.z - 2 * neighbors->widest);
     for (uint32_t corner = 0; corner < 4; corner++) {
         for (uint32_t next = *bucket_of(neighbors, column + corner % 2, row + corner / 2); next;) {
             const neighbor_t *other = &neighbors->items[next - 1];

@@ -137,7 +137,8 @@ void arena_report(const arena_t *arena, arena_report_t *report) {
     }
     add_metric(report, "seconds", state ? (double)state->time / WITS_SECOND : 0);
     add_metric(report, "kills", teams[0].kills + teams[1].kills);
-    for (uint32_t team = 0; team < report->team_count; team++) add_metric(report, named[team].alive_metric, teams[team].alive);
+    for (uint32_t team = 0; team < report->team_count; team++)
+        add_metric(report, named[team].alive_metric, teams[team].alive);
     add_metric(report, "shots", teams[0].shots + teams[1].shots);
     add_metric(report, "hits", teams[0].hits + teams[1].hits);
     add_metric(report, "reloads", reloads);

@@ -60,7 +60,8 @@ static bool has_signature(const wits_info *info, const action_t *action) {
 
 static wits_status refuse_action(const char *name, wits_error *error) {
     if (!strcmp(name, "go"))
-        return FAILURE(error, WITS_ERROR_DATA, "bodies walk by the 'go' that Wits has built in, which 'action go' hides; remove it");
+        return FAILURE(error, WITS_ERROR_DATA,
+                       "bodies walk by the 'go' that Wits has built in, which 'action go' hides; remove it");
     char known[256] = "";
     for (uint32_t verb = 0; verb < VERB_COUNT; verb++) {
         size_t used = strlen(known);

@@ -146,7 +146,8 @@ static wits_status read_spots(const reader_t *reader, const setting_t *setting) 
         spots_t *spots = spots_in(&scenario->rules[team], setting);
         for (; spots->count < list.count; spots->count++) spots->items[spots->count] = list.items[spots->count].vector;
     }
-    if (is_of_the_match(setting) && !arena_are_same_spots(spots_in(&scenario->rules[0], setting), spots_in(&scenario->rules[1], setting)))
+    if (is_of_the_match(setting) &&
+        !arena_are_same_spots(spots_in(&scenario->rules[0], setting), spots_in(&scenario->rules[1], setting)))
         return refuse_difference(reader, setting->name);
     return WITS_OK;
 }
@@ -160,8 +161,9 @@ static wits_status read_teams(const reader_t *reader) {
     if (id) wits_get_default(reader->world, id, 0, &list);
     if (list.type != WITS_TYPE_LIST || !list.count || list.count > ARENA_TEAMS || list.items->type != WITS_TYPE_TEXT ||
         (list.count > 1 && !strcmp(list.items[0].text, list.items[1].text)))
-        return FAILURE(reader->error, WITS_ERROR_DATA,
-                       "match.teams must name one or two characters, as in 'teams: list(text, 2) = [\"red\", \"blue\"]'");
+        return FAILURE(
+            reader->error, WITS_ERROR_DATA,
+            "match.teams must name one or two characters, as in 'teams: list(text, 2) = [\"red\", \"blue\"]'");
     reader->scenario->team_count = list.count;
     for (uint32_t i = 0; i < ARENA_TEAMS; i++) {
         team_t *team = &reader->scenario->teams[i];

@@ -12,7 +12,8 @@ static wits_status check_boxes(const char *block, const spots_t *centers, const 
     for (const wits_vec3 *size = sizes->items; size < sizes->items + sizes->count; size++)
         sound &= size->x > 0 && size->y > 0 && size->z > 0;
     if (sound) return WITS_OK;
-    return FAILURE(error, WITS_ERROR_DATA, "%s.sizes needs one size for each of %s.centers, above 0 on every axis", block, block);
+    return FAILURE(error, WITS_ERROR_DATA, "%s.sizes needs one size for each of %s.centers, above 0 on every axis",
+                   block, block);
 }
 
 wits_status arena_check_works(const works_t *works, const arena_map_t *map, wits_error *error) {
@@ -26,10 +27,13 @@ wits_status arena_check_works(const works_t *works, const arena_map_t *map, wits
 }
 
 bool arena_have_same_works(const works_t *first, const works_t *second) {
-    return arena_are_same_spots(&first->gate_centers, &second->gate_centers) && arena_are_same_spots(&first->gate_sizes, &second->gate_sizes) &&
-           arena_are_same_spots(&first->patch_centers, &second->patch_centers) && arena_are_same_spots(&first->patch_sizes, &second->patch_sizes) &&
-           arena_are_same_spots(&first->takeoffs, &second->takeoffs) && arena_are_same_spots(&first->landings, &second->landings) &&
-           first->patch_area == second->patch_area && first->jumps_both_ways == second->jumps_both_ways;
+    return arena_are_same_spots(&first->gate_centers, &second->gate_centers) &&
+           arena_are_same_spots(&first->gate_sizes, &second->gate_sizes) &&
+           arena_are_same_spots(&first->patch_centers, &second->patch_centers) &&
+           arena_are_same_spots(&first->patch_sizes, &second->patch_sizes) &&
+           arena_are_same_spots(&first->takeoffs, &second->takeoffs) &&
+           arena_are_same_spots(&first->landings, &second->landings) && first->patch_area == second->patch_area &&
+           first->jumps_both_ways == second->jumps_both_ways;
 }
 
 static void set_boxes(match_t *match, uint64_t first_id, const spots_t *centers, const spots_t *sizes, uint32_t area) {
@@ -46,14 +50,16 @@ static void set_boxes(match_t *match, uint64_t first_id, const spots_t *centers,
 
 void arena_lay_ground(match_t *match) {
     const works_t *works = &match->scenario->rules->works;
-    wits_ground_desc ground = {.size = sizeof ground, .up = match->map->up, .navmesh_count = 1, .navmeshes = &match->map->navmesh};
+    wits_ground_desc ground = {
+        .size = sizeof ground, .up = match->map->up, .navmesh_count = 1, .navmeshes = &match->map->navmesh};
     note_status(match, wits_set_ground(match->world, &ground));
     set_boxes(match, FIRST_PATCH, &works->patch_centers, &works->patch_sizes, (uint32_t)works->patch_area);
     for (uint32_t i = 0; i < works->takeoffs.count; i++) {
         wits_nav_point from, to;
         arena_snap(match->map, works->takeoffs.items[i], &from);
         arena_snap(match->map, works->landings.items[i], &to);
-        wits_nav_link jump = {sizeof jump, JUMP_KIND, i + 1, from.position, to.position, .is_one_way = !works->jumps_both_ways};
+        wits_nav_link jump = {sizeof jump,   JUMP_KIND,   i + 1,
+                              from.position, to.position, .is_one_way = !works->jumps_both_ways};
         note_status(match, wits_set_link(match->world, &jump));
     }
 }
@@ -62,7 +68,8 @@ bool arena_work_gates(match_t *match) {
     const works_t *works = &match->scenario->rules->works;
     wits_duration now = time_of(match);
     bool has_opened = works->open_at <= now;
-    bool shut = works->open_at < works->close_at ? !has_opened || works->close_at <= now : !has_opened && works->close_at <= now;
+    bool shut = works->open_at < works->close_at ? !has_opened || works->close_at <= now
+                                                 : !has_opened && works->close_at <= now;
     if (!works->gate_centers.count || shut == (match->state->are_gates_shut != 0)) return false;
     match->state->are_gates_shut = shut;
     if (shut) set_boxes(match, FIRST_GATE, &works->gate_centers, &works->gate_sizes, WITS_NAV_BLOCKED);

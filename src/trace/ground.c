@@ -52,7 +52,8 @@ static told_polygon_t *look_up(const told_ground_t *told, uint64_t hash) {
     return &told->polygons[at];
 }
 
-static void put_polygon(buffer_t *buffer, const wits_navmesh *navmesh, uint32_t index, const wits_nav_polygon *polygon) {
+static void put_polygon(buffer_t *buffer, const wits_navmesh *navmesh, uint32_t index,
+                        const wits_nav_polygon *polygon) {
     put_number(buffer, polygon->center.island);
     put_number(buffer, polygon->corner_count);
     for (uint32_t i = 0; i < polygon->corner_count; i++) put_position(buffer, corner_of(navmesh, index, i));

@@ -84,29 +84,29 @@ game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {
 }
 
 game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings) {
-    const char *source =
-        text_of("fact health: float; fact ammo: int; fact hurt_at: duration; fact home: vec3; fact front: vec3\n"
-"fact destination: vec3; action jump(to: vec3); link gap = 1 by jump(to); area mud = 1 costs 9\n"
-"params gates { centers: list(vec3, 2); sizes: list(vec3, 2); close_at: duration; open_at: duration = 1h }\n"
-"params patches { centers: list(vec3, 2); sizes: list(vec3, 2) }\n"
-"params jumps { takeoffs: list(vec3, 2); landings: list(vec3, 2) }\n"
-                "action face(toward: vec3); action throw(at: vec3)\n"
-                "action shoot(at: prop); action reload(); action heal()\n"
-                "action find_ground(near: vec3) -> vec3; action find_place(near: vec3, within: float) -> vec3\n"
-                "action find_cover(from: vec3, within: float) -> vec3; action find_unseen(near: vec3) -> vec3\n"
-                "params match { time_limit: duration = 1min; ray_budget: int; step: duration = 25ms }\n"
-                "params team { size: int = 1; starts: list(vec3, 2); facings: list(vec3, 2); goals: list(vec3, 2)\n"
-"goal_radius: float = 1; leaves: bool }\n"
-                "params body { max_health: float = 100; healing: float = 10; footsteps: float = 8 }\n"
-                "params weapon { damage: float = 10; range: float = 100; spread: float = 0; magazine: int = 100 }\n"
-                "sense sight { range = 100; cone = 360; notice_after = 0s }\n"
-                "sense hearing { range = 100; blur = 0.1 }\nsense touch\n"
-                "faction reds { hostile blues }\nfaction blues\nselect enemy { require it.hostile }\n"
-                "memory spot: vec3\nmemory count: int\nmemory foe: entity\nobject stone { moving.radius = 0 }\n"
-"behavior stroll { go(home) }\n"
-                "behavior red_mind { %s }\ncharacter red { runs red_mind; faction = reds; moving.speed = 4 }\n"
-                "behavior blue_mind { %s }\ncharacter blue { runs blue_mind; faction = blues; moving.speed = 4 }\n",
-                red, blue);
+    const char *source = text_of(
+        "fact health: float; fact ammo: int; fact hurt_at: duration; fact home: vec3; fact front: vec3\n"
+        "fact destination: vec3; action jump(to: vec3); link gap = 1 by jump(to); area mud = 1 costs 9\n"
+        "params gates { centers: list(vec3, 2); sizes: list(vec3, 2); close_at: duration; open_at: duration = 1h }\n"
+        "params patches { centers: list(vec3, 2); sizes: list(vec3, 2) }\n"
+        "params jumps { takeoffs: list(vec3, 2); landings: list(vec3, 2) }\n"
+        "action face(toward: vec3); action throw(at: vec3)\n"
+        "action shoot(at: prop); action reload(); action heal()\n"
+        "action find_ground(near: vec3) -> vec3; action find_place(near: vec3, within: float) -> vec3\n"
+        "action find_cover(from: vec3, within: float) -> vec3; action find_unseen(near: vec3) -> vec3\n"
+        "params match { time_limit: duration = 1min; ray_budget: int; step: duration = 25ms }\n"
+        "params team { size: int = 1; starts: list(vec3, 2); facings: list(vec3, 2); goals: list(vec3, 2)\n"
+        "goal_radius: float = 1; leaves: bool }\n"
+        "params body { max_health: float = 100; healing: float = 10; footsteps: float = 8 }\n"
+        "params weapon { damage: float = 10; range: float = 100; spread: float = 0; magazine: int = 100 }\n"
+        "sense sight { range = 100; cone = 360; notice_after = 0s }\n"
+        "sense hearing { range = 100; blur = 0.1 }\nsense touch\n"
+        "faction reds { hostile blues }\nfaction blues\nselect enemy { require it.hostile }\n"
+        "memory spot: vec3\nmemory count: int\nmemory foe: entity\nobject stone { moving.radius = 0 }\n"
+        "behavior stroll { go(home) }\n"
+        "behavior red_mind { %s }\ncharacter red { runs red_mind; faction = reds; moving.speed = 4 }\n"
+        "behavior blue_mind { %s }\ncharacter blue { runs blue_mind; faction = blues; moving.speed = 4 }\n",
+        red, blue);
     return make_game(compile_text(source, settings), navmesh);
 }
 

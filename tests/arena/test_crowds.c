@@ -13,8 +13,10 @@ static float least_gap(uint32_t count) {
 }
 
 TEST(bodies_start_clear_of_each_other_even_around_starts_that_are_close) {
-    arena_report_t report = duel(walled_lane(), IDLE, IDLE,
-        SETTINGS("size=150", "sight.range=0", "red.starts=[vec3(20,0,9), vec3(22,0,9)]", "blue.starts=[vec3(21,0,11)]"), 0.025);
+    arena_report_t report = duel(
+        walled_lane(), IDLE, IDLE,
+        SETTINGS("size=150", "sight.range=0", "red.starts=[vec3(20,0,9), vec3(22,0,9)]", "blue.starts=[vec3(21,0,11)]"),
+        0.025);
     assert_true(least_gap(300) >= 0.8f);
     assert_true(metric_of(&report, "overlap_share") == 0 && metric_of(&report, "off_mesh") == 0);
 }
@@ -22,26 +24,33 @@ TEST(bodies_start_clear_of_each_other_even_around_starts_that_are_close) {
 TEST(a_team_that_does_not_fit_is_refused) {
     game = duel_on(lane(), IDLE, IDLE, SETTINGS("red.size=1000"));
     wits_error error;
-    assert_int_equal(arena_create(&(arena_desc_t){game.scenario, game.map, .seed = 1}, &arena, &error), WITS_ERROR_DATA);
+    assert_int_equal(arena_create(&(arena_desc_t){game.scenario, game.map, .seed = 1}, &arena, &error),
+                     WITS_ERROR_DATA);
     assert_contains(error.message, "red.team.size is 1000, but the level has room for only 1");
 }
 
 TEST(overlaps_are_counted_from_positions) {
-    arena_report_t report = duel(lane(), IDLE, IDLE,
+    arena_report_t report = duel(
+        lane(), IDLE, IDLE,
         SETTINGS("size=2", "red.starts=[vec3(5,0,3), vec3(9,0,3)]", "blue.starts=[vec3(5.6,0,3), vec3(9.7,0,3)]"), 1);
     assert_true(metric_of(&report, "overlap_share") == 0.5);
 }
 
 TEST(bodies_do_not_pass_through_each_other) {
     const char *walk = "go(destination); wait";
-    duel(lane(), walk, walk, SETTINGS("red.starts=[vec3(5,0,3)]", "red.goals=[vec3(35,0,3)]", "blue.starts=[vec3(30,0,3)]", "blue.goals=[vec3(1,0,3)]"), 0);
+    duel(lane(), walk, walk,
+         SETTINGS("red.starts=[vec3(5,0,3)]", "red.goals=[vec3(35,0,3)]", "blue.starts=[vec3(30,0,3)]",
+                  "blue.goals=[vec3(1,0,3)]"),
+         0);
     while (play_for(arena, 0.025).outcome == ARENA_PLAYING) assert_true(least_gap(2) > 0.7f);
     assert_int_equal(arena_outcome(arena), ARENA_ARRIVED);
 }
 
 TEST(a_team_that_leaves_wins_with_its_last_body) {
     arena_report_t report = duel(lane(), "go(destination)", IDLE,
-        SETTINGS("red.size=9", "red.leaves=true", "red.starts=[vec3(4,0,3)]", "red.goals=[vec3(30,0,3)]", "goal_radius=3", "blue.starts=[vec3(39,0,3)]"), 5.5);
+                                 SETTINGS("red.size=9", "red.leaves=true", "red.starts=[vec3(4,0,3)]",
+                                          "red.goals=[vec3(30,0,3)]", "goal_radius=3", "blue.starts=[vec3(39,0,3)]"),
+                                 5.5);
     assert_int_equal(report.outcome, ARENA_PLAYING);
     assert_in_range(report.teams[RED].arrived, 1, 8);
     report = play_out(arena);
@@ -75,7 +84,7 @@ TEST(a_small_horde_crosses_the_town_and_another_level) {
     assert_true(metric_in(runs[0], "meters_walked") > 200 * 350);
 }
 
-RUN_TESTS(DUEL(bodies_start_clear_of_each_other_even_around_starts_that_are_close), DUEL(a_team_that_does_not_fit_is_refused),
-          DUEL(overlaps_are_counted_from_positions), DUEL(bodies_do_not_pass_through_each_other),
-          DUEL(a_team_that_leaves_wins_with_its_last_body), DUEL(a_longer_step_covers_the_same_ground),
-          CASE(a_small_horde_crosses_the_town_and_another_level))
+RUN_TESTS(DUEL(bodies_start_clear_of_each_other_even_around_starts_that_are_close),
+          DUEL(a_team_that_does_not_fit_is_refused), DUEL(overlaps_are_counted_from_positions),
+          DUEL(bodies_do_not_pass_through_each_other), DUEL(a_team_that_leaves_wins_with_its_last_body),
+          DUEL(a_longer_step_covers_the_same_ground), CASE(a_small_horde_crosses_the_town_and_another_level))

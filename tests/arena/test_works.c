@@ -34,24 +34,28 @@ TEST(a_body_waits_for_a_gate_to_open) {
 }
 
 TEST(a_gate_shoves_aside_whoever_is_under_it) {
-    arena_report_t report = duel(field(40, 20), IDLE, IDLE, SETTINGS("red.starts=[vec3(20.5,0,10)]", RIGHT_ACROSS, "close_at=1s"), 2);
+    arena_report_t report =
+        duel(field(40, 20), IDLE, IDLE, SETTINGS("red.starts=[vec3(20.5,0,10)]", RIGHT_ACROSS, "close_at=1s"), 2);
     assert_near(body_at(arena, RED).position.x, 21.6, 0.4);
     assert_true(metric_of(&report, "off_mesh") == 0);
 }
 
 TEST(a_body_goes_round_a_patch_that_costs_more) {
-    duel(field(40, 20), CROSS, IDLE, SETTINGS(ENDS, "patches.centers=[vec3(20,0,7)]", "patches.sizes=[vec3(6,2,16)]"), 0);
+    duel(field(40, 20), CROSS, IDLE, SETTINGS(ENDS, "patches.centers=[vec3(20,0,7)]", "patches.sizes=[vec3(6,2,16)]"),
+         0);
     assert_true(crossing_place() > 14.5f);
     expect_arrival();
 }
 
 TEST(a_link_is_crossed_by_a_jump_and_only_its_own_way) {
-    duel(field(40, 20), CROSS, IDLE, SETTINGS(ENDS, RIGHT_ACROSS, "takeoffs=[vec3(17,0,4)]", "landings=[vec3(23,0,4)]"), 0);
+    duel(field(40, 20), CROSS, IDLE, SETTINGS(ENDS, RIGHT_ACROSS, "takeoffs=[vec3(17,0,4)]", "landings=[vec3(23,0,4)]"),
+         0);
     assert_near(crossing_place(), 4, 0.5);
     assert_true(body_at(arena, RED).position.y > 0.9f);
     arena_report_t report = expect_arrival();
     assert_true(metric_of(&report, "jumps") == 1);
-    report = duel(field(40, 20), CROSS, IDLE, SETTINGS(ENDS, RIGHT_ACROSS, "takeoffs=[vec3(23,0,4)]", "landings=[vec3(17,0,4)]"), 20);
+    report = duel(field(40, 20), CROSS, IDLE,
+                  SETTINGS(ENDS, RIGHT_ACROSS, "takeoffs=[vec3(23,0,4)]", "landings=[vec3(17,0,4)]"), 20);
     assert_true(report.outcome == ARENA_PLAYING && metric_of(&report, "jumps") == 0);
 }
 
@@ -77,11 +81,13 @@ TEST(works_must_make_sense) {
         wits_error error;
         end_duel(NULL);
         game = duel_on(lane(), IDLE, IDLE, SETTINGS(cases[i][0], cases[i][1]));
-        assert_int_equal(arena_create(&(arena_desc_t){game.scenario, game.map, .seed = 1}, &arena, &error), WITS_ERROR_DATA);
+        assert_int_equal(arena_create(&(arena_desc_t){game.scenario, game.map, .seed = 1}, &arena, &error),
+                         WITS_ERROR_DATA);
         assert_contains(error.message, cases[i][2]);
     }
 }
 
 RUN_TESTS(DUEL(a_body_goes_round_a_gate_that_shuts_across_its_path), DUEL(a_body_waits_for_a_gate_to_open),
           DUEL(a_gate_shoves_aside_whoever_is_under_it), DUEL(a_body_goes_round_a_patch_that_costs_more),
-          DUEL(a_link_is_crossed_by_a_jump_and_only_its_own_way), DUEL(a_rollback_opens_a_gate_again), DUEL(works_must_make_sense))
+          DUEL(a_link_is_crossed_by_a_jump_and_only_its_own_way), DUEL(a_rollback_opens_a_gate_again),
+          DUEL(works_must_make_sense))

@@ -10,8 +10,8 @@ typedef struct stage_desc_t {
     const word_list_t *settings;
     const char *level; // null for the scenario's own
     float scale;
-    const char *up; // "y" or "z"
-    bool quiet;     // leaves out warnings
+    const char *up;        // "y" or "z"
+    bool quiet;            // leaves out warnings
     const wits_jobs *jobs; // for the bake; may be null
 } stage_desc_t;
 

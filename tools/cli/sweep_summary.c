@@ -130,7 +130,8 @@ static void print_wins(const sweep_t *sweep) {
         summary_t summary = summarize_cell(sweep, cell);
         for (uint32_t i = 0; i < grid->axis_count; i++)
             add(&sheet, format_text("%s", value_in_cell(&grid->axes[i], cell)));
-        for (uint32_t team = 0; team < sweep->names.team_count; team++) add_wins(&sheet, summary.wins[team], summary.runs);
+        for (uint32_t team = 0; team < sweep->names.team_count; team++)
+            add_wins(&sheet, summary.wins[team], summary.runs);
         add(&sheet, format_text("%u", summary.wins[NO_WINNER]));
     }
     print_sheet(&sheet, grid->axis_count);

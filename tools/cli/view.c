@@ -107,8 +107,10 @@ static bool record_ground(const wits_navmesh *navmesh, opened_recording_t *opene
     wits_program *program = NULL;
     wits_world *world = NULL;
     uint64_t size = 0;
-    wits_status status = wits_compile(&(wits_program_desc){sizeof(wits_program_desc), 1, .sources = &source}, &program, NULL);
-    if (!status) status = wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program}, &world, NULL);
+    wits_status status =
+        wits_compile(&(wits_program_desc){sizeof(wits_program_desc), 1, .sources = &source}, &program, NULL);
+    if (!status)
+        status = wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program}, &world, NULL);
     if (!status) status = wits_record_start(world, &recorder);
     if (!status) status = wits_step(world, 0);
     if (!status) status = wits_record_copy(world, NULL, 0, &size);
@@ -139,10 +141,10 @@ int view_command(int count, char **words) {
     const usage_t usage = {"view", "FILE",
                            "Opens a recording, such as 'wits run --record' makes, in your browser ($BROWSER, if set).\n"
                            "The page is one file that needs no server, so it can go in a bug report.\n"
-"A FILE whose name ends in .nav is shown as a navmesh, with nobody on it.\n",
+                           "A FILE whose name ends in .nav is shown as a navmesh, with nobody on it.\n",
                            "  wits view match.witsrec\n"
                            "  wits view level.nav\n"
-"  wits view match.witsrec --html match.html\n",
+                           "  wits view match.witsrec --html match.html\n",
                            options};
     word_list_t operands;
     int status;
