@@ -1,0 +1,193 @@
+// What a program gains when it uses moving: the fact `position`, the block `moving`, and the built-in words.
+//
+//   area NAME = NUMBER [costs NUMBER] [closed]
+//   link NAME = NUMBER by CALL
+#include "move/walk.h"
+#include "world/parameters.h"
+
+static const char *const verbs[] = {"go", "follow"};
+
+static const gait_t usual_gait = {
+    .patience = 10 * WITS_SECOND, .radius = 0.4f, .height = 1.8f, .speed = 3.5f, .acceleration = 12, .reach = 2};
+
+// ---- Whether it is needed
+
+static bool is_declared(const checker_t *checker, space_t space, const char *name) {
+    return wits_map_get(&checker->declared[space], hash_text(0, name)) != NULL;
+}
+
+static bool is_built_in_call(const checker_t *checker, const char *name) {
+    bool is_ours = false;
+    for (uint32_t i = 0; i < COUNT_OF(verbs); i++) is_ours |= !strcmp(name, verbs[i]);
+    for (const function_t *const *function = wits_ground_functions; *function; function++)
+        is_ours |= !strcmp(name, (*function)->name);
+    return is_ours && !is_declared(checker, SPACE_NODES, name) && !is_declared(checker, SPACE_VALUES, name);
+}
+
+static const term_t *need_in_terms(const checker_t *checker, const term_t *term) {
+    for (const term_t *need; term; term = term->next) {
+        if (term->kind == TERM_CALL && is_built_in_call(checker, term->text)) return term;
+        if ((need = need_in_terms(checker, term->operands)) != NULL) return need;
+    }
+    return NULL;
+}
+
+static const term_t *need_in_block(const checker_t *checker, const statement_t *line) {
+    const term_t *need = NULL;
+    for (; line && !need; line = line->next) {
+        const term_t *head = line->terms;
+        if (term_is(head, wits_snap_kind.keyword) && head->next && head->next->kind != TERM_MARK) return head;
+        bool is_parameter = head->kind == TERM_MEMBER ? term_is(head->operands, "moving")
+                                                      : line->brace.file && term_is(head, "moving");
+        if (is_parameter && !is_declared(checker, SPACE_VALUES, "moving")) return head;
+        need = need_in_terms(checker, head);
+        if (!need) need = need_in_block(checker, line->body);
+    }
+    return need;
+}
+
+// The first term that needs moving, or null.
+static const term_t *find_need(const compiler_t *compiler) {
+    const term_t *need = NULL;
+    for (uint32_t i = 0; i < compiler->symbols.count && !need; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        const statement_t *statement = symbol->statement;
+        if (symbol->kind == &wits_area_kind.symbol || symbol->kind == &wits_link_kind.symbol) return statement->terms;
+        need = need_in_terms(&compiler->checker, statement->terms);
+        if (!need) need = need_in_block(&compiler->checker, statement->body);
+    }
+    return need;
+}
+
+// ---- What every such program has
+
+// The author's or the senses', if either has declared it.
+static const variable_t *add_position(compiler_t *compiler, span_t span) {
+    checker_t *checker = &compiler->checker;
+    symbol_t *own = wits_peek(checker, SPACE_VALUES, "position");
+    const variable_t *declared = own && wits_resolve(checker, own, own->span) ? wits_variable_of(own) : NULL;
+    if (declared && declared->declared.type == VEC3_TYPE) return declared;
+    if (own && !checker->reporter->count)
+        wits_report(checker->reporter, own->span, E_TYPE,
+                    "moving needs this name for 'fact position: vec3'; declare it so, or not at all");
+    const variable_t *position =
+        wits_add_variable(compiler, span, (declared_t){own ? 0 : WITS_KIND_FACT, .name = "position", VEC3_TYPE}, NULL);
+    if (!own) wits_declare_built_in(checker, &wits_fact_kind.symbol, "position", position);
+    return position;
+}
+
+static void add_gait(checker_t *checker, moving_t *moving, span_t span) {
+    static const struct {
+        const char *name;
+        const type_t *type;
+    } parameters[] = {{"patience", DURATION_TYPE}, {"radius", FLOAT_TYPE},       {"height", FLOAT_TYPE},
+                      {"speed", FLOAT_TYPE},       {"acceleration", FLOAT_TYPE}, {"reach", FLOAT_TYPE},
+                      {"priority", INT_TYPE},      {"excluded_flags", INT_TYPE}, {"steps_aside", BOOL_TYPE}};
+    const symbol_t *own = wits_peek(checker, SPACE_VALUES, "moving");
+    if (own) {
+        wits_report(checker->reporter, own->span, E_DUPLICATE,
+                    "'moving' is the block of parameters for 'go'; change it in a character, as in 'moving.speed = 2'");
+        return;
+    }
+    const symbol_t *block = wits_declare_parameters(checker, &(term_t){TERM_NAME, span, span, .text = "moving"});
+    uint32_t words[sizeof usual_gait / 4];
+    memcpy(words, &usual_gait, sizeof words);
+    moving->gait = compiler_of(checker)->program->parameter_words;
+    for (uint32_t i = 0, at = 0; i < COUNT_OF(parameters); at += parameters[i++].type->words)
+        wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words + at);
+}
+
+// ---- Areas and links
+
+static uint32_t take_number(checker_t *checker, phrase_t *phrase, const char *noun, uint32_t most) {
+    uint32_t errors = checker->reporter->count;
+    wits_expect(phrase, "=");
+    const term_t *term = wits_take_term(phrase, "its number in the navmesh");
+    uint32_t number = *wits_check_constant(checker, term, INT_TYPE);
+    if (number > most) wits_report(checker->reporter, term->span, E_RANGE, "%s has a number from 0 to %u", noun, most);
+    return errors == checker->reporter->count ? number : NONE;
+}
+
+static void refuse_twin(checker_t *checker, const symbol_t *symbol, const symbol_t *earlier) {
+    wits_report(checker->reporter, symbol->span, E_DUPLICATE, "'%s' has the same %s as the one at %s", symbol->name,
+                strcmp(symbol->name, earlier->name) != 0 ? "number" : "name",
+                wits_place_text(checker->reporter, earlier->span));
+}
+
+static void read_area(checker_t *checker, moving_t *moving, const symbol_t *symbol) {
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    area_t area = {symbol, .number = take_number(checker, &phrase, "an area", WITS_NAV_AREAS - 1)};
+    uint32_t cost = float_bits(1), errors = checker->reporter->count;
+    if (wits_take(&phrase, "costs")) {
+        cost = *wits_check_constant(checker, wits_take_term(&phrase, "the cost of a metre"), FLOAT_TYPE);
+        if (float_from_bits(cost) <= 0 && errors == checker->reporter->count)
+            wits_report(checker->reporter, phrase.last->span, E_RANGE,
+                        "a cost is above 0; to keep agents out, write 'closed'");
+    }
+    uint32_t is_closed = wits_take(&phrase, "closed");
+    wits_end_phrase(&phrase);
+    const symbol_t *block =
+        wits_declare_parameters(checker, &(term_t){TERM_NAME, symbol->span, symbol->span, .text = symbol->name});
+    if (!block) return;
+    area.cost = wits_add_parameter(checker, block, "cost", FLOAT_TYPE, &cost);
+    area.is_closed = wits_add_parameter(checker, block, "closed", BOOL_TYPE, &is_closed);
+    for (uint32_t i = 0; area.number != NONE && i < moving->areas.count; i++) {
+        if (moving->areas.items[i].number == area.number) refuse_twin(checker, symbol, moving->areas.items[i].symbol);
+    }
+    BUMP_PUSH(checker->keep, moving->areas, area);
+}
+
+static void read_link_kind(checker_t *checker, moving_t *moving, symbol_t *symbol) {
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    link_kind_t kind = {symbol, .number = take_number(checker, &phrase, "a kind of link", INT32_MAX)};
+    wits_expect(&phrase, "by");
+    kind.crossing = wits_take_term(&phrase, "the action or behavior that crosses it");
+    if (kind.crossing->kind != TERM_CALL && !phrase.failed) {
+        wits_report(checker->reporter, kind.crossing->span, E_SYNTAX, "a link is crossed by a call: by jump(from, to)");
+        phrase.failed = true;
+    }
+    wits_end_phrase(&phrase);
+    for (uint32_t i = 0; kind.number != NONE && i < moving->link_kinds.count; i++) {
+        const link_kind_t *earlier = &moving->link_kinds.items[i];
+        if (earlier->number != kind.number && strcmp(earlier->symbol->name, symbol->name) != 0) continue;
+        refuse_twin(checker, symbol, earlier->symbol);
+        return;
+    }
+    if (!phrase.failed) BUMP_PUSH(checker->keep, moving->link_kinds, kind);
+}
+
+// So that its call has been checked, and what it calls is used, even if nobody goes anywhere.
+static void check_crossing(compiler_t *compiler, symbol_t *symbol) {
+    const moving_t *moving = moving_of(compiler->program);
+    for (uint32_t i = 0; i < moving->link_kinds.count; i++) {
+        if (moving->link_kinds.items[i].symbol != symbol) continue;
+        builder_t builder = wits_builder(compiler, true);
+        wits_enter_place(&builder, NULL, symbol->name, symbol->span);
+        wits_build_crossing(&builder, &moving->link_kinds.items[i], 0);
+    }
+}
+
+const declaration_kind_t wits_area_kind = {{"an area", SPACE_UNNAMED, NULL, NULL, false}, .keyword = "area"};
+const declaration_kind_t wits_link_kind = {
+    {"a kind of link", SPACE_UNNAMED, NULL, NULL, false}, "link", check_crossing, NULL};
+
+void wits_survey_moving(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    checker_t *checker = &compiler->checker;
+    const term_t *need = find_need(compiler);
+    if (!need) return;
+    moving_t *moving = program->parts[row_of(program, &wits_move_system)] = BUMP_NEW(&program->bump, moving_t, 1);
+    for (uint32_t i = 0; i < COUNT_OF(verbs); i++) wits_declare_built_in(checker, &wits_go_kind.symbol, verbs[i], NULL);
+    for (const function_t *const *function = wits_ground_functions; *function; function++)
+        wits_declare_function(checker, *function);
+    for (uint32_t i = 0; i < REASON_COUNT; i++)
+        wits_add_phrasing(compiler, &wits_go_phrasings[i], scramble((uintptr_t)&wits_go_phrasings[i]));
+    wits_add_walk_tables(compiler, moving);
+    moving->position = add_position(compiler, need->span);
+    add_gait(checker, moving, need->span);
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind == &wits_area_kind.symbol) read_area(checker, moving, symbol);
+        if (symbol->kind == &wits_link_kind.symbol) read_link_kind(checker, moving, symbol);
+    }
+}

@@ -1,0 +1,56 @@
+// What moving adds to a program: its parameters, its areas and kinds of link, and its tables.
+#ifndef WITS_MOVE_MOVING_H
+#define WITS_MOVE_MOVING_H
+
+#include "base/vec3.h"
+#include "wits/move.h"
+#include "world/builder.h"
+
+// The parameters of the block `moving`, word for word.
+typedef struct gait_t {
+    wits_duration patience;
+    float radius, height, speed, acceleration, reach;
+    int32_t priority;
+    uint32_t excluded_flags, steps_aside;
+} gait_t;
+
+typedef struct area_t {
+    const symbol_t *symbol; // only while compiling
+    uint32_t number;
+    const variable_t *cost, *is_closed;
+} area_t;
+
+typedef struct link_kind_t {
+    symbol_t *symbol; // only while compiling, like `crossing`
+    uint32_t number;
+    const term_t *crossing;
+} link_kind_t;
+
+typedef struct moving_t {
+    const variable_t *position;
+    uint32_t gait; // where its parameters begin
+    ARRAY(area_t) areas;
+    ARRAY(link_kind_t) link_kinds;
+    uint32_t bodies, walks, questions; // tables
+    bool asks_ground;                  // an expression does, so a change of the ground must wake the agents
+} moving_t;
+
+extern const system_t wits_move_system;
+
+// Null if the program does not use it.
+static inline moving_t *moving_of(const wits_program *program) {
+    return program->parts[row_of(program, &wits_move_system)];
+}
+
+// ---- Compiling
+
+void wits_survey_moving(compiler_t *compiler);
+// For a test: whether a `go` with the arguments that the term gives is running.
+const expr_t *wits_check_going(checker_t *checker, const term_t *term);
+
+extern const declaration_kind_t wits_area_kind, wits_link_kind, wits_go_kind;
+extern const node_kind_t wits_snap_kind;
+extern const function_t *const wits_ground_functions[];
+extern const struct test_statement_t wits_hole_statement;
+
+#endif
