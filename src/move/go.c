@@ -230,8 +230,11 @@ static draft_t *build_go(builder_t *builder, symbol_t *symbol, const term_t *cal
     extent_t base = builder->base;
     builder->base = draft->end;
     wits_adopt(draft, wits_build_search(builder));
-    for (uint32_t i = 0; i < moving->link_kinds.count; i++)
-        wits_adopt(draft, wits_build_crossing(builder, &moving->link_kinds.items[i], draft->node.frame + ENDS));
+    for (uint32_t i = 0; i < moving->link_kinds.count; i++) {
+        const link_kind_t *kind = &moving->link_kinds.items[i];
+        wits_adopt(draft, wits_build_crossing(builder, kind, draft->node.frame + ENDS));
+        wits_depend_on(draft, hash_text(kind->number, kind->crossing->text));
+    }
     builder->base = base;
     return draft;
 }
@@ -255,5 +258,5 @@ const expr_t *wits_check_going(checker_t *checker, const term_t *term) {
     uint32_t *given = BUMP_NEW(checker->keep, uint32_t, 1);
     for (uint32_t i = 0; i < 3; i++) *given |= (uint32_t)(arguments[i]->span.at != term->span.at) << i;
     return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, 3, .hook = {is_going, given},
-                                            .meaning = hash_word(0, *given), .traits = POLLED});
+                                            .meaning = hash_word(0, *given)});
 }
