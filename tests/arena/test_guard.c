@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "arena/game.h"
-#include "match.h"
+#include "wits/move.h"
 
 enum { GUARD, THIEF, THIEF_ENTITY = 2 };
 
@@ -31,27 +31,37 @@ static const char *const event_names[EVENT_COUNT] = {"patrols",
                                                      "reaches the stone",
                                                      "is back on his round"};
 
-static bool is_walking_to_a_post(const body_t *guard) {
+static float speed_of(const wits_move *move) {
+    return distance_in_plane(move->velocity, (wits_vec3){0});
+}
+
+// Whether he will be nearer to the place in a moment, by at least that many metres a second.
+static bool is_closing(const wits_move *move, wits_vec3 place, float rate) {
+    wits_vec3 soon = {move->position.x + move->velocity.x / 100, 0, move->position.z + move->velocity.z / 100};
+    return 100 * (distance_in_plane(move->position, place) - distance_in_plane(soon, place)) > rate;
+}
+
+// On his round he walks at 1.6 m a second.
+static bool is_walking_to_a_post(const wits_move *move) {
     static const wits_vec3 posts[] = {{-8, 0, 10}, {-8, 0, 3}, {8, 0, 3}, {8, 0, 10}};
     bool to_a_post = false;
     for (uint32_t i = 0; i < COUNT_OF(posts); i++)
-        to_a_post |= distance_in_plane(guard->route.goal.position, posts[i]) < 0.1f;
-    return to_a_post && guard->tickets[LEGS] && guard->route.pace < 0.5f &&
-           distance_in_plane(guard->facts.position, guard->route.goal.position) < 1;
+        to_a_post |= distance_in_plane(move->position, posts[i]) < 1 && is_closing(move, posts[i], 1.5f);
+    return to_a_post && speed_of(move) < 1.7f;
 }
 
 static bool is_so(event_t event, arena_t *arena) {
-    const body_t *guard = &arena_state(arena)->bodies[GUARD];
+    arena_body_t guard = body_at(arena, GUARD);
+    wits_move move;
+    assert_ok(wits_get_moves(arena_world(arena), &guard.agent, &move, sizeof move, 1));
     arena_body_t truth = body_at(arena, THIEF);
     wits_prop thief = belief_of(arena, GUARD, THIEF_ENTITY), stone = belief_of(arena, GUARD, truth.object);
-    wits_vec3 here = guard->facts.position;
+    wits_vec3 here = guard.position;
     switch (event) {
-    case PATROLS: return is_walking_to_a_post(guard) && !thief.is_known;
+    case PATROLS: return is_walking_to_a_post(&move) && !thief.is_known;
     case HEARS: return thief.is_known && !thief.is_identified;
     case SEES: return thief.is_visible && thief.is_hostile;
-    case CHASES:
-        return thief.is_visible && guard->tickets[LEGS] && guard->route.pace == 1 && thief.velocity.x > 5 &&
-               distance_in_plane(guard->route.goal.position, truth.position) < 1;
+    case CHASES: return thief.is_visible && thief.velocity.x > 5 && is_closing(&move, truth.position, 3.5f);
     case LOSES: return thief.is_hostile && !thief.is_visible && distance_in_plane(thief.position, truth.position) > 5;
     case SEARCHES:
         return thief.is_hostile && distance_in_plane(here, thief.predicted) < 1 &&
@@ -59,7 +69,7 @@ static bool is_so(event_t event, arena_t *arena) {
     case HEARS_STONE: return stone.is_known && !stone.is_identified;
     case RECOGNIZES_STONE: return stone.is_visible && stone.is_identified;
     case REACHES_STONE: return truth.object && distance_in_plane(here, truth.object_position) < 2;
-    default: return is_walking_to_a_post(guard) && truth.object;
+    default: return is_walking_to_a_post(&move) && truth.object;
     }
 }
 
