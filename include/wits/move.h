@@ -15,14 +15,26 @@ extern "C" {
 enum {
     WITS_MOVE_STANDING = 0, // no `go` is running, or it has no path yet
     WITS_MOVE_WALKING = 1,
-    WITS_MOVE_CROSSING = 2 // a link, by the game's own action
+    WITS_MOVE_CROSSING = 2, // a link, by the game's own action
+    WITS_MOVE_YIELDING = 3, // it is going nowhere, and steps aside for another
 };
 
-// Unless the agent is walking, the velocity is zero and the position is the fact's.
+// Why a `go` failed.
+enum {
+    WITS_GO_NO_GROUND = 1,  // near the goal
+    WITS_GO_OFF_GROUND = 2, // there is none near the agent
+    WITS_GO_UNREACHABLE = 3,
+    WITS_GO_BLOCKED = 4, // there was a way, and a change has closed it
+    WITS_GO_STUCK = 5,
+    WITS_GO_NOT_CROSSED = 6, // a link's action failed, or the source names none for its kind
+};
+
+// Unless the agent is walking or yielding, the velocity is zero and the position is the fact's.
 typedef struct wits_move {
     wits_vec3 velocity; // that the agent wants, in the plane, in metres a second
     wits_vec3 position; // where on the ground that leads in a step like the last; for a game with no physics
     uint32_t state;
+    uint32_t failure; // of its last `go`, until another finds a path; or zero
 } wits_move;
 
 // What the last step worked out for agents[i]. `stride` is sizeof(wits_move). A stale handle's move is zero and its
@@ -43,12 +55,12 @@ typedef struct wits_ground_desc {
     uint32_t tile_budget; // the most tiles that a step rebuilds, in each navmesh; zero is no limit
     uint32_t navmesh_count;
     // One level, baked for each size of agent. An agent takes the one with the smallest radius that is no less than its
-    // own, or else the largest. The world never changes them, and they must outlive it, or the next such call.
+    // own, or else the largest. The world never changes them, and they may be destroyed after the call.
     const wits_navmesh *const *navmeshes;
 } wits_ground_desc;
 
-// Giving other navmeshes than before drops every volume and link, and walking agents look for new paths. A save or a
-// snapshot names the navmeshes that it was made on, and is refused by a world that has others.
+// Giving other navmeshes than before drops every change, and walking agents look for new paths. A save or a snapshot
+// names the ground that it was made on, unless that is open, and a world with another refuses it with WITS_ERROR_DATA.
 WITS_API wits_status wits_set_ground(wits_world *world, const wits_ground_desc *desc);
 
 // The navmesh that an agent of this radius walks on, with the changes so far, for the game's own queries between steps.
@@ -61,6 +73,11 @@ WITS_API wits_status wits_set_volume(wits_world *world, const wits_nav_volume *v
 WITS_API wits_status wits_remove_volume(wits_world *world, uint64_t id);
 WITS_API wits_status wits_set_link(wits_world *world, const wits_nav_link *link);
 WITS_API wits_status wits_remove_link(wits_world *world, uint64_t id);
+
+// As wits_nav_load_tile and wits_nav_unload_tile, for the navmesh with this index in the descriptor. Which tiles are
+// loaded is an input: it is hashed, but a restore or a load leaves it as it is, and paths are then checked against it.
+WITS_API wits_status wits_load_tile(wits_world *world, uint32_t navmesh, const void *bytes, uint64_t size);
+WITS_API wits_status wits_unload_tile(wits_world *world, uint32_t navmesh, uint32_t tile);
 
 // ---- The game's own navigation, with WITS_PATHS_FROM_HOST
 

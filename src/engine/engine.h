@@ -19,6 +19,11 @@ static inline wits_status check_usable(wits_world *world) {
                   "memory ran out in the middle of a step; restore a snapshot, or destroy the world");
 }
 
+// A later version's struct may be longer, but never shorter.
+static inline bool holds_items(const void *items, uint32_t stride, size_t item_size, uint32_t count) {
+    return !count || (items && stride >= item_size);
+}
+
 #define KIND_BIT(kind) (1u << (kind))
 
 // The declaration, if it is of one of the kinds; otherwise null, and the error says that `wanted` was expected.

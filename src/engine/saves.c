@@ -6,6 +6,7 @@ wits_status wits_save(wits_world *world, void *bytes, uint64_t capacity, uint64_
     wits_status status = check_usable(world);
     if (status) return status;
     if (!size) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the size");
+    if ((status = wits_flush_parts(world)) != WITS_OK) return status;
     buffer_t save = {.allocator = &world->state.allocator};
     wits_write_save(&world->state, &save);
     *size = save.bytes.count;
@@ -46,6 +47,7 @@ wits_status wits_reload(wits_world *world, const wits_program *program) {
     if (!keeps_ids(world->state.program, program))
         return REFUSE(world, WITS_ERROR_ARGUMENT,
                       "the program's ids differ from the world's; compile it with the world's program as `previous`");
+    if ((status = wits_flush_parts(world)) != WITS_OK) return status;
     world->busy = true;
     status = wits_reload_world(world, program);
     world->busy = false;

@@ -25,11 +25,6 @@ wits_status wits_set_senses(wits_world *world, const wits_senses_desc *theirs) {
 
 // ---- Rays
 
-// A later version's struct may be longer, but never shorter.
-static bool holds_items(const void *items, uint32_t stride, size_t item_size, uint32_t count) {
-    return !count || (items && stride >= item_size);
-}
-
 uint32_t wits_read_rays(wits_world *world, wits_ray *rays, uint32_t stride, uint32_t capacity) {
     const perception_t *perception = check_usable(world) ? NULL : perception_of(world->state.program);
     if (!perception || !holds_items(rays, stride, sizeof *rays, capacity)) return 0;

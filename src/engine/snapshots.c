@@ -11,6 +11,7 @@ wits_status wits_world_hash(wits_world *world, uint64_t *hash) {
     wits_status status = check_usable(world);
     if (status) return status;
     if (!hash) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the hash");
+    if ((status = wits_flush_parts(world)) != WITS_OK) return status;
     *hash = wits_hash_state(&world->state);
     return WITS_OK;
 }
@@ -63,6 +64,7 @@ wits_status wits_snapshot_take(wits_world *world, wits_snapshot **out) {
     if (status) return status;
     if (!out) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the snapshot");
     if (*out && (status = check_program(world, *out)) != WITS_OK) return status;
+    if ((status = wits_flush_parts(world)) != WITS_OK) return status;
     wits_snapshot *snapshot = *out ? *out : NEW(&world->state.allocator, wits_snapshot, 1);
     if (snapshot && !*out) snapshot->state = (state_t){world->state.program, world->state.allocator, .seed = 0};
     if (snapshot && wits_copy_state(&snapshot->state, &world->state)) {
@@ -77,6 +79,7 @@ wits_status wits_snapshot_restore(wits_world *world, const wits_snapshot *snapsh
     wits_status status = check_idle(world);
     if (!status)
         status = snapshot ? check_program(world, snapshot) : REFUSE(world, WITS_ERROR_ARGUMENT, "the snapshot is null");
+    if (!status) status = wits_admit_state(world, &snapshot->state, false);
     if (status) return status;
     if (!wits_copy_state(&world->state, &snapshot->state)) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     world->damaged = false;

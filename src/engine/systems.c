@@ -3,6 +3,7 @@
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
 #include "mind/tree/tree.h"
+#include "move/moving.h"
 #include "sense/sense.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
@@ -10,8 +11,8 @@
 
 // Lowest first.
 static const system_t *const systems[] = {
-    &wits_world_system, &wits_slices_system, &wits_sense_system,   &wits_tree_system,
-    &wits_host_system,  &wits_btcpp_system,  &wits_testing_system,
+    &wits_world_system, &wits_slices_system, &wits_sense_system, &wits_move_system,
+    &wits_tree_system,  &wits_host_system,   &wits_btcpp_system, &wits_testing_system,
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {
@@ -39,6 +40,7 @@ static void run_phase(wits_world *world, phase_t phase) {
 static wits_status step(wits_world *world, wits_duration elapsed, wits_agent asked) {
     slicing_t *slicing = &world->slicing;
     bool is_timed = slicing->budget.microseconds != 0;
+    world->elapsed = elapsed;
     world->state.time += elapsed;
     world->state.steps++;
     world->busy = true;

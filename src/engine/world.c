@@ -24,7 +24,7 @@ wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, w
     world->simd = desc.flags & WITS_WORLD_NO_SIMD ? &wits_simd_scalar : wits_simd_variant(0);
     world->sleeping = !(desc.flags & WITS_WORLD_NO_SLEEP);
     for (uint32_t i = 0; i < desc.program->actions.count; i++) world->unbound += desc.program->actions.items[i]->native;
-    if (!wits_make_workspace(&world->work, &world->state, desc.program, jobs.threads)) {
+    if (!wits_make_workspace(&world->work, world, &world->state, desc.program, jobs.threads)) {
         wits_world_destroy(world);
         return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
     }

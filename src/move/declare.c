@@ -37,8 +37,8 @@ static const term_t *need_in_block(const checker_t *checker, const statement_t *
     for (; line && !need; line = line->next) {
         const term_t *head = line->terms;
         if (term_is(head, wits_snap_kind.keyword) && head->next && head->next->kind != TERM_MARK) return head;
-        bool is_parameter = head->kind == TERM_MEMBER ? term_is(head->operands, "moving")
-                                                      : line->brace.file && term_is(head, "moving");
+        bool is_parameter =
+            head->kind == TERM_MEMBER ? term_is(head->operands, "moving") : line->brace.file && term_is(head, "moving");
         if (is_parameter && !is_declared(checker, SPACE_VALUES, "moving")) return head;
         need = need_in_terms(checker, head);
         if (!need) need = need_in_block(checker, line->body);

@@ -88,7 +88,8 @@ static void start_crossing(think_t *think, const node_t *node, walk_row_t *walk,
     for (uint32_t i = 0; i < go->moving->link_kinds.count; i++) {
         child += child->size;
         if (go->moving->link_kinds.items[i].number != walk->link_kind) continue;
-        store_vec3(frame_of(think, node) + ENDS, walker->turn_count ? walker->turns[walker->turn_count - 1] : walker->position);
+        store_vec3(frame_of(think, node) + ENDS,
+                   walker->turn_count ? walker->turns[walker->turn_count - 1] : walker->position);
         store_vec3(frame_of(think, node) + ENDS + 3, walker->link_end);
         commit(think);
         note_child(think, node, (uint32_t)(child - node), start_node(think, child));
@@ -108,6 +109,13 @@ static void seek_path(think_t *think, const node_t *node) {
     }
 }
 
+// The walker's goal may be behind the times.
+static bool has_arrived(const walk_row_t *walk, const walker_t *walker) {
+    return walker->state == WITS_WALKER_ARRIVED &&
+           ((walk->is_aimed && !walk->needs_path) ||
+            vec3_length(vec3_subtract(walk->errand.to, walker->position)) <= walk->errand.within);
+}
+
 // A child may add rows, so the agent's own are looked up anew after each.
 static wits_outcome go_on(think_t *think, const node_t *node) {
     const go_t *go = node->data;
@@ -115,8 +123,7 @@ static wits_outcome go_on(think_t *think, const node_t *node) {
     walk_row_t *walk = own_walk(think, node);
     const walker_t *walker = &mover_at(go->moving, think->block, think->lane)->walker;
     if (walk->has_path && !walk->failure && *child <= SEARCH) {
-        if (walker->state == WITS_WALKER_ARRIVED && !walk->needs_path && walk->is_aimed)
-            return end_walk(think, node, 0);
+        if (has_arrived(walk, walker)) return end_walk(think, node, 0);
         if (walker->state == WITS_WALKER_AT_LINK) {
             wits_halt_chosen(think, node);
             frame_of(think, node)[CHILD] = 0;
@@ -203,7 +210,8 @@ draft_t *wits_build_crossing(builder_t *builder, const link_kind_t *kind, uint32
 
 static const expr_t **check_errand(checker_t *checker, const term_t *term) {
     uint32_t within = float_bits(0.5f), speed = 0;
-    parameter_t parameters[] = {{"to", VEC3_TYPE, NULL}, {"within", FLOAT_TYPE, &within}, {"speed", FLOAT_TYPE, &speed}};
+    parameter_t parameters[] = {
+        {"to", VEC3_TYPE, NULL}, {"within", FLOAT_TYPE, &within}, {"speed", FLOAT_TYPE, &speed}};
     const expr_t **arguments =
         wits_check_arguments(checker, term, &(signature_t){term->text, parameters, COUNT_OF(parameters), false});
     for (uint32_t i = 1; i < COUNT_OF(parameters); i++) {
@@ -230,8 +238,11 @@ static draft_t *build_go(builder_t *builder, symbol_t *symbol, const term_t *cal
     extent_t base = builder->base;
     builder->base = draft->end;
     wits_adopt(draft, wits_build_search(builder));
-    for (uint32_t i = 0; i < moving->link_kinds.count; i++)
-        wits_adopt(draft, wits_build_crossing(builder, &moving->link_kinds.items[i], draft->node.frame + ENDS));
+    for (uint32_t i = 0; i < moving->link_kinds.count; i++) {
+        const link_kind_t *kind = &moving->link_kinds.items[i];
+        wits_adopt(draft, wits_build_crossing(builder, kind, draft->node.frame + ENDS));
+        wits_depend_on(draft, hash_text(kind->number, kind->crossing->text));
+    }
     builder->base = base;
     return draft;
 }
@@ -246,7 +257,8 @@ static void is_going(machine_t *machine, const void *data, const uint32_t *argum
     const walk_row_t *walk = walk_at(moving_of(think->state->program), think->block, think->lane);
     uint32_t given = *(const uint32_t *)data, words[sizeof(errand_t) / 4] = {0}, differences = !walk;
     if (walk) memcpy(words, &walk->errand, sizeof words);
-    for (uint32_t i = 0; i < COUNT_OF(words); i++) differences |= given >> (MAX(i, 2) - 2) & 1 && words[i] != arguments[i];
+    for (uint32_t i = 0; i < COUNT_OF(words); i++)
+        differences |= given >> (MAX(i, 2) - 2) & 1 && words[i] != arguments[i];
     *result = !differences;
 }
 
@@ -255,5 +267,5 @@ const expr_t *wits_check_going(checker_t *checker, const term_t *term) {
     uint32_t *given = BUMP_NEW(checker->keep, uint32_t, 1);
     for (uint32_t i = 0; i < 3; i++) *given |= (uint32_t)(arguments[i]->span.at != term->span.at) << i;
     return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, arguments, 3, .hook = {is_going, given},
-                                            .meaning = hash_word(0, *given), .traits = POLLED});
+                                            .meaning = hash_word(0, *given)});
 }

@@ -51,6 +51,5 @@ const expr_t *wits_check_going(checker_t *checker, const term_t *term);
 extern const declaration_kind_t wits_area_kind, wits_link_kind, wits_go_kind;
 extern const node_kind_t wits_snap_kind;
 extern const function_t *const wits_ground_functions[];
-extern const struct test_statement_t wits_hole_statement;
 
 #endif

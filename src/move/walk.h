@@ -82,19 +82,23 @@ static inline wits_vec3 position_at(const moving_t *moving, const block_t *block
     return (wits_vec3){float_from_bits(x[0]), float_from_bits(x[LANES]), float_from_bits(x[2 * (size_t)LANES])};
 }
 
-// ---- The agent that a thinker is at (walk.c)
+// ---- One agent (walk.c)
+
+// Sizes, speeds and costs are kept between these.
+#define SMALLEST_SIZE 0.01f
+#define LARGEST_SIZE 1e4f
 
 // Within bounds, whatever the parameters are.
-gait_t wits_gait_of(const moving_t *moving, const think_t *think);
-wits_nav_filter wits_filter_of(const moving_t *moving, const think_t *think);
-uint64_t wits_outlook_of(const moving_t *moving, const think_t *think);
+gait_t wits_gait_of(const moving_t *moving, const uint32_t *parameters);
+wits_nav_filter wits_filter_of(const moving_t *moving, const uint32_t *parameters);
+uint64_t wits_outlook_of(const moving_t *moving, const uint32_t *parameters);
 // Made on first use. Null if memory runs out, which the step will report.
 mover_t *wits_need_mover(const moving_t *moving, think_t *think);
 
 // Takes the walk's goal as the one that a path is now sought for.
 void wits_aim_walk(const moving_t *moving, think_t *think);
 // The answers. `goal` is `aim`, on the ground.
-void wits_begin_route(walk_row_t *walk, walker_t *walker, const wits_nav_point *goal);
+void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *goal);
 void wits_fail_walk(walk_row_t *walk, reason_t reason);
 
 // ---- Nodes

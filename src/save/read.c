@@ -370,7 +370,7 @@ static void take_up_slicing(loader_t *loader) {
 static void read_world(loader_t *loader) {
     reader_t *reader = &loader->reader;
     state_t *state = loader->state;
-    must(loader, wits_make_workspace(&loader->work, state, state->program, 1));
+    must(loader, wits_make_workspace(&loader->work, loader->load->world, state, state->program, 1));
     wits_copy_bindings(&loader->work, state->program, loader->load->world);
     state->seed = wits_read_number(reader);
     state->steps = wits_read_number(reader);

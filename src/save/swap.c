@@ -16,7 +16,8 @@ static wits_status install(wits_world *world, wits_status status, state_t *state
     workspace_t work = {0};
     bool is_new_program = state->program != world->state.program;
     if (!status && !wits_buffer_text(report)) status = out_of_memory(world);
-    if (!status && is_new_program && !wits_make_workspace(&work, &world->state, state->program, world->jobs.threads))
+    if (!status && is_new_program &&
+        !wits_make_workspace(&work, world, &world->state, state->program, world->jobs.threads))
         status = out_of_memory(world);
     if (status) {
         wits_free_workspace(&work, world->jobs.threads);
@@ -43,6 +44,7 @@ wits_status wits_load_world(wits_world *world, reader_t reader, const wits_load_
     state_t state = empty_state(world, world->state.program);
     buffer_t report = {.allocator = &world->state.allocator};
     wits_status status = wits_read_save(&(load_t){world, *desc, true, &report, NULL}, reader, &state, &world->error);
+    if (!status) status = wits_admit_state(world, &state, true);
     return install(world, status, &state, &report);
 }
 
@@ -85,7 +87,8 @@ static void halt_agent(think_t *think, const node_t *const *running, const uint8
 
 static bool halt_dropped(const wits_world *world, state_t *copy, const uint8_t *kept) {
     workspace_t work;
-    halter_t halter = {.allocator = &copy->allocator, .failed = !wits_make_workspace(&work, copy, copy->program, 1)};
+    halter_t halter = {.allocator = &copy->allocator,
+                       .failed = !wits_make_workspace(&work, world, copy, copy->program, 1)};
     if (!halter.failed) wits_copy_bindings(&work, copy->program, world);
     for (uint32_t index = 0; index < copy->count.blocks * LANES && !halter.failed; index++) {
         halter.running.count = 0;

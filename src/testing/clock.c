@@ -1,6 +1,7 @@
 // The statements that govern time and chance, and the step of a test.
 //
 //   seed NUMBER    steps of DURATION    step    run DURATION
+#include "move/walk.h"
 #include "testing/play.h"
 
 const code_t *wits_take_length(test_reader_t *reader, phrase_t *phrase) {
@@ -63,6 +64,7 @@ wits_status wits_advance(play_t *play, wits_duration end) {
     if (!status) status = wits_step(world, length);
     if (!status) status = wits_collect_requests(play);
     if (status) return status;
+    wits_carry_bodies(world);
     play->steps++;
     play->unnoticed = false;
     see_what_runs(play);

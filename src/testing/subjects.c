@@ -1,4 +1,5 @@
 // Reading what an expectation is about: an action, a statement of the agent's tree, or a condition.
+#include "move/moving.h"
 #include "testing/testing.h"
 #include "world/builder.h"
 
@@ -99,6 +100,11 @@ subject_t wits_read_subject(test_reader_t *reader, const term_t *term) {
     subject_t subject = {0};
     if (callee && callee->kind == &wits_action_kind.symbol)
         return (subject_t){.pattern = wits_read_pattern(reader, callee->data, term)};
+    if (callee && callee->kind == &wits_go_kind.symbol && term->count) {
+        subject.condition =
+            wits_split_condition(reader->compiler, wits_admit_to_test(reader, wits_check_going(checker, term)));
+        return subject;
+    }
     if (callee && term->count)
         wits_report(checker->reporter, term->operands->span, E_ARGUMENTS,
                     "only the arguments of an action can be expected, and '%s' is %s", term->text, callee->kind->noun);

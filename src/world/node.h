@@ -127,6 +127,10 @@ struct think_t {
     void (*on_outcome)(void *context, const think_t *think, const node_t *node, wits_outcome outcome);
     void *on_start_context;
 
+    // For a system's settings, and its scratch for this thread. `state` may be another than this world's.
+    const wits_world *world;
+    uint32_t worker;
+
     // For the step to collect.
     uint32_t thought, backlog;
     bool out_of_memory;

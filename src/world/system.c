@@ -1,4 +1,5 @@
 // The world's own row in the table of systems.
+#include "base/status.h"
 #include "world/compiler.h"
 #include "world/stimuli.h"
 #include "world/world.h"
@@ -52,3 +53,23 @@ const system_t wits_world_system = {
     .finish = finish,
     .phases = {[PHASE_THINK] = wits_think},
 };
+
+// ---- Across all systems
+
+wits_status wits_flush_parts(wits_world *world) {
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (program->systems[i]->flush && !program->systems[i]->flush(world))
+            return FAIL(&world->error, WITS_ERROR_MEMORY, "out of memory");
+    }
+    return WITS_OK;
+}
+
+wits_status wits_admit_state(wits_world *world, const state_t *state, bool is_from_file) {
+    const wits_program *program = world->state.program;
+    wits_status status = WITS_OK;
+    for (uint32_t i = 0; !status && i < program->system_count; i++) {
+        if (program->systems[i]->admit) status = program->systems[i]->admit(world, state, is_from_file);
+    }
+    return status;
+}

@@ -8,6 +8,7 @@
 typedef struct compiler_t compiler_t;
 typedef struct builder_t builder_t;
 typedef struct draft_t draft_t;
+struct state_t;
 
 // A statement at the top of a file: `keyword name ...`. Every name is declared first, then each is resolved, and then
 // each is emitted, system by system.
@@ -49,6 +50,15 @@ typedef struct system_t {
     void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
     void (*release)(wits_world *world, void *part); // its part of a world, if it has made one
+    // For a part that runs ahead of the state: writes it into the state, which is about to be hashed or copied. False
+    // if memory runs out.
+    bool (*flush)(wits_world *world);
+    // Whether this state may take the place of the world's. A refusal is in the world's error.
+    wits_status (*admit)(wits_world *world, const struct state_t *state, bool is_from_file);
+    // For the recorder: the navmesh as it is now, or null; and an agent's velocity and the corners ahead of it.
+    const struct wits_navmesh *(*ground)(const wits_world *world);
+    uint32_t (*route)(const struct state_t *state, uint32_t index, wits_vec3 *velocity, wits_vec3 *corners,
+                      uint32_t capacity);
 } system_t;
 
 // Its place in the table, and so that of its part of a program or a world.

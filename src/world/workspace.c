@@ -39,11 +39,16 @@ static void fill(workspace_t *work, const state_t *state, const wits_program *pr
     work->list_values = BUMP_NEW(&work->bump, wits_value, MAX(in_variables, in_parameters));
 }
 
-bool wits_make_workspace(workspace_t *work, const state_t *state, const wits_program *program, uint32_t threads) {
+bool wits_make_workspace(workspace_t *work, const wits_world *world, const state_t *state, const wits_program *program,
+                         uint32_t threads) {
     jmp_buf escape;
     *work = (workspace_t){.bump = {.allocator = &state->allocator, .escape = &escape}};
     if (setjmp(escape)) return false;
     fill(work, state, program, threads);
+    for (uint32_t i = 0; i < threads; i++) {
+        work->thinkers[i]->world = world;
+        work->thinkers[i]->worker = i;
+    }
     return true;
 }
 

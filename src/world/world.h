@@ -46,7 +46,8 @@ struct wits_world {
     bool busy;    // inside a call that may run natives
     bool damaged; // memory ran out halfway through a change
     uint32_t thought;
-    uint64_t block_work; // the units counted in the last step with no budget, mostly by `before_thinking`
+    wits_duration elapsed; // in the step at hand
+    uint64_t block_work;   // the units counted in the last step with no budget, mostly by `before_thinking`
     slicing_t slicing;
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
@@ -62,10 +63,15 @@ static inline timeline_t *timeline_of(const wits_world *world, uint32_t block) {
 }
 
 // For the state, as it will be with this program. False if memory runs out; free it either way.
-bool wits_make_workspace(workspace_t *work, const state_t *state, const wits_program *program, uint32_t threads);
+bool wits_make_workspace(workspace_t *work, const wits_world *world, const state_t *state, const wits_program *program,
+                         uint32_t threads);
 // Gives the program's natives the functions that the world has for their ids. Returns how many are left without.
 uint32_t wits_copy_bindings(workspace_t *work, const wits_program *program, const wits_world *world);
 void wits_free_workspace(workspace_t *work, uint32_t threads);
+
+// Each system's `flush` and `admit` (system.c). A failure is in the world's error.
+wits_status wits_flush_parts(wits_world *world);
+wits_status wits_admit_state(wits_world *world, const state_t *state, bool is_from_file);
 
 // Points a thinker at a living agent, outside a step.
 think_t *wits_enter_agent(think_t *think, uint32_t index);

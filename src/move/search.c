@@ -1,0 +1,161 @@
+// The job that finds a walk's path.
+//
+// Its progress is a count of iterations. A search depends only on their total, so one that a load or a restore has
+// taken out of its query is run up to that count again, and goes on to the same path.
+#include "move/walk.h"
+#include "world/slices/job.h"
+
+// The frame, after the job's own words.
+enum { FROM = JOB_BEGAN + 2, ITERATIONS = FROM + 3, VERSION, RESTARTS };
+
+// A search that the ground has changed under this often is run to its end, or it might keep all others waiting for
+// ever.
+enum { MAX_RESTARTS = 2 };
+
+typedef struct search_t {
+    think_t *think;
+    const moving_t *moving;
+    uint32_t *frame;
+    walk_row_t *walk;
+    mover_t *mover;
+    layer_t *layer;
+    wits_nav_point start, goal;
+} search_t;
+
+static uint32_t version_of(const state_t *state) {
+    const ground_row_t *row = wits_ground_row(state);
+    return row ? row->version : 0;
+}
+
+static void begin_anew(think_t *think, const moving_t *moving, uint32_t *frame) {
+    store_vec3(frame + FROM, position_at(moving, think->block, think->lane));
+    frame[ITERATIONS] = 0;
+    frame[VERSION] = version_of(think->state);
+}
+
+static wits_outcome start_search(think_t *think, const node_t *node) {
+    const moving_t *moving = moving_of(think->state->program);
+    commit(think);
+    wits_aim_walk(moving, think);
+    begin_anew(think, moving, frame_of(think, node));
+    frame_of(think, node)[RESTARTS] = 0;
+    return wits_begin_job(think, node);
+}
+
+// ---- Working
+
+static bool find_ends(search_t *search, gait_t gait) {
+    const wits_world *world = search->think->world;
+    walk_row_t *walk = search->walk;
+    wits_vec3 from;
+    memcpy(&from, search->frame + FROM, sizeof from);
+    if (!wits_find_ground(world, search->layer, from, gait.reach, &search->start)) {
+        wits_fail_walk(walk, REASON_OFF_GROUND);
+        return false;
+    }
+    if (wits_find_ground(world, search->layer, walk->aim, MAX(gait.reach, walk->errand.within), &search->goal))
+        return true;
+    // It may be on a tile that is not loaded.
+    if (search->layer && ground_of(world)->unloaded && is_within_bounds(walk->aim)) return true;
+    wits_fail_walk(walk, REASON_NO_GROUND);
+    return false;
+}
+
+static void take_path(search_t *search, wits_nav_path path) {
+    walk_row_t *walk = search->walk;
+    if (search->mover->walker.state == WITS_WALKER_AT_LINK) return; // it searches again from the far end
+    const wits_nav_point *end = &path.waypoints[path.count - 1];
+    if (path.outcome == WITS_NAV_UNREACHABLE) {
+        if (vec3_length(vec3_subtract(end->position, walk->aim)) > walk->errand.within) {
+            wits_fail_walk(walk, search->goal.polygon ? REASON_UNREACHABLE : REASON_NO_GROUND);
+            return;
+        }
+        path.outcome = WITS_NAV_WHOLE;
+    }
+    wits_begin_route(walk, search->mover, path.outcome == WITS_NAV_WHOLE ? end : &search->goal);
+    wits_give_path(&search->mover->walker, &path);
+    walk->link_kind = path.crossing_count ? path.crossings[0].kind : 0;
+}
+
+static uint64_t key_of(const search_t *search, const wits_nav_filter *filter) {
+    uint64_t key = wits_hash_bytes(search->frame[ITERATIONS], filter, sizeof *filter);
+    return wits_hash_bytes(wits_hash_bytes(key, &search->start, sizeof search->start), &search->goal,
+                           sizeof search->goal);
+}
+
+// Leaves the query as the last slice did.
+static wits_status take_up(const search_t *search, wits_nav_query *query, const wits_nav_filter *filter) {
+    const layer_t *layer = search->layer;
+    uint32_t done = search->frame[ITERATIONS];
+    if (done && query == layer->aside && layer->aside_key == key_of(search, filter) &&
+        !wits_nav_continue_path(query, 0, NULL))
+        return WITS_OK;
+    wits_status status = wits_nav_set_filter(query, filter, NULL);
+    if (!status) status = wits_nav_begin_path(query, &search->start, &search->goal);
+    return status || !done ? status : wits_nav_continue_path(query, done, NULL);
+}
+
+static wits_outcome search_navmesh(search_t *search, uint32_t quota, uint32_t *work) {
+    think_t *think = search->think;
+    layer_t *layer = search->layer;
+    wits_nav_query *query = quota == UINT32_MAX ? layer->queries[think->worker] : layer->aside;
+    wits_nav_filter filter = wits_filter_of(search->moving, think->machine.parameters);
+    wits_nav_search_state state = {.size = sizeof state};
+    wits_nav_path path = {.size = sizeof path};
+    wits_status status = take_up(search, query, &filter);
+    if (!status) status = wits_nav_continue_path(query, quota, &state);
+    if (!status && state.is_done) status = wits_nav_get_path(query, &path);
+    *work = state.iterations - MIN(search->frame[ITERATIONS], state.iterations);
+    search->frame[ITERATIONS] = state.iterations;
+    if (query == layer->aside) layer->aside_key = status ? 0 : key_of(search, &filter);
+    if (!status && !state.is_done) return WITS_RUNNING;
+    think->out_of_memory |= status == WITS_ERROR_MEMORY;
+    if (status)
+        wits_fail_walk(search->walk, REASON_UNREACHABLE);
+    else
+        take_path(search, path);
+    return WITS_SUCCESS;
+}
+
+// The answer goes straight to the walk, so that the body sets off in this step even if the agent's turn is a later one.
+static wits_outcome work_on_search(think_t *think, const node_t *node, uint32_t quota, uint32_t *work) {
+    const moving_t *moving = moving_of(think->state->program);
+    gait_t gait = wits_gait_of(moving, think->machine.parameters);
+    search_t search = {think,
+                       moving,
+                       frame_of(think, node),
+                       walk_at(moving, think->block, think->lane),
+                       mover_at(moving, think->block, think->lane),
+                       .layer = wits_layer_for(think->world, gait.radius)};
+    // The walk has been taken over, or its parameters or its ground are no longer those that this began with.
+    if (!search.walk || search.walk->node != node[-1].info->identity || search.walk->needs_path) return WITS_SUCCESS;
+    if (search.frame[VERSION] != version_of(think->state)) {
+        search.frame[RESTARTS] += search.frame[ITERATIONS] != 0;
+        begin_anew(think, moving, search.frame);
+    }
+    if (!find_ends(&search, gait)) return WITS_SUCCESS;
+    if (search.layer) return search_navmesh(&search, search.frame[RESTARTS] < MAX_RESTARTS ? quota : UINT32_MAX, work);
+    const wits_vec3 ends[] = {search.start.position, search.goal.position};
+    wits_begin_route(search.walk, search.mover, &search.goal);
+    wits_give_route(&search.mover->walker, &(route_t){ends, sizeof *ends, .count = COUNT_OF(ends)});
+    return WITS_SUCCESS;
+}
+
+static wits_outcome conclude_search(think_t *think, const node_t *node) {
+    (void)think;
+    (void)node;
+    return WITS_SUCCESS;
+}
+
+static const job_t search_job = {work_on_search, conclude_search, .is_exclusive = true};
+static const runner_t search_runner = {.name = "path search", start_search, wits_tick_job, wits_halt_nothing};
+
+draft_t *wits_build_search(builder_t *builder) {
+    draft_t *draft = wits_draft_job(builder, &search_runner, &search_job);
+    draft->info.identity = hash_text(draft->info.identity, search_runner.name);
+    wits_add_field(builder, draft, FIELD_VALUE, "from", VEC3_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "iterations", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "version of the ground", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "restarts", INT_TYPE);
+    return draft;
+}

@@ -1,0 +1,223 @@
+// The move phase: the bodies go from their agents' rows into one array, through the crowd's step, and back.
+#include "move/walk.h"
+
+// Bodies are copied in and out in items of this many blocks.
+enum { BLOCKS_PER_ITEM = 8 };
+
+// In metres a second. A body that the game has moved faster has jumped, and is not expected to go on so.
+#define FASTEST_BODY 100.0f
+// A moving goal needs a new path when it has left the old one by this share of its distance.
+#define GOAL_SLACK 0.1f
+
+typedef struct steering_t {
+    wits_world *world;
+    const moving_t *moving;
+    ground_t *ground;
+    float seconds;
+    bool has_changed; // the ground
+    void (*visit)(const struct steering_t *steering, think_t *think);
+} steering_t;
+
+static void visit_item(void *context, uint32_t item, uint32_t worker) {
+    const steering_t *steering = context;
+    const state_t *state = &steering->world->state;
+    think_t *think = steering->world->work.thinkers[worker];
+    for (uint32_t number = item * BLOCKS_PER_ITEM; number < MIN((item + 1) * BLOCKS_PER_ITEM, state->count.blocks);
+         number++) {
+        for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1)
+            steering->visit(steering, wits_enter_agent(think, number * LANES + lowest_bit(lanes)));
+    }
+}
+
+static void visit_agents(steering_t *steering, void (*visit)(const steering_t *steering, think_t *think)) {
+    uint32_t items = (steering->world->state.count.blocks + BLOCKS_PER_ITEM - 1) / BLOCKS_PER_ITEM;
+    steering->visit = visit;
+    wits_parallel_for(&steering->world->jobs, CLAMP(items, 1, MAX_THREADS), items, visit_item, steering);
+}
+
+static void ask_for_path(think_t *think, walk_row_t *walk) {
+    if (!walk->needs_path) think->block->awake |= think->bit;
+    walk->needs_path = true;
+}
+
+// ---- In
+
+static void set_filter(const steering_t *steering, uint32_t index, const uint32_t *parameters) {
+    const layer_t *layer = wits_layer_for(steering->world, wits_gait_of(steering->moving, parameters).radius);
+    steering->ground->filters.items[index] = wits_filter_of(steering->moving, parameters);
+    steering->ground->navmeshes.items[index] = layer ? layer->navmesh : NULL;
+}
+
+// A character has one filter for all its agents, and an agent with parameters of its own has its own.
+static bool make_room(const steering_t *steering) {
+    const state_t *state = &steering->world->state;
+    const wits_program *program = state->program;
+    ground_t *ground = steering->ground;
+    size_t seats = (size_t)state->count.blocks * LANES;
+    uint32_t filters = program->characters.count;
+    if (!ARRAY_RESERVE(&state->allocator, ground->first_filters, state->count.blocks)) return false;
+    for (uint32_t number = 0; number < state->count.blocks; number++) {
+        ground->first_filters.items[number] = filters;
+        for (uint64_t lanes = state->blocks.items[number]->tuned; lanes; lanes &= lanes - 1) filters++;
+    }
+    if (!ARRAY_RESERVE(&state->allocator, ground->filters, filters) ||
+        !ARRAY_RESERVE(&state->allocator, ground->navmeshes, filters) ||
+        !ARRAY_RESERVE(&state->allocator, ground->walkers, seats))
+        return false;
+    for (uint32_t i = 0; i < program->characters.count; i++)
+        set_filter(steering, i, program->characters.items[i]->parameters);
+    for (uint32_t number = 0; number < state->count.blocks; number++) {
+        for (uint64_t lanes = ~state->blocks.items[number]->alive; lanes; lanes &= lanes - 1)
+            ground->walkers.items[number * LANES + lowest_bit(lanes)] = (walker_t){0};
+    }
+    return true;
+}
+
+static uint32_t place_filter(const steering_t *steering, const think_t *think) {
+    const block_t *block = think->block;
+    if (!(block->tuned & think->bit)) return block->characters[think->lane];
+    uint32_t index = steering->ground->first_filters.items[block->number];
+    for (uint64_t lanes = block->tuned & (think->bit - 1); lanes; lanes &= lanes - 1) index++;
+    set_filter(steering, index, think->machine.parameters);
+    return index;
+}
+
+static void review_walk(const steering_t *steering, think_t *think, walk_row_t *walk, const walker_t *walker) {
+    float distance = vec3_length(vec3_subtract(walk->errand.to, walker->position));
+    float slack = MAX(GOAL_SLACK * distance, walk->errand.within / 4);
+    bool goal_has_moved = walk->is_aimed && vec3_length(vec3_subtract(walk->errand.to, walk->aim)) > slack;
+    bool may_go_further = steering->has_changed && walk->has_path && walker->flags & WALKER_FALLS_SHORT;
+    if (goal_has_moved || may_go_further ||
+        walk->outlook != wits_outlook_of(steering->moving, think->machine.parameters))
+        ask_for_path(think, walk);
+}
+
+static wits_vec3 measure_velocity(const steering_t *steering, const mover_t *mover) {
+    wits_vec3 velocity = vec3_scale(vec3_subtract(mover->walker.position, mover->last_position), 1 / steering->seconds);
+    *(steering->ground->up == WITS_NAV_UP_Z ? &velocity.z : &velocity.y) = 0;
+    return vec3_length(velocity) <= FASTEST_BODY ? velocity : (wits_vec3){0};
+}
+
+static void set_pace(walker_t *walker, gait_t gait, const walk_row_t *walk) {
+    walker->radius = MAX(gait.radius, SMALLEST_SIZE);
+    walker->height = gait.height;
+    walker->speed = walk && walk->errand.speed > 0 ? MIN(walk->errand.speed, LARGEST_SIZE) : gait.speed;
+    walker->acceleration = gait.acceleration;
+    walker->patience = (float)((double)gait.patience / WITS_SECOND);
+    walker->priority = (uint32_t)gait.priority;
+    if (walk) walker->within = CLAMP(walk->errand.within, walker->radius / 4, LARGEST_SIZE);
+}
+
+static void bring_in(const steering_t *steering, think_t *think) {
+    const moving_t *moving = steering->moving;
+    ground_t *ground = steering->ground;
+    gait_t gait = wits_gait_of(moving, think->machine.parameters);
+    wits_vec3 position = position_at(moving, think->block, think->lane);
+    walk_row_t *walk = walk_at(moving, think->block, think->lane);
+    mover_t *mover =
+        walk || gait.radius > 0 ? wits_need_mover(moving, think) : mover_at(moving, think->block, think->lane);
+    if (!mover || (!walk && gait.radius == 0) || !is_within_bounds(position)) {
+        if (mover) mover->state = WITS_MOVE_STANDING;
+        ground->walkers.items[think->index] = (walker_t){0};
+        return;
+    }
+    walker_t *walker = &mover->walker;
+    walker->position = position;
+    set_pace(walker, gait, walk);
+    if (walk) review_walk(steering, think, walk, walker);
+    bool is_going = walk && walk->has_path && !walk->failure;
+    if (!is_going && walker->state != WITS_WALKER_STANDING) {
+        wits_stop_walker(walker);
+        walker->velocity = (wits_vec3){0};
+    }
+    walker->flags &= ~(uint32_t)WALKER_IS_FIXED;
+    if (!is_going && !gait.steps_aside) {
+        walker->flags |= WALKER_IS_FIXED;
+        walker->velocity = measure_velocity(steering, mover);
+    }
+    mover->last_position = position;
+    mover->state = !is_going                              ? gait.steps_aside ? WITS_MOVE_YIELDING : WITS_MOVE_STANDING
+                   : walker->state == WITS_WALKER_AT_LINK ? WITS_MOVE_CROSSING
+                                                          : WITS_MOVE_WALKING;
+    ground->walkers.items[think->index] = *walker;
+    ground->walkers.items[think->index].filter = place_filter(steering, think);
+}
+
+// ---- Out
+
+static void take_out(const steering_t *steering, think_t *think) {
+    const walker_t *after = &steering->ground->walkers.items[think->index];
+    if (!after->state) return;
+    mover_t *mover = mover_at(steering->moving, think->block, think->lane);
+    walk_row_t *walk = walk_at(steering->moving, think->block, think->lane);
+    if (mover->state == WITS_MOVE_WALKING) {
+        if (after->state != mover->walker.state || after->state == WITS_WALKER_ARRIVED)
+            think->block->awake |= think->bit;
+        if (after->flags & ~mover->walker.flags & WALKER_WANTS_PATH) ask_for_path(think, walk);
+        if (after->state == WITS_WALKER_FAILED)
+            walk->failure = after->reason == WITS_WALKER_STUCK       ? REASON_STUCK
+                            : after->reason == WITS_WALKER_NO_GROUND ? REASON_OFF_GROUND
+                                                                     : REASON_UNREACHABLE;
+    }
+    if (mover->state == WITS_MOVE_YIELDING && vec3_length(after->velocity) == 0) mover->state = WITS_MOVE_STANDING;
+    mover->walker = *after;
+    mover->walker.filter = 0; // it depends on the other agents
+}
+
+// ---- The step
+
+static wits_status step_crowd(const steering_t *steering) {
+    wits_world *world = steering->world;
+    ground_t *ground = steering->ground;
+    crowd_step_t step = {.walkers = ground->walkers.items,
+                         .count = world->state.count.blocks * LANES,
+                         .seconds = steering->seconds,
+                         .navmesh = ground->layer_count ? ground->layers[0].navmesh : NULL,
+                         .up = ground->up,
+                         .filters = ground->filters.items,
+                         .navmeshes = ground->layer_count > 1 ? ground->navmeshes.items : NULL,
+                         .jobs = &world->jobs,
+                         .moves_bodies = true,
+                         .ground_has_changed = steering->has_changed};
+    return wits_step_walkers(&step, &ground->crowd, &world->state.allocator);
+}
+
+void wits_steer(wits_world *world) {
+    const moving_t *moving = moving_of(world->state.program);
+    if (!moving || world->damaged || !world->elapsed || !world->state.count.blocks) return;
+    ground_row_t *row = wits_ground_row(&world->state);
+    steering_t steering = {world, moving, wits_need_ground(world), (float)((double)world->elapsed / WITS_SECOND),
+                           .has_changed = row && row->is_unchecked};
+    world->damaged = !steering.ground || !make_room(&steering);
+    if (world->damaged) return;
+    visit_agents(&steering, bring_in);
+    world->damaged = step_crowd(&steering) != WITS_OK;
+    visit_agents(&steering, take_out);
+    if (row) row->is_unchecked = false;
+}
+
+// ---- Results
+
+wits_move wits_move_at(const moving_t *moving, const block_t *block, uint32_t lane) {
+    const mover_t *mover = mover_at(moving, block, lane);
+    wits_move move = {
+        .position = position_at(moving, block, lane), mover ? mover->state : 0, mover ? mover->failure : 0};
+    if (mover && (move.state == WITS_MOVE_WALKING || move.state == WITS_MOVE_YIELDING)) {
+        move.velocity = mover->walker.velocity;
+        move.position = mover->walker.position;
+    }
+    return move;
+}
+
+void wits_carry_bodies(wits_world *world) {
+    const state_t *state = &world->state;
+    const moving_t *moving = moving_of(state->program);
+    for (uint32_t number = 0; moving && number < state->count.blocks; number++) {
+        block_t *block = state->blocks.items[number];
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) {
+            uint32_t words[3];
+            store_vec3(words, wits_move_at(moving, block, lowest_bit(lanes)).position);
+            write_variable(state->program, block, lowest_bit(lanes), moving->position, words);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+// The rows of an agent that moves, and its parameters as the crowd and the searches take them.
+#include "move/walk.h"
+
+#define FIELD(row, name, type) \
+    { #name, type, offsetof(row, name) / 4, FIELD_VALUE }
+
+static const field_t walk_fields[] = {
+    {"node", &wits_bits_type, offsetof(walk_row_t, node) / 4, FIELD_RUNNING_NODE},
+    FIELD(walk_row_t, outlook, &wits_bits_type),
+    FIELD(walk_row_t, errand.to, VEC3_TYPE),
+    FIELD(walk_row_t, errand.within, FLOAT_TYPE),
+    FIELD(walk_row_t, errand.speed, FLOAT_TYPE),
+    FIELD(walk_row_t, aim, VEC3_TYPE),
+    FIELD(walk_row_t, has_path, BOOL_TYPE),
+    FIELD(walk_row_t, needs_path, BOOL_TYPE),
+    FIELD(walk_row_t, is_aimed, BOOL_TYPE),
+    FIELD(walk_row_t, failure, INT_TYPE),
+    FIELD(walk_row_t, link_kind, INT_TYPE),
+};
+static const table_t walk_table = {"walk", walk_fields, COUNT_OF(walk_fields), .row_words = sizeof(walk_row_t) / 4};
+
+static const field_t question_fields[] = {
+    {"node", &wits_bits_type, offsetof(question_t, node) / 4, FIELD_RUNNING_NODE},
+    FIELD(question_t, ticket, INT_TYPE),
+    FIELD(question_t, kind, INT_TYPE),
+    FIELD(question_t, from, VEC3_TYPE),
+    FIELD(question_t, to, VEC3_TYPE),
+    FIELD(question_t, is_answered, BOOL_TYPE),
+    FIELD(question_t, result, INT_TYPE),
+};
+static const table_t question_table = {"questions", question_fields, COUNT_OF(question_fields),
+                                       .row_words = sizeof(question_t) / 4};
+
+// A walker holds floats that a value of the language may not be, such as -0, so it is kept as bare bits. The names
+// carry its size, so that one of another layout is never misread: it is left zero, and made anew.
+static const table_t *describe_mover(bump_t *keep) {
+    enum { PARTS = sizeof(walker_t) / 8 };
+    static const field_t others[] = {FIELD(mover_t, last_position, VEC3_TYPE), FIELD(mover_t, state, INT_TYPE),
+                                     FIELD(mover_t, failure, INT_TYPE)};
+    field_t *fields = BUMP_NEW(keep, field_t, PARTS + COUNT_OF(others));
+    for (uint32_t i = 0; i < PARTS; i++)
+        fields[i] = (field_t){wits_bump_format(keep, "%u of %d", i, PARTS), &wits_bits_type, 2 * i, FIELD_VALUE};
+    memcpy(fields + PARTS, others, sizeof others);
+    table_t table = {"body", fields, PARTS + COUNT_OF(others), .row_words = sizeof(mover_t) / 4};
+    return wits_bump_copy(keep, &table, 1, sizeof table);
+}
+
+void wits_add_walk_tables(compiler_t *compiler, moving_t *moving) {
+    moving->bodies = wits_add_table(compiler, describe_mover(&compiler->program->bump));
+    moving->walks = wits_add_table(compiler, &walk_table);
+    moving->questions = wits_add_table(compiler, &question_table);
+}
+
+// ---- All agents
+
+static bool is_sound(const walker_t *walker) {
+    bool sound = walker->turn_count <= WALKER_TURNS && walker->state <= WITS_WALKER_FAILED;
+    const wits_vec3 vectors[] = {walker->position,      walker->velocity, walker->point.position,
+                                 walker->goal.position, walker->link_end, walker->behind};
+    for (uint32_t i = 0; i < COUNT_OF(vectors); i++) sound &= vec3_is_finite(vectors[i]);
+    for (uint32_t i = 0; i < WALKER_TURNS; i++) sound &= vec3_is_finite(walker->turns[i]);
+    return sound;
+}
+
+bool wits_are_walks_sound(const state_t *state) {
+    const moving_t *moving = moving_of(state->program);
+    for (uint32_t seat = 0; moving && seat < state->count.blocks * LANES; seat++) {
+        const block_t *block = state->blocks.items[seat / LANES];
+        const mover_t *mover = mover_at(moving, block, seat % LANES);
+        const walk_row_t *walk = walk_at(moving, block, seat % LANES);
+        if ((mover && !is_sound(&mover->walker)) || (walk && (!mover || walk->failure > REASON_UNKNOWN_LINK)))
+            return false;
+    }
+    return true;
+}
+
+void wits_restart_walks(const state_t *state) {
+    const moving_t *moving = moving_of(state->program);
+    for (uint32_t seat = 0; moving && seat < state->count.blocks * LANES; seat++) {
+        block_t *block = state->blocks.items[seat / LANES];
+        mover_t *mover = mover_at(moving, block, seat % LANES);
+        walk_row_t *walk = walk_at(moving, block, seat % LANES);
+        if (mover) mover->walker.point = (wits_nav_point){0};
+        if (walk) *walk = (walk_row_t){walk->node, .errand = walk->errand, .needs_path = true};
+        wits_resize_rows(state, block, seat % LANES, moving->questions, 0);
+        block->awake = block->alive;
+    }
+}
+
+// ---- Parameters
+
+gait_t wits_gait_of(const moving_t *moving, const uint32_t *parameters) {
+    gait_t gait;
+    memcpy(&gait, parameters + moving->gait, sizeof gait);
+    gait.patience = MAX(gait.patience, 1);
+    gait.radius = CLAMP(gait.radius, 0, LARGEST_SIZE);
+    gait.height = CLAMP(gait.height, SMALLEST_SIZE, LARGEST_SIZE);
+    gait.speed = CLAMP(gait.speed, SMALLEST_SIZE, LARGEST_SIZE);
+    gait.acceleration = CLAMP(gait.acceleration, SMALLEST_SIZE, LARGEST_SIZE);
+    gait.reach = CLAMP(gait.reach, SMALLEST_SIZE, LARGEST_SIZE);
+    gait.priority = CLAMP(gait.priority, 0, UINT8_MAX);
+    gait.excluded_flags &= UINT16_MAX;
+    return gait;
+}
+
+static float cost_of(const area_t *area, const uint32_t *parameters) {
+    float cost = float_from_bits(parameters[area->cost->place]);
+    return parameters[area->is_closed->place] ? INFINITY : CLAMP(cost, SMALLEST_SIZE, LARGEST_SIZE);
+}
+
+wits_nav_filter wits_filter_of(const moving_t *moving, const uint32_t *parameters) {
+    wits_nav_filter filter = {sizeof filter, .excluded_flags = wits_gait_of(moving, parameters).excluded_flags};
+    for (uint32_t i = 0; i < moving->areas.count; i++)
+        filter.costs[moving->areas.items[i].number] = cost_of(&moving->areas.items[i], parameters);
+    return filter;
+}
+
+// A sum, so that the order of the declarations is no part of it.
+uint64_t wits_outlook_of(const moving_t *moving, const uint32_t *parameters) {
+    gait_t gait = wits_gait_of(moving, parameters);
+    uint64_t outlook = hash_word(float_bits(gait.radius), gait.excluded_flags);
+    for (uint32_t i = 0; i < moving->areas.count; i++) {
+        const area_t *area = &moving->areas.items[i];
+        outlook += hash_word(area->number, float_bits(cost_of(area, parameters)));
+    }
+    return outlook;
+}
+
+// ---- One agent
+
+mover_t *wits_need_mover(const moving_t *moving, think_t *think) {
+    mover_t *mover = mover_at(moving, think->block, think->lane);
+    if (!mover && !(mover = add_row(think, moving->bodies))) return NULL;
+    if (mover->walker.state) return mover;
+    mover->last_position = position_at(moving, think->block, think->lane);
+    mover->walker =
+        wits_make_walker(NULL, &(wits_walker_settings){.size = sizeof(wits_walker_settings)}, mover->last_position);
+    return mover;
+}
+
+void wits_aim_walk(const moving_t *moving, think_t *think) {
+    walk_row_t *walk = walk_at(moving, think->block, think->lane);
+    walk->is_aimed &= vec3_length(vec3_subtract(walk->aim, walk->errand.to)) == 0;
+    walk->aim = walk->errand.to;
+    walk->outlook = wits_outlook_of(moving, think->machine.parameters);
+    walk->needs_path = false;
+}
+
+void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *goal) {
+    walker_t *walker = &mover->walker;
+    if (!walk->is_aimed || walker->state != WITS_WALKER_GOING)
+        wits_send_walker(walker, goal, CLAMP(walk->errand.within, 0, LARGEST_SIZE));
+    walker->goal = *goal;
+    walk->has_path = walk->is_aimed = true;
+    mover->failure = 0;
+}
+
+void wits_fail_walk(walk_row_t *walk, reason_t reason) {
+    bool had_way = walk->is_aimed && (reason == REASON_UNREACHABLE || reason == REASON_NO_GROUND);
+    walk->failure = had_way ? REASON_BLOCKED : reason;
+}
