@@ -7,7 +7,8 @@ wits_status wits_get_moves(wits_world *world, const wits_agent *agents, wits_mov
     wits_status status = check_usable(world);
     if (status) return status;
     if ((count && !agents) || !holds_items(moves, stride, sizeof *moves, count))
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or the moves are null, or the stride is not sizeof(wits_move)");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "the agents or the moves are null, or the stride is not sizeof(wits_move)");
     const moving_t *moving = moving_of(world->state.program);
     for (size_t i = 0; i < count; i++) {
         const block_t *block = block_of(&world->state, agents[i]);
@@ -30,7 +31,8 @@ static wits_status check_navmeshes(wits_world *world, const wits_ground_desc *de
         if (!desc->navmeshes || wits_nav_get_info(desc->navmeshes[i], &info))
             return REFUSE(world, WITS_ERROR_ARGUMENT, "navmesh %u is null", i);
         if (info.up != desc->up)
-            return REFUSE(world, WITS_ERROR_ARGUMENT, "wits_ground_desc.up is not the axis that navmesh %u was baked with", i);
+            return REFUSE(world, WITS_ERROR_ARGUMENT,
+                          "wits_ground_desc.up is not the axis that navmesh %u was baked with", i);
     }
     return WITS_OK;
 }
@@ -41,7 +43,8 @@ wits_status wits_set_ground(wits_world *world, const wits_ground_desc *theirs) {
     if (!status) status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_ground_desc", &world->error);
     if (status) return status;
     if (desc.flags & ~(uint32_t)WITS_PATHS_FROM_HOST)
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "wits_ground_desc.flags has a bit that Wits " WITS_VERSION " does not know");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "wits_ground_desc.flags has a bit that Wits " WITS_VERSION " does not know");
     if (desc.up > WITS_NAV_UP_Z) return REFUSE(world, WITS_ERROR_ARGUMENT, "wits_ground_desc.up is neither y nor z");
     status = check_navmeshes(world, &desc);
     return status ? status : wits_lay_ground(world, &desc);
@@ -62,7 +65,8 @@ wits_status wits_get_ground(wits_world *world, float radius, const wits_navmesh 
     wits_status status = open_ground(world, &ground);
     if (status) return status;
     if (!navmesh || !(radius >= 0))
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the navmesh, or the radius is NaN or below 0");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "there is nowhere to put the navmesh, or the radius is NaN or below 0");
     *navmesh = wits_layer_for(world, radius)->navmesh;
     return WITS_OK;
 }
@@ -118,7 +122,8 @@ static wits_status open_navmesh(wits_world *world, uint32_t index, wits_navmesh 
     wits_status status = open_ground(world, &ground);
     if (status) return status;
     if (index >= ground->layer_count)
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "there is no navmesh %u; the world has %u", index, ground->layer_count);
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "there is no navmesh %u; the world has %u", index,
+                      ground->layer_count);
     *navmesh = ground->layers[index].navmesh;
     return WITS_OK;
 }
@@ -170,7 +175,8 @@ wits_status wits_answer_paths(wits_world *world, const wits_path_answer *answers
     wits_status status = check_usable(world);
     if (status) return status;
     if (!holds_items(answers, stride, sizeof *answers, count))
-        return REFUSE(world, WITS_ERROR_ARGUMENT, "the answers are null, or their stride is not sizeof(wits_path_answer)");
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "the answers are null, or their stride is not sizeof(wits_path_answer)");
     for (size_t i = 0; is_hosted(world) && i < count; i++) {
         wits_path_answer answer;
         memcpy(&answer, (const char *)answers + i * stride, sizeof answer);

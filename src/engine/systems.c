@@ -11,8 +11,8 @@
 
 // Lowest first.
 static const system_t *const systems[] = {
-    &wits_world_system, &wits_slices_system, &wits_sense_system, &wits_move_system, &wits_tree_system,
-    &wits_host_system,  &wits_btcpp_system,  &wits_testing_system,
+    &wits_world_system, &wits_slices_system, &wits_sense_system, &wits_move_system,
+    &wits_tree_system,  &wits_host_system,   &wits_btcpp_system, &wits_testing_system,
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {

@@ -171,10 +171,10 @@ wits_status wits_ready_ground(wits_world *world) {
 
 // ---- Rebuilding
 
-static wits_nav_progress progress_of(const wits_navmesh *navmesh) {
-    wits_nav_progress progress = {.size = sizeof progress};
-    wits_nav_get_progress(navmesh, &progress);
-    return progress;
+static wits_nav_backlog backlog_of(const wits_navmesh *navmesh) {
+    wits_nav_backlog backlog = {.size = sizeof backlog};
+    wits_nav_get_backlog(navmesh, &backlog);
+    return backlog;
 }
 
 wits_status wits_rebuild_ground(wits_world *world) {
@@ -182,13 +182,13 @@ wits_status wits_rebuild_ground(wits_world *world) {
     bool has_changed = false;
     for (uint32_t i = 0; i < ground->layer_count; i++) {
         wits_navmesh *navmesh = ground->layers[i].navmesh;
-        wits_nav_progress before = progress_of(navmesh);
+        wits_nav_backlog before = backlog_of(navmesh);
         if (before.is_settled) continue;
         ground->is_ahead = true;
-        wits_status status =
-            wits_nav_update(navmesh, ground->tile_budget ? ground->tile_budget : UINT32_MAX, &world->jobs, &world->error);
+        wits_status status = wits_nav_update(navmesh, ground->tile_budget ? ground->tile_budget : UINT32_MAX,
+                                             &world->jobs, &world->error);
         if (status) return status;
-        has_changed |= progress_of(navmesh).version != before.version;
+        has_changed |= backlog_of(navmesh).version != before.version;
     }
     if (has_changed) note_change(world);
     return WITS_OK;

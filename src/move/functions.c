@@ -122,7 +122,8 @@ static const expr_t *use_nearest_ground(checker_t *checker, const term_t *term) 
 static const expr_t *use_random_ground(checker_t *checker, const term_t *term) {
     const expr_t *from = own_position(checker, term), *radius = wits_check_as(checker, term->operands, FLOAT_TYPE);
     hook_t hook = {random_ground, wits_need_random(compiler_of(checker))};
-    return ask_ground(checker, term, (expr_t){OP_HOOK, VEC3_TYPE, OPERANDS(from, radius), .hook = hook, .traits = DRAWS_RANDOM});
+    return ask_ground(checker, term,
+                      (expr_t){OP_HOOK, VEC3_TYPE, OPERANDS(from, radius), .hook = hook, .traits = DRAWS_RANDOM});
 }
 
 static const function_t functions[] = {{"can_reach", 1, use_can_reach},
@@ -187,7 +188,8 @@ static draft_t *build_snap(builder_t *builder, phrase_t *phrase) {
     const target_t *target = wits_check_writable(checker, name);
     if (!target) return wits_draft(builder, NULL, NULL);
     const code_t *value = wits_compile_expr(builder->compiler, wits_check_as(checker, name, VEC3_TYPE));
-    draft_t *draft = wits_draft(builder, &snap_runner, KEEP(builder, (snap_t){moving_of(builder->compiler->program), target, value}));
+    draft_t *draft = wits_draft(builder, &snap_runner,
+                                KEEP(builder, (snap_t){moving_of(builder->compiler->program), target, value}));
     draft->lasting = builder->at.place->span;
     if (target->variable) draft->outlook.writes |= UINT64_C(1) << target->variable->index % 64;
     wits_depend_on(draft, value->meaning);

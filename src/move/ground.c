@@ -23,10 +23,9 @@ void wits_free_ground(wits_world *world, void *part) {
     ARRAY_FREE(allocator, ground->holes);
     ARRAY_FREE(allocator, ground->corners);
     ARRAY_FREE(allocator, ground->walkers);
-    ARRAY_FREE(allocator, ground->guests);
+    ARRAY_FREE(allocator, ground->navmeshes);
     ARRAY_FREE(allocator, ground->filters);
     ARRAY_FREE(allocator, ground->first_filters);
-    ARRAY_FREE(allocator, ground->layers_by_seat);
     wits_free_crowd_scratch(&ground->crowd, allocator);
     RELEASE(allocator, ground, 1);
 }

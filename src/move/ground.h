@@ -41,10 +41,10 @@ typedef struct ground_t {
     // Scratch.
     uint32_t first_asker; // no seat before it has an unread question
     ARRAY(wits_vec3) corners;
-    ARRAY(walker_t) walkers, guests;
+    ARRAY(walker_t) walkers;
     ARRAY(wits_nav_filter) filters;
-    words_t first_filters;
-    ARRAY(uint8_t) layers_by_seat;
+    ARRAY(const wits_navmesh *) navmeshes; // by filter
+    words_t first_filters;                 // by block, for its agents that have parameters of their own
     crowd_scratch_t crowd;
 } ground_t;
 

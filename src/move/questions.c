@@ -24,7 +24,8 @@ void wits_ask_game(const moving_t *moving, think_t *think, const node_t *node, u
     uint32_t *serial = &think->block->seats[think->lane].serial;
     *serial = *serial < MAX_SERIAL ? *serial + 1 : 1;
     if (question)
-        *question = (question_t){node->info->identity, *serial, kind, position_at(moving, think->block, think->lane), .to = to};
+        *question =
+            (question_t){node->info->identity, *serial, kind, position_at(moving, think->block, think->lane), .to = to};
 }
 
 bool wits_take_question(wits_world *world, wits_path_request *request) {
@@ -39,9 +40,16 @@ bool wits_take_question(wits_world *world, wits_path_request *request) {
             if (question->is_read || question->is_answered) continue;
             question->is_read = true;
             gait_t gait = wits_gait_of(moving, wits_enter_agent(world->work.thinkers[0], *seat)->machine.parameters);
-            *request = (wits_path_request){agent_handle(block, *seat), block->seats[*seat % LANES].entity, question->ticket,
-                                           question->kind, question->from, question->to, gait.radius, gait.height,
-                                           gait.excluded_flags, gait.reach};
+            *request = (wits_path_request){agent_handle(block, *seat),
+                                           block->seats[*seat % LANES].entity,
+                                           question->ticket,
+                                           question->kind,
+                                           question->from,
+                                           question->to,
+                                           gait.radius,
+                                           gait.height,
+                                           gait.excluded_flags,
+                                           gait.reach};
             return true;
         }
     }
@@ -92,7 +100,7 @@ void wits_note_answer(wits_world *world, const wits_path_answer *answer) {
         bool is_wanted = walk && walk->node == question->node;
         if (is_wanted && answer->result)
             wits_fail_walk(walk, answer->result == WITS_PATH_NO_GROUND ? REASON_NO_GROUND : REASON_UNREACHABLE);
-        else if (is_wanted)
+        else if (is_wanted && mover_at(moving, block, lane)->walker.state != WITS_WALKER_AT_LINK)
             take_corners(ground_of(world), walk, mover_at(moving, block, lane), question, answer);
         wits_remove_row(state, block, lane, moving->questions, i);
         return;

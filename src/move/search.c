@@ -1,14 +1,15 @@
 // The job that finds a walk's path.
 //
-// Its progress is a count of iterations. A search depends only on their total, so one that a load or a restore has taken
-// out of its query is run up to that count again, and goes on to the same path.
+// Its progress is a count of iterations. A search depends only on their total, so one that a load or a restore has
+// taken out of its query is run up to that count again, and goes on to the same path.
 #include "move/walk.h"
 #include "world/slices/job.h"
 
 // The frame, after the job's own words.
 enum { FROM = JOB_BEGAN + 2, ITERATIONS = FROM + 3, VERSION, RESTARTS };
 
-// A search that the ground has changed under this often is run to its end, or it might keep all others waiting for ever.
+// A search that the ground has changed under this often is run to its end, or it might keep all others waiting for
+// ever.
 enum { MAX_RESTARTS = 2 };
 
 typedef struct search_t {
@@ -62,6 +63,7 @@ static bool find_ends(search_t *search, gait_t gait) {
 
 static void take_path(search_t *search, wits_nav_path path) {
     walk_row_t *walk = search->walk;
+    if (search->mover->walker.state == WITS_WALKER_AT_LINK) return; // it searches again from the far end
     const wits_nav_point *end = &path.waypoints[path.count - 1];
     if (path.outcome == WITS_NAV_UNREACHABLE) {
         if (vec3_length(vec3_subtract(end->position, walk->aim)) > walk->errand.within) {
@@ -77,7 +79,8 @@ static void take_path(search_t *search, wits_nav_path path) {
 
 static uint64_t key_of(const search_t *search, const wits_nav_filter *filter) {
     uint64_t key = wits_hash_bytes(search->frame[ITERATIONS], filter, sizeof *filter);
-    return wits_hash_bytes(wits_hash_bytes(key, &search->start, sizeof search->start), &search->goal, sizeof search->goal);
+    return wits_hash_bytes(wits_hash_bytes(key, &search->start, sizeof search->start), &search->goal,
+                           sizeof search->goal);
 }
 
 // Leaves the query as the last slice did.

@@ -22,7 +22,8 @@ static void visit_item(void *context, uint32_t item, uint32_t worker) {
     const steering_t *steering = context;
     const state_t *state = &steering->world->state;
     think_t *think = steering->world->work.thinkers[worker];
-    for (uint32_t number = item * BLOCKS_PER_ITEM; number < MIN((item + 1) * BLOCKS_PER_ITEM, state->count.blocks); number++) {
+    for (uint32_t number = item * BLOCKS_PER_ITEM; number < MIN((item + 1) * BLOCKS_PER_ITEM, state->count.blocks);
+         number++) {
         for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1)
             steering->visit(steering, wits_enter_agent(think, number * LANES + lowest_bit(lanes)));
     }
@@ -41,6 +42,12 @@ static void ask_for_path(think_t *think, walk_row_t *walk) {
 
 // ---- In
 
+static void set_filter(const steering_t *steering, uint32_t index, const uint32_t *parameters) {
+    const layer_t *layer = wits_layer_for(steering->world, wits_gait_of(steering->moving, parameters).radius);
+    steering->ground->filters.items[index] = wits_filter_of(steering->moving, parameters);
+    steering->ground->navmeshes.items[index] = layer ? layer->navmesh : NULL;
+}
+
 // A character has one filter for all its agents, and an agent with parameters of its own has its own.
 static bool make_room(const steering_t *steering) {
     const state_t *state = &steering->world->state;
@@ -54,12 +61,11 @@ static bool make_room(const steering_t *steering) {
         for (uint64_t lanes = state->blocks.items[number]->tuned; lanes; lanes &= lanes - 1) filters++;
     }
     if (!ARRAY_RESERVE(&state->allocator, ground->filters, filters) ||
-        !ARRAY_RESERVE(&state->allocator, ground->walkers, seats) ||
-        !ARRAY_RESERVE(&state->allocator, ground->layers_by_seat, seats) ||
-        !ARRAY_RESERVE(&state->allocator, ground->guests, ground->layer_count > 1 ? seats : 0))
+        !ARRAY_RESERVE(&state->allocator, ground->navmeshes, filters) ||
+        !ARRAY_RESERVE(&state->allocator, ground->walkers, seats))
         return false;
     for (uint32_t i = 0; i < program->characters.count; i++)
-        ground->filters.items[i] = wits_filter_of(steering->moving, program->characters.items[i]->parameters);
+        set_filter(steering, i, program->characters.items[i]->parameters);
     for (uint32_t number = 0; number < state->count.blocks; number++) {
         for (uint64_t lanes = ~state->blocks.items[number]->alive; lanes; lanes &= lanes - 1)
             ground->walkers.items[number * LANES + lowest_bit(lanes)] = (walker_t){0};
@@ -72,7 +78,7 @@ static uint32_t place_filter(const steering_t *steering, const think_t *think) {
     if (!(block->tuned & think->bit)) return block->characters[think->lane];
     uint32_t index = steering->ground->first_filters.items[block->number];
     for (uint64_t lanes = block->tuned & (think->bit - 1); lanes; lanes &= lanes - 1) index++;
-    steering->ground->filters.items[index] = wits_filter_of(steering->moving, think->machine.parameters);
+    set_filter(steering, index, think->machine.parameters);
     return index;
 }
 
@@ -81,7 +87,8 @@ static void review_walk(const steering_t *steering, think_t *think, walk_row_t *
     float slack = MAX(GOAL_SLACK * distance, walk->errand.within / 4);
     bool goal_has_moved = walk->is_aimed && vec3_length(vec3_subtract(walk->errand.to, walk->aim)) > slack;
     bool may_go_further = steering->has_changed && walk->has_path && walker->flags & WALKER_FALLS_SHORT;
-    if (goal_has_moved || may_go_further || walk->outlook != wits_outlook_of(steering->moving, think->machine.parameters))
+    if (goal_has_moved || may_go_further ||
+        walk->outlook != wits_outlook_of(steering->moving, think->machine.parameters))
         ask_for_path(think, walk);
 }
 
@@ -107,7 +114,8 @@ static void bring_in(const steering_t *steering, think_t *think) {
     gait_t gait = wits_gait_of(moving, think->machine.parameters);
     wits_vec3 position = position_at(moving, think->block, think->lane);
     walk_row_t *walk = walk_at(moving, think->block, think->lane);
-    mover_t *mover = walk || gait.radius > 0 ? wits_need_mover(moving, think) : mover_at(moving, think->block, think->lane);
+    mover_t *mover =
+        walk || gait.radius > 0 ? wits_need_mover(moving, think) : mover_at(moving, think->block, think->lane);
     if (!mover || (!walk && gait.radius == 0) || !is_within_bounds(position)) {
         if (mover) mover->state = WITS_MOVE_STANDING;
         ground->walkers.items[think->index] = (walker_t){0};
@@ -131,8 +139,6 @@ static void bring_in(const steering_t *steering, think_t *think) {
     mover->state = !is_going                              ? gait.steps_aside ? WITS_MOVE_YIELDING : WITS_MOVE_STANDING
                    : walker->state == WITS_WALKER_AT_LINK ? WITS_MOVE_CROSSING
                                                           : WITS_MOVE_WALKING;
-    const layer_t *layer = wits_layer_for(steering->world, gait.radius);
-    ground->layers_by_seat.items[think->index] = layer ? (uint8_t)(layer - ground->layers) : 0;
     ground->walkers.items[think->index] = *walker;
     ground->walkers.items[think->index].filter = place_filter(steering, think);
 }
@@ -145,7 +151,8 @@ static void take_out(const steering_t *steering, think_t *think) {
     mover_t *mover = mover_at(steering->moving, think->block, think->lane);
     walk_row_t *walk = walk_at(steering->moving, think->block, think->lane);
     if (mover->state == WITS_MOVE_WALKING) {
-        if (after->state != mover->walker.state) think->block->awake |= think->bit;
+        if (after->state != mover->walker.state || after->state == WITS_WALKER_ARRIVED)
+            think->block->awake |= think->bit;
         if (after->flags & ~mover->walker.flags & WALKER_WANTS_PATH) ask_for_path(think, walk);
         if (after->state == WITS_WALKER_FAILED)
             walk->failure = after->reason == WITS_WALKER_STUCK       ? REASON_STUCK
@@ -159,31 +166,6 @@ static void take_out(const steering_t *steering, think_t *think) {
 
 // ---- The step
 
-// Those of other sizes are in the way as they were before the step, and go where they were going.
-static wits_status step_layer(const steering_t *steering, crowd_step_t step, uint32_t layer) {
-    ground_t *ground = steering->ground;
-    const state_t *state = &steering->world->state;
-    uint32_t own_count = 0;
-    for (uint32_t seat = 0; seat < step.count; seat++) {
-        walker_t *guest = &ground->guests.items[seat];
-        *guest = ground->walkers.items[seat];
-        if (!guest->state) continue;
-        own_count += ground->layers_by_seat.items[seat] == layer;
-        if (ground->layers_by_seat.items[seat] == layer) continue;
-        const walker_t *before = &mover_at(steering->moving, state->blocks.items[seat / LANES], seat % LANES)->walker;
-        *guest = (walker_t){before->position, before->radius, before->height, before->speed, before->acceleration,
-                            before->patience, .flags = WALKER_IS_FIXED, .state = WITS_WALKER_STANDING, .velocity = before->velocity};
-    }
-    step.walkers = ground->guests.items;
-    step.navmesh = ground->layers[layer].navmesh;
-    wits_status status = own_count ? wits_step_walkers(&step, &ground->crowd, &state->allocator) : WITS_OK;
-    for (uint32_t seat = 0; seat < step.count; seat++) {
-        if (step.walkers[seat].state && ground->layers_by_seat.items[seat] == layer)
-            ground->walkers.items[seat] = step.walkers[seat];
-    }
-    return status;
-}
-
 static wits_status step_crowd(const steering_t *steering) {
     wits_world *world = steering->world;
     ground_t *ground = steering->ground;
@@ -193,13 +175,11 @@ static wits_status step_crowd(const steering_t *steering) {
                          .navmesh = ground->layer_count ? ground->layers[0].navmesh : NULL,
                          .up = ground->up,
                          .filters = ground->filters.items,
+                         .navmeshes = ground->layer_count > 1 ? ground->navmeshes.items : NULL,
                          .jobs = &world->jobs,
                          .moves_bodies = true,
                          .ground_has_changed = steering->has_changed};
-    if (ground->layer_count <= 1) return wits_step_walkers(&step, &ground->crowd, &world->state.allocator);
-    wits_status status = WITS_OK;
-    for (uint32_t layer = 0; !status && layer < ground->layer_count; layer++) status = step_layer(steering, step, layer);
-    return status;
+    return wits_step_walkers(&step, &ground->crowd, &world->state.allocator);
 }
 
 void wits_steer(wits_world *world) {
@@ -220,7 +200,8 @@ void wits_steer(wits_world *world) {
 
 wits_move wits_move_at(const moving_t *moving, const block_t *block, uint32_t lane) {
     const mover_t *mover = mover_at(moving, block, lane);
-    wits_move move = {.position = position_at(moving, block, lane), mover ? mover->state : 0, mover ? mover->failure : 0};
+    wits_move move = {
+        .position = position_at(moving, block, lane), mover ? mover->state : 0, mover ? mover->failure : 0};
     if (mover && (move.state == WITS_MOVE_WALKING || move.state == WITS_MOVE_YIELDING)) {
         move.velocity = mover->walker.velocity;
         move.position = mover->walker.position;

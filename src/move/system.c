@@ -24,9 +24,12 @@ static const wits_navmesh *first_navmesh(const wits_world *world) {
     return ground && ground->layer_count ? ground->layers[0].navmesh : NULL;
 }
 
-static uint32_t route_of(const state_t *state, uint32_t index, wits_vec3 *corners, uint32_t capacity) {
+static uint32_t route_of(const state_t *state, uint32_t index, wits_vec3 *velocity, wits_vec3 *corners,
+                         uint32_t capacity) {
     const moving_t *moving = moving_of(state->program);
     const mover_t *mover = moving ? mover_at(moving, state->blocks.items[index / LANES], index % LANES) : NULL;
+    *velocity =
+        mover ? wits_move_at(moving, state->blocks.items[index / LANES], index % LANES).velocity : (wits_vec3){0};
     if (!mover || (mover->state != WITS_MOVE_WALKING && mover->state != WITS_MOVE_CROSSING)) return 0;
     uint32_t count = MIN(mover->walker.turn_count, capacity);
     copy_bytes(corners, mover->walker.turns, count * sizeof *corners);
@@ -40,7 +43,8 @@ static const void *read_hole(test_reader_t *reader, phrase_t *phrase) {
     checker_t *checker = reader->checker;
     hole_t *hole = BUMP_NEW(checker->keep, hole_t, 1);
     wits_refuse_label(phrase);
-    memcpy(&hole->center, wits_check_constant(checker, wits_take_term(phrase, "a position"), VEC3_TYPE), sizeof hole->center);
+    memcpy(&hole->center, wits_check_constant(checker, wits_take_term(phrase, "a position"), VEC3_TYPE),
+           sizeof hole->center);
     wits_expect(phrase, "within");
     hole->radius = float_from_bits(*wits_check_constant(checker, wits_take_term(phrase, "a distance"), FLOAT_TYPE));
     return hole;

@@ -31,8 +31,8 @@ static const field_t question_fields[] = {
 static const table_t question_table = {"questions", question_fields, COUNT_OF(question_fields),
                                        .row_words = sizeof(question_t) / 4};
 
-// A walker holds floats that a value of the language may not be, such as -0, so it is kept as bare bits. The names carry
-// its size, so that one of another layout is never misread: it is left zero, and made anew.
+// A walker holds floats that a value of the language may not be, such as -0, so it is kept as bare bits. The names
+// carry its size, so that one of another layout is never misread: it is left zero, and made anew.
 static const table_t *describe_mover(bump_t *keep) {
     enum { PARTS = sizeof(walker_t) / 8 };
     static const field_t others[] = {FIELD(mover_t, last_position, VEC3_TYPE), FIELD(mover_t, state, INT_TYPE),
@@ -133,8 +133,8 @@ mover_t *wits_need_mover(const moving_t *moving, think_t *think) {
     if (!mover && !(mover = add_row(think, moving->bodies))) return NULL;
     if (mover->walker.state) return mover;
     mover->last_position = position_at(moving, think->block, think->lane);
-    mover->walker = wits_make_walker(NULL, &(wits_walker_settings){.size = sizeof(wits_walker_settings)},
-                                     mover->last_position);
+    mover->walker =
+        wits_make_walker(NULL, &(wits_walker_settings){.size = sizeof(wits_walker_settings)}, mover->last_position);
     return mover;
 }
 

@@ -101,7 +101,8 @@ subject_t wits_read_subject(test_reader_t *reader, const term_t *term) {
     if (callee && callee->kind == &wits_action_kind.symbol)
         return (subject_t){.pattern = wits_read_pattern(reader, callee->data, term)};
     if (callee && callee->kind == &wits_go_kind.symbol && term->count) {
-        subject.condition = wits_split_condition(reader->compiler, wits_admit_to_test(reader, wits_check_going(checker, term)));
+        subject.condition =
+            wits_split_condition(reader->compiler, wits_admit_to_test(reader, wits_check_going(checker, term)));
         return subject;
     }
     if (callee && term->count)

@@ -55,9 +55,10 @@ typedef struct system_t {
     bool (*flush)(wits_world *world);
     // Whether this state may take the place of the world's. A refusal is in the world's error.
     wits_status (*admit)(wits_world *world, const struct state_t *state, bool is_from_file);
-    // For the recorder: the navmesh as it is now, or null; and the corners that lie ahead of an agent.
+    // For the recorder: the navmesh as it is now, or null; and an agent's velocity and the corners ahead of it.
     const struct wits_navmesh *(*ground)(const wits_world *world);
-    uint32_t (*route)(const struct state_t *state, uint32_t index, wits_vec3 *corners, uint32_t capacity);
+    uint32_t (*route)(const struct state_t *state, uint32_t index, wits_vec3 *velocity, wits_vec3 *corners,
+                      uint32_t capacity);
 } system_t;
 
 // Its place in the table, and so that of its part of a program or a world.

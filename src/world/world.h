@@ -47,7 +47,7 @@ struct wits_world {
     bool damaged; // memory ran out halfway through a change
     uint32_t thought;
     wits_duration elapsed; // in the step at hand
-    uint64_t block_work; // the units counted in the last step with no budget, mostly by `before_thinking`
+    uint64_t block_work;   // the units counted in the last step with no budget, mostly by `before_thinking`
     slicing_t slicing;
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
@@ -63,7 +63,8 @@ static inline timeline_t *timeline_of(const wits_world *world, uint32_t block) {
 }
 
 // For the state, as it will be with this program. False if memory runs out; free it either way.
-bool wits_make_workspace(workspace_t *work, const wits_world *world, const state_t *state, const wits_program *program, uint32_t threads);
+bool wits_make_workspace(workspace_t *work, const wits_world *world, const state_t *state, const wits_program *program,
+                         uint32_t threads);
 // Gives the program's natives the functions that the world has for their ids. Returns how many are left without.
 uint32_t wits_copy_bindings(workspace_t *work, const wits_program *program, const wits_world *world);
 void wits_free_workspace(workspace_t *work, uint32_t threads);

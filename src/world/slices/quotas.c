@@ -34,7 +34,8 @@ static void deal_hand(hand_t *hand, const state_t *state, uint32_t first, uint64
         for (; lanes && hand->count < most; lanes &= lanes - 1) {
             const node_t *job = wits_next_job(state, block, lowest_bit(lanes));
             if (job && is_exclusive(job)) most = MAX(hand->count, 1); // it is a hand by itself
-            if (job && hand->count < most) hand->slices[hand->count++] = (slice_t){job, number * LANES + lowest_bit(lanes), 0, 0};
+            if (job && hand->count < most)
+                hand->slices[hand->count++] = (slice_t){job, number * LANES + lowest_bit(lanes), 0, 0};
         }
         hand->block_count += hand->count > hand->starts[hand->block_count];
     }
