@@ -159,7 +159,7 @@ void wits_record_phase(wits_world *world, phase_t phase) {
 }
 
 // Null unless the world has a navmesh.
-static const wits_navmesh *ground_of(wits_world *world) {
+static const wits_navmesh *ground_of(const wits_world *world) {
     const wits_program *program = world->state.program;
     for (uint32_t i = 0; i < program->system_count; i++) {
         if (program->systems[i]->ground) return program->systems[i]->ground(world);
