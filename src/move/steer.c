@@ -118,6 +118,8 @@ static void bring_in(const steering_t *steering, think_t *think) {
         walk || gait.radius > 0 ? wits_need_mover(moving, think) : mover_at(moving, think->block, think->lane);
     if (!mover || (!walk && gait.radius == 0) || !is_within_bounds(position)) {
         if (mover) mover->state = WITS_MOVE_STANDING;
+        if (walk) walk->failure = REASON_OFF_GROUND;
+        if (walk) think->block->awake |= think->bit;
         ground->walkers.items[think->index] = (walker_t){0};
         return;
     }
