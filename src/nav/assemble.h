@@ -11,12 +11,12 @@
 wits_status wits_nav_begin(const wits_allocator *allocator, const wits_nav_settings *settings, wits_vec3 origin,
                            layout_t layout, wits_navmesh **navmesh, wits_error *error);
 
-// Makes room for mesh->vertices and mesh->indices, which the caller fills in. False when memory runs out.
+// Makes room for mesh->vertices, indices and kinds. The last start as zero. False when memory runs out.
 bool wits_nav_new_triangles(wits_navmesh *mesh, uint32_t vertex_count, uint32_t triangle_count);
 // Builds mesh->triangle_tree. It may run beside wits_nav_put_tile; if it has not run, finishing runs it.
 void wits_nav_index_triangles(wits_navmesh *mesh, bump_t *scratch);
-// In place of those two, for another size of agent. Both navmeshes have the same origin and up axis.
-void wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other);
+// In place of those two, for another size of agent with the same origin and up axis.
+bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other);
 
 // Copies a tile, and derives all that does not depend on its neighbors. Threads may put different tiles at once.
 void wits_nav_put_tile(wits_navmesh *mesh, const tile_t *tile, bump_t *scratch);
@@ -30,6 +30,8 @@ wits_status wits_nav_adopt_links(wits_navmesh *mesh, const wits_nav_link *links,
 // Joins the tiles. A navmesh with no ground is allowed: its shown_count is zero.
 wits_status wits_nav_finish(wits_navmesh *mesh, wits_error *error);
 
+// Shared memory, or null if the tile has no ground.
+const kept_tile_t *wits_nav_keep_tile(const wits_navmesh *mesh, const tile_t *tile, bump_t *scratch);
 // Whether a tile from outside has all that queries rely on. If not, names the part that is wrong.
 const char *wits_nav_fault_in_tile(const wits_navmesh *mesh, const tile_t *tile, bump_t *scratch);
 
