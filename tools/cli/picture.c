@@ -4,11 +4,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/unicode.h"
 #include "files.h"
 #include "relief.h"
+#include "svg.h"
 
 // In pixels.
 enum { WIDTH = 1100, TALLEST_MAP = 900, MARGIN = 30, HEADER = 90, FOOTER = 70 };
@@ -50,23 +49,9 @@ void free_trails(trails_t *trails) {
     free(trails->items);
 }
 
-// Markup is escaped, and what XML cannot hold at all becomes U+FFFD.
-static void put_text(FILE *file, const char *text) {
-    for (size_t at = 0, size = strlen(text); at < size;) {
-        uint32_t character;
-        at += wits_utf8_decode(text + at, size - at, &character);
-        if (character == BAD_CHARACTER || character < ' ' || character == 0xFFFE || character == 0xFFFF)
-            character = 0xFFFD;
-        if (character > '~' || strchr("<>&\"'", (int)character))
-            fprintf(file, "&#%u;", character);
-        else
-            fputc((int)character, file);
-    }
-}
-
 static void put_label(FILE *file, int x, int y, int size, const char *text) {
     fprintf(file, "<text x='%d' y='%d' font-size='%d' fill='" INK "'>", x, y, size);
-    put_text(file, text);
+    put_svg_text(file, text);
     fputs("</text>\n", file);
 }
 
