@@ -147,8 +147,9 @@ static wits_outcome conclude_search(think_t *think, const node_t *node) {
     return WITS_SUCCESS;
 }
 
-static const job_t search_job = {work_on_search, conclude_search, .is_exclusive = true};
-static const runner_t search_runner = {.name = "path search", start_search, wits_tick_job, wits_halt_nothing};
+static const job_t search_job = {work_on_search, conclude_search};
+static const runner_t search_runner = {
+    .name = "path search", start_search, wits_tick_job, wits_halt_nothing, .is_exclusive = true};
 
 draft_t *wits_build_search(builder_t *builder) {
     draft_t *draft = wits_draft_job(builder, &search_runner, &search_job);

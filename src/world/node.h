@@ -25,6 +25,9 @@ typedef struct runner_t {
     // Whether conditions alone show that it would fail at once, with no effect. It may not use frames. Null is "no".
     bool (*is_barred)(think_t *think, const node_t *node);
     const char *waits; // why a child has not been tried, before the name of an earlier one: "comes after"
+    // A job whose kind can put only one piece of work aside at a time. It gets every slice until it ends, on one
+    // thread.
+    bool is_exclusive;
 } runner_t;
 
 // A statement of a tree, and its step in a path such as soldier.engage.reload#1.

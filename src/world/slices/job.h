@@ -17,8 +17,6 @@ typedef struct job_t {
     wits_outcome (*work)(think_t *think, const node_t *node, uint32_t quota, uint32_t *work);
     // In a tick, after `work` has succeeded: checks the answer against the present, and acts on it.
     wits_outcome (*conclude)(think_t *think, const node_t *node);
-    // Its kind can put only one piece of work aside at a time. So it gets every slice until it ends, on one thread.
-    bool is_exclusive;
 } job_t;
 
 // The first words of its frame.

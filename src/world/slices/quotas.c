@@ -21,10 +21,6 @@ typedef struct hand_t {
     uint32_t block_count;
 } hand_t;
 
-static bool is_exclusive(const node_t *job) {
-    return ((const job_t *)job->data)->is_exclusive;
-}
-
 static void deal_hand(hand_t *hand, const state_t *state, uint32_t first, uint64_t most) {
     hand->count = hand->block_count = 0;
     for (uint32_t number = first / LANES; number < state->count.blocks && hand->count < most; number++) {
@@ -33,7 +29,7 @@ static void deal_hand(hand_t *hand, const state_t *state, uint32_t first, uint64
         hand->starts[hand->block_count] = hand->count;
         for (; lanes && hand->count < most; lanes &= lanes - 1) {
             const node_t *job = wits_next_job(state, block, lowest_bit(lanes));
-            if (job && is_exclusive(job)) most = MAX(hand->count, 1); // it is a hand by itself
+            if (job && job->runner->is_exclusive) most = MAX(hand->count, 1); // it is a hand by itself
             if (job && hand->count < most)
                 hand->slices[hand->count++] = (slice_t){job, number * LANES + lowest_bit(lanes), 0, 0};
         }
@@ -83,7 +79,7 @@ uint32_t wits_deal_slices(wits_world *world, uint32_t *cursor, meter_t meter, ui
         if (!hand.count) return done;
         play_hand(world, &hand, &meter);
         const slice_t *last = &hand.slices[hand.count - 1];
-        bool keeps_turn = is_exclusive(last->job) &&
+        bool keeps_turn = last->job->runner->is_exclusive &&
                           !is_job_finished(wits_enter_agent(world->work.thinkers[0], last->index), last->job);
         *cursor = last->index + !keeps_turn;
         done += hand.count;
