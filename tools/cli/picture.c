@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/common.h"
 #include "files.h"
 #include "relief.h"
 #include "svg.h"
