@@ -21,6 +21,10 @@ static planar_t velocity_of(const match_t *match, const body_t *body) {
     return arena_offset(match->map, (wits_vec3){0}, scratch_of(match, body)->move.velocity);
 }
 
+static bool is_on_the_move(const wits_move *move) {
+    return move->state == WITS_MOVE_WALKING || move->state == WITS_MOVE_YIELDING;
+}
+
 // The arena has no physics, so a body goes just where it wants to. The referee sees whether that is on the ground.
 static void walk(match_t *match, body_t *body) {
     const rules_t *rules = rules_of(match, body);
@@ -58,7 +62,7 @@ void arena_move_bodies(match_t *match) {
     FOR_EACH_LIVING (body, match->state) {
         if (body->leap.seconds_left > 0)
             fly(match, body);
-        else if (scratch_of(match, body)->move.state == WITS_MOVE_WALKING)
+        else if (is_on_the_move(&scratch_of(match, body)->move))
             walk(match, body);
     }
 }

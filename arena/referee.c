@@ -13,10 +13,11 @@
 static void watch_progress(const match_t *match, body_t *body) {
     record_t *record = &body->record;
     const wits_move *move = &scratch_of(match, body)->move;
+    bool wants_to_move = move->state == WITS_MOVE_WALKING || move->state == WITS_MOVE_CROSSING || move->failure;
     if (distance_between(record->anchor, body->facts.position) >= PROGRESS) {
         record->anchor = body->facts.position;
         record->stalled = 0;
-    } else if (!record->was_stuck && (move->state != WITS_MOVE_STANDING || move->failure)) {
+    } else if (!record->was_stuck && wants_to_move) {
         record->stalled += match->scenario->rules->step;
         record->was_stuck = record->stalled >= STUCK_AFTER;
     }
