@@ -22,11 +22,14 @@ TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
         const char *example = found.gl_pathv[i], *save = scratch_path("match.save");
         if (glob(text_of("%sarena.wits", example), 0, NULL, &sources)) continue;
         globfree(&sources);
-        const char *whole = hash_in(RUN_WITS("run", example, "--seed", "3", "--steps", "900", "--json"));
+        // Ten thousand would take too long.
+        const char *setting = strstr(example, "examples/horde/") ? "--set=size=60" : "--set=time_limit=10min";
+        const char *whole = hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "900", "--json"));
         for (int first = 0; first < 900; first += 283) {
-            hash_in(RUN_WITS("run", example, "--seed", "3", "--steps", text_of("%d", first), "--save", save, "--json"));
-            ran_t rest = RUN_WITS("run", example, "--load", save, "--steps", text_of("%d", 900 - first), "--json",
-                                  "--record", scratch_path("rest.rec"));
+            hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", text_of("%d", first), "--save", save,
+                             "--json"));
+            ran_t rest = RUN_WITS("run", example, setting, "--load", save, "--steps", text_of("%d", 900 - first),
+                                  "--json", "--record", scratch_path("rest.rec"));
             assert_string_equal(hash_in(rest), whole);
             assert_string_equal(rest.err, "");
         }
