@@ -12,8 +12,10 @@ static const gait_t usual_gait = {
 
 // ---- Whether it is needed
 
-static bool is_declared(const checker_t *checker, space_t space, const char *name) {
-    return wits_map_get(&checker->declared[space], hash_text(0, name)) != NULL;
+static bool is_declared(const checker_t *checker, const char *name) {
+    uint64_t key = hash_text(0, name);
+    return wits_map_get(&checker->declared[SPACE_VALUES], key) || wits_map_get(&checker->declared[SPACE_NODES], key) ||
+           wits_map_get(&checker->declared[SPACE_STIMULI], key);
 }
 
 static bool is_built_in_call(const checker_t *checker, const char *name) {
@@ -21,7 +23,7 @@ static bool is_built_in_call(const checker_t *checker, const char *name) {
     for (uint32_t i = 0; i < COUNT_OF(verbs); i++) is_ours |= !strcmp(name, verbs[i]);
     for (const function_t *const *function = wits_ground_functions; *function; function++)
         is_ours |= !strcmp(name, (*function)->name);
-    return is_ours && !is_declared(checker, SPACE_NODES, name) && !is_declared(checker, SPACE_VALUES, name);
+    return is_ours && !is_declared(checker, name);
 }
 
 static const term_t *need_in_terms(const checker_t *checker, const term_t *term) {
@@ -39,7 +41,7 @@ static const term_t *need_in_block(const checker_t *checker, const statement_t *
         if (term_is(head, wits_snap_kind.keyword) && head->next && head->next->kind != TERM_MARK) return head;
         bool is_parameter =
             head->kind == TERM_MEMBER ? term_is(head->operands, "moving") : line->brace.file && term_is(head, "moving");
-        if (is_parameter && !is_declared(checker, SPACE_VALUES, "moving")) return head;
+        if (is_parameter && !is_declared(checker, "moving")) return head;
         need = need_in_terms(checker, head);
         if (!need) need = need_in_block(checker, line->body);
     }

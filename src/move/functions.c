@@ -30,6 +30,12 @@ static bool find(const view_t *view, const uint32_t *words, wits_nav_point *poin
     return wits_find_ground(view->think->world, view->layer, position, view->reach, point);
 }
 
+static bool find_goal(const view_t *view, const uint32_t *words, wits_nav_point *point) {
+    wits_vec3 position;
+    memcpy(&position, words, sizeof position);
+    return wits_find_open_ground(view->think, view->layer, position, view->reach, point);
+}
+
 static bool went_well(const view_t *view, wits_status status) {
     view->think->out_of_memory |= status == WITS_ERROR_MEMORY;
     return !status;
@@ -41,7 +47,7 @@ static void can_reach(machine_t *machine, const void *data, const uint32_t *argu
     (void)data;
     view_t view = view_of(think_of(machine));
     wits_nav_point start, end;
-    *result = find(&view, arguments, &start) && find(&view, arguments + 3, &end) &&
+    *result = find(&view, arguments, &start) && find_goal(&view, arguments + 3, &end) &&
               (!view.layer || went_well(&view, wits_nav_can_reach(view.query, &start, &end)));
 }
 
@@ -62,7 +68,7 @@ static void nearest_ground(machine_t *machine, const void *data, const uint32_t 
     (void)data;
     view_t view = view_of(think_of(machine));
     wits_nav_point point;
-    find(&view, arguments, &point);
+    find_goal(&view, arguments, &point);
     store_vec3(result, point.position);
 }
 
@@ -156,7 +162,7 @@ static wits_outcome start_snap(think_t *think, const node_t *node) {
     commit(think);
     view_t view = view_of(think);
     wits_nav_point point;
-    bool has_ground = find(&view, run_code(&think->machine, snap->value), &point);
+    bool has_ground = find_goal(&view, run_code(&think->machine, snap->value), &point);
     if (!has_ground || !is_hosted(think->world)) return end_snap(think, node, has_ground, point.position);
     wits_ask_game(snap->moving, think, node, WITS_FIND_NEAREST, point.position);
     explain(think, node, &wits_go_phrasings[REASON_ASKING], &point.position);
@@ -186,7 +192,10 @@ static draft_t *build_snap(builder_t *builder, phrase_t *phrase) {
     checker_t *checker = builder->checker;
     const term_t *name = wits_take_term(phrase, "the name of a memory");
     const target_t *target = wits_check_writable(checker, name);
-    if (!target) return wits_draft(builder, NULL, NULL);
+    bool has_moving = moving_of(builder->compiler->program) != NULL;
+    if (target && !has_moving)
+        wits_report(checker->reporter, name->span, E_SYNTAX, "'snap' stands on a line of its own");
+    if (!target || !has_moving) return wits_draft(builder, NULL, NULL);
     const code_t *value = wits_compile_expr(builder->compiler, wits_check_as(checker, name, VEC3_TYPE));
     draft_t *draft = wits_draft(builder, &snap_runner,
                                 KEEP(builder, (snap_t){moving_of(builder->compiler->program), target, value}));

@@ -112,3 +112,15 @@ bool wits_find_ground(const wits_world *world, const layer_t *layer, wits_vec3 p
     }
     return !layer && is_within_bounds(position);
 }
+
+bool wits_find_open_ground(think_t *think, const layer_t *layer, wits_vec3 position, float reach,
+                           wits_nav_point *point) {
+    if (!layer) return wits_find_ground(think->world, NULL, position, reach, point);
+    wits_nav_query *query = layer->queries[think->worker];
+    wits_nav_filter filter = wits_filter_of(moving_of(think->state->program), think->machine.parameters);
+    wits_status status = wits_nav_set_filter(query, &filter, NULL);
+    if (!status) status = wits_nav_nearest_open(query, &position, reach, point);
+    think->out_of_memory |= status == WITS_ERROR_MEMORY;
+    if (status) *point = (wits_nav_point){.position = position};
+    return !status;
+}

@@ -84,6 +84,10 @@ layer_t *wits_layer_for(const wits_world *world, float radius);
 bool wits_find_ground(const wits_world *world, const layer_t *layer, wits_vec3 position, float reach,
                       wits_nav_point *point);
 
+// The same, but ground that is closed to the agent at hand does not count.
+bool wits_find_open_ground(think_t *think, const layer_t *layer, wits_vec3 position, float reach,
+                           wits_nav_point *point);
+
 // ---- Its place in the state (changes.c)
 
 // Null on open ground.

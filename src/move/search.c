@@ -53,7 +53,9 @@ static bool find_ends(search_t *search, gait_t gait) {
         wits_fail_walk(walk, REASON_OFF_GROUND);
         return false;
     }
-    if (wits_find_ground(world, search->layer, walk->aim, MAX(gait.reach, walk->errand.within), &search->goal))
+    float reach = MAX(gait.reach, walk->errand.within);
+    if (wits_find_open_ground(search->think, search->layer, walk->aim, reach, &search->goal) ||
+        wits_find_ground(world, search->layer, walk->aim, reach, &search->goal))
         return true;
     // It may be on a tile that is not loaded.
     if (search->layer && ground_of(world)->unloaded && is_within_bounds(walk->aim)) return true;
