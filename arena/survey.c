@@ -7,16 +7,18 @@ enum { SAMPLE_COUNT = 4 * PLACE_COUNT, BASE_CANDIDATES = 256 };
 
 #define EYE_SHARE 0.8f // of the headroom
 #define INDOOR_WEIGHT 3.0f
+#define ON_BORDER 0.02f
 #define SKY 1000.0f
 
 typedef struct survey_t {
     arena_map_t *map;
     wits_nav_query *query;
     wits_nav_info info;
+    wits_nav_tile tile; // any one
     wits_nav_point samples[SAMPLE_COUNT];
     float gaps[SAMPLE_COUNT]; // from each sample to the nearest place so far
     struct {
-        float area, weighted_area, polygons;
+        float area, weighted_area, corners;
     } islands[];
 } survey_t;
 
@@ -32,19 +34,36 @@ static bool is_indoors(const arena_map_t *map, wits_vec3 position) {
     return wits_nav_raycast(map->navmesh, &eye, &sky, NULL) == WITS_OK;
 }
 
+static bool is_on_border(float offset, float tile_width) {
+    return fabsf(offset - tile_width * roundf(offset / tile_width)) < ON_BORDER;
+}
+
+// Those on the border of a tile say nothing about the level.
+static uint32_t count_own_corners(const survey_t *survey, uint32_t index, uint32_t corner_count) {
+    planar_t size = arena_offset(survey->map, survey->tile.low, survey->tile.high);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < corner_count; i++) {
+        wits_nav_point corner;
+        wits_nav_get_corner(survey->map->navmesh, index, i, &corner);
+        planar_t offset = arena_offset(survey->map, survey->tile.low, corner.position);
+        count += !is_on_border(offset.x, size.x) && !is_on_border(offset.z, size.z);
+    }
+    return count;
+}
+
 // The largest island is often the roof, or a plane under the level. Both are bare, and a roof is open to the sky, so
-// an island scores for its polygons as well as its area, and more for area that is indoors.
+// an island scores for its corners as well as its area, and more for area that is indoors.
 static void choose_island(survey_t *survey) {
     for (uint32_t i = 0; i < survey->info.polygon_count; i++) {
         wits_nav_polygon polygon = polygon_at(survey, i);
         float weight = is_indoors(survey->map, polygon.center.position) ? INDOOR_WEIGHT : 1;
         survey->islands[polygon.center.island].area += polygon.area;
         survey->islands[polygon.center.island].weighted_area += polygon.area * weight;
-        survey->islands[polygon.center.island].polygons++;
+        survey->islands[polygon.center.island].corners += (float)count_own_corners(survey, i, polygon.corner_count);
     }
     float best = 0;
     for (uint32_t i = 0; i < survey->info.island_count; i++) {
-        float score = survey->islands[i].weighted_area * survey->islands[i].polygons;
+        float score = survey->islands[i].weighted_area * (survey->islands[i].corners + 1);
         if (score > best) best = score, survey->map->island = i;
     }
 }
@@ -136,6 +155,9 @@ static wits_status survey_level(arena_map_t *map, const wits_navmesh *navmesh) {
     map->eye_height = info.height * EYE_SHARE;
     survey->map = map;
     survey->info = info;
+    survey->tile.size = sizeof survey->tile;
+    wits_nav_get_tile(navmesh, 0, &survey->tile);
+    map->checksum = info.digest;
     status = wits_nav_query_create(navmesh, NULL, &survey->query);
     if (!status) {
         choose_island(survey);
@@ -148,22 +170,9 @@ static wits_status survey_level(arena_map_t *map, const wits_navmesh *navmesh) {
     return status;
 }
 
-// A navmesh's file ends with a checksum of it.
-static wits_status take_checksum(arena_map_t *map) {
-    size_t size;
-    wits_nav_save(map->navmesh, NULL, 0, &size);
-    uint8_t *bytes = malloc(size);
-    wits_status status = bytes ? wits_nav_save(map->navmesh, bytes, size, &size) : WITS_ERROR_MEMORY;
-    for (size_t i = size - sizeof map->checksum; !status && i < size; i++)
-        map->checksum = map->checksum << 8 | bytes[i];
-    free(bytes);
-    return status;
-}
-
 wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wits_error *error) {
     *map = calloc(1, sizeof **map);
     wits_status status = *map ? survey_level(*map, navmesh) : WITS_ERROR_MEMORY;
-    if (!status) status = take_checksum(*map);
     if (!status) return WITS_OK;
     arena_map_destroy(*map);
     *map = NULL;

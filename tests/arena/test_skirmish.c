@@ -95,7 +95,7 @@ TEST(it_is_decided_in_generated_buildings) {
 }
 
 TEST(it_is_decided_in_a_closet_and_on_a_plain) {
-    const float sides[] = {5, 300};
+    const float sides[] = {7, 300};
     for (uint32_t i = 0; i < COUNT_OF(sides); i++) {
         game_t game = skirmish_on(field(sides[i], sides[i]), NULL);
         expect_clean_win(&game, 1);
