@@ -136,8 +136,7 @@ TEST(stuck_counts_those_who_want_to_move_and_get_nowhere) {
     assert_true(stuck_after("go(front)", SETTINGS("speed=0"), 4.9) == 0);
     assert_true(stuck_after("go(front)", SETTINGS("speed=0"), 5.1) == 1);
     assert_true(stuck_after("force success { go(vec3(0, 50, 0)) }; wait 1s", NULL, 6) == 1);
-    const char *dither = "go(front); repeat { parallel any { go(front + vec3(9, 0, 0)); wait 100ms }\n"
-                         "parallel any { go(front - vec3(9, 0, 0)); wait 100ms } }";
+    const char *dither = "repeat { go(front + vec3(0.3, 0, 0), 0.1); go(front - vec3(0.3, 0, 0), 0.1) }";
     assert_true(stuck_after(dither, NULL, 20) == 1);
     assert_true(stuck_after("go(front); wait 6s; go(home)", NULL, 50) == 0);
     assert_true(stuck_after("go(front)", NULL, 50) == 0);

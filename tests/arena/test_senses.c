@@ -68,11 +68,11 @@ TEST(a_hit_is_felt_to_come_from_the_shooter) {
 
 TEST(footsteps_add_up_and_carry_farther_at_a_run) {
     const char *const *settings = SETTINGS("sight.range=0", "red.starts=[vec3(10,0,1)]", "blue.starts=[vec3(12,0,5)]");
-    duel(lane(), "go(vec3(16, 0, 1)); wait", IDLE, settings, 0.35);
+    duel(lane(), "go(vec3(16, 0, 1)); wait", IDLE, settings, 0.5);
     assert_true(blue_believes().awareness > 0 && !blue_believes().is_known);
     play_for(arena, 1);
     assert_true(blue_believes().is_known);
-    duel(lane(), "go(vec3(16, 0, 1), pace: 0.4); wait", IDLE, settings, 3);
+    duel(lane(), "go(vec3(16, 0, 1), speed: 1.6); wait", IDLE, settings, 3);
     assert_int_equal(blue_believes().entity, 0);
 }
 
