@@ -26,9 +26,15 @@ static bool is_built_in_call(const checker_t *checker, const char *name) {
     return is_ours && !is_declared(checker, name);
 }
 
+static bool is_snap(const term_t *term) {
+    return term_is(term, wits_snap_kind.keyword) && term->next &&
+           (term->next->kind == TERM_NAME || term->next->kind == TERM_MEMBER);
+}
+
 static const term_t *need_in_terms(const checker_t *checker, const term_t *term) {
     for (const term_t *need; term; term = term->next) {
         if (term->kind == TERM_CALL && is_built_in_call(checker, term->text)) return term;
+        if ((term_is(term, "insert") || term_is(term, "with")) && is_snap(term->next)) return term->next;
         if ((need = need_in_terms(checker, term->operands)) != NULL) return need;
     }
     return NULL;
@@ -38,7 +44,7 @@ static const term_t *need_in_block(const checker_t *checker, const statement_t *
     const term_t *need = NULL;
     for (; line && !need; line = line->next) {
         const term_t *head = line->terms;
-        if (term_is(head, wits_snap_kind.keyword) && head->next && head->next->kind != TERM_MARK) return head;
+        if (is_snap(head)) return head;
         bool is_parameter =
             head->kind == TERM_MEMBER ? term_is(head->operands, "moving") : line->brace.file && term_is(head, "moving");
         if (is_parameter && !is_declared(checker, "moving")) return head;

@@ -194,7 +194,7 @@ static draft_t *build_snap(builder_t *builder, phrase_t *phrase) {
     const target_t *target = wits_check_writable(checker, name);
     bool has_moving = moving_of(builder->compiler->program) != NULL;
     if (target && !has_moving)
-        wits_report(checker->reporter, name->span, E_SYNTAX, "'snap' stands on a line of its own");
+        wits_report(checker->reporter, name->span, E_SYNTAX, "'snap' takes the name of a memory");
     if (!target || !has_moving) return wits_draft(builder, NULL, NULL);
     const code_t *value = wits_compile_expr(builder->compiler, wits_check_as(checker, name, VEC3_TYPE));
     draft_t *draft = wits_draft(builder, &snap_runner,
