@@ -25,6 +25,9 @@ typedef struct runner_t {
     // Whether conditions alone show that it would fail at once, with no effect. It may not use frames. Null is "no".
     bool (*is_barred)(think_t *think, const node_t *node);
     const char *waits; // why a child has not been tried, before the name of an earlier one: "comes after"
+    // A job whose kind can put only one piece of work aside at a time. It gets every slice until it ends, on one
+    // thread.
+    bool is_exclusive;
 } runner_t;
 
 // A statement of a tree, and its step in a path such as soldier.engage.reload#1.
@@ -126,6 +129,10 @@ struct think_t {
     // Told what each shadow node returns, with the same context. Null outside a dry run.
     void (*on_outcome)(void *context, const think_t *think, const node_t *node, wits_outcome outcome);
     void *on_start_context;
+
+    // For a system's settings, and its scratch for this thread. `state` may be another than this world's.
+    const wits_world *world;
+    uint32_t worker;
 
     // For the step to collect.
     uint32_t thought, backlog;
