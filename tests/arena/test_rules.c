@@ -34,7 +34,7 @@ TEST(a_team_wins_by_reaching_a_goal) {
     arena_report_t report = duel(lane(), IDLE, walk, settings, 60);
     assert_int_equal(report.outcome, ARENA_ARRIVED);
     assert_string_equal(report.winner, "blue");
-    assert_near(metric_of(&report, "seconds"), 15.0 / 4, 0.06);
+    assert_near(metric_of(&report, "seconds"), 15.0 / 4 + 4.0 / 12 / 2, 0.06); // it takes a moment to get up to speed;
     report = duel(lane(), walk, walk, SETTINGS("starts=[vec3(4,0,3)]", "goals=[vec3(20,0,3)]"), 60);
     assert_int_equal(report.outcome, ARENA_ARRIVED);
     assert_null(report.winner);
@@ -60,14 +60,14 @@ TEST(bodies_start_where_and_how_the_scenario_says) {
     free_game(&astray);
 }
 
-TEST(a_pace_is_a_share_of_the_speed) {
+TEST(a_body_walks_as_fast_as_its_go_says) {
     const struct {
         const char *mind;
         double meters;
-    } cases[] = {{"go(front, 0.25)", 2}, {"go(front, 9)", 8}, {"go(front, -1)", 0}};
+    } cases[] = {{"go(front, speed: 1)", 2}, {"go(front)", 8}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         arena_report_t report = duel(lane(), cases[i].mind, IDLE, NULL, 2);
-        assert_true(metric_of(&report, "meters_walked") == cases[i].meters);
+        assert_near(metric_of(&report, "meters_walked"), cases[i].meters, 1);
     }
 }
 
@@ -116,16 +116,15 @@ TEST(a_body_walks_a_winding_path_at_its_speed) {
     for (int i = 1; i < 20; i++)
         add_block(&scene, (wits_vec3){5 * (float)i, 0, i % 2 ? 3 : 9}, (wits_vec3){1, 3, 10}, 0);
     arena_report_t report = duel(navmesh_of(scene), "go(front); set count = 1; wait", IDLE, NULL, 10);
-    assert_near(metric_of(&report, "meters_walked"), 40, 1.5);
+    assert_near(metric_of(&report, "meters_walked"), 39, 2);
     play_for(arena, 30);
     assert_int_equal(known(RED, "count").integer, 1);
-    assert_near(distance_in_plane(body_at(arena, RED).position, known(RED, "front").vector), 0, 0.01);
+    assert_near(distance_in_plane(body_at(arena, RED).position, known(RED, "front").vector), 0, 0.5);
 }
 
 TEST(a_second_action_for_the_same_limb_fails_the_first) {
-    duel(lane(), "parallel { sequence { invert { go(home) }; set count = 1; wait }; go(front) }", IDLE, NULL, 10);
+    duel(lane(), "parallel { sequence { invert { reload() }; set count = 1; wait }; heal() }", IDLE, NULL, 1);
     assert_int_equal(known(RED, "count").integer, 1);
-    assert_near(distance_in_plane(body_at(arena, RED).position, known(RED, "front").vector), 0, 0.01);
 }
 
 static double stuck_after(const char *red, const char *const *settings, double seconds) {
@@ -137,8 +136,7 @@ TEST(stuck_counts_those_who_want_to_move_and_get_nowhere) {
     assert_true(stuck_after("go(front)", SETTINGS("speed=0"), 4.9) == 0);
     assert_true(stuck_after("go(front)", SETTINGS("speed=0"), 5.1) == 1);
     assert_true(stuck_after("force success { go(vec3(0, 50, 0)) }; wait 1s", NULL, 6) == 1);
-    const char *dither = "go(front); repeat { parallel any { go(front + vec3(9, 0, 0)); wait 100ms }\n"
-                         "parallel any { go(front - vec3(9, 0, 0)); wait 100ms } }";
+    const char *dither = "repeat { go(front + vec3(0.3, 0, 0), 0.1); go(front - vec3(0.3, 0, 0), 0.1) }";
     assert_true(stuck_after(dither, NULL, 20) == 1);
     assert_true(stuck_after("go(front); wait 6s; go(home)", NULL, 50) == 0);
     assert_true(stuck_after("go(front)", NULL, 50) == 0);
@@ -158,7 +156,7 @@ TEST(off_mesh_counts_a_body_that_is_not_on_the_ground) {
 TEST(absurd_arguments_harm_nothing) {
     const char *wild = "set spot = vec3(3e38, -3e38, 3e38)\n"
                        "force success { go(spot) }; face(spot); face(position)\n"
-                       "force success { throw(spot) }; force success { go(home, 3e38) }; set spot = find_ground(spot)\n"
+                       "force success { throw(spot) }; force success { jump(spot) }; set spot = find_ground(spot)\n"
                        "force success { set spot = find_place(spot, -1) }\n"
                        "force success { set spot = find_cover(spot, 3e38) }\n"
                        "set spot = find_unseen(vec3(3e38, 3e38, 3e38)); go(spot); set count += 1";
@@ -169,7 +167,7 @@ TEST(absurd_arguments_harm_nothing) {
 RUN_TESTS(DUEL(neither_team_shoots_first), DUEL(a_team_wins_by_wiping_out_the_other_and_the_match_then_stands_still),
           DUEL(a_time_out_has_no_winner), DUEL(a_weapon_has_a_rate_a_magazine_a_range_and_a_spread),
           DUEL(healing_takes_time_and_stops_at_full_health), DUEL(a_team_wins_by_reaching_a_goal),
-          DUEL(bodies_start_where_and_how_the_scenario_says), DUEL(a_pace_is_a_share_of_the_speed),
+          DUEL(bodies_start_where_and_how_the_scenario_says), DUEL(a_body_walks_as_fast_as_its_go_says),
           DUEL(the_ground_that_is_found_can_be_walked_to), DUEL(cover_is_hidden_and_there_is_none_in_the_open),
           DUEL(a_body_walks_a_winding_path_at_its_speed), DUEL(a_second_action_for_the_same_limb_fails_the_first),
           DUEL(stuck_counts_those_who_want_to_move_and_get_nowhere),

@@ -29,7 +29,9 @@ static void deal_hand(hand_t *hand, const state_t *state, uint32_t first, uint64
         hand->starts[hand->block_count] = hand->count;
         for (; lanes && hand->count < most; lanes &= lanes - 1) {
             const node_t *job = wits_next_job(state, block, lowest_bit(lanes));
-            if (job) hand->slices[hand->count++] = (slice_t){job, number * LANES + lowest_bit(lanes), 0, 0};
+            if (job && job->runner->is_exclusive) most = MAX(hand->count, 1); // it is a hand by itself
+            if (job && hand->count < most)
+                hand->slices[hand->count++] = (slice_t){job, number * LANES + lowest_bit(lanes), 0, 0};
         }
         hand->block_count += hand->count > hand->starts[hand->block_count];
     }
@@ -76,7 +78,10 @@ uint32_t wits_deal_slices(wits_world *world, uint32_t *cursor, meter_t meter, ui
         if (!hand.count && *cursor) deal_hand(&hand, &world->state, 0, MIN(most, MAX_HAND));
         if (!hand.count) return done;
         play_hand(world, &hand, &meter);
-        *cursor = hand.slices[hand.count - 1].index + 1;
+        const slice_t *last = &hand.slices[hand.count - 1];
+        bool keeps_turn = last->job->runner->is_exclusive &&
+                          !is_job_finished(wits_enter_agent(world->work.thinkers[0], last->index), last->job);
+        *cursor = last->index + !keeps_turn;
         done += hand.count;
         meter.batch = hand.count;
         wits_read_meter(&meter, hand.count);
