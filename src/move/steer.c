@@ -2,7 +2,7 @@
 #include "move/walk.h"
 
 // Bodies are copied in and out in items of this many blocks.
-enum { BLOCKS_PER_ITEM = 8 };
+enum { BLOCKS_PER_ITEM = 8, CACHE_LINE = 64 };
 
 // In metres a second. A body that the game has moved faster has jumped, and is not expected to go on so.
 #define FASTEST_BODY 100.0f
@@ -24,8 +24,12 @@ static void visit_item(void *context, uint32_t item, uint32_t worker) {
     think_t *think = steering->world->work.thinkers[worker];
     for (uint32_t number = item * BLOCKS_PER_ITEM; number < MIN((item + 1) * BLOCKS_PER_ITEM, state->count.blocks);
          number++) {
-        for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1)
+        const block_t *block = state->blocks.items[number];
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) {
+            const char *next = wits_rows_ahead(block, lanes & (lanes - 1), steering->moving->bodies).items;
+            for (size_t at = 0; next && at < sizeof(mover_t); at += CACHE_LINE) PREFETCH(next + at);
             steering->visit(steering, wits_enter_agent(think, number * LANES + lowest_bit(lanes)));
+        }
     }
 }
 
@@ -219,7 +223,7 @@ void wits_carry_bodies(wits_world *world) {
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) {
             uint32_t words[3];
             store_vec3(words, wits_move_at(moving, block, lowest_bit(lanes)).position);
-            write_variable(state->program, block, lowest_bit(lanes), moving->position, words);
+            write_column(block, lowest_bit(lanes), column_of(state->program, moving->position), words, COUNT_OF(words));
         }
     }
 }

@@ -55,10 +55,10 @@ void wits_add_walk_tables(compiler_t *compiler, moving_t *moving) {
 
 static bool is_sound(const walker_t *walker) {
     bool sound = walker->turn_count <= WALKER_TURNS && walker->state <= WITS_WALKER_FAILED;
-    const wits_vec3 vectors[] = {walker->position,      walker->velocity, walker->point.position,
-                                 walker->goal.position, walker->link_end, walker->behind};
-    for (uint32_t i = 0; i < COUNT_OF(vectors); i++) sound &= vec3_is_finite(vectors[i]);
-    for (uint32_t i = 0; i < WALKER_TURNS; i++) sound &= vec3_is_finite(walker->turns[i]);
+    const wits_vec3 vectors[] = {walker->velocity, walker->point.position, walker->goal.position, walker->link_end};
+    for (uint32_t i = 0; i < COUNT_OF(vectors); i++) sound &= is_within_bounds(vectors[i]);
+    for (uint32_t i = 0; i < WALKER_TURNS; i++) sound &= is_within_bounds(walker->turns[i]);
+    sound &= vec3_is_finite(walker->position) && vec3_is_finite(walker->behind);
     return sound;
 }
 
@@ -117,8 +117,8 @@ wits_nav_filter wits_filter_of(const moving_t *moving, const uint32_t *parameter
 
 // A sum, so that the order of the declarations is no part of it.
 uint64_t wits_outlook_of(const moving_t *moving, const uint32_t *parameters) {
-    gait_t gait = wits_gait_of(moving, parameters);
-    uint64_t outlook = hash_word(float_bits(gait.radius), gait.excluded_flags);
+    const uint32_t *gait = parameters + moving->gait;
+    uint64_t outlook = hash_word(gait[offsetof(gait_t, radius) / 4], gait[offsetof(gait_t, excluded_flags) / 4]);
     for (uint32_t i = 0; i < moving->areas.count; i++) {
         const area_t *area = &moving->areas.items[i];
         outlook += hash_word(area->number, float_bits(cost_of(area, parameters)));

@@ -1,4 +1,5 @@
 // Moving as state: one hash across threads, sleep, snapshots, saves and reloads; other ground; and memory.
+#include "base/format.h"
 #include "move/field.h"
 #include "support/command.h"
 
@@ -85,6 +86,30 @@ TEST(threads_sleep_and_recording_give_one_hash) {
         clear(&recording);
     }
     wits_pool_destroy(pool);
+}
+
+static uint64_t read_clock(void *context) {
+    return *(uint64_t *)context += 700;
+}
+
+TEST(a_cut_replays_the_searches_that_a_clock_ended) {
+    field_t *timed = open_scene(FEW, 0, NULL), *replayed = open_scene(FEW, 0, NULL);
+    uint64_t time = 0;
+    uint32_t unfinished = 0;
+    assert_ok(wits_set_budget(
+        timed->world, &(wits_budget){sizeof(wits_budget), .microseconds = 20, 3, read_clock, .context = &time}));
+    for (uint32_t step = 0; step < 60; step++) {
+        wits_spent spent = {.size = sizeof spent};
+        play_step(timed, step);
+        assert_ok(wits_get_spent(timed->world, &spent));
+        assert_ok(wits_set_budget(replayed->world, &(wits_budget){sizeof(wits_budget), .cut = &spent.cut}));
+        play_step(replayed, step);
+        assert_int_equal(hash_of(timed->world), hash_of(replayed->world));
+        unfinished += !spent.is_done && spent.slices;
+    }
+    assert_true(unfinished > 3);
+    close_field(timed);
+    close_field(replayed);
 }
 
 // In every step one world is rolled back from the future, one is loaded from a save of the first, and one is reloaded.
@@ -185,6 +210,30 @@ TEST(a_save_of_other_ground_is_refused_and_one_of_open_ground_is_not) {
     close_field(field);
 }
 
+TEST(a_damaged_save_is_refused_or_can_be_played) {
+    field_t *field = open_scene(4, 0, NULL);
+    for (uint32_t step = 0; step < 9; step++) play_step(field, step);
+    text_t save = save_of(field->world);
+    uint64_t random = 5;
+    uint32_t refusals = 0;
+    for (uint32_t round = 0; round < 1500; round++) {
+        uint8_t *bytes = (uint8_t *)save.bytes;
+        uint32_t at = (uint32_t)save.length / 2 + pick(&random, (uint32_t)save.length / 2);
+        uint8_t flip = (uint8_t)(1 + pick(&random, 255));
+        bytes[at] ^= flip;
+        wits_seal(bytes, save.length, FORMAT_SAVE);
+        uint64_t hash = hash_of(field->world);
+        bool is_refused = wits_load(field->world, bytes, save.length, NULL) != WITS_OK;
+        assert_true(!is_refused || hash_of(field->world) == hash);
+        for (uint32_t step = 0; !is_refused && step < 2; step++) assert_ok(wits_step(field->world, STEP));
+        refusals += is_refused;
+        bytes[at] ^= flip;
+    }
+    assert_in_range(refusals, 100, 1400);
+    clear(&save);
+    close_field(field);
+}
+
 // ---- Memory
 
 static wits_status play_short_game(wits_world *world, const wits_program *program, wits_snapshot **snapshot) {
@@ -240,8 +289,9 @@ TEST(a_program_that_has_its_own_go_gains_nothing) {
     wits_program_destroy(program);
 }
 
-RUN_TESTS(CASE(threads_sleep_and_recording_give_one_hash), CASE(snapshots_saves_and_reloads_give_one_hash),
-          CASE(so_they_do_in_the_middle_of_searches),
+RUN_TESTS(CASE(threads_sleep_and_recording_give_one_hash), CASE(a_cut_replays_the_searches_that_a_clock_ended),
+          CASE(snapshots_saves_and_reloads_give_one_hash), CASE(so_they_do_in_the_middle_of_searches),
           CASE(an_edit_elsewhere_leaves_a_walk_alone_and_one_of_its_goal_restarts_it),
           CASE(a_save_of_other_ground_is_refused_and_one_of_open_ground_is_not),
-          CASE(any_allocation_may_fail_and_a_steady_step_makes_none), CASE(a_program_that_has_its_own_go_gains_nothing))
+          CASE(a_damaged_save_is_refused_or_can_be_played), CASE(any_allocation_may_fail_and_a_steady_step_makes_none),
+          CASE(a_program_that_has_its_own_go_gains_nothing))
