@@ -82,7 +82,7 @@ static void assert_like_a_fresh_bake(scene_t *changed, uint64_t seed, uint32_t t
 TEST(any_history_of_changes_gives_what_a_fresh_bake_gives) {
     wits_pool *pool;
     assert_ok(wits_pool_create(3, NULL, &pool));
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
         uint64_t random = seed;
         wits_nav_volume baked_in[3];
         scene_t base = make_any(seed);

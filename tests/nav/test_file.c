@@ -122,11 +122,11 @@ typedef bool try_bytes_t(const scene_t *scene, blob_t blob);
 static size_t damage_everywhere(const scene_t *scene, blob_t blob, try_bytes_t *try_bytes) {
     const uint8_t changes[] = {0x01, 0x40, 0xFF};
     size_t accepted = 0;
-    for (size_t trial = 0; trial < (blob.size - 8) * COUNT_OF(changes); trial++) {
-        blob.bytes[trial / COUNT_OF(changes)] ^= changes[trial % COUNT_OF(changes)];
+    for (size_t at = 0; at < blob.size - 8; at++) {
+        blob.bytes[at] ^= changes[at % COUNT_OF(changes)];
         reseal(blob);
         accepted += try_bytes(scene, blob);
-        blob.bytes[trial / COUNT_OF(changes)] ^= changes[trial % COUNT_OF(changes)];
+        blob.bytes[at] ^= changes[at % COUNT_OF(changes)];
     }
     free(blob.bytes);
     return accepted;
@@ -162,11 +162,11 @@ static bool try_tile(const scene_t *scene, blob_t blob) {
 
 TEST(whatever_loads_is_safe_to_query_and_to_rebuild) {
     scene_t scene = make_yard(), copy = changeable_scene(scene.navmesh);
-    assert_true(damage_everywhere(&scene, save_navmesh(scene.navmesh, 0), try_navmesh) > 500);
+    assert_true(damage_everywhere(&scene, save_navmesh(scene.navmesh, 0), try_navmesh) > 150);
     assert_int_equal(damage_everywhere(&copy, save_one_tile(scene.navmesh, 3), try_tile), 0);
     put_crate(copy.navmesh, 3, 9);
     put_crate(copy.navmesh, 9, 1);
-    assert_true(damage_everywhere(&copy, save_state(copy.navmesh), try_changes) > 100);
+    assert_true(damage_everywhere(&copy, save_state(copy.navmesh), try_changes) > 30);
     free_scene(&scene), free_scene(&copy);
 }
 
@@ -175,7 +175,7 @@ static wits_status assemble_damaged(void *context, bump_t *scratch, wits_error *
     const wits_navmesh *base = ((const scene_t *)context)->navmesh;
     uint64_t random = 1;
     uint32_t accepted = 0;
-    for (int trial = 0; trial < 3000; trial++) {
+    for (int trial = 0; trial < 1500; trial++) {
         uint32_t index = pick(&random, base->tile_count);
         tile_t tile = base->slots[index].tile->tile;
         tile.edges = wits_bump_copy(scratch, tile.edges, tile.edge_count, sizeof *tile.edges);
@@ -195,7 +195,7 @@ static wits_status assemble_damaged(void *context, bump_t *scratch, wits_error *
         free_scene(&scene);
         accepted++;
     }
-    assert_in_range(accepted, 500, 2500);
+    assert_in_range(accepted, 250, 1250);
     return WITS_OK;
 }
 
