@@ -60,7 +60,7 @@ bool wits_nav_new_triangles(wits_navmesh *mesh, uint32_t vertex_count, uint32_t 
     return mesh->vertices && mesh->indices && mesh->kinds;
 }
 
-bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other) {
+void wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other) {
     mesh->vertex_count = other->vertex_count;
     mesh->triangle_count = other->triangle_count;
     mesh->triangle_digest = other->triangle_digest;
@@ -70,7 +70,6 @@ bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other) {
     mesh->triangle_tree = other->triangle_tree;
     wits_nav_share(mesh->triangle_tree.nodes);
     wits_nav_share(mesh->triangle_tree.items);
-    return true;
 }
 
 // Several times as fast as hashing word by word, which would show in the time of a bake.

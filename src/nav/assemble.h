@@ -16,7 +16,7 @@ bool wits_nav_new_triangles(wits_navmesh *mesh, uint32_t vertex_count, uint32_t 
 // Builds mesh->triangle_tree. It may run beside wits_nav_put_tile; if it has not run, finishing runs it.
 void wits_nav_index_triangles(wits_navmesh *mesh, bump_t *scratch);
 // In place of those two, for another size of agent with the same origin and up axis.
-bool wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other);
+void wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other);
 
 // Copies a tile, and derives all that does not depend on its neighbors. Threads may put different tiles at once.
 void wits_nav_put_tile(wits_navmesh *mesh, const tile_t *tile, bump_t *scratch);

@@ -4,10 +4,8 @@
 #include "base/parallel.h"
 #include "base/status.h"
 #include "nav/assemble.h"
+#include "nav/bake/level.h"
 #include "nav/place.h"
-
-// Another engine's polygons come as one tile, which is far larger.
-enum { LARGEST_BAKED_TILE = 1024 };
 
 void wits_nav_assign_table(table_t *table, table_t value) {
     wits_nav_share(value.items);
@@ -82,7 +80,8 @@ wits_status wits_nav_check_changeable(const wits_navmesh *mesh, wits_error *erro
 }
 
 wits_status wits_nav_check_rebuildable(const wits_navmesh *mesh, wits_error *error) {
-    if (mesh->layout.tile_size > LARGEST_BAKED_TILE)
+    // Another engine's polygons come as one tile, far larger than a bake's.
+    if (mesh->layout.tile_size < SMALLEST_TILE || mesh->layout.tile_size > LARGEST_TILE)
         return FAIL(error, WITS_ERROR_ARGUMENT, "volumes cannot change on a navmesh that was made from polygons");
     if (!mesh->triangle_count)
         return FAIL(error, WITS_ERROR_ARGUMENT, "volumes cannot change on a navmesh whose triangles were left out");
