@@ -93,7 +93,7 @@ typedef struct wits_nav_path {
 WITS_API wits_status wits_nav_find_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end,
                                         wits_nav_path *path);
 
-// A search in slices, which gives a partial path where there is no whole one. An `end` whose polygon is zero or whose
+// A search in slices, which gives a partial path where there is no whole one. An `end` whose polygon is zero, or whose
 // ground has gone, is a bare position, such as one on a tile that is not loaded. A query holds one search: moves, rays,
 // checks and can_reach may come between its slices, and any other call that takes the query ends it.
 WITS_API wits_status wits_nav_begin_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end);
