@@ -24,7 +24,7 @@ wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, w
     world->simd = desc.flags & WITS_WORLD_NO_SIMD ? &wits_simd_scalar : wits_simd_variant(0);
     world->sleeping = !(desc.flags & WITS_WORLD_NO_SLEEP);
     for (uint32_t i = 0; i < desc.program->actions.count; i++) world->unbound += desc.program->actions.items[i]->native;
-    if (!wits_make_workspace(&world->work, &world->state, desc.program, jobs.threads)) {
+    if (!wits_make_workspace(&world->work, world, &world->state, desc.program, jobs.threads)) {
         wits_world_destroy(world);
         return FAIL(error, WITS_ERROR_MEMORY, "out of memory");
     }
@@ -99,7 +99,8 @@ wits_status wits_collect_faults(wits_world *world) {
                       "or too many, which counted as a failure",
                       misused->declared.name);
     return REFUSE(world, WITS_ERROR_ARGUMENT,
-                  "the native '%s' gave an outcome or a result that it may not, which counted as a failure",
+                  "the native '%s' gave an outcome or a result that it may not, which counted as a failure; a value "
+                  "needs its type set",
                   misused->declared.name);
 }
 

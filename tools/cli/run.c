@@ -15,7 +15,7 @@
 typedef struct run_t {
     play_desc_t play;
     watch_t watch;
-    uint64_t seed, threads;
+    uint64_t seed, threads, sample;
     bool json;
     const char *picture, *record, *load, *save;
 } run_t;
@@ -32,6 +32,7 @@ static char *describe_outcome(const arena_report_t *report) {
     double seconds = metric(report, "seconds");
     const arena_team_t *winner = &report->teams[!report->teams[0].alive];
     const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
+    const char *standing = report->team_count > 1 ? ", with both teams standing" : "";
     switch (report->outcome) {
     case ARENA_WON:
         return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
@@ -39,18 +40,22 @@ static char *describe_outcome(const arena_report_t *report) {
     case ARENA_ARRIVED:
         return report->winner ? format_text("Team %s wins: it reached its goal in %.1f s.", report->winner, seconds)
                               : format_text("No winner: both teams reached their goals at %.1f s.", seconds);
-    case ARENA_TIMED_OUT: return format_text("No winner: time ran out at %.1f s, with both teams standing.", seconds);
+    case ARENA_TIMED_OUT: return format_text("No winner: time ran out at %.1f s%s.", seconds, standing);
     case ARENA_ALL_DEAD: return format_text("No winner: the last of both teams fell together, at %.1f s.", seconds);
-    default: return format_text("No winner yet: stopped at %.1f s, with both teams standing.", seconds);
+    default: return format_text("No winner yet: stopped at %.1f s%s.", seconds, standing);
     }
 }
 
 static int print_plainly(const arena_report_t *report, const char *outcome, const char *hash) {
     puts(outcome);
-    int width = (int)MAX(strlen(report->teams[0].name), strlen(report->teams[1].name));
-    for (const arena_team_t *team = report->teams; team < report->teams + ARENA_TEAMS; team++)
-        printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
-               team->size, team->kills, team->hits, team->shots);
+    int width = (int)MAX(strlen(report->teams[0].name), strlen(report->teams[report->team_count - 1].name));
+    for (const arena_team_t *team = report->teams; team < report->teams + report->team_count; team++) {
+        if (report->team_count == 1)
+            printf("  %s  %u of %u arrived\n", team->name, team->arrived, team->size);
+        else
+            printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
+                   team->size, team->kills, team->hits, team->shots);
+    }
     printf("%" PRIu64 " steps, %.0f stuck, %.0f off the mesh, hash %s\n", report->steps, metric(report, "stuck_agents"),
            metric(report, "off_mesh"), hash);
     return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
@@ -92,6 +97,17 @@ static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
     }
 }
 
+static void choose_bodies(const arena_t *arena, uint64_t wanted) {
+    arena_body_t body;
+    uint32_t count = 0;
+    while (arena_get_body(arena, count, &body)) count++;
+    wanted = MIN(wanted, count);
+    for (uint64_t i = 0; i < wanted; i++) {
+        if (arena_get_body(arena, (uint32_t)(i * count / wanted), &body) && body.agent)
+            wits_record_agent(arena_world(arena), body.agent, true);
+    }
+}
+
 static int play_and_record(const run_t *run, const stage_t *stage, arena_t *arena, trails_t *trails) {
     if (run->watch.enabled)
         return watch_match(&run->watch, arena, run->play.steps, run->record, run->picture ? trails : NULL);
@@ -101,7 +117,9 @@ static int play_and_record(const run_t *run, const stage_t *stage, arena_t *aren
     wits_recorder_desc recorder;
     if (!create_recording(run->record, &file, &recorder)) return EXIT_BAD_INPUT;
     recorder.ground = stage->navmesh;
+    if (run->sample) recorder.flags |= WITS_RECORD_CHOSEN;
     wits_status failure = wits_record_start(world, &recorder);
+    if (!failure && run->sample) choose_bodies(arena, run->sample);
     int status = failure ? EXIT_BAD_INPUT : play_steps(run, arena, trails);
     if (!failure) failure = wits_record_stop(world);
     if (!finish_recording(&file)) return EXIT_BAD_INPUT;
@@ -124,11 +142,13 @@ static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     return status;
 }
 
-static int play_on_threads(const run_t *run, const stage_t *stage) {
+static int play_on_threads(const run_t *run, stage_desc_t desc, stage_t *stage) {
     wits_pool *pool;
     wits_status failure = wits_pool_create((uint32_t)run->threads, NULL, &pool);
     if (failure) return complain("cannot start %" PRIu64 " threads: %s", run->threads, wits_status_text(failure));
-    int status = play(run, stage, wits_pool_jobs(pool));
+    desc.jobs = wits_pool_jobs(pool);
+    int status = open_stage(&desc, stage) ? play(run, stage, desc.jobs) : EXIT_BAD_INPUT;
+    close_stage(stage);
     wits_pool_destroy(pool);
     return status;
 }
@@ -144,15 +164,16 @@ int run_command(int count, char **words) {
         {"load", 0, "FILE", "go on from a save, which may be of earlier sources", .text = &run.load},
         {"save", 0, "FILE", "save the match when it stops", .text = &run.save},
         {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
+        {"sample", 0, "N", "record only N of the bodies, picked evenly", .whole = &run.sample, .least = 1},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
-        {"threads", 0, "N", "think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
+        {"threads", 0, "N", "bake and think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
         PLAY_OPTIONS(run.play),
         WATCH_OPTIONS(run.watch),
         {0},
     };
     const usage_t usage = {"run", "DIR",
-                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its two\n"
+                           "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its\n"
                            "teams play until one is wiped out, one reaches a goal, or time is up. The bases are\n"
                            "found automatically, on any level. docs/arena.md lists the facts, actions and settings.\n\n"
                            "--threads, --no-sleep and --no-simd never change the match or its hash.\n",
@@ -168,6 +189,8 @@ int run_command(int count, char **words) {
         return misused("run", "the picture is an SVG file, so call it NAME.svg, not '%s'", run.picture);
     desc.path = operands.items[0];
 
+    if (run.sample && (!run.record || run.watch.enabled))
+        return misused("run", "--sample needs --record, and does not go with --watch");
     if (run.save && run.record && !strcmp(run.save, run.record))
         return misused("run", "--save and --record name the same file");
     uint8_t header[HEADER_SIZE];
@@ -176,7 +199,5 @@ int run_command(int count, char **words) {
 
     stage_t stage;
     if (prepare_watch(&run.watch, &desc, &stage)) return EXIT_USAGE;
-    status = open_stage(&desc, &stage) ? play_on_threads(&run, &stage) : EXIT_BAD_INPUT;
-    close_stage(&stage);
-    return status;
+    return play_on_threads(&run, desc, &stage);
 }
