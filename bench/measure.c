@@ -60,7 +60,7 @@ static atomic_size_t held, peak;
 
 static void *allocate(void *context, size_t bytes) {
     (void)context;
-    size_t now = held += bytes + OVERHEAD, most = peak;
+    size_t now = atomic_fetch_add(&held, bytes + OVERHEAD) + bytes + OVERHEAD, most = atomic_load(&peak);
     while (now > most && !atomic_compare_exchange_weak(&peak, &most, now)) continue;
     return malloc(bytes);
 }

@@ -1,7 +1,9 @@
 // The navigation benchmark runs both sides, and reads levels and their tables.
 #include "support/command.h"
 
-#define RUN_BENCH(...) run_program((const char *const[]){PROGRAMS "/wits-bench", __VA_ARGS__, NULL})
+static const char bench[] = PROGRAMS "/wits-bench";
+
+#define RUN_BENCH(...) run_program((const char *const[]){bench, __VA_ARGS__, NULL})
 
 TEST(a_folder_of_levels_is_baked_and_searched_by_both_sides) {
     scratch_file("levels/floor.obj", "v 0 0 0\nv 0 0 15\nv 12 0 15\nv 12 0 0\nf 1 2 3 4\n");

@@ -116,6 +116,7 @@ static wits_status cut_polygon(cutter_t *cutter, uint32_t polygon, uint32_t firs
             return FAIL(error, WITS_ERROR_DATA, "polygon %u has a corner that is not on a grid of %g m", polygon,
                         foreign->input.grid);
     }
+    if (outline.count < 3) return WITS_OK;
     if (place_key(outline.corners) == place_key(&outline.corners[outline.count - 1])) outline.count--;
     if (is_repeat(cutter, &outline)) return WITS_OK;
     while (outline.count >= 3 && clip_ear(foreign, &outline, polygon)) continue;
