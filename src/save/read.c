@@ -209,7 +209,8 @@ static void read_table(loader_t *loader, think_t *think, const layout_t *saved) 
         void *kept = fits ? add_row(think, number) : NULL;
         if (kept) memcpy(kept, words, table->row_words * sizeof *words);
         if (!fits && think)
-            wits_remark(loader, "an entry of the table '%s' was dropped, as what it was for is gone", saved->name);
+            wits_remark(loader, "what was remembered for a statement or declaration that is gone was dropped (%s)",
+                        saved->name);
     }
 }
 
@@ -370,7 +371,7 @@ static void take_up_slicing(loader_t *loader) {
 static void read_world(loader_t *loader) {
     reader_t *reader = &loader->reader;
     state_t *state = loader->state;
-    must(loader, wits_make_workspace(&loader->work, state, state->program, 1));
+    must(loader, wits_make_workspace(&loader->work, loader->load->world, state, state->program, 1));
     wits_copy_bindings(&loader->work, state->program, loader->load->world);
     state->seed = wits_read_number(reader);
     state->steps = wits_read_number(reader);
