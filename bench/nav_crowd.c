@@ -162,8 +162,7 @@ void nav_crowd_bench(const nav_level_t *levels, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         plan_trips(&levels[i], trips);
         if (!trips->count) continue;
-        result_t wits = run_crowd(&ours, &levels[i], trips),
-                 detour = getenv("NODT") ? wits : run_crowd(&theirs, &levels[i], trips);
+        result_t wits = run_crowd(&ours, &levels[i], trips), detour = run_crowd(&theirs, &levels[i], trips);
         printf("%-12s %6u %8.2f %7.2f %6.2f %9u %7u %11.1f %8.1f\n", levels[i].name, trips->count, detour.microseconds,
                wits.microseconds, detour.microseconds / wits.microseconds, detour.arrivals, wits.arrivals,
                detour.overlaps, wits.overlaps);

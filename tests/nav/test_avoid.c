@@ -1,7 +1,8 @@
 // Walkers among each other, judged from their positions.
 #include "parade.h"
 
-static const wits_walker_settings usual = {0}, rigid = {.flags = WITS_WALKER_RIGID}, fixed = {.flags = WITS_WALKER_FIXED};
+static const wits_walker_settings usual = {0}, rigid = {.flags = WITS_WALKER_RIGID},
+                                  fixed = {.flags = WITS_WALKER_FIXED};
 
 static scene_t make_square(void) {
     scene_t scene = {0};
@@ -58,7 +59,8 @@ TEST(agents_get_round_one_standing_still) {
         add_stander(parade, (wits_vec3){0, 0, aside * between(&random, 0, 1.3f)}, seed / 2 % 2 ? fixed : usual);
         require_arrivals(parade, 7, 0.2f);
         require(parade->closest >= 0.99f, "seed %d came to %f", (int)seed, (double)parade->closest);
-        require(parade->walked[1] <= (seed / 2 % 2 ? 0 : 0.1f), "seed %d shoved it", (int)seed);
+        require(parade->walked[1] <= (seed / 2 % 2 ? 0 : 0.1f), "seed %d shoved it %f m", (int)seed,
+                (double)parade->walked[1]);
         end_parade(parade);
     }
     free_scene(&scenes[0]);
@@ -157,7 +159,8 @@ TEST(many_settle_round_one_goal_and_come_to_rest) {
         assert_int_equal(marcher_info(parade, i).state, WITS_WALKER_ARRIVED);
         crowded += marcher_info(parade, i).reason == WITS_WALKER_CROWDED;
         // Packed as tightly as can be, they would reach 5 m.
-        require(distance_in_plane(parade->positions[i], goal) < 9, "one stopped far off");
+        require(distance_in_plane(parade->positions[i], goal) < 9, "one stopped %f m off",
+                (double)distance_in_plane(parade->positions[i], goal));
         assert_true(parade->walked[i] == 0);
     }
     assert_in_range(crowded, 50, 63);
@@ -249,5 +252,6 @@ RUN_TESTS(CASE(agents_pass_each_other_head_on), CASE(agents_get_round_one_standi
           CASE(agents_get_round_a_row_that_will_not_move), CASE(agents_clear_a_doorway_from_both_sides),
           CASE(one_backs_out_of_a_passage_that_is_too_narrow_for_two), CASE(a_ring_crosses_through_its_center),
           CASE(many_settle_round_one_goal_and_come_to_rest), CASE(those_who_start_on_one_spot_part),
-          CASE(storeys_do_not_avoid_each_other), CASE(the_lower_priority_steps_aside_and_so_does_anyone_for_a_fixed_walker),
+          CASE(storeys_do_not_avoid_each_other),
+          CASE(the_lower_priority_steps_aside_and_so_does_anyone_for_a_fixed_walker),
           CASE(avoidance_never_pushes_anyone_off_the_mesh))

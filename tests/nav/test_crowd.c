@@ -14,7 +14,8 @@ static void walk_alone(const scene_t *scene, uint64_t seed, float radius) {
     for (int trip = 0; trip < 40; trip++) {
         wits_nav_point from = random_point(scene, &seed), to = random_point(scene, &seed);
         // The crowd is given only positions, which in a heap of rubble may be on several shelves at once.
-        assert_ok(wits_nav_nearest(scene->navmesh, &(wits_vec3){from.position.x, from.position.y, from.position.z}, 1, &from));
+        assert_ok(wits_nav_nearest(scene->navmesh, &(wits_vec3){from.position.x, from.position.y, from.position.z}, 1,
+                                   &from));
         assert_ok(wits_nav_nearest(scene->navmesh, &(wits_vec3){to.position.x, to.position.y, to.position.z}, 1, &to));
         wits_nav_path path = {.size = sizeof path};
         bool has_way = !wits_nav_find_path(scene->query, &from, &to, &path);
@@ -24,7 +25,8 @@ static void walk_alone(const scene_t *scene, uint64_t seed, float radius) {
         require_state(parade, 0, has_way ? WITS_WALKER_ARRIVED : WITS_WALKER_FAILED, has_way ? 0 : WITS_WALKER_NO_WAY);
         if (has_way) {
             assert_true(vec3_length(vec3_subtract(parade->positions[0], to.position)) < 1);
-            require(parade->walked[0] < 1.25f * path.length + 1, "%f m for %f", (double)parade->walked[0], (double)path.length);
+            require(parade->walked[0] < 1.25f * path.length + 1, "%f m for %f", (double)parade->walked[0],
+                    (double)path.length);
         }
         end_parade(parade);
     }
@@ -41,7 +43,8 @@ TEST(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way) {
 
 TEST(and_does_so_far_from_the_origin) {
     scene_t scene = make_building(3, 2);
-    for (uint32_t i = 0; i < scene.vertex_count; i++) scene.vertices[i] = vec3_add(scene.vertices[i], (wits_vec3){1e5f, 0, -1e5f});
+    for (uint32_t i = 0; i < scene.vertex_count; i++)
+        scene.vertices[i] = vec3_add(scene.vertices[i], (wits_vec3){1e5f, 0, -1e5f});
     bake_scene(&scene);
     walk_alone(&scene, 3, 0.6f);
     free_scene(&scene);
@@ -50,7 +53,8 @@ TEST(and_does_so_far_from_the_origin) {
 TEST(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal) {
     scene_t scene = make_doorway(4);
     parade_t *parade = start_parade(scene.navmesh, NULL);
-    add_marcher(parade, (wits_vec3){-10, 0, 8}, (wits_vec3){10, 0, 8}, (wits_walker_settings){.speed = 2, .acceleration = 5});
+    add_marcher(parade, (wits_vec3){-10, 0, 8}, (wits_vec3){10, 0, 8},
+                (wits_walker_settings){.speed = 2, .acceleration = 5});
     wits_vec3 before = {0};
     float fastest = 0;
     while (parade->seconds < 18) {
@@ -127,7 +131,8 @@ TEST(walkers_wait_at_a_link_until_the_game_has_taken_them_across) {
     add_floor(&scene, 2, -8, 20, 8, 0);
     bake_scene(&scene);
     parade_t *parade = start_parade(scene.navmesh, NULL);
-    for (int i = -2; i <= 2; i++) add_marcher(parade, (wits_vec3){-10, 0, 2 * (float)i}, (wits_vec3){10, 0, 2 * (float)i}, usual);
+    for (int i = -2; i <= 2; i++)
+        add_marcher(parade, (wits_vec3){-10, 0, 2 * (float)i}, (wits_vec3){10, 0, 2 * (float)i}, usual);
     assert_int_equal(wits_crowd_finish_link(parade->crowd, parade->walkers[0]), WITS_ERROR_ARGUMENT);
     uint32_t waited[5] = {0};
     while (parade->seconds < 20) {
@@ -187,7 +192,8 @@ TEST(each_walker_goes_by_its_own_filter) {
     const float costs[] = {1, 20, INFINITY};
     for (uint32_t i = 0; i < COUNT_OF(costs); i++) {
         parade_t *parade = start_parade(scene.navmesh, NULL);
-        assert_ok(wits_crowd_set_filter(parade->crowd, 3, &(wits_nav_filter){sizeof(wits_nav_filter), .costs[5] = costs[i]}));
+        assert_ok(
+            wits_crowd_set_filter(parade->crowd, 3, &(wits_nav_filter){sizeof(wits_nav_filter), .costs[5] = costs[i]}));
         add_marcher(parade, (wits_vec3){-12, 0, 1}, (wits_vec3){12, 0, 1}, (wits_walker_settings){.filter = 3});
         bool is_wet = false;
         while (!run_parade(parade, TICK / 2))
@@ -208,7 +214,8 @@ TEST(under_a_limit_walkers_take_turns_for_paths) {
         // The first keeps asking, and must not starve the rest.
         assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &(wits_vec3){9, 0, (float)step}, 0));
         step_parade(parade, TICK);
-        for (uint32_t i = 0; i < parade->count; i++) assert_int_equal(marcher_info(parade, i).distance_left > 0, i < 2 * step);
+        for (uint32_t i = 0; i < parade->count; i++)
+            assert_int_equal(marcher_info(parade, i).distance_left > 0, i < 2 * step);
     }
     end_parade(parade);
     free_scene(&scene);
@@ -286,12 +293,17 @@ TEST(bad_input_is_refused_by_name_and_changes_nothing) {
     const struct {
         wits_walker_settings settings;
         const char *name;
-    } bad[] = {{{size, .radius = -1}, "radius"}, {{size, .speed = NAN}, "speed"}, {{size, .height = INFINITY}, "height"},
-               {{size, .filter = 16}, "filter"}, {{size, .priority = 256}, "priority"}, {{size, .flags = 256}, "flags"},
+    } bad[] = {{{size, .radius = -1}, "radius"},
+               {{size, .speed = NAN}, "speed"},
+               {{size, .height = INFINITY}, "height"},
+               {{size, .filter = 16}, "filter"},
+               {{size, .priority = 256}, "priority"},
+               {{size, .flags = 256}, "flags"},
                {{0}, "size"}};
     wits_walker walkers[2], stale;
     for (uint32_t i = 0; i < COUNT_OF(bad); i++)
-        require_refusal(crowd, wits_crowd_add(crowd, &here, &bad[i].settings, &stale), WITS_ERROR_ARGUMENT, bad[i].name);
+        require_refusal(crowd, wits_crowd_add(crowd, &here, &bad[i].settings, &stale), WITS_ERROR_ARGUMENT,
+                        bad[i].name);
     require_refusal(crowd, wits_crowd_add(crowd, &nowhere, NULL, &stale), WITS_ERROR_NOT_FOUND, "no ground");
     assert_ok(wits_crowd_add(crowd, &here, NULL, &stale));
     assert_ok(wits_crowd_remove(crowd, stale));
@@ -344,10 +356,13 @@ TEST(walkers_need_no_navmesh_and_hold_all_their_state) {
 
 RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
           CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
-          CASE(a_walker_that_is_carried_off_its_way_finds_another), CASE(a_walker_gives_up_when_stuck_or_without_ground),
+          CASE(a_walker_that_is_carried_off_its_way_finds_another),
+          CASE(a_walker_gives_up_when_stuck_or_without_ground),
           CASE(a_chaser_catches_a_goal_that_moves_in_every_update),
-          CASE(walkers_wait_at_a_link_until_the_game_has_taken_them_across), CASE(paths_are_repaired_when_the_ground_changes),
-          CASE(each_walker_goes_by_its_own_filter), CASE(under_a_limit_walkers_take_turns_for_paths),
+          CASE(walkers_wait_at_a_link_until_the_game_has_taken_them_across),
+          CASE(paths_are_repaired_when_the_ground_changes), CASE(each_walker_goes_by_its_own_filter),
+          CASE(under_a_limit_walkers_take_turns_for_paths),
           CASE(any_number_of_threads_gives_the_same_bits_and_a_steady_update_allocates_nothing),
-          CASE(running_out_of_memory_is_reported_and_leaks_nothing), CASE(bad_input_is_refused_by_name_and_changes_nothing),
+          CASE(running_out_of_memory_is_reported_and_leaks_nothing),
+          CASE(bad_input_is_refused_by_name_and_changes_nothing),
           CASE(walkers_need_no_navmesh_and_hold_all_their_state))

@@ -1,21 +1,11 @@
 // Chooses a walker's move among its neighbours, and works out who gives way to whom.
 #include "nav/crowd/step.h"
 
-float T[32] = {1.08f, 2.5f, 0.15f, 0.2f, 0.08f, 0.3f, 0.3f, 0.5f, 0.3f, 0.5f, 0.5f,  6, 0.15f, 0.9f,
-               0.5f,  4,    0.9f,  0.5f, 0.5f,  1.5f, 0.5f, 0.5f, 0.3f, 1,    0.15f, 0, 0.25f, 0.1f, 0.8f, 0.5f, 0.3f, 0};
-#include <stdio.h>
-#include <stdlib.h>
-__attribute__((constructor)) static void tune(void) {
-    for (int i = 0; i < 32; i++) {
-        char name[8];
-        sprintf(name, "T%d", i);
-        if (getenv(name)) T[i] = (float)atof(getenv(name));
-    }
-}
-
 // In parts of the distance to keep: the gap that is left for safety, and the gap within which two bodies touch.
 #define CUSHION 0.02f
 #define TOUCHING 0.15f
+// In radii: how far beyond its next move a walker looks for others.
+#define SIGHT 4.5f
 
 static bool outranks(const body_t *a, const body_t *b) {
     if (a->priority != b->priority) return a->priority > b->priority;
@@ -28,7 +18,7 @@ static bool outranks(const body_t *a, const body_t *b) {
 static float share_of(const body_t *body, const body_t *other, float gap) {
     if (other->is_fixed) return 1;
     if (gap < 0 || body->priority == other->priority) return 0.5f;
-return body->priority > other->priority ? 0.1f : 0.9f;
+    return body->priority > other->priority ? 0.1f : 0.9f;
 }
 
 // Bodies on the very same spot part in a direction that both agree on, and that differs from pair to pair.
@@ -48,8 +38,9 @@ static void find_contacts(const throng_t *throng, uint32_t index, const neighbor
         float gap = distance - (1 + CUSHION) * distance_to_keep(body, other);
         if (gap > 2 * stride + TOUCHING * (body->radius + other->radius)) continue;
         // An overlap is undone over a few steps, since all at once would make bodies bounce.
-        bounds->contacts[bounds->contact_count++] = (contact_t){direction_to(body, other, index + neighbor, distance),
-                                                                gap < 0 ? T[9] * gap : gap, share_of(body, other, gap), neighbor};
+        bounds->contacts[bounds->contact_count++] =
+            (contact_t){direction_to(body, other, index + neighbor, distance), gap < 0 ? 0.5f * gap : gap,
+                        share_of(body, other, gap), neighbor};
     }
 }
 
@@ -66,17 +57,19 @@ static bool holds_goal(const throng_t *throng, const body_t *body, const body_t 
     return pair_length(to_goal) < apart && (other->is_fixed || other->state != WITS_WALKER_ARRIVED);
 }
 
-static bool must_make_room(const body_t *body, const body_t *other, pair_t toward) {
-    return outranks(other, body) && pair_dot(other->wish, toward) < 0 && pair_dot(pair_unit(other->wish), body->heading) <= T[31] &&
-           MAX(other->stalled, body->stalled) > T[12];
+static bool must_make_room(const throng_t *throng, const body_t *body, const body_t *other, pair_t toward) {
+    return MAX(other->stalled, body->stalled) > 0.2f && outranks(other, body) && pair_dot(other->wish, toward) < 0 &&
+           pair_dot(other->wish, throng->intents[body->walker].heading) <= 0;
 }
 
-// A walker that blocks someone with the right of way backs off and aside in the next step. It borrows most of that right,
-// so that those behind it back off in turn. The loss at each hand keeps a borrowed right from going round in a circle.
+// A walker that blocks someone with the right of way backs off and aside in the next step. It borrows most of that
+// right, so that those behind it back off in turn. The loss at each hand keeps a borrowed right from going round in a
+// circle.
 static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walker) {
     const body_t *body = &throng->bodies[index];
     const bounds_t *bounds = &throng->bounds[index];
-    bool is_held_up = body->state == WITS_WALKER_GOING && !walker->link && (body->stalled > T[10] || walker->frustration > T[24]);
+    bool is_held_up =
+        body->state == WITS_WALKER_GOING && !walker->link && (body->stalled > 0.5f || walker->frustration > 0.15f);
     bool is_crowded_out = false;
     pair_t retreat = {0, 0};
     walker->right_of_way = 0;
@@ -85,10 +78,11 @@ static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walk
         const body_t *other = &throng->bodies[contact->body];
         if (contact->gap > TOUCHING * (body->radius + other->radius)) continue;
         if (is_held_up && holds_goal(throng, body, other)) is_crowded_out = true;
-        if (!must_make_room(body, other, contact->toward)) continue;
+        if (!must_make_room(throng, body, other, contact->toward)) continue;
         pair_t aside = pair_unit((pair_t){-other->wish.z, other->wish.x});
-        retreat = pair_subtract(retreat, pair_add(contact->toward, pair_scale(aside, pair_dot(aside, contact->toward) > 0 ? T[23] : -T[23])));
-        walker->right_of_way = MAX(walker->right_of_way, T[13] * other->right_of_way);
+        retreat = pair_subtract(
+            retreat, pair_add(contact->toward, pair_scale(aside, pair_dot(aside, contact->toward) > 0 ? 1.2f : -1.2f)));
+        walker->right_of_way = MAX(walker->right_of_way, 0.93f * other->right_of_way);
     }
     walker->retreat = pair_to_level(throng->up, pair_unit(retreat));
     if (is_crowded_out) wits_halt_walker(walker, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
@@ -102,7 +96,7 @@ static pair_t ease_off(const body_t *body, const bounds_t *bounds, pair_t wanted
         const contact_t *contact = &bounds->contacts[i];
         if (contact->gap < 0) crush = MAX(crush, -contact->gap * pair_dot(contact->toward, heading));
     }
-    return pair_scale(wanted, MAX(1 - crush / (T[27] * body->radius), 0.0f));
+    return pair_scale(wanted, MAX(1 - crush / (0.09f * body->radius), 0.0f));
 }
 
 // A path may graze a corner that a body, which keeps a margin, runs straight into. And on the very corner there is no
@@ -110,11 +104,12 @@ static pair_t ease_off(const body_t *body, const bounds_t *bounds, pair_t wanted
 static pair_t clear_corners(const walls_t *walls, const pen_t *pen, const body_t *body, float margin, pair_t move) {
     if (!walls->count || walls->items[0].distance > 2 * margin) return move;
     pair_t nudge = {0, 0};
-    if (walls->items[0].distance < 0.5f * margin) nudge = pair_scale(pair_unit(walls->items[0].nearest), -0.5f * margin);
+    if (walls->items[0].distance < 0.5f * margin)
+        nudge = pair_scale(pair_unit(walls->items[0].nearest), -0.5f * margin);
     for (uint32_t i = 0; i < walls->count && walls->items[i].distance <= 2 * margin && body->stalled > 0.2f; i++) {
         const wall_t *wall = &walls->items[i];
         pair_t along = pair_unit(pair_subtract(wall->to, wall->from));
-        if (pair_cross(along, body->heading) > -0.5f) continue; // it is not walking into this one
+        if (pair_cross(along, pair_unit(body->wish)) > -0.5f) continue; // it is not walking into this one
         if (pair_length(wall->to) < 3 * margin) nudge = pair_add(nudge, pair_scale(along, margin));
         if (pair_length(wall->from) < 3 * margin) nudge = pair_subtract(nudge, pair_scale(along, margin));
     }
@@ -140,7 +135,8 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
     pair_t velocity = body->wish;
     if (!body->is_fixed) {
         neighbors_t neighbors;
-        wits_find_neighbors(throng, index, 2 * stride + (pair_is_zero(body->wish) ? 0 : T[15] * body->radius), &neighbors);
+        wits_find_neighbors(throng, index, 2 * stride + (pair_is_zero(body->wish) ? 0 : SIGHT * body->radius),
+                            &neighbors);
         find_contacts(throng, index, &neighbors, stride);
         heed_contacts(throng, index, walker);
         velocity = ease_off(body, bounds, wits_pick_velocity(throng, body, &neighbors, &walls));

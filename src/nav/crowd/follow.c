@@ -3,6 +3,10 @@
 
 // In radii: how wide of a corner a walker aims, so that it rounds it in a curve.
 #define BERTH 0.5f
+// Of its speed: how fast it makes room for another.
+#define RETREAT_PACE 0.7f
+// The frustration that it bears without squeezing: a second and a half at a standstill.
+#define FORBEARANCE 1.125f
 
 typedef struct follower_t {
     walker_t *walker;
@@ -53,10 +57,10 @@ static void pass_turns(const follower_t *follower) {
         } else if (!follower->ground.mesh) {
             if (!is_level && distance > walker->radius) return;
         } else if (!can_see(follower, walker->turns[1])) {
-// Something else hides the next turn from here, such as a corner that the path only grazed.
-if (is_level) walker->flags |= WALKER_WANTS_PATH;
-if (!is_level || distance > walker->radius) return;
-}
+            // Something else hides the next turn from here, such as a corner that the path only grazed.
+            if (is_level) walker->flags |= WALKER_WANTS_PATH;
+            if (!is_level || distance > walker->radius) return;
+        }
         drop_turn(walker);
     }
 }
@@ -66,12 +70,13 @@ static void look_ahead(const follower_t *follower) {
     walker_t *walker = follower->walker;
     walker->next_look = LOOK_INTERVAL;
     pair_t ahead = pair_from_to(follower->up, walker->position, walker->turns[0]);
-// A path that doubles back round a wall of no thickness does not tell which way round, but one from here will.
-if (follower->ground.mesh && walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius) walker->flags |= WALKER_WANTS_PATH;
-if (can_see(follower, walker->turns[0])) return;
+    // A path that doubles back round a wall of no thickness does not tell which way round, but one from here will.
+    if (follower->ground.mesh && walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius)
+        walker->flags |= WALKER_WANTS_PATH;
+    if (can_see(follower, walker->turns[0])) return;
     pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
-    if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius || pair_length(back) > 4 * walker->radius ||
-        !can_see(follower, walker->behind)) {
+    if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius ||
+        pair_length(back) > 4 * walker->radius || !can_see(follower, walker->behind)) {
         walker->flags |= WALKER_WANTS_PATH;
         return;
     }
@@ -148,7 +153,6 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     if (walker->stalled > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
     if (walker->state != WITS_WALKER_GOING) return (pair_t){0, 0};
 
-    intent->to_turn = distance;
     intent->to_end = left;
     pair_t heading = pair_unit(to_turn);
     if (walker->turn_count > 1) {
@@ -161,46 +165,77 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     return pair_scale(heading, MIN(speed, walker->speed));
 }
 
-void wits_follow_path(const throng_t *throng, uint32_t index) {
-    const crowd_step_t *step = throng->step;
-    walker_t *walker = &step->walkers[index];
-    follower_t follower = {walker, ground_of(step, walker), {.polygon = NONE}, throng->up};
-    if (follower.ground.mesh && walker->state != WITS_WALKER_AT_LINK &&
-        !wits_find_footing(follower.ground, walker, &follower.spot)) {
-        follower.spot.polygon = NONE;
-        if (is_under_way(walker->state)) wits_give_up(walker, WITS_WALKER_NO_GROUND);
+// Toward a point some way along the path. Those who converge on a doorway from either hand face each other, but by this
+// measure go the same way.
+static pair_t course_of(const walker_t *walker, uint32_t up) {
+    pair_t sum = {0, 0};
+    float left = 10 * walker->radius;
+    for (uint32_t i = 0; i < walker->turn_count && left > 0; i++) {
+        pair_t leg = pair_from_to(up, i ? walker->turns[i - 1] : walker->position, walker->turns[i]);
+        sum = pair_add(sum, pair_limit(leg, left));
+        left -= pair_length(leg);
     }
-    intent_t *intent = &throng->intents[index];
-    *intent = (intent_t){.spot = follower.spot, .to_turn = INFINITY, .to_end = INFINITY};
-    intent->goal = pair_from_to(throng->up, walker->position, walker->goal.position);
-    pair_t wish = {0, 0};
-    if (walker->state == WITS_WALKER_STEERED)
-        wish = pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);
-    if (walker->state == WITS_WALKER_GOING && walker->turn_count) wish = wish_along_path(&follower, step, intent);
+    return pair_unit(sum);
+}
 
-    float wanted = pair_dot(wish, wish);
-    float pace = wanted > 0 ? pair_dot(pair_of(throng->up, walker->velocity), wish) / wanted : 1;
-    walker->frustration =
-        CLAMP(walker->frustration + (T[18] - CLAMP(pace, 0.0f, 1.0f)) * T[19] * step->seconds, 0.0f, 1 + T[20]);
-    pair_t heading = pair_unit(wish), retreat = pair_of(throng->up, walker->retreat);
-if (!pair_is_zero(retreat) && !(walker->flags & WALKER_IS_FIXED)) wish = pair_scale(retreat, T[14] * walker->speed);
-wits_vec3 feet = to_upright(throng->up, walker->position);
+// It grows while a walker makes less than half of the way that it wants to, and fades while it makes more. Squeezing
+// begins only above a threshold, so an ordinary meeting never comes to that.
+static float update_squeeze(walker_t *walker, pair_t velocity, pair_t wish, float seconds) {
+    float wanted = pair_dot(wish, wish), pace = wanted > 0 ? CLAMP(pair_dot(velocity, wish) / wanted, 0.0f, 1.0f) : 1;
+    walker->frustration = CLAMP(walker->frustration + 1.5f * (0.5f - pace) * seconds, 0.0f, FORBEARANCE + 1);
+    return MAX(walker->frustration - FORBEARANCE, 0.0f);
+}
+
+// Also finds its footing.
+static pair_t find_wish(const throng_t *throng, follower_t *follower, intent_t *intent) {
+    walker_t *walker = follower->walker;
+    *intent = (intent_t){.spot.polygon = NONE,
+                         .to_end = INFINITY,
+                         .goal = pair_from_to(throng->up, walker->position, walker->goal.position)};
+    if (walker->state == WITS_WALKER_AT_LINK) return (pair_t){0, 0};
+    if (follower->ground.mesh) {
+        if (wits_find_footing(follower->ground, walker, &follower->spot))
+            intent->spot = follower->spot;
+        else if (is_under_way(walker->state))
+            wits_give_up(walker, WITS_WALKER_NO_GROUND);
+    }
+    if (walker->state == WITS_WALKER_STEERED)
+        return pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);
+    if (walker->state == WITS_WALKER_GOING && walker->turn_count)
+        return wish_along_path(follower, throng->step, intent);
+    return (pair_t){0, 0};
+}
+
+void wits_follow_path(const throng_t *throng, uint32_t index) {
+    walker_t *walker = &throng->step->walkers[index];
+    intent_t *intent = &throng->intents[index];
+    follower_t follower = {.walker = walker, .ground = ground_of(throng->step, walker), .up = throng->up};
+    pair_t wish = find_wish(throng, &follower, intent), velocity = pair_of(throng->up, walker->velocity);
+    intent->heading = pair_unit(wish);
+    bool is_idle = pair_is_zero(wish);
+    bool is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||
+                    (follower.ground.mesh && intent->spot.polygon == NONE);
+    if (is_fixed) walker->retreat = (wits_vec3){0};
+    pair_t retreat = pair_scale(pair_of(throng->up, walker->retreat), RETREAT_PACE * walker->speed);
+    float squeeze = update_squeeze(walker, velocity, wish, throng->step->seconds);
+    // Whoever is nearer to its goal goes first. It then gets nearer still, so the two never change their minds.
+    float right_of_way = is_idle ? 0 : 1 / (1 + MIN(intent->to_end, 1e6f));
+    wits_vec3 feet = to_upright(throng->up, walker->position);
     throng->unsorted[index] = (body_t){
         .at = {feet.x, feet.z},
-        .velocity = pair_of(throng->up, walker->velocity),
-        .wish = wish,
+        .velocity = velocity,
+        .wish = pair_is_zero(retreat) ? wish : retreat,
+        .course = is_idle || !walker->turn_count ? intent->heading : course_of(walker, throng->up),
         .feet = feet.y,
         .head = feet.y + walker->height,
         .radius = walker->radius,
-        .right_of_way = MAX(walker->right_of_way, pair_is_zero(heading) ? 0 : 1 / (1 + MIN(intent->to_end, 1e6f))),
+        .right_of_way = is_fixed ? 2 : MAX(walker->right_of_way, right_of_way),
         .stalled = walker->stalled,
-        .heading = heading,
-        .squeeze = MAX(walker->frustration - T[20], 0.0f),
-        .is_rigid = walker->flags & (WALKER_IS_FIXED | WALKER_IS_RIGID),
+        .squeeze = squeeze,
         .walker = index,
         .priority = (uint8_t)MIN(walker->priority, 255u),
         .state = (uint8_t)walker->state,
-        .is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||
-                    (follower.ground.mesh && follower.spot.polygon == NONE),
+        .is_fixed = is_fixed,
+        .is_rigid = is_fixed || (walker->flags & WALKER_IS_RIGID),
     };
 }

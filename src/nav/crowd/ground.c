@@ -148,7 +148,7 @@ void wits_find_walls(ground_t ground, spot_t spot, float reach, walls_t *walls) 
     uint32_t polygons[MAX_NEAR_POLYGONS], count = 1;
     polygons[0] = spot.polygon;
     walls->is_found = true;
-walls->count = 0;
+    walls->count = 0;
     walls->reach = reach;
     for (uint32_t at = 0; at < count; at++) {
         const polygon_t *polygon = &mesh->polygons[polygons[at]];

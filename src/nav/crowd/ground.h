@@ -39,7 +39,7 @@ typedef struct walls_t {
     wall_t items[MAX_WALLS];
     uint32_t count;
     float reach; // no wall nearer than this is missing; less than was asked for, if they did not all fit
-bool is_found;
+    bool is_found;
 } walls_t;
 
 void wits_find_walls(ground_t ground, spot_t spot, float reach, walls_t *walls);

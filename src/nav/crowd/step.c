@@ -45,17 +45,20 @@ bool wits_reserve_crowd_scratch(crowd_scratch_t *scratch, const wits_allocator *
 static void press(const throng_t *throng, uint32_t index) {
     const bounds_t *bounds = &throng->bounds[index];
     pair_t own = throng->moves[index], correction = {0, 0};
-float load = 0;
+    float load = 0;
     for (uint32_t i = 0; i < bounds->contact_count; i++) {
         const contact_t *contact = &bounds->contacts[i];
         float excess = pair_dot(pair_subtract(own, throng->moves[contact->body]), contact->toward) - contact->gap;
         float share = excess > 0 ? contact->share : 0;
-correction = pair_add(correction, pair_scale(contact->toward, excess * share));
-load += share;
-}
-if (load == 0) { throng->next_moves[index] = own; return; }
-// Several contacts that each ask for the same correction would add up to too much, and the rounds would diverge.
-pair_t move = pair_subtract(own, pair_scale(correction, 1 / MAX(T[28] * load, 1.0f)));
+        correction = pair_add(correction, pair_scale(contact->toward, excess * share));
+        load += share;
+    }
+    if (load == 0) {
+        throng->next_moves[index] = own;
+        return;
+    }
+    // Several contacts that each ask for the same correction would add up to too much, and the rounds would diverge.
+    pair_t move = pair_subtract(own, pair_scale(correction, 1 / MAX(0.75f * load, 1.0f)));
     throng->next_moves[index] = wits_keep_in_pen(&bounds->pen, move);
 }
 
@@ -64,7 +67,11 @@ static void take_move(const throng_t *throng, uint32_t index) {
     const body_t *body = &throng->bodies[index];
     walker_t *walker = &step->walkers[body->walker];
     const wits_navmesh *mesh = ground_of(step, walker).mesh;
-    if (body->is_fixed && !is_under_way(body->state)) return;
+    if (body->is_fixed && !is_under_way(body->state)) {
+        // Only a walker that its owner has fixed has a velocity from elsewhere.
+        if (!(walker->flags & WALKER_IS_FIXED)) walker->velocity = (wits_vec3){0};
+        return;
+    }
     pair_t move = throng->moves[index], stray = {0, 0};
     // Otherwise a packed crowd would never quite come to rest.
     if (pair_is_zero(body->wish) && pair_length(move) < 0.01f * walker->speed * step->seconds) move = (pair_t){0, 0};
@@ -120,7 +127,9 @@ wits_status wits_step_walkers(const crowd_step_t *step, crowd_scratch_t *scratch
     run_stage(&throng, follow_block, step->count);
     wits_sort_bodies(&throng);
     run_stage(&throng, avoid_block, throng.body_count);
-    for (uint32_t round = 0; round < (uint32_t)CLAMP(T[11] * 30 * step->seconds + 0.5f, 3.0f, 16.0f); round++) {
+    // A push travels one body in a round, so a longer step takes more of them.
+    uint32_t rounds = (uint32_t)CLAMP(180 * step->seconds + 0.5f, 3.0f, 16.0f);
+    for (uint32_t round = 0; round < rounds; round++) {
         run_stage(&throng, press_block, throng.body_count);
         pair_t *settled = throng.next_moves;
         throng.next_moves = throng.moves;

@@ -17,9 +17,9 @@ enum { MAX_NEIGHBORS = 8 };
 // A walker as others see it during a step.
 typedef struct body_t {
     pair_t at, velocity;
-    pair_t wish; // the velocity that it would take if it were alone
+    pair_t wish; // the velocity that its path asks for, or at which it is making room for another
     float feet, head, radius;
-    pair_t heading; // of the wish, or zero
+    pair_t course; // the way that its path goes, taken over a few strides; or zero
     float right_of_way, stalled;
     float squeeze;   // 0 to 1
     uint32_t walker; // its index
@@ -29,10 +29,10 @@ typedef struct body_t {
 
 // What only the walker itself needs from the first stage.
 typedef struct intent_t {
-    spot_t spot;   // its polygon is NONE without ground
-    float to_turn; // the distance to the next turn; infinite without a path
-    float to_end;  // and to the end
-    pair_t goal;   // from the walker
+    spot_t spot;    // its polygon is NONE without ground
+    pair_t heading; // that its path asks for, even while it makes room for another; or zero
+    float to_end;   // along its path; infinite without one
+    pair_t goal;    // from the walker
     uint32_t bucket;
 } intent_t;
 
@@ -79,14 +79,13 @@ static inline bool is_under_way(uint32_t state) {
     return state == WITS_WALKER_GOING || state == WITS_WALKER_STEERED;
 }
 
-extern float T[32];
-// How near two bodies may come. Those who are held up squeeze past each other, but hardly into someone who goes their
+// How near two bodies may come. Those who are held up squeeze past each other, but not into someone who goes their
 // way.
 static inline float distance_to_keep(const body_t *a, const body_t *b) {
     float apart = a->radius + b->radius;
     if (a->is_rigid | b->is_rigid) return apart;
-    float alike = pair_dot(a->heading, b->heading);
-    return apart * (1 - MAX(a->squeeze, b->squeeze) * (T[16] - T[17] * MAX(alike, 0.0f)));
+    float alike = pair_dot(a->course, b->course);
+    return apart * (1 - MAX(a->squeeze, b->squeeze) * 0.9f * CLAMP(2 * (0.9f - alike), 0.0f, 1.0f));
 }
 
 // Fills in the walker's entries in `unsorted` and `intents`.
@@ -109,8 +108,5 @@ void wits_avoid(const throng_t *throng, uint32_t index);
 
 // The velocity near to the body's wish that gets it farthest before it meets someone.
 pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neighbors_t *neighbors, walls_t *walls);
-
-// In seconds: how far ahead a walker looks.
-#define HORIZON 1.0f
 
 #endif

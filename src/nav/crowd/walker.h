@@ -15,10 +15,10 @@ enum { WALKER_TURNS = 8 };
 
 enum {
     WALKER_IS_FIXED = WITS_WALKER_FIXED, // the owner's to set; it then also sets `velocity`
-    WALKER_IS_RIGID = WITS_WALKER_RIGID,
-    WALKER_WANTS_PATH = 1 << 8,   // from `point`, or with no navmesh from `position`, to `goal`
-    WALKER_SEES_END = 1 << 9,     // the last of `turns` is the end of the path, or the start of `link`
-    WALKER_FALLS_SHORT = 1 << 10, // the path is partial
+    WALKER_IS_RIGID = WITS_WALKER_RIGID, // likewise
+    WALKER_WANTS_PATH = 1 << 8,          // from `point`, or with no navmesh from `position`, to `goal`
+    WALKER_SEES_END = 1 << 9,            // the last of `turns` is the end of the path, or the start of `link`
+    WALKER_FALLS_SHORT = 1 << 10,        // the path is partial
 };
 
 // It has no padding. All zero is an empty place in the array, which a step passes over. Positions and velocities are in
@@ -47,9 +47,9 @@ typedef struct walker_t {
     float least_left;   // the length that was left when it last made progress
     float stalled;      // seconds since then
     float next_look;    // seconds until it checks that it can still see turns[0]
-    float right_of_way; // among those of its priority; it is passed on to whoever has to make room
+    float right_of_way; // borrowed from the one that it is making room for
     float frustration;  // grows while others hold it up, and makes it squeeze past them
-    wits_vec3 retreat; // the direction in which it is making room for someone, or zero
+    wits_vec3 retreat;  // the direction in which it is making room for someone, or zero
 } walker_t;
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
