@@ -1,4 +1,6 @@
 // Puts the teams on the map: where the scenario says, or else around the bases.
+#include <stdlib.h>
+
 #include "match.h"
 
 #define LONG_AGO (-3600 * WITS_SECOND)
@@ -47,17 +49,49 @@ static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point bas
     return *placed == size;
 }
 
+typedef struct lane_t {
+    float side;
+    uint32_t index;
+} lane_t;
+
+static int compare_lanes(const void *first, const void *second) {
+    const lane_t *a = first, *b = second;
+    if (a->side != b->side) return a->side < b->side ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static float side_of(const arena_map_t *map, wits_vec3 position) {
+    wits_vec3 base = map->bases[0].position;
+    return planar_cross(arena_offset(map, base, map->bases[1].position), arena_offset(map, base, position));
+}
+
+// From left to right, so that a team keeps its front and does not cross through itself.
+static void deal_places(match_t *match, const wits_vec3 *places, body_t *bodies, uint32_t count) {
+    lane_t *starts = count ? malloc(2 * (size_t)count * sizeof *starts) : NULL;
+    if (count && !starts) note_status(match, WITS_ERROR_MEMORY);
+    if (!starts) return;
+    lane_t *ends = starts + count;
+    for (uint32_t i = 0; i < count; i++) {
+        starts[i] = (lane_t){side_of(match->map, bodies[i].facts.position), i};
+        ends[i] = (lane_t){side_of(match->map, places[i]), i};
+    }
+    qsort(starts, count, sizeof *starts, compare_lanes);
+    qsort(ends, count, sizeof *ends, compare_lanes);
+    for (uint32_t i = 0; i < count; i++) bodies[starts[i].index].facts.destination = places[ends[i].index];
+    free(starts);
+}
+
 // With no goals, each has a place of its own at the far end, so that thousands need not all make for one point.
 static void find_destinations(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random,
                               body_t *bodies) {
     wits_vec3 *places = match->batch_values;
-    uint32_t size = (uint32_t)rules->size, found = 0;
-    if (!rules->goals.count && (rules->leaves || match->scenario->facts[FACT_DESTINATION]))
-        found = arena_find_room(match, base, rules->radius, NULL, random, places, size);
+    uint32_t size = (uint32_t)rules->size;
     for (uint32_t rank = 0; rank < size; rank++) {
         if (rules->goals.count) arena_snap(match->map, rules->goals.items[rank % rules->goals.count], &base);
-        bodies[rank].facts.destination = rank < found ? places[rank] : base.position;
+        bodies[rank].facts.destination = base.position;
     }
+    if (!rules->goals.count && (rules->leaves || match->scenario->facts[FACT_DESTINATION]))
+        deal_places(match, places, bodies, arena_find_room(match, base, rules->radius, NULL, random, places, size));
 }
 
 static void spawn_body(match_t *match, uint32_t team, uint32_t rank, uint64_t seed) {

@@ -10,7 +10,6 @@ enum { PLACE_COUNT = 1024 };
 
 struct arena_map_t {
     const wits_navmesh *navmesh;
-    uint64_t checksum; // of the navmesh, so that a save can name its level
     uint32_t up, island;
     float eye_height;
     wits_nav_point bases[ARENA_TEAMS];

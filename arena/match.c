@@ -65,7 +65,6 @@ static wits_status set_up(match_t *match, const arena_desc_t *desc, wits_error *
                                               sizeof(state_t) + count * sizeof(body_t), &block));
     match->state = block;
     if (match->status) return explain(match, error);
-    match->state->level = desc->map->checksum;
     arena_connect_senses(match);
     arena_lay_ground(match);
     if (!match->status) status = arena_spawn_teams(match, desc->seed, error);
@@ -110,9 +109,6 @@ static wits_status check_loaded(match_t *match, wits_error *error) {
                  state->time < INT64_MAX / 2;
     for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(match, &state->bodies[i]);
     if (!sound) return FAILURE(error, WITS_ERROR_DATA, "the save is damaged: the arena's part makes no sense");
-    if (state->level != match->map->checksum)
-        return FAILURE(error, WITS_ERROR_DATA,
-                       "the save is of another level; give the level, scale and axis that it was played with");
     return make_scratch(match, state->body_count) ? WITS_OK : OUT_OF_MEMORY(error);
 }
 
@@ -121,7 +117,11 @@ wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_erro
     wits_snapshot *before = NULL;
     wits_status status = wits_snapshot_take(world, &before);
     if (!status) status = wits_load(world, bytes, size, NULL);
-    if (status)
+    // The engine's advice is for a programmer, and here the level is the player's choice.
+    if (status && strstr(wits_world_error(world), "made on another navmesh"))
+        status = FAILURE(error, status,
+                         "the save is of another level; give the level, scale and axis that it was played with");
+    else if (status)
         status = FAILURE(error, status, "%s", wits_world_error(world));
     else if ((status = check_loaded(&arena->match, error)) != WITS_OK)
         wits_snapshot_restore(world, before);

@@ -69,7 +69,6 @@ typedef struct state_t {
     uint64_t steps;
     wits_duration time;
     uint64_t body_steps, overlapped_steps; // summed over the bodies
-    uint64_t level;                        // the map's checksum
     uint32_t outcome;                      // an arena_outcome_t
     uint32_t winners;                      // a bit for each team
     uint32_t body_count;

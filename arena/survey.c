@@ -157,7 +157,6 @@ static wits_status survey_level(arena_map_t *map, const wits_navmesh *navmesh) {
     survey->info = info;
     survey->tile.size = sizeof survey->tile;
     wits_nav_get_tile(navmesh, 0, &survey->tile);
-    map->checksum = info.digest;
     status = wits_nav_query_create(navmesh, NULL, &survey->query);
     if (!status) {
         choose_island(survey);

@@ -35,7 +35,10 @@ TEST(a_team_wins_by_reaching_a_goal) {
     assert_int_equal(report.outcome, ARENA_ARRIVED);
     assert_string_equal(report.winner, "blue");
     assert_near(metric_of(&report, "seconds"), 15.0 / 4 + 4.0 / 12 / 2, 0.06); // it takes a moment to get up to speed;
-    report = duel(lane(), walk, walk, SETTINGS("starts=[vec3(4,0,3)]", "goals=[vec3(20,0,3)]"), 60);
+    report = duel(
+        lane(), walk, walk,
+        SETTINGS("red.starts=[vec3(4,0,3)]", "blue.starts=[vec3(36,0,3)]", "goal_radius=8", "goals=[vec3(20,0,3)]"),
+        60);
     assert_int_equal(report.outcome, ARENA_ARRIVED);
     assert_null(report.winner);
 }
