@@ -9,11 +9,13 @@ parade_t *start_parade(const wits_navmesh *navmesh, const wits_crowd_settings *s
     parade->game_moves = settings && !(settings->flags & WITS_CROWD_MOVES_BODIES);
     parade->closest = INFINITY;
     assert_ok(wits_crowd_create(navmesh, settings ? settings : &usual, &parade->crowd, NULL));
+    assert_ok(wits_nav_query_create(navmesh, NULL, &parade->query));
     return parade;
 }
 
 void end_parade(parade_t *parade) {
     wits_crowd_destroy(parade->crowd);
+    wits_nav_query_destroy(parade->query);
     free(parade);
 }
 
@@ -43,10 +45,12 @@ wits_walker_info marcher_info(const parade_t *parade, uint32_t number) {
 }
 
 // As a game would: straight on in the plane, and then only the height is taken from the ground.
-static wits_vec3 integrate(const parade_t *parade, wits_vec3 position, wits_vec3 velocity, float seconds) {
-    wits_nav_point ground;
-    position = vec3_add(position, vec3_scale(velocity, seconds));
-    if (!wits_nav_nearest(parade->navmesh, &position, 2, &ground)) position.y = ground.position.y;
+static wits_vec3 integrate(parade_t *parade, uint32_t number, wits_vec3 velocity, float seconds) {
+    wits_vec3 position = vec3_add(parade->positions[number], vec3_scale(velocity, seconds));
+    wits_nav_point *ground = &parade->grounds[number];
+    if (!ground->polygon) assert_ok(wits_nav_nearest(parade->navmesh, &parade->positions[number], 2, ground));
+    assert_ok(wits_nav_move(parade->query, ground, &position));
+    position.y = ground->position.y;
     return position;
 }
 
@@ -58,7 +62,7 @@ void step_parade(parade_t *parade, float seconds) {
     assert_ok(wits_crowd_read(parade->crowd, parade->walkers, positions, velocities, parade->count));
     parade->seconds += seconds;
     for (uint32_t i = 0; i < parade->count; i++) {
-        if (parade->game_moves) positions[i] = integrate(parade, parade->positions[i], velocities[i], seconds);
+        if (parade->game_moves) positions[i] = integrate(parade, i, velocities[i], seconds);
         parade->walked[i] += distance_in_plane(positions[i], parade->positions[i]);
         parade->positions[i] = positions[i];
         for (uint32_t j = 0; j < i; j++) {

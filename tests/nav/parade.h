@@ -12,11 +12,13 @@ enum { MOST_MARCHERS = 400 };
 typedef struct parade_t {
     const wits_navmesh *navmesh;
     wits_crowd *crowd;
+    wits_nav_query *query;
     bool game_moves; // the test integrates the velocities by itself
     uint32_t count;
     wits_walker walkers[MOST_MARCHERS];
     wits_vec3 positions[MOST_MARCHERS], goals[MOST_MARCHERS];
     float radii[MOST_MARCHERS], walked[MOST_MARCHERS];
+    wits_nav_point grounds[MOST_MARCHERS]; // when the game moves: as near to each body as can be walked
     float seconds;
     float closest;     // the least distance between any two so far, where 1 is touching
     uint32_t overlaps; // pairs nearer than 0.9, summed over the steps

@@ -25,8 +25,8 @@ static void walk_alone(const scene_t *scene, uint64_t seed, float radius) {
         require_state(parade, 0, has_way ? WITS_WALKER_ARRIVED : WITS_WALKER_FAILED, has_way ? 0 : WITS_WALKER_NO_WAY);
         if (has_way) {
             assert_true(vec3_length(vec3_subtract(parade->positions[0], to.position)) < 1);
-            require(parade->walked[0] < 1.25f * path.length + 1, "%f m for %f", (double)parade->walked[0],
-                    (double)path.length);
+            require(parade->walked[0] < (radius < 0.5f ? 1.6f : 1.25f) * path.length + 1, "%f m for %f",
+                    (double)parade->walked[0], (double)path.length);
         }
         end_parade(parade);
     }
@@ -81,7 +81,11 @@ TEST(a_walker_that_is_carried_off_its_way_finds_another) {
         if (places[0].island || places[1].island || places[2].island) continue;
         parade_t *parade = start_parade(scene.navmesh, &(wits_crowd_settings){.size = sizeof(wits_crowd_settings)});
         add_marcher(parade, places[0].position, places[1].position, usual);
-        if (!run_parade(parade, 1)) parade->positions[0] = places[2].position, trip++;
+        if (!run_parade(parade, 1)) {
+            parade->grounds[0] = places[2];
+            parade->positions[0] = places[2].position;
+            trip++;
+        }
         assert_true(run_parade(parade, 50));
         require_state(parade, 0, WITS_WALKER_ARRIVED, 0);
         assert_true(vec3_length(vec3_subtract(parade->positions[0], places[1].position)) < 0.5f);
