@@ -181,7 +181,7 @@ static void shatter(uint64_t *random, const float box[4], uint32_t depth, float 
 }
 
 TEST(a_shattered_floor_has_no_cracks) {
-    for (uint64_t seed = 1; seed <= 24; seed++) {
+    for (uint64_t seed = 1; seed <= 120; seed++) {
         uint64_t random = seed;
         float side = seed % 2 ? 40 : 900, angle = between(&random, 0, 3), offset = seed % 3 ? 0 : 1e5f;
         begin();
@@ -189,7 +189,7 @@ TEST(a_shattered_floor_has_no_cracks) {
         scene_t scene = adopt();
         require(scene.info.island_count == 1, "seed %d: %u islands", (int)seed, scene.info.island_count);
         assert_near(scene.info.area, side * side, side * side / 500);
-        for (uint32_t i = 0; i < 100; i++) {
+        for (uint32_t i = 0; i < 30; i++) {
             wits_nav_point start = random_point(&scene, &random), end = random_point(&scene, &random);
             wits_nav_path path = {.size = sizeof path};
             assert_ok(wits_nav_find_path(scene.query, &start, &end, &path));
@@ -269,6 +269,38 @@ TEST(areas_flags_links_and_sight_reach_the_queries) {
     free_scene(&scene);
 }
 
+TEST(a_crowd_passes_a_doorway_on_a_grid_of_millimetres) {
+    enum { WALKERS = 6 };
+    begin();
+    add_square(0, 0, 10, 10, 0);
+    add_square(10, 4, 12, 6, 0.1f);
+    add_square(12, 0, 22, 10, 0);
+    scene_t scene = adopt();
+    wits_crowd *crowd;
+    wits_walker walkers[WALKERS];
+    assert_ok(wits_crowd_create(scene.navmesh, NULL, &crowd, NULL));
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        wits_vec3 start = {i % 2 ? 2 : 20, 0, 1 + 1.5f * (float)i}, goal = {22 - start.x, 0, start.z};
+        assert_ok(wits_crowd_add(crowd, &start, NULL, &walkers[i]));
+        assert_ok(wits_crowd_set_goal(crowd, walkers[i], &goal, 0));
+    }
+    for (uint32_t step = 0; step < 600; step++) {
+        wits_vec3 positions[WALKERS], velocities[WALKERS];
+        assert_ok(wits_crowd_update(crowd, 1.0f / 30));
+        assert_ok(wits_crowd_read(crowd, walkers, positions, velocities, WALKERS));
+        for (uint32_t i = 0; i < WALKERS; i++)
+            positions[i] = vec3_add(positions[i], vec3_scale(velocities[i], 1.0f / 30));
+        assert_ok(wits_crowd_set_positions(crowd, walkers, positions, WALKERS));
+    }
+    for (uint32_t i = 0; i < WALKERS; i++) {
+        wits_walker_info info = {.size = sizeof info};
+        assert_ok(wits_crowd_get_walker(crowd, walkers[i], &info));
+        assert_near(info.point.position.x, i % 2 ? 20 : 2, 0.6);
+    }
+    wits_crowd_destroy(crowd);
+    free_scene(&scene);
+}
+
 TEST(what_cannot_be_mended_is_refused_by_number) {
     begin();
     expect_refusal(WITS_ERROR_DATA, "no polygons");
@@ -333,5 +365,5 @@ RUN_TESTS(CASE(indexed_triangles_merge_where_they_are_flat), CASE(z_may_be_up), 
           CASE(slivers_and_repeats_do_no_harm), CASE(a_seam_joins_within_the_climb_and_the_tolerance),
           CASE(storeys_join_only_by_their_ramp), CASE(a_shattered_floor_has_no_cracks),
           CASE(any_heap_of_triangles_gives_a_sound_navmesh), CASE(a_named_grid_keeps_small_things_in_a_large_world),
-          CASE(areas_flags_links_and_sight_reach_the_queries), CASE(what_cannot_be_mended_is_refused_by_number),
-          CASE(running_out_of_memory_leaks_nothing))
+          CASE(areas_flags_links_and_sight_reach_the_queries), CASE(a_crowd_passes_a_doorway_on_a_grid_of_millimetres),
+          CASE(what_cannot_be_mended_is_refused_by_number), CASE(running_out_of_memory_leaks_nothing))
