@@ -7,8 +7,13 @@
 
 static const char *const verbs[] = {"go", "follow"};
 
-static const gait_t usual_gait = {
-    .patience = 10 * WITS_SECOND, .radius = 0.4f, .height = 1.8f, .speed = 3.5f, .acceleration = 12, .reach = 2};
+static const gait_t usual_gait = {.patience = 10 * WITS_SECOND,
+                                  .radius = 0.4f,
+                                  .height = 1.8f,
+                                  .speed = 3.5f,
+                                  .acceleration = 12,
+                                  .reach = 2,
+                                  .steps_aside = true};
 
 // ---- Whether it is needed
 

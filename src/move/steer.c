@@ -137,12 +137,13 @@ static void bring_in(const steering_t *steering, think_t *think) {
         walker->velocity = (wits_vec3){0};
     }
     walker->flags &= ~(uint32_t)WALKER_IS_FIXED;
-    if (!is_going && !gait.steps_aside) {
+    bool steps_aside = gait.steps_aside && mover->has_walked;
+    if (!is_going && !steps_aside) {
         walker->flags |= WALKER_IS_FIXED;
         walker->velocity = measure_velocity(steering, mover);
     }
     mover->last_position = position;
-    mover->state = !is_going                              ? gait.steps_aside ? WITS_MOVE_YIELDING : WITS_MOVE_STANDING
+    mover->state = !is_going                              ? steps_aside ? WITS_MOVE_YIELDING : WITS_MOVE_STANDING
                    : walker->state == WITS_WALKER_AT_LINK ? WITS_MOVE_CROSSING
                                                           : WITS_MOVE_WALKING;
     ground->walkers.items[think->index] = *walker;
@@ -165,7 +166,8 @@ static void take_out(const steering_t *steering, think_t *think) {
                             : after->reason == WITS_WALKER_NO_GROUND ? REASON_OFF_GROUND
                                                                      : REASON_UNREACHABLE;
     }
-    if (mover->state == WITS_MOVE_YIELDING && vec3_length(after->velocity) == 0) mover->state = WITS_MOVE_STANDING;
+    bool is_at_rest = mover->state == WITS_MOVE_YIELDING || after->state == WITS_WALKER_ARRIVED;
+    if (is_at_rest && vec3_length(after->velocity) == 0) mover->state = WITS_MOVE_STANDING;
     mover->walker = *after;
     mover->walker.filter = 0; // it depends on the other agents
 }

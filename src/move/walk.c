@@ -36,7 +36,7 @@ static const table_t question_table = {"questions", question_fields, COUNT_OF(qu
 static const table_t *describe_mover(bump_t *keep) {
     enum { PARTS = sizeof(walker_t) / 8 };
     static const field_t others[] = {FIELD(mover_t, last_position, VEC3_TYPE), FIELD(mover_t, state, INT_TYPE),
-                                     FIELD(mover_t, failure, INT_TYPE)};
+                                     FIELD(mover_t, failure, INT_TYPE), FIELD(mover_t, has_walked, BOOL_TYPE)};
     field_t *fields = BUMP_NEW(keep, field_t, PARTS + COUNT_OF(others));
     for (uint32_t i = 0; i < PARTS; i++)
         fields[i] = (field_t){wits_bump_format(keep, "%u of %d", i, PARTS), &wits_bits_type, 2 * i, FIELD_VALUE};
@@ -89,18 +89,22 @@ void wits_restart_walks(const state_t *state) {
 
 // ---- Parameters
 
+#define GAIT_WORD(name) (parameters + moving->gait + offsetof(gait_t, name) / 4)
+
+static float size_from(const uint32_t *word, float least) {
+    return CLAMP(float_from_bits(*word), least, LARGEST_SIZE);
+}
+
 gait_t wits_gait_of(const moving_t *moving, const uint32_t *parameters) {
-    gait_t gait;
-    memcpy(&gait, parameters + moving->gait, sizeof gait);
-    gait.patience = MAX(gait.patience, 1);
-    gait.radius = CLAMP(gait.radius, 0, LARGEST_SIZE);
-    gait.height = CLAMP(gait.height, SMALLEST_SIZE, LARGEST_SIZE);
-    gait.speed = CLAMP(gait.speed, SMALLEST_SIZE, LARGEST_SIZE);
-    gait.acceleration = CLAMP(gait.acceleration, SMALLEST_SIZE, LARGEST_SIZE);
-    gait.reach = CLAMP(gait.reach, SMALLEST_SIZE, LARGEST_SIZE);
-    gait.priority = CLAMP(gait.priority, 0, UINT8_MAX);
-    gait.excluded_flags &= UINT16_MAX;
-    return gait;
+    return (gait_t){MAX((wits_duration)load_wide(GAIT_WORD(patience)), 1),
+                    size_from(GAIT_WORD(radius), 0),
+                    size_from(GAIT_WORD(height), SMALLEST_SIZE),
+                    size_from(GAIT_WORD(speed), SMALLEST_SIZE),
+                    size_from(GAIT_WORD(acceleration), SMALLEST_SIZE),
+                    size_from(GAIT_WORD(reach), SMALLEST_SIZE),
+                    CLAMP((int32_t)*GAIT_WORD(priority), 0, UINT8_MAX),
+                    *GAIT_WORD(excluded_flags) & UINT16_MAX,
+                    *GAIT_WORD(steps_aside)};
 }
 
 static float cost_of(const area_t *area, const uint32_t *parameters) {
@@ -117,8 +121,7 @@ wits_nav_filter wits_filter_of(const moving_t *moving, const uint32_t *parameter
 
 // A sum, so that the order of the declarations is no part of it.
 uint64_t wits_outlook_of(const moving_t *moving, const uint32_t *parameters) {
-    const uint32_t *gait = parameters + moving->gait;
-    uint64_t outlook = hash_word(gait[offsetof(gait_t, radius) / 4], gait[offsetof(gait_t, excluded_flags) / 4]);
+    uint64_t outlook = hash_word(*GAIT_WORD(radius), *GAIT_WORD(excluded_flags));
     for (uint32_t i = 0; i < moving->areas.count; i++) {
         const area_t *area = &moving->areas.items[i];
         outlook += hash_word(area->number, float_bits(cost_of(area, parameters)));
@@ -152,6 +155,7 @@ void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *go
         wits_send_walker(walker, goal, CLAMP(walk->errand.within, 0, LARGEST_SIZE));
     walker->goal = *goal;
     walk->has_path = walk->is_aimed = true;
+    mover->has_walked = true;
     mover->failure = 0;
 }
 

@@ -32,6 +32,7 @@ typedef struct mover_t {
     walker_t walker;
     wits_vec3 last_position; // the fact, in the last move phase
     uint32_t state, failure; // of its wits_move
+    uint32_t has_walked;     // until it has, the game may have no way to move it aside
 } mover_t;
 
 // The arguments of `go`, word for word.

@@ -173,6 +173,16 @@ TEST(it_goes_round_one_who_stands_and_never_pushes_him) {
     close_field(field);
 }
 
+TEST(one_who_has_arrived_in_a_doorway_makes_room) {
+    field_t *field = open_yard("");
+    const wits_vec3 door = {20, 0, 16};
+    expect_walk(field, add_walker(field, "walker", (wits_vec3){18, 0, 16}, door), 1.4f, 2);
+    wits_vec3 before = position_of(field, 0);
+    expect_walk(field, add_walker(field, "walker", (wits_vec3){16, 0, 16}, (wits_vec3){24, 0, 16}), 7, 10);
+    assert_true(distance_to(field, 0, before) > 0.05f);
+    close_field(field);
+}
+
 // ---- Links
 
 #define LINK_SOURCE                                             \
@@ -349,7 +359,7 @@ RUN_TESTS(CASE(the_scenes_and_the_manual_pass), CASE(it_goes_round_a_wall_asleep
           CASE(a_door_that_shuts_is_gone_round_and_two_block_the_way),
           CASE(a_change_takes_as_many_steps_as_its_tiles_need), CASE(costs_closed_areas_and_flags_choose_the_door),
           CASE(each_size_has_its_own_navmesh), CASE(it_goes_round_one_who_stands_and_never_pushes_him),
-          CASE(a_link_is_an_action_after_which_the_walk_goes_on),
+          CASE(one_who_has_arrived_in_a_doorway_makes_room), CASE(a_link_is_an_action_after_which_the_walk_goes_on),
           CASE(a_crossing_is_cancelled_with_its_walk_and_fails_it),
           CASE(functions_ask_the_ground_and_wake_when_it_changes), CASE(it_walks_toward_tiles_that_are_yet_to_load),
           CASE(a_sliced_search_keeps_to_the_budget_and_gives_the_same_walk),

@@ -13,7 +13,7 @@ static const char source[] = "allow unused\nfact goal: vec3\nfact mark: vec3\nme
                              "  go(goal, within: 1) when can_reach(goal)\n"
                              "  set spot = random_ground(9)\n  snap spot\n  go(spot, speed: 5)\n  wait 300ms\n} }\n"
                              "behavior chase { follow(mark, within: 2) }\n"
-                             "character walker { runs roam; moving.speed = 6; moving.steps_aside = true }\n"
+                             "character walker { runs roam; moving.speed = 6 }\n"
                              "character hound { runs chase; moving.priority = 1; mud.closed = true }\n"
                              "character post\n";
 
