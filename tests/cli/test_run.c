@@ -66,9 +66,9 @@ TEST(the_seed_changes_the_match_and_the_switches_do_not) {
 
 TEST(it_plays_on_any_level) {
     // The errors of hearing are drawn in the level's own axes.
-    ran_t ran = SKIRMISH("--json", "--set", "blur=0", "--level", scratch_file("floor.obj", FLOOR));
+    ran_t ran = SKIRMISH("--json", "--set", "hearing.blur=0", "--level", scratch_file("floor.obj", FLOOR));
     const char *other = scratch_file("z.obj", "v 0 0 0\nv 0 -30 0\nv 60 -30 0\nv 60 0 0\nf 1 2 3 4\n");
-    ran_t turned = SKIRMISH("--json", "--set", "blur=0", "--level", other, "--up", "z", "--scale", "0.5");
+    ran_t turned = SKIRMISH("--json", "--set", "hearing.blur=0", "--level", other, "--up", "z", "--scale", "0.5");
     assert_true(json_equal(field_of(ran, "metrics"), field_of(turned, "metrics")));
     expect_refusal(SKIRMISH("--level", other), 1, "the floors seem to face z");
 }
