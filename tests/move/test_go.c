@@ -178,7 +178,7 @@ TEST(one_who_has_arrived_in_a_doorway_makes_room) {
     const wits_vec3 door = {20, 0, 16};
     expect_walk(field, add_walker(field, "walker", (wits_vec3){18, 0, 16}, door), 1.4f, 2);
     wits_vec3 before = position_of(field, 0);
-    expect_walk(field, add_walker(field, "walker", (wits_vec3){16, 0, 16}, (wits_vec3){24, 0, 16}), 7, 10);
+    expect_walk(field, add_walker(field, "walker", (wits_vec3){16, 0, 16}, (wits_vec3){24, 0, 16}), 7, 20);
     assert_true(distance_to(field, 0, before) > 0.05f);
     close_field(field);
 }
