@@ -4,11 +4,11 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/unicode.h"
+#include "base/common.h"
 #include "files.h"
 #include "relief.h"
+#include "svg.h"
 
 // In pixels.
 enum { WIDTH = 1100, TALLEST_MAP = 900, MARGIN = 30, HEADER = 90, FOOTER = 70 };
@@ -50,23 +50,9 @@ void free_trails(trails_t *trails) {
     free(trails->items);
 }
 
-// Markup is escaped, and what XML cannot hold at all becomes U+FFFD.
-static void put_text(FILE *file, const char *text) {
-    for (size_t at = 0, size = strlen(text); at < size;) {
-        uint32_t character;
-        at += wits_utf8_decode(text + at, size - at, &character);
-        if (character == BAD_CHARACTER || character < ' ' || character == 0xFFFE || character == 0xFFFF)
-            character = 0xFFFD;
-        if (character > '~' || strchr("<>&\"'", (int)character))
-            fprintf(file, "&#%u;", character);
-        else
-            fputc((int)character, file);
-    }
-}
-
 static void put_label(FILE *file, int x, int y, int size, const char *text) {
     fprintf(file, "<text x='%d' y='%d' font-size='%d' fill='" INK "'>", x, y, size);
-    put_text(file, text);
+    put_svg_text(file, text);
     fputs("</text>\n", file);
 }
 
@@ -182,7 +168,7 @@ static void draw_key(const canvas_t *canvas, int y) {
 static void draw_team_names(FILE *file, const arena_t *arena) {
     arena_report_t report;
     arena_report(arena, &report);
-    for (int team = 0; team < ARENA_TEAMS; team++) {
+    for (int team = 0; team < (int)report.team_count; team++) {
         int x = WIDTH - 130, y = 40 + 26 * team;
         draw_mark(file, "standing", team_colors[team], (float)x, (float)y - 5);
         put_label(file, x + 14, y, 14, report.teams[team].name);

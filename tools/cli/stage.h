@@ -10,8 +10,9 @@ typedef struct stage_desc_t {
     const word_list_t *settings;
     const char *level; // null for the scenario's own
     float scale;
-    const char *up; // "y" or "z"
-    bool quiet;     // leaves out warnings
+    const char *up;        // "y" or "z"
+    bool quiet;            // leaves out warnings
+    const wits_jobs *jobs; // for the bake; may be null
 } stage_desc_t;
 
 // How each match is played.
@@ -28,7 +29,7 @@ typedef struct play_desc_t {
      .least = 1e-9},                                                                                               \
     {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &(desc).up}
 #define PLAY_OPTIONS(desc)                                                                                         \
-    {"steps", 0, "N", "stop after at most N steps; there are 40 in a second", .whole = &(desc).steps},             \
+    {"steps", 0, "N", "stop after at most N steps; usually 40 in a second",   .whole = &(desc).steps},             \
     {"no-sleep", 0, NULL, "tick every agent in every step", .flag = &(desc).no_sleep},                             \
     {"no-simd", 0, NULL, "test conditions one agent at a time", .flag = &(desc).no_simd}
 // clang-format on
