@@ -43,7 +43,7 @@ static bool draw_point(const nav_level_t *level, const wits_nav_info *info, uint
     return !wits_nav_nearest(level->navmesh, &position, 1, point) && is_near(position, point->position, 0.01f);
 }
 
-// Starts do not overlap, so a level that is too small gets fewer agents.
+// Starts do not overlap, until a small level has no room left for that.
 static void plan_trips(const nav_level_t *level, trips_t *trips) {
     wits_nav_info info = {.size = sizeof info};
     must(wits_nav_get_info(level->navmesh, &info), NULL);
@@ -55,7 +55,8 @@ static void plan_trips(const nav_level_t *level, trips_t *trips) {
         if (!start.polygon) {
             bool is_free = true;
             for (uint32_t i = 0; i < trips->count && is_free; i++)
-                is_free = !is_near(trips->ends[0][i], point.position, OVERLAPPING);
+                is_free =
+                    !is_near(trips->ends[0][i], point.position, draws < MOST_DRAWS / 4 ? OVERLAPPING : CROWD_RADIUS);
             if (is_free) start = point;
             continue;
         }

@@ -3,7 +3,6 @@
 #define WITS_BENCH_NAV_CROWD_H
 
 #include "nav.h"
-#include "wits/nav/crowd.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -34,8 +34,8 @@ bool detour_joins(void *navmesh, const wits_vec3 *start, const wits_vec3 *goal) 
 }
 
 void *detour_crowd_create(void *navmesh, const wits_vec3 *starts, uint32_t count) {
-    dtCrowd *crowd = dtAllocCrowd();
-    must_succeed(crowd && crowd->init(static_cast<int>(count), CROWD_RADIUS, static_cast<dtNavMesh *>(navmesh)));
+    dtCrowd *crowd = new dtCrowd;
+    must_succeed(crowd->init(static_cast<int>(count), CROWD_RADIUS, static_cast<dtNavMesh *>(navmesh)));
     dtObstacleAvoidanceParams avoidance = *crowd->getObstacleAvoidanceParams(0);
     avoidance.velBias = 0.5f;
     avoidance.adaptiveDivs = 7;
@@ -61,7 +61,7 @@ void *detour_crowd_create(void *navmesh, const wits_vec3 *starts, uint32_t count
 }
 
 void detour_crowd_destroy(void *crowd) {
-    dtFreeCrowd(static_cast<dtCrowd *>(crowd));
+    delete static_cast<dtCrowd *>(crowd);
 }
 
 void detour_crowd_send(void *crowd, uint32_t agent, const wits_vec3 *goal) {

@@ -69,7 +69,6 @@ void step_parade(parade_t *parade, float seconds) {
             if (fabsf(positions[i].x - positions[j].x) > 4 || fabsf(positions[i].y - positions[j].y) > 1.5f) continue;
             float apart = distance_in_plane(positions[i], positions[j]) / (parade->radii[i] + parade->radii[j]);
             parade->closest = MIN(parade->closest, apart);
-            parade->overlaps += apart < 0.9f;
         }
     }
 }

@@ -3,7 +3,6 @@
 #define WITS_TESTS_PARADE_H
 
 #include "scene.h"
-#include "wits/nav/crowd.h"
 
 enum { MOST_MARCHERS = 400 };
 
@@ -20,8 +19,7 @@ typedef struct parade_t {
     float radii[MOST_MARCHERS], walked[MOST_MARCHERS];
     wits_nav_point grounds[MOST_MARCHERS]; // when the game moves: as near to each body as can be walked
     float seconds;
-    float closest;     // the least distance between any two so far, where 1 is touching
-    uint32_t overlaps; // pairs nearer than 0.9, summed over the steps
+    float closest; // the least distance between any two so far, where 1 is touching
 } parade_t;
 
 // The settings may be null, and then the crowd moves the bodies.

@@ -81,7 +81,7 @@ WITS_API wits_status wits_crowd_set_positions(wits_crowd *crowd, const wits_walk
 // that velocity for that long, or less, stays on the ground. Allocates only for a search larger than any before it.
 WITS_API wits_status wits_crowd_update(wits_crowd *crowd, float seconds);
 
-// Either array may be null. Velocities lie in the plane. Positions are on the ground, wherever there is some.
+// Either array may be null. Velocities lie in the plane. Positions change only if the crowd moves the bodies.
 WITS_API wits_status wits_crowd_read(const wits_crowd *crowd, const wits_walker *walkers, wits_vec3 *positions,
                                      wits_vec3 *velocities, uint32_t count);
 
