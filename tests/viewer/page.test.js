@@ -103,7 +103,7 @@ test('the panels, the map and the theme answer their keys', () =>
       await pictureOf(page, '[data-name=home] canvas'),
     );
     await press(page, '3');
-    assert.match(await textOf(page, '.requests'), /go\(to: vec3\(.*running/);
+    assert.match(await textOf(page, '.requests'), /find_place\(near: vec3\(.*succeeded/);
     await press(page, '4');
     assert.match(await textOf(page, '.parameters'), /nerve\.retreat_below40from character rifleman/);
     await press(page, '5');
