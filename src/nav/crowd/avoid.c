@@ -69,7 +69,7 @@ static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walk
     const body_t *body = &throng->bodies[index];
     const bounds_t *bounds = &throng->bounds[index];
     bool is_held_up =
-        body->state == WITS_WALKER_GOING && !walker->link && (body->stalled > 0.5f || walker->frustration > 0.15f);
+        body->state == WITS_WALKER_GOING && !walker->link && (body->stalled > 0.5f || walker->frustration > 0.25f);
     bool is_crowded_out = false;
     pair_t retreat = {0, 0};
     walker->right_of_way = 0;

@@ -6,7 +6,7 @@
 // Of its speed: how fast it makes room for another.
 #define RETREAT_PACE 0.7f
 // The frustration that it bears without squeezing: a second and a half at a standstill.
-#define FORBEARANCE 1.125f
+#define FORBEARANCE 1.575f
 
 typedef struct follower_t {
     walker_t *walker;
@@ -178,11 +178,11 @@ static pair_t course_of(const walker_t *walker, uint32_t up) {
     return pair_unit(sum);
 }
 
-// It grows while a walker makes less than half of the way that it wants to, and fades while it makes more. Squeezing
+// It grows while a walker makes less than 70% of the way that it wants to, and fades while it makes more. Squeezing
 // begins only above a threshold, so an ordinary meeting never comes to that.
 static float update_squeeze(walker_t *walker, pair_t velocity, pair_t wish, float seconds) {
     float wanted = pair_dot(wish, wish), pace = wanted > 0 ? CLAMP(pair_dot(velocity, wish) / wanted, 0.0f, 1.0f) : 1;
-    walker->frustration = CLAMP(walker->frustration + 1.5f * (0.5f - pace) * seconds, 0.0f, FORBEARANCE + 1);
+    walker->frustration = CLAMP(walker->frustration + 1.5f * (0.7f - pace) * seconds, 0.0f, FORBEARANCE + 1);
     return MAX(walker->frustration - FORBEARANCE, 0.0f);
 }
 

@@ -85,7 +85,7 @@ static inline float distance_to_keep(const body_t *a, const body_t *b) {
     float apart = a->radius + b->radius;
     if (a->is_rigid | b->is_rigid) return apart;
     float alike = pair_dot(a->course, b->course);
-    return apart * (1 - MAX(a->squeeze, b->squeeze) * 0.9f * CLAMP(2 * (0.9f - alike), 0.0f, 1.0f));
+    return apart * (1 - MAX(a->squeeze, b->squeeze) * CLAMP(2 * (0.9f - alike), 0.0f, 1.0f));
 }
 
 // Fills in the walker's entries in `unsorted` and `intents`.
