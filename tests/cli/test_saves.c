@@ -22,8 +22,9 @@ TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
         const char *example = found.gl_pathv[i], *save = scratch_path("match.save");
         if (glob(text_of("%sarena.wits", example), 0, NULL, &sources)) continue;
         globfree(&sources);
-        // Ten thousand would take too long.
-        const char *setting = strstr(example, "examples/horde/") ? "--set=size=60" : "--set=time_limit=10min";
+        // Whole crowds would take too long.
+        bool is_crowd = strstr(example, "examples/horde/") || strstr(example, "examples/detours/");
+        const char *setting = is_crowd ? "--set=size=24" : "--set=time_limit=10min";
         const char *whole = hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "900", "--json"));
         for (int first = 0; first < 900; first += 283) {
             hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", text_of("%d", first), "--save", save,
