@@ -32,8 +32,8 @@ asan: packages lint-packages ## the tests under Clang, with the address and unde
 	$(call check,asan)
 
 tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
-	$(call build,tsan,base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state)
-	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism|slices.budgets|slices.work|slices.jobs|sense.state)$$'
+	$(call build,tsan,base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles nav.crowd move.state)
+	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism|slices.budgets|slices.work|slices.jobs|sense.state|nav.bake_tiles|nav.crowd|move.state)$$'
 
 lint: packages lint-packages node_modules ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	$(call configure,release)

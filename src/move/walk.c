@@ -58,7 +58,7 @@ static bool is_sound(const walker_t *walker) {
     const wits_vec3 vectors[] = {walker->velocity, walker->point.position, walker->goal.position, walker->link_end};
     for (uint32_t i = 0; i < COUNT_OF(vectors); i++) sound &= is_within_bounds(vectors[i]);
     for (uint32_t i = 0; i < WALKER_TURNS; i++) sound &= is_within_bounds(walker->turns[i]);
-    sound &= vec3_is_finite(walker->position) && vec3_is_finite(walker->behind);
+    sound &= vec3_is_finite(walker->position) && vec3_is_finite(walker->behind) && is_within_bounds(walker->retreat);
     return sound;
 }
 
