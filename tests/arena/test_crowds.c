@@ -1,7 +1,7 @@
 // Many bodies: finding room, arriving and leaving, overlaps, and the horde.
 #include "arena/duel.h"
 
-#define HORDE SOURCE_DIR "/examples/horde"
+static const char horde[] = SOURCE_DIR "/examples/horde", depot_level[] = SOURCE_DIR "/examples/skirmish/depot.obj";
 
 static float least_gap(uint32_t count) {
     float least = INFINITY;
@@ -76,9 +76,8 @@ static double metric_in(ran_t ran, const char *name) {
 }
 
 TEST(a_small_horde_crosses_the_town_and_another_level) {
-    const ran_t runs[] = {
-        RUN_WITS("run", HORDE, "--set", "size=200", "--json"),
-        RUN_WITS("run", HORDE, "--set", "size=200", "--json", "--level", SOURCE_DIR "/examples/skirmish/depot.obj")};
+    const ran_t runs[] = {RUN_WITS("run", horde, "--set", "size=200", "--json"),
+                          RUN_WITS("run", horde, "--set", "size=200", "--json", "--level", depot_level)};
     for (uint32_t i = 0; i < COUNT_OF(runs); i++)
         assert_true(metric_in(runs[i], "arrived_share") == 1 && metric_in(runs[i], "off_mesh") == 0);
     assert_true(metric_in(runs[0], "meters_walked") > 200 * 350);
