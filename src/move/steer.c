@@ -112,6 +112,20 @@ static void set_pace(walker_t *walker, gait_t gait, const walk_row_t *walk) {
     if (walk) walker->within = CLAMP(walk->errand.within, walker->radius / 4, LARGEST_SIZE);
 }
 
+// Stops a body that has no path to follow, and says whether it has one. `walk` may be null.
+static bool heed_walk(mover_t *mover, const walk_row_t *walk) {
+    walker_t *walker = &mover->walker;
+    bool is_going = walk && walk->has_path && !walk->failure;
+    if (!is_going && walker->state != WITS_WALKER_STANDING) {
+        wits_stop_walker(walker);
+        walker->velocity = (wits_vec3){0};
+    }
+    mover->state = !is_going                              ? WITS_MOVE_STANDING
+                   : walker->state == WITS_WALKER_AT_LINK ? WITS_MOVE_CROSSING
+                                                          : WITS_MOVE_WALKING;
+    return is_going;
+}
+
 static void bring_in(const steering_t *steering, think_t *think) {
     const moving_t *moving = steering->moving;
     ground_t *ground = steering->ground;
@@ -131,11 +145,7 @@ static void bring_in(const steering_t *steering, think_t *think) {
     walker->position = position;
     set_pace(walker, gait, walk);
     if (walk) review_walk(steering, think, walk, walker);
-    bool is_going = walk && walk->has_path && !walk->failure;
-    if (!is_going && walker->state != WITS_WALKER_STANDING) {
-        wits_stop_walker(walker);
-        walker->velocity = (wits_vec3){0};
-    }
+    bool is_going = heed_walk(mover, walk);
     walker->flags &= ~(uint32_t)WALKER_IS_FIXED;
     bool steps_aside = gait.steps_aside && mover->has_walked;
     if (!is_going && !steps_aside) {
@@ -143,9 +153,7 @@ static void bring_in(const steering_t *steering, think_t *think) {
         walker->velocity = measure_velocity(steering, mover);
     }
     mover->last_position = position;
-    mover->state = !is_going                              ? steps_aside ? WITS_MOVE_YIELDING : WITS_MOVE_STANDING
-                   : walker->state == WITS_WALKER_AT_LINK ? WITS_MOVE_CROSSING
-                                                          : WITS_MOVE_WALKING;
+    if (!is_going && steps_aside) mover->state = WITS_MOVE_YIELDING;
     ground->walkers.items[think->index] = *walker;
     ground->walkers.items[think->index].filter = place_filter(steering, think);
 }
@@ -174,6 +182,20 @@ static void take_out(const steering_t *steering, think_t *think) {
 
 // ---- The step
 
+// In no time nobody gets anywhere, but walks begin and end, and the game may have moved the bodies.
+static void hold_still(const steering_t *steering, think_t *think) {
+    const moving_t *moving = steering->moving;
+    mover_t *mover = mover_at(moving, think->block, think->lane);
+    if (!mover) return;
+    wits_vec3 position = position_at(moving, think->block, think->lane);
+    bool is_going = heed_walk(mover, walk_at(moving, think->block, think->lane));
+    bool is_at_rest = mover->walker.state == WITS_WALKER_ARRIVED && vec3_length(mover->walker.velocity) == 0;
+    if (is_at_rest || !is_within_bounds(position))
+        mover->state = WITS_MOVE_STANDING;
+    else if (is_going)
+        mover->walker.position = position;
+}
+
 static wits_status step_crowd(const steering_t *steering) {
     wits_world *world = steering->world;
     ground_t *ground = steering->ground;
@@ -192,7 +214,11 @@ static wits_status step_crowd(const steering_t *steering) {
 
 void wits_steer(wits_world *world) {
     const moving_t *moving = moving_of(world->state.program);
-    if (!moving || world->damaged || !world->elapsed || !world->state.count.blocks) return;
+    if (!moving || world->damaged || !world->state.count.blocks) return;
+    if (!world->elapsed) {
+        visit_agents(&(steering_t){.world = world, .moving = moving}, hold_still);
+        return;
+    }
     ground_row_t *row = wits_ground_row(&world->state);
     steering_t steering = {world, moving, wits_need_ground(world), (float)((double)world->elapsed / WITS_SECOND),
                            .has_changed = row && row->is_unchecked};

@@ -183,6 +183,24 @@ TEST(one_who_has_arrived_in_a_doorway_makes_room) {
     close_field(field);
 }
 
+TEST(a_step_of_no_length_leaves_no_stale_move) {
+    field_t *field = open_yard("fact is_scared: bool\nbehavior timid { errand() while not is_scared }\n"
+                               "character mouse { runs timid }\n");
+    for (uint32_t i = 0; i < 2; i++) add_walker(field, "mouse", (wits_vec3){5, 0, 4 + 4 * (float)i}, east);
+    step_times(field, 10);
+    assert_ok(wits_set(field->world, id_of(field->program, WITS_KIND_FACT, "is_scared"), field->agents[0],
+                       &(wits_value){WITS_TYPE_BOOL, .integer = 1}));
+    for (uint32_t i = 0; i < 2; i++) put_vector(field, i, "position", (wits_vec3){2, 0, 14 + 4 * (float)i});
+    assert_ok(wits_step(field->world, 0));
+    assert_ok(wits_get_moves(field->world, field->agents, field->moves, sizeof(wits_move), 2));
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_int_equal(field->moves[i].state, i ? WITS_MOVE_WALKING : WITS_MOVE_STANDING);
+        assert_int_equal(vec3_length(field->moves[i].velocity) > 0, i);
+        assert_true(distance_to(field, i, field->moves[i].position) == 0);
+    }
+    close_field(field);
+}
+
 // ---- Links
 
 #define LINK_SOURCE                                             \
@@ -359,7 +377,8 @@ RUN_TESTS(CASE(the_scenes_and_the_manual_pass), CASE(it_goes_round_a_wall_asleep
           CASE(a_door_that_shuts_is_gone_round_and_two_block_the_way),
           CASE(a_change_takes_as_many_steps_as_its_tiles_need), CASE(costs_closed_areas_and_flags_choose_the_door),
           CASE(each_size_has_its_own_navmesh), CASE(it_goes_round_one_who_stands_and_never_pushes_him),
-          CASE(one_who_has_arrived_in_a_doorway_makes_room), CASE(a_link_is_an_action_after_which_the_walk_goes_on),
+          CASE(one_who_has_arrived_in_a_doorway_makes_room), CASE(a_step_of_no_length_leaves_no_stale_move),
+          CASE(a_link_is_an_action_after_which_the_walk_goes_on),
           CASE(a_crossing_is_cancelled_with_its_walk_and_fails_it),
           CASE(functions_ask_the_ground_and_wake_when_it_changes), CASE(it_walks_toward_tiles_that_are_yet_to_load),
           CASE(a_sliced_search_keeps_to_the_budget_and_gives_the_same_walk),
