@@ -62,6 +62,12 @@ static inline bool is_within_bounds(wits_vec3 v) {
     return fabsf(v.x) <= 1e9f && fabsf(v.y) <= 1e9f && fabsf(v.z) <= 1e9f;
 }
 
+static inline float level_distance(const ground_t *ground, wits_vec3 a, wits_vec3 b) {
+    wits_vec3 offset = vec3_subtract(a, b);
+    *(ground->up == WITS_NAV_UP_Z ? &offset.z : &offset.y) = 0;
+    return vec3_length(offset);
+}
+
 // Null until it is needed.
 static inline ground_t *ground_of(const wits_world *world) {
     return world->parts[row_of(world->state.program, &wits_move_system)];

@@ -74,7 +74,8 @@ static void take_corners(ground_t *ground, walk_row_t *walk, mover_t *mover, con
         route.link_end = corner_of(answer, i + 1).position;
         walk->link_kind = corner.link_kind;
     }
-    wits_begin_route(walk, mover, &(wits_nav_point){.position = corner_of(answer, answer->corner_count - 1).position});
+    wits_nav_point end = {.position = corner_of(answer, answer->corner_count - 1).position};
+    wits_begin_route(walk, mover, &end, level_distance(ground, end.position, question->to));
     wits_give_route(&mover->walker, &route);
 }
 

@@ -67,14 +67,17 @@ static void take_path(search_t *search, wits_nav_path path) {
     walk_row_t *walk = search->walk;
     if (search->mover->walker.state == WITS_WALKER_AT_LINK) return; // it searches again from the far end
     const wits_nav_point *end = &path.waypoints[path.count - 1];
+    // A goal's height above its own ground is no part of the gap, but that of a ledge which cannot be reached is.
+    float gap = level_distance(ground_of(search->think->world), search->goal.position, walk->aim);
     if (path.outcome == WITS_NAV_UNREACHABLE) {
-        if (vec3_length(vec3_subtract(end->position, walk->aim)) > walk->errand.within) {
+        gap = vec3_length(vec3_subtract(end->position, walk->aim));
+        if (gap > walk->errand.within) {
             wits_fail_walk(walk, search->goal.polygon ? REASON_UNREACHABLE : REASON_NO_GROUND);
             return;
         }
         path.outcome = WITS_NAV_WHOLE;
     }
-    wits_begin_route(walk, search->mover, path.outcome == WITS_NAV_WHOLE ? end : &search->goal);
+    wits_begin_route(walk, search->mover, path.outcome == WITS_NAV_WHOLE ? end : &search->goal, gap);
     wits_give_path(&search->mover->walker, &path);
     walk->link_kind = path.crossing_count ? path.crossings[0].kind : 0;
 }
@@ -138,7 +141,7 @@ static wits_outcome work_on_search(think_t *think, const node_t *node, uint32_t 
     if (!find_ends(&search, gait)) return WITS_SUCCESS;
     if (search.layer) return search_navmesh(&search, search.frame[RESTARTS] < MAX_RESTARTS ? quota : UINT32_MAX, work);
     const wits_vec3 ends[] = {search.start.position, search.goal.position};
-    wits_begin_route(search.walk, search.mover, &search.goal);
+    wits_begin_route(search.walk, search.mover, &search.goal, 0);
     wits_give_route(&search.mover->walker, &(route_t){ends, sizeof *ends, .count = COUNT_OF(ends)});
     return WITS_SUCCESS;
 }

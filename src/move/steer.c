@@ -109,7 +109,7 @@ static void set_pace(walker_t *walker, gait_t gait, const walk_row_t *walk) {
     walker->acceleration = gait.acceleration;
     walker->patience = (float)((double)gait.patience / WITS_SECOND);
     walker->priority = (uint32_t)gait.priority;
-    if (walk) walker->within = CLAMP(walk->errand.within, walker->radius / 4, LARGEST_SIZE);
+    if (walk) walker->within = CLAMP(walk->errand.within - walk->gap, walker->radius / 4, LARGEST_SIZE);
 }
 
 // Stops a body that has no path to follow, and says whether it has one. `walk` may be null.

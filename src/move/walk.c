@@ -16,6 +16,7 @@ static const field_t walk_fields[] = {
     FIELD(walk_row_t, is_aimed, BOOL_TYPE),
     FIELD(walk_row_t, failure, INT_TYPE),
     FIELD(walk_row_t, link_kind, INT_TYPE),
+    FIELD(walk_row_t, gap, FLOAT_TYPE),
 };
 static const table_t walk_table = {"walk", walk_fields, COUNT_OF(walk_fields), .row_words = sizeof(walk_row_t) / 4};
 
@@ -149,10 +150,11 @@ void wits_aim_walk(const moving_t *moving, think_t *think) {
     walk->needs_path = false;
 }
 
-void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *goal) {
+void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *goal, float gap) {
     walker_t *walker = &mover->walker;
+    walk->gap = gap < SMALLEST_SIZE ? 0 : MIN(gap, LARGEST_SIZE); // less is only rounding
     if (!walk->is_aimed || walker->state != WITS_WALKER_GOING)
-        wits_send_walker(walker, goal, CLAMP(walk->errand.within, 0, LARGEST_SIZE));
+        wits_send_walker(walker, goal, CLAMP(walk->errand.within - walk->gap, 0, LARGEST_SIZE));
     walker->goal = *goal;
     walk->has_path = walk->is_aimed = true;
     mover->has_walked = true;

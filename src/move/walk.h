@@ -51,6 +51,7 @@ typedef struct walk_row_t {
     uint32_t is_aimed; // the walker has `aim` as its goal
     uint32_t failure;  // a reason_t, or zero
     uint32_t link_kind;
+    float gap; // from the end of the path to `aim`; it uses up that much of `errand.within`
 } walk_row_t;
 
 // A request for the game's own navigation.
@@ -99,7 +100,7 @@ mover_t *wits_need_mover(const moving_t *moving, think_t *think);
 // Takes the walk's goal as the one that a path is now sought for.
 void wits_aim_walk(const moving_t *moving, think_t *think);
 // The answers. `goal` is `aim`, on the ground.
-void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *goal);
+void wits_begin_route(walk_row_t *walk, mover_t *mover, const wits_nav_point *goal, float gap);
 void wits_fail_walk(walk_row_t *walk, reason_t reason);
 
 // ---- Nodes

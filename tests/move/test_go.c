@@ -201,6 +201,18 @@ TEST(a_step_of_no_length_leaves_no_stale_move) {
     close_field(field);
 }
 
+TEST(the_gap_to_a_goal_off_the_ground_counts_toward_within) {
+    field_t *field = open_yard("behavior approach { sequence { go(goal, within: 6); set result = 1 } }\n"
+                               "character caller { runs approach }\n");
+    const wits_vec3 goals[] = {{10, 0, -3}, {45, 0, 1.5f}}; // off the ground, and on the island
+    for (uint32_t i = 0; i < COUNT_OF(goals); i++) {
+        expect_walk(field, add_walker(field, "caller", i ? (wits_vec3){30, 0, 1.5f} : (wits_vec3){10, 0, 10}, goals[i]),
+                    6, 10);
+        assert_true(distance_to(field, i, goals[i]) > 5.5f && distance_to(field, i, goals[i]) <= 6);
+    }
+    close_field(field);
+}
+
 // ---- Links
 
 #define LINK_SOURCE                                             \
@@ -378,6 +390,7 @@ RUN_TESTS(CASE(the_scenes_and_the_manual_pass), CASE(it_goes_round_a_wall_asleep
           CASE(a_change_takes_as_many_steps_as_its_tiles_need), CASE(costs_closed_areas_and_flags_choose_the_door),
           CASE(each_size_has_its_own_navmesh), CASE(it_goes_round_one_who_stands_and_never_pushes_him),
           CASE(one_who_has_arrived_in_a_doorway_makes_room), CASE(a_step_of_no_length_leaves_no_stale_move),
+          CASE(the_gap_to_a_goal_off_the_ground_counts_toward_within),
           CASE(a_link_is_an_action_after_which_the_walk_goes_on),
           CASE(a_crossing_is_cancelled_with_its_walk_and_fails_it),
           CASE(functions_ask_the_ground_and_wake_when_it_changes), CASE(it_walks_toward_tiles_that_are_yet_to_load),
