@@ -7,7 +7,7 @@
 
 static const char *const verbs[] = {"go", "follow"};
 
-static const gait_t usual_gait = {.patience = 10 * WITS_SECOND,
+static const gait_t usual_gait = {.patience = 30 * WITS_SECOND,
                                   .radius = 0.4f,
                                   .height = 1.8f,
                                   .speed = 3.5f,
@@ -95,7 +95,8 @@ static void add_gait(checker_t *checker, moving_t *moving, span_t span) {
         const type_t *type;
     } parameters[] = {{"patience", DURATION_TYPE}, {"radius", FLOAT_TYPE},       {"height", FLOAT_TYPE},
                       {"speed", FLOAT_TYPE},       {"acceleration", FLOAT_TYPE}, {"reach", FLOAT_TYPE},
-                      {"priority", INT_TYPE},      {"excluded_flags", INT_TYPE}, {"steps_aside", BOOL_TYPE}};
+                      {"priority", INT_TYPE},      {"excluded_flags", INT_TYPE}, {"steps_aside", BOOL_TYPE},
+                      {"rigid", BOOL_TYPE}};
     const symbol_t *own = wits_peek(checker, SPACE_VALUES, "moving");
     if (own) {
         wits_report(checker->reporter, own->span, E_DUPLICATE,

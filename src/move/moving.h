@@ -11,7 +11,7 @@ typedef struct gait_t {
     wits_duration patience;
     float radius, height, speed, acceleration, reach;
     int32_t priority;
-    uint32_t excluded_flags, steps_aside;
+    uint32_t excluded_flags, steps_aside, is_rigid;
 } gait_t;
 
 typedef struct area_t {

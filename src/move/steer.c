@@ -146,7 +146,8 @@ static void bring_in(const steering_t *steering, think_t *think) {
     set_pace(walker, gait, walk);
     if (walk) review_walk(steering, think, walk, walker);
     bool is_going = heed_walk(mover, walk);
-    walker->flags &= ~(uint32_t)WALKER_IS_FIXED;
+    walker->flags &= ~(uint32_t)(WALKER_IS_FIXED | WALKER_IS_RIGID);
+    if (gait.is_rigid) walker->flags |= WALKER_IS_RIGID;
     bool steps_aside = gait.steps_aside && mover->has_walked;
     if (!is_going && !steps_aside) {
         walker->flags |= WALKER_IS_FIXED;

@@ -105,7 +105,8 @@ gait_t wits_gait_of(const moving_t *moving, const uint32_t *parameters) {
                     size_from(GAIT_WORD(reach), SMALLEST_SIZE),
                     CLAMP((int32_t)*GAIT_WORD(priority), 0, UINT8_MAX),
                     *GAIT_WORD(excluded_flags) & UINT16_MAX,
-                    *GAIT_WORD(steps_aside)};
+                    *GAIT_WORD(steps_aside),
+                    *GAIT_WORD(is_rigid)};
 }
 
 static float cost_of(const area_t *area, const uint32_t *parameters) {

@@ -213,6 +213,29 @@ TEST(the_gap_to_a_goal_off_the_ground_counts_toward_within) {
     close_field(field);
 }
 
+TEST(rigid_bodies_do_not_squeeze_through_each_other) {
+    float nearest[2] = {INFINITY, INFINITY};
+    for (uint32_t is_rigid = 0; is_rigid < 2; is_rigid++) {
+        field_t *field = open_yard("character knight : walker { moving.rigid = true }");
+        for (uint32_t i = 0; i < 24; i++) {
+            uint32_t rank = i / 6;
+            float side = i % 2 ? 1 : -1, x = 2 + (float)rank, z = 15 + (float)(i % 3);
+            add_walker(field, is_rigid ? "knight" : "walker", (wits_vec3){20 + side * x, 0, z},
+                       (wits_vec3){20 - side * (x + 6), 0, z});
+        }
+        for (uint32_t step = 0; step < 200; step++) {
+            step_field(field);
+            for (uint32_t i = 0; i < field->count; i++) {
+                for (uint32_t j = 0; j < i; j++)
+                    nearest[is_rigid] = fminf(nearest[is_rigid], distance_to(field, i, field->moves[j].position));
+            }
+        }
+        close_field(field);
+    }
+    require(nearest[0] < 0.5f && nearest[1] > 0.65f, "they came within %.2f m, and %.2f m if rigid", (double)nearest[0],
+            (double)nearest[1]);
+}
+
 // ---- Links
 
 #define LINK_SOURCE                                             \
@@ -391,7 +414,7 @@ RUN_TESTS(CASE(the_scenes_and_the_manual_pass), CASE(it_goes_round_a_wall_asleep
           CASE(each_size_has_its_own_navmesh), CASE(it_goes_round_one_who_stands_and_never_pushes_him),
           CASE(one_who_has_arrived_in_a_doorway_makes_room), CASE(a_step_of_no_length_leaves_no_stale_move),
           CASE(the_gap_to_a_goal_off_the_ground_counts_toward_within),
-          CASE(a_link_is_an_action_after_which_the_walk_goes_on),
+          CASE(rigid_bodies_do_not_squeeze_through_each_other), CASE(a_link_is_an_action_after_which_the_walk_goes_on),
           CASE(a_crossing_is_cancelled_with_its_walk_and_fails_it),
           CASE(functions_ask_the_ground_and_wake_when_it_changes), CASE(it_walks_toward_tiles_that_are_yet_to_load),
           CASE(a_sliced_search_keeps_to_the_budget_and_gives_the_same_walk),
