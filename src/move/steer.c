@@ -8,6 +8,8 @@ enum { BLOCKS_PER_ITEM = 8, CACHE_LINE = 64 };
 #define FASTEST_BODY 100.0f
 // A moving goal needs a new path when it has left the old one by this share of its distance.
 #define GOAL_SLACK 0.1f
+// In radii: how far physics may press a body over the edge of the ground, and it still counts as on it.
+#define EDGE_SLACK 0.25f
 
 typedef struct steering_t {
     wits_world *world;
@@ -112,6 +114,26 @@ static void set_pace(walker_t *walker, gait_t gait, const walk_row_t *walk) {
     if (walk) walker->within = CLAMP(walk->errand.within - walk->gap, walker->radius / 4, LARGEST_SIZE);
 }
 
+// For an idle body that steps aside. The walker is still where its last move led.
+static uint32_t find_footing(const steering_t *steering, const mover_t *mover, gait_t gait, wits_vec3 position) {
+    const ground_t *ground = steering->ground;
+    const walker_t *walker = &mover->walker;
+    const layer_t *layer = wits_layer_for(steering->world, gait.radius);
+    float slack = EDGE_SLACK * gait.radius;
+    wits_nav_point point = walker->point;
+    bool is_known =
+        point.polygon && !steering->has_changed && level_distance(ground, position, point.position) <= slack;
+    if (!layer || is_known ||
+        (wits_find_ground(steering->world, layer, position, gait.reach, &point) &&
+         level_distance(ground, position, point.position) <= slack))
+        return FOOTING_ON_GROUND;
+    if (mover->footing == FOOTING_GAMES) return FOOTING_GAMES;
+    // One that is on its way back may lag behind its moves.
+    bool is_returning = mover->footing == FOOTING_CROWDS || steering->has_changed;
+    float lag = is_returning ? slack + level_distance(ground, mover->last_position, walker->position) : 0;
+    return level_distance(ground, position, walker->position) > lag ? FOOTING_GAMES : FOOTING_CROWDS;
+}
+
 // Stops a body that has no path to follow, and says whether it has one. `walk` may be null.
 static bool heed_walk(mover_t *mover, const walk_row_t *walk) {
     walker_t *walker = &mover->walker;
@@ -142,13 +164,18 @@ static void bring_in(const steering_t *steering, think_t *think) {
         return;
     }
     walker_t *walker = &mover->walker;
+    bool is_going = heed_walk(mover, walk);
+    bool may_step_aside = gait.steps_aside && mover->has_walked;
+    if (is_going)
+        mover->footing = mover->state == WITS_MOVE_WALKING ? FOOTING_CROWDS : FOOTING_GAMES;
+    else
+        mover->footing = may_step_aside ? find_footing(steering, mover, gait, position) : FOOTING_GAMES;
     walker->position = position;
     set_pace(walker, gait, walk);
     if (walk) review_walk(steering, think, walk, walker);
-    bool is_going = heed_walk(mover, walk);
     walker->flags &= ~(uint32_t)(WALKER_IS_FIXED | WALKER_IS_RIGID);
     if (gait.is_rigid) walker->flags |= WALKER_IS_RIGID;
-    bool steps_aside = gait.steps_aside && mover->has_walked;
+    bool steps_aside = mover->footing != FOOTING_GAMES;
     if (!is_going && !steps_aside) {
         walker->flags |= WALKER_IS_FIXED;
         walker->velocity = measure_velocity(steering, mover);

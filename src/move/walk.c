@@ -37,7 +37,8 @@ static const table_t question_table = {"questions", question_fields, COUNT_OF(qu
 static const table_t *describe_mover(bump_t *keep) {
     enum { PARTS = sizeof(walker_t) / 8 };
     static const field_t others[] = {FIELD(mover_t, last_position, VEC3_TYPE), FIELD(mover_t, state, INT_TYPE),
-                                     FIELD(mover_t, failure, INT_TYPE), FIELD(mover_t, has_walked, BOOL_TYPE)};
+                                     FIELD(mover_t, failure, INT_TYPE), FIELD(mover_t, has_walked, BOOL_TYPE),
+                                     FIELD(mover_t, footing, INT_TYPE)};
     field_t *fields = BUMP_NEW(keep, field_t, PARTS + COUNT_OF(others));
     for (uint32_t i = 0; i < PARTS; i++)
         fields[i] = (field_t){wits_bump_format(keep, "%u of %d", i, PARTS), &wits_bits_type, 2 * i, FIELD_VALUE};

@@ -27,12 +27,16 @@ typedef enum reason_t {
 
 extern const phrasing_t wits_go_phrasings[REASON_COUNT];
 
+// Who answers for a body that is off the ground: the crowd brings back its own, and leaves the game's where they are.
+enum { FOOTING_ON_GROUND, FOOTING_CROWDS, FOOTING_GAMES };
+
 // The one row of an agent that has a radius or a walk.
 typedef struct mover_t {
     walker_t walker;
     wits_vec3 last_position; // the fact, in the last move phase
     uint32_t state, failure; // of its wits_move
     uint32_t has_walked;     // until it has, the game may have no way to move it aside
+    uint32_t footing;
 } mover_t;
 
 // The arguments of `go`, word for word.

@@ -236,6 +236,26 @@ TEST(rigid_bodies_do_not_squeeze_through_each_other) {
             (double)nearest[1]);
 }
 
+TEST(an_idle_body_stays_where_the_game_puts_it_but_leaves_an_obstacle) {
+    field_t *field = open_yard("");
+    const wits_vec3 places[] = {{19.7f, 0, 10}, {10, 0, -3}}, middle = {10, 0, 10};
+    expect_walk(field, add_walker(field, "walker", west, middle), 5, 6);
+    for (uint32_t i = 0; i < COUNT_OF(places); i++) {
+        put_vector(field, 0, "position", places[i]);
+        wits_nav_volume elsewhere = box_at(1 + i, 3, 17, 1 + (float)i);
+        assert_ok(wits_set_volume(field->world, &elsewhere));
+        step_times(field, 10);
+        assert_true(distance_to(field, 0, places[i]) == 0 && field->moves[0].state == WITS_MOVE_STANDING);
+    }
+    put_vector(field, 0, "position", middle);
+    step_field(field);
+    wits_nav_volume crate = box_at(3, 10, 10, 1);
+    assert_ok(wits_set_volume(field->world, &crate));
+    step_times(field, 20);
+    assert_true(distance_to(field, 0, middle) > 1.3f);
+    close_field(field);
+}
+
 // ---- Links
 
 #define LINK_SOURCE                                             \
@@ -414,7 +434,9 @@ RUN_TESTS(CASE(the_scenes_and_the_manual_pass), CASE(it_goes_round_a_wall_asleep
           CASE(each_size_has_its_own_navmesh), CASE(it_goes_round_one_who_stands_and_never_pushes_him),
           CASE(one_who_has_arrived_in_a_doorway_makes_room), CASE(a_step_of_no_length_leaves_no_stale_move),
           CASE(the_gap_to_a_goal_off_the_ground_counts_toward_within),
-          CASE(rigid_bodies_do_not_squeeze_through_each_other), CASE(a_link_is_an_action_after_which_the_walk_goes_on),
+          CASE(rigid_bodies_do_not_squeeze_through_each_other),
+          CASE(an_idle_body_stays_where_the_game_puts_it_but_leaves_an_obstacle),
+          CASE(a_link_is_an_action_after_which_the_walk_goes_on),
           CASE(a_crossing_is_cancelled_with_its_walk_and_fails_it),
           CASE(functions_ask_the_ground_and_wake_when_it_changes), CASE(it_walks_toward_tiles_that_are_yet_to_load),
           CASE(a_sliced_search_keeps_to_the_budget_and_gives_the_same_walk),
