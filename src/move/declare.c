@@ -111,6 +111,38 @@ static void add_gait(checker_t *checker, moving_t *moving, span_t span) {
         wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words + at);
 }
 
+// ---- What characters set
+
+// The line is `NAME = VALUE`, and has been checked but for its range.
+static void check_range(checker_t *checker, const statement_t *line) {
+    static const char *const sizes[] = {"radius", "height", "speed", "acceleration", "reach"};
+    const char *name = line->terms->text, *range = NULL;
+    const term_t *value = line->terms->next->next;
+    for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (!strcmp(name, sizes[i]) && float_from_bits(*wits_check_constant(checker, value, FLOAT_TYPE)) < 0)
+            range = "cannot be below 0";
+    }
+    if (!strcmp(name, "priority") && *wits_check_constant(checker, value, INT_TYPE) > UINT8_MAX)
+        range = "is from 0 to 255";
+    if (!strcmp(name, "patience") && (wits_duration)load_wide(wits_check_constant(checker, value, DURATION_TYPE)) <= 0)
+        range = "must be above 0";
+    if (range) wits_report(checker->reporter, value->span, E_RANGE, "'moving.%s' %s", name, range);
+}
+
+void wits_check_gaits(compiler_t *compiler) {
+    for (uint32_t i = 0; moving_of(compiler->program) && i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind != &wits_character_kind.symbol && symbol->kind != &wits_object_kind.symbol) continue;
+        for (const statement_t *line = symbol->statement->body; line; line = line->next) {
+            const term_t *head = line->terms;
+            if (head->kind == TERM_MEMBER && term_is(head->operands, "moving")) check_range(&compiler->checker, line);
+            if (!term_is(head, "moving")) continue;
+            for (const statement_t *inner = line->body; inner; inner = inner->next)
+                check_range(&compiler->checker, inner);
+        }
+    }
+}
+
 // ---- Areas and links
 
 static uint32_t take_number(checker_t *checker, phrase_t *phrase, const char *noun, uint32_t most) {

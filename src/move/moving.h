@@ -45,6 +45,8 @@ static inline moving_t *moving_of(const wits_program *program) {
 // ---- Compiling
 
 void wits_survey_moving(compiler_t *compiler);
+// Reports what characters set out of range in the block `moving`.
+void wits_check_gaits(compiler_t *compiler);
 // For a test: whether a `go` with the arguments that the term gives is running.
 const expr_t *wits_check_going(checker_t *checker, const term_t *term);
 

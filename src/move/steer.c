@@ -165,7 +165,7 @@ static void bring_in(const steering_t *steering, think_t *think) {
     }
     walker_t *walker = &mover->walker;
     bool is_going = heed_walk(mover, walk);
-    bool may_step_aside = gait.steps_aside && mover->has_walked;
+    bool may_step_aside = gait.steps_aside && mover->has_walked && gait.speed > 0;
     if (is_going)
         mover->footing = mover->state == WITS_MOVE_WALKING ? FOOTING_CROWDS : FOOTING_GAMES;
     else
@@ -179,6 +179,10 @@ static void bring_in(const steering_t *steering, think_t *think) {
     if (!is_going && !steps_aside) {
         walker->flags |= WALKER_IS_FIXED;
         walker->velocity = measure_velocity(steering, mover);
+    }
+    if (is_going && walker->speed == 0) {
+        walker->flags |= WALKER_IS_FIXED;
+        walker->stalled = 0; // it is not trying, so it is not stuck
     }
     mover->last_position = position;
     if (!is_going && steps_aside) mover->state = WITS_MOVE_YIELDING;

@@ -70,6 +70,7 @@ const system_t wits_move_system = {
     .test_statements = test_statements,
     .prepare = prepare,
     .survey = wits_survey_moving,
+    .finish = wits_check_gaits,
     .phases = {[PHASE_SENSE] = take_in, [PHASE_MOVE] = wits_steer},
     .release = wits_free_ground,
     .flush = wits_flush_ground,

@@ -101,7 +101,7 @@ gait_t wits_gait_of(const moving_t *moving, const uint32_t *parameters) {
     return (gait_t){MAX((wits_duration)load_wide(GAIT_WORD(patience)), 1),
                     size_from(GAIT_WORD(radius), 0),
                     size_from(GAIT_WORD(height), SMALLEST_SIZE),
-                    size_from(GAIT_WORD(speed), SMALLEST_SIZE),
+                    size_from(GAIT_WORD(speed), 0),
                     size_from(GAIT_WORD(acceleration), SMALLEST_SIZE),
                     size_from(GAIT_WORD(reach), SMALLEST_SIZE),
                     CLAMP((int32_t)*GAIT_WORD(priority), 0, UINT8_MAX),

@@ -256,6 +256,20 @@ TEST(an_idle_body_stays_where_the_game_puts_it_but_leaves_an_obstacle) {
     close_field(field);
 }
 
+TEST(at_a_speed_of_zero_it_stands_and_its_walk_waits) {
+    field_t *field = open_yard("character hasty : walker { moving.patience = 1s }");
+    wits_id speed = id_of(field->program, WITS_KIND_PARAMETER, "moving.speed");
+    add_walker(field, "hasty", west, east);
+    step_times(field, 10);
+    wits_vec3 before = position_of(field, 0);
+    assert_ok(wits_set(field->world, speed, field->agents[0], FLOAT_VALUE(0)));
+    expect_walk(field, add_walker(field, "walker", (wits_vec3){16, 0, 4}, (wits_vec3){4, 0, 4}), 11, 13);
+    assert_true(distance_to(field, 0, before) < 1e-4f && result_of(field, 0) == UNDER_WAY);
+    assert_ok(wits_set(field->world, speed, field->agents[0], NULL));
+    expect_walk(field, 0, 10, 13);
+    close_field(field);
+}
+
 // ---- Links
 
 #define LINK_SOURCE                                             \
@@ -436,7 +450,7 @@ RUN_TESTS(CASE(the_scenes_and_the_manual_pass), CASE(it_goes_round_a_wall_asleep
           CASE(the_gap_to_a_goal_off_the_ground_counts_toward_within),
           CASE(rigid_bodies_do_not_squeeze_through_each_other),
           CASE(an_idle_body_stays_where_the_game_puts_it_but_leaves_an_obstacle),
-          CASE(a_link_is_an_action_after_which_the_walk_goes_on),
+          CASE(at_a_speed_of_zero_it_stands_and_its_walk_waits), CASE(a_link_is_an_action_after_which_the_walk_goes_on),
           CASE(a_crossing_is_cancelled_with_its_walk_and_fails_it),
           CASE(functions_ask_the_ground_and_wake_when_it_changes), CASE(it_walks_toward_tiles_that_are_yet_to_load),
           CASE(a_sliced_search_keeps_to_the_budget_and_gives_the_same_walk),
