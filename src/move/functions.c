@@ -148,7 +148,7 @@ typedef struct snap_t {
 
 static wits_outcome end_snap(think_t *think, const node_t *node, bool has_ground, wits_vec3 position) {
     const snap_t *snap = node->data;
-    uint32_t words[3];
+    uint32_t words[MAX_VALUE_WORDS] = {0};
     store_vec3(words, position);
     if (has_ground)
         assign(think, snap->target, words);
