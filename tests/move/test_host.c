@@ -113,5 +113,17 @@ TEST(nearest_points_failures_and_bad_answers) {
     close_field(field);
 }
 
+TEST(a_path_that_ends_short_uses_up_some_of_within) {
+    field_t *field = open_hosted(WITS_NAV_UP_Y);
+    const wits_vec3 goal = {5, 0, 0};
+    add_walker(field, "walker", (wits_vec3){0}, goal);
+    step_field(field);
+    assert_ok(answer(field, only_request(field), WITS_PATH_FOUND, &(wits_corner){.position = {4.7f, 0, 0}}, 1));
+    finish_errand(field, 0);
+    assert_true(result_of(field, 0) == ARRIVED && distance_to(field, 0, goal) <= 0.5f);
+    close_field(field);
+}
+
 RUN_TESTS(CASE(it_waits_for_the_corners_across_a_save_and_then_follows_them), CASE(those_who_meet_pass_each_other),
-          CASE(a_corner_that_is_a_link_is_crossed_by_its_action), CASE(nearest_points_failures_and_bad_answers))
+          CASE(a_corner_that_is_a_link_is_crossed_by_its_action), CASE(nearest_points_failures_and_bad_answers),
+          CASE(a_path_that_ends_short_uses_up_some_of_within))
