@@ -246,10 +246,30 @@ TEST(avoidance_never_pushes_anyone_off_the_mesh) {
     }
 }
 
+TEST(one_who_only_had_the_same_goal_does_not_crowd_others_out) {
+    enum { HALTED, CARRIED_OFF, CONTENT_FAR_OFF, WAYS };
+    scene_t scene = make_corridor(2);
+    const wits_vec3 goal = {12, 0, 0}, midway = {0};
+    for (int way = 0; way < WAYS; way++) {
+        parade_t *parade = start_parade(scene.navmesh, NULL);
+        add_marcher(parade, way == CARRIED_OFF ? goal : midway, goal, fixed);
+        if (way == HALTED) assert_ok(wits_crowd_set_velocity(parade->crowd, parade->walkers[0], &(wits_vec3){0}));
+        if (way == CONTENT_FAR_OFF) assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &goal, 13));
+        assert_true(run_parade(parade, 1));
+        assert_ok(wits_crowd_set_positions(parade->crowd, parade->walkers, &midway, 1));
+        add_marcher(parade, (wits_vec3){-5, 0, 0}, goal, (wits_walker_settings){.patience = 3});
+        assert_true(run_parade(parade, 10));
+        assert_int_equal(marcher_info(parade, 1).reason, WITS_WALKER_STUCK);
+        end_parade(parade);
+    }
+    free_scene(&scene);
+}
+
 RUN_TESTS(CASE(agents_pass_each_other_head_on), CASE(agents_get_round_one_standing_still),
           CASE(agents_get_round_a_row_that_will_not_move), CASE(agents_clear_a_doorway_from_both_sides),
           CASE(one_backs_out_of_a_passage_that_is_too_narrow_for_two), CASE(a_ring_crosses_through_its_center),
           CASE(many_settle_round_one_goal_and_come_to_rest), CASE(those_who_start_on_one_spot_part),
           CASE(storeys_do_not_avoid_each_other),
           CASE(the_lower_priority_steps_aside_and_so_does_anyone_for_a_fixed_walker),
-          CASE(avoidance_never_pushes_anyone_off_the_mesh))
+          CASE(avoidance_never_pushes_anyone_off_the_mesh),
+          CASE(one_who_only_had_the_same_goal_does_not_crowd_others_out))

@@ -44,14 +44,17 @@ static void find_contacts(const throng_t *throng, uint32_t index, const neighbor
     }
 }
 
-// Whether `other` stands on the walker's goal, or has stopped nearer to the same goal because someone else does.
+// Whether `other` stands on the walker's goal, or has arrived nearer to the same goal because someone else does.
 static bool holds_goal(const throng_t *throng, const body_t *body, const body_t *other) {
     const intent_t *intent = &throng->intents[body->walker];
     if (is_under_way(other->state) || other->state == WITS_WALKER_AT_LINK) return false;
     pair_t to_goal = pair_subtract(intent->goal, pair_subtract(other->at, body->at));
     float apart = body->radius + other->radius, distance = pair_length(intent->goal);
     if (intent->to_end > 1.5f * distance + apart) return false; // there is a wall between
-    bool shares_goal = pair_length(pair_subtract(to_goal, throng->intents[other->walker].goal)) < apart;
+    // One that was content to stop farther off is no sign that the goal is taken.
+    const intent_t *theirs = &throng->intents[other->walker];
+    bool shares_goal = theirs->has_arrived && theirs->within < intent->within + apart &&
+                       pair_length(pair_subtract(to_goal, theirs->goal)) < apart;
     if (shares_goal) return pair_length(to_goal) < MAX(distance, apart);
     // One that arrived somewhere else was only pushed here, and can be pushed on.
     return pair_length(to_goal) < apart && (other->is_fixed || other->state != WITS_WALKER_ARRIVED);
@@ -85,7 +88,7 @@ static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walk
         walker->right_of_way = MAX(walker->right_of_way, 0.93f * other->right_of_way);
     }
     walker->retreat = pair_to_level(throng->up, pair_unit(retreat));
-    if (is_crowded_out) wits_halt_walker(walker, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
+    if (is_crowded_out) wits_arrive(walker, WITS_WALKER_CROWDED);
 }
 
 // Nobody leans on a body that it already overlaps, so that the pressure in a queue does not add up from rank to rank.

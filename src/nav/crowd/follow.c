@@ -7,6 +7,8 @@
 #define RETREAT_PACE 0.7f
 // The frustration that it bears without squeezing: a second and a half at a standstill.
 #define FORBEARANCE 1.575f
+// In radii: how far a walker can be moved from where it arrived, or from its path, and still be near it.
+#define LEEWAY 4.0f
 
 typedef struct follower_t {
     walker_t *walker;
@@ -120,7 +122,7 @@ static void end_journey(walker_t *walker) {
     } else if (walker->flags & WALKER_FALLS_SHORT) {
         wits_give_up(walker, WITS_WALKER_NO_WAY);
     } else {
-        wits_halt_walker(walker, WITS_WALKER_ARRIVED, 0);
+        wits_arrive(walker, 0);
     }
 }
 
@@ -212,6 +214,11 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
     follower_t follower = {.walker = walker, .ground = ground_of(throng->step, walker), .up = throng->up};
     pair_t wish = find_wish(throng, &follower, intent), velocity = pair_of(throng->up, walker->velocity);
     intent->heading = pair_unit(wish);
+    if ((walker->flags & WALKER_HAS_ARRIVED) &&
+        vec3_length(vec3_subtract(walker->position, walker->rest)) > LEEWAY * walker->radius)
+        walker->flags &= ~(uint32_t)WALKER_HAS_ARRIVED;
+    intent->within = walker->within;
+    intent->has_arrived = walker->flags & WALKER_HAS_ARRIVED;
     bool is_idle = pair_is_zero(wish);
     bool is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||
                     (follower.ground.mesh && intent->spot.polygon == NONE);

@@ -27,13 +27,15 @@ typedef struct body_t {
     bool is_fixed, is_rigid;
 } body_t;
 
-// What only the walker itself needs from the first stage.
+// What else the first stage finds out, which others seldom need.
 typedef struct intent_t {
     spot_t spot;    // its polygon is NONE without ground
     pair_t heading; // that its path asks for, even while it makes room for another; or zero
     float to_end;   // along its path; infinite without one
     pair_t goal;    // from the walker
+    float within;
     uint32_t bucket;
+    bool has_arrived; // and has not been moved away since
 } intent_t;
 
 // Two bodies may close by `gap` along `toward`. This one makes `share` of whatever correction that takes.

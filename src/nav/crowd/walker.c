@@ -35,6 +35,7 @@ static void drop_path(walker_t *walker) {
 
 void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason) {
     drop_path(walker);
+    if (state != WITS_WALKER_STANDING) walker->flags &= ~(uint32_t)WALKER_HAS_ARRIVED;
     walker->state = state;
     walker->reason = reason;
     if (walker->flags & WALKER_IS_FIXED) walker->velocity = (wits_vec3){0};
@@ -58,6 +59,12 @@ void wits_steer_walker(walker_t *walker, wits_vec3 velocity) {
 
 void wits_stop_walker(walker_t *walker) {
     wits_halt_walker(walker, WITS_WALKER_STANDING, 0);
+}
+
+void wits_arrive(walker_t *walker, uint32_t reason) {
+    wits_halt_walker(walker, WITS_WALKER_ARRIVED, reason);
+    walker->flags |= WALKER_HAS_ARRIVED;
+    walker->rest = walker->position;
 }
 
 void wits_give_up(walker_t *walker, uint32_t reason) {

@@ -19,6 +19,7 @@ enum {
     WALKER_WANTS_PATH = 1 << 8,          // from `point`, or with no navmesh from `position`, to `goal`
     WALKER_SEES_END = 1 << 9,            // the last of `turns` is the end of the path, or the start of `link`
     WALKER_FALLS_SHORT = 1 << 10,        // the path is partial
+    WALKER_HAS_ARRIVED = 1 << 11,        // at `goal`, and is still near `rest`; it outlasts being stopped
 };
 
 // It has no padding. All zero is an empty place in the array, which a step passes over. Positions and velocities are in
@@ -50,6 +51,8 @@ typedef struct walker_t {
     float right_of_way; // borrowed from the one that it is making room for
     float frustration;  // grows while others hold it up, and makes it squeeze past them
     wits_vec3 retreat;  // the direction in which it is making room for someone, or zero
+    wits_vec3 rest;     // where it arrived
+    float spare;
 } walker_t;
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
@@ -62,6 +65,8 @@ void wits_steer_walker(walker_t *walker, wits_vec3 velocity);
 void wits_stop_walker(walker_t *walker);
 // Drops its path, and puts it in any state.
 void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason);
+// `reason` is zero or WITS_WALKER_CROWDED.
+void wits_arrive(walker_t *walker, uint32_t reason);
 // `reason` is WITS_WALKER_NO_WAY, for example.
 void wits_give_up(walker_t *walker, uint32_t reason);
 // For one that is WITS_WALKER_AT_LINK: puts it at `link_end`, from where it wants a path.
