@@ -25,7 +25,7 @@ walker_t wits_make_walker(const wits_navmesh *navmesh, const wits_walker_setting
 }
 
 static void drop_path(walker_t *walker) {
-    walker->flags &= ~(uint32_t)(WALKER_WANTS_PATH | WALKER_SEES_END | WALKER_FALLS_SHORT);
+    walker->flags &= ~(uint32_t)(WALKER_WANTS_PATH | WALKER_SEES_END | WALKER_FALLS_SHORT | WALKER_GOAL_HAS_MOVED);
     walker->link = 0;
     walker->link_end = walker->behind = (wits_vec3){0};
     memset(walker->turns, 0, sizeof walker->turns);
@@ -49,7 +49,7 @@ void wits_send_walker(walker_t *walker, const wits_nav_point *goal, float within
     walker->within = or_else(within, 0.25f * walker->radius);
     if (walker->state == WITS_WALKER_AT_LINK || (is_going && moved == 0)) return;
     if (!is_going || moved > 0.5f * distance + walker->radius) wits_halt_walker(walker, WITS_WALKER_GOING, 0);
-    walker->flags |= WALKER_WANTS_PATH;
+    walker->flags |= WALKER_WANTS_PATH | (walker->turn_count ? WALKER_GOAL_HAS_MOVED : 0);
 }
 
 void wits_steer_walker(walker_t *walker, wits_vec3 velocity) {
@@ -85,9 +85,15 @@ static wits_vec3 position_at(const route_t *route, uint32_t index) {
     return position;
 }
 
+static float length_left(const walker_t *walker) {
+    return vec3_length(vec3_subtract(walker->turns[0], walker->position)) + walker->beyond;
+}
+
 void wits_give_route(walker_t *walker, const route_t *route) {
     if (walker->state != WITS_WALKER_GOING) return;
     float least_left = walker->turn_count ? walker->least_left : FARTHEST, stalled = walker->stalled;
+    float old_length = length_left(walker);
+    bool goal_has_moved = walker->flags & WALKER_GOAL_HAS_MOVED;
     drop_path(walker);
     walker->least_left = least_left; // so that asking again and again does not pass for progress
     walker->stalled = stalled;
@@ -97,6 +103,8 @@ void wits_give_route(walker_t *walker, const route_t *route) {
     for (uint32_t i = 0; i < walker->turn_count; i++) walker->turns[i] = position_at(route, i + 1);
     for (uint32_t i = 2; i < route->count; i++)
         walker->beyond += vec3_length(vec3_subtract(position_at(route, i), position_at(route, i - 1)));
+    // What the goal does is neither progress nor a setback.
+    if (goal_has_moved) walker->least_left += length_left(walker) - old_length;
     if (walker->turn_count < route->count - 1) return;
     walker->flags |= WALKER_SEES_END | (route->is_partial && !route->link ? WALKER_FALLS_SHORT : 0);
     walker->link = route->link;

@@ -20,6 +20,7 @@ enum {
     WALKER_SEES_END = 1 << 9,            // the last of `turns` is the end of the path, or the start of `link`
     WALKER_FALLS_SHORT = 1 << 10,        // the path is partial
     WALKER_HAS_ARRIVED = 1 << 11,        // at `goal`, and is still near `rest`; it outlasts being stopped
+    WALKER_GOAL_HAS_MOVED = 1 << 12,     // since it was given its path
 };
 
 // It has no padding. All zero is an empty place in the array, which a step passes over. Positions and velocities are in
