@@ -265,6 +265,32 @@ TEST(one_who_only_had_the_same_goal_does_not_crowd_others_out) {
     free_scene(&scene);
 }
 
+TEST(a_queue_that_moves_costs_no_patience) {
+    scene_t scene = make_doorway(1.9f);
+    parade_t *parade = start_parade(scene.navmesh, NULL);
+    face_off(parade, 30, 1, (wits_walker_settings){.patience = 5});
+    assert_true(run_parade(parade, 90));
+    for (uint32_t i = 0; i < parade->count; i++) assert_int_equal(marcher_info(parade, i).state, WITS_WALKER_ARRIVED);
+    end_parade(parade);
+    free_scene(&scene);
+}
+
+TEST(a_queue_that_does_not_move_gives_up_even_if_its_head_keeps_trying) {
+    scene_t scene = make_corridor(2);
+    parade_t *parade = start_parade(scene.navmesh, NULL);
+    for (int i = 0; i < 6; i++)
+        add_marcher(parade, (wits_vec3){-2 - 2 * (float)i, 0, 0}, (wits_vec3){12, 0, 0},
+                    (wits_walker_settings){.patience = 3});
+    add_stander(parade, (wits_vec3){0}, fixed);
+    while (parade->seconds < 12) {
+        step_parade(parade, TICK);
+        assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &parade->goals[0], 0));
+    }
+    for (uint32_t i = 1; i < 6; i++) assert_int_equal(marcher_info(parade, i).reason, WITS_WALKER_STUCK);
+    end_parade(parade);
+    free_scene(&scene);
+}
+
 RUN_TESTS(CASE(agents_pass_each_other_head_on), CASE(agents_get_round_one_standing_still),
           CASE(agents_get_round_a_row_that_will_not_move), CASE(agents_clear_a_doorway_from_both_sides),
           CASE(one_backs_out_of_a_passage_that_is_too_narrow_for_two), CASE(a_ring_crosses_through_its_center),
@@ -272,4 +298,5 @@ RUN_TESTS(CASE(agents_pass_each_other_head_on), CASE(agents_get_round_one_standi
           CASE(storeys_do_not_avoid_each_other),
           CASE(the_lower_priority_steps_aside_and_so_does_anyone_for_a_fixed_walker),
           CASE(avoidance_never_pushes_anyone_off_the_mesh),
-          CASE(one_who_only_had_the_same_goal_does_not_crowd_others_out))
+          CASE(one_who_only_had_the_same_goal_does_not_crowd_others_out), CASE(a_queue_that_moves_costs_no_patience),
+          CASE(a_queue_that_does_not_move_gives_up_even_if_its_head_keeps_trying))

@@ -91,6 +91,20 @@ static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walk
     if (is_crowded_out) wits_arrive(walker, WITS_WALKER_CROWDED);
 }
 
+// The time since the last progress is handed back along a queue. It grows for everyone alike, so those who only wait
+// for each other cannot keep it low.
+static void heed_queue(const throng_t *throng, const body_t *body, const neighbors_t *neighbors, walker_t *walker) {
+    if (walker->state != WITS_WALKER_GOING || body->stalled <= 0.2f) return;
+    for (uint32_t i = 0; i < neighbors->count; i++) {
+        const body_t *other = &throng->bodies[neighbors->bodies[i]];
+        if (other->state != WITS_WALKER_GOING && other->state != WITS_WALKER_AT_LINK) continue;
+        pair_t offset = pair_subtract(other->at, body->at);
+        if (pair_dot(offset, throng->intents[body->walker].heading) > 0 &&
+            pair_length(offset) < 1.5f * (body->radius + other->radius))
+            walker->since_flow = MIN(walker->since_flow, throng->intents[other->walker].since_flow);
+    }
+}
+
 // Nobody leans on a body that it already overlaps, so that the pressure in a queue does not add up from rank to rank.
 static pair_t ease_off(const body_t *body, const bounds_t *bounds, pair_t wanted) {
     pair_t heading = pair_unit(wanted);
@@ -142,6 +156,7 @@ void wits_avoid(const throng_t *throng, uint32_t index) {
                             &neighbors);
         find_contacts(throng, index, &neighbors, stride);
         heed_contacts(throng, index, walker);
+        heed_queue(throng, body, &neighbors, walker);
         velocity = ease_off(body, bounds, wits_pick_velocity(throng, body, &neighbors, &walls));
     }
     pair_t change = pair_limit(pair_subtract(velocity, body->velocity), walker->acceleration * seconds);

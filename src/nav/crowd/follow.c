@@ -107,9 +107,11 @@ static bool is_path_open(const follower_t *follower) {
 
 static void note_progress(walker_t *walker, float left, float seconds) {
     walker->stalled += seconds;
+    walker->since_flow += seconds;
     // A setback, or a longer way round, moves the mark back too.
     walker->least_left = MAX(walker->least_left, left - 4 * walker->radius);
     if (left > walker->least_left - MIN(0.5f * walker->radius, 0.25f * walker->speed)) return;
+    if (walker->least_left < FARTHEST) walker->since_flow = 0; // setting off is not getting anywhere
     walker->least_left = left;
     walker->stalled = 0;
 }
@@ -152,7 +154,7 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
         else
             walker->flags |= WALKER_WANTS_PATH;
     }
-    if (walker->stalled > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
+    if (MIN(walker->stalled, walker->since_flow) > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
     if (walker->state != WITS_WALKER_GOING) return (pair_t){0, 0};
 
     intent->to_end = left;
@@ -218,6 +220,7 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
         vec3_length(vec3_subtract(walker->position, walker->rest)) > LEEWAY * walker->radius)
         walker->flags &= ~(uint32_t)WALKER_HAS_ARRIVED;
     intent->within = walker->within;
+    intent->since_flow = walker->state == WITS_WALKER_AT_LINK ? 0 : walker->since_flow;
     intent->has_arrived = walker->flags & WALKER_HAS_ARRIVED;
     bool is_idle = pair_is_zero(wish);
     bool is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||

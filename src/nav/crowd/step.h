@@ -33,7 +33,7 @@ typedef struct intent_t {
     pair_t heading; // that its path asks for, even while it makes room for another; or zero
     float to_end;   // along its path; infinite without one
     pair_t goal;    // from the walker
-    float within;
+    float within, since_flow;
     uint32_t bucket;
     bool has_arrived; // and has not been moved away since
 } intent_t;

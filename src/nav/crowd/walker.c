@@ -36,6 +36,7 @@ static void drop_path(walker_t *walker) {
 void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason) {
     drop_path(walker);
     if (state != WITS_WALKER_STANDING) walker->flags &= ~(uint32_t)WALKER_HAS_ARRIVED;
+    walker->since_flow = FARTHEST;
     walker->state = state;
     walker->reason = reason;
     if (walker->flags & WALKER_IS_FIXED) walker->velocity = (wits_vec3){0};

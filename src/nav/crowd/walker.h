@@ -53,7 +53,7 @@ typedef struct walker_t {
     float frustration;  // grows while others hold it up, and makes it squeeze past them
     wits_vec3 retreat;  // the direction in which it is making room for someone, or zero
     wits_vec3 rest;     // where it arrived
-    float spare;
+    float since_flow;   // seconds since it, or the queue ahead of it, got anywhere; FARTHEST if neither has yet
 } walker_t;
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
