@@ -375,6 +375,22 @@ TEST(a_chaser_is_stuck_only_if_it_is_held_up_itself) {
     free_scene(&scene);
 }
 
+TEST(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs) {
+    scene_t scene = make_corridor(6);
+    for (int pace = 1; pace <= 5; pace++) {
+        parade_t *parade = start_parade(scene.navmesh, NULL);
+        add_stander(parade, (wits_vec3){-13, 0, 0}, (wits_walker_settings){.speed = 8, .acceleration = 14});
+        do {
+            wits_vec3 prey = {(float)pace * parade->seconds - 10, 0, 0};
+            assert_true(parade->seconds < 3.5f);
+            assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0.5f));
+        } while (!run_parade(parade, TICK / 2));
+        require_state(parade, 0, WITS_WALKER_ARRIVED, 0);
+        end_parade(parade);
+    }
+    free_scene(&scene);
+}
+
 RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
           CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
           CASE(a_walker_that_is_carried_off_its_way_finds_another),
@@ -386,4 +402,5 @@ RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way),
           CASE(any_number_of_threads_gives_the_same_bits_and_a_steady_update_allocates_nothing),
           CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(bad_input_is_refused_by_name_and_changes_nothing),
-          CASE(walkers_need_no_navmesh_and_hold_all_their_state), CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself))
+          CASE(walkers_need_no_navmesh_and_hold_all_their_state), CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself),
+          CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs))

@@ -9,6 +9,8 @@
 #define FORBEARANCE 1.575f
 // In radii: how far a walker can be moved from where it arrived, or from its path, and still be near it.
 #define LEEWAY 4.0f
+// In seconds: a goal that has not moved for this long has stopped.
+#define GOAL_MEMORY 0.3f
 
 typedef struct follower_t {
     walker_t *walker;
@@ -166,6 +168,12 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     // It brakes at half of what it could, which leaves enough to steer with, so that it cannot circle the goal.
     float room = walker->turn_count > 1 ? left : distance;
     float speed = MIN(sqrtf(walker->acceleration * MAX(room - 0.5f * within, 0.0f)), room / step->seconds);
+    // Braking is relative to a goal that runs away, or it would settle at the distance where the two speeds match.
+    if (walker->turn_count == 1 && !walker->link && walker->goal_age < GOAL_MEMORY) {
+        float flight = pair_dot(pair_of(follower->up, walker->goal_velocity), heading);
+        if (flight > 0) speed += flight;
+    }
+    walker->goal_age += step->seconds;
     return pair_scale(heading, MIN(speed, walker->speed));
 }
 

@@ -37,18 +37,23 @@ void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason) {
     drop_path(walker);
     if (state != WITS_WALKER_STANDING) walker->flags &= ~(uint32_t)WALKER_HAS_ARRIVED;
     walker->since_flow = FARTHEST;
+    walker->goal_velocity = (wits_vec3){0};
+    walker->goal_age = 0;
     walker->state = state;
     walker->reason = reason;
     if (walker->flags & WALKER_IS_FIXED) walker->velocity = (wits_vec3){0};
 }
 
 void wits_send_walker(walker_t *walker, const wits_nav_point *goal, float within) {
-    float moved = vec3_length(vec3_subtract(goal->position, walker->goal.position));
+    wits_vec3 shift = vec3_subtract(goal->position, walker->goal.position);
+    float moved = vec3_length(shift);
     float distance = vec3_length(vec3_subtract(goal->position, walker->position));
     bool is_going = walker->state == WITS_WALKER_GOING;
     walker->goal = *goal;
     walker->within = or_else(within, 0.25f * walker->radius);
     if (walker->state == WITS_WALKER_AT_LINK || (is_going && moved == 0)) return;
+    if (walker->goal_age > 0) walker->goal_velocity = vec3_scale(shift, 1 / walker->goal_age);
+    walker->goal_age = 0;
     if (!is_going || moved > 0.5f * distance + walker->radius) wits_halt_walker(walker, WITS_WALKER_GOING, 0);
     walker->flags |= WALKER_WANTS_PATH | (walker->turn_count ? WALKER_GOAL_HAS_MOVED : 0);
 }

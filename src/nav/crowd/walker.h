@@ -45,15 +45,17 @@ typedef struct walker_t {
     wits_vec3 behind; // the turn before turns[0], or the start
     wits_vec3 turns[WALKER_TURNS];
     uint32_t turn_count;
-    float beyond;       // the length of the path after turns[0]
-    float least_left;   // the length that was left when it last made progress
-    float stalled;      // seconds since then
-    float next_look;    // seconds until it checks that it can still see turns[0]
-    float right_of_way; // borrowed from the one that it is making room for
-    float frustration;  // grows while others hold it up, and makes it squeeze past them
-    wits_vec3 retreat;  // the direction in which it is making room for someone, or zero
-    wits_vec3 rest;     // where it arrived
-    float since_flow;   // seconds since it, or the queue ahead of it, got anywhere; FARTHEST if neither has yet
+    float beyond;            // the length of the path after turns[0]
+    float least_left;        // the length that was left when it last made progress
+    float stalled;           // seconds since then
+    float next_look;         // seconds until it checks that it can still see turns[0]
+    float right_of_way;      // borrowed from the one that it is making room for
+    float frustration;       // grows while others hold it up, and makes it squeeze past them
+    wits_vec3 retreat;       // the direction in which it is making room for someone, or zero
+    wits_vec3 rest;          // where it arrived
+    float since_flow;        // seconds since it, or the queue ahead of it, got anywhere; FARTHEST if neither has yet
+    wits_vec3 goal_velocity; // over its last move
+    float goal_age;          // seconds since that move
 } walker_t;
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
