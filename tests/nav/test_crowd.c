@@ -391,6 +391,31 @@ TEST(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs) {
     free_scene(&scene);
 }
 
+TEST(with_no_navmesh_a_walker_asks_again_when_displaced_or_held) {
+    enum { LEFT_ALONE, FALLS, FALLS_AT_THE_END, CARRIED_OFF, HELD, WAYS };
+    wits_allocator allocator;
+    assert_ok(wits_adopt_allocator(&allocator, NULL, NULL));
+    const wits_vec3 ends[] = {{0, 6, 0}, {20, 6, 0}};
+    const wits_jobs jobs = {.threads = 1};
+    crowd_scratch_t scratch = {0};
+    for (int way = 0; way < WAYS; way++) {
+        walker_t walker = wits_make_walker(NULL, &usual, ends[0]);
+        wits_send_walker(&walker, &(wits_nav_point){.position = ends[1]}, 0);
+        wits_give_route(&walker, &(route_t){.positions = ends, .stride = sizeof *ends, .count = 2});
+        crowd_step_t step = {&walker, 1, TICK, .up = WITS_NAV_UP_Y, .jobs = &jobs, .moves_bodies = true};
+        for (int i = 0; i < 240; i++) {
+            if (way == FALLS && i == 30) walker.position.y = 0;
+            if (way == FALLS_AT_THE_END && walker.position.x > 19.8f) walker.position.y = 0;
+            if (way == CARRIED_OFF && i == 30) walker.position.z = 30;
+            if (way == HELD) walker.position.x = MIN(walker.position.x, 10.0f);
+            assert_ok(wits_step_walkers(&step, &scratch, &allocator));
+        }
+        assert_int_equal(walker.state, way == LEFT_ALONE ? WITS_WALKER_ARRIVED : WITS_WALKER_GOING);
+        assert_int_equal(walker.flags & WALKER_WANTS_PATH, way == LEFT_ALONE ? 0 : WALKER_WANTS_PATH);
+    }
+    wits_free_crowd_scratch(&scratch, &allocator);
+}
+
 RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
           CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
           CASE(a_walker_that_is_carried_off_its_way_finds_another),
@@ -403,4 +428,5 @@ RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way),
           CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(bad_input_is_refused_by_name_and_changes_nothing),
           CASE(walkers_need_no_navmesh_and_hold_all_their_state), CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself),
-          CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs))
+          CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs),
+          CASE(with_no_navmesh_a_walker_asks_again_when_displaced_or_held))

@@ -69,14 +69,32 @@ static void pass_turns(const follower_t *follower) {
     }
 }
 
+static float height_over(const follower_t *follower, wits_vec3 position) {
+    return to_upright(follower->up, vec3_subtract(follower->walker->position, position)).y;
+}
+
+// With no navmesh to look through, all that is known to be clear is the leg itself.
+static bool is_near_leg(const follower_t *follower) {
+    const walker_t *walker = follower->walker;
+    float over_start = height_over(follower, walker->behind), over_end = height_over(follower, walker->turns[0]);
+    if (MIN(over_start, over_end) > walker->height || MAX(over_start, over_end) < -walker->height) return false;
+    pair_t leg = pair_from_to(follower->up, walker->behind, walker->turns[0]), along = pair_unit(leg);
+    pair_t offset = pair_from_to(follower->up, walker->behind, walker->position);
+    pair_t nearest = pair_scale(along, CLAMP(pair_dot(offset, along), 0.0f, pair_length(leg)));
+    return pair_length(pair_subtract(offset, nearest)) <= MAX(LEEWAY * walker->radius, walker->height);
+}
+
 // Being pushed back round the last corner is by far the commonest way to lose sight of the next, and needs no search.
 static void look_ahead(const follower_t *follower) {
     walker_t *walker = follower->walker;
     walker->next_look = LOOK_INTERVAL;
+    if (!follower->ground.mesh) {
+        if (!is_near_leg(follower)) walker->flags |= WALKER_WANTS_PATH;
+        return;
+    }
     pair_t ahead = pair_from_to(follower->up, walker->position, walker->turns[0]);
     // A path that doubles back round a wall of no thickness does not tell which way round, but one from here will.
-    if (follower->ground.mesh && walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius)
-        walker->flags |= WALKER_WANTS_PATH;
+    if (walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius) walker->flags |= WALKER_WANTS_PATH;
     if (can_see(follower, walker->turns[0])) return;
     pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
     if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius ||
@@ -137,6 +155,13 @@ static bool is_at_end(const walker_t *walker, float left, float within) {
            vec3_length(vec3_subtract(walker->goal.position, walker->turns[walker->turn_count - 1])) <= within - left;
 }
 
+// On a navmesh, a clear walk to the end shows as much.
+static bool is_on_last_storey(const follower_t *follower, float within) {
+    const walker_t *walker = follower->walker;
+    return follower->ground.mesh ||
+           fabsf(height_over(follower, walker->turns[walker->turn_count - 1])) <= MAX(walker->height, within);
+}
+
 static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *step, intent_t *intent) {
     walker_t *walker = follower->walker;
     pass_turns(follower);
@@ -149,8 +174,12 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     float within = walker->link ? walker->radius : walker->within;
     // Nobody comes nearer to a goal on a wall than the margin.
     if (follower->ground.mesh) within = MAX(within, 3 * wall_margin(follower->ground.mesh));
+    float stalled = walker->stalled;
     note_progress(walker, left, step->seconds);
-    if (is_at_end(walker, left, within)) {
+    // With no navmesh, a stall is the only sign that the way is shut. It asks once a second.
+    if (!follower->ground.mesh && walker->since_flow > 1 && floorf(walker->stalled) > floorf(stalled))
+        walker->flags |= WALKER_WANTS_PATH;
+    if (is_at_end(walker, left, within) && is_on_last_storey(follower, within)) {
         if (can_see(follower, walker->turns[0]))
             end_journey(walker);
         else
