@@ -416,6 +416,23 @@ TEST(with_no_navmesh_a_walker_asks_again_when_displaced_or_held) {
     wits_free_crowd_scratch(&scratch, &allocator);
 }
 
+TEST(a_chaser_arrives_when_it_touches_the_body_that_it_is_after) {
+    scene_t scene = make_corridor(6);
+    parade_t *parade = start_parade(scene.navmesh, NULL);
+    add_stander(parade, (wits_vec3){-13, 0, 0}, (wits_walker_settings){.speed = 8, .acceleration = 14});
+    add_stander(parade, (wits_vec3){-10, 0, 0}, (wits_walker_settings){.flags = WITS_WALKER_FIXED, .speed = 5});
+    do {
+        wits_vec3 prey = {5 * parade->seconds - 10, 0, 0};
+        assert_true(parade->seconds < 3);
+        assert_ok(wits_crowd_set_positions(parade->crowd, &parade->walkers[1], &prey, 1));
+        assert_ok(wits_crowd_set_velocity(parade->crowd, parade->walkers[1], &(wits_vec3){5, 0, 0}));
+        assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0));
+    } while (!run_parade(parade, TICK / 2));
+    require_state(parade, 0, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
+    end_parade(parade);
+    free_scene(&scene);
+}
+
 RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
           CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
           CASE(a_walker_that_is_carried_off_its_way_finds_another),
@@ -429,4 +446,5 @@ RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way),
           CASE(bad_input_is_refused_by_name_and_changes_nothing),
           CASE(walkers_need_no_navmesh_and_hold_all_their_state), CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself),
           CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs),
-          CASE(with_no_navmesh_a_walker_asks_again_when_displaced_or_held))
+          CASE(with_no_navmesh_a_walker_asks_again_when_displaced_or_held),
+          CASE(a_chaser_arrives_when_it_touches_the_body_that_it_is_after))

@@ -52,7 +52,7 @@ typedef struct wits_walker_settings {
     float radius, height; // those that the navmesh was baked for
     float speed;          // at most, in metres a second; 3.5
     float acceleration;   // of its own accord, since being pushed or stopped takes no time; 4 times the speed
-    float patience;       // seconds without progress before it gives up, or infinity; 30
+    float patience;       // seconds that neither it nor its queue moves before it gives up, or infinity; 30
     uint32_t priority;    // 0 to 255; the lower gives way
     uint32_t filter;      // an index
 } wits_walker_settings;

@@ -80,7 +80,8 @@ static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walk
         const contact_t *contact = &bounds->contacts[i];
         const body_t *other = &throng->bodies[contact->body];
         if (contact->gap > TOUCHING * (body->radius + other->radius)) continue;
-        if (is_held_up && holds_goal(throng, body, other)) is_crowded_out = true;
+        if ((is_held_up && holds_goal(throng, body, other)) || is_quarry(&throng->intents[body->walker], body, other))
+            is_crowded_out = true;
         if (!must_make_room(throng, body, other, contact->toward)) continue;
         pair_t aside = pair_unit((pair_t){-other->wish.z, other->wish.x});
         retreat = pair_subtract(

@@ -162,6 +162,13 @@ static bool is_on_last_storey(const follower_t *follower, float within) {
            fabsf(height_over(follower, walker->turns[walker->turn_count - 1])) <= MAX(walker->height, within);
 }
 
+// How fast the goal moves away, once the way to it is straight.
+static float flight_of(const follower_t *follower, pair_t to_turn) {
+    const walker_t *walker = follower->walker;
+    if (walker->turn_count > 1 || walker->link || walker->goal_age >= GOAL_MEMORY) return 0;
+    return MAX(pair_dot(pair_of(follower->up, walker->goal_velocity), pair_unit(to_turn)), 0.0f);
+}
+
 static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *step, intent_t *intent) {
     walker_t *walker = follower->walker;
     pass_turns(follower);
@@ -179,7 +186,10 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     // With no navmesh, a stall is the only sign that the way is shut. It asks once a second.
     if (!follower->ground.mesh && walker->since_flow > 1 && floorf(walker->stalled) > floorf(stalled))
         walker->flags |= WALKER_WANTS_PATH;
-    if (is_at_end(walker, left, within) && is_on_last_storey(follower, within)) {
+    // A goal that runs away is already past the end of the path.
+    float flight = flight_of(follower, to_turn), lead = MIN(flight * (walker->goal_age + step->seconds), 0.5f * within);
+    intent->is_chasing = flight > 0;
+    if (is_at_end(walker, left + lead, within) && is_on_last_storey(follower, within)) {
         if (can_see(follower, walker->turns[0]))
             end_journey(walker);
         else
@@ -198,10 +208,7 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     float room = walker->turn_count > 1 ? left : distance;
     float speed = MIN(sqrtf(walker->acceleration * MAX(room - 0.5f * within, 0.0f)), room / step->seconds);
     // Braking is relative to a goal that runs away, or it would settle at the distance where the two speeds match.
-    if (walker->turn_count == 1 && !walker->link && walker->goal_age < GOAL_MEMORY) {
-        float flight = pair_dot(pair_of(follower->up, walker->goal_velocity), heading);
-        if (flight > 0) speed += flight;
-    }
+    speed += flight;
     walker->goal_age += step->seconds;
     return pair_scale(heading, MIN(speed, walker->speed));
 }

@@ -113,7 +113,10 @@ pair_t wits_pick_velocity(const throng_t *throng, const body_t *body, const neig
     view.count = 0;
     view.oncoming = 0;
     view.has_fixed = false;
-    for (uint32_t i = 0; i < neighbors->count; i++) see_neighbor(&view, body, &throng->bodies[neighbors->bodies[i]]);
+    for (uint32_t i = 0; i < neighbors->count; i++) {
+        const body_t *other = &throng->bodies[neighbors->bodies[i]];
+        if (!is_quarry(intent, body, other)) see_neighbor(&view, body, other);
+    }
 
     float horizon = MIN(MAX(view.speed * HORIZON, 2 * body->radius), intent->to_end), open[FAN], room[FAN];
     for (uint32_t i = 0; i < FAN; i++) open[i] = horizon;

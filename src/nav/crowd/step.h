@@ -36,6 +36,7 @@ typedef struct intent_t {
     float within, since_flow;
     uint32_t bucket;
     bool has_arrived; // and has not been moved away since
+    bool is_chasing;  // its goal is moving away
 } intent_t;
 
 // Two bodies may close by `gap` along `toward`. This one makes `share` of whatever correction that takes.
@@ -88,6 +89,13 @@ static inline float distance_to_keep(const body_t *a, const body_t *b) {
     if (a->is_rigid | b->is_rigid) return apart;
     float alike = pair_dot(a->course, b->course);
     return apart * (1 - MAX(a->squeeze, b->squeeze) * CLAMP(2 * (0.9f - alike), 0.0f, 1.0f));
+}
+
+// Whether `other` carries the walker's goal along. There is no way round such a body, and touching it is arriving.
+static inline bool is_quarry(const intent_t *intent, const body_t *body, const body_t *other) {
+    return intent->is_chasing && other->is_fixed && other->state != WITS_WALKER_AT_LINK &&
+           !(pair_is_zero(other->velocity) && pair_is_zero(other->wish)) &&
+           pair_length(pair_subtract(intent->goal, pair_subtract(other->at, body->at))) < body->radius + other->radius;
 }
 
 // Fills in the walker's entries in `unsorted` and `intents`.
