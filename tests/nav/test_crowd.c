@@ -358,6 +358,81 @@ TEST(walkers_need_no_navmesh_and_hold_all_their_state) {
     wits_free_crowd_scratch(&scratch, &allocator);
 }
 
+TEST(a_chaser_is_stuck_only_if_it_is_held_up_itself) {
+    scene_t scene = make_corridor(2);
+    for (int is_blocked = 0; is_blocked < 2; is_blocked++) {
+        parade_t *parade = start_parade(scene.navmesh, NULL);
+        add_stander(parade, (wits_vec3){-13, 0, 0}, (wits_walker_settings){.speed = 2, .patience = 2});
+        if (is_blocked) add_stander(parade, (wits_vec3){-11, 0, 0}, (wits_walker_settings){.flags = WITS_WALKER_FIXED});
+        do {
+            wits_vec3 prey = {is_blocked ? 12 - 2 * parade->seconds : 2 * parade->seconds - 8, 0, 0};
+            assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0));
+        } while (!run_parade(parade, TICK / 2) && parade->seconds < 8);
+        require_state(parade, 0, is_blocked ? WITS_WALKER_FAILED : WITS_WALKER_GOING,
+                      is_blocked ? WITS_WALKER_STUCK : 0);
+        end_parade(parade);
+    }
+    free_scene(&scene);
+}
+
+TEST(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs) {
+    scene_t scene = make_corridor(6);
+    for (int pace = 1; pace <= 5; pace++) {
+        parade_t *parade = start_parade(scene.navmesh, NULL);
+        add_stander(parade, (wits_vec3){-13, 0, 0}, (wits_walker_settings){.speed = 8, .acceleration = 14});
+        do {
+            wits_vec3 prey = {(float)pace * parade->seconds - 10, 0, 0};
+            assert_true(parade->seconds < 3.5f);
+            assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0.5f));
+        } while (!run_parade(parade, TICK / 2));
+        require_state(parade, 0, WITS_WALKER_ARRIVED, 0);
+        end_parade(parade);
+    }
+    free_scene(&scene);
+}
+
+TEST(with_no_navmesh_a_walker_asks_again_when_displaced_or_held) {
+    enum { LEFT_ALONE, FALLS, FALLS_AT_THE_END, CARRIED_OFF, HELD, WAYS };
+    wits_allocator allocator;
+    assert_ok(wits_adopt_allocator(&allocator, NULL, NULL));
+    const wits_vec3 ends[] = {{0, 6, 0}, {20, 6, 0}};
+    const wits_jobs jobs = {.threads = 1};
+    crowd_scratch_t scratch = {0};
+    for (int way = 0; way < WAYS; way++) {
+        walker_t walker = wits_make_walker(NULL, &usual, ends[0]);
+        wits_send_walker(&walker, &(wits_nav_point){.position = ends[1]}, 0);
+        wits_give_route(&walker, &(route_t){.positions = ends, .stride = sizeof *ends, .count = 2});
+        crowd_step_t step = {&walker, 1, TICK, .up = WITS_NAV_UP_Y, .jobs = &jobs, .moves_bodies = true};
+        for (int i = 0; i < 240; i++) {
+            if (way == FALLS && i == 30) walker.position.y = 0;
+            if (way == FALLS_AT_THE_END && walker.position.x > 19.8f) walker.position.y = 0;
+            if (way == CARRIED_OFF && i == 30) walker.position.z = 30;
+            if (way == HELD) walker.position.x = MIN(walker.position.x, 10.0f);
+            assert_ok(wits_step_walkers(&step, &scratch, &allocator));
+        }
+        assert_int_equal(walker.state, way == LEFT_ALONE ? WITS_WALKER_ARRIVED : WITS_WALKER_GOING);
+        assert_int_equal(walker.flags & WALKER_WANTS_PATH, way == LEFT_ALONE ? 0 : WALKER_WANTS_PATH);
+    }
+    wits_free_crowd_scratch(&scratch, &allocator);
+}
+
+TEST(a_chaser_arrives_when_it_touches_the_body_that_it_is_after) {
+    scene_t scene = make_corridor(6);
+    parade_t *parade = start_parade(scene.navmesh, NULL);
+    add_stander(parade, (wits_vec3){-13, 0, 0}, (wits_walker_settings){.speed = 8, .acceleration = 14});
+    add_stander(parade, (wits_vec3){-10, 0, 0}, (wits_walker_settings){.flags = WITS_WALKER_FIXED, .speed = 5});
+    do {
+        wits_vec3 prey = {5 * parade->seconds - 10, 0, 0};
+        assert_true(parade->seconds < 3);
+        assert_ok(wits_crowd_set_positions(parade->crowd, &parade->walkers[1], &prey, 1));
+        assert_ok(wits_crowd_set_velocity(parade->crowd, parade->walkers[1], &(wits_vec3){5, 0, 0}));
+        assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0));
+    } while (!run_parade(parade, TICK / 2));
+    require_state(parade, 0, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
+    end_parade(parade);
+    free_scene(&scene);
+}
+
 RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
           CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
           CASE(a_walker_that_is_carried_off_its_way_finds_another),
@@ -369,4 +444,7 @@ RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way),
           CASE(any_number_of_threads_gives_the_same_bits_and_a_steady_update_allocates_nothing),
           CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(bad_input_is_refused_by_name_and_changes_nothing),
-          CASE(walkers_need_no_navmesh_and_hold_all_their_state))
+          CASE(walkers_need_no_navmesh_and_hold_all_their_state), CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself),
+          CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs),
+          CASE(with_no_navmesh_a_walker_asks_again_when_displaced_or_held),
+          CASE(a_chaser_arrives_when_it_touches_the_body_that_it_is_after))

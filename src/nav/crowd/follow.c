@@ -7,6 +7,10 @@
 #define RETREAT_PACE 0.7f
 // The frustration that it bears without squeezing: a second and a half at a standstill.
 #define FORBEARANCE 1.575f
+// In radii: how far a walker can be moved from where it arrived, or from its path, and still be near it.
+#define LEEWAY 4.0f
+// In seconds: a goal that has not moved for this long has stopped.
+#define GOAL_MEMORY 0.3f
 
 typedef struct follower_t {
     walker_t *walker;
@@ -65,14 +69,32 @@ static void pass_turns(const follower_t *follower) {
     }
 }
 
+static float height_over(const follower_t *follower, wits_vec3 position) {
+    return to_upright(follower->up, vec3_subtract(follower->walker->position, position)).y;
+}
+
+// With no navmesh to look through, all that is known to be clear is the leg itself.
+static bool is_near_leg(const follower_t *follower) {
+    const walker_t *walker = follower->walker;
+    float over_start = height_over(follower, walker->behind), over_end = height_over(follower, walker->turns[0]);
+    if (MIN(over_start, over_end) > walker->height || MAX(over_start, over_end) < -walker->height) return false;
+    pair_t leg = pair_from_to(follower->up, walker->behind, walker->turns[0]), along = pair_unit(leg);
+    pair_t offset = pair_from_to(follower->up, walker->behind, walker->position);
+    pair_t nearest = pair_scale(along, CLAMP(pair_dot(offset, along), 0.0f, pair_length(leg)));
+    return pair_length(pair_subtract(offset, nearest)) <= MAX(LEEWAY * walker->radius, walker->height);
+}
+
 // Being pushed back round the last corner is by far the commonest way to lose sight of the next, and needs no search.
 static void look_ahead(const follower_t *follower) {
     walker_t *walker = follower->walker;
     walker->next_look = LOOK_INTERVAL;
+    if (!follower->ground.mesh) {
+        if (!is_near_leg(follower)) walker->flags |= WALKER_WANTS_PATH;
+        return;
+    }
     pair_t ahead = pair_from_to(follower->up, walker->position, walker->turns[0]);
     // A path that doubles back round a wall of no thickness does not tell which way round, but one from here will.
-    if (follower->ground.mesh && walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius)
-        walker->flags |= WALKER_WANTS_PATH;
+    if (walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius) walker->flags |= WALKER_WANTS_PATH;
     if (can_see(follower, walker->turns[0])) return;
     pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
     if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius ||
@@ -105,9 +127,11 @@ static bool is_path_open(const follower_t *follower) {
 
 static void note_progress(walker_t *walker, float left, float seconds) {
     walker->stalled += seconds;
+    walker->since_flow += seconds;
     // A setback, or a longer way round, moves the mark back too.
     walker->least_left = MAX(walker->least_left, left - 4 * walker->radius);
     if (left > walker->least_left - MIN(0.5f * walker->radius, 0.25f * walker->speed)) return;
+    if (walker->least_left < FARTHEST) walker->since_flow = 0; // setting off is not getting anywhere
     walker->least_left = left;
     walker->stalled = 0;
 }
@@ -120,7 +144,7 @@ static void end_journey(walker_t *walker) {
     } else if (walker->flags & WALKER_FALLS_SHORT) {
         wits_give_up(walker, WITS_WALKER_NO_WAY);
     } else {
-        wits_halt_walker(walker, WITS_WALKER_ARRIVED, 0);
+        wits_arrive(walker, 0);
     }
 }
 
@@ -129,6 +153,20 @@ static bool is_at_end(const walker_t *walker, float left, float within) {
     if (!(walker->flags & WALKER_SEES_END) || left > within) return false;
     return !(walker->flags & WALKER_WANTS_PATH) ||
            vec3_length(vec3_subtract(walker->goal.position, walker->turns[walker->turn_count - 1])) <= within - left;
+}
+
+// On a navmesh, a clear walk to the end shows as much.
+static bool is_on_last_storey(const follower_t *follower, float within) {
+    const walker_t *walker = follower->walker;
+    return follower->ground.mesh ||
+           fabsf(height_over(follower, walker->turns[walker->turn_count - 1])) <= MAX(walker->height, within);
+}
+
+// How fast the goal moves away, once the way to it is straight.
+static float flight_of(const follower_t *follower, pair_t to_turn) {
+    const walker_t *walker = follower->walker;
+    if (walker->turn_count > 1 || walker->link || walker->goal_age >= GOAL_MEMORY) return 0;
+    return MAX(pair_dot(pair_of(follower->up, walker->goal_velocity), pair_unit(to_turn)), 0.0f);
 }
 
 static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *step, intent_t *intent) {
@@ -143,14 +181,21 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     float within = walker->link ? walker->radius : walker->within;
     // Nobody comes nearer to a goal on a wall than the margin.
     if (follower->ground.mesh) within = MAX(within, 3 * wall_margin(follower->ground.mesh));
+    float stalled = walker->stalled;
     note_progress(walker, left, step->seconds);
-    if (is_at_end(walker, left, within)) {
+    // With no navmesh, a stall is the only sign that the way is shut. It asks once a second.
+    if (!follower->ground.mesh && walker->since_flow > 1 && floorf(walker->stalled) > floorf(stalled))
+        walker->flags |= WALKER_WANTS_PATH;
+    // A goal that runs away is already past the end of the path.
+    float flight = flight_of(follower, to_turn), lead = MIN(flight * (walker->goal_age + step->seconds), 0.5f * within);
+    intent->is_chasing = flight > 0;
+    if (is_at_end(walker, left + lead, within) && is_on_last_storey(follower, within)) {
         if (can_see(follower, walker->turns[0]))
             end_journey(walker);
         else
             walker->flags |= WALKER_WANTS_PATH;
     }
-    if (walker->stalled > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
+    if (MIN(walker->stalled, walker->since_flow) > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
     if (walker->state != WITS_WALKER_GOING) return (pair_t){0, 0};
 
     intent->to_end = left;
@@ -162,6 +207,9 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
     // It brakes at half of what it could, which leaves enough to steer with, so that it cannot circle the goal.
     float room = walker->turn_count > 1 ? left : distance;
     float speed = MIN(sqrtf(walker->acceleration * MAX(room - 0.5f * within, 0.0f)), room / step->seconds);
+    // Braking is relative to a goal that runs away, or it would settle at the distance where the two speeds match.
+    speed += flight;
+    walker->goal_age += step->seconds;
     return pair_scale(heading, MIN(speed, walker->speed));
 }
 
@@ -212,6 +260,12 @@ void wits_follow_path(const throng_t *throng, uint32_t index) {
     follower_t follower = {.walker = walker, .ground = ground_of(throng->step, walker), .up = throng->up};
     pair_t wish = find_wish(throng, &follower, intent), velocity = pair_of(throng->up, walker->velocity);
     intent->heading = pair_unit(wish);
+    if ((walker->flags & WALKER_HAS_ARRIVED) &&
+        vec3_length(vec3_subtract(walker->position, walker->rest)) > LEEWAY * walker->radius)
+        walker->flags &= ~(uint32_t)WALKER_HAS_ARRIVED;
+    intent->within = walker->within;
+    intent->since_flow = walker->state == WITS_WALKER_AT_LINK ? 0 : walker->since_flow;
+    intent->has_arrived = walker->flags & WALKER_HAS_ARRIVED;
     bool is_idle = pair_is_zero(wish);
     bool is_fixed = (walker->flags & WALKER_IS_FIXED) || walker->state == WITS_WALKER_AT_LINK ||
                     (follower.ground.mesh && intent->spot.polygon == NONE);

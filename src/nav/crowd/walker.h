@@ -19,6 +19,8 @@ enum {
     WALKER_WANTS_PATH = 1 << 8,          // from `point`, or with no navmesh from `position`, to `goal`
     WALKER_SEES_END = 1 << 9,            // the last of `turns` is the end of the path, or the start of `link`
     WALKER_FALLS_SHORT = 1 << 10,        // the path is partial
+    WALKER_HAS_ARRIVED = 1 << 11,        // at `goal`, and is still near `rest`; it outlasts being stopped
+    WALKER_GOAL_HAS_MOVED = 1 << 12,     // since it was given its path
 };
 
 // It has no padding. All zero is an empty place in the array, which a step passes over. Positions and velocities are in
@@ -43,13 +45,17 @@ typedef struct walker_t {
     wits_vec3 behind; // the turn before turns[0], or the start
     wits_vec3 turns[WALKER_TURNS];
     uint32_t turn_count;
-    float beyond;       // the length of the path after turns[0]
-    float least_left;   // the length that was left when it last made progress
-    float stalled;      // seconds since then
-    float next_look;    // seconds until it checks that it can still see turns[0]
-    float right_of_way; // borrowed from the one that it is making room for
-    float frustration;  // grows while others hold it up, and makes it squeeze past them
-    wits_vec3 retreat;  // the direction in which it is making room for someone, or zero
+    float beyond;            // the length of the path after turns[0]
+    float least_left;        // the length that was left when it last made progress
+    float stalled;           // seconds since then
+    float next_look;         // seconds until it checks that it can still see turns[0]
+    float right_of_way;      // borrowed from the one that it is making room for
+    float frustration;       // grows while others hold it up, and makes it squeeze past them
+    wits_vec3 retreat;       // the direction in which it is making room for someone, or zero
+    wits_vec3 rest;          // where it arrived
+    float since_flow;        // seconds since it, or the queue ahead of it, got anywhere; FARTHEST if neither has yet
+    wits_vec3 goal_velocity; // over its last move
+    float goal_age;          // seconds since that move
 } walker_t;
 
 // Stands it at `position`. A size, speed, acceleration or patience of zero takes the default. `navmesh` may be null.
@@ -62,6 +68,8 @@ void wits_steer_walker(walker_t *walker, wits_vec3 velocity);
 void wits_stop_walker(walker_t *walker);
 // Drops its path, and puts it in any state.
 void wits_halt_walker(walker_t *walker, uint32_t state, uint32_t reason);
+// `reason` is zero or WITS_WALKER_CROWDED.
+void wits_arrive(walker_t *walker, uint32_t reason);
 // `reason` is WITS_WALKER_NO_WAY, for example.
 void wits_give_up(walker_t *walker, uint32_t reason);
 // For one that is WITS_WALKER_AT_LINK: puts it at `link_end`, from where it wants a path.
