@@ -57,10 +57,12 @@ void wits_add_walk_tables(compiler_t *compiler, moving_t *moving) {
 
 static bool is_sound(const walker_t *walker) {
     bool sound = walker->turn_count <= WALKER_TURNS && walker->state <= WITS_WALKER_FAILED;
-    const wits_vec3 vectors[] = {walker->velocity, walker->point.position, walker->goal.position, walker->link_end};
+    const wits_vec3 vectors[] = {walker->velocity, walker->point.position, walker->goal.position, walker->link_end,
+                                 walker->retreat};
     for (uint32_t i = 0; i < COUNT_OF(vectors); i++) sound &= is_within_bounds(vectors[i]);
     for (uint32_t i = 0; i < WALKER_TURNS; i++) sound &= is_within_bounds(walker->turns[i]);
-    sound &= vec3_is_finite(walker->position) && vec3_is_finite(walker->behind) && is_within_bounds(walker->retreat);
+    sound &= vec3_is_finite(walker->position) && vec3_is_finite(walker->behind) && vec3_is_finite(walker->rest) &&
+             vec3_is_finite(walker->goal_velocity);
     return sound;
 }
 
