@@ -129,13 +129,18 @@ static void note_link_end(wits_navmesh *mesh, wits_vec3 end, uint64_t digest) {
 }
 
 wits_status wits_nav_settle_links(wits_navmesh *mesh, wits_error *error) {
+    wits_status status = wits_nav_join_links(mesh);
     for (uint32_t i = 0; i < mesh->tile_count; i++) mesh->slots[i].link_digest = 0;
     for (uint32_t i = 0; i < mesh->link_count; i++) {
         uint64_t digest = wits_nav_digest_item(LINKS, &mesh->links[i], 0);
+        // A volume can move an end, or put it out of use, and yet leave the tile that it stood on as it was.
+        for (uint32_t way = 0; way < 2 && !status; way++) {
+            flat_t at = flat_scale(passage_end(mesh, 2 * i + way).at, STEPS_PER_CELL);
+            digest = hash_word(digest, (uint64_t)at.x << 32 | (uint64_t)at.z);
+        }
         note_link_end(mesh, mesh->links[i].from, digest);
         note_link_end(mesh, mesh->links[i].to, digest);
     }
-    wits_status status = wits_nav_join_links(mesh);
     return status ? FAIL(error, status, "%s", wits_status_text(status)) : WITS_OK;
 }
 

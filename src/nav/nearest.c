@@ -10,6 +10,8 @@ typedef struct nearest_t {
     double reach;
     polygon_test_t *accepts;
     const void *context;
+    spot_test_t *passes;
+    void *spot_context;
     spot_t best;
     double distance;
     bool underfoot; // the best is straight above or below, within the climb
@@ -24,6 +26,7 @@ static void consider_polygon(const wits_navmesh *mesh, uint32_t polygon, nearest
     bool underfoot = aside <= mesh->noise * mesh->noise && fabs(rise) <= mesh->settings.climb;
     if (distance > nearest->reach) return;
     if (underfoot == nearest->underfoot ? distance >= nearest->distance : nearest->underfoot) return;
+    if (nearest->passes && !nearest->passes(spot, nearest->spot_context)) return;
     nearest->best = spot;
     nearest->distance = distance;
     nearest->underfoot = underfoot;
@@ -153,21 +156,30 @@ static void search_rings(const wits_navmesh *mesh, nearest_t *nearest) {
     }
 }
 
-wits_status wits_nav_nearest_spot(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
-                                  polygon_test_t *accepts, const void *context, spot_t *spot) {
+// `nearest` comes with its tests, and is otherwise zero.
+static wits_status find_nearest(const wits_navmesh *mesh, const wits_vec3 *position, float reach, nearest_t *nearest,
+                                spot_t *spot) {
     if (!mesh || !position || !is_in_range(*position, 2 * FARTHEST) || !(reach >= 0)) return WITS_ERROR_ARGUMENT;
     // The margin lets a position that we gave out be found again with a reach of zero, even on a step.
     double widened = reach + 4 * mesh->noise * mesh->settings.cell;
-    nearest_t nearest = {.at = level_to_flat(mesh, *position),
-                         .reach = widened * widened,
-                         .accepts = accepts,
-                         .context = context,
-                         .distance = INFINITY};
-    level_to_local(mesh, *position, nearest.local);
-    search_rings(mesh, &nearest);
-    if (nearest.distance == INFINITY) return WITS_ERROR_NOT_FOUND;
-    *spot = nearest.best;
+    nearest->at = level_to_flat(mesh, *position);
+    nearest->reach = widened * widened;
+    nearest->distance = INFINITY;
+    level_to_local(mesh, *position, nearest->local);
+    search_rings(mesh, nearest);
+    if (nearest->distance == INFINITY) return WITS_ERROR_NOT_FOUND;
+    *spot = nearest->best;
     return WITS_OK;
+}
+
+wits_status wits_nav_nearest_spot(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
+                                  polygon_test_t *accepts, const void *context, spot_t *spot) {
+    return find_nearest(mesh, position, reach, &(nearest_t){.accepts = accepts, .context = context}, spot);
+}
+
+wits_status wits_nav_nearest_passing(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
+                                     spot_test_t *passes, void *context, spot_t *spot) {
+    return find_nearest(mesh, position, reach, &(nearest_t){.passes = passes, .spot_context = context}, spot);
 }
 
 wits_status wits_nav_nearest(const wits_navmesh *navmesh, const wits_vec3 *position, float reach,

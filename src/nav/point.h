@@ -50,4 +50,9 @@ typedef bool polygon_test_t(const polygon_t *polygon, const void *context);
 wits_status wits_nav_nearest_spot(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
                                   polygon_test_t *accepts, const void *context, spot_t *spot);
 
+// Likewise, with a dearer test, which sees only the nearest spot of a polygon that would otherwise be the best so far.
+typedef bool spot_test_t(spot_t spot, void *context);
+wits_status wits_nav_nearest_passing(const wits_navmesh *mesh, const wits_vec3 *position, float reach,
+                                     spot_test_t *passes, void *context, spot_t *spot);
+
 #endif

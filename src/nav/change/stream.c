@@ -44,6 +44,8 @@ static wits_status swap_base(wits_navmesh *mesh, uint32_t index, const kept_tile
     wits_status status =
         wits_nav_take_steps(mesh, &(step_t){index, history->shape}, 1, tables, &(wits_jobs){.threads = 1}, error);
     if (status) slot->base = old;
+    // A link may be waiting for this tile, even if volumes leave it no ground.
+    mesh->changes->are_links_loose |= !slot->base != !old;
     wits_nav_drop(status ? tile : old);
     for (uint32_t i = 0; is_unloaded(slot) && i < COUNT_OF(history->variants); i++) {
         wits_nav_drop(history->variants[i].tile);

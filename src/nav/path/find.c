@@ -117,10 +117,10 @@ static wits_status settle_for_nearest(wits_nav_query *query, spot_t from, wits_v
     // A way over unloaded ground must both leave what can be reached and come to the end.
     bool may_leave = false;
     for (uint32_t i = 0; i < reach->reached.count; i++)
-        may_leave |= reach->groups.items[reach->reached.items[i]].meets_unloaded;
+        may_leave |= reach->groups.items[reach->reached.items[i]].leads_to_unloaded;
     uint32_t group = to->polygon == NONE ? NONE : reach->group_of.items[to->polygon];
     bool may_arrive = to->polygon == NONE ? is_unloaded(&mesh->slots[slot_under(mesh, level_to_flat(mesh, wanted))])
-                                          : group != NONE && reach->groups.items[group].meets_unloaded;
+                                          : group != NONE && reach->groups.items[group].is_reached_from_unloaded;
     *outcome = may_leave && may_arrive ? WITS_NAV_UNLOADED : WITS_NAV_UNREACHABLE;
     if (wits_nav_nearest_spot(mesh, &wanted, INFINITY, is_within_reach, &(within_reach_t){mesh, reach}, to)) *to = from;
     return WITS_OK;

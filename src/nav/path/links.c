@@ -2,6 +2,7 @@
 #include "nav/path/links.h"
 
 #include "base/memory.h"
+#include "nav/path/footing.h"
 
 static bool is_strictly_inside(const wits_navmesh *mesh, uint32_t index, flat_t at) {
     const polygon_t *polygon = &mesh->polygons[index];
@@ -30,17 +31,50 @@ flat_t wits_nav_step_inside(const wits_navmesh *mesh, spot_t spot) {
     return flat_between(edge_start(&edges[0]), flat_between(edge_start(&edges[1]), edge_start(&edges[2]), 0.5), 0.5);
 }
 
-static spot_t find_footing(const wits_navmesh *mesh, const wits_vec3 *position) {
+typedef struct link_end_t {
+    const wits_navmesh *mesh;
+    wits_vec3 position;
+} link_end_t;
+
+static bool is_footing(spot_t spot, void *context) {
+    const link_end_t *end = context;
+    const wits_navmesh *mesh = end->mesh;
+    double local[3];
+    level_to_local(mesh, end->position, local);
+    // Most ends stand right on the ground, and need no look at the volumes.
+    if (flat_distance(spot.at, level_to_flat(mesh, end->position)) <= mesh->noise &&
+        fabs(wits_nav_local_height(mesh, spot) - local[1]) <= mesh->settings.climb)
+        return true;
+    return !wits_nav_is_covered(mesh, end->position) && wits_nav_can_step_to(mesh, NULL, end->position, spot);
+}
+
+static bool is_near_unloaded(const wits_navmesh *mesh, flat_t at) {
+    double reach = footing_reach(mesh) * mesh->cells_per_meter;
+    uint32_t across = mesh->tiles_across, first = slot_under(mesh, (flat_t){at.x - reach, at.z - reach});
+    uint32_t last = slot_under(mesh, (flat_t){at.x + reach, at.z + reach});
+    for (uint32_t z = first / across; z <= last / across; z++) {
+        for (uint32_t x = first % across; x <= last % across; x++) {
+            if (is_unloaded(&mesh->slots[z * across + x])) return true;
+        }
+    }
+    return false;
+}
+
+// A passage that has only its start.
+static passage_t find_footing(const wits_navmesh *mesh, wits_vec3 position) {
     spot_t spot;
-    return !wits_nav_nearest_spot(mesh, position, footing_reach(mesh), NULL, NULL, &spot) ? spot
-                                                                                          : (spot_t){.polygon = NONE};
+    if (!wits_nav_nearest_passing(mesh, &position, footing_reach(mesh), is_footing, &(link_end_t){mesh, position},
+                                  &spot))
+        return (passage_t){.from = spot};
+    bool awaits_tile = is_near_unloaded(mesh, level_to_flat(mesh, position)) && !wits_nav_is_covered(mesh, position);
+    return (passage_t){.from.polygon = NONE, .awaits_tile = awaits_tile};
 }
 
 static void join_link(const wits_navmesh *mesh, network_t *network, uint32_t index) {
     const wits_nav_link *link = &mesh->links[index];
     passage_t *pair = &network->passages[2 * (size_t)index];
-    pair[0] = (passage_t){.from = find_footing(mesh, &link->from)};
-    pair[1] = (passage_t){.from = find_footing(mesh, &link->to)};
+    pair[0] = find_footing(mesh, link->from);
+    pair[1] = find_footing(mesh, link->to);
     if (pair[0].from.polygon == NONE || pair[1].from.polygon == NONE) return;
     double rise =
         (wits_nav_local_height(mesh, pair[1].from) - wits_nav_local_height(mesh, pair[0].from)) * mesh->cells_per_meter;

@@ -11,6 +11,7 @@ typedef struct passage_t {
     float length;  // in cells, with the climb
     uint32_t next; // from the same polygon, or NONE
     bool is_usable;
+    bool awaits_tile; // `from` found no ground, but a tile that is not loaded may have some
 } passage_t;
 
 typedef struct network_t {

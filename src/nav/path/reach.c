@@ -36,7 +36,8 @@ static void flood_group(wits_nav_query *query, reach_t *reach, uint32_t seed) {
         for (uint32_t e = polygon->first_edge; e < polygon->first_edge + polygon->edge_count; e++) {
             uint32_t beyond = ground_beyond(mesh, &query->filter, &mesh->edges[e]);
             if (beyond != NONE && group_of[beyond] == NONE) group_of[query->flood[count++] = beyond] = index;
-            if (mesh->edges[e].twin == NONE && borders_unloaded(mesh, e)) group->meets_unloaded = true;
+            if (mesh->edges[e].twin == NONE && borders_unloaded(mesh, e))
+                group->leads_to_unloaded = group->is_reached_from_unloaded = true;
         }
         for (uint32_t i = first_passage_from(mesh, query->flood[at]); i != NONE; i = mesh->network->passages[i].next) {
             uint32_t beyond = passage_end(mesh, i).polygon;
@@ -47,6 +48,36 @@ static void flood_group(wits_nav_query *query, reach_t *reach, uint32_t seed) {
             } else if (group_of[beyond] == NONE) {
                 group_of[query->flood[count++] = beyond] = index;
             }
+        }
+    }
+}
+
+// Links of which one end waits for its tile.
+static void note_waiting_links(const wits_nav_query *query, reach_t *reach) {
+    const wits_navmesh *mesh = query->mesh;
+    const passage_t *passages = mesh->network->passages;
+    for (uint32_t i = 0; i < mesh->network->passage_count; i++) {
+        const wits_nav_link *link = &mesh->links[i / 2];
+        if (!passages[i ^ 1].awaits_tile || passages[i].from.polygon == NONE) continue;
+        uint32_t index = reach->group_of.items[passages[i].from.polygon];
+        if (index == NONE || !filter_admits(&query->filter, link->area, link->flags)) continue;
+        reach->groups.items[index].leads_to_unloaded |= !link->is_one_way || i % 2 == 0;
+        reach->groups.items[index].is_reached_from_unloaded |= !link->is_one_way || i % 2 == 1;
+    }
+}
+
+// A way that comes out of unloaded ground may go on by one-way links.
+static void spread_from_unloaded(const wits_navmesh *mesh, reach_t *reach) {
+    group_t *groups = reach->groups.items;
+    uint32_t *waiting = reach->reached.items, count = 0;
+    for (uint32_t i = 0; i < reach->groups.count; i++) {
+        if (groups[i].is_reached_from_unloaded) waiting[count++] = i;
+    }
+    while (count) {
+        for (uint32_t i = groups[waiting[--count]].first_exit; i != NONE; i = reach->next_exit.items[i]) {
+            uint32_t beyond = reach->group_of.items[passage_end(mesh, i).polygon];
+            if (!groups[beyond].is_reached_from_unloaded)
+                groups[waiting[count++] = beyond].is_reached_from_unloaded = true;
         }
     }
 }
@@ -68,7 +99,12 @@ static bool find_groups(wits_nav_query *query, reach_t *reach) {
     reach->version = mesh->version;
     reach->closed_areas = query->filter.closed_areas;
     reach->excluded_flags = query->filter.excluded_flags;
-    return ARRAY_RESERVE(&query->allocator, reach->reached, reach->groups.count);
+    if (!ARRAY_RESERVE(&query->allocator, reach->reached, reach->groups.count)) return false;
+    if (mesh->network) {
+        note_waiting_links(query, reach);
+        spread_from_unloaded(mesh, reach);
+    }
+    return true;
 }
 
 // One that is out of date is reused first, so a query with one filter keeps one.

@@ -19,7 +19,7 @@ typedef struct census_t {
 typedef struct group_t {
     uint32_t first_exit; // a one-way passage, or NONE
     bool is_reached;     // from the reach's source
-    bool meets_unloaded;
+    bool leads_to_unloaded, is_reached_from_unloaded;
 } group_t;
 
 typedef struct reach_t {
