@@ -21,6 +21,14 @@ static void unite(cluster_t *clusters, uint32_t a, uint32_t b) {
     first->is_open |= other->is_open;
 }
 
+// For a border that is not joined. Ground that goes on into an unloaded tile may be of any size, so it counts as large.
+static void allow_for_unloaded(const wits_navmesh *mesh, cluster_t *clusters, uint32_t slot, uint32_t index) {
+    const border_t *border = &mesh->slots[slot].tile->borders[index];
+    uint32_t beside = slot_beside(mesh, slot, border->step_x, border->step_z);
+    if (beside != NONE && is_unloaded(&mesh->slots[beside]))
+        clusters[find_first(clusters, mesh->slots[slot].first_cluster + border->piece)].cells += SMALLEST_REGION;
+}
+
 // Returns their number.
 static uint32_t join_pieces(wits_navmesh *mesh, cluster_t *clusters) {
     uint32_t count = 0;
@@ -34,6 +42,7 @@ static uint32_t join_pieces(wits_navmesh *mesh, cluster_t *clusters) {
         }
         for (uint32_t i = 0; i < slot->join_count; i++) {
             const join_t *join = &mesh->joins[slot->first_join + i];
+            if (join->slot_across == NONE) allow_for_unloaded(mesh, clusters, index, i);
             if (join->slot_across > index) continue;
             unite(clusters, slot->first_cluster + join->piece,
                   mesh->slots[join->slot_across].first_cluster + join->piece_across);
