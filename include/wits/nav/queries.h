@@ -51,8 +51,8 @@ WITS_API wits_status wits_nav_set_filter(wits_nav_query *query, const wits_nav_f
 WITS_API wits_status wits_nav_nearest_open(wits_nav_query *query, const wits_vec3 *position, float reach,
                                            wits_nav_point *point);
 
-// Where a link's ends meet the ground. An end with none in reach gets a `polygon` of zero, and the link is then unused.
-// WITS_ERROR_NOT_FOUND: no link has this id.
+// Where a link's ends meet the ground. An end with none in reach, or under a blocking volume, gets a `polygon` of zero,
+// and the link is then unused. WITS_ERROR_NOT_FOUND: no link has this id.
 WITS_API wits_status wits_nav_get_link_ends(const wits_navmesh *navmesh, uint64_t id, wits_nav_point *from,
                                             wits_nav_point *to);
 
@@ -129,8 +129,8 @@ WITS_API wits_status wits_nav_find_costs(wits_nav_query *query, const wits_nav_p
 // which the first broken one starts.
 WITS_API wits_status wits_nav_check_path(wits_nav_query *query, const wits_nav_path *path, uint32_t *leg);
 // Searches only round the broken stretch, unless that makes a long detour. A start that has lost its ground moves to
-// the nearest, and if the end is lost or cut off the result is partial. `path` and `repaired` may be the same.
-// WITS_ERROR_NOT_FOUND: there is no ground near the start.
+// ground close by, never through a wall. If the end is lost or cut off the result is partial. `path` and `repaired` may
+// be the same. WITS_ERROR_NOT_FOUND: the start cannot get to any open ground.
 WITS_API wits_status wits_nav_repair_path(wits_nav_query *query, const wits_nav_path *path, wits_nav_path *repaired);
 
 // ---- Along the ground

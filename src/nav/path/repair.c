@@ -1,5 +1,6 @@
 // Checks a path against the navmesh as it is now, and mends it.
 #include "base/status.h"
+#include "nav/path/footing.h"
 #include "nav/path/line.h"
 #include "nav/path/stops.h"
 
@@ -7,6 +8,9 @@
 // that, another route altogether is likely to be better.
 #define DETOUR_FACTOR 1.25
 #define DETOUR_METERS 8
+
+// In cells: how much farther than the nearest a way off closed ground may be, for a body that has been jostled.
+#define LEAD_SLACK 1
 
 static wits_status read_path(wits_nav_query *query, const wits_nav_path *theirs, wits_nav_path *path) {
     if (!query || !theirs) return WITS_ERROR_ARGUMENT;
@@ -66,12 +70,30 @@ static bool take_leg(wits_nav_query *query, cursor_t *cursor, uint32_t *passage)
     return true;
 }
 
+// From closed ground a path must make for the nearest open ground, as a search does. WITS_ERROR_NOT_FOUND: it does not.
+static wits_status check_lead(wits_nav_query *query, const wits_nav_path *path, spot_t start) {
+    const wits_navmesh *mesh = query->mesh;
+    if (is_open_ground(mesh, &query->filter, start.polygon)) return WITS_OK;
+    spot_t nearest = start, taken;
+    if (!wits_nav_leave_closed(query, &nearest)) return WITS_ERROR_NOT_FOUND;
+    double farthest = flat_distance(start.at, nearest.at) + LEAD_SLACK + 2 * mesh->noise;
+    for (uint32_t i = 1; i < path->count && !wits_nav_read_spot(query, &path->waypoints[i], &taken); i++) {
+        if (!is_open_ground(mesh, &query->filter, taken.polygon)) continue;
+        if (flat_distance(start.at, taken.at) > farthest) break;
+        return wits_nav_joins(query, nearest.polygon, taken.polygon);
+    }
+    return WITS_ERROR_NOT_FOUND;
+}
+
 wits_status wits_nav_check_path(wits_nav_query *query, const wits_nav_path *path, uint32_t *leg) {
     wits_nav_path given;
     wits_status status = read_path(query, path, &given);
     if (status) return status;
     cursor_t cursor = {.path = &given};
-    bool holds = !wits_nav_read_spot(query, &given.waypoints[0], &cursor.spot);
+    status = wits_nav_read_spot(query, &given.waypoints[0], &cursor.spot);
+    if (!status) status = check_lead(query, &given, cursor.spot);
+    if (status == WITS_ERROR_MEMORY) return status;
+    bool holds = !status;
     for (uint32_t passage; holds && cursor.waypoint + 1 < given.count;) holds = take_leg(query, &cursor, &passage);
     if (!holds && leg) *leg = cursor.waypoint;
     return holds ? WITS_OK : WITS_ERROR_NOT_FOUND;
@@ -107,7 +129,8 @@ static wits_status go_round(wits_nav_query *query, cursor_t *cursor) {
 static wits_status mend_locally(wits_nav_query *query, const wits_nav_path *path, spot_t start) {
     cursor_t cursor = {.path = path, .spot = start};
     query->stops.count = 0;
-    wits_status status = add_stop(query, start, NONE);
+    wits_status status = check_lead(query, path, start);
+    if (!status) status = add_stop(query, start, NONE);
     bool is_changed = false;
     while (!status && cursor.waypoint + 1 < path->count) {
         uint32_t passage;
@@ -125,6 +148,48 @@ static wits_status mend_locally(wits_nav_query *query, const wits_nav_path *path
     return WITS_OK;
 }
 
+// A body that has lost its ground.
+typedef struct stray_t {
+    wits_nav_query *query;
+    wits_vec3 position;
+    uint32_t goal; // the polygon of the last waypoint that still has one
+    bool is_out_of_memory;
+} stray_t;
+
+static bool is_at_hand(spot_t spot, void *context) {
+    const stray_t *stray = context;
+    return wits_nav_can_step_to(stray->query->mesh, NULL, stray->position, spot);
+}
+
+// This may be farther than the nearest ground, so it must not be across a gap or a locked door.
+static bool leads_on(spot_t spot, void *context) {
+    stray_t *stray = context;
+    wits_nav_query *query = stray->query;
+    if (!is_open_ground(query->mesh, &query->filter, spot.polygon)) return false;
+    wits_status status = wits_nav_joins(query, spot.polygon, stray->goal);
+    stray->is_out_of_memory |= status == WITS_ERROR_MEMORY;
+    return !status && wits_nav_can_step_to(query->mesh, &query->filter, stray->position, spot) &&
+           wits_nav_has_floor_to(query->mesh, stray->position, spot);
+}
+
+static wits_status find_new_start(wits_nav_query *query, const wits_nav_path *path, wits_nav_point *start) {
+    const wits_navmesh *mesh = query->mesh;
+    stray_t stray = {.query = query, .position = path->waypoints[0].position, .goal = NONE};
+    spot_t spot;
+    for (uint32_t i = path->count - 1; i && stray.goal == NONE; i--) {
+        if (!wits_nav_read_spot(query, &path->waypoints[i], &spot) &&
+            is_open_ground(mesh, &query->filter, spot.polygon))
+            stray.goal = spot.polygon;
+    }
+    float reach = 2 * footing_reach(mesh);
+    wits_status status = WITS_ERROR_NOT_FOUND;
+    if (stray.goal != NONE) status = wits_nav_nearest_passing(mesh, &stray.position, reach, leads_on, &stray, &spot);
+    if (stray.is_out_of_memory) return WITS_ERROR_MEMORY;
+    if (status) status = wits_nav_nearest_passing(mesh, &stray.position, reach, is_at_hand, &stray, &spot);
+    if (!status) *start = wits_nav_write_point(mesh, spot);
+    return status;
+}
+
 wits_status wits_nav_repair_path(wits_nav_query *query, const wits_nav_path *path, wits_nav_path *repaired) {
     wits_nav_path given;
     wits_status status = repaired ? read_path(query, path, &given) : WITS_ERROR_ARGUMENT;
@@ -133,8 +198,7 @@ wits_status wits_nav_repair_path(wits_nav_query *query, const wits_nav_path *pat
     wits_nav_point ends[2] = {given.waypoints[0], given.waypoints[given.count - 1]};
     spot_t start;
     if (wits_nav_read_spot(query, &ends[0], &start)) {
-        float reach = 2 * footing_reach(query->mesh);
-        status = wits_nav_nearest(query->mesh, &given.waypoints[0].position, reach, &ends[0]);
+        status = find_new_start(query, &given, &ends[0]);
         if (!status) status = wits_nav_read_spot(query, &ends[0], &start);
         if (status) return status;
     }

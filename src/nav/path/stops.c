@@ -83,6 +83,17 @@ static wits_nav_point write_stop(const wits_navmesh *mesh, const stop_t *stop, c
     return is_current ? *given : wits_nav_write_point(mesh, stop->spot);
 }
 
+// A partial path may end just where it came off closed ground.
+static void drop_repeated_end(wits_nav_query *query) {
+    if (query->stops.count < 3) return;
+    stop_t *last = &query->stops.items[query->stops.count - 1];
+    if (last[-2].passage != NONE || last[-1].passage != NONE ||
+        flat_distance_squared(last[-1].spot.at, last->spot.at) > 1.0 / STEPS_PER_CELL / STEPS_PER_CELL)
+        return;
+    last[-1] = *last;
+    query->stops.count--;
+}
+
 wits_status wits_nav_give_path(wits_nav_query *query, const wits_nav_point ends[2], uint32_t outcome,
                                wits_nav_path *path) {
     const wits_navmesh *mesh = query->mesh;
@@ -93,6 +104,7 @@ wits_status wits_nav_give_path(wits_nav_query *query, const wits_nav_point ends[
         if (!ARRAY_RESERVE(&query->allocator, query->spans, mesh->polygon_count)) return WITS_ERROR_MEMORY;
         wits_nav_tighten(query);
     }
+    drop_repeated_end(query);
     if (query->stops.count == 1 && add_stop(query, query->stops.items[0].spot, NONE)) return WITS_ERROR_MEMORY;
     uint32_t count = query->stops.count;
     if (!ARRAY_RESERVE(&query->allocator, query->waypoints, count) ||

@@ -18,6 +18,12 @@ typedef struct bend_t {
     double rates[2]; // the mean cost of a cell on each leg
 } bend_t;
 
+// Rounding the ends of a leg to the level's floats takes up to 0.71 of the noise, so a new leg may use only the rest.
+static bool is_well_clear(wits_nav_query *query, spot_t from, spot_t to) {
+    wits_nav_flood(query, from.polygon, &(capsule_t){from.at, to.at, query->mesh->noise / 4}, to.polygon);
+    return query->marks[to.polygon] == query->stamp;
+}
+
 static bend_t measure_bend(wits_nav_query *query, spot_t before, spot_t at, spot_t after) {
     double first = wits_nav_line_cost(query, before, at), second = wits_nav_line_cost(query, at, after);
     double least = 1.0 / STEPS_PER_CELL;
@@ -55,11 +61,14 @@ static void try_edge(wits_nav_query *query, stop_t *stop, bend_t *bend, uint32_t
     flat_t nearest = closest_on_segment(first, last, stop->spot.at);
     // A wall or dearer ground may be in the way of the best place, and not of one part of the way there.
     for (int i = 0; i < 3 && flat_distance(best, nearest) > mesh->noise; i++, best = flat_between(nearest, best, 0.5)) {
-        bend_t moved = measure_bend(query, bend->before, (spot_t){best, edge->polygon}, bend->after);
-        if (moved.cost >= bend->cost) continue;
+        spot_t spot = {best, edge->polygon};
+        bend_t moved = measure_bend(query, bend->before, spot, bend->after);
+        if (moved.cost >= bend->cost || !is_well_clear(query, bend->before, spot) ||
+            !is_well_clear(query, spot, bend->after))
+            continue;
         *bend = moved;
         // At the edge's end it takes the next one, so that it can go on round that corner.
-        *stop = (stop_t){{best, edge->polygon}, NONE, flat_distance_squared(best, last) == 0 ? edge->next : index};
+        *stop = (stop_t){spot, NONE, flat_distance_squared(best, last) == 0 ? edge->next : index};
         return;
     }
 }
@@ -89,12 +98,15 @@ static bool tighten_once(wits_nav_query *query, bool is_last) {
     bool has_gained = false;
     for (uint32_t i = 1; i < count; i++) {
         stop_t stop = stops[i];
-        if (i + 1 < count && stop.passage == NONE && stops[kept - 1].passage == NONE) {
+        // The way off closed ground stays as it is, or it would come to cut across that ground.
+        if (i + 1 < count && stop.passage == NONE && stops[kept - 1].passage == NONE &&
+            is_open_ground(query->mesh, &query->filter, stops[kept - 1].spot.polygon)) {
             bend_t bend = measure_bend(query, stops[kept - 1].spot, stop.spot, stops[i + 1].spot);
             bool refracts = stop.edge != NONE && fabs(bend.rates[0] - bend.rates[1]) > 0.01 * bend.rates[0];
             double before = bend.cost;
             if ((is_last || !refracts) &&
-                wits_nav_line_cost(query, bend.before, bend.after) <= before * (1 + ROUNDING) && before < INFINITY) {
+                wits_nav_line_cost(query, bend.before, bend.after) <= before * (1 + ROUNDING) && before < INFINITY &&
+                is_well_clear(query, bend.before, bend.after)) {
                 has_gained = true;
                 continue;
             }
