@@ -20,6 +20,7 @@ int perception_bench(int count, char **words);
 int record_bench(int count, char **words);
 int nav_bench(int count, char **words);
 int nav_scale_bench(int count, char **words);
+int nav_costs_bench(int count, char **words);
 
 typedef struct clocks_t {
     double cpu, wall; // nanoseconds; `cpu` is the calling thread's

@@ -18,6 +18,7 @@ static const struct {
     {"nav", "[--only bake|path|crowd] [--repeats N] [MESH|FOLDER]...",
      "bakes, paths and crowds beside Recast and Detour; in a pair such as 3/4, theirs comes first", nav_bench},
     {"nav-scale", "[METERS [THREADS]]", "the time and memory of baking towns, up to 2,000 m square", nav_scale_bench},
+    {"nav-costs", "[METERS]", "each query and each change, in a town 400 m square or as given", nav_costs_bench},
 };
 
 int main(int argc, char **argv) {

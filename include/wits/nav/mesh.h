@@ -76,7 +76,7 @@ WITS_API wits_status wits_nav_load_parts(const void *bytes, size_t size, const w
 // change is found again by its position, or refused with WITS_ERROR_STALE if its ground has gone.
 typedef struct wits_nav_point {
     wits_vec3 position;
-    uint32_t island;  // a path joins two points exactly when this is equal; islands count from 0, largest first
+    uint32_t island;  // ground that is connected, ignoring links and filters; islands count from 0, largest first
     uint64_t polygon; // opaque; zero is nowhere
 } wits_nav_point;
 
