@@ -217,6 +217,52 @@ TEST(one_stray_far_triangle_does_no_harm) {
     free_scene(&plain);
 }
 
+TEST(a_stray_at_any_distance_changes_no_polygon) {
+    const float distances[] = {200.15f, 3000.15f, 6399, 9800, 50000, 1e10f, 3e38f};
+    const wits_vec3 ways[] = {{-1, 0, 0}, {0, -1, 0}, {-1, 0, -1}, {1, 0, 1}};
+    scene_t plain = {.settings.tile = 16};
+    add_floor(&plain, 0, 0, 12, 12, 0);
+    uint64_t hash = hash_ground(&plain);
+    for (uint32_t i = 0; i < 4 * COUNT_OF(ways) * COUNT_OF(distances); i++) {
+        wits_nav_omissions omissions = {.size = sizeof omissions};
+        scene_t scene = {.settings = {.tile = 16, .omissions = &omissions}};
+        add_floor(&scene, 0, 0, 12, 12, 0);
+        wits_vec3 at = vec3_scale(ways[i / 4 % COUNT_OF(ways)], distances[i / 4 / COUNT_OF(ways)]);
+        wits_vec3 beside = {at.x + 1, at.y, at.z}, inside = {5, 1, 5};
+        // A triangle, a spike from either end, and a prop that has more triangles than the level.
+        if (i % 4 == 0) add_triangle(&scene, at, (wits_vec3){at.x, at.y, at.z + 1}, beside);
+        if (i % 4 == 1) add_triangle(&scene, at, inside, (wits_vec3){6, 1, 5});
+        if (i % 4 == 2) add_triangle(&scene, inside, at, beside);
+        if (i % 4 == 3) add_block(&scene, at, (wits_vec3){1, 1, 1}, 0);
+        assert_int_equal(hash_ground(&scene), hash);
+        assert_int_equal(scene.info.tile_count, plain.info.tile_count);
+        assert_int_equal(omissions.stray_count, scene.info.triangle_count - 2);
+        free_scene(&scene);
+    }
+    free_scene(&plain);
+}
+
+TEST(far_ground_is_baked_and_does_not_move_the_grid) {
+    for (uint32_t i = 0; i < 8; i++) {
+        // The doorway and the step are passable only as the voxels fall without the island.
+        scene_t scene = {0};
+        add_floor(&scene, 0, 0, 30, 30, 0);
+        add_block(&scene, (wits_vec3){15.15f, 0, 7.025f}, (wits_vec3){0.3f, 3, 14.05f}, 0);
+        add_block(&scene, (wits_vec3){15.15f, 0, 22.825f}, (wits_vec3){0.3f, 3, 14.35f}, 0);
+        add_floor(&scene, 22, 0, 30, 30, 0.9f);
+        float far = -1000 - 100.05f * (float)i;
+        add_floor(&scene, 0, far, 10, far + 10, far);
+        bake_scene(&scene);
+        assert_int_equal(ground_at(&scene, 5, 0, 15).island, ground_at(&scene, 26, 0.9f, 15).island);
+        ground_at(&scene, 5, far, far + 5);
+        free_scene(&scene);
+    }
+    scene_t road = {0};
+    add_floor(&road, 0, 0, 30, 30, 0);
+    add_floor(&road, -1000, 10, 0, 14, 0);
+    assert_true(connects(&road, (wits_vec3){15, 0, 15}, (wits_vec3){-995, 0, 12}));
+}
+
 static uint64_t hash_position(uint64_t hash, wits_vec3 v) {
     return hash_word(hash_word(hash_word(hash, float_bits(v.x)), float_bits(v.y)), float_bits(v.z));
 }
@@ -287,7 +333,7 @@ TEST(broken_geometry_is_named) {
     expect_refusal(&scene, WITS_ERROR_DATA, "no triangles");
     scene = make_square(10);
     scene.vertices[4].y = NAN;
-    expect_refusal(&scene, WITS_ERROR_DATA, "vertex 4 is at (10, nan, 10), which is not a finite position");
+    expect_refusal(&scene, WITS_ERROR_DATA, "a vertex is at (10, nan, 10), which is not a finite position");
     scene = make_square(1e30f);
     expect_refusal(&scene, WITS_ERROR_DATA, "check the scale");
     scene = make_square(10);
@@ -311,10 +357,10 @@ TEST(a_level_that_is_too_large_points_to_its_scale) {
     scene_t scene = make_square(12000);
     expect_refusal(&scene, WITS_ERROR_LIMIT, "0.01 for centimetres");
     scene = make_square(10);
-    add_floor(&scene, 20000, 0, 20001, 1, 0);
+    add_floor(&scene, 20000, 0, 20008, 8, 0);
     expect_refusal(&scene, WITS_ERROR_LIMIT, "stray triangle");
     scene = make_square(10);
-    add_floor(&scene, 0, 0, 1, 1, 7000);
+    add_floor(&scene, 0, 0, 8, 8, 7000);
     expect_refusal(&scene, WITS_ERROR_LIMIT, "too tall");
 }
 
@@ -367,6 +413,7 @@ RUN_TESTS(CASE(the_agent_decides_what_connects), CASE(a_plain_floor_is_one_recta
           CASE(the_ground_keeps_its_distance_from_a_pillar), CASE(every_polygon_is_convex_with_positive_area),
           CASE(place_axis_and_triangle_order_change_nothing), CASE(bakes_and_answers_have_the_same_bits_everywhere),
           CASE(a_level_100_km_away_paths_as_at_the_origin), CASE(one_stray_far_triangle_does_no_harm),
+          CASE(a_stray_at_any_distance_changes_no_polygon), CASE(far_ground_is_baked_and_does_not_move_the_grid),
           CASE(each_allocation_may_fail), CASE(broken_geometry_is_named),
           CASE(a_level_that_is_too_large_points_to_its_scale), CASE(a_level_with_no_ground_names_the_likely_cause),
           CASE(bad_settings_are_named))

@@ -32,7 +32,7 @@ typedef wits_status wits_nav_on_progress(void *context, uint32_t done, uint32_t 
 // What a bake left out.
 typedef struct wits_nav_omissions {
     uint32_t size;
-    uint32_t stray_count; // triangles too far from the rest to share a grid with them; rays miss them too
+    uint32_t stray_count; // triangles far from the rest, with no useful ground or beyond the grid; rays miss them too
     uint32_t first_stray; // the index of one
 } wits_nav_omissions;
 

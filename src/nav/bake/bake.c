@@ -92,9 +92,8 @@ wits_status wits_nav_bake(const wits_nav_geometry *geometry, const wits_nav_sett
     if (status) return status;
 
     wits_navmesh *mesh = NULL;
-    wits_vec3 low = {frame.box.low[0], frame.box.low[1], frame.box.low[2]};
     wits_vec3 high = {frame.box.high[0], frame.box.high[1], frame.box.high[2]};
-    status = begin(allocator, &ours, low, vec3_subtract(high, low), &mesh, error);
+    status = begin(allocator, &ours, frame.origin, vec3_subtract(high, frame.origin), &mesh, error);
     if (!status && !wits_nav_adopt_geometry(mesh, &level, &frame))
         status = FAIL(error, WITS_ERROR_MEMORY, "out of memory");
     if (!status) status = complete(mesh, &level, &ours, true, error);
