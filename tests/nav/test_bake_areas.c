@@ -48,6 +48,51 @@ TEST(the_inside_of_a_sealed_solid_is_not_offered_as_ground) {
     }
 }
 
+TEST(an_open_surface_does_not_hide_a_sealed_solid) {
+    for (uint32_t i = 0; i < 4; i++) {
+        // Sunk in a hill; with a ramp inside; as tall as a room; and in a room's corner.
+        scene_t scene = {0};
+        float rise = i == 0 ? 16 : 0, middle = i == 3 ? 10 : 20, base = i == 0 ? -1 : 0;
+        if (i < 2) {
+            add_ramp(&scene, 0, 0, 40, 40, 0, rise);
+        } else {
+            add_block(&scene, (wits_vec3){20, 0, 20}, (wits_vec3){40, i == 2 ? 20 : 30, 40}, 0);
+            reverse_triangles(&scene, 12);
+            add_floor(&scene, 0, 0, 40, 40, 0);
+        }
+        if (i == 1) add_ramp(&scene, 26, 11, 29, 29, 0, 4);
+        add_block(&scene, (wits_vec3){middle, base, middle}, (wits_vec3){20, 20, 20}, 0);
+        bake_scene(&scene);
+        wits_nav_point point;
+        require(wits_nav_nearest(scene.navmesh, &(wits_vec3){middle, rise / 2, middle}, 1, &point), "case %u", i);
+        ground_at(&scene, 35, rise * 35 / 40, 35);
+        free_scene(&scene);
+    }
+}
+
+TEST(ground_under_a_roof_of_one_face_stays) {
+    for (uint32_t i = 0; i < 3; i++) {
+        // Among mounds; in a room whose walls have two faces; and in one that faces inward, inside a skin.
+        scene_t scene = {0};
+        add_floor(&scene, -5, -5, 5, 5, 0);
+        add_floor(&scene, -30, -30, 30, 30, 4);
+        for (uint32_t side = 0; i == 0 && side < 4; side++) {
+            wits_vec3 peak = {side < 2 ? 30 * (float)side - 15 : 0, 3.5f, side < 2 ? 0 : 30 * (float)side - 75};
+            const wits_vec3 feet[] = {{-9, -4, -9}, {-9, -4, 9}, {9, -4, 9}, {9, -4, -9}};
+            for (uint32_t k = 0; k < 4; k++)
+                add_triangle(&scene, peak, vec3_add(peak, feet[k]), vec3_add(peak, feet[(k + 1) % 4]));
+        }
+        if (i) {
+            add_block(&scene, (wits_vec3){0, -1, 0}, (wits_vec3){10, 9, 10}, 0);
+            reverse_triangles(&scene, 12);
+            add_block(&scene, (wits_vec3){0, -1, 0}, (wits_vec3){9 + (float)i, 9, 9 + (float)i}, 0);
+        }
+        bake_scene(&scene);
+        ground_at(&scene, 0, 0, 0);
+        free_scene(&scene);
+    }
+}
+
 // The polygon under a place on a level of one storey, by trying each.
 static wits_nav_polygon polygon_at(const scene_t *scene, wits_vec3 at) {
     wits_nav_polygon polygon = {.size = sizeof polygon}, found = {0};
@@ -149,6 +194,7 @@ TEST(a_volume_keeps_to_its_storey_with_either_axis_up) {
 }
 
 RUN_TESTS(CASE(the_inside_of_a_sealed_solid_is_not_offered_as_ground),
+          CASE(an_open_surface_does_not_hide_a_sealed_solid), CASE(ground_under_a_roof_of_one_face_stays),
           CASE(volumes_give_their_areas_and_block_by_the_radius),
           CASE(triangles_give_their_areas_and_seams_are_straight),
           CASE(a_volume_keeps_to_its_storey_with_either_axis_up))

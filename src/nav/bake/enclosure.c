@@ -3,11 +3,17 @@
 // A ray that starts inside a solid comes out of it: at some point it has passed through more triangles from behind than
 // from in front. Ground is enclosed if that is so upward and on all sides. A bridge of single triangles is open at the
 // sides, a yard is open above, and the walls of a room face into it.
+//
+// On its way out a ray may go into a slope, or into a room's wall that is flush with the solid. Those surfaces are
+// open, so it never comes out of them. They are discounted if they are not joined to the face that it leaves by.
 #include "base/sort.h"
 #include "nav/bake/stages.h"
 
 // In metres. A wall with two faces in one plane is entered first and then left, however the distances are rounded.
 #define THINNEST_SOLID 0.01
+
+// A joined surface of more triangles is not followed, which bounds the time spent on terrain.
+enum { LARGEST_SHELL = 256 };
 
 // Askew, so that they do not run along the edges and diagonals of a level that is built on a grid.
 static const double directions[][3] = {
@@ -17,7 +23,13 @@ static const double directions[][3] = {
 typedef struct crossing_t {
     double distance;
     int32_t outward; // 1 from behind, or -1
+    uint32_t triangle;
 } crossing_t;
+
+// Triangles that are joined by their edges.
+typedef struct shell_t {
+    uint32_t triangles[LARGEST_SHELL], count;
+} shell_t;
 
 typedef struct probe_t {
     bump_t *scratch;
@@ -45,7 +57,8 @@ static void cross_triangle(probe_t *probe, uint32_t triangle) {
     double distance = triple_product(corners[0], corners[1], corners[2]) / (sides[0] + sides[1] + sides[2]);
     if (distance > 0)
         BUMP_PUSH(probe->scratch, probe->crossings,
-                  from_behind ? (crossing_t){distance + THINNEST_SOLID, 1} : (crossing_t){distance, -1});
+                  from_behind ? (crossing_t){distance + THINNEST_SOLID, 1, triangle}
+                              : (crossing_t){distance, -1, triangle});
 }
 
 static bool meets_box(const probe_t *probe, const double inverse[3], const box_t *box) {
@@ -65,7 +78,8 @@ static bool is_nearer(const void *a, const void *b, void *context) {
     return first->distance != second->distance ? first->distance < second->distance : first->outward < second->outward;
 }
 
-static bool leaves_a_solid(probe_t *probe) {
+static void cast(probe_t *probe, const double along[3]) {
+    probe->along = along;
     const tree_t *tree = &probe->mesh->triangle_tree;
     const double inverse[3] = {1 / probe->along[0], 1 / probe->along[1], 1 / probe->along[2]};
     uint32_t stack[TREE_DEPTH];
@@ -79,9 +93,99 @@ static bool leaves_a_solid(probe_t *probe) {
     uint32_t count = probe->crossings.count;
     wits_sort(probe->crossings.items, BUMP_NEW(probe->scratch, crossing_t, count), count, sizeof(crossing_t), is_nearer,
               NULL);
+}
+
+static bool leaves_a_solid(const probe_t *probe) {
     int32_t winding = 0;
-    for (uint32_t i = 0; i < count && winding <= 0; i++) winding += probe->crossings.items[i].outward;
+    for (uint32_t i = 0; i < probe->crossings.count && winding <= 0; i++) winding += probe->crossings.items[i].outward;
     return winding > 0;
+}
+
+static wits_vec3 corner_of(const wits_navmesh *mesh, uint32_t triangle, uint32_t corner) {
+    return mesh->vertices[mesh->indices[3 * triangle + corner]];
+}
+
+// By position, as a level need not be welded.
+static bool share_an_edge(const wits_navmesh *mesh, uint32_t triangle, uint32_t other) {
+    uint32_t shared = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        bool is_shared = false;
+        for (uint32_t k = 0; k < 3; k++) {
+            wits_vec3 a = corner_of(mesh, triangle, i), b = corner_of(mesh, other, k);
+            is_shared = is_shared || (a.x == b.x && a.y == b.y && a.z == b.z);
+        }
+        shared += is_shared;
+    }
+    return shared >= 2;
+}
+
+static bool shell_has(const shell_t *shell, uint32_t triangle) {
+    for (uint32_t i = 0; i < shell->count; i++) {
+        if (shell->triangles[i] == triangle) return true;
+    }
+    return false;
+}
+
+static bool box_has(const box_t *box, wits_vec3 at) {
+    return at.x >= box->low[0] && at.x <= box->high[0] && at.y >= box->low[1] && at.y <= box->high[1] &&
+           at.z >= box->low[2] && at.z <= box->high[2];
+}
+
+// Returns false if the shell is too large.
+static bool find_shell(const wits_navmesh *mesh, uint32_t seed, shell_t *shell) {
+    const tree_t *tree = &mesh->triangle_tree;
+    shell->triangles[0] = seed;
+    shell->count = 1;
+    for (uint32_t done = 0; done < shell->count; done++) {
+        uint32_t triangle = shell->triangles[done], stack[TREE_DEPTH];
+        // Each edge ends at one of these.
+        wits_vec3 a = corner_of(mesh, triangle, 0), b = corner_of(mesh, triangle, 1);
+        stack[0] = 0;
+        for (uint32_t depth = 1; depth;) {
+            const tree_node_t *node = &tree->nodes[stack[--depth]];
+            if (!box_has(&node->box, a) && !box_has(&node->box, b)) continue;
+            for (uint32_t i = 0; i < node->count; i++) {
+                uint32_t other = tree->items[node->first + i];
+                if (!share_an_edge(mesh, other, triangle) || shell_has(shell, other)) continue;
+                if (shell->count == LARGEST_SHELL) return false;
+                shell->triangles[shell->count++] = other;
+            }
+            if (!node->count) stack[depth++] = node->first, stack[depth++] = node->first + 1;
+        }
+    }
+    return true;
+}
+
+// Whether a crossing goes into a slope, or into a face that is flush with the exit. Any other wall bounds a room.
+static bool may_be_open(const probe_t *probe, const crossing_t *crossing, const crossing_t *way_out) {
+    if (crossing->outward > 0) return false;
+    wits_vec3 normal = triangle_normal(probe->mesh, crossing->triangle);
+    return way_out->distance - crossing->distance <= 2 * THINNEST_SOLID || 10 * normal.y > vec3_length(normal);
+}
+
+// Whether the ray has come out of `shell` at `way_out`, and is in nothing else but open surfaces. With no shell,
+// whether that could be so of any, which is far cheaper to tell.
+static bool leaves_at(const probe_t *probe, const crossing_t *way_out, const shell_t *shell) {
+    int32_t own = 0, others = 0;
+    for (uint32_t i = 0; i < probe->crossings.count && probe->crossings.items[i].distance <= way_out->distance; i++) {
+        const crossing_t *crossing = &probe->crossings.items[i];
+        if (shell && shell_has(shell, crossing->triangle))
+            own += crossing->outward;
+        else if (!may_be_open(probe, crossing, way_out))
+            others += crossing->outward;
+    }
+    return shell ? own > 0 && others >= 0 : others > 0;
+}
+
+// `shell` is room to work in. Without it, a yes is only a maybe.
+static bool leaves_past_open_surfaces(const probe_t *probe, shell_t *shell) {
+    for (uint32_t i = 0; i < probe->crossings.count; i++) {
+        const crossing_t *way_out = &probe->crossings.items[i];
+        if (way_out->outward < 0 || !leaves_at(probe, way_out, NULL)) continue;
+        if (!shell || (find_shell(probe->mesh, way_out->triangle, shell) && leaves_at(probe, way_out, shell)))
+            return true;
+    }
+    return false;
 }
 
 // The floor's height at the cell that a point of the polygon is in.
@@ -102,9 +206,19 @@ static bool is_enclosed(probe_t *probe, const tile_t *tile, const tile_polygon_t
     probe->start[0] = middle.x * settings->cell;
     probe->start[1] = floor_at(tile, polygon, middle) + settings->height / 2;
     probe->start[2] = middle.z * settings->cell;
+    uint32_t doubtful[COUNT_OF(directions)], doubts = 0;
     for (uint32_t i = 0; i < COUNT_OF(directions); i++) {
-        probe->along = directions[i];
-        if (!leaves_a_solid(probe)) return false;
+        cast(probe, directions[i]);
+        if (leaves_a_solid(probe)) continue;
+        if (!leaves_past_open_surfaces(probe, NULL)) return false;
+        doubtful[doubts++] = i;
+    }
+    // A room with a skin flush round it is doubtful every way.
+    if (doubts == COUNT_OF(directions)) return false;
+    for (uint32_t i = 0; i < doubts; i++) {
+        shell_t shell;
+        cast(probe, directions[doubtful[i]]);
+        if (!leaves_past_open_surfaces(probe, &shell)) return false;
     }
     return true;
 }
