@@ -76,6 +76,14 @@ TEST(a_stray_is_left_out_and_named) {
     assert_int_equal(json_integer_value(json_object_get(ran.json, "strays")), 1);
 }
 
+TEST(a_vast_level_is_asked_for_its_scale) {
+    const char *mesh = scratch_file("cm.obj", "v 0 0 0\nv 0 0 3000\nv 3000 0 3000\nv 3000 0 0\nf 1 2 3 4\n");
+    ran_t ran = BAKE(mesh, "--cell", "30");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.err, "9.0 square km of floor. If its unit is not the metre, give --scale");
+    assert_string_equal(BAKE(mesh, "--scale", "0.01").err, "");
+}
+
 TEST(pictures_are_written_but_not_over_the_mesh) {
     const char *mesh = scratch_file("floor.obj", FLOOR), *obj = scratch_path("a.obj"), *svg = scratch_path("a.svg");
     expect_area(BAKE(mesh, "--json", "--obj", obj, "--svg", svg), FLOOR_AREA);
@@ -212,7 +220,8 @@ TEST(wrong_usage_exits_with_2) {
 }
 
 RUN_TESTS(CASE(it_reports_what_it_baked), CASE(options_reach_the_bake), CASE(tiles_and_threads_are_chosen),
-          CASE(a_stray_is_left_out_and_named), CASE(pictures_are_written_but_not_over_the_mesh),
-          CASE(marks_give_areas_volumes_and_links), CASE(obj_files_are_read_however_they_were_saved),
-          CASE(gltf_nodes_place_their_meshes), CASE(glb_is_read), CASE(fbx_in_centimetres_is_read_with_a_scale),
-          CASE(bad_input_is_named_and_the_old_navmesh_is_kept), CASE(wrong_usage_exits_with_2))
+          CASE(a_stray_is_left_out_and_named), CASE(a_vast_level_is_asked_for_its_scale),
+          CASE(pictures_are_written_but_not_over_the_mesh), CASE(marks_give_areas_volumes_and_links),
+          CASE(obj_files_are_read_however_they_were_saved), CASE(gltf_nodes_place_their_meshes), CASE(glb_is_read),
+          CASE(fbx_in_centimetres_is_read_with_a_scale), CASE(bad_input_is_named_and_the_old_navmesh_is_kept),
+          CASE(wrong_usage_exits_with_2))

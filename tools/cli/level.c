@@ -3,8 +3,28 @@
 
 #include <stdlib.h>
 
+#include "base/vec3.h"
 #include "files.h"
 #include "progress.h"
+
+// In metres. A level of 24 m square that is in centimetres is this large.
+#define SUSPICIOUS_SIDE 2400.0
+
+// By the area of the floors and not by the box, which one stray would widen.
+static void warn_if_vast(const char *path, const wits_nav_geometry *geometry, uint32_t up) {
+    double area = 0;
+    for (uint32_t t = 0; t < geometry->triangle_count; t++) {
+        const uint32_t *corners = &geometry->indices[3 * t];
+        wits_vec3 a = geometry->vertices[corners[0]], b = geometry->vertices[corners[1]],
+                  c = geometry->vertices[corners[2]];
+        wits_vec3 normal = vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a));
+        area += MAX(up == WITS_NAV_UP_Z ? normal.z : normal.y, 0) / 2;
+    }
+    if (isfinite(area) && area > SUSPICIOUS_SIDE * SUSPICIOUS_SIDE)
+        complain("%s: warning: the level has %.1f square km of floor. If its unit is not the metre, give --scale (0.01 "
+                 "for centimetres)",
+                 path, area / 1e6);
+}
 
 static wits_status show_progress(void *context, uint32_t done, uint32_t total) {
     progress_t *progress = context;
@@ -21,6 +41,7 @@ wits_navmesh *bake_geometry(const char *path, const wits_nav_geometry *geometry,
     ours.progress = show_progress;
     ours.context = &progress;
     ours.omissions = &omissions;
+    warn_if_vast(path, geometry, ours.up);
     wits_navmesh *navmesh;
     wits_error error;
     wits_status status = wits_nav_bake(geometry, &ours, NULL, &navmesh, &error);
