@@ -42,6 +42,16 @@ TEST(the_agent_decides_what_connects) {
     assert_true(passes_rise(5, 5.5f, (wits_nav_settings){.slope_degrees = 50}));
 }
 
+TEST(a_triangle_of_no_area_is_no_wall) {
+    const wits_vec3 from = {12.1f, 1.5f, 0}, to = {18.1f, 1.5f, 30}, thirds[] = {from, to, {14.1f, 1.5f, 10}};
+    for (uint32_t i = 0; i < COUNT_OF(thirds); i++) {
+        scene_t scene = {0};
+        add_floor(&scene, 0, 0, 30, 30, 0);
+        add_triangle(&scene, from, to, thirds[i]);
+        assert_true(connects(&scene, (wits_vec3){5, 0, 15}, (wits_vec3){25, 0, 15}));
+    }
+}
+
 TEST(a_plain_floor_is_one_rectangle_and_a_table_is_no_ground) {
     scene_t scene = {0};
     add_floor(&scene, -6, -3, 6, 12, 1.5f);
@@ -414,6 +424,6 @@ RUN_TESTS(CASE(the_agent_decides_what_connects), CASE(a_plain_floor_is_one_recta
           CASE(place_axis_and_triangle_order_change_nothing), CASE(bakes_and_answers_have_the_same_bits_everywhere),
           CASE(a_level_100_km_away_paths_as_at_the_origin), CASE(one_stray_far_triangle_does_no_harm),
           CASE(a_stray_at_any_distance_changes_no_polygon), CASE(far_ground_is_baked_and_does_not_move_the_grid),
-          CASE(each_allocation_may_fail), CASE(broken_geometry_is_named),
+          CASE(a_triangle_of_no_area_is_no_wall), CASE(each_allocation_may_fail), CASE(broken_geometry_is_named),
           CASE(a_level_that_is_too_large_points_to_its_scale), CASE(a_level_with_no_ground_names_the_likely_cause),
           CASE(bad_settings_are_named))

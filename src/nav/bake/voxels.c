@@ -160,10 +160,17 @@ static ALWAYS_INLINE void add_row(raster_t *raster, uint32_t z, const wits_vec3 
     }
 }
 
+// A line, but for rounding. Nobody sees it, so it must not be a wall.
+static inline bool has_no_area(const wits_navmesh *mesh, const uint32_t corners[3], wits_vec3 normal) {
+    const float thinnest = 1e-5f;
+    wits_vec3 a = vec3_subtract(mesh->vertices[corners[1]], mesh->vertices[corners[0]]);
+    wits_vec3 b = vec3_subtract(mesh->vertices[corners[2]], mesh->vertices[corners[0]]);
+    return vec3_dot(normal, normal) <= thinnest * thinnest * MAX(vec3_dot(a, a), vec3_dot(b, b));
+}
+
 static void add_triangle(raster_t *raster, uint32_t triangle) {
     const wits_navmesh *mesh = raster->mesh;
     const uint32_t *indices = &mesh->indices[3 * triangle];
-    if (indices[0] == indices[1] && indices[0] == indices[2]) return; // all that is left of a stray
     wits_vec3 corners[6];
     for (uint32_t i = 0; i < 3; i++) {
         wits_vec3 v = mesh->vertices[indices[i]];
@@ -179,6 +186,7 @@ static void add_triangle(raster_t *raster, uint32_t triangle) {
     if (across.high < (float)raster->x.first || across.low >= (float)raster->x.end) return;
 
     wits_vec3 normal = triangle_normal(mesh, triangle);
+    if (has_no_area(mesh, indices, normal)) return; // which is also all that is left of a stray
     uint32_t kind = is_flat_enough(raster->flatness, normal.y, normal) ? mesh->kinds[triangle] : NONE;
     const slant_t slants[3] = {make_slant(corners[0], corners[1]), make_slant(corners[1], corners[2]),
                                make_slant(corners[2], corners[0])};
