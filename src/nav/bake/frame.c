@@ -14,6 +14,7 @@ enum {
     NEEDLE = 100,       // times as long as it is wide
     MINOR = 4,          // a part is minor if the bulk has this many times its area
     MAX_CLUSTERS = 128, // with more, the gap is doubled
+    SAMPLES = 256,      // triangles in a first look
     AREA_STEPS = 1024,  // in a square cell. Areas are whole numbers, so that the order of a sum does not matter
 };
 
@@ -28,7 +29,7 @@ typedef struct survey_t {
     box_t bounds; // a triangle with a corner outside them is ignored
     float gap;
     bool weighs, blunts_needles;
-    uint32_t count;
+    uint32_t stride, count; // the step through the triangles, and the clusters found
     cluster_t clusters[MAX_CLUSTERS];
 } survey_t;
 
@@ -108,7 +109,7 @@ static bool add_piece(survey_t *survey, cluster_t piece) {
 
 static bool try_clusters(survey_t *survey) {
     survey->count = 0;
-    for (uint32_t t = 0; t < survey->geometry->triangle_count; t++) {
+    for (uint32_t t = 0; t < survey->geometry->triangle_count; t += survey->stride) {
         wits_vec3 corners[3];
         read_corners(survey, t, corners);
         cluster_t piece = {.box = box_around(corners[0], corners[1], corners[2])};
@@ -196,18 +197,25 @@ static void count_strays(const survey_t *survey, frame_t *frame) {
     }
 }
 
+static bool reaches_all(survey_t *survey, const box_t *all) {
+    find_clusters(survey);
+    if (survey->count != 1) return false;
+    box_t reach = widened(survey->clusters[0].box, GAP * survey->settings->cell);
+    return box_holds(&reach, all);
+}
+
 frame_t wits_nav_find_frame(const wits_nav_geometry *geometry, const wits_nav_settings *settings) {
     box_t all = box_at_vertex(geometry, settings->up, 0);
     for (uint32_t i = 1; i < geometry->vertex_count; i++) {
         box_t one = box_at_vertex(geometry, settings->up, i);
         box_include(&all, &one);
     }
-    // Most levels are one cluster, and need not be weighed.
-    survey_t survey = {geometry, settings, everywhere, .blunts_needles = true};
-    find_clusters(&survey);
-    if (!survey.count) return frame_of(all, false);
-    box_t reach = widened(survey.clusters[0].box, survey.gap);
-    if (survey.count == 1 && box_holds(&reach, &all)) return frame_of(all, false);
+    // A sample of most levels already comes near to every vertex, which leaves no room for a gap.
+    survey_t survey = {geometry, settings, everywhere, .blunts_needles = true,
+                       .stride = geometry->triangle_count / SAMPLES + 1};
+    if (reaches_all(&survey, &all)) return frame_of(all, false);
+    survey.stride = 1;
+    if (reaches_all(&survey, &all) || !survey.count) return frame_of(all, false);
 
     survey.weighs = true;
     find_clusters(&survey);

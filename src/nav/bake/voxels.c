@@ -1,6 +1,8 @@
 // Turns triangles into columns of solid spans. Any cell that a triangle covers some part of is solid.
 #include "nav/bake/stages.h"
 
+#define THINNEST_TRIANGLE 1e-5f // in metres
+
 typedef struct linked_span_t {
     span_t span;
     uint32_t above; // 0 ends a list
@@ -160,14 +162,6 @@ static ALWAYS_INLINE void add_row(raster_t *raster, uint32_t z, const wits_vec3 
     }
 }
 
-// A line, but for rounding. Nobody sees it, so it must not be a wall.
-static inline bool has_no_area(const wits_navmesh *mesh, const uint32_t corners[3], wits_vec3 normal) {
-    const float thinnest = 1e-5f;
-    wits_vec3 a = vec3_subtract(mesh->vertices[corners[1]], mesh->vertices[corners[0]]);
-    wits_vec3 b = vec3_subtract(mesh->vertices[corners[2]], mesh->vertices[corners[0]]);
-    return vec3_dot(normal, normal) <= thinnest * thinnest * MAX(vec3_dot(a, a), vec3_dot(b, b));
-}
-
 static void add_triangle(raster_t *raster, uint32_t triangle) {
     const wits_navmesh *mesh = raster->mesh;
     const uint32_t *indices = &mesh->indices[3 * triangle];
@@ -186,7 +180,9 @@ static void add_triangle(raster_t *raster, uint32_t triangle) {
     if (across.high < (float)raster->x.first || across.low >= (float)raster->x.end) return;
 
     wits_vec3 normal = triangle_normal(mesh, triangle);
-    if (has_no_area(mesh, indices, normal)) return; // which is also all that is left of a stray
+    // A line, which nobody sees, must not be a wall. A stray has shrunk to a point.
+    float length = MAX(MAX(across.high - across.low, along.high - along.low) * mesh->settings.cell, up.high - up.low);
+    if (vec3_dot(normal, normal) <= THINNEST_TRIANGLE * THINNEST_TRIANGLE * length * length) return;
     uint32_t kind = is_flat_enough(raster->flatness, normal.y, normal) ? mesh->kinds[triangle] : NONE;
     const slant_t slants[3] = {make_slant(corners[0], corners[1]), make_slant(corners[1], corners[2]),
                                make_slant(corners[2], corners[0])};
