@@ -1,6 +1,8 @@
 // Turns triangles into columns of solid spans. Any cell that a triangle covers some part of is solid.
 #include "nav/bake/stages.h"
 
+#define THINNEST_TRIANGLE 1e-5f // in metres
+
 typedef struct linked_span_t {
     span_t span;
     uint32_t above; // 0 ends a list
@@ -163,7 +165,6 @@ static ALWAYS_INLINE void add_row(raster_t *raster, uint32_t z, const wits_vec3 
 static void add_triangle(raster_t *raster, uint32_t triangle) {
     const wits_navmesh *mesh = raster->mesh;
     const uint32_t *indices = &mesh->indices[3 * triangle];
-    if (indices[0] == indices[1] && indices[0] == indices[2]) return; // all that is left of a stray
     wits_vec3 corners[6];
     for (uint32_t i = 0; i < 3; i++) {
         wits_vec3 v = mesh->vertices[indices[i]];
@@ -179,6 +180,9 @@ static void add_triangle(raster_t *raster, uint32_t triangle) {
     if (across.high < (float)raster->x.first || across.low >= (float)raster->x.end) return;
 
     wits_vec3 normal = triangle_normal(mesh, triangle);
+    // A line, which nobody sees, must not be a wall. A stray has shrunk to a point.
+    float length = MAX(MAX(across.high - across.low, along.high - along.low) * mesh->settings.cell, up.high - up.low);
+    if (vec3_dot(normal, normal) <= THINNEST_TRIANGLE * THINNEST_TRIANGLE * length * length) return;
     uint32_t kind = is_flat_enough(raster->flatness, normal.y, normal) ? mesh->kinds[triangle] : NONE;
     const slant_t slants[3] = {make_slant(corners[0], corners[1]), make_slant(corners[1], corners[2]),
                                make_slant(corners[2], corners[0])};
