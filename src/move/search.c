@@ -141,7 +141,8 @@ static wits_outcome work_on_search(think_t *think, const node_t *node, uint32_t 
     if (!find_ends(&search, gait)) return WITS_SUCCESS;
     if (search.layer) return search_navmesh(&search, search.frame[RESTARTS] < MAX_RESTARTS ? quota : UINT32_MAX, work);
     // Open ground is level, so the goal is at the body's own height.
-    if (ground_of(think->world)->up == WITS_NAV_UP_Z)
+    const ground_t *ground = ground_of(think->world);
+    if (ground && ground->up == WITS_NAV_UP_Z)
         search.goal.position.z = search.start.position.z;
     else
         search.goal.position.y = search.start.position.y;
