@@ -5,13 +5,23 @@ pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 add_subdirectory(viewer)
 add_subdirectory(debug)
 
+# The benchmarks read levels and tables as the command line does.
+set(reader_sources cli.c files.c geometry.c mesh_source.c table.c)
+list(TRANSFORM reader_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cli/)
+add_library(wits-readers STATIC ${reader_sources})
+wits_source(wits-readers)
+target_compile_definitions(wits-readers PUBLIC _POSIX_C_SOURCE=200809L)
+target_include_directories(wits-readers PRIVATE ${PROJECT_SOURCE_DIR}/src INTERFACE .)
+target_link_libraries(wits-readers PUBLIC wits PkgConfig::jansson PRIVATE PkgConfig::assimp)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c import/*.c)
+list(REMOVE_ITEM cli_sources ${reader_sources})
 add_executable(wits-cli ${cli_sources})
 wits_source(wits-cli)
 set_target_properties(wits-cli PROPERTIES OUTPUT_NAME wits)
 target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src import)
-target_link_libraries(wits-cli PRIVATE wits-arena wits-debug wits-page PkgConfig::assimp PkgConfig::expat
+target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-page PkgConfig::assimp PkgConfig::expat
                       PkgConfig::jansson Threads::Threads)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})

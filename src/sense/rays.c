@@ -124,7 +124,7 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
 void wits_deal_rays(wits_world *world, senses_t *senses, const perception_t *perception) {
     askers_t askers = list_askers(&world->state, senses, perception);
     world->damaged |= !askers.items;
-    if (!askers.count) return;
+    if (!askers.items || !askers.count) return;
     uint32_t budget = senses->desc.ray_budget ? senses->desc.ray_budget : UINT32_MAX, share = 0, wait = 0;
     for (uint32_t i = 0; i < askers.count; i++) {
         share = MAX(share, askers.items[i].wanted);

@@ -91,7 +91,7 @@ static void add_link(oracle_t *oracle, const wits_nav_link *link) {
     if (!from.polygon || !to.polygon || !admits(oracle, link->area, link->flags)) return;
     spot_t ends[2] = {spot_of(oracle, from), spot_of(oracle, to)};
     if (!is_open(oracle, ends[0].polygon) || !is_open(oracle, ends[1].polygon)) return;
-    double length = hypot(distance_in_plane(from.position, to.position), from.position.y - to.position.y);
+    double length = hypotf(distance_in_plane(from.position, to.position), from.position.y - to.position.y);
     double rate = oracle->filter.costs[link->area] > 0 ? oracle->filter.costs[link->area] : 1;
     double cost = (length * rate + link->extra_cost) / oracle->mesh->settings.cell;
     oracle->jumps[oracle->fixed] = (jump_t){oracle->fixed + 1, cost};

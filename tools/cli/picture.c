@@ -168,7 +168,7 @@ static void draw_key(const canvas_t *canvas, int y) {
 static void draw_team_names(FILE *file, const arena_t *arena) {
     arena_report_t report;
     arena_report(arena, &report);
-    for (int team = 0; team < (int)report.team_count; team++) {
+    for (int team = 0; team < (int)report.team_count && team < ARENA_TEAMS; team++) {
         int x = WIDTH - 130, y = 40 + 26 * team;
         draw_mark(file, "standing", team_colors[team], (float)x, (float)y - 5);
         put_label(file, x + 14, y, 14, report.teams[team].name);
