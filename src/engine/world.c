@@ -133,6 +133,7 @@ wits_status wits_despawn(wits_world *world, wits_agent agent) {
     world->busy = true;
     if (world->recorder) wits_announce_agent(world, (uint32_t)agent);
     wits_halt_agent(world, (uint32_t)agent);
+    wits_take_leave(world, (uint32_t)agent);
     world->busy = false;
     wits_remove_agent(&world->state, (uint32_t)agent);
     return wits_collect_faults(world);

@@ -56,6 +56,13 @@ const system_t wits_world_system = {
 
 // ---- Across all systems
 
+void wits_take_leave(wits_world *world, uint32_t index) {
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (program->systems[i]->despawn) program->systems[i]->despawn(world, index);
+    }
+}
+
 wits_status wits_flush_parts(wits_world *world) {
     const wits_program *program = world->state.program;
     for (uint32_t i = 0; i < program->system_count; i++) {

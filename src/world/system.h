@@ -49,6 +49,8 @@ typedef struct system_t {
     void (*survey)(compiler_t *compiler);                  // when every name is declared, and none resolved
     void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
+    // The agent has been halted, and is about to be removed. Its variables and rows can still be read.
+    void (*despawn)(wits_world *world, uint32_t index);
     void (*release)(wits_world *world, void *part); // its part of a world, if it has made one
     // For a part that runs ahead of the state: writes it into the state, which is about to be hashed or copied. False
     // if memory runs out.
