@@ -1,6 +1,6 @@
 // What a program gains when it uses moving: the fact `position`, the block `moving`, and the built-in words.
 //
-//   area NAME = NUMBER [costs NUMBER] [closed]
+//   surface NAME = NUMBER [costs NUMBER] [closed]
 //   link NAME = NUMBER by CALL
 #include "move/walk.h"
 #include "world/parameters.h"
@@ -65,7 +65,7 @@ static const term_t *find_need(const compiler_t *compiler) {
     for (uint32_t i = 0; i < compiler->symbols.count && !need; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         const statement_t *statement = symbol->statement;
-        if (symbol->kind == &wits_area_kind.symbol || symbol->kind == &wits_link_kind.symbol) return statement->terms;
+        if (symbol->kind == &wits_surface_kind.symbol || symbol->kind == &wits_link_kind.symbol) return statement->terms;
         need = need_in_terms(&compiler->checker, statement->terms);
         if (!need) need = need_in_block(&compiler->checker, statement->body);
     }
@@ -143,7 +143,7 @@ void wits_check_gaits(compiler_t *compiler) {
     }
 }
 
-// ---- Areas and links
+// ---- Surfaces and links
 
 static uint32_t take_number(checker_t *checker, phrase_t *phrase, const char *noun, uint32_t most) {
     uint32_t errors = checker->reporter->count;
@@ -160,9 +160,9 @@ static void refuse_twin(checker_t *checker, const symbol_t *symbol, const symbol
                 wits_place_text(checker->reporter, earlier->span));
 }
 
-static void read_area(checker_t *checker, moving_t *moving, const symbol_t *symbol) {
+static void read_surface(checker_t *checker, moving_t *moving, const symbol_t *symbol) {
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
-    area_t area = {symbol, .number = take_number(checker, &phrase, "an area", WITS_NAV_AREAS - 1)};
+    ground_surface_t surface = {symbol, .number = take_number(checker, &phrase, "a surface", WITS_NAV_AREAS - 1)};
     uint32_t cost = float_bits(1), errors = checker->reporter->count;
     if (wits_take(&phrase, "costs")) {
         cost = *wits_check_constant(checker, wits_take_term(&phrase, "the cost of a metre"), FLOAT_TYPE);
@@ -175,12 +175,12 @@ static void read_area(checker_t *checker, moving_t *moving, const symbol_t *symb
     const symbol_t *block =
         wits_declare_parameters(checker, &(term_t){TERM_NAME, symbol->span, symbol->span, .text = symbol->name});
     if (!block) return;
-    area.cost = wits_add_parameter(checker, block, "cost", FLOAT_TYPE, &cost);
-    area.is_closed = wits_add_parameter(checker, block, "closed", BOOL_TYPE, &is_closed);
-    for (uint32_t i = 0; area.number != NONE && i < moving->areas.count; i++) {
-        if (moving->areas.items[i].number == area.number) refuse_twin(checker, symbol, moving->areas.items[i].symbol);
+    surface.cost = wits_add_parameter(checker, block, "cost", FLOAT_TYPE, &cost);
+    surface.is_closed = wits_add_parameter(checker, block, "closed", BOOL_TYPE, &is_closed);
+    for (uint32_t i = 0; surface.number != NONE && i < moving->surfaces.count; i++) {
+        if (moving->surfaces.items[i].number == surface.number) refuse_twin(checker, symbol, moving->surfaces.items[i].symbol);
     }
-    BUMP_PUSH(checker->keep, moving->areas, area);
+    BUMP_PUSH(checker->keep, moving->surfaces, surface);
 }
 
 static void read_link_kind(checker_t *checker, moving_t *moving, symbol_t *symbol) {
@@ -213,7 +213,7 @@ static void check_crossing(compiler_t *compiler, symbol_t *symbol) {
     }
 }
 
-const declaration_kind_t wits_area_kind = {{"an area", SPACE_UNNAMED, NULL, NULL, false}, .keyword = "area"};
+const declaration_kind_t wits_surface_kind = {{"a surface", SPACE_UNNAMED, NULL, NULL, false}, .keyword = "surface"};
 const declaration_kind_t wits_link_kind = {
     {"a kind of link", SPACE_UNNAMED, NULL, NULL, false}, "link", check_crossing, NULL};
 
@@ -233,7 +233,7 @@ void wits_survey_moving(compiler_t *compiler) {
     add_gait(checker, moving, need->span);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         symbol_t *symbol = compiler->symbols.items[i];
-        if (symbol->kind == &wits_area_kind.symbol) read_area(checker, moving, symbol);
+        if (symbol->kind == &wits_surface_kind.symbol) read_surface(checker, moving, symbol);
         if (symbol->kind == &wits_link_kind.symbol) read_link_kind(checker, moving, symbol);
     }
 }

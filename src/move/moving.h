@@ -14,11 +14,11 @@ typedef struct gait_t {
     uint32_t excluded_flags, steps_aside, is_rigid;
 } gait_t;
 
-typedef struct area_t {
+typedef struct ground_surface_t {
     const symbol_t *symbol; // only while compiling
     uint32_t number;
     const variable_t *cost, *is_closed;
-} area_t;
+} ground_surface_t;
 
 typedef struct link_kind_t {
     symbol_t *symbol; // only while compiling, like `crossing`
@@ -29,7 +29,7 @@ typedef struct link_kind_t {
 typedef struct moving_t {
     const variable_t *position;
     uint32_t gait; // where its parameters begin
-    ARRAY(area_t) areas;
+    ARRAY(ground_surface_t) surfaces;
     ARRAY(link_kind_t) link_kinds;
     uint32_t bodies, walks, questions; // tables
     bool asks_ground;                  // an expression does, so a change of the ground must wake the agents
@@ -50,7 +50,7 @@ void wits_check_gaits(compiler_t *compiler);
 // For a test: whether a `go` with the arguments that the term gives is running.
 const expr_t *wits_check_going(checker_t *checker, const term_t *term);
 
-extern const declaration_kind_t wits_area_kind, wits_link_kind, wits_go_kind;
+extern const declaration_kind_t wits_surface_kind, wits_link_kind, wits_go_kind;
 extern const node_kind_t wits_snap_kind;
 extern const function_t *const wits_ground_functions[];
 

@@ -60,7 +60,7 @@ static wits_status play_hole(test_stage_t *stage, const void *data) {
 
 static const test_statement_t hole_statement = {"hole", read_hole, play_hole, .is_input = true};
 
-static const declaration_kind_t *const declarations[] = {&wits_area_kind, &wits_link_kind, NULL};
+static const declaration_kind_t *const declarations[] = {&wits_surface_kind, &wits_link_kind, NULL};
 static const node_kind_t *const nodes[] = {&wits_snap_kind, NULL};
 static const test_statement_t *const test_statements[] = {&hole_statement, NULL};
 

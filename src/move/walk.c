@@ -112,23 +112,23 @@ gait_t wits_gait_of(const moving_t *moving, const uint32_t *parameters) {
                     *GAIT_WORD(is_rigid)};
 }
 
-static float cost_of(const area_t *area, const uint32_t *parameters) {
+static float cost_of(const ground_surface_t *area, const uint32_t *parameters) {
     float cost = float_from_bits(parameters[area->cost->place]);
     return parameters[area->is_closed->place] ? INFINITY : CLAMP(cost, SMALLEST_SIZE, LARGEST_SIZE);
 }
 
 wits_nav_filter wits_filter_of(const moving_t *moving, const uint32_t *parameters) {
     wits_nav_filter filter = {sizeof filter, .excluded_flags = wits_gait_of(moving, parameters).excluded_flags};
-    for (uint32_t i = 0; i < moving->areas.count; i++)
-        filter.costs[moving->areas.items[i].number] = cost_of(&moving->areas.items[i], parameters);
+    for (uint32_t i = 0; i < moving->surfaces.count; i++)
+        filter.costs[moving->surfaces.items[i].number] = cost_of(&moving->surfaces.items[i], parameters);
     return filter;
 }
 
 // A sum, so that the order of the declarations is no part of it.
 uint64_t wits_outlook_of(const moving_t *moving, const uint32_t *parameters) {
     uint64_t outlook = hash_word(*GAIT_WORD(radius), *GAIT_WORD(excluded_flags));
-    for (uint32_t i = 0; i < moving->areas.count; i++) {
-        const area_t *area = &moving->areas.items[i];
+    for (uint32_t i = 0; i < moving->surfaces.count; i++) {
+        const ground_surface_t *area = &moving->surfaces.items[i];
         outlook += hash_word(area->number, float_bits(cost_of(area, parameters)));
     }
     return outlook;

@@ -127,7 +127,7 @@ TEST(a_change_takes_as_many_steps_as_its_tiles_need) {
 }
 
 TEST(costs_closed_areas_and_flags_choose_the_door) {
-    field_t *field = open_yard("area mud = 3\n"
+    field_t *field = open_yard("surface mud = 3\n"
                                "character dainty : walker { mud.cost = 50 }\n"
                                "character wheeled : walker { mud.closed = true }\n"
                                "character keyless : walker { moving.excluded_flags = 4 }\n");
