@@ -1,0 +1,75 @@
+// A world's positions and areas: the terrain's, the program's and the game's, as one atlas for queries to read.
+#ifndef WITS_SPACE_ANNOTATIONS_H
+#define WITS_SPACE_ANNOTATIONS_H
+
+#include "space/terrain/terrain.h"
+#include "world/compiler.h"
+
+extern const system_t wits_terrain_system;
+
+// ---- While compiling
+
+// Member zero of the enum `area`. Every point is in it.
+enum { ANYWHERE = 0, MAX_AREAS = 1024 };
+
+// Every program has both. `area` is there from this system's survey on, so for that of any later row.
+extern const type_t wits_hint_type;
+const type_t *wits_area_type(const wits_program *program);
+// Tells tools to build a terrain for this program. From the same time on.
+void wits_need_terrain(compiler_t *compiler);
+
+// ---- While thinking
+
+// A ball that puts what is inside it into an area.
+typedef struct zone_t {
+    wits_vec3 center;
+    float radius;
+    uint32_t area;
+} zone_t;
+
+// It follows from the terrain, the program and the state alone, and changes only between steps. Spots are numbered:
+// the placed ones, and then the generated ones.
+typedef struct atlas_t {
+    const wits_terrain *terrain; // or null
+    const spot_t *placed;
+    const zone_t *zones;
+    uint32_t placed_count, zone_count, spot_count;
+    uint32_t generated_hints; // the kinds of which none was placed
+    uint64_t digest;          // changes when any of this does, and is the same after a load; zero if there is nothing
+} atlas_t;
+
+// Never null.
+const atlas_t *wits_atlas_of(const wits_world *world);
+
+// `index` is below spot_count.
+static inline spot_t spot_at(const atlas_t *atlas, uint32_t index) {
+    if (index < atlas->placed_count) return atlas->placed[index];
+    spot_t spot = atlas->terrain->spots[index - atlas->placed_count];
+    spot.hints &= (uint8_t)atlas->generated_hints;
+    return spot;
+}
+
+// Whether the point is in a zone of one of the areas, or at a position that was placed in one. No areas is anywhere.
+bool wits_is_in_areas(const atlas_t *atlas, wits_vec3 point, const uint32_t *areas, uint32_t count);
+
+// A spot must pass all three.
+typedef struct spot_filter_t {
+    wits_vec3 center;
+    float radius; // in a straight line; may be infinite
+    const uint32_t *areas;
+    uint32_t area_count; // zero is anywhere
+    uint32_t hints;      // any of these; zero asks for none
+} spot_filter_t;
+
+typedef struct spot_walk_t {
+    const atlas_t *atlas;
+    spot_filter_t filter;
+    uint32_t next; // may be set to any number, to go on from there
+    uint32_t west, east, north, south; // the squares that can hold one; the ends are left out
+} spot_walk_t;
+
+spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter);
+// The number of the next spot that passes, in rising order; or NONE. It looks only at the squares near by.
+uint32_t wits_next_spot(spot_walk_t *walk);
+
+#endif
