@@ -31,7 +31,7 @@ typedef struct zone_t {
 // the placed ones, and then the generated ones.
 typedef struct atlas_t {
     const wits_terrain *terrain; // or null
-    const spot_t *placed;
+    const terrain_spot_t *placed;
     const zone_t *zones;
     uint32_t placed_count, zone_count, spot_count;
     uint32_t generated_hints; // the kinds of which none was placed
@@ -42,9 +42,9 @@ typedef struct atlas_t {
 const atlas_t *wits_atlas_of(const wits_world *world);
 
 // `index` is below spot_count.
-static inline spot_t spot_at(const atlas_t *atlas, uint32_t index) {
+static inline terrain_spot_t spot_at(const atlas_t *atlas, uint32_t index) {
     if (index < atlas->placed_count) return atlas->placed[index];
-    spot_t spot = atlas->terrain->spots[index - atlas->placed_count];
+    terrain_spot_t spot = atlas->terrain->spots[index - atlas->placed_count];
     spot.hints &= (uint8_t)atlas->generated_hints;
     return spot;
 }
@@ -64,7 +64,7 @@ typedef struct spot_filter_t {
 typedef struct spot_walk_t {
     const atlas_t *atlas;
     spot_filter_t filter;
-    uint32_t next; // may be set to any number, to go on from there
+    uint32_t next;                     // may be set to any number, to go on from there
     uint32_t west, east, north, south; // the squares that can hold one; the ends are left out
 } spot_walk_t;
 

@@ -1,6 +1,7 @@
 // A terrain: all that is worked out once from a navmesh. It never changes, and worlds and threads share it.
 //
-// Positions are in the level's own axes. A position to stand at is a "spot" in the code, as position_t is the builder's.
+// Positions are in the level's own axes. A position to stand at is a "spot" in the code, as position_t is the
+// builder's.
 #ifndef WITS_SPACE_TERRAIN_H
 #define WITS_SPACE_TERRAIN_H
 
@@ -21,14 +22,14 @@ typedef struct cover_t {
     uint16_t low, high;
 } cover_t;
 
-typedef struct spot_t {
+typedef struct terrain_spot_t {
     wits_vec3 position; // on the ground
     wits_vec3 facing;   // level and of unit length; or zero
     uint32_t cell;      // of the lattice; NONE without a terrain
     cover_t cover;
     uint8_t hints;
     uint16_t area; // the member of the enum `area` that it was placed in, or zero
-} spot_t;
+} terrain_spot_t;
 
 // A wits_mark that has been checked.
 typedef struct mark_t {
@@ -53,7 +54,7 @@ struct wits_terrain {
     uint32_t mark_count;
     const struct visibility_t *visibility;
     const struct regions_t *regions;
-    spot_t *spots;               // the generated ones, by square
+    terrain_spot_t *spots;       // the generated ones, by square
     const uint32_t *first_spots; // by square, and one more
     uint32_t spot_count;
 };
