@@ -30,7 +30,7 @@ typedef struct wits_mark {
     uint32_t hints;     // of a position
     const char *area;   // as the program declares it; a position may have none
     const char *name;   // for messages; may be null
-    wits_vec3 position; // within a metre of the ground, unless it is a zone's center
+    wits_vec3 position; // on or close to the ground, unless it is a zone's center
     wits_vec3 facing;   // of a position; zero is none
     float radius;
 } wits_mark;

@@ -12,6 +12,7 @@ static const struct {
     [FORMAT_NAVMESH] = {"WITSNAV\n", "navmesh", 1},
     [FORMAT_SAVE] = {"WITSSAV\n", "save", 1},
     [FORMAT_RECORDING] = {"WITSREC\n", "recording", 1},
+    [FORMAT_TERRAIN] = {"WITSTER\n", "terrain", 1},
 };
 
 void wits_make_header(uint8_t header[HEADER_SIZE], format_t format) {

@@ -1,6 +1,7 @@
 // The public functions that save, load and reload a world.
 #include "engine/engine.h"
 #include "save/save.h"
+#include "space/annotations/keeping.h"
 
 wits_status wits_save(wits_world *world, void *bytes, uint64_t capacity, uint64_t *size) {
     wits_status status = check_usable(world);
@@ -47,6 +48,7 @@ wits_status wits_reload(wits_world *world, const wits_program *program) {
     if (!keeps_ids(world->state.program, program))
         return REFUSE(world, WITS_ERROR_ARGUMENT,
                       "the program's ids differ from the world's; compile it with the world's program as `previous`");
+    if ((status = wits_check_positions(program, wits_terrain_of(world), &world->error)) != WITS_OK) return status;
     if ((status = wits_flush_parts(world)) != WITS_OK) return status;
     world->busy = true;
     status = wits_reload_world(world, program);

@@ -5,14 +5,22 @@
 #include "mind/tree/tree.h"
 #include "move/moving.h"
 #include "sense/sense.h"
+#include "space/annotations/annotations.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
 
 // Lowest first.
 static const system_t *const systems[] = {
-    &wits_world_system, &wits_slices_system, &wits_sense_system, &wits_move_system,
-    &wits_tree_system,  &wits_host_system,   &wits_btcpp_system, &wits_testing_system,
+    &wits_world_system,   //
+    &wits_slices_system,  //
+    &wits_sense_system,   //
+    &wits_move_system,    //
+    &wits_terrain_system, //
+    &wits_tree_system,    //
+    &wits_host_system,    //
+    &wits_btcpp_system,   //
+    &wits_testing_system, //
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {

@@ -27,7 +27,7 @@ typedef struct zone_t {
     uint32_t area;
 } zone_t;
 
-// It follows from the terrain, the program and the state alone, and changes only between steps. Spots are numbered:
+// It follows from the terrain, the program and the state alone, and is brought up to date as a step begins. Spots are numbered:
 // the placed ones, and then the generated ones.
 typedef struct atlas_t {
     const wits_terrain *terrain; // or null
@@ -65,7 +65,7 @@ typedef struct spot_walk_t {
     const atlas_t *atlas;
     spot_filter_t filter;
     uint32_t next;                     // may be set to any number, to go on from there
-    uint32_t west, east, north, south; // the squares that can hold one; the ends are left out
+    squares_t squares; // that can hold one
 } spot_walk_t;
 
 spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter);

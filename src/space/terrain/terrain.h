@@ -13,9 +13,6 @@
 typedef enum hint_t { HINT_REGROUP, HINT_DEFEND, HINT_SNIPE, HINT_HIDE, HINT_FLANK, HINT_SUPPRESS, HINT_COUNT } hint_t;
 enum { ALL_HINTS = (1 << HINT_COUNT) - 1 };
 
-// How far from the ground a position may be placed, in metres.
-#define MARK_REACH 1.0f
-
 // A bit for each direction in which something close by stops a shot at one who crouches, or stands. `low` without
 // `high` can be fired over.
 typedef struct cover_t {
@@ -31,13 +28,13 @@ typedef struct terrain_spot_t {
     uint16_t area; // the member of the enum `area` that it was placed in, or zero
 } terrain_spot_t;
 
-// A wits_mark that has been checked.
-typedef struct mark_t {
-    const char *area; // "" for none
-    wits_vec3 position, facing;
-    float radius; // above zero for a zone
-    uint32_t hints;
-} mark_t;
+// One of the level's own marks.
+typedef struct terrain_mark_t {
+    terrain_spot_t spot; // of a zone, only the position
+    float radius;        // above zero for a zone
+    uint64_t area_key;   // a text_key
+    const char *area;    // "" for none
+} terrain_mark_t;
 
 struct wits_terrain {
     wits_allocator allocator;
@@ -50,8 +47,8 @@ struct wits_terrain {
 
     // In the order in which they are built. Each may use those before it.
     lattice_t lattice;
-    const mark_t *marks;
-    uint32_t mark_count;
+    const terrain_mark_t *marks; // the positions, and then the zones
+    uint32_t mark_count, placed_count;
     const struct visibility_t *visibility;
     const struct regions_t *regions;
     terrain_spot_t *spots;       // the generated ones, by square
@@ -61,6 +58,32 @@ struct wits_terrain {
 
 // Null if the world has none.
 const wits_terrain *wits_terrain_of(const wits_world *world);
+
+// The caller is then a holder, and lets go with wits_terrain_destroy.
+wits_terrain *wits_hold_terrain(const wits_terrain *terrain);
+
+// Columns and rows of the lattice. The ends, `east` and `south`, are left out.
+typedef struct squares_t {
+    uint32_t west, east, north, south;
+} squares_t;
+
+// Those that can hold a spot within the radius, which may be infinite.
+squares_t wits_squares_near(const lattice_t *lattice, wits_vec3 center, float radius);
+
+// ---- Marks (marks.c)
+
+// How far from the ground a position may be placed. The navmesh keeps its agent's radius from walls, and a designer
+// need not.
+static inline float mark_reach(const wits_terrain *terrain) {
+    return terrain->radius + terrain->height / 4;
+}
+
+// Copies the caller's mark, and checks all but its area and its ground. `number` names it if it has no name.
+wits_status wits_read_mark(wits_mark *ours, const wits_mark *theirs, uint64_t number, wits_error *error);
+// Puts a position on the ground, and finds its cover. False if it is out of reach. The terrain may be null.
+bool wits_place_spot(const wits_terrain *terrain, const wits_mark *mark, terrain_spot_t *spot);
+// Says how far off the ground it is. The error begins with the mark's name, or with its number.
+wits_status wits_refuse_mark(const wits_terrain *terrain, const wits_mark *mark, uint64_t number, wits_error *error);
 
 // ---- Cover (cover.c)
 

@@ -1,0 +1,40 @@
+// The public functions that give a world its terrain and the game's marks.
+#include "engine/engine.h"
+#include "move/ground.h"
+#include "nav/mesh.h"
+#include "space/annotations/keeping.h"
+
+uint32_t wits_program_needs_terrain(const wits_program *program) {
+    return program && annotations_of(program)->needs_terrain;
+}
+
+// A world with no navmesh of its own, such as one whose paths come from the game, may have any terrain.
+static bool fits_ground(const ground_t *ground, const wits_terrain *terrain) {
+    for (uint32_t i = 0; ground && i < ground->layer_count; i++) {
+        if (ground->layers[i].navmesh->digest == terrain->navmesh->digest) return true;
+    }
+    return !ground || !ground->layer_count;
+}
+
+wits_status wits_set_terrain(wits_world *world, const wits_terrain *terrain) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (terrain && !fits_ground(ground_of(world), terrain))
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "the terrain was built from a navmesh that the world lacks; call wits_set_ground first");
+    return wits_give_terrain(world, terrain);
+}
+
+wits_status wits_put_mark(wits_world *world, uint64_t id, const wits_mark *theirs) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (!theirs) return REFUSE(world, WITS_ERROR_ARGUMENT, "the mark is null");
+    wits_mark mark;
+    status = wits_read_mark(&mark, theirs, id, &world->error);
+    return status ? status : wits_store_mark(world, id, &mark);
+}
+
+wits_status wits_remove_mark(wits_world *world, uint64_t id) {
+    wits_status status = check_usable(world);
+    return status ? status : wits_erase_mark(world, id);
+}
