@@ -31,7 +31,7 @@ static bool read_grid(reader_t *reader, visibility_t *table) {
     table->west = read_float(reader);
     table->north = read_float(reader);
     for (uint32_t posture = 0; posture < POSTURE_COUNT; posture++) table->heights[posture] = read_float(reader);
-    return table->up <= WITS_NAV_UP_Z && table->width <= MAX_SIDE && table->depth <= MAX_SIDE &&
+    return table->up <= WITS_NAV_UP_Z && table->width <= MAX_COLUMNS && table->depth <= MAX_COLUMNS &&
            table->width * table->depth <= MAX_SQUARES && table->reach <= MAX_REACH && table->spacing > 0;
 }
 

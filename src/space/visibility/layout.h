@@ -4,7 +4,7 @@
 
 #include "space/visibility/visibility.h"
 
-enum { MAX_SIDE = 1 << 14, MAX_SQUARES = 1 << 22, MAX_REACH = 127, MAX_PAIRS = 1 << 28, MAX_OFFSETS = 1 << 25 };
+enum { MAX_COLUMNS = 1 << 14, MAX_SQUARES = 1 << 22, MAX_REACH = 127, MAX_PAIRS = 1 << 28, MAX_OFFSETS = 1 << 25 };
 
 typedef struct run_t {
     uint32_t first, end;
