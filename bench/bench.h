@@ -17,6 +17,7 @@ int threads_bench(int count, char **words);
 int budget_bench(int count, char **words);
 int snapshot_bench(int count, char **words);
 int perception_bench(int count, char **words);
+int visibility_bench(int count, char **words);
 int record_bench(int count, char **words);
 int nav_bench(int count, char **words);
 int nav_scale_bench(int count, char **words);

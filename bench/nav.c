@@ -8,13 +8,6 @@
 #include "nav_levels.h"
 #include "peer/peer.h"
 
-enum { MAX_LEVELS = 256 };
-
-typedef struct sources_t {
-    nav_source_t items[MAX_LEVELS];
-    uint32_t count;
-} sources_t;
-
 static bool add_file(sources_t *sources, const char *path) {
     if (sources->count == MAX_LEVELS) return !complain("there are more than %d levels", MAX_LEVELS);
     if (!is_mesh_file(path)) return !complain("%s is neither a folder nor an OBJ, glTF, GLB or FBX mesh", path);
@@ -49,6 +42,21 @@ static bool add_operand(sources_t *sources, const char *path) {
 static void add_towns(sources_t *sources) {
     for (uint32_t side = 60; side <= 120; side *= 2)
         sources->items[sources->count++] = (nav_source_t){NULL, format_text("town%u", side), generate_town(side)};
+}
+
+bool read_sources(sources_t *sources, int count, char **words) {
+    if (!count) add_towns(sources);
+    for (int i = 0; i < count; i++)
+        if (!add_operand(sources, words[i])) return false;
+    return true;
+}
+
+void free_sources(sources_t *sources) {
+    for (uint32_t i = 0; i < sources->count; i++) {
+        free(sources->items[i].path);
+        free(sources->items[i].name);
+        free_geometry(&sources->items[i].geometry);
+    }
 }
 
 static bool wants(const char *only, const char *part) {
@@ -88,14 +96,7 @@ int nav_bench(int count, char **words) {
     if (!wants(only, "bake") && !wants(only, "path") && !wants(only, "crowd")) return EXIT_USAGE;
 
     sources_t sources = {0};
-    bool is_read = true;
-    for (int i = 0; i < count && is_read; i++) is_read = add_operand(&sources, words[i]);
-    if (!count) add_towns(&sources);
-    int status = is_read ? compare(&sources, only, repeats) : EXIT_BAD_INPUT;
-    for (uint32_t i = 0; i < sources.count; i++) {
-        free(sources.items[i].path);
-        free(sources.items[i].name);
-        free_geometry(&sources.items[i].geometry);
-    }
+    int status = read_sources(&sources, count, words) ? compare(&sources, only, repeats) : EXIT_BAD_INPUT;
+    free_sources(&sources);
     return status;
 }

@@ -10,6 +10,17 @@ typedef struct nav_source_t {
     wits_nav_geometry geometry;
 } nav_source_t;
 
+enum { MAX_LEVELS = 256 };
+
+typedef struct sources_t {
+    nav_source_t items[MAX_LEVELS];
+    uint32_t count;
+} sources_t;
+
+// Each word is a mesh or a folder of them; with none, two towns are generated. False after a complaint.
+bool read_sources(sources_t *sources, int count, char **words);
+void free_sources(sources_t *sources);
+
 // Hills with blocks of houses on them, `side` metres square. Free it with free_geometry.
 wits_nav_geometry generate_town(uint32_t side);
 // With the default settings. `jobs` and `allocator` may be null. Ends the program with a message when it fails.

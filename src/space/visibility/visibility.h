@@ -1,8 +1,8 @@
 // The visibility table: which patches of ground see which, worked out once from a level's triangles.
 //
 // A patch is one storey of one square of a grid. For two patches within range the table says whether the lines between
-// their corners are nearly all clear, nearly all blocked, or mixed. It does so from a standing eye to a standing one, and
-// from a standing eye to a crouched one. Of anything else it is unsure, and the caller casts a ray (see sight.h).
+// their corners are nearly all clear, nearly all blocked, or mixed. It does so from a standing eye to a standing one,
+// and from a standing eye to a crouched one. Of anything else it is unsure, and the caller casts a ray (see sight.h).
 //
 // Positions are in the level's own axes, and on the ground. Heights are above it.
 #ifndef WITS_SPACE_VISIBILITY_H
@@ -36,7 +36,8 @@ typedef struct visibility_t {
     uint32_t patch_count, pair_count;
     const uint32_t *first_patches; // by square, and one more
     const storey_t *storeys;       // by patch
-    // For each patch, and each of the 2 * reach + 1 rows about it: what to add to a patch in that row to number the pair.
+    // For each patch, and each of the 2 * reach + 1 rows about it: what to add to a patch in that row to number the
+    // pair.
     const uint32_t *offsets;
     const uint8_t *verdicts; // four bits for each pair, of which two for each posture
 } visibility_t;
