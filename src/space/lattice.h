@@ -1,14 +1,14 @@
 // The ground cut up by a square grid: the common base of positions, visibility, regions and influence.
 //
-// A cell is one connected piece of ground within one square, so a square has a cell for each storey, and for each side of
-// a thin wall. Two cells adjoin exactly when one can be walked from the other, however narrow the door.
+// A cell is one connected piece of ground within one square, so a square has a cell for each storey, and for each side
+// of a thin wall. Two cells adjoin exactly when one can be walked from the other, however narrow the door.
 //
 // Positions are in the level's own axes. Squares are counted along x and z of the upright frame (see nav/mesh.h).
 #ifndef WITS_SPACE_LATTICE_H
 #define WITS_SPACE_LATTICE_H
 
 #include "base/bump.h"
-#include "wits/nav.h"
+#include "nav/point.h"
 
 typedef struct cell_t {
     wits_vec3 position;     // on its ground, near the middle
@@ -44,5 +44,7 @@ lattice_t wits_build_lattice(const wits_navmesh *navmesh, float spacing, bump_t 
 // The cell that a position stands on or, within `reach` metres, nearest to; or NONE. With the navmesh, which may be
 // null, it tells the two sides of a thin wall apart exactly.
 uint32_t wits_cell_at(const lattice_t *lattice, const wits_navmesh *navmesh, wits_vec3 position, float reach);
+// Likewise, for a spot that is known to be on the ground.
+uint32_t wits_cell_of_spot(const lattice_t *lattice, const wits_navmesh *navmesh, spot_t spot);
 
 #endif
