@@ -1,7 +1,7 @@
 // Finds room for many bodies to stand: the points of a triangular lattice that are on the ground, and nearest on foot.
-#include <stdlib.h>
+#include "room.h"
 
-#include "match.h"
+#include <stdlib.h>
 
 // A few bodies are scattered this far, though they would fit in less.
 #define LEAST_REACH 6.0f
@@ -17,7 +17,7 @@ typedef struct spot_t {
 } spot_t;
 
 typedef struct search_t {
-    match_t *match;
+    arena_t *arena;
     const neighbors_t *taken;
     wits_nav_point around; // which is a point of the lattice
     float radius, spacing, reach;
@@ -27,18 +27,18 @@ typedef struct search_t {
 } search_t;
 
 static void try_point(search_t *search, wits_nav_point point, planar_t offset) {
-    match_t *match = search->match;
-    wits_vec3 target = arena_shifted(match->map, search->around.position, offset, 0);
+    arena_t *arena = search->arena;
+    wits_vec3 target = arena_shifted(arena->map, search->around.position, offset, 0);
     wits_nav_path path = {.size = sizeof path};
-    note_status(match, wits_nav_move(match->query, &point, &target));
+    note_status(arena, wits_nav_move(arena->query, &point, &target));
     if (search->taken && arena_would_touch(search->taken, point.position, search->radius)) return;
-    note_status(match, wits_nav_find_path(match->query, &search->around, &point, &path));
+    note_status(arena, wits_nav_find_path(arena->query, &search->around, &point, &path));
     search->has_passed_over |= path.length > search->reach;
-    if (match->status || path.length > search->reach) return;
+    if (arena->status || path.length > search->reach) return;
     if (search->count == search->capacity) {
         spot_t *spots = realloc(search->spots, (2 * (size_t)search->capacity + 64) * sizeof *spots);
         if (!spots) {
-            note_status(match, WITS_ERROR_MEMORY);
+            note_status(arena, WITS_ERROR_MEMORY);
             return;
         }
         search->spots = spots;
@@ -50,8 +50,8 @@ static void try_point(search_t *search, wits_nav_point point, planar_t offset) {
 
 static planar_t corner_of(const search_t *search, uint32_t polygon, uint32_t corner) {
     wits_nav_point point;
-    wits_nav_get_corner(search->match->map->navmesh, polygon, corner, &point);
-    return arena_offset(search->match->map, search->around.position, point.position);
+    wits_nav_get_corner(search->arena->map->navmesh, polygon, corner, &point);
+    return arena_offset(search->arena->map, search->around.position, point.position);
 }
 
 // The first point of the lattice at or past the coordinate, or past the edge of the reach.
@@ -86,7 +86,7 @@ static void scan_polygon(search_t *search, uint32_t index, const wits_nav_polygo
 }
 
 static void scan_island(search_t *search) {
-    const arena_map_t *map = search->match->map;
+    const arena_map_t *map = search->arena->map;
     wits_nav_polygon polygon = {.size = sizeof polygon};
     search->count = 0;
     search->has_passed_over = false;
@@ -101,11 +101,11 @@ static int compare_walks(const void *first, const void *second) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-uint32_t arena_find_room(match_t *match, wits_nav_point around, float radius, const neighbors_t *taken,
+uint32_t arena_find_room(arena_t *arena, wits_nav_point around, float radius, const neighbors_t *taken,
                          uint64_t *random, wits_vec3 *places, uint32_t count) {
-    search_t search = {match, taken, around, radius, fmaxf(SPACING * radius, LEAST_SPACING), .has_passed_over = true};
+    search_t search = {arena, taken, around, radius, fmaxf(SPACING * radius, LEAST_SPACING), .has_passed_over = true};
     search.reach = fmaxf(LEAST_REACH, search.spacing * sqrtf((float)count) / 2);
-    while (search.count < count && search.has_passed_over && !match->status) {
+    while (search.count < count && search.has_passed_over && !arena->status) {
         scan_island(&search);
         search.reach *= 1.5f;
     }
@@ -119,4 +119,16 @@ uint32_t arena_find_room(match_t *match, wits_nav_point around, float radius, co
     }
     free(search.spots);
     return found;
+}
+
+wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots,
+                             wits_error *error) {
+    wits_nav_point ground;
+    for (const wits_vec3 *spot = spots->items; spot < spots->items + spots->count; spot++) {
+        if (!arena_snap(map, *spot, &ground))
+            return FAILURE(error, WITS_ERROR_DATA,
+                           "%.60s.%s has vec3(%g, %g, %g), which is not within 2 m of the ground that is played on",
+                           owner, setting, spot->x, spot->y, spot->z);
+    }
+    return WITS_OK;
 }

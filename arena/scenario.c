@@ -1,8 +1,8 @@
-// Checks a program's facts, actions and senses against those that the arena has.
-#include "scenario.h"
-
+// Checks a program's facts and actions against those that its game has.
 #include <stdlib.h>
 #include <string.h>
+
+#include "game.h"
 
 const char *arena_type_name(wits_type type) {
     static const char *const names[] = {"nothing", "bool", "int",  "float",  "duration",
@@ -17,8 +17,8 @@ char *arena_join(const char *first, const char *second, const char *third) {
     return text;
 }
 
-static wits_status warn(arena_scenario_t *scenario, const char *before, const char *name, const char *after,
-                        wits_error *error) {
+wits_status arena_warn(arena_scenario_t *scenario, const char *before, const char *name, const char *after,
+                       wits_error *error) {
     char **warnings = realloc(scenario->warnings, (scenario->warning_count + 1) * sizeof *warnings);
     if (!warnings) return OUT_OF_MEMORY(error);
     scenario->warnings = warnings;
@@ -27,28 +27,39 @@ static wits_status warn(arena_scenario_t *scenario, const char *before, const ch
     return WITS_OK;
 }
 
-static uint32_t fact_named(const char *name) {
+wits_status arena_name_metrics(arena_scenario_t *scenario, const char *const *endings, uint32_t count,
+                               wits_error *error) {
+    for (team_t *team = scenario->teams; team < scenario->teams + scenario->team_count; team++) {
+        for (uint32_t i = 0; i < count && i < MAX_TEAM_METRICS; i++) {
+            if (!(team->metrics[i] = arena_join(team->name, endings[i], ""))) return OUT_OF_MEMORY(error);
+        }
+    }
+    return WITS_OK;
+}
+
+static uint32_t fact_named(const arena_game_t *game, const char *name) {
     uint32_t fact = 0;
-    while (fact < FACT_COUNT && strcmp(arena_facts[fact].name, name) != 0) fact++;
+    while (fact < game->fact_count && strcmp(game->facts[fact].name, name) != 0) fact++;
     return fact;
 }
 
 static wits_status bind_fact(arena_scenario_t *scenario, wits_id id, const wits_info *info, wits_error *error) {
-    uint32_t fact = fact_named(info->name);
-    if (fact == FACT_COUNT) {
+    const arena_game_t *game = scenario->game;
+    uint32_t fact = fact_named(game, info->name);
+    if (fact == game->fact_count) {
         // The senses give these two to every program, asked for or not.
         if (info->is_writable || !strcmp(info->name, "inside") || !strcmp(info->name, "part_of")) return WITS_OK;
-        return warn(scenario, "the arena has no fact '", info->name, "', and will never write it", error);
+        return arena_warn(scenario, "the arena has no fact '", info->name, "', and will never write it", error);
     }
-    if (info->type != arena_facts[fact].type)
+    if (info->type != game->facts[fact].type)
         return FAILURE(error, WITS_ERROR_DATA, "the fact '%s' is declared as %s, but the arena's is 'fact %s: %s'",
-                       info->name, arena_type_name(info->type), info->name, arena_type_name(arena_facts[fact].type));
+                       info->name, arena_type_name(info->type), info->name, arena_type_name(game->facts[fact].type));
     scenario->facts[fact] = id;
     return WITS_OK;
 }
 
 static bool has_signature(const wits_info *info, const action_t *action) {
-    if (info->is_instant || info->is_native || info->type != action->result) return false;
+    if (!!info->is_instant != action->is_instant || info->is_native || info->type != action->result) return false;
     uint32_t most = 0;
     while (action->arguments[most] != WITS_TYPE_NONE) most++;
     if (info->argument_count != most) return false;
@@ -58,21 +69,22 @@ static bool has_signature(const wits_info *info, const action_t *action) {
     return true;
 }
 
-static wits_status refuse_action(const char *name, wits_error *error) {
-    if (!strcmp(name, "go"))
+static wits_status refuse_action(const arena_game_t *game, const char *name, wits_error *error) {
+    if (game == arena_game(0) && !strcmp(name, "go"))
         return FAILURE(error, WITS_ERROR_DATA,
                        "bodies walk by the 'go' that Wits has built in, which 'action go' hides; remove it");
     char known[256] = "";
-    for (uint32_t verb = 0; verb < VERB_COUNT; verb++) {
+    for (uint32_t verb = 0; verb < game->action_count; verb++) {
         size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", verb ? ", " : "", arena_actions[verb].name);
+        snprintf(known + used, sizeof known - used, "%s%s", verb ? ", " : "", game->actions[verb].name);
     }
     return FAILURE(error, WITS_ERROR_DATA, "the arena has no action '%.100s'; it has %s", name, known);
 }
 
 static wits_status bind_action(arena_scenario_t *scenario, wits_id id, const wits_info *info, wits_error *error) {
-    for (uint32_t verb = 0; verb < VERB_COUNT; verb++) {
-        const action_t *action = &arena_actions[verb];
+    const arena_game_t *game = scenario->game;
+    for (uint32_t verb = 0; verb < game->action_count; verb++) {
+        const action_t *action = &game->actions[verb];
         if (strcmp(action->name, info->name) != 0) continue;
         if (!has_signature(info, action))
             return FAILURE(error, WITS_ERROR_DATA, "the action '%s' is not declared as the arena's is: 'action %s'",
@@ -80,13 +92,10 @@ static wits_status bind_action(arena_scenario_t *scenario, wits_id id, const wit
         scenario->actions[verb] = id;
         return WITS_OK;
     }
-    return refuse_action(info->name, error);
+    return refuse_action(game, info->name, error);
 }
 
 static wits_status bind_names(arena_scenario_t *scenario, wits_error *error) {
-    scenario->sight = wits_find(scenario->program, WITS_KIND_SENSE, "sight");
-    scenario->hearing = wits_find(scenario->program, WITS_KIND_SENSE, "hearing");
-    scenario->touch = wits_find(scenario->program, WITS_KIND_SENSE, "touch");
     wits_status status = WITS_OK;
     wits_info info = {.size = sizeof info};
     for (wits_id id = 1; !status && wits_inspect(scenario->program, id, &info) == WITS_OK; id++) {
@@ -100,45 +109,40 @@ static wits_status bind_names(arena_scenario_t *scenario, wits_error *error) {
     return status;
 }
 
-// A body shoots only at what it sees, and takes for an enemy.
-static wits_status check_shooting(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
-    if (!scenario->actions[VERB_SHOOT]) return WITS_OK;
-    if (!scenario->sight)
-        return FAILURE(error, WITS_ERROR_DATA, "a body shoots only at what it sees, so 'shoot' needs 'sense sight'");
-    wits_id faction = wits_find(scenario->program, WITS_KIND_FACT, "faction");
-    wits_status status = WITS_OK;
-    for (const team_t *team = scenario->teams; !status && team < scenario->teams + scenario->team_count; team++) {
-        wits_value value = {0};
-        wits_get_default(world, faction, team->character, &value);
-        if (value.integer == 0)
-            status =
-                warn(scenario, "the team '", team->name,
-                     "' has no faction, and only the hostile can be shot; give its character 'faction = NAME'", error);
+static wits_status find_game(const wits_program *program, wits_world *world, const arena_game_t **game,
+                             wits_error *error) {
+    wits_value name = {WITS_TYPE_TEXT, .text = arena_game(0)->name};
+    wits_id id = wits_find(program, WITS_KIND_PARAMETER, "match.game");
+    if (id) wits_get_default(world, id, 0, &name);
+    char known[256] = "";
+    for (uint32_t i = 0; (*game = arena_game(i)) != NULL; i++) {
+        if (name.type == WITS_TYPE_TEXT && !strcmp(name.text, (*game)->name)) return WITS_OK;
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s\"%s\"", i ? ", " : "", (*game)->name);
     }
+    return FAILURE(error, WITS_ERROR_DATA, "match.game must be a text that names one of the arena's games: %s", known);
+}
+
+static wits_status read_scenario(arena_scenario_t *scenario, wits_error *error) {
+    wits_world *world = NULL;
+    wits_world_desc desc = {.size = sizeof desc, .program = scenario->program};
+    wits_status status = wits_world_create(&desc, &world, error);
+    if (!status && !scenario->game) status = find_game(scenario->program, world, &scenario->game, error);
+    if (!status && !(scenario->rules = calloc(ARENA_TEAMS, scenario->game->rules_size))) status = OUT_OF_MEMORY(error);
+    if (!status) status = bind_names(scenario, error);
+    if (!status) status = arena_read_settings(scenario, world, error);
+    if (!status) status = scenario->game->prepare(scenario, world, error);
+    wits_world_destroy(world);
     return status;
 }
 
-static wits_status check_hearing(arena_scenario_t *scenario, wits_error *error) {
-    static const char *const noises[] = {"body.footsteps", "weapon.loudness", "throwing.loudness"};
-    for (uint32_t i = 0; !scenario->hearing && i < LENGTH_OF(noises); i++) {
-        if (wits_find(scenario->program, WITS_KIND_PARAMETER, noises[i]))
-            return warn(scenario, "", noises[i], " has no effect, as sounds go only to 'sense hearing'", error);
-    }
-    return WITS_OK;
-}
-
-wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **scenario, wits_error *error) {
+wits_status arena_scenario_of_game(const arena_game_t *game, const wits_program *program, arena_scenario_t **scenario,
+                                   wits_error *error) {
     *scenario = calloc(1, sizeof **scenario);
     if (!*scenario) return OUT_OF_MEMORY(error);
     (*scenario)->program = program;
-    wits_world *world = NULL;
-    wits_world_desc desc = {.size = sizeof desc, .program = program};
-    wits_status status = bind_names(*scenario, error);
-    if (!status) status = wits_world_create(&desc, &world, error);
-    if (!status) status = arena_read_settings(*scenario, world, error);
-    if (!status) status = check_shooting(*scenario, world, error);
-    if (!status) status = check_hearing(*scenario, error);
-    wits_world_destroy(world);
+    (*scenario)->game = game;
+    wits_status status = read_scenario(*scenario, error);
     if (status) {
         arena_scenario_destroy(*scenario);
         *scenario = NULL;
@@ -146,13 +150,28 @@ wits_status arena_scenario_create(const wits_program *program, arena_scenario_t 
     return status;
 }
 
+wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **scenario, wits_error *error) {
+    return arena_scenario_of_game(NULL, program, scenario, error);
+}
+
 void arena_scenario_destroy(arena_scenario_t *scenario) {
     if (!scenario) return;
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) free(scenario->teams[team].alive_metric);
+    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+        for (uint32_t i = 0; i < MAX_TEAM_METRICS; i++) free(scenario->teams[team].metrics[i]);
+    }
     for (uint32_t i = 0; i < scenario->warning_count; i++) free(scenario->warnings[i]);
     free(scenario->warnings);
     free(scenario->level);
+    free(scenario->rules);
     free(scenario);
+}
+
+const char *arena_scenario_game(const arena_scenario_t *scenario) {
+    return scenario->game->name;
+}
+
+bool arena_scenario_needs_level(const arena_scenario_t *scenario) {
+    return scenario->game->has_level;
 }
 
 const char *arena_scenario_level(const arena_scenario_t *scenario) {
@@ -160,7 +179,7 @@ const char *arena_scenario_level(const arena_scenario_t *scenario) {
 }
 
 wits_duration arena_scenario_step(const arena_scenario_t *scenario) {
-    return scenario->rules->step;
+    return scenario->step;
 }
 
 bool arena_have_same_teams(const arena_scenario_t *first, const arena_scenario_t *second) {

@@ -1,4 +1,4 @@
-// The arena: a small reference game, in which teams of Wits agents meet on any level. docs/arena.md is its manual.
+// The arena: small reference games, in which Wits agents can run on any level. docs/arena.md is its manual.
 //
 // A scenario and a map never change, so any number of matches may share them, on any threads. All that changes in a
 // match is kept in its world: hash that to hash the game, and restore a snapshot into it to roll the game back.
@@ -25,6 +25,10 @@ typedef struct arena_scenario_t arena_scenario_t;
 wits_status arena_scenario_create(const wits_program *program, arena_scenario_t **scenario, wits_error *error);
 void arena_scenario_destroy(arena_scenario_t *scenario);
 
+// The setting match.game, or "shooter".
+const char *arena_scenario_game(const arena_scenario_t *scenario);
+// Whether its game is played on a map.
+bool arena_scenario_needs_level(const arena_scenario_t *scenario);
 // The setting match.level, or an empty text. The arena opens no files.
 const char *arena_scenario_level(const arena_scenario_t *scenario);
 wits_duration arena_scenario_step(const arena_scenario_t *scenario);
@@ -33,8 +37,8 @@ bool arena_have_same_teams(const arena_scenario_t *first, const arena_scenario_t
 // What is probably a mistake, such as a fact that the arena never writes; null past the last.
 const char *arena_scenario_warning(const arena_scenario_t *scenario, uint32_t index);
 
-// The full names of the parameters that the arena reads; null past the last.
-const char *arena_setting_name(uint32_t index);
+// The full names of the parameters that the scenario's game reads; null past the last.
+const char *arena_setting_name(const arena_scenario_t *scenario, uint32_t index);
 
 // ---- Maps: where on a level the game is played
 
@@ -55,8 +59,8 @@ typedef struct arena_t arena_t;
 
 typedef struct arena_desc_t {
     const arena_scenario_t *scenario; // these two must outlive the match
-    const arena_map_t *map;
-    uint64_t seed; // these four are as in wits_world_desc
+    const arena_map_t *map;           // null if the game needs no level
+    uint64_t seed;                    // these four are as in wits_world_desc
     uint32_t world_flags;
     const wits_jobs *jobs;
     const wits_allocator *allocator;
@@ -80,8 +84,8 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
 
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
-// then be destroyed. WITS_ERROR_DATA: it has another level, team, team size or changes to the ground, and the match is
-// as it was.
+// then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size or changes to the ground, and the
+// match is as it was.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
 
 typedef enum arena_outcome_t {
@@ -110,7 +114,7 @@ typedef struct arena_report_t {
     arena_outcome_t outcome;
     const char *winner; // the name of one of `teams`, or null
     arena_team_t teams[ARENA_TEAMS];
-    uint32_t team_count;
+    uint32_t team_count; // zero in a game with no teams
     arena_metric_t metrics[ARENA_MAX_METRICS];
     uint32_t metric_count;
 } arena_report_t;

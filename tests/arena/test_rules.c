@@ -1,6 +1,6 @@
 // The arena's rules and metrics, each in a duel between two scripted minds.
 #include "arena/duel.h"
-#include "match.h"
+#include "shooter/match.h"
 
 TEST(neither_team_shoots_first) {
     arena_report_t report = duel(lane(), FIRE, FIRE, NULL, 60);
@@ -148,10 +148,10 @@ TEST(stuck_counts_those_who_want_to_move_and_get_nowhere) {
 TEST(off_mesh_counts_a_body_that_is_not_on_the_ground) {
     arena_report_t report = duel(lane(), IDLE, IDLE, NULL, 1);
     assert_true(metric_of(&report, "off_mesh") == 0);
-    arena_state(arena)->bodies[RED].facts.position.y += 0.5f;
+    ((state_t *)arena_block(arena))->bodies[RED].facts.position.y += 0.5f;
     report = play_for(arena, 1);
     assert_true(metric_of(&report, "off_mesh") == 1);
-    arena_state(arena)->bodies[BLUE].facts.position.z = 0;
+    ((state_t *)arena_block(arena))->bodies[BLUE].facts.position.z = 0;
     report = play_for(arena, 1);
     assert_true(metric_of(&report, "off_mesh") == 2);
 }

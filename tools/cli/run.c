@@ -20,16 +20,17 @@ typedef struct run_t {
     const char *picture, *record, *load, *save;
 } run_t;
 
-static double metric(const arena_report_t *report, const char *name) {
+static const double *find_metric(const arena_report_t *report, const char *name) {
     for (uint32_t i = 0; i < report->metric_count; i++) {
-        if (!strcmp(report->metrics[i].name, name)) return report->metrics[i].value;
+        if (!strcmp(report->metrics[i].name, name)) return &report->metrics[i].value;
     }
-    return 0;
+    return NULL;
 }
 
 // Who won and why, in a sentence. The caller frees it.
 static char *describe_outcome(const arena_report_t *report) {
-    double seconds = metric(report, "seconds");
+    const double *time = find_metric(report, "seconds");
+    double seconds = time ? *time : 0;
     const arena_team_t *winner = &report->teams[!report->teams[0].alive];
     const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
     const char *standing = report->team_count > 1 ? ", with both teams standing" : "";
@@ -48,7 +49,8 @@ static char *describe_outcome(const arena_report_t *report) {
 
 static int print_plainly(const arena_report_t *report, const char *outcome, const char *hash) {
     puts(outcome);
-    int width = (int)MAX(strlen(report->teams[0].name), strlen(report->teams[report->team_count - 1].name));
+    int width = 0;
+    for (uint32_t i = 0; i < report->team_count; i++) width = MAX(width, (int)strlen(report->teams[i].name));
     for (const arena_team_t *team = report->teams; team < report->teams + report->team_count; team++) {
         if (report->team_count == 1)
             printf("  %s  %u of %u arrived\n", team->name, team->arrived, team->size);
@@ -56,8 +58,10 @@ static int print_plainly(const arena_report_t *report, const char *outcome, cons
             printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
                    team->size, team->kills, team->hits, team->shots);
     }
-    printf("%" PRIu64 " steps, %.0f stuck, %.0f off the mesh, hash %s\n", report->steps, metric(report, "stuck_agents"),
-           metric(report, "off_mesh"), hash);
+    const double *stuck = find_metric(report, "stuck_agents"), *off_mesh = find_metric(report, "off_mesh");
+    printf("%" PRIu64 " steps, ", report->steps);
+    if (stuck && off_mesh) printf("%.0f stuck, %.0f off the mesh, ", *stuck, *off_mesh);
+    printf("hash %s\n", hash);
     return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
 }
 
@@ -127,6 +131,7 @@ static int play_and_record(const run_t *run, const stage_t *stage, arena_t *aren
 }
 
 static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
+    if (run->picture && !stage->map) return complain("the game has no level, so there is no picture to draw");
     arena_desc_t desc = {.scenario = stage->scenario, .map = stage->map, .seed = run->seed, .jobs = jobs};
     desc.world_flags = world_flags_of(&run->play);
     arena_t *arena;

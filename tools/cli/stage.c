@@ -26,12 +26,13 @@ int check_stage_options(const char *command, const stage_desc_t *desc) {
 }
 
 // A scenario may have parameters of its own, so only one that is nearly a setting, which it lacks, is suspect.
-static void warn_of_misspelt_settings(const wits_program *program) {
+static void warn_of_misspelt_settings(const wits_program *program, const arena_scenario_t *scenario) {
     wits_info info = {.size = sizeof info};
     for (wits_id id = 1; wits_inspect(program, id, &info) == WITS_OK; id++) {
         near_miss_t miss = {.written = info.name};
-        for (uint32_t i = 0; info.kind == WITS_KIND_PARAMETER && !info.is_removed && arena_setting_name(i); i++)
-            wits_consider_spelling(&miss, arena_setting_name(i));
+        for (uint32_t i = 0; info.kind == WITS_KIND_PARAMETER && !info.is_removed && arena_setting_name(scenario, i);
+             i++)
+            wits_consider_spelling(&miss, arena_setting_name(scenario, i));
         if (miss.best && miss.edits <= 2 && !wits_find(program, WITS_KIND_PARAMETER, miss.best))
             complain("%s:%u: warning: the arena has no setting '%s'; did you mean '%s'?", info.file, info.line,
                      info.name, miss.best);
@@ -63,7 +64,13 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     const char *warning;
     for (uint32_t i = 0; !desc->quiet && (warning = arena_scenario_warning(stage->scenario, i)) != NULL; i++)
         complain("%s: warning: %s", desc->path, warning);
-    if (!desc->quiet) warn_of_misspelt_settings(stage->program);
+    if (!desc->quiet) warn_of_misspelt_settings(stage->program, stage->scenario);
+    if (!arena_scenario_needs_level(stage->scenario)) {
+        if (desc->level)
+            return !complain("the game '%s' has no level, so leave out --level", arena_scenario_game(stage->scenario));
+        stage->level = format_text("%s", "");
+        return true;
+    }
     const char *own = arena_scenario_level(stage->scenario);
     if (!desc->level && !*own)
         return !complain("%s names no level; give --level MESH, or declare 'params match { level: text = \"FILE\" }'",
@@ -73,6 +80,7 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
 }
 
 bool open_map(const stage_desc_t *desc, stage_t *stage) {
+    if (!arena_scenario_needs_level(stage->scenario)) return true;
     wits_nav_settings settings = {.size = sizeof settings, .jobs = desc->jobs};
     settings.up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
     stage->navmesh = open_level(stage->level, desc->scale, &settings);

@@ -82,6 +82,9 @@ static bool open_scenarios(sweep_t *sweep, const stage_desc_t *common) {
         if (desc.level && strcmp(arena_scenario_level(sweep->cells[i].stage.scenario),
                                  arena_scenario_level(sweep->cells[0].stage.scenario)) != 0)
             return !complain("--level would replace each of the levels that --set names; leave it out");
+        if (strcmp(arena_scenario_game(sweep->cells[i].stage.scenario),
+                   arena_scenario_game(sweep->cells[0].stage.scenario)) != 0)
+            return !complain("each game has its own metrics, so every combination must have the same match.game");
         if (!arena_have_same_teams(sweep->cells[i].stage.scenario, sweep->cells[0].stage.scenario))
             return !complain("wins are summed by team, so every combination must have the same match.teams");
     }

@@ -9,9 +9,9 @@ enum { GLANCES_PER_STEP = 8 };
 // Null is a failure.
 static void answer(match_t *match, const wits_request *request, const wits_nav_point *place) {
     if (place)
-        wits_finish_with(match->world, request->ticket, &(wits_value){WITS_TYPE_VEC3, .vector = place->position});
+        wits_finish_with(match->arena.world, request->ticket, &(wits_value){WITS_TYPE_VEC3, .vector = place->position});
     else
-        wits_finish(match->world, request->ticket, WITS_FAILURE);
+        wits_finish(match->arena.world, request->ticket, WITS_FAILURE);
 }
 
 // A belief can be inside a wall, or on top of one.
@@ -19,8 +19,8 @@ void arena_find_ground(match_t *match, body_t *body, const wits_request *request
     (void)body;
     wits_vec3 near = request->arguments[0].vector;
     wits_nav_point ground;
-    if (!arena_snap(match->map, near, &ground)) {
-        const wits_nav_point *places = match->map->places;
+    if (!arena_snap(match->arena.map, near, &ground)) {
+        const wits_nav_point *places = match->arena.map->places;
         ground = places[0];
         for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
             if (distance_between(place->position, near) < distance_between(ground.position, near)) ground = *place;
@@ -30,7 +30,7 @@ void arena_find_ground(match_t *match, body_t *body, const wits_request *request
 }
 
 void arena_find_place(match_t *match, body_t *body, const wits_request *request) {
-    const wits_nav_point *places = match->map->places, *chosen = NULL;
+    const wits_nav_point *places = match->arena.map->places, *chosen = NULL;
     uint32_t count = 0;
     for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
         if (distance_between(place->position, request->arguments[0].vector) > request->arguments[1].number) continue;
@@ -41,15 +41,15 @@ void arena_find_place(match_t *match, body_t *body, const wits_request *request)
 
 // The tests run from cheap to dear, and each only on a place that could still be the nearest on foot.
 void arena_find_cover(match_t *match, body_t *body, const wits_request *request) {
-    const wits_nav_point *places = match->map->places, *chosen = NULL;
+    const wits_nav_point *places = match->arena.map->places, *chosen = NULL;
     float shortest = request->arguments[1].number;
     wits_nav_point here;
-    if (!arena_snap(match->map, body->facts.position, &here)) shortest = -1;
+    if (!arena_snap(match->arena.map, body->facts.position, &here)) shortest = -1;
     for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
-        if (planar_length(arena_offset(match->map, body->facts.position, place->position)) > shortest) continue;
-        if (arena_is_clear(match->map, request->arguments[0].vector, place->position)) continue;
+        if (planar_length(arena_offset(match->arena.map, body->facts.position, place->position)) > shortest) continue;
+        if (arena_is_clear(match->arena.map, request->arguments[0].vector, place->position)) continue;
         wits_nav_path path = {.size = sizeof path};
-        note_status(match, wits_nav_find_path(match->query, &here, place, &path));
+        note_status(&match->arena, wits_nav_find_path(match->arena.query, &here, place, &path));
         if (path.count && path.length <= shortest) shortest = path.length, chosen = place;
     }
     answer(match, request, chosen);
@@ -66,19 +66,19 @@ static void mark_seen(body_t *body, uint32_t place) {
 // Places are too many to be props, so the arena does this looking itself, with the range and cone of `sight`.
 static bool can_see(const match_t *match, const body_t *body, wits_vec3 position) {
     const rules_t *rules = rules_of(match, body);
-    planar_t offset = arena_offset(match->map, body->facts.position, position);
+    planar_t offset = arena_offset(match->arena.map, body->facts.position, position);
     return distance_between(body->facts.position, position) <= rules->sight &&
            planar_dot(body->facing, offset) >= rules->view_cosine * planar_length(offset) &&
-           arena_is_clear(match->map, body->facts.position, position);
+           arena_is_clear(match->arena.map, body->facts.position, position);
 }
 
 // Each body takes a few places in turn, so that the rays are spread over the steps.
 void arena_notice_places(match_t *match) {
-    if (!match->scenario->actions[VERB_FIND_UNSEEN]) return;
+    if (!match->arena.scenario->actions[VERB_FIND_UNSEEN]) return;
     uint32_t first = (uint32_t)(match->state->steps * GLANCES_PER_STEP % PLACE_COUNT);
     FOR_EACH_LIVING (body, match->state) {
         for (uint32_t place = first; place < first + GLANCES_PER_STEP; place++) {
-            if (!has_seen(body, place) && can_see(match, body, match->map->places[place].position))
+            if (!has_seen(body, place) && can_see(match, body, match->arena.map->places[place].position))
                 mark_seen(body, place);
         }
     }
@@ -93,9 +93,9 @@ void arena_find_unseen(match_t *match, body_t *body, const wits_request *request
     float nearest = INFINITY;
     for (uint32_t place = 0; place < PLACE_COUNT; place++) {
         if (has_seen(body, place)) continue;
-        float distance = distance_between(match->map->places[place].position, request->arguments[0].vector);
+        float distance = distance_between(match->arena.map->places[place].position, request->arguments[0].vector);
         if (distance <= nearest) nearest = distance, chosen = place;
     }
     mark_seen(body, chosen);
-    answer(match, request, &match->map->places[chosen]);
+    answer(match, request, &match->arena.map->places[chosen]);
 }

@@ -18,7 +18,7 @@ static void watch_progress(const match_t *match, body_t *body) {
         record->anchor = body->facts.position;
         record->stalled = 0;
     } else if (!record->was_stuck && wants_to_move) {
-        record->stalled += match->scenario->rules->step;
+        record->stalled += match->arena.scenario->step;
         record->was_stuck = record->stalled >= STUCK_AFTER;
     }
 }
@@ -29,12 +29,12 @@ static void watch_footing(const match_t *match, const wits_navmesh *ground, body
     wits_nav_point point;
     if (body->leap.seconds_left > 0) return;
     if (wits_nav_nearest(ground, &body->facts.position, ON_MESH, &point) ||
-        (point.island != match->map->island && !arena_has_works(&match->scenario->rules->works)))
+        (point.island != match->arena.map->island && !arena_has_works(&match->rules->works)))
         body->record.was_off_mesh = true;
 }
 
 static void watch_overlaps(match_t *match) {
-    const rules_t *rules = match->scenario->rules;
+    const rules_t *rules = match->rules;
     neighbors_t *neighbors = &match->neighbors;
     arena_clear_neighbors(neighbors, fmaxf(rules[0].radius, rules[1].radius));
     FOR_EACH_LIVING (body, match->state)
@@ -48,7 +48,7 @@ static spots_t find_goals(const match_t *match, const rules_t *rules) {
     spots_t goals = {0};
     wits_nav_point goal;
     for (uint32_t i = 0; i < rules->goals.count; i++) {
-        if (arena_snap(match->map, rules->goals.items[i], &goal)) goals.items[goals.count++] = goal.position;
+        if (arena_snap(match->arena.map, rules->goals.items[i], &goal)) goals.items[goals.count++] = goal.position;
     }
     return goals;
 }
@@ -62,7 +62,7 @@ static bool is_at_goal(const rules_t *rules, const spots_t *goals, const body_t 
 }
 
 static void watch_bodies(match_t *match) {
-    const rules_t *rules = match->scenario->rules;
+    const rules_t *rules = match->rules;
     const spots_t goals[ARENA_TEAMS] = {find_goals(match, &rules[0]), find_goals(match, &rules[1])};
     const wits_navmesh *ground = arena_ground(match);
     watch_overlaps(match);
@@ -72,7 +72,7 @@ static void watch_bodies(match_t *match) {
         if (!is_at_goal(&rules[body->team], &goals[body->team], body)) continue;
         body->record.has_arrived = true;
         if (!rules[body->team].leaves) continue;
-        note_status(match, wits_despawn(match->world, body->agent));
+        note_status(&match->arena, wits_despawn(match->arena.world, body->agent));
         body->agent = 0;
     }
 }
@@ -86,37 +86,27 @@ void arena_judge(match_t *match) {
         if (body->record.has_arrived) arrived |= 1u << body->team;
         if (body->agent && rules_of(match, body)->leaves) waiting |= 1u << body->team;
     }
-    if (alive != (1u << match->scenario->team_count) - 1) {
+    if (alive != (1u << match->arena.scenario->team_count) - 1) {
         state->outcome = alive ? ARENA_WON : ARENA_ALL_DEAD;
         state->winners = alive;
     } else if (arrived & ~waiting) {
         state->outcome = ARENA_ARRIVED;
         state->winners = arrived & ~waiting;
-    } else if (time_of(match) >= match->scenario->rules->time_limit) {
+    } else if (time_of(match) >= match->arena.scenario->time_limit) {
         state->outcome = ARENA_TIMED_OUT;
     }
 }
 
-arena_outcome_t arena_outcome(const arena_t *arena) {
-    const state_t *state = arena_state(arena);
-    return state ? (arena_outcome_t)state->outcome : ARENA_PLAYING;
+arena_outcome_t arena_shooter_outcome(const void *block) {
+    return (arena_outcome_t)((const state_t *)block)->outcome;
 }
 
-static void add_metric(arena_report_t *report, const char *name, double value) {
-    report->metrics[report->metric_count++] = (arena_metric_t){name, value};
-}
-
-static double share_of(uint64_t part, uint64_t whole) {
-    return whole ? (double)part / (double)whole : 0;
-}
-
-void arena_report(const arena_t *arena, arena_report_t *report) {
-    const state_t *state = arena_state(arena);
-    *report = (arena_report_t){.steps = state ? state->steps : 0, .outcome = arena_outcome(arena)};
-    const team_t *named = arena_scenario(arena)->teams;
+void arena_report_shooter(const arena_t *arena, const void *block, arena_report_t *report) {
+    const state_t *state = block;
     arena_team_t *teams = report->teams;
+    report->steps = state->steps;
     double reloads = 0, throws = 0, jumps = 0, walked = 0, stuck = 0, off_mesh = 0;
-    for (uint32_t i = 0; state && i < state->body_count; i++) {
+    for (uint32_t i = 0; i < state->body_count; i++) {
         const body_t *body = &state->bodies[i];
         teams[body->team].size++;
         teams[body->team].alive += body->agent || has_left(body);
@@ -131,15 +121,13 @@ void arena_report(const arena_t *arena, arena_report_t *report) {
         stuck += body->record.was_stuck;
         off_mesh += body->record.was_off_mesh;
     }
-    report->team_count = arena_scenario(arena)->team_count;
     for (uint32_t team = 0; team < report->team_count; team++) {
-        teams[team].name = named[team].name;
-        if (state && state->winners == 1u << team) report->winner = teams[team].name;
+        if (state->winners == 1u << team) report->winner = teams[team].name;
     }
-    add_metric(report, "seconds", state ? (double)state->time / WITS_SECOND : 0);
+    add_metric(report, "seconds", (double)state->time / WITS_SECOND);
     add_metric(report, "kills", teams[0].kills + teams[1].kills);
     for (uint32_t team = 0; team < report->team_count; team++)
-        add_metric(report, named[team].alive_metric, teams[team].alive);
+        add_metric(report, arena->scenario->teams[team].metrics[0], teams[team].alive);
     add_metric(report, "shots", teams[0].shots + teams[1].shots);
     add_metric(report, "hits", teams[0].hits + teams[1].hits);
     add_metric(report, "reloads", reloads);
@@ -147,7 +135,7 @@ void arena_report(const arena_t *arena, arena_report_t *report) {
     add_metric(report, "jumps", jumps);
     add_metric(report, "meters_walked", round(walked));
     add_metric(report, "arrived_share", share_of(teams[0].arrived + teams[1].arrived, teams[0].size + teams[1].size));
-    add_metric(report, "overlap_share", state ? share_of(state->overlapped_steps, state->body_steps) : 0);
+    add_metric(report, "overlap_share", share_of(state->overlapped_steps, state->body_steps));
     add_metric(report, "stuck_agents", stuck);
     add_metric(report, "off_mesh", off_mesh);
 }

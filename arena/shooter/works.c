@@ -44,28 +44,28 @@ static void set_boxes(match_t *match, uint64_t first_id, const spots_t *centers,
                                .center = centers->items[i],
                                .half_size = {size.x / 2, size.y / 2, size.z / 2},
                                .area = area};
-        note_status(match, wits_set_volume(match->world, &box));
+        note_status(&match->arena, wits_set_volume(match->arena.world, &box));
     }
 }
 
 void arena_lay_ground(match_t *match) {
-    const works_t *works = &match->scenario->rules->works;
+    const works_t *works = &match->rules->works;
     wits_ground_desc ground = {
-        .size = sizeof ground, .up = match->map->up, .navmesh_count = 1, .navmeshes = &match->map->navmesh};
-    note_status(match, wits_set_ground(match->world, &ground));
+        .size = sizeof ground, .up = match->arena.map->up, .navmesh_count = 1, .navmeshes = &match->arena.map->navmesh};
+    note_status(&match->arena, wits_set_ground(match->arena.world, &ground));
     set_boxes(match, FIRST_PATCH, &works->patch_centers, &works->patch_sizes, (uint32_t)works->patch_area);
     for (uint32_t i = 0; i < works->takeoffs.count; i++) {
         wits_nav_point from, to;
-        arena_snap(match->map, works->takeoffs.items[i], &from);
-        arena_snap(match->map, works->landings.items[i], &to);
+        arena_snap(match->arena.map, works->takeoffs.items[i], &from);
+        arena_snap(match->arena.map, works->landings.items[i], &to);
         wits_nav_link jump = {sizeof jump,   JUMP_KIND,   i + 1,
                               from.position, to.position, .is_one_way = !works->jumps_both_ways};
-        note_status(match, wits_set_link(match->world, &jump));
+        note_status(&match->arena, wits_set_link(match->arena.world, &jump));
     }
 }
 
 bool arena_work_gates(match_t *match) {
-    const works_t *works = &match->scenario->rules->works;
+    const works_t *works = &match->rules->works;
     wits_duration now = time_of(match);
     bool has_opened = works->open_at <= now;
     bool shut = works->open_at < works->close_at ? !has_opened || works->close_at <= now
@@ -74,7 +74,8 @@ bool arena_work_gates(match_t *match) {
     match->state->are_gates_shut = shut;
     if (shut) set_boxes(match, FIRST_GATE, &works->gate_centers, &works->gate_sizes, WITS_NAV_BLOCKED);
     // A save may be of a scenario that had fewer gates, so one that is not there is no failure.
-    for (uint32_t i = 0; !shut && i < works->gate_centers.count; i++) wits_remove_volume(match->world, FIRST_GATE + i);
+    for (uint32_t i = 0; !shut && i < works->gate_centers.count; i++)
+        wits_remove_volume(match->arena.world, FIRST_GATE + i);
     return shut;
 }
 
@@ -90,5 +91,5 @@ void arena_shove_bodies(match_t *match) {
 
 const wits_navmesh *arena_ground(const match_t *match) {
     const wits_navmesh *ground;
-    return wits_get_ground(match->world, 0, &ground) ? match->map->navmesh : ground;
+    return wits_get_ground(match->arena.world, 0, &ground) ? match->arena.map->navmesh : ground;
 }

@@ -5,24 +5,13 @@
 
 #define LONG_AGO (-3600 * WITS_SECOND)
 
-wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots,
-                             wits_error *error) {
-    wits_nav_point ground;
-    for (const wits_vec3 *spot = spots->items; spot < spots->items + spots->count; spot++) {
-        if (!arena_snap(map, *spot, &ground))
-            return FAILURE(error, WITS_ERROR_DATA,
-                           "%.60s.%s has vec3(%g, %g, %g), which is not within 2 m of the ground that is played on",
-                           owner, setting, spot->x, spot->y, spot->z);
-    }
-    return WITS_OK;
-}
-
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error) {
-    wits_status status = arena_check_works(&scenario->rules->works, map, error);
+    const rules_t *rules = scenario->rules;
+    wits_status status = arena_check_works(&rules->works, map, error);
     for (uint32_t team = 0; !status && team < scenario->team_count; team++) {
         const char *name = scenario->teams[team].name;
-        status = arena_check_list(map, name, "team.starts", &scenario->rules[team].starts, error);
-        if (!status) status = arena_check_list(map, name, "team.goals", &scenario->rules[team].goals, error);
+        status = arena_check_list(map, name, "team.starts", &rules[team].starts, error);
+        if (!status) status = arena_check_list(map, name, "team.goals", &rules[team].goals, error);
     }
     return status;
 }
@@ -34,10 +23,10 @@ static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point bas
     uint32_t size = (uint32_t)rules->size, groups = rules->starts.count ? rules->starts.count : 1;
     wits_vec3 *places = match->batch_values;
     for (uint32_t group = 0; group < groups && group < size; group++) {
-        if (rules->starts.count) arena_snap(match->map, rules->starts.items[group], &base);
+        if (rules->starts.count) arena_snap(match->arena.map, rules->starts.items[group], &base);
         uint32_t first = rules->starts.count ? group + groups : 0;
         uint32_t wanted = first < size ? (size - first + groups - 1) / groups : 0;
-        uint32_t found = arena_find_room(match, base, rules->radius, &match->neighbors, random, places, wanted);
+        uint32_t found = arena_find_room(&match->arena, base, rules->radius, &match->neighbors, random, places, wanted);
         bodies[group].facts.position = base.position;
         for (uint32_t i = 0; i < found; i++) {
             bodies[first + i * groups].facts.position = places[i];
@@ -68,12 +57,12 @@ static float side_of(const arena_map_t *map, wits_vec3 position) {
 // From left to right, so that a team keeps its front and does not cross through itself.
 static void deal_places(match_t *match, const wits_vec3 *places, body_t *bodies, uint32_t count) {
     lane_t *starts = count ? malloc(2 * (size_t)count * sizeof *starts) : NULL;
-    if (count && !starts) note_status(match, WITS_ERROR_MEMORY);
+    if (count && !starts) note_status(&match->arena, WITS_ERROR_MEMORY);
     if (!starts) return;
     lane_t *ends = starts + count;
     for (uint32_t i = 0; i < count; i++) {
-        starts[i] = (lane_t){side_of(match->map, bodies[i].facts.position), i};
-        ends[i] = (lane_t){side_of(match->map, places[i]), i};
+        starts[i] = (lane_t){side_of(match->arena.map, bodies[i].facts.position), i};
+        ends[i] = (lane_t){side_of(match->arena.map, places[i]), i};
     }
     qsort(starts, count, sizeof *starts, compare_lanes);
     qsort(ends, count, sizeof *ends, compare_lanes);
@@ -87,45 +76,42 @@ static void find_destinations(match_t *match, const rules_t *rules, wits_nav_poi
     wits_vec3 *places = match->batch_values;
     uint32_t size = (uint32_t)rules->size;
     for (uint32_t rank = 0; rank < size; rank++) {
-        if (rules->goals.count) arena_snap(match->map, rules->goals.items[rank % rules->goals.count], &base);
+        if (rules->goals.count) arena_snap(match->arena.map, rules->goals.items[rank % rules->goals.count], &base);
         bodies[rank].facts.destination = base.position;
     }
-    if (!rules->goals.count && (rules->leaves || match->scenario->facts[FACT_DESTINATION]))
-        deal_places(match, places, bodies, arena_find_room(match, base, rules->radius, NULL, random, places, size));
+    if (!rules->goals.count && (rules->leaves || match->arena.scenario->facts[FACT_DESTINATION]))
+        deal_places(match, places, bodies,
+                    arena_find_room(&match->arena, base, rules->radius, NULL, random, places, size));
 }
 
 static void spawn_body(match_t *match, uint32_t team, uint32_t rank, uint64_t seed) {
-    const rules_t *rules = &match->scenario->rules[team];
+    const rules_t *rules = &match->rules[team];
     body_t *body = &match->state->bodies[match->state->body_count++];
     body->team = team;
     body->random = seed;
     planar_t facing = {0};
     if (rules->facings.count)
-        facing = arena_offset(match->map, (wits_vec3){0}, rules->facings.items[rank % rules->facings.count]);
+        facing = arena_offset(match->arena.map, (wits_vec3){0}, rules->facings.items[rank % rules->facings.count]);
     float length = planar_length(facing);
     body->facing =
         isnormal(length) ? planar_scale(facing, 1 / length) : planar_at_angle(FULL_TURN * roll(&body->random));
     body->record.anchor = body->facts.position;
     body->facts.hurt_at = LONG_AGO;
-    body->facts.front = match->map->front.position;
-    body->facts.eye_height = match->map->eye_height;
+    body->facts.front = match->arena.map->front.position;
+    body->facts.eye_height = match->arena.map->eye_height;
     body->facts.health = rules->max_health;
     body->facts.ammo = rules->magazine;
-    wits_entity entity = entity_of(match, body);
-    note_status(match, wits_spawn(match->world, match->scenario->teams[team].character, &entity, &body->agent, 1));
-    char name[256];
-    snprintf(name, sizeof name, "%s%u", match->scenario->teams[team].name, rank + 1);
-    if (body->agent) note_status(match, wits_set_name(match->world, body->agent, name));
+    body->agent = arena_spawn(&match->arena, team, rank, entity_of(match, body));
 }
 
 // Before anyone looks for room, so that nobody stands on another's start.
 static void reserve_starts(match_t *match) {
-    const rules_t *all = match->scenario->rules;
+    const rules_t *all = match->rules;
     wits_nav_point start;
     arena_clear_neighbors(&match->neighbors, fmaxf(all[0].radius, all[1].radius));
     for (const rules_t *rules = all; rules < all + ARENA_TEAMS; rules++) {
         for (uint32_t i = 0; i < rules->starts.count && i < (uint32_t)rules->size; i++) {
-            if (arena_snap(match->map, rules->starts.items[i], &start))
+            if (arena_snap(match->arena.map, rules->starts.items[i], &start))
                 arena_add_neighbor(&match->neighbors, start.position, rules->radius);
         }
     }
@@ -135,14 +121,14 @@ static void reserve_starts(match_t *match) {
 wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error) {
     uint32_t first_base = roll_below(&seed, ARENA_TEAMS);
     reserve_starts(match);
-    for (uint32_t team = 0; team < match->scenario->team_count; team++) {
-        const rules_t *rules = &match->scenario->rules[team];
-        const wits_nav_point *bases = match->map->bases;
+    for (uint32_t team = 0; team < match->arena.scenario->team_count; team++) {
+        const rules_t *rules = &match->rules[team];
+        const wits_nav_point *bases = match->arena.map->bases;
         body_t *bodies = &match->state->bodies[match->state->body_count];
         uint32_t own = (first_base + team) % ARENA_TEAMS, placed = 0;
         if (!find_starts(match, rules, bases[own], &seed, bodies, &placed))
             return FAILURE(error, WITS_ERROR_DATA, "%.60s.team.size is %d, but the level has room for only %u of them",
-                           match->scenario->teams[team].name, rules->size, placed);
+                           match->arena.scenario->teams[team].name, rules->size, placed);
         find_destinations(match, rules, bases[1 - own], &seed, bodies);
         for (uint32_t rank = 0; rank < (uint32_t)rules->size; rank++) spawn_body(match, team, rank, wits_random(&seed));
     }

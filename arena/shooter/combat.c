@@ -25,7 +25,7 @@ void arena_start_heal(match_t *match, body_t *body, const wits_request *request)
 // someone is, or who is in disguise.
 static bool find_target(match_t *match, const body_t *body, wits_vec3 *position) {
     wits_prop target;
-    if (!arena_get_belief(match, body, body->weapon.target, &target)) return false;
+    if (!arena_get_belief(&match->arena, body->agent, body->weapon.target, &target)) return false;
     *position = target.position;
     return target.is_visible && target.is_hostile &&
            distance_between(body->facts.position, target.position) <= rules_of(match, body)->range;
@@ -50,7 +50,7 @@ void arena_take_aim(match_t *match) {
 static bool hits(const match_t *match, const body_t *body, const body_t *target, float stray) {
     wits_vec3 from = body->facts.position, to = target->facts.position;
     float miss = wits_sin(stray) * distance_between(from, to) + distance_between(scratch_of(match, body)->aim, to);
-    return target->team != body->team && miss <= TARGET_RADIUS && arena_is_clear(match->map, from, to);
+    return target->team != body->team && miss <= TARGET_RADIUS && arena_is_clear(match->arena.map, from, to);
 }
 
 static void shoot(match_t *match, body_t *body) {
@@ -104,7 +104,7 @@ void arena_deal_damage(match_t *match) {
         body->facts.hurt_at = time_of(match);
         body->facts.health -= damage;
         if (body->facts.health > 0) continue;
-        note_status(match, wits_despawn(match->world, body->agent));
+        note_status(&match->arena, wits_despawn(match->arena.world, body->agent));
         body->facts.health = 0;
         body->agent = 0;
     }

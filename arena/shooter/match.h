@@ -1,19 +1,17 @@
-// The state of a match, and the phases of its step.
-#ifndef WITS_ARENA_MATCH_H
-#define WITS_ARENA_MATCH_H
+// The state of a match of the shooter, and the phases of its step.
+#ifndef WITS_ARENA_SHOOTER_MATCH_H
+#define WITS_ARENA_SHOOTER_MATCH_H
 
-#include "map.h"
 #include "neighbors.h"
-#include "scenario.h"
+#include "room.h"
+#include "rules.h"
 #include "wits/move.h"
 #include "wits/record.h"
-#include "wits/save.h"
 #include "wits/sense.h"
 
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
 
-#define STATE_BLOCK "arena"
 enum { STATE_VERSION = 3 };
 
 #pragma GCC diagnostic push
@@ -50,7 +48,7 @@ typedef struct record_t {
     float walked;
 } record_t;
 
-struct body_t {
+typedef struct body_t {
     wits_agent agent; // zero when it is dead, or has left
     uint64_t random;  // its own stream, so that no body's luck depends on another's turn
     wits_ticket tickets[LIMB_COUNT];
@@ -63,7 +61,7 @@ struct body_t {
     missile_t missile;
     uint64_t places_seen[PLACE_COUNT / 64];
     record_t record;
-};
+} body_t;
 
 typedef struct state_t {
     uint64_t steps;
@@ -90,23 +88,16 @@ typedef struct scratch_t {
     bool is_aiming, on_target;
 } scratch_t;
 
-struct match_t {
-    const arena_scenario_t *scenario;
-    const arena_map_t *map;
-    wits_world *world;
-    wits_nav_query *query; // of the map's navmesh, which never changes
+typedef struct match_t {
+    arena_t arena;
+    const rules_t *rules; // of each team
     state_t *state;
     scratch_t *scratch; // these four have room for every body
     wits_agent *batch_agents;
     void *batch_values;
     neighbors_t neighbors;
     size_t room;
-    wits_status status; // the first failure of the step
-};
-
-// A restore may move the block, so no pointer to it is kept between calls.
-state_t *arena_state(const arena_t *arena);
-const arena_scenario_t *arena_scenario(const arena_t *arena);
+} match_t;
 
 #define FOR_EACH_LIVING(body, state)                                                                  \
     for (body_t * (body) = (state)->bodies; (body) < (state)->bodies + (state)->body_count; (body)++) \
@@ -117,7 +108,7 @@ static inline wits_duration time_of(const match_t *match) {
 }
 
 static inline const rules_t *rules_of(const match_t *match, const body_t *body) {
-    return &match->scenario->rules[body->team];
+    return &match->rules[body->team];
 }
 
 static inline scratch_t *scratch_of(const match_t *match, const body_t *body) {
@@ -134,13 +125,17 @@ static inline body_t *body_of(const match_t *match, wits_entity entity) {
     return body && body->agent ? body : NULL;
 }
 
-static inline void note_status(match_t *match, wits_status status) {
-    if (!match->status) match->status = status;
-}
-
 static inline bool has_left(const body_t *body) {
     return !body->agent && body->facts.health > 0;
 }
+
+// match.c
+void arena_connect_shooter(arena_t *arena);
+wits_status arena_set_up_shooter(arena_t *arena, uint64_t seed, wits_error *error);
+void arena_clean_up_shooter(arena_t *arena);
+wits_status arena_accept_shooter(arena_t *arena, const void *block, uint64_t size);
+void arena_step_shooter(arena_t *arena, void *block);
+bool arena_get_shooter_body(const void *block, uint32_t index, arena_body_t *out);
 
 // actions.c
 void arena_take_requests(match_t *match);
@@ -151,18 +146,8 @@ void arena_write_facts(match_t *match);
 void arena_record_bodies(match_t *match);
 
 // lineup.c
-// Refuses a setting that has a place off the ground.
-wits_status arena_check_list(const arena_map_t *map, const char *owner, const char *setting, const spots_t *spots,
-                             wits_error *error);
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error);
 wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error);
-
-// room.c
-// Finds `count` places to stand, on foot as near to `around` as there is room, in a random order. They are a body's
-// width apart from each other, and from those in `taken` if that is given. Returns how many there are, if that is
-// fewer.
-uint32_t arena_find_room(match_t *match, wits_nav_point around, float radius, const neighbors_t *taken,
-                         uint64_t *random, wits_vec3 *places, uint32_t count);
 
 // works.c
 bool arena_has_works(const works_t *works);
@@ -176,11 +161,8 @@ void arena_shove_bodies(match_t *match);
 const wits_navmesh *arena_ground(const match_t *match);
 
 // senses.c
-void arena_connect_senses(match_t *match);
 void arena_make_sound(match_t *match, wits_agent source, wits_vec3 position, float reach, float strength);
 void arena_feel_hit(match_t *match, const body_t *body, const body_t *shooter);
-// False if the body believes nothing about the entity.
-bool arena_get_belief(match_t *match, const body_t *body, wits_entity entity, wits_prop *belief);
 
 // movement.c
 void arena_start_face(match_t *match, body_t *body, const wits_request *request);
@@ -212,5 +194,7 @@ void arena_notice_places(match_t *match);
 
 // referee.c
 void arena_judge(match_t *match);
+arena_outcome_t arena_shooter_outcome(const void *block);
+void arena_report_shooter(const arena_t *arena, const void *block, arena_report_t *report);
 
 #endif

@@ -13,12 +13,12 @@ void arena_read_moves(match_t *match) {
     wits_move *moves = match->batch_values;
     uint32_t count = 0;
     FOR_EACH_LIVING (body, match->state) match->batch_agents[count++] = body->agent;
-    note_status(match, wits_get_moves(match->world, match->batch_agents, moves, sizeof *moves, count));
+    note_status(&match->arena, wits_get_moves(match->arena.world, match->batch_agents, moves, sizeof *moves, count));
     FOR_EACH_LIVING (body, match->state) scratch_of(match, body)->move = *moves++;
 }
 
 static planar_t velocity_of(const match_t *match, const body_t *body) {
-    return arena_offset(match->map, (wits_vec3){0}, scratch_of(match, body)->move.velocity);
+    return arena_offset(match->arena.map, (wits_vec3){0}, scratch_of(match, body)->move.velocity);
 }
 
 static bool is_on_the_move(const wits_move *move) {
@@ -52,9 +52,10 @@ static void fly(match_t *match, body_t *body) {
     leap_t *leap = &body->leap;
     leap->seconds_left = fmaxf(leap->seconds_left - rules_of(match, body)->step_seconds, 0);
     float left = leap->seconds_left / JUMP_SECONDS;
-    float drop = arena_upright(match->map, leap->from).y - arena_upright(match->map, leap->to).y;
-    planar_t back = planar_scale(arena_offset(match->map, leap->to, leap->from), left);
-    body->facts.position = arena_shifted(match->map, leap->to, back, left * (drop + 4 * JUMP_HEIGHT * (1 - left)));
+    float drop = arena_upright(match->arena.map, leap->from).y - arena_upright(match->arena.map, leap->to).y;
+    planar_t back = planar_scale(arena_offset(match->arena.map, leap->to, leap->from), left);
+    body->facts.position =
+        arena_shifted(match->arena.map, leap->to, back, left * (drop + 4 * JUMP_HEIGHT * (1 - left)));
     if (left == 0) arena_finish(match, body, LEGS, WITS_SUCCESS);
 }
 
@@ -68,7 +69,7 @@ void arena_move_bodies(match_t *match) {
 }
 
 void arena_start_face(match_t *match, body_t *body, const wits_request *request) {
-    planar_t offset = arena_offset(match->map, body->facts.position, request->arguments[0].vector);
+    planar_t offset = arena_offset(match->arena.map, body->facts.position, request->arguments[0].vector);
     body->turning_to = isfinite(planar_length(offset)) ? offset : body->facing;
 }
 
@@ -94,7 +95,7 @@ void arena_turn_bodies(match_t *match) {
         wits_vec3 here = body->facts.position;
         scratch_t *scratch = scratch_of(match, body);
         if (scratch->is_aiming) {
-            scratch->on_target = turn(body, rules, arena_offset(match->map, here, scratch->aim));
+            scratch->on_target = turn(body, rules, arena_offset(match->arena.map, here, scratch->aim));
         } else if (body->tickets[HEAD]) {
             if (turn(body, rules, body->turning_to)) arena_finish(match, body, HEAD, WITS_SUCCESS);
         } else if (scratch->move.state == WITS_MOVE_WALKING) {

@@ -1,0 +1,117 @@
+// What a game gives the arena, and what it is given. A game is a folder, and a row in games.c.
+#ifndef WITS_ARENA_GAME_H
+#define WITS_ARENA_GAME_H
+
+#include <stddef.h>
+
+#include "map.h"
+#include "scenario.h"
+#include "wits/sense.h"
+
+// A match of any game. It is the first member of the game's own struct, in which nothing may outlive a step but spare
+// room: all that changes is in the host block.
+struct arena_t {
+    const arena_scenario_t *scenario;
+    const arena_map_t *map; // this and `query` are null in a game with no level
+    wits_nav_query *query;  // of the map's navmesh, which never changes
+    wits_world *world;
+    wits_status status; // the first failure of the call
+    wits_task *before_thinking;
+    void *context;
+};
+
+// A scenario may declare any of a game's facts and actions, and no other action.
+typedef struct fact_t {
+    const char *name;
+    wits_type type;
+    size_t offset, size; // in the struct from which the game writes it
+} fact_t;
+
+#define FACT_IN(owner, name, type) \
+    { #name, WITS_TYPE_##type, offsetof(owner, name), sizeof((owner *)0)->name }
+
+typedef struct action_t {
+    const char *name, *declaration;
+    wits_type arguments[4]; // ends at WITS_TYPE_NONE
+    wits_type result;
+    bool is_instant;
+} action_t;
+
+// It is stored as a bool, int32_t, float, wits_duration or spots_t. Durations are in seconds here. A list is of vec3,
+// and usually empty. A text is only named here, and is for the game's `prepare` to read.
+typedef struct setting_t {
+    const char *name;
+    wits_type type;
+    size_t offset; // in the game's rules
+    double usual, least, most;
+    bool is_shared; // the teams may not differ in it
+} setting_t;
+
+struct arena_game_t {
+    const char *name; // as in match.game
+    bool has_level, has_teams;
+    const fact_t *facts;
+    const action_t *actions;
+    const setting_t *settings;
+    uint32_t fact_count, action_count, setting_count;
+    size_t rules_size, match_size;
+    const char *block;      // the name of the host block that holds its state
+    uint32_t block_version; // raise it when the layout changes
+
+    // Finishes the rules, and checks the scenario. `world` is an empty one, through which parameters are read.
+    wits_status (*prepare)(arena_scenario_t *scenario, wits_world *world, wits_error *error);
+    // Whether the scenario can be played on the map and, unless it is null, take over from `present`.
+    wits_status (*admit)(const arena_scenario_t *scenario, const arena_map_t *map, const arena_scenario_t *present,
+                         wits_error *error);
+    // Joins the world to the scenario: before `set_up`, and again after each reload.
+    void (*connect)(arena_t *arena);
+    // Makes the host block, and spawns.
+    wits_status (*set_up)(arena_t *arena, uint64_t seed, wits_error *error);
+    // Frees what the game's struct holds, even after a failed `set_up`. May be null.
+    void (*clean_up)(arena_t *arena);
+    // Given a loaded block, which may hold anything. WITS_ERROR_DATA if it makes no sense.
+    wits_status (*accept)(arena_t *arena, const void *block, uint64_t size);
+    // Plays a step of a match that is not over, and judges it.
+    void (*step)(arena_t *arena, void *block);
+    arena_outcome_t (*outcome)(const void *block);
+    // Fills in all but `outcome`, `team_count` and the teams' names. The metrics' names may depend on the teams alone.
+    void (*report)(const arena_t *arena, const void *block, arena_report_t *report);
+    bool (*get_body)(const void *block, uint32_t index, arena_body_t *body);
+};
+
+// The first is the default. Null past the last.
+const arena_game_t *arena_game(uint32_t index);
+
+// A restore may move the block, so no pointer to it is kept between calls. Null if the world has lost it.
+void *arena_block(const arena_t *arena);
+// Null, with the status noted, if that fails.
+void *arena_make_block(arena_t *arena, size_t size);
+
+static inline void note_status(arena_t *arena, wits_status status) {
+    if (!arena->status) arena->status = status;
+}
+
+// A game calls this between writing the facts and having the minds think.
+static inline void arena_let_debugger_in(const arena_t *arena) {
+    if (arena->before_thinking) arena->before_thinking(arena->context);
+}
+
+// Writes the game's fact of that row, if the scenario declares it. `values` is an array of the fact's type.
+void arena_write_fact(arena_t *arena, uint32_t row, const wits_agent *agents, const void *values, uint32_t count);
+// Spawns a body of the team, named after it and the rank, which counts from 0. Zero if that fails.
+wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity entity);
+// Has the senses cast their rays against the level.
+void arena_connect_senses(arena_t *arena, uint32_t ray_budget);
+// False if the agent believes nothing about the entity.
+bool arena_get_belief(arena_t *arena, wits_agent agent, wits_entity entity, wits_prop *belief);
+
+static inline void add_metric(arena_report_t *report, const char *name, double value) {
+    if (report->metric_count < ARENA_MAX_METRICS)
+        report->metrics[report->metric_count++] = (arena_metric_t){name, value};
+}
+
+static inline double share_of(uint64_t part, uint64_t whole) {
+    return whole ? (double)part / (double)whole : 0;
+}
+
+#endif

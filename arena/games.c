@@ -1,0 +1,9 @@
+// The table of games.
+#include "game.h"
+
+extern const arena_game_t arena_shooter;
+
+const arena_game_t *arena_game(uint32_t index) {
+    static const arena_game_t *const games[] = {&arena_shooter};
+    return index < LENGTH_OF(games) ? games[index] : NULL;
+}
