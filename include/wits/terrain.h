@@ -1,7 +1,7 @@
 // Where to stand: the positions, cover and hints of a level, worked out from its navmesh or placed by hand.
 //
 // A terrain never changes, so any number of worlds and threads may share one. It depends only on the navmesh and the
-// descriptor, and has the same bits on every platform and thread count. See docs/terrain.md.
+// descriptor, and has the same bits on every platform. See docs/terrain.md.
 #ifndef WITS_TERRAIN_H
 #define WITS_TERRAIN_H
 
@@ -43,11 +43,11 @@ typedef struct wits_terrain_desc {
     uint32_t size;
     uint32_t flags;
     float spacing;                   // of the lattice; zero suits the agent's size, and widens on a very large level
-    float crouch_height, eye_height; // of low and high cover; zeros are 0.45 and 0.9 of the navmesh's agent
+    float crouch_height, eye_height; // of low and high cover; zeros are 0.45 and 0.8 of the agent's height
+    float sight_range; // of the visibility table; zero is 40
     uint32_t mark_count;
     const wits_mark *marks; // the level's own
     const wits_allocator *allocator;
-    const wits_jobs *jobs;
 } wits_terrain_desc;
 
 // `desc` may be null. The terrain keeps no pointer to it or to the navmesh, whose tiles must all be loaded.
@@ -69,7 +69,7 @@ typedef struct wits_terrain_info {
     uint32_t size;
     uint32_t position_count; // the level's own, and then the generated ones
     uint32_t placed_count;
-    uint32_t cell_count;
+    uint32_t cell_count, region_count, choke_count;
     float spacing, crouch_height, eye_height;
     uint64_t digest; // the same after a save and a load
 } wits_terrain_info;

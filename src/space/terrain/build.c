@@ -1,5 +1,4 @@
 // Builds a terrain from a navmesh, stage by stage.
-#include "base/parallel.h"
 #include "base/status.h"
 #include "nav/mesh.h"
 #include "space/terrain/building.h"
@@ -41,13 +40,17 @@ static wits_status build(wits_terrain *terrain, const void *context, bump_t *scr
     const wits_terrain_desc *desc = context;
     float spacing = desc->spacing != 0 ? desc->spacing : MAX(terrain->height, least_spacing(terrain->navmesh));
     terrain->crouch_height = desc->crouch_height != 0 ? desc->crouch_height : 0.45f * terrain->height;
-    terrain->eye_height = desc->eye_height != 0 ? desc->eye_height : 0.9f * terrain->height;
+    terrain->eye_height = desc->eye_height != 0 ? desc->eye_height : 0.8f * terrain->height;
     wits_status status = wits_check_terrain_sizes(terrain, spacing, WITS_ERROR_ARGUMENT, error);
     if (status) return status;
     terrain->lattice = wits_build_lattice(terrain->navmesh, spacing, &terrain->bump, scratch);
+    visibility_settings_t sight = {desc->spacing, desc->sight_range, {terrain->eye_height, terrain->crouch_height}};
+    terrain->visibility = wits_build_visibility(terrain->navmesh, &sight, &terrain->bump, scratch);
+    terrain->graph = wits_build_graph(terrain->navmesh, &terrain->lattice, 0, &terrain->bump, scratch);
     if ((status = wits_keep_marks(terrain, desc, error)) != WITS_OK) return status;
     if (!(desc->flags & WITS_TERRAIN_ONLY_PLACED)) wits_generate_spots(terrain, scratch);
     wits_index_spots(terrain);
+    wits_generate_hints(terrain, scratch);
     return find_digest(terrain, error);
 }
 
@@ -56,14 +59,13 @@ wits_status wits_terrain_build(const wits_navmesh *navmesh, const wits_terrain_d
     if (!terrain) return FAIL(error, WITS_ERROR_ARGUMENT, "there is nowhere to put the terrain");
     *terrain = NULL;
     wits_terrain_desc desc;
-    wits_jobs jobs;
     wits_status status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_terrain_desc", error);
-    if (!status) status = wits_adopt_jobs(&jobs, desc.jobs, error);
     if (status) return status;
     if (desc.flags & ~(uint32_t)WITS_TERRAIN_ONLY_PLACED)
         return FAIL(error, WITS_ERROR_ARGUMENT,
                     "wits_terrain_desc.flags has a bit that Wits " WITS_VERSION " does not know");
     if (desc.mark_count && !desc.marks) return FAIL(error, WITS_ERROR_ARGUMENT, "wits_terrain_desc.marks is null");
-    desc.jobs = &jobs;
+    if (!(desc.sight_range >= 0 && desc.sight_range <= LARGEST_SETTING))
+        return FAIL(error, WITS_ERROR_ARGUMENT, "wits_terrain_desc.sight_range must be from 0 to 10,000");
     return wits_make_terrain(navmesh, desc.allocator, build, &desc, terrain, error);
 }

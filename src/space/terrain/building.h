@@ -15,11 +15,9 @@ wits_status wits_check_terrain_sizes(const wits_terrain *terrain, float spacing,
                                      wits_error *error);
 
 wits_status wits_keep_marks(wits_terrain *terrain, const wits_terrain_desc *desc, wits_error *error);
-// It needs only the lattice.
 void wits_generate_spots(wits_terrain *terrain, bump_t *scratch);
 // Sets first_spots, for spots that are in the order of their squares.
 void wits_index_spots(wits_terrain *terrain);
-// It needs all the rest.
 void wits_generate_hints(wits_terrain *terrain, bump_t *scratch);
 
 // The whole file. Returns its checksum.

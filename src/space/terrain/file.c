@@ -48,6 +48,19 @@ static void put_marks(buffer_t *file, const wits_terrain *terrain) {
     }
 }
 
+static void write_tables(writer_t *writer, const wits_terrain *terrain) {
+    wits_write_visibility(writer, &terrain->visibility);
+    wits_write_graph(writer, &terrain->graph, &terrain->lattice);
+}
+
+static void put_tables(buffer_t *file, const wits_terrain *terrain) {
+    writer_t measure = {0};
+    write_tables(&measure, terrain);
+    if (!has_room(file, measure.size)) return;
+    write_tables(&(writer_t){file->bytes.items + file->bytes.count, measure.size, 0}, terrain);
+    file->bytes.count += (uint32_t)measure.size;
+}
+
 uint64_t wits_put_terrain(buffer_t *file, const wits_terrain *terrain) {
     put_bytes(file, (uint8_t[PREAMBLE_SIZE]){0}, PREAMBLE_SIZE);
     put_little(file, terrain->navmesh->digest, 8);
@@ -55,6 +68,7 @@ uint64_t wits_put_terrain(buffer_t *file, const wits_terrain *terrain) {
     put_float(file, terrain->crouch_height);
     put_float(file, terrain->eye_height);
     put_little(file, hash_lattice(&terrain->lattice), 8);
+    put_tables(file, terrain);
     put_marks(file, terrain);
     put_number(file, terrain->spot_count);
     for (uint32_t i = 0; i < terrain->spot_count; i++) put_spot(file, &terrain->spots[i]);
@@ -86,10 +100,11 @@ static wits_vec3 get_vec3(reader_t *file, float farthest) {
     return value;
 }
 
-static terrain_spot_t get_spot(reader_t *file, const lattice_t *lattice) {
+static terrain_spot_t get_spot(reader_t *file, const wits_terrain *terrain) {
     terrain_spot_t spot = {.position = get_vec3(file, 2 * FARTHEST)};
     spot.facing = get_vec3(file, 1.001f);
-    spot.cell = read_below(file, lattice->cell_count);
+    spot.cell = read_below(file, terrain->lattice.cell_count);
+    spot.patch = wits_patch_at(file->failed ? NULL : &terrain->visibility, spot.position);
     spot.cover.low = (uint16_t)read_little(file, 2);
     spot.cover.high = (uint16_t)read_little(file, 2);
     spot.hints = (uint8_t)read_below(file, ALL_HINTS + 1);
@@ -106,7 +121,7 @@ static void get_marks(reader_t *file, wits_terrain *terrain) {
         mark->area = read_text(file, &terrain->bump);
         mark->area_key = text_key(mark->area);
         if (i < terrain->placed_count) {
-            mark->spot = get_spot(file, &terrain->lattice);
+            mark->spot = get_spot(file, terrain);
         } else {
             mark->spot = (terrain_spot_t){get_vec3(file, FARTHEST), .cell = NONE};
             mark->radius = read_float(file);
@@ -121,7 +136,7 @@ static void get_spots(reader_t *file, wits_terrain *terrain) {
     terrain->spot_count = read_count(file);
     terrain_spot_t *spots = terrain->spots = BUMP_NEW(&terrain->bump, terrain_spot_t, terrain->spot_count);
     for (uint32_t i = 0; i < terrain->spot_count && !file->failed; i++) {
-        spots[i] = get_spot(file, &terrain->lattice);
+        spots[i] = get_spot(file, terrain);
         file->failed |= i && cells[spots[i].cell].square < cells[spots[i - 1].cell].square;
     }
     if (!file->failed) wits_index_spots(terrain);
@@ -145,6 +160,8 @@ static wits_status load(wits_terrain *terrain, const void *context, bump_t *scra
     terrain->digest = load_little(file.bytes + file.size, CHECKSUM_SIZE) | 1;
     wits_status status = get_lattice(&file, terrain, scratch, error);
     if (status) return status;
+    terrain->visibility = wits_read_visibility(&file, &terrain->bump);
+    terrain->graph = wits_read_graph(&file, &terrain->lattice, &terrain->bump);
     get_marks(&file, terrain);
     get_spots(&file, terrain);
     if (!file.failed && file.at == file.size) return WITS_OK;

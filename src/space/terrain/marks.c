@@ -34,12 +34,14 @@ bool wits_place_spot(const wits_terrain *terrain, const wits_mark *mark, terrain
     float length = vec3_length(facing);
     facing = length > 1e-4f * vec3_length(mark->facing) ? vec3_scale(facing, 1 / length) : (wits_vec3){0};
     *spot = (terrain_spot_t){mark->position, facing, NONE, .hints = (uint8_t)mark->hints};
+    spot->patch = wits_patch_at(NULL, mark->position);
     if (!terrain) return true;
     wits_nav_point ground;
     if (wits_nav_nearest(terrain->navmesh, &mark->position, mark_reach(terrain), &ground)) return false;
     spot->position = ground.position;
     spot->cell = wits_cell_at(&terrain->lattice, terrain->navmesh, ground.position, terrain->lattice.spacing);
     spot->cover = wits_find_cover(terrain, ground.position);
+    spot->patch = wits_patch_at(&terrain->visibility, ground.position);
     return spot->cell != NONE;
 }
 

@@ -59,7 +59,8 @@ static void sow(sower_t *sower, wits_vec3 position, float gap) {
     uint32_t cell = wits_cell_at(&terrain->lattice, terrain->navmesh, position, terrain->lattice.spacing);
     if (cell == NONE) return;
     uint32_t *latest = &sower->latest[terrain->lattice.cells[cell].square];
-    *latest = BUMP_PUSH(sower->scratch, sower->sown, (sown_t){{position, .cell = cell, cover}, *latest}) + 1;
+    terrain_spot_t spot = {position, .cell = cell, cover, wits_patch_at(&terrain->visibility, position)};
+    *latest = BUMP_PUSH(sower->scratch, sower->sown, (sown_t){spot, *latest}) + 1;
 }
 
 // ---- Along the edges of the navmesh

@@ -61,7 +61,9 @@ wits_status wits_terrain_get_info(const wits_terrain *terrain, wits_terrain_info
     wits_terrain_info ours = {.position_count = terrain->placed_count + terrain->spot_count,
                               .placed_count = terrain->placed_count,
                               .cell_count = terrain->lattice.cell_count,
-                              .spacing = terrain->lattice.spacing,
+                              .region_count = terrain->graph.region_count,
+.choke_count = terrain->graph.choke_count,
+.spacing = terrain->lattice.spacing,
                               .crouch_height = terrain->crouch_height,
                               .eye_height = terrain->eye_height,
                               .digest = terrain->digest};

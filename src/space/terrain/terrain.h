@@ -6,7 +6,8 @@
 #define WITS_SPACE_TERRAIN_H
 
 #include "base/atomic.h"
-#include "space/lattice.h"
+#include "space/regions/graph.h"
+#include "space/visibility/visibility.h"
 #include "wits/terrain.h"
 
 // The members of the enum `hint`. Bit i of a set of hints is member i.
@@ -24,6 +25,7 @@ typedef struct terrain_spot_t {
     wits_vec3 facing;   // level and of unit length; or zero
     uint32_t cell;      // of the lattice; NONE without a terrain
     cover_t cover;
+    patch_t patch; // of the visibility table
     uint8_t hints;
     uint16_t area; // the member of the enum `area` that it was placed in, or zero
 } terrain_spot_t;
@@ -47,10 +49,10 @@ struct wits_terrain {
 
     // In the order in which they are built. Each may use those before it.
     lattice_t lattice;
+    visibility_t visibility;
+    graph_t graph;
     const terrain_mark_t *marks; // the positions, and then the zones
     uint32_t mark_count, placed_count;
-    const struct visibility_t *visibility;
-    const struct regions_t *regions;
     terrain_spot_t *spots;       // the generated ones, by square
     const uint32_t *first_spots; // by square, and one more
     uint32_t spot_count;
