@@ -28,6 +28,18 @@ static wits_status explain(const arena_t *arena, wits_error *error) {
     return FAILURE(error, arena->status, "%s", *cause ? cause : wits_status_text(arena->status));
 }
 
+bool arena_map_lacks_terrain(const arena_map_t *map, const arena_scenario_t *scenario) {
+    return map && !map->terrain && wits_program_needs_terrain(scenario->program);
+}
+
+static wits_status give_terrain(arena_t *arena, const arena_scenario_t *scenario, wits_error *error) {
+    if (arena_map_lacks_terrain(arena->map, scenario))
+        return FAILURE(error, WITS_ERROR_ARGUMENT, "the scenario needs a terrain; call arena_map_add_terrain");
+    if (!arena->map || !wits_program_needs_terrain(scenario->program)) return WITS_OK;
+    arena->status = wits_set_terrain(arena->world, arena->map->terrain);
+    return explain(arena, error);
+}
+
 static wits_status set_up(arena_t *arena, const arena_desc_t *desc, wits_error *error) {
     const arena_game_t *game = desc->scenario->game;
     arena->scenario = desc->scenario;
@@ -41,6 +53,7 @@ static wits_status set_up(arena_t *arena, const arena_desc_t *desc, wits_error *
                              .jobs = desc->jobs};
     wits_status status = game->admit(arena->scenario, arena->map, NULL, error);
     if (!status) status = wits_world_create(&world, &arena->world, error);
+    if (!status) status = give_terrain(arena, arena->scenario, error);
     if (status) return status;
     if (arena->map) note_status(arena, wits_nav_query_create(arena->map->navmesh, desc->allocator, &arena->query));
     if (!arena->status) game->connect(arena);
@@ -122,6 +135,7 @@ wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_
     if (!arena_have_same_teams(scenario, arena->scenario))
         return FAILURE(error, WITS_ERROR_DATA, "match.teams cannot change during a match");
     wits_status status = scenario->game->admit(scenario, arena->map, arena->scenario, error);
+    if (!status) status = give_terrain(arena, scenario, error);
     if (status) return status;
     arena->status = wits_reload(arena->world, scenario->program);
     if (arena->status) return explain(arena, error);

@@ -10,6 +10,7 @@ enum { PLACE_COUNT = 1024 };
 
 struct arena_map_t {
     const wits_navmesh *navmesh;
+    wits_terrain *terrain; // null until a scenario needs it
     uint32_t up, island;
     float eye_height;
     wits_nav_point bases[ARENA_TEAMS];

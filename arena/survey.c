@@ -179,5 +179,6 @@ wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wit
 }
 
 void arena_map_destroy(arena_map_t *map) {
+    if (map) wits_terrain_destroy(map->terrain);
     free(map);
 }

@@ -77,6 +77,7 @@ int record_bench(int count, char **words) {
     check(wits_nav_load(files->bytes, files->length, NULL, &navmesh, &error), &error);
     check(arena_scenario_create(program, &scenario, &error), &error);
     check(arena_map_create(navmesh, &map, &error), &error);
+    if (arena_map_lacks_terrain(map, scenario)) check(arena_map_add_terrain(map, NULL, 0, &error), &error);
     compare((arena_desc_t){.scenario = scenario, .map = map});
     arena_map_destroy(map);
     arena_scenario_destroy(scenario);

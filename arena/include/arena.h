@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "wits/nav.h"
+#include "wits/terrain.h"
 #include "wits/wits.h"
 
 // Unless the scenario sets match.step.
@@ -47,6 +48,11 @@ typedef struct arena_map_t arena_map_t;
 // Chooses an island, and two bases far apart on it. The navmesh must outlive the map.
 wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wits_error *error);
 void arena_map_destroy(arena_map_t *map);
+
+// Whether the scenario needs a terrain, and the map has none yet. Then add one, before any match is made or reloaded.
+bool arena_map_lacks_terrain(const arena_map_t *map, const arena_scenario_t *scenario);
+// The marks are the level's own, if it has any.
+wits_status arena_map_add_terrain(arena_map_t *map, const wits_mark *marks, uint32_t mark_count, wits_error *error);
 
 const wits_navmesh *arena_map_navmesh(const arena_map_t *map);
 uint32_t arena_map_island(const arena_map_t *map);

@@ -102,7 +102,7 @@ void wits_nav_index_triangles(wits_navmesh *mesh, bump_t *scratch) {
         }
         boxes[t] = box;
     }
-    tree_t tree = wits_nav_build_tree(scratch, scratch, boxes, mesh->triangle_count, TRIANGLES_PER_LEAF);
+    box_tree_t tree = wits_nav_build_tree(scratch, scratch, boxes, mesh->triangle_count, TRIANGLES_PER_LEAF);
     mesh->triangle_tree.node_count = tree.node_count;
     mesh->triangle_tree.items = copy_to_shared(mesh, tree.items, mesh->triangle_count, sizeof *tree.items, scratch);
     mesh->triangle_tree.nodes = copy_to_shared(mesh, tree.nodes, tree.node_count, sizeof *tree.nodes, scratch);

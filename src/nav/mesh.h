@@ -100,7 +100,7 @@ struct wits_navmesh {
     wits_vec3 *vertices; // local
     uint32_t *indices;
     uint32_t *kinds; // of ground, on each triangle
-    tree_t triangle_tree;
+    box_tree_t triangle_tree;
     uint32_t vertex_count, triangle_count;
     uint64_t triangle_digest; // known even if they were left out
 

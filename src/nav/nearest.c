@@ -53,7 +53,7 @@ static bool may_hold_better(const wits_navmesh *mesh, const box_t *box, const ne
 
 static void search_tile(const wits_navmesh *mesh, const slot_t *slot, nearest_t *nearest) {
     if (!slot->tile) return;
-    const tree_t *tree = &slot->tile->tree;
+    const box_tree_t *tree = &slot->tile->tree;
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (uint32_t depth = 1; depth;) {
@@ -100,7 +100,7 @@ static void search_underfoot(const wits_navmesh *mesh, const slot_t *slot, neare
     const double *at = nearest->local;
     box_t post = {{(float)(at[0] - aside), (float)(at[1] - rise), (float)(at[2] - aside)},
                   {(float)(at[0] + aside), (float)(at[1] + rise), (float)(at[2] + aside)}};
-    const tree_t *tree = &slot->tile->tree;
+    const box_tree_t *tree = &slot->tile->tree;
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (uint32_t depth = 1; depth;) {

@@ -74,7 +74,7 @@ static void test_triangle(const wits_navmesh *mesh, ray_t *ray, uint32_t triangl
 }
 
 static void trace(const wits_navmesh *mesh, ray_t *ray, bool any_hit_will_do) {
-    const tree_t *tree = &mesh->triangle_tree;
+    const box_tree_t *tree = &mesh->triangle_tree;
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (uint32_t depth = 1; depth && !(any_hit_will_do && ray->triangle != NONE);) {

@@ -91,7 +91,7 @@ typedef struct piece_extent_t {
 typedef struct kept_tile_t {
     tile_t tile;
     uint64_t digest; // never zero
-    tree_t tree;     // of its polygons; local
+    box_tree_t tree; // of its polygons; local
     piece_extent_t *extents;
     uint32_t *members; // the polygons, piece by piece
     border_t *borders; // in order

@@ -99,7 +99,8 @@ static uint32_t count_nodes(const builder_t *builder, uint32_t first, uint32_t e
     return 1 + count_nodes(builder, first, split) + count_nodes(builder, split, end);
 }
 
-tree_t wits_nav_build_tree(bump_t *memory, bump_t *scratch, const box_t *boxes, uint32_t count, uint32_t leaf_size) {
+box_tree_t wits_nav_build_tree(bump_t *memory, bump_t *scratch, const box_t *boxes, uint32_t count,
+                               uint32_t leaf_size) {
     builder_t builder = {.boxes = boxes, .node_count = 1, .leaf_size = leaf_size};
     builder.sorted = sort_by_key(scratch, key_boxes(scratch, boxes, count), count);
     builder.nodes = BUMP_NEW(memory, tree_node_t, count_nodes(&builder, 0, count));
@@ -107,5 +108,5 @@ tree_t wits_nav_build_tree(bump_t *memory, bump_t *scratch, const box_t *boxes, 
 
     uint32_t *items = BUMP_NEW(memory, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) items[i] = builder.sorted[i].item;
-    return (tree_t){builder.nodes, items, builder.node_count};
+    return (box_tree_t){builder.nodes, items, builder.node_count};
 }

@@ -17,11 +17,11 @@ typedef struct tree_node_t {
     uint32_t first, count;
 } tree_node_t;
 
-typedef struct tree_t {
+typedef struct box_tree_t {
     tree_node_t *nodes; // the root is first
     uint32_t *items;
     uint32_t node_count;
-} tree_t;
+} box_tree_t;
 
 static inline void box_include(box_t *box, const box_t *other) {
     for (int axis = 0; axis < 3; axis++) {
@@ -35,6 +35,6 @@ static inline box_t box_at(wits_vec3 point) {
 }
 
 // There is at least one box, and all are finite. The tree lives in `memory`.
-tree_t wits_nav_build_tree(bump_t *memory, bump_t *scratch, const box_t *boxes, uint32_t count, uint32_t leaf_size);
+box_tree_t wits_nav_build_tree(bump_t *memory, bump_t *scratch, const box_t *boxes, uint32_t count, uint32_t leaf_size);
 
 #endif

@@ -59,6 +59,7 @@ static game_t make_game(wits_program *program, wits_navmesh *navmesh) {
     wits_error error;
     require(!arena_scenario_create(program, &game.scenario, &error), "%s", error.message);
     require(!arena_map_create(navmesh, &game.map, &error), "%s", error.message);
+    if (arena_map_lacks_terrain(game.map, game.scenario)) assert_ok(arena_map_add_terrain(game.map, NULL, 0, NULL));
     return game;
 }
 

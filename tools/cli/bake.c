@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/parallel.h"
@@ -81,11 +80,6 @@ static int run_bake(bake_t *bake) {
     int status = is_written ? report(navmesh, bake) : EXIT_BAD_INPUT;
     wits_nav_destroy(navmesh);
     return status;
-}
-
-static bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return path && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 int bake_command(int count, char **words) {

@@ -20,6 +20,7 @@ int path_command(int count, char **words);
 int run_command(int count, char **words);
 int view_command(int count, char **words);
 int test_command(int count, char **words);
+int terrain_command(int count, char **words);
 int tick_command(int count, char **words);
 int why_command(int count, char **words);
 int sweep_command(int count, char **words);

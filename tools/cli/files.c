@@ -109,3 +109,8 @@ bool has_extension(const char *path, const char *extension) {
     size_t length = strlen(path), tail = strlen(extension);
     return length > tail && !strcasecmp(path + length - tail, extension);
 }
+
+bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return path && stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

@@ -20,5 +20,7 @@ bool check_writable(const char *path);
 
 // Whether the name ends in the extension (".wits"), in any letter case.
 bool has_extension(const char *path, const char *extension);
+// `path` may be null.
+bool is_same_file(const char *path, const char *other);
 
 #endif

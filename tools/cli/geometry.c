@@ -11,11 +11,7 @@
 #include "files.h"
 #include "level.h"
 #include "mesh_source.h"
-
-// The top three rows of a matrix. In doubles, so that a deep hierarchy far from the origin is rounded only once.
-typedef struct placement_t {
-    double rows[3][4];
-} placement_t;
+#include "scene.h"
 
 typedef struct gathered_t {
     wits_vec3 *vertices; // null while counting
@@ -25,19 +21,6 @@ typedef struct gathered_t {
     uint64_t vertex_count, triangle_count;
     marks_t *marks;
 } gathered_t;
-
-static placement_t place_child(const placement_t *parent, const struct aiMatrix4x4 *m) {
-    const double child[3][4] = {
-        {m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}};
-    placement_t placed;
-    for (int row = 0; row < 3; row++) {
-        const double *p = parent->rows[row];
-        for (int column = 0; column < 4; column++)
-            placed.rows[row][column] = p[0] * child[0][column] + p[1] * child[1][column] + p[2] * child[2][column];
-        placed.rows[row][3] += p[3];
-    }
-    return placed;
-}
 
 static bool is_mirrored(const placement_t *placement) {
     const double *a = placement->rows[0], *b = placement->rows[1], *c = placement->rows[2];
@@ -86,7 +69,7 @@ static void mark_triangles(const gathered_t *gathered, uint64_t first, const str
 static void gather_node(gathered_t *gathered, const struct aiScene *scene, const struct aiNode *node,
                         const placement_t *parent) {
     placement_t placement = place_child(parent, &node->mTransformation);
-    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+    for (uint32_t i = 0; !is_mark_node(node) && i < node->mNumMeshes; i++) {
         const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[i]];
         uint64_t first = gathered->triangle_count;
         gather_mesh(gathered, mesh, &placement);

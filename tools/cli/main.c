@@ -22,6 +22,7 @@ static const struct {
     {"why", why_command, "explain an agent's decision from a recording"},
     {"bake", bake_command, "build a navmesh from a level's mesh"},
     {"path", path_command, "find the shortest paths between pairs of points on a navmesh"},
+    {"terrain", terrain_command, "work out a level's positions, cover, hints and choke points"},
 };
 
 static void print_commands(FILE *stream) {

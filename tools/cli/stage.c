@@ -8,6 +8,7 @@
 
 #include "base/spelling.h"
 #include "level.h"
+#include "nodes.h"
 #include "sources.h"
 
 // A scenario names its level from its own folder, so that it runs from anywhere.
@@ -79,16 +80,28 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     return true;
 }
 
+bool open_terrain(const stage_t *stage, const arena_scenario_t *scenario) {
+    if (!arena_map_lacks_terrain(stage->map, scenario)) return true;
+    nodes_t nodes;
+    wits_error error;
+    bool is_open = read_nodes(stage->level, stage->scale, stage->navmesh, &nodes);
+    if (is_open && arena_map_add_terrain(stage->map, nodes.marks, nodes.count, &error))
+        is_open = !complain("%s: %s", stage->level, error.message);
+    free_nodes(&nodes);
+    return is_open;
+}
+
 bool open_map(const stage_desc_t *desc, stage_t *stage) {
     if (!arena_scenario_needs_level(stage->scenario)) return true;
     wits_nav_settings settings = {.size = sizeof settings, .jobs = desc->jobs};
     settings.up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
+    stage->scale = desc->scale;
     stage->navmesh = open_level(stage->level, desc->scale, &settings);
     if (!stage->navmesh) return false;
     wits_error error;
     if (arena_map_create(stage->navmesh, &stage->map, &error)) return !complain("%s: %s", stage->level, error.message);
     if (!desc->quiet) warn_of_unused_ground(stage);
-    return true;
+    return open_terrain(stage, stage->scenario);
 }
 
 bool open_stage(const stage_desc_t *desc, stage_t *stage) {

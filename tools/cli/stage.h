@@ -45,6 +45,7 @@ typedef struct stage_t {
     wits_program *program;
     arena_scenario_t *scenario;
     char *level; // its path
+    float scale;
     wits_navmesh *navmesh;
     arena_map_t *map;
 } stage_t;
@@ -56,5 +57,7 @@ void close_stage(stage_t *stage);
 // The two halves of open_stage, for stages that share a map. The first goes as far as the level's path.
 bool open_scenario(const stage_desc_t *desc, stage_t *stage);
 bool open_map(const stage_desc_t *desc, stage_t *stage);
+// Gives the stage's map a terrain, if this scenario needs one and it has none.
+bool open_terrain(const stage_t *stage, const arena_scenario_t *scenario);
 
 #endif

@@ -80,7 +80,7 @@ static bool is_nearer(const void *a, const void *b, void *context) {
 
 static void cast(probe_t *probe, const double along[3]) {
     probe->along = along;
-    const tree_t *tree = &probe->mesh->triangle_tree;
+    const box_tree_t *tree = &probe->mesh->triangle_tree;
     const double inverse[3] = {1 / probe->along[0], 1 / probe->along[1], 1 / probe->along[2]};
     uint32_t stack[TREE_DEPTH];
     stack[0] = probe->crossings.count = 0;
@@ -133,7 +133,7 @@ static bool box_has(const box_t *box, wits_vec3 at) {
 
 // Returns false if the shell is too large.
 static bool find_shell(const wits_navmesh *mesh, uint32_t seed, shell_t *shell) {
-    const tree_t *tree = &mesh->triangle_tree;
+    const box_tree_t *tree = &mesh->triangle_tree;
     shell->triangles[0] = seed;
     shell->count = 1;
     for (uint32_t done = 0; done < shell->count; done++) {

@@ -46,7 +46,7 @@ tile_t wits_nav_bake_tile(bump_t *scratch, const wits_navmesh *mesh, uint32_t x,
     flat_t low = {(grid.x - 1.0) * cell, (grid.z - 1.0) * cell};
     flat_t high = {(grid.x + grid.width + 1.0) * cell, (grid.z + grid.depth + 1.0) * cell};
 
-    const tree_t *tree = &mesh->triangle_tree;
+    const box_tree_t *tree = &mesh->triangle_tree;
     ARRAY(uint32_t) triangles = {0};
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;

@@ -8,7 +8,7 @@
 typedef struct loose_ends_t {
     corner_t *corners; // the start and then the end of each side
     uint32_t count;
-    tree_t tree; // in cells across, and metres up
+    box_tree_t tree; // in cells across, and metres up
     uint32_t *found;
 } loose_ends_t;
 

@@ -27,8 +27,8 @@ typedef struct zone_t {
     uint32_t area;
 } zone_t;
 
-// It follows from the terrain, the program and the state alone, and is brought up to date as a step begins. Spots are numbered:
-// the placed ones, and then the generated ones.
+// It follows from the terrain, the program and the state alone, and is brought up to date as a step begins. Spots are
+// numbered: the placed ones, and then the generated ones.
 typedef struct atlas_t {
     const wits_terrain *terrain; // or null
     const terrain_spot_t *placed;
@@ -64,7 +64,7 @@ typedef struct spot_filter_t {
 typedef struct spot_walk_t {
     const atlas_t *atlas;
     spot_filter_t filter;
-    uint32_t next;                     // may be set to any number, to go on from there
+    uint32_t next;     // may be set to any number, to go on from there
     squares_t squares; // that can hold one
 } spot_walk_t;
 

@@ -70,7 +70,8 @@ bool wits_draw_atlas(keeper_t *keeper, const state_t *state) {
     rows_t rows = wits_mark_rows(state);
     size_t most = (size_t)(terrain ? terrain->mark_count : 0) + annotations->marks.count + rows.count;
     keeper->atlas = (atlas_t){0};
-    if (!ARRAY_RESERVE(&state->allocator, keeper->placed, most) || !ARRAY_RESERVE(&state->allocator, keeper->zones, most))
+    if (!ARRAY_RESERVE(&state->allocator, keeper->placed, most) ||
+        !ARRAY_RESERVE(&state->allocator, keeper->zones, most))
         return false;
     uint64_t fixed_key = terrain ? hash_word(annotations->digest, terrain->digest) | 1 : annotations->digest;
     uint64_t game_key = hash_rows(fixed_key, rows.items, rows.count, false);

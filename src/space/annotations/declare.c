@@ -4,7 +4,6 @@
 //     position POINT [facing DIRECTION] [hint HINT, HINT ...]
 //     within DISTANCE of POINT
 //   }]
-#include "nav/mesh.h"
 #include "space/annotations/keeping.h"
 
 static const char *const hint_names[HINT_COUNT] = {"regroup", "defend", "snipe", "hide", "flank", "suppress"};
@@ -103,7 +102,8 @@ static wits_vec3 take_vec3(checker_t *checker, phrase_t *phrase, const char *wha
     const term_t *term = wits_take_term(phrase, what);
     wits_vec3 value;
     memcpy(&value, wits_check_constant(checker, term, VEC3_TYPE), sizeof value);
-    if (!is_in_range(value, FARTHEST)) wits_report(checker->reporter, term->span, E_RANGE, "a coordinate is at most 1e9");
+    if (!is_in_range(value, FARTHEST))
+        wits_report(checker->reporter, term->span, E_RANGE, "a coordinate is at most 1e9");
     return value;
 }
 
@@ -136,7 +136,8 @@ static void read_line(checker_t *checker, uint32_t area, const statement_t *line
     annotations_t *annotations = annotations_of(compiler_of(checker)->program);
     phrase_t phrase = wits_phrase(checker->reporter, line);
     wits_refuse_label(&phrase);
-    wits_mark mark = {.name = wits_bump_format(checker->keep, "%s:%u", line->span.file->name, wits_line_of(line->span))};
+    wits_mark mark = {.name =
+                          wits_bump_format(checker->keep, "%s:%u", line->span.file->name, wits_line_of(line->span))};
     if (wits_take_either(&phrase, "position", "within"))
         read_position(checker, &phrase, &mark);
     else

@@ -127,7 +127,7 @@ static bid_t score_hide(const hinter_t *hinter, uint32_t index) {
     const wits_terrain *terrain = hinter->terrain;
     uint32_t cover = terrain->spots[index].cover.high, count = count_bits(cover);
     float exposure = hinter->outlooks[index].exposure;
-    bid_t bid = {0, index, {0}};
+    bid_t bid = {0, .spot = index};
     if (2 * count <= WITS_COVER_DIRECTIONS || exposure > island_of(hinter, index)->exposure) return bid;
     for (uint32_t i = 0; i < WITS_COVER_DIRECTIONS; i++) {
         if (!(cover >> i & 1)) bid.facing = vec3_add(bid.facing, wits_cover_direction(terrain->lattice.up, i));
@@ -145,7 +145,7 @@ static bid_t score_regroup(const hinter_t *hinter, uint32_t index) {
         if (lattice->openings[i].side != SIDE_LINK) room += lattice->cells[lattice->openings[i].to].area;
     }
     room = MIN(room / (5 * lattice->spacing * lattice->spacing), 1);
-    return (bid_t){room * room / (hinter->outlooks[index].exposure + 0.1f), index, {0}};
+    return (bid_t){room * room / (hinter->outlooks[index].exposure + 0.1f), .spot = index};
 }
 
 typedef struct rule_t {
@@ -239,7 +239,8 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
     for (uint32_t row = near.north; row < near.south; row++) {
         for (stretch_t at = stretch_of(terrain, near, row); at.first < at.end; at.first++) {
             const terrain_spot_t *spot = &terrain->spots[at.first];
-            if (!is_free(hinter, at.first) || lattice->cells[spot->cell].island != lattice->cells[cell].island) continue;
+            if (!is_free(hinter, at.first) || lattice->cells[spot->cell].island != lattice->cells[cell].island)
+                continue;
             wits_vec3 way = level_way(terrain, vec3_subtract(choke->position, spot->position));
             float along = vec3_dot(way, axis), score = score_guard(terrain, spot, choke->position);
             bid_t *bid = &best[2 * (along > 0) + (fabsf(along) < FLANK_COSINE)];
@@ -261,7 +262,8 @@ void wits_generate_hints(wits_terrain *terrain, bump_t *scratch) {
         island_of(&hinter, i)->spot_count++;
         island_of(&hinter, i)->exposure += hinter.outlooks[i].exposure;
     }
-    for (uint32_t i = 0; i < island_count; i++) hinter.islands[i].exposure /= (float)MAX(hinter.islands[i].spot_count, 1);
+    for (uint32_t i = 0; i < island_count; i++)
+        hinter.islands[i].exposure /= (float)MAX(hinter.islands[i].spot_count, 1);
     for (uint32_t i = 0; i < terrain->graph.choke_count; i++) guard_choke(&hinter, &terrain->graph.chokes[i]);
     for (uint32_t i = 0; i < COUNT_OF(rules); i++) apply_rule(&hinter, &rules[i]);
 }

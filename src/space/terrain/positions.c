@@ -74,7 +74,8 @@ static void sow_on_edge(sower_t *sower, uint32_t index, double distance, float g
     const wits_navmesh *mesh = sower->terrain->navmesh;
     const edge_t *edge = &mesh->edges[index];
     flat_t span = span_of(mesh, index), along = flat_scale(span, 1 / flat_length(span));
-    flat_t inward = flat_scale((flat_t){-along.z, along.x}, EDGE_MARGIN * sower->terrain->height * mesh->cells_per_meter);
+    flat_t inward =
+        flat_scale((flat_t){-along.z, along.x}, EDGE_MARGIN * sower->terrain->height * mesh->cells_per_meter);
     flat_t at = flat_add(flat_add(edge_start(edge), flat_scale(along, distance)), inward);
     spot_t spot = {wits_nav_closest_in_polygon(mesh, edge->polygon, at), edge->polygon};
     sow(sower, wits_nav_write_point(mesh, spot).position, gap);

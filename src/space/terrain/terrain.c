@@ -62,8 +62,8 @@ wits_status wits_terrain_get_info(const wits_terrain *terrain, wits_terrain_info
                               .placed_count = terrain->placed_count,
                               .cell_count = terrain->lattice.cell_count,
                               .region_count = terrain->graph.region_count,
-.choke_count = terrain->graph.choke_count,
-.spacing = terrain->lattice.spacing,
+                              .choke_count = terrain->graph.choke_count,
+                              .spacing = terrain->lattice.spacing,
                               .crouch_height = terrain->crouch_height,
                               .eye_height = terrain->eye_height,
                               .digest = terrain->digest};

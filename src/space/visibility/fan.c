@@ -161,7 +161,7 @@ static float squared_gap(const box_t *box, wits_vec3 point) {
 
 void wits_cast_fan(fan_t *fan) {
     sort_targets(fan);
-    const tree_t *tree = &fan->navmesh->triangle_tree;
+    const box_tree_t *tree = &fan->navmesh->triangle_tree;
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (uint32_t depth = 1; depth;) {

@@ -1,0 +1,17 @@
+// The positions and zones that a glTF or FBX level places by the names of its nodes; see docs/terrain.md.
+#ifndef WITS_CLI_NODES_H
+#define WITS_CLI_NODES_H
+
+#include "cli.h"
+#include "wits/terrain.h"
+
+typedef struct nodes_t {
+    wits_mark *marks;
+    uint32_t count;
+} nodes_t;
+
+// Any other kind of file has none. The navmesh says which axis is up. Complains for itself; free the nodes either way.
+bool read_nodes(const char *path, float scale, const wits_navmesh *navmesh, nodes_t *nodes);
+void free_nodes(nodes_t *nodes);
+
+#endif
