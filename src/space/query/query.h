@@ -1,0 +1,16 @@
+// Position queries, as the rest of the engine sees them.
+#ifndef WITS_SPACE_QUERY_QUERY_H
+#define WITS_SPACE_QUERY_QUERY_H
+
+#include "world/builder.h"
+
+extern const system_t wits_query_system;
+
+bool wits_calls_query(checker_t *checker, const term_t *term);
+// Of a term that calls a query: whether that claims its winner.
+bool wits_query_claims(checker_t *checker, const term_t *call);
+// The job that runs the query and assigns its winner. Either target may be null, and both are copied. Null, with no
+// error, if the term calls no query.
+draft_t *wits_build_query(builder_t *builder, const term_t *call, const target_t *spot, const target_t *heading);
+
+#endif
