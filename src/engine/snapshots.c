@@ -83,6 +83,7 @@ wits_status wits_snapshot_restore(wits_world *world, const wits_snapshot *snapsh
     if (status) return status;
     if (!wits_copy_state(&world->state, &snapshot->state)) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     world->damaged = false;
+    world->jumps++;
     if (world->recorder) wits_record_jump(world, false);
     return WITS_OK;
 }

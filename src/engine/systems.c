@@ -5,6 +5,7 @@
 #include "mind/tree/tree.h"
 #include "move/moving.h"
 #include "sense/sense.h"
+#include "space/claims/positions.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -13,6 +14,7 @@
 static const system_t *const systems[] = {
     &wits_world_system, &wits_slices_system, &wits_sense_system, &wits_move_system,
     &wits_tree_system,  &wits_host_system,   &wits_btcpp_system, &wits_testing_system,
+    &wits_claims_system, &wits_positions_system,
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {

@@ -36,6 +36,7 @@ static wits_status install(wits_world *world, wits_status status, state_t *state
     free_buffer(&world->report);
     world->report = *report;
     world->damaged = false;
+    world->jumps++;
     if (world->recorder) wits_record_jump(world, true);
     return WITS_OK;
 }

@@ -60,6 +60,7 @@ bool wits_seat_agent(state_t *state, uint32_t index, const character_t *characte
     block->alive |= lane_bit(lane);
     block->awake |= lane_bit(lane);
     block->stimulated |= lane_bit(lane); // one that is being loaded may be
+    block->claiming |= lane_bit(lane);   // likewise
     memset(frames_at(block, lane), 0, block->stride * sizeof(uint32_t));
     for (size_t i = 0; i < program->column_count; i++) block->columns[i * LANES + lane] = character->columns[i];
     uint64_t *changed = signals_of(program, block).changed;

@@ -47,6 +47,7 @@ typedef struct block_t {
     uint64_t restarting;         // derived: may have rows in RESTART_TABLE
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
+    uint64_t claiming;           // derived: may have bid, or given something up, since claims were settled
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive

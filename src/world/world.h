@@ -46,6 +46,7 @@ struct wits_world {
     bool busy;    // inside a call that may run natives
     bool damaged; // memory ran out halfway through a change
     uint32_t thought;
+    uint64_t jumps;        // how often another state has taken the place of this one
     wits_duration elapsed; // in the step at hand
     uint64_t block_work;   // the units counted in the last step with no budget, mostly by `before_thinking`
     slicing_t slicing;

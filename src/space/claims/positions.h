@@ -18,7 +18,9 @@ bool wits_is_position_taken(const think_t *think, wits_vec3 point, wits_entity *
 
 // ---- For a node
 
-// Bids for the points, best first, of which there is at least one. It commits, and returns WITS_RUNNING.
+enum { MAX_CHOICES = 32 };
+
+// Bids for the points, best first, of which there are 1 to MAX_CHOICES. It commits, and returns WITS_RUNNING.
 wits_outcome wits_claim_position(think_t *think, const node_t *node, const wits_vec3 *points, uint32_t count);
 bool wits_is_claiming(think_t *think, const node_t *node);
 // In each later tick. On success the agent holds the point of that rank, in place of any other. On failure all were
@@ -29,9 +31,13 @@ void wits_withdraw_claim(think_t *think, const node_t *node);
 
 // ---- For anyone, with any program
 
+// Null if nothing in the program claims.
+const ledger_t *wits_position_ledger(const wits_program *program);
 // Whether the seat has an agent that holds a position.
 bool wits_claim_at(const state_t *state, uint32_t index, wits_claim *claim);
 // What the game has blocked: rows of wits_claim.
 rows_t wits_blocked_places(const state_t *state);
+// False, with nothing changed, if memory runs out.
+bool wits_set_blocked_places(state_t *state, const wits_claim *claims, uint32_t count);
 
 #endif

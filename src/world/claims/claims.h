@@ -61,6 +61,14 @@ typedef struct holding_t {
     thing_t thing;
 } holding_t;
 
+// Of some choices, those of the node that the first belongs to.
+static inline rows_t first_bid(rows_t rows) {
+    const choice_t *choices = rows.items;
+    uint32_t count = 0;
+    while (count < rows.count && choices[count].node == choices->node) count++;
+    return (rows_t){rows.items, count};
+}
+
 // Its tables are saved under the name.
 const ledger_t *wits_add_ledger(compiler_t *compiler, const char *name, const keeper_t *keeper);
 
@@ -75,6 +83,8 @@ void wits_drop_holding(const state_t *state, const ledger_t *ledger, block_t *bl
 void wits_bid(think_t *think, const ledger_t *ledger, const node_t *node, thing_t thing);
 // The node's choices; none if it has no bid. The first is pending until the bid is settled.
 rows_t wits_bid_of(think_t *think, const ledger_t *ledger, const node_t *node);
+// Null unless one was granted, and the agent still holds it.
+const choice_t *wits_granted_choice(think_t *think, const ledger_t *ledger, rows_t bid);
 // The node has read the answer.
 void wits_close_bid(think_t *think, const ledger_t *ledger, const node_t *node);
 // The node is halted, and gives up what it has been granted and has not heard of.

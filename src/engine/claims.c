@@ -1,0 +1,41 @@
+// The public functions of claims.
+#include "engine/engine.h"
+#include "base/vec3.h"
+#include "space/claims/positions.h"
+
+wits_status wits_get_claims(wits_world *world, const wits_agent *agents, wits_claim *claims, uint32_t stride,
+                            uint32_t count) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if ((count && !agents) || !holds_items(claims, stride, sizeof *claims, count))
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "the agents or the claims are null, or the stride is not sizeof(wits_claim)");
+    for (size_t i = 0; i < count; i++) {
+        wits_claim claim = {0};
+        if (block_of(&world->state, agents[i]))
+            wits_claim_at(&world->state, (uint32_t)agents[i], &claim);
+        else if (!status)
+            status = wits_refuse_agent(world, agents[i]);
+        memcpy(memset((char *)claims + i * stride, 0, stride), &claim, sizeof claim);
+    }
+    return status;
+}
+
+wits_status wits_block_places(wits_world *world, const wits_claim *claims, uint32_t stride, uint32_t count) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (!holds_items(claims, stride, sizeof *claims, count))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "the claims are null, or the stride is not sizeof(wits_claim)");
+    if (count > WITS_MAX_BLOCKED_PLACES)
+        return REFUSE(world, WITS_ERROR_LIMIT, "the game may block at most %d places", WITS_MAX_BLOCKED_PLACES);
+    wits_claim places[WITS_MAX_BLOCKED_PLACES];
+    for (size_t i = 0; i < count; i++) {
+        wits_claim *place = memcpy(&places[i], (const char *)claims + i * stride, sizeof *claims);
+        if (!vec3_is_finite(place->position) || !isfinite(place->radius) || place->radius <= 0)
+            return REFUSE(world, WITS_ERROR_ARGUMENT, "place %u needs a finite position, and a radius above 0",
+                          (uint32_t)i);
+        place->position = vec3_add(place->position, (wits_vec3){0}); // state has no -0
+    }
+    return wits_set_blocked_places(&world->state, places, count) ? WITS_OK
+                                                                 : REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+}
