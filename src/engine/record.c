@@ -1,6 +1,5 @@
 // The public functions that record a world.
 #include "engine/engine.h"
-#include "sense/witness.h"
 
 static wits_status report(wits_world *world, wits_status status) {
     if (!status) return WITS_OK;
@@ -18,7 +17,7 @@ wits_status wits_record_start(wits_world *world, const wits_recorder_desc *their
         return REFUSE(world, WITS_ERROR_ARGUMENT,
                       "a recorder needs `write`, or a `keep` above zero, and only known flags");
     world->busy = true;
-    status = wits_open_recorder(world, &desc, &wits_sense_witness);
+    status = wits_open_recorder(world, &desc);
     world->busy = false;
     return report(world, status);
 }
@@ -108,6 +107,7 @@ wits_status wits_record_copy(wits_world *world, void *bytes, uint64_t capacity, 
         return REFUSE(world, WITS_ERROR_ARGUMENT, "this needs a recorder with `keep`, and a place for the size");
     writer_t writer = {bytes, (size_t)MIN(capacity, SIZE_MAX), 0};
     write_buffer(&writer, &recorder->opening);
+    for (uint32_t i = 0; i < recorder->hearings.count; i++) write_buffer(&writer, &recorder->hearings.items[i].scene);
     for (uint32_t i = 0; i < recorder->ring.count; i++) {
         write_buffer(&writer, &recorder->ring.items[i].program);
         write_buffer(&writer, &recorder->ring.items[i].steps);

@@ -57,7 +57,10 @@ static const declaration_kind_t *const declarations[] = {&wits_sense_kind, &wits
 static const node_kind_t *const nodes[] = {&wits_forget_kind, NULL};
 static const struct test_statement_t *const test_statements[] = {&wits_emit_statement, &wits_wall_statement, NULL};
 
+static const witness_t *const witnesses[] = {&wits_sense_witness, NULL};
+
 const system_t wits_sense_system = {
+    .witnesses = witnesses,
     .declarations = declarations,
     .nodes = nodes,
     .test_statements = test_statements,

@@ -294,4 +294,4 @@ static bool is_needed(const wits_program *program) {
     return perception_of(program) != NULL;
 }
 
-const witness_t wits_sense_witness = {EVENT_BELIEFS, is_needed, describe, compare};
+const witness_t wits_sense_witness = {EVENT_BELIEFS, is_needed, describe, .compare = compare};

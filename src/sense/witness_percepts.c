@@ -14,18 +14,19 @@ static void record_percept(wits_world *world, const uint32_t *row) {
     wits_agent observer = load_wide(field_in(row, "observer"));
     if (!sense || sense->removed) return;
     if (observer && !(block_of(&world->state, observer) && wits_announce_agent(world, (uint32_t)observer))) return;
-    buffer_t *events = wits_begin_world_event(world, EVENT_PERCEPT);
-    if (!events) return;
+    buffer_t *news = &world->recorder->news;
+    news->bytes.count = 0;
     float reach = float_from_bits(*field_in(row, "reach"));
     wits_vec3 position;
     int32_t point[3];
     memcpy(&position, field_in(row, "position"), sizeof position);
     wits_round_point(position, point);
-    put_number(events, sense->id);
-    put_number(events, observer ? (uint32_t)observer + 1 : 0);
-    put_number(events, load_wide(field_in(row, "entity")));
-    wits_put_point(events, point);
-    put_number(events, reach < MAX_RANGE ? (uint64_t)ceil(reach * 100.0) : 0);
+    put_number(news, sense->id);
+    put_number(news, observer ? (uint32_t)observer + 1 : 0);
+    put_number(news, load_wide(field_in(row, "entity")));
+    wits_put_point(news, point);
+    put_number(news, reach < MAX_RANGE ? (uint64_t)ceil(reach * 100.0) : 0);
+    wits_record_news(world, EVENT_PERCEPT, news);
 }
 
 void wits_record_percepts(wits_world *world, const perception_t *perception) {

@@ -37,12 +37,6 @@ recorded_t *wits_recorded_block(wits_world *world, uint32_t number) {
     return recorder->status ? NULL : recorder->blocks.items[number];
 }
 
-buffer_t *wits_begin_world_event(wits_world *world, event_kind_t kind) {
-    if (!wits_recorded_block(world, 0)) return NULL;
-    put_event(timeline_of(world, 0), 0, kind);
-    return &timeline_of(world, 0)->events;
-}
-
 static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
     const state_t *state = &world->state;
     block_t *block = state->blocks.items[index / LANES];
@@ -161,28 +155,6 @@ static void record_routes(wits_world *world, recorded_t *recorded, uint32_t numb
     }
 }
 
-static void hear_witness(wits_world *world, const recorded_t *recorded, uint32_t number) {
-    recorder_t *recorder = world->recorder;
-    timeline_t *timeline = timeline_of(world, number);
-    uint32_t seats = (number + 1) * LANES;
-    if (!ARRAY_RESERVE(&world->state.allocator, recorder->memos, seats)) {
-        recorder->status = WITS_ERROR_MEMORY;
-        return;
-    }
-    while (recorder->memos.count < seats) recorder->memos.items[recorder->memos.count++] = (memo_t){0};
-    for (uint64_t lanes = recorded->known; lanes; lanes &= lanes - 1) {
-        uint32_t index = number * LANES + lowest_bit(lanes);
-        memo_t *memo = &recorder->memos.items[index];
-        if (recorded->fresh & lane_bit(index % LANES)) memo->count = 0;
-        recorder->news.bytes.count = 0;
-        recorder->witness->compare(&world->state, index, memo, &recorder->news);
-        if (!recorder->news.bytes.count) continue;
-        put_event(timeline, index, recorder->witness->event);
-        put_sized(&timeline->events, recorder->news.bytes.items, recorder->news.bytes.count);
-    }
-    timeline->events.failed |= recorder->news.failed;
-}
-
 void wits_record_changes(wits_world *world, uint32_t number) {
     const wits_program *program = world->state.program;
     recorded_t *recorded = wits_recorded_block(world, number);
@@ -200,7 +172,7 @@ void wits_record_changes(wits_world *world, uint32_t number) {
     for (uint32_t i = 0; i < program->system_count; i++) {
         if (program->systems[i]->route) record_routes(world, recorded, number, program->systems[i]);
     }
-    if (world->recorder->witness->is_needed(program)) hear_witness(world, recorded, number);
+    wits_hear_of_agents(world, number);
     recorded->fresh = recorded->moved = 0;
 }
 

@@ -116,7 +116,7 @@ static void write_step(wits_world *world, uint32_t thought, bool is_sliced) {
         frame->bytes.count = 0;
         begin_frame(frame, FRAME_PROGRAM);
         wits_put_program(frame, &world->state);
-        if (recorder->witness->is_needed(world->state.program)) recorder->witness->describe(frame, &world->state);
+        wits_put_parts(world, frame);
         end_frame(frame, 0);
         deliver(recorder, frame, segment ? &segment->program : NULL);
     }
@@ -144,8 +144,27 @@ static uint64_t read_clock(const recorder_t *recorder) {
     return recorder->desc.clock ? recorder->desc.clock(recorder->desc.context) : 0;
 }
 
+static void record_scene(wits_world *world, hearing_t *hearing) {
+    recorder_t *recorder = world->recorder;
+    const witness_t *witness = hearing->witness;
+    if (!witness->scene_stamp || !witness->is_needed(world->state.program)) return;
+    uint64_t stamp = witness->scene_stamp(world);
+    if (stamp == hearing->scene_stamp) return;
+    // A copy of the ring has only the latest scene, in which the steps of an earlier one would make no sense.
+    while (hearing->scene_stamp && recorder->ring.count) drop_segment(recorder, recorder->ring.count - 1);
+    forget_agents(world);
+    hearing->scene_stamp = stamp;
+    hearing->scene.bytes.count = 0;
+    begin_frame(&hearing->scene, FRAME_SCENE);
+    put_number(&hearing->scene, witness->event);
+    if (stamp) witness->describe_scene(&hearing->scene, world);
+    end_frame(&hearing->scene, 0);
+    deliver(recorder, &hearing->scene, NULL);
+}
+
 void wits_record_before_step(wits_world *world) {
     recorder_t *recorder = world->recorder;
+    for (uint32_t i = 0; i < recorder->hearings.count; i++) record_scene(world, &recorder->hearings.items[i]);
     for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_announce_block(world, i);
     if (recorder->status) forget_agents(world);
     recorder->began = recorder->phase_began = read_clock(recorder);
@@ -172,13 +191,12 @@ static void record_ground(wits_world *world) {
     const buffer_t *difference = &recorder->ground.difference;
     bool is_news = wits_compare_ground(&recorder->ground, ground_of(world));
     if (difference->failed && !recorder->status) recorder->status = WITS_ERROR_MEMORY;
-    if (!difference->bytes.count || !(is_news || recorder->needs_key)) return;
-    buffer_t *events = wits_begin_world_event(world, EVENT_GROUND);
-    if (events) put_sized(events, difference->bytes.items, difference->bytes.count);
+    if (is_news || recorder->needs_key) wits_record_news(world, EVENT_GROUND, difference);
 }
 
 void wits_record_after_step(wits_world *world) {
     record_ground(world);
+    wits_hear_of_world(world);
     for (uint32_t i = 0; i < world->state.count.blocks; i++) {
         wits_record_changes(world, i);
         wits_record_waits(world, i);
@@ -223,12 +241,12 @@ void wits_record_jump(wits_world *world, bool anew) {
     recorder->recorded_size = size;
 }
 
-wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc, const witness_t *witness) {
+wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc) {
     const wits_allocator *allocator = &world->state.allocator;
     recorder_t *recorder = world->recorder = NEW(allocator, recorder_t, 1);
     if (!recorder) return WITS_ERROR_MEMORY;
     *recorder = (recorder_t){*desc, .recorded_size = recorded_size(world), .needs_key = true, .needs_program = true};
-    recorder->witness = witness;
+    if (!wits_call_witnesses(world)) recorder->status = WITS_ERROR_MEMORY;
     recorder->news.allocator = recorder->opening.allocator = recorder->frame.allocator = allocator;
     uint8_t header[HEADER_SIZE];
     wits_make_header(header, FORMAT_RECORDING);
@@ -248,7 +266,7 @@ wits_status wits_close_recorder(wits_world *world) {
     const wits_allocator *allocator = &world->state.allocator;
     // What has happened since the last step, such as the last death, goes in a frame with that step's number.
     if (!recorder->needs_key && !world->damaged) {
-        wits_record_before_step(world);
+        for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_announce_block(world, i);
         recorder->began = 0;
         for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_record_changes(world, i);
         if (!recorder->status) write_step(world, 0, false);
@@ -258,8 +276,7 @@ wits_status wits_close_recorder(wits_world *world) {
     for (uint32_t i = 0; i < recorder->blocks.count; i++)
         wits_release(allocator, recorder->blocks.items[i], recorder->recorded_size, 1);
     for (uint32_t i = 0; i < world->timelines.count; i++) free_buffer(&world->timelines.items[i].events);
-    for (uint32_t i = 0; i < recorder->memos.count; i++) ARRAY_FREE(allocator, recorder->memos.items[i]);
-    ARRAY_FREE(allocator, recorder->memos);
+    wits_dismiss_witnesses(world);
     ARRAY_FREE(allocator, recorder->ring);
     ARRAY_FREE(allocator, recorder->blocks);
     ARRAY_FREE(allocator, world->timelines);

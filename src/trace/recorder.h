@@ -9,7 +9,7 @@
 #include "world/system.h"
 #include "world/world.h"
 
-typedef enum frame_kind_t { FRAME_PROGRAM = 1, FRAME_GROUND = 2, FRAME_STEP = 3 } frame_kind_t;
+typedef enum frame_kind_t { FRAME_PROGRAM = 1, FRAME_GROUND = 2, FRAME_STEP = 3, FRAME_SCENE = 4 } frame_kind_t;
 
 // A frame is its payload's length in four bytes, its kind in one, the payload, and a checksum of all that in four.
 enum { FRAME_HEAD = 5, FRAME_TAIL = 4 };
@@ -39,15 +39,23 @@ typedef struct segment_t {
     wits_duration time;
 } segment_t;
 
+// A witness, and what it has said.
+typedef struct hearing_t {
+    const witness_t *witness;
+    ARRAY(memo_t) memos; // by seat
+    memo_t world_memo;
+    uint64_t scene_stamp;
+    buffer_t scene; // its frame
+} hearing_t;
+
 typedef struct recorder_t {
     wits_recorder_desc desc;
     wits_status status; // once it is set, nothing more is recorded
     size_t recorded_size;
     ARRAY(recorded_t *) blocks;
-    const witness_t *witness;
-    ARRAY(memo_t) memos; // the witness's, by seat
-    buffer_t news;       // what it has just said
-    buffer_t opening;    // the header and the ground
+    ARRAY(hearing_t) hearings;
+    buffer_t news;    // what a witness has just said
+    buffer_t opening; // the header and the ground
     told_ground_t ground;
     buffer_t frame;
     bool needs_key, needs_program;
@@ -67,7 +75,7 @@ void wits_record_jump(wits_world *world, bool anew);
 
 // ---- recorder.c
 
-wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc, const witness_t *witness);
+wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc);
 wits_status wits_close_recorder(wits_world *world);
 
 // ---- changes.c
@@ -78,13 +86,22 @@ void wits_announce_block(wits_world *world, uint32_t number);
 void wits_record_changes(wits_world *world, uint32_t number);
 // After a step: why each agent had no turn, where that has changed.
 void wits_record_waits(wits_world *world, uint32_t number);
-// Begins an event that is about no one agent, and returns where its rest goes. Null if the recording has ended.
-buffer_t *wits_begin_world_event(wits_world *world, event_kind_t kind);
 // Null if memory runs out, which ends the recording.
 recorded_t *wits_recorded_block(wits_world *world, uint32_t number);
 void wits_put_point(buffer_t *buffer, const int32_t point[3]);
 // In centimetres. False if it is not finite.
 bool wits_round_point(wits_vec3 position, int32_t point[3]);
+
+// ---- witnesses.c
+
+// False if memory runs out.
+bool wits_call_witnesses(wits_world *world);
+void wits_dismiss_witnesses(wits_world *world);
+void wits_put_parts(wits_world *world, buffer_t *frame);
+void wits_hear_of_agents(wits_world *world, uint32_t number);
+void wits_hear_of_world(wits_world *world);
+// An event that is about no one agent, unless the news is empty.
+void wits_record_news(wits_world *world, event_kind_t kind, const buffer_t *news);
 
 // ---- describe.c
 

@@ -89,6 +89,19 @@ static void read_phrasing(reader_t *reader, bump_t *bump, const told_program_t *
     phrasing->parameters = parameters;
 }
 
+static void read_parts(reader_t *reader, bump_t *bump, told_program_t *program) {
+    memset(program->parts, 0, sizeof program->parts);
+    while (reader->at < reader->size && !reader->failed) {
+        uint64_t kind = wits_read_number(reader);
+        reader_t part = read_sized(reader);
+        if (kind < EVENT_KINDS) program->parts[kind] = part;
+    }
+    reader_t senses = program->parts[EVENT_BELIEFS];
+    program->perception = (told_perception_t){0};
+    if (senses.size) wits_read_perception(&senses, bump, program->name_count, &program->perception);
+    reader->failed |= senses.failed;
+}
+
 bool wits_read_program(reader_t reader, bump_t *bump, told_program_t *program) {
     uint32_t file_count = read_count(&reader);
     told_file_t *files = BUMP_NEW(bump, told_file_t, file_count + 1);
@@ -111,8 +124,7 @@ bool wits_read_program(reader_t reader, bump_t *bump, told_program_t *program) {
     program->phrasings = BUMP_NEW(bump, phrasing_t, program->phrasing_count);
     for (uint32_t i = 0; i < program->phrasing_count && !reader.failed; i++)
         read_phrasing(&reader, bump, program, &program->phrasings[i]);
-    program->perception = (told_perception_t){0};
-    if (reader.at < reader.size) wits_read_perception(&reader, bump, program->name_count, &program->perception);
+    read_parts(&reader, bump, program);
     for (const told_name_t *name = program->names; name < program->names + program->name_count && !reader.failed;
          name++) {
         if (name->kind != WITS_KIND_CHARACTER || name->root == NONE) continue;
@@ -157,7 +169,8 @@ static void read_request(reader_t *events, const told_program_t *program, event_
 bool wits_read_event(reader_t *events, const told_program_t *program, event_t *event) {
     if (events->at == events->size) return false;
     uint32_t tag = read_below(events, (uint64_t)MAX_AGENTS << EVENT_BITS);
-    *event = (event_t){tag & ((1 << EVENT_BITS) - 1), .agent = tag >> EVENT_BITS};
+    uint64_t kind = (tag & EVENT_ESCAPE) == EVENT_ESCAPE ? wits_read_number(events) : tag & EVENT_ESCAPE;
+    *event = (event_t){kind < EVENT_KINDS ? (event_kind_t)kind : EVENT_KINDS, .agent = tag >> EVENT_BITS};
     const told_name_t *name;
     switch (event->kind) {
     case EVENT_SPAWN:
@@ -167,9 +180,7 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
         event->entity = wits_read_number(events);
         break;
     case EVENT_DESPAWN: break;
-    case EVENT_NAME:
-    case EVENT_GROUND:
-    case EVENT_BELIEFS: event->first = read_sized(events); break;
+    case EVENT_NAME: event->first = read_sized(events); break;
     case EVENT_VALUE:
         event->id = read_value_id(events, program);
         event->first = *events;
@@ -188,10 +199,9 @@ bool wits_read_event(reader_t *events, const told_program_t *program, event_t *e
     case EVENT_RESULT: skip_numbers(events, 2); break;
     case EVENT_VELOCITY:
     case EVENT_POSITION: skip_numbers(events, 3); break;
-    case EVENT_PERCEPT: skip_numbers(events, 7); break;
     case EVENT_PATH: skip_numbers(events, 3 * (uint64_t)read_count(events)); break;
     case EVENT_WAIT: event->wait = (wait_t)read_below(events, WAIT_KINDS); break;
-    default: events->failed = true;
+    default: events->failed |= event->kind < EVENT_FIRST_SIZED; event->first = read_sized(events);
     }
     return !events->failed;
 }

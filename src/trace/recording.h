@@ -40,6 +40,7 @@ typedef struct told_program_t {
     told_statement_t *statements;
     phrasing_t *phrasings;
     uint32_t name_count, statement_count, phrasing_count;
+    reader_t parts[EVENT_KINDS]; // the witnesses'; empty where there is none
     told_perception_t perception;
 } told_program_t;
 
@@ -64,13 +65,13 @@ typedef struct told_step_t {
 } told_step_t;
 
 typedef struct event_t {
-    event_kind_t kind;
+    event_kind_t kind; // EVENT_KINDS if it is from a later Wits
     uint32_t agent;
     uint32_t generation; // of a spawn
     wits_entity entity;  // of a spawn
     wits_id id;          // of a spawn's character, or of a value
     wait_t wait;
-    reader_t first;  // a name, a value, a tuning, beliefs, or a decision's shape
+    reader_t first;  // a name, a value, a tuning, a decision's shape, or the whole of a sized event
     reader_t second; // a decision's values
 } event_t;
 

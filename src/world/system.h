@@ -45,6 +45,7 @@ typedef struct system_t {
     const function_t *const *functions;
     const phrasing_t *const *phrasings;
     const struct test_statement_t *const *test_statements; // see test_statement.h
+    const struct witness_t *const *witnesses;              // see trace/witness.h
     void (*prepare)(compiler_t *compiler);                 // before anything is read
     void (*survey)(compiler_t *compiler);                  // when every name is declared, and none resolved
     void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error

@@ -17,10 +17,19 @@ typedef enum event_kind_t {
     EVENT_POSITION = 9,
     EVENT_PATH = 10,
     EVENT_WAIT = 11,
-    EVENT_BELIEFS = 12,
-    EVENT_PERCEPT = 13, // these two are of the world, and no agent
-    EVENT_GROUND = 14,
-    EVENT_VELOCITY = 15,
+    EVENT_VELOCITY = 12,
+    // The rest carry their length, so a reader can pass over those that it does not know.
+    EVENT_FIRST_SIZED = 16,
+    EVENT_GROUND = 16,
+    EVENT_BELIEFS = 17,
+    EVENT_PERCEPT = 18,
+    EVENT_TERRAIN = 19,
+    EVENT_REGIONS = 20,
+    EVENT_INFLUENCE = 21,
+    EVENT_QUERY = 22,
+    EVENT_CLAIM = 23,
+    EVENT_CORRIDOR = 24,
+    EVENT_KINDS
 } event_kind_t;
 
 // Why an agent had no turn in a step.
@@ -30,6 +39,8 @@ typedef enum wait_t { WAIT_NONE, WAIT_TURN, WAIT_BUDGET, WAIT_ASKING, WAIT_KINDS
 typedef enum mark_t { MARK_NOTE, MARK_STARTED, MARK_CONTINUED, MARK_SUCCEEDED, MARK_FAILED, MARK_HALTED } mark_t;
 
 enum { EVENT_BITS = 5, MARK_BITS = 3 };
+// A kind from this one up does not fit beside the agent's index, and follows it.
+enum { EVENT_ESCAPE = (1 << EVENT_BITS) - 1 };
 
 // A block's events since the last step.
 typedef struct timeline_t {
@@ -40,7 +51,16 @@ typedef struct timeline_t {
 } timeline_t;
 
 static inline void put_event(timeline_t *timeline, uint32_t index, event_kind_t kind) {
-    put_number(&timeline->events, (uint64_t)index << EVENT_BITS | kind);
+    put_number(&timeline->events, (uint64_t)index << EVENT_BITS | MIN((uint32_t)kind, (uint32_t)EVENT_ESCAPE));
+    if ((uint32_t)kind >= EVENT_ESCAPE) put_number(&timeline->events, kind);
+}
+
+// An event that carries its length, unless the news is empty.
+static inline void put_news(timeline_t *timeline, uint32_t index, event_kind_t kind, const buffer_t *news) {
+    timeline->events.failed |= news->failed;
+    if (!news->bytes.count) return;
+    put_event(timeline, index, kind);
+    put_sized(&timeline->events, news->bytes.items, news->bytes.count);
 }
 
 // The entries of a decision, and apart from them their values. From tick to tick it is mostly the values that change,

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 
 import { BLOCKED } from '../../tools/viewer/recording/ground.js';
+import { TOPIC } from '../../tools/viewer/recording/topics.js';
 import { drawn, launch, load, pageOf, scratch, withPage, wits } from './support.js';
 
 const file = scratch('detours.witsrec');
@@ -34,7 +35,7 @@ test('the ground is as it was at each step', () => {
   const obstacles = ({ volumes }) => volumes.filter(({ area }) => area === BLOCKED).map(({ center }) => center);
   assert.deepEqual([obstacles(before), obstacles(now)], [[], [[-3, 1, 0]]]);
   assert.equal(now.links.length, 2);
-  assert.equal(recording.groundChanges.count, 2);
+  assert.equal(recording.news.of(TOPIC.ground).count, 2);
 });
 
 test('a walker goes where its velocity says, along a path to its goal', () => {

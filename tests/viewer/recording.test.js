@@ -9,6 +9,7 @@ import { recentPercepts } from '../../tools/viewer/recording/perception.js';
 import { subtree } from '../../tools/viewer/recording/program.js';
 import { Recording } from '../../tools/viewer/recording/recording.js';
 import { requestsUpTo } from '../../tools/viewer/recording/requests.js';
+import { TOPIC } from '../../tools/viewer/recording/topics.js';
 import { Why } from '../../tools/viewer/recording/why.js';
 import { load, recordOddities, recordSkirmish, wits } from './support.js';
 
@@ -89,7 +90,7 @@ test('a belief parts from the truth, and percepts and tuned senses are told', ()
 
 test('damaged beliefs are read as far as they go, and do not throw', () => {
   const bytes = new Uint8Array(readFileSync(yard));
-  const { offsets, count } = load(yard).agents[0].tracks.beliefs;
+  const { offsets, count } = load(yard).agents[0].news.of(TOPIC.beliefs);
   const answers = new Set();
   for (const offset of offsets.subarray(0, count)) {
     for (let at = offset + 1; at <= offset + bytes[offset]; at++) {

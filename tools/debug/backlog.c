@@ -1,8 +1,6 @@
 // Keeping the latest frames, and lending them to the server's threads.
 #include "backlog.h"
 
-#include "trace/recording.h"
-
 // With two, a page that is up to date does not fall behind merely because a new run has begun.
 enum { FEWEST_PIECES = 2 };
 
@@ -19,7 +17,7 @@ bool wits_create_backlog(backlog_t *backlog, const wits_allocator *allocator, ui
 
 void wits_destroy_backlog(backlog_t *backlog) {
     let_go(backlog, backlog->opening);
-    let_go(backlog, backlog->old_program);
+    for (uint32_t i = 0; i < EVENT_KINDS; i++) let_go(backlog, backlog->old[i]);
     for (uint32_t i = 0; i < backlog->count; i++) let_go(backlog, backlog->pieces[i]);
     pthread_mutex_destroy(&backlog->lock);
 }
@@ -29,8 +27,8 @@ void wits_destroy_backlog(backlog_t *backlog) {
 static void drop_oldest(backlog_t *backlog) {
     piece_t *oldest = backlog->pieces[0];
     memmove(backlog->pieces, backlog->pieces + 1, --backlog->count * sizeof *backlog->pieces);
-    piece_t *unwanted = oldest->is_program ? backlog->old_program : oldest;
-    if (oldest->is_program) backlog->old_program = oldest;
+    piece_t *unwanted = oldest->kind == FRAME_STEP ? oldest : backlog->old[oldest->topic];
+    if (oldest->kind != FRAME_STEP) backlog->old[oldest->topic] = oldest;
     let_go(backlog, unwanted);
 }
 
@@ -41,11 +39,12 @@ static bool is_key_step(const uint8_t *frame, size_t size) {
 }
 
 static piece_t *piece_for(backlog_t *backlog, const uint8_t *bytes, size_t size) {
-    bool is_program = backlog->opening && bytes[FRAME_HEAD - 1] == FRAME_PROGRAM;
-    if (backlog->count && !is_program && !is_key_step(bytes, size)) return backlog->pieces[backlog->count - 1];
+    frame_kind_t kind = backlog->opening ? (frame_kind_t)bytes[FRAME_HEAD - 1] : FRAME_GROUND;
+    if (backlog->count && kind == FRAME_STEP && !is_key_step(bytes, size)) return backlog->pieces[backlog->count - 1];
+    uint32_t topic = kind == FRAME_SCENE ? read_below(&(reader_t){bytes, size, FRAME_HEAD, false}, EVENT_KINDS) : 0;
     piece_t *piece = NEW(backlog->allocator, piece_t, 1);
     if (!piece) return NULL;
-    *piece = (piece_t){1, is_program, backlog->end, {.allocator = backlog->allocator}};
+    *piece = (piece_t){1, kind, topic, backlog->end, {.allocator = backlog->allocator}};
     if (backlog->count == MAX_PIECES) drop_oldest(backlog);
     if (backlog->opening)
         backlog->pieces[backlog->count++] = piece;
@@ -66,10 +65,10 @@ const piece_t *wits_extend_backlog(backlog_t *backlog, const uint8_t *bytes, siz
     return stored ? piece : NULL;
 }
 
-reader_t wits_latest_piece(const backlog_t *backlog, bool is_program) {
-    const piece_t *latest = is_program ? backlog->old_program : NULL;
+reader_t wits_latest_piece(const backlog_t *backlog, frame_kind_t kind) {
+    const piece_t *latest = kind == FRAME_PROGRAM ? backlog->old[0] : NULL;
     for (uint32_t i = 0; i < backlog->count; i++) {
-        if (backlog->pieces[i]->is_program == is_program) latest = backlog->pieces[i];
+        if (backlog->pieces[i]->kind == kind) latest = backlog->pieces[i];
     }
     return latest ? (reader_t){latest->buffer.bytes.items, latest->buffer.bytes.count, 0, false} : (reader_t){0};
 }
@@ -94,7 +93,8 @@ void wits_open_excerpt(backlog_t *backlog, uint64_t from, excerpt_t *excerpt) {
     excerpt->next = backlog->end;
     if (excerpt->is_whole) {
         add_part(excerpt, backlog->opening, 0);
-        if (backlog->count && !backlog->pieces[0]->is_program) add_part(excerpt, backlog->old_program, 0);
+        bool has_program = !backlog->count || backlog->pieces[0]->kind == FRAME_PROGRAM;
+        for (uint32_t i = has_program ? 1 : 0; i < EVENT_KINDS; i++) add_part(excerpt, backlog->old[i], 0);
     }
     for (uint32_t i = 0; i < backlog->count; i++) add_part(excerpt, backlog->pieces[i], excerpt->is_whole ? 0 : from);
     pthread_mutex_unlock(&backlog->lock);

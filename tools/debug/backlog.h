@@ -4,15 +4,16 @@
 
 #include <pthread.h>
 
-#include "base/buffer.h"
+#include "trace/recording.h"
 
 enum { MAX_PIECES = 1024 };
 
-// The opening, a program, or a run of steps from a key step on. A recording can begin at any piece, so they are dropped
-// whole. One that is being sent outlives its place in the backlog.
+// The opening, a program, a scene, or a run of steps from a key step on. A recording can begin at any piece, so they
+// are dropped whole. One that is being sent outlives its place in the backlog.
 typedef struct piece_t {
     uint32_t holders;
-    bool is_program;
+    frame_kind_t kind;
+    uint32_t topic;  // a scene's kind of event, and zero for a program
     uint64_t offset; // in the stream
     buffer_t buffer;
 } piece_t;
@@ -23,7 +24,7 @@ typedef struct backlog_t {
     const wits_allocator *allocator;
     uint64_t limit, end;
     piece_t *opening;
-    piece_t *old_program; // the last to be dropped, which the oldest steps may need
+    piece_t *old[EVENT_KINDS]; // by topic: the last program and scenes to be dropped, which the oldest steps may need
     piece_t *pieces[MAX_PIECES];
     uint32_t count;
 } backlog_t;
@@ -35,7 +36,7 @@ void wits_destroy_backlog(backlog_t *backlog);
 // or null if memory ran out.
 const piece_t *wits_extend_backlog(backlog_t *backlog, const uint8_t *bytes, size_t size);
 // The latest program, or the latest run of steps; empty if there is none. For the game's thread.
-reader_t wits_latest_piece(const backlog_t *backlog, bool is_program);
+reader_t wits_latest_piece(const backlog_t *backlog, frame_kind_t kind);
 
 // What one answer sends.
 typedef struct excerpt_t {
@@ -44,7 +45,7 @@ typedef struct excerpt_t {
     struct {
         piece_t *piece;
         size_t at, end;
-    } parts[MAX_PIECES + 2];
+    } parts[MAX_PIECES + EVENT_KINDS + 1];
     uint32_t count, done;
 } excerpt_t;
 

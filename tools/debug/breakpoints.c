@@ -32,7 +32,7 @@ static uint32_t mark_statements(breakpoints_t *points, const backlog_t *backlog)
     wits_bump_free(&points->bump);
     points->bump.allocator = backlog->allocator;
     points->bits = NULL;
-    if (!points->count || !read_program(points, wits_latest_piece(backlog, true))) return UINT32_MAX;
+    if (!points->count || !read_program(points, wits_latest_piece(backlog, FRAME_PROGRAM))) return UINT32_MAX;
     uint32_t found = 0;
     buffer_t path = {.allocator = backlog->allocator};
     for (uint32_t i = 0; i < points->program.statement_count; i++) {
@@ -107,8 +107,8 @@ static bool follow_steps(breakpoints_t *points, reader_t run, hit_t *hit) {
 bool wits_check_breakpoints(breakpoints_t *points, const backlog_t *backlog, const piece_t *piece, size_t size,
                             hit_t *hit) {
     if (!points->count) return false;
-    if (piece->is_program) mark_statements(points, backlog);
-    if (piece->is_program || !points->bits) return false;
+    if (piece->kind == FRAME_PROGRAM) mark_statements(points, backlog);
+    if (piece->kind != FRAME_STEP || !points->bits) return false;
     size_t end = piece->buffer.bytes.count;
     return follow_steps(points, (reader_t){piece->buffer.bytes.items, end, end - size, false}, hit);
 }
@@ -132,7 +132,7 @@ wits_status wits_set_breakpoint(breakpoints_t *points, const backlog_t *backlog,
     // A decision may say only that it is like the agent's last, so catch up from the last key step.
     points->agents.count = 0;
     hit_t past;
-    if (points->bits) follow_steps(points, wits_latest_piece(backlog, false), &past);
+    if (points->bits) follow_steps(points, wits_latest_piece(backlog, FRAME_STEP), &past);
     return is_unknown ? FAIL(error, WITS_ERROR_NOT_FOUND, "Cannot break on %.400s: there is no such statement.", path)
                       : WITS_OK;
 }

@@ -84,7 +84,7 @@ static int32_t take_bytes(void *context, const void *bytes, uint64_t count) {
         debug->host_gave_up = debug->host.write(debug->host.context, bytes, count) != 0;
     const piece_t *piece = wits_extend_backlog(&debug->backlog, bytes, (size_t)count);
     if (!piece) return 1;
-    if (!piece->is_program) debug->edits.count = 0;
+    if (piece->kind == FRAME_STEP) debug->edits.count = 0;
     if (wits_check_breakpoints(&debug->breakpoints, &debug->backlog, piece, (size_t)count, &debug->hit)) {
         debug->paused = debug->was_hit = true;
         publish(debug);

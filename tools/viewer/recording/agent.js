@@ -1,4 +1,5 @@
 // One agent's tracks, and what they say of it at any step.
+import { Tracks } from './topics.js';
 import { Track } from './track.js';
 import { readValue } from './values.js';
 
@@ -25,8 +26,10 @@ export class Agent {
     paths: new Track(),
     velocities: new Track(),
     waits: new Track(),
-    beliefs: new Track(),
   };
+
+  /** What the witnesses have said of it. */
+  news = new Tracks();
 
   /** Facts and memory, by name, as ids need not outlast a load. @type {Map<string, Track>} */
   values = new Map();
@@ -43,7 +46,14 @@ export class Agent {
   /** @param {number} start */
   dropFrom(start) {
     for (const track of [...Object.values(this.tracks), ...this.values.values()]) track.dropFrom(start);
+    this.news.dropFrom(start);
     this.shapes.length = this.tracks.decisions.count;
+  }
+
+  /** The last event of a topic since its last spawn, if any. @param {number} topic @param {Step} step */
+  newsAt(topic, step) {
+    const at = this.news.of(topic).lastBefore(step.end);
+    return at > this.tracks.spawns.lastBefore(step.end) ? this.recording.read(at).sized() : undefined;
   }
 
   /** @param {Step} step */

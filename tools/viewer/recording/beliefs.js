@@ -1,5 +1,6 @@
 // What an agent believes at any step, replayed from the recorded changes. It mirrors src/trace/beliefs.c.
 import { Damaged, need } from './reader.js';
+import { TOPIC } from './topics.js';
 import { readValue, SECOND } from './values.js';
 
 /** @import { Agent } from './agent.js' */
@@ -101,11 +102,12 @@ const kept = new WeakMap();
  */
 function toldAt(agent, step, perception) {
   const { recording, tracks } = agent;
+  const events = agent.news.of(TOPIC.beliefs);
   let own = kept.get(agent);
   if (own?.rollbacks !== recording.rollbacks)
     kept.set(agent, (own = { rollbacks: recording.rollbacks, checkpoints: [] }));
-  const first = tracks.beliefs.countBefore(tracks.spawns.lastBefore(step.end));
-  const count = tracks.beliefs.countBefore(step.end);
+  const first = events.countBefore(tracks.spawns.lastBefore(step.end));
+  const count = events.countBefore(step.end);
   let nearest = Math.floor(count / EVENTS_PER_CHECKPOINT);
   while (nearest > 0 && !own.checkpoints[nearest]) nearest--;
   const from = Math.max(first, nearest * EVENTS_PER_CHECKPOINT);
@@ -113,7 +115,7 @@ function toldAt(agent, step, perception) {
   const told = { looked, slots: slots.slice() };
   try {
     for (let i = from; i < count; i++) {
-      const offset = tracks.beliefs.offsets[i];
+      const offset = events.offsets[i];
       apply(told, recording.read(offset).sized(), recording.stepOf(offset).time, perception);
       if ((i + 1) % EVENTS_PER_CHECKPOINT === 0)
         own.checkpoints[(i + 1) / EVENTS_PER_CHECKPOINT] = { looked: told.looked, slots: told.slots.slice() };

@@ -1,6 +1,6 @@
-// Filing a step's events in the agents' tracks. A new kind of event is a row of the table here.
-import { readPercept } from './perception.js';
+// Filing a step's events in tracks. Those of the systems' witnesses are filed unread, by the table in topics.js.
 import { need } from './reader.js';
+import { isOfAgents, isOfWorld } from './topics.js';
 import { Track } from './track.js';
 import { skipValue } from './values.js';
 
@@ -11,9 +11,9 @@ import { skipValue } from './values.js';
 
 export const REQUEST = { start: 1, cancel: 2, instant: 3, dropped: 4, resume: 5 };
 const SPAWN = 1;
-const PERCEPT = 13;
-const GROUND = 14;
+const FIRST_SIZED = 16;
 const KINDS = 32;
+const ESCAPE = KINDS - 1;
 
 /** @param {number} kind */
 export const carriesArguments = (kind) => kind !== REQUEST.cancel && kind !== REQUEST.dropped;
@@ -81,11 +81,7 @@ const EVENTS = {
     reader.number();
     return agent.tracks.waits;
   },
-  12: function beliefs(reader, agent) {
-    reader.skip(reader.number());
-    return agent.tracks.beliefs;
-  },
-  15: function velocity(reader, agent) {
+  12: function velocity(reader, agent) {
     for (let axis = 0; axis < 3; axis++) reader.number();
     return agent.tracks.velocities;
   },
@@ -95,17 +91,13 @@ const EVENTS = {
 export function fileEvents(reader, recording, shapes) {
   while (!reader.done) {
     const tag = reader.number();
-    const kind = tag % KINDS;
-    const index = (tag - kind) / KINDS;
+    const index = Math.floor(tag / KINDS);
+    const kind = tag % KINDS === ESCAPE ? reader.number() : tag % KINDS;
     const at = reader.at;
-    if (kind === PERCEPT) {
-      readPercept(reader, shapes.program.names);
-      recording.percepts.push(at);
-      continue;
-    }
-    if (kind === GROUND) {
+    if (kind >= FIRST_SIZED) {
       reader.skip(reader.number());
-      recording.groundChanges.push(at);
+      if (isOfWorld(kind)) recording.news.of(kind).push(at);
+      if (isOfAgents(kind)) need(recording.seats[index]).news.of(kind).push(at);
       continue;
     }
     const agent = kind === SPAWN ? recording.seat(index, recording.read(at).number()) : need(recording.seats[index]);

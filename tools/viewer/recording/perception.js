@@ -1,5 +1,6 @@
 // A program's senses, selections and the fields of its props; and the percepts that were emitted.
 import { Damaged, need } from './reader.js';
+import { TOPIC } from './topics.js';
 import { readType, readValue, TYPE } from './values.js';
 
 /** @import { Name } from './program.js' */
@@ -60,7 +61,7 @@ export function readPerception(reader, names) {
 }
 
 /** @param {Reader} reader @param {Name[]} names */
-export function readPercept(reader, names) {
+function readPercept(reader, names) {
   return {
     sense: need(names[reader.number() - 1]).name,
     observer: reader.number() - 1,
@@ -79,11 +80,12 @@ export function readPercept(reader, names) {
 export function recentPercepts(recording, now, { oldest, most }) {
   /** @type {Percept[]} */
   const found = [];
-  for (let i = recording.percepts.countBefore(now.end); i-- && found.length < most;) {
-    const offset = recording.percepts.offsets[i];
+  const percepts = recording.news.of(TOPIC.percept);
+  for (let i = percepts.countBefore(now.end); i-- && found.length < most;) {
+    const offset = percepts.offsets[i];
     const { time, program } = recording.stepOf(offset);
     if (time > now.time || now.time - time > oldest) break;
-    found.push({ ...readPercept(recording.read(offset), program.names), age: now.time - time });
+    found.push({ ...readPercept(recording.read(offset).sized(), program.names), age: now.time - time });
   }
   return found;
 }

@@ -1,10 +1,10 @@
 // A program frame: the sources, names, statements and phrasings that the steps after it refer to.
 import { readPerception } from './perception.js';
-import { need } from './reader.js';
+import { need, Reader } from './reader.js';
+import { TOPIC } from './topics.js';
 import { readType, readValue, TYPE } from './values.js';
 
 /** @import { Perception } from './perception.js' */
-/** @import { Reader } from './reader.js' */
 /** @import { Type, Value } from './values.js' */
 /** @typedef {{ name: string, bytes: Uint8Array }} SourceFile */
 /**
@@ -41,6 +41,7 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {Statement[]} statements
  * @property {Phrasing[]} phrasings
  * @property {Name | undefined} position The fact of that name.
+ * @property {Map<number, Uint8Array>} parts The witnesses', by topic.
  * @property {Perception | undefined} perception
  */
 
@@ -121,13 +122,34 @@ export function readProgram(reader) {
   const position = names.find(
     ({ name, kind, type }) => name === 'position' && kind === KIND.fact && type.kind === TYPE.vec3,
   );
+  /** @type {Program['parts']} */
+  const parts = new Map();
+  while (!reader.done) parts.set(reader.number(), reader.sized().rest().slice());
+  const senses = parts.get(TOPIC.beliefs);
   return {
     files,
     names,
     statements,
     phrasings,
     position,
-    perception: reader.done ? undefined : readPerception(reader, names),
+    parts,
+    perception: senses && readPerception(new Reader(senses), names),
+  };
+}
+
+/**
+ * Makes a function that gives a topic's part of a program, which is read once.
+ * @template T
+ * @param {number} topic
+ * @param {(reader: Reader, program: Program) => T} read
+ */
+export function partReader(topic, read) {
+  /** @type {WeakMap<Program, T>} */
+  const known = new WeakMap();
+  return (/** @type {Program} */ program) => {
+    const bytes = program.parts.get(topic);
+    if (bytes && !known.has(program)) known.set(program, read(new Reader(bytes), program));
+    return known.get(program);
   };
 }
 

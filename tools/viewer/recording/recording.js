@@ -5,7 +5,8 @@ import { readChangedGround, readGround } from './ground.js';
 import { readProgram } from './program.js';
 import { Damaged, decode, need, Reader } from './reader.js';
 import { Shapes } from './shapes.js';
-import { lastPassing, Track } from './track.js';
+import { TOPIC, Tracks } from './topics.js';
+import { lastPassing } from './track.js';
 
 /** @import { Ground } from './ground.js' */
 /** @import { Program } from './program.js' */
@@ -32,7 +33,7 @@ import { lastPassing, Track } from './track.js';
  * @property {number} slices
  */
 
-const FRAME = { program: 1, ground: 2, step: 3 };
+const FRAME = { program: 1, ground: 2, step: 3, scene: 4 };
 const STEP = { key: 1, sliced: 2 };
 const MAGIC = 'WITSREC\n';
 const VERSION = 1;
@@ -48,10 +49,10 @@ export class Recording {
   seats = [];
   /** All who have had each entity. @type {Map<bigint, Set<Agent>>} */
   byEntity = new Map();
-  percepts = new Track();
+  /** What the witnesses have said of the world. */
+  news = new Tracks();
   /** As it began. @type {Ground | undefined} */
   ground;
-  groundChanges = new Track();
   size = 0;
   rollbacks = 0;
   /** Why reading stopped, if it did. */
@@ -65,6 +66,8 @@ export class Recording {
   /** @type {Shapes | undefined} */
   #shapes;
   #programStart = 0;
+  /** @type {{ topic: number, at: number, end: number, value?: unknown }[]} */
+  #scenes = [];
   /** The last that was asked for. @type {{ at: number, ground: Ground } | undefined} */
   #changed;
 
@@ -110,10 +113,23 @@ export class Recording {
 
   /** It is the same object for as long as it does not change. @param {Step} step */
   groundAt(step) {
-    const at = this.groundChanges.lastBefore(step.end);
+    const at = this.news.of(TOPIC.ground).lastBefore(step.end);
     if (!this.ground || at < step.keyStart) return this.ground;
     if (this.#changed?.at !== at) this.#changed = { at, ground: readChangedGround(this.read(at).sized(), this.ground) };
     return this.#changed.ground;
+  }
+
+  /**
+   * The topic's scene, which is read once.
+   * @template T
+   * @param {number} topic
+   * @param {Step} step
+   * @param {(reader: Reader) => T} read
+   */
+  sceneAt(topic, step, read) {
+    const scene = this.#scenes.findLast((each) => each.topic === topic && each.at < step.end);
+    if (!scene || scene.at === scene.end) return undefined;
+    return /** @type {T} */ (scene.value ??= read(new Reader(this.#bytes, scene.at, scene.end)));
   }
 
   /** @param {number} index @param {number} generation */
@@ -175,6 +191,7 @@ export class Recording {
       const kind = reader.byte();
       if (kind === FRAME.step) this.#readStep(reader);
       if (kind === FRAME.ground) this.ground = readGround(reader);
+      if (kind === FRAME.scene) this.#scenes.push({ topic: reader.number(), at: reader.at, end: reader.end });
       if (kind === FRAME.program) {
         this.#programStart = reader.at;
         this.#shapes = new Shapes(readProgram(reader));
@@ -220,8 +237,7 @@ export class Recording {
     const [first] = this.steps.splice(lastPassing(this.steps, (step) => step.number < number) + 1);
     if (!first) return;
     for (const agent of this.agents) agent.dropFrom(first.start);
-    this.percepts.dropFrom(first.start);
-    this.groundChanges.dropFrom(first.start);
+    this.news.dropFrom(first.start);
     const unborn = this.agents.filter((agent) => !agent.tracks.spawns.count);
     for (const { index, generation } of unborn) this.#byHandle.delete(`${index}:${generation}`);
     this.agents = this.agents.filter((agent) => agent.tracks.spawns.count);
