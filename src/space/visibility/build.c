@@ -10,9 +10,6 @@ enum { LINES = PATCH_CORNERS * PATCH_CORNERS, DISSENT = 2 };
 #define USUAL_PATCHES 6000
 #define WIDEST 4.0f
 
-// A count of clear lines in each byte: the low one for standing, and the high one for crouched.
-typedef uint16_t votes_t;
-
 typedef struct builder_t {
     const visibility_t *table;
     samples_t samples;
@@ -22,7 +19,7 @@ typedef struct builder_t {
 } builder_t;
 
 static bool lay_grid(visibility_t *table, const wits_navmesh *mesh, const visibility_settings_t *settings) {
-    float spacing = settings->spacing ? settings->spacing : MAX(2, sqrtf((float)mesh->area / USUAL_PATCHES));
+    float spacing = settings->spacing ? settings->spacing : MAX(2.5f, sqrtf((float)mesh->area / USUAL_PATCHES));
     if (!settings->spacing && spacing > WIDEST) return false;
     double side = spacing * mesh->cells_per_meter;
     double width = floor(mesh->layout.width / side) + 1, depth = floor(mesh->layout.depth / side) + 1;
@@ -48,10 +45,8 @@ static void add_targets(builder_t *builder, uint32_t crossing) {
         uint32_t down = MAX(MAX(row, middle) - MIN(row, middle), 1) - 1;
         uint32_t across = (uint32_t)sqrt(reach * reach - down * down) + 1;
         const uint32_t *firsts = builder->samples.firsts + (size_t)row * stride;
-        for (uint32_t i = firsts[column - MIN(column, across)]; i < firsts[MIN(column + across + 1, stride)]; i++) {
-            add_target(&builder->fan, i, builder->samples.all.items[i].position);
-            builder->seen[i] = 0;
-        }
+        for (uint32_t i = firsts[column - MIN(column, across)]; i < firsts[MIN(column + across + 1, stride)]; i++)
+ add_target(&builder->fan, i, builder->samples.all.items[i].position);
     }
 }
 
@@ -60,10 +55,7 @@ static void look_from(builder_t *builder, const sample_t *sample) {
     fan->eye = sample->position;
     fan->eye.y += fan->heights[POSTURE_STANDING];
     add_targets(builder, sample->crossing);
-    wits_cast_fan(fan);
-    for (const wedge_t *wedge = fan->wedges; wedge < fan->wedges + WEDGES; wedge++)
-        for (const fan_target_t *target = wedge->targets; target < wedge->targets + wedge->count; target++)
-            builder->seen[target->name] = (votes_t)((target->seen & 1) | (target->seen & 2) << 7);
+    wits_cast_fan(fan, builder->seen);
 }
 
 static void vote(builder_t *builder, uint32_t patch, uint32_t square) {
@@ -91,10 +83,7 @@ visibility_t wits_build_visibility(const wits_navmesh *navmesh, const visibility
     if (!table.patch_count || !wits_number_pairs(&table, keep)) return (visibility_t){0};
 
     uint32_t count = builder.samples.all.count;
-    builder.fan = (fan_t){.navmesh = navmesh,
-                          .heights = {table.heights[0], table.heights[1]},
-                          .added = BUMP_NEW(scratch, fan_target_t, count),
-                          .sorted = BUMP_NEW(scratch, fan_target_t, count)};
+    builder.fan = wits_make_fan(navmesh, table.heights, count, scratch);
     builder.seen = BUMP_NEW(scratch, votes_t, count);
     builder.votes = BUMP_NEW(scratch, votes_t, table.pair_count);
     for (const sample_t *sample = builder.samples.all.items; sample < builder.samples.all.items + count; sample++) {
@@ -107,7 +96,7 @@ visibility_t wits_build_visibility(const wits_navmesh *navmesh, const visibility
 
     uint8_t *verdicts = BUMP_NEW(keep, uint8_t, verdict_bytes(&table));
     for (uint32_t pair = 0; pair < table.pair_count; pair++) {
-        uint32_t both = verdict_for(builder.votes[pair] & 0xFFu) | verdict_for(builder.votes[pair] >> 8u) << 2;
+        uint32_t both = verdict_for(builder.votes[pair] & 0xFFu) | verdict_for(builder.votes[pair] >> VOTE_BITS) << 2;
         verdicts[pair / 2] |= (uint8_t)(both << pair % 2 * 4);
     }
     table.verdicts = verdicts;

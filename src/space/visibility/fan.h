@@ -5,39 +5,50 @@
 #include "base/vec3.h"
 #include "space/visibility/visibility.h"
 
-enum { WEDGES = 256 };
+enum { WEDGES = 512, BUNDLE = 8, VOTE_BITS = 8 };
+
+// A count of clear lines in each byte: the low one for standing, and the high one for crouched.
+typedef uint16_t votes_t;
 
 // One who may stand or crouch.
 typedef struct fan_target_t {
     wits_vec3 offset; // from the eye to its feet
-    float distance;   // in the plane
-    uint32_t name;
-    uint16_t wedge;
-    uint16_t seen; // a bit for each posture
+    uint32_t name, wedge;
 } fan_target_t;
 
-// The targets in one range of directions that are not yet known to be hidden, and bounds on the lines to them.
-typedef struct wedge_t {
-    fan_target_t *targets;
-    uint32_t count;
-    float farthest, lowest, highest; // the last two are slopes
-} wedge_t;
+// Targets that lie in much the same direction, laid out so that a compiler tests several at once.
+typedef struct bundle_t {
+    float x[BUNDLE], y[BUNDLE], z[BUNDLE];
+    uint32_t seen[BUNDLE]; // as votes
+    uint32_t names[BUNDLE];
+    float distances[BUNDLE], lowest[BUNDLE], highest[BUNDLE]; // in the plane, and two slopes
+} bundle_t;
+
+// Of the lines in a bundle that are still clear.
+typedef struct sheaf_t {
+    float farthest, lowest, highest, bottom; // a distance in the plane, two slopes, and a height from the eye
+} sheaf_t;
 
 typedef struct fan_t {
     const wits_navmesh *navmesh;
     float heights[POSTURE_COUNT];
-    wits_vec3 eye;                // local
-    fan_target_t *added, *sorted; // each with room for all targets
-    uint32_t count;
-    wedge_t wedges[WEDGES];
+    wits_vec3 eye; // local
+    fan_target_t *targets;
+    bundle_t *bundles;
+    sheaf_t *sheaves; // by bundle
+    uint32_t count, bundle_count;
+    uint32_t firsts[WEDGES + 1]; // by wedge: the rank of its first target, in order of direction
 } fan_t;
+
+fan_t wits_make_fan(const wits_navmesh *navmesh, const float heights[POSTURE_COUNT], uint32_t most_targets,
+                    bump_t *scratch);
 
 // The position is local.
 static inline void add_target(fan_t *fan, uint32_t name, wits_vec3 feet) {
-    fan->added[fan->count++] = (fan_target_t){.offset = vec3_subtract(feet, fan->eye), .name = name};
+    fan->targets[fan->count++] = (fan_target_t){.offset = vec3_subtract(feet, fan->eye), .name = name};
 }
 
-// Takes the targets that were added, and leaves in the wedges those that the eye sees in some posture.
-void wits_cast_fan(fan_t *fan);
+// Takes the targets that were added. By name, each gets a vote for each posture in which the eye sees it.
+void wits_cast_fan(fan_t *fan, votes_t *seen);
 
 #endif
