@@ -1,6 +1,6 @@
 // The public functions of claims.
-#include "engine/engine.h"
 #include "base/vec3.h"
+#include "engine/engine.h"
 #include "space/claims/positions.h"
 
 wits_status wits_get_claims(wits_world *world, const wits_agent *agents, wits_claim *claims, uint32_t stride,

@@ -1,4 +1,5 @@
-// Claims: their grid against brute force, who wins and for how long, and a crowd in which no two ever hold one position.
+// Claims: their grid against brute force, who wins and for how long, and a crowd in which no two ever hold one
+// position.
 #include "space/claims/held.h"
 #include "support/command.h"
 #include "support/game.h"
@@ -8,22 +9,22 @@
 
 typedef enum mood_t { IDLE, TAKING, SETTING, BOTH, RELEASING, PICKY, MOOD_COUNT } mood_t;
 
-#define MIND(taken)                                                                      \
-    "fact position: vec3\nfact mood: int\nfact wish: vec3\nmemory spot: vec3\n"          \
-    "action stand(at: vec3)\n"                                                           \
-    "query around_wish { grid within 2 of wish spacing 0.7; prefer near(wish) }\n"       \
-    "query own_spot { here }\n"                                                          \
-    "behavior mind { priority {\n"                                                       \
-    "  taking: " taken " while mood == 1\n"                                              \
-    "  setting: sequence while mood == 2 { set spot = around_wish(); stand(spot) }\n"    \
-    "  both: parallel while mood == 3 {\n"                                               \
-    "    set spot = around_wish()\n"                                                     \
-    "    take around_wish() as place { wait 300ms }\n"                                   \
-    "  }\n"                                                                              \
-    "  releasing: sequence while mood == 4 { release position; wait }\n"                 \
-    "  picky: take own_spot() as place while mood == 5 { stand(place) }\n"               \
-    "  wait\n"                                                                           \
-    "} }\n"                                                                              \
+#define MIND(taken)                                                                   \
+    "fact position: vec3\nfact mood: int\nfact wish: vec3\nmemory spot: vec3\n"       \
+    "action stand(at: vec3)\n"                                                        \
+    "query around_wish { grid within 2 of wish spacing 0.7; prefer near(wish) }\n"    \
+    "query own_spot { here }\n"                                                       \
+    "behavior mind { priority {\n"                                                    \
+    "  taking: " taken " while mood == 1\n"                                           \
+    "  setting: sequence while mood == 2 { set spot = around_wish(); stand(spot) }\n" \
+    "  both: parallel while mood == 3 {\n"                                            \
+    "    set spot = around_wish()\n"                                                  \
+    "    take around_wish() as place { wait 300ms }\n"                                \
+    "  }\n"                                                                           \
+    "  releasing: sequence while mood == 4 { release position; wait }\n"              \
+    "  picky: take own_spot() as place while mood == 5 { stand(place) }\n"            \
+    "  wait\n"                                                                        \
+    "} }\n"                                                                           \
     "character small { runs mind }\ncharacter large : small { positioning.radius = 1.2 }\n"
 
 static const char source[] = MIND("take around_wish() as place { stand(place) }");
@@ -53,7 +54,8 @@ static void set_mood(scene_t *scene, uint32_t i, mood_t mood) {
 }
 
 static void set_point(scene_t *scene, uint32_t i, const char *fact, wits_vec3 point) {
-    assert_ok(wits_set_vectors(scene->world, id_of(scene->program, WITS_KIND_FACT, fact), &scene->agents[i], &point, 1));
+    assert_ok(
+        wits_set_vectors(scene->world, id_of(scene->program, WITS_KIND_FACT, fact), &scene->agents[i], &point, 1));
 }
 
 static wits_claim claim_of(scene_t *scene, uint32_t i) {
@@ -72,7 +74,8 @@ static void run(scene_t *scene, uint32_t steps) {
 
 static bool overlaps(const wits_claim *a, const wits_claim *b) {
     wits_vec3 offset = vec3_subtract(a->position, b->position);
-    return a->radius > 0 && b->radius > 0 && vec3_dot(offset, offset) < (a->radius + b->radius) * (a->radius + b->radius);
+    return a->radius > 0 && b->radius > 0 &&
+           vec3_dot(offset, offset) < (a->radius + b->radius) * (a->radius + b->radius);
 }
 
 // ---- The grid
@@ -224,7 +227,8 @@ TEST(why_says_to_whom_a_choice_was_lost) {
     scene_t scene = open_scene(compile_text(source), 2, 0, NULL);
     text_t recording = {0};
     assert_ok(wits_record_start(
-        scene.world, &(wits_recorder_desc){.size = sizeof(wits_recorder_desc), .write = write_to_text, .context = &recording}));
+        scene.world,
+        &(wits_recorder_desc){.size = sizeof(wits_recorder_desc), .write = write_to_text, .context = &recording}));
     for (uint32_t i = 0; i < 2; i++) {
         assert_ok(wits_set_name(scene.world, scene.agents[i], names[i]));
         set_mood(&scene, i, TAKING);
@@ -252,8 +256,8 @@ static void stir(scene_t *scene, uint64_t *random) {
         if (event < 12) set_mood(scene, i, (mood_t)pick(random, MOOD_COUNT));
         if (event < 20) set_point(scene, i, event % 3 ? "wish" : "position", somewhere(random));
         if (event == 20)
-            assert_ok(wits_set_think_periods(scene->world, &scene->agents[i],
-                                             &(wits_duration){STEP * pick(random, 5)}, 1));
+            assert_ok(
+                wits_set_think_periods(scene->world, &scene->agents[i], &(wits_duration){STEP * pick(random, 5)}, 1));
         if (event != 21) continue;
         assert_ok(wits_despawn(scene->world, scene->agents[i]));
         spawn_at(scene, i, pick(random, 8) ? "small" : "large");

@@ -16,7 +16,8 @@ static int64_t slab_of(const held_t *held, double coordinate) {
 }
 
 static grid_cell_t cell_of(const held_t *held, wits_vec3 point, double shift) {
-    return (grid_cell_t){slab_of(held, point.x + shift), slab_of(held, point.y + shift), slab_of(held, point.z + shift)};
+    return (grid_cell_t){slab_of(held, point.x + shift), slab_of(held, point.y + shift),
+                         slab_of(held, point.z + shift)};
 }
 
 static uint32_t *bucket_of(const held_t *held, grid_cell_t cell) {

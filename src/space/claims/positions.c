@@ -219,7 +219,8 @@ void wits_withdraw_claim(think_t *think, const node_t *node) {
 
 // ---- Lapsing
 
-static wits_duration patience_of(const claiming_t *claiming, const state_t *state, const block_t *block, uint32_t lane) {
+static wits_duration patience_of(const claiming_t *claiming, const state_t *state, const block_t *block,
+                                 uint32_t lane) {
     const variable_t *patience = claiming->patience;
     return patience ? (wits_duration)load_wide(wits_parameter_of(state, block, lane, patience)) : USUAL_PATIENCE;
 }

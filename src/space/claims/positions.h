@@ -7,8 +7,8 @@
 
 extern const system_t wits_positions_system;
 
-// For the `survey` of a system whose nodes claim; all else here needs it, unless it says otherwise. It adds `radius` and
-// `patience` to the block of parameters `positioning`, which is null if the author's own name hides it.
+// For the `survey` of a system whose nodes claim; all else here needs it, unless it says otherwise. It adds `radius`
+// and `patience` to the block of parameters `positioning`, which is null if the author's own name hides it.
 void wits_need_claims(compiler_t *compiler, const symbol_t *positioning, const variable_t *position);
 
 // ---- In a tick, or in a job's slice

@@ -97,7 +97,8 @@ const choice_t *wits_granted_choice(think_t *think, const ledger_t *ledger, rows
 void wits_close_bid(think_t *think, const ledger_t *ledger, const node_t *node) {
     uint32_t table = ledger->tables[LEDGER_BIDS];
     for (uint32_t i = rows_of(think, table).count; i--;) {
-        if (((const choice_t *)rows_of(think, table).items)[i].node == node->info->identity) remove_row(think, table, i);
+        if (((const choice_t *)rows_of(think, table).items)[i].node == node->info->identity)
+            remove_row(think, table, i);
     }
     if (rows_of(think, table).count) think->block->claiming |= think->bit;
 }
