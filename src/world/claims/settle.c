@@ -120,6 +120,7 @@ static bool answer(wits_world *world, const ledger_t *ledger, uint32_t index) {
     rows_t bid = first_bid(wits_rows(block, lane, ledger->tables[LEDGER_BIDS]));
     uint32_t rank = judge(world, ledger, index, bid);
     block->awake |= lane_bit(lane);
+    if (world->slicing.asked == agent_handle(block, index)) world->slicing.spent.is_done = false;
     return (rank == NONE || grant(world, ledger, index, ((const choice_t *)bid.items)[rank].thing)) &&
            count_setback(&world->state, ledger, block, lane, rank != 0);
 }
@@ -130,13 +131,10 @@ static void settle(wits_world *world) {
     update_views(world);
     desk_t *desk = *desk_of(world);
     const state_t *state = &world->state;
-    wits_agent asked = world->slicing.asked;
     for (; ledger && !world->damaged; ledger = ledger->next) {
         world->damaged = !line_up(state, ledger, desk);
         for (uint32_t i = 0; i < desk->bidders.count && !world->damaged; i++)
             world->damaged = !answer(world, ledger, desk->bidders.items[i].index);
-        if (asked && wits_rows(block_of(state, asked), (uint32_t)asked % LANES, ledger->tables[LEDGER_BIDS]).count)
-            world->slicing.spent.is_done = false;
     }
     for (uint32_t number = 0; number < state->count.blocks; number++) state->blocks.items[number]->claiming = 0;
 }
