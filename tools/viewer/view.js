@@ -1,5 +1,6 @@
 // What the user is looking at: the step, the agent and the node. Every part of the page is drawn from this.
 import { changes, clamp } from './dom.js';
+import { Inquiry } from './inquiry.js';
 import { Account } from './recording/account.js';
 import { subtree } from './recording/program.js';
 import { printValue, SECOND } from './recording/values.js';
@@ -15,6 +16,9 @@ import { Theme } from './theme.js';
 /** @typedef {{ element: HTMLElement, draw: () => void, shortcuts?: Shortcut[] }} Part A piece of the page. */
 
 const FEWEST_STEPS_SHOWN = 20;
+// A turn-based game has steps of no length, and others of many seconds. They are played as if they took this long.
+const INSTANT_PLAYED = SECOND / 30;
+const LONGEST_PLAYED = SECOND;
 
 export class View {
   theme = new Theme();
@@ -29,6 +33,13 @@ export class View {
   /** Whether it keeps to the newest step. */
   following = false;
   speed = 1;
+  /** The title of the panel that is open. */
+  panel = 'Why';
+  /** Where on the plan the pointer is. @type {number[] | undefined} */
+  pointer;
+  /** By name. The page chooses a map until the user does, and an empty one is none. @type {{ map?: string, layer: string }} */
+  heat = { layer: '' };
+  inquiry = new Inquiry();
 
   // Worked out before each drawing.
   /** The agents that match the search. @type {Agent[]} */
@@ -45,7 +56,8 @@ export class View {
   range = { from: 0, to: 0 };
 
   #number = 0;
-  #time = 0;
+  /** How long the step has been shown, while playing. */
+  #shownFor = 0;
   #stepsShown = Infinity;
   #lastDrawn = 0;
   #scheduled = false;
@@ -58,7 +70,6 @@ export class View {
     this.recording = recording;
     this.agent = recording.agents.at(0);
     this.#draw = draw;
-    this.#time = this.step.time;
     // Colours are dealt now, to the uppermost branches first, so that they do not depend on what is looked at first.
     const branches = this.step.program.statements.filter(({ parent }) => parent && parent.children.length > 1);
     for (const { name } of branches.sort((a, b) => a.depth - b.depth)) this.theme.branch(name);
@@ -81,7 +92,7 @@ export class View {
     const { steps } = this.recording;
     const step = steps[clamp(Math.round(index), 0, steps.length - 1)];
     this.#number = step.number;
-    this.#time = step.time;
+    this.#shownFor = 0;
     this.set({ following: false });
   }
 
@@ -137,8 +148,14 @@ export class View {
 
   /** @param {number} seconds */
   #advance(seconds) {
-    this.#time += seconds * SECOND * this.speed;
-    const step = this.recording.stepAtTime(this.#time);
+    const { steps } = this.recording;
+    let { step } = this;
+    this.#shownFor += seconds * SECOND * this.speed;
+    for (let next; (next = steps[step.index + 1]); step = next) {
+      const length = Math.min(next.time - step.time, LONGEST_PLAYED) || INSTANT_PLAYED;
+      if (this.#shownFor < length) break;
+      this.#shownFor -= length;
+    }
     const ended = step === this.recording.steps.at(-1);
     this.#number = step.number;
     this.set({ playing: !ended, following: ended && this.game !== undefined });
@@ -160,6 +177,7 @@ export class View {
       this.account = agent && character && new Account(agent, step);
       if (this.why?.root !== before) this.tree = this.why?.root ? subtree(this.why.root) : [];
     }
+    this.inquiry.update(agent, step);
     this.node = this.tree.find(({ path }) => path === this.path);
 
     // The range turns like a page, rather than slide, so that lanes and plots are seldom drawn anew.

@@ -44,6 +44,11 @@ export class Camera {
     this.pan(right, down);
   }
 
+  /** @param {number} left @param {number} top */
+  toPlan(left, top) {
+    return [(left - this.size.width / 2) / this.scale + this.x, (top - this.size.height / 2) / this.scale + this.y];
+  }
+
   /** @param {number[]} point @returns {[number, number]} */
   toScreen(point) {
     return [

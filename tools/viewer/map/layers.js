@@ -1,146 +1,62 @@
-// What is drawn over the ground. A new layer is a function, and a row of the table at the end.
-import { KIND } from '../recording/program.js';
-import { SECOND, TYPE } from '../recording/values.js';
-import { caption, circle, CROWD, line, outline } from './pen.js';
+// The table of what the map draws. A new layer is a function, and a row here.
+import { TOPIC } from '../recording/topics.js';
+import { bodies, links, names, noses, paths, trails, velocities } from './agents.js';
+import { candidateInFocus, candidates, pointAtCandidate } from './candidates.js';
+import { heat, heatControls, shownField } from './heat.js';
+import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
+import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
 import { beliefs, cones, percepts, ranges } from './senses.js';
+import { areas, claims, hints, positions, shownAtlas } from './terrain.js';
 
+/** @import { Part, View } from '../view.js' */
+/** @import { Chart } from './ground.js' */
 /** @import { Draw, Scene } from './pen.js' */
-
-const TRAIL_TIME = 3 * SECOND;
-const VELOCITY_SECONDS = 0.5;
-// Among more than this, trails would be one blot.
-const HORDE = 2000;
-
-/** @param {Scene} scene */
-const featured = ({ view, markers }) =>
-  markers.filter(({ agent, faint }) => agent === view.agent || (markers.length <= CROWD && !faint));
-
-/** @type {Draw} */
-function trails(pen, { view, markers, project }) {
-  if (markers.length > HORDE) return;
-  const crowded = markers.length > CROWD;
-  const samples = crowded ? 3 : 24;
-  const length = crowded ? TRAIL_TIME / 3 : TRAIL_TIME;
-  const steps = Array.from({ length: samples }, (_, i) =>
-    view.recording.stepAtTime(view.step.time - (length * (i + 1)) / samples),
-  );
-  pen.lineWidth = crowded ? 1 : 2.5;
-  pen.globalAlpha = 0.35;
-  for (const { agent, at, color, faint } of markers) {
-    if (faint) continue;
-    const points = [at];
-    for (const step of steps) {
-      const position = agent.positionAt(step);
-      if (position) points.push(project(position));
-    }
-    pen.strokeStyle = color;
-    line(pen, points);
-  }
-}
-
-/** @type {Draw} */
-function paths(pen, scene) {
-  pen.setLineDash([3, 5]);
-  for (const { agent, at, color } of featured(scene)) {
-    const selected = agent === scene.view.agent;
-    pen.globalAlpha = selected ? 1 : 0.45;
-    pen.lineWidth = selected ? 2 : 1;
-    pen.strokeStyle = color;
-    line(pen, [at, ...agent.pathAt(scene.view.step).map(scene.project)]);
-  }
-}
-
-/** Where the velocity that each walker wants would take it in a moment. @type {Draw} */
-function velocities(pen, { view, markers, project }) {
-  pen.strokeStyle = view.theme.color('ink');
-  pen.globalAlpha = 0.6;
-  pen.beginPath();
-  for (const { agent, at, faint } of markers) {
-    const [from, velocity] = [agent.positionAt(view.step), agent.velocityAt(view.step)];
-    if (faint || !from || !velocity) continue;
-    const [x, y, z] = from.map((part, axis) => part + velocity[axis] * VELOCITY_SECONDS);
-    pen.moveTo(...at);
-    pen.lineTo(...project([x, y, z]));
-  }
-  pen.stroke();
-}
-
-/** A line to each agent that the selected one's facts and memory name, where it believes that to be. @type {Draw} */
-function links(pen, { view, markers, project }) {
-  const from = markers.find(({ agent }) => agent === view.agent);
-  if (!from) return;
-  const names = view.step.program.names.filter(
-    ({ type, kind }) => type.kind === TYPE.entity && kind !== KIND.parameter,
-  );
-  const entities = names.map((name) => from.agent.valueAt(name, view.step));
-  for (const entity of new Set(entities)) {
-    const belief = view.account?.beliefs.find((each) => each.is.sensed && each.entity === entity);
-    const to = belief ? project(belief.position) : entity && markers.find(({ agent }) => agent.entity === entity)?.at;
-    if (!to) continue;
-    pen.strokeStyle = view.theme.color('accent');
-    pen.lineWidth = 1.5;
-    line(pen, [from.at, to]);
-    pen.textAlign = 'center';
-    const text = names
-      .filter((_, i) => entities[i] === entity)
-      .map(({ name }) => name)
-      .join(', ');
-    caption(pen, view, text, (from.at[0] + to[0]) / 2, (from.at[1] + to[1]) / 2 + 4, 'accent');
-  }
-}
-
-/** @type {Draw} */
-function bodies(pen, { view, markers, radius }) {
-  pen.strokeStyle = view.theme.color('card');
-  pen.lineWidth = 1.5;
-  for (const { at, color, faint, isMindless } of markers) {
-    pen.globalAlpha = faint ? 0.22 : 1;
-    pen.fillStyle = color;
-    outline(pen, at, radius, isMindless);
-    pen.fill();
-    if (markers.length <= CROWD) pen.stroke();
-  }
-  const selected = markers.find(({ agent }) => agent === view.agent);
-  if (!selected) return;
-  pen.globalAlpha = 1;
-  pen.strokeStyle = view.theme.color('ink');
-  pen.lineWidth = 2;
-  circle(pen, selected.at, radius + 3.5);
-  pen.stroke();
-}
-
-/** The selected agent's first, and then each that has room. @type {Draw} */
-function names(pen, scene) {
-  const { view, radius } = scene;
-  /** @type {{ x: number, y: number, width: number }[]} */
-  const taken = [];
-  for (const { agent, at } of featured(scene).sort(
-    (a, b) => Number(b.agent === view.agent) - Number(a.agent === view.agent),
-  )) {
-    const branch = agent === view.agent && agent.shapeAt(view.step)?.branch;
-    const text = branch ? `${agent.name} · ${branch}` : agent.name;
-    const { width } = pen.measureText(text);
-    const [x, y] = [at[0] - width / 2, at[1] - radius - 7];
-    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 3 && other.x < x + width + 3))
-      continue;
-    taken.push({ x, y, width });
-    caption(pen, view, text, x, y, agent === view.agent ? 'ink' : 'quiet');
-  }
-}
-
 /**
- * Lowest first. One with a title has a switch.
- * @type {{ draw: Draw, title?: string, needsSenses?: boolean, isOff?: boolean }[]}
+ * @typedef {object} Layer
+ * @property {Chart} [chart] It has one of these two.
+ * @property {Draw} [draw]
+ * @property {(view: View) => unknown} [subject] Without one the layer is left out. A chart is redrawn when it changes.
+ * @property {string} [title] Of its switch, if it has one.
+ * @property {string} [row] Of switches.
+ * @property {boolean} [isOff] At first.
+ * @property {(view: View) => Part} [controls] They lie over the map.
+ * @property {(scene: Scene, at: number[] | undefined, isClick: boolean) => void} [point] Hears of the pointer.
  */
+
+/** @param {number} topic */
+const toldOf = (topic) => (/** @type {View} */ view) => view.recording.topics.has(topic) || undefined;
+
+const ofNavmesh = { row: 'navmesh', subject: (/** @type {View} */ view) => view.recording.ground };
+const ofAtlas = { row: 'space', subject: shownAtlas };
+const ofGraph = { row: 'space', subject: shownGraph };
+const ofSenses = { row: 'agents', subject: (/** @type {View} */ view) => view.step.program.perception };
+
+/** Lowest first. @type {Layer[]} */
 export const LAYERS = [
-  { draw: cones, title: 'Cones', needsSenses: true },
+  { chart: heat, subject: shownField, controls: heatControls },
+  { chart: polygons, title: 'Polygons', ...ofNavmesh, isOff: true },
+  { chart: surfaces, title: 'Surfaces', ...ofNavmesh },
+  { chart: tiles, title: 'Tiles', ...ofNavmesh, isOff: true },
+  { chart: obstacles, title: 'Obstacles', ...ofNavmesh },
+  { chart: crossings, title: 'Crossings', ...ofNavmesh },
+  { chart: regions, title: 'Regions', ...ofGraph, isOff: true },
+  { chart: corridor, title: 'Corridor', row: 'space', subject: corridorKey },
+  { chart: positions, title: 'Positions', ...ofAtlas, isOff: true },
+  { chart: hints, title: 'Hints', ...ofAtlas, isOff: true },
+  { chart: chokes, title: 'Chokes', ...ofGraph },
+  { chart: areas, title: 'Areas', ...ofAtlas },
+  { draw: cones, title: 'Cones', ...ofSenses },
   { draw: ranges },
-  { draw: percepts, title: 'Sounds', needsSenses: true },
-  { draw: trails, title: 'Trails' },
-  { draw: paths, title: 'Paths' },
-  { draw: links, title: 'Links' },
-  { draw: beliefs, title: 'Beliefs', needsSenses: true },
+  { draw: percepts, title: 'Sounds', ...ofSenses },
+  { draw: candidates, title: 'Candidates', row: 'space', subject: toldOf(TOPIC.query), point: pointAtCandidate },
+  { draw: claims, title: 'Claims', row: 'space', subject: toldOf(TOPIC.claim) },
+  { draw: trails, title: 'Trails', row: 'agents' },
+  { draw: paths, title: 'Paths', row: 'agents' },
+  { draw: links, title: 'Links', row: 'agents' },
+  { draw: beliefs, title: 'Beliefs', ...ofSenses },
   { draw: bodies },
-  { draw: velocities, title: 'Velocities', isOff: true },
-  { draw: names, title: 'Names' },
+  { draw: noses },
+  { draw: velocities, title: 'Velocities', row: 'agents', isOff: true },
+  { draw: names, title: 'Names', row: 'agents' },
+  { draw: candidateInFocus },
 ];

@@ -4,12 +4,12 @@ import { KIND } from '../recording/program.js';
 import { Camera } from './camera.js';
 import { drawGround } from './ground.js';
 import { LAYERS } from './layers.js';
-import { CHARTS } from './navmesh.js';
 import { CROWD } from './pen.js';
 import { Plan } from './plan.js';
+import { switchboard } from './switches.js';
 
 /** @import { Part, View } from '../view.js' */
-/** @import { Marker } from './pen.js' */
+/** @import { Marker, Scene } from './pen.js' */
 
 // In pixels.
 const REACH = 14;
@@ -89,12 +89,8 @@ export function map(view) {
   let plan = new Plan(view.recording);
   let floor = -1;
   let chasing = false;
-  /** @type {Marker[]} */
-  let markers = [];
-  /** @type {Set<unknown>} */
-  const hidden = new Set([...LAYERS, ...CHARTS].filter(({ isOff }) => isOff));
-  // With nobody on it, the navmesh is what there is to see.
-  if (!view.recording.agents.length) hidden.clear();
+  /** As it was last drawn. @type {Scene | undefined} */
+  let scene;
 
   /** @param {() => unknown} change */
   const act = (change) => () => {
@@ -106,23 +102,39 @@ export function map(view) {
   const chase = button('Follow', 'Keep the selected agent in the middle (C)', toggleChase);
   const floors = make('select', { ariaLabel: 'Floor' });
   floors.onchange = act(() => (floor = floors.selectedIndex - 1));
-  /** @param {{ title?: string }} layer */
-  function switchOf(layer) {
-    const toggle = act(() => (own.ariaPressed = String(hidden.delete(layer) || !hidden.add(layer))));
-    const own = make('button', { ariaPressed: String(!hidden.has(layer)), onclick: toggle }, layer.title ?? '');
-    return own;
+  const enlarge = button('⤢', 'A larger or smaller map (M)', act(toggleSize));
+  function toggleSize() {
+    enlarge.ariaPressed = String(element.classList.toggle('large'));
   }
-  const switches = LAYERS.filter(({ title }) => title).map((layer) => ({ own: switchOf(layer), layer }));
-  const chartSwitches = box('head', ...CHARTS.map(switchOf), box('gap'), floors);
+  const board = switchboard(view, {
+    agents: [chase, button('Fit', 'Show the whole level (0)', fit), enlarge],
+    navmesh: [floors],
+  });
+  const controls = LAYERS.flatMap((layer) => layer.controls?.(view) ?? []);
+  stage.append(...controls.map((part) => part.element));
+  const element = box('map card', ...board.rows, stage);
+
+  /** Tells each layer that is on of the pointer. @param {number[] | undefined} at @param {boolean} isClick */
+  const point = (at, isClick) => board.shown().forEach((layer) => scene && layer.point?.(scene, at, isClick));
   listenToPointer(over, view, camera, {
     onPan: act(() => (chasing = false)),
     onClick(x, y) {
       /** @param {Marker} marker */
       const distance = ({ at }) => Math.hypot(at[0] - x, at[1] - y);
-      const [nearest] = markers.filter((marker) => distance(marker) < REACH).sort((a, b) => distance(a) - distance(b));
-      if (nearest) view.set({ agent: nearest.agent });
+      const near = scene?.markers.filter((marker) => distance(marker) < REACH) ?? [];
+      const [nearest] = near.sort((a, b) => distance(a) - distance(b));
+      if (nearest && nearest.agent !== view.agent) view.set({ agent: nearest.agent });
+      else point([x, y], true);
     },
   });
+  over.onpointermove = ({ offsetX, offsetY }) => {
+    point([offsetX, offsetY], false);
+    view.set({ pointer: [...camera.toPlan(offsetX, offsetY), plan.floors.at(floor) ?? 0] });
+  };
+  over.onpointerleave = () => {
+    point(undefined, false);
+    view.set({ pointer: undefined });
+  };
 
   const [planChanged, groundChanged] = [changes(), changes()];
   function replan() {
@@ -139,56 +151,49 @@ export function map(view) {
     if (position) [camera.x, camera.y] = plan.flatten(position);
     else if (!camera.moved) camera.fit(plan);
   }
+  function drawCharts() {
+    const { width, height } = camera.size;
+    const charts = board.shown().filter(({ chart }) => chart);
+    const subjects = LAYERS.map((layer) => charts.includes(layer) && layer.subject?.(view));
+    const lookout = [plan, camera.x, camera.y, camera.scale, width, height, floor, view.theme.dark];
+    if (!groundChanged(view.recording.groundAt(view.step), ...lookout, ...subjects)) return;
+    floors.selectedIndex = floor + 1;
+    drawGround(
+      clear(ground, width, height),
+      plan,
+      camera,
+      floor,
+      view,
+      charts.flatMap(({ chart }) => chart ?? []),
+    );
+  }
+  function drawLayers() {
+    const markers = markersInSight(view, plan, camera, floor);
+    scene = {
+      view,
+      markers,
+      radius: clamp(camera.scale * 0.4, markers.length > 2000 ? 1 : markers.length > CROWD ? 2 : 5, 12),
+      scale: camera.scale,
+      project: (place) => camera.toScreen(plan.flatten(place)),
+      isShown: (place) => floor < 0 || plan.floorOf([place]) === floor,
+    };
+    const pen = clear(over, camera.size.width, camera.size.height);
+    for (const { draw } of board.shown()) {
+      pen.save();
+      draw?.(pen, scene);
+      pen.restore();
+    }
+  }
   return {
-    element: box(
-      'map card',
-      box('head', ...switches.map(({ own }) => own), box('gap'), chase, button('Fit', 'Show the whole level (0)', fit)),
-      chartSwitches,
-      stage,
-    ),
+    element,
     draw() {
-      const { recording, theme } = view;
-      const { width, height } = camera.size;
+      const { recording } = view;
       if (planChanged(recording, recording.ground && !plan.columns ? 0 : recording.size)) replan();
       aim();
       chase.ariaPressed = String(chasing);
-      for (const { own, layer } of switches) own.hidden = Boolean(layer.needsSenses && !view.step.program.perception);
-      chartSwitches.hidden = !recording.ground;
-      const shown = {
-        ground: recording.groundAt(view.step),
-        charts: CHARTS.filter((each) => !hidden.has(each)).map(({ draw }) => draw),
-      };
-      if (
-        groundChanged(
-          plan,
-          shown.ground,
-          shown.charts.map(({ name }) => name).join(),
-          camera.x,
-          camera.y,
-          camera.scale,
-          width,
-          height,
-          floor,
-          theme.dark,
-        )
-      ) {
-        floors.selectedIndex = floor + 1;
-        drawGround(clear(ground, width, height), plan, camera, floor, theme, shown);
-      }
-      markers = markersInSight(view, plan, camera, floor);
-      const radius = clamp(camera.scale * 0.4, markers.length > 2000 ? 1 : markers.length > CROWD ? 2 : 5, 12);
-      const pen = clear(over, width, height);
-      for (const layer of LAYERS.filter((each) => !hidden.has(each))) {
-        pen.save();
-        layer.draw(pen, {
-          view,
-          markers,
-          radius,
-          scale: camera.scale,
-          project: (point) => camera.toScreen(plan.flatten(point)),
-        });
-        pen.restore();
-      }
+      for (const part of [board, ...controls]) part.draw();
+      drawCharts();
+      drawLayers();
     },
     shortcuts: [
       {
@@ -197,6 +202,8 @@ export function map(view) {
         run: (key) => act(() => camera.zoom(key === '-' ? 1 / 1.4 : 1.4))(),
       },
       { keys: ['0'], does: 'Show the whole level', run: fit },
+      { keys: ['m'], does: 'A larger or smaller map', run: act(toggleSize) },
+      ...controls.flatMap((part) => part.shortcuts ?? []),
       { keys: ['c'], does: 'Follow the selected agent', run: toggleChase },
       {
         keys: ['f'],

@@ -1,35 +1,17 @@
 // The layers that show the navmesh. They are drawn with the ground, in metres, and only when it or the camera changes.
 import { BLOCKED } from '../recording/ground.js';
-import { circle, line } from './pen.js';
+import { arrow, circle, onPlan } from './pen.js';
 
 /** @import { Polygon } from '../recording/ground.js' */
-/** @import { Ground } from '../recording/ground.js' */
-/** @import { Point } from '../recording/reader.js' */
-/** @import { Theme } from '../theme.js' */
-/** @import { Plan } from './plan.js' */
-/**
- * @typedef {object} Survey
- * @property {Ground} ground
- * @property {Plan} plan
- * @property {Theme} theme
- * @property {number} pixel In metres.
- * @property {(points: Point[]) => boolean} isShown Whether they are on the floor that is looked at.
- */
-/** @typedef {(pen: CanvasRenderingContext2D, survey: Survey) => void} Chart */
+/** @import { Chart, Survey } from './ground.js' */
 
 // Degrees of hue from one number to the next, so that neighbours differ however many there are.
 const GOLDEN_ANGLE = 137.5;
 const ISLAND_HUE = 200;
-const AREA_HUE = 32;
+const SURFACE_HUE = 32;
 
 /** @param {number} hue @param {number} number @param {number} opacity */
 const tint = (hue, number, opacity) => `hsl(${hue + GOLDEN_ANGLE * number} 70% 48% / ${opacity})`;
-
-/** @param {Plan} plan @param {Point} point @returns {[number, number]} */
-function onPlan(plan, point) {
-  const [across, down] = plan.flatten(point);
-  return [across, down];
-}
 
 /** One outline for each key. @param {Survey} survey @param {(polygon: Polygon) => number | undefined} keyOf */
 function outlines({ ground, plan, isShown }, keyOf) {
@@ -46,7 +28,7 @@ function outlines({ ground, plan, isShown }, keyOf) {
 }
 
 /** @type {Chart} */
-function polygons(pen, survey) {
+export function polygons(pen, survey) {
   pen.lineWidth = 0.75 * survey.pixel;
   for (const [island, outline] of outlines(survey, (polygon) => polygon.island)) {
     pen.fillStyle = tint(ISLAND_HUE, island, 0.2);
@@ -57,15 +39,15 @@ function polygons(pen, survey) {
 }
 
 /** Plain ground that has flags is grey. @type {Chart} */
-function areas(pen, survey) {
+export function surfaces(pen, survey) {
   for (const [area, outline] of outlines(survey, (each) => (each.area || each.flags ? each.area : undefined))) {
-    pen.fillStyle = area ? tint(AREA_HUE, area - 1, 0.4) : 'hsl(0 0% 50% / 0.3)';
+    pen.fillStyle = area ? tint(SURFACE_HUE, area - 1, 0.4) : 'hsl(0 0% 50% / 0.3)';
     pen.fill(outline);
   }
 }
 
 /** @type {Chart} */
-function tiles(pen, { ground, plan, theme, pixel }) {
+export function tiles(pen, { ground, plan, theme, pixel }) {
   pen.strokeStyle = theme.color('quiet');
   pen.lineWidth = 0.5 * pixel;
   for (const [low, high] of ground.tiles) {
@@ -75,7 +57,7 @@ function tiles(pen, { ground, plan, theme, pixel }) {
 }
 
 /** @type {Chart} */
-function obstacles(pen, { ground, plan, theme, pixel }) {
+export function obstacles(pen, { ground, plan, theme, pixel }) {
   pen.fillStyle = pen.strokeStyle = theme.color('failed');
   pen.lineWidth = 1.5 * pixel;
   for (const { isCylinder, center, halfSize, angle } of ground.volumes.filter(({ area }) => area === BLOCKED)) {
@@ -94,31 +76,12 @@ function obstacles(pen, { ground, plan, theme, pixel }) {
 }
 
 /** An arrowhead at each end that can be gone to. @type {Chart} */
-function crossings(pen, { ground, plan, theme, pixel, isShown }) {
+export function crossings(pen, { ground, plan, theme, pixel, isShown }) {
   pen.strokeStyle = theme.color('running');
   pen.lineWidth = 2 * pixel;
   for (const link of ground.links.filter(({ from, to }) => isShown([from]) || isShown([to]))) {
     const [from, to] = [onPlan(plan, link.from), onPlan(plan, link.to)];
-    line(pen, [from, to]);
-    for (const [tail, tip] of link.isOneWay
-      ? [[from, to]]
-      : [
-          [from, to],
-          [to, from],
-        ]) {
-      const back = Math.atan2(tail[1] - tip[1], tail[0] - tip[0]);
-      /** @param {number} angle @returns {[number, number]} */
-      const barb = (angle) => [tip[0] + 7 * pixel * Math.cos(angle), tip[1] + 7 * pixel * Math.sin(angle)];
-      line(pen, [barb(back - 0.5), tip, barb(back + 0.5)]);
-    }
+    arrow(pen, from, to, 7 * pixel);
+    if (!link.isOneWay) arrow(pen, to, from, 7 * pixel);
   }
 }
-
-/** Lowest first. @type {{ draw: Chart, title: string, isOff?: boolean }[]} */
-export const CHARTS = [
-  { draw: polygons, title: 'Polygons', isOff: true },
-  { draw: areas, title: 'Areas' },
-  { draw: tiles, title: 'Tiles', isOff: true },
-  { draw: obstacles, title: 'Obstacles' },
-  { draw: crossings, title: 'Crossings' },
-];

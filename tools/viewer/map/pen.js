@@ -2,6 +2,7 @@
 
 /** @import { Agent } from '../recording/agent.js' */
 /** @import { Point } from '../recording/reader.js' */
+/** @import { Plan } from './plan.js' */
 /** @import { View } from '../view.js' */
 /**
  * An agent in sight, in pixels.
@@ -14,6 +15,7 @@
  * @property {number} radius Of a marker.
  * @property {number} scale Pixels to a metre.
  * @property {(point: Point) => [number, number]} project
+ * @property {(point: Point) => boolean} isShown Whether it is on the floor that is looked at.
  */
 /** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Draw */
 
@@ -64,4 +66,45 @@ export function outline(pen, at, radius, isMindless) {
   pen.lineTo(x + radius, y);
   pen.lineTo(x, y + radius);
   pen.closePath();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {[number, number]} from
+ * @param {[number, number]} to
+ * @param {number} head Its length.
+ */
+export function arrow(pen, from, to, head = 7) {
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  /** @param {number} turn @returns {[number, number]} */
+  const barb = (turn) => [to[0] - head * Math.cos(angle + turn), to[1] - head * Math.sin(angle + turn)];
+  line(pen, [from, to]);
+  line(pen, [barb(0.5), to, barb(-0.5)]);
+}
+
+/** @param {Plan} plan @param {Point} point @returns {[number, number]} */
+export function onPlan(plan, point) {
+  const [across, down] = plan.flatten(point);
+  return [across, down];
+}
+
+/** The angle of a direction on the screen; nothing if it has no length there. @param {Scene} scene @param {Point} way */
+export function angleOf({ project }, way) {
+  const [origin, ahead] = [project([0, 0, 0]), project(way)];
+  const [right, down] = [ahead[0] - origin[0], ahead[1] - origin[1]];
+  return right || down ? Math.atan2(down, right) : undefined;
+}
+
+/** Makes a function that writes a caption above a pixel, unless another is in the way. @param {CanvasRenderingContext2D} pen @param {View} view */
+export function labeller(pen, view) {
+  /** @type {{ x: number, y: number, width: number }[]} */
+  const taken = [];
+  return (/** @type {string} */ text, /** @type {number[]} */ [middle, y], /** @type {string} */ color) => {
+    const { width } = pen.measureText(text);
+    const x = middle - width / 2;
+    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 3 && other.x < x + width + 3))
+      return;
+    taken.push({ x, y, width });
+    caption(pen, view, text, x, y, color);
+  };
 }

@@ -1,7 +1,7 @@
 // The layers that show perception: how far senses reach, the percepts, and beliefs beside the truth.
 import { recentPercepts, SENSE } from '../recording/perception.js';
 import { SECOND } from '../recording/values.js';
-import { caption, circle, CROWD, line, outline } from './pen.js';
+import { arrow, caption, circle, CROWD, line, outline } from './pen.js';
 
 /** @import { Belief } from '../recording/beliefs.js' */
 /** @import { Sense } from '../recording/perception.js' */
@@ -116,15 +116,6 @@ export function percepts(pen, { view, project, scale }) {
 /** @param {Belief} belief */
 export const stanceColor = ({ is }) =>
   is.hostile ? 'failed' : is.friendly ? 'running' : is.identified ? 'quiet' : 'refused';
-
-/** @param {CanvasRenderingContext2D} pen @param {[number, number]} from @param {[number, number]} to */
-function arrow(pen, from, to) {
-  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
-  /** @param {number} turn @returns {[number, number]} */
-  const barb = (turn) => [to[0] - 7 * Math.cos(angle + turn), to[1] - 7 * Math.sin(angle + turn)];
-  line(pen, [from, to]);
-  line(pen, [barb(0.5), to, barb(-0.5)]);
-}
 
 /**
  * A ghost where each thing is believed to be. The ring round it fills as awareness builds, and runs down with

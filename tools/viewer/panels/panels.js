@@ -4,6 +4,7 @@ import { beliefsPanel } from './beliefs.js';
 import { costsPanel } from './costs.js';
 import { factsPanel } from './facts.js';
 import { parametersPanel } from './parameters.js';
+import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
 import { whyPanel } from './why.js';
 
@@ -16,6 +17,7 @@ const PANELS = [
   { title: 'Parameters', create: parametersPanel },
   { title: 'Costs', create: costsPanel },
   { title: 'Beliefs', create: beliefsPanel },
+  { title: 'Queries', create: queriesPanel },
 ];
 
 /**
@@ -24,12 +26,8 @@ const PANELS = [
  * @returns {Part}
  */
 export function panels(view) {
-  let open = 0;
   /** @param {number} index */
-  const select = (index) => {
-    open = index;
-    view.set();
-  };
+  const select = (index) => view.set({ panel: PANELS[index].title });
   const parts = PANELS.map(({ create }) => create(view));
   const tabs = PANELS.map(({ title }, i) => make('button', { role: 'tab', onclick: () => select(i) }, title));
   const body = make('div', { className: 'scroller', role: 'tabpanel' });
@@ -37,6 +35,7 @@ export function panels(view) {
   return {
     element: box('panels card', make('div', { className: 'head', role: 'tablist' }, ...tabs), body),
     draw() {
+      const open = PANELS.findIndex(({ title }) => title === view.panel);
       if (openChanged(open)) {
         tabs.forEach((tab, i) => (tab.ariaSelected = String(i === open)));
         body.replaceChildren(parts[open].element);
@@ -45,6 +44,7 @@ export function panels(view) {
     },
     shortcuts: [
       { keys: PANELS.map((_, i) => String(i + 1)), does: 'Open a panel', run: (key) => select(Number(key) - 1) },
+      ...parts.flatMap((part) => part.shortcuts ?? []),
     ],
   };
 }

@@ -1,10 +1,11 @@
 // One agent's tracks, and what they say of it at any step.
+import { unlessDamaged } from './reader.js';
 import { Tracks } from './topics.js';
 import { Track } from './track.js';
 import { readValue } from './values.js';
 
 /** @import { Name } from './program.js' */
-/** @import { Point } from './reader.js' */
+/** @import { Point, Reader } from './reader.js' */
 /** @import { Recording, Step } from './recording.js' */
 /** @import { Shape } from './shapes.js' */
 /** @import { Value } from './values.js' */
@@ -50,10 +51,17 @@ export class Agent {
     this.shapes.length = this.tracks.decisions.count;
   }
 
-  /** The last event of a topic since its last spawn, if any. @param {number} topic @param {Step} step */
-  newsAt(topic, step) {
+  /**
+   * The last event of a topic since its last spawn, if any.
+   * @template T
+   * @param {number} topic
+   * @param {Step} step
+   * @param {(reader: Reader) => T} read
+   */
+  newsAt(topic, step, read) {
     const at = this.news.of(topic).lastBefore(step.end);
-    return at > this.tracks.spawns.lastBefore(step.end) ? this.recording.read(at).sized() : undefined;
+    if (at <= this.tracks.spawns.lastBefore(step.end)) return undefined;
+    return unlessDamaged(() => read(this.recording.read(at).sized()));
   }
 
   /** @param {Step} step */

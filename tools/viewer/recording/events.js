@@ -96,6 +96,7 @@ export function fileEvents(reader, recording, shapes) {
     const at = reader.at;
     if (kind >= FIRST_SIZED) {
       reader.skip(reader.number());
+      recording.topics.add(kind);
       if (isOfWorld(kind)) recording.news.of(kind).push(at);
       if (isOfAgents(kind)) need(recording.seats[index]).news.of(kind).push(at);
       continue;

@@ -1,6 +1,6 @@
 // A program frame: the sources, names, statements and phrasings that the steps after it refer to.
 import { readPerception } from './perception.js';
-import { need, Reader } from './reader.js';
+import { need, Reader, unlessDamaged } from './reader.js';
 import { TOPIC } from './topics.js';
 import { readType, readValue, TYPE } from './values.js';
 
@@ -41,6 +41,7 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {Statement[]} statements
  * @property {Phrasing[]} phrasings
  * @property {Name | undefined} position The fact of that name.
+ * @property {Name | undefined} facing Likewise.
  * @property {Map<number, Uint8Array>} parts The witnesses', by topic.
  * @property {Perception | undefined} perception
  */
@@ -119,8 +120,8 @@ export function readProgram(reader) {
     types: reader.list(() => readType(reader)),
     parameters: reader.list(() => reader.pick(names, 1)),
   }));
-  const position = names.find(
-    ({ name, kind, type }) => name === 'position' && kind === KIND.fact && type.kind === TYPE.vec3,
+  const [position, facing] = ['position', 'facing'].map((wanted) =>
+    names.find(({ name, kind, type }) => name === wanted && kind === KIND.fact && type.kind === TYPE.vec3),
   );
   /** @type {Program['parts']} */
   const parts = new Map();
@@ -132,6 +133,7 @@ export function readProgram(reader) {
     statements,
     phrasings,
     position,
+    facing,
     parts,
     perception: senses && readPerception(new Reader(senses), names),
   };
@@ -144,11 +146,15 @@ export function readProgram(reader) {
  * @param {(reader: Reader, program: Program) => T} read
  */
 export function partReader(topic, read) {
-  /** @type {WeakMap<Program, T>} */
+  /** @type {WeakMap<Program, T | undefined>} */
   const known = new WeakMap();
   return (/** @type {Program} */ program) => {
     const bytes = program.parts.get(topic);
-    if (bytes && !known.has(program)) known.set(program, read(new Reader(bytes), program));
+    if (bytes && !known.has(program))
+      known.set(
+        program,
+        unlessDamaged(() => read(new Reader(bytes), program)),
+      );
     return known.get(program);
   };
 }

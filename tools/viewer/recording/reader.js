@@ -2,6 +2,7 @@
 
 /** @typedef {[number, number, number]} Point */
 
+const LONGEST_RUN = 16;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 const floatBytes = new Uint8Array(4);
 const floatView = new DataView(floatBytes.buffer);
@@ -87,6 +88,28 @@ export class Reader {
     return [this.signed() / 100, this.signed() / 100, this.signed() / 100];
   }
 
+  /** Makes a function that reads points, each told as a move from the one before. */
+  trail() {
+    const sum = [0, 0, 0];
+    return () => /** @type {Point} */ (sum.map((_, axis) => (sum[axis] += this.signed()) / 100));
+  }
+
+  /** Whole numbers, told as runs of equal ones. @param {number} count */
+  runs(count) {
+    const numbers = new Int32Array(count);
+    for (let at = 0, last = 0; at < count;) {
+      const run = this.number();
+      const change = Math.floor(run / LONGEST_RUN);
+      last += change % 2 ? -(change + 1) / 2 : change / 2;
+      numbers.fill(last, at, (at += (run % LONGEST_RUN) + 1));
+    }
+    return numbers;
+  }
+
+  copy() {
+    return new Reader(this.bytes, this.at, this.end);
+  }
+
   /** @template T @param {(index: number) => T} readItem */
   list(readItem) {
     const count = this.number();
@@ -101,6 +124,16 @@ export class Reader {
    */
   pick(items, countedFrom = 0) {
     return need(items[this.number() - countedFrom]);
+  }
+}
+
+/** For what indexing passed over, and so is first read when it is shown. @template T @param {() => T} read */
+export function unlessDamaged(read) {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Damaged) return undefined;
+    throw error;
   }
 }
 

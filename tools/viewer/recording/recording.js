@@ -3,7 +3,7 @@ import { Agent } from './agent.js';
 import { fileEvents } from './events.js';
 import { readChangedGround, readGround } from './ground.js';
 import { readProgram } from './program.js';
-import { Damaged, decode, need, Reader } from './reader.js';
+import { Damaged, decode, need, Reader, unlessDamaged } from './reader.js';
 import { Shapes } from './shapes.js';
 import { TOPIC, Tracks } from './topics.js';
 import { lastPassing } from './track.js';
@@ -51,6 +51,8 @@ export class Recording {
   byEntity = new Map();
   /** What the witnesses have said of the world. */
   news = new Tracks();
+  /** All that they have spoken of, of the world or of anyone. @type {Set<number>} */
+  topics = new Set();
   /** As it began. @type {Ground | undefined} */
   ground;
   size = 0;
@@ -68,8 +70,8 @@ export class Recording {
   #programStart = 0;
   /** @type {{ topic: number, at: number, end: number, value?: unknown }[]} */
   #scenes = [];
-  /** The last that was asked for. @type {{ at: number, ground: Ground } | undefined} */
-  #changed;
+  /** By topic, the last that was asked for. @type {{ at: number, value: unknown }[]} */
+  #lastNews = [];
 
   /** Takes the next bytes, which may end anywhere. @param {Uint8Array} bytes */
   append(bytes) {
@@ -113,10 +115,8 @@ export class Recording {
 
   /** It is the same object for as long as it does not change. @param {Step} step */
   groundAt(step) {
-    const at = this.news.of(TOPIC.ground).lastBefore(step.end);
-    if (!this.ground || at < step.keyStart) return this.ground;
-    if (this.#changed?.at !== at) this.#changed = { at, ground: readChangedGround(this.read(at).sized(), this.ground) };
-    return this.#changed.ground;
+    const { ground } = this;
+    return ground && (this.newsAt(TOPIC.ground, step, (reader) => readChangedGround(reader, ground)) ?? ground);
   }
 
   /**
@@ -129,7 +129,23 @@ export class Recording {
   sceneAt(topic, step, read) {
     const scene = this.#scenes.findLast((each) => each.topic === topic && each.at < step.end);
     if (!scene || scene.at === scene.end) return undefined;
-    return /** @type {T} */ (scene.value ??= read(new Reader(this.#bytes, scene.at, scene.end)));
+    if (!('value' in scene)) scene.value = unlessDamaged(() => read(new Reader(this.#bytes, scene.at, scene.end)));
+    return /** @type {T | undefined} */ (scene.value);
+  }
+
+  /**
+   * The topic's last event since the key step, if any. It is the same object for as long as it does not change.
+   * @template T
+   * @param {number} topic
+   * @param {Step} step
+   * @param {(reader: Reader) => T} read
+   */
+  newsAt(topic, step, read) {
+    const at = this.news.of(topic).lastBefore(step.end);
+    if (at < step.keyStart) return undefined;
+    if (this.#lastNews[topic]?.at !== at)
+      this.#lastNews[topic] = { at, value: unlessDamaged(() => read(this.read(at).sized())) };
+    return /** @type {T | undefined} */ (this.#lastNews[topic].value);
   }
 
   /** @param {number} index @param {number} generation */
