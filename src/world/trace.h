@@ -29,6 +29,7 @@ typedef enum event_kind_t {
     EVENT_QUERY = 22,
     EVENT_CLAIM = 23,
     EVENT_CORRIDOR = 24,
+    EVENT_BLOCKED = 25,
     EVENT_KINDS
 } event_kind_t;
 

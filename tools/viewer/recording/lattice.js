@@ -12,8 +12,11 @@ export class Lattice {
 
   /** @param {Reader} reader */
   constructor(reader) {
-    [this.spacing, this.west, this.north] = [reader.float(), reader.float(), reader.float()];
-    [this.width, this.depth] = [reader.number(), reader.number()];
+    this.spacing = reader.float();
+    this.west = reader.float();
+    this.north = reader.float();
+    this.width = reader.number();
+    this.depth = reader.number();
     if (this.width * this.depth > MOST_SQUARES) throw new Damaged('its grid is too large');
     let [square, height] = [0, 0];
     this.cells = reader.list(() => ({ square: (square += reader.number()), height: (height += reader.signed()) / 10 }));
