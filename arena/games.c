@@ -1,9 +1,9 @@
 // The table of games.
 #include "game.h"
 
-extern const arena_game_t arena_shooter;
+extern const arena_game_t arena_shooter, arena_mechs;
 
 const arena_game_t *arena_game(uint32_t index) {
-    static const arena_game_t *const games[] = {&arena_shooter};
+    static const arena_game_t *const games[] = {&arena_shooter, &arena_mechs};
     return index < LENGTH_OF(games) ? games[index] : NULL;
 }

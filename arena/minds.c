@@ -13,7 +13,9 @@ wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity
 static wits_status write_batch(wits_world *world, wits_id id, wits_type type, const wits_agent *agents,
                                const void *values, uint32_t count) {
     switch (type) {
+    case WITS_TYPE_BOOL: return wits_set_bools(world, id, agents, values, count);
     case WITS_TYPE_INT: return wits_set_ints(world, id, agents, values, count);
+    case WITS_TYPE_ENTITY: return wits_set_entities(world, id, agents, values, count);
     case WITS_TYPE_FLOAT: return wits_set_floats(world, id, agents, values, count);
     case WITS_TYPE_DURATION: return wits_set_durations(world, id, agents, values, count);
     case WITS_TYPE_VEC3: return wits_set_vectors(world, id, agents, values, count);
