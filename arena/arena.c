@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "game.h"
+#include "games.h"
 #include "wits/save.h"
 
 wits_world *arena_world(const arena_t *arena) {
@@ -39,11 +39,11 @@ static wits_status set_up(arena_t *arena, const arena_desc_t *desc, wits_error *
                              .seed = desc->seed,
                              .allocator = desc->allocator,
                              .jobs = desc->jobs};
-    wits_status status = game->admit(arena->scenario, arena->map, NULL, error);
+    wits_status status = game->admit ? game->admit(arena->scenario, arena->map, NULL, error) : WITS_OK;
     if (!status) status = wits_world_create(&world, &arena->world, error);
     if (status) return status;
     if (arena->map) note_status(arena, wits_nav_query_create(arena->map->navmesh, desc->allocator, &arena->query));
-    if (!arena->status) game->connect(arena);
+    if (!arena->status && game->connect) game->connect(arena);
     if (!arena->status) status = game->set_up(arena, desc->seed, error);
     return arena->status ? explain(arena, error) : status;
 }
@@ -115,18 +115,19 @@ void arena_before_thinking(arena_t *arena, wits_task *function, void *context) {
 // A game's state holds tickets and no ids, so it needs no change. The cancels of what was halted are read in the next
 // step.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error) {
-    if (scenario->game != arena->scenario->game)
+    const arena_game_t *game = scenario->game;
+    if (game != arena->scenario->game)
         return FAILURE(error, WITS_ERROR_DATA, "match.game cannot change during a match");
     if (strcmp(arena_scenario_level(scenario), arena_scenario_level(arena->scenario)) != 0)
         return FAILURE(error, WITS_ERROR_DATA, "match.level cannot change during a match");
     if (!arena_have_same_teams(scenario, arena->scenario))
         return FAILURE(error, WITS_ERROR_DATA, "match.teams cannot change during a match");
-    wits_status status = scenario->game->admit(scenario, arena->map, arena->scenario, error);
+    wits_status status = game->admit ? game->admit(scenario, arena->map, arena->scenario, error) : WITS_OK;
     if (status) return status;
     arena->status = wits_reload(arena->world, scenario->program);
     if (arena->status) return explain(arena, error);
     arena->scenario = scenario;
-    scenario->game->connect(arena);
+    if (game->connect) game->connect(arena);
     return WITS_OK;
 }
 

@@ -1,5 +1,5 @@
 // The table of games.
-#include "game.h"
+#include "games.h"
 
 extern const arena_game_t arena_shooter, arena_mechs;
 

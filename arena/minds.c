@@ -1,5 +1,5 @@
 // What any game does with its agents: spawning them, telling them facts, and asking what they believe.
-#include "game.h"
+#include "games.h"
 
 wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity entity) {
     wits_agent agent = 0;

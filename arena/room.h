@@ -2,7 +2,7 @@
 #ifndef WITS_ARENA_ROOM_H
 #define WITS_ARENA_ROOM_H
 
-#include "game.h"
+#include "games.h"
 #include "neighbors.h"
 
 // Refuses a setting that has a place off the ground.

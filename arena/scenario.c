@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "game.h"
+#include "games.h"
 
 const char *arena_type_name(wits_type type) {
     static const char *const names[] = {"nothing", "bool", "int",  "float",  "duration",
@@ -131,7 +131,7 @@ static wits_status read_scenario(arena_scenario_t *scenario, wits_error *error) 
     if (!status && !(scenario->rules = calloc(ARENA_TEAMS, scenario->game->rules_size))) status = OUT_OF_MEMORY(error);
     if (!status) status = bind_names(scenario, error);
     if (!status) status = arena_read_settings(scenario, world, error);
-    if (!status) status = scenario->game->prepare(scenario, world, error);
+    if (!status && scenario->game->prepare) status = scenario->game->prepare(scenario, world, error);
     wits_world_destroy(world);
     return status;
 }

@@ -1,7 +1,7 @@
 // Reads a scenario's settings from the parameters of its teams.
 #include <string.h>
 
-#include "game.h"
+#include "games.h"
 
 // Of every game.
 static const setting_t settings[] = {

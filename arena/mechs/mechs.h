@@ -2,7 +2,7 @@
 #ifndef WITS_ARENA_MECHS_H
 #define WITS_ARENA_MECHS_H
 
-#include "game.h"
+#include "games.h"
 
 enum { MAX_LANCE = 8, MAX_MECHS = ARENA_TEAMS * MAX_LANCE };
 

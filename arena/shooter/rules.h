@@ -2,7 +2,7 @@
 #ifndef WITS_ARENA_SHOOTER_RULES_H
 #define WITS_ARENA_SHOOTER_RULES_H
 
-#include "game.h"
+#include "games.h"
 
 // All that a mind is told, and none of it is about anyone else. Each field is the fact of that name.
 typedef struct facts_t {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define SKIRMISH SOURCE_DIR "/examples/skirmish/"
+#define LANCE SOURCE_DIR "/examples/lance/"
 #define GUARD SOURCE_DIR "/examples/guard/"
 
 static wits_program *compile_sources(const wits_source *sources, uint32_t count, const char *const *settings) {
@@ -54,7 +55,7 @@ wits_navmesh *field(float length, float width) {
     return navmesh_of(scene);
 }
 
-static game_t make_game(wits_program *program, wits_navmesh *navmesh) {
+game_t make_game(wits_program *program, wits_navmesh *navmesh) {
     game_t game = {program, .navmesh = navmesh};
     wits_error error;
     require(!arena_scenario_create(program, &game.scenario, &error), "%s", error.message);
@@ -77,6 +78,10 @@ static game_t example_on(const char *files, wits_navmesh *navmesh, const char *c
 
 game_t guard_game(const char *const *settings) {
     return example_on(GUARD "*.wits", baked(GUARD "yard.obj", "yard.nav"), settings);
+}
+
+game_t lance_game(const char *const *settings) {
+    return example_on(LANCE "*.wits", baked(LANCE "foundry.obj", "foundry.nav"), settings);
 }
 
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {

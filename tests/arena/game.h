@@ -25,6 +25,9 @@ wits_navmesh *depot(void);
 // A bare floor, from the origin to (`length`, 0, `width`).
 wits_navmesh *field(float length, float width);
 
+// It owns both.
+game_t make_game(wits_program *program, wits_navmesh *navmesh);
+game_t lance_game(const char *const *settings);
 game_t guard_game(const char *const *settings);
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings);
 // One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviours.

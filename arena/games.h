@@ -1,6 +1,6 @@
 // What a game gives the arena, and what it is given. A game is a folder, and a row in games.c.
-#ifndef WITS_ARENA_GAME_H
-#define WITS_ARENA_GAME_H
+#ifndef WITS_ARENA_GAMES_H
+#define WITS_ARENA_GAMES_H
 
 #include <stddef.h>
 
@@ -58,6 +58,7 @@ struct arena_game_t {
     const char *block;      // the name of the host block that holds its state
     uint32_t block_version; // raise it when the layout changes
 
+    // A game with nothing to do in one of these four leaves it null.
     // Finishes the rules, and checks the scenario. `world` is an empty one, through which parameters are read.
     wits_status (*prepare)(arena_scenario_t *scenario, wits_world *world, wits_error *error);
     // Whether the scenario can be played on the map and, unless it is null, take over from `present`.
@@ -65,10 +66,11 @@ struct arena_game_t {
                          wits_error *error);
     // Joins the world to the scenario: before `set_up`, and again after each reload.
     void (*connect)(arena_t *arena);
+    // Frees what the game's struct holds, even after a failed `set_up`.
+    void (*clean_up)(arena_t *arena);
+
     // Makes the host block, and spawns.
     wits_status (*set_up)(arena_t *arena, uint64_t seed, wits_error *error);
-    // Frees what the game's struct holds, even after a failed `set_up`. May be null.
-    void (*clean_up)(arena_t *arena);
     // Given a loaded block, which may hold anything. WITS_ERROR_DATA if it makes no sense.
     wits_status (*accept)(arena_t *arena, const void *block, uint64_t size);
     // Plays a step of a match that is not over, and judges it.
