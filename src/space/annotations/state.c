@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "nav/mesh.h"
 #include "space/annotations/keeping.h"
+#include "space/witnesses/witnesses.h"
 
 enum { MAX_GAME_MARKS = 16384 };
 
@@ -111,7 +112,8 @@ wits_status wits_store_mark(wits_world *world, uint64_t id, const wits_mark *mar
     uint32_t count = wits_mark_rows(state).count, at = place_of(wits_mark_rows(state), id, &is_there);
     if (!is_there && count >= MAX_GAME_MARKS)
         return FAIL(&world->error, WITS_ERROR_LIMIT, "a game may place at most %d marks", MAX_GAME_MARKS);
-    if (!need_keeper(world) || (!is_there && !wits_add_world_rows(state, annotations_of(state->program)->mark_table, 1)))
+    if (!need_keeper(world) ||
+        (!is_there && !wits_add_world_rows(state, annotations_of(state->program)->mark_table, 1)))
         return out_of_memory(world);
     mark_row_t *rows = wits_mark_rows(state).items;
     if (!is_there) memmove(rows + at + 1, rows + at, (count - at) * sizeof *rows);
@@ -154,7 +156,8 @@ static wits_status admit(wits_world *world, const state_t *state, bool is_from_f
     const wits_terrain *terrain = wits_terrain_of(world);
     uint64_t named = terrain_named_by(state);
     if (named && (!terrain || named != terrain->digest))
-        return FAIL(&world->error, WITS_ERROR_DATA, "the %s was made with %s; give the world that with wits_set_terrain",
+        return FAIL(&world->error, WITS_ERROR_DATA,
+                    "the %s was made with %s; give the world that with wits_set_terrain",
                     is_from_file ? "save" : "snapshot", terrain ? "another terrain" : "a terrain");
     if (is_from_file && !are_marks_sound(wits_mark_rows(state)))
         return FAIL(&world->error, WITS_ERROR_DATA, "the save is damaged: a mark makes no sense");
@@ -196,6 +199,7 @@ static void release(wits_world *world, void *part) {
 static const declaration_kind_t *const declarations[] = {&wits_area_kind, NULL};
 
 const system_t wits_terrain_system = {
+    .witnesses = wits_terrain_witnesses,
     .declarations = declarations,
     .prepare = prepare,
     .survey = wits_survey_areas,

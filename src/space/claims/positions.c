@@ -2,6 +2,7 @@
 #include "space/claims/positions.h"
 
 #include "space/claims/held.h"
+#include "space/witnesses/witnesses.h"
 #include "world/parameters.h"
 
 #define SMALLEST_RADIUS 0.01f
@@ -267,4 +268,5 @@ static void release(wits_world *world, void *part) {
     RELEASE(&world->state.allocator, held, 1);
 }
 
-const system_t wits_positions_system = {.phases = {[PHASE_SETTLE] = review_holders}, .release = release};
+const system_t wits_positions_system = {
+    .witnesses = wits_claim_witnesses, .phases = {[PHASE_SETTLE] = review_holders}, .release = release};

@@ -3,8 +3,6 @@
 #include "space/witnesses/witnesses.h"
 #include "trace/recorder.h"
 
-enum { COVER_DIRECTIONS = 16 };
-
 static void put_spots(buffer_t *buffer, const terrain_spot_t *spots, uint32_t count) {
     int32_t last[3] = {0}, point[3];
     put_number(buffer, count);
@@ -52,8 +50,8 @@ static uint64_t stamp(wits_world *world) {
 
 static void describe_scene(buffer_t *buffer, wits_world *world) {
     const wits_terrain *terrain = wits_terrain_of(world);
-    put_number(buffer, COVER_DIRECTIONS);
-    for (uint32_t i = 0; i < COVER_DIRECTIONS; i++)
+    put_number(buffer, WITS_COVER_DIRECTIONS);
+    for (uint32_t i = 0; i < WITS_COVER_DIRECTIONS; i++)
         wits_put_place(buffer, wits_cover_direction(terrain->lattice.up, i));
     put_spots(buffer, terrain->spots, terrain->spot_count);
 }

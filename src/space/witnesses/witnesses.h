@@ -7,7 +7,6 @@
 
 // For the systems' rows.
 extern const witness_t *const wits_terrain_witnesses[];
-extern const witness_t *const wits_region_witnesses[];
 extern const witness_t *const wits_influence_witnesses[];
 extern const witness_t *const wits_claim_witnesses[];
 
