@@ -7,6 +7,7 @@
 #include "sense/sense.h"
 #include "space/annotations/annotations.h"
 #include "space/claims/positions.h"
+#include "space/query/query.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -20,6 +21,7 @@ static const system_t *const systems[] = {
     &wits_move_system,      //
     &wits_terrain_system,   //
     &wits_positions_system, //
+    &wits_query_system,     //
     &wits_tree_system,      //
     &wits_host_system,      //
     &wits_btcpp_system,     //

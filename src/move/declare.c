@@ -217,11 +217,10 @@ const declaration_kind_t wits_surface_kind = {{"a surface", SPACE_UNNAMED, NULL,
 const declaration_kind_t wits_link_kind = {
     {"a kind of link", SPACE_UNNAMED, NULL, NULL, false}, "link", check_crossing, NULL};
 
-void wits_survey_moving(compiler_t *compiler) {
+void wits_need_moving(compiler_t *compiler, span_t span) {
     wits_program *program = compiler->program;
     checker_t *checker = &compiler->checker;
-    const term_t *need = find_need(compiler);
-    if (!need) return;
+    if (moving_of(program)) return;
     moving_t *moving = program->parts[row_of(program, &wits_move_system)] = BUMP_NEW(&program->bump, moving_t, 1);
     for (uint32_t i = 0; i < COUNT_OF(verbs); i++) wits_declare_built_in(checker, &wits_go_kind.symbol, verbs[i], NULL);
     for (const function_t *const *function = wits_ground_functions; *function; function++)
@@ -229,11 +228,16 @@ void wits_survey_moving(compiler_t *compiler) {
     for (uint32_t i = 0; i < REASON_COUNT; i++)
         wits_add_phrasing(compiler, &wits_go_phrasings[i], scramble((uintptr_t)&wits_go_phrasings[i]));
     wits_add_walk_tables(compiler, moving);
-    moving->position = add_position(compiler, need->span);
-    add_gait(checker, moving, need->span);
+    moving->position = add_position(compiler, span);
+    add_gait(checker, moving, span);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind == &wits_surface_kind.symbol) read_surface(checker, moving, symbol);
         if (symbol->kind == &wits_link_kind.symbol) read_link_kind(checker, moving, symbol);
     }
+}
+
+void wits_survey_moving(compiler_t *compiler) {
+    const term_t *need = find_need(compiler);
+    if (need) wits_need_moving(compiler, need->span);
 }

@@ -45,6 +45,8 @@ static inline moving_t *moving_of(const wits_program *program) {
 // ---- Compiling
 
 void wits_survey_moving(compiler_t *compiler);
+// For the survey of a later system that cannot do without it.
+void wits_need_moving(compiler_t *compiler, span_t span);
 // Reports what characters set out of range in the block `moving`.
 void wits_check_gaits(compiler_t *compiler);
 // For a test: whether a `go` with the arguments that the term gives is running.

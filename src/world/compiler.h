@@ -37,7 +37,7 @@ struct compiler_t {
     map_t trees; // those that several characters can share
     uint32_t node_count;
     const variable_t *draws;                // the count of random numbers drawn, once the program needs it
-    ARRAY(struct candidate_t *) candidates; // for guards
+    ARRAY(struct nominee_t *) candidates; // for guards
     map_t candidates_by_meaning;
     const props_t *props;
     ARRAY(symbol_t *) tags;

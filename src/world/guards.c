@@ -6,11 +6,11 @@
 #include "base/sort.h"
 #include "world/builder.h"
 
-typedef struct candidate_t {
+typedef struct nominee_t {
     const expr_t *expr;
     uint32_t depth; // of its highest use
     ARRAY(condition_t *) uses;
-} candidate_t;
+} nominee_t;
 
 // A column or a constant: one word, or two that are only tested for equality.
 static bool is_plain(const expr_t *expr) {
@@ -40,10 +40,10 @@ condition_t *wits_make_unworded_condition(builder_t *builder, const expr_t *expr
     condition_t *condition =
         KEEP(builder, (condition_t){NONE, wits_compile_expr(compiler, expr), builder->at.place, NULL});
     if (builder->only_checking || count_steps(expr) > MAX_GUARD_STEPS) return condition;
-    candidate_t *candidate = wits_map_get(&compiler->candidates_by_meaning, expr->meaning);
+    nominee_t *candidate = wits_map_get(&compiler->candidates_by_meaning, expr->meaning);
     if (!candidate) {
-        candidate = BUMP_NEW(&compiler->scratch, candidate_t, 1);
-        *candidate = (candidate_t){expr, .depth = NONE};
+        candidate = BUMP_NEW(&compiler->scratch, nominee_t, 1);
+        *candidate = (nominee_t){expr, .depth = NONE};
         wits_map_put(&compiler->scratch, &compiler->candidates_by_meaning, expr->meaning, candidate);
         BUMP_PUSH(&compiler->scratch, compiler->candidates, candidate);
     }
@@ -133,15 +133,15 @@ static void add_steps(guard_draft_t *guard, const expr_t *expr) {
 
 static bool is_higher(const void *a, const void *b, void *context) {
     (void)context;
-    return (*(candidate_t *const *)a)->depth < (*(candidate_t *const *)b)->depth;
+    return (*(nominee_t *const *)a)->depth < (*(nominee_t *const *)b)->depth;
 }
 
 // A guard costs every agent two bits, so there are few. The conditions nearest the roots are read the most.
 void wits_choose_guards(compiler_t *compiler) {
     wits_program *program = compiler->program;
-    candidate_t **candidates = compiler->candidates.items;
+    nominee_t **candidates = compiler->candidates.items;
     uint32_t count = compiler->candidates.count;
-    wits_sort(candidates, BUMP_NEW(&compiler->scratch, candidate_t *, count), count, sizeof *candidates, is_higher,
+    wits_sort(candidates, BUMP_NEW(&compiler->scratch, nominee_t *, count), count, sizeof *candidates, is_higher,
               NULL);
     for (uint32_t i = 0; i < MIN(count, MAX_GUARDS); i++) {
         guard_draft_t draft = {.compiler = compiler};

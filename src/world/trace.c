@@ -134,6 +134,8 @@ void wits_begin_trace(think_t *think, timeline_t *timeline) {
             timeline->events.allocator, {all[i]->values.bytes.items, 0, all[i]->values.bytes.capacity}, false};
     }
     trace->held.place = NULL;
+    trace->news.allocator = timeline->events.allocator;
+    trace->news.failed = false;
     trace->first_request = think->block->requests.count;
     // Without guards it also wakes whenever an operand changes, so the values that `why` shows are fresh.
     think->usable_guards = 0;
@@ -167,6 +169,7 @@ void wits_end_trace(think_t *think, timeline_t *timeline) {
 }
 
 void wits_free_trace(trace_t *trace) {
+    free_buffer(&trace->news);
     notes_t *all[] = {&trace->decision, &trace->tests[0], &trace->tests[1]};
     for (uint32_t i = 0; i < COUNT_OF(all); i++) {
         free_buffer(&all[i]->shape);

@@ -78,6 +78,7 @@ typedef struct trace_t {
         uint32_t shape, values, end;
     } held; // where the notes of the last condition that held are in the decision
     uint32_t first_request;
+    buffer_t news; // scratch, for a node that has an event of its own
 } trace_t;
 
 // A part of a condition with no `and`, `or` or `not` in it.

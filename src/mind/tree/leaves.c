@@ -1,7 +1,9 @@
 // The leaves that end at once.
 //
 //   condition CONDITION    succeed    fail    set NAME (= | += | -=) VALUE    set NAME = ACTION(ARGUMENTS)
+//   set NAME[, NAME] = QUERY(ARGUMENTS)
 #include "mind/tree/tree.h"
+#include "space/query/query.h"
 
 static wits_outcome test(think_t *think, const node_t *node) {
     return holds(think, node->data) ? WITS_SUCCESS : WITS_FAILURE;
@@ -81,6 +83,17 @@ static draft_t *build_result(builder_t *builder, const target_t *target, const a
     return wits_build_action(builder, action, call, result ? target : NULL);
 }
 
+// The phrase stands after the comma.
+static draft_t *build_pair(builder_t *builder, phrase_t *phrase, const target_t *spot) {
+    const target_t *heading = wits_check_writable(builder->checker, wits_take_term(phrase, "the name of a memory"));
+    wits_expect(phrase, "=");
+    const term_t *call = wits_take_term(phrase, "a call of a query");
+    draft_t *draft = wits_build_query(builder, call, spot, heading);
+    if (!draft && call->kind != TERM_ERROR)
+        wits_report(phrase->reporter, call->span, E_SYNTAX, "only a query gives two values: a position and a facing");
+    return draft ? draft : wits_draft(builder, NULL, NULL);
+}
+
 static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
     checker_t *checker = builder->checker;
     const term_t *name = wits_take_term(phrase, "the name of a memory");
@@ -90,9 +103,11 @@ static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
         return wits_draft(builder, NULL, NULL);
     }
     const target_t *target = wits_check_writable(checker, name);
+    if (term_is(phrase->next, ",") && wits_take(phrase, ",")) return build_pair(builder, phrase, target);
     const char *change = wits_take(phrase, "+=") ? "+" : wits_take(phrase, "-=") ? "-" : NULL;
     if (!change) wits_expect(phrase, "=");
     const term_t *term = wits_take_term(phrase, "a value");
+    if (!change && wits_calls_query(checker, term)) return wits_build_query(builder, term, target, NULL);
     const action_t *action = change ? NULL : action_called(checker, term);
     if (action) return note_write(build_result(builder, target, action, term), target);
 

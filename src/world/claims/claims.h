@@ -46,7 +46,7 @@ struct ledger_t {
     const ledger_t *next; // the program's part is a list of them
 };
 
-typedef enum verdict_t { VERDICT_PENDING, VERDICT_LOST, VERDICT_GRANTED, VERDICT_SPARE } verdict_t;
+enum { VERDICT_PENDING, VERDICT_LOST, VERDICT_GRANTED, VERDICT_SPARE };
 
 // A row for each thing that a node bids for, best first. An agent's bids are settled one at a time, oldest first.
 typedef struct choice_t {

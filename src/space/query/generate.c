@@ -1,0 +1,169 @@
+// Making a query's candidates, and putting them on the ground.
+#include "move/walk.h"
+#include "nav/mesh.h"
+#include "space/query/search.h"
+
+#define TURN 6.2831853f
+// A finer grid would hold more candidates than there is room for.
+#define MAX_GRID_STEPS 50.0f
+
+enum { BATCH = 128 };
+
+// Points gather here, so that rows are added many at a time.
+typedef struct generator_t {
+    search_t *search;
+    uint32_t source, facings, count;
+    struct {
+        wits_vec3 position, facing;
+        uint32_t cover;
+    } points[BATCH];
+} generator_t;
+
+static wits_vec3 direction_at(const search_t *search, uint32_t index, uint32_t count) {
+    float angle = TURN * (float)index / (float)count;
+    return from_upright(search->up, (wits_vec3){wits_cos(angle), 0, wits_sin(angle)});
+}
+
+static void flush(generator_t *generator) {
+    search_t *search = generator->search;
+    uint32_t facings = generator->facings, count = generator->count * facings;
+    generator->count = 0;
+    if (!wits_add_candidates(search, &count)) return;
+    for (uint32_t i = 0, point = 0, turn = 0; i < count; i++) {
+        candidate_t *candidate = candidate_at(search, search->count - count + i);
+        candidate->position = stored_vec3(generator->points[point].position);
+        candidate->facing = stored_vec3(search->attempt->facings ? direction_at(search, turn, facings)
+                                                                 : generator->points[point].facing);
+        candidate->cover = generator->points[point].cover;
+        candidate->cost = UNPRICED;
+        candidate->source = generator->source;
+        candidate->standing = STANDING_OPEN;
+        for (uint32_t k = 0; k < search->attempt->factors.count; k++) shares_of(candidate)[k] = UNTESTED;
+        if (++turn == facings) turn = 0, point++;
+    }
+}
+
+static void add_spot(generator_t *generator, wits_vec3 position, wits_vec3 facing, uint32_t cover) {
+    generator->points[generator->count].position = position;
+    generator->points[generator->count].facing = facing;
+    generator->points[generator->count].cover = cover;
+    if (++generator->count == BATCH) flush(generator);
+}
+
+static void add_point(generator_t *generator, wits_vec3 position) {
+    if (is_within_bounds(position)) add_spot(generator, position, (wits_vec3){0}, UNKNOWN_COVER);
+}
+
+// ---- The generators
+
+static void add_spots(generator_t *generator, const source_t *source, wits_vec3 center, float radius) {
+    search_t *search = generator->search;
+    const atlas_t *atlas = wits_atlas_of(search->think->world);
+    const uint32_t *areas = source->list ? read_words(search, source->list) : NULL;
+    if (areas && !*areas) return;
+    spot_walk_t walk = wits_walk_spots(
+        atlas, &(spot_filter_t){center, radius, areas ? areas + 1 : NULL, areas ? *areas : 0, source->hints});
+    for (uint32_t index; !search->progress->was_cut_short && (index = wits_next_spot(&walk)) != NONE;) {
+        terrain_spot_t spot = spot_at(atlas, index);
+        uint32_t cover = spot.cover.low | (uint32_t)spot.cover.high << 16;
+        add_spot(generator, spot.position, spot.facing, spot.cell == NONE ? UNKNOWN_COVER : cover);
+    }
+}
+
+static void add_ring(generator_t *generator, wits_vec3 center, float radius, int32_t count) {
+    count = MIN(count, MAX_CANDIDATES + 1);
+    for (int32_t i = 0; i < count; i++) {
+        wits_vec3 direction = direction_at(generator->search, (uint32_t)i, (uint32_t)count);
+        add_point(generator, vec3_add(center, vec3_scale(direction, radius)));
+    }
+}
+
+static void add_grid(generator_t *generator, wits_vec3 center, float radius, float spacing) {
+    spacing = MAX(spacing, radius / MAX_GRID_STEPS);
+    int32_t steps = spacing > 0 ? (int32_t)(radius / spacing) : 0;
+    for (int32_t row = -steps; row <= steps; row++) {
+        for (int32_t column = -steps; column <= steps; column++) {
+            wits_vec3 offset = {(float)column * spacing, 0, (float)row * spacing};
+            if (vec3_length(offset) <= radius)
+                add_point(generator, vec3_add(center, from_upright(generator->search->up, offset)));
+        }
+    }
+}
+
+// How far a walk of that cost can lead, on the agent's cheapest ground.
+static float range_of_walk(const search_t *search, float cost) {
+    const think_t *think = search->think;
+    wits_nav_filter filter = wits_filter_of(moving_of(think->state->program), think->machine.parameters);
+    float range = cost;
+    for (uint32_t i = 0; i < WITS_NAV_AREAS; i++) {
+        if (filter.costs[i] > 0) range = MAX(range, cost / filter.costs[i]);
+    }
+    return range;
+}
+
+static void run_source(generator_t *generator, const source_t *source) {
+    search_t *search = generator->search;
+    wits_vec3 center = vec3_at(read_words(search, source->center));
+    float radius = read_float(search, source->radius);
+    radius = CLAMP(source->is_walk ? range_of_walk(search, radius) : radius, 0, 1e9f);
+    if (source->kind == SOURCE_GRID || (source->is_walk && !search->terrain)) {
+        add_grid(generator, center, radius, read_float(search, source->density));
+    } else if (source->kind == SOURCE_SPOTS) {
+        add_spots(generator, source, center, radius);
+    } else if (source->kind == SOURCE_RING) {
+        add_ring(generator, center, radius, (int32_t)*read_words(search, source->density));
+    } else if (source->list) {
+        const uint32_t *list = read_words(search, source->list);
+        for (size_t i = 0; i < *list; i++) add_point(generator, vec3_at(list + 1 + 3 * i));
+    } else {
+        add_point(generator, center);
+    }
+    flush(generator);
+}
+
+void wits_generate(search_t *search) {
+    const attempt_t *attempt = search->attempt;
+    int32_t facings = attempt->facings ? (int32_t)*read_words(search, attempt->facings) : 1;
+    generator_t generator;
+    generator.search = search;
+    generator.facings = (uint32_t)CLAMP(facings, 1, MAX_FACINGS);
+    generator.count = 0;
+    for (generator.source = 0; generator.source < attempt->sources.count; generator.source++)
+        run_source(&generator, &attempt->sources.items[generator.source]);
+    search->work += search->count / ROWS_PER_UNIT;
+}
+
+// ---- Placing
+
+// A ring or a grid is level, and the ground may rise or fall by half a metre in each that it is from the middle.
+static bool put_on_ground(search_t *search, candidate_t *candidate, const source_t *source) {
+    wits_vec3 asked = candidate->position, center = vec3_at(read_words(search, source->center));
+    float rise = source->kind == SOURCE_POINTS ? 0 : vec3_length(vec3_subtract(asked, center)) / 2;
+    wits_nav_point point;
+    search->work += GROUND_WORK;
+    if (!wits_find_ground(search->think->world, search->layer, asked, MAX(search->reach, rise), &point)) return false;
+    wits_vec3 shift = to_upright(search->up, vec3_subtract(point.position, asked));
+    if (vec3_length((wits_vec3){shift.x, 0, shift.z}) > MAX(search->reach, fabsf(shift.y))) return false;
+    candidate->position = stored_vec3(point.position);
+    return true;
+}
+
+static bool is_within_limits(search_t *search, wits_vec3 position) {
+    const uint32_t *areas = search->query->areas ? read_words(search, search->query->areas) : NULL;
+    return !areas || !*areas || wits_is_in_areas(wits_atlas_of(search->think->world), position, areas + 1, *areas);
+}
+
+bool wits_place_candidate(search_t *search, candidate_t *candidate) {
+    const attempt_t *attempt = search->attempt;
+    const source_t *source = &attempt->sources.items[MIN(candidate->source, attempt->sources.count - 1)];
+    bool is_on_ground = source->kind == SOURCE_SPOTS && search->terrain;
+    if (!is_on_ground && !put_on_ground(search, candidate, source))
+        candidate->standing = STANDING_OFF_GROUND;
+    else if (!is_within_limits(search, candidate->position))
+        candidate->standing = STANDING_OUT_OF_BOUNDS;
+    if (attempt->toward) {
+        wits_vec3 offset = vec3_subtract(vec3_at(read_words(search, attempt->toward)), candidate->position);
+        candidate->facing = stored_vec3(wits_level_direction(search->up, offset));
+    }
+    return candidate->standing == STANDING_OPEN;
+}

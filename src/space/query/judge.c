@@ -1,0 +1,144 @@
+// Judging one candidate: the value and the share of a factor, the most that it can score, and its path.
+#include <float.h>
+
+#include "move/walk.h"
+#include "space/query/search.h"
+
+void wits_turn_to(search_t *search, candidate_t *candidate) {
+    search->candidate = candidate;
+    search->has_patch = false;
+    memcpy(search->locals + LOCAL_IT, &candidate->position, sizeof(wits_vec3));
+    memcpy(search->locals + LOCAL_HEADING, &candidate->facing, sizeof(wits_vec3));
+}
+
+// ---- Factors
+
+static float run_test(search_t *search, const factor_t *factor) {
+    uint32_t word = *read_words(search, factor->code);
+    if (factor->needs & BY_HOST) search->work += HOST_WORK;
+    return factor->code->type == BOOL_TYPE ? (float)(word != 0) : float_from_bits(word);
+}
+
+static float run_for_subject(search_t *search, const factor_t *factor, const gauge_t *gauge, size_t subject) {
+    copy_words(search->locals + LOCAL_SUBJECT, gauge->subjects + subject * gauge->subject_words + 2,
+               factor->subjects.inputs.words);
+    return run_test(search, factor);
+}
+
+static bool is_ever(search_t *search, const factor_t *factor, const gauge_t *gauge, bool truth) {
+    for (uint32_t i = 0; i < gauge->subject_count; i++) {
+        if ((run_for_subject(search, factor, gauge, i) != 0) == truth) return true;
+    }
+    return false;
+}
+
+static float fold_numbers(search_t *search, const factor_t *factor, const gauge_t *gauge) {
+    if (!gauge->subject_count) return 0;
+    float least = FLT_MAX, most = -FLT_MAX;
+    double sum = 0;
+    for (uint32_t i = 0; i < gauge->subject_count; i++) {
+        float value = run_for_subject(search, factor, gauge, i);
+        least = MIN(least, value), most = MAX(most, value), sum += value;
+    }
+    if (factor->fold == FOLD_COUNT) return (float)sum;
+    if (factor->fold == FOLD_MEAN) return (float)(sum / gauge->subject_count) + 0.0f;
+    bool less_is_better = factor->from && gauge->from > gauge->to;
+    return (factor->fold == FOLD_BEST) == less_is_better ? least : most;
+}
+
+float wits_value_of(search_t *search, uint32_t index) {
+    const factor_t *factor = search->attempt->factors.items[index];
+    const gauge_t *gauge = &search->gauges[index];
+    switch (factor->fold) {
+    case FOLD_NONE: return run_test(search, factor);
+    case FOLD_EVERY: return (float)!is_ever(search, factor, gauge, false);
+    case FOLD_ANY: return (float)is_ever(search, factor, gauge, true);
+    case FOLD_NO: return (float)!is_ever(search, factor, gauge, true);
+    default: return fold_numbers(search, factor, gauge);
+    }
+}
+
+float wits_share_of(const search_t *search, uint32_t factor, float value) {
+    const gauge_t *gauge = &search->gauges[factor];
+    if (gauge->from == gauge->to) return (float)(value >= gauge->to);
+    float share = (value - gauge->from) / (gauge->to - gauge->from);
+    return share > 0 ? MIN(share, 1.0f) : 0;
+}
+
+// Rounding is monotonic and the sum is always made in one order, so no score is ever above an earlier bound.
+float wits_bound_of(const search_t *search, candidate_t *candidate) {
+    float bound = 0;
+    for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
+        float share = shares_of(candidate)[i], weight = search->gauges[i].weight;
+        bound += share < 0 ? MAX(weight, 0.0f) : weight * MIN(share, 1.0f);
+    }
+    return bound;
+}
+
+// ---- Paths
+
+// Null if the agent is off the ground.
+static wits_nav_query *ready_paths(search_t *search) {
+    think_t *think = search->think;
+    wits_nav_query *paths = search->layer->queries[think->worker];
+    if (!search->has_start) {
+        wits_nav_filter filter = wits_filter_of(moving_of(think->state->program), think->machine.parameters);
+        search->has_start = true;
+        search->is_on_ground =
+            wits_find_ground(think->world, search->layer, search->origin, search->reach, &search->start) &&
+            !wits_nav_set_filter(paths, &filter, NULL);
+    }
+    return search->is_on_ground ? paths : NULL;
+}
+
+// The ground under a position may have gone since the terrain was built, or be another for a body of this size.
+static bool find_footing(search_t *search, const candidate_t *candidate, wits_nav_point *point) {
+    search->work += GROUND_WORK;
+    return wits_find_ground(search->think->world, search->layer, candidate->position, FOOTING_REACH, point);
+}
+
+static bool went_well(const search_t *search, wits_status status) {
+    search->think->out_of_memory |= status == WITS_ERROR_MEMORY;
+    return !status;
+}
+
+bool wits_can_be_reached(search_t *search, const candidate_t *candidate) {
+    wits_nav_point end;
+    if (!find_footing(search, candidate, &end)) return false;
+    if (!search->layer) return true;
+    wits_nav_query *paths = ready_paths(search);
+    return paths && went_well(search, wits_nav_can_reach(paths, &search->start, &end));
+}
+
+// Beyond it, none of the attempt's generators would take a candidate.
+static float limit_of_walks(search_t *search) {
+    float limit = 0;
+    for (uint32_t i = 0; i < search->attempt->sources.count; i++) {
+        const source_t *source = &search->attempt->sources.items[i];
+        float own = source->is_walk ? read_float(search, source->radius) : INFINITY;
+        limit = MAX(limit, own);
+    }
+    return limit;
+}
+
+void wits_price(search_t *search, const uint32_t *indices, uint32_t count) {
+    wits_nav_point targets[MAX_PRICED];
+    candidate_t *owners[MAX_PRICED];
+    float costs[MAX_PRICED];
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        candidate_t *candidate = candidate_at(search, indices[i]);
+        candidate->cost = FLT_MAX;
+        if (find_footing(search, candidate, &targets[found])) owners[found++] = candidate;
+    }
+    if (!search->layer) {
+        for (uint32_t i = 0; i < found; i++) costs[i] = vec3_length(vec3_subtract(owners[i]->position, search->origin));
+    } else {
+        wits_nav_query *paths = ready_paths(search);
+        search->work += found * PRICE_WORK;
+        if (!found || !paths ||
+            !went_well(search, wits_nav_find_costs(paths, &search->start, targets, found, limit_of_walks(search), costs)))
+            return;
+    }
+    for (uint32_t i = 0; i < found; i++) owners[i]->cost = MIN(costs[i], FLT_MAX);
+}

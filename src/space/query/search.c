@@ -1,0 +1,268 @@
+// Finding a query's best candidates, with as few dear tests as can prove them the best.
+//
+// Every candidate gets the cheap tests, which bound its score from above. The one with the highest bound then gets its
+// next dear test, and sinks if that disappoints. One that is on top with no test left beats all the rest, whatever theirs
+// would have said. Of equal ones the first generated is on top. Each step is the same wherever the slices end.
+#include <float.h>
+
+#include "space/claims/positions.h"
+#include "space/query/search.h"
+
+// The first search for paths takes this many of the leaders, and each later one four times as many.
+enum { FIRST_PRICED = 16 };
+
+static const factor_t *factor_at(const search_t *search, uint32_t index) {
+    return search->attempt->factors.items[index];
+}
+
+static bool matters(const search_t *search, uint32_t factor) {
+    return !factor_at(search, factor)->weight || search->gauges[factor].weight != 0;
+}
+
+static bool is_normalized(const search_t *search, uint32_t factor) {
+    return !factor_at(search, factor)->from && matters(search, factor);
+}
+
+// Returns false, for the caller to pass on.
+static bool lose(candidate_t *candidate, standing_t standing, uint32_t factor) {
+    candidate->standing = standing;
+    candidate->step = factor;
+    return false;
+}
+
+// False if it is a requirement, and fails.
+static bool test(search_t *search, uint32_t factor) {
+    if (!matters(search, factor)) return true;
+    float value = wits_value_of(search, factor);
+    shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : wits_share_of(search, factor, value);
+    return factor_at(search, factor)->weight || value != 0 || lose(search->candidate, STANDING_FAILED, factor);
+}
+
+static bool needs_path(const search_t *search, uint32_t factor) {
+    return factor_at(search, factor)->needs & BY_PATH && matters(search, factor);
+}
+
+// The most that its path may cost; FLT_MAX if its generator does not care.
+static float limit_of(search_t *search, const candidate_t *candidate) {
+    const source_t *source = &search->attempt->sources.items[MIN(candidate->source, search->attempt->sources.count - 1)];
+    return source->is_walk ? read_float(search, source->radius) : FLT_MAX;
+}
+
+// It has been priced.
+static bool has_way(search_t *search, candidate_t *candidate) {
+    return (candidate->cost < FLT_MAX && candidate->cost <= limit_of(search, candidate)) ||
+           lose(candidate, STANDING_UNREACHABLE, 0);
+}
+
+static bool wants_price(const candidate_t *candidate) {
+    return candidate->standing == STANDING_OPEN && candidate->cost < 0;
+}
+
+// ---- Tests that every candidate gets
+
+static void sift(search_t *search, candidate_t *candidate) {
+    const attempt_t *attempt = search->attempt;
+    if (!wits_place_candidate(search, candidate)) return;
+    wits_turn_to(search, candidate);
+    for (uint32_t i = 0; i < attempt->cheap_end && test(search, attempt->order[i]);) i++;
+}
+
+static void price_from(search_t *search, uint32_t first) {
+    uint32_t indices[MAX_PRICED], count = 0;
+    for (uint32_t i = first; i < search->count && count < MAX_PRICED; i++) {
+        if (wants_price(candidate_at(search, i))) indices[count++] = i;
+    }
+    wits_price(search, indices, count);
+}
+
+static void measure(search_t *search, uint32_t index) {
+    const attempt_t *attempt = search->attempt;
+    candidate_t *candidate = candidate_at(search, index);
+    if (candidate->standing != STANDING_OPEN) return;
+    wits_turn_to(search, candidate);
+    for (uint32_t i = attempt->cheap_end; i < attempt->measured_end; i++) {
+        if (needs_path(search, attempt->order[i]) && wants_price(candidate)) price_from(search, index);
+        if (needs_path(search, attempt->order[i]) && !has_way(search, candidate)) return;
+        test(search, attempt->order[i]);
+    }
+}
+
+static void normalize(search_t *search, size_t factor) {
+    float least = FLT_MAX, most = -FLT_MAX;
+    for (uint32_t i = 0; i < search->count; i++) {
+        candidate_t *candidate = candidate_at(search, i);
+        float value = shares_of(candidate)[factor];
+        if (candidate->standing == STANDING_OPEN) least = MIN(least, value), most = MAX(most, value);
+    }
+    search->scales[2 * factor] = stored_float(search->gauges[factor].from = least);
+    search->scales[2 * factor + 1] = stored_float(search->gauges[factor].to = most);
+    for (uint32_t i = 0; i < search->count; i++) {
+        candidate_t *candidate = candidate_at(search, i);
+        float *share = &shares_of(candidate)[factor];
+        *share = candidate->standing == STANDING_OPEN ? wits_share_of(search, (uint32_t)factor, *share) : UNTESTED;
+    }
+}
+
+// ---- The heap. Its keys compare as the scores do, and then as the indices do not.
+
+static uint64_t key_of(float score, uint32_t index) {
+    uint32_t bits = float_bits(score);
+    return (uint64_t)(bits >> 31 ? ~bits : bits | 1u << 31) << 32 | ~index;
+}
+
+static uint32_t queued_at(const search_t *search, uint32_t place) {
+    return MIN(~(uint32_t)candidate_at(search, place)->queued, search->count - 1);
+}
+
+static void sink(const search_t *search, uint32_t place, uint64_t key) {
+    uint32_t count = search->progress->cursor;
+    for (uint32_t child; (child = 2 * place + 1) < count; place = child) {
+        child += child + 1 < count && candidate_at(search, child + 1)->queued > candidate_at(search, child)->queued;
+        if (candidate_at(search, child)->queued <= key) break;
+        candidate_at(search, place)->queued = candidate_at(search, child)->queued;
+    }
+    candidate_at(search, place)->queued = key;
+}
+
+static void rank(search_t *search) {
+    for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
+        if (is_normalized(search, i)) normalize(search, i);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < search->count; i++) {
+        candidate_t *candidate = candidate_at(search, i);
+        if (candidate->standing != STANDING_OPEN) continue;
+        candidate->score = wits_bound_of(search, candidate);
+        candidate->step = search->attempt->measured_end;
+        candidate_at(search, count++)->queued = key_of(candidate->score, i);
+    }
+    search->progress->cursor = count;
+    for (uint32_t i = count / 2; i--;) sink(search, i, candidate_at(search, i)->queued);
+    search->work += search->count / ROWS_PER_UNIT;
+}
+
+// ---- Tests of the leader
+
+// One search costs much the same for many targets, so those who are close behind the leader are priced with it.
+static void price_leaders(search_t *search) {
+    progress_t *progress = search->progress;
+    uint32_t indices[MAX_PRICED], count = 0, most = FIRST_PRICED << 2 * MIN(progress->path_searches, 2);
+    _Static_assert(FIRST_PRICED << 4 == MAX_PRICED, "the third search is the largest");
+    for (uint32_t place = 0; place < progress->cursor && count < most; place++) {
+        if (wants_price(candidate_at(search, queued_at(search, place)))) indices[count++] = queued_at(search, place);
+    }
+    progress->path_searches++;
+    wits_price(search, indices, count);
+}
+
+static bool find_way(search_t *search, candidate_t *leader) {
+    if (wants_price(leader)) price_leaders(search);
+    return has_way(search, leader);
+}
+
+static bool is_attainable(search_t *search, candidate_t *leader) {
+    if (!search->query->is_unclaimed && wits_is_position_taken(search->think, leader->position, NULL))
+        return lose(leader, STANDING_CLAIMED, 0);
+    if (leader->cost >= 0 || limit_of(search, leader) < FLT_MAX) return find_way(search, leader);
+    return wits_can_be_reached(search, leader) || lose(leader, STANDING_UNREACHABLE, 0);
+}
+
+// A true ray can fail a requirement or lower a share. It never raises one, which would make the bounds untrue.
+static bool confirm(search_t *search, candidate_t *leader) {
+    bool stands = true;
+    search->wants_truth = true;
+    for (uint32_t i = 0; stands && i < search->attempt->factors.count; i++) {
+        uint32_t factor = search->attempt->order[i];
+        if (!(factor_at(search, factor)->needs & BY_SIGHT) || !matters(search, factor)) continue;
+        float share = wits_share_of(search, factor, wits_value_of(search, factor)), *own = &shares_of(leader)[factor];
+        *own = search->gauges[factor].weight < 0 ? MAX(*own, share) : MIN(*own, share);
+        stands = factor_at(search, factor)->weight || share != 0 || lose(leader, STANDING_REFUTED, factor);
+    }
+    search->wants_truth = false;
+    return stands;
+}
+
+// There is no use in bidding for one position twice, with two facings.
+static void choose(search_t *search, uint32_t index) {
+    progress_t *progress = search->progress;
+    candidate_t *leader = candidate_at(search, index);
+    leader->standing = STANDING_SCORED;
+    for (uint32_t i = 0; i < progress->choice_count; i++) {
+        wits_vec3 gap = vec3_subtract(candidate_at(search, progress->choices[i])->position, leader->position);
+        if (vec3_dot(gap, gap) == 0) return;
+    }
+    progress->choices[progress->choice_count++] = index;
+}
+
+// After its factors a candidate has two more steps. False if it leaves the heap.
+static bool take_step(search_t *search, uint32_t index) {
+    const attempt_t *attempt = search->attempt;
+    candidate_t *leader = candidate_at(search, index);
+    uint32_t step = leader->step++;
+    wits_turn_to(search, leader);
+    if (step < attempt->factors.count)
+        return (!needs_path(search, attempt->order[step]) || find_way(search, leader)) &&
+               test(search, attempt->order[step]);
+    if (step == attempt->factors.count) return is_attainable(search, leader);
+    if (step == attempt->factors.count + 1) return confirm(search, leader);
+    choose(search, index);
+    return false;
+}
+
+static void test_leader(search_t *search) {
+    uint32_t index = queued_at(search, 0);
+    candidate_t *leader = candidate_at(search, index);
+    if (leader->standing != STANDING_OPEN || !take_step(search, index)) {
+        sink(search, 0, candidate_at(search, --search->progress->cursor)->queued);
+        return;
+    }
+    leader->score = wits_bound_of(search, leader);
+    sink(search, 0, key_of(leader->score, index));
+}
+
+// ---- Stages
+
+// Whether the stage is over.
+static bool advance(search_t *search, uint32_t quota) {
+    progress_t *progress = search->progress;
+    uint32_t wanted = search->query->is_unclaimed ? 1 : RANKED_CHOICES;
+    switch (progress->stage) {
+    case STAGE_GENERATE: wits_generate(search); return true;
+    case STAGE_SIFT:
+        for (; progress->cursor < search->count && search->work < quota; search->work++)
+            sift(search, candidate_at(search, progress->cursor++));
+        return progress->cursor == search->count;
+    case STAGE_MEASURE:
+        if (search->attempt->cheap_end == search->attempt->measured_end) return true;
+        for (; progress->cursor < search->count && search->work < quota; search->work++)
+            measure(search, progress->cursor++);
+        return progress->cursor == search->count;
+    case STAGE_RANK: rank(search); return true;
+    default:
+        for (; progress->cursor && progress->choice_count < wanted && search->work < quota; search->work++)
+            test_leader(search);
+        return !progress->cursor || progress->choice_count >= wanted;
+    }
+}
+
+void wits_search(search_t *search, uint32_t quota, stage_t until) {
+    progress_t *progress = search->progress;
+    while (progress->stage < until && search->work < quota && advance(search, quota)) {
+        if (++progress->stage != STAGE_CHOOSE) progress->cursor = 0;
+    }
+}
+
+bool wits_is_still_fit(search_t *search, uint32_t index) {
+    candidate_t *choice = candidate_at(search, index);
+    bool is_fit = wits_can_be_reached(search, choice);
+    search->wants_truth = true;
+    wits_turn_to(search, choice);
+    for (uint32_t i = 0; is_fit && i < search->attempt->factors.count; i++) {
+        uint32_t factor = search->attempt->order[i];
+        if (factor_at(search, factor)->weight) continue;
+        if (needs_path(search, factor)) wits_price(search, &index, 1);
+        is_fit = wits_value_of(search, factor) != 0;
+    }
+    search->wants_truth = false;
+    return is_fit || lose(choice, STANDING_STALE, 0);
+}

@@ -1,0 +1,185 @@
+// A query at work. Its progress and its candidates are the agent's state; a search_t is one slice's view of them.
+#ifndef WITS_SPACE_QUERY_SEARCH_H
+#define WITS_SPACE_QUERY_SEARCH_H
+
+#include "move/ground.h"
+#include "space/annotations/annotations.h"
+#include "space/query/plan.h"
+#include "space/visibility/visibility.h"
+
+enum { RANKED_CHOICES = 3, KEPT_VIEWS = 16, MAX_PRICED = 256 };
+
+// In units of work.
+enum { RAY_WORK = 4, GROUND_WORK = 2, HOST_WORK = 2, PRICE_WORK = 8, ROWS_PER_UNIT = 8 };
+
+// What has become of a candidate. Recordings have these numbers.
+typedef enum standing_t {
+    STANDING_WON,
+    STANDING_SCORED,
+    STANDING_FAILED,
+    STANDING_CLAIMED,
+    STANDING_OPEN, // in the end: it could not win
+    STANDING_REFUTED,
+    STANDING_UNREACHABLE,
+    STANDING_OFF_GROUND,
+    STANDING_OUT_OF_BOUNDS,
+    STANDING_STALE,
+    STANDING_COUNT
+} standing_t;
+
+// How far a candidate may be from the agent's own ground, in metres.
+#define FOOTING_REACH 0.5f
+
+#define UNTESTED (-1.0f)
+#define UNPRICED (-1.0f)
+
+// A candidate that is no terrain's has this for its cover.
+#define UNKNOWN_COVER NONE
+
+// A row. It goes on with a float for each factor: its share, or UNTESTED. A factor that is normalised has its plain
+// value there until the candidates are ranked.
+typedef struct candidate_t {
+    uint64_t node;
+    uint64_t queued; // the rows hold a heap in this column; it has nothing to do with the rest of its row
+    wits_vec3 position, facing;
+    float score; // the most that it can still come to
+    float cost;  // of its path
+    uint32_t cover, source, standing;
+    uint32_t step; // how far along the attempt's order it is; once it has failed, at which factor
+} candidate_t;
+
+static inline float *shares_of(candidate_t *candidate) {
+    return (float *)(candidate + 1);
+}
+
+typedef enum stage_t { STAGE_GENERATE, STAGE_SIFT, STAGE_MEASURE, STAGE_RANK, STAGE_CHOOSE, STAGE_DONE } stage_t;
+
+// In the frames. Two floats for each factor follow, which are the ends of its scale if it is normalised; and then the
+// inputs. After a load any of it may be nonsense.
+typedef struct progress_t {
+    uint32_t attempt, stage;
+    uint32_t cursor;        // the next candidate; or while choosing, how many are in the heap
+    uint32_t path_searches; // so far
+    uint32_t was_cut_short; // there were more than MAX_CANDIDATES
+    uint32_t choice_count, choices[RANKED_CHOICES];
+} progress_t;
+
+// A factor, with what is the same for all candidates.
+typedef struct gauge_t {
+    float weight, from, to;
+    const uint32_t *subjects;
+    uint32_t subject_count, subject_words;
+} gauge_t;
+
+typedef struct kept_view_t {
+    uint32_t key[5];
+    view_t view;
+} kept_view_t;
+
+typedef struct search_t {
+    uint32_t locals[LOCAL_WORDS]; // first, so that a hook can get here from the machine's frames
+    think_t *think;
+    uint32_t *frames; // the agent's own, which the locals stand in for meanwhile
+    const query_t *query;
+    const attempt_t *attempt;
+    uint64_t owner; // the identity of the node whose rows it keeps
+    progress_t *progress;
+    uint32_t *scales, *inputs;
+
+    uint32_t *rows;
+    uint32_t count;
+    gauge_t gauges[MAX_FACTORS];
+    uint32_t work;
+
+    const wits_terrain *terrain; // these two may be null
+    const layer_t *layer;
+    uint32_t up;
+    float reach;
+    wits_vec3 origin;
+    bool has_start, is_on_ground;
+    wits_nav_point start;
+
+    // For the built-in tests.
+    candidate_t *candidate;
+    bool wants_truth; // the tables are not to be believed
+    bool has_patch;
+    patch_t patch;
+    kept_view_t views[KEPT_VIEWS];
+    uint32_t view_count;
+} search_t;
+
+static inline search_t *search_of(machine_t *machine) {
+    return (search_t *)machine->frames;
+}
+
+static inline candidate_t *candidate_at(const search_t *search, uint32_t index) {
+    return (candidate_t *)(search->rows + (size_t)index * search->query->row_words);
+}
+
+static inline const uint32_t *read_words(search_t *search, const code_t *code) {
+    return run_code(&search->think->machine, code);
+}
+
+static inline float read_float(search_t *search, const code_t *code) {
+    return float_from_bits(*read_words(search, code));
+}
+
+static inline wits_vec3 vec3_at(const uint32_t *words) {
+    return (wits_vec3){float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
+}
+
+// With no -0, as it is to be stored.
+static inline wits_vec3 stored_vec3(wits_vec3 v) {
+    return vec3_add(v, (wits_vec3){0});
+}
+
+// ---- Its state (state.c)
+
+// Adds the fields that a search needs to the node.
+void wits_add_search_fields(builder_t *builder, draft_t *draft, const query_t *query);
+// Until it is closed, no code but the query's may run.
+void wits_open_search(search_t *search, think_t *think, const query_t *query, uint64_t owner, uint32_t offset);
+void wits_close_search(const search_t *search);
+// Reads the agent's present facts and beliefs into the locals and the subjects' rows. The arguments are in the locals.
+void wits_capture_inputs(search_t *search);
+// Forgets the last attempt's candidates.
+void wits_begin_attempt(search_t *search, uint32_t attempt);
+// After the last. Null if memory runs out, or there is room for no more.
+candidate_t *wits_add_candidates(search_t *search, uint32_t *count);
+void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
+
+// ---- Its stages (generate.c, search.c)
+
+void wits_generate(search_t *search);
+// Puts a generated point on the ground, and gives it its facing. False if it is out of the running.
+bool wits_place_candidate(search_t *search, candidate_t *candidate);
+// Works until it has done `quota` units, or has come to the stage.
+void wits_search(search_t *search, uint32_t quota, stage_t until);
+// Whether a choice can be reached and meets the requirements, by the inputs as they now are.
+bool wits_is_still_fit(search_t *search, uint32_t index);
+
+// ---- Tests of one candidate (judge.c)
+
+void wits_turn_to(search_t *search, candidate_t *candidate);
+// These two are of the candidate that the search has turned to.
+float wits_value_of(search_t *search, uint32_t factor);
+float wits_share_of(const search_t *search, uint32_t factor, float value);
+// The most that it can score, whatever its untested factors turn out to be.
+float wits_bound_of(const search_t *search, candidate_t *candidate);
+bool wits_can_be_reached(search_t *search, const candidate_t *candidate);
+// Finds the costs of their paths in one search. That of one which cannot be reached is FLT_MAX.
+void wits_price(search_t *search, const uint32_t *indices, uint32_t count);
+
+// ---- The built-in tests (tests.c)
+
+// Of unit length, or zero.
+wits_vec3 wits_level_direction(uint32_t up, wits_vec3 offset);
+
+// ---- Explaining (report.c)
+
+void wits_add_query_phrasings(compiler_t *compiler);
+// For an agent that is being recorded. The choice of that rank has won, if there is one, and those above it were lost.
+void wits_report_search(search_t *search, const node_t *node, uint32_t rank);
+extern const phrasing_t wits_stale_phrasing;
+
+#endif
