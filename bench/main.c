@@ -16,6 +16,7 @@ static const struct {
     {"perception", "AGENTS MORE_AGENTS STEPS", "two crowds in which each has 8 others in range", perception_bench},
     {"visibility", "[MESH|FOLDER]...", "the visibility table's cost, and its agreement with true rays",
      visibility_bench},
+    {"influence", "[REPEATS]", "a pass of spreading over a town of 512 x 512 cells, beside memcpy", influence_bench},
     {"record", "LEVEL.nav FILE.wits...", "matches of an arena scenario, recorded to a file and not", record_bench},
     {"nav", "[--only bake|path|crowd] [--repeats N] [MESH|FOLDER]...",
      "bakes, paths and crowds beside Recast and Detour; in a pair such as 3/4, theirs comes first", nav_bench},

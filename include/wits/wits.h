@@ -106,6 +106,7 @@ enum {
     WITS_KIND_COMPOSITE = 7,
     WITS_KIND_STIMULUS = 8,
     WITS_KIND_SENSE = 9,
+    WITS_KIND_INFLUENCE = 10,
 };
 
 // Zero when the program declares no such thing. Failing a name, it gives the first that has this `alias`.

@@ -7,6 +7,7 @@
 #include "sense/sense.h"
 #include "space/annotations/annotations.h"
 #include "space/claims/positions.h"
+#include "space/influence/influence.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -19,6 +20,7 @@ static const system_t *const systems[] = {
     &wits_sense_system,     //
     &wits_move_system,      //
     &wits_terrain_system,   //
+    &wits_influence_system, //
     &wits_positions_system, //
     &wits_tree_system,      //
     &wits_host_system,      //

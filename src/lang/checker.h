@@ -121,6 +121,7 @@ typedef struct function_t {
 
 void wits_declare_language(checker_t *checker);
 void wits_declare_curves(checker_t *checker); // curves.c
+bool wits_is_curve(const expr_t *expr);       // a hook that needs nothing but its operands
 void wits_declare_function(checker_t *checker, const function_t *function);
 // Applies the operation of operations.h that is written so and takes these operands. `b` may be null.
 const expr_t *wits_apply(checker_t *checker, span_t span, const char *written, const expr_t *a, const expr_t *b);

@@ -150,3 +150,7 @@ void wits_declare_curves(checker_t *checker) {
     };
     for (uint32_t i = 0; i < COUNT_OF(curves); i++) wits_declare_function(checker, &curves[i]);
 }
+
+bool wits_is_curve(const expr_t *expr) {
+    return expr->opcode == OP_HOOK && expr->hook.call == run_curve;
+}

@@ -1,4 +1,6 @@
 // Digests the tiles that a path crosses, so that it can tell when a change may have touched it.
+#include "nav/change/digest.h"
+
 #include "base/hash.h"
 #include "nav/point.h"
 
@@ -35,4 +37,10 @@ wits_status wits_nav_digest_path(const wits_navmesh *navmesh, const wits_nav_poi
     }
     *digest = hash;
     return WITS_OK;
+}
+
+uint64_t wits_nav_digest_ground(const wits_navmesh *navmesh) {
+    uint64_t hash = navmesh->digest;
+    for (uint32_t i = 0; i < navmesh->tile_count; i++) hash = digest_slot(navmesh, i, hash);
+    return hash;
 }

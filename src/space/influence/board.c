@@ -1,0 +1,219 @@
+// Laying out a board on a navmesh, on open ground or on the region graph, and finding positions on it.
+#include "space/influence/board.h"
+
+#include "move/ground.h"
+#include "nav/change/digest.h"
+#include "sense/sense.h"
+#include "space/influence/spread.h"
+#include "space/terrain/terrain.h"
+
+// Beyond about this many squares, the spacing widens.
+enum { MOST_SQUARES = 1 << 20 };
+
+// How far from the ground a position may be, in metres.
+#define GROUND_REACH 2.0f
+
+static const wits_navmesh *navmesh_of(const wits_world *world) {
+    const ground_t *ground = ground_of(world);
+    return ground && ground->layer_count ? ground->layers[0].navmesh : NULL;
+}
+
+static uint32_t up_on_open_ground(const wits_world *world) {
+    const ground_t *ground = ground_of(world);
+    const senses_t *senses = world->parts[row_of(world->state.program, &wits_sense_system)];
+    bool is_z = (ground && ground->up == WITS_NAV_UP_Z) || (senses && senses->desc.up == WITS_NAV_UP_Z);
+    return is_z ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
+}
+
+uint64_t wits_board_key(const wits_world *world, const plan_t *plan) {
+    if (plan->spacing == 0) return wits_terrain_of(world) ? wits_terrain_of(world)->digest : 0;
+    const wits_navmesh *navmesh = navmesh_of(world);
+    if (!navmesh) return wits_hash_bytes(up_on_open_ground(world), plan, sizeof *plan);
+    return hash_word(wits_nav_digest_ground(navmesh), float_bits(plan->spacing));
+}
+
+// ---- Slots
+
+static void make_slots(board_t *board, uint32_t count, uint32_t square_count, uint32_t further) {
+    board->count = count;
+    board->square_count = square_count;
+    board->slot_count = (uint32_t)align_up((size_t)square_count + further, SIMD_GROUP);
+    board->slots = BUMP_NEW(&board->bump, uint32_t, count);
+    board->addresses = BUMP_NEW(&board->bump, uint32_t, board->slot_count);
+    board->masks = BUMP_NEW(&board->bump, uint8_t, board->slot_count);
+    for (uint32_t i = 0; i < board->slot_count; i++) board->addresses[i] = i;
+}
+
+// Rank by rank, so that the addresses of a storey run on.
+static void seat_cells(board_t *board) {
+    const lattice_t *lattice = &board->lattice;
+    const uint32_t *first = lattice->first_cells;
+    uint32_t squares = lattice->width * lattice->depth, further = 0, ranks = 0, next = squares;
+    for (uint32_t square = 0; square < squares; square++) {
+        uint32_t count = first[square + 1] - first[square];
+        further += count ? count - 1 : 0;
+        ranks = MAX(ranks, count);
+    }
+    make_slots(board, lattice->cell_count, squares, further);
+    for (uint32_t rank = 0; rank < ranks; rank++) {
+        for (uint32_t square = 0; square < squares; square++) {
+            if (first[square] + rank >= first[square + 1]) continue;
+            uint32_t slot = board->slots[first[square] + rank] = rank ? next++ : square;
+            board->addresses[slot] = rank * squares + square;
+        }
+    }
+}
+
+static void add_passage(board_t *board, uint32_t from, uint32_t to, float length) {
+    BUMP_PUSH(&board->bump, board->passages, (passage_t){from, to, MAX(length, board->lattice.spacing)});
+}
+
+// ---- On a navmesh
+
+// Lets the cell take influence from its neighbour. A diagonal one may be reached both ways round.
+static void join(board_t *board, uint32_t cell, uint32_t other, neighbor_t neighbor) {
+    uint32_t to = board->slots[cell], from = board->slots[other];
+    if (to < board->square_count && from < board->square_count) {
+        board->masks[to] |= (uint8_t)(1 << neighbor);
+        return;
+    }
+    for (uint32_t i = board->passages.count; i-- && board->passages.items[i].to == to;) {
+        if (board->passages.items[i].from == from) return;
+    }
+    add_passage(board, from, to, board->lattice.spacing * (neighbor > SOUTH ? sqrtf(2) : 1));
+}
+
+// A diagonal is open if it can be walked by way of a side, so it never passes through a wall.
+static void join_side(board_t *board, uint32_t cell, const opening_t *way) {
+    const lattice_t *lattice = &board->lattice;
+    join(board, cell, way->to, (neighbor_t)way->side);
+    for (uint32_t i = lattice->cells[way->to].first_opening; i < lattice->cells[way->to + 1].first_opening; i++) {
+        const opening_t *turn = &lattice->openings[i];
+        side_t along_x = MIN(way->side, turn->side), along_z = MAX(way->side, turn->side);
+        if (along_x > SIDE_EAST || (along_z != SIDE_NORTH && along_z != SIDE_SOUTH)) continue;
+        join(board, cell, turn->to, (neighbor_t)((along_z == SIDE_NORTH ? NORTH_WEST : SOUTH_WEST) + along_x));
+    }
+}
+
+static void lay_on_navmesh(board_t *board, const wits_navmesh *navmesh, float spacing, bump_t *scratch) {
+    wits_nav_info info = {.size = sizeof info};
+    wits_nav_get_info(navmesh, &info);
+    wits_vec3 size = vec3_subtract(info.high, info.low);
+    float area = size.x * (info.up == WITS_NAV_UP_Z ? size.y : size.z);
+    while (area > spacing * spacing * MOST_SQUARES) spacing *= 2;
+    board->lattice = wits_build_lattice(navmesh, spacing, &board->bump, scratch);
+    seat_cells(board);
+    const cell_t *cells = board->lattice.cells;
+    for (uint32_t cell = 0; cell < board->count; cell++) {
+        for (uint32_t i = cells[cell].first_opening; i < cells[cell + 1].first_opening; i++) {
+            const opening_t *way = &board->lattice.openings[i];
+            if (way->side != SIDE_LINK)
+                join_side(board, cell, way);
+            else
+                add_passage(board, board->slots[cell], board->slots[way->to],
+                            distance_between(cells[cell].position, cells[way->to].position));
+        }
+    }
+}
+
+// ---- On open ground
+
+static uint8_t open_mask(uint32_t column, uint32_t row, uint32_t side) {
+    uint32_t closed = 0;
+    if (column == 0) closed |= 1 << WEST | 1 << NORTH_WEST | 1 << SOUTH_WEST;
+    if (column == side - 1) closed |= 1 << EAST | 1 << NORTH_EAST | 1 << SOUTH_EAST;
+    if (row == 0) closed |= 1 << NORTH | 1 << NORTH_WEST | 1 << NORTH_EAST;
+    if (row == side - 1) closed |= 1 << SOUTH | 1 << SOUTH_WEST | 1 << SOUTH_EAST;
+    return (uint8_t)~closed;
+}
+
+// The plan's centre is the middle of a cell, so that round positions do not lie on borders.
+static void lay_on_open_ground(board_t *board, const plan_t *plan, uint32_t up) {
+    float spacing = plan->spacing;
+    while (4 * plan->reach * plan->reach > spacing * spacing * MOST_SQUARES) spacing *= 2;
+    uint32_t side = 2 * (uint32_t)ceilf(plan->reach / spacing) + 1, count = side * side;
+    wits_vec3 center = to_upright(up, plan->center);
+    float west = center.x - spacing * (float)side / 2, north = center.z - spacing * (float)side / 2;
+    cell_t *cells = BUMP_NEW(&board->bump, cell_t, count + 1);
+    uint32_t *first_cells = BUMP_NEW(&board->bump, uint32_t, count + 1);
+    make_slots(board, count, count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t column = i % side, row = i / side;
+        float x = west + ((float)column + 0.5f) * spacing, z = north + ((float)row + 0.5f) * spacing;
+        cells[i] = (cell_t){from_upright(up, (wits_vec3){x, center.y, z}), spacing * spacing, .square = i};
+        first_cells[i + 1] = i + 1;
+        board->slots[i] = i;
+        board->masks[i] = open_mask(column, row, side);
+    }
+    board->lattice = (lattice_t){up, spacing, west, north, side, side, count, 0, first_cells, cells, NULL};
+    board->is_open = true;
+}
+
+static uint32_t find_on_open_ground(const lattice_t *lattice, wits_vec3 position) {
+    wits_vec3 point = to_upright(lattice->up, position);
+    float x = (point.x - lattice->west) / lattice->spacing, z = (point.z - lattice->north) / lattice->spacing;
+    bool is_inside = x >= 0 && z >= 0 && x < (float)lattice->width && z < (float)lattice->depth;
+    return is_inside ? (uint32_t)z * lattice->width + (uint32_t)x : NONE;
+}
+
+// ---- On regions
+
+static void lay_on_regions(board_t *board, const wits_terrain *terrain) {
+    const graph_t *graph = terrain ? &terrain->graph : NULL;
+    uint32_t count = graph ? graph->region_count : 0;
+    board->is_of_regions = true;
+    board->lattice.spacing = 1;
+    make_slots(board, count, 0, count);
+    for (uint32_t i = 0; i < count; i++) {
+        board->slots[i] = i;
+        for (uint32_t gate = graph->regions[i].first_gate; gate < graph->regions[i + 1].first_gate; gate++)
+            add_passage(board, i, graph->gates[gate].to, graph->gates[gate].length);
+    }
+}
+
+// ---- Any board
+
+static bool try_laying(board_t *board, const wits_world *world, const plan_t *plan, bump_t *scratch) {
+    jmp_buf escape;
+    board->bump = *scratch = (bump_t){.allocator = &world->state.allocator, .escape = &escape};
+    if (setjmp(escape)) return false;
+    if (plan->spacing == 0)
+        lay_on_regions(board, wits_terrain_of(world));
+    else if (navmesh_of(world))
+        lay_on_navmesh(board, navmesh_of(world), plan->spacing, scratch);
+    else
+        lay_on_open_ground(board, plan, up_on_open_ground(world));
+    return true;
+}
+
+board_t *wits_make_board(const wits_world *world, const plan_t *plan) {
+    board_t *board = NEW(&world->state.allocator, board_t, 1);
+    if (!board) return NULL;
+    bump_t scratch;
+    board->key = wits_board_key(world, plan);
+    bool is_laid = try_laying(board, world, plan, &scratch);
+    board->bump.escape = NULL;
+    wits_bump_free(&scratch);
+    if (is_laid) return board;
+    wits_free_board(board);
+    return NULL;
+}
+
+void wits_free_board(board_t *board) {
+    const wits_allocator *allocator = board->bump.allocator;
+    wits_bump_free(&board->bump);
+    RELEASE(allocator, board, 1);
+}
+
+uint32_t wits_find_on_board(const wits_world *world, const board_t *board, wits_vec3 position) {
+    if (!board->count || !is_within_bounds(position)) return NONE;
+    if (board->is_open) return find_on_open_ground(&board->lattice, position);
+    if (!board->is_of_regions) return wits_cell_at(&board->lattice, navmesh_of(world), position, GROUND_REACH);
+    const wits_terrain *terrain = wits_terrain_of(world);
+    return region_at(&terrain->graph, &terrain->lattice, terrain->navmesh, position, GROUND_REACH);
+}
+
+wits_vec3 wits_middle_on_board(const wits_world *world, const board_t *board, uint32_t cell) {
+    return board->is_of_regions ? wits_terrain_of(world)->graph.regions[cell].center
+                                : board->lattice.cells[cell].position;
+}

@@ -1,0 +1,42 @@
+// A board: the cells of a map laid out for spreading.
+//
+// A layer has a slot for each square, row by row, which holds its lowest cell, and a mask of the neighbours that it can
+// be walked from. SIMD spreads over those. Any other cell, such as an upper storey or the far side of a thin wall, has
+// a slot after them and is joined by passages. A board of regions has only that second kind.
+#ifndef WITS_SPACE_INFLUENCE_BOARD_H
+#define WITS_SPACE_INFLUENCE_BOARD_H
+
+#include "space/influence/maps.h"
+
+typedef struct passage_t {
+    uint32_t from, to; // slots
+    float length;      // at least the spacing
+} passage_t;
+
+typedef struct board_t {
+    bump_t bump; // holds the rest
+    uint64_t key;
+    lattice_t lattice; // on open ground it has no openings; for regions, only a spacing
+    bool is_open, is_of_regions;
+    uint32_t count;        // of cells, or of regions
+    uint32_t square_count; // the slots of the first kind
+    uint32_t slot_count;   // a multiple of SIMD_GROUP
+    uint32_t *slots;       // by cell
+    // By slot: rank * square_count + square, for the cell of that rank in its square; or a region's number. Unlike a
+    // slot's own number, this still means something when the ground has changed.
+    uint32_t *addresses;
+    uint8_t *masks; // by slot
+    ARRAY(passage_t) passages;
+} board_t;
+
+// Names the board that the plan has on the world's ground as it is now, whatever that ground's history.
+uint64_t wits_board_key(const wits_world *world, const plan_t *plan);
+// Null if memory runs out.
+board_t *wits_make_board(const wits_world *world, const plan_t *plan);
+void wits_free_board(board_t *board);
+
+// The cell or region at the position, or NONE. The board is that of the world's ground.
+uint32_t wits_find_on_board(const wits_world *world, const board_t *board, wits_vec3 position);
+wits_vec3 wits_middle_on_board(const wits_world *world, const board_t *board, uint32_t cell);
+
+#endif
