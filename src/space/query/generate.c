@@ -59,7 +59,7 @@ static void add_point(generator_t *generator, wits_vec3 position) {
 static void add_spots(generator_t *generator, const source_t *source, wits_vec3 center, float radius) {
     search_t *search = generator->search;
     const atlas_t *atlas = wits_atlas_of(search->think->world);
-    const uint32_t *areas = source->list ? read_words(search, source->list) : NULL;
+    const uint32_t *areas = source->list ? words_from(search, source->list) : NULL;
     if (areas && !*areas) return;
     spot_walk_t walk = wits_walk_spots(
         atlas, &(spot_filter_t){center, radius, areas ? areas + 1 : NULL, areas ? *areas : 0, source->hints});
@@ -103,17 +103,17 @@ static float range_of_walk(const search_t *search, float cost) {
 
 static void run_source(generator_t *generator, const source_t *source) {
     search_t *search = generator->search;
-    wits_vec3 center = vec3_at(read_words(search, source->center));
-    float radius = read_float(search, source->radius);
+    wits_vec3 center = vec3_at(words_from(search, source->center));
+    float radius = float_from(search, source->radius);
     radius = CLAMP(source->is_walk ? range_of_walk(search, radius) : radius, 0, 1e9f);
     if (source->kind == SOURCE_GRID || (source->is_walk && !search->terrain)) {
-        add_grid(generator, center, radius, read_float(search, source->density));
+        add_grid(generator, center, radius, float_from(search, source->density));
     } else if (source->kind == SOURCE_SPOTS) {
         add_spots(generator, source, center, radius);
     } else if (source->kind == SOURCE_RING) {
-        add_ring(generator, center, radius, (int32_t)*read_words(search, source->density));
+        add_ring(generator, center, radius, (int32_t)*words_from(search, source->density));
     } else if (source->list) {
-        const uint32_t *list = read_words(search, source->list);
+        const uint32_t *list = words_from(search, source->list);
         for (size_t i = 0; i < *list; i++) add_point(generator, vec3_at(list + 1 + 3 * i));
     } else {
         add_point(generator, center);
@@ -123,7 +123,7 @@ static void run_source(generator_t *generator, const source_t *source) {
 
 void wits_generate(search_t *search) {
     const attempt_t *attempt = search->attempt;
-    int32_t facings = attempt->facings ? (int32_t)*read_words(search, attempt->facings) : 1;
+    int32_t facings = attempt->facings ? (int32_t)*words_from(search, attempt->facings) : 1;
     generator_t generator;
     generator.search = search;
     generator.facings = (uint32_t)CLAMP(facings, 1, MAX_FACINGS);
@@ -137,7 +137,7 @@ void wits_generate(search_t *search) {
 
 // A ring or a grid is level, and the ground may rise or fall by half a metre in each that it is from the middle.
 static bool put_on_ground(search_t *search, candidate_t *candidate, const source_t *source) {
-    wits_vec3 asked = candidate->position, center = vec3_at(read_words(search, source->center));
+    wits_vec3 asked = candidate->position, center = vec3_at(words_from(search, source->center));
     float rise = source->kind == SOURCE_POINTS ? 0 : vec3_length(vec3_subtract(asked, center)) / 2;
     wits_nav_point point;
     search->work += GROUND_WORK;
@@ -149,7 +149,7 @@ static bool put_on_ground(search_t *search, candidate_t *candidate, const source
 }
 
 static bool is_within_limits(search_t *search, wits_vec3 position) {
-    const uint32_t *areas = search->query->areas ? read_words(search, search->query->areas) : NULL;
+    const uint32_t *areas = search->query->areas ? words_from(search, search->query->areas) : NULL;
     return !areas || !*areas || wits_is_in_areas(wits_atlas_of(search->think->world), position, areas + 1, *areas);
 }
 
@@ -162,7 +162,7 @@ bool wits_place_candidate(search_t *search, candidate_t *candidate) {
     else if (!is_within_limits(search, candidate->position))
         candidate->standing = STANDING_OUT_OF_BOUNDS;
     if (attempt->toward) {
-        wits_vec3 offset = vec3_subtract(vec3_at(read_words(search, attempt->toward)), candidate->position);
+        wits_vec3 offset = vec3_subtract(vec3_at(words_from(search, attempt->toward)), candidate->position);
         candidate->facing = stored_vec3(wits_level_direction(search->up, offset));
     }
     return candidate->standing == STANDING_OPEN;

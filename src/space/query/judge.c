@@ -14,7 +14,7 @@ void wits_turn_to(search_t *search, candidate_t *candidate) {
 // ---- Factors
 
 static float run_test(search_t *search, const factor_t *factor) {
-    uint32_t word = *read_words(search, factor->code);
+    uint32_t word = *words_from(search, factor->code);
     if (factor->needs & BY_HOST) search->work += HOST_WORK;
     return factor->code->type == BOOL_TYPE ? (float)(word != 0) : float_from_bits(word);
 }
@@ -115,7 +115,7 @@ static float limit_of_walks(search_t *search) {
     float limit = 0;
     for (uint32_t i = 0; i < search->attempt->sources.count; i++) {
         const source_t *source = &search->attempt->sources.items[i];
-        float own = source->is_walk ? read_float(search, source->radius) : INFINITY;
+        float own = source->is_walk ? float_from(search, source->radius) : INFINITY;
         limit = MAX(limit, own);
     }
     return limit;

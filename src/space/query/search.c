@@ -45,7 +45,7 @@ static bool needs_path(const search_t *search, uint32_t factor) {
 // The most that its path may cost; FLT_MAX if its generator does not care.
 static float limit_of(search_t *search, const candidate_t *candidate) {
     const source_t *source = &search->attempt->sources.items[MIN(candidate->source, search->attempt->sources.count - 1)];
-    return source->is_walk ? read_float(search, source->radius) : FLT_MAX;
+    return source->is_walk ? float_from(search, source->radius) : FLT_MAX;
 }
 
 // It has been priced.

@@ -116,12 +116,12 @@ static inline candidate_t *candidate_at(const search_t *search, uint32_t index) 
     return (candidate_t *)(search->rows + (size_t)index * search->query->row_words);
 }
 
-static inline const uint32_t *read_words(search_t *search, const code_t *code) {
+static inline const uint32_t *words_from(search_t *search, const code_t *code) {
     return run_code(&search->think->machine, code);
 }
 
-static inline float read_float(search_t *search, const code_t *code) {
-    return float_from_bits(*read_words(search, code));
+static inline float float_from(search_t *search, const code_t *code) {
+    return float_from_bits(*words_from(search, code));
 }
 
 static inline wits_vec3 vec3_at(const uint32_t *words) {

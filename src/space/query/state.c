@@ -99,15 +99,15 @@ static void find_rows(search_t *search) {
 static void read_inputs(search_t *search) {
     const query_t *query = search->query;
     search->attempt = query->attempts.items[MIN(search->progress->attempt, query->attempts.count - 1)];
-    search->origin = vec3_at(read_words(search, query->origin));
+    search->origin = vec3_at(words_from(search, query->origin));
     search->has_start = false;
     for (size_t i = 0; i < search->attempt->factors.count; i++) {
         const factor_t *factor = search->attempt->factors.items[i];
-        float weight = factor->weight ? read_float(search, factor->weight) : 0;
+        float weight = factor->weight ? float_from(search, factor->weight) : 0;
         search->gauges[i] = (gauge_t){
             .weight = CLAMP(weight, -MAX_WEIGHT, MAX_WEIGHT),
-            .from = factor->from ? read_float(search, factor->from) : float_from_bits(search->scales[2 * i]),
-            .to = factor->from ? read_float(search, factor->to) : float_from_bits(search->scales[2 * i + 1])};
+            .from = factor->from ? float_from(search, factor->from) : float_from_bits(search->scales[2 * i]),
+            .to = factor->from ? float_from(search, factor->to) : float_from_bits(search->scales[2 * i + 1])};
     }
     find_rows(search);
 }
@@ -174,13 +174,13 @@ candidate_t *wits_add_candidates(search_t *search, uint32_t *count) {
 // ---- Capturing
 
 static void capture(search_t *search, const inputs_t *inputs) {
-    copy_words(search->locals + inputs->first + inputs->given_words, read_words(search, inputs->code),
+    copy_words(search->locals + inputs->first + inputs->given_words, words_from(search, inputs->code),
                inputs->words - inputs->given_words);
 }
 
 static void consider_subject(search_t *search, const subjects_t *subjects, const uint32_t *value) {
     copy_words(search->locals + LOCAL_SUBJECT, value, subjects->inputs.given_words);
-    if (subjects->where && !*read_words(search, subjects->where)) return;
+    if (subjects->where && !*words_from(search, subjects->where)) return;
     capture(search, &subjects->inputs);
     uint32_t *row = add_row(search->think, subjects->table);
     if (!row) return;
@@ -193,7 +193,7 @@ static void capture_subjects(search_t *search, const subjects_t *subjects) {
     uint32_t words[MAX_VALUE_WORDS];
     drop_rows(think, subjects->table, search->owner);
     if (subjects->list) {
-        copy_words(words, read_words(search, subjects->list), subjects->list->type->words);
+        copy_words(words, words_from(search, subjects->list), subjects->list->type->words);
         for (size_t i = 0; i < words[0]; i++)
             consider_subject(search, subjects, words + 1 + i * subjects->inputs.given_words);
         return;
