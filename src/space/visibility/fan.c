@@ -215,7 +215,7 @@ static ALWAYS_INLINE float squared_gap(const box_t *box, wits_vec3 point) {
 }
 
 static void cast_shadows(fan_t *fan) {
-    const tree_t *tree = &fan->navmesh->triangle_tree;
+    const box_tree_t *tree = &fan->navmesh->triangle_tree;
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (uint32_t depth = 1; depth;) {
