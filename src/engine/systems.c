@@ -8,6 +8,7 @@
 #include "space/annotations/annotations.h"
 #include "space/claims/positions.h"
 #include "space/influence/influence.h"
+#include "space/query/query.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -20,8 +21,9 @@ static const system_t *const systems[] = {
     &wits_sense_system,     //
     &wits_move_system,      //
     &wits_terrain_system,   //
-    &wits_influence_system, //
     &wits_positions_system, //
+    &wits_influence_system, //
+    &wits_query_system,     //
     &wits_tree_system,      //
     &wits_host_system,      //
     &wits_btcpp_system,     //
