@@ -44,7 +44,7 @@ typedef struct mark_row_t {
     uint32_t hints;
 } mark_row_t;
 
-typedef struct keeper_t {
+typedef struct atlas_store_t {
     wits_terrain *terrain; // held, or null
     atlas_t atlas;
     ARRAY(terrain_spot_t) placed; // the level's and the program's, and then the game's
@@ -53,10 +53,10 @@ typedef struct keeper_t {
     uint64_t fixed_key, game_key; // what those two stretches were made from, as placing a spot takes rays
     uint64_t program_digest;      // that the atlas was made from
     bool is_stale;
-} keeper_t;
+} atlas_store_t;
 
 // Null until it is needed.
-static inline keeper_t *keeper_of(const wits_world *world) {
+static inline atlas_store_t *atlas_store_of(const wits_world *world) {
     return world->parts[row_of(world->state.program, &wits_terrain_system)];
 }
 
@@ -68,6 +68,6 @@ wits_status wits_store_mark(wits_world *world, uint64_t id, const wits_mark *mar
 wits_status wits_erase_mark(wits_world *world, uint64_t id);
 
 // False if memory runs out (atlas.c).
-bool wits_draw_atlas(keeper_t *keeper, const state_t *state);
+bool wits_draw_atlas(atlas_store_t *store, const state_t *state);
 
 #endif
