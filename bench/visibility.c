@@ -42,7 +42,7 @@ static void compare(const wits_navmesh *navmesh, const visibility_t *table) {
         if (vec3_length(vec3_subtract(from, to)) > RANGE) continue;
         float eye = table->heights[POSTURE_STANDING], height = table->heights[pair++ % POSTURE_COUNT];
         view_t view = wits_view_from(table, from, eye, height);
-        verdict_t verdict = look_up(&view, wits_patch_at(table, to));
+        sight_verdict_t verdict = look_up(&view, wits_patch_at(table, to));
         from.y += eye;
         to.y += height;
         bool is_blocked = wits_nav_raycast(navmesh, &from, &to, NULL) == WITS_OK;
