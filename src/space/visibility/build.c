@@ -6,9 +6,12 @@
 // So many lines may differ from the rest. They join corners, near which few of the lines between two patches run.
 enum { LINES = PATCH_CORNERS * PATCH_CORNERS, DISSENT = 2 };
 
-// By default squares grow to keep to this many, but no wider than WIDEST metres, at which they would say little.
-#define USUAL_PATCHES 6000
-#define WIDEST 4.0f
+// By default squares widen with the level, from where they would cost too much to where they would say too little. Over
+// the largest area, in square metres, building takes so long that it must be asked for.
+#define USUAL_PATCHES 1000
+#define NARROWEST 2.5f
+#define WIDEST 3.5f
+#define LARGEST_AREA 1e5
 
 typedef struct builder_t {
     const visibility_t *table;
@@ -19,8 +22,9 @@ typedef struct builder_t {
 } builder_t;
 
 static bool lay_grid(visibility_t *table, const wits_navmesh *mesh, const visibility_settings_t *settings) {
-    float spacing = settings->spacing ? settings->spacing : MAX(2.5f, sqrtf((float)mesh->area / USUAL_PATCHES));
-    if (!settings->spacing && spacing > WIDEST) return false;
+    if (!settings->spacing && mesh->area > LARGEST_AREA) return false;
+    float usual = sqrtf((float)mesh->area / USUAL_PATCHES);
+    float spacing = settings->spacing ? settings->spacing : CLAMP(usual, NARROWEST, WIDEST);
     double side = spacing * mesh->cells_per_meter;
     double width = floor(mesh->layout.width / side) + 1, depth = floor(mesh->layout.depth / side) + 1;
     if (width > MAX_COLUMNS || depth > MAX_COLUMNS || width * depth > MAX_SQUARES) return false;
@@ -46,7 +50,7 @@ static void add_targets(builder_t *builder, uint32_t crossing) {
         uint32_t across = (uint32_t)sqrt(reach * reach - down * down) + 1;
         const uint32_t *firsts = builder->samples.firsts + (size_t)row * stride;
         for (uint32_t i = firsts[column - MIN(column, across)]; i < firsts[MIN(column + across + 1, stride)]; i++)
- add_target(&builder->fan, i, builder->samples.all.items[i].position);
+            add_target(&builder->fan, i, builder->samples.all.items[i].position);
     }
 }
 

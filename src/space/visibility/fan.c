@@ -1,5 +1,5 @@
-// Casts a fan of lines of sight. Targets are bundled by their direction from the eye, and triangles come nearest first, each
-// striking out the targets in its shadow. A box of triangles is skipped when no line that is left can reach it.
+// Casts a fan of lines of sight. Targets are bundled by their direction from the eye, and triangles come nearest first,
+// each striking out the targets in its shadow. A box of triangles is skipped when no line that is left can reach it.
 #include "space/visibility/fan.h"
 
 #include "nav/mesh.h"
@@ -9,19 +9,52 @@
 // Widens bounds on slopes and bearings, for their rounding.
 #define SLACK 1e-3f
 
+// So many triangles are measured at once.
+enum { GROUP = 4 };
+
 // Where something lies, as the eye sees it.
 typedef struct extent_t {
     float nearest, lowest, highest, top; // a distance in the plane, two slopes, and a height
     uint32_t first, end;                 // bundles, which may run on past the last into a second round
 } extent_t;
 
+static wits_vec3 vertex_of(const wits_navmesh *navmesh, size_t triangle, uint32_t corner) {
+    return navmesh->vertices[navmesh->indices[3 * triangle + corner]];
+}
+
+// The navmesh's own tree has leaves too small to be worth testing at once.
+static void pack_triangles(fan_t *fan, const wits_navmesh *navmesh, bump_t *scratch) {
+    box_t *boxes = BUMP_NEW(scratch, box_t, navmesh->triangle_count);
+    for (uint32_t i = 0; i < navmesh->triangle_count; i++) {
+        box_t second = box_at(vertex_of(navmesh, i, 1)), third = box_at(vertex_of(navmesh, i, 2));
+        boxes[i] = box_at(vertex_of(navmesh, i, 0));
+        box_include(&boxes[i], &second);
+        box_include(&boxes[i], &third);
+    }
+    tree_t tree = wits_nav_build_tree(scratch, scratch, boxes, navmesh->triangle_count, PACKET);
+    packet_t *packets = BUMP_NEW(scratch, packet_t, tree.node_count / 2 + 1), *packet = packets;
+    for (tree_node_t *node = tree.nodes; node < tree.nodes + tree.node_count; node++) {
+        if (!node->count) continue;
+        for (uint32_t i = 0; i < 3 * node->count; i++) {
+            wits_vec3 vertex = vertex_of(navmesh, tree.items[node->first + i / 3], i % 3);
+            packet->x[i % 3][i / 3] = vertex.x;
+            packet->y[i % 3][i / 3] = vertex.y;
+            packet->z[i % 3][i / 3] = vertex.z;
+        }
+        node->first = (uint32_t)(packet++ - packets);
+    }
+    fan->nodes = tree.nodes;
+    fan->packets = packets;
+}
+
 fan_t wits_make_fan(const wits_navmesh *navmesh, const float heights[POSTURE_COUNT], uint32_t most_targets,
                     bump_t *scratch) {
-    return (fan_t){.navmesh = navmesh,
-                   .heights = {heights[0], heights[1]},
-                   .targets = BUMP_NEW(scratch, fan_target_t, most_targets),
-                   .bundles = BUMP_NEW(scratch, bundle_t, most_targets / BUNDLE + 1),
-                   .sheaves = BUMP_NEW(scratch, sheaf_t, most_targets / BUNDLE + 1)};
+    fan_t fan = {.heights = {heights[0], heights[1]},
+                 .targets = BUMP_NEW(scratch, fan_target_t, most_targets),
+                 .bundles = BUMP_NEW(scratch, bundle_t, most_targets / BUNDLE + 1),
+                 .sheaves = BUMP_NEW(scratch, sheaf_t, most_targets / BUNDLE + 1)};
+    pack_triangles(&fan, navmesh, scratch);
+    return fan;
 }
 
 // ---- Directions and bounds
@@ -37,13 +70,23 @@ static ALWAYS_INLINE float turn_between(float from, float to) {
     return turn - WEDGES * (float)(int32_t)(turn * (2.0f / WEDGES));
 }
 
-static ALWAYS_INLINE void span(const fan_t *fan, extent_t *extent, float bearing, float least_turn, float most_turn) {
+// From one bearing up to another. Either may be a round too high or low.
+static ALWAYS_INLINE void span(const fan_t *fan, extent_t *extent, float from, float to) {
     extent->end = fan->bundle_count;
-    if (most_turn - least_turn > WEDGES / 2.0f - 1) return;
-    uint32_t first = (uint32_t)(bearing + least_turn + (WEDGES - SLACK)) % WEDGES;
-    uint32_t last = (uint32_t)(bearing + most_turn + (WEDGES + SLACK)) % WEDGES;
+    if (to - from > WEDGES / 2.0f - 1) return;
+    uint32_t first = (uint32_t)(from + (WEDGES - SLACK)) % WEDGES, last = (uint32_t)(to + (WEDGES + SLACK)) % WEDGES;
     extent->first = fan->firsts[first] / BUNDLE;
     extent->end = (fan->firsts[last + 1] + BUNDLE - 1) / BUNDLE + (last < first) * fan->bundle_count;
+}
+
+static ALWAYS_INLINE float least_of(float a, float b, float c) {
+    float least = MIN(a, b);
+    return MIN(least, c);
+}
+
+static ALWAYS_INLINE float most_of(float a, float b, float c) {
+    float most = MAX(a, b);
+    return MAX(most, c);
 }
 
 // Without a branch, which would be taken at random.
@@ -58,8 +101,8 @@ static ALWAYS_INLINE extent_t extent_of(wits_vec3 low, wits_vec3 high) {
     float nearest = sqrtf(near_x * near_x + near_z * near_z), farthest = sqrtf(far_x * far_x + far_z * far_z);
     float steep = 1 / (nearest + OVERHEAD), shallow = 1 / (farthest + OVERHEAD);
     return (extent_t){.nearest = nearest,
-                      .lowest = MIN(low.y * steep, low.y * shallow) - SLACK,
-                      .highest = MAX(high.y * steep, high.y * shallow) + SLACK,
+                      .lowest = low.y * shallow - above_zero(-low.y) * (steep - shallow) - SLACK,
+                      .highest = high.y * shallow + above_zero(high.y) * (steep - shallow) + SLACK,
                       .top = high.y};
 }
 
@@ -159,35 +202,58 @@ static ALWAYS_INLINE uint32_t first_shaded(const fan_t *fan, const extent_t *ext
     return i;
 }
 
-static ALWAYS_INLINE extent_t extent_of_triangle(const fan_t *fan, wits_vec3 a, wits_vec3 b, wits_vec3 c) {
-    box_t box = box_at(a), second = box_at(b), third = box_at(c);
-    box_include(&box, &second);
-    box_include(&box, &third);
-    extent_t extent = extent_of((wits_vec3){box.low[0], box.low[1], box.low[2]},
-                                (wits_vec3){box.high[0], box.high[1], box.high[2]});
-    float bearing = bearing_of(a.x, a.z);
-    float to_b = turn_between(bearing, bearing_of(b.x, b.z)), to_c = turn_between(bearing, bearing_of(c.x, c.z));
-    span(fan, &extent, bearing, -above_zero(-MIN(to_b, to_c)), above_zero(MAX(to_b, to_c)));
-    return extent;
+static ALWAYS_INLINE wits_vec3 corner_of(const packet_t *packet, uint32_t corner, size_t lane, wits_vec3 eye) {
+    return vec3_subtract((wits_vec3){packet->x[corner][lane], packet->y[corner][lane], packet->z[corner][lane]}, eye);
 }
 
-static void cast_shadow(fan_t *fan, uint32_t triangle) {
-    const uint32_t *indices = fan->navmesh->indices + 3 * (size_t)triangle;
-    wits_vec3 a = vec3_subtract(fan->navmesh->vertices[indices[0]], fan->eye);
-    wits_vec3 b = vec3_subtract(fan->navmesh->vertices[indices[1]], fan->eye);
-    wits_vec3 c = vec3_subtract(fan->navmesh->vertices[indices[2]], fan->eye);
-    extent_t extent = extent_of_triangle(fan, a, b, c);
-    uint32_t first = first_shaded(fan, &extent);
-    if (first == extent.end) return;
-
+static void cast_shadow(fan_t *fan, const packet_t *packet, uint32_t lane, extent_t extent) {
+    wits_vec3 a = corner_of(packet, 0, lane, fan->eye), b = corner_of(packet, 1, lane, fan->eye);
+    wits_vec3 c = corner_of(packet, 2, lane, fan->eye);
     wits_vec3 normal = vec3_cross(vec3_subtract(b, a), vec3_subtract(c, a));
     float depth = vec3_dot(normal, a), sign = copysignf(1, depth);
     if (depth == 0) return;
     face_t faces[] = {face_of(fan, normal, depth, sign), face_of(fan, vec3_cross(a, b), 0, sign),
                       face_of(fan, vec3_cross(b, c), 0, sign), face_of(fan, vec3_cross(c, a), 0, sign)};
-    for (uint32_t i = first; i < extent.end; i++) {
+    for (uint32_t i = extent.first; i < extent.end; i++) {
         uint32_t bundle = wrap(fan, i);
         if (may_shade(&extent, &fan->sheaves[bundle]) && shade(&fan->bundles[bundle], faces)) bound_bundle(fan, bundle);
+    }
+}
+
+// Extents of several triangles, with bearings in place of bundles.
+typedef struct extents_t {
+    float nearest[GROUP], lowest[GROUP], highest[GROUP], top[GROUP], from[GROUP], to[GROUP];
+} extents_t;
+
+static void measure_triangles(extents_t *restrict extents, const packet_t *restrict packet, size_t first,
+                              wits_vec3 eye) {
+    for (size_t i = 0; i < GROUP; i++) {
+        wits_vec3 a = corner_of(packet, 0, first + i, eye), b = corner_of(packet, 1, first + i, eye);
+        wits_vec3 c = corner_of(packet, 2, first + i, eye);
+        extent_t extent =
+            extent_of((wits_vec3){least_of(a.x, b.x, c.x), least_of(a.y, b.y, c.y), least_of(a.z, b.z, c.z)},
+                      (wits_vec3){most_of(a.x, b.x, c.x), most_of(a.y, b.y, c.y), most_of(a.z, b.z, c.z)});
+        float bearing = bearing_of(a.x, a.z);
+        float to_b = turn_between(bearing, bearing_of(b.x, b.z)), to_c = turn_between(bearing, bearing_of(c.x, c.z));
+        extents->nearest[i] = extent.nearest;
+        extents->lowest[i] = extent.lowest;
+        extents->highest[i] = extent.highest;
+        extents->top[i] = extent.top;
+        extents->from[i] = bearing - above_zero(-MIN(to_b, to_c));
+        extents->to[i] = bearing + above_zero(MAX(to_b, to_c));
+    }
+}
+
+static void cast_packet(fan_t *fan, const packet_t *packet, uint32_t count) {
+    extents_t all;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        uint32_t i = lane % GROUP;
+        if (!i) measure_triangles(&all, packet, lane, fan->eye);
+        extent_t extent = {
+            .nearest = all.nearest[i], .lowest = all.lowest[i], .highest = all.highest[i], .top = all.top[i]};
+        span(fan, &extent, all.from[i], all.to[i]);
+        extent.first = first_shaded(fan, &extent);
+        if (extent.first < extent.end) cast_shadow(fan, packet, lane, extent);
     }
 }
 
@@ -203,7 +269,7 @@ static bool may_matter(const fan_t *fan, const box_t *box) {
     float last_x = high.z < 0 || (low.z <= 0 && high.x < 0) ? high.x : low.x;
     float last_z = low.x > 0 || (high.x >= 0 && high.z < 0) ? high.z : low.z;
     float bearing = bearing_of(first_x, first_z), turn = bearing_of(last_x, last_z) - bearing;
-    span(fan, &extent, bearing, 0, extent.nearest <= OVERHEAD ? WEDGES : turn < 0 ? turn + WEDGES : turn);
+    span(fan, &extent, bearing, bearing + (extent.nearest <= OVERHEAD ? WEDGES : turn < 0 ? turn + WEDGES : turn));
     return first_shaded(fan, &extent) < extent.end;
 }
 
@@ -215,15 +281,16 @@ static ALWAYS_INLINE float squared_gap(const box_t *box, wits_vec3 point) {
 }
 
 static void cast_shadows(fan_t *fan) {
-    const tree_t *tree = &fan->navmesh->triangle_tree;
     uint32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (uint32_t depth = 1; depth;) {
-        const tree_node_t *node = &tree->nodes[stack[--depth]];
+        const tree_node_t *node = &fan->nodes[stack[--depth]];
         if (!may_matter(fan, &node->box)) continue;
-        for (uint32_t i = 0; i < node->count; i++) cast_shadow(fan, tree->items[node->first + i]);
-        if (node->count) continue;
-        const tree_node_t *children = &tree->nodes[node->first];
+        if (node->count) {
+            cast_packet(fan, &fan->packets[node->first], node->count);
+            continue;
+        }
+        const tree_node_t *children = &fan->nodes[node->first];
         bool nearer = squared_gap(&children[1].box, fan->eye) < squared_gap(&children[0].box, fan->eye);
         stack[depth++] = node->first + !nearer;
         stack[depth++] = node->first + nearer;

@@ -3,9 +3,10 @@
 #define WITS_SPACE_VISIBILITY_FAN_H
 
 #include "base/vec3.h"
+#include "nav/tree.h"
 #include "space/visibility/visibility.h"
 
-enum { WEDGES = 512, BUNDLE = 8, VOTE_BITS = 8 };
+enum { WEDGES = 512, BUNDLE = 8, PACKET = 16, VOTE_BITS = 8 };
 
 // A count of clear lines in each byte: the low one for standing, and the high one for crouched.
 typedef uint16_t votes_t;
@@ -29,8 +30,14 @@ typedef struct sheaf_t {
     float farthest, lowest, highest, bottom; // a distance in the plane, two slopes, and a height from the eye
 } sheaf_t;
 
+// The triangles of a leaf, likewise.
+typedef struct packet_t {
+    float x[3][PACKET], y[3][PACKET], z[3][PACKET];
+} packet_t;
+
 typedef struct fan_t {
-    const wits_navmesh *navmesh;
+    const tree_node_t *nodes; // a leaf's `first` is its packet
+    const packet_t *packets;
     float heights[POSTURE_COUNT];
     wits_vec3 eye; // local
     fan_target_t *targets;
