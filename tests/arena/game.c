@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define SKIRMISH SOURCE_DIR "/examples/skirmish/"
+#define LANCE SOURCE_DIR "/examples/lance/"
 #define GUARD SOURCE_DIR "/examples/guard/"
 
 static wits_program *compile_sources(const wits_source *sources, uint32_t count, const char *const *settings) {
@@ -54,11 +55,12 @@ wits_navmesh *field(float length, float width) {
     return navmesh_of(scene);
 }
 
-static game_t make_game(wits_program *program, wits_navmesh *navmesh) {
+game_t make_game(wits_program *program, wits_navmesh *navmesh) {
     game_t game = {program, .navmesh = navmesh};
     wits_error error;
     require(!arena_scenario_create(program, &game.scenario, &error), "%s", error.message);
     require(!arena_map_create(navmesh, &game.map, &error), "%s", error.message);
+    if (arena_map_lacks_terrain(game.map, game.scenario)) assert_ok(arena_map_add_terrain(game.map, NULL, 0, NULL));
     return game;
 }
 
@@ -79,6 +81,10 @@ game_t guard_game(const char *const *settings) {
     return example_on(GUARD "*.wits", baked(GUARD "yard.obj", "yard.nav"), settings);
 }
 
+game_t lance_game(const char *const *settings) {
+    return example_on(LANCE "*.wits", baked(LANCE "foundry.obj", "foundry.nav"), settings);
+}
+
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {
     return example_on(SKIRMISH "*.wits", navmesh, settings);
 }
@@ -86,7 +92,7 @@ game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings) {
 game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings) {
     const char *source = text_of(
         "fact health: float; fact ammo: int; fact hurt_at: duration; fact home: vec3; fact front: vec3\n"
-        "fact destination: vec3; action jump(to: vec3); link gap = 1 by jump(to); area mud = 1 costs 9\n"
+        "fact destination: vec3; action jump(to: vec3); link gap = 1 by jump(to); surface mud = 1 costs 9\n"
         "params gates { centers: list(vec3, 2); sizes: list(vec3, 2); close_at: duration; open_at: duration = 1h }\n"
         "params patches { centers: list(vec3, 2); sizes: list(vec3, 2) }\n"
         "params jumps { takeoffs: list(vec3, 2); landings: list(vec3, 2) }\n"

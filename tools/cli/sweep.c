@@ -82,6 +82,9 @@ static bool open_scenarios(sweep_t *sweep, const stage_desc_t *common) {
         if (desc.level && strcmp(arena_scenario_level(sweep->cells[i].stage.scenario),
                                  arena_scenario_level(sweep->cells[0].stage.scenario)) != 0)
             return !complain("--level would replace each of the levels that --set names; leave it out");
+        if (strcmp(arena_scenario_game(sweep->cells[i].stage.scenario),
+                   arena_scenario_game(sweep->cells[0].stage.scenario)) != 0)
+            return !complain("each game has its own metrics, so every combination must have the same match.game");
         if (!arena_have_same_teams(sweep->cells[i].stage.scenario, sweep->cells[0].stage.scenario))
             return !complain("wins are summed by team, so every combination must have the same match.teams");
     }
@@ -93,6 +96,7 @@ static bool open_maps(sweep_t *sweep, const stage_desc_t *desc) {
         const cell_t *first = sweep->cells;
         while (strcmp(first->stage.level, cell->stage.level) != 0) first++;
         if (first == cell && !open_map(desc, &cell->stage)) return false;
+        if (!open_terrain(&first->stage, cell->stage.scenario)) return false;
         cell->map = first->stage.map;
     }
     return true;

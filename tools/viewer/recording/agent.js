@@ -1,9 +1,11 @@
 // One agent's tracks, and what they say of it at any step.
+import { unlessDamaged } from './reader.js';
+import { Tracks } from './topics.js';
 import { Track } from './track.js';
 import { readValue } from './values.js';
 
 /** @import { Name } from './program.js' */
-/** @import { Point } from './reader.js' */
+/** @import { Point, Reader } from './reader.js' */
 /** @import { Recording, Step } from './recording.js' */
 /** @import { Shape } from './shapes.js' */
 /** @import { Value } from './values.js' */
@@ -25,8 +27,10 @@ export class Agent {
     paths: new Track(),
     velocities: new Track(),
     waits: new Track(),
-    beliefs: new Track(),
   };
+
+  /** What the witnesses have said of it. */
+  news = new Tracks();
 
   /** Facts and memory, by name, as ids need not outlast a load. @type {Map<string, Track>} */
   values = new Map();
@@ -43,7 +47,21 @@ export class Agent {
   /** @param {number} start */
   dropFrom(start) {
     for (const track of [...Object.values(this.tracks), ...this.values.values()]) track.dropFrom(start);
+    this.news.dropFrom(start);
     this.shapes.length = this.tracks.decisions.count;
+  }
+
+  /**
+   * The last event of a topic since its last spawn, if any.
+   * @template T
+   * @param {number} topic
+   * @param {Step} step
+   * @param {(reader: Reader) => T} read
+   */
+  newsAt(topic, step, read) {
+    const at = this.news.of(topic).lastBefore(step.end);
+    if (at <= this.tracks.spawns.lastBefore(step.end)) return undefined;
+    return unlessDamaged(() => read(this.recording.read(at).sized()));
   }
 
   /** @param {Step} step */

@@ -1,0 +1,111 @@
+// Hands and wounds: `shoot`, `reload` and `heal`, damage and death.
+#include "match.h"
+
+// A round hits if it passes this near.
+#define TARGET_RADIUS 0.4f
+// How many times wider the spread is on the move.
+#define WALKING_SPREAD 2.0f
+
+void arena_start_shoot(match_t *match, body_t *body, const wits_request *request) {
+    body->weapon.target = request->arguments[0].entity;
+    if (!body->facts.ammo) arena_finish(match, body, HANDS, WITS_FAILURE);
+}
+
+void arena_start_reload(match_t *match, body_t *body, const wits_request *request) {
+    (void)request;
+    body->weapon.reloaded_at = time_of(match) + rules_of(match, body)->reload_time;
+}
+
+void arena_start_heal(match_t *match, body_t *body, const wits_request *request) {
+    (void)request;
+    if (rules_of(match, body)->healing == 0) arena_finish(match, body, HANDS, WITS_FAILURE);
+}
+
+// Whether a body shoots, and which way it turns, go by its beliefs alone. Otherwise asking to shoot would tell it where
+// someone is, or who is in disguise.
+static bool find_target(match_t *match, const body_t *body, wits_vec3 *position) {
+    wits_prop target;
+    if (!arena_get_belief(&match->arena, body->agent, body->weapon.target, &target)) return false;
+    *position = target.position;
+    return target.is_visible && target.is_hostile &&
+           distance_between(body->facts.position, target.position) <= rules_of(match, body)->range;
+}
+
+void arena_take_aim(match_t *match) {
+    FOR_EACH_LIVING (body, match->state) {
+        if (!body->tickets[HANDS]) continue;
+        scratch_t *scratch = scratch_of(match, body);
+        if (body->hands == VERB_THROW) {
+            scratch->is_aiming = true;
+            scratch->aim = body->missile.aim;
+        } else if (body->hands == VERB_SHOOT) {
+            scratch->is_aiming = find_target(match, body, &scratch->aim);
+            if (!scratch->is_aiming) arena_finish(match, body, HANDS, WITS_FAILURE);
+        }
+    }
+}
+
+// The truth decides this. Under a ray budget, a target may be believed visible for a while after it has gone behind a
+// wall.
+static bool hits(const match_t *match, const body_t *body, const body_t *target, float stray) {
+    wits_vec3 from = body->facts.position, to = target->facts.position;
+    float miss = wits_sin(stray) * distance_between(from, to) + distance_between(scratch_of(match, body)->aim, to);
+    return target->team != body->team && miss <= TARGET_RADIUS && arena_is_clear(match->arena.map, from, to);
+}
+
+static void shoot(match_t *match, body_t *body) {
+    const rules_t *rules = rules_of(match, body);
+    if (!scratch_of(match, body)->on_target || time_of(match) < body->weapon.ready_at) return;
+    body->facts.ammo--;
+    body->weapon.ready_at = time_of(match) + rules->shot_interval;
+    body->record.shots++;
+    arena_make_sound(match, body->agent, body->facts.position, rules->shot_loudness, 1);
+    float stray =
+        rules->spread * DEGREE * (scratch_of(match, body)->move.state ? WALKING_SPREAD : 1) * roll(&body->random);
+    body_t *target = body_of(match, body->weapon.target);
+    if (target && hits(match, body, target, stray)) {
+        scratch_of(match, target)->damage += rules->damage;
+        body->record.hits++;
+        arena_feel_hit(match, target, body);
+    }
+    arena_finish(match, body, HANDS, WITS_SUCCESS);
+}
+
+static void reload(match_t *match, body_t *body) {
+    if (time_of(match) < body->weapon.reloaded_at) return;
+    body->facts.ammo = rules_of(match, body)->magazine;
+    body->record.reloads++;
+    arena_finish(match, body, HANDS, WITS_SUCCESS);
+}
+
+static void heal(match_t *match, body_t *body) {
+    const rules_t *rules = rules_of(match, body);
+    body->facts.health += rules->healing * rules->step_seconds;
+    if (body->facts.health < rules->max_health) return;
+    body->facts.health = rules->max_health;
+    arena_finish(match, body, HANDS, WITS_SUCCESS);
+}
+
+void arena_use_hands(match_t *match) {
+    FOR_EACH_LIVING (body, match->state) {
+        if (!body->tickets[HANDS]) continue;
+        if (body->hands == VERB_SHOOT) shoot(match, body);
+        if (body->hands == VERB_RELOAD) reload(match, body);
+        if (body->hands == VERB_HEAL) heal(match, body);
+        if (body->hands == VERB_THROW) arena_throw(match, body);
+    }
+}
+
+// All of a step's rounds land together, so one who is killed in it has still fired.
+void arena_deal_damage(match_t *match) {
+    FOR_EACH_LIVING (body, match->state) {
+        float damage = scratch_of(match, body)->damage;
+        if (damage == 0) continue;
+        body->facts.hurt_at = time_of(match);
+        body->facts.health -= damage;
+        if (body->facts.health > 0) continue;
+        note_status(&match->arena, wits_despawn(match->arena.world, body->agent));
+        body->facts.health = 0;
+        body->agent = 0;
+    }
+}
