@@ -48,13 +48,13 @@ static bool name_terrain(state_t *state, const wits_terrain *terrain) {
 }
 
 const wits_terrain *wits_terrain_of(const wits_world *world) {
-    const keeper_t *keeper = keeper_of(world);
-    return keeper ? keeper->terrain : NULL;
+    const atlas_store_t *store = atlas_store_of(world);
+    return store ? store->terrain : NULL;
 }
 
-static keeper_t *need_keeper(wits_world *world) {
+static atlas_store_t *need_store(wits_world *world) {
     void **part = &world->parts[row_of(world->state.program, &wits_terrain_system)];
-    if (!*part) *part = NEW(&world->state.allocator, keeper_t, 1);
+    if (!*part) *part = NEW(&world->state.allocator, atlas_store_t, 1);
     return *part;
 }
 
@@ -72,18 +72,18 @@ wits_status wits_give_terrain(wits_world *world, const wits_terrain *terrain) {
     if (terrain == wits_terrain_of(world)) return WITS_OK;
     wits_status status = wits_check_positions(world->state.program, terrain, &world->error);
     if (status) return status;
-    keeper_t *keeper = need_keeper(world);
-    if (!keeper || !name_terrain(&world->state, terrain)) return out_of_memory(world);
-    wits_terrain_destroy(keeper->terrain);
-    keeper->terrain = wits_hold_terrain(terrain);
-    keeper->atlas = (atlas_t){0};
-    keeper->is_stale = true;
+    atlas_store_t *store = need_store(world);
+    if (!store || !name_terrain(&world->state, terrain)) return out_of_memory(world);
+    wits_terrain_destroy(store->terrain);
+    store->terrain = wits_hold_terrain(terrain);
+    store->atlas = (atlas_t){0};
+    store->is_stale = true;
     wake_all(&world->state);
     return WITS_OK;
 }
 
 static void note_marks(wits_world *world) {
-    keeper_of(world)->is_stale = true;
+    atlas_store_of(world)->is_stale = true;
     if (annotations_of(world->state.program)->asks_areas) wake_all(&world->state);
 }
 
@@ -112,8 +112,7 @@ wits_status wits_store_mark(wits_world *world, uint64_t id, const wits_mark *mar
     uint32_t count = wits_mark_rows(state).count, at = place_of(wits_mark_rows(state), id, &is_there);
     if (!is_there && count >= MAX_GAME_MARKS)
         return FAIL(&world->error, WITS_ERROR_LIMIT, "a game may place at most %d marks", MAX_GAME_MARKS);
-    if (!need_keeper(world) ||
-        (!is_there && !wits_add_world_rows(state, annotations_of(state->program)->mark_table, 1)))
+    if (!need_store(world) || (!is_there && !wits_add_world_rows(state, annotations_of(state->program)->mark_table, 1)))
         return out_of_memory(world);
     mark_row_t *rows = wits_mark_rows(state).items;
     if (!is_there) memmove(rows + at + 1, rows + at, (count - at) * sizeof *rows);
@@ -161,8 +160,8 @@ static wits_status admit(wits_world *world, const state_t *state, bool is_from_f
                     is_from_file ? "save" : "snapshot", terrain ? "another terrain" : "a terrain");
     if (is_from_file && !are_marks_sound(wits_mark_rows(state)))
         return FAIL(&world->error, WITS_ERROR_DATA, "the save is damaged: a mark makes no sense");
-    if (wits_mark_rows(state).count && !need_keeper(world)) return out_of_memory(world);
-    if (keeper_of(world)) keeper_of(world)->is_stale = true;
+    if (wits_mark_rows(state).count && !need_store(world)) return out_of_memory(world);
+    if (atlas_store_of(world)) atlas_store_of(world)->is_stale = true;
     return WITS_OK;
 }
 
@@ -176,24 +175,24 @@ static bool flush(wits_world *world) {
 
 static void refresh(wits_world *world) {
     uint64_t digest = annotations_of(world->state.program)->digest;
-    const keeper_t *known = keeper_of(world);
+    const atlas_store_t *known = atlas_store_of(world);
     if (known ? !known->is_stale && known->program_digest == digest : !digest) return;
-    keeper_t *keeper = need_keeper(world);
-    if (!keeper || !flush(world) || !wits_draw_atlas(keeper, &world->state)) {
+    atlas_store_t *store = need_store(world);
+    if (!store || !flush(world) || !wits_draw_atlas(store, &world->state)) {
         world->damaged = true;
         return;
     }
-    keeper->is_stale = false;
-    keeper->program_digest = digest;
+    store->is_stale = false;
+    store->program_digest = digest;
 }
 
 static void release(wits_world *world, void *part) {
     const wits_allocator *allocator = &world->state.allocator;
-    keeper_t *keeper = part;
-    wits_terrain_destroy(keeper->terrain);
-    ARRAY_FREE(allocator, keeper->placed);
-    ARRAY_FREE(allocator, keeper->zones);
-    RELEASE(allocator, keeper, 1);
+    atlas_store_t *store = part;
+    wits_terrain_destroy(store->terrain);
+    ARRAY_FREE(allocator, store->placed);
+    ARRAY_FREE(allocator, store->zones);
+    RELEASE(allocator, store, 1);
 }
 
 static const declaration_kind_t *const declarations[] = {&wits_area_kind, NULL};
