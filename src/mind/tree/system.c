@@ -4,10 +4,28 @@
 static const declaration_kind_t *const declarations[] = {&wits_behavior_kind, NULL};
 
 static const node_kind_t *const nodes[] = {
-    &wits_sequence_kind, &wits_selector_kind, &wits_priority_kind,       &wits_parallel_kind,    &wits_invert_kind,
-    &wits_force_kind,    &wits_repeat_kind,   &wits_retry_kind,          &wits_set_kind,         &wits_wait_kind,
-    &wits_succeed_kind,  &wits_fail_kind,     &wits_condition_node_kind, &wits_each_kind,        &wits_choose_kind,
-    &wits_impulse_kind,  &wits_redirect_kind, &wits_stray_memory_kind,   &wits_stray_local_kind, NULL,
+    &wits_sequence_kind,
+    &wits_selector_kind,
+    &wits_priority_kind,
+    &wits_parallel_kind,
+    &wits_invert_kind,
+    &wits_force_kind,
+    &wits_repeat_kind,
+    &wits_retry_kind,
+    &wits_set_kind,
+    &wits_wait_kind,
+    &wits_succeed_kind,
+    &wits_fail_kind,
+    &wits_condition_node_kind,
+    &wits_each_kind,
+    &wits_choose_kind,
+    &wits_impulse_kind,
+    &wits_redirect_kind,
+    &wits_stray_memory_kind,
+    &wits_stray_local_kind,
+    &wits_take_kind,
+    &wits_release_kind,
+    NULL,
 };
 
 static const clause_kind_t *const clauses[] = {&wits_timeout_kind, &wits_cooldown_kind, &wits_weight_kind,
