@@ -12,7 +12,7 @@
 #include "base/bytes.h"
 #include "wits/nav.h"
 
-typedef enum verdict_t { SIGHT_UNSURE, SIGHT_CLEAR, SIGHT_BLOCKED } verdict_t;
+typedef enum sight_verdict_t { SIGHT_UNSURE, SIGHT_CLEAR, SIGHT_BLOCKED } sight_verdict_t;
 
 typedef enum posture_t { POSTURE_STANDING, POSTURE_CROUCHED, POSTURE_COUNT } posture_t;
 
@@ -73,11 +73,11 @@ typedef struct view_t {
 
 view_t wits_view_from(const visibility_t *table, wits_vec3 position, float eye_height, float target_height);
 
-static inline verdict_t look_up(const view_t *view, patch_t target) {
+static inline sight_verdict_t look_up(const view_t *view, patch_t target) {
     int64_t across = target.column - view->column, down = target.row - view->row;
     if (across * across + down * down > view->reach_squared) return SIGHT_UNSURE;
     uint32_t pair = view->offsets[down] + target.number;
-    return (verdict_t)(view->verdicts[pair / 2] >> (pair % 2 * 4 + view->shift) & 3);
+    return (sight_verdict_t)(view->verdicts[pair / 2] >> (pair % 2 * 4 + view->shift) & 3);
 }
 
 // The share of the ground within range from which one who stands or crouches here is seen, from 0 to 1. Zero where the
