@@ -1,0 +1,98 @@
+// Plans the legs of a guided walk, and joins their paths.
+#include "move/legs.h"
+
+// A walk that is planned this often, for one goal, without getting on is going round in circles.
+enum { MAX_IDLE_PLANS = 12 };
+
+const phrasing_t wits_cut_phrasing = {.text = "the corridor is cut, so this walk no longer keeps to it"};
+
+// ---- The table
+
+#define FIELD(name, type) { #name, type, offsetof(legs_t, name) / 4, FIELD_VALUE }
+
+static const table_t *describe_legs(bump_t *keep) {
+    static const field_t others[] = {{"node", &wits_bits_type, 0, FIELD_RUNNING_NODE},
+        FIELD(guidance.count, INT_TYPE), FIELD(guidance.left, INT_TYPE), FIELD(points[MAX_STOPS], VEC3_TYPE),
+        FIELD(point_count, INT_TYPE), FIELD(leg, INT_TYPE), FIELD(aim, VEC3_TYPE), FIELD(least_left, INT_TYPE),
+        FIELD(idle_plans, INT_TYPE), FIELD(is_cut, BOOL_TYPE)};
+    uint32_t count = COUNT_OF(others);
+    field_t *fields = BUMP_NEW(keep, field_t, count + 3 * MAX_STOPS);
+    memcpy(fields, others, sizeof others);
+    for (uint32_t i = 0; i < MAX_STOPS; i++) {
+        uint32_t stop = offsetof(legs_t, guidance.stops) / 4 + 4 * i, point = offsetof(legs_t, points) / 4 + 3 * i;
+        fields[count++] = (field_t){wits_bump_format(keep, "stop %u", i), VEC3_TYPE, stop, FIELD_VALUE};
+        fields[count++] = (field_t){wits_bump_format(keep, "longest %u", i), FLOAT_TYPE, stop + 3, FIELD_VALUE};
+        fields[count++] = (field_t){wits_bump_format(keep, "point %u", i), VEC3_TYPE, point, FIELD_VALUE};
+    }
+    return wits_bump_copy(keep, &(table_t){"legs", fields, count, .row_words = sizeof(legs_t) / 4}, 1, sizeof(table_t));
+}
+
+void wits_set_guide(compiler_t *compiler, guide_t *guide) {
+    moving_t *moving = moving_of(compiler->program);
+    if (!moving || moving->guide) return;
+    moving->guide = guide;
+    moving->legs = wits_add_table(compiler, describe_legs(&compiler->program->bump));
+    wits_add_phrasing(compiler, &wits_cut_phrasing, scramble((uintptr_t)&wits_cut_phrasing));
+}
+
+legs_t *wits_legs_of(const moving_t *moving, think_t *think) {
+    return moving->guide ? rows_of(think, moving->legs).items : NULL;
+}
+
+void wits_drop_legs(const moving_t *moving, think_t *think) {
+    if (wits_legs_of(moving, think)) remove_row(think, moving->legs, 0);
+}
+
+void wits_change_guidance(think_t *think) {
+    const moving_t *moving = moving_of(think->state->program);
+    walk_row_t *walk = moving ? walk_at(moving, think->block, think->lane) : NULL;
+    if (!walk) return;
+    walk->needs_path = true;
+    wits_drop_legs(moving, think);
+}
+
+// ---- Searching
+
+// The fields are values of the language, which has no -0.
+static wits_vec3 as_stored(wits_vec3 position) {
+    uint32_t words[3];
+    store_vec3(words, position);
+    memcpy(&position, words, sizeof position);
+    return position;
+}
+
+void wits_plan_legs(const moving_t *moving, think_t *think, wits_vec3 from) {
+    const walk_row_t *walk = walk_at(moving, think->block, think->lane);
+    legs_t *legs = wits_legs_of(moving, think);
+    if (!moving->guide || (legs && legs->is_cut)) return;
+    legs_t plan = {walk->node, .points = {from}, .point_count = 1, .aim = walk->aim};
+    moving->guide(think, from, walk->aim, &plan.guidance);
+    if (!plan.guidance.count) {
+        wits_drop_legs(moving, think);
+        return;
+    }
+    for (uint32_t i = 0; i < plan.guidance.count; i++)
+        plan.guidance.stops[i].position = as_stored(plan.guidance.stops[i].position);
+    bool is_idle = legs && vec3_length(vec3_subtract(legs->aim, plan.aim)) == 0 && plan.guidance.left >= legs->least_left;
+    plan.least_left = is_idle ? legs->least_left : plan.guidance.left;
+    plan.idle_plans = is_idle ? legs->idle_plans + 1 : 0;
+    plan.is_cut = plan.idle_plans >= MAX_IDLE_PLANS;
+    if (legs || (legs = add_row(think, moving->legs)) != NULL) *legs = plan;
+}
+
+bool wits_add_leg(legs_t *legs, const wits_nav_path *path, route_t *route) {
+    bool is_last = legs->leg == legs->guidance.count;
+    legs->is_cut = path->outcome != WITS_NAV_WHOLE || (!is_last && path->length > legs->guidance.stops[legs->leg].longest);
+    if (legs->is_cut) return false;
+    uint32_t count = path->crossing_count ? path->crossings[0].waypoint + 1 : path->count;
+    if (!legs->leg++) legs->points[0] = as_stored(path->waypoints[0].position);
+    for (uint32_t i = 1; i < count && legs->point_count <= MAX_STOPS; i++)
+        legs->points[legs->point_count++] = as_stored(path->waypoints[i].position);
+    if (legs->point_count == 1) legs->points[legs->point_count++] = legs->points[0]; // it is at a link already
+    *route = (route_t){legs->points, sizeof *legs->points, .count = legs->point_count};
+    if (path->crossing_count) {
+        route->link = path->crossings[0].id;
+        route->link_end = path->waypoints[count].position;
+    }
+    return is_last || path->crossing_count || legs->point_count > MAX_STOPS;
+}

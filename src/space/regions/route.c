@@ -1,0 +1,241 @@
+// The job that finds a route. Between slices, the regions that it has visited are in the agent's rows.
+#include "move/walk.h"
+#include "space/regions/routing.h"
+
+// A door that seems shut costs as much as this many metres, so it is tried only if there is no other way.
+#define SHUT_DOOR 1e4f
+// In metres: a choke point is open if there is ground this near to one of a few points across it.
+#define DOOR_REACH 0.1f
+enum { DOOR_PROBES = 5 };
+
+typedef struct visit_row_t {
+    uint64_t node;
+    visit_t visit;
+} visit_row_t;
+
+#define FIELD(name, type) { #name, type, offsetof(visit_row_t, visit.name) / 4, FIELD_VALUE }
+static const field_t visit_fields[] = {
+    {"node", &wits_bits_type, 0, FIELD_RUNNING_NODE}, FIELD(region, INT_TYPE), FIELD(parent, INT_TYPE), FIELD(gate, INT_TYPE),
+    FIELD(cost, FLOAT_TYPE), FIELD(toll, FLOAT_TYPE), FIELD(is_settled, BOOL_TYPE),
+};
+const table_t wits_visit_table = {"regions visited", visit_fields, COUNT_OF(visit_fields), .row_words = sizeof(visit_row_t) / 4};
+
+const phrasing_t wits_route_phrasings[ROUTE_SAYINGS] = {
+    [ROUTE_SAYS_NO_TERRAIN] = {.text = "the world has no terrain, so the route is a straight line"},
+    [ROUTE_SAYS_NO_REGION] = {"there is no ground near " SLOT, {VEC3_TYPE}, 1, .overrules = true},
+    [ROUTE_SAYS_NO_WAY] = {"no route leads to " SLOT, {VEC3_TYPE}, 1, .overrules = true},
+    [ROUTE_SAYS_SHUT] = {"choke points on the way that seem shut: " SLOT, {INT_TYPE}, .count = 1},
+    [ROUTE_SAYS_WAITING] = {.text = "waiting to see the routes that others take in this step"},
+};
+
+typedef struct router_t {
+    think_t *think;
+    const node_t *node;
+    const route_call_t *call;
+    finder_t *finder;
+    const layer_t *layer; // the agent's navmesh, or null
+} router_t;
+
+static wits_vec3 vec3_at(const uint32_t *words) {
+    return (wits_vec3){float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
+}
+
+// ---- Costs
+
+static float weight_of(const router_t *router, uint32_t line) {
+    return bounded_toll(float_from_bits(router->think->machine.frames[router->call->weights + line]));
+}
+
+// What one line after the first adds to a metre in the region.
+static float line_toll(const router_t *router, uint32_t line, uint32_t region) {
+    const avoidance_t *avoidance = &router->call->avoidances[line];
+    float weight = weight_of(router, line);
+    if (weight == 0 || avoidance->kind == AVOID_OVERLAP) return weight * router->finder->loads[region];
+    store_vec3(frame_of(router->think, router->node) + ROUTE_IT, router->finder->terrain->graph.regions[region].center);
+    uint32_t value = *run_code(&router->think->machine, avoidance->value);
+    return bounded_toll(weight * (avoidance->kind == AVOID_CONDITION ? (float)value : float_from_bits(value)));
+}
+
+static float toll_of(void *context, uint32_t region) {
+    const router_t *router = context;
+    float toll = 0;
+    for (uint32_t line = 1; line < router->call->count; line++) toll += line_toll(router, line, region);
+    return toll;
+}
+
+static bool seems_shut(const router_t *router, const gate_t *gate) {
+    if (gate->choke == NONE || !router->layer) return false;
+    const choke_t *choke = &router->finder->terrain->graph.chokes[gate->choke];
+    wits_vec3 across = vec3_subtract(choke->ends[1], choke->ends[0]);
+    wits_nav_point point;
+    bool is_open = wits_find_open_ground(router->think, router->layer, choke->position, DOOR_REACH, &point);
+    for (uint32_t i = 0; i < DOOR_PROBES && !is_open; i++) {
+        wits_vec3 probe = vec3_add(choke->ends[0], vec3_scale(across, (float)i / (DOOR_PROBES - 1)));
+        is_open = wits_find_open_ground(router->think, router->layer, probe, DOOR_REACH, &point);
+    }
+    return !is_open;
+}
+
+static float surcharge_of(void *context, const gate_t *gate) {
+    return seems_shut(context, gate) ? SHUT_DOOR * MAX(weight_of(context, 0), 1) : 0;
+}
+
+// ---- Working
+
+static void write_corridor(think_t *think, const node_t *node, const finder_t *finder) {
+    const route_call_t *call = node->data;
+    uint32_t *frames = think->machine.frames, count = 2;
+    wits_vec3 points[MAX_LIST_CAPACITY] = {vec3_at(frames + call->from), vec3_at(frame_of(think, node) + ROUTE_ARGUMENTS)};
+    if (finder) count = wits_chain_to_points(finder, points[0], points[1], points, call->target.type->count);
+    memset(frames + call->corridor, 0, call->target.type->words * sizeof *frames);
+    frames[call->corridor] = count;
+    for (size_t i = 0; i < count; i++) store_vec3(frames + call->corridor + 1 + 3 * i, points[i]);
+}
+
+static void write_costs(const router_t *router) {
+    const finder_t *finder = router->finder;
+    const graph_t *graph = &finder->terrain->graph;
+    float costs[MAX_AVOIDANCES + 1] = {0}, tolls[MAX_AVOIDANCES + 1] = {0};
+    uint32_t shut = 0;
+    for (uint32_t i = 0; i < finder->chain.count; i++) {
+        uint32_t region = finder->chain.items[i], gate = finder->visits[region].gate;
+        float length = gate < graph->gate_count ? graph->gates[gate].length : 0;
+        shut += gate < graph->gate_count && seems_shut(router, &graph->gates[gate]);
+        for (uint32_t line = 0; line < router->call->count; line++) {
+            float toll = line ? line_toll(router, line, region) : weight_of(router, 0);
+            costs[line] += length * (tolls[line] + toll) / 2;
+            tolls[line] = toll;
+        }
+    }
+    frame_of(router->think, router->node)[ROUTE_SHUT_DOORS] = shut;
+    for (uint32_t line = 0; line < router->call->count; line++)
+        router->think->machine.frames[router->call->costs + line] = stored_float(costs[line]);
+}
+
+static void take_up(router_t *router, uint32_t table, uint32_t start, uint32_t goal) {
+    quest_t quest = {goal, weight_of(router, 0), toll_of, surcharge_of, router};
+    rows_t rows = rows_of(router->think, table);
+    wits_begin_finding(router->finder, quest, NONE);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const visit_row_t *row = (const visit_row_t *)rows.items + i;
+        if (row->node == router->node->info->identity) wits_restore_visit(router->finder, row->visit);
+    }
+    if (!router->finder->visited.count) wits_begin_finding(router->finder, quest, start);
+    wits_drop_rows_of(router->think, table, router->node);
+}
+
+static void put_aside(const router_t *router, uint32_t table) {
+    const finder_t *finder = router->finder;
+    for (uint32_t i = 0; i < finder->visited.count; i++) {
+        visit_row_t *row = add_row(router->think, table);
+        if (row) *row = (visit_row_t){router->node->info->identity, finder->visits[finder->visited.items[i]]};
+    }
+}
+
+static const layer_t *layer_of(const think_t *think) {
+    const moving_t *moving = moving_of(think->state->program);
+    return moving ? wits_layer_for(think->world, wits_gait_of(moving, think->machine.parameters).radius) : NULL;
+}
+
+static finding_t search(router_t *router, uint32_t start, uint32_t goal, uint32_t quota, uint32_t *work) {
+    finder_t *finder = router->finder;
+    uint32_t table = routing_of(router->think->state->program)->visits;
+    wits_add_loads(router->think, finder, 1);
+    take_up(router, table, start, goal);
+    finding_t finding = wits_go_on_finding(finder, quota, work);
+    if (finding == FINDING_UNFINISHED) put_aside(router, table);
+    if (finding == FINDING_FOUND) {
+        finder->chain.count = 0;
+        wits_extend_chain(finder);
+        write_costs(router);
+        write_corridor(router->think, router->node, finder);
+    }
+    wits_add_loads(router->think, finder, -1);
+    return finding;
+}
+
+// It always succeeds in the end, so that the tick can say why there is no route.
+static wits_outcome work_on_route(think_t *think, const node_t *node, uint32_t quota, uint32_t *work) {
+    router_t router = {think, node, node->data, wits_finder_of(think), layer_of(think)};
+    uint32_t *frame = frame_of(think, node);
+    if (!router.finder) {
+        write_corridor(think, node, NULL);
+        frame[ROUTE_STAGE] = STAGE_TAKEN;
+        return WITS_SUCCESS;
+    }
+    const uint32_t *from = think->machine.frames + router.call->from, *to = frame + ROUTE_ARGUMENTS;
+    uint32_t start = region_of(router.finder->terrain, vec3_at(from)), goal = region_of(router.finder->terrain, vec3_at(to));
+    if (start == NONE || goal == NONE) {
+        copy_words(frame + ROUTE_IT, start == NONE ? from : to, 3);
+        frame[ROUTE_STAGE] = STAGE_NO_REGION;
+        return WITS_SUCCESS;
+    }
+    finding_t finding = search(&router, start, goal, quota, work);
+    if (finding == FINDING_NO_WAY) frame[ROUTE_STAGE] = STAGE_NO_WAY;
+    return finding == FINDING_UNFINISHED ? WITS_RUNNING : WITS_SUCCESS;
+}
+
+// ---- In a tick
+
+static void halt_route(think_t *think, const node_t *node) {
+    const routing_t *routing = routing_of(think->state->program);
+    wits_drop_rows_of(think, routing->visits, node);
+    if (routing->offers != NONE) wits_drop_rows_of(think, routing->offers, node);
+}
+
+static void explain_route(think_t *think, const node_t *node) {
+    const route_call_t *call = node->data;
+    const uint32_t *shut = frame_of(think, node) + ROUTE_SHUT_DOORS;
+    if (!wits_terrain_of(think->world)) {
+        explain(think, node, &wits_route_phrasings[ROUTE_SAYS_NO_TERRAIN], NULL);
+        return;
+    }
+    for (uint32_t line = 0; line < call->count; line++)
+        explain(think, node, call->avoidances[line].phrasing, think->machine.frames + call->costs + line);
+    if (*shut) explain(think, node, &wits_route_phrasings[ROUTE_SAYS_SHUT], shut);
+}
+
+static wits_outcome wait_on_offer(think_t *think, const node_t *node, uint32_t table) {
+    uint32_t *stage = frame_of(think, node) + ROUTE_STAGE;
+    if (*stage != STAGE_OFFERED) {
+        commit(think);
+        uint64_t *offer = add_row(think, table);
+        if (offer) *offer = node->info->identity;
+        *stage = STAGE_OFFERED;
+    }
+    explain(think, node, &wits_route_phrasings[ROUTE_SAYS_WAITING], NULL);
+    return WITS_RUNNING;
+}
+
+static wits_outcome conclude_route(think_t *think, const node_t *node) {
+    const route_call_t *call = node->data;
+    uint32_t *frame = frame_of(think, node), stage = frame[ROUTE_STAGE];
+    uint32_t offers = routing_of(think->state->program)->offers;
+    if (stage <= STAGE_OFFERED && offers != NONE) return wait_on_offer(think, node, offers);
+    commit(think);
+    halt_route(think, node);
+    if (stage == STAGE_OVERTAKEN) {
+        frame[ROUTE_STAGE] = STAGE_SEARCHING;
+        return wits_begin_job(think, node);
+    }
+    if (stage == STAGE_NO_REGION) explain(think, node, &wits_route_phrasings[ROUTE_SAYS_NO_REGION], frame + ROUTE_IT);
+    if (stage == STAGE_NO_WAY) explain(think, node, &wits_route_phrasings[ROUTE_SAYS_NO_WAY], frame + ROUTE_ARGUMENTS);
+    if (stage > STAGE_TAKEN) return WITS_FAILURE;
+    explain_route(think, node);
+    assign(think, &call->target, think->machine.frames + call->corridor);
+    return WITS_SUCCESS;
+}
+
+static wits_outcome start_route(think_t *think, const node_t *node) {
+    const route_call_t *call = node->data;
+    uint32_t *frames = think->machine.frames, *frame = frame_of(think, node);
+    commit(think);
+    memset(frame, 0, (call->corridor + call->target.type->words - node->frame) * sizeof *frame);
+    copy_words(frame + ROUTE_ARGUMENTS, run_code(&think->machine, call->arguments), call->arguments->type->words);
+    for (uint32_t line = 0; line < call->count; line++)
+        frames[call->weights + line] = *run_code(&think->machine, call->avoidances[line].weight);
+    return wits_begin_job(think, node);
+}
+
+const job_t wits_route_job = {work_on_route, conclude_route};
+const runner_t wits_route_runner = {.name = "route", start_route, wits_tick_job, halt_route};
