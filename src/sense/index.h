@@ -22,16 +22,16 @@ static inline uint32_t apparent_faction(const perception_t *perception, const bl
     return disguise ? disguise : block->columns[(size_t)perception->facts[FACTION]->place * LANES + lane];
 }
 
-typedef struct spot_t {
+typedef struct located_t {
     wits_vec3 position;
     uint32_t seat;
-} spot_t;
+} located_t;
 
 // The grid wraps round at its edges, so it needs no bounds, and one stray body far away does no harm.
 typedef struct index_t {
     words_t memory;
     uint32_t *bodies;    // in that: `stride` words for each seat
-    ARRAY(spot_t) spots; // in the order of their cells
+    ARRAY(located_t) spots; // in the order of their cells
     words_t starts;      // of each cell's spots, row by row
     words_t cells;       // by seat
     uint32_t stride, columns, rows;
