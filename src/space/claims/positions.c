@@ -2,6 +2,7 @@
 #include "space/claims/positions.h"
 
 #include "space/claims/held.h"
+#include "space/witnesses/witnesses.h"
 #include "world/parameters.h"
 
 #define SMALLEST_RADIUS 0.01f
@@ -219,7 +220,8 @@ void wits_withdraw_claim(think_t *think, const node_t *node) {
 
 // ---- Lapsing
 
-static wits_duration patience_of(const claiming_t *claiming, const state_t *state, const block_t *block, uint32_t lane) {
+static wits_duration patience_of(const claiming_t *claiming, const state_t *state, const block_t *block,
+                                 uint32_t lane) {
     const variable_t *patience = claiming->patience;
     return patience ? (wits_duration)load_wide(wits_parameter_of(state, block, lane, patience)) : USUAL_PATIENCE;
 }
@@ -266,4 +268,5 @@ static void release(wits_world *world, void *part) {
     RELEASE(&world->state.allocator, held, 1);
 }
 
-const system_t wits_positions_system = {.phases = {[PHASE_SETTLE] = review_holders}, .release = release};
+const system_t wits_positions_system = {
+    .witnesses = wits_claim_witnesses, .phases = {[PHASE_SETTLE] = review_holders}, .release = release};
