@@ -112,7 +112,8 @@ static void resolve_query(checker_t *checker, symbol_t *symbol) {
                        wits_give_input(checker, &query->inputs, symbol->span, parameter->name, parameter->type));
     }
     query->origin = wits_capture(&reader, wits_own_position(checker, symbol->span));
-    if (querying->areas) query->areas = wits_capture(&reader, wits_read_variable(checker, symbol->span, querying->areas));
+    if (querying->areas)
+        query->areas = wits_capture(&reader, wits_read_variable(checker, symbol->span, querying->areas));
     read_attempt(&reader, symbol->name, symbol->statement);
     checker->locals = locals;
 

@@ -11,7 +11,7 @@ enum { BATCH = 128 };
 
 // Points gather here, so that rows are added many at a time.
 typedef struct generator_t {
-    search_t *search;
+    inquiry_t *search;
     uint32_t source, facings, count;
     struct {
         wits_vec3 position, facing;
@@ -19,13 +19,13 @@ typedef struct generator_t {
     } points[BATCH];
 } generator_t;
 
-static wits_vec3 direction_at(const search_t *search, uint32_t index, uint32_t count) {
+static wits_vec3 direction_at(const inquiry_t *search, uint32_t index, uint32_t count) {
     float angle = TURN * (float)index / (float)count;
     return from_upright(search->up, (wits_vec3){wits_cos(angle), 0, wits_sin(angle)});
 }
 
 static void flush(generator_t *generator) {
-    search_t *search = generator->search;
+    inquiry_t *search = generator->search;
     uint32_t facings = generator->facings, count = generator->count * facings;
     generator->count = 0;
     if (!wits_add_candidates(search, &count)) return;
@@ -57,7 +57,7 @@ static void add_point(generator_t *generator, wits_vec3 position) {
 // ---- The generators
 
 static void add_spots(generator_t *generator, const source_t *source, wits_vec3 center, float radius) {
-    search_t *search = generator->search;
+    inquiry_t *search = generator->search;
     const atlas_t *atlas = wits_atlas_of(search->think->world);
     const uint32_t *areas = source->list ? words_from(search, source->list) : NULL;
     if (areas && !*areas) return;
@@ -91,7 +91,7 @@ static void add_grid(generator_t *generator, wits_vec3 center, float radius, flo
 }
 
 // How far a walk of that cost can lead, on the agent's cheapest ground.
-static float range_of_walk(const search_t *search, float cost) {
+static float range_of_walk(const inquiry_t *search, float cost) {
     const think_t *think = search->think;
     wits_nav_filter filter = wits_filter_of(moving_of(think->state->program), think->machine.parameters);
     float range = cost;
@@ -102,7 +102,7 @@ static float range_of_walk(const search_t *search, float cost) {
 }
 
 static void run_source(generator_t *generator, const source_t *source) {
-    search_t *search = generator->search;
+    inquiry_t *search = generator->search;
     wits_vec3 center = vec3_at(words_from(search, source->center));
     float radius = float_from(search, source->radius);
     radius = CLAMP(source->is_walk ? range_of_walk(search, radius) : radius, 0, 1e9f);
@@ -121,7 +121,7 @@ static void run_source(generator_t *generator, const source_t *source) {
     flush(generator);
 }
 
-void wits_generate(search_t *search) {
+void wits_generate(inquiry_t *search) {
     const attempt_t *attempt = search->attempt;
     int32_t facings = attempt->facings ? (int32_t)*words_from(search, attempt->facings) : 1;
     generator_t generator;
@@ -136,7 +136,7 @@ void wits_generate(search_t *search) {
 // ---- Placing
 
 // A ring or a grid is level, and the ground may rise or fall by half a metre in each that it is from the middle.
-static bool put_on_ground(search_t *search, candidate_t *candidate, const source_t *source) {
+static bool put_on_ground(inquiry_t *search, candidate_t *candidate, const source_t *source) {
     wits_vec3 asked = candidate->position, center = vec3_at(words_from(search, source->center));
     float rise = source->kind == SOURCE_POINTS ? 0 : vec3_length(vec3_subtract(asked, center)) / 2;
     wits_nav_point point;
@@ -148,12 +148,12 @@ static bool put_on_ground(search_t *search, candidate_t *candidate, const source
     return true;
 }
 
-static bool is_within_limits(search_t *search, wits_vec3 position) {
+static bool is_within_limits(inquiry_t *search, wits_vec3 position) {
     const uint32_t *areas = search->query->areas ? words_from(search, search->query->areas) : NULL;
     return !areas || !*areas || wits_is_in_areas(wits_atlas_of(search->think->world), position, areas + 1, *areas);
 }
 
-bool wits_place_candidate(search_t *search, candidate_t *candidate) {
+bool wits_place_candidate(inquiry_t *search, candidate_t *candidate) {
     const attempt_t *attempt = search->attempt;
     const source_t *source = &attempt->sources.items[MIN(candidate->source, attempt->sources.count - 1)];
     bool is_on_ground = source->kind == SOURCE_SPOTS && search->terrain;

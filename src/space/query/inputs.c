@@ -68,6 +68,6 @@ const expr_t *wits_vet_expr(checker_t *checker, const expr_t *expr, bool is_test
 const expr_t *wits_take_input(query_reader_t *reader, phrase_t *phrase, const type_t *type, const char *what) {
     checker_t *checker = reader->checker;
     const term_t *term = wits_take_term(phrase, what);
-    return wits_vet_expr(checker, type == VEC3_TYPE ? wits_check_place(checker, term) : wits_check_as(checker, term, type),
-                         false);
+    return wits_vet_expr(
+        checker, type == VEC3_TYPE ? wits_check_place(checker, term) : wits_check_as(checker, term, type), false);
 }

@@ -4,7 +4,7 @@
 #include "move/walk.h"
 #include "space/query/search.h"
 
-void wits_turn_to(search_t *search, candidate_t *candidate) {
+void wits_turn_to(inquiry_t *search, candidate_t *candidate) {
     search->candidate = candidate;
     search->has_patch = false;
     memcpy(search->locals + LOCAL_IT, &candidate->position, sizeof(wits_vec3));
@@ -13,26 +13,26 @@ void wits_turn_to(search_t *search, candidate_t *candidate) {
 
 // ---- Factors
 
-static float run_test(search_t *search, const factor_t *factor) {
+static float run_test(inquiry_t *search, const factor_t *factor) {
     uint32_t word = *words_from(search, factor->code);
     if (factor->needs & BY_HOST) search->work += HOST_WORK;
     return factor->code->type == BOOL_TYPE ? (float)(word != 0) : float_from_bits(word);
 }
 
-static float run_for_subject(search_t *search, const factor_t *factor, const gauge_t *gauge, size_t subject) {
+static float run_for_subject(inquiry_t *search, const factor_t *factor, const gauge_t *gauge, size_t subject) {
     copy_words(search->locals + LOCAL_SUBJECT, gauge->subjects + subject * gauge->subject_words + 2,
                factor->subjects.inputs.words);
     return run_test(search, factor);
 }
 
-static bool is_ever(search_t *search, const factor_t *factor, const gauge_t *gauge, bool truth) {
+static bool is_ever(inquiry_t *search, const factor_t *factor, const gauge_t *gauge, bool truth) {
     for (uint32_t i = 0; i < gauge->subject_count; i++) {
         if ((run_for_subject(search, factor, gauge, i) != 0) == truth) return true;
     }
     return false;
 }
 
-static float fold_numbers(search_t *search, const factor_t *factor, const gauge_t *gauge) {
+static float fold_numbers(inquiry_t *search, const factor_t *factor, const gauge_t *gauge) {
     if (!gauge->subject_count) return 0;
     float least = FLT_MAX, most = -FLT_MAX;
     double sum = 0;
@@ -46,7 +46,7 @@ static float fold_numbers(search_t *search, const factor_t *factor, const gauge_
     return (factor->fold == FOLD_BEST) == less_is_better ? least : most;
 }
 
-float wits_value_of(search_t *search, uint32_t index) {
+float wits_value_of(inquiry_t *search, uint32_t index) {
     const factor_t *factor = search->attempt->factors.items[index];
     const gauge_t *gauge = &search->gauges[index];
     switch (factor->fold) {
@@ -58,7 +58,7 @@ float wits_value_of(search_t *search, uint32_t index) {
     }
 }
 
-float wits_share_of(const search_t *search, uint32_t factor, float value) {
+float wits_share_of(const inquiry_t *search, uint32_t factor, float value) {
     const gauge_t *gauge = &search->gauges[factor];
     if (gauge->from == gauge->to) return (float)(value >= gauge->to);
     float share = (value - gauge->from) / (gauge->to - gauge->from);
@@ -66,7 +66,7 @@ float wits_share_of(const search_t *search, uint32_t factor, float value) {
 }
 
 // Rounding is monotonic and the sum is always made in one order, so no score is ever above an earlier bound.
-float wits_bound_of(const search_t *search, candidate_t *candidate) {
+float wits_bound_of(const inquiry_t *search, candidate_t *candidate) {
     float bound = 0;
     for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
         float share = shares_of(candidate)[i], weight = search->gauges[i].weight;
@@ -78,7 +78,7 @@ float wits_bound_of(const search_t *search, candidate_t *candidate) {
 // ---- Paths
 
 // Null if the agent is off the ground.
-static wits_nav_query *ready_paths(search_t *search) {
+static wits_nav_query *ready_paths(inquiry_t *search) {
     think_t *think = search->think;
     wits_nav_query *paths = search->layer->queries[think->worker];
     if (!search->has_start) {
@@ -92,17 +92,17 @@ static wits_nav_query *ready_paths(search_t *search) {
 }
 
 // The ground under a position may have gone since the terrain was built, or be another for a body of this size.
-static bool find_footing(search_t *search, const candidate_t *candidate, wits_nav_point *point) {
+static bool find_footing(inquiry_t *search, const candidate_t *candidate, wits_nav_point *point) {
     search->work += GROUND_WORK;
     return wits_find_ground(search->think->world, search->layer, candidate->position, FOOTING_REACH, point);
 }
 
-static bool went_well(const search_t *search, wits_status status) {
+static bool went_well(const inquiry_t *search, wits_status status) {
     search->think->out_of_memory |= status == WITS_ERROR_MEMORY;
     return !status;
 }
 
-bool wits_can_be_reached(search_t *search, const candidate_t *candidate) {
+bool wits_can_be_reached(inquiry_t *search, const candidate_t *candidate) {
     wits_nav_point end;
     if (!find_footing(search, candidate, &end)) return false;
     if (!search->layer) return true;
@@ -111,7 +111,7 @@ bool wits_can_be_reached(search_t *search, const candidate_t *candidate) {
 }
 
 // Beyond it, none of the attempt's generators would take a candidate.
-static float limit_of_walks(search_t *search) {
+static float limit_of_walks(inquiry_t *search) {
     float limit = 0;
     for (uint32_t i = 0; i < search->attempt->sources.count; i++) {
         const source_t *source = &search->attempt->sources.items[i];
@@ -121,7 +121,7 @@ static float limit_of_walks(search_t *search) {
     return limit;
 }
 
-void wits_price(search_t *search, const uint32_t *indices, uint32_t count) {
+void wits_price(inquiry_t *search, const uint32_t *indices, uint32_t count) {
     wits_nav_point targets[MAX_PRICED];
     candidate_t *owners[MAX_PRICED];
     float costs[MAX_PRICED];
@@ -137,7 +137,8 @@ void wits_price(search_t *search, const uint32_t *indices, uint32_t count) {
         wits_nav_query *paths = ready_paths(search);
         search->work += found * PRICE_WORK;
         if (!found || !paths ||
-            !went_well(search, wits_nav_find_costs(paths, &search->start, targets, found, limit_of_walks(search), costs)))
+            !went_well(search,
+                       wits_nav_find_costs(paths, &search->start, targets, found, limit_of_walks(search), costs)))
             return;
     }
     for (uint32_t i = 0; i < found; i++) owners[i]->cost = MIN(costs[i], FLT_MAX);

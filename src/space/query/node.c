@@ -22,13 +22,13 @@ typedef struct answer_t {
     wits_vec3 points[RANKED_CHOICES], facings[RANKED_CHOICES];
 } answer_t;
 
-static void open_search(search_t *search, think_t *think, const node_t *node) {
+static void open_search(inquiry_t *search, think_t *think, const node_t *node) {
     const query_call_t *call = node->data;
     wits_open_search(search, think, call->query, node->info->identity, node->frame + SEARCH);
 }
 
 static wits_outcome work_on_query(think_t *think, const node_t *node, uint32_t quota, uint32_t *work) {
-    search_t search;
+    inquiry_t search;
     open_search(&search, think, node);
     wits_search(&search, quota, STAGE_DONE);
     wits_close_search(&search);
@@ -39,7 +39,7 @@ static wits_outcome work_on_query(think_t *think, const node_t *node, uint32_t q
 // Attempt zero begins the whole query anew, from the arguments in its frame.
 static NEVER_INLINE void prepare_attempt(think_t *think, const node_t *node, uint32_t attempt) {
     uint32_t *frame = frame_of(think, node);
-    search_t search;
+    inquiry_t search;
     open_search(&search, think, node);
     if (!attempt) {
         wits_capture_inputs(&search);
@@ -84,7 +84,7 @@ static void halt_query(think_t *think, const node_t *node) {
 
 // The frame keeps the inputs that the scores were made from.
 static NEVER_INLINE void drop_stale_choices(think_t *think, const node_t *node) {
-    search_t search;
+    inquiry_t search;
     open_search(&search, think, node);
     wits_capture_inputs(&search);
     progress_t *progress = search.progress;
@@ -97,7 +97,7 @@ static NEVER_INLINE void drop_stale_choices(think_t *think, const node_t *node) 
 }
 
 static NEVER_INLINE answer_t read_answer(think_t *think, const node_t *node) {
-    search_t search;
+    inquiry_t search;
     open_search(&search, think, node);
     answer_t answer = {.count = search.progress->choice_count};
     for (uint32_t i = 0; i < answer.count; i++) {
@@ -111,7 +111,7 @@ static NEVER_INLINE answer_t read_answer(think_t *think, const node_t *node) {
 // The choices above that rank were lost to others.
 static NEVER_INLINE void report(think_t *think, const node_t *node, uint32_t rank) {
     if (!think->trace) return;
-    search_t search;
+    inquiry_t search;
     open_search(&search, think, node);
     wits_report_search(&search, node, rank);
     wits_close_search(&search);

@@ -90,7 +90,8 @@ static void note_parameters(checker_t *checker, const expr_t *expr, phrasing_t *
 }
 
 static void word_factor(checker_t *checker, factor_t *factor, const sketch_t *sketch) {
-    char *label = (char *)wits_bump_text(checker->keep, sketch->label.file->text + sketch->label.at, sketch->label.length);
+    char *label =
+        (char *)wits_bump_text(checker->keep, sketch->label.file->text + sketch->label.at, sketch->label.length);
     for (char *at = label; *at; at++) {
         if ((unsigned char)*at < ' ') *at = ' ';
     }

@@ -49,8 +49,8 @@ const type_t *wits_list_type(checker_t *checker, const type_t *item, uint32_t co
 // `items[0]` is left free for the count.
 static const expr_t *make_list(checker_t *checker, const type_t *item, const expr_t **items, uint32_t count) {
     items[0] = wits_make_constant(checker, items[1]->span, INT_TYPE, &count);
-    return wits_make_expr(checker, (expr_t){OP_TUPLE, wits_list_type(checker, item, count), items[1]->span, items, count + 1,
-                                            .place = 0});
+    return wits_make_expr(checker, (expr_t){OP_TUPLE, wits_list_type(checker, item, count), items[1]->span, items,
+                                            count + 1, .place = 0});
 }
 
 // `first` is one area or a list of them. More single ones may follow, after commas.
@@ -88,9 +88,9 @@ static const expr_t *check_host_points(checker_t *checker, const term_t *call) {
                            "the game's own points come from 'action %s(...) -> list(vec3, N) instant native'",
                            call->text);
     const expr_t **arguments = wits_check_arguments(checker, call, &action->signature);
-    return wits_make_expr(checker, (expr_t){OP_HOOK, action->declared.type, call->span, arguments,
-                                            action->signature.count, .hook = {ask_for_points, action},
-                                            .meaning = hash_text(0, symbol->name)});
+    return wits_make_expr(checker,
+                          (expr_t){OP_HOOK, action->declared.type, call->span, arguments, action->signature.count,
+                                   .hook = {ask_for_points, action}, .meaning = hash_text(0, symbol->name)});
 }
 
 static const expr_t *read_points(checker_t *checker, phrase_t *phrase) {

@@ -15,14 +15,10 @@ static const phrasing_t cut_short = {.text = "there was no room for more"};
 
 // Those who failed a requirement are counted by its own phrasing.
 static const phrasing_t tallies[STANDING_COUNT] = {
-    [STANDING_SCORED] = TALLY("scored lower"),
-    [STANDING_CLAIMED] = TALLY("claimed by another"),
-    [STANDING_OPEN] = TALLY("could not win"),
-    [STANDING_REFUTED] = TALLY("refuted by a true ray"),
-    [STANDING_UNREACHABLE] = TALLY("out of reach"),
-    [STANDING_OFF_GROUND] = TALLY("off the ground"),
-    [STANDING_OUT_OF_BOUNDS] = TALLY("out of bounds"),
-    [STANDING_STALE] = TALLY("no longer fit"),
+    [STANDING_SCORED] = TALLY("scored lower"),         [STANDING_CLAIMED] = TALLY("claimed by another"),
+    [STANDING_OPEN] = TALLY("could not win"),          [STANDING_REFUTED] = TALLY("refuted by a true ray"),
+    [STANDING_UNREACHABLE] = TALLY("out of reach"),    [STANDING_OFF_GROUND] = TALLY("off the ground"),
+    [STANDING_OUT_OF_BOUNDS] = TALLY("out of bounds"), [STANDING_STALE] = TALLY("no longer fit"),
 };
 
 void wits_add_query_phrasings(compiler_t *compiler) {
@@ -34,7 +30,7 @@ void wits_add_query_phrasings(compiler_t *compiler) {
     }
 }
 
-static standing_t standing_of(const search_t *search, uint32_t index, uint32_t rank) {
+static standing_t standing_of(const inquiry_t *search, uint32_t index, uint32_t rank) {
     const candidate_t *candidate = candidate_at(search, index);
     for (uint32_t i = 0; i < search->progress->choice_count && i <= rank; i++) {
         if (search->progress->choices[i] == index) return i == rank ? STANDING_WON : STANDING_CLAIMED;
@@ -47,7 +43,7 @@ static standing_t standing_of(const search_t *search, uint32_t index, uint32_t r
 
 // ---- Notes
 
-static void explain_winner(const search_t *search, const node_t *node, candidate_t *winner) {
+static void explain_winner(const inquiry_t *search, const node_t *node, candidate_t *winner) {
     uint32_t words[4];
     store_vec3(words, winner->position);
     words[3] = float_bits(winner->score);
@@ -59,7 +55,7 @@ static void explain_winner(const search_t *search, const node_t *node, candidate
     }
 }
 
-static void explain_losers(const search_t *search, const node_t *node, uint32_t rank) {
+static void explain_losers(const inquiry_t *search, const node_t *node, uint32_t rank) {
     uint32_t counts[STANDING_COUNT] = {0}, failures[MAX_FACTORS] = {0};
     for (uint32_t i = 0; i < search->count; i++) {
         standing_t standing = standing_of(search, i, rank);
@@ -75,7 +71,7 @@ static void explain_losers(const search_t *search, const node_t *node, uint32_t 
     }
 }
 
-static bool misses_terrain(const search_t *search) {
+static bool misses_terrain(const inquiry_t *search) {
     for (uint32_t i = 0; !search->terrain && i < search->attempt->sources.count; i++) {
         const source_t *source = &search->attempt->sources.items[i];
         if (source->kind == SOURCE_SPOTS && !source->is_walk) return true;
@@ -90,7 +86,7 @@ static void put_facing(buffer_t *news, wits_vec3 facing) {
     for (uint32_t i = 0; i < 3; i++) put_little(news, (uint8_t)(int32_t)(CLAMP(parts[i], -1, 1) * FULL_FACING), 1);
 }
 
-static void put_candidates(buffer_t *news, const search_t *search, uint32_t rank, bool has_facings) {
+static void put_candidates(buffer_t *news, const inquiry_t *search, uint32_t rank, bool has_facings) {
     int32_t last[3] = {0};
     put_number(news, search->count);
     for (uint32_t i = 0; i < search->count; i++) {
@@ -110,7 +106,7 @@ static void put_candidates(buffer_t *news, const search_t *search, uint32_t rank
     }
 }
 
-static void record(const search_t *search, const node_t *node, uint32_t rank) {
+static void record(const inquiry_t *search, const node_t *node, uint32_t rank) {
     const think_t *think = search->think;
     const attempt_t *attempt = search->attempt;
     buffer_t *news = &think->trace->news;
@@ -129,7 +125,7 @@ static void record(const search_t *search, const node_t *node, uint32_t rank) {
     put_news(timeline_of(think->world, think->index / LANES), think->index, EVENT_QUERY, news);
 }
 
-void wits_report_search(search_t *search, const node_t *node, uint32_t rank) {
+void wits_report_search(inquiry_t *search, const node_t *node, uint32_t rank) {
     const progress_t *progress = search->progress;
     explain(search->think, node, &search->attempt->opening, &search->count);
     if (misses_terrain(search)) explain(search->think, node, &no_terrain, NULL);

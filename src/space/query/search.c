@@ -1,8 +1,8 @@
 // Finding a query's best candidates, with as few dear tests as can prove them the best.
 //
 // Every candidate gets the cheap tests, which bound its score from above. The one with the highest bound then gets its
-// next dear test, and sinks if that disappoints. One that is on top with no test left beats all the rest, whatever theirs
-// would have said. Of equal ones the first generated is on top. Each step is the same wherever the slices end.
+// next dear test, and sinks if that disappoints. One that is on top with no test left beats all the rest, whatever
+// theirs would have said. Of equal ones the first generated is on top. Each step is the same wherever the slices end.
 #include <float.h>
 
 #include "space/claims/positions.h"
@@ -11,15 +11,15 @@
 // The first search for paths takes this many of the leaders, and each later one four times as many.
 enum { FIRST_PRICED = 16 };
 
-static const factor_t *factor_at(const search_t *search, uint32_t index) {
+static const factor_t *factor_at(const inquiry_t *search, uint32_t index) {
     return search->attempt->factors.items[index];
 }
 
-static bool matters(const search_t *search, uint32_t factor) {
+static bool matters(const inquiry_t *search, uint32_t factor) {
     return !factor_at(search, factor)->weight || search->gauges[factor].weight != 0;
 }
 
-static bool is_normalized(const search_t *search, uint32_t factor) {
+static bool is_normalized(const inquiry_t *search, uint32_t factor) {
     return !factor_at(search, factor)->from && matters(search, factor);
 }
 
@@ -31,25 +31,26 @@ static bool lose(candidate_t *candidate, standing_t standing, uint32_t factor) {
 }
 
 // False if it is a requirement, and fails.
-static bool test(search_t *search, uint32_t factor) {
+static bool test(inquiry_t *search, uint32_t factor) {
     if (!matters(search, factor)) return true;
     float value = wits_value_of(search, factor);
     shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : wits_share_of(search, factor, value);
     return factor_at(search, factor)->weight || value != 0 || lose(search->candidate, STANDING_FAILED, factor);
 }
 
-static bool needs_path(const search_t *search, uint32_t factor) {
+static bool needs_path(const inquiry_t *search, uint32_t factor) {
     return factor_at(search, factor)->needs & BY_PATH && matters(search, factor);
 }
 
 // The most that its path may cost; FLT_MAX if its generator does not care.
-static float limit_of(search_t *search, const candidate_t *candidate) {
-    const source_t *source = &search->attempt->sources.items[MIN(candidate->source, search->attempt->sources.count - 1)];
+static float limit_of(inquiry_t *search, const candidate_t *candidate) {
+    const source_t *source =
+        &search->attempt->sources.items[MIN(candidate->source, search->attempt->sources.count - 1)];
     return source->is_walk ? float_from(search, source->radius) : FLT_MAX;
 }
 
 // It has been priced.
-static bool has_way(search_t *search, candidate_t *candidate) {
+static bool has_way(inquiry_t *search, candidate_t *candidate) {
     return (candidate->cost < FLT_MAX && candidate->cost <= limit_of(search, candidate)) ||
            lose(candidate, STANDING_UNREACHABLE, 0);
 }
@@ -60,14 +61,14 @@ static bool wants_price(const candidate_t *candidate) {
 
 // ---- Tests that every candidate gets
 
-static void sift(search_t *search, candidate_t *candidate) {
+static void sift(inquiry_t *search, candidate_t *candidate) {
     const attempt_t *attempt = search->attempt;
     if (!wits_place_candidate(search, candidate)) return;
     wits_turn_to(search, candidate);
     for (uint32_t i = 0; i < attempt->cheap_end && test(search, attempt->order[i]);) i++;
 }
 
-static void price_from(search_t *search, uint32_t first) {
+static void price_from(inquiry_t *search, uint32_t first) {
     uint32_t indices[MAX_PRICED], count = 0;
     for (uint32_t i = first; i < search->count && count < MAX_PRICED; i++) {
         if (wants_price(candidate_at(search, i))) indices[count++] = i;
@@ -75,7 +76,7 @@ static void price_from(search_t *search, uint32_t first) {
     wits_price(search, indices, count);
 }
 
-static void measure(search_t *search, uint32_t index) {
+static void measure(inquiry_t *search, uint32_t index) {
     const attempt_t *attempt = search->attempt;
     candidate_t *candidate = candidate_at(search, index);
     if (candidate->standing != STANDING_OPEN) return;
@@ -87,7 +88,7 @@ static void measure(search_t *search, uint32_t index) {
     }
 }
 
-static void normalize(search_t *search, size_t factor) {
+static void normalize(inquiry_t *search, size_t factor) {
     float least = FLT_MAX, most = -FLT_MAX;
     for (uint32_t i = 0; i < search->count; i++) {
         candidate_t *candidate = candidate_at(search, i);
@@ -110,11 +111,11 @@ static uint64_t key_of(float score, uint32_t index) {
     return (uint64_t)(bits >> 31 ? ~bits : bits | 1u << 31) << 32 | ~index;
 }
 
-static uint32_t queued_at(const search_t *search, uint32_t place) {
+static uint32_t queued_at(const inquiry_t *search, uint32_t place) {
     return MIN(~(uint32_t)candidate_at(search, place)->queued, search->count - 1);
 }
 
-static void sink(const search_t *search, uint32_t place, uint64_t key) {
+static void sink(const inquiry_t *search, uint32_t place, uint64_t key) {
     uint32_t count = search->progress->cursor;
     for (uint32_t child; (child = 2 * place + 1) < count; place = child) {
         child += child + 1 < count && candidate_at(search, child + 1)->queued > candidate_at(search, child)->queued;
@@ -124,7 +125,7 @@ static void sink(const search_t *search, uint32_t place, uint64_t key) {
     candidate_at(search, place)->queued = key;
 }
 
-static void rank(search_t *search) {
+static void rank(inquiry_t *search) {
     for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
         if (is_normalized(search, i)) normalize(search, i);
     }
@@ -144,7 +145,7 @@ static void rank(search_t *search) {
 // ---- Tests of the leader
 
 // One search costs much the same for many targets, so those who are close behind the leader are priced with it.
-static void price_leaders(search_t *search) {
+static void price_leaders(inquiry_t *search) {
     progress_t *progress = search->progress;
     uint32_t indices[MAX_PRICED], count = 0, most = FIRST_PRICED << 2 * MIN(progress->path_searches, 2);
     _Static_assert(FIRST_PRICED << 4 == MAX_PRICED, "the third search is the largest");
@@ -155,12 +156,12 @@ static void price_leaders(search_t *search) {
     wits_price(search, indices, count);
 }
 
-static bool find_way(search_t *search, candidate_t *leader) {
+static bool find_way(inquiry_t *search, candidate_t *leader) {
     if (wants_price(leader)) price_leaders(search);
     return has_way(search, leader);
 }
 
-static bool is_attainable(search_t *search, candidate_t *leader) {
+static bool is_attainable(inquiry_t *search, candidate_t *leader) {
     if (!search->query->is_unclaimed && wits_is_position_taken(search->think, leader->position, NULL))
         return lose(leader, STANDING_CLAIMED, 0);
     if (leader->cost >= 0 || limit_of(search, leader) < FLT_MAX) return find_way(search, leader);
@@ -168,7 +169,7 @@ static bool is_attainable(search_t *search, candidate_t *leader) {
 }
 
 // A true ray can fail a requirement or lower a share. It never raises one, which would make the bounds untrue.
-static bool confirm(search_t *search, candidate_t *leader) {
+static bool confirm(inquiry_t *search, candidate_t *leader) {
     bool stands = true;
     search->wants_truth = true;
     for (uint32_t i = 0; stands && i < search->attempt->factors.count; i++) {
@@ -183,7 +184,7 @@ static bool confirm(search_t *search, candidate_t *leader) {
 }
 
 // There is no use in bidding for one position twice, with two facings.
-static void choose(search_t *search, uint32_t index) {
+static void choose(inquiry_t *search, uint32_t index) {
     progress_t *progress = search->progress;
     candidate_t *leader = candidate_at(search, index);
     leader->standing = STANDING_SCORED;
@@ -195,7 +196,7 @@ static void choose(search_t *search, uint32_t index) {
 }
 
 // After its factors a candidate has two more steps. False if it leaves the heap.
-static bool take_step(search_t *search, uint32_t index) {
+static bool take_step(inquiry_t *search, uint32_t index) {
     const attempt_t *attempt = search->attempt;
     candidate_t *leader = candidate_at(search, index);
     uint32_t step = leader->step++;
@@ -209,7 +210,7 @@ static bool take_step(search_t *search, uint32_t index) {
     return false;
 }
 
-static void test_leader(search_t *search) {
+static void test_leader(inquiry_t *search) {
     uint32_t index = queued_at(search, 0);
     candidate_t *leader = candidate_at(search, index);
     if (leader->standing != STANDING_OPEN || !take_step(search, index)) {
@@ -223,7 +224,7 @@ static void test_leader(search_t *search) {
 // ---- Stages
 
 // Whether the stage is over.
-static bool advance(search_t *search, uint32_t quota) {
+static bool advance(inquiry_t *search, uint32_t quota) {
     progress_t *progress = search->progress;
     uint32_t wanted = search->query->is_unclaimed ? 1 : RANKED_CHOICES;
     switch (progress->stage) {
@@ -245,14 +246,14 @@ static bool advance(search_t *search, uint32_t quota) {
     }
 }
 
-void wits_search(search_t *search, uint32_t quota, stage_t until) {
+void wits_search(inquiry_t *search, uint32_t quota, stage_t until) {
     progress_t *progress = search->progress;
     while (progress->stage < until && search->work < quota && advance(search, quota)) {
         if (++progress->stage != STAGE_CHOOSE) progress->cursor = 0;
     }
 }
 
-bool wits_is_still_fit(search_t *search, uint32_t index) {
+bool wits_is_still_fit(inquiry_t *search, uint32_t index) {
     candidate_t *choice = candidate_at(search, index);
     bool is_fit = wits_can_be_reached(search, choice);
     search->wants_truth = true;

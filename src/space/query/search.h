@@ -1,4 +1,4 @@
-// A query at work. Its progress and its candidates are the agent's state; a search_t is one slice's view of them.
+// A query at work. Its progress and its candidates are the agent's state; an inquiry_t is one slice's view of them.
 #ifndef WITS_SPACE_QUERY_SEARCH_H
 #define WITS_SPACE_QUERY_SEARCH_H
 
@@ -76,7 +76,7 @@ typedef struct kept_view_t {
     view_t view;
 } kept_view_t;
 
-typedef struct search_t {
+typedef struct inquiry_t {
     uint32_t locals[LOCAL_WORDS]; // first, so that a hook can get here from the machine's frames
     think_t *think;
     uint32_t *frames; // the agent's own, which the locals stand in for meanwhile
@@ -106,21 +106,21 @@ typedef struct search_t {
     patch_t patch;
     kept_view_t views[KEPT_VIEWS];
     uint32_t view_count;
-} search_t;
+} inquiry_t;
 
-static inline search_t *search_of(machine_t *machine) {
-    return (search_t *)machine->frames;
+static inline inquiry_t *search_of(machine_t *machine) {
+    return (inquiry_t *)machine->frames;
 }
 
-static inline candidate_t *candidate_at(const search_t *search, uint32_t index) {
+static inline candidate_t *candidate_at(const inquiry_t *search, uint32_t index) {
     return (candidate_t *)(search->rows + (size_t)index * search->query->row_words);
 }
 
-static inline const uint32_t *words_from(search_t *search, const code_t *code) {
+static inline const uint32_t *words_from(inquiry_t *search, const code_t *code) {
     return run_code(&search->think->machine, code);
 }
 
-static inline float float_from(search_t *search, const code_t *code) {
+static inline float float_from(inquiry_t *search, const code_t *code) {
     return float_from_bits(*words_from(search, code));
 }
 
@@ -138,37 +138,37 @@ static inline wits_vec3 stored_vec3(wits_vec3 v) {
 // Adds the fields that a search needs to the node.
 void wits_add_search_fields(builder_t *builder, draft_t *draft, const query_t *query);
 // Until it is closed, no code but the query's may run.
-void wits_open_search(search_t *search, think_t *think, const query_t *query, uint64_t owner, uint32_t offset);
-void wits_close_search(const search_t *search);
+void wits_open_search(inquiry_t *search, think_t *think, const query_t *query, uint64_t owner, uint32_t offset);
+void wits_close_search(const inquiry_t *search);
 // Reads the agent's present facts and beliefs into the locals and the subjects' rows. The arguments are in the locals.
-void wits_capture_inputs(search_t *search);
+void wits_capture_inputs(inquiry_t *search);
 // Forgets the last attempt's candidates.
-void wits_begin_attempt(search_t *search, uint32_t attempt);
+void wits_begin_attempt(inquiry_t *search, uint32_t attempt);
 // After the last. Null if memory runs out, or there is room for no more.
-candidate_t *wits_add_candidates(search_t *search, uint32_t *count);
+candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count);
 void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 
 // ---- Its stages (generate.c, search.c)
 
-void wits_generate(search_t *search);
+void wits_generate(inquiry_t *search);
 // Puts a generated point on the ground, and gives it its facing. False if it is out of the running.
-bool wits_place_candidate(search_t *search, candidate_t *candidate);
+bool wits_place_candidate(inquiry_t *search, candidate_t *candidate);
 // Works until it has done `quota` units, or has come to the stage.
-void wits_search(search_t *search, uint32_t quota, stage_t until);
+void wits_search(inquiry_t *search, uint32_t quota, stage_t until);
 // Whether a choice can be reached and meets the requirements, by the inputs as they now are.
-bool wits_is_still_fit(search_t *search, uint32_t index);
+bool wits_is_still_fit(inquiry_t *search, uint32_t index);
 
 // ---- Tests of one candidate (judge.c)
 
-void wits_turn_to(search_t *search, candidate_t *candidate);
+void wits_turn_to(inquiry_t *search, candidate_t *candidate);
 // These two are of the candidate that the search has turned to.
-float wits_value_of(search_t *search, uint32_t factor);
-float wits_share_of(const search_t *search, uint32_t factor, float value);
+float wits_value_of(inquiry_t *search, uint32_t factor);
+float wits_share_of(const inquiry_t *search, uint32_t factor, float value);
 // The most that it can score, whatever its untested factors turn out to be.
-float wits_bound_of(const search_t *search, candidate_t *candidate);
-bool wits_can_be_reached(search_t *search, const candidate_t *candidate);
+float wits_bound_of(const inquiry_t *search, candidate_t *candidate);
+bool wits_can_be_reached(inquiry_t *search, const candidate_t *candidate);
 // Finds the costs of their paths in one search. That of one which cannot be reached is FLT_MAX.
-void wits_price(search_t *search, const uint32_t *indices, uint32_t count);
+void wits_price(inquiry_t *search, const uint32_t *indices, uint32_t count);
 
 // ---- The built-in tests (tests.c)
 
@@ -179,7 +179,7 @@ wits_vec3 wits_level_direction(uint32_t up, wits_vec3 offset);
 
 void wits_add_query_phrasings(compiler_t *compiler);
 // For an agent that is being recorded. The choice of that rank has won, if there is one, and those above it were lost.
-void wits_report_search(search_t *search, const node_t *node, uint32_t rank);
+void wits_report_search(inquiry_t *search, const node_t *node, uint32_t rank);
 extern const phrasing_t wits_stale_phrasing;
 
 #endif

@@ -82,7 +82,7 @@ void wits_drop_search(think_t *think, const query_t *query, uint64_t owner) {
 // ---- Opening
 
 // Again whenever a row has been added, which may move them all.
-static void find_rows(search_t *search) {
+static void find_rows(inquiry_t *search) {
     rows_t rows = own_rows(search->think, search->query->table, search->owner);
     search->rows = rows.items;
     search->count = MIN(rows.count, MAX_CANDIDATES);
@@ -96,7 +96,7 @@ static void find_rows(search_t *search) {
     }
 }
 
-static void read_inputs(search_t *search) {
+static void read_inputs(inquiry_t *search) {
     const query_t *query = search->query;
     search->attempt = query->attempts.items[MIN(search->progress->attempt, query->attempts.count - 1)];
     search->origin = vec3_at(words_from(search, query->origin));
@@ -104,16 +104,16 @@ static void read_inputs(search_t *search) {
     for (size_t i = 0; i < search->attempt->factors.count; i++) {
         const factor_t *factor = search->attempt->factors.items[i];
         float weight = factor->weight ? float_from(search, factor->weight) : 0;
-        search->gauges[i] = (gauge_t){
-            .weight = CLAMP(weight, -MAX_WEIGHT, MAX_WEIGHT),
-            .from = factor->from ? float_from(search, factor->from) : float_from_bits(search->scales[2 * i]),
-            .to = factor->from ? float_from(search, factor->to) : float_from_bits(search->scales[2 * i + 1])};
+        search->gauges[i] =
+            (gauge_t){.weight = CLAMP(weight, -MAX_WEIGHT, MAX_WEIGHT),
+                      .from = factor->from ? float_from(search, factor->from) : float_from_bits(search->scales[2 * i]),
+                      .to = factor->from ? float_from(search, factor->to) : float_from_bits(search->scales[2 * i + 1])};
     }
     find_rows(search);
 }
 
 // A save may hold any numbers.
-static void mend_progress(const search_t *search) {
+static void mend_progress(const inquiry_t *search) {
     progress_t *progress = search->progress;
     progress->cursor = MIN(progress->cursor, search->count);
     progress->choice_count = MIN(progress->choice_count, MIN(search->count, RANKED_CHOICES));
@@ -121,7 +121,7 @@ static void mend_progress(const search_t *search) {
         progress->choices[i] = MIN(progress->choices[i], search->count - 1);
 }
 
-void wits_open_search(search_t *search, think_t *think, const query_t *query, uint64_t owner, uint32_t offset) {
+void wits_open_search(inquiry_t *search, think_t *think, const query_t *query, uint64_t owner, uint32_t offset) {
     const ground_t *ground = ground_of(think->world);
     gait_t gait = wits_gait_of(moving_of(think->state->program), think->machine.parameters);
     search->think = think;
@@ -143,17 +143,17 @@ void wits_open_search(search_t *search, think_t *think, const query_t *query, ui
     mend_progress(search);
 }
 
-void wits_close_search(const search_t *search) {
+void wits_close_search(const inquiry_t *search) {
     search->think->machine.frames = search->frames;
 }
 
-void wits_begin_attempt(search_t *search, uint32_t attempt) {
+void wits_begin_attempt(inquiry_t *search, uint32_t attempt) {
     *search->progress = (progress_t){.attempt = attempt};
     drop_rows(search->think, search->query->table, search->owner);
     read_inputs(search);
 }
 
-candidate_t *wits_add_candidates(search_t *search, uint32_t *count) {
+candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count) {
     think_t *think = search->think;
     uint32_t table = search->query->table, before = rows_of(think, table).count;
     search->progress->was_cut_short |= *count > MAX_CANDIDATES - search->count;
@@ -173,12 +173,12 @@ candidate_t *wits_add_candidates(search_t *search, uint32_t *count) {
 
 // ---- Capturing
 
-static void capture(search_t *search, const inputs_t *inputs) {
+static void capture(inquiry_t *search, const inputs_t *inputs) {
     copy_words(search->locals + inputs->first + inputs->given_words, words_from(search, inputs->code),
                inputs->words - inputs->given_words);
 }
 
-static void consider_subject(search_t *search, const subjects_t *subjects, const uint32_t *value) {
+static void consider_subject(inquiry_t *search, const subjects_t *subjects, const uint32_t *value) {
     copy_words(search->locals + LOCAL_SUBJECT, value, subjects->inputs.given_words);
     if (subjects->where && !*words_from(search, subjects->where)) return;
     capture(search, &subjects->inputs);
@@ -188,7 +188,7 @@ static void consider_subject(search_t *search, const subjects_t *subjects, const
     copy_words(row + 2, search->locals + LOCAL_SUBJECT, subjects->inputs.words);
 }
 
-static void capture_subjects(search_t *search, const subjects_t *subjects) {
+static void capture_subjects(inquiry_t *search, const subjects_t *subjects) {
     think_t *think = search->think;
     uint32_t words[MAX_VALUE_WORDS];
     drop_rows(think, subjects->table, search->owner);
@@ -207,7 +207,7 @@ static void capture_subjects(search_t *search, const subjects_t *subjects) {
     }
 }
 
-void wits_capture_inputs(search_t *search) {
+void wits_capture_inputs(inquiry_t *search) {
     const query_t *query = search->query;
     capture(search, &query->inputs);
     for (uint32_t i = 0; i < query->attempts.count; i++) {

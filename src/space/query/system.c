@@ -17,11 +17,12 @@ static void survey(compiler_t *compiler) {
     wits_need_moving(compiler, first->span);
     querying->position = moving_of(program)->position;
     term_t name = {TERM_NAME, first->span, first->span, .text = "positioning"};
-    const symbol_t *block = wits_peek(checker, SPACE_VALUES, name.text) ? NULL : wits_declare_parameters(checker, &name);
+    const symbol_t *block =
+        wits_peek(checker, SPACE_VALUES, name.text) ? NULL : wits_declare_parameters(checker, &name);
     if (block)
-        querying->areas = wits_add_parameter(checker, block, "areas",
-                                             wits_list_type(checker, wits_area_type(program), ALLOWED_AREAS),
-                                             (const uint32_t[1 + ALLOWED_AREAS]){0});
+        querying->areas =
+            wits_add_parameter(checker, block, "areas", wits_list_type(checker, wits_area_type(program), ALLOWED_AREAS),
+                               (const uint32_t[1 + ALLOWED_AREAS]){0});
     wits_need_claims(compiler, block, querying->position);
     wits_declare_query_tests(checker);
     wits_add_query_phrasings(compiler);

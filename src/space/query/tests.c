@@ -28,20 +28,21 @@ wits_vec3 wits_level_direction(uint32_t up, wits_vec3 offset) {
 
 // ---- Sight and cover. The arguments are the other's position, its entity, and the height of the eyes or zero.
 
-static wits_vec3 raised(const search_t *search, wits_vec3 position, float height) {
+static wits_vec3 raised(const inquiry_t *search, wits_vec3 position, float height) {
     return vec3_add(position, from_upright(search->up, (wits_vec3){0, height, 0}));
 }
 
-static float eye_height_of(const search_t *search, const uint32_t *arguments) {
+static float eye_height_of(const inquiry_t *search, const uint32_t *arguments) {
     float own = float_from_bits(arguments[5]);
     return own > 0 ? own : search->terrain ? search->terrain->eye_height : USUAL_EYE_HEIGHT;
 }
 
-static float crouch_height_of(const search_t *search, const uint32_t *arguments) {
-    return MIN(search->terrain ? search->terrain->crouch_height : USUAL_CROUCH_HEIGHT, eye_height_of(search, arguments));
+static float crouch_height_of(const inquiry_t *search, const uint32_t *arguments) {
+    return MIN(search->terrain ? search->terrain->crouch_height : USUAL_CROUCH_HEIGHT,
+               eye_height_of(search, arguments));
 }
 
-static bool is_ray_blocked(search_t *search, const uint32_t *arguments, wits_vec3 from, wits_vec3 to) {
+static bool is_ray_blocked(inquiry_t *search, const uint32_t *arguments, wits_vec3 from, wits_vec3 to) {
     const think_t *think = search->think;
     wits_ray ray = {agent_handle(think->block, think->index), load_wide(arguments + 3), from, to, 0};
     search->work += RAY_WORK;
@@ -49,24 +50,24 @@ static bool is_ray_blocked(search_t *search, const uint32_t *arguments, wits_vec
 }
 
 // A query asks about the same few threats for all its candidates.
-static const view_t *view_of(search_t *search, const uint32_t *other, float eyes, float height) {
+static const view_t *view_of(inquiry_t *search, const uint32_t *other, float eyes, float height) {
     uint32_t key[] = {other[0], other[1], other[2], float_bits(eyes), float_bits(height)}, at = 0;
     while (at < search->view_count && memcmp(search->views[at].key, key, sizeof key) != 0) at++;
     if (at < search->view_count) return &search->views[at].view;
     at = MIN(at, KEPT_VIEWS - 1);
     search->view_count = at + 1;
     memcpy(search->views[at].key, key, sizeof key);
-    search->views[at].view = wits_view_from(search->terrain->visibility, vec3_at(other), eyes, height);
+    search->views[at].view = wits_view_from(&search->terrain->visibility, vec3_at(other), eyes, height);
     return &search->views[at].view;
 }
 
 // Between the other's eyes and the candidate at that height.
-static bool is_line_clear(search_t *search, const uint32_t *arguments, float height) {
+static bool is_line_clear(inquiry_t *search, const uint32_t *arguments, float height) {
     wits_vec3 position = search->candidate->position, other = vec3_at(arguments);
     float eyes = eye_height_of(search, arguments);
     if (!is_within_bounds(other)) return false;
     if (search->terrain && !search->wants_truth) {
-        if (!search->has_patch) search->patch = wits_patch_at(search->terrain->visibility, position);
+        if (!search->has_patch) search->patch = wits_patch_at(&search->terrain->visibility, position);
         search->has_patch = true;
         uint32_t answer = look_up(view_of(search, arguments, eyes, height), search->patch);
         if (answer != SIGHT_UNSURE) return answer == SIGHT_CLEAR;
@@ -75,7 +76,7 @@ static bool is_line_clear(search_t *search, const uint32_t *arguments, float hei
 }
 
 // Whether something close by stops a level shot from the other's direction.
-static bool is_shielded(search_t *search, const uint32_t *arguments, bool is_standing) {
+static bool is_shielded(inquiry_t *search, const uint32_t *arguments, bool is_standing) {
     const wits_terrain *terrain = search->terrain;
     const candidate_t *candidate = search->candidate;
     wits_vec3 other = vec3_at(arguments), offset = vec3_subtract(other, candidate->position);
@@ -90,7 +91,7 @@ static bool is_shielded(search_t *search, const uint32_t *arguments, bool is_sta
 }
 
 static void test_sight(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
-    search_t *search = search_of(machine);
+    inquiry_t *search = search_of(machine);
     switch (*(const sight_test_t *)data) {
     case LINE_OF_FIRE: *result = is_line_clear(search, arguments, eye_height_of(search, arguments)); break;
     case HIDDEN_FROM: *result = !is_line_clear(search, arguments, crouch_height_of(search, arguments)); break;
@@ -180,7 +181,8 @@ static const expr_t *place_of(checker_t *checker, const term_t *term, const expr
                            value->type->name);
     const expr_t *own = wits_own_position(checker, term->span);
     if (value->meaning == wits_self_function.use(checker, &(term_t){.text = "self"})->meaning) return own;
-    return make_hook(checker, term->span, "place", (expr_t){.type = VEC3_TYPE, OPERANDS(value, own), .hook = {locate, NULL}});
+    return make_hook(checker, term->span, "place",
+                     (expr_t){.type = VEC3_TYPE, OPERANDS(value, own), .hook = {locate, NULL}});
 }
 
 const expr_t *wits_check_place(checker_t *checker, const term_t *term) {
@@ -203,11 +205,14 @@ static const expr_t *use_sight(checker_t *checker, const term_t *term, const sig
     const perception_t *perception = perception_of(compiler_of(checker)->program);
     const variable_t *eye_height = perception ? perception->facts[EYE_HEIGHT] : NULL;
     const expr_t *other = wits_check(checker, term->operands, NULL), *place = place_of(checker, term->operands, other);
-    const expr_t *entity = other->type == ENTITY_TYPE ? other : wits_make_constant(checker, term->span, ENTITY_TYPE, NULL);
+    const expr_t *entity =
+        other->type == ENTITY_TYPE ? other : wits_make_constant(checker, term->span, ENTITY_TYPE, NULL);
     const expr_t *eyes =
         eye_height ? wits_read_variable(checker, term->span, eye_height) : float_constant(checker, term->span, 0);
     return make_hook(checker, term->span, term->text,
-                     (expr_t){.type = BOOL_TYPE, OPERANDS(place, entity, eyes), .hook = {test_sight, test},
+                     (expr_t){.type = BOOL_TYPE,
+                              OPERANDS(place, entity, eyes),
+                              .hook = {test_sight, test},
                               .traits = OF_CANDIDATE | BY_SIGHT});
 }
 
@@ -221,7 +226,8 @@ static const expr_t *use_near(checker_t *checker, const term_t *term) {
 
 static const expr_t *use_in_range(checker_t *checker, const term_t *term) {
     if (term->count != 2 && term->count != 3)
-        return wits_refuse(checker, term->span, E_ARGUMENTS, "write in_range(target, most) or in_range(target, least, most)");
+        return wits_refuse(checker, term->span, E_ARGUMENTS,
+                           "write in_range(target, most) or in_range(target, least, most)");
     const expr_t *distance = use_distance_to(checker, term), *least = NULL;
     const term_t *bound = term->operands->next;
     if (bound->next) least = wits_check_as(checker, bound, FLOAT_TYPE), bound = bound->next;
@@ -232,7 +238,8 @@ static const expr_t *use_in_range(checker_t *checker, const term_t *term) {
 }
 
 static const expr_t *height_of(checker_t *checker, span_t span, const expr_t *position) {
-    return make_hook(checker, span, "height", (expr_t){.type = FLOAT_TYPE, OPERANDS(position), .hook = {read_height, NULL}});
+    return make_hook(checker, span, "height",
+                     (expr_t){.type = FLOAT_TYPE, OPERANDS(position), .hook = {read_height, NULL}});
 }
 
 static const expr_t *use_height(checker_t *checker, const term_t *term) {
@@ -257,7 +264,8 @@ static const expr_t *use_heading(checker_t *checker, const term_t *term) {
 static const expr_t *angle_off(checker_t *checker, span_t span, const expr_t *facing, const expr_t *from,
                                const expr_t *to) {
     const expr_t *way = wits_apply(checker, span, "-", to, from);
-    return make_hook(checker, span, "angle", (expr_t){.type = FLOAT_TYPE, OPERANDS(facing, way), .hook = {read_angle, NULL}});
+    return make_hook(checker, span, "angle",
+                     (expr_t){.type = FLOAT_TYPE, OPERANDS(facing, way), .hook = {read_angle, NULL}});
 }
 
 static const expr_t *use_angle_to(checker_t *checker, const term_t *term) {
