@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "bench.h"
+#include "cli/geometry.h"
 #include "nav_levels.h"
 #include "wits/move.h"
 

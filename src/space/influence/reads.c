@@ -41,7 +41,7 @@ static const sheets_t *sheets_for(think_t *think) {
 
 static uint32_t find_cell(const think_t *think, const board_t *board, wits_vec3 position) {
     const probe_t *probe = think->block ? NULL : (const probe_t *)think;
-    bool is_known = probe && probe->board == board && distance_between(probe->position, position) == 0;
+    bool is_known = probe && probe->board == board && vec3_length(vec3_subtract(probe->position, position)) == 0;
     return is_known ? probe->cell : wits_find_on_board(think->world, board, position);
 }
 
