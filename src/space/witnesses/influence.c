@@ -87,7 +87,7 @@ static void put_map(buffer_t *news, wits_world *world, uint32_t map, const influ
     }
 }
 
-static bool is_due(const told_map_t *told, const state_t *state, const influence_view_t *view) {
+static bool is_time_to_tell(const told_map_t *told, const state_t *state, const influence_view_t *view) {
     if (!told->ago) return true;
     uint64_t waits = 1 + (uint64_t)view->count * view->layer_count / VALUES_PER_WAIT;
     return told->revision != view->revision && ((uint64_t)state->time - told->time >= waits * WAIT_MICROSECONDS ||
@@ -104,7 +104,7 @@ static bool tell_map(wits_world *world, uint32_t map, memo_t *memo, buffer_t *ne
         return false;
     }
     told_map_t *told = (told_map_t *)memo->items + map;
-    bool is_told = is_due(told, state, &view);
+    bool is_told = is_time_to_tell(told, state, &view);
     if (is_told) *told = (told_map_t){view.revision, (uint64_t)state->time, state->steps, 0};
     put_number(news, told->ago);
     uint32_t start = wits_begin_sized(news);
