@@ -8,53 +8,54 @@
 // ---- Gathering
 
 // One of the game's that a new terrain has left off the ground is passed over.
-static void add_spot(keeper_t *keeper, const wits_mark *mark, uint32_t area) {
-    terrain_spot_t *spot = &keeper->placed.items[keeper->placed.count];
-    if (mark->radius > 0 || !wits_place_spot(keeper->terrain, mark, spot)) return;
+static void add_spot(atlas_store_t *store, const wits_mark *mark, uint32_t area) {
+    terrain_spot_t *spot = &store->placed.items[store->placed.count];
+    if (mark->radius > 0 || !wits_place_spot(store->terrain, mark, spot)) return;
     spot->area = (uint16_t)area;
-    keeper->placed.count++;
+    store->placed.count++;
 }
 
-static void add_zone(keeper_t *keeper, zone_t zone) {
-    if (zone.radius > 0 && zone.area != ANYWHERE) keeper->zones.items[keeper->zones.count++] = zone;
+static void add_zone(atlas_store_t *store, zone_t zone) {
+    if (zone.radius > 0 && zone.area != ANYWHERE) store->zones.items[store->zones.count++] = zone;
 }
 
-static void gather_fixed_spots(keeper_t *keeper, const wits_program *program) {
+static void gather_fixed_spots(atlas_store_t *store, const wits_program *program) {
     const annotations_t *annotations = annotations_of(program);
-    const wits_terrain *terrain = keeper->terrain;
-    keeper->placed.count = terrain ? terrain->placed_count : 0;
+    const wits_terrain *terrain = store->terrain;
+    store->placed.count = terrain ? terrain->placed_count : 0;
     for (uint32_t i = 0; terrain && i < terrain->placed_count; i++) {
-        keeper->placed.items[i] = terrain->marks[i].spot;
-        keeper->placed.items[i].area = (uint16_t)wits_area_by_key(program, terrain->marks[i].area_key);
+        store->placed.items[i] = terrain->marks[i].spot;
+        store->placed.items[i].area = (uint16_t)wits_area_by_key(program, terrain->marks[i].area_key);
     }
     for (uint32_t i = 0; i < annotations->marks.count; i++)
-        add_spot(keeper, &annotations->marks.items[i].mark, annotations->marks.items[i].area);
-    keeper->fixed_count = keeper->placed.count;
+        add_spot(store, &annotations->marks.items[i].mark, annotations->marks.items[i].area);
+    store->fixed_count = store->placed.count;
 }
 
-static void gather_game_spots(keeper_t *keeper, const wits_program *program, const mark_row_t *rows, uint32_t count) {
-    keeper->placed.count = keeper->fixed_count;
+static void gather_game_spots(atlas_store_t *store, const wits_program *program, const mark_row_t *rows,
+                              uint32_t count) {
+    store->placed.count = store->fixed_count;
     for (uint32_t i = 0; i < count; i++) {
         const mark_row_t *row = &rows[i];
         wits_mark mark = {.hints = row->hints, .position = row->position, row->facing, row->radius};
-        add_spot(keeper, &mark, wits_area_by_key(program, row->area_key));
+        add_spot(store, &mark, wits_area_by_key(program, row->area_key));
     }
 }
 
-static void gather_zones(keeper_t *keeper, const wits_program *program, const mark_row_t *rows, uint32_t count) {
+static void gather_zones(atlas_store_t *store, const wits_program *program, const mark_row_t *rows, uint32_t count) {
     const annotations_t *annotations = annotations_of(program);
-    const wits_terrain *terrain = keeper->terrain;
-    keeper->zones.count = 0;
+    const wits_terrain *terrain = store->terrain;
+    store->zones.count = 0;
     for (uint32_t i = terrain ? terrain->placed_count : 0; terrain && i < terrain->mark_count; i++) {
         const terrain_mark_t *mark = &terrain->marks[i];
-        add_zone(keeper, (zone_t){mark->spot.position, mark->radius, wits_area_by_key(program, mark->area_key)});
+        add_zone(store, (zone_t){mark->spot.position, mark->radius, wits_area_by_key(program, mark->area_key)});
     }
     for (uint32_t i = 0; i < annotations->marks.count; i++) {
         const written_mark_t *written = &annotations->marks.items[i];
-        add_zone(keeper, (zone_t){written->mark.position, written->mark.radius, written->area});
+        add_zone(store, (zone_t){written->mark.position, written->mark.radius, written->area});
     }
     for (uint32_t i = 0; i < count; i++)
-        add_zone(keeper, (zone_t){rows[i].position, rows[i].radius, wits_area_by_key(program, rows[i].area_key)});
+        add_zone(store, (zone_t){rows[i].position, rows[i].radius, wits_area_by_key(program, rows[i].area_key)});
 }
 
 static uint64_t hash_rows(uint64_t hash, const mark_row_t *rows, uint32_t count, bool zones) {
@@ -64,38 +65,38 @@ static uint64_t hash_rows(uint64_t hash, const mark_row_t *rows, uint32_t count,
     return hash;
 }
 
-bool wits_draw_atlas(keeper_t *keeper, const state_t *state) {
+bool wits_draw_atlas(atlas_store_t *store, const state_t *state) {
     const annotations_t *annotations = annotations_of(state->program);
-    const wits_terrain *terrain = keeper->terrain;
+    const wits_terrain *terrain = store->terrain;
     rows_t rows = wits_mark_rows(state);
     size_t most = (size_t)(terrain ? terrain->mark_count : 0) + annotations->marks.count + rows.count;
-    keeper->atlas = (atlas_t){0};
-    if (!ARRAY_RESERVE(&state->allocator, keeper->placed, most) || !ARRAY_RESERVE(&state->allocator, keeper->zones, most))
+    store->atlas = (atlas_t){0};
+    if (!ARRAY_RESERVE(&state->allocator, store->placed, most) || !ARRAY_RESERVE(&state->allocator, store->zones, most))
         return false;
     uint64_t fixed_key = terrain ? hash_word(annotations->digest, terrain->digest) | 1 : annotations->digest;
     uint64_t game_key = hash_rows(fixed_key, rows.items, rows.count, false);
-    if (fixed_key != keeper->fixed_key) gather_fixed_spots(keeper, state->program);
-    if (game_key != keeper->game_key) gather_game_spots(keeper, state->program, rows.items, rows.count);
-    gather_zones(keeper, state->program, rows.items, rows.count);
-    keeper->fixed_key = fixed_key;
-    keeper->game_key = game_key;
-    keeper->atlas = (atlas_t){.terrain = terrain,
-                              .placed = keeper->placed.items,
-                              .zones = keeper->zones.items,
-                              .placed_count = keeper->placed.count,
-                              .zone_count = keeper->zones.count,
-                              .spot_count = keeper->placed.count + (terrain ? terrain->spot_count : 0),
-                              .generated_hints = ALL_HINTS,
-                              .digest = hash_rows(game_key, rows.items, rows.count, true)};
-    for (uint32_t i = 0; i < keeper->placed.count; i++)
-        keeper->atlas.generated_hints &= ~(uint32_t)keeper->placed.items[i].hints;
+    if (fixed_key != store->fixed_key) gather_fixed_spots(store, state->program);
+    if (game_key != store->game_key) gather_game_spots(store, state->program, rows.items, rows.count);
+    gather_zones(store, state->program, rows.items, rows.count);
+    store->fixed_key = fixed_key;
+    store->game_key = game_key;
+    store->atlas = (atlas_t){.terrain = terrain,
+                             .placed = store->placed.items,
+                             .zones = store->zones.items,
+                             .placed_count = store->placed.count,
+                             .zone_count = store->zones.count,
+                             .spot_count = store->placed.count + (terrain ? terrain->spot_count : 0),
+                             .generated_hints = ALL_HINTS,
+                             .digest = hash_rows(game_key, rows.items, rows.count, true)};
+    for (uint32_t i = 0; i < store->placed.count; i++)
+        store->atlas.generated_hints &= ~(uint32_t)store->placed.items[i].hints;
     return true;
 }
 
 const atlas_t *wits_atlas_of(const wits_world *world) {
     static const atlas_t empty = {0};
-    const keeper_t *keeper = keeper_of(world);
-    return keeper ? &keeper->atlas : &empty;
+    const atlas_store_t *store = atlas_store_of(world);
+    return store ? &store->atlas : &empty;
 }
 
 // ---- Finding
