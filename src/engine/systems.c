@@ -7,6 +7,8 @@
 #include "sense/sense.h"
 #include "space/annotations/annotations.h"
 #include "space/claims/positions.h"
+#include "space/influence/influence.h"
+#include "space/query/query.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -20,6 +22,8 @@ static const system_t *const systems[] = {
     &wits_move_system,      //
     &wits_terrain_system,   //
     &wits_positions_system, //
+    &wits_influence_system, //
+    &wits_query_system,     //
     &wits_tree_system,      //
     &wits_host_system,      //
     &wits_btcpp_system,     //
