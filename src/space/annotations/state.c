@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "nav/mesh.h"
 #include "space/annotations/keeping.h"
+#include "space/witnesses/witnesses.h"
 
 enum { MAX_GAME_MARKS = 16384 };
 
@@ -198,6 +199,7 @@ static void release(wits_world *world, void *part) {
 static const declaration_kind_t *const declarations[] = {&wits_area_kind, NULL};
 
 const system_t wits_terrain_system = {
+    .witnesses = wits_terrain_witnesses,
     .declarations = declarations,
     .prepare = prepare,
     .survey = wits_survey_areas,
