@@ -76,7 +76,7 @@ TEST(a_reader_sleeps_until_its_map_changes) {
     deposit(theater, "other", 0, ORIGIN, 5);
     assert_int_equal(ticks_in(theater, 10), 0);
     deposit(theater, "danger", 0, ORIGIN, 5);
-    assert_string_equal(step_text(theater.world, theater.program, 0, NULL), "start flee()");
+    assert_string_equal(step_text(theater.world, theater.program, 0, NULL), "start flee");
     close_theater(theater);
 }
 

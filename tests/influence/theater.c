@@ -47,7 +47,7 @@ wits_navmesh *two_rooms(bool has_door) {
     for (uint32_t i = 0; i < COUNT_OF(vertices); i++)
         vertices[i] = (wits_vec3){boxes[i / 4][i % 4 < 2 ? 0 : 2], 0, boxes[i / 4][(i + 1) % 4 < 2 ? 1 : 3]};
     uint32_t count = has_door ? 3 : 2;
-    wits_nav_polygons polygons = {sizeof polygons,        .vertex_count = 4 * count, .index_count = 4 * count,
+    wits_nav_polygons polygons = {sizeof polygons,        .vertex_count = 4 * count, 
                                   .polygon_count = count, .vertices = vertices,      .corner_counts = corner_counts};
     wits_navmesh *navmesh;
     wits_error error;
