@@ -1,7 +1,7 @@
 // What the viewer's tests share: the built programs, a scratch folder, and a browser that collects errors.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -32,6 +32,36 @@ export function recordOddities() {
   );
   execFileSync(join(BUILD, 'tests/viewer-host'), Object.values(files));
   return files;
+}
+
+/** Two rooms with a door between them, and a deck over the second, with z up. */
+function bakeRooms() {
+  const slabs = [
+    [0, 0, 19, 20, 0],
+    [19, 8.5, 21, 11.5, 0],
+    [21, 0, 40, 20, 0],
+    [24, 6, 40, 14, 4],
+  ];
+  const lines = slabs.flatMap(([west, south, east, north, z]) => [
+    ...[`${west} ${south}`, `${east} ${south}`, `${east} ${north}`, `${west} ${north}`].map((at) => `v ${at} ${z}`),
+    'f -4 -3 -2 -1',
+  ]);
+  writeFileSync(scratch('rooms.obj'), `${lines.join('\n')}\n`);
+  wits('bake', scratch('rooms.obj'), '--up', 'z', '-o', scratch('rooms.nav'));
+  return scratch('rooms.nav');
+}
+
+/** space_host.c says what is in them. The truths are by step. */
+export function recordSpace() {
+  const [stream, ring] = ['space', 'space-ring'].map((name) => scratch(`${name}.witsrec`));
+  const printed = execFileSync(join(BUILD, 'tests/viewer-space-host'), [bakeRooms(), stream, ring], {
+    encoding: 'utf8',
+  });
+  const truths = printed
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  return { stream, ring, truths: new Map(truths.map((truth) => [truth.step, truth])) };
 }
 
 export function pageOf(file) {
