@@ -1,5 +1,6 @@
 // The row of influence in the table of systems, and the view that a recorder has of its maps.
 #include "space/influence/sheets.h"
+#include "space/witnesses/witnesses.h"
 
 // Before anyone thinks, so that all read the same values.
 static void update(wits_world *world) {
@@ -38,6 +39,7 @@ static const declaration_kind_t *const declarations[] = {&wits_influence_kind, N
 static const node_kind_t *const nodes[] = {&wits_deposit_kind, NULL};
 
 const system_t wits_influence_system = {
+    .witnesses = wits_influence_witnesses,
     .declarations = declarations,
     .nodes = nodes,
     .phases = {[PHASE_SENSE] = update, [PHASE_SETTLE] = settle},
