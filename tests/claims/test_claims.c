@@ -15,19 +15,19 @@ typedef enum mood_t { IDLE, TAKING, SETTING, BOTH, RELEASING, PICKY, MOOD_COUNT 
     "query around_wish { grid within 2 of wish spacing 0.7; prefer near(wish) }\n"    \
     "query own_spot { here }\n"                                                       \
     "behavior mind { priority {\n"                                                    \
-    "  taking: " taken " while mood == 1\n"                                           \
+    "  taking: " taken "\n"                                           \
     "  setting: sequence while mood == 2 { set spot = around_wish(); stand(spot) }\n" \
     "  both: parallel while mood == 3 {\n"                                            \
     "    set spot = around_wish()\n"                                                  \
     "    take around_wish() as place { wait 300ms }\n"                                \
     "  }\n"                                                                           \
     "  releasing: sequence while mood == 4 { release position; wait }\n"              \
-    "  picky: take own_spot() as place while mood == 5 { stand(place) }\n"            \
+    "  picky: retry while mood == 5 { take own_spot() as place { stand(place) } }\n"            \
     "  wait\n"                                                                        \
     "} }\n"                                                                           \
     "character small { runs mind }\ncharacter large : small { positioning.radius = 1.2 }\n"
 
-static const char source[] = MIND("take around_wish() as place { stand(place) }");
+static const char source[] = MIND("take around_wish() as place while mood == 1 { stand(place) }");
 
 enum { CROWD = 200 };
 
@@ -136,7 +136,7 @@ TEST(rivals_take_turns) {
 }
 
 TEST(a_taken_position_ends_with_its_block_its_agent_or_its_source) {
-    wits_program *program = compile_text(source), *changed = compile_after(program, MIND("wait"));
+    wits_program *program = compile_text(source), *changed = compile_after(program, MIND("wait while mood == 1"));
     for (uint32_t way = 0; way < 5; way++) {
         scene_t scene = open_scene(program, 2, 0, NULL);
         wits_ticket ticket;
@@ -296,6 +296,7 @@ static void jump(scene_t *scene, uint32_t way) {
     assert_ok(way == 0   ? wits_snapshot_restore(scene->world, snapshot)
               : way == 1 ? wits_load(scene->world, save.bytes, save.length, NULL)
                          : wits_reload(scene->world, scene->program));
+    requests_text(scene->world, scene->program, NULL); // a load announces what is running
     wits_snapshot_destroy(snapshot);
     clear(&save);
 }
