@@ -39,7 +39,8 @@ typedef struct wits_choke {
 // WITS_ERROR_NOT_FOUND: there is no ground within 2 m.
 WITS_API wits_status wits_terrain_find_region(const wits_terrain *terrain, const wits_vec3 *position, uint32_t *region);
 WITS_API wits_status wits_terrain_get_region(const wits_terrain *terrain, uint32_t index, wits_region *region);
-WITS_API wits_status wits_terrain_get_gate(const wits_terrain *terrain, uint32_t region, uint32_t index, wits_gate *gate);
+WITS_API wits_status wits_terrain_get_gate(const wits_terrain *terrain, uint32_t region, uint32_t index,
+                                           wits_gate *gate);
 // The most important come first.
 WITS_API wits_status wits_terrain_get_choke(const wits_terrain *terrain, uint32_t index, wits_choke *choke);
 
@@ -50,7 +51,8 @@ WITS_API wits_status wits_terrain_get_choke(const wits_terrain *terrain, uint32_
 typedef struct wits_router wits_router;
 
 // The terrain must outlive it. `allocator` may be null.
-WITS_API wits_status wits_router_create(const wits_terrain *terrain, const wits_allocator *allocator, wits_router **router);
+WITS_API wits_status wits_router_create(const wits_terrain *terrain, const wits_allocator *allocator,
+                                        wits_router **router);
 // Accepts null.
 WITS_API void wits_router_destroy(wits_router *router);
 

@@ -9,6 +9,7 @@
 #include "space/claims/positions.h"
 #include "space/influence/influence.h"
 #include "space/query/query.h"
+#include "space/regions/regions.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -23,6 +24,7 @@ static const system_t *const systems[] = {
     &wits_terrain_system,   //
     &wits_positions_system, //
     &wits_influence_system, //
+    &wits_regions_system,   //
     &wits_query_system,     //
     &wits_tree_system,      //
     &wits_host_system,      //

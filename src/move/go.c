@@ -4,7 +4,7 @@
 //
 // The arguments of `go` are worked out as it starts, and those of `follow` for as long as it runs. The first child is
 // the search for a path, and each of the others crosses one kind of link.
-#include "move/walk.h"
+#include "move/legs.h"
 
 // The frame: the running child, and the two ends of the link that it is crossing.
 enum { CHILD, ENDS };
@@ -47,7 +47,9 @@ static void halt_go(think_t *think, const node_t *node) {
     const go_t *go = node->data;
     wits_halt_chosen(think, node);
     wits_drop_question(go->moving, think, node);
-    if (own_walk(think, node)) remove_row(think, go->moving->walks, 0);
+    if (!own_walk(think, node)) return;
+    wits_drop_legs(go->moving, think);
+    remove_row(think, go->moving->walks, 0);
 }
 
 // `failure` is zero on arrival.
@@ -138,6 +140,8 @@ static wits_outcome go_on(think_t *think, const node_t *node) {
     if (walk->failure) return end_walk(think, node, walk->failure);
     bool is_asking = !walk->has_path && is_hosted(think->world);
     explain(think, node, &wits_go_phrasings[is_asking ? REASON_ASKING : REASON_WALKING], &walk->errand.to);
+    const legs_t *legs = wits_legs_of(go->moving, think);
+    if (legs && legs->is_cut) explain(think, node, &wits_cut_phrasing, NULL);
     return WITS_RUNNING;
 }
 
@@ -162,6 +166,7 @@ static wits_outcome start_go(think_t *think, const node_t *node) {
     if (walk) tick_again(think); // for the node that loses it to notice
     if (!walk && !(walk = add_row(think, go->moving->walks))) return WITS_FAILURE;
     *walk = (walk_row_t){node->info->identity, .errand = errand, .needs_path = true};
+    wits_drop_legs(go->moving, think);
     return go_on(think, node);
 }
 

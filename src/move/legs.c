@@ -8,13 +8,20 @@ const phrasing_t wits_cut_phrasing = {.text = "the corridor is cut, so this walk
 
 // ---- The table
 
-#define FIELD(name, type) { #name, type, offsetof(legs_t, name) / 4, FIELD_VALUE }
+#define FIELD(name, type) \
+    { #name, type, offsetof(legs_t, name) / 4, FIELD_VALUE }
 
 static const table_t *describe_legs(bump_t *keep) {
     static const field_t others[] = {{"node", &wits_bits_type, 0, FIELD_RUNNING_NODE},
-        FIELD(guidance.count, INT_TYPE), FIELD(guidance.left, INT_TYPE), FIELD(points[MAX_STOPS], VEC3_TYPE),
-        FIELD(point_count, INT_TYPE), FIELD(leg, INT_TYPE), FIELD(aim, VEC3_TYPE), FIELD(least_left, INT_TYPE),
-        FIELD(idle_plans, INT_TYPE), FIELD(is_cut, BOOL_TYPE)};
+                                     FIELD(guidance.count, INT_TYPE),
+                                     FIELD(guidance.left, INT_TYPE),
+                                     FIELD(points[MAX_STOPS], VEC3_TYPE),
+                                     FIELD(point_count, INT_TYPE),
+                                     FIELD(leg, INT_TYPE),
+                                     FIELD(aim, VEC3_TYPE),
+                                     FIELD(least_left, INT_TYPE),
+                                     FIELD(idle_plans, INT_TYPE),
+                                     FIELD(is_cut, BOOL_TYPE)};
     uint32_t count = COUNT_OF(others);
     field_t *fields = BUMP_NEW(keep, field_t, count + 3 * MAX_STOPS);
     memcpy(fields, others, sizeof others);
@@ -73,7 +80,8 @@ void wits_plan_legs(const moving_t *moving, think_t *think, wits_vec3 from) {
     }
     for (uint32_t i = 0; i < plan.guidance.count; i++)
         plan.guidance.stops[i].position = as_stored(plan.guidance.stops[i].position);
-    bool is_idle = legs && vec3_length(vec3_subtract(legs->aim, plan.aim)) == 0 && plan.guidance.left >= legs->least_left;
+    bool is_idle =
+        legs && vec3_length(vec3_subtract(legs->aim, plan.aim)) == 0 && plan.guidance.left >= legs->least_left;
     plan.least_left = is_idle ? legs->least_left : plan.guidance.left;
     plan.idle_plans = is_idle ? legs->idle_plans + 1 : 0;
     plan.is_cut = plan.idle_plans >= MAX_IDLE_PLANS;
@@ -82,7 +90,8 @@ void wits_plan_legs(const moving_t *moving, think_t *think, wits_vec3 from) {
 
 bool wits_add_leg(legs_t *legs, const wits_nav_path *path, route_t *route) {
     bool is_last = legs->leg == legs->guidance.count;
-    legs->is_cut = path->outcome != WITS_NAV_WHOLE || (!is_last && path->length > legs->guidance.stops[legs->leg].longest);
+    legs->is_cut =
+        path->outcome != WITS_NAV_WHOLE || (!is_last && path->length > legs->guidance.stops[legs->leg].longest);
     if (legs->is_cut) return false;
     uint32_t count = path->crossing_count ? path->crossings[0].waypoint + 1 : path->count;
     if (!legs->leg++) legs->points[0] = as_stored(path->waypoints[0].position);

@@ -2,7 +2,7 @@
 //
 // Its progress is a count of iterations. A search depends only on their total, so one that a load or a restore has
 // taken out of its query is run up to that count again, and goes on to the same path.
-#include "move/walk.h"
+#include "move/legs.h"
 #include "world/slices/job.h"
 
 // The frame, after the job's own words.
@@ -28,7 +28,10 @@ static uint32_t version_of(const state_t *state) {
 }
 
 static void begin_anew(think_t *think, const moving_t *moving, uint32_t *frame) {
+    wits_vec3 from;
     store_vec3(frame + FROM, position_at(moving, think->block, think->lane));
+    memcpy(&from, frame + FROM, sizeof from);
+    wits_plan_legs(moving, think, from);
     frame[ITERATIONS] = 0;
     frame[VERSION] = version_of(think->state);
 }
@@ -100,26 +103,68 @@ static wits_status take_up(const search_t *search, wits_nav_query *query, const 
     return status || !done ? status : wits_nav_continue_path(query, done, NULL);
 }
 
-static wits_outcome search_navmesh(search_t *search, uint32_t quota, uint32_t *work) {
+// Adds to `*work`.
+static wits_outcome run_query(search_t *search, uint32_t quota, uint32_t *work, wits_nav_path *path) {
     think_t *think = search->think;
     layer_t *layer = search->layer;
     wits_nav_query *query = quota == UINT32_MAX ? layer->queries[think->worker] : layer->aside;
     wits_nav_filter filter = wits_filter_of(search->moving, think->machine.parameters);
     wits_nav_search_state state = {.size = sizeof state};
-    wits_nav_path path = {.size = sizeof path};
     wits_status status = take_up(search, query, &filter);
     if (!status) status = wits_nav_continue_path(query, quota, &state);
-    if (!status && state.is_done) status = wits_nav_get_path(query, &path);
-    *work = state.iterations - MIN(search->frame[ITERATIONS], state.iterations);
+    if (!status && state.is_done) status = wits_nav_get_path(query, path);
+    *work += state.iterations - MIN(search->frame[ITERATIONS], state.iterations);
     search->frame[ITERATIONS] = state.iterations;
     if (query == layer->aside) layer->aside_key = status ? 0 : key_of(search, &filter);
     if (!status && !state.is_done) return WITS_RUNNING;
     think->out_of_memory |= status == WITS_ERROR_MEMORY;
-    if (status)
-        wits_fail_walk(search->walk, REASON_UNREACHABLE);
-    else
-        take_path(search, path);
-    return WITS_SUCCESS;
+    return status ? WITS_FAILURE : WITS_SUCCESS;
+}
+
+// A goal that cannot be reached is left to the plain search, which says so at once.
+static bool find_leg_ends(search_t *leg, const legs_t *legs, float reach) {
+    wits_nav_query *query = leg->layer->queries[leg->think->worker];
+    wits_nav_point goal = leg->goal;
+    if (legs->leg &&
+        !wits_find_ground(leg->think->world, leg->layer, legs->points[legs->point_count - 1], reach, &leg->start))
+        return false;
+    if (legs->leg == legs->guidance.count) return true;
+    // This also gives the query the agent's filter.
+    if (!wits_find_open_ground(leg->think, leg->layer, legs->guidance.stops[legs->leg].position, reach, &leg->goal))
+        return false;
+    wits_status status = legs->leg ? WITS_OK : wits_nav_can_reach(query, &leg->start, &goal);
+    leg->think->out_of_memory |= status == WITS_ERROR_MEMORY;
+    return !status;
+}
+
+// True when the walk has its path.
+static bool search_leg(const search_t *search, legs_t *legs, float reach, uint32_t quota, uint32_t *work) {
+    search_t leg = *search;
+    wits_nav_path path = {.size = sizeof path};
+    wits_outcome outcome = find_leg_ends(&leg, legs, reach) ? run_query(&leg, quota, work, &path) : WITS_FAILURE;
+    if (outcome == WITS_RUNNING) return false;
+    search->frame[ITERATIONS] = 0;
+    legs->is_cut = outcome == WITS_FAILURE;
+    route_t route;
+    if (legs->is_cut || !wits_add_leg(legs, &path, &route)) return false;
+    if (search->mover->walker.state == WITS_WALKER_AT_LINK) return true;
+    float gap = level_distance(ground_of(search->think->world), search->goal.position, search->walk->aim);
+    wits_begin_route(search->walk, search->mover, &search->goal, gap);
+    wits_give_route(&search->mover->walker, &route);
+    search->walk->link_kind = path.crossing_count ? path.crossings[0].kind : 0;
+    return true;
+}
+
+static wits_outcome search_navmesh(search_t *search, float reach, uint32_t quota, uint32_t *work) {
+    for (legs_t *legs = wits_legs_of(search->moving, search->think); is_guided(legs);) {
+        if (search_leg(search, legs, reach, quota, work)) return WITS_SUCCESS;
+        if (quota != UINT32_MAX) return WITS_RUNNING;
+    }
+    wits_nav_path path = {.size = sizeof path};
+    wits_outcome outcome = run_query(search, quota, work, &path);
+    if (outcome == WITS_FAILURE) wits_fail_walk(search->walk, REASON_UNREACHABLE);
+    if (outcome == WITS_SUCCESS) take_path(search, path);
+    return outcome == WITS_RUNNING ? WITS_RUNNING : WITS_SUCCESS;
 }
 
 // The answer goes straight to the walk, so that the body sets off in this step even if the agent's turn is a later one.
@@ -137,9 +182,12 @@ static wits_outcome work_on_search(think_t *think, const node_t *node, uint32_t 
     if (search.frame[VERSION] != version_of(think->state)) {
         search.frame[RESTARTS] += search.frame[ITERATIONS] != 0;
         begin_anew(think, moving, search.frame);
+        search.walk = walk_at(moving, think->block, think->lane); // it may have added a row
+        search.mover = mover_at(moving, think->block, think->lane);
     }
     if (!find_ends(&search, gait)) return WITS_SUCCESS;
-    if (search.layer) return search_navmesh(&search, search.frame[RESTARTS] < MAX_RESTARTS ? quota : UINT32_MAX, work);
+    if (search.layer)
+        return search_navmesh(&search, gait.reach, search.frame[RESTARTS] < MAX_RESTARTS ? quota : UINT32_MAX, work);
     // Open ground is level, so the goal is at the body's own height.
     const ground_t *ground = ground_of(think->world);
     if (ground && ground->up == WITS_NAV_UP_Z)

@@ -4,6 +4,7 @@
 //   set NAME[, NAME] = QUERY(ARGUMENTS)
 #include "mind/tree/tree.h"
 #include "space/query/query.h"
+#include "space/regions/regions.h"
 
 static wits_outcome test(think_t *think, const node_t *node) {
     return holds(think, node->data) ? WITS_SUCCESS : WITS_FAILURE;
@@ -108,6 +109,8 @@ static draft_t *build_set(builder_t *builder, phrase_t *phrase) {
     if (!change) wits_expect(phrase, "=");
     const term_t *term = wits_take_term(phrase, "a value");
     if (!change && wits_calls_query(checker, term)) return wits_build_query(builder, term, target, NULL);
+    draft_t *route = change ? NULL : wits_build_route(builder, term, target);
+    if (route) return note_write(route, target);
     const action_t *action = change ? NULL : action_called(checker, term);
     if (action) return note_write(build_result(builder, target, action, term), target);
 

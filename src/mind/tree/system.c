@@ -14,6 +14,7 @@ static const node_kind_t *const nodes[] = {
     &wits_retry_kind,
     &wits_set_kind,
     &wits_wait_kind,
+    &wits_along_kind,
     &wits_succeed_kind,
     &wits_fail_kind,
     &wits_condition_node_kind,

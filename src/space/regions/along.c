@@ -13,7 +13,8 @@ static const field_t corridor_fields[] = {
     {"region", INT_TYPE, offsetof(corridor_row_t, region) / 4, FIELD_VALUE},
     {"depth", INT_TYPE, offsetof(corridor_row_t, depth) / 4, FIELD_VALUE},
 };
-static const table_t corridor_table = {"corridor", corridor_fields, COUNT_OF(corridor_fields), .row_words = sizeof(corridor_row_t) / 4};
+static const table_t corridor_table = {"corridor", corridor_fields, COUNT_OF(corridor_fields),
+                                       .row_words = sizeof(corridor_row_t) / 4};
 
 static const phrasing_t keeping_phrasing = {"regions in the corridor: " SLOT, {INT_TYPE}, .count = 1};
 static const phrasing_t no_terrain_phrasing = {.text = "the world has no terrain, so the corridor limits nothing"};
@@ -28,9 +29,12 @@ typedef struct along_t {
 
 // ---- Asking
 
-static rows_t rows_in_force(think_t *think) {
-    const routing_t *routing = routing_of(think->state->program);
-    rows_t all = routing && routing->corridors != NONE ? rows_of(think, routing->corridors) : (rows_t){0}, best = {0};
+static rows_t rows_in_force(const state_t *state, uint32_t index) {
+    const routing_t *routing = routing_of(state->program);
+    const block_t *block = state->blocks.items[index / LANES];
+    rows_t all = routing && routing->corridors != NONE ? wits_rows(block, index % LANES, routing->corridors)
+                                                       : (rows_t){0},
+           best = {0};
     corridor_row_t *rows = all.items;
     for (uint32_t first = 0, end = 0, depth = 0; first < all.count; first = end) {
         while (end < all.count && rows[end].node == rows[first].node) end++;
@@ -47,19 +51,26 @@ static bool has_region(rows_t rows, uint32_t region) {
 }
 
 bool wits_in_corridor(think_t *think, wits_vec3 position) {
-    rows_t rows = rows_in_force(think);
+    rows_t rows = rows_in_force(think->state, think->index);
     const wits_terrain *terrain = rows.count ? wits_terrain_of(think->world) : NULL;
     return !terrain || has_region(rows, region_of(terrain, position));
 }
 
 bool wits_cell_in_corridor(think_t *think, uint32_t cell) {
-    rows_t rows = rows_in_force(think);
+    rows_t rows = rows_in_force(think->state, think->index);
     const wits_terrain *terrain = rows.count ? wits_terrain_of(think->world) : NULL;
     return !terrain || (cell < terrain->lattice.cell_count && has_region(rows, terrain->graph.cell_regions[cell]));
 }
 
+uint32_t wits_corridor_at(const state_t *state, uint32_t index, uint32_t *regions, uint32_t capacity) {
+    rows_t rows = rows_in_force(state, index);
+    uint32_t count = MIN(rows.count, capacity);
+    for (uint32_t i = 0; i < count; i++) regions[i] = ((const corridor_row_t *)rows.items)[i].region;
+    return count;
+}
+
 void wits_load_corridor(think_t *think, finder_t *finder) {
-    rows_t rows = rows_in_force(think);
+    rows_t rows = rows_in_force(think->state, think->index);
     finder->chain.count = 0;
     for (uint32_t i = 0; i < rows.count; i++) {
         uint32_t region = ((const corridor_row_t *)rows.items)[i].region;
@@ -91,7 +102,8 @@ static void renew_corridor(think_t *think, const node_t *node) {
     const along_t *along = node->data;
     const uint32_t *words = evaluate(think, along->corridor);
     finder_t *finder = wits_finder_of(think);
-    uint64_t source = wits_hash_bytes(finder ? finder->digest : 0, words, along->corridor->type->words * sizeof *words) | 1;
+    uint64_t source =
+        wits_hash_bytes(finder ? finder->digest : 0, words, along->corridor->type->words * sizeof *words) | 1;
     if (source != load_wide(frame_of(think, node) + SOURCE)) {
         if (finder) read_corridor(finder, words, along->corridor->type);
         commit(think);
@@ -123,8 +135,13 @@ static void halt_along(think_t *think, const node_t *node) {
     lay_corridor(think, node, NULL);
 }
 
-static const runner_t along_runner = {.name = "along", start_along, tick_along, halt_along, .wraps = true,
-                                      .adopt = wits_adopt_as_is, .is_barred = wits_first_is_barred};
+static const runner_t along_runner = {.name = "along",
+                                      start_along,
+                                      tick_along,
+                                      halt_along,
+                                      .wraps = true,
+                                      .adopt = wits_adopt_as_is,
+                                      .is_barred = wits_first_is_barred};
 
 // ---- Building
 

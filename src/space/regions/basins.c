@@ -7,8 +7,8 @@
 #include "space/regions/survey.h"
 
 // Both sides of a choke point are at least this many times as wide as it is, and this many metres more.
-#define WIDENING 1.5f
-#define MARGIN 0.75f
+#define WIDENING 1.4f
+#define MARGIN 0.6f
 
 static bool is_much_wider(const ground_survey_t *survey, uint32_t peak, float width) {
     return 2 * (survey->clearances[peak] + survey->mesh->settings.radius) >= WIDENING * width + MARGIN;

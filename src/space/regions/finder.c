@@ -57,7 +57,8 @@ void wits_begin_finding(finder_t *finder, quest_t quest, uint32_t start) {
 // A parent may have been visited later than its child, so it is checked only when it is followed.
 void wits_restore_visit(finder_t *finder, visit_t visit) {
     const graph_t *graph = &finder->terrain->graph;
-    if (visit.region < graph->region_count && place_in(&finder->visited, visit.region) == NONE) note_visit(finder, visit);
+    if (visit.region < graph->region_count && place_in(&finder->visited, visit.region) == NONE)
+        note_visit(finder, visit);
 }
 
 static void settle(finder_t *finder, uint32_t region) {
@@ -101,7 +102,8 @@ void wits_extend_chain(finder_t *finder) {
 
 // ---- Corridors
 
-uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points, uint32_t capacity) {
+uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points,
+                              uint32_t capacity) {
     const roster_t *chain = &finder->chain;
     uint32_t count = CLAMP(chain->count, 2, capacity);
     for (uint32_t i = 1; i + 1 < count; i++)

@@ -21,7 +21,7 @@ typedef struct visit_t {
 typedef struct quest_t {
     uint32_t goal; // or NONE, for any region of the chain
     float distance_weight;
-    float (*toll)(void *context, uint32_t region);          // asked once for each region; may be null
+    float (*toll)(void *context, uint32_t region);         // asked once for each region; may be null
     float (*surcharge)(void *context, const gate_t *gate); // on the whole of it; may be null
     void *context;
 } quest_t;
@@ -87,7 +87,8 @@ void wits_extend_chain(finder_t *finder);
 
 // From `from`, through the centres of the chain, to `to`. A chain too long for `capacity`, which is at least 2, is
 // thinned evenly. Returns the count.
-uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points, uint32_t capacity);
+uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points,
+                              uint32_t capacity);
 // Passes over points that have no region, or cannot be reached from the one before.
 void wits_points_to_chain(finder_t *finder, const wits_vec3 *points, uint32_t count);
 

@@ -7,7 +7,8 @@
 
 enum { LISTED_CHOKES = 16 };
 
-static const type_t choke_list_type = {WITS_TYPE_LIST, 1 + 3 * LISTED_CHOKES, "list(vec3, 16)", VEC3_TYPE, LISTED_CHOKES, NULL};
+static const type_t choke_list_type = {WITS_TYPE_LIST, 1 + 3 * LISTED_CHOKES, "list(vec3, 16)",
+                                       VEC3_TYPE,      LISTED_CHOKES,         NULL};
 
 static const graph_t *graph_of(machine_t *machine) {
     static const graph_t empty = {0};
@@ -104,15 +105,17 @@ static const region_function_t functions[] = {
     {{"chokes", 2, use_function}, &choke_list_type, {VEC3_TYPE, FLOAT_TYPE}, {list_chokes, NULL}},
 };
 
-const function_t *const wits_region_functions[] = {&functions[0].function, &functions[1].function, &functions[2].function,
-    &functions[3].function, &functions[4].function, &functions[5].function, &functions[6].function, NULL};
+const function_t *const wits_region_functions[] = {
+    &functions[0].function, &functions[1].function, &functions[2].function, &functions[3].function,
+    &functions[4].function, &functions[5].function, &functions[6].function, NULL};
 
 static const expr_t *use_function(checker_t *checker, const term_t *term) {
     const region_function_t *used = functions;
     while (strcmp(used->function.name, term->text) != 0) used++;
     const expr_t *arguments[2] = {0};
     uint32_t count = 0;
-    for (const term_t *operand = term->operands; operand && count < COUNT_OF(arguments); operand = operand->next, count++)
+    for (const term_t *operand = term->operands; operand && count < COUNT_OF(arguments);
+         operand = operand->next, count++)
         arguments[count] = wits_check_as(checker, operand, used->arguments[count]);
     wits_need_terrain(compiler_of(checker));
     return wits_make_expr(checker, (expr_t){OP_HOOK, used->result, term->span, arguments, count, .hook = used->hook,

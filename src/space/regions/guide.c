@@ -30,7 +30,8 @@ static uint32_t join_chain(finder_t *finder, uint32_t cell, float *length) {
 static const gate_t *gate_of(const course_t *course, uint32_t index) {
     if (index >= course->gate_count) return NULL;
     const graph_t *graph = &course->finder->terrain->graph;
-    const uint32_t *here = &course->finder->chain.items[course->is_backward ? course->first - index : course->first + index];
+    const uint32_t *here =
+        &course->finder->chain.items[course->is_backward ? course->first - index : course->first + index];
     const gate_t *best = NULL;
     for (uint32_t i = graph->regions[*here].first_gate; i < graph->regions[*here + 1].first_gate; i++) {
         const gate_t *gate = &graph->gates[i];
@@ -58,7 +59,8 @@ static bool is_straight_within(const finder_t *finder, uint32_t cell, uint32_t e
     int64_t columns = MAX(east, -east), rows = MAX(south, -south);
     for (int64_t x = 0, z = 0; cell != NONE && x + z < columns + rows;) {
         bool goes_across = (2 * x + 1) * rows < (2 * z + 1) * columns;
-        cell = step_within(finder, cell, goes_across ? (east > 0 ? SIDE_EAST : SIDE_WEST) : (south > 0 ? SIDE_SOUTH : SIDE_NORTH));
+        cell = step_within(finder, cell,
+                           goes_across ? (east > 0 ? SIDE_EAST : SIDE_WEST) : (south > 0 ? SIDE_SOUTH : SIDE_NORTH));
         ++*(goes_across ? &x : &z);
     }
     return cell == end;

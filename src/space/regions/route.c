@@ -13,12 +13,19 @@ typedef struct visit_row_t {
     visit_t visit;
 } visit_row_t;
 
-#define FIELD(name, type) { #name, type, offsetof(visit_row_t, visit.name) / 4, FIELD_VALUE }
+#define FIELD(name, type) \
+    { #name, type, offsetof(visit_row_t, visit.name) / 4, FIELD_VALUE }
 static const field_t visit_fields[] = {
-    {"node", &wits_bits_type, 0, FIELD_RUNNING_NODE}, FIELD(region, INT_TYPE), FIELD(parent, INT_TYPE), FIELD(gate, INT_TYPE),
-    FIELD(cost, FLOAT_TYPE), FIELD(toll, FLOAT_TYPE), FIELD(is_settled, BOOL_TYPE),
+    {"node", &wits_bits_type, 0, FIELD_RUNNING_NODE},
+    FIELD(region, INT_TYPE),
+    FIELD(parent, INT_TYPE),
+    FIELD(gate, INT_TYPE),
+    FIELD(cost, FLOAT_TYPE),
+    FIELD(toll, FLOAT_TYPE),
+    FIELD(is_settled, BOOL_TYPE),
 };
-const table_t wits_visit_table = {"regions visited", visit_fields, COUNT_OF(visit_fields), .row_words = sizeof(visit_row_t) / 4};
+const table_t wits_visit_table = {"regions visited", visit_fields, COUNT_OF(visit_fields),
+                                  .row_words = sizeof(visit_row_t) / 4};
 
 const phrasing_t wits_route_phrasings[ROUTE_SAYINGS] = {
     [ROUTE_SAYS_NO_TERRAIN] = {.text = "the world has no terrain, so the route is a straight line"},
@@ -85,7 +92,8 @@ static float surcharge_of(void *context, const gate_t *gate) {
 static void write_corridor(think_t *think, const node_t *node, const finder_t *finder) {
     const route_call_t *call = node->data;
     uint32_t *frames = think->machine.frames, count = 2;
-    wits_vec3 points[MAX_LIST_CAPACITY] = {vec3_at(frames + call->from), vec3_at(frame_of(think, node) + ROUTE_ARGUMENTS)};
+    wits_vec3 points[MAX_LIST_CAPACITY] = {vec3_at(frames + call->from),
+                                           vec3_at(frame_of(think, node) + ROUTE_ARGUMENTS)};
     if (finder) count = wits_chain_to_points(finder, points[0], points[1], points, call->target.type->count);
     memset(frames + call->corridor, 0, call->target.type->words * sizeof *frames);
     frames[call->corridor] = count;
@@ -164,7 +172,8 @@ static wits_outcome work_on_route(think_t *think, const node_t *node, uint32_t q
         return WITS_SUCCESS;
     }
     const uint32_t *from = think->machine.frames + router.call->from, *to = frame + ROUTE_ARGUMENTS;
-    uint32_t start = region_of(router.finder->terrain, vec3_at(from)), goal = region_of(router.finder->terrain, vec3_at(to));
+    uint32_t start = region_of(router.finder->terrain, vec3_at(from)),
+             goal = region_of(router.finder->terrain, vec3_at(to));
     if (start == NONE || goal == NONE) {
         copy_words(frame + ROUTE_IT, start == NONE ? from : to, 3);
         frame[ROUTE_STAGE] = STAGE_NO_REGION;

@@ -50,7 +50,8 @@ static void read_avoidance(checker_t *checker, route_form_t *form, phrase_t *phr
     const term_t *weight = wits_take(phrase, "weight") ? wits_take_term(phrase, "a number") : NULL;
     if (phrase->failed) return;
     if (is_own_word(checker, form, value, "distance")) {
-        if (form->lines[0].value) wits_report(checker->reporter, value->span, E_DUPLICATE, "'distance' is weighed already");
+        if (form->lines[0].value)
+            wits_report(checker->reporter, value->span, E_DUPLICATE, "'distance' is weighed already");
         form->lines[0].value = value;
         form->lines[0].weight = weight;
     } else if (form->count > MAX_AVOIDANCES) {
@@ -59,7 +60,8 @@ static void read_avoidance(checker_t *checker, route_form_t *form, phrase_t *phr
         avoided_t kind = is_own_word(checker, form, value, "overlap") ? AVOID_OVERLAP : AVOID_NUMBER;
         if (kind == AVOID_OVERLAP) allow_for_overlap(compiler_of(checker));
         const char *text = (const char *)value->span.file->text + value->span.at;
-        form->lines[form->count++] = (route_line_t){kind, value, weight, word_cost(compiler_of(checker), text, value->span.length)};
+        form->lines[form->count++] =
+            (route_line_t){kind, value, weight, word_cost(compiler_of(checker), text, value->span.length)};
     }
 }
 
@@ -69,10 +71,12 @@ static signature_t add_ends(checker_t *checker, const symbol_t *symbol, signatur
     for (uint32_t i = 0; i < own.count && !is_broken; i++) {
         const char *name = own.parameters[i].name;
         is_broken = !strcmp(name, "to") || !strcmp(name, "from");
-        if (is_broken) wits_report(checker->reporter, symbol->span, E_DUPLICATE, "every route has a parameter '%s' already", name);
+        if (is_broken)
+            wits_report(checker->reporter, symbol->span, E_DUPLICATE, "every route has a parameter '%s' already", name);
     }
     if (!is_broken && own.count + 2 > MAX_ARGUMENTS) {
-        wits_report(checker->reporter, symbol->span, E_LIMIT, "a route may have at most %d parameters", MAX_ARGUMENTS - 2);
+        wits_report(checker->reporter, symbol->span, E_LIMIT, "a route may have at most %d parameters",
+                    MAX_ARGUMENTS - 2);
         is_broken = true;
     }
     parameter_t *parameters = BUMP_NEW(checker->keep, parameter_t, own.count + 2);
@@ -88,7 +92,8 @@ static void resolve_route(checker_t *checker, symbol_t *symbol) {
     phrase_t head = wits_declaration_phrase(checker, symbol, &form->signature);
     form->signature = add_ends(checker, symbol, form->signature);
     form->lines[form->count++] = (route_line_t){AVOID_DISTANCE, .phrasing = word_cost(compiler, "distance", 8)};
-    for (const statement_t *line = symbol->statement->brace.file ? wits_take_block(&head) : NULL; line; line = line->next) {
+    for (const statement_t *line = symbol->statement->brace.file ? wits_take_block(&head) : NULL; line;
+         line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
         wits_refuse_label(&phrase);
         if (wits_take_either(&phrase, "avoid", "lasts")) {
@@ -108,8 +113,10 @@ static void resolve_route(checker_t *checker, symbol_t *symbol) {
 
 // ---- A call
 
-static const expr_t *name_field(checker_t *checker, span_t span, const char *name, const type_t *type, uint32_t offset) {
-    const expr_t *value = wits_make_expr(checker, (expr_t){OP_LOCAL, type, span, .place = offset, .meaning = hash_text(0, name)});
+static const expr_t *name_field(checker_t *checker, span_t span, const char *name, const type_t *type,
+                                uint32_t offset) {
+    const expr_t *value =
+        wits_make_expr(checker, (expr_t){OP_LOCAL, type, span, .place = offset, .meaning = hash_text(0, name)});
     return wits_add_local(checker, name, value)->value;
 }
 
@@ -137,12 +144,14 @@ static void compile_lines(builder_t *builder, draft_t *draft, const route_form_t
     span_t span = builder->at.place->span;
     uint32_t usual[2];
     store_wide(usual, USUAL_LIFETIME);
-    call->lasts = compile_pure(builder, draft, form->lasts ? wits_check_as(checker, form->lasts, DURATION_TYPE)
-                                                           : wits_make_constant(checker, span, DURATION_TYPE, usual));
+    call->lasts = compile_pure(builder, draft,
+                               form->lasts ? wits_check_as(checker, form->lasts, DURATION_TYPE)
+                                           : wits_make_constant(checker, span, DURATION_TYPE, usual));
     call->count = form->count;
     for (uint32_t i = 0; i < form->count; i++) {
         const route_line_t *line = &form->lines[i];
-        call->avoidances[i] = (avoidance_t){line->kind, NULL, compile_weight(builder, draft, line->weight), line->phrasing};
+        call->avoidances[i] =
+            (avoidance_t){line->kind, NULL, compile_weight(builder, draft, line->weight), line->phrasing};
         wits_depend_on(draft, line->kind);
     }
     wits_read_maps_at(checker, name_field(checker, span, "it", VEC3_TYPE, draft->node.frame + ROUTE_IT));
@@ -150,7 +159,8 @@ static void compile_lines(builder_t *builder, draft_t *draft, const route_form_t
         if (form->lines[i].kind != AVOID_NUMBER) continue;
         const expr_t *value = wits_check(checker, form->lines[i].value, FLOAT_TYPE);
         if (value->type == BOOL_TYPE) call->avoidances[i].kind = AVOID_CONDITION;
-        call->avoidances[i].value = compile_pure(builder, draft, value->type == BOOL_TYPE ? value : wits_convert(checker, value, FLOAT_TYPE));
+        call->avoidances[i].value =
+            compile_pure(builder, draft, value->type == BOOL_TYPE ? value : wits_convert(checker, value, FLOAT_TYPE));
     }
 }
 
@@ -158,7 +168,8 @@ static void compile_lines(builder_t *builder, draft_t *draft, const route_form_t
 static uint32_t add_numbers(builder_t *builder, draft_t *draft, const char *name, uint32_t count) {
     uint32_t first = NONE;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t offset = wits_add_field(builder, draft, FIELD_VALUE, wits_bump_format(builder->keep, "%s %u", name, i), FLOAT_TYPE);
+        uint32_t offset =
+            wits_add_field(builder, draft, FIELD_VALUE, wits_bump_format(builder->keep, "%s %u", name, i), FLOAT_TYPE);
         first = MIN(first, offset);
     }
     return first;
@@ -192,7 +203,8 @@ static const expr_t *own_position(checker_t *checker, const term_t *term) {
     symbol_t *symbol = wits_peek(checker, SPACE_VALUES, "position");
     const variable_t *position = symbol && wits_resolve(checker, symbol, term->span) ? wits_variable_of(symbol) : NULL;
     if (position && position->declared.type == VEC3_TYPE) return wits_read_variable(checker, term->span, position);
-    return wits_refuse(checker, term->span, E_ARGUMENTS, "give '%s' a 'from', or declare 'fact position: vec3'", term->text);
+    return wits_refuse(checker, term->span, E_ARGUMENTS, "give '%s' a 'from', or declare 'fact position: vec3'",
+                       term->text);
 }
 
 draft_t *wits_build_route(builder_t *builder, const term_t *term, const target_t *target) {
@@ -230,4 +242,5 @@ static const expr_t *refuse_route(checker_t *checker, symbol_t *symbol, const te
                        symbol->name);
 }
 
-const declaration_kind_t wits_route_kind = {{"a route", SPACE_VALUES, resolve_route, refuse_route, false}, "route", check_route, NULL};
+const declaration_kind_t wits_route_kind = {
+    {"a route", SPACE_VALUES, resolve_route, refuse_route, false}, "route", check_route, NULL};

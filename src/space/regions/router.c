@@ -103,8 +103,10 @@ static wits_route finish_route(wits_router *router) {
     finder_t *finder = &router->finder;
     finder->chain.count = 0;
     wits_extend_chain(finder);
-    wits_route route = {.is_done = true, .region_count = finder->chain.count, .regions = finder->chain.items, router->points};
-    route.point_count = wits_chain_to_points(finder, router->desc.from, router->desc.to, router->points, WITS_CORRIDOR_POINTS);
+    wits_route route = {
+        .is_done = true, .region_count = finder->chain.count, .regions = finder->chain.items, router->points};
+    route.point_count =
+        wits_chain_to_points(finder, router->desc.from, router->desc.to, router->points, WITS_CORRIDOR_POINTS);
     for (uint32_t i = 1; i < route.region_count; i++) {
         const visit_t *before = &finder->visits[route.regions[i - 1]], *here = &finder->visits[route.regions[i]];
         float length = finder->terrain->graph.gates[here->gate].length;

@@ -54,7 +54,14 @@ typedef struct avoidance_t {
 // A route's frame, after the job's own words. The arguments follow, and the first is `to`.
 enum { ROUTE_STAGE = JOB_BEGAN + 2, ROUTE_RETRIES, ROUTE_SHUT_DOORS, ROUTE_IT, ROUTE_ARGUMENTS = ROUTE_IT + 3 };
 
-typedef enum stage_t { STAGE_SEARCHING, STAGE_OFFERED, STAGE_OVERTAKEN, STAGE_TAKEN, STAGE_NO_REGION, STAGE_NO_WAY } stage_t;
+typedef enum stage_t {
+    STAGE_SEARCHING,
+    STAGE_OFFERED,
+    STAGE_OVERTAKEN,
+    STAGE_TAKEN,
+    STAGE_NO_REGION,
+    STAGE_NO_WAY
+} stage_t;
 
 // One call of a route.
 typedef struct route_call_t {
@@ -71,7 +78,14 @@ extern const runner_t wits_route_runner;
 extern const job_t wits_route_job;
 extern const table_t wits_visit_table, wits_offer_table, wits_taken_table;
 
-enum { ROUTE_SAYS_NO_TERRAIN, ROUTE_SAYS_NO_REGION, ROUTE_SAYS_NO_WAY, ROUTE_SAYS_SHUT, ROUTE_SAYS_WAITING, ROUTE_SAYINGS };
+enum {
+    ROUTE_SAYS_NO_TERRAIN,
+    ROUTE_SAYS_NO_REGION,
+    ROUTE_SAYS_NO_WAY,
+    ROUTE_SAYS_SHUT,
+    ROUTE_SAYS_WAITING,
+    ROUTE_SAYINGS
+};
 extern const phrasing_t wits_route_phrasings[ROUTE_SAYINGS];
 
 // Adds to the finder's loads, for each route that another of the agent's faction has taken through a region.

@@ -3,8 +3,8 @@
 #include "space/regions/routing.h"
 #include "wits/regions.h"
 
-const type_t wits_corridor_type = {WITS_TYPE_LIST, 1 + 3 * WITS_CORRIDOR_POINTS, "corridor", VEC3_TYPE,
-                                   WITS_CORRIDOR_POINTS, NULL};
+const type_t wits_corridor_type = {WITS_TYPE_LIST, 1 + 3 * WITS_CORRIDOR_POINTS, "corridor",
+                                   VEC3_TYPE,      WITS_CORRIDOR_POINTS,         NULL};
 
 // ---- Compiling
 
@@ -16,7 +16,8 @@ static void prepare(compiler_t *compiler) {
 routing_t *wits_need_routing(compiler_t *compiler) {
     wits_program *program = compiler->program;
     void **part = &program->parts[row_of(program, &wits_regions_system)];
-    if (!*part) *part = wits_bump_copy(&program->bump, &(routing_t){NONE, NONE, NONE, NONE, NULL}, 1, sizeof(routing_t));
+    if (!*part)
+        *part = wits_bump_copy(&program->bump, &(routing_t){NONE, NONE, NONE, NONE, NULL}, 1, sizeof(routing_t));
     wits_need_terrain(compiler);
     return *part;
 }

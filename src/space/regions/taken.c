@@ -15,10 +15,12 @@ typedef struct taken_row_t {
     uint32_t region, faction;
 } taken_row_t;
 
-#define FIELD(name, type) { #name, type, offsetof(taken_row_t, name) / 4, FIELD_VALUE }
-static const field_t taken_fields[] = {FIELD(agent, &wits_bits_type), FIELD(until, DURATION_TYPE), FIELD(step, &wits_bits_type),
-                                       FIELD(region, INT_TYPE), FIELD(faction, INT_TYPE)};
-const table_t wits_taken_table = {"routes taken", taken_fields, COUNT_OF(taken_fields), .row_words = sizeof(taken_row_t) / 4};
+#define FIELD(name, type) \
+    { #name, type, offsetof(taken_row_t, name) / 4, FIELD_VALUE }
+static const field_t taken_fields[] = {FIELD(agent, &wits_bits_type), FIELD(until, DURATION_TYPE),
+                                       FIELD(step, &wits_bits_type), FIELD(region, INT_TYPE), FIELD(faction, INT_TYPE)};
+const table_t wits_taken_table = {"routes taken", taken_fields, COUNT_OF(taken_fields),
+                                  .row_words = sizeof(taken_row_t) / 4};
 
 static const field_t offer_field = {"node", &wits_bits_type, 0, FIELD_RUNNING_NODE};
 const table_t wits_offer_table = {"routes offered", &offer_field, 1, .row_words = 2};
@@ -53,13 +55,15 @@ static bool is_overtaken(think_t *think, const node_t *node, const finder_t *fin
     const route_call_t *call = node->data;
     bool minds = false;
     for (uint32_t i = 0; i < call->count; i++)
-        minds |= call->avoidances[i].kind == AVOID_OVERLAP && float_from_bits(think->machine.frames[call->weights + i]) > 0;
+        minds |=
+            call->avoidances[i].kind == AVOID_OVERLAP && float_from_bits(think->machine.frames[call->weights + i]) > 0;
     rows_t rows = world_rows(think->state, routing_of(think->state->program)->taken);
     taken_row_t own = own_row(think);
     uint64_t began = load_wide(frame_of(think, node) + JOB_BEGAN);
     for (uint32_t i = 0; minds && i < rows.count; i++) {
         const taken_row_t *row = (const taken_row_t *)rows.items + i;
-        if (row->step >= began && is_comrades(finder, row, &own) && place_in(&finder->chain, row->region) != NONE) return true;
+        if (row->step >= began && is_comrades(finder, row, &own) && place_in(&finder->chain, row->region) != NONE)
+            return true;
     }
     return false;
 }
@@ -142,7 +146,8 @@ void wits_settle_routes(wits_world *world) {
         const block_t *block = world->state.blocks.items[number];
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) {
             if (wits_rows(block, lowest_bit(lanes), routing->offers).count)
-                settle_agent(world, wits_enter_agent(world->work.thinkers[0], number * LANES + lowest_bit(lanes)), routing->offers);
+                settle_agent(world, wits_enter_agent(world->work.thinkers[0], number * LANES + lowest_bit(lanes)),
+                             routing->offers);
         }
     }
 }

@@ -1,0 +1,268 @@
+// Routes and corridors in the language, walked on real ground.
+#include "move/field.h"
+#include "regions/rooms.h"
+
+#define SOURCE(lines)                                                                                        \
+    "allow unused\nfaction reds\nfaction blues\nfact goal: vec3\nmemory result: int\nmemory way: corridor\n" \
+    "params caution { overlap: float = 3 }\nroute careful { " lines " }\n"                                   \
+    "behavior errand { selector when result == 0 {\n"                                                        \
+    "  sequence { find: set way = careful(to: goal); along way { go(goal) }; set result = 1 }\n"             \
+    "  set result = 2 } }\n"                                                                                 \
+    "character red { faction = reds; runs errand }\ncharacter blue: red { faction = blues }\n"               \
+    "character loner: red { caution.overlap = 0 }\n"
+
+static const wits_vec3 west = {4, 0, 30}, east = {56, 0, 30};
+
+typedef struct level_t {
+    scene_t scene;
+    wits_terrain *terrain;
+} level_t;
+
+// 60 m square. With a wall, that runs along x = 30 and has doors at z = 10, 30 and 52.
+static level_t make_level(bool has_wall) {
+    level_t level = {.scene.settings = {sizeof(wits_nav_settings), .radius = 0.4f, .cell = 0.25f}};
+    static const float parts[][2] = {{0, 8.5f}, {11.5f, 28.5f}, {31.5f, 50.5f}, {53.5f, 60}};
+    add_floor(&level.scene, 0, 0, 60, 60, 0);
+    for (uint32_t i = 0; has_wall && i < COUNT_OF(parts); i++)
+        add_solid(&level.scene, 29.7f, parts[i][0], 30.3f, parts[i][1]);
+    bake_scene(&level.scene);
+    level.terrain = terrain_on(level.scene.navmesh);
+    return level;
+}
+
+static void free_level(level_t *level) {
+    wits_terrain_destroy(level->terrain);
+    free_scene(&level->scene);
+}
+
+static field_t *open_level(const level_t *level, const char *source, uint32_t work, uint32_t flags) {
+    field_t *field = open_field(source, level->scene.navmesh, flags, NULL);
+    assert_ok(wits_set_terrain(field->world, level->terrain));
+    if (work) assert_ok(wits_set_budget(field->world, &(wits_budget){sizeof(wits_budget), work, .quota = 2}));
+    return field;
+}
+
+// Steps until the walker has passed x = 30, and gives its z, to the nearest door.
+static int door_taken(field_t *field, uint32_t walker) {
+    for (uint32_t step = 0; step < 2000 && position_of(field, walker).x < 30; step++) step_field(field);
+    assert_true(position_of(field, walker).x >= 30);
+    float z = position_of(field, walker).z;
+    return z < 20 ? 10 : z < 40 ? 30 : 52;
+}
+
+// The same, by its corridor.
+static int door_chosen(field_t *field, uint32_t walker) {
+    for (uint32_t step = 0; step < 500 && !value_in(field, walker, WITS_KIND_MEMORY, "way").count; step++)
+        step_field(field);
+    wits_value way = value_in(field, walker, WITS_KIND_MEMORY, "way");
+    for (uint32_t i = 1; i < way.count; i++) {
+        float z = (way.items[i - 1].vector.z + way.items[i].vector.z) / 2;
+        if (way.items[i].vector.x > 30) return z < 20 ? 10 : z < 40 ? 30 : 52;
+    }
+    return 0;
+}
+
+static const char *why_at(const text_t *recorded, uint64_t step, const char *node, char *text, size_t size) {
+    wits_recording *recording;
+    assert_ok(wits_recording_open(recorded->bytes, recorded->length, NULL, &recording, NULL));
+    const char *answer = NULL;
+    wits_error error;
+    require(!wits_why(recording, "red#0", step, node, &answer, &error), "%s", error.message);
+    snprintf(text, size, "%s", answer);
+    wits_recording_destroy(recording);
+    return text;
+}
+
+TEST(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs) {
+    level_t level = make_level(false);
+    field_t *field = open_level(&level, SOURCE("avoid distance(it, vec3(30, 0, 30)) < 14 weight 10"), 0, 0);
+    text_t recorded = {0};
+    assert_ok(wits_record_start(
+        field->world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .write = write_to_text, .context = &recorded}));
+    add_walker(field, "red", west, east);
+    float nearest = INFINITY;
+    for (uint32_t step = 0; step < 1200 && !result_of(field, 0); step++) {
+        step_field(field);
+        nearest = MIN(nearest, distance_to(field, 0, (wits_vec3){30, 0, 30}));
+    }
+    assert_int_equal(result_of(field, 0), ARRIVED);
+    assert_true(nearest > 8);
+    assert_ok(wits_record_stop(field->world));
+    char text[4096];
+    assert_contains(why_at(&recorded, 1, "find", text, sizeof text), "distance costs ");
+    assert_contains(text, "< 14 costs 0");
+    clear(&recorded);
+    close_field(field);
+    free_level(&level);
+}
+
+TEST(a_route_avoids_influence) {
+    level_t level = make_level(true);
+    field_t *field =
+        open_level(&level,
+                   SOURCE("avoid presence.hostile weight 50") "faction greens { hostile reds }\n"
+                                                              "influence presence per faction { from agents 1; spread "
+                                                              "6; blend 0s }\nobject tower { faction = greens }\n",
+                   0, 0);
+    add_walker(field, "tower", (wits_vec3){33, 0, 24}, east);
+    for (uint32_t step = 0; step < 100; step++) step_field(field);
+    assert_int_equal(door_taken(field, add_walker(field, "red", west, east)), 52);
+    close_field(field);
+    free_level(&level);
+}
+
+TEST(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse) {
+    level_t level = make_level(true);
+    for (uint32_t work = 0; work <= 1000; work = work ? work * 200 : 5) {
+        field_t *field = open_level(&level, SOURCE("avoid overlap weight caution.overlap; lasts 10s"), work, 0);
+        static const char *const characters[] = {"red", "red", "red", "blue"};
+        for (uint32_t i = 0; i < COUNT_OF(characters); i++)
+            add_walker(field, characters[i], (wits_vec3){4, 0, 29 + (float)i}, east);
+        assert_int_equal(door_chosen(field, 0) + door_chosen(field, 1) + door_chosen(field, 2), 10 + 30 + 52);
+        assert_int_equal(door_chosen(field, 3), 30);
+        assert_int_equal(door_chosen(field, add_walker(field, "loner", west, east)), 30);
+        assert_int_not_equal(door_chosen(field, add_walker(field, "red", west, east)), 30);
+        assert_int_not_equal(door_chosen(field, add_walker(field, "blue", west, east)), 30);
+        for (uint32_t step = 0; step < 220; step++) step_field(field);
+        assert_int_equal(door_chosen(field, add_walker(field, "blue", west, east)), 30);
+        close_field(field);
+    }
+    free_level(&level);
+}
+
+TEST(a_shut_door_cuts_a_corridor_and_later_routes_go_round) {
+    level_t level = make_level(true);
+    field_t *field = open_level(&level, SOURCE("avoid it.z > 20 weight 10"), 0, 0);
+    add_walker(field, "red", west, east);
+    assert_int_equal(door_chosen(field, 0), 10);
+    for (uint32_t step = 0; step < 60; step++) step_field(field);
+    wits_nav_volume door = box_at(1, 30, 10, 1.6f);
+    assert_ok(wits_set_volume(field->world, &door));
+    assert_int_equal(door_taken(field, 0), 30);
+    finish_errand(field, 0);
+    assert_int_equal(result_of(field, 0), ARRIVED);
+    assert_int_equal(door_chosen(field, add_walker(field, "red", west, east)), 30);
+    close_field(field);
+    free_level(&level);
+}
+
+#define BY_HAND(block)                                              \
+    "allow unused\nfact goal: vec3\nmemory result: int\n"           \
+    "memory way: corridor = [vec3(20, 0, 10), vec3(40, 0, 10)]\n"   \
+    "memory other: corridor = [vec3(40, 0, 52), vec3(20, 0, 52)]\n" \
+    "behavior errand { sequence when result == 0 { " block "; set result = 1 } }\ncharacter red { runs errand }\n"
+
+TEST(a_corridor_may_be_written_joined_nested_changed_and_left) {
+    static const struct {
+        const char *source;
+        int door;
+    } cases[] = {
+        {BY_HAND("along way { go(goal) }"), 10},
+        {BY_HAND("along other { follow(goal) }"), 52},
+        {BY_HAND("along way { along other { go(goal) } }"), 52},
+        {BY_HAND("along way { along other { wait 100ms }; go(goal) }"), 10},
+        {BY_HAND("along way { parallel { go(goal); sequence { wait 1s; set way = other } } }"), 52},
+        {BY_HAND("along way { condition in_corridor(vec3(30, 0, 10)) and not in_corridor(goal) }; go(goal)"), 30},
+        {BY_HAND("along [] { go(goal) }"), 30},
+        {BY_HAND("condition choke_distance(vec3(30, 0, 14)) < 4.5 and count(chokes(goal, 28)) == 1 and "
+                 "region_of(region_center(3)) == 3 and region_of(goal * 9) == -1 and choke_importance(goal) > 0.1; "
+                 "go(nearest_choke(vec3(0, 0, 60))); go(goal)"),
+         52},
+    };
+    level_t level = make_level(true);
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        field_t *field = open_level(&level, cases[i].source, 0, 0);
+        require(door_taken(field, add_walker(field, "red", west, east)) == cases[i].door, "case %u took another door",
+                i);
+        finish_errand(field, 0);
+        assert_int_equal(result_of(field, 0), ARRIVED);
+        close_field(field);
+    }
+    free_level(&level);
+}
+
+static uint32_t region_under(const level_t *level, wits_vec3 position) {
+    uint32_t region = NONE;
+    wits_terrain_find_region(level->terrain, &position, &region);
+    return region;
+}
+
+// Within a metre and a half of one of the regions that its points are in.
+static bool is_near_corridor(const level_t *level, field_t *field) {
+    wits_vec3 position = position_of(field, 0);
+    wits_value way = value_in(field, 0, WITS_KIND_MEMORY, "way");
+    for (uint32_t probe = 0; probe < 9; probe++) {
+        uint32_t row = probe / 3;
+        wits_vec3 offset = {(float)((probe + 1) % 3) - 1, 0, (float)((row + 1) % 3) - 1};
+        uint32_t region = region_under(level, vec3_add(position, vec3_scale(offset, 1.5f)));
+        for (uint32_t i = 0; i < way.count; i++) {
+            if (region_under(level, way.items[i].vector) == region) return true;
+        }
+    }
+    return false;
+}
+
+TEST(walks_keep_to_winding_corridors) {
+    uint32_t steps = 0, outside = 0;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        rooms_t rooms = make_rooms(seed, seed ? 4 : 1, seed ? 4 : 1);
+        level_t level = {rooms.scene, terrain_on(rooms.scene.navmesh)};
+        for (uint64_t round = 0, random = seed; round < 12; round++) {
+            wits_nav_point from = random_point(&level.scene, &random), to = random_point(&level.scene, &random);
+            field_t *field = open_level(&level, SOURCE("avoid region_of(it) % 3 == 0 weight 20"), 0, 0);
+            add_walker(field, "red", from.position, to.position);
+            for (uint32_t step = 0; step < 3000 && !result_of(field, 0); step++) {
+                step_field(field);
+                if (step % 8 == 0 && from.island == to.island) steps++, outside += !is_near_corridor(&level, field);
+            }
+            assert_int_equal(result_of(field, 0), from.island == to.island ? ARRIVED : FAILED);
+            close_field(field);
+        }
+        free_level(&level);
+    }
+    print_message("outside the corridor in %u of %u samples\n", outside, steps);
+    assert_true(steps > 1000 && outside * 100 < steps);
+}
+
+TEST(a_route_longer_than_its_list_is_thinned_and_still_followed) {
+    level_t level = make_level(true);
+    field_t *field = open_level(&level,
+                                "route low { avoid it.z > 20 weight 10 }\nmemory short: list(vec3, 4)\n" BY_HAND(
+                                    "set short = low(goal); along short { go(goal) }"),
+                                0, 0);
+    assert_int_equal(door_taken(field, add_walker(field, "red", west, east)), 10);
+    assert_int_equal(value_in(field, 0, WITS_KIND_MEMORY, "short").count, 4);
+    close_field(field);
+    free_level(&level);
+}
+
+TEST(sleeping_saving_and_reloading_change_nothing_in_the_middle_of_searches) {
+    static const char source[] = SOURCE("avoid overlap weight 3; avoid it.z > 45");
+    level_t level = make_level(true);
+    for (uint32_t work = 0; work <= 6; work += 6) {
+        field_t *plain = open_level(&level, source, work, 0),
+                *other = open_level(&level, source, work, WITS_WORLD_NO_SLEEP);
+        for (uint32_t i = 0; i < 6; i++)
+            add_walker(i % 2 ? plain : other, "red", (wits_vec3){4, 0, 28 + (float)(i & 6)}, east);
+        for (uint32_t step = 0; step < 300; step++) {
+            step_field(plain);
+            step_field(other);
+            text_t save = save_of(other->world);
+            require(!wits_load(other->world, save.bytes, save.length, NULL), "%s", wits_world_error(other->world));
+            if (step % 7 == 0) assert_ok(wits_reload(other->world, other->program));
+            require(hash_of(plain->world) == hash_of(other->world), "they differ after step %u", step);
+            clear(&save);
+        }
+        assert_true(position_of(plain, 0).x > 20);
+        close_field(plain);
+        close_field(other);
+    }
+    free_level(&level);
+}
+
+RUN_TESTS(CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs), CASE(a_route_avoids_influence),
+          CASE(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse),
+          CASE(a_shut_door_cuts_a_corridor_and_later_routes_go_round),
+          CASE(a_corridor_may_be_written_joined_nested_changed_and_left), CASE(walks_keep_to_winding_corridors),
+          CASE(a_route_longer_than_its_list_is_thinned_and_still_followed),
+          CASE(sleeping_saving_and_reloading_change_nothing_in_the_middle_of_searches))
