@@ -2,43 +2,31 @@
 // It only multiplies and takes maxima, of numbers that are never negative, so their order cannot change a bit.
 #include "space/influence/spread.h"
 
-static ALWAYS_INLINE bool is_all_open(const uint8_t *masks, size_t count) {
-    uint64_t bits = UINT64_MAX;
-    memcpy(&bits, masks, count);
-    return bits == UINT64_MAX;
-}
+// The greater of two neighbours, of those that are open.
+#define EITHER(name, a, a_offset, b, b_offset)                             \
+    name##_max(name##_gate(name##_load(at + (a_offset)), gates, 1 << (a)), \
+               name##_gate(name##_load(at + (b_offset)), gates, 1 << (b)))
 
-#define OPEN(name, offset, neighbor) name##_load(at + (offset))
-#define GATED(name, offset, neighbor) name##_gate(name##_load(at + (offset)), gates, 1 << (neighbor))
-#define GATHER(name, READ)                                                                                  \
-    sides = name##_max(name##_max(READ(name, -1, WEST), READ(name, 1, EAST)),                               \
-                       name##_max(READ(name, -width, NORTH), READ(name, width, SOUTH)));                    \
-    corners = name##_max(name##_max(READ(name, -width - 1, NORTH_WEST), READ(name, 1 - width, NORTH_EAST)), \
-                         name##_max(READ(name, width - 1, SOUTH_WEST), READ(name, width + 1, SOUTH_EAST)))
-
-#define DEFINE_SPREADER(attributes, name)                                                                         \
-    attributes static void name##_spread(const pass_t *shared, size_t first, size_t end) {                        \
-        const pass_t pass = *shared;                                                                              \
-        const ptrdiff_t width = (ptrdiff_t)pass.width;                                                            \
-        const size_t lanes = sizeof(name##_t) / sizeof(float);                                                    \
-        for (size_t i = first; i < end; i += lanes) {                                                             \
-            const float *at = pass.from + i;                                                                      \
-            name##_t sides, corners;                                                                              \
-            if (is_all_open(pass.masks + i, lanes)) {                                                             \
-                GATHER(name, OPEN);                                                                               \
-            } else {                                                                                              \
-                name##_gates_t gates = name##_gates(pass.masks + i);                                              \
-                GATHER(name, GATED);                                                                              \
-            }                                                                                                     \
-            name##_t best = name##_max(name##_scale(sides, pass.straight), name##_scale(corners, pass.diagonal)); \
-            name##_store(pass.to + i, name##_max(best, name##_scale(name##_load(at), pass.keep)));                \
-        }                                                                                                         \
+#define DEFINE_SPREADER(attributes, name)                                                                            \
+    attributes static void name##_spread(const pass_t *shared, size_t first, size_t end) {                           \
+        const pass_t pass = *shared;                                                                                 \
+        const ptrdiff_t width = (ptrdiff_t)pass.width;                                                               \
+        for (size_t i = first; i < end; i += name##_lanes) {                                                         \
+            const float *at = pass.from + i;                                                                         \
+            name##_gates_t gates = name##_gates(pass.masks + i);                                                     \
+            name##_t sides = name##_max(EITHER(name, WEST, -1, EAST, 1), EITHER(name, NORTH, -width, SOUTH, width)); \
+            name##_t corners = name##_max(EITHER(name, NORTH_WEST, -width - 1, NORTH_EAST, 1 - width),               \
+                                          EITHER(name, SOUTH_WEST, width - 1, SOUTH_EAST, width + 1));               \
+            name##_t best = name##_max(name##_scale(sides, pass.straight), name##_scale(corners, pass.diagonal));    \
+            name##_store(pass.to + i, name##_max(best, name##_scale(name##_load(at), pass.keep)));                   \
+        }                                                                                                            \
     }
 
 // `gate` keeps the values whose masks have the bit, and `store` turns those below the least into zero.
 
 typedef float scalar_t;
 typedef int scalar_gates_t;
+#define scalar_lanes 1
 #define scalar_load(at) (*(at))
 #define scalar_gates(masks) (*(masks))
 #define scalar_gate(value, gates, bit) ((gates) & (bit) ? (value) : 0)
@@ -59,6 +47,7 @@ DEFINE_SPREADER(, scalar)
 
 typedef __m128 sse2_t;
 typedef __m128i sse2_gates_t;
+#define sse2_lanes 4
 #define sse2_load _mm_loadu_ps
 #define sse2_max _mm_max_ps
 #define sse2_scale(values, factor) _mm_mul_ps(values, _mm_set1_ps(factor))
@@ -88,6 +77,7 @@ DEFINE_SPREADER(, sse2)
 
 typedef __m256 avx2_t;
 typedef __m256i avx2_gates_t;
+#define avx2_lanes 8
 #define avx2_load _mm256_loadu_ps
 #define avx2_max _mm256_max_ps
 #define avx2_scale(values, factor) _mm256_mul_ps(values, _mm256_set1_ps(factor))
@@ -114,6 +104,7 @@ spreader_t *wits_spreader_for(const simd_t *simd) {
 
 typedef float32x4_t neon_t;
 typedef uint32x4_t neon_gates_t;
+#define neon_lanes 4
 #define neon_load vld1q_f32
 #define neon_max vmaxq_f32
 #define neon_scale vmulq_n_f32
