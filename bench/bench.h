@@ -19,6 +19,7 @@ int snapshot_bench(int count, char **words);
 int perception_bench(int count, char **words);
 int visibility_bench(int count, char **words);
 int influence_bench(int count, char **words);
+int cover_bench(int count, char **words);
 int record_bench(int count, char **words);
 int nav_bench(int count, char **words);
 int nav_scale_bench(int count, char **words);

@@ -31,7 +31,7 @@ static void pack_triangles(fan_t *fan, const wits_navmesh *navmesh, bump_t *scra
         box_include(&boxes[i], &second);
         box_include(&boxes[i], &third);
     }
-    tree_t tree = wits_nav_build_tree(scratch, scratch, boxes, navmesh->triangle_count, PACKET);
+    box_tree_t tree = wits_nav_build_tree(scratch, scratch, boxes, navmesh->triangle_count, PACKET);
     packet_t *packets = BUMP_NEW(scratch, packet_t, tree.node_count / 2 + 1), *packet = packets;
     for (tree_node_t *node = tree.nodes; node < tree.nodes + tree.node_count; node++) {
         if (!node->count) continue;
