@@ -152,7 +152,8 @@ static wits_agent spawn_soldier(const level_t *level, const scene_t *scene) {
     wits_world *world = level->world;
     wits_agent agent;
     must(wits_spawn(world, wits_find(program, WITS_KIND_CHARACTER, "soldier"), &(wits_entity){1}, &agent, 1), world);
-    must(wits_set_vectors(world, wits_find(program, WITS_KIND_FACT, "position"), &agent, &scene->soldier.position, 1), world);
+    must(wits_set_vectors(world, wits_find(program, WITS_KIND_FACT, "position"), &agent, &scene->soldier.position, 1),
+         world);
     must(wits_set_floats(world, wits_find(program, WITS_KIND_FACT, "range"), &agent, &scene->range, 1), world);
     wits_value items[THREATS], threats = {.type = WITS_TYPE_LIST, .count = THREATS, .items = items};
     for (uint32_t i = 0; i < THREATS; i++) items[i] = (wits_value){.type = WITS_TYPE_VEC3, .vector = scene->threats[i]};

@@ -60,7 +60,8 @@ static scene_t make_yard(float height) {
 static wits_vec3 random_ground(const scene_t *scene, uint64_t *random) {
     const wits_navmesh *mesh = scene->navmesh;
     for (;;) {
-        wits_vec3 at = random_position(random, (wits_vec3){0}, (wits_vec3){(float)mesh->layout.width, 0, (float)mesh->layout.depth});
+        wits_vec3 at = random_position(random, (wits_vec3){0},
+                                       (wits_vec3){(float)mesh->layout.width, 0, (float)mesh->layout.depth});
         spot_t spot = {{at.x, at.z}, wits_nav_polygon_at(mesh, (uint32_t)(wits_random(random) % mesh->shown_count))};
         if (flat_distance_squared(wits_nav_closest_in_polygon(mesh, spot.polygon, spot.at), spot.at) == 0)
             return wits_nav_write_point(mesh, spot).position;
@@ -119,7 +120,8 @@ static void check_agreement(scene_t scene) {
         agreed[is_clear] += verdict == (is_clear ? SIGHT_CLEAR : SIGHT_BLOCKED);
     }
     uint32_t all = answered[0] + answered[1];
-    require(all > PAIRS / 2 && agreed[0] + agreed[1] >= 0.98 * all, "%u of %u answers agree", agreed[0] + agreed[1], all);
+    require(all > PAIRS / 2 && agreed[0] + agreed[1] >= 0.98 * all, "%u of %u answers agree", agreed[0] + agreed[1],
+            all);
     for (uint32_t i = 0; i < 2; i++)
         require(answered[i] > PAIRS / 40 && agreed[i] >= 0.95 * answered[i], "%u of %u agree", agreed[i], answered[i]);
     free_scene(&scene);
@@ -135,7 +137,8 @@ static void it_agrees_with_rays_on_slopes_with_either_axis_up(void **state) {
     check_agreement(make_hills(1));
     scene_t scene = make_hills(2);
     scene.settings.up = WITS_NAV_UP_Z;
-    for (uint32_t i = 0; i < scene.vertex_count; i++) scene.vertices[i] = from_upright(WITS_NAV_UP_Z, scene.vertices[i]);
+    for (uint32_t i = 0; i < scene.vertex_count; i++)
+        scene.vertices[i] = from_upright(WITS_NAV_UP_Z, scene.vertices[i]);
     check_agreement(scene);
 }
 
@@ -166,7 +169,8 @@ static void it_is_unsure_of_what_it_was_not_built_for(void **state) {
         assert_int_equal(ask(&table, here, STANDING, strays[i], STANDING), SIGHT_UNSURE);
         assert_int_equal(ask(&table, strays[i], STANDING, here, STANDING), SIGHT_UNSURE);
     }
-    assert_int_equal(wits_build_visibility(scene.navmesh, &(visibility_settings_t){1e-4f}, &memory, &memory).patch_count, 0);
+    assert_int_equal(
+        wits_build_visibility(scene.navmesh, &(visibility_settings_t){1e-4f}, &memory, &memory).patch_count, 0);
     free_scene(&scene);
 }
 
@@ -221,9 +225,11 @@ static void a_world_asks_its_senses_and_then_its_ground(void **state) {
     static const char text[] = "behavior idle { wait }\ncharacter idler { runs idle }\n";
     wits_program *program;
     wits_world *world;
-    wits_program_desc desc = {sizeof desc, .sources = &(wits_source){"idle.wits", text, sizeof text - 1}, .source_count = 1};
+    wits_program_desc desc = {sizeof desc, .sources = &(wits_source){"idle.wits", text, sizeof text - 1},
+                              .source_count = 1};
     assert_int_equal(wits_compile(&desc, &program, NULL), WITS_OK);
-    assert_int_equal(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program}, &world, NULL), WITS_OK);
+    assert_int_equal(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program}, &world, NULL),
+                     WITS_OK);
     wits_ray ray = {.entity = 5, .from = {2, 1, 5}, .to = {18, 1, 5}};
     assert_false(wits_is_sight_blocked(world, &ray));
 

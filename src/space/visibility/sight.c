@@ -19,7 +19,3 @@ bool wits_is_sight_blocked(const wits_world *world, const wits_ray *ray) {
     if (senses) return is_blocked(senses, ray);
     return wits_nav_raycast(navmesh_of(world), &ray->from, &ray->to, NULL) == WITS_OK;
 }
-
-bool wits_has_obstacles(const wits_world *world) {
-    return caster_of(world) || navmesh_of(world);
-}

@@ -9,7 +9,4 @@
 // triangles of the world's ground. With none of these nothing is in the way. It only reads, so any thread may call it.
 bool wits_is_sight_blocked(const wits_world *world, const wits_ray *ray);
 
-// Whether anything could be in the way.
-bool wits_has_obstacles(const wits_world *world);
-
 #endif
