@@ -279,7 +279,7 @@ static const expr_t *use_flank(checker_t *checker, const term_t *term) {
     const expr_t *other = term->count == 1 ? wits_check_as(checker, term->operands, ENTITY_TYPE)
                                            : wits_check(checker, term->operands, NULL);
     if (other->type == ERROR_TYPE) return other;
-    term_t member = {TERM_MEMBER, term->span, term->span, .text = "facing"};
+    term_t member = {TERM_MEMBER, term->span, term->span, .text = "facing", .operands = term->operands};
     const expr_t *facing = term->count == 1 ? wits_use_belief(checker, other, &member)
                                             : wits_check(checker, term->operands->next, VEC3_TYPE);
     return angle_off(checker, term->span, wits_convert(checker, facing, VEC3_TYPE),
