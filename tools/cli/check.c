@@ -1,7 +1,7 @@
 // wits check: compiles files or folders, and prints what is wrong with them.
 #include <stdio.h>
 
-#include "sources.h"
+#include "check_positions.h"
 
 typedef struct tally_t {
     uint32_t programs, files, errors, warnings;
@@ -22,14 +22,15 @@ static void count_diagnostics(tally_t *tally, const wits_diagnostics *diagnostic
     if (!tally->diagnostics) fputs(wits_diagnostics_text(diagnostics), stderr);
 }
 
-static bool check_projects(project_t *project, const word_list_t *settings, tally_t *tally) {
+static bool check_projects(project_t *project, const stage_desc_t *desc, tally_t *tally) {
     bool readable = project != NULL;
     for (; project; project = project->next) {
         wits_program *program = NULL;
         wits_diagnostics *diagnostics = NULL;
         project->wants_warnings = true;
-        readable &= compile_project(project, settings, &program, &diagnostics);
+        readable &= compile_project(project, desc->settings, &program, &diagnostics);
         count_diagnostics(tally, diagnostics);
+        if (program) readable &= check_positions(project, program, desc, &tally->errors, tally->diagnostics);
         tally->programs++;
         tally->files += project->files.count;
         wits_diagnostics_destroy(diagnostics);
@@ -45,8 +46,12 @@ static const char *plural(uint32_t count) {
 int check_command(int count, char **words) {
     word_list_t operands, settings = {0};
     bool json = false, strict = false;
+    stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
     const option_t options[] = {
         {"set", 0, "NAME=VALUE", "check a setting too, as 'wits run' would apply it", .texts = &settings},
+        {"level", 0, "MESH", "check positions against this level, not the scenario's own", .text = &desc.level},
+        {"scale", 0, "X", "metres per unit of the mesh (default 1)", .number = &desc.scale, .least = 1e-9},
+        {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &desc.up},
         {"strict", 0, NULL, "fail on warnings too", .flag = &strict},
         {"json", 0, NULL, "print files, errors, warnings and diagnostics as JSON", .flag = &json},
         {0},
@@ -58,10 +63,11 @@ int check_command(int count, char **words) {
                            "  wits check guard.wits common.wits\n  wits check examples\n", options};
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
+    if ((status = check_stage_options("check", &desc)) != EXIT_OK) return status;
 
     project_t *projects = find_projects(operands.items, operands.count);
     tally_t tally = {.diagnostics = json ? json_array() : NULL};
-    bool readable = check_projects(projects, &settings, &tally);
+    bool readable = check_projects(projects, &desc, &tally);
     free_projects(projects);
     status = readable && !tally.errors && !(strict && tally.warnings) ? EXIT_OK : EXIT_BAD_INPUT;
     if (json && readable)

@@ -12,7 +12,7 @@
 #include "sources.h"
 
 // A scenario names its level from its own folder, so that it runs from anywhere.
-static char *path_beside(const char *scenario, const char *level) {
+char *path_beside(const char *scenario, const char *level) {
     if (*level == '/') return format_text("%s", level);
     struct stat found;
     if (stat(scenario, &found) == 0 && S_ISDIR(found.st_mode))

@@ -50,6 +50,9 @@ typedef struct stage_t {
     arena_map_t *map;
 } stage_t;
 
+// The path of a level that a scenario names, for the caller to free.
+char *path_beside(const char *scenario, const char *level);
+
 // Complains for itself when it fails. Close the stage either way.
 bool open_stage(const stage_desc_t *desc, stage_t *stage);
 void close_stage(stage_t *stage);

@@ -33,8 +33,13 @@ static wits_vec3 on_page(const chart_t *chart, wits_vec3 position) {
     return vec3_scale(vec3_subtract(on_map(&chart->shapes, position), chart->low), chart->scale);
 }
 
+// By the middle of its polygon, as the ground is.
 static bool is_on_storey(const chart_t *chart, wits_vec3 position) {
-    float height = on_map(&chart->shapes, position).y + chart->terrain->height / 4;
+    const wits_navmesh *mesh = chart->terrain->navmesh;
+    spot_t spot;
+    if (wits_nav_nearest_spot(mesh, &position, INFINITY, NULL, NULL, &spot)) return false;
+    spot.at = wits_nav_polygon_center(mesh, spot.polygon);
+    float height = on_map(&chart->shapes, wits_nav_write_point(mesh, spot).position).y;
     uint32_t storey = 0;
     while (storey + 1 < chart->storey_count &&
            height_of(&chart->shapes, &chart->shapes.items[chart->ends[storey]]) <= height)

@@ -143,7 +143,7 @@ static void read_line(checker_t *checker, uint32_t area, const statement_t *line
     else
         read_zone(checker, &phrase, &mark);
     wits_end_phrase(&phrase);
-    BUMP_PUSH(checker->keep, annotations->marks, (written_mark_t){mark, area});
+    BUMP_PUSH(checker->keep, annotations->marks, (written_mark_t){mark, line->span, area});
     annotations->digest = hash_mark(annotations->digest, &mark, area);
 }
 

@@ -9,6 +9,7 @@
 
 typedef struct written_mark_t {
     wits_mark mark; // its name is its file and line
+    span_t span;
     uint32_t area;
 } written_mark_t;
 

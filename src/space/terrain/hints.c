@@ -7,11 +7,14 @@
 #define NEAREST_GUARD 1.5f
 #define BEST_GUARD 4.0f
 #define FARTHEST_GUARD 8.0f
+#define GUARD_GAP 3.0f
 // The cosine of the angle off a choke point's axis that parts those who defend it from those who flank it.
 #define FLANK_COSINE 0.64f
 
 // Fewer positions than this make the top of a crate or a shed, and no place to fight.
 enum { SMALLEST_ISLAND = 12 };
+// A straight wall covers this many directions. Fewer mean that it ends close by, and more make a nook.
+enum { WALL_DIRECTIONS = 7 };
 
 // What one who stands at a position sees of the others, by the visibility table.
 typedef struct outlook_t {
@@ -73,7 +76,8 @@ static stretch_t stretch_of(const wits_terrain *terrain, squares_t squares, uint
 // How well the cover lets one shoot that way and duck back: over a low wall, or less well round the end of a high one.
 static float shelter(cover_t cover, uint32_t bit) {
     uint32_t beside = bit << 1 | bit >> 1 | bit << (WITS_COVER_DIRECTIONS - 1) | bit >> (WITS_COVER_DIRECTIONS - 1);
-    return cover.high & bit ? 0 : cover.low & bit ? 1 : cover.low & beside ? 0.25f : 0;
+    if (cover.low & bit) return cover.high & bit ? 0 : 1;
+    return cover.low & beside && count_bits(cover.low) < WALL_DIRECTIONS ? 0.25f : 0;
 }
 
 static void add_target(const wits_terrain *terrain, const terrain_spot_t *spot, wits_vec3 target, outlook_t *outlook,
@@ -122,17 +126,17 @@ static bid_t score_suppress(const hinter_t *hinter, uint32_t index) {
     return (bid_t){hinter->outlooks[index].covered_fire, index, hinter->outlooks[index].near_way};
 }
 
-// A straight wall covers fewer than half of the directions, so this takes a nook. It faces the way out.
+// Against a high wall, better in a nook, and less seen than most. It faces the way out.
 static bid_t score_hide(const hinter_t *hinter, uint32_t index) {
     const wits_terrain *terrain = hinter->terrain;
     uint32_t cover = terrain->spots[index].cover.high, count = count_bits(cover);
     float exposure = hinter->outlooks[index].exposure;
     bid_t bid = {0, .spot = index};
-    if (2 * count <= WITS_COVER_DIRECTIONS || exposure > island_of(hinter, index)->exposure) return bid;
+    if (count < WALL_DIRECTIONS || exposure > island_of(hinter, index)->exposure) return bid;
     for (uint32_t i = 0; i < WITS_COVER_DIRECTIONS; i++) {
         if (!(cover >> i & 1)) bid.facing = vec3_add(bid.facing, wits_cover_direction(terrain->lattice.up, i));
     }
-    bid.score = (float)count / (exposure + 0.02f);
+    bid.score = (float)(count * count) / (exposure + 0.1f);
     return bid;
 }
 
@@ -158,7 +162,7 @@ typedef struct rule_t {
 static const rule_t rules[] = {
     {HINT_SNIPE, score_snipe, 0.4f, 9},
     {HINT_SUPPRESS, score_suppress, 0.3f, 6},
-    {HINT_HIDE, score_hide, 0, 6},
+    {HINT_HIDE, score_hide, 0.3f, 6},
     {HINT_REGROUP, score_regroup, 0.2f, 12},
 };
 
@@ -173,15 +177,15 @@ static void give_hint(const hinter_t *hinter, bid_t bid, hint_t hint) {
     spot->facing = level_way(hinter->terrain, bid.facing);
 }
 
-static bool has_rival(const hinter_t *hinter, uint32_t index, const rule_t *rule) {
+static bool has_rival(const hinter_t *hinter, uint32_t index, hint_t hint, float heights) {
     const wits_terrain *terrain = hinter->terrain;
     wits_vec3 position = terrain->spots[index].position;
-    float gap = MAX(terrain->height, terrain->lattice.spacing) * rule->gap;
+    float gap = MAX(terrain->height, terrain->lattice.spacing) * heights;
     squares_t near = wits_squares_near(&terrain->lattice, position, gap);
     for (uint32_t row = near.north; row < near.south; row++) {
         for (stretch_t at = stretch_of(terrain, near, row); at.first < at.end; at.first++) {
             const terrain_spot_t *other = &terrain->spots[at.first];
-            if (other->hints >> rule->hint & 1 && island_of(hinter, at.first) == island_of(hinter, index) &&
+            if (other->hints >> hint & 1 && island_of(hinter, at.first) == island_of(hinter, index) &&
                 vec3_length(vec3_subtract(other->position, position)) < gap)
                 return true;
         }
@@ -206,7 +210,7 @@ static void apply_rule(const hinter_t *hinter, const rule_t *rule) {
     for (const bid_t *bid = hinter->bids; bid < hinter->bids + count; bid++) {
         island_t *island = island_of(hinter, bid->spot);
         island->best = MAX(island->best, bid->score);
-        if (bid->score >= rule->least * island->best && !has_rival(hinter, bid->spot, rule))
+        if (bid->score >= rule->least * island->best && !has_rival(hinter, bid->spot, rule->hint, rule->gap))
             give_hint(hinter, *bid, rule->hint);
     }
 }
@@ -249,7 +253,8 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
         }
     }
     for (uint32_t i = 0; i < COUNT_OF(best); i++) {
-        if (best[i].score > 0) give_hint(hinter, best[i], i % 2 ? HINT_FLANK : HINT_DEFEND);
+        hint_t hint = i % 2 ? HINT_FLANK : HINT_DEFEND;
+        if (best[i].score > 0 && !has_rival(hinter, best[i].spot, hint, GUARD_GAP)) give_hint(hinter, best[i], hint);
     }
 }
 

@@ -45,8 +45,7 @@ bool wits_place_spot(const wits_terrain *terrain, const wits_mark *mark, terrain
     return spot->cell != NONE;
 }
 
-wits_status wits_refuse_mark(const wits_terrain *terrain, const wits_mark *mark, uint64_t number, wits_error *error) {
-    wits_vec3 at = mark->position;
+wits_error wits_describe_stray(const wits_terrain *terrain, wits_vec3 at) {
     wits_nav_point ground;
     wits_error fault, nearest = {0};
     if (!wits_nav_nearest(terrain->navmesh, &at, INFINITY, &ground))
@@ -55,6 +54,11 @@ wits_status wits_refuse_mark(const wits_terrain *terrain, const wits_mark *mark,
                       (double)ground.position.y, (double)ground.position.z);
     wits_describe(&fault, "the position (%g, %g, %g) is off the navmesh%s", (double)at.x, (double)at.y, (double)at.z,
                   nearest.message);
+    return fault;
+}
+
+wits_status wits_refuse_mark(const wits_terrain *terrain, const wits_mark *mark, uint64_t number, wits_error *error) {
+    wits_error fault = wits_describe_stray(terrain, mark->position);
     return refuse(mark, number, WITS_ERROR_DATA, fault.message, error);
 }
 

@@ -11,8 +11,9 @@
 // In heights of the agent: how far behind a corner it stands, and how far inside the edge of the navmesh.
 #define CORNER_SETBACK 0.25
 #define EDGE_MARGIN 0.025
-// The cosine of the least turn that makes a corner.
+// The cosines of the least turns that make a corner, and a nook.
 #define CORNER_COSINE 0.94
+#define NOOK_COSINE 0.5
 
 typedef struct sown_t {
     terrain_spot_t spot;
@@ -89,14 +90,18 @@ static void sow_wall(sower_t *sower, uint32_t edge) {
 }
 
 // Where the wall turns away from the ground at the edge's end, one can step out and back: a position on either side.
+// Where it turns inward there is a nook.
 static void sow_corner(sower_t *sower, uint32_t edge) {
     const wits_navmesh *mesh = sower->terrain->navmesh;
     uint32_t next = mesh->edges[edge].next;
     while (mesh->edges[next].twin != NONE) next = corner_to_right(mesh, next);
     flat_t before = span_of(mesh, edge), after = span_of(mesh, next);
     double first = flat_length(before), second = flat_length(after);
-    if (flat_cross(before, after) > 0 || flat_dot(before, after) > CORNER_COSINE * first * second) return;
     double setback = CORNER_SETBACK * sower->terrain->height * mesh->cells_per_meter;
+    double cosine = flat_dot(before, after) / (first * second);
+    bool is_inward = flat_cross(before, after) > 0;
+    if (is_inward && cosine < NOOK_COSINE) sow_on_edge(sower, edge, first - MIN(first / 2, setback / 10), WALL_GAP);
+    if (is_inward || cosine > CORNER_COSINE) return;
     if (first >= 2 * setback) sow_on_edge(sower, edge, first - setback, CORNER_GAP);
     if (second >= 2 * setback) sow_on_edge(sower, next, setback, CORNER_GAP);
 }

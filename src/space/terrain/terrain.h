@@ -84,7 +84,9 @@ static inline float mark_reach(const wits_terrain *terrain) {
 wits_status wits_read_mark(wits_mark *ours, const wits_mark *theirs, uint64_t number, wits_error *error);
 // Puts a position on the ground, and finds its cover. False if it is out of reach. The terrain may be null.
 bool wits_place_spot(const wits_terrain *terrain, const wits_mark *mark, terrain_spot_t *spot);
-// Says how far off the ground it is. The error begins with the mark's name, or with its number.
+// Says how far off the ground a position is.
+wits_error wits_describe_stray(const wits_terrain *terrain, wits_vec3 at);
+// The same, after the mark's name or its number.
 wits_status wits_refuse_mark(const wits_terrain *terrain, const wits_mark *mark, uint64_t number, wits_error *error);
 
 // ---- Cover (cover.c)
