@@ -8,6 +8,7 @@ import { clock } from './transport.js';
 
 const ROW = 22;
 const RULER = 30;
+const LEAST_TICK_GAP = 44;
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600].map((seconds) => seconds * SECOND);
 
 /**
@@ -43,8 +44,11 @@ function drawRuler(pen, view, width) {
   const [from, to] = [recording.steps[range.from].time, recording.steps[range.to].time];
   const tick = TICKS.find((each) => each * width > 64 * (to - from)) ?? Math.max(SECOND, (to - from) / 4);
   pen.fillStyle = theme.color('quiet');
-  for (let time = Math.ceil(from / tick) * tick; time <= to; time += tick) {
+  // Steps need not be of one length, so neither are the gaps between ticks.
+  for (let time = Math.ceil(from / tick) * tick, free = 0; time <= to; time += tick) {
     const x = Math.round(view.shareOf(recording.stepAtTime(time).index) * width);
+    if (x < free) continue;
+    free = x + LEAST_TICK_GAP;
     pen.fillRect(x, RULER - 7, 1, 7);
     if (x < width - 32) pen.fillText(clock(time, tick < SECOND ? 1 : 0), x + 4, RULER - 9);
   }

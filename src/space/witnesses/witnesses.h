@@ -9,6 +9,7 @@
 extern const witness_t *const wits_terrain_witnesses[];
 extern const witness_t *const wits_influence_witnesses[];
 extern const witness_t *const wits_claim_witnesses[];
+extern const witness_t *const wits_corridor_witnesses[];
 
 // ---- shapes.c
 
