@@ -32,7 +32,7 @@ static const action_t orders[ORDER_COUNT] = {
     { name, WITS_TYPE_FLOAT, offsetof(lance_rules_t, field), usual, least, .most = (highest) }
 
 static const setting_t settings[] = {
-    {"match.work", WITS_TYPE_INT, offsetof(lance_rules_t, work), 256, 0, 1e9, true},
+    {"match.work", WITS_TYPE_INT, offsetof(lance_rules_t, work), 64, 0, 1e9, true},
     {"team.size", WITS_TYPE_INT, offsetof(lance_rules_t, size), 4, 1, .most = MAX_LANCE},
     {"team.starts", WITS_TYPE_LIST, .offset = offsetof(lance_rules_t, starts)},
     NUMBER("mech.walk", walk, 7, 0, 1e3),

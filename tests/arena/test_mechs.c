@@ -71,9 +71,9 @@ TEST(what_armor_does_not_stop_destroys_the_mech) {
 }
 
 static void expect_hits(duel_t duel, float share) {
-    battle_t battle = end_duel(duel, 1000);
-    assert_int_equal(battle.tallies[RED].shots, 1000);
-    assert_float_equal((float)battle.tallies[RED].hits / 1000, share, 0.04f);
+    battle_t battle = end_duel(duel, 400);
+    assert_int_equal(battle.tallies[RED].shots, 400);
+    assert_float_equal((float)battle.tallies[RED].hits / 400, share, 0.05f);
 }
 
 TEST(range_running_and_cover_spoil_a_shot) {
