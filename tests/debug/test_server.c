@@ -3,7 +3,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/format.h"
 #include "host.h"
+#include "trace/recording.h"
+#include "wits/save.h"
 
 static answer_t ask(const host_t *host, const char *start, const char *query, const char *headers) {
     return read_answer(send_text(&host->page, text_of("%s%s HTTP/1.1\r\n%s\r\n", start, query, headers)));
@@ -149,6 +152,25 @@ TEST(the_page_outlasts_the_hosts_stream) {
     assert_int_equal(steps_of(&host.page).last_step, 5);
     assert_int_equal(wits_debug_stop(host.debug, NULL), WITS_ERROR_SYSTEM);
     host.debug = NULL;
+    stop_host(&host);
+}
+
+TEST(a_late_page_gets_a_scene_that_has_left_the_backlog) {
+    host_t host = start_host((wits_debug_desc){.backlog = 1});
+    wits_program *first = host.program;
+    const char *source = text_of("%sinfluence danger { over grid 1 within 4 of vec3(0, 0, 0) }", guard_source);
+    wits_program_desc desc = {sizeof desc, 1, &(wits_source){"test.wits", source, strlen(source)}, .previous = first};
+    assert_ok(wits_compile(&desc, &host.program, NULL));
+    assert_ok(wits_reload(host.world, host.program));
+    wits_program_destroy(first);
+    run_frames(&host, 700);
+    catch_up(&host.page);
+    assert_true(steps_of(&host.page).first_step > 500);
+    uint32_t scenes = 0;
+    frame_kind_t kind;
+    reader_t frames = {(const uint8_t *)host.page.bytes, host.page.size, HEADER_SIZE, false}, payload;
+    while (wits_read_frame(&frames, &kind, &payload)) scenes += kind == FRAME_SCENE;
+    assert_int_equal(scenes, 1);
     stop_host(&host);
 }
 
