@@ -8,7 +8,8 @@
     { name, WITS_TYPE_FLOAT, offsetof(mech_facts_t, armor[side]), sizeof(float) }
 
 static const fact_t facts[] = {
-    FACT(position, VEC3),        FACT(facing, VEC3),        FACT(eye_height, FLOAT),     FACT(home, VEC3),
+    FACT(position, VEC3),        FACT(facing, VEC3),
+    FACT(up, VEC3),        FACT(eye_height, FLOAT),     FACT(home, VEC3),
     FACT(destination, VEC3),     FACT(may_move, BOOL),      FACT(may_fire, BOOL),        FACT(fired_at, ENTITY),
     FACT(heat, FLOAT),           FACT(structure, FLOAT),    ARMOR("front_armor", FRONT), ARMOR("left_armor", LEFT),
     ARMOR("right_armor", RIGHT), ARMOR("rear_armor", REAR),
@@ -110,6 +111,7 @@ static void add_mech(arena_t *arena, battle_t *battle, uint32_t team, uint32_t r
     mech->facts = (mech_facts_t){
         .position = start,
         .facing = {1, 0, 0},
+        .up = arena_shifted(map, (wits_vec3){0}, (planar_t){0}, 1),
         .home = map->bases[base].position,
         .destination = map->bases[1 - base].position,
         .eye_height = map->eye_height,

@@ -49,9 +49,9 @@ enum { BATTLE_VERSION = 1 };
 // All that a mind is told, and none of it is about anyone else.
 typedef struct mech_facts_t {
     wits_entity fired_at;
-    wits_vec3 position, facing, home, destination;
+    wits_vec3 position, facing, up, home, destination;
     float eye_height, structure, armor[SIDE_COUNT], heat;
-    uint8_t may_move, may_fire, unused[2];
+    uint8_t may_move, may_fire, unused[6];
 } mech_facts_t;
 
 typedef struct mech_t {
