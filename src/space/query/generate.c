@@ -2,6 +2,7 @@
 #include "move/walk.h"
 #include "nav/mesh.h"
 #include "space/query/search.h"
+#include "space/regions/regions.h"
 
 #define TURN 6.2831853f
 // A finer grid would hold more candidates than there is room for.
@@ -150,7 +151,9 @@ static bool put_on_ground(inquiry_t *search, candidate_t *candidate, const sourc
 
 static bool is_within_limits(inquiry_t *search, wits_vec3 position) {
     const uint32_t *areas = search->query->areas ? words_from(search, search->query->areas) : NULL;
-    return !areas || !*areas || wits_is_in_areas(wits_atlas_of(search->think->world), position, areas + 1, *areas);
+    if (areas && *areas && !wits_is_in_areas(wits_atlas_of(search->think->world), position, areas + 1, *areas))
+        return false;
+    return wits_in_corridor(search->think, position);
 }
 
 bool wits_place_candidate(inquiry_t *search, candidate_t *candidate) {
