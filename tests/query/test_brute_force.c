@@ -148,7 +148,7 @@ static bool is_covered(const trial_t *trial, wits_vec3 threat, const point_t *po
     return is_blocked(trial, from, vec3_add(from, vec3_scale(way, reach)));
 }
 
-static double run_test(const trial_t *trial, test_t test, const point_t *point, wits_vec3 threat, bool truly) {
+static double try_test(const trial_t *trial, test_t test, const point_t *point, wits_vec3 threat, bool truly) {
     float distance = vec3_length(vec3_subtract(point->position, threat));
     switch (test) {
     case FIRE: return sees(trial, threat, point->position, 1.6f, truly);
@@ -165,7 +165,7 @@ static double run_test(const trial_t *trial, test_t test, const point_t *point, 
 static double value_of(const trial_t *trial, const line_t *line, const point_t *point, bool truly) {
     double sum = 0, least = INFINITY, most = -INFINITY;
     for (uint32_t i = 0; i < (line->fold ? THREATS : 1); i++) {
-        double value = run_test(trial, line->test, point, trial->threats[i], truly);
+        double value = try_test(trial, line->test, point, trial->threats[i], truly);
         sum += value, least = MIN(least, value), most = MAX(most, value);
     }
     bool falls = line->is_scaled && line->from > line->to;
