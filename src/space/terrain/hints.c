@@ -11,6 +11,9 @@
 // The cosine of the angle off a choke point's axis that parts those who defend it from those who flank it.
 #define FLANK_COSINE 0.64f
 
+// A glimpse of fewer far positions than this is no field of fire.
+#define FEWEST_LONG_SHOTS 10.0f
+
 // Fewer positions than this make the top of a crate or a shed, and no place to fight.
 enum { SMALLEST_ISLAND = 12 };
 // A straight wall covers this many directions. Fewer mean that it ends close by, and more make a nook.
@@ -119,7 +122,7 @@ static outlook_t look_around(const wits_terrain *terrain, const terrain_spot_t *
 static bid_t score_snipe(const hinter_t *hinter, uint32_t index) {
     const outlook_t *outlook = &hinter->outlooks[index];
     bool is_safe = hinter->terrain->spots[index].cover.low || outlook->height > 0.5f;
-    return (bid_t){is_safe ? outlook->long_shots : 0, index, outlook->far_way};
+    return (bid_t){is_safe && outlook->long_shots >= FEWEST_LONG_SHOTS ? outlook->long_shots : 0, index, outlook->far_way};
 }
 
 static bid_t score_suppress(const hinter_t *hinter, uint32_t index) {
