@@ -255,9 +255,13 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
                 *bid = (bid_t){score, at.first, way};
         }
     }
+    // All are judged before any is given, as those on the two sides of one choke point are no rivals.
+    static const hint_t hints[] = {HINT_DEFEND, HINT_FLANK};
     for (uint32_t i = 0; i < COUNT_OF(best); i++) {
-        hint_t hint = i % 2 ? HINT_FLANK : HINT_DEFEND;
-        if (best[i].score > 0 && !has_rival(hinter, best[i].spot, hint, GUARD_GAP)) give_hint(hinter, best[i], hint);
+        if (best[i].score > 0 && has_rival(hinter, best[i].spot, hints[i % 2], GUARD_GAP)) best[i].score = 0;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(best); i++) {
+        if (best[i].score > 0) give_hint(hinter, best[i], hints[i % 2]);
     }
 }
 
