@@ -11,6 +11,9 @@
 // The cosine of the angle off a choke point's axis that parts those who defend it from those who flank it.
 #define FLANK_COSINE 0.64f
 
+// A glimpse of fewer far positions than this is no field of fire.
+#define FEWEST_LONG_SHOTS 10.0f
+
 // Fewer positions than this make the top of a crate or a shed, and no place to fight.
 enum { SMALLEST_ISLAND = 12 };
 // A straight wall covers this many directions. Fewer mean that it ends close by, and more make a nook.
@@ -119,7 +122,7 @@ static outlook_t look_around(const wits_terrain *terrain, const terrain_spot_t *
 static bid_t score_snipe(const hinter_t *hinter, uint32_t index) {
     const outlook_t *outlook = &hinter->outlooks[index];
     bool is_safe = hinter->terrain->spots[index].cover.low || outlook->height > 0.5f;
-    return (bid_t){is_safe ? outlook->long_shots : 0, index, outlook->far_way};
+    return (bid_t){is_safe && outlook->long_shots >= FEWEST_LONG_SHOTS ? outlook->long_shots : 0, index, outlook->far_way};
 }
 
 static bid_t score_suppress(const hinter_t *hinter, uint32_t index) {
@@ -252,9 +255,13 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
                 *bid = (bid_t){score, at.first, way};
         }
     }
+    // All are judged before any is given, as those on the two sides of one choke point are no rivals.
+    static const hint_t hints[] = {HINT_DEFEND, HINT_FLANK};
     for (uint32_t i = 0; i < COUNT_OF(best); i++) {
-        hint_t hint = i % 2 ? HINT_FLANK : HINT_DEFEND;
-        if (best[i].score > 0 && !has_rival(hinter, best[i].spot, hint, GUARD_GAP)) give_hint(hinter, best[i], hint);
+        if (best[i].score > 0 && has_rival(hinter, best[i].spot, hints[i % 2], GUARD_GAP)) best[i].score = 0;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(best); i++) {
+        if (best[i].score > 0) give_hint(hinter, best[i], hints[i % 2]);
     }
 }
 
