@@ -1,19 +1,21 @@
 // Builds the visibility table: a fan of lines from each sample, and a vote among the sixteen between two patches.
-#include "nav/mesh.h"
+#include "base/hash.h"
+#include "nav/point.h"
 #include "space/visibility/fan.h"
 #include "space/visibility/patches.h"
 
-// So many lines may differ from the rest. They join corners, near which few of the lines between two patches run.
-enum { LINES = PATCH_CORNERS * PATCH_CORNERS, DISSENT = 2 };
+// Up to MOST_DISSENT of the lines may differ from the rest: they join corners, near which few lines between two patches
+// run. Fewer may on a level where trials with true rays show more than MOST_ERRORS in a thousand answers.
+enum { LINES = PATCH_CORNERS * PATCH_CORNERS, MOST_DISSENT = 2, MOST_ERRORS = 12, TRIALS = 4000 };
 
 // By default squares widen with the level, from where they would cost too much to where they would say too little. Over
 // the largest area, in square metres, building takes so long that it must be asked for.
-#define USUAL_PATCHES 1000
-#define NARROWEST 2.5f
+#define NARROWEST 2.0f
 #define WIDEST 3.5f
 #define LARGEST_AREA 1e5
 
 typedef struct builder_t {
+    const wits_navmesh *navmesh;
     const visibility_t *table;
     samples_t samples;
     fan_t fan;
@@ -23,7 +25,7 @@ typedef struct builder_t {
 
 static bool lay_grid(visibility_t *table, const wits_navmesh *mesh, const visibility_settings_t *settings) {
     if (!settings->spacing && mesh->area > LARGEST_AREA) return false;
-    float usual = sqrtf((float)mesh->area / USUAL_PATCHES);
+    float usual = sqrtf(sqrtf((float)mesh->area)) / 3;
     float spacing = settings->spacing ? settings->spacing : CLAMP(usual, NARROWEST, WIDEST);
     double side = spacing * mesh->cells_per_meter;
     double width = floor(mesh->layout.width / side) + 1, depth = floor(mesh->layout.depth / side) + 1;
@@ -75,15 +77,85 @@ static void vote(builder_t *builder, uint32_t patch, uint32_t square) {
     }
 }
 
-static uint32_t verdict_for(uint32_t clear_lines) {
-    return (clear_lines >= LINES - DISSENT) * SIGHT_CLEAR | (clear_lines <= DISSENT) * SIGHT_BLOCKED;
+// ---- From votes to verdicts
+
+static uint32_t verdict_for(votes_t votes, uint32_t posture, uint32_t dissent) {
+    uint32_t clear = (uint32_t)votes >> posture * VOTE_BITS & 0xFF;
+    return (clear >= LINES - dissent) * SIGHT_CLEAR | (clear <= dissent) * SIGHT_BLOCKED;
+}
+
+static wits_vec3 somewhere_between(wits_vec3 a, wits_vec3 b, float fraction) {
+    return vec3_add(a, vec3_scale(vec3_subtract(b, a), fraction));
+}
+
+// On the ground, in the patch or beside it.
+static wits_vec3 random_position(const builder_t *builder, uint32_t patch, uint64_t *random) {
+    const sample_t *samples = builder->samples.all.items;
+    const uint32_t *corners = builder->samples.corners[patch];
+    float across = random_fraction(wits_random(random)), down = random_fraction(wits_random(random));
+    wits_vec3 north = somewhere_between(samples[corners[0]].position, samples[corners[1]].position, across);
+    wits_vec3 south = somewhere_between(samples[corners[2]].position, samples[corners[3]].position, across);
+    wits_vec3 local = somewhere_between(north, south, down);
+    wits_vec3 position = local_to_level(builder->navmesh, local.x, local.y, local.z);
+    wits_nav_point point;
+    return wits_nav_nearest(builder->navmesh, &position, builder->table->spacing, &point) ? position : point.position;
+}
+
+// Two random positions within reach of one another. False if the draw has missed.
+static bool draw_pair(const builder_t *builder, uint64_t *random, wits_vec3 ends[2], votes_t *votes) {
+    const visibility_t *table = builder->table;
+    ends[0] = random_position(builder, (uint32_t)(wits_random(random) % table->patch_count), random);
+    patch_t eye = wits_patch_at(table, ends[0]);
+    if (eye.number == NONE) return false;
+    int32_t down = (int32_t)(wits_random(random) % (2 * table->reach + 1)) - (int32_t)table->reach;
+    run_t run = wits_patches_in_reach(table, eye.row * table->width + eye.column, down);
+    if (run.first == run.end) return false;
+    uint32_t target = run.first + (uint32_t)(wits_random(random) % (run.end - run.first));
+    ends[1] = random_position(builder, target, random);
+    *votes = builder->votes[offsets_of(table, eye.number)[down] + target];
+    return wits_patch_at(table, ends[1]).number == target;
+}
+
+static uint32_t choose_dissent(const builder_t *builder) {
+    const visibility_t *table = builder->table;
+    uint32_t answers[MOST_DISSENT + 1] = {0}, errors[MOST_DISSENT + 1] = {0};
+    uint64_t random = 1;
+    for (uint32_t trial = 0; trial < MIN(TRIALS, table->pair_count); trial++) {
+        wits_vec3 ends[2], up = from_upright(table->up, (wits_vec3){0, 1, 0});
+        votes_t votes;
+        uint32_t posture = trial % POSTURE_COUNT;
+        if (!draw_pair(builder, &random, ends, &votes) || !verdict_for(votes, posture, MOST_DISSENT)) continue;
+        wits_vec3 from = vec3_add(ends[0], vec3_scale(up, table->heights[POSTURE_STANDING]));
+        wits_vec3 to = vec3_add(ends[1], vec3_scale(up, table->heights[posture]));
+        uint32_t wrong = wits_nav_raycast(builder->navmesh, &from, &to, NULL) ? SIGHT_BLOCKED : SIGHT_CLEAR;
+        for (uint32_t dissent = 0; dissent <= MOST_DISSENT; dissent++) {
+            answers[dissent] += verdict_for(votes, posture, dissent) != SIGHT_UNSURE;
+            errors[dissent] += verdict_for(votes, posture, dissent) == wrong;
+        }
+    }
+    uint32_t dissent = MOST_DISSENT;
+    while (dissent && 1000 * errors[dissent] > MOST_ERRORS * answers[dissent]) dissent--;
+    return dissent;
+}
+
+static const uint8_t *count_votes(const builder_t *builder, bump_t *keep) {
+    uint8_t *verdicts = BUMP_NEW(keep, uint8_t, verdict_bytes(builder->table));
+    uint32_t dissent = choose_dissent(builder);
+    for (uint32_t pair = 0; pair < builder->table->pair_count; pair++) {
+        votes_t votes = builder->votes[pair];
+        uint32_t both = verdict_for(votes, POSTURE_STANDING, dissent) | verdict_for(votes, POSTURE_CROUCHED, dissent)
+                                                                            << 2;
+        verdicts[pair / 2] |= (uint8_t)(both << pair % 2 * 4);
+    }
+    return verdicts;
 }
 
 visibility_t wits_build_visibility(const wits_navmesh *navmesh, const visibility_settings_t *settings, bump_t *keep,
                                    bump_t *scratch) {
     visibility_t table;
     if (!navmesh->triangle_count || !lay_grid(&table, navmesh, settings)) return (visibility_t){0};
-    builder_t builder = {.table = &table, .samples = wits_cut_patches(&table, navmesh, keep, scratch)};
+    builder_t builder = {
+        .navmesh = navmesh, .table = &table, .samples = wits_cut_patches(&table, navmesh, keep, scratch)};
     if (!table.patch_count || !wits_number_pairs(&table, keep)) return (visibility_t){0};
 
     uint32_t count = builder.samples.all.count;
@@ -97,12 +169,6 @@ visibility_t wits_build_visibility(const wits_navmesh *navmesh, const visibility
             if (sample->patches[corner] != NONE)
                 vote(&builder, sample->patches[corner], (row - corner / 2) * table.width + column - corner % 2);
     }
-
-    uint8_t *verdicts = BUMP_NEW(keep, uint8_t, verdict_bytes(&table));
-    for (uint32_t pair = 0; pair < table.pair_count; pair++) {
-        uint32_t both = verdict_for(builder.votes[pair] & 0xFFu) | verdict_for(builder.votes[pair] >> VOTE_BITS) << 2;
-        verdicts[pair / 2] |= (uint8_t)(both << pair % 2 * 4);
-    }
-    table.verdicts = verdicts;
+    table.verdicts = count_votes(&builder, keep);
     return table;
 }

@@ -18,7 +18,7 @@ typedef enum posture_t { POSTURE_STANDING, POSTURE_CROUCHED, POSTURE_COUNT } pos
 
 // In metres. Zero is the default.
 typedef struct visibility_settings_t {
-    float spacing;                // 2.5, and up to 3.5 on a large level
+    float spacing;                // from 2 to 3.5, by the size of the level
     float range;                  // 40
     float heights[POSTURE_COUNT]; // of the eyes: 1.6 and 0.9
 } visibility_settings_t;
