@@ -24,6 +24,7 @@ typedef struct level_t {
     wits_terrain *terrain;
     wits_terrain_info info;
     wits_world *world;
+    wits_agent soldier;
     wits_nav_point *positions; // the terrain's
     double *distances;         // scratch, for each
     uint64_t random;
@@ -86,6 +87,8 @@ static level_t open_level(const wits_program *program, const wits_navmesh *navme
     wits_ground_desc ground = {.size = sizeof ground, .navmesh_count = 1, .navmeshes = &navmesh};
     must(wits_set_ground(level.world, &ground), level.world);
     must(wits_set_terrain(level.world, level.terrain), level.world);
+    wits_id character = wits_find(program, WITS_KIND_CHARACTER, "soldier");
+    must(wits_spawn(level.world, character, &(wits_entity){1}, &level.soldier, 1), level.world);
     return level;
 }
 
@@ -147,32 +150,29 @@ static choice_t choose_by_rays(const level_t *level, const scene_t *scene, bool 
     return choice;
 }
 
-static wits_agent spawn_soldier(const level_t *level, const scene_t *scene) {
+static void set_facts(const level_t *level, const scene_t *scene) {
     const wits_program *program = level->program;
     wits_world *world = level->world;
-    wits_agent agent;
-    must(wits_spawn(world, wits_find(program, WITS_KIND_CHARACTER, "soldier"), &(wits_entity){1}, &agent, 1), world);
+    wits_agent agent = level->soldier;
     must(wits_set_vectors(world, wits_find(program, WITS_KIND_FACT, "position"), &agent, &scene->soldier.position, 1),
          world);
     must(wits_set_floats(world, wits_find(program, WITS_KIND_FACT, "range"), &agent, &scene->range, 1), world);
     wits_value items[THREATS], threats = {.type = WITS_TYPE_LIST, .count = THREATS, .items = items};
     for (uint32_t i = 0; i < THREATS; i++) items[i] = (wits_value){.type = WITS_TYPE_VEC3, .vector = scene->threats[i]};
     must(wits_set(world, wits_find(program, WITS_KIND_FACT, "threats"), agent, &threats), world);
-    return agent;
 }
 
 // Times every step until the soldier acts on the answer.
 static choice_t choose_by_query(const level_t *level, const scene_t *scene) {
-    wits_agent agent = spawn_soldier(level, scene);
+    set_facts(level, scene);
     wits_request request;
     choice_t choice = {.nanoseconds = -read_clocks().cpu};
-    do must(wits_step(level->world, WITS_SECOND / 60), level->world);
-    while (!wits_read_requests(level->world, &request, sizeof request, 1));
+    while (!wits_read_requests(level->world, &request, sizeof request, 1))
+        must(wits_step(level->world, WITS_SECOND / 60), level->world);
     choice.nanoseconds += read_clocks().cpu;
     choice.is_found = request.argument_count > 0;
     if (choice.is_found) choice.position = request.arguments[0].vector;
-    must(wits_despawn(level->world, agent), level->world);
-    while (wits_read_requests(level->world, &request, sizeof request, 1)) continue;
+    must(wits_finish(level->world, request.ticket, WITS_SUCCESS), level->world);
     return choice;
 }
 
