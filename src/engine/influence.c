@@ -41,6 +41,7 @@ wits_status wits_deposit_influence(wits_world *world, wits_id id, uint32_t facti
             return REFUSE(world, WITS_ERROR_ARGUMENT, "amount %u is negative or not finite", i);
     }
     for (uint32_t i = 0; i < count; i++) wits_add_influence(world, map, faction, positions[i], amounts[i]);
+    wits_wake_readers(world);
     return WITS_OK;
 }
 

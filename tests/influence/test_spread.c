@@ -21,7 +21,8 @@ TEST(every_variant_gives_the_bits_of_the_rule) {
         for (int i = 0; i < COUNT; i++) {
             float best = from[i] * pass.keep;
             for (int k = 0; k < 8; k++) {
-                if (masks[i] >> k & 1) best = fmaxf(best, from[i + offsets[k]] * (k < 4 ? pass.straight : pass.diagonal));
+                if (masks[i] >> k & 1)
+                    best = fmaxf(best, from[i + offsets[k]] * (k < 4 ? pass.straight : pass.diagonal));
             }
             wanted[i] = best < LEAST_INFLUENCE ? 0 : best;
         }
@@ -44,7 +45,8 @@ static void relax(const lattice_t *lattice, uint32_t cell, double *walks) {
         walks[way.to] = fmin(walks[way.to], walks[cell] + lattice->spacing);
         for (uint32_t k = cells[way.to].first_opening; k < cells[way.to + 1].first_opening; k++) {
             opening_t turn = lattice->openings[k];
-            if (turn.side / 2 != way.side / 2) walks[turn.to] = fmin(walks[turn.to], walks[cell] + lattice->spacing * sqrt(2));
+            if (turn.side / 2 != way.side / 2)
+                walks[turn.to] = fmin(walks[turn.to], walks[cell] + lattice->spacing * sqrt(2));
         }
     }
 }
@@ -100,7 +102,8 @@ TEST(over_regions_it_settles_to_the_shortest_route) {
     wits_terrain *terrain;
     assert_ok(wits_terrain_build(scene.navmesh, NULL, &terrain, NULL));
     const graph_t *graph = &terrain->graph;
-    theater_t theater = open_theater(BEACONS "influence glow { over regions; from agents 50; spread 20 }", scene.navmesh, 0, NULL);
+    theater_t theater =
+        open_theater(BEACONS "influence glow { over regions; from agents 50; spread 20 }", scene.navmesh, 0, NULL);
     uint32_t start = 0;
     while (graph->regions[start + 1].first_gate == graph->regions[start].first_gate) start++;
     post(theater, "beacon", 0, graph->regions[start].center);
@@ -115,7 +118,8 @@ TEST(over_regions_it_settles_to_the_shortest_route) {
     for (uint32_t round = 0; round < graph->region_count * graph->region_count; round++) {
         uint32_t from = round % graph->region_count;
         for (uint32_t i = graph->regions[from].first_gate; i < graph->regions[from + 1].first_gate; i++)
-            routes[graph->gates[i].to] = fmin(routes[graph->gates[i].to], routes[from] + fmax(graph->gates[i].length, 1));
+            routes[graph->gates[i].to] =
+                fmin(routes[graph->gates[i].to], routes[from] + fmax(graph->gates[i].length, 1));
     }
     for (uint32_t i = 0; i < graph->region_count; i++)
         assert_near(sample(theater, "glow", 0, graph->regions[i].center), 100 * exp2(-routes[i] / 20), 0.01);
@@ -161,6 +165,17 @@ TEST(it_is_round) {
     close_theater(theater);
 }
 
+TEST(open_ground_follows_the_up_axis) {
+    theater_t theater = open_theater(
+        BEACONS "influence glow { over grid 1 within 9 of vec3(100, 200, 3); from agents 1; spread 4 }", NULL, 0, NULL);
+    assert_ok(wits_set_ground(theater.world, &(wits_ground_desc){sizeof(wits_ground_desc), .up = WITS_NAV_UP_Z}));
+    post(theater, "beacon", 0, (wits_vec3){100, 204, 3});
+    run_for(theater, SECOND, SECOND);
+    assert_near(sample(theater, "glow", 0, (wits_vec3){100, 196, 3}), 0.25, 1e-4);
+    assert_true(sample(theater, "glow", 0, (wits_vec3){100, 210, 3}) == 0);
+    close_theater(theater);
+}
+
 // ---- Time
 
 TEST(settings_mean_the_same_whatever_the_step_and_the_spacing) {
@@ -190,5 +205,6 @@ TEST(settings_mean_the_same_whatever_the_step_and_the_spacing) {
 }
 
 RUN_TESTS(CASE(every_variant_gives_the_bits_of_the_rule), CASE(it_settles_to_what_the_shortest_walk_gives),
-          CASE(over_regions_it_settles_to_the_shortest_route), CASE(it_passes_a_narrow_door_and_a_link_but_no_thin_wall),
-          CASE(it_is_round), CASE(settings_mean_the_same_whatever_the_step_and_the_spacing))
+          CASE(over_regions_it_settles_to_the_shortest_route),
+          CASE(it_passes_a_narrow_door_and_a_link_but_no_thin_wall), CASE(it_is_round),
+          CASE(open_ground_follows_the_up_axis), CASE(settings_mean_the_same_whatever_the_step_and_the_spacing))

@@ -1,6 +1,7 @@
 // Influence maps as state: the hash, snapshots, saves and reloads, changing ground, and the game's calls.
 #include "influence/theater.h"
 #include "space/influence/sheets.h"
+#include "support/command.h"
 
 #define SECOND WITS_SECOND
 #define STEP (SECOND / 10)
@@ -37,9 +38,10 @@ static theater_t open_battle(uint32_t flags, const wits_jobs *jobs) {
 TEST(the_hash_is_the_same_however_the_world_is_run) {
     wits_pool *pool;
     assert_ok(wits_pool_create(2, NULL, &pool));
-    theater_t plain = open_battle(0, NULL), others[] = {open_battle(WITS_WORLD_NO_SLEEP, NULL),
-                                                        open_battle(WITS_WORLD_NO_SIMD, NULL),
-                                                        open_battle(0, wits_pool_jobs(pool))};
+    theater_t plain = open_battle(0, NULL);
+    theater_t others[] = {open_battle(0, NULL), open_battle(WITS_WORLD_NO_SLEEP, NULL),
+                          open_battle(WITS_WORLD_NO_SIMD, NULL), open_battle(0, wits_pool_jobs(pool))};
+    assert_ok(wits_record_start(others[0].world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .keep = SECOND}));
     for (uint32_t step = 0; step < 30; step++) {
         run_for(plain, STEP, STEP);
         hash_of(plain.world);
@@ -66,11 +68,12 @@ static uint32_t ticks_in(theater_t theater, uint32_t steps) {
 }
 
 TEST(a_reader_sleeps_until_its_map_changes) {
-    theater_t theater = open_theater("fact position: vec3\naction flee()\ninfluence danger\n"
-                                     "influence glow { from agents 1 }\ninfluence other\n"
-                                     "behavior watch { priority { flee() when danger(position) > glow(position); wait } }\n"
-                                     "character guard { runs watch }",
-                                     NULL, 0, NULL);
+    theater_t theater =
+        open_theater("fact position: vec3\naction flee()\ninfluence danger\n"
+                     "influence glow { from agents 1 }\ninfluence other\n"
+                     "behavior watch { priority { flee() when danger(position) > glow(position); wait } }\n"
+                     "character guard { runs watch }",
+                     NULL, 0, NULL);
     post(theater, "guard", 0, ORIGIN);
     run_for(theater, 5 * SECOND, STEP);
     deposit(theater, "other", 0, ORIGIN, 5);
@@ -115,12 +118,14 @@ static void reload(theater_t *theater, const char *source) {
 
 TEST(a_reload_keeps_values_by_map_and_faction) {
     const wits_vec3 here = {4, 0, -6};
-    theater_t theater = open_theater("faction reds\nfaction blues\ninfluence old\ninfluence marks per faction", NULL, 0, NULL);
+    theater_t theater =
+        open_theater("faction reds\nfaction blues\ninfluence old\ninfluence marks per faction", NULL, 0, NULL);
     wits_id old = map_named(theater, "old");
     deposit(theater, "old", 0, here, 1);
     deposit(theater, "marks", REDS, here, 2);
     deposit(theater, "marks", BLUES, here, 3);
-    reload(&theater, "faction blues\nfaction greens\ninfluence fresh\ninfluence marks per faction { over grid 0.25 within 9 }");
+    reload(&theater,
+           "faction blues\nfaction greens\ninfluence fresh\ninfluence marks per faction { over grid 0.25 within 9 }");
     assert_true(sample(theater, "marks", 1, here) == 3 && sample(theater, "marks", 2, here) == 0);
     assert_true(sample(theater, "marks", 1, (wits_vec3){4.25f, 0, -6.25f}) == 3);
     assert_true(sample(theater, "marks", 1, (wits_vec3){4.75f, 0, -6}) == 0 && sample(theater, "fresh", 0, here) == 0);
@@ -140,8 +145,10 @@ TEST(it_follows_changes_of_the_ground_and_their_rollback) {
     add_floor(&scene, 0, 0, 30, 6, 0);
     add_floor(&scene, 0, 0, 6, 6, 4);
     bake_scene(&scene);
-    theater_t theater = open_theater("fact position: vec3\ncharacter beacon {}\ninfluence glow { from agents 1; spread 24; decay 1s }\n"
-                                     "influence stain { spread 0; decay 1000h }", scene.navmesh, 0, NULL);
+    theater_t theater =
+        open_theater("fact position: vec3\ncharacter beacon {}\ninfluence glow { from agents 1; spread 24; decay 1s }\n"
+                     "influence stain { spread 0; decay 1000h }",
+                     scene.navmesh, 0, NULL);
     post(theater, "beacon", 0, west);
     deposit(theater, "stain", 0, loft, 7);
     run_for(theater, 3 * SECOND, STEP);
@@ -204,8 +211,9 @@ static wits_status play_short_battle(const wits_program *program, counted_t *cou
 }
 
 TEST(a_steady_step_allocates_nothing_and_any_allocation_may_fail) {
-    wits_program *program = compile_text("fact position: vec3\ninfluence glow { over grid 1 within 8; from agents 1; from deaths 1 }\n"
-                                         "behavior mark { deposit glow 1 + glow(position) }\ncharacter soldier { runs mark }");
+    wits_program *program =
+        compile_text("fact position: vec3\ninfluence glow { over grid 1 within 8; from agents 1; from deaths 1 }\n"
+                     "behavior mark { deposit glow 1 + glow(position) }\ncharacter soldier { runs mark }");
     counted_t counted;
     counted_init(&counted);
     assert_ok(play_short_battle(program, &counted));
@@ -221,7 +229,8 @@ TEST(a_steady_step_allocates_nothing_and_any_allocation_may_fail) {
 TEST(the_game_reads_whole_layers_and_is_told_of_its_mistakes) {
     theater_t theater = open_theater("faction reds { hostile blues }\nfaction blues\n"
                                      "influence marks per faction { over grid 1 within 1 of vec3(10, 0, 0) }\n"
-                                     "influence lead = marks.friendly - marks.hostile", NULL, 0, NULL);
+                                     "influence lead = marks.friendly - marks.hostile",
+                                     NULL, 0, NULL);
     wits_world *world = theater.world;
     wits_id marks = map_named(theater, "marks"), lead = map_named(theater, "lead");
     wits_vec3 positions[9] = {{10, 0, 0}, {10, 0, 0}, {99, 0, 0}};
@@ -237,13 +246,19 @@ TEST(the_game_reads_whole_layers_and_is_told_of_its_mistakes) {
     assert_int_equal(wits_read_influence(world, lead, REDS, NULL, values, 8, &count), WITS_ERROR_LIMIT);
     assert_ok(wits_read_influence(world, lead, REDS, positions, values, 9, &count));
     assert_int_equal(count, 9);
-    for (uint32_t i = 0; i < count; i++) assert_true(values[i] == (positions[i].x == 10 && positions[i].z == 0 ? -3 : 0));
+    for (uint32_t i = 0; i < count; i++)
+        assert_true(values[i] == (positions[i].x == 10 && positions[i].z == 0 ? -3 : 0));
     assert_true(sample(theater, "lead", BLUES, (wits_vec3){10, 0, 0}) == 3);
     close_theater(theater);
 }
 
-RUN_TESTS(CASE(the_hash_is_the_same_however_the_world_is_run), CASE(a_reader_sleeps_until_its_map_changes),
-          CASE(snapshots_and_saves_go_on_as_the_world_did), CASE(a_reload_keeps_values_by_map_and_faction),
-          CASE(it_follows_changes_of_the_ground_and_their_rollback), CASE(any_words_in_the_state_leave_sound_values),
+TEST(the_example_passes_its_tests) {
+    assert_contains(RUN_WITS("test", SOURCE_DIR "/examples/frontline").out, "7 passed, 0 failed.");
+}
+
+RUN_TESTS(CASE(the_example_passes_its_tests), CASE(the_hash_is_the_same_however_the_world_is_run),
+          CASE(a_reader_sleeps_until_its_map_changes), CASE(snapshots_and_saves_go_on_as_the_world_did),
+          CASE(a_reload_keeps_values_by_map_and_faction), CASE(it_follows_changes_of_the_ground_and_their_rollback),
+          CASE(any_words_in_the_state_leave_sound_values),
           CASE(a_steady_step_allocates_nothing_and_any_allocation_may_fail),
           CASE(the_game_reads_whole_layers_and_is_told_of_its_mistakes))

@@ -20,7 +20,8 @@ wits_id map_named(theater_t theater, const char *name) {
 
 wits_agent post(theater_t theater, const char *character, int32_t faction, wits_vec3 position) {
     wits_agent agent = spawn_one(theater.world, theater.program, character);
-    assert_ok(wits_set_vectors(theater.world, id_of(theater.program, WITS_KIND_FACT, "position"), &agent, &position, 1));
+    assert_ok(
+        wits_set_vectors(theater.world, id_of(theater.program, WITS_KIND_FACT, "position"), &agent, &position, 1));
     if (faction)
         assert_ok(wits_set_ints(theater.world, id_of(theater.program, WITS_KIND_FACT, "faction"), &agent, &faction, 1));
     return agent;
@@ -47,8 +48,8 @@ wits_navmesh *two_rooms(bool has_door) {
     for (uint32_t i = 0; i < COUNT_OF(vertices); i++)
         vertices[i] = (wits_vec3){boxes[i / 4][i % 4 < 2 ? 0 : 2], 0, boxes[i / 4][(i + 1) % 4 < 2 ? 1 : 3]};
     uint32_t count = has_door ? 3 : 2;
-    wits_nav_polygons polygons = {sizeof polygons,        .vertex_count = 4 * count, 
-                                  .polygon_count = count, .vertices = vertices,      .corner_counts = corner_counts};
+    wits_nav_polygons polygons = {sizeof polygons, .vertex_count = 4 * count, .polygon_count = count,
+                                  .vertices = vertices, .corner_counts = corner_counts};
     wits_navmesh *navmesh;
     wits_error error;
     require(!wits_nav_from_polygons(&polygons, NULL, &navmesh, &error), "%s", error.message);

@@ -5,6 +5,7 @@
 #include "sense/perception.h"
 #include "space/influence/influence.h"
 
+// So that a set of them is one word.
 enum { MAX_MAPS = 64 };
 
 // The trait of an expression that reads a map.

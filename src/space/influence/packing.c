@@ -136,14 +136,15 @@ static bool fill_layer(const board_t *board, sheet_layer_t *layer, uint64_t name
     return true;
 }
 
-bool wits_unpack_sheets(sheets_t *sheets, const words_t *words) {
+uint64_t wits_unpack_sheets(sheets_t *sheets, const words_t *words) {
     const maps_t *maps = maps_of(sheets->program);
-    bool are_in_place = true;
+    uint64_t moved = 0;
     for (uint32_t i = 0; i < maps->all.count; i++) {
         sheet_t *sheet = &sheets->by_map[i];
-        for (uint32_t layer = 0; layer < sheet->layer_count; layer++)
-            are_in_place &= fill_layer(sheet->board, &sheet->layers[layer],
-                                       name_of(sheets->program, maps->all.items[i], layer), words);
+        for (uint32_t layer = 0; layer < sheet->layer_count; layer++) {
+            uint64_t name = name_of(sheets->program, maps->all.items[i], layer);
+            if (!fill_layer(sheet->board, &sheet->layers[layer], name, words)) moved |= UINT64_C(1) << i;
+        }
     }
-    return are_in_place;
+    return moved;
 }

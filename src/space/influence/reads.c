@@ -104,6 +104,7 @@ static const expr_t *own_faction(checker_t *checker, span_t span) {
                  : wits_read_variable(checker, span, perception_of(compiler_of(checker)->program)->facts[FACTION]);
 }
 
+// The author's own names come first. After a dot only a faction can stand, and `checker` is null.
 static layers_t layers_named(const checker_t *checker, const type_t *factions, const term_t *term) {
     for (uint32_t i = 0; i < factions->count; i++) {
         if (term_is(term, factions->members[i])) return ONE_LAYER;
@@ -126,7 +127,7 @@ static const expr_t *expand(checker_t *checker, const term_t *formula, const exp
     return value;
 }
 
-// `whose` may be null. After a dot it is a bare word, which no value hides.
+// `whose` may be null.
 static const expr_t *read_at(checker_t *checker, const influence_map_t *map, const term_t *term, const expr_t *position,
                              const term_t *whose) {
     if (whose && !is_per_faction(map))

@@ -127,12 +127,9 @@ bool wits_ready_sheets(wits_world *world) {
     if (!is_laid_out(world, sheets) && !(hand_back(world) && lay_out(world, sheets))) return false;
     if (table->count == HALF_A_ROW) return true;
     sheets->revision++;
-    bool have_moved = !wits_unpack_sheets(sheets, table);
+    sheets->changed = wits_unpack_sheets(sheets, table);
     table->count = HALF_A_ROW;
-    const maps_t *maps = maps_of(sheets->program);
-    for (uint32_t i = 0; have_moved && i < maps->all.count; i++) {
-        if (!maps->all.items[i]->code) wits_note_map_changed(world, maps->all.items[i]);
-    }
+    wits_wake_readers(world);
     return true;
 }
 
@@ -145,11 +142,15 @@ bool wits_flush_sheets(wits_world *world) {
 
 // ---- Changing
 
-void wits_note_map_changed(wits_world *world, const influence_map_t *map) {
+void wits_wake_readers(wits_world *world) {
     const state_t *state = &world->state;
-    sheets_of(world)->revision++;
-    for (uint32_t i = 0; i < state->count.blocks; i++)
-        signals_of(state->program, state->blocks.items[i]).changed[map->signal->index] = UINT64_MAX;
+    sheets_t *sheets = sheets_of(world);
+    sheets->revision += sheets->changed != 0;
+    for (; sheets->changed; sheets->changed &= sheets->changed - 1) {
+        uint32_t signal = maps_of(state->program)->all.items[lowest_bit(sheets->changed)]->signal->index;
+        for (uint32_t i = 0; i < state->count.blocks; i++)
+            signals_of(state->program, state->blocks.items[i]).changed[signal] = UINT64_MAX;
+    }
 }
 
 void wits_add_influence(wits_world *world, const influence_map_t *map, uint32_t layer, wits_vec3 position,
@@ -160,5 +161,5 @@ void wits_add_influence(wits_world *world, const influence_map_t *map, uint32_t 
     float *value = &sheet->layers[layer].values[sheet->board->slots[cell]];
     *value = bounded_influence(*value + amount);
     sheet->layers[layer].is_used = true;
-    wits_note_map_changed(world, map);
+    sheets_of(world)->changed |= UINT64_C(1) << map->index;
 }

@@ -46,7 +46,8 @@ typedef struct sheets_t {
     sheet_t by_map[MAX_MAPS];
     ARRAY(board_t *) boards; // maps with the same plan share one
     uint64_t revision;
-    bool is_in_step; // they are ready, and stay so until the step settles
+    uint64_t changed; // a bit for each map whose readers have yet to be woken
+    bool is_in_step;  // they are ready, and stay so until the step settles
     ARRAY(sighting_t) sightings;
 } sheets_t;
 
@@ -72,8 +73,8 @@ static inline float factor_over(const influence_map_t *map, float meters) {
 bool wits_ready_sheets(wits_world *world);
 bool wits_flush_sheets(wits_world *world);
 void wits_free_sheets(wits_world *world, void *part);
-// Wakes the agents that have read it.
-void wits_note_map_changed(wits_world *world, const influence_map_t *map);
+// After any change: wakes the agents that have read a map that changed.
+void wits_wake_readers(wits_world *world);
 // Adds to what is at the position, if there is ground there.
 void wits_add_influence(wits_world *world, const influence_map_t *map, uint32_t layer, wits_vec3 position,
                         float amount);
@@ -84,8 +85,8 @@ extern const table_t wits_influence_table;
 
 // False if memory runs out.
 bool wits_pack_sheets(const sheets_t *sheets, const wits_allocator *allocator, words_t *words);
-// Takes any words. False if some were made on another board, so that values may have moved.
-bool wits_unpack_sheets(sheets_t *sheets, const words_t *words);
+// Takes any words. Returns a bit for each map that was made on another board, so that its values may have moved.
+uint64_t wits_unpack_sheets(sheets_t *sheets, const words_t *words);
 
 // ---- sources.c
 

@@ -12,18 +12,20 @@ static void update(wits_world *world) {
     for (uint32_t i = 0; i < maps->all.count && !world->damaged; i++) {
         if (!maps->all.items[i]->code) world->damaged |= !wits_update_map(world, maps->all.items[i]);
     }
+    wits_wake_readers(world);
 }
 
 static void settle(wits_world *world) {
     const state_t *state = &world->state;
     const maps_t *maps = maps_of(state->program);
-    if (!maps || !sheets_of(world)) return;
+    if (!maps || !sheets_of(world) || !sheets_of(world)->is_in_step) return;
     sheets_of(world)->is_in_step = false;
     for (uint32_t i = 0; maps->deposits != NONE && i < state->count.blocks && !world->damaged; i++) {
         block_t *block = state->blocks.items[i];
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
             wits_collect_deposits(world, block, lowest_bit(lanes));
     }
+    wits_wake_readers(world);
 }
 
 static void despawn(wits_world *world, uint32_t index) {
@@ -33,6 +35,7 @@ static void despawn(wits_world *world, uint32_t index) {
     if (world->damaged) return;
     wits_collect_deposits(world, world->state.blocks.items[index / LANES], index % LANES);
     for (uint32_t i = 0; i < maps->all.count; i++) wits_mourn(world, maps->all.items[i], index);
+    wits_wake_readers(world);
 }
 
 static const declaration_kind_t *const declarations[] = {&wits_influence_kind, NULL};

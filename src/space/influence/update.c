@@ -101,6 +101,6 @@ bool wits_update_map(wits_world *world, const influence_map_t *map) {
                        .fading = due > MOST_PASSES ? halved(half_lives((due - MOST_PASSES) * period, map->decay)) : 1};
     bool has_changed = false;
     for (uint32_t i = 0; i < sheet->layer_count; i++) has_changed |= update_layer(&update, &sheet->layers[i]);
-    if (has_changed) wits_note_map_changed(world, map);
+    sheets_of(world)->changed |= (uint64_t)has_changed << map->index;
     return true;
 }
