@@ -1,6 +1,7 @@
 // The row of the strategic graph in the table of systems.
 #include "space/annotations/annotations.h"
 #include "space/regions/routing.h"
+#include "space/witnesses/witnesses.h"
 #include "wits/regions.h"
 
 const type_t wits_corridor_type = {WITS_TYPE_LIST, 1 + 3 * WITS_CORRIDOR_POINTS, "corridor",
@@ -64,6 +65,7 @@ void wits_drop_rows_of(think_t *think, uint32_t table, const node_t *node) {
 static const declaration_kind_t *const declarations[] = {&wits_route_kind, NULL};
 
 const system_t wits_regions_system = {
+    .witnesses = wits_corridor_witnesses,
     .declarations = declarations,
     .functions = wits_region_functions,
     .prepare = prepare,
