@@ -141,7 +141,7 @@ test('the candidates are listed, filtered, and linked with the map both ways', (
     await press(page, 's', 's');
     const rows = page.locator('.queries tbody tr');
     assert.equal(await rows.nth(1).getAttribute('aria-selected'), 'true');
-    assert.match(await rows.first().textContent(), /won$/);
+    assert.equal(await page.locator('.fate').first().textContent(), 'won');
     assert.notEqual(await pictureOf(page, 'last'), before);
 
     // Following puts red in the middle, among the candidates.
@@ -156,5 +156,5 @@ test('the candidates are listed, filtered, and linked with the map both ways', (
     const failed = candidates.filter(({ culprit }) => culprit);
     await page.getByRole('button', { name: `${failed.length} ${fateOf(failed[0])}` }).click();
     await drawn(page);
-    assert.ok((await rows.allTextContents()).every((text) => text.endsWith(fateOf(failed[0]))));
+    assert.ok((await rows.allTextContents()).every((text) => text.startsWith(fateOf(failed[0]))));
   }));

@@ -102,7 +102,7 @@ export function noses(pen, scene) {
     pen.fillStyle = color;
     pen.beginPath();
     pen.arc(...at, radius, angle - 0.9, angle + 0.9);
-    pen.lineTo(at[0] + 2 * radius * Math.cos(angle), at[1] + 2 * radius * Math.sin(angle));
+    pen.lineTo(at[0] + 2.6 * radius * Math.cos(angle), at[1] + 2.6 * radius * Math.sin(angle));
     pen.fill();
   }
 }

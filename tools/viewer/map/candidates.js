@@ -2,7 +2,7 @@
 import { clamp } from '../dom.js';
 import { printScore, reasonFor } from '../recording/queries.js';
 import { SECOND } from '../recording/values.js';
-import { angleOf, caption, circle } from './pen.js';
+import { angleOf, circle } from './pen.js';
 
 /** @import { Attempt, Candidate } from '../recording/queries.js' */
 /** @import { Draw, Scene } from './pen.js' */
@@ -28,7 +28,7 @@ function shown({ view: { inquiry, step, panel }, isShown }) {
 }
 
 /** @param {Scene} scene */
-const sizeOf = ({ scale }) => clamp(0.3 * scale, 2.5, 7);
+const sizeOf = ({ scale }) => clamp(0.35 * scale, 3, 7);
 
 /**
  * Those that share a position stand apart from it, each toward its facing.
@@ -61,8 +61,16 @@ function pickOut(pen, scene, candidate, text) {
   pen.lineWidth = 2.5;
   circle(pen, at, sizeOf(scene) + 4);
   pen.stroke();
-  const last = pen.canvas.width / devicePixelRatio - pen.measureText(text).width - 4;
-  caption(pen, scene.view, text, clamp(at[0] - 20, 4, last), at[1] + sizeOf(scene) + 18);
+  const { width } = pen.measureText(text);
+  const [x, y] = [clamp(at[0] - 20, 8, pen.canvas.width / devicePixelRatio - width - 8), at[1] + sizeOf(scene) + 24];
+  pen.fillStyle = scene.view.theme.color('card');
+  pen.lineWidth = 1;
+  pen.beginPath();
+  pen.roundRect(x - 6, y - 13, width + 12, 19, 5);
+  pen.fill();
+  pen.stroke();
+  pen.fillStyle = scene.view.theme.color('ink');
+  pen.fillText(text, x, y);
 }
 
 /** @type {Draw} */
@@ -75,7 +83,9 @@ export function candidates(pen, scene) {
   pen.strokeStyle = theme.color('quiet');
   pen.globalAlpha = 0.6;
   pen.beginPath();
-  for (const { position } of all.filter(({ fate }) => !fate.isScored)) {
+  const scored = all.filter(({ fate }) => fate.isScored);
+  const taken = new Set(scored.map(({ position }) => position.join()));
+  for (const { position } of all.filter((each) => !taken.has(each.position.join()))) {
     const [x, y] = scene.project(position);
     for (const way of [arm, -arm]) {
       pen.moveTo(x - arm, y - way);
@@ -84,7 +94,7 @@ export function candidates(pen, scene) {
   }
   pen.stroke();
   const shareOf = scaleOf(attempt);
-  for (const candidate of all.filter(({ fate }) => fate.isScored).reverse()) {
+  for (const candidate of scored.reverse()) {
     pen.globalAlpha = candidate.fate.isBound ? 0.75 : 1;
     pen.fillStyle = scoreColor(shareOf(candidate.score));
     trace(pen, scene, candidate);

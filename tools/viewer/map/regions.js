@@ -1,5 +1,6 @@
 // The strategic graph on the map: regions, their links, choke points, and the selected agent's corridor.
 import { corridorAt, graphAt } from '../recording/regions.js';
+import { TOPIC } from '../recording/topics.js';
 import { arrow, circle, line, onPlan } from './pen.js';
 
 /** @import { Lattice } from '../recording/lattice.js' */
@@ -59,10 +60,11 @@ export function regions(pen, survey) {
 /** A bar across each, as thick as it is important. @type {Chart} */
 export function chokes(pen, { view, plan, theme, pixel, isShown, label }) {
   pen.strokeStyle = theme.color('halted');
+  pen.globalAlpha = 0.6;
   shownGraph(view)?.chokes.forEach(({ ends, width, importance }, rank) => {
     if (!isShown(ends)) return;
     const [from, to] = ends.map((end) => onPlan(plan, end));
-    pen.lineWidth = (2.5 + 4 * Math.sqrt(importance)) * pixel;
+    pen.lineWidth = (2 + 4 * Math.sqrt(importance)) * pixel;
     line(pen, [from, to]);
     if (rank < MOST_CHOKES_NAMED && pixel < 0.08)
       label(`${width.toFixed(1)} m`, [(from[0] + to[0]) / 2, Math.min(from[1], to[1])], 'halted');
@@ -70,8 +72,10 @@ export function chokes(pen, { view, plan, theme, pixel, isShown, label }) {
 }
 
 /** The same while the corridor is. @param {View} view */
-export const corridorKey = (view) =>
-  shownGraph(view) && ((view.agent && corridorAt(view.agent, view.step).join()) ?? '');
+export function corridorKey({ recording, agent, step }) {
+  if (!recording.topics.has(TOPIC.corridor)) return undefined;
+  return agent?.isPresent(step) ? corridorAt(agent, step).join() : '';
+}
 
 /** Its regions, and the way through them. @type {Chart} */
 export function corridor(pen, survey) {

@@ -56,7 +56,7 @@ export function cones(pen, scene) {
     pen.fillStyle = marker.color;
     for (const sense of sights) {
       const sector = sectorOf(scene, marker, sense);
-      if (!sector) continue;
+      if (!sector || sector.isRound) continue;
       sector.radius = Math.min(sector.radius, longest);
       trace(pen, sector);
       pen.fill();
@@ -78,7 +78,7 @@ export function ranges(pen, scene) {
     pen.setLineDash(sense.kind === SENSE.sight ? [] : [2, 5]);
     trace(pen, sector);
     pen.globalAlpha = 0.13;
-    if (sense.kind === SENSE.sight) pen.fill();
+    if (sense.kind === SENSE.sight && !sector.isRound) pen.fill();
     pen.globalAlpha = 0.6;
     pen.stroke();
     if (sector.radius < 6 * radius) continue;

@@ -16,6 +16,10 @@ const acting = (view, change) => () => {
   view.set();
 };
 
+/** @param {Candidate} candidate */
+const printPlace = ({ position, facing }) =>
+  [position, facing].flatMap((point) => point?.map((part) => part.toFixed(1)).join(', ') ?? []).join(' facing ');
+
 /** @param {Factor} factor @param {number | undefined} value */
 function valueCell({ isRequirement, weight }, value) {
   if (value === undefined) return make('td', { className: 'quiet', title: 'It did not need testing' }, '·');
@@ -27,7 +31,7 @@ function valueCell({ isRequirement, weight }, value) {
 
 /** @param {View} view @param {Attempt} attempt @param {Candidate} candidate @param {string} color */
 function candidateRow(view, attempt, candidate, color) {
-  const dot = span('dot');
+  const [dot, reason] = [span('dot'), reasonFor(attempt, candidate)];
   if (candidate.fate.isScored) dot.style.background = color;
   return make(
     'tr',
@@ -38,9 +42,9 @@ function candidateRow(view, attempt, candidate, color) {
       onpointerleave: acting(view, () => (view.inquiry.hovered = undefined)),
     },
     make('td', {}, dot, printScore(candidate)),
-    make('td', { className: 'quiet' }, candidate.position.map((part) => part.toFixed(1)).join(', ')),
+    make('td', { className: 'fate', title: reason }, box('', reason)),
     ...attempt.factors.map((factor, i) => valueCell(factor, candidate.values[i])),
-    make('td', { className: 'fate' }, reasonFor(attempt, candidate)),
+    make('td', { className: 'quiet' }, printPlace(candidate)),
   );
 }
 
@@ -67,7 +71,7 @@ function summary(view, attempt) {
   const switches = [...counts].map(([fate, count]) =>
     make(
       'button',
-      { value: fate, onclick: acting(view, () => inquiry.list(fate)) },
+      { value: fate, title: fate, onclick: acting(view, () => inquiry.list(fate)) },
       span('name', `${count} `),
       fate || 'in all',
     ),
@@ -96,8 +100,8 @@ export function queriesPanel(view) {
 
   /** @param {Attempt} attempt */
   function contents(attempt) {
-    const headings = [make('th', {}, 'Score'), make('th', {}, 'At'), ...attempt.factors.map(factorHeading)];
-    const head = make('thead', {}, make('tr', {}, ...headings, make('th', {}, 'Why')));
+    const headings = [make('th', {}, 'Score'), make('th', {}, 'Why'), ...attempt.factors.map(factorHeading)];
+    const head = make('thead', {}, make('tr', {}, ...headings, make('th', {}, 'At')));
     return [summary(view, attempt), make('table', {}, head, body), end];
   }
   /** A row that the pointer is on is in sight already, so only the map and the keys scroll the table. */
