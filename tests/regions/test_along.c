@@ -45,7 +45,7 @@ static field_t *open_level(const level_t *level, const char *source, uint32_t wo
 // Steps until the walker has passed x = 30, and gives its z, to the nearest door.
 static int door_taken(field_t *field, uint32_t walker) {
     for (uint32_t step = 0; step < 2000 && position_of(field, walker).x < 30; step++) step_field(field);
-    assert_true(position_of(field, walker).x >= 30);
+    require(position_of(field, walker).x >= 30, "it stopped at %f %f", (double)position_of(field, walker).x, (double)position_of(field, walker).z);
     float z = position_of(field, walker).z;
     return z < 20 ? 10 : z < 40 ? 30 : 52;
 }
@@ -102,7 +102,7 @@ TEST(a_route_avoids_influence) {
         open_level(&level,
                    SOURCE("avoid presence.hostile weight 50") "faction greens { hostile reds }\n"
                                                               "influence presence per faction { from agents 1; spread "
-                                                              "6; blend 0s }\nobject tower { faction = greens }\n",
+                                                              "6 }\nobject tower { faction = greens }\n",
                    0, 0);
     add_walker(field, "tower", (wits_vec3){33, 0, 24}, east);
     for (uint32_t step = 0; step < 100; step++) step_field(field);
@@ -164,7 +164,7 @@ TEST(a_corridor_may_be_written_joined_nested_changed_and_left) {
         {BY_HAND("along way { parallel { go(goal); sequence { wait 1s; set way = other } } }"), 52},
         {BY_HAND("along way { condition in_corridor(vec3(30, 0, 10)) and not in_corridor(goal) }; go(goal)"), 30},
         {BY_HAND("along [] { go(goal) }"), 30},
-        {BY_HAND("condition choke_distance(vec3(30, 0, 14)) < 4.5 and count(chokes(goal, 28)) == 1 and "
+        {BY_HAND("condition choke_distance(vec3(30, 0, 14)) < 4.5 and chokes(goal, 28).count == 1 and "
                  "region_of(region_center(3)) == 3 and region_of(goal * 9) == -1 and choke_importance(goal) > 0.1; "
                  "go(nearest_choke(vec3(0, 0, 60))); go(goal)"),
          52},

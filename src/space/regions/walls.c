@@ -4,7 +4,8 @@
 // In metres: what can be walked right round, and is less than this across, is a thing in a room and not its wall.
 #define LARGEST_CLUTTER 5.0
 
-enum { NECK_ROUNDS = 6 };
+// In square cells of the navmesh: less than this is no product of two lengths, but rounding.
+#define ROUNDING 1e-4
 
 // ---- Walls
 
@@ -119,7 +120,45 @@ static void gather_walls(ground_survey_t *survey, spot_t spot, double reach) {
     }
 }
 
-// Moves `end` to the nearest point of a wall that is within 45 degrees of `toward`, if that is not zero.
+// Whether the corner that ends a wall juts out toward a point, so that both its walls only get farther from that.
+static bool juts_toward(const wits_navmesh *mesh, uint32_t wall, flat_t point) {
+    flat_t before = edge_start(&mesh->edges[wall]), corner = edge_end(mesh, &mesh->edges[wall]);
+    flat_t after = edge_end(mesh, &mesh->edges[next_boundary(mesh, wall)]), offset = flat_subtract(point, corner);
+    return flat_dot(flat_subtract(before, corner), offset) <= ROUNDING &&
+           flat_dot(flat_subtract(after, corner), offset) <= ROUNDING &&
+           MAX(flat_turn(before, corner, point), flat_turn(corner, after, point)) > ROUNDING;
+}
+
+// The point of a wall, but for its start, at which the walls come nearest to `from`. False if it has none.
+static bool find_opposite(const wits_navmesh *mesh, uint32_t wall, flat_t from, flat_t *at) {
+    flat_t start = edge_start(&mesh->edges[wall]), end = edge_end(mesh, &mesh->edges[wall]);
+    flat_t along = flat_subtract(end, start);
+    *at = closest_on_segment(start, end, from);
+    if (flat_dot(along, flat_subtract(from, end)) >= 0) return juts_toward(mesh, wall, from);
+    return flat_dot(along, flat_subtract(from, start)) > 0 && flat_turn(start, end, from) > 0;
+}
+
+// Of the crossings that widen on both sides, the one that passes nearest. Each has a corner at one end at least.
+static bool find_pinch(const ground_survey_t *survey, flat_t near, spot_t ends[2]) {
+    const wits_navmesh *mesh = survey->mesh;
+    const uint32_t *walls = survey->near_walls.items;
+    double least = INFINITY, reach = 2 * survey->lattice->spacing * mesh->cells_per_meter;
+    for (uint32_t i = 0; i < survey->near_walls.count; i++) {
+        flat_t corner = edge_end(mesh, &mesh->edges[walls[i]]), at;
+        for (uint32_t j = 0; j < survey->near_walls.count; j++) {
+            if (!find_opposite(mesh, walls[j], corner, &at) || !juts_toward(mesh, walls[i], at)) continue;
+            double miss = flat_distance(closest_on_segment(corner, at, near), near);
+            double score = miss + flat_distance(corner, at) / 4;
+            if (miss > reach || score >= least) continue;
+            least = score;
+            ends[0] = (spot_t){corner, mesh->edges[walls[i]].polygon};
+            ends[1] = (spot_t){at, mesh->edges[walls[j]].polygon};
+        }
+    }
+    return least < INFINITY;
+}
+
+// The nearest point of a wall that is within 45 degrees of `toward`, unless that is zero.
 static bool look_for_wall(const ground_survey_t *survey, flat_t from, flat_t toward, spot_t *end) {
     const wits_navmesh *mesh = survey->mesh;
     double least = INFINITY;
@@ -127,13 +166,17 @@ static bool look_for_wall(const ground_survey_t *survey, flat_t from, flat_t tow
         uint32_t wall = survey->near_walls.items[i];
         flat_t at = closest_on_wall(mesh, wall, from), offset = flat_subtract(at, from);
         double distance = flat_dot(offset, offset);
-        if (distance >= least || distance <= mesh->noise * mesh->noise ||
-            flat_dot(offset, toward) < fabs(flat_cross(offset, toward)))
-            continue;
+        if (distance >= least || flat_dot(offset, toward) < fabs(flat_cross(offset, toward))) continue;
         least = distance;
         *end = (spot_t){at, mesh->edges[wall].polygon};
     }
     return least < INFINITY;
+}
+
+// For the middle of a long passage, where the walls run side by side.
+static bool find_crossing(const ground_survey_t *survey, flat_t at, spot_t ends[2]) {
+    return look_for_wall(survey, at, (flat_t){0, 0}, &ends[0]) && flat_distance_squared(at, ends[0].at) > ROUNDING &&
+           look_for_wall(survey, at, flat_subtract(at, ends[0].at), &ends[1]);
 }
 
 bool wits_measure_neck(ground_survey_t *survey, uint32_t cell, choke_t *neck) {
@@ -143,13 +186,7 @@ bool wits_measure_neck(ground_survey_t *survey, uint32_t cell, choke_t *neck) {
     if (wits_nav_nearest_spot(mesh, &lattice->cells[cell].position, lattice->spacing, NULL, NULL, &spot)) return false;
     double reach = survey->clearances[cell] + 2.0 * lattice->spacing + LARGEST_CLUTTER;
     gather_walls(survey, spot, reach * mesh->cells_per_meter);
-    if (!look_for_wall(survey, spot.at, (flat_t){0, 0}, &ends[0]) ||
-        !look_for_wall(survey, spot.at, flat_subtract(spot.at, ends[0].at), &ends[1]))
-        return false;
-    for (uint32_t round = 0; round < NECK_ROUNDS; round++) {
-        spot_t *moved = &ends[round % 2], *fixed = &ends[1 - round % 2];
-        look_for_wall(survey, fixed->at, flat_subtract(moved->at, fixed->at), moved);
-    }
+    if (!find_pinch(survey, spot.at, ends) && !find_crossing(survey, spot.at, ends)) return false;
     for (uint32_t i = 0; i < 2; i++) neck->ends[i] = wits_nav_write_point(mesh, ends[i]).position;
     neck->width = (float)(flat_distance(ends[0].at, ends[1].at) * mesh->settings.cell) + 2 * mesh->settings.radius;
     neck->importance = 0;
