@@ -8,11 +8,21 @@
     { name, WITS_TYPE_FLOAT, offsetof(mech_facts_t, armor[side]), sizeof(float) }
 
 static const fact_t facts[] = {
-    FACT(position, VEC3),        FACT(facing, VEC3),
-    FACT(up, VEC3),        FACT(eye_height, FLOAT),     FACT(home, VEC3),
-    FACT(destination, VEC3),     FACT(may_move, BOOL),      FACT(may_fire, BOOL),        FACT(fired_at, ENTITY),
-    FACT(heat, FLOAT),           FACT(structure, FLOAT),    ARMOR("front_armor", FRONT), ARMOR("left_armor", LEFT),
-    ARMOR("right_armor", RIGHT), ARMOR("rear_armor", REAR),
+    FACT(position, VEC3),
+    FACT(facing, VEC3),
+    FACT(up, VEC3),
+    FACT(eye_height, FLOAT),
+    FACT(home, VEC3),
+    FACT(destination, VEC3),
+    FACT(may_move, BOOL),
+    FACT(may_fire, BOOL),
+    FACT(fired_at, ENTITY),
+    FACT(heat, FLOAT),
+    FACT(structure, FLOAT),
+    ARMOR("front_armor", FRONT),
+    ARMOR("left_armor", LEFT),
+    ARMOR("right_armor", RIGHT),
+    ARMOR("rear_armor", REAR),
 };
 
 static const action_t orders[ORDER_COUNT] = {

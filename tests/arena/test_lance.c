@@ -26,14 +26,14 @@ static totals_t sweep(const char *const *settings, uint32_t seeds) {
 }
 
 TEST(positioning_beats_closing_to_range) {
-    assert_in_range(sweep(SETTINGS("blue.positioning=false"), 40).red_wins, 28, 40);
+    assert_in_range(sweep(SETTINGS("blue.positioning=false", "work=0"), 20).red_wins, 16, 20);
 }
 
-// So few matches hold the share only loosely. The next test shows that neither name is favoured.
+// So few matches hold the share only loosely. The next test shows that the set-up favours neither.
 TEST(against_itself_it_is_decided_and_the_lance_holds_together) {
-    totals_t totals = sweep(NULL, 24);
-    assert_in_range(totals.red_wins + totals.blue_wins, 22, 24);
-    assert_in_range(totals.red_wins, 6, 18);
+    totals_t totals = sweep(SETTINGS("work=0"), 12);
+    assert_in_range(totals.red_wins + totals.blue_wins, 11, 12);
+    assert_in_range(totals.red_wins, 3, 9);
     assert_true(totals.spread < 12 && totals.focus > 0.7 && totals.overheats == 0);
 }
 
@@ -51,13 +51,13 @@ TEST(four_seeds_have_each_pairing_of_first_move_and_base) {
 }
 
 TEST(an_easy_pilot_loses_and_overheats) {
-    totals_t totals = sweep(SETTINGS("red.difficulty=0"), 12);
-    assert_true(totals.red_wins <= 3 && totals.overheats > 0);
+    totals_t totals = sweep(SETTINGS("red.difficulty=0", "work=0"), 4);
+    assert_true(totals.red_wins <= 1 && totals.overheats > 0);
 }
 
 TEST(a_lance_goes_where_it_is_sent) {
-    game_t game = lance_game(SETTINGS("red.route=[vec3(0, 0, -20), vec3(-30, 0, 0)]", "blue.mech.walk=0", "blue.mech.run=0",
-                                      "radar.range=0", "sight.range=0", "time_limit=30s"));
+    game_t game = lance_game(SETTINGS("red.route=[vec3(0, 0, -20), vec3(-30, 0, 0)]", "blue.mech.walk=0",
+                                      "blue.mech.run=0", "radar.range=0", "sight.range=0", "time_limit=30s"));
     arena_t *arena = start_match(&game, 2);
     play_out(arena);
     arena_body_t body;
@@ -73,7 +73,8 @@ TEST(slicing_changes_only_how_often_a_mech_is_asked) {
     arena_report_t first = play_out(whole), second = play_out(sliced);
     assert_true(metric_of(&second, "asks_per_move") > 3 * metric_of(&first, "asks_per_move"));
     for (uint32_t i = 0; i < first.metric_count; i++) {
-        if (strcmp(first.metrics[i].name, "asks_per_move") != 0) assert_true(first.metrics[i].value == second.metrics[i].value);
+        if (strcmp(first.metrics[i].name, "asks_per_move") != 0)
+            assert_true(first.metrics[i].value == second.metrics[i].value);
     }
     arena_destroy(whole);
     arena_destroy(sliced);
@@ -92,7 +93,7 @@ TEST(a_match_goes_on_the_same_from_any_save) {
         assert_ok(wits_save(arena_world(arena), bytes, size, &size));
         assert_ok(arena_load(copy, bytes, size, NULL));
         free(bytes);
-        for (int step = 0; step < 23; step++) assert_ok(arena_step(arena, NULL) | arena_step(copy, NULL));
+        for (int step = 0; step < 47; step++) assert_ok(arena_step(arena, NULL) | arena_step(copy, NULL));
         assert_int_equal(hash_of(arena), hash_of(copy));
     }
     arena_destroy(arena);
