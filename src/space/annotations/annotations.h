@@ -64,8 +64,9 @@ typedef struct spot_filter_t {
 typedef struct spot_walk_t {
     const atlas_t *atlas;
     spot_filter_t filter;
-    uint32_t next;     // may be set to any number, to go on from there
-    squares_t squares; // that can hold one
+    uint32_t next;               // may be set to any number, to go on from there
+    squares_t squares;           // that can hold one
+    uint32_t run_first, run_end; // the generated spots of the row at hand
 } spot_walk_t;
 
 spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter);

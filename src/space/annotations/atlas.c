@@ -143,7 +143,7 @@ static squares_t squares_of_areas(const atlas_t *atlas, const uint32_t *areas, u
 }
 
 spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter) {
-    spot_walk_t walk = {atlas, *filter, 0, {0}};
+    spot_walk_t walk = {.atlas = atlas, .filter = *filter};
     if (is_listed(ANYWHERE, filter->areas, filter->area_count)) walk.filter.area_count = 0;
     if (!atlas->terrain) return walk;
     squares_t near = wits_squares_near(&atlas->terrain->lattice, filter->center, filter->radius);
@@ -154,7 +154,7 @@ spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter) {
     return walk;
 }
 
-static bool passes(const spot_walk_t *walk, uint32_t index) {
+static ALWAYS_INLINE bool passes(const spot_walk_t *walk, uint32_t index) {
     const spot_filter_t *filter = &walk->filter;
     terrain_spot_t spot = spot_at(walk->atlas, index);
     if (filter->hints && !(filter->hints & spot.hints)) return false;
@@ -164,13 +164,19 @@ static bool passes(const spot_walk_t *walk, uint32_t index) {
 }
 
 // The spots of a row of squares are consecutive.
-static uint32_t next_generated(const spot_walk_t *walk) {
+static uint32_t next_generated(spot_walk_t *walk) {
     const wits_terrain *terrain = walk->atlas->terrain;
     uint32_t offset = walk->atlas->placed_count, from = walk->next - offset, width = terrain->lattice.width;
+    for (; from >= walk->run_first && from < walk->run_end; from++) {
+        if (passes(walk, offset + from)) return offset + from;
+    }
+    if (offset + from == walk->atlas->spot_count) return NONE;
     uint32_t row = terrain->lattice.cells[terrain->spots[from].cell].square / width;
     for (row = MAX(row, walk->squares.north); row < walk->squares.south; row++) {
         const uint32_t *first = terrain->first_spots + (size_t)row * width;
-        for (uint32_t i = MAX(from, first[walk->squares.west]); i < first[walk->squares.east]; i++) {
+        walk->run_first = first[walk->squares.west];
+        walk->run_end = first[walk->squares.east];
+        for (uint32_t i = MAX(from, walk->run_first); i < walk->run_end; i++) {
             if (passes(walk, offset + i)) return offset + i;
         }
     }

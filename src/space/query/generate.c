@@ -8,7 +8,7 @@
 // A finer grid would hold more candidates than there is room for.
 #define MAX_GRID_STEPS 50.0f
 
-enum { BATCH = 128 };
+enum { BATCH = 512 };
 
 // Points gather here, so that rows are added many at a time.
 typedef struct generator_t {
@@ -162,7 +162,7 @@ bool wits_place_candidate(inquiry_t *search, candidate_t *candidate) {
     bool is_on_ground = source->kind == SOURCE_SPOTS && search->terrain;
     if (!is_on_ground && !put_on_ground(search, candidate, source))
         candidate->standing = STANDING_OFF_GROUND;
-    else if (!is_within_limits(search, candidate->position))
+    else if (search->is_confined && !is_within_limits(search, candidate->position))
         candidate->standing = STANDING_OUT_OF_BOUNDS;
     if (attempt->toward) {
         wits_vec3 offset = vec3_subtract(vec3_at(words_from(search, attempt->toward)), candidate->position);

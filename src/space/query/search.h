@@ -96,6 +96,7 @@ typedef struct inquiry_t {
     uint32_t up;
     float reach;
     wits_vec3 origin;
+    bool is_confined; // to areas or a corridor
     bool has_start, is_on_ground;
     wits_nav_point start;
 

@@ -2,6 +2,7 @@
 #include "move/walk.h"
 #include "sense/perception.h"
 #include "space/query/search.h"
+#include "space/regions/regions.h"
 
 // Larger weights could overflow a score.
 #define MAX_WEIGHT 1e9f
@@ -97,6 +98,8 @@ static void find_rows(inquiry_t *search) {
 }
 
 static void read_inputs(inquiry_t *search) {
+    search->is_confined = (search->query->areas && *words_from(search, search->query->areas)) ||
+                          wits_corridor_at(search->think->state, search->think->index, &(uint32_t){0}, 1);
     const query_t *query = search->query;
     search->attempt = query->attempts.items[MIN(search->progress->attempt, query->attempts.count - 1)];
     search->origin = vec3_at(words_from(search, query->origin));
