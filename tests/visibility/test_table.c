@@ -1,6 +1,4 @@
 // The visibility table and its fans, against true rays; its file; and what answers a world's lines of sight.
-#include <stdlib.h>
-
 #include "nav/point.h"
 #include "nav/scene.h"
 #include "space/visibility/fan.h"

@@ -156,11 +156,13 @@ spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter) {
 
 static ALWAYS_INLINE bool passes(const spot_walk_t *walk, uint32_t index) {
     const spot_filter_t *filter = &walk->filter;
-    terrain_spot_t spot = spot_at(walk->atlas, index);
-    if (filter->hints && !(filter->hints & spot.hints)) return false;
-    return is_within(spot.position, filter->center, filter->radius) &&
-           (!filter->area_count || is_listed(spot.area, filter->areas, filter->area_count) ||
-            is_in_zones(walk->atlas, spot.position, filter->areas, filter->area_count));
+    const atlas_t *atlas = walk->atlas;
+    const terrain_spot_t *spot =
+        index < atlas->placed_count ? &atlas->placed[index] : &atlas->terrain->spots[index - atlas->placed_count];
+    if (filter->hints && !(filter->hints & spot_at(atlas, index).hints)) return false;
+    return is_within(spot->position, filter->center, filter->radius) &&
+           (!filter->area_count || is_listed(spot->area, filter->areas, filter->area_count) ||
+            is_in_zones(atlas, spot->position, filter->areas, filter->area_count));
 }
 
 // The spots of a row of squares are consecutive.

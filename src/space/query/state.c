@@ -98,12 +98,12 @@ static void find_rows(inquiry_t *search) {
 }
 
 static void read_inputs(inquiry_t *search) {
-    search->is_confined = (search->query->areas && *words_from(search, search->query->areas)) ||
-                          wits_corridor_at(search->think->state, search->think->index, &(uint32_t){0}, 1);
     const query_t *query = search->query;
     search->attempt = query->attempts.items[MIN(search->progress->attempt, query->attempts.count - 1)];
     search->origin = vec3_at(words_from(search, query->origin));
     search->has_start = false;
+    search->is_confined = (query->areas && *words_from(search, query->areas)) ||
+                          wits_corridor_at(search->think->state, search->think->index, &(uint32_t){0}, 1);
     for (size_t i = 0; i < search->attempt->factors.count; i++) {
         const factor_t *factor = search->attempt->factors.items[i];
         float weight = factor->weight ? float_from(search, factor->weight) : 0;
