@@ -166,7 +166,8 @@ TEST(any_allocation_may_fail) {
         counted_t counted;
         counted_init(&counted);
         counted.fail_at = fail_at;
-        wits_terrain_desc desc = {sizeof desc,     .spacing = 4, .sight_range = 8, .mark_count = COUNT_OF(marks), marks,        &counted.allocator};
+        wits_terrain_desc desc = {sizeof desc, .spacing = 4,      .sight_range = 8, .mark_count = COUNT_OF(marks),
+                                  marks,       &counted.allocator};
         wits_terrain *terrain;
         status = wits_terrain_build(scene.navmesh, &desc, &terrain, NULL);
         assert_true(!status || status == WITS_ERROR_MEMORY);

@@ -44,7 +44,8 @@ static wits_status build(wits_terrain *terrain, const void *context, bump_t *scr
     wits_status status = wits_check_terrain_sizes(terrain, spacing, WITS_ERROR_ARGUMENT, error);
     if (status) return status;
     terrain->lattice = wits_build_lattice(terrain->navmesh, spacing, &terrain->bump, scratch);
-    visibility_settings_t sight = {desc->sight_spacing, desc->sight_range, {terrain->eye_height, terrain->crouch_height}};
+    visibility_settings_t sight = {
+        desc->sight_spacing, desc->sight_range, {terrain->eye_height, terrain->crouch_height}};
     terrain->visibility = wits_build_visibility(terrain->navmesh, &sight, &terrain->bump, scratch);
     terrain->graph = wits_build_graph(terrain->navmesh, &terrain->lattice, 0, &terrain->bump, scratch);
     if ((status = wits_keep_marks(terrain, desc, error)) != WITS_OK) return status;
@@ -65,7 +66,9 @@ wits_status wits_terrain_build(const wits_navmesh *navmesh, const wits_terrain_d
         return FAIL(error, WITS_ERROR_ARGUMENT,
                     "wits_terrain_desc.flags has a bit that Wits " WITS_VERSION " does not know");
     if (desc.mark_count && !desc.marks) return FAIL(error, WITS_ERROR_ARGUMENT, "wits_terrain_desc.marks is null");
-    if (!(desc.sight_range >= 0 && desc.sight_range <= LARGEST_SETTING && desc.sight_spacing >= 0 && desc.sight_spacing <= LARGEST_SETTING))
-        return FAIL(error, WITS_ERROR_ARGUMENT, "wits_terrain_desc.sight_range and sight_spacing must be from 0 to 10,000");
+    if (!(desc.sight_range >= 0 && desc.sight_range <= LARGEST_SETTING && desc.sight_spacing >= 0 &&
+          desc.sight_spacing <= LARGEST_SETTING))
+        return FAIL(error, WITS_ERROR_ARGUMENT,
+                    "wits_terrain_desc.sight_range and sight_spacing must be from 0 to 10,000");
     return wits_make_terrain(navmesh, desc.allocator, build, &desc, terrain, error);
 }

@@ -10,6 +10,8 @@
 #define GUARD_GAP 3.0f
 // The cosine of the angle off a choke point's axis that parts those who defend it from those who flank it.
 #define FLANK_COSINE 0.64f
+// Any farther round, a position is in line with the wall, and on neither side.
+#define WALL_COSINE 0.25f
 
 // A glimpse of fewer far positions than this is no field of fire.
 #define FEWEST_LONG_SHOTS 10.0f
@@ -122,7 +124,8 @@ static outlook_t look_around(const wits_terrain *terrain, const terrain_spot_t *
 static bid_t score_snipe(const hinter_t *hinter, uint32_t index) {
     const outlook_t *outlook = &hinter->outlooks[index];
     bool is_safe = hinter->terrain->spots[index].cover.low || outlook->height > 0.5f;
-    return (bid_t){is_safe && outlook->long_shots >= FEWEST_LONG_SHOTS ? outlook->long_shots : 0, index, outlook->far_way};
+    return (bid_t){is_safe && outlook->long_shots >= FEWEST_LONG_SHOTS ? outlook->long_shots : 0, index,
+                   outlook->far_way};
 }
 
 static bid_t score_suppress(const hinter_t *hinter, uint32_t index) {
@@ -251,7 +254,7 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
             wits_vec3 way = level_way(terrain, vec3_subtract(choke->position, spot->position));
             float along = vec3_dot(way, axis), score = score_guard(terrain, spot, choke->position);
             bid_t *bid = &best[2 * (along > 0) + (fabsf(along) < FLANK_COSINE)];
-            if (score > bid->score && can_shoot(terrain, spot->position, choke->position))
+            if (score > bid->score && fabsf(along) > WALL_COSINE && can_shoot(terrain, spot->position, choke->position))
                 *bid = (bid_t){score, at.first, way};
         }
     }
