@@ -45,7 +45,8 @@ static field_t *open_level(const level_t *level, const char *source, uint32_t wo
 // Steps until the walker has passed x = 30, and gives its z, to the nearest door.
 static int door_taken(field_t *field, uint32_t walker) {
     for (uint32_t step = 0; step < 2000 && position_of(field, walker).x < 30; step++) step_field(field);
-    require(position_of(field, walker).x >= 30, "it stopped at %f %f", (double)position_of(field, walker).x, (double)position_of(field, walker).z);
+    require(position_of(field, walker).x >= 30, "it stopped at %f %f", (double)position_of(field, walker).x,
+            (double)position_of(field, walker).z);
     float z = position_of(field, walker).z;
     return z < 20 ? 10 : z < 40 ? 30 : 52;
 }

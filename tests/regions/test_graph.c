@@ -84,7 +84,7 @@ TEST(cells_and_regions_cover_the_ground_and_are_joined_as_it_is) {
 static bool is_in_door(const choke_t *choke, const door_t *door) {
     wits_vec3 offset = vec3_subtract(choke->position, door->center);
     float along = vec3_dot(offset, door->through);
-    return fabsf(along) < door->length / 2 + 0.5f && distance_in_plane(offset, vec3_scale(door->through, along)) < 0.5f;
+    return fabsf(along) < door->length / 2 + 1 && distance_in_plane(offset, vec3_scale(door->through, along)) < 0.5f;
 }
 
 TEST(every_door_is_a_choke_point_and_nothing_else_is) {

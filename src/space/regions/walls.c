@@ -6,6 +6,8 @@
 
 // In square cells of the navmesh: less than this is no product of two lengths, but rounding.
 #define ROUNDING 1e-4
+// The sine of the angle at which the walls of a passage may close in, and still count as side by side.
+#define TAPER 0.35
 
 // ---- Walls
 
@@ -120,12 +122,15 @@ static void gather_walls(ground_survey_t *survey, spot_t spot, double reach) {
     }
 }
 
-// Whether the corner that ends a wall juts out toward a point, so that both its walls only get farther from that.
+static bool leads_away(flat_t wall, flat_t offset) {
+    return flat_dot(wall, offset) <= TAPER * flat_length(wall) * flat_length(offset);
+}
+
+// Whether the corner that ends a wall juts out toward a point, so that neither of its walls heads for that.
 static bool juts_toward(const wits_navmesh *mesh, uint32_t wall, flat_t point) {
     flat_t before = edge_start(&mesh->edges[wall]), corner = edge_end(mesh, &mesh->edges[wall]);
     flat_t after = edge_end(mesh, &mesh->edges[next_boundary(mesh, wall)]), offset = flat_subtract(point, corner);
-    return flat_dot(flat_subtract(before, corner), offset) <= ROUNDING &&
-           flat_dot(flat_subtract(after, corner), offset) <= ROUNDING &&
+    return leads_away(flat_subtract(before, corner), offset) && leads_away(flat_subtract(after, corner), offset) &&
            MAX(flat_turn(before, corner, point), flat_turn(corner, after, point)) > ROUNDING;
 }
 
@@ -138,8 +143,8 @@ static bool find_opposite(const wits_navmesh *mesh, uint32_t wall, flat_t from, 
     return flat_dot(along, flat_subtract(from, start)) > 0 && flat_turn(start, end, from) > 0;
 }
 
-// Of the crossings that widen on both sides, the one that passes nearest. Each has a corner at one end at least.
-static bool find_pinch(const ground_survey_t *survey, flat_t near, spot_t ends[2]) {
+// Of the crossings that widen on both sides, a short one that passes near. Each has a corner at one end at least.
+static bool find_pinch(const ground_survey_t *survey, flat_t place, double shortest, spot_t ends[2]) {
     const wits_navmesh *mesh = survey->mesh;
     const uint32_t *walls = survey->near_walls.items;
     double least = INFINITY, reach = 2 * survey->lattice->spacing * mesh->cells_per_meter;
@@ -147,9 +152,9 @@ static bool find_pinch(const ground_survey_t *survey, flat_t near, spot_t ends[2
         flat_t corner = edge_end(mesh, &mesh->edges[walls[i]]), at;
         for (uint32_t j = 0; j < survey->near_walls.count; j++) {
             if (!find_opposite(mesh, walls[j], corner, &at) || !juts_toward(mesh, walls[i], at)) continue;
-            double miss = flat_distance(closest_on_segment(corner, at, near), near);
-            double score = miss + flat_distance(corner, at) / 4;
-            if (miss > reach || score >= least) continue;
+            double miss = flat_distance(closest_on_segment(corner, at, place), place);
+            double length = flat_distance(corner, at), score = miss + length;
+            if (miss > reach || length < shortest || score >= least) continue;
             least = score;
             ends[0] = (spot_t){corner, mesh->edges[walls[i]].polygon};
             ends[1] = (spot_t){at, mesh->edges[walls[j]].polygon};
@@ -186,7 +191,9 @@ bool wits_measure_neck(ground_survey_t *survey, uint32_t cell, choke_t *neck) {
     if (wits_nav_nearest_spot(mesh, &lattice->cells[cell].position, lattice->spacing, NULL, NULL, &spot)) return false;
     double reach = survey->clearances[cell] + 2.0 * lattice->spacing + LARGEST_CLUTTER;
     gather_walls(survey, spot, reach * mesh->cells_per_meter);
-    if (!find_pinch(survey, spot.at, ends) && !find_crossing(survey, spot.at, ends)) return false;
+    // Anything narrower is a gap beside the way that the lattice found.
+    double shortest = 2 * (survey->clearances[cell] - lattice->spacing) * mesh->cells_per_meter;
+    if (!find_pinch(survey, spot.at, shortest, ends) && !find_crossing(survey, spot.at, ends)) return false;
     for (uint32_t i = 0; i < 2; i++) neck->ends[i] = wits_nav_write_point(mesh, ends[i]).position;
     neck->width = (float)(flat_distance(ends[0].at, ends[1].at) * mesh->settings.cell) + 2 * mesh->settings.radius;
     neck->importance = 0;
