@@ -11,7 +11,7 @@ static size_t room_in(uint32_t size_class) {
     return (size_t)SMALLEST << size_class;
 }
 
-// Returns the offset of a zeroed piece, or zero.
+// Returns the offset of a piece in which that many words are zero; or zero.
 static uint32_t take_piece(const state_t *state, block_t *block, size_t words) {
     uint32_t size_class = 0;
     while (size_class < POOL_CLASSES && room_in(size_class) < words) size_class++;
@@ -24,7 +24,7 @@ static uint32_t take_piece(const state_t *state, block_t *block, size_t words) {
         if (at > UINT32_MAX / 2 || !ARRAY_RESERVE(&state->allocator, block->pool, at + size)) return 0;
         block->pool.count = at + size;
     }
-    memset(block->pool.items + at, 0, size * sizeof(uint32_t));
+    memset(block->pool.items + at, 0, (HEADER + words) * sizeof(uint32_t));
     block->pool.items[at + CLASS] = size_class;
     return at;
 }

@@ -10,8 +10,8 @@
 #define STEP (WITS_SECOND / 20)
 
 // Each asks the query `q` once, and leaves in `result` how that ended.
-#define ASKER_SOURCE                                                                                \
-    "allow unused\nmemory spot: vec3\nmemory result: int\n"                                         \
+#define ASKER_SOURCE                                                                                               \
+    "allow unused\nmemory spot: vec3\nmemory result: int\n"                                                        \
     "behavior ask { selector when result == 0 { sequence { set spot = q(); set result = 1 }; set result = 2 } }\n" \
     "character asker { runs ask }\n"
 enum { UNDER_WAY, FOUND, NOT_FOUND };

@@ -84,7 +84,7 @@ static void add_generator(trial_t *trial) {
 }
 
 static void add_line(trial_t *trial) {
-    static const char *const tests[] = {"line_of_fire(%s)", "hidden_from(%s)", "in_cover(%s)",    "is_even(it, %s)",
+    static const char *const tests[] = {"line_of_fire(%s)",    "hidden_from(%s)", "in_cover(%s)",    "is_even(it, %s)",
                                         "in_range(%s, 4, 25)", "distance_to(%s)", "height_over(%s)", "path_cost"};
     static const char *const folds[] = {"", "every", "any", "no", "count", "mean", "worst", "best"};
     static const fold_t number_folds[] = {FIRST, MEAN, WORST, BEST};
@@ -169,7 +169,8 @@ static double value_of(const trial_t *trial, const line_t *line, const point_t *
         sum += value, least = MIN(least, value), most = MAX(most, value);
     }
     bool falls = line->is_scaled && line->from > line->to;
-    const double folded[] = {sum, least, most, most == 0, sum, sum / THREATS, falls ? most : least, falls ? least : most};
+    const double folded[] = {
+        sum, least, most, most == 0, sum, sum / THREATS, falls ? most : least, falls ? least : most};
     return (float)folded[line->fold];
 }
 
@@ -207,7 +208,8 @@ static void require_all(const trial_t *trial, point_t *point) {
 
 static void add_scores(trial_t *trial, const line_t *line) {
     double from = line->is_scaled ? line->from : INFINITY, to = line->is_scaled ? line->to : -INFINITY;
-    for (const point_t *point = trial->points; !line->is_scaled && point < trial->points + trial->point_count; point++) {
+    for (const point_t *point = trial->points; !line->is_scaled && point < trial->points + trial->point_count;
+         point++) {
         double value = value_of(trial, line, point, false);
         if (point->is_measured) from = MIN(from, value), to = MAX(to, value);
     }
@@ -257,7 +259,8 @@ static bool ask(const trial_t *trial, const stage_t *stage, wits_vec3 *spot, uin
 // The reference adds in doubles, so it can tell apart scores that are one in floats.
 static bool is_as_good(const trial_t *trial, wits_vec3 spot, const point_t *best) {
     for (const point_t *point = trial->points; point < trial->points + trial->point_count; point++) {
-        if (point->is_eligible && is_same_point(point->position, spot) && point->score > best->score - 1e-5) return true;
+        if (point->is_eligible && is_same_point(point->position, spot) && point->score > best->score - 1e-5)
+            return true;
     }
     return false;
 }

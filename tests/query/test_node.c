@@ -1,18 +1,19 @@
 // A query as a node: its scenes, its noise, the game's part in it, its explanation, and its state halfway.
 #include "query/stage.h"
 #include "support/command.h"
+#include "world/world.h"
 
 #define ROW "points [vec3(1, 0, 0), vec3(2, 0, 0), vec3(3, 0, 0), vec3(4, 0, 0)]\n"
 
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/query/scenes.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 11);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 12);
 }
 
 TEST(noise_picks_good_positions_and_breaks_no_requirement) {
-    stage_t stage =
-        open_stage(ASKER_SOURCE "query q unclaimed {\n" ROW "require it.x > 1; prefer near(self); noise 0.9 }", NULL, NULL);
+    stage_t stage = open_stage(
+        ASKER_SOURCE "query q unclaimed {\n" ROW "require it.x > 1; prefer near(self); noise 0.9 }", NULL, NULL);
     uint32_t counts[5] = {0};
     for (uint32_t i = 0; i < 400; i++) {
         wits_agent agent = add_asker(&stage, (wits_vec3){0});
@@ -59,8 +60,9 @@ TEST(the_game_gives_points_and_is_asked_only_about_those_that_can_win) {
 
 // ---- Slices
 
-#define CHASE_SOURCE \
-    ASKER_SOURCE "fact foe: vec3\nfact lure: vec3\nquery q { grid within 9 spacing 1; require in_range(foe, 3); prefer near(lure) }"
+#define CHASE_SOURCE                                                                                              \
+    ASKER_SOURCE "fact foe: vec3\nfact lure: vec3\nquery q { grid within 9 spacing 1; require in_range(foe, 3); " \
+                 "prefer near(lure) }"
 
 static wits_vec3 answer_after_change(const char *fact, wits_vec3 value) {
     stage_t stage = open_stage(CHASE_SOURCE, NULL, NULL);
@@ -127,13 +129,13 @@ TEST(why_gives_the_winner_by_factor_and_counts_the_losers) {
 
 // ---- State
 
-#define CROWD_SOURCE(weight)                                                                        \
-    "allow unused\nfact foe: vec3\nmemory spot: vec3\nmemory other: vec3\nmemory result: int\n"     \
-    "query q(limit: float) { positions within 6; ring 3 count 6\n"                                  \
-    "  require hidden_from(at) for every at in [foe, foe + vec3(0.5, 0, 0)]\n"                      \
-    "  prefer path_cost from limit to 0 weight " weight "; prefer far(foe); noise 0.3\n"            \
-    "  otherwise { grid within 4; prefer path_cost weight -1 } }\n"                                 \
-    "query r unclaimed { ring 2 count 5; facings 2; prefer line_of_fire(foe) }\n"                   \
+#define CROWD_SOURCE(weight)                                                                             \
+    "allow unused\nfact foe: vec3\nmemory spot: vec3\nmemory other: vec3\nmemory result: int\n"          \
+    "query q(limit: float) { positions within 6; ring 3 count 6\n"                                       \
+    "  require hidden_from(at) for every at in [foe, foe + vec3(0.5, 0, 0)]\n"                           \
+    "  prefer path_cost from limit to 0 weight " weight "; prefer far(foe); noise 0.3\n"                 \
+    "  otherwise { grid within 4; prefer path_cost weight -1 } }\n"                                      \
+    "query r unclaimed { ring 2 count 5; facings 2; prefer line_of_fire(foe) }\n"                        \
     "behavior ask { parallel { set spot = q(9); set other = r(); set other = r() }; set result += 1 }\n" \
     "character asker { runs ask }\n"
 
@@ -215,7 +217,55 @@ TEST(threads_recording_snapshots_saves_and_reloads_change_nothing) {
     free_level(&level);
 }
 
-RUN_TESTS(CASE(the_scenes_pass), CASE(noise_picks_good_positions_and_breaks_no_requirement),
+typedef struct spoiler_t {
+    uint64_t random;
+    uint32_t *words, count;
+} spoiler_t;
+
+static void spoil(spoiler_t *spoiler, const field_t *fields, uint32_t count) {
+    const field_t *field = &fields[pick(&spoiler->random, count)];
+    if (field->role != FIELD_VALUE || (field->type != INT_TYPE && field->type != &wits_bits_type)) return;
+    spoiler->words[field->offset] = pick(&spoiler->random, pick(&spoiler->random, 2) ? 8 : UINT32_MAX);
+    spoiler->count++;
+}
+
+static void spoil_node(void *context, const node_t *node) {
+    if (!strcmp(node->info->runner->name, "query")) spoil(context, node->info->fields, node->info->field_count);
+}
+
+// A save cannot be trusted, so neither can the numbers that it leaves in a search's progress and rows.
+TEST(nonsense_in_its_progress_does_no_harm) {
+    level_t level = make_level(2);
+    wits_agent agents[CROWD];
+    text_t recorded = {0};
+    stage_t stage = open_crowd(&level, NULL, agents);
+    start_recording(&stage, &recorded);
+    const state_t *state = &stage.world->state;
+    const wits_program *program = stage.program;
+    spoiler_t spoiler = {.random = 9};
+    for (uint32_t step = 0; step < 30; step++) {
+        assert_ok(wits_step(stage.world, STEP));
+        for (uint32_t seat = 0; seat < CROWD; seat++) {
+            block_t *block = state->blocks.items[seat / LANES];
+            spoiler.words = frames_at(block, seat % LANES);
+            wits_walk_running(state, block, seat % LANES, (walk_t){spoil_node, &spoiler});
+            for (uint32_t i = 0; i < program->tables.count; i++) {
+                const table_t *table = program->tables.items[i];
+                rows_t rows = strstr(table->name, "candidates of") ? wits_rows(block, seat % LANES, i) : (rows_t){0};
+                if (!rows.count) continue;
+                spoiler.words = (uint32_t *)rows.items + (size_t)pick(&spoiler.random, rows.count) * table->row_words;
+                spoil(&spoiler, table->fields, table->field_count);
+            }
+        }
+    }
+    assert_true(spoiler.count > 1000 && answers_of(&stage, agents) > 0);
+    close_stage(&stage);
+    clear(&recorded);
+    free_level(&level);
+}
+
+RUN_TESTS(CASE(nonsense_in_its_progress_does_no_harm), CASE(the_scenes_pass),
+          CASE(noise_picks_good_positions_and_breaks_no_requirement),
           CASE(the_game_gives_points_and_is_asked_only_about_those_that_can_win),
           CASE(scores_go_by_the_start_and_requirements_by_the_end),
           CASE(it_answers_when_asked_though_its_inputs_never_keep_still),

@@ -28,18 +28,21 @@ static wits_vec3 direction_at(const inquiry_t *search, uint32_t index, uint32_t 
 static void flush(generator_t *generator) {
     inquiry_t *search = generator->search;
     uint32_t facings = generator->facings, count = generator->count * facings;
+    uint32_t shares = search->query->row_words - (uint32_t)sizeof(candidate_t) / 4;
+    bool is_turned = search->attempt->facings != NULL;
     generator->count = 0;
     if (!wits_add_candidates(search, &count)) return;
     for (uint32_t i = 0, point = 0, turn = 0; i < count; i++) {
         candidate_t *candidate = candidate_at(search, search->count - count + i);
-        candidate->position = stored_vec3(generator->points[point].position);
-        candidate->facing = stored_vec3(search->attempt->facings ? direction_at(search, turn, facings)
-                                                                 : generator->points[point].facing);
-        candidate->cover = generator->points[point].cover;
-        candidate->cost = UNPRICED;
-        candidate->source = generator->source;
-        candidate->standing = STANDING_OPEN;
-        for (uint32_t k = 0; k < search->attempt->factors.count; k++) shares_of(candidate)[k] = UNTESTED;
+        wits_vec3 facing = is_turned ? direction_at(search, turn, facings) : generator->points[point].facing;
+        *candidate = (candidate_t){search->owner,
+                                   .position = stored_vec3(generator->points[point].position),
+                                   .facing = stored_vec3(facing),
+                                   .cost = UNPRICED,
+                                   .cover = generator->points[point].cover,
+                                   .source = generator->source,
+                                   .standing = STANDING_OPEN};
+        for (uint32_t k = 0; k < shares; k++) shares_of(candidate)[k] = UNTESTED;
         if (++turn == facings) turn = 0, point++;
     }
 }

@@ -1,19 +1,17 @@
-// Judging one candidate: the value and the share of a factor, the most that it can score, and its path.
+// Judging one candidate: the value of a factor, and its path.
 #include <float.h>
 
 #include "move/walk.h"
 #include "space/query/search.h"
 
-void wits_turn_to(inquiry_t *search, candidate_t *candidate) {
-    search->candidate = candidate;
-    search->has_patch = false;
-    memcpy(search->locals + LOCAL_IT, &candidate->position, sizeof(wits_vec3));
-    memcpy(search->locals + LOCAL_HEADING, &candidate->facing, sizeof(wits_vec3));
-}
-
 // ---- Factors
 
-static float run_test(inquiry_t *search, const factor_t *factor) {
+static inline float run_test(inquiry_t *search, const factor_t *factor) {
+    if (factor->sign != 0) {
+        float distance =
+            vec3_length(vec3_subtract(search->candidate->position, vec3_at(search->locals + factor->place)));
+        return factor->sign * MIN(distance, FLT_MAX) + 0.0f;
+    }
     uint32_t word = *words_from(search, factor->code);
     if (factor->needs & BY_HOST) search->work += HOST_WORK;
     return factor->code->type == BOOL_TYPE ? (float)(word != 0) : float_from_bits(word);
@@ -56,23 +54,6 @@ float wits_value_of(inquiry_t *search, uint32_t index) {
     case FOLD_NO: return (float)!is_ever(search, factor, gauge, true);
     default: return fold_numbers(search, factor, gauge);
     }
-}
-
-float wits_share_of(const inquiry_t *search, uint32_t factor, float value) {
-    const gauge_t *gauge = &search->gauges[factor];
-    if (gauge->from == gauge->to) return (float)(value >= gauge->to);
-    float share = (value - gauge->from) / (gauge->to - gauge->from);
-    return share > 0 ? MIN(share, 1.0f) : 0;
-}
-
-// Rounding is monotonic and the sum is always made in one order, so no score is ever above an earlier bound.
-float wits_bound_of(const inquiry_t *search, candidate_t *candidate) {
-    float bound = 0;
-    for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
-        float share = shares_of(candidate)[i], weight = search->gauges[i].weight;
-        bound += share < 0 ? MAX(weight, 0.0f) : weight * MIN(share, 1.0f);
-    }
-    return bound;
 }
 
 // ---- Paths

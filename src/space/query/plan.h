@@ -66,6 +66,9 @@ typedef struct subjects_t {
 typedef struct factor_t {
     const char *label;
     const code_t *code; // a bool or a float
+    // The commonest test runs without the machine: it is `sign` times the distance to this local, unless `sign` is 0.
+    uint32_t place;
+    float sign;
     fold_t fold;
     subjects_t subjects;
     const code_t *weight;    // null for a requirement

@@ -83,6 +83,17 @@ static uint32_t needs_of(const expr_t *expr) {
     return needs;
 }
 
+static void note_distance(factor_t *factor, const expr_t *test) {
+    while (test->opcode == OP_FINITE) test = test->operands[0];
+    float sign = test->opcode == OP_NEGATE_FLOAT ? -1 : 1;
+    if (sign < 0) test = test->operands[0];
+    if (test->opcode != OP_DISTANCE) return;
+    const expr_t *from = test->operands[0], *to = test->operands[1];
+    if (from->opcode != OP_LOCAL || from->place != LOCAL_IT || to->opcode != OP_LOCAL) return;
+    factor->place = to->place;
+    factor->sign = sign;
+}
+
 static void note_parameters(checker_t *checker, const expr_t *expr, phrasing_t *phrasing, wits_id *ids) {
     if (expr->opcode == OP_PARAMETER && phrasing->parameter_count < MAX_ARGUMENTS)
         ids[phrasing->parameter_count++] = compiler_of(checker)->program->parameters.items[expr->index]->declared.id;
@@ -124,6 +135,7 @@ static void add_factor(query_reader_t *reader, factor_t *factor, sketch_t sketch
     const expr_t *rest =
         wits_hoist(checker, factor->fold ? &factor->subjects.inputs : &reader->query->inputs, sketch.test);
     factor->code = wits_compile_expr(compiler_of(checker), rest);
+    note_distance(factor, rest);
     factor->needs = needs_of(sketch.test);
     if (factor->fold) add_subject_table(reader, &factor->subjects, sketch.label);
     if (sketch.weight) factor->weight = wits_capture(reader, sketch.weight);

@@ -23,6 +23,31 @@ static bool is_normalized(const inquiry_t *search, uint32_t factor) {
     return !factor_at(search, factor)->from && matters(search, factor);
 }
 
+static void turn_to(inquiry_t *search, candidate_t *candidate) {
+    search->candidate = candidate;
+    search->has_patch = false;
+    memcpy(search->locals + LOCAL_IT, &candidate->position, sizeof(wits_vec3));
+    memcpy(search->locals + LOCAL_HEADING, &candidate->facing, sizeof(wits_vec3));
+}
+
+static float share_of(const inquiry_t *search, uint32_t factor, float value) {
+    const gauge_t *gauge = &search->gauges[factor];
+    if (gauge->from == gauge->to) return (float)(value >= gauge->to);
+    float share = (value - gauge->from) / (gauge->to - gauge->from);
+    return share > 0 ? MIN(share, 1.0f) : 0;
+}
+
+// The most that it can score, whatever its untested factors turn out to be. Rounding is monotonic and the sum is always
+// made in one order, so no score is ever above an earlier bound.
+static float bound_of(const inquiry_t *search, candidate_t *candidate) {
+    float bound = 0;
+    for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
+        float share = shares_of(candidate)[i], weight = search->gauges[i].weight;
+        bound += share < 0 ? MAX(weight, 0.0f) : weight * MIN(share, 1.0f);
+    }
+    return bound;
+}
+
 // Returns false, for the caller to pass on.
 static bool lose(candidate_t *candidate, standing_t standing, uint32_t factor) {
     candidate->standing = standing;
@@ -31,10 +56,10 @@ static bool lose(candidate_t *candidate, standing_t standing, uint32_t factor) {
 }
 
 // False if it is a requirement, and fails.
-static bool test(inquiry_t *search, uint32_t factor) {
+static ALWAYS_INLINE bool test(inquiry_t *search, uint32_t factor) {
     if (!matters(search, factor)) return true;
     float value = wits_value_of(search, factor);
-    shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : wits_share_of(search, factor, value);
+    shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : share_of(search, factor, value);
     return factor_at(search, factor)->weight || value != 0 || lose(search->candidate, STANDING_FAILED, factor);
 }
 
@@ -64,7 +89,7 @@ static bool wants_price(const candidate_t *candidate) {
 static void sift(inquiry_t *search, candidate_t *candidate) {
     const attempt_t *attempt = search->attempt;
     if (!wits_place_candidate(search, candidate)) return;
-    wits_turn_to(search, candidate);
+    turn_to(search, candidate);
     for (uint32_t i = 0; i < attempt->cheap_end && test(search, attempt->order[i]);) i++;
 }
 
@@ -80,7 +105,7 @@ static void measure(inquiry_t *search, uint32_t index) {
     const attempt_t *attempt = search->attempt;
     candidate_t *candidate = candidate_at(search, index);
     if (candidate->standing != STANDING_OPEN) return;
-    wits_turn_to(search, candidate);
+    turn_to(search, candidate);
     for (uint32_t i = attempt->cheap_end; i < attempt->measured_end; i++) {
         if (needs_path(search, attempt->order[i]) && wants_price(candidate)) price_from(search, index);
         if (needs_path(search, attempt->order[i]) && !has_way(search, candidate)) return;
@@ -100,7 +125,7 @@ static void normalize(inquiry_t *search, size_t factor) {
     for (uint32_t i = 0; i < search->count; i++) {
         candidate_t *candidate = candidate_at(search, i);
         float *share = &shares_of(candidate)[factor];
-        *share = candidate->standing == STANDING_OPEN ? wits_share_of(search, (uint32_t)factor, *share) : UNTESTED;
+        *share = candidate->standing == STANDING_OPEN ? share_of(search, (uint32_t)factor, *share) : UNTESTED;
     }
 }
 
@@ -133,7 +158,7 @@ static void rank(inquiry_t *search) {
     for (uint32_t i = 0; i < search->count; i++) {
         candidate_t *candidate = candidate_at(search, i);
         if (candidate->standing != STANDING_OPEN) continue;
-        candidate->score = wits_bound_of(search, candidate);
+        candidate->score = bound_of(search, candidate);
         candidate->step = search->attempt->measured_end;
         candidate_at(search, count++)->queued = key_of(candidate->score, i);
     }
@@ -175,7 +200,7 @@ static bool confirm(inquiry_t *search, candidate_t *leader) {
     for (uint32_t i = 0; stands && i < search->attempt->factors.count; i++) {
         uint32_t factor = search->attempt->order[i];
         if (!(factor_at(search, factor)->needs & BY_SIGHT) || !matters(search, factor)) continue;
-        float share = wits_share_of(search, factor, wits_value_of(search, factor)), *own = &shares_of(leader)[factor];
+        float share = share_of(search, factor, wits_value_of(search, factor)), *own = &shares_of(leader)[factor];
         *own = search->gauges[factor].weight < 0 ? MAX(*own, share) : MIN(*own, share);
         stands = factor_at(search, factor)->weight || share != 0 || lose(leader, STANDING_REFUTED, factor);
     }
@@ -200,7 +225,7 @@ static bool take_step(inquiry_t *search, uint32_t index) {
     const attempt_t *attempt = search->attempt;
     candidate_t *leader = candidate_at(search, index);
     uint32_t step = leader->step++;
-    wits_turn_to(search, leader);
+    turn_to(search, leader);
     if (step < attempt->factors.count)
         return (!needs_path(search, attempt->order[step]) || find_way(search, leader)) &&
                test(search, attempt->order[step]);
@@ -217,7 +242,7 @@ static void test_leader(inquiry_t *search) {
         sink(search, 0, candidate_at(search, --search->progress->cursor)->queued);
         return;
     }
-    leader->score = wits_bound_of(search, leader);
+    leader->score = bound_of(search, leader);
     sink(search, 0, key_of(leader->score, index));
 }
 
@@ -257,7 +282,7 @@ bool wits_is_still_fit(inquiry_t *search, uint32_t index) {
     candidate_t *choice = candidate_at(search, index);
     bool is_fit = wits_can_be_reached(search, choice);
     search->wants_truth = true;
-    wits_turn_to(search, choice);
+    turn_to(search, choice);
     for (uint32_t i = 0; is_fit && i < search->attempt->factors.count; i++) {
         uint32_t factor = search->attempt->order[i];
         if (factor_at(search, factor)->weight) continue;

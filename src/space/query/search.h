@@ -145,7 +145,7 @@ void wits_close_search(const inquiry_t *search);
 void wits_capture_inputs(inquiry_t *search);
 // Forgets the last attempt's candidates.
 void wits_begin_attempt(inquiry_t *search, uint32_t attempt);
-// After the last. Null if memory runs out, or there is room for no more.
+// After the last, with only their nodes set. Null if memory runs out, or there is room for no more.
 candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count);
 void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 
@@ -161,12 +161,8 @@ bool wits_is_still_fit(inquiry_t *search, uint32_t index);
 
 // ---- Tests of one candidate (judge.c)
 
-void wits_turn_to(inquiry_t *search, candidate_t *candidate);
-// These two are of the candidate that the search has turned to.
+// Of the candidate at hand.
 float wits_value_of(inquiry_t *search, uint32_t factor);
-float wits_share_of(const inquiry_t *search, uint32_t factor, float value);
-// The most that it can score, whatever its untested factors turn out to be.
-float wits_bound_of(const inquiry_t *search, candidate_t *candidate);
 bool wits_can_be_reached(inquiry_t *search, const candidate_t *candidate);
 // Finds the costs of their paths in one search. That of one which cannot be reached is FLT_MAX.
 void wits_price(inquiry_t *search, const uint32_t *indices, uint32_t count);

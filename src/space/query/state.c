@@ -168,7 +168,6 @@ candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count) {
     }
     size_t words = search->query->row_words;
     uint32_t *added = (uint32_t *)rows_of(think, table).items + before * words;
-    memset(added, 0, *count * words * sizeof *added);
     for (size_t i = 0; i < *count; i++) store_wide(added + i * words, search->owner);
     find_rows(search);
     return (candidate_t *)added;
