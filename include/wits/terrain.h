@@ -42,9 +42,9 @@ enum { WITS_TERRAIN_ONLY_PLACED = 1 }; // generates no positions and no hints
 typedef struct wits_terrain_desc {
     uint32_t size;
     uint32_t flags;
-    float spacing;                   // of the lattice; zero suits the agent's size, and widens on a very large level
-    float crouch_height, eye_height; // of low and high cover; zeros are 0.45 and 0.8 of the agent's height
-    float sight_range, sight_spacing; // of the visibility table; zeros are 40, and 2.5 or more on a large level
+    float spacing;                    // of the lattice; zero suits the agent's size, and widens on a very large level
+    float crouch_height, eye_height;  // of low and high cover; zeros are 0.45 and 0.8 of the agent's height
+    float sight_range, sight_spacing; // of the visibility table; zeros are 40, and 2 to 3.5 by the level's size
     uint32_t mark_count;
     const wits_mark *marks; // the level's own
     const wits_allocator *allocator;
