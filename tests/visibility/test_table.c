@@ -72,13 +72,12 @@ static bool is_truly_clear(const scene_t *scene, wits_vec3 from, wits_vec3 to, f
     return wits_nav_raycast(scene->navmesh, &from, &to, NULL) != WITS_OK;
 }
 
-static verdict_t ask(const visibility_t *table, wits_vec3 from, float eye, wits_vec3 to, float height) {
+static sight_verdict_t ask(const visibility_t *table, wits_vec3 from, float eye, wits_vec3 to, float height) {
     view_t view = wits_view_from(table, from, eye, height);
     return look_up(&view, wits_patch_at(table, to));
 }
 
-static void a_fan_sees_what_rays_see(void **state) {
-    (void)state;
+TEST(a_fan_sees_what_rays_see) {
     enum { POINTS = 301, EYES = 20 };
     for (uint64_t seed = 1; seed <= 2; seed++) {
         scene_t scene = seed == 1 ? make_building(seed, 3) : make_hills(seed);
@@ -112,7 +111,7 @@ static void check_agreement(scene_t scene) {
     for (uint32_t i = 0; i < PAIRS; i++) {
         wits_vec3 from = points[wits_random(&random) % POINTS], to = points[wits_random(&random) % POINTS];
         float height = i % 2 ? STANDING : CROUCHED;
-        verdict_t verdict = ask(&table, from, STANDING, to, height);
+        sight_verdict_t verdict = ask(&table, from, STANDING, to, height);
         bool is_clear = is_truly_clear(&scene, from, to, height);
         answered[is_clear] += verdict != SIGHT_UNSURE;
         agreed[is_clear] += verdict == (is_clear ? SIGHT_CLEAR : SIGHT_BLOCKED);
@@ -125,13 +124,11 @@ static void check_agreement(scene_t scene) {
     free_scene(&scene);
 }
 
-static void it_agrees_with_rays_among_storeys(void **state) {
-    (void)state;
+TEST(it_agrees_with_rays_among_storeys) {
     for (uint32_t storeys = 1; storeys <= 3; storeys++) check_agreement(make_building(storeys, storeys));
 }
 
-static void it_agrees_with_rays_on_slopes_with_either_axis_up(void **state) {
-    (void)state;
+TEST(it_agrees_with_rays_on_slopes_with_either_axis_up) {
     check_agreement(make_hills(1));
     scene_t scene = make_hills(2);
     scene.settings.up = WITS_NAV_UP_Z;
@@ -140,8 +137,7 @@ static void it_agrees_with_rays_on_slopes_with_either_axis_up(void **state) {
     check_agreement(scene);
 }
 
-static void a_low_wall_hides_only_those_who_crouch(void **state) {
-    (void)state;
+TEST(a_low_wall_hides_only_those_who_crouch) {
     scene_t scene = make_yard(1.45f);
     visibility_t table = build(&scene, 0);
     wits_vec3 threat = {2, 0, 5}, behind = {11.5f, 0, 5};
@@ -152,8 +148,7 @@ static void a_low_wall_hides_only_those_who_crouch(void **state) {
     free_scene(&scene);
 }
 
-static void it_is_unsure_of_what_it_was_not_built_for(void **state) {
-    (void)state;
+TEST(it_is_unsure_of_what_it_was_not_built_for) {
     scene_t scene = make_yard(3);
     visibility_t table = build(&scene, 10);
     wits_vec3 here = {3, 0, -5}, there = {3, 0, 2};
@@ -184,8 +179,7 @@ static uint32_t digest_answers(const visibility_t *table) {
     return digest;
 }
 
-static void its_file_is_read_back_and_never_trusted(void **state) {
-    (void)state;
+TEST(its_file_is_read_back_and_never_trusted) {
     scene_t scene = make_yard(3);
     visibility_t table = build(&scene, 12);
     uint8_t bytes[1 << 14];
@@ -218,8 +212,7 @@ static uint32_t is_never_blocked(void *context, const wits_ray *ray) {
     return 0;
 }
 
-static void a_world_asks_its_senses_and_then_its_ground(void **state) {
-    (void)state;
+TEST(a_world_asks_its_senses_and_then_its_ground) {
     static const char text[] = "behavior idle { wait }\ncharacter idler { runs idle }\n";
     wits_program *program;
     wits_world *world;
@@ -252,14 +245,14 @@ static void a_world_asks_its_senses_and_then_its_ground(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_fan_sees_what_rays_see),
-        cmocka_unit_test(it_agrees_with_rays_among_storeys),
-        cmocka_unit_test(it_agrees_with_rays_on_slopes_with_either_axis_up),
-        cmocka_unit_test(a_low_wall_hides_only_those_who_crouch),
-        cmocka_unit_test(it_is_unsure_of_what_it_was_not_built_for),
-        cmocka_unit_test(its_file_is_read_back_and_never_trusted),
-        cmocka_unit_test(a_world_asks_its_senses_and_then_its_ground),
+        CASE(a_fan_sees_what_rays_see),
+        CASE(it_agrees_with_rays_among_storeys),
+        CASE(it_agrees_with_rays_on_slopes_with_either_axis_up),
+        CASE(a_low_wall_hides_only_those_who_crouch),
+        CASE(it_is_unsure_of_what_it_was_not_built_for),
+        CASE(its_file_is_read_back_and_never_trusted),
+        CASE(a_world_asks_its_senses_and_then_its_ground),
     };
     if (setjmp(escape)) return 1;
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, set_up, tear_down) != 0;
 }

@@ -23,20 +23,23 @@ typedef struct builder_t {
     votes_t *votes; // by pair
 } builder_t;
 
+static float or_else(float setting, float usual) {
+    return setting != 0 ? setting : usual;
+}
+
 static bool lay_grid(visibility_t *table, const wits_navmesh *mesh, const visibility_settings_t *settings) {
-    if (!settings->spacing && mesh->area > LARGEST_AREA) return false;
+    if (settings->spacing == 0 && mesh->area > LARGEST_AREA) return false;
     float usual = sqrtf(sqrtf((float)mesh->area)) / 3;
-    float spacing = settings->spacing ? settings->spacing : CLAMP(usual, NARROWEST, WIDEST);
+    float spacing = or_else(settings->spacing, CLAMP(usual, NARROWEST, WIDEST));
     double side = spacing * mesh->cells_per_meter;
     double width = floor(mesh->layout.width / side) + 1, depth = floor(mesh->layout.depth / side) + 1;
     if (width > MAX_COLUMNS || depth > MAX_COLUMNS || width * depth > MAX_SQUARES) return false;
-    float reach = ceilf((settings->range ? settings->range : 40) / spacing);
+    float reach = ceilf(or_else(settings->range, 40) / spacing);
     *table = (visibility_t){.up = mesh->settings.up,
                             .spacing = spacing,
                             .west = mesh->origin.x,
                             .north = mesh->origin.z,
-                            .heights = {settings->heights[0] ? settings->heights[0] : 1.6f,
-                                        settings->heights[1] ? settings->heights[1] : 0.9f},
+                            .heights = {or_else(settings->heights[0], 1.6f), or_else(settings->heights[1], 0.9f)},
                             .width = (uint32_t)width,
                             .depth = (uint32_t)depth,
                             .reach = (uint32_t)MIN(reach, MAX_REACH)};
