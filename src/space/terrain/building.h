@@ -8,7 +8,7 @@
 // Fills in a terrain that has its navmesh. Either bump jumps out if memory ends.
 typedef wits_status terrain_work_t(wits_terrain *terrain, const void *context, bump_t *scratch, wits_error *error);
 wits_status wits_make_terrain(const wits_navmesh *navmesh, const wits_allocator *allocator, terrain_work_t *work,
-                              const void *context, wits_terrain **terrain, wits_error *error);
+                              const void *context, wits_terrain **out, wits_error *error);
 
 // Whether the settings are in range for this navmesh.
 wits_status wits_check_terrain_sizes(const wits_terrain *terrain, float spacing, wits_status refusal,

@@ -17,14 +17,14 @@
 
 typedef struct sown_t {
     terrain_spot_t spot;
-    uint32_t earlier; // in the same square, plus one; or zero
+    uint32_t earlier; // in the same square, or zero
 } sown_t;
 
 typedef struct sower_t {
     const wits_terrain *terrain;
     bump_t *scratch;
-    ARRAY(sown_t) sown;
-    uint32_t *latest; // by square, plus one; or zero
+    ARRAY(sown_t) sown; // from 1 on
+    uint32_t *latest;   // by square, or zero
 } sower_t;
 
 // A wall or a floor between them makes two positions different, however close.
@@ -43,8 +43,8 @@ static bool is_crowded(const sower_t *sower, wits_vec3 position, float spacings)
     squares_t near = wits_squares_near(lattice, position, gap);
     for (uint32_t row = near.north; row < near.south; row++) {
         for (uint32_t column = near.west; column < near.east; column++) {
-            for (uint32_t i = sower->latest[row * lattice->width + column]; i; i = sower->sown.items[i - 1].earlier) {
-                if (are_together(sower->terrain, position, sower->sown.items[i - 1].spot.position, gap)) return true;
+            for (uint32_t i = sower->latest[row * lattice->width + column]; i; i = sower->sown.items[i].earlier) {
+                if (are_together(sower->terrain, position, sower->sown.items[i].spot.position, gap)) return true;
             }
         }
     }
@@ -61,7 +61,7 @@ static void sow(sower_t *sower, wits_vec3 position, float gap) {
     if (cell == NONE) return;
     uint32_t *latest = &sower->latest[terrain->lattice.cells[cell].square];
     terrain_spot_t spot = {position, .cell = cell, cover, wits_patch_at(&terrain->visibility, position)};
-    *latest = BUMP_PUSH(sower->scratch, sower->sown, (sown_t){spot, *latest}) + 1;
+    *latest = BUMP_PUSH(sower->scratch, sower->sown, (sown_t){spot, *latest});
 }
 
 // ---- Along the edges of the navmesh
@@ -121,13 +121,14 @@ void wits_generate_spots(wits_terrain *terrain, bump_t *scratch) {
     const lattice_t *lattice = &terrain->lattice;
     uint32_t square_count = lattice->width * lattice->depth;
     sower_t sower = {terrain, scratch, .latest = BUMP_NEW(scratch, uint32_t, square_count)};
+    BUMP_PUSH(scratch, sower.sown, (sown_t){0});
     sow_edges(&sower, sow_corner);
     sow_edges(&sower, sow_wall);
     for (uint32_t i = 0; i < lattice->cell_count; i++) sow(&sower, lattice->cells[i].position, OPEN_GAP);
-    terrain->spots = BUMP_NEW(&terrain->bump, terrain_spot_t, sower.sown.count);
+    terrain->spots = BUMP_NEW(&terrain->bump, terrain_spot_t, sower.sown.count - 1);
     for (uint32_t square = 0; square < square_count; square++) {
-        for (uint32_t i = sower.latest[square]; i; i = sower.sown.items[i - 1].earlier)
-            terrain->spots[terrain->spot_count++] = sower.sown.items[i - 1].spot;
+        for (uint32_t i = sower.latest[square]; i; i = sower.sown.items[i].earlier)
+            terrain->spots[terrain->spot_count++] = sower.sown.items[i].spot;
     }
 }
 
