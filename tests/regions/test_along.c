@@ -182,6 +182,35 @@ TEST(a_corridor_may_be_written_joined_nested_changed_and_left) {
     free_level(&level);
 }
 
+TEST(a_corridor_leads_over_a_link) {
+    level_t level = {.scene.settings = {sizeof(wits_nav_settings), .radius = 0.4f, .cell = 0.25f}};
+    const wits_nav_link links[] = {{sizeof *links, 1, 1, {28, 0, 30}, .to = {32, 0, 30}},
+                                   {sizeof *links, 1, 2, {28, 0, 8}, {32, 0, 8}, .is_one_way = true}};
+    add_floor(&level.scene, 0, 0, 29, 60, 0);
+    add_floor(&level.scene, 31, 0, 60, 60, 0);
+    level.scene.links = links;
+    level.scene.link_count = COUNT_OF(links);
+    bake_scene(&level.scene);
+    level.terrain = terrain_on(level.scene.navmesh);
+    field_t *field = open_level(&level,
+                                SOURCE("avoid it.z > 20 weight 10") "link jump = 1 by leap(to)\n"
+                                                                    "memory landing: vec3\nbehavior leap(to: vec3) { "
+                                                                    "set landing = to; wait 200ms }\n",
+                                0, 0);
+    add_walker(field, "red", west, east);
+    wits_vec3 landing = {0};
+    for (uint32_t step = 0; step < 1200 && landing.x == 0; step++) {
+        step_field(field);
+        landing = value_in(field, 0, WITS_KIND_MEMORY, "landing").vector;
+    }
+    assert_near(landing.z, 8, 0.5);
+    put_vector(field, 0, "position", landing);
+    finish_errand(field, 0);
+    assert_int_equal(result_of(field, 0), ARRIVED);
+    close_field(field);
+    free_level(&level);
+}
+
 static uint32_t region_under(const level_t *level, wits_vec3 position) {
     uint32_t region = NONE;
     wits_terrain_find_region(level->terrain, &position, &region);
@@ -264,6 +293,6 @@ TEST(sleeping_saving_and_reloading_change_nothing_in_the_middle_of_searches) {
 RUN_TESTS(CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs), CASE(a_route_avoids_influence),
           CASE(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse),
           CASE(a_shut_door_cuts_a_corridor_and_later_routes_go_round),
-          CASE(a_corridor_may_be_written_joined_nested_changed_and_left), CASE(walks_keep_to_winding_corridors),
-          CASE(a_route_longer_than_its_list_is_thinned_and_still_followed),
+          CASE(a_corridor_may_be_written_joined_nested_changed_and_left), CASE(a_corridor_leads_over_a_link),
+          CASE(walks_keep_to_winding_corridors), CASE(a_route_longer_than_its_list_is_thinned_and_still_followed),
           CASE(sleeping_saving_and_reloading_change_nothing_in_the_middle_of_searches))

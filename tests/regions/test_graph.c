@@ -3,9 +3,7 @@
 #include "regions/rooms.h"
 #include "space/regions/graph.h"
 
-#ifndef LEVELS
-#define LEVELS 24
-#endif
+enum { LEVELS = 24 };
 
 typedef struct built_t {
     bump_t bump;
@@ -92,7 +90,7 @@ TEST(every_door_is_a_choke_point_and_nothing_else_is) {
     float worst = 0;
     for (uint64_t seed = 0; seed < LEVELS; seed++) {
         rooms_t rooms = seed % 8 == 7 ? make_rooms(seed, 1, 1) : make_rooms(seed, 2 + (uint32_t)seed % 3, 3);
-        built_t built = build(rooms.scene.navmesh, seed % 2 ? 1 : 1.5f);
+        built_t built = build(rooms.scene.navmesh, seed % 5 < 2 ? 1 : 2);
         uint32_t found = 0;
         for (const door_t *door = rooms.doors; door < rooms.doors + rooms.door_count; door++) {
             const choke_t *choke = built.graph.chokes, *end = choke + built.graph.choke_count;

@@ -9,6 +9,8 @@
 // Both sides of a choke point are at least this many times as wide as it is, and this many metres more.
 #define WIDENING 1.4f
 #define MARGIN 0.6f
+// In square metres: less ground than this is a nook, and the way into it is no choke point.
+#define SMALLEST_ROOM 6.0f
 
 static bool is_much_wider(const ground_survey_t *survey, uint32_t peak, float width) {
     return 2 * (survey->clearances[peak] + survey->mesh->settings.radius) >= WIDENING * width + MARGIN;
@@ -80,7 +82,7 @@ static uint32_t add_choke(ground_survey_t *survey, uint32_t cell, uint64_t pair)
     for (uint32_t i = 0; i < survey->chokes.count; i++) {
         const choke_t *known = &survey->chokes.items[i];
         wits_vec3 offset = to_upright(survey->lattice->up, vec3_subtract(known->position, neck.position));
-        if (fabsf(offset.y) < survey->mesh->settings.height && vec3_length(offset) < MIN(known->width, neck.width))
+        if (fabsf(offset.y) < survey->mesh->settings.height && vec3_length(offset) < MIN(known->width, neck.width) / 2)
             return i;
     }
     return BUMP_PUSH(survey->scratch, survey->chokes, neck);
@@ -92,11 +94,14 @@ void wits_find_basins(ground_survey_t *survey) {
     uint64_t *pairs = BUMP_NEW(survey->scratch, uint64_t, count);
     survey->cell_chokes = BUMP_NEW(survey->scratch, uint32_t, count);
     for (uint32_t cell = 0; cell < count; cell++) pairs[cell] = pair_at(survey, cell), survey->cell_chokes[cell] = NONE;
+    float *areas = BUMP_NEW(survey->scratch, float, count);
+    for (uint32_t cell = 0; cell < count; cell++) areas[survey->basins[cell]] += survey->lattice->cells[cell].area;
     // Each border is met first at its clearest cell, and is then struck out.
     for (uint32_t i = count; i--;) {
         uint64_t pair = pairs[order[i]];
         if (!pair) continue;
-        uint32_t choke = add_choke(survey, order[i], pair);
+        bool is_nook = MIN(areas[(uint32_t)pair], areas[pair >> 32]) < SMALLEST_ROOM;
+        uint32_t choke = is_nook ? NONE : add_choke(survey, order[i], pair);
         pairs[border[0] = order[i]] = 0;
         for (uint32_t at = 0, length = 1; at < length; at++) {
             survey->cell_chokes[border[at]] = choke;
