@@ -290,8 +290,28 @@ TEST(sleeping_saving_and_reloading_change_nothing_in_the_middle_of_searches) {
     free_level(&level);
 }
 
-RUN_TESTS(CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs), CASE(a_route_avoids_influence),
-          CASE(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse),
+TEST(threads_change_nothing) {
+    level_t level = make_level(true);
+    wits_pool *pool;
+    assert_ok(wits_pool_create(3, NULL, &pool));
+    field_t *fields[2];
+    for (uint32_t i = 0; i < COUNT_OF(fields); i++) {
+        fields[i] =
+            open_field(SOURCE("avoid overlap weight 0.1"), level.scene.navmesh, 0, i ? wits_pool_jobs(pool) : NULL);
+        assert_ok(wits_set_terrain(fields[i]->world, level.terrain));
+        for (uint64_t random = 1; fields[i]->count < MAX_WALKERS;)
+            add_walker(fields[i], "red", random_point(&level.scene, &random).position, east);
+        for (uint32_t step = 0; step < 6; step++) step_field(fields[i]);
+        assert_int_equal(fields[i]->moves[MAX_WALKERS - 1].state, WITS_MOVE_WALKING);
+    }
+    assert_true(hash_of(fields[0]->world) == hash_of(fields[1]->world));
+    for (uint32_t i = 0; i < COUNT_OF(fields); i++) close_field(fields[i]);
+    wits_pool_destroy(pool);
+    free_level(&level);
+}
+
+RUN_TESTS(CASE(threads_change_nothing), CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs),
+          CASE(a_route_avoids_influence), CASE(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse),
           CASE(a_shut_door_cuts_a_corridor_and_later_routes_go_round),
           CASE(a_corridor_may_be_written_joined_nested_changed_and_left), CASE(a_corridor_leads_over_a_link),
           CASE(walks_keep_to_winding_corridors), CASE(a_route_longer_than_its_list_is_thinned_and_still_followed),
