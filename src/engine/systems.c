@@ -23,8 +23,8 @@ static const system_t *const systems[] = {
     &wits_move_system,      //
     &wits_terrain_system,   //
     &wits_positions_system, //
-    &wits_influence_system, //
     &wits_regions_system,   //
+    &wits_influence_system, //
     &wits_query_system,     //
     &wits_tree_system,      //
     &wits_host_system,      //
