@@ -52,7 +52,7 @@ static void relax(const lattice_t *lattice, uint32_t cell, double *walks) {
 }
 
 static double *walks_from(const lattice_t *lattice, uint32_t start) {
-    double *walks = malloc(lattice->cell_count * sizeof *walks);
+    double *walks = calloc(lattice->cell_count, sizeof *walks);
     bool *is_done = calloc(lattice->cell_count, sizeof *is_done);
     require(walks && is_done, "out of memory");
     for (uint32_t i = 0; i < lattice->cell_count; i++) walks[i] = i == start ? 0 : INFINITY;
@@ -82,7 +82,7 @@ TEST(it_settles_to_what_the_shortest_walk_gives) {
         post(theater, "beacon", 0, view.lattice->cells[start].position);
         run_for(theater, 20 * SECOND, SECOND);
         double *walks = walks_from(view.lattice, start);
-        for (uint32_t i = 0; i < view.count; i++) {
+        for (uint32_t i = 0; i < view.lattice->cell_count; i++) {
             wits_vec3 position = view.lattice->cells[i].position;
             double wanted = 100 * exp2(-walks[i] / 12);
             assert_near(sample(theater, "glow", 0, position), wanted, wanted * 1e-4 + LEAST_INFLUENCE);

@@ -65,9 +65,10 @@ static void read_setting(checker_t *checker, phrase_t *phrase, influence_map_t *
 static void settle_speed(checker_t *checker, influence_map_t *map, const statement_t *stated) {
     float needed = (float)((double)map->spread * WITS_SECOND / (double)map->decay);
     float each_update = (float)((double)map->plan.spacing * WITS_SECOND / (double)map->every);
-    if (!stated) map->speed = MAX(MIN(each_update, 1000), USUAL_SPEED);
-    if (!stated) map->speed = MAX(map->speed, needed);
-    if (map->speed < needed * 0.999f)
+    float usual = CLAMP(each_update, USUAL_SPEED, 1000);
+    if (!stated)
+        map->speed = MAX(usual, needed);
+    else if (map->speed < needed * 0.999f)
         wits_report(checker->reporter, stated->span, E_RANGE,
                     "influence cannot fade faster than it travels: the speed must be at least spread / decay");
 }
