@@ -119,10 +119,10 @@ static NEVER_INLINE void report(think_t *think, const node_t *node, uint32_t ran
 
 static wits_outcome succeed(think_t *think, const node_t *node, const answer_t *answer, uint32_t rank) {
     const query_call_t *call = node->data;
-    uint32_t words[6];
+    report(think, node, rank);
+    uint32_t *words = frame_of(think, node) + SEARCH; // which it needs no longer
     store_vec3(words, answer->points[rank]);
     store_vec3(words + 3, answer->facings[rank]);
-    report(think, node, rank);
     wits_drop_search(think, call->query, node->info->identity);
     if (call->spot) assign(think, call->spot, words);
     if (call->heading) assign(think, call->heading, words + 3);

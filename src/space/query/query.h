@@ -11,6 +11,6 @@ bool wits_calls_query(checker_t *checker, const term_t *term);
 bool wits_query_claims(checker_t *checker, const term_t *call);
 // The job that runs the query and assigns its winner. Either target may be null, and both are copied. Null, with no
 // error, if the term calls no query.
-draft_t *wits_build_query(builder_t *builder, const term_t *call, const target_t *spot, const target_t *heading);
+draft_t *wits_build_query(builder_t *builder, const term_t *term, const target_t *spot, const target_t *heading);
 
 #endif

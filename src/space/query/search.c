@@ -172,7 +172,7 @@ static void rank(inquiry_t *search) {
 // One search costs much the same for many targets, so those who are close behind the leader are priced with it.
 static void price_leaders(inquiry_t *search) {
     progress_t *progress = search->progress;
-    uint32_t indices[MAX_PRICED], count = 0, most = FIRST_PRICED << 2 * MIN(progress->path_searches, 2);
+    uint32_t indices[MAX_PRICED], count = 0, most = (uint32_t)FIRST_PRICED << 2 * MIN(progress->path_searches, 2);
     _Static_assert(FIRST_PRICED << 4 == MAX_PRICED, "the third search is the largest");
     for (uint32_t place = 0; place < progress->cursor && count < most; place++) {
         if (wants_price(candidate_at(search, queued_at(search, place)))) indices[count++] = queued_at(search, place);

@@ -162,7 +162,7 @@ bool wits_is_still_fit(inquiry_t *search, uint32_t index);
 // ---- Tests of one candidate (judge.c)
 
 // Of the candidate at hand.
-float wits_value_of(inquiry_t *search, uint32_t factor);
+float wits_value_of(inquiry_t *search, uint32_t index);
 bool wits_can_be_reached(inquiry_t *search, const candidate_t *candidate);
 // Finds the costs of their paths in one search. That of one which cannot be reached is FLT_MAX.
 void wits_price(inquiry_t *search, const uint32_t *indices, uint32_t count);

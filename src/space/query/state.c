@@ -181,7 +181,7 @@ static void capture(inquiry_t *search, const inputs_t *inputs) {
 }
 
 static void consider_subject(inquiry_t *search, const subjects_t *subjects, const uint32_t *value) {
-    copy_words(search->locals + LOCAL_SUBJECT, value, subjects->inputs.given_words);
+    memcpy(search->locals + LOCAL_SUBJECT, value, subjects->inputs.given_words * sizeof *value);
     if (subjects->where && !*words_from(search, subjects->where)) return;
     capture(search, &subjects->inputs);
     uint32_t *row = add_row(search->think, subjects->table);
@@ -195,7 +195,7 @@ static void capture_subjects(inquiry_t *search, const subjects_t *subjects) {
     uint32_t words[MAX_VALUE_WORDS];
     drop_rows(think, subjects->table, search->owner);
     if (subjects->list) {
-        copy_words(words, words_from(search, subjects->list), subjects->list->type->words);
+        memcpy(words, words_from(search, subjects->list), subjects->list->type->words * sizeof *words);
         for (size_t i = 0; i < words[0]; i++)
             consider_subject(search, subjects, words + 1 + i * subjects->inputs.given_words);
         return;
