@@ -15,14 +15,14 @@ typedef enum mood_t { IDLE, TAKING, SETTING, BOTH, RELEASING, PICKY, MOOD_COUNT 
     "query around_wish { grid within 2 of wish spacing 0.7; prefer near(wish) }\n"    \
     "query own_spot { here }\n"                                                       \
     "behavior mind { priority {\n"                                                    \
-    "  taking: " taken "\n"                                           \
+    "  taking: " taken "\n"                                                           \
     "  setting: sequence while mood == 2 { set spot = around_wish(); stand(spot) }\n" \
     "  both: parallel while mood == 3 {\n"                                            \
     "    set spot = around_wish()\n"                                                  \
     "    take around_wish() as place { wait 300ms }\n"                                \
     "  }\n"                                                                           \
     "  releasing: sequence while mood == 4 { release position; wait }\n"              \
-    "  picky: retry while mood == 5 { take own_spot() as place { stand(place) } }\n"            \
+    "  picky: retry while mood == 5 { take own_spot() as place { stand(place) } }\n"  \
     "  wait\n"                                                                        \
     "} }\n"                                                                           \
     "character small { runs mind }\ncharacter large : small { positioning.radius = 1.2 }\n"
