@@ -6,7 +6,7 @@ import { after, test } from 'node:test';
 import { fieldOf, mapsAt, valueOfLevel } from '../../tools/viewer/recording/influence.js';
 import { attemptsUpTo, fateOf, readAttempt, reasonFor } from '../../tools/viewer/recording/queries.js';
 import { Recording } from '../../tools/viewer/recording/recording.js';
-import { graphAt } from '../../tools/viewer/recording/regions.js';
+import { corridorAt, graphAt } from '../../tools/viewer/recording/regions.js';
 import { areaNamesOf, atlasAt, blockedAt, claimAt, terrainAt } from '../../tools/viewer/recording/terrain.js';
 import { TOPIC } from '../../tools/viewer/recording/topics.js';
 import { drawn, launch, load, pageOf, press, recordSpace, withPage, wits } from './support.js';
@@ -65,6 +65,16 @@ test('the terrain, its marks and its choke point are there, in a ring too', () =
   }
 });
 
+test('a corridor leads from gate to gate, from the agent to its goal', () => {
+  const recording = load(ring);
+  const step = recording.steps.at(-1);
+  const { lattice, cellRegions, regions } = graphAt(recording, step);
+  const corridor = corridorAt(recording.agents[0], step);
+  const regionAt = (x, y) => cellRegions[lattice.cellAt([x, -y, 0])];
+  assert.deepEqual([corridor[0], corridor.at(-1)], [regionAt(8, 10), regionAt(35, 3)]);
+  corridor.slice(1).forEach((next, i) => assert.ok(regions[corridor[i]].gates.some(({ to }) => to === next)));
+});
+
 test('claims are those that the game read, and a rollback undoes a blocked place', () => {
   const recording = load(stream);
   for (const step of recording.steps) {
@@ -116,11 +126,11 @@ test('damaged news is read as far as it goes, and does not throw', () => {
 const pictureOf = (page, which) => page.locator(`.stage canvas:${which}-of-type`).evaluate((each) => each.toDataURL());
 
 test('each layer of space, each map and each floor changes the picture', () =>
-  withPage(browser, `${pageOf(stream)}#step=3&agent=red`, async (page) => {
+  withPage(browser, `${pageOf(stream)}#step=5&agent=red`, async (page) => {
     const both = async () => (await drawn(page), (await pictureOf(page, 'first')) + (await pictureOf(page, 'last')));
     const seen = new Set([await both()]);
     const changes = async (what) => assert.equal(seen.size + 1, seen.add(await both()).size, what);
-    for (const name of ['Regions', 'Positions', 'Hints', 'Chokes', 'Areas', 'Candidates', 'Claims']) {
+    for (const name of ['Regions', 'Corridor', 'Positions', 'Hints', 'Chokes', 'Areas', 'Candidates', 'Claims']) {
       await page.locator('.map').getByRole('button', { name }).click();
       await changes(name);
     }
@@ -134,7 +144,7 @@ test('each layer of space, each map and each floor changes the picture', () =>
   }));
 
 test('the candidates are listed, filtered, and linked with the map both ways', () =>
-  withPage(browser, `${pageOf(stream)}#step=3&agent=red`, async (page) => {
+  withPage(browser, `${pageOf(stream)}#step=5&agent=red`, async (page) => {
     const { candidates } = firstAttempt(load(stream).agents[0]);
     await press(page, '7');
     const before = await pictureOf(page, 'last');

@@ -10,23 +10,25 @@
 #include "wits/save.h"
 #include "wits/terrain.h"
 
-#define SOURCE                                                              \
-    "faction reds { hostile blues }\n"                                      \
-    "faction blues\n"                                                       \
-    "area gate {\n  position vec3(12, 8, 0) hint defend\n"                  \
-    "  within 3 of vec3(12, 10, 0)\n}\n"                                    \
-    "influence presence per faction { over grid 1; from agents 1 }\n"       \
-    "influence alarm { over regions; decay 4s }\n"                          \
-    "influence control = presence.friendly - presence.hostile\n"            \
-    "query post {\n  grid within 20 spacing 1\n  require it.x > 4 // <b>\n" \
-    "  prefer distance(it, vec3(10, 12, 0)) from 20 to 0 weight 2\n"        \
-    "  prefer it.y from 0 to 20\n}\n"                                       \
-    "query watch {\n  ring 3 count 8\n  facings 4\n"                        \
-    "  prefer angle_to(vec3(30, 10, 0)) from 180 to 0\n}\n"                 \
-    "memory spot: vec3\nmemory way: vec3\n"                                 \
-    "behavior stand { sequence { set spot = post(); wait } }\n"             \
-    "behavior look { sequence { set spot, way = watch(); wait } }\n"        \
-    "character red { runs stand; faction = reds }\n"                        \
+#define SOURCE                                                                     \
+    "faction reds { hostile blues }\n"                                             \
+    "faction blues\n"                                                              \
+    "area gate {\n  position vec3(12, 8, 0) hint defend\n"                         \
+    "  within 3 of vec3(12, 10, 0)\n}\n"                                           \
+    "influence presence per faction { over grid 1; from agents 1 }\n"              \
+    "influence alarm { over regions; decay 4s }\n"                                 \
+    "influence control = presence.friendly - presence.hostile\n"                   \
+    "query post {\n  grid within 20 spacing 1\n  require it.x > 4 // <b>\n"        \
+    "  prefer distance(it, vec3(10, 12, 0)) from 20 to 0 weight 2\n"               \
+    "  prefer it.y from 0 to 20\n}\n"                                              \
+    "query watch {\n  ring 3 count 8\n  facings 4\n"                               \
+    "  prefer angle_to(vec3(30, 10, 0)) from 180 to 0\n}\n"                        \
+    "memory spot: vec3\nmemory way: vec3\n"                                        \
+    "route direct { avoid alarm }\nmemory road: corridor\n"                        \
+    "behavior stand {\n  sequence {\n    set spot = post()\n"                      \
+    "    set road = direct(to: vec3(35, 3, 0))\n    along road { wait }\n  }\n}\n" \
+    "behavior look { sequence { set spot, way = watch(); wait } }\n"               \
+    "character red { runs stand; faction = reds }\n"                               \
     "character blue { runs look; faction = blues }\n"
 
 enum { RED, BLUE, AGENT_COUNT };

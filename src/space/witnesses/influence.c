@@ -11,7 +11,7 @@ enum { LEVELS = 31 };
 
 // A map waits for one of the two: time for a game that runs, and steps for one that takes turns. A large map waits
 // for as many times longer as it has this many values.
-enum { WAIT_MICROSECONDS = 500000, WAIT_STEPS = 30, VALUES_PER_WAIT = 16384 };
+enum { WAIT_MICROSECONDS = 500000, WAIT_STEPS = 30, VALUES_PER_WAIT = 8192 };
 
 // The memo has one for each map, and then room for a layer.
 typedef struct told_map_t {

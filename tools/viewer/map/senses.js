@@ -77,7 +77,7 @@ export function ranges(pen, scene) {
     pen.lineWidth = 1;
     pen.setLineDash(sense.kind === SENSE.sight ? [] : [2, 5]);
     trace(pen, sector);
-    pen.globalAlpha = 0.13;
+    pen.globalAlpha = 0.09;
     if (sense.kind === SENSE.sight && !sector.isRound) pen.fill();
     pen.globalAlpha = 0.6;
     pen.stroke();
