@@ -237,5 +237,6 @@ TEST(a_message_is_cut_and_made_valid) {
 RUN_TESTS(CASE(every_route_needs_the_token), CASE(only_its_own_host_and_origin_are_admitted),
           CASE(it_listens_on_loopback_alone), CASE(a_taken_port_is_refused_and_leaves_the_world_alone),
           CASE(bad_and_surplus_requests_are_refused), CASE(the_answers_add_up_to_the_stream_that_the_host_gets),
-          CASE(the_page_outlasts_the_hosts_stream), CASE(a_page_that_falls_behind_gets_a_whole_recording),
-          CASE(a_client_that_does_not_read_stalls_nothing), CASE(a_message_is_cut_and_made_valid))
+          CASE(the_page_outlasts_the_hosts_stream), CASE(a_late_page_gets_a_scene_that_has_left_the_backlog),
+          CASE(a_page_that_falls_behind_gets_a_whole_recording), CASE(a_client_that_does_not_read_stalls_nothing),
+          CASE(a_message_is_cut_and_made_valid))

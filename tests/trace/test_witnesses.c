@@ -92,3 +92,5 @@ TEST(news_is_told_anew_with_each_scene_and_passed_over_by_the_reader) {
     wits_program_destroy(program);
     clear(&file);
 }
+
+RUN_TESTS(CASE(news_is_told_anew_with_each_scene_and_passed_over_by_the_reader))

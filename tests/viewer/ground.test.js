@@ -56,7 +56,7 @@ test('each layer of the navmesh is drawn, and the ground follows the step', () =
     await page.keyboard.press('ArrowLeft');
     pictures.add(await groundOf(page));
     await page.keyboard.press('ArrowRight');
-    for (const name of ['Polygons', 'Areas', 'Tiles', 'Obstacles', 'Crossings']) {
+    for (const name of ['Polygons', 'Surfaces', 'Tiles', 'Obstacles', 'Crossings']) {
       await page.getByRole('button', { name, exact: true }).click();
       pictures.add(await groundOf(page));
     }

@@ -37,7 +37,7 @@ export class View {
   panel = 'Why';
   /** Where on the plan the pointer is. @type {number[] | undefined} */
   pointer;
-  /** By name. The page chooses a map until the user does, and an empty one is none. @type {{ map?: string, layer: string }} */
+  /** By name. With no map the page chooses, and an empty one is none. @type {{ map?: string, layer: string }} */
   heat = { layer: '' };
   inquiry = new Inquiry();
 

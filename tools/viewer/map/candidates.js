@@ -44,7 +44,10 @@ function placeOf(scene, { position, facing }) {
   return { center, angle, at };
 }
 
-/** One with a facing is a petal. @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Candidate} candidate */
+/**
+ * One with a facing is a petal.
+ * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Candidate} candidate
+ */
 function trace(pen, scene, candidate) {
   const { center, angle } = placeOf(scene, candidate);
   if (angle === undefined) return circle(pen, center, sizeOf(scene));
@@ -99,9 +102,9 @@ export function candidates(pen, scene) {
     pen.fillStyle = scoreColor(shareOf(candidate.score));
     trace(pen, scene, candidate);
     pen.fill();
-    pen.strokeStyle = theme.color('ink');
-    pen.lineWidth = 2;
-    if (candidate === attempt.winner) pen.stroke();
+    pen.strokeStyle = theme.color(candidate === attempt.winner ? 'ink' : 'card');
+    pen.lineWidth = candidate === attempt.winner ? 2 : 0.75;
+    pen.stroke();
   }
 }
 

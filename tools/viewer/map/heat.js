@@ -32,7 +32,7 @@ function colorOf(level, isSigned) {
 /** @param {boolean} isSigned */
 const paletteOf = (isSigned) => Array.from({ length: 2 * LEVELS + 1 }, (_, i) => colorOf(i - LEVELS, isSigned));
 
-/** The map and the layer that are picked. Unless one is, the layer is that of the agent's faction. @param {View} view */
+/** The map and the layer that are picked. The layer is at first that of the agent's faction. @param {View} view */
 function picked({ recording, step, heat, agent }) {
   const maps = mapsAt(recording, step);
   const map =

@@ -88,14 +88,18 @@ export function onPlan(plan, point) {
   return [across, down];
 }
 
-/** The angle of a direction on the screen; nothing if it has no length there. @param {Scene} scene @param {Point} way */
+/** A direction's angle on the screen, if it has any length there. @param {Scene} scene @param {Point} way */
 export function angleOf({ project }, way) {
   const [origin, ahead] = [project([0, 0, 0]), project(way)];
   const [right, down] = [ahead[0] - origin[0], ahead[1] - origin[1]];
   return right || down ? Math.atan2(down, right) : undefined;
 }
 
-/** Makes a function that writes a caption above a pixel, unless another is in the way. @param {CanvasRenderingContext2D} pen @param {View} view */
+/**
+ * Makes a function that writes a caption above a pixel, unless another is in the way.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {View} view
+ */
 export function labeller(pen, view) {
   /** @type {{ x: number, y: number, width: number }[]} */
   const taken = [];
