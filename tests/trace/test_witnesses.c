@@ -78,7 +78,8 @@ TEST(news_is_told_anew_with_each_scene_and_passed_over_by_the_reader) {
         assert_ok(wits_step(world, WITS_SECOND));
     }
     const char *const texts[] = {"<part>", "<hello>", "<day>", "<night>"};
-    const uint32_t in_stream[] = {1, 2, 1, 1}, in_ring[] = {1, 1, 0, 1};
+    // The program is told again, as the ring lets go of all that it has.
+    const uint32_t in_stream[] = {2, 2, 1, 1}, in_ring[] = {1, 1, 0, 1};
     uint8_t ring[4096];
     uint64_t size;
     assert_ok(wits_record_copy(world, ring, sizeof ring, &size));

@@ -34,7 +34,7 @@ async function pictureOf(page, selector) {
 
 test('scrub, step and play', () =>
   withPage(browser, match, async (page) => {
-    const start = await pictureOf(page, '.stage canvas:last-child');
+    const start = await pictureOf(page, '.stage canvas:last-of-type');
     const { x, y, width } = await page.locator('.ruler').boundingBox();
     await page.mouse.move(x + 5, y + 10);
     await page.mouse.down();
@@ -42,7 +42,7 @@ test('scrub, step and play', () =>
     await page.mouse.up();
     const middle = await shownStep(page);
     assert.ok(Math.abs(middle - lastStep / 2) < lastStep / 100, `step ${middle} is not the middle`);
-    assert.notEqual(await pictureOf(page, '.stage canvas:last-child'), start);
+    assert.notEqual(await pictureOf(page, '.stage canvas:last-of-type'), start);
     await press(page, 'ArrowRight', 'ArrowRight', 'ArrowLeft');
     assert.equal(await shownStep(page), middle + 1);
     await press(page, ',');
@@ -50,7 +50,7 @@ test('scrub, step and play', () =>
     await press(page, 'End');
     assert.equal(await shownStep(page), lastStep);
     await press(page, 'Home');
-    assert.equal(await pictureOf(page, '.stage canvas:last-child'), start);
+    assert.equal(await pictureOf(page, '.stage canvas:last-of-type'), start);
     await press(page, ']', ']', ']', ']', 'Space');
     await page.locator('.play:not(.playing)').waitFor();
     assert.equal(await shownStep(page), lastStep);
@@ -185,10 +185,10 @@ test('beliefs are listed beside the truth, with names as text', () =>
 
 test('cones, sounds and beliefs are layers, which only a program with senses has', () =>
   withPage(browser, `${yard}#agent=guard&step=85`, async (page) => {
-    const pictures = new Set([await pictureOf(page, '.stage canvas:last-child')]);
+    const pictures = new Set([await pictureOf(page, '.stage canvas:last-of-type')]);
     for (const name of ['Cones', 'Sounds', 'Beliefs']) {
       await page.locator('.map').getByRole('button', { name }).click();
-      pictures.add(await pictureOf(page, '.stage canvas:last-child'));
+      pictures.add(await pictureOf(page, '.stage canvas:last-of-type'));
     }
     assert.equal(pictures.size, 4);
     await page.goto(odd);
