@@ -34,7 +34,7 @@ TEST(against_itself_it_is_decided_and_the_lance_holds_together) {
     totals_t totals = sweep(SETTINGS("work=0"), 12);
     assert_in_range(totals.red_wins + totals.blue_wins, 11, 12);
     assert_in_range(totals.red_wins, 3, 9);
-    assert_true(totals.spread < 12 && totals.focus > 0.7 && totals.overheats == 0);
+    assert_true(totals.spread < 9 && totals.focus > 0.85 && totals.overheats == 0);
 }
 
 TEST(four_seeds_have_each_pairing_of_first_move_and_base) {
