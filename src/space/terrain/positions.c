@@ -97,13 +97,14 @@ static void sow_corner(sower_t *sower, uint32_t edge) {
     while (mesh->edges[next].twin != NONE) next = corner_to_right(mesh, next);
     flat_t before = span_of(mesh, edge), after = span_of(mesh, next);
     double first = flat_length(before), second = flat_length(after);
-    double setback = CORNER_SETBACK * sower->terrain->height * mesh->cells_per_meter;
+    // The navmesh's corner is a radius beyond the wall's.
+    double setback = (sower->terrain->radius + CORNER_SETBACK * sower->terrain->height) * mesh->cells_per_meter;
     double cosine = flat_dot(before, after) / (first * second);
     bool is_inward = flat_cross(before, after) > 0;
-    if (is_inward && cosine < NOOK_COSINE) sow_on_edge(sower, edge, first - MIN(first / 2, setback / 10), WALL_GAP);
+    if (is_inward && cosine < NOOK_COSINE) sow_on_edge(sower, edge, first - MIN(first / 2, setback / 20), WALL_GAP);
     if (is_inward || cosine > CORNER_COSINE) return;
-    if (first >= 2 * setback) sow_on_edge(sower, edge, first - setback, CORNER_GAP);
-    if (second >= 2 * setback) sow_on_edge(sower, next, setback, CORNER_GAP);
+    if (first >= setback) sow_on_edge(sower, edge, first - MIN(first / 2, setback), CORNER_GAP);
+    if (second >= setback) sow_on_edge(sower, next, MIN(second / 2, setback), CORNER_GAP);
 }
 
 static void sow_edges(sower_t *sower, void (*sow_edge)(sower_t *sower, uint32_t edge)) {
