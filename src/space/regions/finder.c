@@ -68,12 +68,13 @@ static void settle(finder_t *finder, uint32_t region) {
     here->is_settled = true;
     for (uint32_t i = graph->regions[region].first_gate; i < graph->regions[region + 1].first_gate; i++) {
         const gate_t *gate = &graph->gates[i];
-        const visit_t *known = place_in(&finder->visited, gate->to) == NONE ? NULL : &finder->visits[gate->to];
-        if (known && known->is_settled) continue;
+        bool is_known = place_in(&finder->visited, gate->to) != NONE;
+        if (is_known && finder->visits[gate->to].is_settled) continue;
         float toll = toll_of(finder, gate->to);
         float cost = here->cost + gate->length * (quest->distance_weight + (here->toll + toll) / 2);
         if (quest->surcharge) cost += quest->surcharge(quest->context, gate);
-        if (!known || cost < known->cost) note_visit(finder, (visit_t){gate->to, region, i, cost, toll, false});
+        if (!is_known || cost < finder->visits[gate->to].cost)
+            note_visit(finder, (visit_t){gate->to, region, i, cost, toll, false});
     }
 }
 

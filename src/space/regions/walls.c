@@ -187,7 +187,7 @@ static bool find_crossing(const ground_survey_t *survey, flat_t at, spot_t ends[
 bool wits_measure_neck(ground_survey_t *survey, uint32_t cell, choke_t *neck) {
     const wits_navmesh *mesh = survey->mesh;
     const lattice_t *lattice = survey->lattice;
-    spot_t spot, ends[2];
+    spot_t spot, ends[2] = {0};
     if (wits_nav_nearest_spot(mesh, &lattice->cells[cell].position, lattice->spacing, NULL, NULL, &spot)) return false;
     double reach = survey->clearances[cell] + 2.0 * lattice->spacing + LARGEST_CLUTTER;
     gather_walls(survey, spot, reach * mesh->cells_per_meter);
