@@ -27,7 +27,7 @@ static void add_wall(rooms_t *rooms, uint64_t *random, const float *across, cons
     }
     if (width == 0) return;
     rooms->doors[rooms->door_count++] = (door_t){faces_x ? (wits_vec3){at, 0, middle} : (wits_vec3){middle, 0, at},
-                                                 {faces_x, 0, !faces_x},
+                                                 {faces_x ? 1.0f : 0.0f, 0, faces_x ? 0.0f : 1.0f},
                                                  width,
                                                  across[1] - across[0]};
 }
@@ -57,6 +57,7 @@ static void turn(wits_vec3 *point, float angle) {
 
 rooms_t make_rooms(uint64_t seed, uint32_t columns, uint32_t rows) {
     rooms_t rooms = {.scene.settings = {sizeof(wits_nav_settings), .radius = 0.4f, .cell = 0.25f}};
+    require(columns && rows && MAX(columns, rows) <= MOST_ROOMS, "there cannot be %u by %u rooms", columns, rows);
     uint64_t random = scramble(seed);
     float xs[2 * MOST_ROOMS + 1] = {0}, zs[2 * MOST_ROOMS + 1] = {0};
     draw_lines(&random, xs, columns, columns * rows == 1);

@@ -10,7 +10,7 @@ extern const system_t wits_regions_system;
 extern const type_t wits_corridor_type;
 
 // For `set TARGET = CALL`. Null, with no error, if the term calls no route. The target is null after an error.
-draft_t *wits_build_route(builder_t *builder, const term_t *call, const target_t *target);
+draft_t *wits_build_route(builder_t *builder, const term_t *term, const target_t *target);
 // The node that puts this list of vec3 in force for as long as its one child runs.
 draft_t *wits_draft_along(builder_t *builder, const expr_t *corridor);
 
