@@ -2,6 +2,7 @@
 #include "support/command.h"
 #include "support/crowd.h"
 #include "trace/recording.h"
+#include "world/compiler.h"
 
 // Too large to fit beside an agent's index.
 #define NOVEL_KIND ((event_kind_t)40)
