@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/vec3.h"
 #include "nav_levels.h"
 #include "wits/move.h"
 #include "wits/terrain.h"
@@ -42,10 +41,6 @@ typedef struct choice_t {
     wits_vec3 position;
     double nanoseconds;
 } choice_t;
-
-static float distance_between(wits_vec3 a, wits_vec3 b) {
-    return vec3_length(vec3_subtract(a, b));
-}
 
 static bool is_hidden(const level_t *level, const scene_t *scene, wits_vec3 position, bool stops_early) {
     bool is_seen = false;

@@ -2,6 +2,8 @@
 #ifndef WITS_BENCH_NAV_LEVELS_H
 #define WITS_BENCH_NAV_LEVELS_H
 
+#include <math.h>
+
 #include "nav.h"
 
 typedef struct nav_source_t {
@@ -25,6 +27,11 @@ void free_sources(sources_t *sources);
 wits_nav_geometry generate_town(uint32_t side);
 // With the default settings. `jobs` and `allocator` may be null. Ends the program with a message when it fails.
 wits_navmesh *must_bake(const wits_nav_geometry *geometry, const wits_jobs *jobs, const wits_allocator *allocator);
+
+static inline float distance_between(wits_vec3 a, wits_vec3 b) {
+    float x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
+    return sqrtf(x * x + y * y + z * z);
+}
 
 // Each prints a row for each level, and their geometric means.
 void nav_bake_bench(const nav_source_t *sources, uint32_t count, uint32_t repeats);

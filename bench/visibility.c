@@ -2,9 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "nav/point.h"
 #include "nav_levels.h"
-#include "space/visibility/visibility.h"
+#include "wits/terrain.h"
 
 enum { POINTS = 4000, PAIRS = 100000, RANGE = 40 };
 
@@ -12,44 +11,65 @@ typedef struct tally_t {
     uint32_t asked, answered, agreed;
 } tally_t;
 
-static double random_fraction(uint64_t *random) {
-    return (double)(wits_random(random) >> 11) / 0x1p53;
+static float random_fraction(uint64_t *random) {
+    return (float)(wits_random(random) >> 40) / 0x1p24f;
 }
 
-// Evenly by area, on every storey and island: a random spot of the plane gives a point for each polygon over it.
-static void scatter_points(const wits_navmesh *mesh, uint64_t *random, wits_vec3 *points) {
-    for (uint32_t count = 0; count < POINTS;) {
-        double x = random_fraction(random) * mesh->layout.width, z = random_fraction(random) * mesh->layout.depth;
-        for (uint32_t rank = 0; rank < mesh->shown_count && count < POINTS; rank++) {
-            spot_t spot = {{x, z}, wits_nav_polygon_at(mesh, rank)};
-            if (flat_distance_squared(wits_nav_closest_in_polygon(mesh, spot.polygon, spot.at), spot.at) == 0)
-                points[count++] = wits_nav_write_point(mesh, spot).position;
+static wits_vec3 between(wits_vec3 a, wits_vec3 b, float fraction) {
+    return (wits_vec3){a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction, a.z + (b.z - a.z) * fraction};
+}
+
+static wits_vec3 corner_of(const wits_navmesh *navmesh, uint32_t polygon, uint32_t corner) {
+    wits_nav_point point;
+    must(wits_nav_get_corner(navmesh, polygon, corner, &point), NULL);
+    return point.position;
+}
+
+// Evenly by area, on every storey and island: each triangle of ground gets its share. Returns how many there are.
+static uint32_t scatter_points(const wits_navmesh *navmesh, uint64_t *random, wits_vec3 *points) {
+    wits_nav_info info = {.size = sizeof info};
+    must(wits_nav_get_info(navmesh, &info), NULL);
+    uint32_t count = 0;
+    double due = 0;
+    for (uint32_t i = 0; i < info.polygon_count; i++) {
+        wits_nav_polygon polygon = {.size = sizeof polygon};
+        must(wits_nav_get_polygon(navmesh, i, &polygon), NULL);
+        for (uint32_t k = 2; k < polygon.corner_count; k++) {
+            wits_vec3 a = corner_of(navmesh, i, 0), b = corner_of(navmesh, i, k - 1), c = corner_of(navmesh, i, k);
+            due += POINTS * fabsf((b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x)) / 2 / info.area;
+            while (count < due && count < POINTS) {
+                wits_vec3 far_side = between(b, c, random_fraction(random));
+                wits_vec3 inside = between(a, far_side, sqrtf(random_fraction(random)));
+                wits_nav_point ground;
+                must(wits_nav_nearest(navmesh, &inside, INFINITY, &ground), NULL);
+                points[count++] = ground.position;
+            }
         }
     }
+    return count;
 }
 
 static double percent(uint32_t part, uint32_t whole) {
-    return 100.0 * part / MAX(whole, 1);
+    return whole ? 100.0 * part / whole : 0;
 }
 
-static void compare(const wits_navmesh *navmesh, const visibility_t *table) {
+static void compare(const wits_navmesh *navmesh, const wits_terrain *terrain, const wits_terrain_info *info) {
     uint64_t random = 1;
     wits_vec3 points[POINTS];
-    scatter_points(navmesh, &random, points);
+    uint32_t count = scatter_points(navmesh, &random, points);
     tally_t clear = {0}, blocked = {0};
     for (uint32_t pair = 0; pair < PAIRS;) {
-        wits_vec3 from = points[wits_random(&random) % POINTS], to = points[wits_random(&random) % POINTS];
-        if (vec3_length(vec3_subtract(from, to)) > RANGE) continue;
-        float eye = table->heights[POSTURE_STANDING], height = table->heights[pair++ % POSTURE_COUNT];
-        view_t view = wits_view_from(table, from, eye, height);
-        sight_verdict_t verdict = look_up(&view, wits_patch_at(table, to));
-        from.y += eye;
-        to.y += height;
+        wits_vec3 from = points[wits_random(&random) % count], to = points[wits_random(&random) % count];
+        if (distance_between(from, to) > RANGE) continue;
+        uint32_t is_crouched = pair++ % 2, sight;
+        must(wits_terrain_get_sight(terrain, &from, &to, is_crouched, &sight), NULL);
+        from.y += info->eye_height;
+        to.y += is_crouched ? info->crouch_height : info->eye_height;
         bool is_blocked = wits_nav_raycast(navmesh, &from, &to, NULL) == WITS_OK;
         tally_t *tally = is_blocked ? &blocked : &clear;
         tally->asked++;
-        tally->answered += verdict != SIGHT_UNSURE;
-        tally->agreed += verdict == (is_blocked ? SIGHT_BLOCKED : SIGHT_CLEAR);
+        tally->answered += sight != WITS_SIGHT_UNSURE;
+        tally->agreed += sight == (is_blocked ? WITS_SIGHT_BLOCKED : WITS_SIGHT_CLEAR);
     }
     printf(" %8.1f %8.2f |", percent(clear.answered + blocked.answered, PAIRS),
            percent(clear.agreed + blocked.agreed, clear.answered + blocked.answered));
@@ -58,17 +78,18 @@ static void compare(const wits_navmesh *navmesh, const visibility_t *table) {
            percent(blocked.agreed, blocked.answered));
 }
 
+// The time is of the whole terrain, and the bytes are of its table.
 static void measure(const char *name, const wits_navmesh *navmesh) {
-    jmp_buf escape;
-    if (setjmp(escape)) exit(complain("out of memory"));
-    bump_t keep = {.allocator = &counting_allocator, .escape = &escape}, scratch = keep;
+    wits_terrain *terrain;
+    wits_error error;
     clocks_t began = read_clocks();
-    visibility_t table = wits_build_visibility(navmesh, &(visibility_settings_t){0}, &keep, &scratch);
-    printf("%-12s %7u %6.0f %6.2f |", name, table.patch_count, (read_clocks().cpu - began.cpu) / 1e6,
-           (double)wits_visibility_bytes(&table) / 1e6);
-    compare(navmesh, &table);
-    wits_bump_free(&keep);
-    wits_bump_free(&scratch);
+    if (wits_terrain_build(navmesh, NULL, &terrain, &error)) exit(complain("%s", error.message));
+    double nanoseconds = read_clocks().cpu - began.cpu;
+    wits_terrain_info info = {.size = sizeof info};
+    must(wits_terrain_get_info(terrain, &info), NULL);
+    printf("%-12s %6.0f %6.2f |", name, nanoseconds / 1e6, info.sight_bytes / 1e6);
+    compare(navmesh, terrain, &info);
+    wits_terrain_destroy(terrain);
 }
 
 int visibility_bench(int count, char **words) {
@@ -76,9 +97,8 @@ int visibility_bench(int count, char **words) {
     sources_t sources = {0};
     bool is_read = read_sources(&sources, count, words);
     if (is_read) {
-        printf("%-34s | %-17s | %-24s | %s\n", "", "all pairs, %", "truly clear, %", "truly blocked, %");
-        printf(
-            "level        patches     ms     MB | answered   agreed | of all answered   agreed | answered   agreed\n");
+        printf("%-26s | %-17s | %-24s | %s\n", "", "all pairs, %", "truly clear, %", "truly blocked, %");
+        printf("level            ms     MB | answered   agreed | of all answered   agreed | answered   agreed\n");
     }
     for (uint32_t i = 0; is_read && i < sources.count; i++) {
         wits_navmesh *navmesh = must_bake(&sources.items[i].geometry, NULL, NULL);

@@ -71,7 +71,8 @@ typedef struct wits_terrain_info {
     uint32_t placed_count;
     uint32_t cell_count, region_count, choke_count;
     float spacing, crouch_height, eye_height;
-    uint64_t digest; // the same after a save and a load
+    uint32_t sight_bytes; // of the visibility table; zero if there is none
+    uint64_t digest;      // the same after a save and a load
 } wits_terrain_info;
 
 WITS_API wits_status wits_terrain_get_info(const wits_terrain *terrain, wits_terrain_info *info);
@@ -89,6 +90,13 @@ typedef struct wits_position {
 } wits_position;
 
 WITS_API wits_status wits_terrain_get_position(const wits_terrain *terrain, uint32_t index, wits_position *position);
+
+enum { WITS_SIGHT_UNSURE, WITS_SIGHT_CLEAR, WITS_SIGHT_BLOCKED };
+
+// What the visibility table says of the line from the eyes of one who stands at `from` to those of one who stands or
+// crouches at `to`. Both are on the ground. It casts no ray, and can be wrong; where it is unsure, cast one.
+WITS_API wits_status wits_terrain_get_sight(const wits_terrain *terrain, const wits_vec3 *from, const wits_vec3 *to,
+                                            uint32_t is_crouched, uint32_t *sight);
 
 // ---- In a world
 

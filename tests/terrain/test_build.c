@@ -32,6 +32,34 @@ TEST(cover_has_a_direction_and_a_height_with_either_axis_up) {
     }
 }
 
+static uint32_t sight_of(const wits_terrain *terrain, wits_vec3 from, wits_vec3 to, bool is_crouched) {
+    uint32_t sight;
+    from = from_upright(terrain->lattice.up, from), to = from_upright(terrain->lattice.up, to);
+    assert_ok(wits_terrain_get_sight(terrain, &from, &to, is_crouched, &sight));
+    return sight;
+}
+
+TEST(a_game_can_ask_the_table_about_a_line) {
+    for (uint32_t up = WITS_NAV_UP_Y; up <= WITS_NAV_UP_Z; up++) {
+        scene_t scene = make_yard(up);
+        wits_terrain *terrain = build_terrain(&scene, NULL, 0);
+        wits_vec3 eye = {17, 0, 10}, behind_low_wall = {5.5f, 0, 10};
+        assert_int_equal(sight_of(terrain, eye, (wits_vec3){13, 0, 4}, true), WITS_SIGHT_CLEAR);
+        assert_int_equal(sight_of(terrain, (wits_vec3){15, 0, 3}, (wits_vec3){25, 0, 3}, false), WITS_SIGHT_BLOCKED);
+        assert_int_equal(sight_of(terrain, eye, behind_low_wall, false), WITS_SIGHT_CLEAR);
+        assert_int_equal(sight_of(terrain, eye, behind_low_wall, true), WITS_SIGHT_BLOCKED);
+        assert_int_equal(sight_of(terrain, eye, (wits_vec3){13, 9, 4}, false), WITS_SIGHT_UNSURE);
+        assert_int_equal(sight_of(terrain, (wits_vec3){1e30f, 0, 0}, eye, false), WITS_SIGHT_UNSURE);
+        uint32_t sight;
+        assert_int_equal(wits_terrain_get_sight(terrain, &eye, &(wits_vec3){NAN, 0, 0}, 0, &sight),
+                         WITS_ERROR_ARGUMENT);
+        assert_int_equal(wits_terrain_get_sight(terrain, &eye, &eye, 0, NULL), WITS_ERROR_ARGUMENT);
+        assert_int_equal(wits_terrain_get_sight(NULL, &eye, &eye, 0, &sight), WITS_ERROR_ARGUMENT);
+        wits_terrain_destroy(terrain);
+        free_scene(&scene);
+    }
+}
+
 TEST(positions_are_on_the_ground_and_reach_every_storey) {
     scene_t scene = make_building(3, 2);
     bake_scene(&scene);
@@ -177,7 +205,7 @@ TEST(any_allocation_may_fail) {
     free_scene(&scene);
 }
 
-RUN_TESTS(CASE(cover_has_a_direction_and_a_height_with_either_axis_up),
+RUN_TESTS(CASE(cover_has_a_direction_and_a_height_with_either_axis_up), CASE(a_game_can_ask_the_table_about_a_line),
           CASE(positions_are_on_the_ground_and_reach_every_storey), CASE(hints_are_where_the_yard_has_a_use_for_them),
           CASE(snipers_go_up_and_an_open_field_has_only_places_to_regroup), CASE(bad_descriptors_are_refused_by_name),
           CASE(a_file_gives_the_same_terrain_and_a_damaged_one_is_refused_or_sound), CASE(any_allocation_may_fail))

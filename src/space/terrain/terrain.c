@@ -66,6 +66,7 @@ wits_status wits_terrain_get_info(const wits_terrain *terrain, wits_terrain_info
                               .spacing = terrain->lattice.spacing,
                               .crouch_height = terrain->crouch_height,
                               .eye_height = terrain->eye_height,
+                              .sight_bytes = (uint32_t)wits_visibility_bytes(&terrain->visibility),
                               .digest = terrain->digest};
     return wits_write_descriptor(info, &ours, sizeof ours);
 }
@@ -82,4 +83,16 @@ wits_status wits_terrain_get_position(const wits_terrain *terrain, uint32_t inde
                           .high_cover = spot->cover.high,
                           .area = mark && *mark->area ? mark->area : NULL};
     return wits_write_descriptor(position, &ours, sizeof ours);
+}
+
+wits_status wits_terrain_get_sight(const wits_terrain *terrain, const wits_vec3 *from, const wits_vec3 *to,
+                                   uint32_t is_crouched, uint32_t *sight) {
+    static const uint32_t answers[4] = {[SIGHT_CLEAR] = WITS_SIGHT_CLEAR, [SIGHT_BLOCKED] = WITS_SIGHT_BLOCKED};
+    if (!terrain || !from || !to || !sight || !vec3_is_finite(*from) || !vec3_is_finite(*to))
+        return WITS_ERROR_ARGUMENT;
+    const visibility_t *table = &terrain->visibility;
+    view_t view =
+        wits_view_from(table, *from, terrain->eye_height, is_crouched ? terrain->crouch_height : terrain->eye_height);
+    *sight = answers[look_up(&view, wits_patch_at(table, *to))];
+    return WITS_OK;
 }
