@@ -63,6 +63,8 @@ TEST(walks_list_what_brute_force_does) {
                                 round % 8 ? between(&random, 0, 15) : INFINITY, &area, 1, 0};
         filter.hints = round % 3 ? 0 : pick(&random, ALL_HINTS + 1);
         spot_walk_t walk = wits_walk_spots(atlas, &filter);
+        const terrain_spot_t *batch[7];
+        uint32_t count = 0, next = 0;
         for (uint32_t i = 0; i < atlas->spot_count; i++) {
             terrain_spot_t spot = spot_at(atlas, i);
             bool is_inside = !area || spot.area == area ||
@@ -70,11 +72,13 @@ TEST(walks_list_what_brute_force_does) {
                                            : is_near(spot.position, post_zone.position, post_zone.radius));
             if (!is_inside || !is_near(spot.position, filter.center, filter.radius)) continue;
             if (filter.hints && !(filter.hints & spot.hints)) continue;
-            assert_int_equal(wits_next_spot(&walk), i);
+            if (next == count) count = wits_next_spots(&walk, batch, COUNT_OF(batch)), next = 0;
+            assert_true(next < count);
+            assert_ptr_equal(batch[next++], i < atlas->placed_count ? &atlas->placed[i] : &atlas->terrain->spots[i - atlas->placed_count]);
             assert_true(wits_is_in_areas(atlas, spot.position, &area, 1));
             found++;
         }
-        assert_int_equal(wits_next_spot(&walk), NONE);
+        assert_true(next == count && !wits_next_spots(&walk, batch, COUNT_OF(batch)));
     }
     assert_true(found > 2000);
     close_game(&game);

@@ -143,7 +143,7 @@ static squares_t squares_of_areas(const atlas_t *atlas, const uint32_t *areas, u
 }
 
 spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter) {
-    spot_walk_t walk = {.atlas = atlas, .filter = *filter};
+    spot_walk_t walk = {atlas, *filter, .run = atlas->placed, .run_count = atlas->placed_count, .run_hints = ALL_HINTS};
     if (is_listed(ANYWHERE, filter->areas, filter->area_count)) walk.filter.area_count = 0;
     if (!atlas->terrain) return walk;
     squares_t near = wits_squares_near(&atlas->terrain->lattice, filter->center, filter->radius);
@@ -154,42 +154,47 @@ spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter) {
     return walk;
 }
 
-static ALWAYS_INLINE bool passes(const spot_walk_t *walk, uint32_t index) {
-    const spot_filter_t *filter = &walk->filter;
-    const atlas_t *atlas = walk->atlas;
-    const terrain_spot_t *spot =
-        index < atlas->placed_count ? &atlas->placed[index] : &atlas->terrain->spots[index - atlas->placed_count];
-    if (filter->hints && !(filter->hints & spot_at(atlas, index).hints)) return false;
-    return is_within(spot->position, filter->center, filter->radius) &&
-           (!filter->area_count || is_listed(spot->area, filter->areas, filter->area_count) ||
-            is_in_zones(atlas, spot->position, filter->areas, filter->area_count));
-}
-
 // The spots of a row of squares are consecutive.
-static uint32_t next_generated(spot_walk_t *walk) {
+static bool begin_row(spot_walk_t *walk) {
     const wits_terrain *terrain = walk->atlas->terrain;
-    uint32_t offset = walk->atlas->placed_count, from = walk->next - offset, width = terrain->lattice.width;
-    for (; from >= walk->run_first && from < walk->run_end; from++) {
-        if (passes(walk, offset + from)) return offset + from;
+    squares_t *squares = &walk->squares;
+    for (; !walk->run_count && squares->north < squares->south; squares->north++) {
+        const uint32_t *firsts = terrain->first_spots + (size_t)squares->north * terrain->lattice.width;
+        walk->run_count = firsts[squares->east] - firsts[squares->west];
+        if (walk->run_count) walk->run = terrain->spots + firsts[squares->west];
+        walk->run_hints = walk->atlas->generated_hints;
     }
-    if (offset + from == walk->atlas->spot_count) return NONE;
-    uint32_t row = terrain->lattice.cells[terrain->spots[from].cell].square / width;
-    for (row = MAX(row, walk->squares.north); row < walk->squares.south; row++) {
-        const uint32_t *first = terrain->first_spots + (size_t)row * width;
-        walk->run_first = first[walk->squares.west];
-        walk->run_end = first[walk->squares.east];
-        for (uint32_t i = MAX(from, walk->run_first); i < walk->run_end; i++) {
-            if (passes(walk, offset + i)) return offset + i;
-        }
-    }
-    return NONE;
+    return walk->run_count;
 }
 
-uint32_t wits_next_spot(spot_walk_t *walk) {
-    for (; walk->next < walk->atlas->placed_count; walk->next++) {
-        if (passes(walk, walk->next)) return walk->next++;
+static bool is_wanted(const spot_walk_t *walk, const terrain_spot_t *spot) {
+    const spot_filter_t *filter = &walk->filter;
+    if (filter->hints && !(filter->hints & walk->run_hints & spot->hints)) return false;
+    return !filter->area_count || is_listed(spot->area, filter->areas, filter->area_count) ||
+           is_in_zones(walk->atlas, spot->position, filter->areas, filter->area_count);
+}
+
+// Looks at so many of the run. Neither loop branches on the answer, which is hard to foresee.
+static uint32_t take_from_run(spot_walk_t *walk, uint32_t count, const terrain_spot_t **found) {
+    const spot_filter_t filter = walk->filter;
+    uint32_t near = 0, wanted = 0;
+    for (const terrain_spot_t *spot = walk->run, *end = spot + count; spot < end; spot++) {
+        found[near] = spot;
+        near += is_within(spot->position, filter.center, filter.radius);
     }
-    uint32_t found = walk->next < walk->atlas->spot_count ? next_generated(walk) : NONE;
-    walk->next = found == NONE ? walk->atlas->spot_count : found + 1;
-    return found;
+    walk->run += count;
+    walk->run_count -= count;
+    if (!filter.hints && !filter.area_count) return near;
+    for (uint32_t i = 0; i < near; i++) {
+        found[wanted] = found[i];
+        wanted += is_wanted(walk, found[i]);
+    }
+    return wanted;
+}
+
+uint32_t wits_next_spots(spot_walk_t *walk, const terrain_spot_t **found, uint32_t capacity) {
+    uint32_t count = 0;
+    while (count < capacity && begin_row(walk))
+        count += take_from_run(walk, MIN(walk->run_count, capacity - count), found + count);
+    return count;
 }

@@ -10,14 +10,12 @@
 
 enum { BATCH = 512 };
 
-// Points gather here, so that rows are added many at a time.
+// Spots gather here, so that rows are added many at a time.
 typedef struct generator_t {
     inquiry_t *search;
     uint32_t source, facings, count;
-    struct {
-        wits_vec3 position, facing;
-        uint32_t cover;
-    } points[BATCH];
+    const terrain_spot_t *spots[BATCH]; // the atlas's, or the points below
+    terrain_spot_t points[BATCH];
 } generator_t;
 
 static wits_vec3 direction_at(const inquiry_t *search, uint32_t index, uint32_t count) {
@@ -34,12 +32,14 @@ static void flush(generator_t *generator) {
     if (!wits_add_candidates(search, &count)) return;
     for (uint32_t i = 0, point = 0, turn = 0; i < count; i++) {
         candidate_t *candidate = candidate_at(search, search->count - count + i);
-        wits_vec3 facing = is_turned ? direction_at(search, turn, facings) : generator->points[point].facing;
+        const terrain_spot_t *spot = generator->spots[point];
+        wits_vec3 facing = is_turned ? direction_at(search, turn, facings) : spot->facing;
+        uint32_t cover = spot->cover.low | (uint32_t)spot->cover.high << 16;
         *candidate = (candidate_t){search->owner,
-                                   .position = stored_vec3(generator->points[point].position),
+                                   .position = stored_vec3(spot->position),
                                    .facing = stored_vec3(facing),
                                    .cost = UNPRICED,
-                                   .cover = generator->points[point].cover,
+                                   .cover = spot->cell == NONE ? UNKNOWN_COVER : cover,
                                    .source = generator->source,
                                    .standing = STANDING_OPEN};
         for (uint32_t k = 0; k < shares; k++) shares_of(candidate)[k] = UNTESTED;
@@ -47,15 +47,11 @@ static void flush(generator_t *generator) {
     }
 }
 
-static void add_spot(generator_t *generator, wits_vec3 position, wits_vec3 facing, uint32_t cover) {
-    generator->points[generator->count].position = position;
-    generator->points[generator->count].facing = facing;
-    generator->points[generator->count].cover = cover;
-    if (++generator->count == BATCH) flush(generator);
-}
-
 static void add_point(generator_t *generator, wits_vec3 position) {
-    if (is_within_bounds(position)) add_spot(generator, position, (wits_vec3){0}, UNKNOWN_COVER);
+    if (!is_within_bounds(position)) return;
+    generator->points[generator->count] = (terrain_spot_t){position, .cell = NONE};
+    generator->spots[generator->count] = &generator->points[generator->count];
+    if (++generator->count == BATCH) flush(generator);
 }
 
 // ---- The generators
@@ -67,11 +63,8 @@ static void add_spots(generator_t *generator, const source_t *source, wits_vec3 
     if (areas && !*areas) return;
     spot_walk_t walk = wits_walk_spots(
         atlas, &(spot_filter_t){center, radius, areas ? areas + 1 : NULL, areas ? *areas : 0, source->hints});
-    for (uint32_t index; !search->progress->was_cut_short && (index = wits_next_spot(&walk)) != NONE;) {
-        terrain_spot_t spot = spot_at(atlas, index);
-        uint32_t cover = spot.cover.low | (uint32_t)spot.cover.high << 16;
-        add_spot(generator, spot.position, spot.facing, spot.cell == NONE ? UNKNOWN_COVER : cover);
-    }
+    while (!search->progress->was_cut_short && (generator->count = wits_next_spots(&walk, generator->spots, BATCH)))
+        flush(generator);
 }
 
 static void add_ring(generator_t *generator, wits_vec3 center, float radius, int32_t count) {
@@ -159,11 +152,14 @@ static bool is_within_limits(inquiry_t *search, wits_vec3 position) {
     return wits_in_corridor(search->think, position);
 }
 
-bool wits_place_candidate(inquiry_t *search, candidate_t *candidate) {
+static bool gives_ground(const inquiry_t *search, const source_t *source) {
+    return source->kind == SOURCE_SPOTS && search->terrain;
+}
+
+static void place(inquiry_t *search, candidate_t *candidate) {
     const attempt_t *attempt = search->attempt;
     const source_t *source = &attempt->sources.items[MIN(candidate->source, attempt->sources.count - 1)];
-    bool is_on_ground = source->kind == SOURCE_SPOTS && search->terrain;
-    if (!is_on_ground && !put_on_ground(search, candidate, source))
+    if (!gives_ground(search, source) && !put_on_ground(search, candidate, source))
         candidate->standing = STANDING_OFF_GROUND;
     else if (search->is_confined && !is_within_limits(search, candidate->position))
         candidate->standing = STANDING_OUT_OF_BOUNDS;
@@ -171,5 +167,18 @@ bool wits_place_candidate(inquiry_t *search, candidate_t *candidate) {
         wits_vec3 offset = vec3_subtract(vec3_at(words_from(search, attempt->toward)), candidate->position);
         candidate->facing = stored_vec3(wits_level_direction(search->up, offset));
     }
-    return candidate->standing == STANDING_OPEN;
+}
+
+uint32_t wits_place_candidates(inquiry_t *search, uint32_t first, uint32_t quota) {
+    const attempt_t *attempt = search->attempt;
+    bool are_in_place = !search->is_confined && !attempt->toward;
+    for (uint32_t i = 0; i < attempt->sources.count; i++) are_in_place &= gives_ground(search, &attempt->sources.items[i]);
+    if (are_in_place) {
+        uint32_t count = MIN(search->count - first, quota - search->work);
+        search->work += count;
+        return first + count;
+    }
+    uint32_t end = first;
+    for (; end < search->count && search->work < quota; search->work++) place(search, candidate_at(search, end++));
+    return end;
 }

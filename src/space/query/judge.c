@@ -7,11 +7,8 @@
 // ---- Factors
 
 static inline float run_test(inquiry_t *search, const factor_t *factor) {
-    if (factor->sign != 0) {
-        float distance =
-            vec3_length(vec3_subtract(search->candidate->position, vec3_at(search->locals + factor->place)));
-        return factor->sign * MIN(distance, FLT_MAX) + 0.0f;
-    }
+    if (factor->sign != 0)
+        return signed_distance(factor->sign, search->candidate->position, vec3_at(search->locals + factor->place));
     uint32_t word = *words_from(search, factor->code);
     if (factor->needs & BY_HOST) search->work += HOST_WORK;
     return factor->code->type == BOOL_TYPE ? (float)(word != 0) : float_from_bits(word);

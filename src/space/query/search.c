@@ -30,8 +30,7 @@ static void turn_to(inquiry_t *search, candidate_t *candidate) {
     memcpy(search->locals + LOCAL_HEADING, &candidate->facing, sizeof(wits_vec3));
 }
 
-static float share_of(const inquiry_t *search, uint32_t factor, float value) {
-    const gauge_t *gauge = &search->gauges[factor];
+static float share_of(const gauge_t *gauge, float value) {
     if (gauge->from == gauge->to) return (float)(value >= gauge->to);
     float share = (value - gauge->from) / (gauge->to - gauge->from);
     return share > 0 ? MIN(share, 1.0f) : 0;
@@ -59,7 +58,7 @@ static bool lose(candidate_t *candidate, standing_t standing, uint32_t factor) {
 static ALWAYS_INLINE bool test(inquiry_t *search, uint32_t factor) {
     if (!matters(search, factor)) return true;
     float value = wits_value_of(search, factor);
-    shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : share_of(search, factor, value);
+    shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : share_of(&search->gauges[factor], value);
     return factor_at(search, factor)->weight || value != 0 || lose(search->candidate, STANDING_FAILED, factor);
 }
 
@@ -86,11 +85,43 @@ static bool wants_price(const candidate_t *candidate) {
 
 // ---- Tests that every candidate gets
 
-static void sift(inquiry_t *search, candidate_t *candidate) {
+// Most queries prefer what is near something, or far from it, so that has a loop of its own.
+static void score_distances(const inquiry_t *search, uint32_t factor, uint32_t first, uint32_t end) {
+    const gauge_t gauge = search->gauges[factor];
+    wits_vec3 other = vec3_at(search->locals + factor_at(search, factor)->place);
+    float sign = factor_at(search, factor)->sign;
+    bool is_plain = is_normalized(search, factor);
+    for (uint32_t i = first; i < end; i++) {
+        candidate_t *candidate = candidate_at(search, i);
+        if (candidate->standing != STANDING_OPEN) continue;
+        float value = signed_distance(sign, candidate->position, other);
+        shares_of(candidate)[factor] = is_plain ? value : share_of(&gauge, value);
+    }
+}
+
+static void test_all(inquiry_t *search, uint32_t factor, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        candidate_t *candidate = candidate_at(search, i);
+        if (candidate->standing != STANDING_OPEN) continue;
+        turn_to(search, candidate);
+        test(search, factor);
+    }
+}
+
+// Takes as many candidates as the quota allows through one cheap test after another.
+static void sift(inquiry_t *search, uint32_t quota) {
     const attempt_t *attempt = search->attempt;
-    if (!wits_place_candidate(search, candidate)) return;
-    turn_to(search, candidate);
-    for (uint32_t i = 0; i < attempt->cheap_end && test(search, attempt->order[i]);) i++;
+    uint32_t first = search->progress->cursor, end = wits_place_candidates(search, first, quota);
+    search->progress->cursor = end;
+    for (uint32_t i = 0; i < attempt->cheap_end; i++) {
+        uint32_t index = attempt->order[i];
+        const factor_t *factor = factor_at(search, index);
+        if (!matters(search, index)) continue;
+        if (factor->sign != 0 && factor->weight && !factor->fold)
+            score_distances(search, index, first, end);
+        else
+            test_all(search, index, first, end);
+    }
 }
 
 static void price_from(inquiry_t *search, uint32_t first) {
@@ -125,7 +156,7 @@ static void normalize(inquiry_t *search, size_t factor) {
     for (uint32_t i = 0; i < search->count; i++) {
         candidate_t *candidate = candidate_at(search, i);
         float *share = &shares_of(candidate)[factor];
-        *share = candidate->standing == STANDING_OPEN ? share_of(search, (uint32_t)factor, *share) : UNTESTED;
+        *share = candidate->standing == STANDING_OPEN ? share_of(&search->gauges[factor], *share) : UNTESTED;
     }
 }
 
@@ -200,7 +231,7 @@ static bool confirm(inquiry_t *search, candidate_t *leader) {
     for (uint32_t i = 0; stands && i < search->attempt->factors.count; i++) {
         uint32_t factor = search->attempt->order[i];
         if (!(factor_at(search, factor)->needs & BY_SIGHT) || !matters(search, factor)) continue;
-        float share = share_of(search, factor, wits_value_of(search, factor)), *own = &shares_of(leader)[factor];
+        float share = share_of(&search->gauges[factor], wits_value_of(search, factor)), *own = &shares_of(leader)[factor];
         *own = search->gauges[factor].weight < 0 ? MAX(*own, share) : MIN(*own, share);
         stands = factor_at(search, factor)->weight || share != 0 || lose(leader, STANDING_REFUTED, factor);
     }
@@ -255,8 +286,7 @@ static bool advance(inquiry_t *search, uint32_t quota) {
     switch (progress->stage) {
     case STAGE_GENERATE: wits_generate(search); return true;
     case STAGE_SIFT:
-        for (; progress->cursor < search->count && search->work < quota; search->work++)
-            sift(search, candidate_at(search, progress->cursor++));
+        sift(search, quota);
         return progress->cursor == search->count;
     case STAGE_MEASURE:
         if (search->attempt->cheap_end == search->attempt->measured_end) return true;

@@ -2,6 +2,8 @@
 #ifndef WITS_SPACE_QUERY_SEARCH_H
 #define WITS_SPACE_QUERY_SEARCH_H
 
+#include <float.h>
+
 #include "move/ground.h"
 #include "space/annotations/annotations.h"
 #include "space/query/plan.h"
@@ -152,14 +154,21 @@ void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 // ---- Its stages (generate.c, search.c)
 
 void wits_generate(inquiry_t *search);
-// Puts a generated point on the ground, and gives it its facing. False if it is out of the running.
-bool wits_place_candidate(inquiry_t *search, candidate_t *candidate);
+// Puts generated points on the ground, and gives them their facings, until it has done `quota` units, which is more than
+// it has. Returns the end of those that it came to.
+uint32_t wits_place_candidates(inquiry_t *search, uint32_t first, uint32_t quota);
 // Works until it has done `quota` units, or has come to the stage.
 void wits_search(inquiry_t *search, uint32_t quota, stage_t until);
 // Whether a choice can be reached and meets the requirements, by the inputs as they now are.
 bool wits_is_still_fit(inquiry_t *search, uint32_t index);
 
 // ---- Tests of one candidate (judge.c)
+
+// The value of a factor that has a `sign`.
+static inline float signed_distance(float sign, wits_vec3 from, wits_vec3 to) {
+    float distance = vec3_length(vec3_subtract(from, to));
+    return sign * MIN(distance, FLT_MAX) + 0.0f;
+}
 
 // Of the candidate at hand.
 float wits_value_of(inquiry_t *search, uint32_t index);
