@@ -17,6 +17,7 @@ typedef struct steering_t {
     ground_t *ground;
     float seconds;
     bool has_changed; // the ground
+    uint32_t seats;   // up to the last that is taken
     void (*visit)(const struct steering_t *steering, think_t *think);
 } steering_t;
 
@@ -54,12 +55,18 @@ static void set_filter(const steering_t *steering, uint32_t index, const uint32_
     steering->ground->navmeshes.items[index] = layer ? layer->navmesh : NULL;
 }
 
+static uint32_t count_seats(const state_t *state) {
+    uint32_t seats = state->count.blocks * LANES;
+    while (seats && !(state->blocks.items[(seats - 1) / LANES]->alive >> (seats - 1) % LANES)) seats--;
+    return seats;
+}
+
 // A character has one filter for all its agents, and an agent with parameters of its own has its own.
 static bool make_room(const steering_t *steering) {
     const state_t *state = &steering->world->state;
     const wits_program *program = state->program;
     ground_t *ground = steering->ground;
-    size_t seats = (size_t)state->count.blocks * LANES;
+    uint32_t seats = state->count.blocks * LANES;
     uint32_t filters = program->characters.count;
     if (!ARRAY_RESERVE(&state->allocator, ground->first_filters, state->count.blocks)) return false;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
@@ -68,12 +75,14 @@ static bool make_room(const steering_t *steering) {
     }
     if (!ARRAY_RESERVE(&state->allocator, ground->filters, filters) ||
         !ARRAY_RESERVE(&state->allocator, ground->navmeshes, filters) ||
-        !ARRAY_RESERVE(&state->allocator, ground->walkers, seats))
+        !ARRAY_RESERVE(&state->allocator, ground->walkers, seats) ||
+        !wits_reserve_crowd_scratch(&ground->crowd, &state->allocator, seats))
         return false;
     for (uint32_t i = 0; i < program->characters.count; i++)
         set_filter(steering, i, program->characters.items[i]->parameters);
     for (uint32_t number = 0; number < state->count.blocks; number++) {
-        for (uint64_t lanes = ~state->blocks.items[number]->alive; lanes; lanes &= lanes - 1)
+        uint64_t lanes = ~state->blocks.items[number]->alive;
+        for (; lanes && number * LANES + lowest_bit(lanes) < steering->seats; lanes &= lanes - 1)
             ground->walkers.items[number * LANES + lowest_bit(lanes)] = (walker_t){0};
     }
     return true;
@@ -232,7 +241,7 @@ static wits_status step_crowd(const steering_t *steering) {
     wits_world *world = steering->world;
     ground_t *ground = steering->ground;
     crowd_step_t step = {.walkers = ground->walkers.items,
-                         .count = world->state.count.blocks * LANES,
+                         .count = steering->seats,
                          .seconds = steering->seconds,
                          .navmesh = ground->layer_count ? ground->layers[0].navmesh : NULL,
                          .up = ground->up,
@@ -252,8 +261,12 @@ void wits_steer(wits_world *world) {
         return;
     }
     ground_row_t *row = wits_ground_row(&world->state);
-    steering_t steering = {world, moving, wits_need_ground(world), (float)((double)world->elapsed / WITS_SECOND),
-                           .has_changed = row && row->is_unchecked};
+    steering_t steering = {world,
+                           moving,
+                           wits_need_ground(world),
+                           (float)((double)world->elapsed / WITS_SECOND),
+                           .has_changed = row && row->is_unchecked,
+                           .seats = count_seats(&world->state)};
     world->damaged = !steering.ground || !make_room(&steering);
     if (world->damaged) return;
     visit_agents(&steering, bring_in);

@@ -74,7 +74,8 @@ TEST(walks_list_what_brute_force_does) {
             if (filter.hints && !(filter.hints & spot.hints)) continue;
             if (next == count) count = wits_next_spots(&walk, batch, COUNT_OF(batch)), next = 0;
             assert_true(next < count);
-            assert_ptr_equal(batch[next++], i < atlas->placed_count ? &atlas->placed[i] : &atlas->terrain->spots[i - atlas->placed_count]);
+            assert_ptr_equal(batch[next++], i < atlas->placed_count ? &atlas->placed[i]
+                                                                    : &atlas->terrain->spots[i - atlas->placed_count]);
             assert_true(wits_is_in_areas(atlas, spot.position, &area, 1));
             found++;
         }

@@ -64,14 +64,14 @@ typedef struct spot_filter_t {
 typedef struct spot_walk_t {
     const atlas_t *atlas;
     spot_filter_t filter;
-    squares_t squares;            // that can hold one; rows that have been begun are taken off
-    const terrain_spot_t *run;    // what is left of the placed spots, or of the row at hand
+    squares_t squares;             // that can hold one; rows that have been begun are taken off
+    const terrain_spot_t *run;     // what is left of the placed spots, or of the row at hand
     uint32_t run_count, run_hints; // the second is the kinds that count there
 } spot_walk_t;
 
 spot_walk_t wits_walk_spots(const atlas_t *atlas, const spot_filter_t *filter);
-// Lists the next spots that pass, in the order of their numbers, and returns how many; zero is the end. It looks only at
-// the squares near by. For a spot's hints, use spot_at.
+// Lists the next spots that pass, in the order of their numbers, and returns how many; zero is the end. It looks only
+// at the squares near by. For a spot's hints, use spot_at.
 uint32_t wits_next_spots(spot_walk_t *walk, const terrain_spot_t **found, uint32_t capacity);
 
 #endif

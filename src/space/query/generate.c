@@ -172,7 +172,8 @@ static void place(inquiry_t *search, candidate_t *candidate) {
 uint32_t wits_place_candidates(inquiry_t *search, uint32_t first, uint32_t quota) {
     const attempt_t *attempt = search->attempt;
     bool are_in_place = !search->is_confined && !attempt->toward;
-    for (uint32_t i = 0; i < attempt->sources.count; i++) are_in_place &= gives_ground(search, &attempt->sources.items[i]);
+    for (uint32_t i = 0; i < attempt->sources.count; i++)
+        are_in_place &= gives_ground(search, &attempt->sources.items[i]);
     if (are_in_place) {
         uint32_t count = MIN(search->count - first, quota - search->work);
         search->work += count;

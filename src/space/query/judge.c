@@ -20,11 +20,22 @@ static float run_for_subject(inquiry_t *search, const factor_t *factor, const ga
     return run_test(search, factor);
 }
 
+// One subject can settle it, so the terrain is asked about them all before a ray is cast for any.
 static bool is_ever(inquiry_t *search, const factor_t *factor, const gauge_t *gauge, bool truth) {
-    for (uint32_t i = 0; i < gauge->subject_count; i++) {
-        if ((run_for_subject(search, factor, gauge, i) != 0) == truth) return true;
+    bool is_settled = false, is_open = true;
+    if (factor->needs == BY_SIGHT && search->terrain && !search->wants_truth && gauge->subject_count > 1) {
+        search->defers_rays = true;
+        is_open = false;
+        for (uint32_t i = 0; i < gauge->subject_count && !is_settled; i++) {
+            search->has_deferred = false;
+            is_settled = (run_for_subject(search, factor, gauge, i) != 0) == truth && !search->has_deferred;
+            is_open |= search->has_deferred;
+        }
+        search->defers_rays = false;
     }
-    return false;
+    for (uint32_t i = 0; i < gauge->subject_count && is_open && !is_settled; i++)
+        is_settled = (run_for_subject(search, factor, gauge, i) != 0) == truth;
+    return is_settled;
 }
 
 static float fold_numbers(inquiry_t *search, const factor_t *factor, const gauge_t *gauge) {

@@ -58,7 +58,8 @@ static bool lose(candidate_t *candidate, standing_t standing, uint32_t factor) {
 static ALWAYS_INLINE bool test(inquiry_t *search, uint32_t factor) {
     if (!matters(search, factor)) return true;
     float value = wits_value_of(search, factor);
-    shares_of(search->candidate)[factor] = is_normalized(search, factor) ? value : share_of(&search->gauges[factor], value);
+    shares_of(search->candidate)[factor] =
+        is_normalized(search, factor) ? value : share_of(&search->gauges[factor], value);
     return factor_at(search, factor)->weight || value != 0 || lose(search->candidate, STANDING_FAILED, factor);
 }
 
@@ -162,6 +163,9 @@ static void normalize(inquiry_t *search, size_t factor) {
 
 // ---- The heap. Its keys compare as the scores do, and then as the indices do not.
 
+// Most candidates never lead, so building the heap is most of its cost, and a wide one is quicker to build.
+enum { BRANCHES = 8 };
+
 static uint64_t key_of(float score, uint32_t index) {
     uint32_t bits = float_bits(score);
     return (uint64_t)(bits >> 31 ? ~bits : bits | 1u << 31) << 32 | ~index;
@@ -173,10 +177,17 @@ static uint32_t queued_at(const inquiry_t *search, uint32_t place) {
 
 static void sink(const inquiry_t *search, uint32_t place, uint64_t key) {
     uint32_t count = search->progress->cursor;
-    for (uint32_t child; (child = 2 * place + 1) < count; place = child) {
-        child += child + 1 < count && candidate_at(search, child + 1)->queued > candidate_at(search, child)->queued;
-        if (candidate_at(search, child)->queued <= key) break;
-        candidate_at(search, place)->queued = candidate_at(search, child)->queued;
+    for (uint32_t first; (first = BRANCHES * place + 1) < count;) {
+        uint32_t best = first;
+        uint64_t most = 0;
+        for (uint32_t child = first; child < MIN(first + BRANCHES, count); child++) {
+            uint64_t queued = candidate_at(search, child)->queued;
+            best = queued > most ? child : best;
+            most = MAX(most, queued);
+        }
+        if (most <= key) break;
+        candidate_at(search, place)->queued = most;
+        place = best;
     }
     candidate_at(search, place)->queued = key;
 }
@@ -194,7 +205,7 @@ static void rank(inquiry_t *search) {
         candidate_at(search, count++)->queued = key_of(candidate->score, i);
     }
     search->progress->cursor = count;
-    for (uint32_t i = count / 2; i--;) sink(search, i, candidate_at(search, i)->queued);
+    for (uint32_t i = (count + BRANCHES - 2) / BRANCHES; i--;) sink(search, i, candidate_at(search, i)->queued);
     search->work += search->count / ROWS_PER_UNIT;
 }
 
@@ -231,7 +242,8 @@ static bool confirm(inquiry_t *search, candidate_t *leader) {
     for (uint32_t i = 0; stands && i < search->attempt->factors.count; i++) {
         uint32_t factor = search->attempt->order[i];
         if (!(factor_at(search, factor)->needs & BY_SIGHT) || !matters(search, factor)) continue;
-        float share = share_of(&search->gauges[factor], wits_value_of(search, factor)), *own = &shares_of(leader)[factor];
+        float share = share_of(&search->gauges[factor], wits_value_of(search, factor)),
+              *own = &shares_of(leader)[factor];
         *own = search->gauges[factor].weight < 0 ? MAX(*own, share) : MIN(*own, share);
         stands = factor_at(search, factor)->weight || share != 0 || lose(leader, STANDING_REFUTED, factor);
     }
@@ -285,9 +297,7 @@ static bool advance(inquiry_t *search, uint32_t quota) {
     uint32_t wanted = search->query->is_unclaimed ? 1 : RANKED_CHOICES;
     switch (progress->stage) {
     case STAGE_GENERATE: wits_generate(search); return true;
-    case STAGE_SIFT:
-        sift(search, quota);
-        return progress->cursor == search->count;
+    case STAGE_SIFT: sift(search, quota); return progress->cursor == search->count;
     case STAGE_MEASURE:
         if (search->attempt->cheap_end == search->attempt->measured_end) return true;
         for (; progress->cursor < search->count && search->work < quota; search->work++)

@@ -104,7 +104,8 @@ typedef struct inquiry_t {
 
     // For the built-in tests.
     candidate_t *candidate;
-    bool wants_truth; // the tables are not to be believed
+    bool wants_truth;               // the tables are not to be believed
+    bool defers_rays, has_deferred; // no ray is to be cast for now; an answer has been made up in place of one
     bool has_patch;
     patch_t patch;
     kept_view_t views[KEPT_VIEWS];
@@ -147,15 +148,15 @@ void wits_close_search(const inquiry_t *search);
 void wits_capture_inputs(inquiry_t *search);
 // Forgets the last attempt's candidates.
 void wits_begin_attempt(inquiry_t *search, uint32_t attempt);
-// After the last, with only their nodes set. Null if memory runs out, or there is room for no more.
+// After the last, for the caller to fill. Null if memory runs out, or there is room for no more.
 candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count);
 void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 
 // ---- Its stages (generate.c, search.c)
 
 void wits_generate(inquiry_t *search);
-// Puts generated points on the ground, and gives them their facings, until it has done `quota` units, which is more than
-// it has. Returns the end of those that it came to.
+// Puts generated points on the ground, and gives them their facings, until it has done `quota` units, which is more
+// than it has. Returns the end of those that it came to.
 uint32_t wits_place_candidates(inquiry_t *search, uint32_t first, uint32_t quota);
 // Works until it has done `quota` units, or has come to the stage.
 void wits_search(inquiry_t *search, uint32_t quota, stage_t until);

@@ -135,7 +135,7 @@ void wits_open_search(inquiry_t *search, think_t *think, const query_t *query, u
     search->scales = search->frames + offset + sizeof(progress_t) / 4;
     search->inputs = search->scales + 2 * (size_t)query->factor_count;
     search->work = search->view_count = 0;
-    search->wants_truth = false;
+    search->wants_truth = search->defers_rays = false;
     search->terrain = wits_terrain_of(think->world);
     search->layer = wits_layer_for(think->world, gait.radius);
     search->up = search->terrain ? search->terrain->lattice.up : ground ? ground->up : WITS_NAV_UP_Y;
@@ -168,7 +168,8 @@ candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count) {
     }
     size_t words = search->query->row_words;
     uint32_t *added = (uint32_t *)rows_of(think, table).items + before * words;
-    for (size_t i = 0; i < *count; i++) store_wide(added + i * words, search->owner);
+    store_wide(added, search->owner); // the first and the last are enough to find them by
+    store_wide(added + (*count - 1) * words, search->owner);
     find_rows(search);
     return (candidate_t *)added;
 }

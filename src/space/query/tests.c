@@ -43,6 +43,10 @@ static float crouch_height_of(const inquiry_t *search, const uint32_t *arguments
 }
 
 static bool is_ray_blocked(inquiry_t *search, const uint32_t *arguments, wits_vec3 from, wits_vec3 to) {
+    if (search->defers_rays) {
+        search->has_deferred = true;
+        return false;
+    }
     const think_t *think = search->think;
     wits_ray ray = {agent_handle(think->block, think->index), load_wide(arguments + 3), from, to, 0};
     search->work += RAY_WORK;
