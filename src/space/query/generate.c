@@ -25,26 +25,30 @@ static wits_vec3 direction_at(const inquiry_t *search, uint32_t index, uint32_t 
 
 static void flush(generator_t *generator) {
     inquiry_t *search = generator->search;
-    uint32_t facings = generator->facings, count = generator->count * facings;
-    uint32_t shares = search->query->row_words - (uint32_t)sizeof(candidate_t) / 4;
-    bool is_turned = search->attempt->facings != NULL;
+    uint32_t facings = generator->facings, count = generator->count * facings, source = generator->source;
     generator->count = 0;
-    if (!wits_add_candidates(search, &count)) return;
-    for (uint32_t i = 0, point = 0, turn = 0; i < count; i++) {
-        candidate_t *candidate = candidate_at(search, search->count - count + i);
-        const terrain_spot_t *spot = generator->spots[point];
-        wits_vec3 facing = is_turned ? direction_at(search, turn, facings) : spot->facing;
+    candidate_t *candidate = wits_add_candidates(search, &count), *first = candidate;
+    if (!candidate) return;
+    size_t words = search->query->row_words;
+    uint64_t owner = search->owner;
+    const terrain_spot_t *const *next = generator->spots;
+    for (uint32_t i = 0, turn = 0; i < count; i++, candidate = row_after(candidate, words)) {
+        const terrain_spot_t *spot = *next;
         uint32_t cover = spot->cover.low | (uint32_t)spot->cover.high << 16;
-        *candidate = (candidate_t){search->owner,
+        *candidate = (candidate_t){owner,
                                    .position = stored_vec3(spot->position),
-                                   .facing = stored_vec3(facing),
+                                   .facing = stored_vec3(spot->facing),
                                    .cost = UNPRICED,
                                    .cover = spot->cell == NONE ? UNKNOWN_COVER : cover,
-                                   .source = generator->source,
+                                   .source = source,
                                    .standing = STANDING_OPEN};
-        for (uint32_t k = 0; k < shares; k++) shares_of(candidate)[k] = UNTESTED;
-        if (++turn == facings) turn = 0, point++;
+        // A row has an even number of words.
+        for (float *share = shares_of(candidate); share < (float *)row_after(candidate, words); share += 2)
+            share[0] = share[1] = UNTESTED;
+        if (++turn == facings) turn = 0, next++;
     }
+    for (uint32_t i = 0; search->attempt->facings && i < count; i++, first = row_after(first, words))
+        first->facing = stored_vec3(direction_at(search, i % facings, facings));
 }
 
 static void add_point(generator_t *generator, wits_vec3 position) {

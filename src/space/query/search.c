@@ -42,7 +42,7 @@ static float bound_of(const inquiry_t *search, candidate_t *candidate) {
     float bound = 0;
     for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
         float share = shares_of(candidate)[i], weight = search->gauges[i].weight;
-        bound += share < 0 ? MAX(weight, 0.0f) : weight * MIN(share, 1.0f);
+        if (weight != 0) bound += share < 0 ? MAX(weight, 0.0f) : weight * MIN(share, 1.0f);
     }
     return bound;
 }
@@ -196,13 +196,16 @@ static void rank(inquiry_t *search) {
     for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
         if (is_normalized(search, i)) normalize(search, i);
     }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < search->count; i++) {
-        candidate_t *candidate = candidate_at(search, i);
+    uint32_t count = 0, all = search->count, step = search->attempt->measured_end;
+    size_t words = search->query->row_words;
+    candidate_t *candidate = (candidate_t *)search->rows, *place = candidate;
+    for (uint32_t i = 0; i < all; i++, candidate = row_after(candidate, words)) {
         if (candidate->standing != STANDING_OPEN) continue;
         candidate->score = bound_of(search, candidate);
-        candidate->step = search->attempt->measured_end;
-        candidate_at(search, count++)->queued = key_of(candidate->score, i);
+        candidate->step = step;
+        place->queued = key_of(candidate->score, i);
+        place = row_after(place, words);
+        count++;
     }
     search->progress->cursor = count;
     for (uint32_t i = (count + BRANCHES - 2) / BRANCHES; i--;) sink(search, i, candidate_at(search, i)->queued);

@@ -120,6 +120,11 @@ static inline candidate_t *candidate_at(const inquiry_t *search, uint32_t index)
     return (candidate_t *)(search->rows + (size_t)index * search->query->row_words);
 }
 
+// For loops over many, in which candidate_at would read the search again after each store.
+static inline candidate_t *row_after(candidate_t *candidate, size_t row_words) {
+    return (candidate_t *)((uint32_t *)candidate + row_words);
+}
+
 static inline const uint32_t *words_from(inquiry_t *search, const code_t *code) {
     return run_code(&search->think->machine, code);
 }
