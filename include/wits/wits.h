@@ -319,6 +319,7 @@ WITS_API wits_status wits_snapshot_take(wits_world *world, wits_snapshot **snaps
 // Forget the handles and tickets given out since the snapshot, as they will be given out again: to the same agents
 // and actions if the inputs are the same, and otherwise to others.
 WITS_API wits_status wits_snapshot_restore(wits_world *world, const wits_snapshot *snapshot);
+// This alone may come after its program has been destroyed.
 WITS_API void wits_snapshot_destroy(wits_snapshot *snapshot);
 
 #ifdef __cplusplus

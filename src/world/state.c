@@ -9,7 +9,7 @@ void wits_state_free(state_t *state) {
         ARRAY_FREE(allocator, block->pool);
         ARRAY_FREE(allocator, block->arguments);
         ARRAY_FREE(allocator, block->requests);
-        wits_release(allocator, block, block_size(state->program), 1);
+        wits_release(allocator, block, state->block_bytes, 1);
     }
     for (uint32_t i = 0; i < state->host_blocks.count; i++) ARRAY_FREE(allocator, state->host_blocks.items[i].bytes);
     for (uint32_t i = 0; i < MAX_WORLD_TABLES; i++) ARRAY_FREE(allocator, state->tables[i]);
@@ -20,8 +20,9 @@ void wits_state_free(state_t *state) {
 
 bool wits_reserve_blocks(state_t *state, uint32_t count) {
     if (!ARRAY_RESERVE(&state->allocator, state->blocks, count)) return false;
+    state->block_bytes = block_size(state->program);
     while (state->blocks.count < count) {
-        block_t *block = wits_allocate_zeroed(&state->allocator, block_size(state->program), 1);
+        block_t *block = wits_allocate_zeroed(&state->allocator, state->block_bytes, 1);
         if (!block) return false;
         state->blocks.items[state->blocks.count++] = block;
     }

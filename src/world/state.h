@@ -93,6 +93,7 @@ typedef struct state_t {
     const wits_program *program;
     wits_allocator allocator;
     ARRAY(block_t *) blocks;
+    size_t block_bytes; // of each, so that a snapshot can be freed after its program
     ARRAY(host_block_t) host_blocks;
     words_t tables[MAX_WORLD_TABLES];
     texts_t texts;
