@@ -46,6 +46,7 @@ static const setting_t settings[] = {
     {"match.work", WITS_TYPE_INT, offsetof(lance_rules_t, work), 64, 0, 1e9, true},
     {"team.size", WITS_TYPE_INT, offsetof(lance_rules_t, size), 4, 1, .most = MAX_LANCE},
     {"team.starts", WITS_TYPE_LIST, .offset = offsetof(lance_rules_t, starts)},
+    {"mission.route", WITS_TYPE_LIST, .offset = offsetof(lance_rules_t, route)},
     NUMBER("mech.walk", walk, 7, 0, 1e3),
     NUMBER("mech.run", run, 12, 0, 1e3),
     NUMBER("mech.arc", arc, 120, 1, 360),
@@ -91,6 +92,8 @@ static wits_status admit(const arena_scenario_t *scenario, const arena_map_t *ma
         if (rules[team].size != before[team].size)
             return FAILURE(error, WITS_ERROR_DATA, "team.size cannot change during a match");
         status = arena_check_list(map, scenario->teams[team].name, "team.starts", &rules[team].starts, error);
+        if (!status)
+            status = arena_check_list(map, scenario->teams[team].name, "mission.route", &rules[team].route, error);
     }
     return status;
 }

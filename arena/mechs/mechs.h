@@ -32,7 +32,7 @@ typedef struct gun_rules_t {
 
 typedef struct lance_rules_t {
     int32_t size, work;
-    spots_t starts;
+    spots_t starts, route;
     float walk, run, arc;
     float structure, front_armor, side_armor, rear_armor;
     float heat_limit, cooling, running_heat;

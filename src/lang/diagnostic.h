@@ -48,6 +48,7 @@ uint32_t wits_line_of(span_t span);
     X(LIMIT, "limit")                     \
     X(AMBIGUOUS, "ambiguous")             \
     X(UNREACHABLE, "unreachable")         \
+    X(SUSPECT, "suspect")                 \
     X(UNUSED, "unused")
 
 typedef enum error_code_t {

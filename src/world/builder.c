@@ -67,6 +67,8 @@ void wits_adopt(draft_t *parent, draft_t *child) {
     if (!parent->lasting.file) parent->lasting = child->lasting;
     parent->outlook.cleans_up |= child->outlook.cleans_up;
     parent->outlook.writes |= child->outlook.writes;
+    if (!parent->outlook.claims) parent->outlook.claims = child->outlook.claims;
+    if (!parent->outlook.takes) parent->outlook.takes = child->outlook.takes;
 }
 
 uint32_t wits_add_field(builder_t *builder, draft_t *draft, field_role_t role, const char *name, const type_t *type) {

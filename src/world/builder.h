@@ -39,6 +39,7 @@ typedef struct outlook_t {
     bool gives_way;                   // it fails as a matter of course, so it is useless in a sequence
     bool cleans_up;                   // it, or something below it
     uint64_t writes;                  // likewise: bit (index % 64) of each variable that is set
+    const place_t *claims, *takes;    // likewise: a query that claims, and a `take`
 } outlook_t;
 
 struct draft_t {
@@ -104,6 +105,8 @@ draft_t *wits_draft(builder_t *builder, const runner_t *runner, const void *data
 // Another node of the same statement, around `inner` if that is given.
 draft_t *wits_draft_part(builder_t *builder, const runner_t *runner, const void *data, draft_t *inner);
 void wits_adopt(draft_t *parent, draft_t *child);
+// Warns if `beside`, which can run while `draft` does, would end the claim of a `take` in it.
+void wits_doubt_claims(compiler_t *compiler, const draft_t *draft, const draft_t *beside);
 // Says that what the node keeps in its fields depends on this, so that a reload restarts the node if it changes.
 static inline void wits_depend_on(draft_t *draft, uint64_t meaning) {
     draft->info.fingerprint = hash_word(draft->info.fingerprint, meaning);

@@ -36,13 +36,14 @@ struct compiler_t {
     ARRAY(setting_t) settings;
     map_t trees; // those that several characters can share
     uint32_t node_count;
-    const variable_t *draws;                // the count of random numbers drawn, once the program needs it
+    const variable_t *draws;              // the count of random numbers drawn, once the program needs it
     ARRAY(struct nominee_t *) candidates; // for guards
     map_t candidates_by_meaning;
     const props_t *props;
     ARRAY(symbol_t *) tags;
     bool has_redirects; // so each tree is surveyed before it is built
     map_t verdicts;     // on whether each statement can run, by its place in the source
+    map_t doubts;       // likewise
 };
 
 static inline compiler_t *compiler_of(checker_t *checker) {
@@ -96,6 +97,8 @@ extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
 void wits_survey_tags(compiler_t *compiler);
+// Warns of what can hardly be meant, once however often its place is compiled.
+void wits_doubt(compiler_t *compiler, span_t span, const char *message);
 void wits_give_warnings(compiler_t *compiler);
 void wits_keep_removed_ids(compiler_t *compiler);
 void wits_choose_guards(compiler_t *compiler);

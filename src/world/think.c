@@ -158,6 +158,8 @@ static ALWAYS_INLINE uint64_t think_block(const wits_world *world, think_t *thin
         if (counts_ticks) work += think->effects != 0;
     }
     think->backlog = MAX(think->backlog, block->requests.count);
+    work += think->job_work;
+    think->job_work = 0;
     return work;
 }
 

@@ -1,6 +1,6 @@
-// Warnings: statements that can never run, and declarations that nothing uses.
+// Warnings: statements that can never run, declarations that nothing uses, and what can hardly be meant.
 //
-//   allow unused    allow unreachable        each for the file that it stands in
+//   allow unused    allow unreachable    allow suspect        each for the file that it stands in
 //
 // A statement is built once for each call and character, with other constants and other siblings each time. It is
 // unreachable only if it is so in all of them.
@@ -152,10 +152,28 @@ void wits_judge_tree(compiler_t *compiler, const draft_t *root) {
 
 // ---- Giving the warnings
 
+void wits_doubt(compiler_t *compiler, span_t span, const char *message) {
+    if (!span.file) return;
+    wits_map_put(&compiler->scratch, &compiler->doubts, hash_word(hash_word(0, span.file->index), span.at),
+                 wits_bump_copy(&compiler->scratch, &(verdict_t){span, message}, 1, sizeof(verdict_t)));
+}
+
+void wits_doubt_claims(compiler_t *compiler, const draft_t *draft, const draft_t *beside) {
+    const place_t *take = draft->outlook.takes, *claim = beside->outlook.claims;
+    if (!take || !claim) return;
+    wits_doubt(
+        compiler, claim->span,
+        wits_bump_format(
+            &compiler->scratch,
+            "an agent holds one position, so this claim ends that of the 'take' at %s, whose block goes on without it",
+            wits_place_text(&compiler->reporter, take->span)));
+}
+
 static void resolve_allow(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase = wits_phrase(checker->reporter, symbol->statement);
     wits_take_name(&phrase, "a keyword");
-    wits_take_either(&phrase, "unused", "unreachable");
+    if (!wits_take(&phrase, "unused") && !wits_take(&phrase, "unreachable") && !wits_take(&phrase, "suspect"))
+        wits_refuse_next(&phrase, "'unused', 'unreachable' or 'suspect'");
     wits_end_phrase(&phrase);
 }
 
@@ -189,6 +207,12 @@ void wits_give_warnings(compiler_t *compiler) {
                   wits_bump_format(
                       scratch, "'%s' is %s that nothing uses; if it is for the game, put 'allow unused' in its file",
                       symbol->name, symbol->kind->noun));
+    }
+    allows = files_that_allow(compiler, "suspect");
+    for (uint32_t i = 0; i < compiler->doubts.capacity; i++) {
+        const verdict_t *doubt = compiler->doubts.entries[i].value;
+        if (doubt && !allows[doubt->span.file->index])
+            wits_warn(&compiler->reporter, doubt->span, E_SUSPECT, doubt->reason);
     }
     allows = files_that_allow(compiler, "unreachable");
     for (uint32_t i = 0; i < compiler->verdicts.capacity; i++) {

@@ -67,8 +67,19 @@ TEST(a_lance_goes_where_it_is_sent) {
     free_game(&game);
 }
 
+TEST(a_route_off_the_ground_is_refused) {
+    game_t game = lance_game(SETTINGS("blue.route=[vec3(0, 0, -20), vec3(0, 5, 0)]"));
+    arena_t *arena;
+    wits_error error;
+    assert_int_equal(arena_create(&(arena_desc_t){game.scenario, game.map, .seed = 1}, &arena, &error),
+                     WITS_ERROR_DATA);
+    assert_contains(error.message, "blue.mission.route has vec3(0, 5, 0), which is not within 2 m");
+    free_game(&game);
+}
+
 TEST(slicing_changes_only_how_often_a_mech_is_asked) {
-    game_t games[] = {lance_game(SETTINGS("work=0")), lance_game(SETTINGS("work=20"))};
+    game_t games[] = {lance_game(SETTINGS("work=0", "difficulty=0.5")),
+                      lance_game(SETTINGS("work=20", "difficulty=0.5"))};
     arena_t *whole = start_match(&games[0], 3), *sliced = start_match(&games[1], 3);
     arena_report_t first = play_out(whole), second = play_out(sliced);
     assert_true(metric_of(&second, "asks_per_move") > 3 * metric_of(&first, "asks_per_move"));
@@ -103,5 +114,5 @@ TEST(a_match_goes_on_the_same_from_any_save) {
 
 RUN_TESTS(CASE(positioning_beats_closing_to_range), CASE(against_itself_it_is_decided_and_the_lance_holds_together),
           CASE(four_seeds_have_each_pairing_of_first_move_and_base), CASE(an_easy_pilot_loses_and_overheats),
-          CASE(a_lance_goes_where_it_is_sent), CASE(slicing_changes_only_how_often_a_mech_is_asked),
-          CASE(a_match_goes_on_the_same_from_any_save))
+          CASE(a_lance_goes_where_it_is_sent), CASE(a_route_off_the_ground_is_refused),
+          CASE(slicing_changes_only_how_often_a_mech_is_asked), CASE(a_match_goes_on_the_same_from_any_save))

@@ -244,6 +244,27 @@ TEST(why_says_to_whom_a_choice_was_lost) {
     close_scene(&scene);
 }
 
+TEST(why_says_when_a_block_has_lost_its_claim) {
+    scene_t scene = open_scene(
+        compile_text(
+            MIND("take own_spot() as place while mood == 1 { wait 300ms; set spot = around_wish(); stand(place) }")),
+        1, 0, NULL);
+    text_t recording = {0};
+    assert_ok(wits_record_start(
+        scene.world,
+        &(wits_recorder_desc){.size = sizeof(wits_recorder_desc), .write = write_to_text, .context = &recording}));
+    assert_ok(wits_set_name(scene.world, scene.agents[0], "ann"));
+    set_mood(&scene, 0, TAKING);
+    set_point(&scene, 0, "wish", (wits_vec3){9, 0, 0});
+    run(&scene, 10);
+    assert_ok(wits_record_stop(scene.world));
+    const char *path = scratch_bytes("loan.witsrec", recording.bytes, recording.length);
+    assert_null(strstr(RUN_WITS("why", path, "--agent", "ann", "--step", "3").out, "no longer holds"));
+    assert_contains(RUN_WITS("why", path, "--agent", "ann", "--step", "10").out, "no longer holds vec3(0, 0, 0)");
+    clear(&recording);
+    close_scene(&scene);
+}
+
 // ---- A crowd
 
 static wits_vec3 somewhere(uint64_t *random) {
@@ -372,5 +393,5 @@ RUN_TESTS(CASE(the_grid_finds_what_brute_force_finds), CASE(rivals_take_turns),
           CASE(a_taken_position_ends_with_its_block_its_agent_or_its_source),
           CASE(a_set_position_lapses_only_if_its_holder_stays_away), CASE(the_game_blocks_places),
           CASE(an_agent_that_is_asked_is_not_done_until_it_has_its_answer), CASE(why_says_to_whom_a_choice_was_lost),
-          CASE(no_two_hold_one_position_and_every_way_gives_one_hash),
+          CASE(why_says_when_a_block_has_lost_its_claim), CASE(no_two_hold_one_position_and_every_way_gives_one_hash),
           CASE(a_steady_step_allocates_nothing_and_any_allocation_may_fail))

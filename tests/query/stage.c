@@ -34,7 +34,7 @@ stage_t open_stage(const char *source, const level_t *level, const wits_jobs *jo
     stage.world = make_world(stage.program, 0, jobs);
     if (!level) return stage;
     const wits_navmesh *navmesh = level->scene.navmesh;
-    wits_ground_desc desc = {sizeof desc, .navmesh_count = 1, .navmeshes = &navmesh};
+    wits_ground_desc desc = {sizeof desc, .up = level->scene.settings.up, .navmesh_count = 1, .navmeshes = &navmesh};
     assert_ok(wits_set_ground(stage.world, &desc));
     assert_ok(wits_set_terrain(stage.world, level->terrain));
     return stage;

@@ -162,20 +162,25 @@ static double try_test(const trial_t *trial, test_t test, const point_t *point, 
     }
 }
 
+static double share_of(double value, double from, double to) {
+    return from == to ? value >= to : CLAMP((value - from) / (to - from), 0, 1);
+}
+
+// What the value adds to a score, on a scale that is wide enough for any if the line has none.
+static double worth_of(const line_t *line, double value) {
+    return line->weight * (line->is_scaled ? share_of(value, line->from, line->to) : share_of(value, -1e4, 1e4));
+}
+
 static double value_of(const trial_t *trial, const line_t *line, const point_t *point, bool truly) {
-    double sum = 0, least = INFINITY, most = -INFINITY;
+    double sum = 0, least = INFINITY, most = -INFINITY, worst = 0, best = 0;
     for (uint32_t i = 0; i < (line->fold ? THREATS : 1); i++) {
         double value = try_test(trial, line->test, point, trial->threats[i], truly);
         sum += value, least = MIN(least, value), most = MAX(most, value);
+        if (!i || worth_of(line, value) < worth_of(line, worst)) worst = value;
+        if (!i || worth_of(line, value) > worth_of(line, best)) best = value;
     }
-    bool falls = line->is_scaled && line->from > line->to;
-    const double folded[] = {
-        sum, least, most, most == 0, sum, sum / THREATS, falls ? most : least, falls ? least : most};
+    const double folded[] = {sum, least, most, most == 0, sum, sum / THREATS, worst, best};
     return (float)folded[line->fold];
-}
-
-static double share_of(double value, double from, double to) {
-    return from == to ? value >= to : CLAMP((value - from) / (to - from), 0, 1);
 }
 
 static void find_costs(trial_t *trial) {

@@ -100,6 +100,9 @@ static draft_t *build_parallel(builder_t *builder, phrase_t *phrase) {
     for (const draft_t *child = draft->first; child; child = child->next) {
         wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
         wits_depend_on(draft, child->info.place->identity);
+        for (const draft_t *other = draft->first; child->outlook.takes && other; other = other->next) {
+            if (other != child) wits_doubt_claims(builder->compiler, child, other);
+        }
     }
     return wits_add_cleanup(builder, draft, statements);
 }

@@ -18,6 +18,7 @@ static wits_outcome go_on(think_t *think, const node_t *node, const node_t *chil
         outcome = start_node(think, child);
     }
     frame_of(think, node)[CHILD] = (uint32_t)(child - node);
+    if (child != node + 1) wits_explain_loan(think, node, frame_of(think, node) + SPOT);
     if (outcome != WITS_RUNNING) wits_end_loan(think, node->data, node);
     return outcome;
 }
@@ -94,7 +95,9 @@ static draft_t *build_take(builder_t *builder, phrase_t *phrase) {
     wits_adopt(draft, build_search(builder, call, &spot, heading_name ? &heading : NULL));
     name_answer(checker, spot_name, &spot);
     if (heading_name) name_answer(checker, heading_name, &heading);
+    draft->outlook.takes = builder->at.place;
     wits_adopt(draft, wits_build_body(builder, block));
+    wits_doubt_claims(builder->compiler, draft, draft->last);
     wits_set_flow(draft, FLOW_SEQUENCE);
     builder->base = base;
     checker->locals = locals;

@@ -41,13 +41,14 @@ static const field_t blocked_fields[] = {
 static const table_t blocked_table = {"blocked places", blocked_fields, COUNT_OF(blocked_fields),
                                       .row_words = sizeof(wits_claim) / 4};
 
-enum { REASON_WAITING, REASON_LOST_TO, REASON_LOST, REASON_CLAIMED, REASON_COUNT };
+enum { REASON_WAITING, REASON_LOST_TO, REASON_LOST, REASON_CLAIMED, REASON_ENDED, REASON_COUNT };
 
 static const phrasing_t phrasings[REASON_COUNT] = {
     [REASON_WAITING] = {"waiting for the answer to its claim on " SLOT, {VEC3_TYPE}, .count = 1},
     [REASON_LOST_TO] = {"lost " SLOT " to " SLOT, {VEC3_TYPE, ENTITY_TYPE}, .count = 2},
     [REASON_LOST] = {"lost " SLOT " to another claim", {VEC3_TYPE}, .count = 1},
     [REASON_CLAIMED] = {"claimed " SLOT, {VEC3_TYPE}, .count = 1},
+    [REASON_ENDED] = {"no longer holds " SLOT ", after a later claim or a release", {VEC3_TYPE}, .count = 1},
 };
 
 static const claiming_t *claiming_of(const wits_program *program) {
@@ -163,6 +164,10 @@ const ledger_t *wits_position_ledger(const wits_program *program) {
     return claiming_of(program) ? claiming_of(program)->ledger : NULL;
 }
 
+float wits_claim_radius(const think_t *think) {
+    return radius_of(claiming_of(think->state->program), think);
+}
+
 bool wits_is_position_taken(const think_t *think, wits_vec3 point, wits_entity *rival) {
     const claiming_t *claiming = claiming_of(think->state->program);
     thing_t thing = thing_of(point, radius_of(claiming, think));
@@ -216,6 +221,12 @@ wits_outcome wits_await_position(think_t *think, const node_t *node, uint32_t *r
 
 void wits_withdraw_claim(think_t *think, const node_t *node) {
     wits_withdraw_bid(think, wits_position_ledger(think->state->program), node);
+}
+
+void wits_explain_loan(think_t *think, const node_t *node, const uint32_t *point) {
+    if (!think->trace) return;
+    const holding_t *holding = wits_holding_of(wits_position_ledger(think->state->program), think->block, think->lane);
+    if (!holding || holding->node != node->info->identity) explain(think, node, &phrasings[REASON_ENDED], point);
 }
 
 // ---- Lapsing

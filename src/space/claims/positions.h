@@ -13,6 +13,7 @@ void wits_need_claims(compiler_t *compiler, const symbol_t *positioning, const v
 
 // ---- In a tick, or in a job's slice
 
+float wits_claim_radius(const think_t *think);
 // Whether the agent could not have had the point when the step began, and if so because of whom. `rival` may be null.
 bool wits_is_position_taken(const think_t *think, wits_vec3 point, wits_entity *rival);
 
@@ -28,6 +29,8 @@ bool wits_is_claiming(think_t *think, const node_t *node);
 wits_outcome wits_await_position(think_t *think, const node_t *node, uint32_t *rank, wits_vec3 *point);
 // When the node is halted, with or without a bid.
 void wits_withdraw_claim(think_t *think, const node_t *node);
+// Says so if the node no longer has the point that was lent to it.
+void wits_explain_loan(think_t *think, const node_t *node, const uint32_t *point);
 
 // ---- For anyone, with any program
 

@@ -66,7 +66,7 @@ static void read_attempt(query_reader_t *outer, const char *name, const statemen
         return;
     }
     attempt_t *attempt = BUMP_NEW(checker->keep, attempt_t, 1);
-    query_reader_t reader = {checker, query, attempt};
+    query_reader_t reader = {checker, query, .attempt = attempt};
     uint32_t errors = checker->reporter->count;
     attempt->name = name;
     attempt->opening =
@@ -87,6 +87,7 @@ static void read_attempt(query_reader_t *outer, const char *name, const statemen
     if (!attempt->sources.count && owner->brace.file && errors == checker->reporter->count)
         wits_report(checker->reporter, owner->span, E_SYNTAX,
                     "this has no candidates; add a line such as 'positions within 20' or 'ring 5'");
+    wits_doubt_attempt(&reader, owner->span);
     wits_order_factors(attempt);
     query->factor_count = MAX(query->factor_count, attempt->factors.count);
 }
@@ -95,7 +96,7 @@ static void resolve_query(checker_t *checker, symbol_t *symbol) {
     compiler_t *compiler = compiler_of(checker);
     const querying_t *querying = querying_of(compiler->program);
     query_t *query = BUMP_NEW(checker->keep, query_t, 1);
-    query_reader_t reader = {checker, query, NULL};
+    query_reader_t reader = {checker, .query = query};
     uint32_t errors = checker->reporter->count;
     phrase_t phrase = wits_declaration_phrase(checker, symbol, &query->signature);
     query->is_unclaimed = wits_take(&phrase, "unclaimed");

@@ -5,8 +5,6 @@
 #include "space/regions/regions.h"
 
 #define TURN 6.2831853f
-// A finer grid would hold more candidates than there is room for.
-#define MAX_GRID_STEPS 50.0f
 
 enum { BATCH = 512 };
 
@@ -152,7 +150,7 @@ static bool put_on_ground(inquiry_t *search, candidate_t *candidate, const sourc
     return true;
 }
 
-static bool is_within_limits(inquiry_t *search, wits_vec3 position) {
+bool wits_is_within_limits(inquiry_t *search, wits_vec3 position) {
     const uint32_t *areas = search->query->areas ? words_from(search, search->query->areas) : NULL;
     if (areas && *areas && !wits_is_in_areas(wits_atlas_of(search->think->world), position, areas + 1, *areas))
         return false;
@@ -165,7 +163,7 @@ bool wits_place_candidate(inquiry_t *search, candidate_t *candidate) {
     bool is_on_ground = source->kind == SOURCE_SPOTS && search->terrain;
     if (!is_on_ground && !put_on_ground(search, candidate, source))
         candidate->standing = STANDING_OFF_GROUND;
-    else if (search->is_confined && !is_within_limits(search, candidate->position))
+    else if (search->is_confined && !wits_is_within_limits(search, candidate->position))
         candidate->standing = STANDING_OUT_OF_BOUNDS;
     if (attempt->toward) {
         wits_vec3 offset = vec3_subtract(vec3_at(words_from(search, attempt->toward)), candidate->position);

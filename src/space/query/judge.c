@@ -40,7 +40,7 @@ static float fold_numbers(inquiry_t *search, const factor_t *factor, const gauge
     }
     if (factor->fold == FOLD_COUNT) return (float)sum;
     if (factor->fold == FOLD_MEAN) return (float)(sum / gauge->subject_count) + 0.0f;
-    bool less_is_better = factor->from && gauge->from > gauge->to;
+    bool less_is_better = (factor->from && gauge->from > gauge->to) != (gauge->weight < 0);
     return (factor->fold == FOLD_BEST) == less_is_better ? least : most;
 }
 

@@ -1,12 +1,12 @@
 // The node that runs a query: a job that searches, checks its choices against the present, and claims one.
-#include "space/claims/positions.h"
 #include "space/query/search.h"
 #include "world/slices/job.h"
 
 // The frame, after the job's own words.
-enum { CAPTURED_IN = JOB_BEGAN + 2, RESTARTS = CAPTURED_IN + 2, SEARCH };
+enum { CAPTURED_IN = JOB_BEGAN + 2, CHECKED_IN = CAPTURED_IN + 2, RESTARTS = CHECKED_IN + 2, SEARCH };
 
-// A search whose answer has gone stale this often is run to its end at once, or it might never have one.
+// A search all of whose candidates have gone stale this often is done in one slice, or it might never have an answer.
+// If they do so again, it has none.
 enum { MAX_RESTARTS = 2 };
 
 typedef struct query_call_t {
@@ -19,7 +19,7 @@ typedef struct query_call_t {
 // What a search has come to, in a tick.
 typedef struct answer_t {
     uint32_t count;
-    wits_vec3 points[RANKED_CHOICES], facings[RANKED_CHOICES];
+    wits_vec3 points[MAX_CHOICES], facings[MAX_CHOICES];
 } answer_t;
 
 static void open_search(inquiry_t *search, think_t *think, const node_t *node) {
@@ -27,7 +27,17 @@ static void open_search(inquiry_t *search, think_t *think, const node_t *node) {
     wits_open_search(search, think, call->query, node->info->identity, node->frame + SEARCH);
 }
 
+static const progress_t *progress_of(think_t *think, const node_t *node) {
+    return (const progress_t *)(frame_of(think, node) + SEARCH);
+}
+
+static void close_in_tick(const inquiry_t *search) {
+    wits_close_search(search);
+    count_job_work(search->think, search->work);
+}
+
 static wits_outcome work_on_query(think_t *think, const node_t *node, uint32_t quota, uint32_t *work) {
+    if (frame_of(think, node)[RESTARTS] >= MAX_RESTARTS) quota = UINT32_MAX;
     inquiry_t search;
     open_search(&search, think, node);
     wits_search(&search, quota, STAGE_DONE);
@@ -42,24 +52,19 @@ static NEVER_INLINE void prepare_attempt(think_t *think, const node_t *node, uin
     inquiry_t search;
     open_search(&search, think, node);
     if (!attempt) {
+        search.is_new = !frame[RESTARTS];
         wits_capture_inputs(&search);
         copy_words(search.inputs, search.locals + LOCAL_INPUTS, search.query->inputs.words);
         store_wide(frame + CAPTURED_IN, think->state->steps);
     }
     wits_begin_attempt(&search, attempt);
-    if (frame[RESTARTS] >= MAX_RESTARTS)
-        wits_search(&search, UINT32_MAX, STAGE_DONE);
-    else if (search.attempt->reads_maps)
-        wits_search(&search, UINT32_MAX, STAGE_MEASURE);
-    wits_close_search(&search);
+    if (search.attempt->reads_maps) wits_search(&search, UINT32_MAX, STAGE_MEASURE);
+    close_in_tick(&search);
 }
 
 static wits_outcome begin_attempt(think_t *think, const node_t *node, uint32_t attempt) {
-    uint32_t *frame = frame_of(think, node);
     prepare_attempt(think, node, attempt);
-    if (frame[RESTARTS] < MAX_RESTARTS) return wits_begin_job(think, node);
-    frame[JOB_OUTCOME] = WITS_SUCCESS;
-    return wits_tick_job(think, node);
+    return wits_begin_job(think, node);
 }
 
 static wits_outcome start_query(think_t *think, const node_t *node) {
@@ -69,7 +74,7 @@ static wits_outcome start_query(think_t *think, const node_t *node) {
     const uint32_t *arguments = run_code(&think->machine, call->arguments);
     uint32_t *frame = frame_of(think, node);
     size_t words = SEARCH + sizeof(progress_t) / 4 + 2 * (size_t)call->query->factor_count;
-    memset(frame, 0, (words + inputs->words) * sizeof *frame);
+    memset(frame, 0, (words + 2 * (size_t)inputs->words) * sizeof *frame);
     copy_words(frame + words, arguments, inputs->given_words);
     return begin_attempt(think, node, 0);
 }
@@ -82,18 +87,32 @@ static void halt_query(think_t *think, const node_t *node) {
 
 // ---- Concluding
 
-// The frame keeps the inputs that the scores were made from.
-static NEVER_INLINE void drop_stale_choices(think_t *think, const node_t *node) {
+static bool needs_check(think_t *think, const node_t *node) {
+    const uint32_t *frame = frame_of(think, node);
+    uint64_t now = think->state->steps;
+    return load_wide(frame + CAPTURED_IN) != now &&
+           !(progress_of(think, node)->was_stale && load_wide(frame + CHECKED_IN) == now);
+}
+
+static NEVER_INLINE void check_choices(think_t *think, const node_t *node) {
+    store_wide(frame_of(think, node) + CHECKED_IN, think->state->steps);
     inquiry_t search;
     open_search(&search, think, node);
-    wits_capture_inputs(&search);
-    progress_t *progress = search.progress;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < progress->choice_count; i++) {
-        if (wits_is_still_fit(&search, progress->choices[i])) progress->choices[kept++] = progress->choices[i];
-    }
-    progress->choice_count = kept;
-    wits_close_search(&search);
+    wits_capture_latest(&search);
+    wits_drop_stale_choices(&search);
+    close_in_tick(&search);
+}
+
+static NEVER_INLINE void prepare_to_resume(think_t *think, const node_t *node) {
+    inquiry_t search;
+    open_search(&search, think, node);
+    wits_resume_search(&search);
+    close_in_tick(&search);
+}
+
+static wits_outcome resume(think_t *think, const node_t *node) {
+    prepare_to_resume(think, node);
+    return wits_begin_job(think, node);
 }
 
 static NEVER_INLINE answer_t read_answer(think_t *think, const node_t *node) {
@@ -129,7 +148,6 @@ static wits_outcome succeed(think_t *think, const node_t *node, const answer_t *
     return WITS_SUCCESS;
 }
 
-// Those who won the choices now hold them, so the next search finds others.
 static wits_outcome await_claim(think_t *think, const node_t *node) {
     uint32_t rank = 0;
     wits_vec3 point;
@@ -137,35 +155,41 @@ static wits_outcome await_claim(think_t *think, const node_t *node) {
     if (outcome == WITS_RUNNING) return outcome;
     answer_t answer = read_answer(think, node);
     if (outcome == WITS_SUCCESS && rank < answer.count) return succeed(think, node, &answer, rank);
-    report(think, node, RANKED_CHOICES);
-    return begin_attempt(think, node, 0);
+    return resume(think, node);
 }
 
 static wits_outcome fall_back(think_t *think, const node_t *node) {
     const query_t *query = ((const query_call_t *)node->data)->query;
-    uint32_t attempt = ((const progress_t *)(frame_of(think, node) + SEARCH))->attempt;
-    report(think, node, RANKED_CHOICES);
+    uint32_t attempt = progress_of(think, node)->attempt;
+    report(think, node, MAX_CHOICES);
     if (attempt < query->attempts.count - 1) return begin_attempt(think, node, attempt + 1);
     wits_drop_search(think, query, node->info->identity);
     return WITS_FAILURE;
+}
+
+static wits_outcome restart(think_t *think, const node_t *node) {
+    report(think, node, MAX_CHOICES);
+    explain(think, node, &wits_stale_phrasing, NULL);
+    frame_of(think, node)[RESTARTS]++;
+    return begin_attempt(think, node, 0);
+}
+
+static NEVER_INLINE wits_outcome offer_choices(think_t *think, const node_t *node, const query_t *query) {
+    answer_t answer = read_answer(think, node);
+    return query->is_unclaimed ? succeed(think, node, &answer, 0)
+                               : wits_claim_position(think, node, answer.points, answer.count);
 }
 
 static wits_outcome conclude_query(think_t *think, const node_t *node) {
     const query_t *query = ((const query_call_t *)node->data)->query;
     if (!query->is_unclaimed && wits_is_claiming(think, node)) return await_claim(think, node);
     commit(think);
-    answer_t answer = read_answer(think, node);
-    if (!answer.count) return fall_back(think, node);
-    if (load_wide(frame_of(think, node) + CAPTURED_IN) != think->state->steps) {
-        drop_stale_choices(think, node);
-        answer = read_answer(think, node);
+    if (!read_answer(think, node).count) {
+        bool may_restart = progress_of(think, node)->was_stale && frame_of(think, node)[RESTARTS] < MAX_RESTARTS;
+        return may_restart ? restart(think, node) : fall_back(think, node);
     }
-    if (answer.count && query->is_unclaimed) return succeed(think, node, &answer, 0);
-    if (answer.count) return wits_claim_position(think, node, answer.points, answer.count);
-    report(think, node, RANKED_CHOICES);
-    explain(think, node, &wits_stale_phrasing, NULL);
-    frame_of(think, node)[RESTARTS]++;
-    return begin_attempt(think, node, 0);
+    if (needs_check(think, node)) check_choices(think, node);
+    return progress_of(think, node)->choice_count ? offer_choices(think, node, query) : resume(think, node);
 }
 
 static const runner_t query_runner = {.name = "query", start_query, wits_tick_job, halt_query};
@@ -206,9 +230,11 @@ draft_t *wits_build_query(builder_t *builder, const term_t *term, const target_t
                                                       .arguments = wits_compile_expr(builder->compiler, tuple)});
     draft_t *draft = wits_draft_job(builder, &query_runner, &call->job);
     wits_depend_on(draft, hash_word(query->meaning, tuple->meaning));
+    if (!query->is_unclaimed) draft->outlook.claims = builder->at.place;
     call->spot = keep_target(builder, draft, term, spot);
     call->heading = keep_target(builder, draft, term, heading);
     wits_add_field(builder, draft, FIELD_VALUE, "captured in", &wits_bits_type);
+    wits_add_field(builder, draft, FIELD_VALUE, "checked in", &wits_bits_type);
     wits_add_field(builder, draft, FIELD_VALUE, "restarts", INT_TYPE);
     wits_add_search_fields(builder, draft, query);
     return draft;

@@ -17,6 +17,9 @@ enum {
     MAX_INPUT_WORDS = 2048,
 };
 
+// From its middle to its edge. A finer grid would hold more candidates than there is room for.
+#define MAX_GRID_STEPS 50.0f
+
 // The locals: the candidate, the subject of a `for` with what was captured of it, and the query's own inputs.
 enum {
     LOCAL_IT = 0,
@@ -118,6 +121,7 @@ typedef struct query_reader_t {
     checker_t *checker;
     query_t *query;
     attempt_t *attempt;
+    span_t heading_use; // the attempt's first test of a facing, if it has a file
 } query_reader_t;
 
 extern const declaration_kind_t wits_query_kind;
@@ -144,6 +148,10 @@ bool wits_read_source(query_reader_t *reader, phrase_t *phrase);
 bool wits_read_factor(query_reader_t *reader, phrase_t *phrase);
 void wits_order_factors(attempt_t *attempt);
 const type_t *wits_list_type(checker_t *checker, const type_t *item, uint32_t count);
+
+// doubts.c
+void wits_doubt_test(query_reader_t *reader, const factor_t *factor, const expr_t *test);
+void wits_doubt_attempt(const query_reader_t *reader, span_t span);
 
 // tests.c
 void wits_declare_query_tests(checker_t *checker);

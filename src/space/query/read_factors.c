@@ -184,6 +184,7 @@ static void read_test(query_reader_t *reader, phrase_t *phrase, factor_t *factor
     if (!is_required) read_weighing(reader, phrase, &sketch);
     if (!is_required && !sketch.weight) sketch.weight = float_constant(checker, term->span, 1);
     add_factor(reader, factor, sketch);
+    wits_doubt_test(reader, factor, sketch.test);
 }
 
 static void read_stay(query_reader_t *reader, phrase_t *phrase, factor_t *factor) {

@@ -5,11 +5,12 @@
 // theirs would have said. Of equal ones the first generated is on top. Each step is the same wherever the slices end.
 #include <float.h>
 
-#include "space/claims/positions.h"
 #include "space/query/search.h"
 
 // The first search for paths takes this many of the leaders, and each later one four times as many.
 enum { FIRST_PRICED = 16 };
+// A first bid has this many choices. They too grow fourfold.
+enum { FIRST_CHOICES = 3 };
 
 static const factor_t *factor_at(const inquiry_t *search, uint32_t index) {
     return search->attempt->factors.items[index];
@@ -150,6 +151,12 @@ static void sink(const inquiry_t *search, uint32_t place, uint64_t key) {
     candidate_at(search, place)->queued = key;
 }
 
+static void make_heap(inquiry_t *search, uint32_t count) {
+    search->progress->cursor = count;
+    for (uint32_t i = count / 2; i--;) sink(search, i, candidate_at(search, i)->queued);
+    search->work += search->count / ROWS_PER_UNIT;
+}
+
 static void rank(inquiry_t *search) {
     for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
         if (is_normalized(search, i)) normalize(search, i);
@@ -162,9 +169,76 @@ static void rank(inquiry_t *search) {
         candidate->step = search->attempt->measured_end;
         candidate_at(search, count++)->queued = key_of(candidate->score, i);
     }
-    search->progress->cursor = count;
-    for (uint32_t i = count / 2; i--;) sink(search, i, candidate_at(search, i)->queued);
-    search->work += search->count / ROWS_PER_UNIT;
+    make_heap(search, count);
+}
+
+// Those that were passed over for being too near a choice come back, and all must be found attainable again.
+void wits_resume_search(inquiry_t *search) {
+    progress_t *progress = search->progress;
+    while (progress->choice_count)
+        lose(candidate_at(search, progress->choices[--progress->choice_count]), STANDING_CLAIMED, 0);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < search->count; i++) {
+        candidate_t *candidate = candidate_at(search, i);
+        if (candidate->standing != STANDING_OPEN && candidate->standing != STANDING_SCORED) continue;
+        candidate->standing = STANDING_OPEN;
+        candidate->step = MIN(candidate->step, search->attempt->factors.count);
+        candidate_at(search, count++)->queued = key_of(candidate->score, i);
+    }
+    make_heap(search, count);
+    progress->stage = STAGE_CHOOSE;
+    progress->resumptions++;
+}
+
+// ---- The check against the present
+
+static bool meets_requirements(inquiry_t *search, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t factor = search->attempt->order[i];
+        if (!factor_at(search, factor)->weight && wits_value_of(search, factor) == 0) return false;
+    }
+    return true;
+}
+
+static bool is_in_reach(inquiry_t *search, uint32_t index) {
+    candidate_t *choice = candidate_at(search, index);
+    bool cost_matters = limit_of(search, choice) < FLT_MAX;
+    for (uint32_t i = 0; i < search->attempt->factors.count; i++)
+        cost_matters |= !factor_at(search, i)->weight && needs_path(search, i);
+    if (!cost_matters) return wits_can_be_reached(search, choice);
+    wits_price(search, &index, 1);
+    return has_way(search, choice);
+}
+
+static bool is_still_fit(inquiry_t *search, uint32_t index) {
+    const attempt_t *attempt = search->attempt;
+    candidate_t *choice = candidate_at(search, index);
+    turn_to(search, choice);
+    search->work++;
+    search->wants_truth = true;
+    bool is_fit = wits_is_within_limits(search, choice->position) &&
+                  meets_requirements(search, 0, attempt->cheap_end) && is_in_reach(search, index) &&
+                  meets_requirements(search, attempt->cheap_end, attempt->factors.count);
+    search->wants_truth = false;
+    return is_fit || lose(choice, STANDING_STALE, 0);
+}
+
+static bool was_fit_at_last_check(inquiry_t *search, uint32_t index) {
+    wits_use_inputs(search, search->latest);
+    bool is_fit = is_still_fit(search, index);
+    wits_use_inputs(search, search->inputs);
+    return is_fit;
+}
+
+// One is enough for a query that makes no bid.
+void wits_drop_stale_choices(inquiry_t *search) {
+    progress_t *progress = search->progress;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < progress->choice_count && !(kept && search->query->is_unclaimed); i++) {
+        if (is_still_fit(search, progress->choices[i])) progress->choices[kept++] = progress->choices[i];
+    }
+    progress->choice_count = kept;
+    progress->was_stale |= !kept;
 }
 
 // ---- Tests of the leader
@@ -208,16 +282,18 @@ static bool confirm(inquiry_t *search, candidate_t *leader) {
     return stands;
 }
 
-// There is no use in bidding for one position twice, with two facings.
+// Whoever wins a choice mostly blocks those that overlap it too, so a bid has none of them.
 static void choose(inquiry_t *search, uint32_t index) {
     progress_t *progress = search->progress;
     candidate_t *leader = candidate_at(search, index);
+    float apart = search->query->is_unclaimed ? 0 : 2 * wits_claim_radius(search->think);
     leader->standing = STANDING_SCORED;
     for (uint32_t i = 0; i < progress->choice_count; i++) {
         wits_vec3 gap = vec3_subtract(candidate_at(search, progress->choices[i])->position, leader->position);
-        if (vec3_dot(gap, gap) == 0) return;
+        if (vec3_dot(gap, gap) < apart * apart) return;
     }
-    progress->choices[progress->choice_count++] = index;
+    if (!progress->was_stale || was_fit_at_last_check(search, index))
+        progress->choices[progress->choice_count++] = index;
 }
 
 // After its factors a candidate has two more steps. False if it leaves the heap.
@@ -251,7 +327,8 @@ static void test_leader(inquiry_t *search) {
 // Whether the stage is over.
 static bool advance(inquiry_t *search, uint32_t quota) {
     progress_t *progress = search->progress;
-    uint32_t wanted = search->query->is_unclaimed ? 1 : RANKED_CHOICES;
+    uint32_t wanted = search->query->is_unclaimed ? 1 : FIRST_CHOICES;
+    wanted = MIN(wanted << 2 * MIN(progress->resumptions, 3), MAX_CHOICES);
     switch (progress->stage) {
     case STAGE_GENERATE: wits_generate(search); return true;
     case STAGE_SIFT:
@@ -276,19 +353,4 @@ void wits_search(inquiry_t *search, uint32_t quota, stage_t until) {
     while (progress->stage < until && search->work < quota && advance(search, quota)) {
         if (++progress->stage != STAGE_CHOOSE) progress->cursor = 0;
     }
-}
-
-bool wits_is_still_fit(inquiry_t *search, uint32_t index) {
-    candidate_t *choice = candidate_at(search, index);
-    bool is_fit = wits_can_be_reached(search, choice);
-    search->wants_truth = true;
-    turn_to(search, choice);
-    for (uint32_t i = 0; is_fit && i < search->attempt->factors.count; i++) {
-        uint32_t factor = search->attempt->order[i];
-        if (factor_at(search, factor)->weight) continue;
-        if (needs_path(search, factor)) wits_price(search, &index, 1);
-        is_fit = wits_value_of(search, factor) != 0;
-    }
-    search->wants_truth = false;
-    return is_fit || lose(choice, STANDING_STALE, 0);
 }

@@ -4,10 +4,11 @@
 
 #include "move/ground.h"
 #include "space/annotations/annotations.h"
+#include "space/claims/positions.h"
 #include "space/query/plan.h"
 #include "space/visibility/visibility.h"
 
-enum { RANKED_CHOICES = 3, KEPT_VIEWS = 16, MAX_PRICED = 256 };
+enum { KEPT_VIEWS = 16, MAX_PRICED = 256 };
 
 // In units of work.
 enum { RAY_WORK = 4, GROUND_WORK = 2, HOST_WORK = 2, PRICE_WORK = 8, ROWS_PER_UNIT = 8 };
@@ -54,14 +55,16 @@ static inline float *shares_of(candidate_t *candidate) {
 
 typedef enum stage_t { STAGE_GENERATE, STAGE_SIFT, STAGE_MEASURE, STAGE_RANK, STAGE_CHOOSE, STAGE_DONE } stage_t;
 
-// In the frames. Two floats for each factor follow, which are the ends of its scale if it is normalised; and then the
-// inputs. After a load any of it may be nonsense.
+// In the frames. Two floats for each factor follow, which are the ends of its scale if it is normalised; then the
+// inputs as it started, and as they were at the last check against the present. After a load any of it may be nonsense.
 typedef struct progress_t {
     uint32_t attempt, stage;
     uint32_t cursor;        // the next candidate; or while choosing, how many are in the heap
     uint32_t path_searches; // so far
     uint32_t was_cut_short; // there were more than MAX_CANDIDATES
-    uint32_t choice_count, choices[RANKED_CHOICES];
+    uint32_t resumptions;   // how often all its choices have been lost or stale
+    uint32_t was_stale;     // so each further choice must be fit by the latest inputs
+    uint32_t choice_count, choices[MAX_CHOICES];
 } progress_t;
 
 // A factor, with what is the same for all candidates.
@@ -84,7 +87,7 @@ typedef struct inquiry_t {
     const attempt_t *attempt;
     uint64_t owner; // the identity of the node whose rows it keeps
     progress_t *progress;
-    uint32_t *scales, *inputs;
+    uint32_t *scales, *inputs, *latest;
 
     uint32_t *rows;
     uint32_t count;
@@ -103,6 +106,7 @@ typedef struct inquiry_t {
     // For the built-in tests.
     candidate_t *candidate;
     bool wants_truth; // the tables are not to be believed
+    bool is_new;      // capturing spends a random draw
     bool has_patch;
     patch_t patch;
     kept_view_t views[KEPT_VIEWS];
@@ -143,6 +147,10 @@ void wits_open_search(inquiry_t *search, think_t *think, const query_t *query, u
 void wits_close_search(const inquiry_t *search);
 // Reads the agent's present facts and beliefs into the locals and the subjects' rows. The arguments are in the locals.
 void wits_capture_inputs(inquiry_t *search);
+// The same for a check against the present: into `latest`, and the rows of the attempt's requirements.
+void wits_capture_latest(inquiry_t *search);
+// Puts `inputs` or `latest` into the locals.
+void wits_use_inputs(inquiry_t *search, const uint32_t *inputs);
 // Forgets the last attempt's candidates.
 void wits_begin_attempt(inquiry_t *search, uint32_t attempt);
 // After the last, with only their nodes set. Null if memory runs out, or there is room for no more.
@@ -152,12 +160,16 @@ void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 // ---- Its stages (generate.c, search.c)
 
 void wits_generate(inquiry_t *search);
+// Whether it is in the areas and the corridor that the agent is kept to.
+bool wits_is_within_limits(inquiry_t *search, wits_vec3 position);
 // Puts a generated point on the ground, and gives it its facing. False if it is out of the running.
 bool wits_place_candidate(inquiry_t *search, candidate_t *candidate);
 // Works until it has done `quota` units, or has come to the stage.
 void wits_search(inquiry_t *search, uint32_t quota, stage_t until);
-// Whether a choice can be reached and meets the requirements, by the inputs as they now are.
-bool wits_is_still_fit(inquiry_t *search, uint32_t index);
+// Keeps the choices that are fit by the inputs in the locals: in bounds, in reach, and meeting the requirements.
+void wits_drop_stale_choices(inquiry_t *search);
+// Makes ready to find further choices, and more of them. Any that it still has were lost to others.
+void wits_resume_search(inquiry_t *search);
 
 // ---- Tests of one candidate (judge.c)
 

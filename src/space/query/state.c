@@ -35,15 +35,20 @@ void wits_add_candidate_table(compiler_t *compiler, query_t *query) {
 }
 
 void wits_add_search_fields(builder_t *builder, draft_t *draft, const query_t *query) {
-    static const char *const names[] = {"attempt", "stage",        "cursor",        "path searches", "was cut short",
-                                        "choices", "first choice", "second choice", "third choice"};
-    _Static_assert(sizeof names / sizeof *names == sizeof(progress_t) / 4, "each word of the progress has a name");
+    static const char *const names[] = {"attempt",       "stage",       "cursor",    "path searches",
+                                        "was cut short", "resumptions", "was stale", "choices"};
+    _Static_assert(sizeof names / sizeof *names + MAX_CHOICES == sizeof(progress_t) / 4, "each word has a name");
     for (uint32_t i = 0; i < COUNT_OF(names); i++) wits_add_field(builder, draft, FIELD_VALUE, names[i], INT_TYPE);
+    for (uint32_t i = 0; i < MAX_CHOICES; i++)
+        wits_add_field(builder, draft, FIELD_VALUE, wits_bump_format(builder->keep, "choice %u", i + 1), INT_TYPE);
     for (uint32_t i = 0; i < 2 * query->factor_count; i++)
         wits_add_field(builder, draft, FIELD_VALUE, wits_bump_format(builder->keep, "scale %u", i + 1), FLOAT_TYPE);
+    const field_t *inputs = query->inputs.fields.items;
     for (uint32_t i = 0; i < query->inputs.fields.count; i++)
-        wits_add_field(builder, draft, FIELD_VALUE, query->inputs.fields.items[i].name,
-                       query->inputs.fields.items[i].type);
+        wits_add_field(builder, draft, FIELD_VALUE, inputs[i].name, inputs[i].type);
+    for (uint32_t i = 0; i < query->inputs.fields.count; i++)
+        wits_add_field(builder, draft, FIELD_VALUE, wits_bump_format(builder->keep, "latest %s", inputs[i].name),
+                       inputs[i].type);
 }
 
 // ---- Rows. Two nodes may run one query side by side, and each one's rows stand together.
@@ -115,11 +120,16 @@ static void read_inputs(inquiry_t *search) {
     find_rows(search);
 }
 
+void wits_use_inputs(inquiry_t *search, const uint32_t *inputs) {
+    memcpy(search->locals + LOCAL_INPUTS, inputs, search->query->inputs.words * sizeof *inputs);
+    read_inputs(search);
+}
+
 // A save may hold any numbers.
 static void mend_progress(const inquiry_t *search) {
     progress_t *progress = search->progress;
     progress->cursor = MIN(progress->cursor, search->count);
-    progress->choice_count = MIN(progress->choice_count, MIN(search->count, RANKED_CHOICES));
+    progress->choice_count = MIN(progress->choice_count, MIN(search->count, MAX_CHOICES));
     for (uint32_t i = 0; i < progress->choice_count; i++)
         progress->choices[i] = MIN(progress->choices[i], search->count - 1);
 }
@@ -134,15 +144,15 @@ void wits_open_search(inquiry_t *search, think_t *think, const query_t *query, u
     search->progress = (progress_t *)(search->frames + offset);
     search->scales = search->frames + offset + sizeof(progress_t) / 4;
     search->inputs = search->scales + 2 * (size_t)query->factor_count;
+    search->latest = search->inputs + query->inputs.words;
     search->work = search->view_count = 0;
-    search->wants_truth = false;
+    search->wants_truth = search->is_new = false;
     search->terrain = wits_terrain_of(think->world);
     search->layer = wits_layer_for(think->world, gait.radius);
     search->up = search->terrain ? search->terrain->lattice.up : ground ? ground->up : WITS_NAV_UP_Y;
     search->reach = gait.reach;
-    memcpy(search->locals + LOCAL_INPUTS, search->inputs, query->inputs.words * sizeof *search->inputs);
     think->machine.frames = search->locals;
-    read_inputs(search);
+    wits_use_inputs(search, search->inputs);
     mend_progress(search);
 }
 
@@ -217,6 +227,16 @@ void wits_capture_inputs(inquiry_t *search) {
         for (uint32_t k = 0; k < attempt->factors.count; k++) {
             if (attempt->factors.items[k]->fold) capture_subjects(search, &attempt->factors.items[k]->subjects);
         }
+    }
+    read_inputs(search);
+}
+
+void wits_capture_latest(inquiry_t *search) {
+    capture(search, &search->query->inputs);
+    copy_words(search->latest, search->locals + LOCAL_INPUTS, search->query->inputs.words);
+    for (uint32_t i = 0; i < search->attempt->factors.count; i++) {
+        const factor_t *factor = search->attempt->factors.items[i];
+        if (factor->fold && !factor->weight) capture_subjects(search, &factor->subjects);
     }
     read_inputs(search);
 }

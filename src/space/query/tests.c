@@ -133,9 +133,10 @@ static void locate(machine_t *machine, const void *data, const uint32_t *argumen
     store_vec3(result, is_self ? vec3_at(arguments + 2) : prop && prop->flags & PROP_SENSED ? prop->position : nowhere);
 }
 
+// A run spends one draw however often it captures, or a budget would change the agent's later luck.
 static void draw_seed(machine_t *machine, const void *draws, const uint32_t *arguments, uint32_t *result) {
     (void)arguments;
-    wits_spend_random(think_of(machine), draws);
+    if (search_of(machine)->is_new) wits_spend_random(think_of(machine), draws);
     *result = (uint32_t)wits_peek_random(think_of(machine), draws);
 }
 

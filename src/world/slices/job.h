@@ -27,6 +27,11 @@ draft_t *wits_draft_job(builder_t *builder, const runner_t *runner, const job_t 
 wits_outcome wits_begin_job(think_t *think, const node_t *node);
 wits_outcome wits_tick_job(think_t *think, const node_t *node);
 
+// For work that a job must do in a tick, outside its slices.
+static inline void count_job_work(think_t *think, uint32_t work) {
+    if (think->state->defers_jobs) think->job_work += work;
+}
+
 static inline bool is_job_finished(think_t *think, const node_t *node) {
     return frame_of(think, node)[JOB_OUTCOME];
 }
