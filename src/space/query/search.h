@@ -2,6 +2,8 @@
 #ifndef WITS_SPACE_QUERY_SEARCH_H
 #define WITS_SPACE_QUERY_SEARCH_H
 
+#include <float.h>
+
 #include "move/ground.h"
 #include "space/annotations/annotations.h"
 #include "space/claims/positions.h"
@@ -105,8 +107,9 @@ typedef struct inquiry_t {
 
     // For the built-in tests.
     candidate_t *candidate;
-    bool wants_truth; // the tables are not to be believed
-    bool is_new;      // capturing spends a random draw
+    bool wants_truth;               // the tables are not to be believed
+    bool defers_rays, has_deferred; // no ray is to be cast for now; an answer has been made up in place of one
+    bool is_new;                    // capturing spends a random draw
     bool has_patch;
     patch_t patch;
     kept_view_t views[KEPT_VIEWS];
@@ -119,6 +122,11 @@ static inline inquiry_t *search_of(machine_t *machine) {
 
 static inline candidate_t *candidate_at(const inquiry_t *search, uint32_t index) {
     return (candidate_t *)(search->rows + (size_t)index * search->query->row_words);
+}
+
+// For loops over many, in which candidate_at would read the search again after each store.
+static inline candidate_t *row_after(candidate_t *candidate, size_t row_words) {
+    return (candidate_t *)((uint32_t *)candidate + row_words);
 }
 
 static inline const uint32_t *words_from(inquiry_t *search, const code_t *code) {
@@ -153,7 +161,7 @@ void wits_capture_latest(inquiry_t *search);
 void wits_use_inputs(inquiry_t *search, const uint32_t *inputs);
 // Forgets the last attempt's candidates.
 void wits_begin_attempt(inquiry_t *search, uint32_t attempt);
-// After the last, with only their nodes set. Null if memory runs out, or there is room for no more.
+// After the last, for the caller to fill. Null if memory runs out, or there is room for no more.
 candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count);
 void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 
@@ -162,8 +170,9 @@ void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 void wits_generate(inquiry_t *search);
 // Whether it is in the areas and the corridor that the agent is kept to.
 bool wits_is_within_limits(inquiry_t *search, wits_vec3 position);
-// Puts a generated point on the ground, and gives it its facing. False if it is out of the running.
-bool wits_place_candidate(inquiry_t *search, candidate_t *candidate);
+// Puts generated points on the ground, and gives them their facings, until it has done `quota` units, which is more
+// than it has. Returns the end of those that it came to.
+uint32_t wits_place_candidates(inquiry_t *search, uint32_t first, uint32_t quota);
 // Works until it has done `quota` units, or has come to the stage.
 void wits_search(inquiry_t *search, uint32_t quota, stage_t until);
 // Keeps the choices that are fit by the inputs in the locals: in bounds, in reach, and meeting the requirements.
@@ -172,6 +181,12 @@ void wits_drop_stale_choices(inquiry_t *search);
 void wits_resume_search(inquiry_t *search);
 
 // ---- Tests of one candidate (judge.c)
+
+// The value of a factor that has a `sign`.
+static inline float signed_distance(float sign, wits_vec3 from, wits_vec3 to) {
+    float distance = vec3_length(vec3_subtract(from, to));
+    return sign * MIN(distance, FLT_MAX) + 0.0f;
+}
 
 // Of the candidate at hand.
 float wits_value_of(inquiry_t *search, uint32_t index);
