@@ -58,7 +58,7 @@ static void compare(const wits_navmesh *navmesh, const wits_terrain *terrain, co
     wits_vec3 points[POINTS];
     uint32_t count = scatter_points(navmesh, &random, points);
     tally_t clear = {0}, blocked = {0};
-    for (uint32_t pair = 0; pair < PAIRS;) {
+    for (uint32_t pair = 0; count && pair < PAIRS;) {
         wits_vec3 from = points[wits_random(&random) % count], to = points[wits_random(&random) % count];
         if (distance_between(from, to) > RANGE) continue;
         uint32_t is_crouched = pair++ % 2, sight;

@@ -24,13 +24,13 @@ static wits_vec3 direction_at(const inquiry_t *search, uint32_t index, uint32_t 
 static void flush(generator_t *generator) {
     inquiry_t *search = generator->search;
     uint32_t facings = generator->facings, count = generator->count * facings, source = generator->source;
+    const terrain_spot_t *const *next = generator->spots, *const *end = next + generator->count;
     generator->count = 0;
     candidate_t *candidate = wits_add_candidates(search, &count), *first = candidate;
     if (!candidate) return;
     size_t words = search->query->row_words;
     uint64_t owner = search->owner;
-    const terrain_spot_t *const *next = generator->spots;
-    for (uint32_t i = 0, turn = 0; i < count; i++, candidate = row_after(candidate, words)) {
+    for (uint32_t i = 0, turn = 0; next < end && i < count; i++, candidate = row_after(candidate, words)) {
         const terrain_spot_t *spot = *next;
         uint32_t cover = spot->cover.low | (uint32_t)spot->cover.high << 16;
         *candidate = (candidate_t){owner,
