@@ -61,6 +61,7 @@ typedef struct wits_ground_desc {
 
 // Giving other navmeshes than before drops every change, and walking agents look for new paths. A save or a snapshot
 // names the ground that it was made on, unless that is open, and a world with another refuses it with WITS_ERROR_DATA.
+// WITS_ERROR_ARGUMENT: the world has a terrain that was built from none of them; take that away first.
 WITS_API wits_status wits_set_ground(wits_world *world, const wits_ground_desc *desc);
 
 // The navmesh that an agent of this radius walks on, with the changes so far, for the game's own queries between steps.

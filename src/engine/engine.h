@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 #include "trace/recorder.h"
+#include "wits/move.h"
 
 #define REFUSE(world, status, ...) FAIL(&(world)->error, status, __VA_ARGS__)
 
@@ -31,6 +32,8 @@ const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, 
 wits_status wits_refuse_agent(wits_world *world, wits_agent agent);
 // Turns the value into words, for a variable or as an action's result. The error names the declaration.
 wits_status wits_import_named(wits_world *world, const declared_t *declared, const wits_value *value, uint32_t *words);
+// Fails if the world has a terrain of another level. The navmeshes have been checked.
+wits_status wits_check_ground_suits_terrain(wits_world *world, const wits_ground_desc *desc);
 // Fails while a native has no function.
 wits_status wits_check_bindings(wits_world *world);
 // After agents have been ticked or halted: gathers what went wrong on each thread.

@@ -47,6 +47,7 @@ wits_status wits_set_ground(wits_world *world, const wits_ground_desc *theirs) {
                       "wits_ground_desc.flags has a bit that Wits " WITS_VERSION " does not know");
     if (desc.up > WITS_NAV_UP_Z) return REFUSE(world, WITS_ERROR_ARGUMENT, "wits_ground_desc.up is neither y nor z");
     status = check_navmeshes(world, &desc);
+    if (!status) status = wits_check_ground_suits_terrain(world, &desc);
     return status ? status : wits_lay_ground(world, &desc);
 }
 

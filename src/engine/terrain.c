@@ -16,6 +16,17 @@ static bool fits_ground(const ground_t *ground, const wits_terrain *terrain) {
     return !ground || !ground->layer_count;
 }
 
+wits_status wits_check_ground_suits_terrain(wits_world *world, const wits_ground_desc *desc) {
+    const wits_terrain *terrain = wits_terrain_of(world);
+    if (!terrain || !desc->navmesh_count) return WITS_OK;
+    for (uint32_t i = 0; i < desc->navmesh_count; i++) {
+        if (desc->navmeshes[i]->digest == terrain->navmesh->digest) return WITS_OK;
+    }
+    return REFUSE(world, WITS_ERROR_ARGUMENT,
+                  "the world's terrain was built from none of these navmeshes; to change level, first take it away "
+                  "with wits_set_terrain(world, NULL)");
+}
+
 wits_status wits_set_terrain(wits_world *world, const wits_terrain *terrain) {
     wits_status status = check_usable(world);
     if (status) return status;

@@ -26,7 +26,7 @@ static wits_position first_position(const char *navmesh_path, const char *terrai
     assert_ok(wits_terrain_load(bytes, size, navmesh, NULL, &terrain, NULL));
     wits_position position = {.size = sizeof position};
     assert_ok(wits_terrain_get_position(terrain, 0, &position));
-    position.area = text_of("%s", position.area);
+    position.area = text_of("%s", position.area ? position.area : "");
     wits_terrain_destroy(terrain);
     wits_nav_destroy(navmesh);
     return position;
@@ -77,8 +77,86 @@ TEST(check_and_run_report_a_position_off_the_level_by_its_line) {
     assert_int_equal(json_integer_value(json_object_get(RUN_WITS("check", folder, "--json").json, "errors")), 1);
     ran = RUN_WITS("run", folder);
     assert_int_equal(ran.status, 1);
-    assert_contains(ran.err, "areas.wits:3: the position (900, 0, 0) is off the navmesh");
+    assert_contains(ran.err, "areas.wits:3:3: error[off-mesh]: the position (900, 0, 0) is off the navmesh");
 }
 
-RUN_TESTS(CASE(nodes_place_marks_at_any_scale_with_either_axis_up), CASE(a_bad_node_is_named),
+TEST(names_outlast_what_editors_do_to_them) {
+    static const struct {
+        const char *name, *area;
+        uint32_t hints;
+    } cases[] = {{"Wits.Position.gate.Snipe", "gate", WITS_HINT_SNIPE},
+                 {"wits_position_north_gate_snipe_hide_001", "north_gate", WITS_HINT_SNIPE | WITS_HINT_HIDE},
+                 {"wits_hint_flank_defend", "", WITS_HINT_FLANK | WITS_HINT_DEFEND},
+                 {"wits.position.gate_001 (2)", "gate", 0},
+                 {"wits.position.gate_2.001", "gate_2", 0}};
+    const char *navmesh = scratch_path("names.nav"), *terrain = scratch_path("names.terrain");
+    for (uint32_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *level = write_level("names.gltf", false,
+                                        text_of("{\"name\": \"%s\", \"translation\": [5, 0, 5]}", cases[i].name), "1");
+        if (!i) assert_int_equal(RUN_WITS("bake", level, "-o", navmesh).status, 0);
+        ran_t ran = RUN_WITS("terrain", navmesh, "--nodes", level, "--only-placed", "--range", "1", "-o", terrain);
+        assert_string_equal(ran.err, "");
+        wits_position placed = first_position(navmesh, terrain);
+        assert_string_equal(placed.area, cases[i].area);
+        assert_int_equal(placed.hints, cases[i].hints);
+    }
+}
+
+// Its guards wait until the level's zone holds a point.
+static const char *write_scenario(void) {
+    return scratch_file("zones.wits", "allow unused\n"
+                                      "area gate\narea yard\narea flag {}\n"
+                                      "params match { time_limit: duration = 1s }\n"
+                                      "faction reds { hostile blues }\nfaction blues\n"
+                                      "behavior watch { wait until in_area(vec3(5, -5, 0), gate); wait }\n"
+                                      "character red { runs watch; faction = reds }\n"
+                                      "character blue : red { faction = blues }\n");
+}
+
+TEST(check_and_run_list_every_mistake_in_the_nodes) {
+    const char *level = write_level("slips.gltf", false,
+                                    "{\"name\": \"wits.position.gaet\"}, {\"name\": \"wits.position.snipe\"},"
+                                    "{\"name\": \"witspositiongate\"}, {\"name\": \"wist.zone.gate\"},"
+                                    "{\"name\": \"wits.zone\"}, {\"name\": \"within_the_zone\"},"
+                                    "{\"name\": \"wits.hint.hide\", \"translation\": [30, 0, 5]},"
+                                    "{\"name\": \"wits.hint.flank\", \"translation\": [5, 9, 5]},"
+                                    "{\"name\": \"wits.zone.gate\", \"translation\": [5, 9, 5]}",
+                                    "1, 2, 3, 4, 5, 6, 7, 8, 9");
+    static const char *const findings[] = {"no area 'gaet'; did you mean 'gate'?",
+                                           "for a hint, write wits.hint.snipe",
+                                           "'witspositiongate' is no mark",
+                                           "'wist.zone.gate' is no mark",
+                                           "error[bad-node]: node 'wits.zone': a zone needs an area",
+                                           "error[off-mesh]: node 'wits.hint.hide'",
+                                           "error[off-mesh]: node 'wits.hint.flank'",
+                                           "node 'wits.zone.gate': the zone holds no ground",
+                                           "zones.wits:3:6: warning[empty-area]"};
+    for (uint32_t is_run = 0; is_run < 2; is_run++) {
+        ran_t ran = RUN_WITS(is_run ? "run" : "check", write_scenario(), "--level", level);
+        assert_int_equal(ran.status, 1);
+        for (uint32_t i = 0; i < sizeof findings / sizeof *findings; i++) assert_contains(ran.err, findings[i]);
+        assert_true(!strstr(ran.err, "within") && !strstr(ran.err, "flag"));
+    }
+}
+
+TEST(a_sweep_with_z_up_plays_on_the_terrain_that_run_does) {
+    const char *level =
+                   write_level("up.gltf", true, "{\"name\": \"wits.zone.gate\", \"translation\": [5, -5, 0]}", "1"),
+               *csv = scratch_path("up.csv");
+    const char *moved =
+        write_level("moved.gltf", true, "{\"name\": \"wits.zone.gate\", \"translation\": [15, -5, 0]}", "1");
+    ran_t ran = RUN_WITS("sweep", write_scenario(), "--level", level, "--up", "z", "--seeds", "1..2", "--csv", csv);
+    require(!ran.status, "%s", ran.err);
+    for (uint32_t is_moved = 0; is_moved < 2; is_moved++) {
+        ran = RUN_WITS("run", write_scenario(), "--level", is_moved ? moved : level, "--up", "z", "--seed", "2",
+                       "--json");
+        require(!ran.status, "%s", ran.err);
+        const char *hash = json_string_value(json_object_get(ran.json, "hash"));
+        assert_int_equal(!strstr(contents_of(csv, NULL), hash), is_moved);
+    }
+}
+
+RUN_TESTS(CASE(names_outlast_what_editors_do_to_them), CASE(check_and_run_list_every_mistake_in_the_nodes),
+          CASE(a_sweep_with_z_up_plays_on_the_terrain_that_run_does),
+          CASE(nodes_place_marks_at_any_scale_with_either_axis_up), CASE(a_bad_node_is_named),
           CASE(check_and_run_report_a_position_off_the_level_by_its_line))

@@ -1,4 +1,5 @@
 // A world's positions and areas: from the level, the program and the game.
+#include "wits/move.h"
 #include "yard.h"
 
 static const char source[] = "area gate {\n"
@@ -158,7 +159,27 @@ TEST(only_a_program_that_uses_a_terrain_needs_one) {
     wits_program_destroy(placed);
 }
 
-RUN_TESTS(CASE(walks_list_what_brute_force_does), CASE(the_games_marks_wake_agents_and_are_rolled_back_and_saved),
+TEST(another_level_is_refused_until_the_terrain_is_taken_away) {
+    game_t game = open_game();
+    scene_t other = {0};
+    add_floor(&other, 0, 0, 8, 8, 0);
+    bake_scene(&other);
+    const wits_navmesh *both[] = {other.navmesh, game.scene.navmesh};
+    wits_ground_desc own = {sizeof own, .navmesh_count = 1, &both[1]}, next = {sizeof next, .navmesh_count = 1, both};
+    assert_ok(wits_set_ground(game.world, &own));
+    uint64_t hash = hash_of(game.world);
+    assert_int_equal(wits_set_ground(game.world, &next), WITS_ERROR_ARGUMENT);
+    assert_contains(wits_world_error(game.world), "wits_set_terrain(world, NULL)");
+    assert_int_equal(hash_of(game.world), hash);
+    assert_ok(wits_set_terrain(game.world, NULL));
+    assert_ok(wits_set_ground(game.world, &next));
+    assert_int_equal(wits_set_terrain(game.world, game.terrain), WITS_ERROR_ARGUMENT);
+    close_game(&game);
+    free_scene(&other);
+}
+
+RUN_TESTS(CASE(another_level_is_refused_until_the_terrain_is_taken_away), CASE(walks_list_what_brute_force_does),
+          CASE(the_games_marks_wake_agents_and_are_rolled_back_and_saved),
           CASE(a_position_off_the_mesh_is_reported_and_changes_nothing),
           CASE(a_reload_moves_the_programs_positions_and_keeps_the_games_by_name),
           CASE(only_a_program_that_uses_a_terrain_needs_one))

@@ -1,5 +1,6 @@
 // Generated positions, cover and hints, on levels where the answer is known; and the terrain's file.
 #include "base/format.h"
+#include "space/terrain/outlook.h"
 #include "yard.h"
 
 enum { EAST = 1 << 0, NORTH = 1 << 4, WEST = 1 << 8, SOUTH = 1 << 12 };
@@ -92,6 +93,48 @@ TEST(snipers_go_up_and_an_open_field_has_only_places_to_regroup) {
     }
 }
 
+static uint32_t hints_of(const wits_terrain *terrain) {
+    uint32_t hints = 0;
+    for (uint32_t i = 0; i < terrain->spot_count; i++) hints |= terrain->spots[i].hints;
+    return hints;
+}
+
+TEST(one_block_is_enough_for_every_kind_of_hint) {
+    for (uint32_t i = 0; i < 4; i++) {
+        // Too small for a long shot, and then with open ground far from the block. It is low or high.
+        float side = i / 2 ? 36 : 14;
+        scene_t level = {.settings = {.size = sizeof level.settings, .up = i % 2}};
+        add_floor(&level, 0, 0, side, side, 0);
+        add_block(&level, (wits_vec3){side / 2, 0, side / 2}, (wits_vec3){1, i % 3 ? 3 : 1.2f, 2}, 0);
+        for (uint32_t v = 0; v < level.vertex_count; v++) level.vertices[v] = from_upright(i % 2, level.vertices[v]);
+        bake_scene(&level);
+        wits_terrain *terrain = build_terrain(&level, NULL, 0);
+        require(hints_of(terrain) == ALL_HINTS, "level %u has hints %x", i, hints_of(terrain));
+        if (i / 2) assert_int_equal(terrain->graph.choke_count, 0);
+        wits_terrain_destroy(terrain);
+        free_scene(&level);
+    }
+}
+
+TEST(rays_stand_in_for_a_missing_visibility_table) {
+    scene_t scene = make_yard(WITS_NAV_UP_Y);
+    wits_terrain *terrain;
+    wits_terrain_desc too_fine = {sizeof too_fine, .sight_spacing = 0.1f};
+    assert_ok(wits_terrain_build(scene.navmesh, &too_fine, &terrain, NULL));
+    assert_int_equal(terrain->visibility.patch_count, 0);
+    assert_int_equal(hints_of(terrain), ALL_HINTS);
+    float count = (float)terrain->spot_count, error = 0;
+    for (uint32_t i = 0; i < terrain->spot_count; i++) {
+        float seen = 0;
+        for (uint32_t j = 0; j < terrain->spot_count; j++)
+            seen += wits_can_shoot(terrain, terrain->spots[i].position, terrain->spots[j].position);
+        error += fabsf(wits_look_around(terrain, i).exposure - seen / count) / count;
+    }
+    require(error < 0.08f, "the sample is off by %g", (double)error);
+    wits_terrain_destroy(terrain);
+    free_scene(&scene);
+}
+
 TEST(bad_descriptors_are_refused_by_name) {
     scene_t scene = make_yard(WITS_NAV_UP_Y);
     const wits_mark stray = {sizeof stray, .name = "post", .position = {3, 7, 3}}, zone = {sizeof zone, .radius = 2};
@@ -141,6 +184,12 @@ TEST(a_file_gives_the_same_terrain_and_a_damaged_one_is_refused_or_sound) {
     wits_terrain_destroy(loaded);
     assert_int_equal(wits_terrain_load(bytes, size, other.navmesh, NULL, &loaded, &error), WITS_ERROR_DATA);
     assert_contains(error.message, "another navmesh");
+    for (size_t at = 0; at < size; at += 37) {
+        memcpy(again, bytes, size);
+        again[at] ^= 1;
+        assert_true(wits_terrain_load(again, size, scene.navmesh, NULL, &loaded, NULL) && !loaded);
+        assert_true(wits_terrain_load(bytes, at, scene.navmesh, NULL, &loaded, NULL) && !loaded);
+    }
     uint64_t random = 1;
     for (uint32_t round = 0; round < 1000; round++) {
         memcpy(again, bytes, size);
@@ -177,7 +226,8 @@ TEST(any_allocation_may_fail) {
     free_scene(&scene);
 }
 
-RUN_TESTS(CASE(cover_has_a_direction_and_a_height_with_either_axis_up),
+RUN_TESTS(CASE(one_block_is_enough_for_every_kind_of_hint), CASE(rays_stand_in_for_a_missing_visibility_table),
+          CASE(cover_has_a_direction_and_a_height_with_either_axis_up),
           CASE(positions_are_on_the_ground_and_reach_every_storey), CASE(hints_are_where_the_yard_has_a_use_for_them),
           CASE(snipers_go_up_and_an_open_field_has_only_places_to_regroup), CASE(bad_descriptors_are_refused_by_name),
           CASE(a_file_gives_the_same_terrain_and_a_damaged_one_is_refused_or_sound), CASE(any_allocation_may_fail))

@@ -30,7 +30,10 @@ static bool check_projects(project_t *project, const stage_desc_t *desc, tally_t
         project->wants_warnings = true;
         readable &= compile_project(project, desc->settings, &program, &diagnostics);
         count_diagnostics(tally, diagnostics);
-        if (program) readable &= check_positions(project, program, desc, &tally->errors, tally->diagnostics);
+        findings_t findings = {.diagnostics = tally->diagnostics};
+        if (program) readable &= check_positions(project, program, desc, &findings);
+        tally->errors += findings.errors;
+        tally->warnings += findings.warnings;
         tally->programs++;
         tally->files += project->files.count;
         wits_diagnostics_destroy(diagnostics);
@@ -49,7 +52,8 @@ int check_command(int count, char **words) {
     stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
     const option_t options[] = {
         {"set", 0, "NAME=VALUE", "check a setting too, as 'wits run' would apply it", .texts = &settings},
-        {"level", 0, "MESH", "check positions against this level, not the scenario's own", .text = &desc.level},
+        {"level", 0, "MESH", "check positions and areas against this level, not the scenario's own",
+         .text = &desc.level},
         {"scale", 0, "X", "metres per unit of the mesh (default 1)", .number = &desc.scale, .least = 1e-9},
         {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &desc.up},
         {"strict", 0, NULL, "fail on warnings too", .flag = &strict},

@@ -1,11 +1,12 @@
-// Checks the positions that a program places against its level.
+// Checks the positions and areas of a program and of its level.
 #include "check_positions.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "level.h"
+#include "node_names.h"
 #include "space/annotations/keeping.h"
 
 // Null if there is none. A scenario's own is named from its top folder, which holds the file with the shortest way.
@@ -25,48 +26,122 @@ static char *find_level(const project_t *project, const wits_program *program, c
     return level;
 }
 
-static void report(const wits_terrain *terrain, const written_mark_t *written, json_t *diagnostics) {
-    span_t span = written->span;
+typedef struct survey_t {
+    const char *path;
+    const wits_terrain *terrain;
+    const wits_program *program; // or null
+    const nodes_t *nodes;
+    findings_t *findings;
+} survey_t;
+
+static void report_at(const survey_t *survey, span_t span, bool is_error, const char *code, char *message) {
     uint32_t line = wits_line_of(span), column = span.at - span.file->line_starts.items[line - 1] + 1;
-    wits_error error = wits_describe_stray(terrain, written->mark.position);
-    if (!diagnostics) {
-        fprintf(stderr, "%s:%u:%u: error[off-mesh]: %s\n", span.file->name, line, column, error.message);
-        return;
+    add_finding(survey->findings, &(finding_t){is_error, code, span.file->name, line, column, span.length}, message);
+}
+
+static void report_node(const survey_t *survey, const wits_mark *mark, bool is_error, const char *code, char *fault) {
+    add_finding(survey->findings, &(finding_t){is_error, code, .file = survey->path},
+                format_text("%s: %s", mark->name, fault));
+    free(fault);
+}
+
+// Null unless it is a position off the ground.
+static char *describe_stray(const survey_t *survey, const wits_mark *mark) {
+    terrain_spot_t spot;
+    if (mark->radius > 0 || wits_place_spot(survey->terrain, mark, &spot)) return NULL;
+    wits_error error = wits_describe_stray(survey->terrain, mark->position);
+    return format_text("%s", error.message);
+}
+
+// Null unless it is a zone with no ground in it.
+static char *describe_empty_zone(const survey_t *survey, const wits_mark *mark) {
+    wits_nav_point ground;
+    if (mark->radius == 0 || !wits_nav_nearest(survey->terrain->navmesh, &mark->position, mark->radius, &ground))
+        return NULL;
+    return format_text("the zone holds no ground; its radius is %g m", (double)mark->radius);
+}
+
+// Null if the area is declared; or, where there is no program, if it does not look like a hint.
+static char *describe_unknown_area(const survey_t *survey, const char *area) {
+    const type_t *areas = survey->program ? wits_area_type(survey->program) : NULL;
+    if (!area || (areas && wits_area_by_key(survey->program, text_key(area)) != ANYWHERE)) return NULL;
+    char *stem = format_text("%s", area);
+    for (size_t end = strlen(stem); end && strchr("0123456789_", stem[end - 1]); end--) stem[end - 1] = 0;
+    near_miss_t miss = {.written = stem};
+    for (uint32_t i = 1; areas && i < areas->count; i++) wits_consider_spelling(&miss, areas->members[i]);
+    free(stem);
+    if (miss.best) return format_text("the program declares no area '%s'; did you mean '%s'?", area, miss.best);
+    if (hint_like(area))
+        return format_text("'%s' is taken for an area; for a hint, write wits.hint.%s", area, hint_like(area));
+    return areas ? format_text("the program declares no area '%s'", area) : NULL;
+}
+
+static void check_nodes(const survey_t *survey) {
+    for (uint32_t i = 0; i < survey->nodes->count; i++) {
+        const wits_mark *mark = &survey->nodes->marks[i];
+        char *fault = describe_stray(survey, mark);
+        if (fault) report_node(survey, mark, true, "off-mesh", fault);
+        fault = describe_empty_zone(survey, mark);
+        if (fault) report_node(survey, mark, false, "empty-area", fault);
+        fault = describe_unknown_area(survey, mark->area);
+        if (fault) report_node(survey, mark, false, "unknown-area", fault);
     }
-    json_array_append_new(diagnostics,
-                          json_pack("{s:o, s:i, s:i, s:i, s:s, s:s, s:s}", "file", json_text(span.file->name), "line",
-                                    line, "column", column, "length", span.length, "severity", "error", "code",
-                                    "off-mesh", "message", error.message));
 }
 
-// With as little in it as can be, since only its ground matters.
-static wits_terrain *open_bare_terrain(const char *level, const stage_desc_t *desc) {
-    wits_nav_settings settings = {.size = sizeof settings,
-                                  .up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y};
-    wits_navmesh *navmesh = open_level(level, desc->scale, &settings);
-    wits_terrain_desc bare = {sizeof bare, WITS_TERRAIN_ONLY_PLACED, .sight_range = 1};
-    wits_terrain *terrain = NULL;
-    wits_error error;
-    if (navmesh && wits_terrain_build(navmesh, &bare, &terrain, &error)) complain("%s: %s", level, error.message);
-    wits_nav_destroy(navmesh);
-    return terrain;
+static bool has_area(const nodes_t *nodes, const char *area) {
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        if (nodes->marks[i].area && !strcmp(nodes->marks[i].area, area)) return true;
+    }
+    return false;
 }
 
-bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc, uint32_t *errors,
-                     json_t *diagnostics) {
-    const annotations_t *annotations = annotations_of(program);
-    char *level = annotations->marks.count ? find_level(project, program, desc) : NULL;
-    if (!level) return true;
-    wits_terrain *terrain = open_bare_terrain(level, desc);
-    free(level);
-    if (!terrain) return false;
+static void check_program(const survey_t *survey) {
+    const annotations_t *annotations = annotations_of(survey->program);
     for (uint32_t i = 0; i < annotations->marks.count; i++) {
         const written_mark_t *written = &annotations->marks.items[i];
-        terrain_spot_t spot;
-        if (written->mark.radius > 0 || wits_place_spot(terrain, &written->mark, &spot)) continue;
-        report(terrain, written, diagnostics);
-        ++*errors;
+        char *fault = describe_stray(survey, &written->mark);
+        if (fault) report_at(survey, written->span, true, "off-mesh", fault);
+        fault = describe_empty_zone(survey, &written->mark);
+        if (fault) report_at(survey, written->span, false, "empty-area", fault);
     }
+    for (uint32_t i = 1; i < annotations->area_type->count; i++) {
+        const char *area = annotations->area_type->members[i];
+        if (annotations->bare_areas[i].file && !has_area(survey->nodes, area))
+            report_at(survey, annotations->bare_areas[i], false, "empty-area",
+                      format_text("%s puts nothing in the area '%s'; if the game does, write 'area %s {}'",
+                                  survey->path, area, area));
+    }
+}
+
+bool read_checked_nodes(const char *path, float scale, const wits_navmesh *navmesh, const wits_program *program,
+                        nodes_t *nodes, findings_t *findings) {
+    if (!read_nodes(path, scale, navmesh, nodes, findings)) return false;
+    if (!nodes->count && (!program || wits_area_type(program)->count == 1)) return true;
+    // With as little in it as can be, since only its ground matters.
+    wits_terrain_desc bare = {sizeof bare, WITS_TERRAIN_ONLY_PLACED, .sight_range = 1};
+    wits_terrain *terrain;
+    wits_error error;
+    if (wits_terrain_build(navmesh, &bare, &terrain, &error)) return !complain("%s: %s", path, error.message);
+    survey_t survey = {path, terrain, program, nodes, findings};
+    check_nodes(&survey);
+    if (program) check_program(&survey);
     wits_terrain_destroy(terrain);
     return true;
+}
+
+bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc,
+                     findings_t *findings) {
+    char *level = wits_program_needs_terrain(program) ? find_level(project, program, desc) : NULL;
+    if (!level) return true;
+    wits_nav_settings settings = {.size = sizeof settings,
+                                  .up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y};
+    bool is_needed = wits_area_type(program)->count > 1 || may_have_nodes(level);
+    wits_navmesh *navmesh = is_needed ? open_level(level, desc->scale, &settings) : NULL;
+    nodes_t nodes = {0};
+    bool is_read =
+        !is_needed || (navmesh && read_checked_nodes(level, desc->scale, navmesh, program, &nodes, findings));
+    free_nodes(&nodes);
+    wits_nav_destroy(navmesh);
+    free(level);
+    return is_read;
 }

@@ -1,13 +1,18 @@
-// The part of `wits check` that needs the level.
+// Checks what a program and a level's nodes place, against the ground and against each other.
 #ifndef WITS_CLI_CHECK_POSITIONS_H
 #define WITS_CLI_CHECK_POSITIONS_H
 
+#include "nodes.h"
 #include "sources.h"
 #include "stage.h"
 
-// Reports and counts each position of the program that is off the level, if a level is known. The reports go into
-// `diagnostics`, unless that is null. False, with a complaint, if the level cannot be read.
-bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc, uint32_t *errors,
-                     json_t *diagnostics);
+// Reads the nodes of the file, and finds every fault in them. The program may be null. False, with a complaint, if the
+// file cannot be read. Free the nodes either way.
+bool read_checked_nodes(const char *path, float scale, const wits_navmesh *navmesh, const wits_program *program,
+                        nodes_t *nodes, findings_t *findings);
+
+// The part of `wits check` that needs the level, if one is known. False, with a complaint, if it cannot be read.
+bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc,
+                     findings_t *findings);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef WITS_CLI_NODES_H
 #define WITS_CLI_NODES_H
 
-#include "cli.h"
+#include "findings.h"
 #include "wits/terrain.h"
 
 typedef struct nodes_t {
@@ -10,8 +10,10 @@ typedef struct nodes_t {
     uint32_t count;
 } nodes_t;
 
-// Any other kind of file has none. The navmesh says which axis is up. Complains for itself; free the nodes either way.
-bool read_nodes(const char *path, float scale, const wits_navmesh *navmesh, nodes_t *nodes);
+bool may_have_nodes(const char *path);
+// Any other kind of file has none. The navmesh says which axis is up. A badly named node is a finding, and is left out.
+// False, with a complaint, if the file cannot be read. Free the nodes either way.
+bool read_nodes(const char *path, float scale, const wits_navmesh *navmesh, nodes_t *nodes, findings_t *findings);
 void free_nodes(nodes_t *nodes);
 
 #endif

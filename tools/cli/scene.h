@@ -2,8 +2,10 @@
 #ifndef WITS_CLI_SCENE_H
 #define WITS_CLI_SCENE_H
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 #include <assimp/scene.h>
 
@@ -25,13 +27,17 @@ static inline placement_t place_child(const placement_t *parent, const struct ai
     return placed;
 }
 
-static inline bool is_named(const struct aiNode *node, const char *start) {
-    return !strncmp(node->mName.data, start, strlen(start));
+// Whether the name begins with "wits", a dot or an underscore, and this word, in any letter case.
+static inline bool is_mark_of_kind(const char *name, const char *kind) {
+    size_t length = strlen(kind);
+    return !strncasecmp(name, "wits", 4) && (name[4] == '.' || name[4] == '_') &&
+           !strncasecmp(name + 5, kind, length) && !isalpha((unsigned char)name[5 + length]);
 }
 
 // A mesh on such a node only shows the designer where it is, and is no part of the level.
 static inline bool is_mark_node(const struct aiNode *node) {
-    return is_named(node, "wits.position") || is_named(node, "wits.hint") || is_named(node, "wits.zone");
+    const char *name = node->mName.data;
+    return is_mark_of_kind(name, "position") || is_mark_of_kind(name, "hint") || is_mark_of_kind(name, "zone");
 }
 
 #endif

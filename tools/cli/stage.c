@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 
 #include "base/spelling.h"
+#include "check_positions.h"
 #include "level.h"
-#include "nodes.h"
 #include "sources.h"
 
 // A scenario names its level from its own folder, so that it runs from anywhere.
@@ -80,11 +80,13 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     return true;
 }
 
-bool open_terrain(const stage_t *stage, const arena_scenario_t *scenario) {
+bool open_terrain(const stage_t *stage, const wits_program *program, const arena_scenario_t *scenario) {
     if (!arena_map_lacks_terrain(stage->map, scenario)) return true;
     nodes_t nodes;
     wits_error error;
-    bool is_open = read_nodes(stage->level, stage->scale, stage->navmesh, &nodes);
+    findings_t findings = {0};
+    bool is_open =
+        read_checked_nodes(stage->level, stage->scale, stage->navmesh, program, &nodes, &findings) && !findings.errors;
     if (is_open && arena_map_add_terrain(stage->map, nodes.marks, nodes.count, &error))
         is_open = !complain("%s: %s", stage->level, error.message);
     free_nodes(&nodes);
@@ -101,7 +103,7 @@ bool open_map(const stage_desc_t *desc, stage_t *stage) {
     wits_error error;
     if (arena_map_create(stage->navmesh, &stage->map, &error)) return !complain("%s: %s", stage->level, error.message);
     if (!desc->quiet) warn_of_unused_ground(stage);
-    return open_terrain(stage, stage->scenario);
+    return open_terrain(stage, stage->program, stage->scenario);
 }
 
 bool open_stage(const stage_desc_t *desc, stage_t *stage) {

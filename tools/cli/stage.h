@@ -61,6 +61,6 @@ void close_stage(stage_t *stage);
 bool open_scenario(const stage_desc_t *desc, stage_t *stage);
 bool open_map(const stage_desc_t *desc, stage_t *stage);
 // Gives the stage's map a terrain, if this scenario needs one and it has none.
-bool open_terrain(const stage_t *stage, const arena_scenario_t *scenario);
+bool open_terrain(const stage_t *stage, const wits_program *program, const arena_scenario_t *scenario);
 
 #endif

@@ -96,7 +96,7 @@ static bool open_maps(sweep_t *sweep, const stage_desc_t *desc) {
         const cell_t *first = sweep->cells;
         while (strcmp(first->stage.level, cell->stage.level) != 0) first++;
         if (first == cell && !open_map(desc, &cell->stage)) return false;
-        if (!open_terrain(&first->stage, cell->stage.scenario)) return false;
+        if (!open_terrain(&first->stage, cell->stage.program, cell->stage.scenario)) return false;
         cell->map = first->stage.map;
     }
     return true;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "check_positions.h"
 #include "files.h"
 #include "level.h"
-#include "nodes.h"
 #include "options.h"
 #include "space/annotations/annotations.h"
 #include "terrain_picture.h"
@@ -88,8 +88,10 @@ static int run_job(const terrain_job_t *job) {
     bool scales_only_nodes = job->nodes && !is_mesh_file(job->level);
     wits_navmesh *navmesh = open_level(job->level, scales_only_nodes ? 1 : job->scale, &job->settings);
     nodes_t nodes = {0};
-    bool is_read = navmesh && read_nodes(job->nodes ? job->nodes : job->level, job->scale, navmesh, &nodes);
-    int status = is_read ? build_terrain(job, navmesh, &nodes) : EXIT_BAD_INPUT;
+    findings_t findings = {0};
+    bool is_read = navmesh && read_checked_nodes(job->nodes ? job->nodes : job->level, job->scale, navmesh, NULL,
+                                                 &nodes, &findings);
+    int status = is_read && !findings.errors ? build_terrain(job, navmesh, &nodes) : EXIT_BAD_INPUT;
     free_nodes(&nodes);
     wits_nav_destroy(navmesh);
     return status;
@@ -130,7 +132,7 @@ int terrain_command(int count, char **words) {
     if (strcasecmp(up, "y") != 0 && strcasecmp(up, "z") != 0)
         return misused("terrain", "--up takes y or z, not '%s'", up);
     job.level = operands.items[0];
-    if (job.nodes && (!is_mesh_file(job.nodes) || has_extension(job.nodes, ".obj")))
+    if (job.nodes && !may_have_nodes(job.nodes))
         return misused("terrain", "--nodes takes a glTF, GLB or FBX file, not %s", job.nodes);
     const char *outputs[] = {job.output, job.svg};
     for (uint32_t i = 0; i < COUNT_OF(outputs); i++) {

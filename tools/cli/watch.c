@@ -63,7 +63,7 @@ static char *swap_program(const session_t *session, wits_program **program) {
     stage_t *stage = session->watch.stage;
     arena_scenario_t *scenario;
     wits_error error = {.message = "the level's terrain cannot be built"};
-    if (arena_scenario_create(*program, &scenario, &error) || !open_terrain(stage, scenario) ||
+    if (arena_scenario_create(*program, &scenario, &error) || !open_terrain(stage, *program, scenario) ||
         arena_reload(session->arena, scenario, &error)) {
         arena_scenario_destroy(scenario);
         return format_text("Not reloaded: %s.", error.message);

@@ -90,6 +90,7 @@ void wits_survey_areas(compiler_t *compiler) {
         annotations->digest = hash_word(annotations->digest, keys[i]) | 1;
     }
     annotations->area_keys = keys;
+    annotations->bare_areas = BUMP_NEW(checker->keep, span_t, type->count);
     annotations->needs_terrain |= type->count > 1;
     wits_declare_built_in(checker, &type_kind, type->name, type);
     wits_declare_built_in(checker, &type_kind, wits_hint_type.name, &wits_hint_type);
@@ -157,6 +158,7 @@ static void resolve_area(checker_t *checker, symbol_t *symbol) {
     const statement_t *lines = symbol->statement->brace.file ? wits_take_block(&phrase) : NULL;
     wits_end_phrase(&phrase);
     uint32_t area = wits_area_by_key(compiler_of(checker)->program, text_key(symbol->name));
+    if (!symbol->statement->brace.file) annotations_of(compiler_of(checker)->program)->bare_areas[area] = symbol->span;
     for (const statement_t *line = lines; line; line = line->next) read_line(checker, area, line);
 }
 

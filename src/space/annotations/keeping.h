@@ -17,7 +17,8 @@ typedef struct annotations_t {
     const type_t *area_type;
     const uint64_t *area_keys; // the text_key of each member
     ARRAY(written_mark_t) marks;
-    uint64_t digest; // of the areas and the marks; zero if there are none
+    span_t *bare_areas; // by member: where it is declared, if that is without a block
+    uint64_t digest;    // of the areas and the marks; zero if there are none
     uint32_t terrain_table, mark_table;
     bool needs_terrain;
     bool asks_areas; // so agents wake when the areas change

@@ -1,9 +1,9 @@
 // Generates hints. Each kind has a rule that scores positions; the best in each neighbourhood gets the hint.
 #include "base/sort.h"
 #include "space/terrain/building.h"
+#include "space/terrain/outlook.h"
 
 // In heights of the navmesh's agent, so that they suit a soldier and a mech alike.
-#define LONG_SHOT 10.0f
 #define NEAREST_GUARD 1.5f
 #define BEST_GUARD 4.0f
 #define FARTHEST_GUARD 8.0f
@@ -16,24 +16,20 @@
 // A glimpse of fewer far positions than this is no field of fire.
 #define FEWEST_LONG_SHOTS 10.0f
 
+// Ground with no cover hides one if it is seen less than this share of the usual.
+#define DEAD_GROUND 0.8f
+
 // Fewer positions than this make the top of a crate or a shed, and no place to fight.
 enum { SMALLEST_ISLAND = 12 };
-// A straight wall covers this many directions. Fewer mean that it ends close by, and more make a nook.
-enum { WALL_DIRECTIONS = 7 };
-
-// What one who stands at a position sees of the others, by the visibility table.
-typedef struct outlook_t {
-    float exposure;     // the share of the ground in range that sees it
-    float long_shots;   // each counts 1, and up to 2 more for being below
-    float height;       // above those, on average
-    float covered_fire; // nearer ones that it can shoot at from behind its cover
-    wits_vec3 far_way, near_way;
-} outlook_t;
+// An island with at least one position for this many on the largest is meant to have every kind of hint.
+enum { MAIN_ISLAND_RATIO = 4 };
 
 typedef struct island_t {
     uint32_t spot_count;
-    float exposure; // on average
-    float best;     // score, by the rule at hand
+    float exposure;  // on average
+    float best;      // score, by the rule at hand
+    uint32_t wanted; // the kinds of hint that it may be given
+    uint32_t given;
 } island_t;
 
 typedef struct bid_t {
@@ -49,12 +45,6 @@ typedef struct hinter_t {
     bid_t *bids, *spare;
 } hinter_t;
 
-static uint32_t count_bits(uint32_t bits) {
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1) count++;
-    return count;
-}
-
 // Level and of unit length; or zero.
 static wits_vec3 level_way(const wits_terrain *terrain, wits_vec3 way) {
     *(terrain->lattice.up == WITS_NAV_UP_Z ? &way.z : &way.y) = 0;
@@ -66,64 +56,15 @@ static island_t *island_of(const hinter_t *hinter, uint32_t spot) {
     return &hinter->islands[hinter->terrain->lattice.cells[hinter->terrain->spots[spot].cell].island];
 }
 
-// The spots of one row of some squares.
-typedef struct stretch_t {
-    uint32_t first, end;
-} stretch_t;
-
-static stretch_t stretch_of(const wits_terrain *terrain, squares_t squares, uint32_t row) {
-    const uint32_t *first = terrain->first_spots + (size_t)row * terrain->lattice.width;
-    return (stretch_t){first[squares.west], first[squares.east]};
-}
-
-// ---- What each position sees
-
-// How well the cover lets one shoot that way and duck back: over a low wall, or less well round the end of a high one.
-static float shelter(cover_t cover, uint32_t bit) {
-    uint32_t beside = bit << 1 | bit >> 1 | bit << (WITS_COVER_DIRECTIONS - 1) | bit >> (WITS_COVER_DIRECTIONS - 1);
-    if (cover.low & bit) return cover.high & bit ? 0 : 1;
-    return cover.low & beside && count_bits(cover.low) < WALL_DIRECTIONS ? 0.25f : 0;
-}
-
-static void add_target(const wits_terrain *terrain, const terrain_spot_t *spot, wits_vec3 target, outlook_t *outlook,
-                       float *long_count) {
-    wits_vec3 offset = vec3_subtract(target, spot->position);
-    float distance = vec3_length(offset), below = -to_upright(terrain->lattice.up, offset).y / terrain->height;
-    if (distance >= LONG_SHOT * terrain->height) {
-        float weight = 1 + CLAMP(below, 0.0f, 2.0f);
-        ++*long_count;
-        outlook->long_shots += weight;
-        outlook->height += below;
-        outlook->far_way = vec3_add(outlook->far_way, vec3_scale(offset, weight / distance));
-    } else if (spot->cover.low && distance > terrain->height) {
-        float weight = shelter(spot->cover, wits_cover_bit(terrain->lattice.up, spot->position, target));
-        outlook->covered_fire += weight;
-        outlook->near_way = vec3_add(outlook->near_way, vec3_scale(offset, weight / distance));
-    }
-}
-
-static outlook_t look_around(const wits_terrain *terrain, const terrain_spot_t *spot) {
-    const visibility_t *table = &terrain->visibility;
-    outlook_t outlook = {.exposure = wits_exposure_at(table, spot->position, POSTURE_STANDING)};
-    view_t view = wits_view_from(table, spot->position, terrain->eye_height, terrain->eye_height);
-    squares_t near = wits_squares_near(&terrain->lattice, spot->position, (float)table->reach * table->spacing);
-    float long_count = 0;
-    for (uint32_t row = near.north; row < near.south; row++) {
-        for (stretch_t at = stretch_of(terrain, near, row); at.first < at.end; at.first++) {
-            const terrain_spot_t *target = &terrain->spots[at.first];
-            if (look_up(&view, target->patch) == SIGHT_CLEAR)
-                add_target(terrain, spot, target->position, &outlook, &long_count);
-        }
-    }
-    outlook.height /= MAX(long_count, 1);
-    return outlook;
-}
-
 // ---- The rules. A score of zero rules a position out.
+
+static bool has_vantage(const hinter_t *hinter, uint32_t index) {
+    return hinter->terrain->spots[index].cover.low || hinter->outlooks[index].height > 0.5f;
+}
 
 static bid_t score_snipe(const hinter_t *hinter, uint32_t index) {
     const outlook_t *outlook = &hinter->outlooks[index];
-    bool is_safe = hinter->terrain->spots[index].cover.low || outlook->height > 0.5f;
+    bool is_safe = has_vantage(hinter, index);
     return (bid_t){is_safe && outlook->long_shots >= FEWEST_LONG_SHOTS ? outlook->long_shots : 0, index,
                    outlook->far_way};
 }
@@ -132,18 +73,22 @@ static bid_t score_suppress(const hinter_t *hinter, uint32_t index) {
     return (bid_t){hinter->outlooks[index].covered_fire, index, hinter->outlooks[index].near_way};
 }
 
-// Against a high wall, better in a nook, and less seen than most. It faces the way out.
-static bid_t score_hide(const hinter_t *hinter, uint32_t index) {
-    const wits_terrain *terrain = hinter->terrain;
-    uint32_t cover = terrain->spots[index].cover.high, count = count_bits(cover);
-    float exposure = hinter->outlooks[index].exposure;
-    bid_t bid = {0, .spot = index};
-    if (count < WALL_DIRECTIONS || exposure > island_of(hinter, index)->exposure) return bid;
+// It faces the way out.
+static bid_t bid_to_hide(const hinter_t *hinter, uint32_t index, uint32_t cover) {
+    uint32_t count = count_bits(cover);
+    bid_t bid = {(float)(count * count) / (hinter->outlooks[index].exposure + 0.1f), .spot = index};
     for (uint32_t i = 0; i < WITS_COVER_DIRECTIONS; i++) {
-        if (!(cover >> i & 1)) bid.facing = vec3_add(bid.facing, wits_cover_direction(terrain->lattice.up, i));
+        if (!(cover >> i & 1)) bid.facing = vec3_add(bid.facing, wits_cover_direction(hinter->terrain->lattice.up, i));
     }
-    bid.score = (float)(count * count) / (exposure + 0.1f);
     return bid;
+}
+
+// Against a high wall, better in a nook, and less seen than most.
+static bid_t score_hide(const hinter_t *hinter, uint32_t index) {
+    uint32_t cover = hinter->terrain->spots[index].cover.high;
+    bool is_hidden =
+        count_bits(cover) >= WALL_DIRECTIONS && hinter->outlooks[index].exposure <= island_of(hinter, index)->exposure;
+    return bid_to_hide(hinter, index, is_hidden ? cover : 0);
 }
 
 // Room for several, in the cell and those that adjoin it; and out of sight.
@@ -156,6 +101,27 @@ static bid_t score_regroup(const hinter_t *hinter, uint32_t index) {
     }
     room = MIN(room / (5 * lattice->spacing * lattice->spacing), 1);
     return (bid_t){room * room / (hinter->outlooks[index].exposure + 0.1f), .spot = index};
+}
+
+// ---- Lesser rules, for an island on which the above find nothing
+
+static bid_t score_longest_view(const hinter_t *hinter, uint32_t index) {
+    const outlook_t *outlook = &hinter->outlooks[index];
+    return (bid_t){has_vantage(hinter, index) ? outlook->depth : 0, index, outlook->deep_way};
+}
+
+static bid_t score_widest_view(const hinter_t *hinter, uint32_t index) {
+    const outlook_t *outlook = &hinter->outlooks[index];
+    return (bid_t){has_vantage(hinter, index) ? outlook->exposure : 0, index, outlook->deep_way};
+}
+
+static bid_t score_any_cover(const hinter_t *hinter, uint32_t index) {
+    return bid_to_hide(hinter, index, hinter->terrain->spots[index].cover.low);
+}
+
+static bid_t score_dead_ground(const hinter_t *hinter, uint32_t index) {
+    const outlook_t *outlook = &hinter->outlooks[index];
+    return (bid_t){DEAD_GROUND * island_of(hinter, index)->exposure - outlook->exposure, index, outlook->deep_way};
 }
 
 typedef struct rule_t {
@@ -172,6 +138,17 @@ static const rule_t rules[] = {
     {HINT_REGROUP, score_regroup, 0.2f, 12},
 };
 
+static const rule_t lesser_rules[] = {
+    {HINT_SNIPE, score_longest_view, 0.6f, 9},
+    {HINT_SUPPRESS, score_widest_view, 0.6f, 6},
+    {HINT_HIDE, score_any_cover, 0.6f, 6},
+    {HINT_HIDE, score_dead_ground, 0.5f, 6},
+};
+
+static bool is_wanted(const hinter_t *hinter, uint32_t index, hint_t hint) {
+    return island_of(hinter, index)->wanted >> hint & 1;
+}
+
 // A position faces one way, so it takes one hint.
 static bool is_free(const hinter_t *hinter, uint32_t index) {
     return !hinter->terrain->spots[index].hints && island_of(hinter, index)->spot_count >= SMALLEST_ISLAND;
@@ -180,6 +157,7 @@ static bool is_free(const hinter_t *hinter, uint32_t index) {
 static void give_hint(const hinter_t *hinter, bid_t bid, hint_t hint) {
     terrain_spot_t *spot = &hinter->terrain->spots[bid.spot];
     spot->hints = (uint8_t)(1u << hint);
+    island_of(hinter, bid.spot)->given |= spot->hints;
     spot->facing = level_way(hinter->terrain, bid.facing);
 }
 
@@ -208,7 +186,7 @@ static void apply_rule(const hinter_t *hinter, const rule_t *rule) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < hinter->terrain->spot_count; i++) {
         island_of(hinter, i)->best = 0;
-        if (!is_free(hinter, i)) continue;
+        if (!is_free(hinter, i) || !is_wanted(hinter, i, rule->hint)) continue;
         hinter->bids[count] = rule->score(hinter, i);
         count += hinter->bids[count].score > 0;
     }
@@ -226,15 +204,8 @@ static void apply_rule(const hinter_t *hinter, const rule_t *rule) {
 static float score_guard(const wits_terrain *terrain, const terrain_spot_t *spot, wits_vec3 target) {
     float distance = vec3_length(vec3_subtract(target, spot->position)) / terrain->height;
     if (distance < NEAREST_GUARD || distance > FARTHEST_GUARD) return 0;
-    float cover = shelter(spot->cover, wits_cover_bit(terrain->lattice.up, spot->position, target));
+    float cover = wits_shelter(terrain, spot, target);
     return 1 + cover + (spot->cover.low ? 0.5f : 0) - fabsf(distance - BEST_GUARD) / FARTHEST_GUARD;
-}
-
-static bool can_shoot(const wits_terrain *terrain, wits_vec3 from, wits_vec3 to) {
-    wits_vec3 lift = from_upright(terrain->lattice.up, (wits_vec3){0, terrain->eye_height, 0});
-    from = vec3_add(from, lift);
-    to = vec3_add(to, lift);
-    return wits_nav_raycast(terrain->navmesh, &from, &to, NULL) != WITS_OK;
 }
 
 static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
@@ -254,7 +225,8 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
             wits_vec3 way = level_way(terrain, vec3_subtract(choke->position, spot->position));
             float along = vec3_dot(way, axis), score = score_guard(terrain, spot, choke->position);
             bid_t *bid = &best[2 * (along > 0) + (fabsf(along) < FLANK_COSINE)];
-            if (score > bid->score && fabsf(along) > WALL_COSINE && can_shoot(terrain, spot->position, choke->position))
+            if (score > bid->score && fabsf(along) > WALL_COSINE &&
+                wits_can_shoot(terrain, spot->position, choke->position))
                 *bid = (bid_t){score, at.first, way};
         }
     }
@@ -268,17 +240,81 @@ static void guard_choke(const hinter_t *hinter, const choke_t *choke) {
     }
 }
 
+// ---- Without choke points, the places to regroup are the ground to hold
+
+// The best of those who fire across the line, which may be zero.
+static bid_t find_guard(const hinter_t *hinter, uint32_t place, wits_vec3 line, bool needs_vantage) {
+    const wits_terrain *terrain = hinter->terrain;
+    wits_vec3 target = terrain->spots[place].position;
+    squares_t near = wits_squares_near(&terrain->lattice, target, FARTHEST_GUARD * terrain->height);
+    bid_t best = {0};
+    for (uint32_t row = near.north; row < near.south; row++) {
+        for (stretch_t at = stretch_of(terrain, near, row); at.first < at.end; at.first++) {
+            const terrain_spot_t *spot = &terrain->spots[at.first];
+            if (!is_free(hinter, at.first) || island_of(hinter, at.first) != island_of(hinter, place)) continue;
+            wits_vec3 way = level_way(terrain, vec3_subtract(target, spot->position));
+            bool suits = fabsf(vec3_dot(way, line)) < FLANK_COSINE && (!needs_vantage || has_vantage(hinter, at.first));
+            float score = suits ? score_guard(terrain, spot, target) : 0;
+            if (score > best.score && wits_can_shoot(terrain, spot->position, target))
+                best = (bid_t){score, at.first, way};
+        }
+    }
+    return best;
+}
+
+static void offer_guard(const hinter_t *hinter, bid_t bid, hint_t hint) {
+    if (bid.score > 0 && is_wanted(hinter, bid.spot, hint) && !has_rival(hinter, bid.spot, hint, GUARD_GAP))
+        give_hint(hinter, bid, hint);
+}
+
+static void guard_place(const hinter_t *hinter, uint32_t place) {
+    // The other kinds are near cover or high ground themselves, and may have taken it all.
+    bool needs_vantage = hinter->terrain->spots[place].hints == 1u << HINT_REGROUP;
+    bid_t defender = find_guard(hinter, place, (wits_vec3){0}, needs_vantage);
+    offer_guard(hinter, defender, HINT_DEFEND);
+    if (defender.score > 0) offer_guard(hinter, find_guard(hinter, place, defender.facing, false), HINT_FLANK);
+}
+
+// ---- All of them
+
+static void want_what_is_missing(const hinter_t *hinter) {
+    island_t *end = hinter->islands + hinter->terrain->navmesh->island_count;
+    uint32_t largest = 0;
+    for (const island_t *island = hinter->islands; island < end; island++) largest = MAX(largest, island->spot_count);
+    for (island_t *island = hinter->islands; island < end; island++)
+        island->wanted = island->spot_count >= largest / MAIN_ISLAND_RATIO ? ALL_HINTS & ~island->given : 0;
+}
+
+static void fill_gaps(const hinter_t *hinter) {
+    const wits_terrain *terrain = hinter->terrain;
+    for (uint32_t i = 0; i < COUNT_OF(lesser_rules); i++) {
+        want_what_is_missing(hinter);
+        apply_rule(hinter, &lesser_rules[i]);
+    }
+    // Where no place to regroup can be guarded, the ground that any other hint is on will do.
+    static const uint32_t places[] = {1u << HINT_REGROUP, 1u << HINT_HIDE | 1u << HINT_SUPPRESS | 1u << HINT_SNIPE};
+    for (uint32_t pass = 0; pass < COUNT_OF(places); pass++) {
+        want_what_is_missing(hinter);
+        for (uint32_t i = 0; i < terrain->spot_count; i++) {
+            bool lacks_guards = is_wanted(hinter, i, HINT_DEFEND) || is_wanted(hinter, i, HINT_FLANK);
+            if (lacks_guards && terrain->spots[i].hints & places[pass]) guard_place(hinter, i);
+        }
+    }
+}
+
 void wits_generate_hints(wits_terrain *terrain, bump_t *scratch) {
     uint32_t count = terrain->spot_count, island_count = terrain->navmesh->island_count;
     hinter_t hinter = {terrain, BUMP_NEW(scratch, outlook_t, count), BUMP_NEW(scratch, island_t, island_count),
                        BUMP_NEW(scratch, bid_t, count), BUMP_NEW(scratch, bid_t, count)};
     for (uint32_t i = 0; i < count; i++) {
-        hinter.outlooks[i] = look_around(terrain, &terrain->spots[i]);
+        hinter.outlooks[i] = wits_look_around(terrain, i);
         island_of(&hinter, i)->spot_count++;
+        island_of(&hinter, i)->wanted = ALL_HINTS;
         island_of(&hinter, i)->exposure += hinter.outlooks[i].exposure;
     }
     for (uint32_t i = 0; i < island_count; i++)
         hinter.islands[i].exposure /= (float)MAX(hinter.islands[i].spot_count, 1);
     for (uint32_t i = 0; i < terrain->graph.choke_count; i++) guard_choke(&hinter, &terrain->graph.chokes[i]);
     for (uint32_t i = 0; i < COUNT_OF(rules); i++) apply_rule(&hinter, &rules[i]);
+    fill_gaps(&hinter);
 }

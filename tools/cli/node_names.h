@@ -1,0 +1,15 @@
+// What the name of a level's node means; see docs/terrain.md.
+#ifndef WITS_CLI_NODE_NAMES_H
+#define WITS_CLI_NODE_NAMES_H
+
+#include "cli.h"
+#include "wits/terrain.h"
+
+// Sets the mark's hints, and its area, for the caller to free. Returns what is wrong with the name, or null.
+const char *read_mark_name(const char *name, wits_mark *mark);
+// For a name that is no mark's: whether it seems meant as one.
+bool is_nearly_mark_name(const char *name);
+// The hint that the word is, or nearly is; or null.
+const char *hint_like(const char *word);
+
+#endif
