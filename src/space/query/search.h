@@ -2,6 +2,8 @@
 #ifndef WITS_SPACE_QUERY_SEARCH_H
 #define WITS_SPACE_QUERY_SEARCH_H
 
+#include <float.h>
+
 #include "move/ground.h"
 #include "space/annotations/annotations.h"
 #include "space/query/plan.h"
@@ -102,7 +104,8 @@ typedef struct inquiry_t {
 
     // For the built-in tests.
     candidate_t *candidate;
-    bool wants_truth; // the tables are not to be believed
+    bool wants_truth;               // the tables are not to be believed
+    bool defers_rays, has_deferred; // no ray is to be cast for now; an answer has been made up in place of one
     bool has_patch;
     patch_t patch;
     kept_view_t views[KEPT_VIEWS];
@@ -115,6 +118,11 @@ static inline inquiry_t *search_of(machine_t *machine) {
 
 static inline candidate_t *candidate_at(const inquiry_t *search, uint32_t index) {
     return (candidate_t *)(search->rows + (size_t)index * search->query->row_words);
+}
+
+// For loops over many, in which candidate_at would read the search again after each store.
+static inline candidate_t *row_after(candidate_t *candidate, size_t row_words) {
+    return (candidate_t *)((uint32_t *)candidate + row_words);
 }
 
 static inline const uint32_t *words_from(inquiry_t *search, const code_t *code) {
@@ -145,21 +153,28 @@ void wits_close_search(const inquiry_t *search);
 void wits_capture_inputs(inquiry_t *search);
 // Forgets the last attempt's candidates.
 void wits_begin_attempt(inquiry_t *search, uint32_t attempt);
-// After the last, with only their nodes set. Null if memory runs out, or there is room for no more.
+// After the last, for the caller to fill. Null if memory runs out, or there is room for no more.
 candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count);
 void wits_drop_search(think_t *think, const query_t *query, uint64_t owner);
 
 // ---- Its stages (generate.c, search.c)
 
 void wits_generate(inquiry_t *search);
-// Puts a generated point on the ground, and gives it its facing. False if it is out of the running.
-bool wits_place_candidate(inquiry_t *search, candidate_t *candidate);
+// Puts generated points on the ground, and gives them their facings, until it has done `quota` units, which is more
+// than it has. Returns the end of those that it came to.
+uint32_t wits_place_candidates(inquiry_t *search, uint32_t first, uint32_t quota);
 // Works until it has done `quota` units, or has come to the stage.
 void wits_search(inquiry_t *search, uint32_t quota, stage_t until);
 // Whether a choice can be reached and meets the requirements, by the inputs as they now are.
 bool wits_is_still_fit(inquiry_t *search, uint32_t index);
 
 // ---- Tests of one candidate (judge.c)
+
+// The value of a factor that has a `sign`.
+static inline float signed_distance(float sign, wits_vec3 from, wits_vec3 to) {
+    float distance = vec3_length(vec3_subtract(from, to));
+    return sign * MIN(distance, FLT_MAX) + 0.0f;
+}
 
 // Of the candidate at hand.
 float wits_value_of(inquiry_t *search, uint32_t index);
