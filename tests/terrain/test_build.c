@@ -155,7 +155,7 @@ TEST(rays_stand_in_for_a_missing_visibility_table) {
     for (uint32_t i = 0; i < terrain->spot_count; i++) {
         float seen = 0;
         for (uint32_t j = 0; j < terrain->spot_count; j++)
-            seen += wits_can_shoot(terrain, terrain->spots[i].position, terrain->spots[j].position);
+            seen += wits_can_shoot(terrain, terrain->spots[i].position, terrain->spots[j].position) ? 1.0f : 0.0f;
         error += fabsf(wits_look_around(terrain, i).exposure - seen / count) / count;
     }
     require(error < 0.08f, "the sample is off by %g", (double)error);
