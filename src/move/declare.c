@@ -65,7 +65,8 @@ static const term_t *find_need(const compiler_t *compiler) {
     for (uint32_t i = 0; i < compiler->symbols.count && !need; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         const statement_t *statement = symbol->statement;
-        if (symbol->kind == &wits_surface_kind.symbol || symbol->kind == &wits_link_kind.symbol) return statement->terms;
+        if (symbol->kind == &wits_surface_kind.symbol || symbol->kind == &wits_link_kind.symbol)
+            return statement->terms;
         need = need_in_terms(&compiler->checker, statement->terms);
         if (!need) need = need_in_block(&compiler->checker, statement->body);
     }
@@ -178,7 +179,8 @@ static void read_surface(checker_t *checker, moving_t *moving, const symbol_t *s
     surface.cost = wits_add_parameter(checker, block, "cost", FLOAT_TYPE, &cost);
     surface.is_closed = wits_add_parameter(checker, block, "closed", BOOL_TYPE, &is_closed);
     for (uint32_t i = 0; surface.number != NONE && i < moving->surfaces.count; i++) {
-        if (moving->surfaces.items[i].number == surface.number) refuse_twin(checker, symbol, moving->surfaces.items[i].symbol);
+        if (moving->surfaces.items[i].number == surface.number)
+            refuse_twin(checker, symbol, moving->surfaces.items[i].symbol);
     }
     BUMP_PUSH(checker->keep, moving->surfaces, surface);
 }

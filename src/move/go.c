@@ -140,8 +140,7 @@ static wits_outcome go_on(think_t *think, const node_t *node) {
     if (walk->failure) return end_walk(think, node, walk->failure);
     bool is_asking = !walk->has_path && is_hosted(think->world);
     explain(think, node, &wits_go_phrasings[is_asking ? REASON_ASKING : REASON_WALKING], &walk->errand.to);
-    const legs_t *legs = wits_legs_of(go->moving, think);
-    if (legs && legs->is_cut) explain(think, node, &wits_cut_phrasing, NULL);
+    wits_explain_legs(go->moving, think, node);
     return WITS_RUNNING;
 }
 

@@ -1,6 +1,7 @@
 // Walks that another system guides. It names stops on the way, and the path is found in legs, from each to the next.
 //
-// If a leg has no path, or only a long way round, the way is cut. The rest of that walk is then found as any other is.
+// If a leg has no path, or only one that is long or strays far, the way is cut. The rest of that walk is then found as
+// any other is.
 #ifndef WITS_MOVE_LEGS_H
 #define WITS_MOVE_LEGS_H
 
@@ -17,14 +18,21 @@ typedef struct leg_stop_t {
 typedef struct guidance_t {
     leg_stop_t stops[MAX_STOPS]; // the first ones, without the goal
     uint32_t count;
-    uint32_t left; // any measure of what remains, which falls as the walk gets on
+    float last_longest; // that the leg to the goal may be; zero if the walk is not guided
+    uint32_t is_lost;   // it should be guided, but cannot be
+    uint32_t left;      // any measure of what remains, which falls as the walk gets on
 } guidance_t;
 
-// Fills in the guidance, which is zero, for the agent at hand. With no stops the path is the shortest.
-typedef void guide_t(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guidance);
+// Both calls are about the agent at hand.
+typedef struct guide_t {
+    // The guidance is zero at first.
+    void (*plan)(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guidance);
+    // In metres: the longest stretch for which a leg's path is where it should not be.
+    float (*measure_straying)(think_t *think, const wits_nav_path *path);
+} guide_t;
 
 // Does nothing in a program that has no walks.
-void wits_set_guide(compiler_t *compiler, guide_t *guide);
+void wits_set_guide(compiler_t *compiler, const guide_t *guide);
 // What the guide says of the agent at hand has changed, so its walk, if it has one, needs a new path.
 void wits_change_guidance(think_t *think);
 
@@ -39,21 +47,22 @@ typedef struct legs_t {
     wits_vec3 aim;
     uint32_t least_left, idle_plans; // how often it has been planned since `left` last fell
     uint32_t is_cut;
+    float strayed; // the most that one of the legs so far does
 } legs_t;
-
-extern const phrasing_t wits_cut_phrasing;
 
 // Null if there is none.
 legs_t *wits_legs_of(const moving_t *moving, think_t *think);
 void wits_drop_legs(const moving_t *moving, think_t *think);
+// Says how the walk departs from its guidance, if it does.
+void wits_explain_legs(const moving_t *moving, think_t *think, const node_t *node);
 // As a search for the walk's path begins. It may add a row.
 void wits_plan_legs(const moving_t *moving, think_t *think, wits_vec3 from);
 // Takes in the path of the leg at hand. True if the path is now long enough, and is in `route`.
-bool wits_add_leg(legs_t *legs, const wits_nav_path *path, route_t *route);
+bool wits_add_leg(legs_t *legs, const wits_nav_path *path, float strayed, route_t *route);
 
 static inline bool is_guided(const legs_t *legs) {
-    return legs && !legs->is_cut && legs->guidance.count - 1 < MAX_STOPS && legs->leg <= legs->guidance.count &&
-           legs->leg < MAX_STOPS && legs->point_count - 1 < MAX_STOPS;
+    return legs && !legs->is_cut && legs->guidance.last_longest > 0 && legs->guidance.count <= MAX_STOPS &&
+           legs->leg <= legs->guidance.count && legs->leg < MAX_STOPS && legs->point_count - 1 < MAX_STOPS;
 }
 
 #endif

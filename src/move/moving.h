@@ -26,8 +26,6 @@ typedef struct link_kind_t {
     const term_t *crossing;
 } link_kind_t;
 
-struct guidance_t;
-
 typedef struct moving_t {
     const variable_t *position;
     uint32_t gait; // where its parameters begin
@@ -35,7 +33,7 @@ typedef struct moving_t {
     ARRAY(link_kind_t) link_kinds;
     uint32_t bodies, walks, questions; // tables
     // Null unless another system guides the walks (see legs.h), and then they have one more table.
-    void (*guide)(think_t *think, wits_vec3 from, wits_vec3 to, struct guidance_t *guidance);
+    const struct guide_t *guide;
     uint32_t legs;
     bool asks_ground; // an expression does, so a change of the ground must wake the agents
 } moving_t;

@@ -146,7 +146,9 @@ static bool search_leg(const search_t *search, legs_t *legs, float reach, uint32
     search->frame[ITERATIONS] = 0;
     legs->is_cut = outcome == WITS_FAILURE;
     route_t route;
-    if (legs->is_cut || !wits_add_leg(legs, &path, &route)) return false;
+    if (legs->is_cut) return false;
+    float strayed = search->moving->guide->measure_straying(search->think, &path);
+    if (!wits_add_leg(legs, &path, strayed, &route)) return false;
     if (search->mover->walker.state == WITS_WALKER_AT_LINK) return true;
     float gap = level_distance(ground_of(search->think->world), search->goal.position, search->walk->aim);
     wits_begin_route(search->walk, search->mover, &search->goal, gap);

@@ -211,6 +211,182 @@ TEST(a_corridor_leads_over_a_link) {
     free_level(&level);
 }
 
+// The wall is 10 m thick, so its doors are halls.
+static level_t make_halls(void) {
+    level_t level = {.scene.settings = {sizeof(wits_nav_settings), .radius = 0.4f, .cell = 0.25f}};
+    static const float parts[][2] = {{0, 8}, {11, 29}, {32, 40}};
+    add_floor(&level.scene, 0, 0, 60, 40, 0);
+    for (uint32_t i = 0; i < COUNT_OF(parts); i++) add_solid(&level.scene, 25, parts[i][0], 35, parts[i][1]);
+    bake_scene(&level.scene);
+    level.terrain = terrain_on(level.scene.navmesh);
+    return level;
+}
+
+static void put_in_hall(field_t *field, float x, float half_length, uint32_t area) {
+    wits_nav_volume door = {sizeof door, WITS_NAV_BOX, 1, {x, 1, 9.5f}, {half_length, 2, 2}, .area = area};
+    assert_ok(wits_set_volume(field->world, &door));
+    step_field(field);
+}
+
+// Which hall a new walker's corridor has.
+static int hall_chosen(field_t *field) {
+    uint32_t walker = add_walker(field, "red", (wits_vec3){5, 0, 9}, (wits_vec3){55, 0, 9});
+    step_field(field);
+    wits_value way = value_in(field, walker, WITS_KIND_MEMORY, "way");
+    assert_true(way.count > 2);
+    for (uint32_t i = 0; i < way.count; i++) {
+        wits_vec3 point = way.items[i].vector;
+        if (point.z > 22 && point.x > 30) return 30;
+    }
+    return 10;
+}
+
+TEST(a_route_sees_a_door_anywhere_in_a_hall_and_what_surfaces_cost) {
+    level_t level = make_halls();
+    field_t *field = open_level(&level, SOURCE("") "surface mud = 1 costs 20\nsurface water = 2 closed\n", 0, 0);
+    for (uint32_t i = 0; i < 10; i++) {
+        put_in_hall(field, 25.5f + (float)i, 0.2f, i % 2 ? 2 : WITS_NAV_BLOCKED);
+        require(hall_chosen(field) == 30, "door %u was missed", i);
+        assert_ok(wits_remove_volume(field->world, 1));
+        assert_int_equal(hall_chosen(field), 10);
+    }
+    put_in_hall(field, 30, 4, 1);
+    assert_int_equal(hall_chosen(field), 30);
+    put_in_hall(field, 30, 0.25f, 1);
+    assert_int_equal(hall_chosen(field), 10);
+    put_in_hall(field, 15, 1, WITS_NAV_BLOCKED); // it can be walked round
+    assert_int_equal(hall_chosen(field), 10);
+    close_field(field);
+    free_level(&level);
+}
+
+// Walks to the end, and gives what `why` says of the node in every fifth of the first steps.
+static const char *told_on_the_way(field_t *field, wits_vec3 from, wits_vec3 to, const char *node, float *length) {
+    static char told[1 << 18];
+    text_t recorded = {0};
+    assert_ok(wits_record_start(
+        field->world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .write = write_to_text, .context = &recorded}));
+    *length = finish_errand(field, add_walker(field, "red", from, to));
+    assert_int_equal(result_of(field, 0), ARRIVED);
+    assert_ok(wits_record_stop(field->world));
+    told[0] = 0;
+    for (uint64_t step = 3; step < 100; step += 5) why_at(&recorded, step, node, told + strlen(told), 4096);
+    clear(&recorded);
+    return told;
+}
+
+#define WRITTEN(points)                                                                                      \
+    "allow unused\nfact goal: vec3\nmemory result: int\nmemory way: corridor = [" points "]\n"               \
+    "behavior errand { sequence when result == 0 { keep: along way { walk: go(goal) }; set result = 1 } }\n" \
+    "character red { runs errand }\n"
+
+TEST(why_says_that_the_last_leg_is_cut) {
+    level_t level = make_halls();
+    for (uint32_t is_shut = 0; is_shut < 2; is_shut++) {
+        field_t *field = open_level(&level, WRITTEN("vec3(5, 0, 9), vec3(55, 0, 9)"), 0, 0);
+        put_in_hall(field, is_shut ? 30 : 15, 0.2f, WITS_NAV_BLOCKED);
+        float length;
+        const char *told = told_on_the_way(field, (wits_vec3){5, 0, 9}, (wits_vec3){55, 0, 9}, "walk", &length);
+        assert_int_equal(length > 60, is_shut);
+        require((strstr(told, "the corridor is cut") != NULL) == is_shut, "%s", told);
+        close_field(field);
+    }
+    free_level(&level);
+}
+
+TEST(a_circuit_is_kept_and_why_names_the_points_that_are_not) {
+    static const struct {
+        const char *source, *told;
+        bool goes_round;
+    } cases[] = {
+        {WRITTEN("vec3(5, 0, 9), vec3(5, 0, 35), vec3(45, 0, 35), vec3(55, 0, 9), vec3(5, 0, 9)"), NULL, true},
+        {WRITTEN("vec3(5, 0, 9), vec3(5, 9, 35), vec3(45, 9, 35), vec3(55, 0, 9)"),
+         "no ground within 2 m: 2, the first at", false},
+        {WRITTEN("vec3(5, 0, 9), vec3(5, 0, 35), vec3(5, 0, 9), vec3(55, 0, 9)"), "doubles back from them: 1", false},
+    };
+    level_t level = make_halls();
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        field_t *field = open_level(&level, cases[i].source, 0, 0);
+        float length;
+        const char *told = told_on_the_way(field, (wits_vec3){5, 0, 9}, (wits_vec3){55, 0, 9}, "keep", &length);
+        assert_int_equal(length > 60, cases[i].goes_round);
+        if (cases[i].told) assert_contains(told, cases[i].told);
+        if (!cases[i].told) require(!strstr(told, "left out"), "%s", told);
+        close_field(field);
+    }
+    free_level(&level);
+}
+
+TEST(a_route_counts_the_extra_cost_of_a_link) {
+    for (uint32_t is_dear = 0; is_dear < 2; is_dear++) {
+        level_t level = {.scene.settings = {sizeof(wits_nav_settings), .radius = 0.4f, .cell = 0.25f}};
+        const wits_nav_link links[] = {{sizeof *links, 1, 1, {28, 0, 9}, {32, 0, 9}, .extra_cost = is_dear ? 99 : 0},
+                                       {sizeof *links, 1, 2, {28, 0, 36}, .to = {32, 0, 36}}};
+        add_floor(&level.scene, 0, 0, 29, 40, 0);
+        add_floor(&level.scene, 31, 0, 60, 40, 0);
+        level.scene.links = links;
+        level.scene.link_count = COUNT_OF(links);
+        bake_scene(&level.scene);
+        level.terrain = terrain_on(level.scene.navmesh);
+        field_t *field = open_level(&level, SOURCE(""), 0, 0);
+        assert_int_equal(hall_chosen(field), is_dear ? 30 : 10);
+        close_field(field);
+        free_level(&level);
+    }
+}
+
+// Two agents go to and fro for ever, each time by a new route. False at the first failure, which must be of memory.
+static bool commute(const level_t *level, const wits_program *program, counted_t *counted, uint32_t steps) {
+    wits_world *world = NULL;
+    wits_agent agents[2];
+    wits_vec3 positions[2] = {{22, 0, 9}, {22, 0, 12}};
+    const wits_navmesh *navmesh = level->scene.navmesh;
+    wits_world_desc desc = {sizeof desc, .program = program, .allocator = &counted->allocator};
+    wits_status status = wits_world_create(&desc, &world, NULL);
+    if (!status)
+        status = wits_set_ground(
+            world, &(wits_ground_desc){sizeof(wits_ground_desc), .navmesh_count = 1, .navmeshes = &navmesh});
+    if (!status) status = wits_set_terrain(world, level->terrain);
+    if (!status) status = wits_set_budget(world, &(wits_budget){sizeof(wits_budget), 20, .quota = 2});
+    if (!status) status = wits_spawn(world, id_of(program, WITS_KIND_CHARACTER, "red"), NULL, agents, 2);
+    size_t warm = 0;
+    uint32_t crossings = 0;
+    for (uint32_t step = 0; !status && step < steps; step++) {
+        wits_move moves[2];
+        if (step == 2000) warm = counted->allocations, crossings = 0;
+        status = wits_set_vectors(world, id_of(program, WITS_KIND_FACT, "position"), agents, positions, 2);
+        if (!status) status = wits_step(world, STEP);
+        if (!status) status = wits_get_moves(world, agents, moves, sizeof *moves, 2);
+        if (!status) crossings += (positions[0].x < 30) != (moves[0].position.x < 30);
+        for (uint32_t i = 0; !status && i < 2; i++) positions[i] = moves[i].position;
+    }
+    if (warm) assert_true(counted->allocations == warm && crossings >= 2);
+    wits_world_destroy(world);
+    assert_int_equal(counted->live_bytes, 0);
+    require(!status || status == WITS_ERROR_MEMORY, "status %d", (int)status);
+    return !status;
+}
+
+TEST(a_world_survives_any_allocation_failing_and_makes_none_once_warm) {
+    level_t level = make_halls();
+    wits_program *program =
+        compile_text("memory way: corridor\nroute careful { avoid overlap weight 3 }\n"
+                     "behavior trip(goal: vec3) { set way = careful(to: goal); along way { go(goal, within: 2) } }\n"
+                     "behavior errand { trip(vec3(40, 0, 9)); trip(vec3(20, 0, 9)) }\ncharacter red { runs errand }\n");
+    counted_t counted;
+    counted_init(&counted);
+    assert_true(commute(&level, program, &counted, 4000));
+    counted_init(&counted);
+    assert_true(commute(&level, program, &counted, 40));
+    for (size_t i = 1, count = counted.allocations; i <= count; i++) {
+        counted_init(&counted);
+        counted.fail_at = i;
+        require(!commute(&level, program, &counted, 40), "the failure of allocation %zu went unreported", i);
+    }
+    wits_program_destroy(program);
+    free_level(&level);
+}
+
 static uint32_t region_under(const level_t *level, wits_vec3 position) {
     uint32_t region = NONE;
     wits_terrain_find_region(level->terrain, &position, &region);
@@ -310,8 +486,11 @@ TEST(threads_change_nothing) {
     free_level(&level);
 }
 
-RUN_TESTS(CASE(threads_change_nothing), CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs),
-          CASE(a_route_avoids_influence), CASE(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse),
+RUN_TESTS(CASE(a_route_sees_a_door_anywhere_in_a_hall_and_what_surfaces_cost), CASE(why_says_that_the_last_leg_is_cut),
+          CASE(a_circuit_is_kept_and_why_names_the_points_that_are_not), CASE(a_route_counts_the_extra_cost_of_a_link),
+          CASE(a_world_survives_any_allocation_failing_and_makes_none_once_warm), CASE(threads_change_nothing),
+          CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs), CASE(a_route_avoids_influence),
+          CASE(comrades_who_ask_in_one_step_diverge_until_their_routes_lapse),
           CASE(a_shut_door_cuts_a_corridor_and_later_routes_go_round),
           CASE(a_corridor_may_be_written_joined_nested_changed_and_left), CASE(a_corridor_leads_over_a_link),
           CASE(walks_keep_to_winding_corridors), CASE(a_route_longer_than_its_list_is_thinned_and_still_followed),

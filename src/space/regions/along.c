@@ -19,8 +19,16 @@ static const table_t corridor_table = {"corridor", corridor_fields, COUNT_OF(cor
 static const phrasing_t keeping_phrasing = {"regions in the corridor: " SLOT, {INT_TYPE}, .count = 1};
 static const phrasing_t no_terrain_phrasing = {.text = "the world has no terrain, so the corridor limits nothing"};
 
-// The frame: a hash of what the rows were made from, and their number.
-enum { SOURCE, REGIONS = 2 };
+#define OMISSION(reason) \
+    { "points left out, as " reason ": " SLOT ", the first at " SLOT, {INT_TYPE, VEC3_TYPE}, .count = 2 }
+static const phrasing_t omission_phrasings[OMISSION_COUNT] = {
+    [OMITTED_OFF_GROUND] = OMISSION("they have no ground within 2 m"),
+    [OMITTED_UNREACHABLE] = OMISSION("no way leads to them from the point before"),
+    [OMITTED_IN_LOOP] = OMISSION("the corridor doubles back from them"),
+};
+
+// The frame: a hash of what the rows were made from, their number, and for each omission a count and the first point.
+enum { SOURCE, REGIONS = 2, OMISSIONS, OMISSION_WORDS = 4 };
 
 typedef struct along_t {
     const code_t *corridor;
@@ -98,6 +106,19 @@ static void lay_corridor(think_t *think, const node_t *node, finder_t *finder) {
     note_change(think);
 }
 
+static uint32_t *omission_at(think_t *think, const node_t *node, size_t reason) {
+    return frame_of(think, node) + OMISSIONS + reason * OMISSION_WORDS;
+}
+
+static void note_omissions(think_t *think, const node_t *node, const omitted_t *omitted, const uint32_t *list) {
+    for (uint32_t i = 0; i < OMISSION_COUNT; i++) {
+        uint32_t *words = omission_at(think, node, i);
+        memset(words, 0, OMISSION_WORDS * sizeof *words);
+        words[0] = omitted[i].count;
+        if (words[0]) copy_words(words + 1, list + 1 + 3 * (size_t)omitted[i].first, 3);
+    }
+}
+
 static void renew_corridor(think_t *think, const node_t *node) {
     const along_t *along = node->data;
     const uint32_t *words = evaluate(think, along->corridor);
@@ -105,12 +126,17 @@ static void renew_corridor(think_t *think, const node_t *node) {
     uint64_t source =
         wits_hash_bytes(finder ? finder->digest : 0, words, along->corridor->type->words * sizeof *words) | 1;
     if (source != load_wide(frame_of(think, node) + SOURCE)) {
-        if (finder) read_corridor(finder, words, along->corridor->type);
+        omitted_t omitted[OMISSION_COUNT] = {{0}};
+        if (finder) read_corridor(finder, words, along->corridor->type, omitted);
         commit(think);
+        note_omissions(think, node, omitted, words);
         store_wide(frame_of(think, node) + SOURCE, source);
         lay_corridor(think, node, finder);
     }
     explain(think, node, finder ? &keeping_phrasing : &no_terrain_phrasing, frame_of(think, node) + REGIONS);
+    for (uint32_t i = 0; i < OMISSION_COUNT; i++) {
+        if (*omission_at(think, node, i)) explain(think, node, &omission_phrasings[i], omission_at(think, node, i));
+    }
 }
 
 static wits_outcome end_with(think_t *think, const node_t *node, wits_outcome outcome) {
@@ -155,5 +181,13 @@ draft_t *wits_draft_along(builder_t *builder, const expr_t *corridor) {
     draft_t *draft = wits_draft(builder, &along_runner, KEEP(builder, along));
     wits_add_field(builder, draft, FIELD_VALUE, "source", &wits_bits_type);
     wits_add_field(builder, draft, FIELD_VALUE, "regions", INT_TYPE);
+    static const char *const names[OMISSION_COUNT][2] = {{"off the ground", "first off the ground"},
+                                                         {"unreachable", "first unreachable"},
+                                                         {"in loops", "first in a loop"}};
+    for (uint32_t i = 0; i < OMISSION_COUNT; i++) {
+        wits_add_phrasing(compiler, &omission_phrasings[i], scramble((uintptr_t)&omission_phrasings[i]));
+        wits_add_field(builder, draft, FIELD_VALUE, names[i][0], INT_TYPE);
+        wits_add_field(builder, draft, FIELD_VALUE, names[i][1], VEC3_TYPE);
+    }
     return draft;
 }

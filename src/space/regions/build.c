@@ -151,6 +151,15 @@ static const choke_t *rank_chokes(const ground_survey_t *survey, gate_t *gates, 
 
 // ---- The whole
 
+// A cell's ground is within the diagonal of a square from its position.
+void wits_measure_regions(region_t *regions, const uint32_t *cell_regions, const lattice_t *lattice) {
+    for (uint32_t i = 0; i < lattice->cell_count; i++) {
+        region_t *region = &regions[cell_regions[i]];
+        float distance = vec3_length(vec3_subtract(lattice->cells[i].position, region->center));
+        region->radius = MAX(region->radius, distance + 1.5f * lattice->spacing);
+    }
+}
+
 graph_t wits_build_graph(const wits_navmesh *navmesh, const lattice_t *lattice, float size, bump_t *keep,
                          bump_t *scratch) {
     ground_survey_t survey = {navmesh, lattice, scratch, .cell_regions = BUMP_NEW(keep, uint32_t, lattice->cell_count)};
@@ -162,6 +171,7 @@ graph_t wits_build_graph(const wits_navmesh *navmesh, const lattice_t *lattice, 
     region_t *regions = BUMP_NEW(keep, region_t, count + 1);
     for (uint32_t i = 0; i < count; i++) regions[i].center = lattice->cells[survey.seeds.items[i]].position;
     for (uint32_t i = 0; i < lattice->cell_count; i++) regions[survey.cell_regions[i]].area += lattice->cells[i].area;
+    wits_measure_regions(regions, survey.cell_regions, lattice);
     gate_t *gates = make_gates(&survey, regions, keep);
     graph_t graph = {count, regions[count].first_gate, survey.chokes.count, survey.cell_regions, regions, gates, NULL};
     if (graph.choke_count) weigh_chokes(&survey, &graph);

@@ -57,7 +57,7 @@ static wits_vec3 read_position(reader_t *reader) {
     return position;
 }
 
-static const region_t *read_regions(reader_t *reader, const graph_t *graph, bump_t *keep) {
+static region_t *read_regions(reader_t *reader, const graph_t *graph, bump_t *keep) {
     region_t *regions = BUMP_NEW(keep, region_t, (size_t)graph->region_count + 1);
     for (uint32_t i = 0; i < graph->region_count && !reader->failed; i++) {
         regions[i].center = read_position(reader);
@@ -111,7 +111,9 @@ graph_t wits_read_graph(reader_t *reader, const lattice_t *lattice, bump_t *keep
     uint32_t *cell_regions = BUMP_NEW(keep, uint32_t, lattice->cell_count);
     for (uint32_t i = 0; i < lattice->cell_count; i++) cell_regions[i] = read_below(reader, graph.region_count);
     graph.cell_regions = cell_regions;
-    graph.regions = read_regions(reader, &graph, keep);
+    region_t *regions = read_regions(reader, &graph, keep);
+    if (!reader->failed) wits_measure_regions(regions, cell_regions, lattice);
+    graph.regions = regions;
     graph.gates = read_gates(reader, &graph, keep);
     graph.chokes = read_chokes(reader, &graph, keep);
     return reader->failed ? (graph_t){0} : graph;

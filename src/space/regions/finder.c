@@ -1,19 +1,23 @@
 // A* over the strategic graph, and the passage between a chain of regions and a corridor's points.
 #include "space/regions/finder.h"
 
+#include "lang/type.h"
+
 // ---- Memory
 
 bool wits_fit_finder(finder_t *finder, const wits_allocator *allocator, const wits_terrain *terrain) {
     // Each region is queued once at first, and once by each gate into it.
     size_t regions = terrain->graph.region_count, entries = regions + terrain->graph.gate_count + 1;
     size_t size = entries * sizeof(uint64_t) + regions * (sizeof(visit_t) + 4 * sizeof(uint32_t) + 2 * sizeof(float));
+    size += terrain->graph.gate_count * sizeof(gate_note_t);
     if (size != finder->size || finder->heap.capacity != entries) {
         wits_free_finder(finder, allocator);
         finder->memory = wits_allocate_zeroed(allocator, size, 1);
         if (!finder->memory) return false;
         finder->size = size;
         finder->heap = (heap_t){finder->memory, 0, (uint32_t)entries};
-        finder->visits = (visit_t *)(finder->heap.items + entries);
+        finder->notes = (gate_note_t *)(finder->heap.items + entries);
+        finder->visits = (visit_t *)(finder->notes + terrain->graph.gate_count);
         uint32_t *words = (uint32_t *)(finder->visits + regions);
         finder->visited = (roster_t){words, words + regions, 0};
         finder->chain = (roster_t){words + 2 * regions, words + 3 * regions, 0};
@@ -72,7 +76,7 @@ static void settle(finder_t *finder, uint32_t region) {
         if (is_known && finder->visits[gate->to].is_settled) continue;
         float toll = toll_of(finder, gate->to);
         float cost = here->cost + gate->length * (quest->distance_weight + (here->toll + toll) / 2);
-        if (quest->surcharge) cost += quest->surcharge(quest->context, gate);
+        if (quest->surcharge) cost += quest->surcharge(quest->context, region, gate);
         if (!is_known || cost < finder->visits[gate->to].cost)
             note_visit(finder, (visit_t){gate->to, region, i, cost, toll, false});
     }
@@ -91,6 +95,13 @@ finding_t wits_go_on_finding(finder_t *finder, uint32_t quota, uint32_t *work) {
     return FINDING_UNFINISHED;
 }
 
+// A way that comes back on itself loses its loop only when it sets off again over new ground, so a circuit is kept.
+static void lead_chain_to(finder_t *finder, uint32_t region) {
+    roster_t *chain = &finder->chain;
+    if (chain->count && place_in(chain, region) == NONE) chain->count = finder->tip + 1;
+    finder->tip = enrol(chain, region);
+}
+
 // The search is over, so its heap is free to turn the way round in.
 void wits_extend_chain(finder_t *finder) {
     uint32_t count = 0, regions = finder->terrain->graph.region_count;
@@ -98,7 +109,7 @@ void wits_extend_chain(finder_t *finder) {
          at = finder->visits[at].parent)
         finder->heap.items[count++] = at;
     finder->heap.count = 0;
-    while (count) enrol(&finder->chain, (uint32_t)finder->heap.items[--count]);
+    while (count) lead_chain_to(finder, (uint32_t)finder->heap.items[--count]);
 }
 
 // ---- Corridors
@@ -121,17 +132,33 @@ static bool adjoins(const graph_t *graph, uint32_t from, uint32_t to) {
     return false;
 }
 
-void wits_points_to_chain(finder_t *finder, const wits_vec3 *points, uint32_t count) {
-    roster_t *chain = &finder->chain;
-    chain->count = 0;
-    for (uint32_t i = 0, work = 0; i < count; i++) {
-        uint32_t region = region_of(finder->terrain, points[i]);
-        if (region == NONE) continue;
-        if (!chain->count || adjoins(&finder->terrain->graph, chain->items[chain->count - 1], region)) {
-            enrol(chain, region);
-            continue;
-        }
-        wits_begin_finding(finder, (quest_t){region, .distance_weight = 1}, chain->items[chain->count - 1]);
-        if (wits_go_on_finding(finder, UINT32_MAX, &work) == FINDING_FOUND) wits_extend_chain(finder);
+// False if there is no way there.
+static bool add_to_chain(finder_t *finder, uint32_t region) {
+    const roster_t *chain = &finder->chain;
+    if (!chain->count || adjoins(&finder->terrain->graph, chain->items[finder->tip], region)) {
+        lead_chain_to(finder, region);
+        return true;
+    }
+    wits_begin_finding(finder, (quest_t){region, .distance_weight = 1}, chain->items[finder->tip]);
+    if (wits_go_on_finding(finder, UINT32_MAX, &(uint32_t){0}) != FINDING_FOUND) return false;
+    wits_extend_chain(finder);
+    return true;
+}
+
+static void omit(omitted_t *omitted, uint32_t index) {
+    if (!omitted->count++) omitted->first = index;
+}
+
+void wits_points_to_chain(finder_t *finder, const wits_vec3 *points, uint32_t count, omitted_t *omitted) {
+    uint32_t regions[MAX_LIST_CAPACITY];
+    finder->chain.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        regions[i] = region_of(finder->terrain, points[i]);
+        if (regions[i] != NONE && add_to_chain(finder, regions[i])) continue;
+        omit(&omitted[regions[i] == NONE ? OMITTED_OFF_GROUND : OMITTED_UNREACHABLE], i);
+        regions[i] = NONE;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (regions[i] != NONE && place_in(&finder->chain, regions[i]) == NONE) omit(&omitted[OMITTED_IN_LOOP], i);
     }
 }

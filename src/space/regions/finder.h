@@ -21,8 +21,8 @@ typedef struct visit_t {
 typedef struct quest_t {
     uint32_t goal; // or NONE, for any region of the chain
     float distance_weight;
-    float (*toll)(void *context, uint32_t region);         // asked once for each region; may be null
-    float (*surcharge)(void *context, const gate_t *gate); // on the whole of it; may be null
+    float (*toll)(void *context, uint32_t region);                        // asked once for each region; may be null
+    float (*surcharge)(void *context, uint32_t from, const gate_t *gate); // on the whole of it; may be null
     void *context;
 } quest_t;
 
@@ -33,6 +33,13 @@ typedef struct roster_t {
     uint32_t *items, *places, count;
 } roster_t;
 
+// What was last found of a gate, on some ground and for some filter. It is only a cache.
+typedef struct gate_note_t {
+    uint64_t ground, tiles; // digests of the filter with the whole navmesh, and with the tiles under the gate
+    float surcharge;
+    bool is_shut;
+} gate_note_t;
+
 // All zero is empty.
 typedef struct finder_t {
     const wits_terrain *terrain;
@@ -42,10 +49,12 @@ typedef struct finder_t {
     quest_t quest;
     heap_t heap;
     roster_t visited, chain;
-    visit_t *visits;  // by region, for those visited
-    float *estimates; // likewise
-    float *loads;     // by region: the owner's, and zero at first
-    uint32_t end;     // the region that the search found
+    uint32_t tip;       // the place in the chain that it would go on from
+    gate_note_t *notes; // by gate
+    visit_t *visits;    // by region, for those visited
+    float *estimates;   // likewise
+    float *loads;       // by region: the owner's, and zero at first
+    uint32_t end;       // the region that the search found
 } finder_t;
 
 // Or NONE.
@@ -54,11 +63,10 @@ static inline uint32_t place_in(const roster_t *roster, uint32_t item) {
     return place < roster->count && roster->items[place] == item ? place : NONE;
 }
 
-// One that is there already ends the roster again, which cuts out the loop.
-static inline void enrol(roster_t *roster, uint32_t item) {
-    uint32_t place = MIN(place_in(roster, item), roster->count);
-    roster->items[roster->places[item] = place] = item;
-    roster->count = place + 1;
+// Gives its place, which it keeps if it is there already.
+static inline uint32_t enrol(roster_t *roster, uint32_t item) {
+    if (place_in(roster, item) == NONE) roster->items[roster->places[item] = roster->count++] = item;
+    return roster->places[item];
 }
 
 static inline uint32_t region_of(const wits_terrain *terrain, wits_vec3 position) {
@@ -89,7 +97,15 @@ void wits_extend_chain(finder_t *finder);
 // thinned evenly. Returns the count.
 uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points,
                               uint32_t capacity);
-// Passes over points that have no region, or cannot be reached from the one before.
-void wits_points_to_chain(finder_t *finder, const wits_vec3 *points, uint32_t count);
+
+typedef enum omission_t { OMITTED_OFF_GROUND, OMITTED_UNREACHABLE, OMITTED_IN_LOOP, OMISSION_COUNT } omission_t;
+
+// The points that were left out for one reason.
+typedef struct omitted_t {
+    uint32_t count, first; // the second is an index
+} omitted_t;
+
+// There are at most MAX_LIST_CAPACITY. Adds to `omitted`, which is by reason.
+void wits_points_to_chain(finder_t *finder, const wits_vec3 *points, uint32_t count, omitted_t *omitted);
 
 #endif

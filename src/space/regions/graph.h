@@ -11,6 +11,7 @@ typedef struct region_t {
     wits_vec3 center;    // the position of one of its cells
     float area;          // in the plane
     uint32_t first_gate; // they run up to the next region's first
+    float radius;        // in the plane, about the centre: all its ground is within it. It is not in the file
 } region_t;
 
 // A way out of a region. All but one-way links are listed from both ends.
@@ -41,6 +42,9 @@ typedef struct graph_t {
 // `size` is about how far across a region is, in metres; zero chooses. The bumps are as for the lattice.
 graph_t wits_build_graph(const wits_navmesh *navmesh, const lattice_t *lattice, float size, bump_t *keep,
                          bump_t *scratch);
+
+// Gives each region its radius.
+void wits_measure_regions(region_t *regions, const uint32_t *cell_regions, const lattice_t *lattice);
 
 void wits_write_graph(writer_t *writer, const graph_t *graph, const lattice_t *lattice);
 // Checks every index and number, and sets `reader->failed` if one is wrong.

@@ -4,6 +4,8 @@
 
 // How many gates one leg may skip.
 enum { MOST_SKIPPED = 8 };
+// A stretch of a path is sampled every metre, but no more often than this.
+enum { MOST_SAMPLES = 1024 };
 
 // The part of the chain that a walk follows, which may run backward.
 typedef struct course_t {
@@ -67,17 +69,17 @@ static bool is_straight_within(const finder_t *finder, uint32_t cell, uint32_t e
 }
 
 // A gate's length is about that of a walk across a region. A leg is allowed those of the gates at both its ends and
-// between them, and half as much again.
-static void list_stops(const course_t *course, uint32_t from, uint32_t to, float lead, guidance_t *guidance) {
+// between them, and half as much again. Gives the sum so far for the leg to the goal.
+static float list_stops(const course_t *course, uint32_t from, uint32_t to, float lead, guidance_t *guidance) {
     const wits_terrain *terrain = course->finder->terrain;
     for (uint32_t next = 0; guidance->count < MAX_STOPS; next++) {
         const gate_t *gate = gate_of(course, next);
-        if (!gate) return;
+        if (!gate) break;
         float length = lead + gate->length;
         for (uint32_t skipped = 0; skipped < MOST_SKIPPED; skipped++, next++) {
             const gate_t *after = gate_of(course, next + 1);
             if (!is_straight_within(course->finder, from, after ? cell_at(terrain, after->position) : to)) break;
-            if (!after) return;
+            if (!after) return length;
             gate = after;
             length += gate->length;
         }
@@ -85,9 +87,16 @@ static void list_stops(const course_t *course, uint32_t from, uint32_t to, float
         from = cell_at(terrain, gate->position);
         lead = gate->length;
     }
+    return lead;
 }
 
-static void guide(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guidance) {
+// The walk to the middle of its own region and back.
+static float allowance_at(const wits_terrain *terrain, uint32_t cell, wits_vec3 position) {
+    wits_vec3 center = terrain->graph.regions[terrain->graph.cell_regions[cell]].center;
+    return 2 * vec3_length(vec3_subtract(position, center));
+}
+
+static void plan(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guidance) {
     finder_t *finder = wits_finder_of(think);
     if (finder) wits_load_corridor(think, finder);
     if (!finder || !finder->chain.count) return;
@@ -95,15 +104,40 @@ static void guide(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guid
     uint32_t start = cell_at(terrain, from), end = cell_at(terrain, to);
     float lead = 0, tail = 0;
     uint32_t first = join_chain(finder, start, &lead), last = join_chain(finder, end, &tail);
-    if (first == NONE || last == NONE) return;
-    // The walk to the middle of its own region comes on top.
-    wits_vec3 center = terrain->graph.regions[terrain->graph.cell_regions[start]].center;
-    lead += 2 * vec3_length(vec3_subtract(from, center));
+    guidance->is_lost = first == NONE || last == NONE;
+    if (guidance->is_lost) return;
     course_t course = {finder, first, MAX(first, last) - MIN(first, last), last < first};
     guidance->left = course.gate_count;
-    list_stops(&course, start, end, lead, guidance);
+    tail += allowance_at(terrain, end, to) + terrain->graph.regions[finder->chain.items[last]].radius;
+    lead = list_stops(&course, start, end, lead + allowance_at(terrain, start, from), guidance);
+    guidance->last_longest = 1.5f * (lead + tail);
+}
+
+// The way into the corridor does not count, nor that out of it to a goal.
+static float measure_straying(think_t *think, const wits_nav_path *path) {
+    float longest = 0, stretch = 0;
+    bool has_joined = false;
+    for (uint32_t i = 1, crossing = 0; i < path->count; i++) {
+        bool is_link = crossing < path->crossing_count && path->crossings[crossing].waypoint == i - 1;
+        crossing += is_link;
+        wits_vec3 from = path->waypoints[i - 1].position, line = vec3_subtract(path->waypoints[i].position, from);
+        float length = vec3_length(line);
+        uint32_t count = is_link ? 0 : 1 + (uint32_t)MIN(length, MOST_SAMPLES);
+        for (uint32_t sample = 1; sample <= count; sample++) {
+            wits_vec3 position = vec3_add(from, vec3_scale(line, (float)sample / (float)count));
+            if (wits_in_corridor(think, position)) {
+                longest = MAX(longest, stretch);
+                stretch = 0;
+                has_joined = true;
+            } else if (has_joined && region_of(wits_terrain_of(think->world), position) != NONE) {
+                stretch += length / (float)count; // over a hill, the line between two corners is far from the ground
+            }
+        }
+    }
+    return longest;
 }
 
 void wits_guide_by_corridors(compiler_t *compiler) {
-    wits_set_guide(compiler, guide);
+    static const guide_t guide = {plan, measure_straying};
+    wits_set_guide(compiler, &guide);
 }

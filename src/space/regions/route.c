@@ -1,12 +1,11 @@
 // The job that finds a route. Between slices, the regions that it has visited are in the agent's rows.
 #include "move/walk.h"
+#include "nav/change/digest.h"
+#include "space/regions/crossing.h"
 #include "space/regions/routing.h"
 
-// A door that seems shut costs as much as this many metres, so it is tried only if there is no other way.
+// A gate that is shut costs as much as this many metres, so it is tried only if there is no other way.
 #define SHUT_DOOR 1e4f
-// In metres: a choke point is open if there is ground this near to one of a few points across it.
-#define DOOR_REACH 0.1f
-enum { DOOR_PROBES = 5 };
 
 typedef struct visit_row_t {
     uint64_t node;
@@ -31,7 +30,8 @@ const phrasing_t wits_route_phrasings[ROUTE_SAYINGS] = {
     [ROUTE_SAYS_NO_TERRAIN] = {.text = "the world has no terrain, so the route is a straight line"},
     [ROUTE_SAYS_NO_REGION] = {"there is no ground near " SLOT, {VEC3_TYPE}, 1, .overrules = true},
     [ROUTE_SAYS_NO_WAY] = {"no route leads to " SLOT, {VEC3_TYPE}, 1, .overrules = true},
-    [ROUTE_SAYS_SHUT] = {"choke points on the way that seem shut: " SLOT, {INT_TYPE}, .count = 1},
+    [ROUTE_SAYS_SHUT] = {"gates on the way that are shut: " SLOT, {INT_TYPE}, .count = 1},
+    [ROUTE_SAYS_GROUND_COST] = {"surfaces and links cost " SLOT, {FLOAT_TYPE}, .count = 1},
     [ROUTE_SAYS_WAITING] = {.text = "waiting to see the routes that others take in this step"},
 };
 
@@ -41,6 +41,9 @@ typedef struct router_t {
     const route_call_t *call;
     finder_t *finder;
     const layer_t *layer; // the agent's navmesh, or null
+    uint32_t start;
+    filter_t filter;
+    uint64_t outlook, ground; // digests of the terrain and the filter, and of those with the navmesh
 } router_t;
 
 static wits_vec3 vec3_at(const uint32_t *words) {
@@ -70,21 +73,34 @@ static float toll_of(void *context, uint32_t region) {
     return toll;
 }
 
-static bool seems_shut(const router_t *router, const gate_t *gate) {
-    if (gate->choke == NONE || !router->layer) return false;
-    const choke_t *choke = &router->finder->terrain->graph.chokes[gate->choke];
-    wits_vec3 across = vec3_subtract(choke->ends[1], choke->ends[0]);
-    wits_nav_point point;
-    bool is_open = wits_find_open_ground(router->think, router->layer, choke->position, DOOR_REACH, &point);
-    for (uint32_t i = 0; i < DOOR_PROBES && !is_open; i++) {
-        wits_vec3 probe = vec3_add(choke->ends[0], vec3_scale(across, (float)i / (DOOR_PROBES - 1)));
-        is_open = wits_find_open_ground(router->think, router->layer, probe, DOOR_REACH, &point);
+// A door may part a region, so in the first and the last it matters on which side the route's ends are.
+static gate_note_t try_gate(const router_t *router, uint32_t region, const gate_t *gate) {
+    const finder_t *finder = router->finder;
+    if (!router->layer) return (gate_note_t){0};
+    gate_trip_t trip = {finder->terrain, router->layer->navmesh, &router->filter, region, gate};
+    gate_note_t *kept = &finder->notes[gate - finder->terrain->graph.gates];
+    if (kept->ground != router->ground) {
+        uint64_t tiles = hash_word(router->outlook, wits_digest_trip(&trip));
+        if (kept->tiles != tiles)
+            *kept = (gate_note_t){0, tiles, wits_trip_surcharge(&trip), wits_is_trip_shut(&trip, NULL, NULL)};
+        kept->ground = router->ground;
     }
-    return !is_open;
+    gate_note_t note = *kept;
+    bool is_first = region == router->start, is_last = gate->to == finder->quest.goal;
+    if (!is_first && !is_last) return note;
+    wits_vec3 from = vec3_at(router->think->machine.frames + router->call->from),
+              to = vec3_at(frame_of(router->think, router->node) + ROUTE_ARGUMENTS);
+    note.is_shut = wits_is_trip_shut(&trip, is_first ? &from : NULL, is_last ? &to : NULL);
+    return note;
 }
 
-static float surcharge_of(void *context, const gate_t *gate) {
-    return seems_shut(context, gate) ? SHUT_DOOR * MAX(weight_of(context, 0), 1) : 0;
+static float ground_cost(const router_t *router, gate_note_t note) {
+    return bounded_toll(note.surcharge) * weight_of(router, 0);
+}
+
+static float surcharge_of(void *context, uint32_t region, const gate_t *gate) {
+    gate_note_t note = try_gate(context, region, gate);
+    return ground_cost(context, note) + (note.is_shut ? SHUT_DOOR * MAX(weight_of(context, 0), 1) : 0);
 }
 
 // ---- Working
@@ -104,11 +120,17 @@ static void write_costs(const router_t *router) {
     const finder_t *finder = router->finder;
     const graph_t *graph = &finder->terrain->graph;
     float costs[MAX_AVOIDANCES + 1] = {0}, tolls[MAX_AVOIDANCES + 1] = {0};
+    float ground = 0;
     uint32_t shut = 0;
     for (uint32_t i = 0; i < finder->chain.count; i++) {
         uint32_t region = finder->chain.items[i], gate = finder->visits[region].gate;
         float length = gate < graph->gate_count ? graph->gates[gate].length : 0;
-        shut += gate < graph->gate_count && seems_shut(router, &graph->gates[gate]);
+        uint32_t before = finder->chain.items[i ? i - 1 : 0]; // a save may say that the gate is another region's
+        if (gate >= graph->regions[before].first_gate && gate < graph->regions[before + 1].first_gate) {
+            gate_note_t note = try_gate(router, before, &graph->gates[gate]);
+            shut += note.is_shut;
+            ground += ground_cost(router, note);
+        }
         for (uint32_t line = 0; line < router->call->count; line++) {
             float toll = line ? line_toll(router, line, region) : weight_of(router, 0);
             costs[line] += length * (tolls[line] + toll) / 2;
@@ -116,6 +138,7 @@ static void write_costs(const router_t *router) {
         }
     }
     frame_of(router->think, router->node)[ROUTE_SHUT_DOORS] = shut;
+    frame_of(router->think, router->node)[ROUTE_GROUND_COST] = stored_float(ground);
     for (uint32_t line = 0; line < router->call->count; line++)
         router->think->machine.frames[router->call->costs + line] = stored_float(costs[line]);
 }
@@ -140,14 +163,23 @@ static void put_aside(const router_t *router, uint32_t table) {
     }
 }
 
-static const layer_t *layer_of(const think_t *think) {
+static void look_at_ground(router_t *router) {
+    const think_t *think = router->think;
     const moving_t *moving = moving_of(think->state->program);
-    return moving ? wits_layer_for(think->world, wits_gait_of(moving, think->machine.parameters).radius) : NULL;
+    const uint32_t *parameters = think->machine.parameters;
+    wits_nav_filter filter = moving ? wits_filter_of(moving, parameters) : (wits_nav_filter){.size = sizeof filter};
+    const layer_t *layer = wits_layer_for(think->world, moving ? wits_gait_of(moving, parameters).radius : 0);
+    if (!layer || wits_nav_read_filter(&router->filter, &filter, NULL)) return;
+    router->layer = layer;
+    router->outlook = wits_hash_bytes(router->finder->digest, &filter, sizeof filter);
+    router->ground = hash_word(router->outlook, wits_nav_digest_ground(layer->navmesh));
 }
 
 static finding_t search(router_t *router, uint32_t start, uint32_t goal, uint32_t quota, uint32_t *work) {
     finder_t *finder = router->finder;
     uint32_t table = routing_of(router->think->state->program)->visits;
+    router->start = start;
+    look_at_ground(router);
     wits_add_loads(router->think, finder, 1);
     take_up(router, table, start, goal);
     finding_t finding = wits_go_on_finding(finder, quota, work);
@@ -164,7 +196,7 @@ static finding_t search(router_t *router, uint32_t start, uint32_t goal, uint32_
 
 // It always succeeds in the end, so that the tick can say why there is no route.
 static wits_outcome work_on_route(think_t *think, const node_t *node, uint32_t quota, uint32_t *work) {
-    router_t router = {think, node, node->data, wits_finder_of(think), layer_of(think)};
+    router_t router = {think, node, node->data, .finder = wits_finder_of(think)};
     uint32_t *frame = frame_of(think, node);
     if (!router.finder) {
         write_corridor(think, node, NULL);
@@ -194,13 +226,15 @@ static void halt_route(think_t *think, const node_t *node) {
 
 static void explain_route(think_t *think, const node_t *node) {
     const route_call_t *call = node->data;
-    const uint32_t *shut = frame_of(think, node) + ROUTE_SHUT_DOORS;
+    const uint32_t *shut = frame_of(think, node) + ROUTE_SHUT_DOORS,
+                   *ground = frame_of(think, node) + ROUTE_GROUND_COST;
     if (!wits_terrain_of(think->world)) {
         explain(think, node, &wits_route_phrasings[ROUTE_SAYS_NO_TERRAIN], NULL);
         return;
     }
     for (uint32_t line = 0; line < call->count; line++)
         explain(think, node, call->avoidances[line].phrasing, think->machine.frames + call->costs + line);
+    if (*ground) explain(think, node, &wits_route_phrasings[ROUTE_SAYS_GROUND_COST], ground);
     if (*shut) explain(think, node, &wits_route_phrasings[ROUTE_SAYS_SHUT], shut);
 }
 

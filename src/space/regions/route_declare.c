@@ -182,6 +182,7 @@ static draft_t *draft_route(builder_t *builder, const route_form_t *form, route_
     wits_add_field(builder, draft, FIELD_VALUE, "stage", INT_TYPE);
     wits_add_field(builder, draft, FIELD_VALUE, "times overtaken", INT_TYPE);
     wits_add_field(builder, draft, FIELD_VALUE, "shut doors", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "cost of the ground", FLOAT_TYPE);
     wits_add_field(builder, draft, FIELD_VALUE, "place at hand", VEC3_TYPE);
     const local_t *locals = checker->locals;
     checker->locals = NULL;

@@ -31,12 +31,12 @@ finder_t *wits_finder_of(const think_t *think);
 // For a table whose rows begin with a node's identity.
 void wits_drop_rows_of(think_t *think, uint32_t table, const node_t *node);
 
-// Leaves the chain as the regions of a list of vec3.
-static inline void read_corridor(finder_t *finder, const uint32_t *words, const type_t *type) {
+// Leaves the chain as the regions of a list of vec3. `omitted` may be null.
+static inline void read_corridor(finder_t *finder, const uint32_t *words, const type_t *type, omitted_t *omitted) {
     wits_vec3 points[MAX_LIST_CAPACITY];
     uint32_t count = MIN(words[0], type->count);
     copy_bytes(points, words + 1, count * sizeof *points);
-    wits_points_to_chain(finder, points, count);
+    wits_points_to_chain(finder, points, count, omitted ? omitted : (omitted_t[OMISSION_COUNT]){{0}});
 }
 
 // ---- Routes (route_declare.c builds them, route.c runs them, taken.c keeps those that have been taken)
@@ -52,7 +52,14 @@ typedef struct avoidance_t {
 } avoidance_t;
 
 // A route's frame, after the job's own words. The arguments follow, and the first is `to`.
-enum { ROUTE_STAGE = JOB_BEGAN + 2, ROUTE_RETRIES, ROUTE_SHUT_DOORS, ROUTE_IT, ROUTE_ARGUMENTS = ROUTE_IT + 3 };
+enum {
+    ROUTE_STAGE = JOB_BEGAN + 2,
+    ROUTE_RETRIES,
+    ROUTE_SHUT_DOORS,
+    ROUTE_GROUND_COST,
+    ROUTE_IT,
+    ROUTE_ARGUMENTS = ROUTE_IT + 3
+};
 
 typedef enum stage_t {
     STAGE_SEARCHING,
@@ -83,6 +90,7 @@ enum {
     ROUTE_SAYS_NO_REGION,
     ROUTE_SAYS_NO_WAY,
     ROUTE_SAYS_SHUT,
+    ROUTE_SAYS_GROUND_COST,
     ROUTE_SAYS_WAITING,
     ROUTE_SAYINGS
 };

@@ -105,7 +105,7 @@ static void settle_offer(wits_world *world, think_t *think, const node_t *node) 
     finder_t *finder = wits_finder_of(think);
     frame[ROUTE_STAGE] = STAGE_TAKEN;
     if (!finder) return;
-    read_corridor(finder, corridor, call->target.type);
+    read_corridor(finder, corridor, call->target.type, NULL);
     if (frame[ROUTE_RETRIES] < MAX_RETRIES && is_overtaken(think, node, finder)) {
         frame[ROUTE_RETRIES]++;
         if (has_budget(&world->slicing)) {
@@ -113,7 +113,7 @@ static void settle_offer(wits_world *world, think_t *think, const node_t *node) 
             return;
         }
         call->job.work(think, node, UINT32_MAX, &work);
-        read_corridor(finder, corridor, call->target.type);
+        read_corridor(finder, corridor, call->target.type, NULL);
     }
     take_chain(world, think, call, &finder->chain);
 }
