@@ -6,7 +6,7 @@
     "allow unused\nfaction reds\nfaction blues\nfact goal: vec3\nmemory result: int\nmemory way: corridor\n" \
     "params caution { overlap: float = 3 }\nroute careful { " lines " }\n"                                   \
     "behavior errand { selector when result == 0 {\n"                                                        \
-    "  sequence { find: set way = careful(to: goal); along way { go(goal) }; set result = 1 }\n"             \
+    "  sequence { find: set way = careful(to: goal); along way { walk: go(goal) }; set result = 1 }\n"       \
     "  set result = 2 } }\n"                                                                                 \
     "character red { faction = reds; runs errand }\ncharacter blue: red { faction = blues }\n"               \
     "character loner: red { caution.overlap = 0 }\n"
@@ -260,17 +260,22 @@ TEST(a_route_sees_a_door_anywhere_in_a_hall_and_what_surfaces_cost) {
     free_level(&level);
 }
 
-// Walks to the end, and gives what `why` says of the node in every fifth of the first steps.
+// Walks to the end, and gives what `why` says of the node in every tenth step.
 static const char *told_on_the_way(field_t *field, wits_vec3 from, wits_vec3 to, const char *node, float *length) {
     static char told[1 << 18];
     text_t recorded = {0};
     assert_ok(wits_record_start(
         field->world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .write = write_to_text, .context = &recorded}));
     *length = finish_errand(field, add_walker(field, "red", from, to));
-    assert_int_equal(result_of(field, 0), ARRIVED);
     assert_ok(wits_record_stop(field->world));
+    wits_recording *recording;
+    assert_ok(wits_recording_open(recorded.bytes, recorded.length, NULL, &recording, NULL));
+    const char *answer;
+    size_t used = 0;
     told[0] = 0;
-    for (uint64_t step = 3; step < 100; step += 5) why_at(&recorded, step, node, told + strlen(told), 4096);
+    for (uint64_t step = 3; used < sizeof told && !wits_why(recording, "red#0", step, node, &answer, NULL); step += 10)
+        used += (size_t)snprintf(told + used, sizeof told - used, "%s", answer);
+    wits_recording_destroy(recording);
     clear(&recorded);
     return told;
 }
@@ -287,6 +292,7 @@ TEST(why_says_that_the_last_leg_is_cut) {
         put_in_hall(field, is_shut ? 30 : 15, 0.2f, WITS_NAV_BLOCKED);
         float length;
         const char *told = told_on_the_way(field, (wits_vec3){5, 0, 9}, (wits_vec3){55, 0, 9}, "walk", &length);
+        assert_int_equal(result_of(field, 0), ARRIVED);
         assert_int_equal(length > 60, is_shut);
         require((strstr(told, "the corridor is cut") != NULL) == is_shut, "%s", told);
         close_field(field);
@@ -309,6 +315,7 @@ TEST(a_circuit_is_kept_and_why_names_the_points_that_are_not) {
         field_t *field = open_level(&level, cases[i].source, 0, 0);
         float length;
         const char *told = told_on_the_way(field, (wits_vec3){5, 0, 9}, (wits_vec3){55, 0, 9}, "keep", &length);
+        assert_int_equal(result_of(field, 0), ARRIVED);
         assert_int_equal(length > 60, cases[i].goes_round);
         if (cases[i].told) assert_contains(told, cases[i].told);
         if (!cases[i].told) require(!strstr(told, "left out"), "%s", told);
@@ -430,6 +437,33 @@ TEST(walks_keep_to_winding_corridors) {
     assert_true(steps > 1000 && outside * 100 < steps);
 }
 
+// A route that had missed a shut door would lead to a walk that is cut.
+TEST(walks_along_fresh_routes_are_not_cut_whichever_doors_are_shut) {
+    uint32_t walks[2] = {0}, cuts[2] = {0};
+    for (uint64_t seed = 1; seed < 5; seed++) {
+        rooms_t rooms = make_rooms(seed, 4, 3);
+        level_t level = {rooms.scene, terrain_on(rooms.scene.navmesh)};
+        for (uint64_t round = 0, random = seed; round < 10; round++) {
+            field_t *field = open_level(&level, SOURCE("avoid region_of(it) % 3 == 0 weight 5"), 0, 0);
+            for (uint32_t i = 0; round % 2 && i < rooms.door_count; i++) {
+                const door_t *door = &rooms.doors[i];
+                wits_vec3 at =
+                    vec3_add(door->center, vec3_scale(door->through, door->length * between(&random, -0.5f, 0.5f)));
+                wits_nav_volume block = box_at(i + 1, at.x, at.z, door->width / 2);
+                if (!pick(&random, 5)) assert_ok(wits_set_volume(field->world, &block));
+            }
+            wits_vec3 from = random_point(&level.scene, &random).position;
+            wits_vec3 to = random_point(&level.scene, &random).position;
+            bool is_cut = strstr(told_on_the_way(field, from, to, "walk", &(float){0}), "is cut") != NULL;
+            if (result_of(field, 0) == ARRIVED) walks[round % 2]++, cuts[round % 2] += is_cut;
+            close_field(field);
+        }
+        free_level(&level);
+    }
+    print_message("cut: %u of %u walks, and %u of %u with doors shut\n", cuts[0], walks[0], cuts[1], walks[1]);
+    assert_true(walks[1] >= 8 && cuts[0] == 0 && cuts[1] == 0);
+}
+
 TEST(a_route_longer_than_its_list_is_thinned_and_still_followed) {
     level_t level = make_level(true);
     field_t *field = open_level(&level,
@@ -486,7 +520,8 @@ TEST(threads_change_nothing) {
     free_level(&level);
 }
 
-RUN_TESTS(CASE(a_route_sees_a_door_anywhere_in_a_hall_and_what_surfaces_cost), CASE(why_says_that_the_last_leg_is_cut),
+RUN_TESTS(CASE(walks_along_fresh_routes_are_not_cut_whichever_doors_are_shut),
+          CASE(a_route_sees_a_door_anywhere_in_a_hall_and_what_surfaces_cost), CASE(why_says_that_the_last_leg_is_cut),
           CASE(a_circuit_is_kept_and_why_names_the_points_that_are_not), CASE(a_route_counts_the_extra_cost_of_a_link),
           CASE(a_world_survives_any_allocation_failing_and_makes_none_once_warm), CASE(threads_change_nothing),
           CASE(a_walk_goes_round_what_its_route_avoids_and_why_gives_the_costs), CASE(a_route_avoids_influence),

@@ -116,7 +116,7 @@ static void plan(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guida
 // The way into the corridor does not count, nor that out of it to a goal.
 static float measure_straying(think_t *think, const wits_nav_path *path) {
     float longest = 0, stretch = 0;
-    bool has_joined = false;
+    bool has_joined = wits_in_corridor(think, path->waypoints[0].position);
     for (uint32_t i = 1, crossing = 0; i < path->count; i++) {
         bool is_link = crossing < path->crossing_count && path->crossings[crossing].waypoint == i - 1;
         crossing += is_link;
