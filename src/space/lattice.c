@@ -35,7 +35,8 @@ typedef struct cutter_t {
     const wits_navmesh *mesh;
     bump_t *keep, *scratch;
     lattice_t lattice;
-    flat_t low; // in the navmesh's cells, as is the step
+    const uint8_t *marks; // by square, or null
+    flat_t low;           // in the navmesh's cells, as is the step
     double step;
     ARRAY(shard_t) shards; // a polygon's are together, in the order of their squares
     uint32_t *first_shards, *shard_counts;
@@ -107,6 +108,7 @@ static void cut_polygon(cutter_t *cutter, uint32_t index, corner_t *const *outli
         uint32_t strip_count = clip(half, count, SIDE_SOUTH, north + cutter->step, strip);
         span_of(cutter, strip, strip_count, true, columns);
         for (uint32_t column = columns[0]; column <= columns[1]; column++) {
+            if (cutter->marks && !cutter->marks[row * cutter->lattice.width + column]) continue;
             double west = cutter->low.x + column * cutter->step;
             count = clip(strip, strip_count, SIDE_WEST, west, half);
             count = clip(half, count, SIDE_EAST, west + cutter->step, shard);
@@ -114,6 +116,17 @@ static void cut_polygon(cutter_t *cutter, uint32_t index, corner_t *const *outli
         }
     }
     cutter->shard_counts[index] = cutter->shards.count - cutter->first_shards[index];
+}
+
+static bool is_tile_marked(const cutter_t *cutter, uint32_t slot) {
+    if (!cutter->marks) return true;
+    square_box_t near_tile = wits_box_around_tile(&cutter->lattice, cutter->mesh, slot);
+    for (uint32_t row = near_tile.north; row <= near_tile.south; row++) {
+        for (uint32_t column = near_tile.west; column <= near_tile.east; column++) {
+            if (cutter->marks[row * cutter->lattice.width + column]) return true;
+        }
+    }
+    return false;
 }
 
 static void cut_polygons(cutter_t *cutter) {
@@ -125,21 +138,26 @@ static void cut_polygons(cutter_t *cutter) {
         outlines[i] = BUMP_NEW(cutter->scratch, corner_t, 16 * (size_t)most);
     cutter->first_shards = BUMP_NEW(cutter->scratch, uint32_t, mesh->polygon_count);
     cutter->shard_counts = BUMP_NEW(cutter->scratch, uint32_t, mesh->polygon_count);
-    for (uint32_t rank = 0; rank < mesh->shown_count; rank++)
-        cut_polygon(cutter, wits_nav_polygon_at(mesh, rank), outlines);
+    for (uint32_t i = 0; i < mesh->tile_count; i++) {
+        const slot_t *slot = &mesh->slots[i];
+        if (!slot->shown_count || !is_tile_marked(cutter, i)) continue;
+        for (uint32_t rank = slot->first_shown; rank < slot->first_shown + slot->shown_count; rank++)
+            cut_polygon(cutter, wits_nav_polygon_at(mesh, rank), outlines);
+    }
 }
 
-// Or the polygon's nearest in order, if rounding has left it none in that square.
+// NONE if the polygon has none in that square.
 static uint32_t find_shard(const cutter_t *cutter, uint32_t polygon, uint32_t square) {
-    uint32_t low = cutter->first_shards[polygon], high = low + cutter->shard_counts[polygon] - 1;
+    uint32_t low = cutter->first_shards[polygon], high = low + cutter->shard_counts[polygon];
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
+        if (cutter->shards.items[middle].square == square) return middle;
         if (cutter->shards.items[middle].square < square)
             low = middle + 1;
         else
             high = middle;
     }
-    return low;
+    return NONE;
 }
 
 // ---- Cells
@@ -211,8 +229,7 @@ static cell_t *make_cells(cutter_t *cutter, uint32_t *sets) {
 
 // The shard across a seam, or NONE if the two only touch at a point.
 static uint32_t shard_across(const cutter_t *cutter, const seam_t *seam) {
-    uint32_t across = find_shard(cutter, seam->polygon, seam->square);
-    return cutter->shards.items[across].square == seam->square ? across : NONE;
+    return find_shard(cutter, seam->polygon, seam->square);
 }
 
 static uint32_t *join_shards(const cutter_t *cutter) {
@@ -225,9 +242,17 @@ static uint32_t *join_shards(const cutter_t *cutter) {
     return sets;
 }
 
+// Rounding may have left the polygon no shard in the spot's own square, and then it has one beside that.
 static uint32_t cell_under(const cutter_t *cutter, spot_t spot) {
     flat_t at = flat_scale(flat_subtract(spot.at, cutter->low), 1 / cutter->step);
-    return cutter->cell_of[find_shard(cutter, spot.polygon, (uint32_t)at.z * cutter->lattice.width + (uint32_t)at.x)];
+    uint32_t width = cutter->lattice.width;
+    uint32_t shard = find_shard(cutter, spot.polygon, (uint32_t)at.z * width + (uint32_t)at.x);
+    square_box_t around = wits_box_around(&cutter->lattice, cutter->mesh, spot.at, spot.at);
+    for (uint32_t row = around.north; row <= around.south; row++) {
+        for (uint32_t column = around.west; column <= around.east && shard == NONE; column++)
+            shard = find_shard(cutter, spot.polygon, row * width + column);
+    }
+    return shard == NONE ? NONE : cutter->cell_of[shard];
 }
 
 static void list_ways(cutter_t *cutter) {
@@ -246,7 +271,8 @@ static void list_ways(cutter_t *cutter) {
         if (!network->passages[i].is_usable) continue;
         uint32_t from = cell_under(cutter, network->passages[i].from);
         uint32_t to = cell_under(cutter, passage_end(cutter->mesh, i));
-        if (from != to) BUMP_PUSH(cutter->scratch, cutter->ways, (way_t){from, {to, SIDE_LINK, 0}});
+        if (from != to && from != NONE && to != NONE)
+            BUMP_PUSH(cutter->scratch, cutter->ways, (way_t){from, {to, SIDE_LINK, 0}});
     }
 }
 
@@ -301,12 +327,40 @@ static void lay_grid(cutter_t *cutter, float spacing) {
         .depth = (uint32_t)((floor(mesh->bounds.high[2] * scale + 0.5) - cutter->low.z) / cutter->step) + 1};
 }
 
-lattice_t wits_build_lattice(const wits_navmesh *navmesh, float spacing, bump_t *keep, bump_t *scratch) {
-    cutter_t cutter = {.mesh = navmesh, .keep = keep, .scratch = scratch};
+lattice_t wits_lay_grid(const wits_navmesh *navmesh, float spacing) {
+    cutter_t cutter = {.mesh = navmesh};
+    lay_grid(&cutter, spacing);
+    return cutter.lattice;
+}
+
+square_box_t wits_box_around(const lattice_t *lattice, const wits_navmesh *navmesh, flat_t low, flat_t high) {
+    cutter_t grid = {.mesh = navmesh};
+    lay_grid(&grid, lattice->spacing);
+    double last_column = lattice->width - 1.0, last_row = lattice->depth - 1.0;
+    return (square_box_t){(uint32_t)CLAMP((low.x - 1 - grid.low.x) / grid.step, 0.0, last_column),
+                          (uint32_t)CLAMP((low.z - 1 - grid.low.z) / grid.step, 0.0, last_row),
+                          (uint32_t)CLAMP((high.x + 1 - grid.low.x) / grid.step, 0.0, last_column),
+                          (uint32_t)CLAMP((high.z + 1 - grid.low.z) / grid.step, 0.0, last_row)};
+}
+
+square_box_t wits_box_around_tile(const lattice_t *lattice, const wits_navmesh *navmesh, uint32_t slot) {
+    uint32_t column = slot % navmesh->tiles_across, row = slot / navmesh->tiles_across;
+    double size = navmesh->layout.tile_size;
+    flat_t low = {column * size, row * size};
+    return wits_box_around(lattice, navmesh, low, flat_add(low, (flat_t){size, size}));
+}
+
+lattice_t wits_cut_squares(const wits_navmesh *navmesh, float spacing, const uint8_t *marks, bump_t *keep,
+                           bump_t *scratch) {
+    cutter_t cutter = {.mesh = navmesh, .keep = keep, .scratch = scratch, .marks = marks};
     lay_grid(&cutter, spacing);
     cut_polygons(&cutter);
     cell_t *cells = make_cells(&cutter, join_shards(&cutter));
     list_ways(&cutter);
     make_openings(&cutter, cells);
     return cutter.lattice;
+}
+
+lattice_t wits_build_lattice(const wits_navmesh *navmesh, float spacing, bump_t *keep, bump_t *scratch) {
+    return wits_cut_squares(navmesh, spacing, NULL, keep, scratch);
 }

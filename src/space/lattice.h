@@ -47,4 +47,35 @@ uint32_t wits_cell_at(const lattice_t *lattice, const wits_navmesh *navmesh, wit
 // Likewise, for a spot that is known to be on the ground.
 uint32_t wits_cell_of_spot(const lattice_t *lattice, const wits_navmesh *navmesh, spot_t spot);
 
+// ---- Following changes of the ground
+
+// A square's marks. One that is renewed is cut too.
+enum { SQUARE_CUT = 1, SQUARE_RENEWED = 2 };
+
+// By tile: what a lattice that is built now is built from.
+const uint64_t *wits_digest_tiles(const wits_navmesh *navmesh, bump_t *keep);
+// By square, for a lattice of the same navmesh when its tiles had those digests. Whatever is in or beside a square that
+// is not renewed has stayed the same, and no link ends there. Null if the grid has moved, so that nothing can be kept.
+const uint8_t *wits_mark_changes(const lattice_t *old, const uint64_t *digests, const wits_navmesh *navmesh,
+                                 bump_t *scratch);
+// Gives what wits_build_lattice would, except that every island is NONE.
+lattice_t wits_mend_lattice(const lattice_t *old, const wits_navmesh *navmesh, const uint8_t *marks, bump_t *keep,
+                            bump_t *scratch);
+
+// ---- What mending needs of building
+
+// Columns and rows, with both ends.
+typedef struct square_box_t {
+    uint32_t west, north, east, south;
+} square_box_t;
+
+// With no cells.
+lattice_t wits_lay_grid(const wits_navmesh *navmesh, float spacing);
+// Those within one of the navmesh's cells of a box, or the nearest.
+square_box_t wits_box_around(const lattice_t *lattice, const wits_navmesh *navmesh, flat_t low, flat_t high);
+square_box_t wits_box_around_tile(const lattice_t *lattice, const wits_navmesh *navmesh, uint32_t slot);
+// Leaves the squares with no mark empty. The marks include the ends of all links, and are null for every square.
+lattice_t wits_cut_squares(const wits_navmesh *navmesh, float spacing, const uint8_t *marks, bump_t *keep,
+                           bump_t *scratch);
+
 #endif

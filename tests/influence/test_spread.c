@@ -5,7 +5,7 @@
 #include "space/terrain/terrain.h"
 
 #define SECOND WITS_SECOND
-#define BEACONS "fact position: vec3\ncharacter beacon {}\n"
+#define BEACONS "character beacon {}\n"
 
 TEST(every_variant_gives_the_bits_of_the_rule) {
     enum { WIDTH = 37, COUNT = 1024, MARGIN = WIDTH + 1 };
@@ -204,7 +204,25 @@ TEST(settings_mean_the_same_whatever_the_step_and_the_spacing) {
     }
 }
 
-RUN_TESTS(CASE(every_variant_gives_the_bits_of_the_rule), CASE(it_settles_to_what_the_shortest_walk_gives),
-          CASE(over_regions_it_settles_to_the_shortest_route),
+TEST(sources_count_at_every_update_however_rare_the_passes) {
+    static const wits_duration steps[] = {16667, SECOND / 4, 2 * SECOND};
+    for (uint32_t i = 0; i < COUNT_OF(steps); i++) {
+        theater_t theater =
+            open_theater(BEACONS "influence glow { over grid 10; from agents 1; speed 1; decay 10s }\n"
+                                 "influence slow { over grid 10; from agents 1; speed 1; decay 10s; blend 6s }",
+                         NULL, 0, NULL);
+        post(theater, "beacon", 0, (wits_vec3){0});
+        run_for(theater, SECOND / 4, steps[i]);
+        assert_true(sample(theater, "glow", 0, (wits_vec3){0}) == 1);
+        assert_true(sample(theater, "glow", 0, (wits_vec3){10, 0, 0}) == 0);
+        run_for(theater, 12 * SECOND - SECOND / 4, steps[i]);
+        assert_near(sample(theater, "glow", 0, (wits_vec3){10, 0, 0}), 0.25, 1e-4);
+        assert_near(sample(theater, "slow", 0, (wits_vec3){0}), 0.75, 1e-4);
+        close_theater(theater);
+    }
+}
+
+RUN_TESTS(CASE(sources_count_at_every_update_however_rare_the_passes), CASE(every_variant_gives_the_bits_of_the_rule),
+          CASE(it_settles_to_what_the_shortest_walk_gives), CASE(over_regions_it_settles_to_the_shortest_route),
           CASE(it_passes_a_narrow_door_and_a_link_but_no_thin_wall), CASE(it_is_round),
           CASE(open_ground_follows_the_up_axis), CASE(settings_mean_the_same_whatever_the_step_and_the_spacing))

@@ -109,13 +109,6 @@ TEST(snapshots_and_saves_go_on_as_the_world_did) {
     close_theater(loaded);
 }
 
-static void reload(theater_t *theater, const char *source) {
-    wits_program *program = compile_after(theater->program, source);
-    assert_ok(wits_reload(theater->world, program));
-    wits_program_destroy(theater->program);
-    theater->program = program;
-}
-
 TEST(a_reload_keeps_values_by_map_and_faction) {
     const wits_vec3 here = {4, 0, -6};
     theater_t theater =
@@ -180,7 +173,7 @@ TEST(any_words_in_the_state_leave_sound_values) {
         hash_of(theater.world);
         words_t *words = &theater.world->state.tables[maps_of(theater.program)->values];
         for (uint32_t i = 0; i < 3; i++)
-            words->items[pick(&random, i ? 14 : words->count)] = odd[pick(&random, COUNT_OF(odd))];
+            words->items[pick(&random, i ? 17 : words->count)] = odd[pick(&random, COUNT_OF(odd))];
         float values[256];
         uint32_t count;
         assert_ok(wits_read_influence(theater.world, map_named(theater, "danger"), 0, NULL, values, 256, &count));

@@ -14,6 +14,13 @@ void close_theater(theater_t theater) {
     wits_program_destroy(theater.program);
 }
 
+void reload(theater_t *theater, const char *source) {
+    wits_program *program = compile_after(theater->program, source);
+    assert_ok(wits_reload(theater->world, program));
+    wits_program_destroy(theater->program);
+    theater->program = program;
+}
+
 wits_id map_named(theater_t theater, const char *name) {
     return id_of(theater.program, WITS_KIND_INFLUENCE, name);
 }

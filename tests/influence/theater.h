@@ -15,6 +15,7 @@ typedef struct theater_t {
 // The navmesh and the jobs may be null.
 theater_t open_theater(const char *source, const wits_navmesh *navmesh, uint32_t flags, const wits_jobs *jobs);
 void close_theater(theater_t theater);
+void reload(theater_t *theater, const char *source);
 
 wits_id map_named(theater_t theater, const char *name);
 // Faction 0 leaves the fact alone.

@@ -12,6 +12,7 @@ enum { MOST_SQUARES = 1 << 20 };
 
 // How far from the ground a position may be, in metres.
 #define GROUND_REACH 2.0f
+#define EXACT_REACH 0.05f
 
 static const wits_navmesh *navmesh_of(const wits_world *world) {
     const ground_t *ground = ground_of(world);
@@ -95,16 +96,53 @@ static void join_side(board_t *board, uint32_t cell, const opening_t *way) {
     }
 }
 
-static void lay_on_navmesh(board_t *board, const wits_navmesh *navmesh, float spacing, bump_t *scratch) {
+// Keeps the ways into the squares that are not renewed.
+static void copy_ways(board_t *board, const board_t *old, const uint8_t *marks) {
+    for (uint32_t i = 0; i < board->square_count; i++) board->masks[i] = marks[i] & SQUARE_RENEWED ? 0 : old->masks[i];
+    for (uint32_t i = 0; i < old->passages.count; i++) {
+        passage_t passage = old->passages.items[i];
+        uint32_t from = old->addresses[passage.from], to = old->addresses[passage.to];
+        if (marks[to % board->square_count] & SQUARE_RENEWED) continue;
+        add_passage(board, board->slots[cell_with_address(board, from)], board->slots[cell_with_address(board, to)],
+                    passage.length);
+    }
+}
+
+static float spacing_on(const wits_navmesh *navmesh, float spacing) {
     wits_nav_info info = {.size = sizeof info};
     wits_nav_get_info(navmesh, &info);
     wits_vec3 size = vec3_subtract(info.high, info.low);
     float area = size.x * (info.up == WITS_NAV_UP_Z ? size.y : size.z);
     while (area > spacing * spacing * MOST_SQUARES) spacing *= 2;
-    board->lattice = wits_build_lattice(navmesh, spacing, &board->bump, scratch);
+    return spacing;
+}
+
+// Boards that may be copied from.
+typedef struct others_t {
+    board_t *const *items;
+    uint32_t count;
+} others_t;
+
+static void lay_on_navmesh(board_t *board, const wits_navmesh *navmesh, float spacing, others_t others,
+                           bump_t *scratch) {
+    const board_t *old = NULL;
+    for (uint32_t i = 0; i < others.count; i++) {
+        const board_t *other = others.items[i];
+        if (other->tiles && other->base == navmesh->digest && other->tile_count == navmesh->tile_count &&
+            other->lattice.spacing == spacing)
+            old = other;
+    }
+    const uint8_t *marks = old ? wits_mark_changes(&old->lattice, old->tiles, navmesh, scratch) : NULL;
+    board->base = navmesh->digest;
+    board->tiles = wits_digest_tiles(navmesh, &board->bump);
+    board->tile_count = navmesh->tile_count;
+    board->lattice = marks ? wits_mend_lattice(&old->lattice, navmesh, marks, &board->bump, scratch)
+                           : wits_build_lattice(navmesh, spacing, &board->bump, scratch);
     seat_cells(board);
+    if (marks) copy_ways(board, old, marks);
     const cell_t *cells = board->lattice.cells;
     for (uint32_t cell = 0; cell < board->count; cell++) {
+        if (marks && !(marks[cells[cell].square] & SQUARE_RENEWED)) continue;
         for (uint32_t i = cells[cell].first_opening; i < cells[cell + 1].first_opening; i++) {
             const opening_t *way = &board->lattice.openings[i];
             if (way->side != SIDE_LINK)
@@ -173,25 +211,25 @@ static void lay_on_regions(board_t *board, const wits_terrain *terrain) {
 
 // ---- Any board
 
-static bool try_laying(board_t *board, const wits_world *world, const plan_t *plan, bump_t *scratch) {
+static bool try_laying(board_t *board, const wits_world *world, const plan_t *plan, others_t others, bump_t *scratch) {
     jmp_buf escape;
     board->bump = *scratch = (bump_t){.allocator = &world->state.allocator, .escape = &escape};
     if (setjmp(escape)) return false;
     if (plan->spacing == 0)
         lay_on_regions(board, wits_terrain_of(world));
     else if (navmesh_of(world))
-        lay_on_navmesh(board, navmesh_of(world), plan->spacing, scratch);
+        lay_on_navmesh(board, navmesh_of(world), spacing_on(navmesh_of(world), plan->spacing), others, scratch);
     else
         lay_on_open_ground(board, plan, up_on_open_ground(world));
     return true;
 }
 
-board_t *wits_make_board(const wits_world *world, const plan_t *plan) {
+board_t *wits_make_board(const wits_world *world, const plan_t *plan, board_t *const *others, uint32_t other_count) {
     board_t *board = NEW(&world->state.allocator, board_t, 1);
     if (!board) return NULL;
     bump_t scratch;
     board->key = wits_board_key(world, plan);
-    bool is_laid = try_laying(board, world, plan, &scratch);
+    bool is_laid = try_laying(board, world, plan, (others_t){others, other_count}, &scratch);
     board->bump.escape = NULL;
     wits_bump_free(&scratch);
     if (is_laid) return board;
@@ -211,6 +249,12 @@ uint32_t wits_find_on_board(const wits_world *world, const board_t *board, wits_
     if (!board->is_of_regions) return wits_cell_at(&board->lattice, navmesh_of(world), position, GROUND_REACH);
     const wits_terrain *terrain = wits_terrain_of(world);
     return region_at(&terrain->graph, &terrain->lattice, terrain->navmesh, position, GROUND_REACH);
+}
+
+uint32_t wits_find_exactly(const wits_world *world, const board_t *board, wits_vec3 position) {
+    if (!board->count || !is_within_bounds(position)) return NONE;
+    return board->is_open ? find_on_open_ground(&board->lattice, position)
+                          : wits_cell_at(&board->lattice, navmesh_of(world), position, EXACT_REACH);
 }
 
 wits_vec3 wits_middle_on_board(const wits_world *world, const board_t *board, uint32_t cell) {

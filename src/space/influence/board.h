@@ -17,26 +17,39 @@ typedef struct board_t {
     bump_t bump; // holds the rest
     uint64_t key;
     lattice_t lattice; // on open ground it has no openings; for regions, only a spacing
+    // On a navmesh: the digest of its base, and those of its tiles as they were. Otherwise zero and null.
+    uint64_t base;
+    const uint64_t *tiles;
+    uint32_t tile_count;
     bool is_open, is_of_regions;
     uint32_t count;        // of cells, or of regions
     uint32_t square_count; // the slots of the first kind
     uint32_t slot_count;   // a multiple of SIMD_GROUP
     uint32_t *slots;       // by cell
-    // By slot: rank * square_count + square, for the cell of that rank in its square; or a region's number. Unlike a
-    // slot's own number, this still means something when the ground has changed.
+    // By slot: rank * square_count + square, for the cell of that rank in its square; or a region's number.
     uint32_t *addresses;
     uint8_t *masks; // by slot
     ARRAY(passage_t) passages;
 } board_t;
 
+// The cell of a grid that has the address, or NONE.
+static inline uint32_t cell_with_address(const board_t *board, uint32_t address) {
+    const uint32_t *first = board->lattice.first_cells;
+    uint32_t rank = address < board->square_count ? 0 : address / board->square_count;
+    uint32_t square = address - rank * board->square_count;
+    return rank < first[square + 1] - first[square] ? first[square] + rank : NONE;
+}
+
 // Names the board that the plan has on the world's ground as it is now, whatever that ground's history.
 uint64_t wits_board_key(const wits_world *world, const plan_t *plan);
-// Null if memory runs out.
-board_t *wits_make_board(const wits_world *world, const plan_t *plan);
+// Null if memory runs out. It copies what it can from one of the others, which alters only the order of its passages.
+board_t *wits_make_board(const wits_world *world, const plan_t *plan, board_t *const *others, uint32_t other_count);
 void wits_free_board(board_t *board);
 
 // The cell or region at the position, or NONE. The board is that of the world's ground.
 uint32_t wits_find_on_board(const wits_world *world, const board_t *board, wits_vec3 position);
+// Likewise, but only if the position is still on the ground of a grid.
+uint32_t wits_find_exactly(const wits_world *world, const board_t *board, wits_vec3 position);
 wits_vec3 wits_middle_on_board(const wits_world *world, const board_t *board, uint32_t cell);
 
 #endif

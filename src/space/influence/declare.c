@@ -104,9 +104,7 @@ static const expr_t *take_place(checker_t *checker, phrase_t *phrase) {
     if (wits_take(phrase, "at")) return wits_check_as(checker, wits_take_term(phrase, "a position"), VEC3_TYPE);
     span_t span = phrase->statement->span;
     if (phrase->failed) return wits_make_error(checker, span);
-    if (wits_is_value(checker, "position"))
-        return wits_check_as(checker, &(term_t){TERM_NAME, span, span, .text = "position"}, VEC3_TYPE);
-    return wits_refuse(checker, span, E_UNKNOWN_NAME, "say where with 'at', or declare 'fact position: vec3'");
+    return wits_check_as(checker, &(term_t){TERM_NAME, span, span, .text = "position"}, VEC3_TYPE);
 }
 
 const code_t *wits_take_place(checker_t *checker, phrase_t *phrase) {
@@ -205,6 +203,18 @@ static void resolve_map(checker_t *checker, symbol_t *symbol) {
     map->base = map;
     map->signal = wits_add_signal(compiler_of(checker), "influence");
     read_settings(checker, map, lines);
+}
+
+void wits_survey_maps(compiler_t *compiler) {
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind != &wits_influence_kind.symbol) continue;
+        if (wits_peek(&compiler->checker, SPACE_VALUES, "position")) return;
+        const variable_t *position = wits_add_variable(
+            compiler, symbol->span, (declared_t){WITS_KIND_FACT, .name = "position", VEC3_TYPE}, NULL);
+        wits_declare_built_in(&compiler->checker, &wits_fact_kind.symbol, "position", position);
+        return;
+    }
 }
 
 const declaration_kind_t wits_influence_kind = {

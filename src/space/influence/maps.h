@@ -74,6 +74,9 @@ static inline uint32_t own_layer(const influence_map_t *map, const think_t *thin
 
 extern const declaration_kind_t wits_influence_kind;
 
+// A program with a map has the fact `position`, unless the author has given that name to something.
+void wits_survey_maps(compiler_t *compiler);
+
 // The term after `at`, if that is next, and otherwise the agent's position.
 const code_t *wits_take_place(checker_t *checker, phrase_t *phrase);
 

@@ -50,11 +50,14 @@ static bool is_wanted(const wits_world *world, const board_t *board) {
     return false;
 }
 
-// Boards are dear, so those that the program still wants are kept.
 static void clear_sheets(const wits_world *world, sheets_t *sheets) {
-    uint32_t kept = 0;
     sheets->program = NULL;
     for (uint32_t i = 0; i < MAX_MAPS; i++) free_sheet(&sheets->by_map[i], &world->state.allocator);
+}
+
+// Boards are dear, so those that the program still wants are kept.
+static void drop_boards(const wits_world *world, sheets_t *sheets) {
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < sheets->boards.count; i++) {
         if (is_wanted(world, sheets->boards.items[i]))
             sheets->boards.items[kept++] = sheets->boards.items[i];
@@ -70,7 +73,7 @@ static const board_t *need_board(const wits_world *world, sheets_t *sheets, cons
         if (sheets->boards.items[i]->key == key) return sheets->boards.items[i];
     }
     if (!ARRAY_RESERVE(&world->state.allocator, sheets->boards, sheets->boards.count + 1)) return NULL;
-    board_t *board = wits_make_board(world, plan);
+    board_t *board = wits_make_board(world, plan, sheets->boards.items, sheets->boards.count);
     if (board) sheets->boards.items[sheets->boards.count++] = board;
     return board;
 }
@@ -84,6 +87,7 @@ static bool lay_out(wits_world *world, sheets_t *sheets) {
         const board_t *board = need_board(world, sheets, &map->plan);
         if (!board || !make_sheet(&sheets->by_map[i], map, board, &world->state.allocator)) return false;
     }
+    drop_boards(world, sheets);
     sheets->program = world->state.program;
     return true;
 }
@@ -127,7 +131,7 @@ bool wits_ready_sheets(wits_world *world) {
     if (!is_laid_out(world, sheets) && !(hand_back(world) && lay_out(world, sheets))) return false;
     if (table->count == HALF_A_ROW) return true;
     sheets->revision++;
-    sheets->changed = wits_unpack_sheets(sheets, table);
+    sheets->changed = wits_unpack_sheets(world, table);
     table->count = HALF_A_ROW;
     wits_wake_readers(world);
     return true;
@@ -136,7 +140,9 @@ bool wits_ready_sheets(wits_world *world) {
 // By way of the sheets, so that the hash is the same whether or not anyone has looked at a map since a load.
 bool wits_flush_sheets(wits_world *world) {
     if (maps_of(world->state.program)) return wits_ready_sheets(world) && hand_back(world);
-    if (sheets_of(world)) clear_sheets(world, sheets_of(world));
+    if (!sheets_of(world)) return true;
+    clear_sheets(world, sheets_of(world));
+    drop_boards(world, sheets_of(world));
     return true;
 }
 

@@ -86,7 +86,7 @@ extern const table_t wits_influence_table;
 // False if memory runs out.
 bool wits_pack_sheets(const sheets_t *sheets, const wits_allocator *allocator, words_t *words);
 // Takes any words. Returns a bit for each map that was made on another board, so that its values may have moved.
-uint64_t wits_unpack_sheets(sheets_t *sheets, const words_t *words);
+uint64_t wits_unpack_sheets(wits_world *world, const words_t *words);
 
 // ---- sources.c
 

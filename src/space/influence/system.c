@@ -45,6 +45,7 @@ const system_t wits_influence_system = {
     .witnesses = wits_influence_witnesses,
     .declarations = declarations,
     .nodes = nodes,
+    .survey = wits_survey_maps,
     .phases = {[PHASE_SENSE] = update, [PHASE_SETTLE] = settle},
     .despawn = despawn,
     .release = wits_free_sheets,

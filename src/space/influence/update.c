@@ -3,6 +3,8 @@
 // A pass carries influence one cell on, so passes fall due at the pace that its speed sets, on a clock of their own.
 // What a cell takes from a neighbour has been weakened by distance only, and what it keeps by time only. So around a
 // source that stays, the values settle to what the length of the walk alone gives.
+//
+// Where passes are rarer than updates, sources rise at each update, and the passes only hold them up.
 #include "base/parallel.h"
 #include "space/influence/sheets.h"
 
@@ -19,8 +21,9 @@ typedef struct update_t {
     spreader_t *spreader;
     pass_t pass;
     uint32_t pass_count;
-    float rise;   // the share of the way to a source's amount that a pass goes
-    float fading; // in the time for which there are no passes
+    float rise;       // the share of the way to a source's amount that a pass goes
+    float first_rise; // and that which is gone before the passes
+    float fading;     // in the time for which there are no passes
 } update_t;
 
 static void spread_item(void *context, uint32_t item, uint32_t worker) {
@@ -46,6 +49,17 @@ static void stamp(const sheet_layer_t *layer, float rise, const float *from, flo
     }
 }
 
+// Returns whether a value rose.
+static bool stamp_in_place(const sheet_t *sheet, sheet_layer_t *layer, float rise) {
+    const stamp_t *stamps = layer->stamps.items;
+    bool has_risen = false;
+    for (uint32_t i = 0; i < layer->stamps.count; i++) sheet->spare[stamps[i].slot] = layer->values[stamps[i].slot];
+    stamp(layer, rise, sheet->spare, layer->values);
+    for (uint32_t i = 0; i < layer->stamps.count; i++)
+        has_risen |= layer->values[stamps[i].slot] != sheet->spare[stamps[i].slot];
+    return has_risen;
+}
+
 // Afterwards the sheet's spare holds the values as they were.
 static void run_pass(update_t *update, sheet_layer_t *layer) {
     sheet_t *sheet = update->sheet;
@@ -68,16 +82,21 @@ static bool update_layer(update_t *update, sheet_layer_t *layer) {
     if (!layer->is_used) return false;
     bool fades = update->fading < 1;
     for (size_t i = 0; fades && i < slots; i++) layer->values[i] = bounded_influence(layer->values[i] * update->fading);
+    bool has_risen = update->first_rise > 0 && stamp_in_place(update->sheet, layer, update->first_rise);
     for (uint32_t i = 0; i < update->pass_count; i++) {
         run_pass(update, layer);
         if (i % PASSES_PER_LOOK == 0 && !memcmp(layer->values, update->sheet->spare, slots * sizeof(float)))
-            return fades || i > 0;
+            return fades || has_risen || i > 0;
     }
-    return true;
+    return has_risen || update->pass_count;
 }
 
 static float half_lives(wits_duration time, wits_duration half_life) {
     return (float)((double)time / (double)half_life);
+}
+
+static float rise_in(const influence_map_t *map, wits_duration time) {
+    return map->blend ? 1 - halved(half_lives(time, map->blend)) : 1;
 }
 
 bool wits_update_map(wits_world *world, const influence_map_t *map) {
@@ -85,8 +104,11 @@ bool wits_update_map(wits_world *world, const influence_map_t *map) {
     const lattice_t *grid = &sheet->board->lattice;
     wits_duration period = (wits_duration)CLAMP((double)grid->spacing / map->speed * 1e6 + 0.5, 1, 1e15);
     wits_duration now = world->state.time, before = now - world->elapsed;
-    int64_t due = (now - now % map->every) / period - (before - before % map->every) / period;
-    if (!due) return true;
+    now -= now % map->every;
+    before -= before % map->every;
+    if (now == before) return true;
+    int64_t due = now / period - before / period;
+    bool are_passes_rare = period > map->every;
     if (!wits_gather_stamps(world, map)) return false;
     update_t update = {world,
                        sheet,
@@ -97,7 +119,8 @@ bool wits_update_map(wits_world *world, const influence_map_t *map) {
                         .straight = factor_over(map, grid->spacing),
                         .diagonal = factor_over(map, grid->spacing * sqrtf(2))},
                        .pass_count = (uint32_t)MIN(due, MOST_PASSES),
-                       .rise = map->blend ? 1 - halved(half_lives(period, map->blend)) : 1,
+                       .rise = are_passes_rare ? 0 : rise_in(map, period),
+                       .first_rise = are_passes_rare ? rise_in(map, now - before) : 0,
                        .fading = due > MOST_PASSES ? halved(half_lives((due - MOST_PASSES) * period, map->decay)) : 1};
     bool has_changed = false;
     for (uint32_t i = 0; i < sheet->layer_count; i++) has_changed |= update_layer(&update, &sheet->layers[i]);
