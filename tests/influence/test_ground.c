@@ -1,6 +1,7 @@
 // Influence maps on ground that changes: values stay where they were, and a mended board is the one laid afresh.
 #include "influence/theater.h"
 #include "space/influence/sheets.h"
+#include "space/terrain/terrain.h"
 
 #define STEP (WITS_SECOND / 10)
 #define STAIN "influence stain { spread 0; decay 1000h }"
@@ -64,6 +65,37 @@ TEST(values_keep_to_their_sides_of_a_wall) {
         assert_true(sample(theater, "stain", 0, other) == 0);
         close_theater(theater);
     }
+    free_scene(&scene);
+}
+
+TEST(over_regions_a_shut_door_stops_it) {
+    const wits_vec3 west = {5, 0, 5}, east = {19, 0, 5};
+    scene_t scene = {0};
+    add_floor(&scene, 0, 0, 24, 10, 0);
+    add_block(&scene, (wits_vec3){12, 0, 1.5f}, (wits_vec3){0.4f, 3, 4.6f}, 0);
+    add_block(&scene, (wits_vec3){12, 0, 8.5f}, (wits_vec3){0.4f, 3, 4.6f}, 0);
+    bake_scene(&scene);
+    wits_terrain *terrain;
+    assert_ok(wits_terrain_build(scene.navmesh, NULL, &terrain, NULL));
+    theater_t theater =
+        open_theater("character beacon {}\ninfluence glow { over regions; from agents 1; spread 20; decay 1s }\n"
+                     "influence stain { over regions; spread 0; decay 1000h }",
+                     scene.navmesh, 0, NULL);
+    assert_ok(wits_set_terrain(theater.world, terrain));
+    post(theater, "beacon", 0, west);
+    deposit(theater, "stain", 0, east, 3);
+    run_for(theater, WITS_SECOND, STEP);
+    float when_open = sample(theater, "glow", 0, east);
+    assert_true(when_open > 0.3f && when_open < 1);
+    put_crate(theater, (wits_vec3){12, 1, 5}, (wits_vec3){0.3f, 2, 2});
+    run_for(theater, 15 * WITS_SECOND, WITS_SECOND);
+    assert_true(sample(theater, "glow", 0, east) == 0 && sample(theater, "glow", 0, west) == 1);
+    remove_crate(theater);
+    run_for(theater, WITS_SECOND, STEP);
+    assert_true(sample(theater, "glow", 0, east) == when_open);
+    assert_near(sample(theater, "stain", 0, east), 3, 1e-3);
+    close_theater(theater);
+    wits_terrain_destroy(terrain);
     free_scene(&scene);
 }
 
@@ -169,6 +201,6 @@ TEST(any_allocation_may_fail_as_the_ground_and_the_program_change) {
     free_scene(&scene);
 }
 
-RUN_TESTS(CASE(values_keep_to_their_storeys), CASE(values_keep_to_their_sides_of_a_wall),
-          CASE(a_mended_board_is_the_one_laid_afresh),
+RUN_TESTS(CASE(over_regions_a_shut_door_stops_it), CASE(values_keep_to_their_storeys),
+          CASE(values_keep_to_their_sides_of_a_wall), CASE(a_mended_board_is_the_one_laid_afresh),
           CASE(any_allocation_may_fail_as_the_ground_and_the_program_change))

@@ -5,7 +5,7 @@
 #include "nav/change/digest.h"
 #include "sense/sense.h"
 #include "space/influence/spread.h"
-#include "space/terrain/terrain.h"
+#include "space/regions/crossing.h"
 
 // Beyond about this many squares, the spacing widens.
 enum { MOST_SQUARES = 1 << 20 };
@@ -14,9 +14,30 @@ enum { MOST_SQUARES = 1 << 20 };
 #define GROUND_REACH 2.0f
 #define EXACT_REACH 0.05f
 
+// Boards that may be copied from.
+typedef struct others_t {
+    board_t *const *items;
+    uint32_t count;
+} others_t;
+
 static const wits_navmesh *navmesh_of(const wits_world *world) {
     const ground_t *ground = ground_of(world);
     return ground && ground->layer_count ? ground->layers[0].navmesh : NULL;
+}
+
+// The terrain's navmesh as the world has changed it, or null.
+static const wits_navmesh *navmesh_under(const wits_world *world, const wits_terrain *terrain) {
+    const ground_t *ground = ground_of(world);
+    for (uint32_t i = 0; terrain && ground && i < ground->layer_count; i++) {
+        if (ground->layers[i].navmesh->digest == terrain->navmesh->digest) return ground->layers[i].navmesh;
+    }
+    return NULL;
+}
+
+static uint64_t key_of_regions(const wits_world *world) {
+    const wits_terrain *terrain = wits_terrain_of(world);
+    const wits_navmesh *navmesh = navmesh_under(world, terrain);
+    return hash_word(terrain ? terrain->digest : 0, navmesh ? wits_nav_digest_ground(navmesh) : 0);
 }
 
 static uint32_t up_on_open_ground(const wits_world *world) {
@@ -27,7 +48,7 @@ static uint32_t up_on_open_ground(const wits_world *world) {
 }
 
 uint64_t wits_board_key(const wits_world *world, const plan_t *plan) {
-    if (plan->spacing == 0) return wits_terrain_of(world) ? wits_terrain_of(world)->digest : 0;
+    if (plan->spacing == 0) return key_of_regions(world);
     const wits_navmesh *navmesh = navmesh_of(world);
     if (!navmesh) return wits_hash_bytes(up_on_open_ground(world), plan, sizeof *plan);
     return hash_word(wits_nav_digest_ground(navmesh), float_bits(plan->spacing));
@@ -117,12 +138,6 @@ static float spacing_on(const wits_navmesh *navmesh, float spacing) {
     return spacing;
 }
 
-// Boards that may be copied from.
-typedef struct others_t {
-    board_t *const *items;
-    uint32_t count;
-} others_t;
-
 static void lay_on_navmesh(board_t *board, const wits_navmesh *navmesh, float spacing, others_t others,
                            bump_t *scratch) {
     const board_t *old = NULL;
@@ -196,16 +211,41 @@ static uint32_t find_on_open_ground(const lattice_t *lattice, wits_vec3 position
 
 // ---- On regions
 
-static void lay_on_regions(board_t *board, const wits_terrain *terrain) {
+static void check_gates(board_t *board, const wits_terrain *terrain, const wits_navmesh *navmesh, others_t others) {
+    const graph_t *graph = &terrain->graph;
+    const gate_check_t *old = NULL;
+    for (uint32_t i = 0; i < others.count; i++) {
+        if (others.items[i]->gate_checks && others.items[i]->layout == board->layout)
+            old = others.items[i]->gate_checks;
+    }
+    gate_check_t *checks = BUMP_NEW(&board->bump, gate_check_t, graph->gate_count);
+    for (uint32_t region = 0; region < graph->region_count; region++) {
+        for (uint32_t i = graph->regions[region].first_gate; i < graph->regions[region + 1].first_gate; i++) {
+            gate_trip_t trip = {terrain, navmesh, NULL, region, &graph->gates[i]};
+            uint64_t tiles = wits_digest_trip(&trip);
+            checks[i] =
+                old && old[i].tiles == tiles ? old[i] : (gate_check_t){tiles, wits_is_trip_shut(&trip, NULL, NULL)};
+        }
+    }
+    board->gate_checks = checks;
+}
+
+static void lay_on_regions(board_t *board, const wits_world *world, others_t others) {
+    const wits_terrain *terrain = wits_terrain_of(world);
+    const wits_navmesh *navmesh = navmesh_under(world, terrain);
     const graph_t *graph = terrain ? &terrain->graph : NULL;
     uint32_t count = graph ? graph->region_count : 0;
     board->is_of_regions = true;
+    board->layout = terrain ? terrain->digest : 0;
     board->lattice.spacing = 1;
     make_slots(board, count, 0, count);
+    if (terrain && navmesh) check_gates(board, terrain, navmesh, others);
     for (uint32_t i = 0; i < count; i++) {
         board->slots[i] = i;
-        for (uint32_t gate = graph->regions[i].first_gate; gate < graph->regions[i + 1].first_gate; gate++)
-            add_passage(board, i, graph->gates[gate].to, graph->gates[gate].length);
+        for (uint32_t gate = graph->regions[i].first_gate; gate < graph->regions[i + 1].first_gate; gate++) {
+            if (!board->gate_checks || !board->gate_checks[gate].is_shut)
+                add_passage(board, i, graph->gates[gate].to, graph->gates[gate].length);
+        }
     }
 }
 
@@ -216,7 +256,7 @@ static bool try_laying(board_t *board, const wits_world *world, const plan_t *pl
     board->bump = *scratch = (bump_t){.allocator = &world->state.allocator, .escape = &escape};
     if (setjmp(escape)) return false;
     if (plan->spacing == 0)
-        lay_on_regions(board, wits_terrain_of(world));
+        lay_on_regions(board, world, others);
     else if (navmesh_of(world))
         lay_on_navmesh(board, navmesh_of(world), spacing_on(navmesh_of(world), plan->spacing), others, scratch);
     else
@@ -228,7 +268,7 @@ board_t *wits_make_board(const wits_world *world, const plan_t *plan, board_t *c
     board_t *board = NEW(&world->state.allocator, board_t, 1);
     if (!board) return NULL;
     bump_t scratch;
-    board->key = wits_board_key(world, plan);
+    board->key = board->layout = wits_board_key(world, plan);
     bool is_laid = try_laying(board, world, plan, (others_t){others, other_count}, &scratch);
     board->bump.escape = NULL;
     wits_bump_free(&scratch);

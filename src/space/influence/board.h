@@ -13,14 +13,22 @@ typedef struct passage_t {
     float length;      // at least the spacing
 } passage_t;
 
+// What was found of a gate between regions.
+typedef struct gate_check_t {
+    uint64_t tiles; // the digest of those under it
+    bool is_shut;
+} gate_check_t;
+
 typedef struct board_t {
     bump_t bump; // holds the rest
     uint64_t key;
+    uint64_t layout;   // names its cells. It is the key, but for regions, which stay as doors open and shut
     lattice_t lattice; // on open ground it has no openings; for regions, only a spacing
     // On a navmesh: the digest of its base, and those of its tiles as they were. Otherwise zero and null.
     uint64_t base;
     const uint64_t *tiles;
     uint32_t tile_count;
+    const gate_check_t *gate_checks; // by gate; null unless its regions are on the world's ground
     bool is_open, is_of_regions;
     uint32_t count;        // of cells, or of regions
     uint32_t square_count; // the slots of the first kind

@@ -10,7 +10,7 @@ const table_t wits_influence_table = {"influence", &words_field, 1, .row_words =
 // Runs follow it.
 typedef struct heading_t {
     uint64_t name;  // of the map and the faction
-    uint64_t board; // its key
+    uint64_t board; // its layout
     float west, north, spacing;
     uint32_t width, depth; // zero for regions
     uint32_t words;        // of the runs
@@ -79,8 +79,8 @@ static bool pack_layer(const board_t *board, const float *values, uint64_t name,
     if (!ARRAY_RESERVE(allocator, *words, (size_t)start + HEADING_WORDS)) return false;
     words->count += HEADING_WORDS;
     if (!pack_runs(board, values, allocator, words)) return false;
-    heading_t heading = {name,          board->key,  grid->west,  grid->north,
-                         grid->spacing, grid->width, grid->depth, words->count - start - HEADING_WORDS};
+    heading_t heading = {name,          board->layout, grid->west,  grid->north,
+                         grid->spacing, grid->width,   grid->depth, words->count - start - HEADING_WORDS};
     memcpy(words->items + start, &heading, sizeof heading);
     if (!heading.words) words->count = start;
     return true;
@@ -176,7 +176,7 @@ static void carry_over(const unpacker_t *unpacker, const run_t *run, uint32_t ad
 
 static void unpack_run(const unpacker_t *unpacker, const run_t *run, const uint32_t *words) {
     const board_t *board = unpacker->board;
-    bool is_same = unpacker->old.board == board->key;
+    bool is_same = unpacker->old.board == board->layout;
     for (uint32_t i = 0, address = run->address; i < run->count; i++, address++) {
         float value = bounded_influence(float_from_bits(words[i]));
         if (board->is_of_regions)
@@ -203,7 +203,7 @@ static bool unpack_layer(const wits_world *world, const board_t *board, sheet_la
         if (run.count > old->words - at) break;
         unpack_run(&unpacker, &run, words + at);
     }
-    return old->board == board->key;
+    return old->board == board->layout;
 }
 
 static bool fill_layer(const wits_world *world, const board_t *board, sheet_layer_t *layer, uint64_t name,

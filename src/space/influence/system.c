@@ -69,7 +69,7 @@ bool wits_view_map(wits_world *world, uint32_t index, influence_view_t *view) {
                                is_per_faction(map) ? perception_of(program)->faction_type->members : NULL,
                                board->is_of_regions ? NULL : &board->lattice,
                                board->count,
-                               board->key,
+                               board->layout,
                                sheets_of(world)->revision};
     return true;
 }
