@@ -136,6 +136,7 @@ static void change_at_random(theater_t theater, uint64_t *random) {
     wits_vec3 size = {between(random, 0.1f, 4), 1, between(random, 0.1f, 4)};
     wits_nav_link link = {sizeof link, .id = 1 + pick(random, 2), here, there, .is_one_way = pick(random, 2)};
     wits_nav_volume crate = {sizeof crate, WITS_NAV_BOX, 1 + pick(random, 3), here, size, .area = WITS_NAV_BLOCKED};
+    if (!pick(random, 4)) wits_remove_link(theater.world, 3 - link.id); // which may not be there
     assert_ok(pick(random, 3) ? wits_set_volume(theater.world, &crate) : wits_set_link(theater.world, &link));
     run_for(theater, STEP, STEP);
 }
