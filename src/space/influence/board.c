@@ -123,7 +123,7 @@ static void copy_ways(board_t *board, const board_t *old, const uint8_t *marks) 
     for (uint32_t i = 0; i < old->passages.count; i++) {
         passage_t passage = old->passages.items[i];
         uint32_t from = old->addresses[passage.from], to = old->addresses[passage.to];
-        if (marks[to % board->square_count] & SQUARE_RENEWED) continue;
+        if (marks[old->lattice.cells[cell_with_address(old, to)].square] & SQUARE_RENEWED) continue;
         add_passage(board, board->slots[cell_with_address(board, from)], board->slots[cell_with_address(board, to)],
                     passage.length);
     }
