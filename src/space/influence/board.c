@@ -119,7 +119,6 @@ static void join_side(board_t *board, uint32_t cell, const opening_t *way) {
 
 // Keeps the ways into the squares that are not renewed.
 static void copy_ways(board_t *board, const board_t *old, const uint8_t *marks) {
-    for (uint32_t i = 0; i < board->square_count; i++) board->masks[i] = marks[i] & SQUARE_RENEWED ? 0 : old->masks[i];
     for (uint32_t i = 0; i < old->passages.count; i++) {
         passage_t passage = old->passages.items[i];
         uint32_t from = old->addresses[passage.from], to = old->addresses[passage.to];
@@ -127,6 +126,7 @@ static void copy_ways(board_t *board, const board_t *old, const uint8_t *marks) 
         add_passage(board, board->slots[cell_with_address(board, from)], board->slots[cell_with_address(board, to)],
                     passage.length);
     }
+    for (uint32_t i = 0; i < board->square_count; i++) board->masks[i] = marks[i] & SQUARE_RENEWED ? 0 : old->masks[i];
 }
 
 static float spacing_on(const wits_navmesh *navmesh, float spacing) {
