@@ -115,7 +115,8 @@ static void sort_spots(index_t *index, const state_t *state) {
     for (uint32_t number = 0; number < state->count.blocks; number++) {
         for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
             uint32_t seat = number * LANES + lowest_bit(lanes);
-            index->spots.items[starts[index->cells.items[seat] + 1]++] = (located_t){body_at(index, seat)->position, seat};
+            index->spots.items[starts[index->cells.items[seat] + 1]++] =
+                (located_t){body_at(index, seat)->position, seat};
         }
     }
 }

@@ -30,10 +30,10 @@ typedef struct located_t {
 // The grid wraps round at its edges, so it needs no bounds, and one stray body far away does no harm.
 typedef struct index_t {
     words_t memory;
-    uint32_t *bodies;    // in that: `stride` words for each seat
+    uint32_t *bodies;       // in that: `stride` words for each seat
     ARRAY(located_t) spots; // in the order of their cells
-    words_t starts;      // of each cell's spots, row by row
-    words_t cells;       // by seat
+    words_t starts;         // of each cell's spots, row by row
+    words_t cells;          // by seat
     uint32_t stride, columns, rows;
     bool z_is_up;
     wits_vec3 up;

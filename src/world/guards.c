@@ -141,8 +141,7 @@ void wits_choose_guards(compiler_t *compiler) {
     wits_program *program = compiler->program;
     nominee_t **candidates = compiler->candidates.items;
     uint32_t count = compiler->candidates.count;
-    wits_sort(candidates, BUMP_NEW(&compiler->scratch, nominee_t *, count), count, sizeof *candidates, is_higher,
-              NULL);
+    wits_sort(candidates, BUMP_NEW(&compiler->scratch, nominee_t *, count), count, sizeof *candidates, is_higher, NULL);
     for (uint32_t i = 0; i < MIN(count, MAX_GUARDS); i++) {
         guard_draft_t draft = {.compiler = compiler};
         add_steps(&draft, candidates[i]->expr);
