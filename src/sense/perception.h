@@ -27,6 +27,7 @@ enum {
     PROP_HAS_MEMORY = 64,
     PROP_REPORTED =
         128, // a percept has come since the last look; if it is watched, that look may overrule the position
+    PROP_UNTOLD = 256, // hearsay that the agent has yet to pass on
 };
 
 // What one agent believes about one thing. It is a row of a table, and goes on with the program's own fields: a time
