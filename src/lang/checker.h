@@ -62,6 +62,8 @@ struct checker_t {
     const local_t *locals;
     // `whole.member`, where the whole is an entity.
     const expr_t *(*use_belief)(checker_t *checker, const expr_t *whole, const term_t *term);
+    // `whole.member` or `whole[index]`, where the whole is of a system's own type. Null if it is not.
+    const expr_t *(*use_part)(checker_t *checker, const expr_t *whole, const term_t *term);
     ARRAY(symbol_t *) busy; // the chain of symbols being resolved or expanded
     uint32_t depth;         // of wits_check
     uint32_t work;          // see wits_charge

@@ -6,6 +6,7 @@
 //     BLOCK.PARAMETER = CONSTANT
 //     FACT = CONSTANT
 //     EDIT (see edits.c)
+//     A SYSTEM'S OWN LINE (see character_line_t)
 //   }
 //
 // `object` is the same, for things that are there to be perceived and mostly have no mind.
@@ -77,11 +78,41 @@ static void read_values(checker_t *checker, character_t *character, phrase_t *ph
                     "a character can change only a parameter, or the first value of a whole fact or memory");
 }
 
+// A keyword gives way to a value of its name: `order = 2`, or a block of parameters.
+static const character_line_t *kind_of_line(checker_t *checker, const statement_t *line) {
+    const wits_program *program = compiler_of(checker)->program;
+    const term_t *first = line->terms, *second = first->next;
+    bool is_value = second ? term_is(second, "=") : line->brace.file && wits_peek(checker, SPACE_VALUES, first->text);
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        for (const character_line_t *const *kind = program->systems[i]->character_lines; kind && *kind; kind++) {
+            if ((*kind)->keyword ? !is_value && term_is(first, (*kind)->keyword) : (*kind)->matches(checker, line))
+                return *kind;
+        }
+    }
+    return NULL;
+}
+
+void wits_read_character_lines(compiler_t *compiler) {
+    for (uint32_t i = 0; i < compiler->program->characters.count; i++) {
+        character_t *character = compiler->program->characters.items[i];
+        if (character->parent) memcpy(character->parts, character->parent->parts, sizeof character->parts);
+        for (const statement_t *line = character->symbol->statement->body; line; line = line->next) {
+            const character_line_t *kind =
+                wits_is_edit(line) || line->label ? NULL : kind_of_line(&compiler->checker, line);
+            if (!kind) continue;
+            phrase_t phrase = wits_phrase(&compiler->reporter, line);
+            if (kind->keyword) wits_take(&phrase, kind->keyword);
+            kind->read(compiler, character, &phrase);
+            wits_end_phrase(&phrase);
+        }
+    }
+}
+
 static void read_lines(checker_t *checker, pending_character_t *pending, const statement_t *lines) {
     bool has_own_mind = false;
     for (const statement_t *line = lines; line; line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
-        if (wits_is_edit(line) || refuse_colon(&phrase)) continue;
+        if (wits_is_edit(line) || refuse_colon(&phrase) || kind_of_line(checker, line)) continue;
         const term_t *second = line->terms->next;
         if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {
             wits_expect(&phrase, "runs");
@@ -115,7 +146,7 @@ static void read_edits(checker_t *checker, pending_character_t *own, const pendi
     }
 }
 
-static void resolve_character(checker_t *checker, symbol_t *symbol) {
+void wits_resolve_character(checker_t *checker, symbol_t *symbol) {
     wits_program *program = compiler_of(checker)->program;
     pending_character_t *pending = BUMP_NEW(checker->scratch, pending_character_t, 1);
     character_t *character = BUMP_NEW(checker->keep, character_t, 1);
@@ -125,6 +156,12 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
                                                      : NULL;
     if (parent) *pending = *(const pending_character_t *)parent->data;
     *character = (character_t){{WITS_KIND_CHARACTER, .name = symbol->name, NULL}, .parent = pending->character};
+    character->symbol = symbol;
+    if (character->parent) {
+        character->dispatcher_kind = character->parent->dispatcher_kind;
+        character->is_collective = character->parent->is_collective;
+        character->is_bodiless = character->parent->is_bodiless;
+    }
     pending->character = character;
     if (++pending->depth == MAX_DEPTH + 1)
         wits_report(checker->reporter, symbol->span, E_LIMIT, "characters may inherit at most %d deep", MAX_DEPTH);
@@ -140,7 +177,11 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
     symbol->data = pending;
 }
 
-static void emit_character(compiler_t *compiler, symbol_t *symbol) {
+character_t *wits_character_of(const symbol_t *symbol) {
+    return ((const pending_character_t *)symbol->data)->character;
+}
+
+void wits_emit_character(compiler_t *compiler, symbol_t *symbol) {
     const pending_character_t *pending = symbol->data;
     const term_t *runs = pending->runs;
     if (!runs) return;
@@ -156,9 +197,9 @@ static void emit_character(compiler_t *compiler, symbol_t *symbol) {
 }
 
 const declaration_kind_t wits_character_kind = {
-    {"a character", SPACE_CHARACTERS, resolve_character, NULL, false}, "character", emit_character, NULL};
+    {"a character", SPACE_CHARACTERS, wits_resolve_character, NULL, false}, "character", wits_emit_character, NULL};
 const declaration_kind_t wits_object_kind = {
-    {"an object", SPACE_CHARACTERS, resolve_character, NULL, false}, "object", emit_character, NULL};
+    {"an object", SPACE_CHARACTERS, wits_resolve_character, NULL, false}, "object", wits_emit_character, NULL};
 
 // ---- Inheritance
 

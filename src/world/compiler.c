@@ -181,6 +181,7 @@ static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     }
     for (uint32_t i = 0; i < compiler->symbols.count; i++)
         wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
+    wits_read_character_lines(compiler);
     for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);
     wits_give_warnings(compiler);
     for (uint32_t i = 0; i < desc->setting_count; i++)

@@ -17,7 +17,7 @@ typedef struct setting_t {
     override_t override;
 } setting_t;
 
-// What `memory ... per prop` needs of the system that keeps beliefs.
+// What `memory ... per prop` needs of the system that keeps beliefs, and `per member` of the chain of command.
 typedef struct props_t {
     const symbol_kind_t *kind; // that such a memory has, once it is declared
     // Makes the symbol a member of every prop.
@@ -39,7 +39,7 @@ struct compiler_t {
     const variable_t *draws;              // the count of random numbers drawn, once the program needs it
     ARRAY(struct nominee_t *) candidates; // for guards
     map_t candidates_by_meaning;
-    const props_t *props;
+    const props_t *props, *notes;
     ARRAY(symbol_t *) tags;
     bool has_redirects; // so each tree is surveyed before it is built
     map_t verdicts;     // on whether each statement can run, by its place in the source
@@ -89,6 +89,11 @@ const variable_t *wits_variable_inside(checker_t *checker, const term_t *term);
 const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbol, const term_t *name);
 const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable_t *variable);
 
+// For a declaration that is a kind of character (characters.c). Resolving makes wits_character_of(symbol).
+void wits_resolve_character(checker_t *checker, symbol_t *symbol);
+void wits_emit_character(compiler_t *compiler, symbol_t *symbol);
+character_t *wits_character_of(const symbol_t *symbol);
+
 // ---- The parts of wits_world_system
 
 extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_kind, wits_enum_kind, wits_params_kind,
@@ -96,6 +101,7 @@ extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_k
 extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
+void wits_read_character_lines(compiler_t *compiler);
 void wits_survey_tags(compiler_t *compiler);
 // Warns of what can hardly be meant, once however often its place is compiled.
 void wits_doubt(compiler_t *compiler, span_t span, const char *message);

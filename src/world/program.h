@@ -123,6 +123,12 @@ typedef struct character_t {
     ARRAY(override_t) overrides;          // its own, and then the settings that apply to it
     const struct tree_t *tree;            // null if it has no mind
     const uint32_t *parameters, *columns; // with everything inherited
+    const symbol_t *symbol;               // only while compiling
+    const symbol_kind_t *dispatcher_kind; // that it, or its nearest such ancestor, is declared as; or null
+    bool is_collective;
+    bool is_bodiless; // it is nowhere: nobody perceives it or walks round it
+    // Each system's own, by its row. They are the parent's until the character's lines are read, so change a copy.
+    const void *parts[MAX_SYSTEMS];
 } character_t;
 
 // ---- Guards: conditions that are worked out for a block of agents at once
@@ -162,6 +168,8 @@ struct wits_program {
     map_t texts;                  // text_key to text
     ARRAY(variable_t *) variables;
     ARRAY(variable_t *) parameters;
+    ARRAY(uint32_t) overseen; // the variables that dispatchers read in their members
+    bool has_dispatchers;
     ARRAY(action_t *) actions;
     ARRAY(const struct stimulus_t *) stimuli;
     ARRAY(character_t *) characters;

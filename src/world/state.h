@@ -6,7 +6,7 @@
 
 #include "world/program.h"
 
-enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23 };
+enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23, LEVEL_BITS = 3 };
 
 // About 146,000 years.
 #define END_OF_TIME (INT64_MAX / 2)
@@ -48,12 +48,16 @@ typedef struct block_t {
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
     uint64_t claiming;           // derived: may have bid, or given something up, since claims were settled
+    uint64_t stirred;            // derived: may have changed a variable that is overseen
+    uint64_t errands;            // derived: may have asked for a change to the chain of command
+    uint64_t levels[LEVEL_BITS]; // derived: one mask for each bit of the agents' levels
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
     uint16_t characters[LANES];
     seat_t seats[LANES];
     uint32_t free_lists[POOL_CLASSES];
+    uint32_t older_requests;        // scratch: how many there were as the step began
     uint32_t number;                // among the state's blocks
     _Alignas(8) uint32_t columns[]; // then the signals
 } block_t;
@@ -99,9 +103,10 @@ typedef struct state_t {
     texts_t texts;
     struct {
         uint32_t blocks, host_blocks, agents;
-        uint32_t first_open;   // derived: every block before it is full
-        uint32_t first_unread; // derived: no block before it has requests
-        uint32_t backlog;      // derived: the most unread requests in one block, when the last step ended
+        uint32_t first_open;               // derived: every block before it is full
+        uint32_t first_unread;             // derived: no block before it has requests
+        uint32_t backlog;                  // derived: the most unread requests in one block, when the last step ended
+        uint32_t leaders[1 << LEVEL_BITS]; // derived: the agents at each level but 0
     } count;
     uint64_t seed, steps;
     wits_duration time;
@@ -132,6 +137,26 @@ static inline const character_t *character_at(const state_t *state, const block_
 
 static inline uint32_t *frames_at(const block_t *block, uint32_t lane) {
     return block->frames.items + (size_t)lane * block->stride;
+}
+
+// An agent with no members is at level 0, and any other is one above the highest of its members.
+static inline uint32_t level_of(const block_t *block, uint32_t lane) {
+    uint32_t level = 0;
+    for (uint32_t bit = 0; bit < LEVEL_BITS; bit++) level |= (uint32_t)(block->levels[bit] >> lane & 1) << bit;
+    return level;
+}
+
+static inline uint64_t lanes_at_level(const block_t *block, uint32_t level) {
+    uint64_t lanes = block->alive;
+    for (uint32_t bit = 0; bit < LEVEL_BITS; bit++)
+        lanes &= level >> bit & 1 ? block->levels[bit] : ~block->levels[bit];
+    return lanes;
+}
+
+static inline uint32_t top_level(const state_t *state) {
+    uint32_t level = (1 << LEVEL_BITS) - 1;
+    while (level && !state->count.leaders[level]) level--;
+    return level;
 }
 
 // Where a variable is in every block: its first column, and its `changed` signal, both in words from `columns`.

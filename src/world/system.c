@@ -80,3 +80,26 @@ wits_status wits_admit_state(wits_world *world, const state_t *state, bool is_fr
     }
     return status;
 }
+
+bool wits_mend_state(state_t *state) {
+    const wits_program *program = state->program;
+    for (uint32_t i = 0; i < program->system_count; i++) {
+        if (program->systems[i]->mend && !program->systems[i]->mend(state)) return false;
+    }
+    return true;
+}
+
+void wits_begin_level(wits_world *world, uint32_t level) {
+    const wits_program *program = world->state.program;
+    world->slicing.level = level;
+    for (uint32_t i = 0; program->has_dispatchers && i < program->system_count; i++) {
+        if (program->systems[i]->before_level) program->systems[i]->before_level(world, level);
+    }
+}
+
+void wits_end_level(wits_world *world, uint32_t level) {
+    const wits_program *program = world->state.program;
+    for (uint32_t i = 0; program->has_dispatchers && i < program->system_count; i++) {
+        if (program->systems[i]->after_level) program->systems[i]->after_level(world, level);
+    }
+}

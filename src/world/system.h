@@ -34,6 +34,15 @@ typedef struct clause_kind_t {
     draft_t *(*apply)(builder_t *builder, const void *data, draft_t *inner);
 } clause_kind_t;
 
+// A line of a character's block. Lines are read when every declaration is resolved and before any is emitted: character
+// by character, parents first, and in the order in which they are written.
+typedef struct character_line_t {
+    const char *keyword; // its first word, which `read` finds taken; or null
+    void (*read)(compiler_t *compiler, character_t *character, phrase_t *phrase); // the caller ends the phrase
+    // In place of a keyword: whether the line is of this kind. Every name is declared, but may not be resolved.
+    bool (*matches)(checker_t *checker, const statement_t *line);
+} character_line_t;
+
 typedef enum phase_t { PHASE_SENSE, PHASE_THINK, PHASE_SETTLE, PHASE_MOVE, PHASE_COUNT } phase_t;
 
 // Any member may be null, and each list ends with null. A system's state is declared as the source is compiled (see
@@ -42,6 +51,7 @@ typedef struct system_t {
     const declaration_kind_t *const *declarations;
     const node_kind_t *const *nodes;
     const clause_kind_t *const *clauses;
+    const character_line_t *const *character_lines;
     const function_t *const *functions;
     const phrasing_t *const *phrasings;
     const struct test_statement_t *const *test_statements; // see test_statement.h
@@ -50,6 +60,17 @@ typedef struct system_t {
     void (*survey)(compiler_t *compiler);                  // when every name is declared, and none resolved
     void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
+    // On the calling thread, around the turns of one level, from the highest down to 0 (see `level_of`). Under a budget
+    // a step may begin or end at any level, and come to one twice. Only a program with dispatchers has these called.
+    void (*before_level)(wits_world *world, uint32_t level);
+    void (*after_level)(wits_world *world, uint32_t level);
+    // A link has been made, or is about to be ended (see chain/chain.h). Both agents are alive, though either may be
+    // about to be removed. `left` returns true to keep the member's notes, and then owes a wits_forget_member.
+    void (*joined)(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
+    bool (*left)(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
+    // A save has been read into this state, for a load or a reload, and its rows may be anything. Puts them right, and
+    // works out what is derived. It leaves a sound state as it is. False if memory runs out.
+    bool (*mend)(struct state_t *state);
     // The agent has been halted, and is about to be removed. Its variables and rows can still be read.
     void (*despawn)(wits_world *world, uint32_t index);
     void (*release)(wits_world *world, void *part); // its part of a world, if it has made one

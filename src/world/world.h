@@ -16,6 +16,7 @@ typedef struct slicing_t {
     wits_cut replayed; // what the budget's `cut` points to
     wits_spent spent;
     wits_agent asked;   // the only agent that thinks, or zero
+    uint32_t level;     // whose turns are being dealt
     uint64_t began;     // on the budget's clock
     uint64_t aftermath; // how long the last step went on after its thinking
 } slicing_t;
@@ -75,6 +76,12 @@ void wits_take_leave(wits_world *world, uint32_t index);
 wits_status wits_flush_parts(wits_world *world);
 wits_status wits_admit_state(wits_world *world, const state_t *state, bool is_from_file);
 
+// Each system's `mend`. False if memory runs out.
+bool wits_mend_state(state_t *state);
+// Each system's `before_level` and `after_level`.
+void wits_begin_level(wits_world *world, uint32_t level);
+void wits_end_level(wits_world *world, uint32_t level);
+
 // Points a thinker at a living agent, outside a step.
 think_t *wits_enter_agent(think_t *think, uint32_t index);
 // At a seat, which may be empty: enough to post requests from it.
@@ -85,6 +92,8 @@ void wits_think(wits_world *world);
 uint64_t wits_think_lanes(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes);
 // Those that would tick, if it were their turn.
 uint64_t wits_lanes_awake(const wits_world *world, uint32_t number);
+// Halts a living agent, takes leave of it and removes it.
+void wits_delete_agent(wits_world *world, uint32_t index);
 // Halts whatever a living agent is running, on the calling thread.
 void wits_halt_agent(wits_world *world, uint32_t index);
 

@@ -1,0 +1,62 @@
+// The chain of command: who leads whom, and the agents that collectives make and delete. docs/dispatchers.md is the
+// manual.
+#ifndef WITS_CHAIN_H
+#define WITS_CHAIN_H
+
+#include "wits.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    WITS_MAX_LEVELS = 8,       // of agents in one chain, counting the lowest
+    WITS_MAX_DISPATCHERS = 16, // of one agent
+};
+
+// Makes the agent a member of the dispatcher. If that is a collective, it now owns the agent. It is refused if the
+// dispatcher does not lead such a character, if the agent is a member already or would have two owners, or if it would
+// close a cycle, which the error spells out.
+WITS_API wits_status wits_join(wits_world *world, wits_agent agent, wits_agent dispatcher);
+// The agent leaves the dispatcher, and lives on.
+WITS_API wits_status wits_withdraw(wits_world *world, wits_agent agent, wits_agent dispatcher);
+// Both at once, or neither.
+WITS_API wits_status wits_transfer(wits_world *world, wits_agent agent, wits_agent from, wits_agent to);
+
+// These two set `*count` to how many there are, and write at most `capacity` of them. Members come in the order of
+// their places, and dispatchers in the order in which the agent joined them.
+WITS_API wits_status wits_get_members(wits_world *world, wits_agent dispatcher, wits_agent *members, uint32_t capacity,
+                                      uint32_t *count);
+WITS_API wits_status wits_get_dispatchers(wits_world *world, wits_agent agent, wits_agent *dispatchers,
+                                          uint32_t capacity, uint32_t *count);
+
+// ---- What collectives have done
+
+typedef uint32_t wits_turnover_kind;
+enum {
+    WITS_TURNOVER_SPAWNED = 1, // it has no entity yet, and first thinks in the next step
+    WITS_TURNOVER_DELETED = 2, // it was dismissed, or its owner is gone; the handle is stale
+};
+
+typedef struct wits_turnover {
+    wits_turnover_kind kind;
+    wits_id character;
+    wits_agent agent;
+    wits_entity entity;
+    wits_agent collective;
+    wits_entity collective_entity;
+} wits_turnover;
+
+// Takes the oldest, at most `capacity`, and sets `*count`. Call it after each step until that is zero. `stride` is
+// sizeof(wits_turnover). Those that have not been taken are state.
+WITS_API wits_status wits_read_turnover(wits_world *world, wits_turnover *items, uint32_t stride, uint32_t capacity,
+                                        uint32_t *count);
+
+// Gives an entity to an agent that has none.
+WITS_API wits_status wits_set_entity(wits_world *world, wits_agent agent, wits_entity entity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
