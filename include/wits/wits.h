@@ -107,6 +107,8 @@ enum {
     WITS_KIND_STIMULUS = 8,
     WITS_KIND_SENSE = 9,
     WITS_KIND_INFLUENCE = 10,
+    WITS_KIND_COMMAND = 11,
+    WITS_KIND_REPORT = 12,
 };
 
 // Zero when the program declares no such thing. Failing a name, it gives the first that has this `alias`.

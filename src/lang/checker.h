@@ -17,6 +17,7 @@ typedef enum space_t {
     SPACE_CHARACTERS,
     SPACE_TESTS,
     SPACE_STIMULI,
+    SPACE_MESSAGES,
     SPACE_UNNAMED, // for a declaration that nothing refers to, so that any number may be alike
     SPACE_COUNT
 } space_t;

@@ -76,6 +76,7 @@ struct builder_t {
     position_t at;
     map_t paths;
     phrase_t *phrase;            // of the call that is about to be built, for one that takes a block; null after `runs`
+    struct mailing_t *mailing;   // what the tree has to do with mail, or null
     bool only_checking;          // the tree will not be kept
     const struct edits_t *edits; // of the character, or null
     struct search_t *searches;   // one for each of them

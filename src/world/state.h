@@ -35,6 +35,7 @@ typedef struct block_t {
     words_t pool;   // the agents' tables
     words_t arguments;
     ARRAY(request_t) requests;
+    words_t mail; // scratch: posted, and not yet delivered
 
     // From here on it is plain data. In each mask, bit i is lane i.
     uint32_t requests_read;
@@ -48,6 +49,7 @@ typedef struct block_t {
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
     uint64_t claiming;           // derived: may have bid, or given something up, since claims were settled
+    uint64_t mailed;             // derived: may have letters that are new, or not yet due
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
