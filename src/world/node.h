@@ -136,7 +136,7 @@ struct think_t {
 
     // For the step to collect.
     uint32_t thought, backlog;
-    uint64_t job_work; // done in ticks, under a budget
+    uint64_t job_work;             // done in ticks, under a budget
     uint32_t mail_begin, mail_end; // the blocks among which it has posted
     bool out_of_memory;
     const action_t *misused; // a native that gave a bad answer

@@ -9,6 +9,7 @@ void wits_state_free(state_t *state) {
         ARRAY_FREE(allocator, block->pool);
         ARRAY_FREE(allocator, block->arguments);
         ARRAY_FREE(allocator, block->requests);
+        ARRAY_FREE(allocator, block->mail);
         wits_release(allocator, block, state->block_bytes, 1);
     }
     for (uint32_t i = 0; i < state->host_blocks.count; i++) ARRAY_FREE(allocator, state->host_blocks.items[i].bytes);
@@ -34,9 +35,10 @@ uint64_t wits_state_bytes(const state_t *state) {
     for (uint32_t i = 0; i < MAX_WORLD_TABLES; i++) bytes += state->tables[i].capacity * sizeof(uint32_t);
     for (uint32_t i = 0; i < state->blocks.count; i++) {
         const block_t *block = state->blocks.items[i];
-        bytes +=
-            block_size(state->program) + block->requests.capacity * sizeof(request_t) +
-            ((uint64_t)block->frames.capacity + block->pool.capacity + block->arguments.capacity) * sizeof(uint32_t);
+        bytes += block_size(state->program) + block->requests.capacity * sizeof(request_t) +
+                 ((uint64_t)block->frames.capacity + block->pool.capacity + block->arguments.capacity +
+                  block->mail.capacity) *
+                     sizeof(uint32_t);
     }
     return bytes;
 }

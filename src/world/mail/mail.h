@@ -24,7 +24,7 @@ typedef struct message_t {
 // A message in a mailbox. Its arguments follow, side by side.
 typedef struct letter_t {
     wits_duration due; // letters are read in the order of this, and then of `number`
-    uint32_t number;   // counts all that the world has delivered, and wraps
+    uint32_t number;   // counts all that its reader has been given, and wraps
     uint32_t stage;
     wits_duration sent_at;
     uint64_t sender; // of a report: a member of the reader's
@@ -105,10 +105,10 @@ bool wits_reads_message(const character_t *character, const message_t *message);
 
 // ---- Watching
 
-typedef enum fate_t { FATE_DELIVERED, FATE_REFUSED, FATE_READ, FATE_DISCARDED } fate_t;
+typedef enum letter_fate_t { LETTER_DELIVERED, LETTER_REFUSED, LETTER_READ, LETTER_DISCARDED } letter_fate_t;
 
 typedef struct mail_event_t {
-    fate_t fate;
+    letter_fate_t fate;
     const message_t *message;
     const letter_t *letter; // its `number` pairs a reading with its delivery
     uint32_t from, to;      // agents' indices; `from` is NONE for the game, and in a reading
