@@ -99,7 +99,7 @@ bool wits_post_command(think_t *think, uint64_t member, const message_t *message
 // afterwards, as does whoever is about to change a link. Memory that runs out is noted in the first thinker.
 void wits_deliver_mail(wits_world *world);
 // Puts `joined` or `left` in the dispatcher's mailbox, outside the parallel phases. False if it does not read that.
-bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member);
+bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member, bool died);
 // Whether agents of the character get this kind at all.
 bool wits_reads_message(const character_t *character, const message_t *message);
 
