@@ -1,0 +1,249 @@
+// Declaring squads and objectives, which are dispatchers whose trees have a root of this system's.
+//
+//   squad NAME [: PARENT] { order ORDER; A DISPATCHER'S LINES }
+//   objectives NAME { task ...; A DISPATCHER'S LINES }
+#include "move/moving.h"
+#include "team/squads/squads.h"
+#include "team/tactics/tactics.h"
+
+// No author can write these names.
+#define SQUAD_ROOT "the squad"
+#define OBJECTIVES_ROOT "the objectives"
+
+static bool is_declared_as(const character_t *character, const declaration_kind_t *kind) {
+    return character->dispatcher_kind == &kind->symbol;
+}
+
+bool wits_is_squad(const character_t *character) {
+    return is_declared_as(character, &wits_squad_kind);
+}
+
+// ---- Roots
+
+static bool is_runs(const statement_t *line) {
+    return !line->label && term_is(line->terms, "runs") && line->terms->next && !line->terms->next->next &&
+           line->terms->next->kind != TERM_MARK;
+}
+
+static const statement_t *find_runs(const symbol_t *symbol) {
+    const statement_t *line = symbol->statement->body;
+    while (line && !is_runs(line)) line = line->next;
+    return line;
+}
+
+// `runs X` becomes `runs ROOT(NAME, X)`, where the name is the declaration's own. X may be null.
+static statement_t *runs_root(checker_t *checker, const symbol_t *symbol, const char *root, const term_t *runs) {
+    term_t *terms = BUMP_NEW(checker->scratch, term_t, 3);
+    span_t span = symbol->span;
+    terms[0] = (term_t){TERM_NAME, span, span, "runs", .next = &terms[1]};
+    terms[1] = (term_t){TERM_CALL, span, span, root, .count = runs ? 2 : 1, .operands = &terms[2]};
+    terms[2] = (term_t){TERM_NAME, span, span, symbol->name, .next = (term_t *)runs};
+    return wits_bump_copy(checker->scratch, &(statement_t){span, .terms = terms}, 1, sizeof(statement_t));
+}
+
+static const character_t *parent_of(checker_t *checker, const symbol_t *symbol) {
+    const term_t *colon = symbol->statement->terms->next->next;
+    symbol_t *parent = term_is(colon, ":") && colon->next ? wits_peek(checker, SPACE_CHARACTERS, colon->next->text) : NULL;
+    return parent && !parent->busy && wits_resolve(checker, parent, symbol->span) ? wits_character_of(parent) : NULL;
+}
+
+// What the nearest ancestor that runs anything was written to run.
+static const term_t *inherited_mind(const character_t *character) {
+    while (character && !find_runs(character->symbol)) character = character->parent;
+    const term_t *runs = character ? find_runs(character->symbol)->terms->next : NULL;
+    return runs && strchr(runs->text, ' ') && runs->kind == TERM_CALL ? runs->operands->next : runs;
+}
+
+static void put_root(checker_t *checker, symbol_t *symbol, const char *root) {
+    const statement_t *runs = find_runs(symbol);
+    const term_t *mind = runs ? runs->terms->next : inherited_mind(parent_of(checker, symbol));
+    statement_t *copy = wits_bump_copy(checker->scratch, symbol->statement, 1, sizeof *copy);
+    statement_t *last = copy->body = runs_root(checker, symbol, root, mind);
+    for (const statement_t *line = symbol->statement->body; line; line = line->next) {
+        if (line != runs) last = last->next = wits_bump_copy(checker->scratch, line, 1, sizeof *line);
+    }
+    last->next = NULL;
+    if (!copy->brace.file) copy->brace = symbol->span;
+    symbol->statement = copy;
+}
+
+static void resolve_with_root(checker_t *checker, symbol_t *symbol) {
+    put_root(checker, symbol, symbol->kind == &wits_squad_kind.symbol ? SQUAD_ROOT : OBJECTIVES_ROOT);
+    wits_resolve_dispatcher(checker, symbol);
+    character_t *character = wits_character_of(symbol);
+    if (wits_is_squad(character)) wits_manage_tactics(compiler_of(checker), character);
+    const perception_t *perception = squads_of(compiler_of(checker)->program)->perception;
+    // It believes what it is told, and senses nothing.
+    for (uint32_t i = 0; perception && i < perception->senses.count; i++)
+        BUMP_PUSH(checker->keep, character->overrides,
+                  (override_t){perception->senses.items[i]->range, BUMP_NEW(checker->keep, uint32_t, 1), false});
+}
+
+static draft_t *build_root(builder_t *builder, symbol_t *symbol, const term_t *call) {
+    builder->at.scope = builder->at.place;
+    const term_t *runs = call->operands->next;
+    if (!strcmp(symbol->name, SQUAD_ROOT)) return wits_build_squad(builder, runs);
+    return wits_build_objectives(builder, wits_peek(builder->checker, SPACE_CHARACTERS, call->operands->text), runs);
+}
+
+static const declaration_kind_t root_kind = {{"a root", SPACE_NODES, NULL, NULL, false}, .build = build_root};
+
+const declaration_kind_t wits_squad_kind = {
+    {"a squad", SPACE_CHARACTERS, resolve_with_root, NULL, false}, "squad", wits_emit_character, NULL};
+const declaration_kind_t wits_objectives_kind = {
+    {"a tree of objectives", SPACE_CHARACTERS, resolve_with_root, NULL, false}, "objectives", wits_emit_character, NULL};
+
+// ---- Their own lines
+
+// False, with an error and the rest of the line passed over, if the character is of another kind.
+static bool expect_kind(const character_t *character, const declaration_kind_t *kind, phrase_t *phrase) {
+    if (is_declared_as(character, kind)) return true;
+    wits_report(phrase->reporter, phrase->last->span, E_SYNTAX, "'%s' belongs in the block of %s", phrase->last->text,
+                kind->symbol.noun);
+    phrase->failed = true;
+    return false;
+}
+
+static void read_first_order(compiler_t *compiler, character_t *character, phrase_t *phrase) {
+    if (!expect_kind(character, &wits_squad_kind, phrase)) return;
+    uint32_t row = row_of(compiler->program, &wits_squads_system);
+    if (character->parts[row] != (character->parent ? character->parent->parts[row] : NULL))
+        wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "a squad begins with one order");
+    uint32_t order = wits_check_order(&compiler->checker, wits_take_name(phrase, "the name of an order"));
+    character->parts[row] = wits_bump_copy(&compiler->program->bump, &order, 1, sizeof order);
+}
+
+// It is read as the tree is built.
+static void pass_over_task(compiler_t *compiler, character_t *character, phrase_t *phrase) {
+    (void)compiler;
+    if (character->symbol->kind != &wits_objectives_kind.symbol)
+        wits_report(phrase->reporter, phrase->last->span, E_SYNTAX, "'task' belongs in the block of 'objectives'");
+    phrase->failed = true;
+}
+
+const character_line_t wits_first_order_line = {"order", read_first_order, NULL};
+const character_line_t wits_task_line = {"task", pass_over_task, NULL};
+
+// ---- Members
+
+static bool says_it_leads(const character_t *squad, const character_t *character) {
+    for (const statement_t *line = squad->symbol->statement->body; line; line = line->next) {
+        for (const term_t *term = term_is(line->terms, "leads") ? line->terms->next : NULL; term; term = term->next) {
+            if (term_is(term, character->declared.name)) return true;
+        }
+    }
+    return false;
+}
+
+// One with no mind, such as the player, can be a member too, but is not given one for that.
+static bool obeys_squads(const wits_program *program, const character_t *character) {
+    bool has_mind = false, is_led = false;
+    for (const character_t *own = character; own; own = own->parent) {
+        has_mind |= find_runs(own->symbol) != NULL;
+        for (uint32_t i = 0; i < program->characters.count; i++)
+            is_led |= wits_is_squad(program->characters.items[i]) && says_it_leads(program->characters.items[i], own);
+    }
+    return has_mind && is_led;
+}
+
+static void enlist_members(checker_t *checker, symbol_t *symbol) {
+    compiler_t *compiler = compiler_of(checker);
+    const wits_program *program = compiler->program;
+    symbol->used = true;
+    for (uint32_t i = 0; i < program->characters.count; i++) {
+        const character_t *character = program->characters.items[i];
+        if (obeys_squads(program, character) && !obeys_squads(program, character->parent))
+            wits_make_member(compiler, character);
+        if (wits_is_squad(character) && character->symbol->kind != &wits_squad_kind.symbol && find_runs(character->symbol))
+            wits_report(checker->reporter, character->declared.span, E_SYNTAX,
+                        "'%s' descends from a squad and runs a behavior of its own, so declare it with 'squad'",
+                        character->declared.name);
+    }
+}
+
+// ---- Surveying
+
+static bool speaks_of_moving(const statement_t *line, bool is_order) {
+    for (; line; line = line->next) {
+        for (const term_t *term = line->terms; term; term = term->next) {
+            bool is_march = (term_is(term, "march") || (is_order && term_is(term, "move"))) && term_is(term->next, "to");
+            if (is_march || !strcmp(term->text, "keep_formation") || !strcmp(term->text, "go_to_areas")) return true;
+        }
+        if (speaks_of_moving(line->body, false)) return true;
+    }
+    return false;
+}
+
+static const variable_t *find_position(compiler_t *compiler) {
+    symbol_t *symbol = wits_peek(&compiler->checker, SPACE_VALUES, "position");
+    const variable_t *position =
+        symbol && wits_resolve(&compiler->checker, symbol, symbol->span) ? wits_variable_of(symbol) : NULL;
+    return position && position->declared.type == VEC3_TYPE ? position : NULL;
+}
+
+static void declare_messages(compiler_t *compiler, squads_t *squads) {
+    const parameter_t order[] = {
+        {"order", squads->order_type, NULL}, {"rules", INT_TYPE, NULL}, {"number", INT_TYPE, NULL}};
+    const parameter_t slot[] = {{"place", VEC3_TYPE, NULL}, {"speed", FLOAT_TYPE, NULL}};
+    const message_desc_t descs[SQUAD_MESSAGE_COUNT] = {
+        [TAKE_ORDER] = {WITS_KIND_COMMAND, "take_order", order, 1, true},
+        [TELL_ORDER] = {WITS_KIND_COMMAND, "squad order", order, COUNT_OF(order), true},
+        [TELL_SLOT] = {WITS_KIND_COMMAND, "squad slot", slot, COUNT_OF(slot), true},
+        [REPORT_FIRED_ON] = {WITS_KIND_REPORT, "fired on", NULL, 0, true},
+        [REPORT_NO_WAY] = {WITS_KIND_REPORT, "no way", NULL, 0, true},
+    };
+    for (uint32_t i = 0; i < SQUAD_MESSAGE_COUNT; i++) {
+        if (descs[i].name) squads->messages[i] = wits_declare_message(compiler, &descs[i]);
+    }
+    if (squads->perception) wits_declare_sightings(compiler, squads);
+}
+
+static void add_state(compiler_t *compiler, squads_t *squads) {
+    wits_need_chain(compiler);
+    squads->squad_table = wits_add_table(compiler, &wits_squad_table);
+    squads->post_table = wits_add_table(compiler, &wits_post_table);
+    squads->trail_table = wits_add_table(compiler, &wits_trail_table);
+    squads->slot_note = wits_add_note(compiler, "squad slot", INT_TYPE, NULL);
+    squads->late_note = wits_add_note(compiler, "squad in place at", DURATION_TYPE, NULL);
+    squads->task_note = wits_add_note(compiler, "squad task", &wits_bits_type, NULL);
+    squads->order_note = wits_add_note(compiler, "squad order", squads->order_type, NULL);
+}
+
+static const symbol_t *find_need(const compiler_t *compiler) {
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        for (const declaration_kind_t *const *kind = wits_squads_system.declarations; *kind; kind++) {
+            if (compiler->symbols.items[i]->kind == &(*kind)->symbol) return compiler->symbols.items[i];
+        }
+    }
+    return NULL;
+}
+
+void wits_survey_squads(compiler_t *compiler) {
+    static const symbol_kind_t enlistment_kind = {"a squad", SPACE_UNNAMED, .resolve = enlist_members};
+    wits_program *program = compiler->program;
+    checker_t *checker = &compiler->checker;
+    const symbol_t *need = find_need(compiler);
+    if (!need) return;
+    squads_t *squads = program->parts[row_of(program, &wits_squads_system)] = BUMP_NEW(checker->keep, squads_t, 1);
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        if (speaks_of_moving(symbol->statement->body, symbol->kind == &wits_order_kind.symbol))
+            wits_need_moving(compiler, symbol->span);
+    }
+    squads->perception = perception_of(program);
+    wits_survey_orders(compiler, squads);
+    wits_declare_squad_values(compiler, squads, need->span);
+    squads->position = find_position(compiler);
+    declare_messages(compiler, squads);
+    add_state(compiler, squads);
+    wits_declare_built_in(checker, &root_kind.symbol, SQUAD_ROOT, NULL);
+    wits_declare_built_in(checker, &root_kind.symbol, OBJECTIVES_ROOT, NULL);
+    wits_declare_built_in(checker, &wits_take_order_kind.symbol, "take_order", NULL);
+    if (moving_of(program)) {
+        wits_declare_built_in(checker, &wits_keep_formation_kind.symbol, "keep_formation", NULL);
+        wits_declare_built_in(checker, &wits_go_to_areas_kind.symbol, "go_to_areas", NULL);
+    }
+    // Symbols are resolved in order, so this one finds every character.
+    term_t name = {TERM_NAME, need->span, need->span, .text = "the members"};
+    BUMP_PUSH(&compiler->scratch, compiler->symbols, wits_declare(checker, &enlistment_kind, &name, need->statement));
+}

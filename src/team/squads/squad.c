@@ -1,0 +1,182 @@
+// A squad's root: it keeps the squad's values, runs its behaviour and its orders, and tells the members what changed.
+#include "team/squads/squads.h"
+
+#define ROW_FIELD(name, type) \
+    { #name, type, offsetof(squad_row_t, name) / 4, FIELD_VALUE }
+
+static const field_t squad_fields[] = {
+    ROW_FIELD(muster_at, DURATION_TYPE),    ROW_FIELD(relay_at, DURATION_TYPE), ROW_FIELD(sees_until, DURATION_TYPE),
+    ROW_FIELD(signals, &wits_bits_type),    ROW_FIELD(must_tell, BOOL_TYPE),    ROW_FIELD(has_marchers, BOOL_TYPE),
+    ROW_FIELD(is_blocked, BOOL_TYPE),
+};
+const table_t wits_squad_table = {"squad", squad_fields, COUNT_OF(squad_fields), .row_words = sizeof(squad_row_t) / 4};
+
+static const phrasing_t strength_phrasing = {"members: " SLOT ", lost: " SLOT, {INT_TYPE, INT_TYPE}, .count = 2};
+
+// ---- Values
+
+static void muster(think_t *think, const squads_t *squads) {
+    const perception_t *perception = squads->perception;
+    roster_t roster = own_roster(think);
+    wits_vec3 center = {0};
+    uint32_t size = 0, faction = 0, words[3];
+    for (uint32_t place = 0; place < roster.places; place++) {
+        const block_t *block = member_block(think, roster_row(roster, place));
+        uint32_t lane = (uint32_t)roster_row(roster, place)->agent % LANES;
+        if (!block) continue;
+        if (!size++ && perception) read_variable(block, lane, perception->facts[FACTION], &faction);
+        float share = 1 / (float)size;
+        center = vec3_add(vec3_scale(center, 1 - share), vec3_scale(vector_at(block, lane, squads->position), share));
+    }
+    put_squad_value(think, squads, SQUAD_SIZE, size);
+    if (!size || !vec3_is_finite(center)) return;
+    store_vec3(words, center);
+    put_variable(think, squads->values[SQUAD_CENTER], words);
+    if (squads->position) put_variable(think, squads->position, words);
+    if (perception) put_variable(think, perception->facts[FACTION], (const uint32_t[3]){faction});
+}
+
+static void keep_values(think_t *think, const squads_t *squads, squad_row_t *row) {
+    if (is_due(think, row->muster_at)) {
+        commit(think);
+        row->muster_at = think->machine.now + MUSTER_PERIOD;
+        set_alarm(&think->machine, row->muster_at);
+        muster(think, squads);
+    }
+    put_squad_value(think, squads, SQUAD_SEES_ENEMY, !is_due(think, row->sees_until));
+}
+
+// ---- Handlers
+
+static void note_turnover(think_t *think, const squads_t *squads) {
+    squad_row_t *row = need_row(think, squads->squad_table);
+    if (!row) return;
+    row->muster_at = 0;
+    put_squad_value(think, squads, SQUAD_SIZE, wits_count_members(think->state, think->block, think->lane));
+}
+
+static void welcome(think_t *think, const letter_t *letter, const void *data) {
+    note_turnover(think, data);
+    wits_tell_order(think, data, letter->sender);
+}
+
+static void count_loss(think_t *think, const letter_t *letter, const void *data) {
+    note_turnover(think, data);
+    if (!*arguments_of(letter)) return;
+    put_squad_value(think, data, SQUAD_LOSSES, squad_value(think, data, SQUAD_LOSSES) + 1);
+    put_squad_value(think, data, ORDER_LOSSES, squad_value(think, data, ORDER_LOSSES) + 1);
+}
+
+static void obey(think_t *think, const letter_t *letter, const void *data) {
+    wits_begin_order(think, data, *arguments_of(letter));
+}
+
+static void note_fire(think_t *think, const letter_t *letter, const void *data) {
+    (void)letter;
+    put_squad_value(think, data, SQUAD_FIRED_ON, true);
+}
+
+// ---- The squad's own behaviour. Its frame is the running child.
+
+static wits_outcome tick_mind(think_t *think, const node_t *node) {
+    uint32_t was_running = *frame_of(think, node), effects = think->effects;
+    bool is_running = (was_running ? tick_node(think, node + 1) : start_node(think, node + 1)) == WITS_RUNNING;
+    *frame_of(think, node) = is_running;
+    if (!is_running && (was_running || think->effects != effects)) tick_again(think);
+    return WITS_RUNNING;
+}
+
+static wits_outcome start_mind(think_t *think, const node_t *node) {
+    *frame_of(think, node) = 0;
+    return tick_mind(think, node);
+}
+
+static const runner_t mind_runner = {.name = "own mind", start_mind, tick_mind, wits_halt_chosen};
+
+draft_t *wits_build_own_mind(builder_t *builder, const term_t *runs) {
+    draft_t *draft = wits_draft_part(builder, &mind_runner, NULL, NULL);
+    wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
+    builder->base = draft->end;
+    // After `runs`, a behaviour needs no brackets.
+    term_t *call = wits_bump_copy(builder->checker->scratch, runs, 1, sizeof *runs);
+    if (call->kind == TERM_NAME) call->kind = TERM_CALL;
+    statement_t statement = {runs->span, .terms = call};
+    wits_adopt(draft, wits_build_statement(
+                          builder, wits_bump_copy(builder->checker->scratch, &statement, 1, sizeof statement)));
+    builder->base = draft->end;
+    return draft;
+}
+
+// ---- The root. Its children never end.
+
+static void tell_news(think_t *think, const squads_t *squads) {
+    squad_row_t *row = rows_of(think, squads->squad_table).items;
+    bool must_tell = row->must_tell;
+    row->must_tell = false;
+    row->signals = 0;
+    for (uint32_t place = 0; must_tell && place < own_roster(think).places; place++)
+        wits_tell_order(think, squads, member_at(own_roster(think), place));
+    wits_dismiss_marchers(think, squads);
+    if (squads->perception) wits_relay_sightings(think, squads);
+}
+
+static wits_outcome run_squad(think_t *think, const node_t *node, bool is_starting) {
+    const squads_t *squads = node->data;
+    uint32_t *field = frame_of(think, node);
+    squad_row_t *row = need_row(think, squads->squad_table);
+    if (!row) return WITS_FAILURE;
+    keep_values(think, squads, row);
+    // Its own behaviour is to find the first order in force.
+    if (!squad_value(think, squads, ORDER_CURRENT)) wits_begin_order(think, squads, NO_ORDER);
+    for (const node_t *child = node + 1; child < node + node->size; child += child->size, field++) {
+        wits_outcome outcome = is_starting || !*field ? start_node(think, child) : tick_node(think, child);
+        *field = outcome == WITS_RUNNING ? (uint32_t)(child - node) : 0;
+    }
+    tell_news(think, squads);
+    explain(think, node, &strength_phrasing,
+            (const uint32_t[]){squad_value(think, squads, SQUAD_SIZE), squad_value(think, squads, SQUAD_LOSSES)});
+    return WITS_RUNNING;
+}
+
+static wits_outcome start_squad(think_t *think, const node_t *node) {
+    return run_squad(think, node, true);
+}
+
+static wits_outcome tick_squad(think_t *think, const node_t *node) {
+    return run_squad(think, node, false);
+}
+
+void wits_halt_each_child(think_t *think, const node_t *node) {
+    const uint32_t *field = frame_of(think, node);
+    for (const node_t *child = node + 1; child < node + node->size; child += child->size) {
+        if (*field++) halt_node(think, child);
+    }
+}
+
+void wits_add_child_fields(builder_t *builder, draft_t *draft) {
+    for (const draft_t *child = draft->first; child; child = child->next) {
+        wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
+        wits_depend_on(draft, child->info.identity);
+    }
+    draft->lasting = draft->info.place->span;
+}
+
+static const runner_t squad_runner = {.name = "squad", start_squad, tick_squad, wits_halt_each_child};
+
+draft_t *wits_build_squad(builder_t *builder, const term_t *runs) {
+    compiler_t *compiler = builder->compiler;
+    const squads_t *squads = squads_of(compiler->program);
+    wits_add_handler(builder, wits_need_notice(compiler, NOTICE_JOINED), welcome, squads);
+    wits_add_handler(builder, wits_need_notice(compiler, NOTICE_LEFT), count_loss, squads);
+    wits_add_handler(builder, squads->messages[TAKE_ORDER], obey, squads);
+    wits_add_handler(builder, squads->messages[REPORT_FIRED_ON], note_fire, squads);
+    if (squads->perception) wits_add_handler(builder, squads->messages[REPORT_SIGHTING], wits_gather_sighting, squads);
+    add_squad_phrasing(compiler, &strength_phrasing);
+    draft_t *draft = wits_draft(builder, &squad_runner, squads);
+    extent_t base = builder->base;
+    if (runs) wits_adopt(draft, wits_build_own_mind(builder, runs));
+    wits_adopt(draft, wits_build_orders(builder));
+    builder->base = base;
+    wits_add_child_fields(builder, draft);
+    return draft;
+}
