@@ -15,7 +15,7 @@ const char *const wits_rule_names[RULE_COUNT] = {"hold_fire", "stealth", "no_veh
 
 // ---- The enum
 
-static uint32_t find_order(const type_t *type, const char *name) {
+uint32_t wits_find_order(const type_t *type, const char *name) {
     uint32_t order = 0;
     while (order < type->count && strcmp(type->members[order], name) != 0) order++;
     return order;
@@ -33,7 +33,7 @@ void wits_survey_orders(compiler_t *compiler, squads_t *squads) {
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind != &wits_order_kind.symbol) continue;
-        if (find_order(type, symbol->name) < type->count) {
+        if (wits_find_order(type, symbol->name) < type->count) {
             wits_report(&compiler->reporter, symbol->span, E_DUPLICATE, "there is an order '%s' already", symbol->name);
         } else if (type->count == MAX_ORDERS) {
             wits_report(&compiler->reporter, symbol->span, E_LIMIT, "a program may have at most %d orders", MAX_ORDERS - 1);
@@ -48,7 +48,7 @@ void wits_survey_orders(compiler_t *compiler, squads_t *squads) {
 
 uint32_t wits_check_order(checker_t *checker, const term_t *term) {
     const type_t *type = squads_of(compiler_of(checker)->program)->order_type;
-    uint32_t order = find_order(type, term->text);
+    uint32_t order = wits_find_order(type, term->text);
     if (term->kind == TERM_ERROR || (order && order < type->count)) return order % type->count;
     near_miss_t miss = {.written = term->text};
     for (uint32_t i = 1; i < type->count; i++) wits_consider_spelling(&miss, type->members[i]);
@@ -119,7 +119,7 @@ static void read_line(checker_t *checker, order_t *order, const statement_t *lin
 
 static void resolve_order(checker_t *checker, symbol_t *symbol) {
     squads_t *squads = squads_of(compiler_of(checker)->program);
-    uint32_t number = find_order(squads->order_type, symbol->name);
+    uint32_t number = wits_find_order(squads->order_type, symbol->name);
     if (number == squads->order_type->count || squads->orders[number].symbol != symbol) return;
     order_t *order = &squads->orders[number];
     order->skews = wits_add_order(compiler_of(checker), symbol->name);

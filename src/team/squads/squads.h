@@ -190,6 +190,8 @@ void wits_add_child_fields(builder_t *builder, draft_t *draft);
 void wits_halt_each_child(think_t *think, const node_t *node);
 draft_t *wits_build_orders(builder_t *builder);
 void wits_survey_orders(compiler_t *compiler, squads_t *squads);
+// The count of the enum's members, if it has none of that name.
+uint32_t wits_find_order(const type_t *type, const char *name);
 // Its member of the enum; or NO_ORDER, with an error.
 uint32_t wits_check_order(checker_t *checker, const term_t *term);
 // The rule that the line begins with, whose words it takes; or RULE_COUNT.
