@@ -6,10 +6,11 @@ MAKEFLAGS += --no-print-directory
 
 configure = cmake --preset $(1) --log-level=WARNING >/dev/null
 build = $(call configure,$(1)) && cmake --build build/$(1) --parallel $(JOBS) $(if $(2),--target $(2))
-check = ctest --test-dir build/$(1) --parallel $(JOBS) --output-on-failure --no-tests=error
+# One more than the processors, as some tests mostly wait.
+check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 1)) --output-on-failure --no-tests=error
 
 .PHONY: all library demo test asan tsan lint format clean help packages lint-packages \
-	viewer-packages
+	lint-setup viewer-packages
 
 all: packages ## build/release/bin/wits and wits-bench
 	$(call build,release,wits-cli wits-bench wits-embed wits-turns)
@@ -35,10 +36,11 @@ tsan: packages lint-packages ## the tests that use threads, under the thread san
 	$(call build,tsan,base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles nav.crowd move.state)
 	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism|slices.budgets|slices.work|slices.jobs|sense.state|nav.bake_tiles|nav.crowd|move.state)$$'
 
-lint: packages lint-packages node_modules ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
-	$(call configure,release)
-	scripts/check-layers.sh
+lint: lint-setup ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	scripts/lint.sh $(JOBS)
+
+lint-setup: packages lint-packages node_modules
+	$(call configure,release)
 
 format: lint-packages node_modules ## rewrite the C and the JavaScript as the lint would have them
 	npm run --silent format

@@ -1,11 +1,12 @@
 #!/bin/sh
-# Runs clang-format and clang-tidy over all the C and C++, and Prettier, ESLint and tsc over the viewer.
+# Checks the layers, and runs clang-format and clang-tidy over all the C and C++, and Prettier, ESLint and tsc over the viewer.
 # The release preset must be configured.
 set -eu
 cd "$(dirname "$0")/.."
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
+scripts/check-layers.sh
 npm run --silent lint
 files '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run -Werror
 # One file to a process, as the analyser carries false findings about va_list from one file into the next.

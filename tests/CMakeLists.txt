@@ -50,7 +50,6 @@ foreach(program ${programs})
     target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools/cli/statistics.c)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools)
   endif()
-  add_dependencies(${name} wits-cli wits-bench wits-embed)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

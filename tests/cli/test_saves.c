@@ -8,6 +8,8 @@
 
 static const char skirmish[] = SOURCE_DIR "/examples/skirmish";
 
+enum { LEGS = 3 };
+
 static const char *hash_in(ran_t ran) {
     require(ran.status == 0, "%s", ran.err);
     return json_string_value(json_object_get(ran.json, "hash"));
@@ -26,14 +28,15 @@ TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
         bool is_crowd = strstr(example, "examples/horde/") || strstr(example, "examples/detours/");
         const char *setting = is_crowd ? "--set=size=24" : "--set=time_limit=10min";
         const char *whole = hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "900", "--json"));
-        for (int first = 0; first < 900; first += 283) {
-            hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", text_of("%d", first), "--save", save,
-                             "--json"));
-            ran_t rest = RUN_WITS("run", example, setting, "--load", save, "--steps", text_of("%d", 900 - first),
-                                  "--json", "--record", scratch_path("rest.rec"));
-            assert_string_equal(hash_in(rest), whole);
-            assert_string_equal(rest.err, "");
+        const char *hash =
+            hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "0", "--save", save, "--json"));
+        for (int leg = 0; leg < LEGS; leg++) {
+            ran_t ran = RUN_WITS("run", example, setting, "--load", save, "--steps", text_of("%d", 900 / LEGS),
+                                 "--save", save, "--json", "--record", scratch_path("leg.rec"));
+            hash = hash_in(ran);
+            assert_string_equal(ran.err, "");
         }
+        assert_string_equal(hash, whole);
         tried++;
     }
     assert_true(tried >= 2);

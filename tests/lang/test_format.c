@@ -236,9 +236,9 @@ static const char *without_spaces(const char *text) {
 static uint32_t check_properties(const char *source, uint64_t *random) {
     const char *tidy = format(source);
     uint32_t parsed = 0;
-    for (int round = 0; round < 150; round++) {
-        text_t text = respace(source, round < 20 ? untidy : mangle, random);
-        if (round < 20) {
+    for (int round = 0; round < ROUNDS(60); round++) {
+        text_t text = respace(source, round < ROUNDS(8) ? untidy : mangle, random);
+        if (round < ROUNDS(8)) {
             assert_string_not_equal(text.bytes, source);
             assert_string_equal(format(text.bytes), tidy);
         } else if (tree_of(text.bytes)) {
@@ -273,7 +273,7 @@ TEST(any_spacing_of_any_source_keeps_its_meaning_and_settles) {
         else
             expect_refusal(source, strlen(source), "error[");
     }
-    assert_true(found.gl_pathc >= 20 && parsed >= 500);
+    assert_true(found.gl_pathc >= 20 && parsed >= ROUNDS(500));
     globfree(&found);
     wits_bump_free(&bump);
 }

@@ -3,7 +3,7 @@
 #include "mind/reference.h"
 #include "support/command.h"
 
-enum { TREES = 1500, STEPS = 120 };
+enum { TREES = ROUNDS(1500), STEPS = 120 };
 
 // What the game has seen of one node.
 typedef struct seen_t {
@@ -163,8 +163,8 @@ TEST(random_trees_keep_their_promises_and_match_the_reference) {
     print_message("%u cancels, %u drops, %u at despawn, %u replacements, %u cooldowns, %u timeouts, %u steps asleep\n",
                   met.cancels, met.drops, met.despawn_cancels, met.replacements, met.cooldowns, met.timeouts,
                   met.sleeps);
-    assert_true(MIN(MIN(met.cancels, met.drops), MIN(met.despawn_cancels, met.replacements)) > 100);
-    assert_true(MIN(met.cooldowns, met.timeouts) > 20 && met.sleeps > TREES * STEPS / 10);
+    assert_true(MIN(MIN(met.cancels, met.drops), MIN(met.despawn_cancels, met.replacements)) > ROUNDS(100));
+    assert_true(MIN(met.cooldowns, met.timeouts) > ROUNDS(20) && met.sleeps > TREES * STEPS / 10);
 }
 
 RUN_TESTS(CASE(random_trees_keep_their_promises_and_match_the_reference))

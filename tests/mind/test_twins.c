@@ -5,7 +5,7 @@
 #include "support/game.h"
 #include "wits/stimulus.h"
 
-enum { TREES = 400, STEPS = 80, MAX_LINES = 1024, MAX_TICKETS = 64 };
+enum { TREES = ROUNDS(400), STEPS = 80, MAX_LINES = 1024, MAX_TICKETS = 64 };
 enum { SLEEPING, WAKEFUL, RECORDED, RESTORED, WORLDS };
 
 // ---- Writing a tree. Each statement has its own line, whose number is its label and the argument of its action.

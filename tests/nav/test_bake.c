@@ -104,7 +104,7 @@ static double check_polygon(const scene_t *scene, uint32_t index, wits_nav_polyg
 }
 
 TEST(every_polygon_is_convex_with_positive_area) {
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < ROUNDS(60); seed++) {
         scene_t scene = make_any(seed);
         wits_nav_volume volumes[12];
         if (seed % 3) scene.settings.tile = 16 + (uint32_t)seed % 19;

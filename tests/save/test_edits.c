@@ -210,7 +210,7 @@ static void edit_tree(random_tree_t *tree, uint64_t *random) {
 TEST(through_any_edits_every_action_ends_exactly_once) {
     static random_tree_t tree;
     uint32_t cancelled = 0, kept = 0;
-    for (uint64_t seed = 1, random = 0; seed <= 150; seed++) {
+    for (uint64_t seed = 1, random = 0; seed <= ROUNDS(150); seed++) {
         make_random_tree(&tree, seed);
         wits_program *program = compile_text(tree.source.bytes);
         wits_world *world = make_world(program, 0, NULL);
@@ -241,7 +241,7 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
         wits_program_destroy(program);
         clear(&tree.source);
     }
-    assert_true(cancelled > 100 && kept > 2 * cancelled);
+    assert_true(cancelled > ROUNDS(100) && kept > 2 * cancelled);
 }
 
 TEST(another_characters_edit_does_not_confuse_a_load) {

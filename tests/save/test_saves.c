@@ -3,7 +3,7 @@
 #include "support/crowd.h"
 
 TEST(a_loaded_world_goes_on_as_the_saved_one_did) {
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (uint64_t seed = 1; seed <= ROUNDS(60); seed++) {
         wits_program *program, *again;
         assert_ok(compile_crowd(seed, NULL, &program));
         assert_ok(compile_crowd(seed, NULL, &again));

@@ -22,6 +22,13 @@
     }
 #define CASE(name) cmocka_unit_test(name)
 
+// The size of a property test. The sanitizers are several times slower, and get the first quarter of the cases.
+#ifdef SANITIZED
+#define ROUNDS(count) (((count) + 3) / 4)
+#else
+#define ROUNDS(count) (count)
+#endif
+
 // Fails the test. Unlike cmocka's own assertions, the analyser knows that it does not return.
 _Noreturn void stop_test(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 
