@@ -30,12 +30,16 @@ WITS_API wits_status wits_get_members(wits_world *world, wits_agent dispatcher, 
 WITS_API wits_status wits_get_dispatchers(wits_world *world, wits_agent agent, wits_agent *dispatchers,
                                           uint32_t capacity, uint32_t *count);
 
-// ---- What collectives have done
+// Whether agents of the one character may lead those of the other. Zero for any other ids.
+WITS_API uint32_t wits_may_lead(const wits_program *program, wits_id dispatcher, wits_id character);
+
+// ---- What dispatchers have done
 
 typedef uint32_t wits_turnover_kind;
 enum {
     WITS_TURNOVER_SPAWNED = 1, // it has no entity yet, and first thinks in the next step
     WITS_TURNOVER_DELETED = 2, // it was dismissed, or its owner is gone; the handle is stale
+    WITS_TURNOVER_REFUSED = 3, // a spawn or a move that a dispatcher asked for could not be made
 };
 
 typedef struct wits_turnover {
@@ -43,8 +47,9 @@ typedef struct wits_turnover {
     wits_id character;
     wits_agent agent;
     wits_entity entity;
-    wits_agent collective;
-    wits_entity collective_entity;
+    wits_agent dispatcher; // that did it
+    wits_entity dispatcher_entity;
+    const char *reason; // for a refusal, in a few words; otherwise ""
 } wits_turnover;
 
 // Takes the oldest, at most `capacity`, and sets `*count`. Call it after each step until that is zero. `stride` is

@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
+#include "mind/members/members.h"
 #include "mind/tree/tree.h"
 #include "move/moving.h"
 #include "sense/sense.h"
@@ -11,6 +12,7 @@
 #include "space/query/query.h"
 #include "space/regions/regions.h"
 #include "testing/testing.h"
+#include "world/chain/chain.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
 
@@ -18,6 +20,7 @@
 static const system_t *const systems[] = {
     &wits_world_system,     //
     &wits_slices_system,    //
+    &wits_chain_system,     //
     &wits_claims_system,    //
     &wits_sense_system,     //
     &wits_move_system,      //
@@ -27,6 +30,7 @@ static const system_t *const systems[] = {
     &wits_influence_system, //
     &wits_query_system,     //
     &wits_tree_system,      //
+    &wits_members_system,   //
     &wits_host_system,      //
     &wits_btcpp_system,     //
     &wits_testing_system,   //
@@ -42,6 +46,9 @@ static wits_status check_step(wits_world *world, wits_duration elapsed) {
                       elapsed < 0 ? "a step cannot go back in time" : "game time would overflow");
     if (world->state.count.backlog > MAX_BACKLOG)
         return REFUSE(world, WITS_ERROR_LIMIT, "requests are piling up; call wits_read_requests until it returns zero");
+    const chain_part_t *chain = chain_of(world->state.program);
+    if (chain->is_used && world_rows(&world->state, chain->turnover_table).count > MAX_TURNOVER)
+        return REFUSE(world, WITS_ERROR_LIMIT, "turnover is piling up; call wits_read_turnover until it gives none");
     return wits_check_bindings(world);
 }
 

@@ -129,12 +129,12 @@ wits_status wits_despawn(wits_world *world, wits_agent agent) {
     const block_t *block = block_of(&world->state, agent);
     if (!block) return wits_refuse_agent(world, agent);
     // A restored snapshot can have natives running in a world that has not bound them yet.
-    if (block->running && (status = wits_check_bindings(world)) != WITS_OK) return status;
+    if ((block->running || level_of(block, (uint32_t)agent % LANES)) &&
+        (status = wits_check_bindings(world)) != WITS_OK)
+        return status;
     world->busy = true;
     if (world->recorder) wits_announce_agent(world, (uint32_t)agent);
-    wits_halt_agent(world, (uint32_t)agent);
-    wits_take_leave(world, (uint32_t)agent);
+    wits_delete_agent(world, (uint32_t)agent);
     world->busy = false;
-    wits_remove_agent(&world->state, (uint32_t)agent);
     return wits_collect_faults(world);
 }

@@ -158,6 +158,8 @@ static const expr_t *check_member(checker_t *checker, const term_t *term) {
     }
     const expr_t *whole = wits_check(checker, base, NULL);
     if (whole->type == ERROR_TYPE) return whole;
+    const expr_t *part = checker->use_part ? checker->use_part(checker, whole, term) : NULL;
+    if (part) return part;
     const char *name = term->text;
     if (whole->type == VEC3_TYPE && name[0] >= 'x' && name[0] <= 'z' && !name[1])
         return wits_make_expr(checker,
@@ -170,6 +172,8 @@ static const expr_t *check_member(checker_t *checker, const term_t *term) {
 
 static const expr_t *check_index(checker_t *checker, const term_t *term) {
     const expr_t *list = wits_check(checker, term->operands, NULL);
+    const expr_t *part = checker->use_part ? checker->use_part(checker, list, term) : NULL;
+    if (part) return part;
     const expr_t *index = wits_check_as(checker, term->operands->next, INT_TYPE);
     if (list->type == ERROR_TYPE) return list;
     if (!list->type->item)

@@ -163,6 +163,7 @@ static void bring_in(const steering_t *steering, think_t *think) {
     gait_t gait = wits_gait_of(moving, think->machine.parameters);
     wits_vec3 position = position_at(moving, think->block, think->lane);
     walk_row_t *walk = walk_at(moving, think->block, think->lane);
+    if (character_at(think->state, think->block, think->lane)->is_bodiless) gait.radius = 0;
     mover_t *mover =
         walk || gait.radius > 0 ? wits_need_mover(moving, think) : mover_at(moving, think->block, think->lane);
     if (!mover || (!walk && gait.radius == 0) || !is_within_bounds(position)) {

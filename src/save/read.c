@@ -385,6 +385,7 @@ static void read_world(loader_t *loader) {
     for (uint32_t count = read_count(reader); count-- && !reader->failed;) read_world_table(loader);
     reader->failed |= reader->at != reader->size;
     if (!reader->failed) take_up_slicing(loader);
+    if (!reader->failed) must(loader, wits_mend_state(state));
     for (uint32_t i = 0; i < loader->remarks.count; i++) {
         const remark_t *remark = loader->remarks.items[i];
         wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count,

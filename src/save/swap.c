@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "save/save.h"
 #include "trace/recorder.h"
+#include "world/chain/chain.h"
 
 static wits_status out_of_memory(wits_world *world) {
     return FAIL(&world->error, WITS_ERROR_MEMORY, "out of memory");
@@ -9,6 +10,15 @@ static wits_status out_of_memory(wits_world *world) {
 
 static state_t empty_state(const wits_world *world, const wits_program *program) {
     return (state_t){program, .allocator = world->state.allocator};
+}
+
+// Links that the program no longer allows end as any other does, so that both ends are told.
+static void review_chain(wits_world *world) {
+    uint32_t count = wits_review_all_links(world);
+    if (!count) return;
+    wits_print(&world->report, "a dispatcher may no longer lead or own a member, which has left it (%u agent%s)\n",
+               count, count == 1 ? "" : "s");
+    if (!wits_buffer_text(&world->report)) world->report.bytes.count = 0;
 }
 
 // Takes `state` and `report`, whether or not it succeeds.
@@ -37,6 +47,7 @@ static wits_status install(wits_world *world, wits_status status, state_t *state
     world->report = *report;
     world->damaged = false;
     world->jumps++;
+    review_chain(world);
     if (world->recorder) wits_record_jump(world, true);
     return WITS_OK;
 }

@@ -1,5 +1,6 @@
 // Expressions about `it`, which are run for one prop after another: in a sense, in a selection, and in count().
 #include "sense/props.h"
+#include "world/chain/chain.h"
 
 enum { MAX_ABOUT_REGISTERS = 1024 };
 
@@ -91,14 +92,14 @@ void wits_compile_about(compiler_t *compiler, about_t *about, const expr_t *expr
 
 // ---- count(CONDITION)
 
-typedef struct tally_t {
+typedef struct prop_count_t {
     about_t test;
     const perception_t *perception;
-} tally_t;
+} prop_count_t;
 
 static void count_props(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
     (void)arguments;
-    const tally_t *tally = data;
+    const prop_count_t *tally = data;
     const perception_t *perception = tally->perception;
     think_t *think = think_of(machine);
     rows_t rows = rows_of(think, perception->props);
@@ -111,7 +112,10 @@ static void count_props(machine_t *machine, const void *data, const uint32_t *ar
 }
 
 static const expr_t *use_count(checker_t *checker, const term_t *term) {
-    tally_t *tally = BUMP_NEW(checker->keep, tally_t, 1);
+    if (term->count && term->operands->kind == TERM_OPERATOR && term_is(term->operands->operands->next, "members"))
+        return wits_count_of_members(checker, term);
+    if (!wits_check_arity(checker, term, 1)) return wits_make_error(checker, term->span);
+    prop_count_t *tally = BUMP_NEW(checker->keep, prop_count_t, 1);
     tally->perception = wits_need_perception(checker, term->word);
     if (!tally->perception) return wits_make_error(checker, term->span);
     const local_t *outer = checker->locals;
@@ -128,4 +132,4 @@ static const expr_t *use_count(checker_t *checker, const term_t *term) {
                                    .traits = test->traits | COUNTS | (test->traits & COUNTS ? COUNTS_TWICE : 0)});
 }
 
-const function_t wits_count_function = {"count", 1, use_count};
+const function_t wits_count_function = {"count", ANY_ARITY, use_count};

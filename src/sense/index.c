@@ -103,7 +103,7 @@ static void sort_spots(index_t *index, const state_t *state) {
     uint32_t *starts = index->starts.items, cells = index->columns * index->rows;
     memset(starts, 0, (cells + 2) * sizeof *starts);
     for (uint32_t number = 0; number < state->count.blocks; number++) {
-        for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
+        for (uint64_t lanes = lanes_with_bodies(state, state->blocks.items[number]); lanes; lanes &= lanes - 1) {
             uint32_t seat = number * LANES + lowest_bit(lanes);
             wits_vec3 position = body_at(index, seat)->position;
             uint32_t row = cell_of(index, across(index, position)) & (index->rows - 1);
@@ -113,7 +113,7 @@ static void sort_spots(index_t *index, const state_t *state) {
     }
     for (uint32_t i = 2; i < cells + 2; i++) starts[i] += starts[i - 1];
     for (uint32_t number = 0; number < state->count.blocks; number++) {
-        for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
+        for (uint64_t lanes = lanes_with_bodies(state, state->blocks.items[number]); lanes; lanes &= lanes - 1) {
             uint32_t seat = number * LANES + lowest_bit(lanes);
             index->spots.items[starts[index->cells.items[seat] + 1]++] =
                 (located_t){body_at(index, seat)->position, seat};

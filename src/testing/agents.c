@@ -1,7 +1,9 @@
 // The statements that make agents and change their values.
 //
-//   spawn CHARACTER [as NAME]    entity NAME    despawn    set NAME (= | += | -=) VALUE
+//   spawn CHARACTER [as NAME] [under NAME[, NAME ...]]    entity NAME    despawn    set NAME (= | += | -=) VALUE
+//   join NAME    withdraw from NAME
 #include "testing/play.h"
+#include "wits/chain.h"
 
 // A name that the author did not choose gives way to a value that has it already. Returns the role, or NONE.
 static uint32_t add_role(test_reader_t *reader, const term_t *name, role_t role, bool is_chosen) {
@@ -29,6 +31,52 @@ static uint32_t add_role(test_reader_t *reader, const term_t *name, role_t role,
     return index;
 }
 
+// The role of an agent that the test has spawned; or NONE, with an error.
+static uint32_t take_dispatcher(test_reader_t *reader, phrase_t *phrase) {
+    const test_case_t *test = case_reader_of(reader)->test;
+    const term_t *name = wits_take_name(phrase, "the name of a dispatcher");
+    for (uint32_t i = 0; i < test->roles.count; i++) {
+        if (test->roles.items[i].is_agent && !strcmp(test->roles.items[i].name, name->text)) return i;
+    }
+    if (!phrase->failed)
+        wits_report(phrase->reporter, name->span, E_UNKNOWN_NAME, "this test has not spawned a '%s' yet", name->text);
+    return NONE;
+}
+
+static const void *read_dispatchers(test_reader_t *reader, phrase_t *phrase) {
+    words_t roles = {0};
+    do {
+        uint32_t role = take_dispatcher(reader, phrase);
+        BUMP_PUSH(reader->checker->keep, roles, role);
+    } while (wits_take(phrase, ","));
+    return KEEP_IN_TEST(reader, roles);
+}
+
+static wits_status relink(test_stage_t *stage, const words_t *roles,
+                          wits_status (*change)(wits_world *, wits_agent, wits_agent)) {
+    play_t *play = play_of(stage);
+    wits_status status = WITS_OK;
+    for (uint32_t i = 0; roles && !status && i < roles->count; i++)
+        status = change(stage->world, play->actors[play->line->role].agent, play->actors[roles->items[i]].agent);
+    return status;
+}
+
+static wits_status play_join(test_stage_t *stage, const void *data) {
+    return relink(stage, data, wits_join);
+}
+
+static const void *read_withdraw(test_reader_t *reader, phrase_t *phrase) {
+    wits_expect(phrase, "from");
+    return read_dispatchers(reader, phrase);
+}
+
+static wits_status play_withdraw(test_stage_t *stage, const void *data) {
+    return relink(stage, data, wits_withdraw);
+}
+
+const test_statement_t wits_join_statement = {"join", read_dispatchers, play_join, true, true};
+const test_statement_t wits_withdraw_statement = {"withdraw", read_withdraw, play_withdraw, true, true};
+
 static const void *read_spawn(test_reader_t *reader, phrase_t *phrase) {
     wits_refuse_label(phrase);
     const term_t *name = wits_take_name(phrase, "a character");
@@ -38,17 +86,17 @@ static const void *read_spawn(test_reader_t *reader, phrase_t *phrase) {
     bool is_chosen = wits_take(phrase, "as");
     uint32_t index = add_role(reader, is_chosen ? wits_take_name(phrase, "a name") : name, role, is_chosen);
     if (index != NONE) case_reader_of(reader)->role = case_reader_of(reader)->last_spawned = index;
-    return NULL;
+    return wits_take(phrase, "under") ? read_dispatchers(reader, phrase) : NULL;
 }
 
 static wits_status play_spawn(test_stage_t *stage, const void *data) {
-    (void)data;
     play_t *play = play_of(stage);
     const role_t *role = &play->test->roles.items[play->line->role];
     wits_agent *agent = &play->actors[play->line->role].agent;
     wits_entity entity = play->line->role + 1;
     wits_status status = wits_spawn(stage->world, role->character->declared.id, &entity, agent, 1);
-    return status ? status : wits_set_name(stage->world, *agent, role->name);
+    if (!status) status = wits_set_name(stage->world, *agent, role->name);
+    return status ? status : play_join(stage, data);
 }
 
 const test_statement_t wits_spawn_statement = {"spawn", read_spawn, play_spawn, .is_input = true};

@@ -85,9 +85,13 @@ static const declaration_kind_t test_kind = {
 static const declaration_kind_t *const declarations[] = {&test_kind, NULL};
 
 static const test_statement_t *const statements[] = {
-    &wits_spawn_statement,  &wits_entity_statement, &wits_despawn_statement, &wits_set_statement,
-    &wits_seed_statement,   &wits_steps_statement,  &wits_step_statement,    &wits_run_statement,
-    &wits_answer_statement, &wits_finish_statement, &wits_expect_statement,  NULL,
+    &wits_spawn_statement,    &wits_join_statement,
+    &wits_withdraw_statement, &wits_entity_statement,
+    &wits_despawn_statement,  &wits_set_statement,
+    &wits_seed_statement,     &wits_steps_statement,
+    &wits_step_statement,     &wits_run_statement,
+    &wits_answer_statement,   &wits_finish_statement,
+    &wits_expect_statement,   NULL,
 };
 
 const system_t wits_testing_system = {.declarations = declarations, .test_statements = statements};

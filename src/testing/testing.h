@@ -90,9 +90,9 @@ subject_t wits_read_subject(test_reader_t *reader, const term_t *term);
 // From `name` or `name(some arguments)`.
 pattern_t wits_read_pattern(test_reader_t *reader, const action_t *action, const term_t *term);
 
-extern const test_statement_t wits_spawn_statement, wits_entity_statement, wits_despawn_statement, wits_set_statement,
-    wits_seed_statement, wits_steps_statement, wits_step_statement, wits_run_statement, wits_answer_statement,
-    wits_finish_statement, wits_expect_statement;
+extern const test_statement_t wits_spawn_statement, wits_join_statement, wits_withdraw_statement, wits_entity_statement,
+    wits_despawn_statement, wits_set_statement, wits_seed_statement, wits_steps_statement, wits_step_statement,
+    wits_run_statement, wits_answer_statement, wits_finish_statement, wits_expect_statement;
 
 extern const system_t wits_testing_system;
 

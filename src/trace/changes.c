@@ -87,6 +87,16 @@ void wits_announce_block(wits_world *world, uint32_t number) {
         announce(world, recorded, number * LANES + lowest_bit(lanes));
 }
 
+void wits_announce_departures(wits_world *world, uint32_t number) {
+    recorded_t *recorded = wits_recorded_block(world, number);
+    for (uint64_t lanes = recorded ? recorded->known : 0; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        if (recorded->generations[lane] == world->state.blocks.items[number]->generations[lane]) continue;
+        put_event(timeline_of(world, number), number * LANES + lane, EVENT_DESPAWN);
+        timeline_of(world, number)->lanes = recorded->known &= ~lane_bit(lane);
+    }
+}
+
 static void record_variable(wits_world *world, uint32_t number, const variable_t *variable) {
     recorded_t *recorded = world->recorder->blocks.items[number];
     timeline_t *timeline = timeline_of(world, number);

@@ -198,6 +198,7 @@ void wits_record_after_step(wits_world *world) {
     record_ground(world);
     wits_hear_of_world(world);
     for (uint32_t i = 0; i < world->state.count.blocks; i++) {
+        if (world->state.program->has_dispatchers) wits_announce_departures(world, i);
         wits_record_changes(world, i);
         wits_record_waits(world, i);
     }

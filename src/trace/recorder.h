@@ -83,6 +83,8 @@ wits_status wits_close_recorder(wits_world *world);
 // Brings what is known of the seat up to date. Returns its block's timeline if the agent there is recorded, or null.
 timeline_t *wits_announce_agent(wits_world *world, uint32_t index);
 void wits_announce_block(wits_world *world, uint32_t number);
+// After a step, for those that collectives have deleted. Any that they spawned wait until they can have entities.
+void wits_announce_departures(wits_world *world, uint32_t number);
 void wits_record_changes(wits_world *world, uint32_t number);
 // After a step: why each agent had no turn, where that has changed.
 void wits_record_waits(wits_world *world, uint32_t number);

@@ -119,6 +119,8 @@ struct think_t {
     bool skipped;         // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
     uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
 
+    const struct member_scope_t *member_scope; // of the innermost aggregate over members that is being worked out
+
     struct trace_t *trace; // null unless the agent is being recorded
     struct trace_t *spare_trace;
     uint32_t *spare_frames, *tuned_parameters;

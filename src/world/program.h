@@ -125,6 +125,7 @@ typedef struct character_t {
     const uint32_t *parameters, *columns; // with everything inherited
     const symbol_t *symbol;               // only while compiling
     const symbol_kind_t *dispatcher_kind; // that it, or its nearest such ancestor, is declared as; or null
+    const struct led_t *led;              // what its own block says that it leads
     bool is_collective;
     bool is_bodiless; // it is nowhere: nobody perceives it or walks round it
     // Each system's own, by its row. They are the parent's until the character's lines are read, so change a copy.

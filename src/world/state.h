@@ -153,6 +153,14 @@ static inline uint64_t lanes_at_level(const block_t *block, uint32_t level) {
     return lanes;
 }
 
+// The living agents that are somewhere.
+static inline uint64_t lanes_with_bodies(const state_t *state, const block_t *block) {
+    uint64_t bodiless = 0;
+    for (uint64_t lanes = state->program->has_dispatchers ? block->alive : 0; lanes; lanes &= lanes - 1)
+        bodiless |= (uint64_t)character_at(state, block, lowest_bit(lanes))->is_bodiless << lowest_bit(lanes);
+    return block->alive & ~bodiless;
+}
+
 static inline uint32_t top_level(const state_t *state) {
     uint32_t level = (1 << LEVEL_BITS) - 1;
     while (level && !state->count.leaders[level]) level--;

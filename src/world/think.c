@@ -51,6 +51,8 @@ static uint64_t wake(const wits_world *world, block_t *block, signals_t signals,
     const wits_program *program = world->state.program;
     uint32_t variable_count = program->variables.count, guard_count = program->guards.count;
     uint64_t awake = block->awake | ringing_alarms(world->simd, block, world->state.time), written = 0;
+    for (uint32_t i = 0; i < program->overseen.count; i++)
+        block->stirred |= signals.changed[program->overseen.items[i]];
     for (size_t i = 0; i < variable_count; i++) {
         awake |= signals.changed[i] & signals.watched[i];
         written |= (uint64_t)(signals.changed[i] != 0) << i % 64;
@@ -175,7 +177,7 @@ typedef struct sweep_t {
     tally_t *tallies;
 } sweep_t;
 
-// The hot path: there are no think rates and no jobs, so it is everyone's turn.
+// The hot path: there are no think rates, jobs or levels, so it is everyone's turn.
 static void think_item(void *context, uint32_t item, uint32_t worker) {
     const sweep_t *sweep = context;
     const wits_world *world = sweep->world;
@@ -193,7 +195,7 @@ static void think_item_in_turn(void *context, uint32_t item, uint32_t worker) {
     const state_t *state = &world->state;
     uint32_t end = MIN((item + 1) * sweep->blocks_per_item, state->count.blocks);
     for (uint32_t number = item * sweep->blocks_per_item; number < end; number++) {
-        uint64_t turns = wits_due_lanes(state, number);
+        uint64_t turns = wits_lanes_in_turn(world, number);
         if (!turns) continue;
         wits_wake_for_jobs(state, state->blocks.items[number]);
         sweep->tallies[worker].work += wits_think_lanes(world, world->work.thinkers[worker], number, turns);
@@ -201,18 +203,27 @@ static void think_item_in_turn(void *context, uint32_t item, uint32_t worker) {
     }
 }
 
-static void think_freely(wits_world *world) {
+static void think_level(wits_world *world, uint32_t level, tally_t *tallies) {
     const state_t *state = &world->state;
     const slices_part_t *part = slices_of(state->program);
-    tally_t tallies[MAX_THREADS];
-    for (uint32_t i = 0; i < world->jobs.threads; i++) tallies[i].work = 0;
     // The last step is the best guess at this one's work. Looking at a block costs about as much as two ticks.
     uint64_t blocks = state->count.blocks, work = world->thought + world->block_work + 2 * blocks;
+    if (level) work = state->count.leaders[level];
+    bool takes_turns = part->has_jobs || state->tables[part->pace_table].count || top_level(state);
     sweep_t sweep = {world, work >= blocks * TICKS_PER_THREAD ? 1 : BLOCKS_PER_ITEM, tallies};
     wits_parallel_for(&world->jobs, (uint32_t)CLAMP(work / TICKS_PER_THREAD, 1, MAX_THREADS),
                       (state->count.blocks + sweep.blocks_per_item - 1) / sweep.blocks_per_item,
-                      part->has_jobs || state->tables[part->pace_table].count ? think_item_in_turn : think_item,
-                      &sweep);
+                      takes_turns ? think_item_in_turn : think_item, &sweep);
+}
+
+static void think_freely(wits_world *world) {
+    tally_t tallies[MAX_THREADS];
+    for (uint32_t i = 0; i < world->jobs.threads; i++) tallies[i].work = 0;
+    for (uint32_t level = top_level(&world->state) + 1; level--;) {
+        wits_begin_level(world, level);
+        think_level(world, level, tallies);
+        wits_end_level(world, level);
+    }
     world->block_work = 0;
     for (uint32_t i = 0; i < world->jobs.threads; i++) world->block_work += tallies[i].work;
     world->slicing.spent.is_done = true;
@@ -261,4 +272,10 @@ void wits_halt_agent(wits_world *world, uint32_t index) {
     wits_begin_trace(think, timeline_of(world, index / LANES));
     halt_node(think, character_at(think->state, think->block, think->lane)->tree->shadows);
     wits_end_trace(think, timeline_of(world, index / LANES));
+}
+
+void wits_delete_agent(wits_world *world, uint32_t index) {
+    wits_halt_agent(world, index);
+    wits_take_leave(world, index);
+    wits_remove_agent(&world->state, index);
 }

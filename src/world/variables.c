@@ -11,7 +11,7 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
                                             .meaning = hash_text(0, variable->declared.name)});
 }
 
-// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory NAME: TYPE [= CONSTANT] [per prop]
+// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory NAME: TYPE [= CONSTANT] [per (prop | member)]
 
 static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     bool fact = symbol->kind == &wits_fact_kind.symbol;
@@ -21,9 +21,9 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     const uint32_t *preset =
         wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
     if (!fact && wits_take(&phrase, "per")) {
-        wits_expect(&phrase, "prop");
+        bool per_prop = wits_take_either(&phrase, "prop", "member") || phrase.failed;
         wits_end_phrase(&phrase);
-        compiler_of(checker)->props->declare(checker, symbol, type, preset);
+        (per_prop ? compiler_of(checker)->props : compiler_of(checker)->notes)->declare(checker, symbol, type, preset);
         return;
     }
     declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, .name = symbol->name, type};
@@ -64,13 +64,20 @@ symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, cons
     return symbol && wits_resolve(checker, symbol, name.span) ? symbol : NULL;
 }
 
+// A memory per prop, or per member.
+static const target_t *check_part(checker_t *checker, const term_t *term) {
+    const compiler_t *compiler = compiler_of(checker);
+    const target_t *note = compiler->notes->check_target(checker, term);
+    if (note) return note->type == ERROR_TYPE ? NULL : note;
+    return compiler->props->check_target(checker, term);
+}
+
 const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (term->kind == TERM_ERROR) return NULL;
     const local_t *local = term->kind == TERM_NAME ? wits_find_local(checker, term->text) : NULL;
     if (local && local->target) return local->target;
     const symbol_t *symbol = local ? local->symbol : wits_peek_inside(checker, term);
-    if (term->kind == TERM_MEMBER && (!symbol || term->operands->kind == TERM_MEMBER))
-        return compiler_of(checker)->props->check_target(checker, term);
+    if (term->kind == TERM_MEMBER && (!symbol || term->operands->kind == TERM_MEMBER)) return check_part(checker, term);
     if (!symbol && (term->kind != TERM_NAME || local)) {
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only a whole memory, or a writable fact, can be set");
@@ -85,8 +92,9 @@ const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (variable)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
-    else if (symbol && symbol->kind == compiler_of(checker)->props->kind)
-        symbol->kind->use(checker, (symbol_t *)symbol, term); // which says that it needs a prop
+    else if (symbol &&
+             (symbol->kind == compiler_of(checker)->props->kind || symbol->kind == compiler_of(checker)->notes->kind))
+        symbol->kind->use(checker, (symbol_t *)symbol, term); // which says that it needs a prop or a member
     else if (symbol)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is %s, which cannot be set", term->text,
                     symbol->kind->noun);

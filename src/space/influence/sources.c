@@ -83,7 +83,9 @@ static void stamp_sightings(gatherer_t *gatherer) {
 static void gather_source(gatherer_t *gatherer, const source_t *source) {
     const state_t *state = &gatherer->world->state;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
-        for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
+        const block_t *block = state->blocks.items[number];
+        uint64_t lanes = source->kind == FROM_AGENTS ? lanes_with_bodies(state, block) : block->alive;
+        for (; lanes; lanes &= lanes - 1) {
             think_t *think = wits_enter_agent(gatherer->world->work.thinkers[0], number * LANES + lowest_bit(lanes));
             (source->kind == FROM_AGENTS ? gather_agent : gather_beliefs)(gatherer, think, source);
         }

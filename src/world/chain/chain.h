@@ -37,8 +37,10 @@ typedef enum presence_t {
 typedef struct roster_row_t {
     wits_agent agent; // zero unless it is present
     wits_entity entity;
-    uint32_t serial; // in an empty place: the next empty place, plus one
+    uint32_t serial;
     uint32_t presence;
+    uint32_t has_died;   // and so left; it is set before any system's `left`
+    uint32_t next_empty; // of an empty place: the one to be filled after it, plus one
 } roster_row_t;
 
 typedef struct roster_t {
@@ -58,6 +60,8 @@ typedef struct chain_part_t {
     table_t roster;
     ARRAY(field_t) fields;
     uint32_t roster_table, head_table, link_table, errand_table, turnover_table;
+    words_t preset;                 // of a row
+    uint32_t nesting;               // while compiling: of functions of all members
     const variable_t *signal;       // a dispatcher's roster or notes have changed
     const variable_t *facts_signal; // a variable that dispatchers read has changed in one of its members
 } chain_part_t;
@@ -86,6 +90,14 @@ static inline member_id_t member_at(roster_t roster, uint32_t place) {
 static inline roster_row_t *find_member(roster_t roster, member_id_t member) {
     uint32_t place = (uint32_t)member;
     return member && place < roster.places && member_at(roster, place) == member ? roster_row(roster, place) : NULL;
+}
+
+// The agent's first member that is present at `*place` or after it, or nobody. `*place` is moved past it.
+static inline member_id_t next_member(const chain_part_t *chain, const think_t *think, uint32_t *place) {
+    for (roster_t roster = roster_of(chain, think->block, think->lane); *place < roster.places;) {
+        if (roster_row(roster, (*place)++)->presence == MEMBER_PRESENT) return member_at(roster, *place - 1);
+    }
+    return 0;
 }
 
 // Rows of chain_link_t, in the order of joining.
@@ -117,8 +129,48 @@ bool wits_leads(const character_t *dispatcher, const character_t *character);
 member_id_t wits_member_id(const state_t *state, uint32_t agent, uint32_t dispatcher);
 // `from` or `to` may be NONE, for only joining or only leaving. A refusal changes nothing, and `error` may be null.
 wits_status wits_relink(wits_world *world, uint32_t agent, uint32_t from, uint32_t to, wits_error *error);
+// The same check, alone.
+wits_status wits_check_relink(const state_t *state, uint32_t agent, uint32_t from, uint32_t to, wits_error *error);
 // After an agent's character has changed: ends the links, above and below it, that are no longer allowed.
 void wits_review_links(wits_world *world, uint32_t agent);
+
+// The same for every agent, after a load. Returns how many lost a dispatcher.
+uint32_t wits_review_all_links(wits_world *world);
+
+// ---- Errands: the changes that a dispatcher asks for as it thinks, which are made when the step is settled
+// (errands.c)
+
+typedef enum errand_kind_t { ERRAND_SPAWN, ERRAND_DISMISS, ERRAND_PACE, ERRAND_MOVE } errand_kind_t;
+
+// As an end of a move: the dispatcher that asks.
+#define ONESELF UINT64_MAX
+
+typedef struct errand_t {
+    uint64_t kind;
+    member_id_t member;
+    member_id_t from, to; // of a move; either may be nobody
+    uint64_t value;       // a period, or the name_key of a character
+} errand_t;
+
+// These two commit. A spawn gives nobody if the roster is full.
+void wits_send_errand(think_t *think, errand_t errand);
+member_id_t wits_order_spawn(think_t *think, const character_t *character);
+
+// A row of the world's turnover, which waits for the game.
+typedef struct turnover_row_t {
+    wits_agent agent, dispatcher;
+    wits_entity entity, dispatcher_entity;
+    uint64_t character; // its name_key
+    uint32_t kind, refusal;
+} turnover_row_t;
+
+// A game that leaves more than this unread has forgotten to read it.
+enum { MAX_TURNOVER = 1 << 22 };
+
+// Fills at most `capacity` items, and returns how many.
+uint32_t wits_take_turnover(state_t *state, char *items, uint32_t stride, uint32_t capacity);
+// The agent, and its dispatchers, have it from now on.
+void wits_give_entity(state_t *state, uint32_t agent, wits_entity entity);
 
 // ---- Compiling (declare.c)
 
@@ -128,6 +180,10 @@ void wits_resolve_dispatcher(checker_t *checker, symbol_t *symbol);
 void wits_resolve_collective(checker_t *checker, symbol_t *symbol);
 // As if its block said `leads`.
 void wits_add_led(compiler_t *compiler, character_t *dispatcher, const character_t *led, span_t span);
+// The name in `NAME in members`; or null, with an error.
+const term_t *wits_member_name(checker_t *checker, const term_t *term);
+// count(NAME in members, CONDITION)
+const expr_t *wits_count_of_members(checker_t *checker, const term_t *term);
 // Makes the program use the chain.
 chain_part_t *wits_need_chain(compiler_t *compiler);
 // A field in every row of every roster, which is reset as a member joins. Returns its offset in words from the row. A

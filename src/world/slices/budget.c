@@ -68,7 +68,7 @@ static bool may_go_on(const slicing_t *slicing, const meter_t *meter) {
 
 // It ticks only when it has no unfinished job, with or without a budget. So it has the same ticks wherever the calls
 // end, and the state of its tree says all that the next call needs to know.
-void wits_think_alone(wits_world *world) {
+static void think_until_done(wits_world *world) {
     slicing_t *slicing = &world->slicing;
     wits_spent *spent = &slicing->spent;
     uint32_t index = (uint32_t)slicing->asked, lane = index % LANES;
@@ -93,4 +93,12 @@ void wits_think_alone(wits_world *world) {
         job = next;
         wits_read_meter(&meter, 1);
     } while (!spent->is_done && may_go_on(slicing, &meter));
+}
+
+void wits_think_alone(wits_world *world) {
+    uint32_t index = (uint32_t)world->slicing.asked;
+    uint32_t level = level_of(world->state.blocks.items[index / LANES], index % LANES);
+    wits_begin_level(world, level);
+    think_until_done(world);
+    wits_end_level(world, level);
 }

@@ -126,6 +126,11 @@ uint64_t wits_due_lanes(const state_t *state, uint32_t number) {
     return state->blocks.items[number]->alive & ~early;
 }
 
+uint64_t wits_lanes_in_turn(const wits_world *world, uint32_t number) {
+    uint64_t lanes = lanes_at_level(world->state.blocks.items[number], world->slicing.level);
+    return lanes ? lanes & wits_due_lanes(&world->state, number) : 0;
+}
+
 void wits_end_turns(const state_t *state, uint32_t number, uint64_t lanes) {
     for (pace_t *paces = pace_at(state, number * LANES); paces && lanes; lanes &= lanes - 1) {
         pace_t *pace = &paces[lowest_bit(lanes)];

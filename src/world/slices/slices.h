@@ -38,6 +38,8 @@ void wits_forget_pace(state_t *state, uint32_t index);
 bool wits_renew_paces(state_t *state);
 // The living agents that no think rate holds back.
 uint64_t wits_due_lanes(const state_t *state, uint32_t number);
+// Those of them that are at the level at hand.
+uint64_t wits_lanes_in_turn(const wits_world *world, uint32_t number);
 // They have had their turns. Different blocks may be on different threads.
 void wits_end_turns(const state_t *state, uint32_t number, uint64_t lanes);
 
@@ -66,8 +68,8 @@ static inline uint64_t left_on(const meter_t *meter) {
 
 // ---- Dealing it out. Each goes round the seats from `*cursor`, and leaves that where it stopped.
 
-// Gives agents their turns, each at most one, and returns how many seats it went through. A replay goes through
-// `seats` of them, and otherwise the meter decides (turns.c).
+// Gives agents their turns, each at most one, level by level, and returns how many seats it went through. A replay goes
+// through `seats` of them, and otherwise the meter decides (turns.c).
 uint32_t wits_deal_turns(wits_world *world, uint32_t *cursor, meter_t meter, uint32_t seats);
 // Gives jobs their slices, and returns how many. A replay gives `slices` of them (quotas.c).
 uint32_t wits_deal_slices(wits_world *world, uint32_t *cursor, meter_t meter, uint32_t slices);

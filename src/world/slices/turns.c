@@ -3,6 +3,8 @@
 // Agents think apart from one another, so a step's outcome depends on which seats it reached, and not on how they were
 // split into batches or among threads. Under a budget of work the batches follow from the work alone, so they too are
 // the same everywhere.
+//
+// With dispatchers, the ring goes through all the seats once for each level, from the highest down.
 #include "base/atomic.h"
 #include "base/parallel.h"
 #include "world/slices/slices.h"
@@ -29,7 +31,7 @@ static void take_blocks(void *context, uint32_t item, uint32_t worker) {
     while (!batch->deadline || !shared_load(&batch->taken) || wits_measure(&world->slicing) < batch->deadline) {
         uint32_t number = batch->first / LANES + shared_add(&batch->taken, 1);
         if (number * LANES >= batch->end) return;
-        uint64_t lanes = wits_due_lanes(&world->state, number) & lanes_between(number, batch->first, batch->end);
+        uint64_t lanes = wits_lanes_in_turn(world, number) & lanes_between(number, batch->first, batch->end);
         if (!lanes) continue;
         tally->work += wits_think_lanes(world, world->work.thinkers[worker], number, lanes);
         wits_end_turns(&world->state, number, lanes);
@@ -59,7 +61,7 @@ static uint32_t run_batch(wits_world *world, uint32_t first, uint32_t end, uint6
 // The seat after the nth agent from `first` that is due, or `end` if there are fewer.
 static uint32_t seat_after(const wits_world *world, uint32_t first, uint32_t end, uint64_t n, bool skips_sleepers) {
     for (uint32_t number = first / LANES; number * LANES < end; number++) {
-        uint64_t lanes = wits_due_lanes(&world->state, number) & lanes_between(number, first, end);
+        uint64_t lanes = wits_lanes_in_turn(world, number) & lanes_between(number, first, end);
         if (lanes && skips_sleepers) lanes &= wits_lanes_awake(world, number);
         for (; lanes; lanes &= lanes - 1) {
             if (!--n) return number * LANES + lowest_bit(lanes) + 1;
@@ -68,9 +70,10 @@ static uint32_t seat_after(const wits_world *world, uint32_t first, uint32_t end
     return end;
 }
 
-static bool has_due(const state_t *state, uint32_t first, uint32_t end) {
+static bool has_due(const state_t *state, uint32_t level, uint32_t first, uint32_t end) {
     for (uint32_t number = first / LANES; number * LANES < end; number++) {
-        if (wits_due_lanes(state, number) & lanes_between(number, first, end)) return true;
+        uint64_t lanes = lanes_at_level(state->blocks.items[number], level) & lanes_between(number, first, end);
+        if (lanes & wits_due_lanes(state, number)) return true;
     }
     return false;
 }
@@ -115,25 +118,66 @@ static void restore_order(block_t *block, uint32_t old_count, uint32_t first_lan
     reverse(requests + old_count, requests + block->requests.count);
 }
 
-uint32_t wits_deal_turns(wits_world *world, uint32_t *cursor, meter_t meter, uint32_t seats) {
-    uint32_t all = world->state.count.blocks * LANES, done = 0;
-    world->slicing.spent.is_done = !all;
-    if (!all) return 0;
-    uint32_t start = *cursor % all, at = start;
-    block_t *first_block = world->state.blocks.items[start / LANES];
-    uint32_t old_count = first_block->requests.count;
-    bool replays = world->slicing.budget.cut != NULL;
-    seats = replays ? MIN(seats, all) : all;
-    while (done < seats && meter.batch) {
-        uint32_t end = MIN(at + seats - done, all);
-        uint32_t stop =
-            replays ? run_batch(world, at, end, 0, (end - at) / TICKS_PER_THREAD) : run_metered(world, &meter, at, end);
-        done += stop - at;
-        at = stop % all;
+// A place on the ring is a seat, plus all the seats for each level above its own.
+typedef struct ring_t {
+    uint32_t seats, top, length;
+} ring_t;
+
+static uint32_t level_at(ring_t ring, uint32_t at) {
+    return ring.top - at / ring.seats;
+}
+
+// A cursor names its level, so that it keeps its meaning as agents come and go. Zero is the start of the ring.
+enum { CURSOR_LEVEL_SHIFT = 27 };
+
+static uint32_t place_of_cursor(ring_t ring, uint32_t cursor) {
+    uint32_t mark = cursor >> CURSOR_LEVEL_SHIFT, level = mark ? mark - 1 : 0;
+    if (!cursor || level > ring.top) return 0;
+    return (ring.top - level) * ring.seats + cursor % (1u << CURSOR_LEVEL_SHIFT) % ring.seats;
+}
+
+static uint32_t cursor_at(ring_t ring, uint32_t at) {
+    return ring.top && at ? (level_at(ring, at) + 1) << CURSOR_LEVEL_SHIFT | at % ring.seats : at;
+}
+
+static bool has_due_ahead(const state_t *state, ring_t ring, uint32_t at, uint32_t places) {
+    for (uint32_t run; places; places -= run, at = (at + run) % ring.length) {
+        uint32_t seat = at % ring.seats;
+        run = MIN(places, ring.seats - seat);
+        if (has_due(state, level_at(ring, at), seat, seat + run)) return true;
     }
-    restore_order(first_block, old_count, start % LANES);
-    uint32_t rest = at + all - done, end = MIN(rest, all);
-    world->slicing.spent.is_done = !has_due(&world->state, at, end) && !has_due(&world->state, 0, rest - end);
-    *cursor = at;
+    return false;
+}
+
+// Goes through the seats of one level as far as the meter or the replay allows, and returns the one where it stopped.
+static uint32_t run_level(wits_world *world, meter_t *meter, uint32_t level, uint32_t seat, uint32_t end) {
+    wits_begin_level(world, level);
+    while (seat < end && meter->batch)
+        seat = world->slicing.budget.cut ? run_batch(world, seat, end, 0, (end - seat) / TICKS_PER_THREAD)
+                                         : run_metered(world, meter, seat, end);
+    wits_end_level(world, level);
+    return seat;
+}
+
+uint32_t wits_deal_turns(wits_world *world, uint32_t *cursor, meter_t meter, uint32_t seats) {
+    const state_t *state = &world->state;
+    ring_t ring = {state->count.blocks * LANES, top_level(state), 0};
+    ring.length = ring.seats * (ring.top + 1);
+    world->slicing.spent.is_done = !ring.seats;
+    if (!ring.seats) return 0;
+    uint32_t start = place_of_cursor(ring, *cursor), at = start, done = 0;
+    block_t *first_block = state->blocks.items[start % ring.seats / LANES];
+    uint32_t old_count = first_block->requests.count;
+    seats = world->slicing.budget.cut ? MIN(seats, ring.length) : ring.length;
+    while (done < seats && meter.batch) {
+        uint32_t seat = at % ring.seats;
+        uint32_t run = run_level(world, &meter, level_at(ring, at), seat, MIN(seat + seats - done, ring.seats)) - seat;
+        done += run;
+        at = (at + run) % ring.length;
+    }
+    if (!ring.top) restore_order(first_block, old_count, start % LANES); // the chain of command sees to the rest
+    world->slicing.spent.is_done = !has_due_ahead(state, ring, at, ring.length - done);
+    // Once everybody has had a turn the ring can begin at the top again, so that commands are not a step late for ever.
+    *cursor = ring.top && world->slicing.spent.is_done ? 0 : cursor_at(ring, at);
     return done;
 }
