@@ -1,0 +1,187 @@
+// The letters of one kind in one agent's mailbox: filing, taking and tidying them.
+#include "world/mail/post_office.h"
+
+uint32_t wits_count_at_stage(rows_t rows, const message_t *message, uint32_t stage) {
+    uint32_t low = 0, high = rows.count && (letter_at(rows, message, 0)->stage & STAGE_MASK) >= stage ? rows.count : 0;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if ((letter_at(rows, message, middle)->stage & STAGE_MASK) >= stage)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void wits_tidy_letters(const state_t *state, block_t *block, uint32_t lane, const message_t *message) {
+    rows_t rows = wits_rows(block, lane, message->table);
+    bool last_counts = message->is_latest && !is_report(message);
+    uint32_t kept = 0;
+    for (uint32_t row = wits_count_at_stage(rows, message, STAGE_GONE); row < rows.count; row++) {
+        const letter_t *letter = letter_at(rows, message, row);
+        if (letter->stage & LETTER_REPLACED ||
+            (last_counts && row + 1 < rows.count && letter_at(rows, message, row + 1)->due <= state->time))
+            continue;
+        memmove(letter_at(rows, message, kept++), letter, message->row_words * sizeof(uint32_t));
+    }
+    if (kept != rows.count) wits_resize_rows(state, block, lane, message->table, kept);
+}
+
+// ---- Filing
+
+// Reports are never filed ahead of their time, so they are in the order of their numbers.
+static letter_t *find_report(rows_t rows, const message_t *message, uint32_t number) {
+    for (uint32_t low = 0, high = rows.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        letter_t *letter = letter_at(rows, message, middle);
+        if (letter->number == number) return letter;
+        if ((letter->number - number) >> 31)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+// The report with this number takes the place of its sender's last. False if memory runs out.
+static bool replace_report(const state_t *state, block_t *block, uint32_t lane, const message_t *message,
+                           member_id_t sender, uint32_t number) {
+    uint32_t place = (uint32_t)sender, known = wits_rows(block, lane, message->newest_table).count;
+    if (place >= known && !wits_resize_rows(state, block, lane, message->newest_table, place + 1)) return false;
+    uint64_t *newest = wits_rows(block, lane, message->newest_table).items;
+    while (known <= place) newest[known++] = 0;
+    letter_t *last = find_report(wits_rows(block, lane, message->table), message, *(uint32_t *)&newest[place]);
+    if (last && last->sender == sender) last->stage |= LETTER_REPLACED;
+    *(uint32_t *)&newest[place] = number;
+    return true;
+}
+
+static NEVER_INLINE bool has_room(const state_t *state, block_t *block, uint32_t lane, const message_t *message) {
+    if (message->is_notice) return true;
+    uint64_t members = is_report(message) ? roster_of(chain_of(state->program), block, lane).places : 0;
+    uint64_t most = MAX_MAILBOX_WORDS / message->row_words;
+    uint64_t room = MIN(LETTERS_PER_MAILBOX + LETTERS_PER_MEMBER * members, most / 2);
+    rows_t rows = wits_rows(block, lane, message->table);
+    if (rows.count - wits_count_at_stage(rows, message, STAGE_GONE) < room) return true;
+    if (!message->is_latest || members >= room) return false;
+    wits_tidy_letters(state, block, lane, message);
+    return wits_rows(block, lane, message->table).count < room;
+}
+
+const letter_t *wits_file_letter(const state_t *state, const mail_part_t *mail, block_t *block, uint32_t lane,
+                                 const message_t *message, const letter_t *letter, bool *is_full) {
+    *is_full = wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX && !has_room(state, block, lane, message);
+    if (*is_full) return NULL;
+    uint32_t number = ++block->columns[(size_t)mail->counter->place * LANES + lane];
+    if (message->newest_table != NONE && !replace_report(state, block, lane, message, letter->sender, number))
+        return NULL;
+    rows_t rows = wits_append_row(state, block, lane, message->table);
+    if (!rows.items) return NULL;
+    uint32_t row = rows.count - 1;
+    for (; row && letter_at(rows, message, row - 1)->due > letter->due &&
+           !(letter_at(rows, message, row - 1)->stage & STAGE_MASK);
+         row--)
+        memcpy(letter_at(rows, message, row), letter_at(rows, message, row - 1), message->row_words * sizeof(uint32_t));
+    letter_t *filed = letter_at(rows, message, row);
+    *filed = (letter_t){letter->due, number, STAGE_FRESH, letter->sent_at, letter->sender};
+    copy_words((uint32_t *)(filed + 1), arguments_of(letter), message->row_words - LETTER_WORDS);
+    block->awake |= lane_bit(lane);
+    block->mailed |= lane_bit(lane);
+    return filed;
+}
+
+// ---- Taking
+
+// The row of the oldest that is due, or NONE.
+static uint32_t find_oldest(rows_t rows, const message_t *message, wits_duration now) {
+    uint32_t row = wits_count_at_stage(rows, message, STAGE_GONE);
+    while (row < rows.count && letter_at(rows, message, row)->stage & LETTER_REPLACED) row++;
+    return row < rows.count && letter_at(rows, message, row)->due <= now ? row : NONE;
+}
+
+const letter_t *wits_peek_letter(think_t *think, const message_t *message) {
+    rows_t rows = rows_of(think, message->table);
+    uint32_t row = rows.count ? find_oldest(rows, message, think->machine.now) : NONE;
+    return row == NONE ? NULL : letter_at(rows, message, row);
+}
+
+void wits_store_letter(think_t *think, const message_t *message, const letter_t *letter, uint32_t offset) {
+    memcpy(think->machine.frames + offset, &letter->sent_at,
+           (LETTER_WORDS - BOUND_OFFSET + message->call.argument_words) * sizeof(uint32_t));
+}
+
+void wits_note_reading(think_t *think, const node_t *node, const message_t *message, const letter_t *letter,
+                       letter_fate_t fate) {
+    if (node) explain(think, node, &message->read, arguments_of(letter));
+    wits_witness_mail(think->world, &(mail_event_t){fate, message, letter, NONE, think->index});
+}
+
+// False if there was none.
+static bool remove_oldest(think_t *think, const node_t *node, const message_t *message, letter_fate_t fate) {
+    rows_t rows = rows_of(think, message->table);
+    uint32_t row = find_oldest(rows, message, think->machine.now);
+    if (row == NONE) return false;
+    if (UNLIKELY(think->trace)) wits_note_reading(think, node, message, letter_at(rows, message, row), fate);
+    for (uint32_t i = row + 1; i-- && letter_at(rows, message, i)->stage != STAGE_GONE;)
+        letter_at(rows, message, i)->stage = STAGE_GONE;
+    if (row + 1 == rows.count)
+        wits_resize_rows(think->state, think->block, think->lane, message->table, 0);
+    else if (2 * (row + 1) >= rows.count)
+        wits_tidy_letters(think->state, think->block, think->lane, message);
+    // What has looked at the mailbox earlier in this tick may now see something else there.
+    tick_again(think);
+    return true;
+}
+
+void wits_take_letter(think_t *think, const node_t *node, const message_t *message) {
+    commit(think);
+    remove_oldest(think, node, message, LETTER_READ);
+}
+
+void wits_discard_letters(think_t *think, const message_t *message) {
+    if (wits_peek_letter(think, message)) commit(think);
+    while (remove_oldest(think, NULL, message, LETTER_DISCARDED)) continue;
+}
+
+// ---- After a load
+
+static void review_kind(const state_t *state, block_t *block, uint32_t lane, const subscription_t *subscription) {
+    const message_t *message = subscription->message;
+    rows_t rows = wits_rows(block, lane, message->table);
+    uint32_t highest = STAGE_GONE;
+    for (uint32_t row = 0; row < rows.count; row++) {
+        letter_t *letter = letter_at(rows, message, row);
+        highest = MIN(highest, letter->stage & STAGE_MASK);
+        letter->stage = (letter->stage & LETTER_REPLACED) | (highest && !subscription->is_kept ? STAGE_GONE : highest);
+    }
+    if (!subscription->is_kept && wits_count_at_stage(rows, message, STAGE_GONE))
+        wits_tidy_letters(state, block, lane, message);
+}
+
+void wits_review_letters(const state_t *state, block_t *block, uint32_t lane) {
+    const mail_part_t *mail = mail_of(state->program);
+    const character_t *character = character_at(state, block, lane);
+    for (uint32_t i = 0; mail && i < mail->messages.count; i++) {
+        const message_t *message = mail->messages.items[i];
+        const subscription_t *subscription = subscription_of(character, message);
+        if (subscription) {
+            review_kind(state, block, lane, subscription);
+            continue;
+        }
+        wits_resize_rows(state, block, lane, message->table, 0);
+        if (message->newest_table != NONE) wits_resize_rows(state, block, lane, message->newest_table, 0);
+        if (message->held_table != NONE && !mailbox_of(character))
+            wits_resize_rows(state, block, lane, message->held_table, 0);
+    }
+    block->mailed |= lane_bit(lane);
+
+    // Members that have left wait for a `left` that may no longer be read.
+    const message_t *left = mail ? mail->notices[NOTICE_LEFT] : NULL;
+    if (!character->dispatcher_kind || (left && wits_reads_message(character, left))) return;
+    const chain_part_t *chain = chain_of(state->program);
+    for (uint32_t place = roster_of(chain, block, lane).places; place--;) {
+        roster_t roster = roster_of(chain, block, lane);
+        if (place < roster.places && roster_row(roster, place)->presence == MEMBER_GONE)
+            wits_forget_member(state, block, lane, member_at(roster, place));
+    }
+}
