@@ -279,6 +279,8 @@ typedef struct wits_call {
     uint64_t memory; // like `state`, but it outlasts the run: each place in an agent's tree has its own
     uint32_t child_count;
     struct wits_children *children; // Wits's own
+
+    struct wits_turn *turn; // Wits's own, for mail.h
 } wits_call;
 
 // A condition returns WITS_SUCCESS for true, and has no effects: it is asked as often as Wits likes. An action returns

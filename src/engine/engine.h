@@ -32,6 +32,9 @@ const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, 
 wits_status wits_refuse_agent(wits_world *world, wits_agent agent);
 // Turns the value into words, for a variable or as an action's result. The error names the declaration.
 wits_status wits_import_named(wits_world *world, const declared_t *declared, const wits_value *value, uint32_t *words);
+// The same for the arguments of a stimulus or a message, of which the last may be left out if they have defaults.
+wits_status wits_import_arguments(wits_world *world, const signature_t *signature, const wits_value *arguments,
+                                  uint32_t count, uint32_t *words);
 // Fails if the world has a terrain of another level. The navmeshes have been checked.
 wits_status wits_check_ground_suits_terrain(wits_world *world, const wits_ground_desc *desc);
 // Fails while a native has no function.

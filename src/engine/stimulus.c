@@ -4,7 +4,7 @@
 #include "engine/engine.h"
 #include "world/stimuli.h"
 
-static wits_status import_arguments(wits_world *world, const signature_t *signature, const wits_value *arguments,
+wits_status wits_import_arguments(wits_world *world, const signature_t *signature, const wits_value *arguments,
                                     uint32_t count, uint32_t *words) {
     if (count > signature->count)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' takes %u argument%s, not %u", signature->name, signature->count,
@@ -34,7 +34,7 @@ wits_status wits_stimulate(wits_world *world, wits_id id, const wits_agent *agen
     if ((count && !agents) || (argument_count && !arguments))
         return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or the arguments are null");
     uint32_t words[MAX_STIMULUS_WORDS];
-    status = import_arguments(world, &stimulus->call.signature, arguments, argument_count, words);
+    status = wits_import_arguments(world, &stimulus->call.signature, arguments, argument_count, words);
     if (status) return status;
     for (uint32_t i = 0; i < count; i++) {
         block_t *block = block_of(&world->state, agents[i]);

@@ -11,6 +11,7 @@
 #include "space/query/query.h"
 #include "space/regions/regions.h"
 #include "testing/testing.h"
+#include "world/mail/mail.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
 
@@ -18,6 +19,7 @@
 static const system_t *const systems[] = {
     &wits_world_system,     //
     &wits_slices_system,    //
+    &wits_mail_system,      //
     &wits_claims_system,    //
     &wits_sense_system,     //
     &wits_move_system,      //

@@ -1,5 +1,6 @@
 // Reading a save into a state, matching what it names to the program. The checksum catches accidents, but nothing here
 // leans on it.
+#include "wits/mail.h"
 #include "base/format.h"
 #include "base/status.h"
 #include "save/loader.h"
@@ -95,6 +96,11 @@ static const declared_t *find(const loader_t *loader, wits_kind kind, const char
 
 const action_t *wits_action_now(const loader_t *loader, uint32_t saved) {
     return (const action_t *)find(loader, WITS_KIND_ACTION, loader->actions[saved].name);
+}
+
+static const action_t *message_now(const loader_t *loader, uint32_t saved) {
+    const declared_t *report = find(loader, WITS_KIND_REPORT, loader->actions[saved].name);
+    return (const action_t *)(report ? report : find(loader, WITS_KIND_COMMAND, loader->actions[saved].name));
 }
 
 // A fact may have become a memory, or the other way round.
@@ -274,12 +280,13 @@ static const char *saved_name_of(const layout_t *saved, const signature_t *signa
 static uint32_t read_request(loader_t *loader, uint32_t first_index) {
     reader_t *reader = &loader->reader;
     request_t request = {.lane = (uint8_t)read_below(reader, LANES)};
-    request.kind = (uint8_t)read_below(reader, WITS_REQUEST_RESUME + 1);
+    request.kind = (uint8_t)read_below(reader, WITS_REQUEST_UNDELIVERED + 1);
     uint32_t saved = read_below(reader, loader->action_count);
     request.serial = read_below(reader, MAX_SERIAL + 1);
     reader->failed |= !request.kind;
     if (reader->failed) return 0;
-    const action_t *action = wits_action_now(loader, saved);
+    const action_t *action =
+        request.kind < WITS_REQUEST_REPORT ? wits_action_now(loader, saved) : message_now(loader, saved);
     uint32_t count = action ? action->signature.count : 0,
              *words = BUMP_NEW(&loader->passing, uint32_t, action ? action->argument_words : 0);
     field_t fields[MAX_ARGUMENTS] = {0};

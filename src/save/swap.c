@@ -2,6 +2,7 @@
 #include "base/status.h"
 #include "save/save.h"
 #include "trace/recorder.h"
+#include "world/mail/mail.h"
 
 static wits_status out_of_memory(wits_world *world) {
     return FAIL(&world->error, WITS_ERROR_MEMORY, "out of memory");
@@ -97,6 +98,10 @@ static bool halt_dropped(const wits_world *world, state_t *copy, const uint8_t *
         if (!halter.running.count || halter.failed) continue;
         halt_agent(wits_enter_agent(work.thinkers[0], index), halter.running.items, kept, halter.running.count);
         kept += halter.running.count;
+        halter.failed = work.thinkers[0]->out_of_memory;
+    }
+    if (!halter.failed) {
+        wits_deliver_all(copy, work.thinkers[0]);
         halter.failed = work.thinkers[0]->out_of_memory;
     }
     ARRAY_FREE(halter.allocator, halter.running);

@@ -1,9 +1,10 @@
 // Actions and native conditions: their declarations, and the nodes that ask the game to act.
 //
-//   action NAME(PARAMETERS) [-> TYPE] [instant] [native [live] [writes PARAMETER, ...] [alias TEXT]]
+//   action NAME(PARAMETERS) [-> TYPE] [instant] [native [live] [reads MESSAGE, ...] [writes PARAMETER, ...] [alias TEXT]]
 //   condition NAME(PARAMETERS) native
 #include "world/actions.h"
 
+#include "world/mail/mail.h"
 #include "world/outbox.h"
 #include "world/slices/job.h"
 
@@ -121,6 +122,8 @@ draft_t *wits_build_action(builder_t *builder, const action_t *action, const ter
     const signature_t *signature = &action->signature;
     action_call_t *call = wits_check_call(builder, action, term);
     call->target = target;
+    for (uint32_t i = 0; i < callee_of(action)->reads.count; i++)
+        wits_keep_letters(builder, callee_of(action)->reads.items[i], term->span);
     draft_t *draft = wits_draft(builder,
                                 action->native    ? &wits_native_runner
                                 : action->instant ? &instant_runner
@@ -151,12 +154,10 @@ static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *c
 
 // ---- Declaring
 
-callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase) {
-    wits_program *program = compiler_of(checker)->program;
-    callee_t *callee = BUMP_NEW(checker->keep, callee_t, 1);
+void wits_publish_callee(compiler_t *compiler, callee_t *callee, span_t span) {
+    checker_t *checker = &compiler->checker;
+    wits_program *program = compiler->program;
     action_t *action = &callee->action;
-    action->declared = (declared_t){kind, .name = symbol->name, NULL};
-    *phrase = wits_declaration_phrase(checker, symbol, &action->signature);
     wits_type *types = BUMP_NEW(checker->keep, wits_type, action->signature.count);
     const char **names = BUMP_NEW(checker->keep, const char *, action->signature.count);
     for (uint32_t i = 0; i < action->signature.count; i++) {
@@ -171,10 +172,17 @@ callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind ki
     program->value_count = MAX(program->value_count, action->value_count);
     action->index = BUMP_PUSH(checker->keep, program->actions, action);
     if (action->index == MAX_ACTIONS)
-        wits_report(checker->reporter, symbol->span, E_LIMIT, "a program may have at most %d actions and conditions",
+        wits_report(checker->reporter, span, E_LIMIT, "a program may have at most %d actions, conditions and messages",
                     MAX_ACTIONS);
-    wits_publish(compiler_of(checker), &action->declared, symbol->span);
-    symbol->data = action;
+    wits_publish(compiler, &action->declared, span);
+}
+
+callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase) {
+    callee_t *callee = BUMP_NEW(checker->keep, callee_t, 1);
+    callee->action.declared = (declared_t){kind, .name = symbol->name, NULL};
+    *phrase = wits_declaration_phrase(checker, symbol, &callee->action.signature);
+    wits_publish_callee(compiler_of(checker), callee, symbol->span);
+    symbol->data = &callee->action;
     return callee;
 }
 
@@ -202,6 +210,10 @@ static void resolve_action(checker_t *checker, symbol_t *symbol) {
     action->instant = wits_take(&phrase, "instant");
     action->native = action->native || wits_take(&phrase, "native");
     callee->live = action->native && wits_take(&phrase, "live");
+    for (bool more = action->native && wits_take(&phrase, "reads"); more; more = wits_take(&phrase, ",")) {
+        const message_t *message = wits_find_message(checker, wits_take_name(&phrase, "a command or a report"));
+        if (message) BUMP_PUSH(checker->keep, callee->reads, message);
+    }
     if (action->native) wits_read_native_options(checker, callee, &phrase);
     wits_end_phrase(&phrase);
     if (action->instant && !action->native && action->declared.type)

@@ -11,10 +11,15 @@ typedef struct callee_t {
     const char *alias; // its name outside Wits, or null
     uint32_t written;  // a bit for each parameter that it writes
     bool live;         // its arguments are worked out anew for each tick
+    ARRAY(const struct message_t *) reads;
 } callee_t;
 
 static inline const callee_t *callee_of(const action_t *action) {
     return (const callee_t *)action;
+}
+
+static inline bool is_message_kind(wits_kind kind) {
+    return kind == WITS_KIND_COMMAND || kind == WITS_KIND_REPORT;
 }
 
 typedef struct action_call_t {
@@ -26,6 +31,8 @@ typedef struct action_call_t {
     const target_t *const *outputs; // by parameter, each perhaps null; or null if it writes none
 } action_call_t;
 
+// It has its name and its signature.
+void wits_publish_callee(compiler_t *compiler, callee_t *callee, span_t span);
 // Publishes the declaration, and leaves `phrase` after its parameters.
 callee_t *wits_declare_callee(checker_t *checker, symbol_t *symbol, wits_kind kind, phrase_t *phrase);
 // What may end a native's declaration: [writes PARAMETER, ...] [alias TEXT]

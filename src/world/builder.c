@@ -2,6 +2,7 @@
 #include "world/builder.h"
 
 #include "world/edits.h"
+#include "world/mail/mail.h"
 #include "world/stimuli.h"
 
 // ---- Drafts
@@ -297,22 +298,24 @@ static survey_t *survey_tree(compiler_t *compiler, const term_t *call, const edi
     return survey;
 }
 
-tree_t *wits_build_tree(compiler_t *compiler, const term_t *call) {
-    return wits_build_edited_tree(compiler, call, NULL);
-}
-
-tree_t *wits_build_edited_tree(compiler_t *compiler, const term_t *call, const edits_t *edits) {
+tree_t *wits_build_tree(compiler_t *compiler, const character_t *character, const term_t *call, const edits_t *edits) {
     builder_t builder = wits_builder(compiler, false);
     tree_t *tree = BUMP_NEW(builder.keep, tree_t, 1);
-    if (call->kind != TERM_NAME && call->kind != TERM_CALL) {
+    if (call && call->kind != TERM_NAME && call->kind != TERM_CALL) {
         if (call->kind != TERM_ERROR)
             wits_report(&compiler->reporter, call->span, E_SYNTAX, "expected the name of a behavior");
         return tree;
     }
-    survey_t *survey = compiler->has_redirects ? survey_tree(compiler, call, edits) : NULL;
-    const draft_t *root = build_root(&builder, call, edits, survey);
-    if (edits && root->first) wits_check_edits(&builder);
-    wits_judge_tree(compiler, root);
+    draft_t *root = NULL;
+    if (call) {
+        root = build_root(&builder, call, edits, compiler->has_redirects ? survey_tree(compiler, call, edits) : NULL);
+        if (edits && root->first) wits_check_edits(&builder);
+        wits_judge_tree(compiler, root);
+    } else {
+        wits_enter_place(&builder, NULL, character->declared.name, character->declared.span);
+    }
+    builder.survey = NULL; // a handler has no part in redirects
+    root = wits_add_mailbox(&builder, character, root);
     if (compiler->reporter.count) return tree;
     node_t *nodes = BUMP_NEW(builder.keep, node_t, root->node.size);
     flatten(builder.keep, root, NULL, nodes);

@@ -92,9 +92,9 @@ static inline const place_t *original_place(const builder_t *builder) {
     return builder->at.twin ? builder->at.twin : builder->at.place;
 }
 
-// `call` is the term after `runs`.
-tree_t *wits_build_tree(compiler_t *compiler, const term_t *call);
-tree_t *wits_build_edited_tree(compiler_t *compiler, const term_t *call, const struct edits_t *edits);
+// `call` is the term after `runs`, or null if the character only has handlers of messages. `edits` may be null.
+tree_t *wits_build_tree(compiler_t *compiler, const character_t *character, const term_t *call,
+                        const struct edits_t *edits);
 builder_t wits_builder(compiler_t *compiler, bool only_checking);
 // Never null. After an error the draft is a stand-in, as the tree will not run.
 draft_t *wits_build_statement(builder_t *builder, const statement_t *statement);
@@ -128,6 +128,9 @@ const expr_t *wits_take_test(builder_t *builder, phrase_t *phrase);
 const condition_t *wits_make_condition(builder_t *builder, const expr_t *expr);
 // The same, but the caller gives it its tests.
 condition_t *wits_make_unworded_condition(builder_t *builder, const expr_t *expr);
+
+// The column that is kept equal to the parameter that `expr` reads.
+const variable_t *wits_mirror_of(compiler_t *compiler, const expr_t *expr);
 
 // Reads `only TAGS` or `except TAGS` into the mask, if either is next (masks.c).
 bool wits_take_mask(checker_t *checker, phrase_t *phrase, const mask_t **mask);

@@ -11,6 +11,7 @@
 //
 // `object` is the same, for things that are there to be perceived and mostly have no mind.
 #include "world/edits.h"
+#include "world/mail/mail.h"
 
 typedef struct pending_character_t {
     character_t *character;
@@ -184,13 +185,14 @@ character_t *wits_character_of(const symbol_t *symbol) {
 void wits_emit_character(compiler_t *compiler, symbol_t *symbol) {
     const pending_character_t *pending = symbol->data;
     const term_t *runs = pending->runs;
-    if (!runs) return;
-    uint64_t key = runs->count || runs->kind == TERM_ERROR ? hash_word(0, (uintptr_t)runs) : hash_text(1, runs->text);
-    key = hash_word(key, pending->edits.meaning);
+    const character_t *reader = wits_nearest_with_handlers(compiler, pending->character);
+    if (!runs && !reader) return;
+    bool is_plain = runs && !runs->count && runs->kind != TERM_ERROR;
+    uint64_t key = is_plain ? hash_text(1, runs->text) : hash_word(0, (uintptr_t)runs);
+    key = hash_word(hash_word(key, pending->edits.meaning), (uintptr_t)reader);
     tree_t *tree = wits_map_get(&compiler->trees, key);
     if (!tree) {
-        tree = pending->edits.all.count ? wits_build_edited_tree(compiler, runs, &pending->edits)
-                                        : wits_build_tree(compiler, runs);
+        tree = wits_build_tree(compiler, reader, runs, pending->edits.all.count ? &pending->edits : NULL);
         wits_map_put(&compiler->scratch, &compiler->trees, key, tree);
     }
     pending->character->tree = tree;

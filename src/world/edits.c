@@ -14,7 +14,8 @@
 // ---- Reading
 
 bool wits_is_edit(const statement_t *line) {
-    const term_t *first = line->terms;
+    const term_t *first = line->terms, *third = first->next ? first->next->next : NULL;
+    if (term_is(first, "on") && (third ? term_is(third, "when") : line->brace.file != NULL)) return false; // a handler
     return first->next && first->next->kind != TERM_MARK &&
            (term_is(first, "insert") || term_is(first, "on") || term_is(first, "replace") || term_is(first, "remove"));
 }

@@ -68,7 +68,7 @@ typedef struct guard_draft_t {
 } guard_draft_t;
 
 // Parameters differ from agent to agent, so one that a guard reads is copied into columns.
-static const variable_t *mirror_of(compiler_t *compiler, const expr_t *expr) {
+const variable_t *wits_mirror_of(compiler_t *compiler, const expr_t *expr) {
     variable_t *parameter = compiler->program->parameters.items[expr->index];
     if (!parameter->mirror) {
         variable_t *mirror = wits_add_variable(compiler, expr->span,
@@ -87,7 +87,7 @@ static void set_side(guard_draft_t *guard, guard_step_t *step, uint32_t side, co
         for (uint32_t i = 0; i < SIMD_GROUP; i++) step->constant[i] = expr->constant[word];
     } else {
         const variable_t *variable = expr->opcode == OP_PARAMETER
-                                         ? mirror_of(guard->compiler, expr)
+                                         ? wits_mirror_of(guard->compiler, expr)
                                          : guard->compiler->program->variables.items[expr->index];
         step->columns[side] = variable->place + word;
         guard->inputs |= UINT64_C(1) << variable->index % 64;

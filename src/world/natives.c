@@ -22,6 +22,7 @@ void wits_prepare_call(think_t *think, const action_t *action, const uint32_t *a
 
 static wits_outcome call_native(think_t *think, const action_t *action, const uint32_t *arguments, wits_call *call) {
     wits_prepare_call(think, action, arguments, call);
+    call->turn = action->declared.kind == WITS_KIND_ACTION ? (struct wits_turn *)think : NULL;
     const binding_t *binding = &think->bindings[action->index];
     wits_outcome outcome = binding->function ? binding->function(binding->context, call) : WITS_FAILURE;
     bool allowed = outcome == WITS_SUCCESS || outcome == WITS_FAILURE || (outcome == WITS_RUNNING && !action->instant);

@@ -232,6 +232,8 @@ typedef struct rows_t {
 rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
 // A zeroed row at the end, or null if memory runs out.
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
+// The same, but the row is not set, and all the rows are returned. They are null if memory runs out.
+rows_t wits_append_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
 // The others keep their order.
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
 // Keeps the first `count` rows, or adds rows that are not set. False if memory runs out.

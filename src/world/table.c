@@ -71,12 +71,19 @@ bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint3
     return true;
 }
 
+rows_t wits_append_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table) {
+    size_t row_words = state->program->tables.items[table]->row_words;
+    rows_t rows = wits_rows(block, lane, table);
+    uint32_t *piece = rows.count ? (uint32_t *)rows.items - HEADER : NULL;
+    if (piece && (rows.count + 1) * row_words <= room_in(piece[CLASS])) return (rows_t){rows.items, ++piece[COUNT]};
+    return wits_resize_rows(state, block, lane, table, rows.count + 1) ? wits_rows(block, lane, table) : (rows_t){0};
+}
+
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table) {
     size_t row_words = state->program->tables.items[table]->row_words;
-    uint32_t count = wits_rows(block, lane, table).count;
-    if (!wits_resize_rows(state, block, lane, table, count + 1)) return NULL;
-    uint32_t *rows = block->pool.items + directory_of(block, lane)[table] + HEADER;
-    return memset(rows + count * row_words, 0, row_words * sizeof *rows);
+    rows_t rows = wits_append_row(state, block, lane, table);
+    if (!rows.items) return NULL;
+    return memset((uint32_t *)rows.items + (rows.count - 1) * row_words, 0, row_words * sizeof(uint32_t));
 }
 
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row) {

@@ -7,14 +7,15 @@ enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
 // One piece, with a margin, so that no two threads write the same cache line.
 static think_t *make_thinker(workspace_t *work, const state_t *state, const wits_program *program) {
     size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
+    size_t values = 2 * (size_t)program->value_count; // a native's arguments, and those of a message that it takes
     size_t bytes =
-        sizeof(think_t) + sizeof(trace_t) + program->value_count * sizeof(wits_value) + words * sizeof(uint32_t);
+        sizeof(think_t) + sizeof(trace_t) + values * sizeof(wits_value) + words * sizeof(uint32_t);
     think_t *think = (think_t *)(BUMP_NEW(&work->bump, char, bytes + 2 * CACHE_LINE) + CACHE_LINE);
     think->state = state;
     think->bindings = work->bindings;
     think->spare_trace = (trace_t *)(think + 1);
     think->values = (wits_value *)(think->spare_trace + 1);
-    think->spare_frames = (uint32_t *)(think->values + program->value_count);
+    think->spare_frames = (uint32_t *)(think->values + values);
     think->tuned_parameters = think->spare_frames + program->frame_words;
     think->machine.registers = think->tuned_parameters + program->parameter_words;
     return think;

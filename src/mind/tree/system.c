@@ -26,8 +26,12 @@ static const node_kind_t *const nodes[] = {
     &wits_stray_local_kind,
     &wits_take_kind,
     &wits_release_kind,
+    &wits_receive_kind,
+    &wits_await_kind,
     NULL,
 };
+
+static const character_line_t *const character_lines[] = {&wits_on_line, NULL};
 
 static const clause_kind_t *const clauses[] = {&wits_timeout_kind, &wits_cooldown_kind, &wits_weight_kind,
                                                &wits_score_kind, NULL};
@@ -51,5 +55,6 @@ static const phrasing_t *const phrasings[] = {
 const system_t wits_tree_system = {.declarations = declarations,
                                    .nodes = nodes,
                                    .clauses = clauses,
+.character_lines = character_lines,
                                    .phrasings = phrasings,
                                    .survey = wits_look_for_redirects};

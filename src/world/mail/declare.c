@@ -75,9 +75,10 @@ static void finish_message(compiler_t *compiler, message_t *message) {
 }
 
 void wits_allow_delay(compiler_t *compiler, const message_t *message) {
-    if (is_report(message) && message->held_table == NONE)
-        mail_of(compiler->program)->messages.items[message->index]->held_table =
-            add_letters(compiler, message, "delayed");
+    if (!is_report(message) || message->held_table != NONE) return;
+    mail_part_t *mail = mail_of(compiler->program);
+    mail->messages.items[message->index]->held_table = add_letters(compiler, message, "delayed");
+    BUMP_PUSH(&compiler->program->bump, mail->delayed, message);
 }
 
 // ---- The author's

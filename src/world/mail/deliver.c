@@ -250,17 +250,17 @@ void wits_settle_mail(wits_world *world) {
 
 // ---- For the engine and the game
 
-bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member, bool died) {
+bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member) {
     const mail_part_t *mail = mail_of(world->state.program);
     if (!mail || !mail->notices[notice]) return false;
     courier_t courier = make_courier(&world->state, world->work.thinkers[0]);
+    const block_t *block = world->state.blocks.items[dispatcher / LANES];
+    const roster_row_t *row = find_member(roster_of(courier.chain, block, dispatcher % LANES), member);
     struct {
         letter_t letter;
         uint32_t arguments[2];
-    } news = {stamp(world->state.time, 0, member), {died, 0}};
-    const block_t *block = world->state.blocks.items[dispatcher / LANES];
-    const roster_row_t *row = find_member(roster_of(courier.chain, block, dispatcher % LANES), member);
-    return hand_over(&courier, row && row->agent ? (uint32_t)row->agent : NONE, dispatcher, mail->notices[notice],
+    } news = {stamp(world->state.time, 0, member), {notice == NOTICE_LEFT && row->has_died, 0}};
+    return hand_over(&courier, (uint32_t)row->agent, dispatcher, mail->notices[notice],
                      &news.letter);
 }
 

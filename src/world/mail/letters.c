@@ -107,7 +107,7 @@ const letter_t *wits_peek_letter(think_t *think, const message_t *message) {
 
 void wits_store_letter(think_t *think, const message_t *message, const letter_t *letter, uint32_t offset) {
     memcpy(think->machine.frames + offset, &letter->sent_at,
-           (LETTER_WORDS - BOUND_OFFSET + message->call.argument_words) * sizeof(uint32_t));
+           bound_words(message) * sizeof(uint32_t));
 }
 
 void wits_note_reading(think_t *think, const node_t *node, const message_t *message, const letter_t *letter,

@@ -6,16 +6,19 @@
 #ifndef WITS_WORLD_MAIL_MAIL_H
 #define WITS_WORLD_MAIL_MAIL_H
 
-#include "world/builder.h"
+#include "world/actions.h"
 
 enum { MAX_MESSAGE_WORDS = 1024 }; // of its arguments
 
 typedef struct message_t {
-    action_t call;  // its name and parameters; its kind is WITS_KIND_COMMAND or _REPORT, and its type the answer's
+    union {
+        action_t call; // its name and parameters; its kind is WITS_KIND_COMMAND or _REPORT, and its type the answer's
+        callee_t callee;
+    };
     uint32_t index; // among the messages
     uint32_t table, row_words;
-    uint32_t held_table;   // of a report: those that their sender has put off
-    uint32_t newest_table; // of a `latest` report: the number of each member's last
+    uint32_t held_table;   // of a report: those that their sender has put off; NONE unless the source delays it
+    uint32_t newest_table; // of a `latest` report: the number of each member's last; otherwise NONE
     bool is_latest;
     bool is_notice; // only the engine posts it: `joined`, `left` and `undelivered`
     phrasing_t absent, posted, read;
@@ -74,6 +77,22 @@ void wits_keep_letters(builder_t *builder, const message_t *message, span_t span
 // offset for wits_store_letter. The caller sets `builder->base = draft->end`, and afterwards puts base and locals back.
 uint32_t wits_bind_letter(builder_t *builder, draft_t *draft, const message_t *message, span_t span);
 
+static inline uint32_t bound_words(const message_t *message) {
+    return (uint32_t)(sizeof(letter_t) - offsetof(letter_t, sent_at)) / 4 + message->call.argument_words;
+}
+
+// Lets wits_post_report put this kind off, in a tree that has a mailbox.
+void wits_allow_delay(compiler_t *compiler, const message_t *message);
+
+// For `on NAME { }`. The builder is at the handler's place, and the letter is where wits_bind_letter will put it.
+typedef draft_t *handler_builder_t(builder_t *builder, const message_t *message, const statement_t *statement);
+void wits_give_written_handler(compiler_t *compiler, const character_t *character, const message_t *message,
+                               const statement_t *statement, handler_builder_t *build);
+// The character itself or an ancestor; or null. Those that share this can share a tree.
+const character_t *wits_nearest_with_handlers(const compiler_t *compiler, const character_t *character);
+// Puts the mailbox above a whole tree, if it needs one. `mind` is null for a character that only has handlers.
+draft_t *wits_add_mailbox(builder_t *builder, const character_t *character, draft_t *mind);
+
 // ---- Reading, in a tick. An agent is woken by whatever arrives for it.
 
 // The oldest that is due, or null. It is no effect. The letter moves when a row is added, as by `commit`.
@@ -89,17 +108,20 @@ void wits_discard_letters(think_t *think, const message_t *message);
 
 #define EVERY_MEMBER UINT64_MAX
 
-// To each of the agent's dispatchers that reads this kind. Only a tree with `report ... after` may give a delay.
+// To each of the agent's dispatchers that reads this kind. A delay needs wits_allow_delay.
 void wits_post_report(think_t *think, const message_t *message, const uint32_t *arguments, wits_duration delay);
-// False if that is no member of this agent's, or has left.
+// Both are false if that is no member of this agent's, or has left.
+bool wits_can_be_told(think_t *think, uint64_t member);
 bool wits_post_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
                        wits_duration delay);
 
 // Empties the outboxes. It costs nothing if they are empty. Whoever halts or posts outside the levels of a step calls it
 // afterwards, as does whoever is about to change a link. Memory that runs out is noted in the first thinker.
 void wits_deliver_mail(wits_world *world);
+// The same for a copy of the world's state, in which `think` has halted agents.
+void wits_deliver_all(state_t *state, think_t *think);
 // Puts `joined` or `left` in the dispatcher's mailbox, outside the parallel phases. False if it does not read that.
-bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member, bool died);
+bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member);
 // Whether agents of the character get this kind at all.
 bool wits_reads_message(const character_t *character, const message_t *message);
 

@@ -36,6 +36,7 @@ typedef ARRAY(duty_t) duties_t;
 
 typedef struct mail_part_t {
     ARRAY(message_t *) messages;
+    ARRAY(const message_t *) delayed; // the reports that can be put off
     const message_t *notices[NOTICE_COUNT];
     const variable_t *counter; // of the letters that an agent has been given
     map_t duties;              // a character's index to its own duties_t

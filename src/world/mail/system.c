@@ -8,12 +8,13 @@ static void after_level(wits_world *world, uint32_t level) {
 
 static void joined(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
     (void)agent;
-    wits_announce(world, dispatcher, NOTICE_JOINED, member, false);
+    wits_announce(world, dispatcher, NOTICE_JOINED, member);
 }
 
 static bool left(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
+    (void)agent;
     wits_deliver_mail(world);
-    return wits_announce(world, dispatcher, NOTICE_LEFT, member, world->dying == agent + 1);
+    return wits_announce(world, dispatcher, NOTICE_LEFT, member);
 }
 
 static void despawn(wits_world *world, uint32_t index) {
