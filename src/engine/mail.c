@@ -44,7 +44,7 @@ wits_status wits_subscribe(wits_world *world, wits_id id, uint32_t is_wanted) {
     if (status) return status;
     const message_t *message = (const message_t *)wits_expect_id(world, id, message_kinds, "a command or a report");
     if (!message) return WITS_ERROR_ARGUMENT;
-    if (message->is_notice || message->call.declared.type)
+    if (!can_be_posted(message))
         return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' %s", message->call.declared.name, objection_to(message, 0));
     return wits_set_subscribed(world, id, is_wanted != 0) ? WITS_OK : REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
 }

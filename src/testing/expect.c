@@ -1,7 +1,9 @@
 // Expectations: judging them, and saying what happened instead.
 //
 //   expect [no] SUBJECT [cancelled | stopped] [within DURATION | for DURATION]
+//   expect [no] (report | command) NAME[(ARGUMENTS)] [within DURATION | for DURATION]
 #include "testing/play.h"
+#include "world/mail/mail.h"
 #include "world/trace.h"
 
 typedef struct expectation_t {
@@ -17,6 +19,20 @@ static bool is_momentary(const expectation_t *expectation) {
     return action && (action->instant || expectation->is_cancel);
 }
 
+// The phrase stands after `term`.
+static bool names_message(const term_t *term, const phrase_t *phrase) {
+    const term_t *next = phrase->next;
+    return (term_is(term, "report") || term_is(term, "command")) && next && !term_is(next, "within") &&
+           !term_is(next, "for") && !term_is(next, "stopped") && !term_is(next, "cancelled");
+}
+
+static subject_t read_message(test_reader_t *reader, const term_t *kind, phrase_t *phrase) {
+    const term_t *term;
+    const message_t *message =
+        wits_take_message(reader->checker, phrase, term_is(kind, "report") ? WITS_KIND_REPORT : WITS_KIND_COMMAND, &term);
+    return message ? (subject_t){.pattern = wits_read_pattern(reader, &message->call, term)} : (subject_t){0};
+}
+
 static const void *read_expect(test_reader_t *reader, phrase_t *phrase) {
     if (!wits_require_agent(reader, phrase)) {
         phrase->failed = true;
@@ -27,7 +43,7 @@ static const void *read_expect(test_reader_t *reader, phrase_t *phrase) {
     const term_t *term = wits_take_term(phrase, "an action, a behavior, a label or a condition");
     if (term_is(phrase->next, "=") || phrase->failed) return NULL;
     uint32_t errors = phrase->reporter->count;
-    own.subject = wits_read_subject(reader, term);
+    own.subject = names_message(term, phrase) ? read_message(reader, term, phrase) : wits_read_subject(reader, term);
     own.is_cancel = wits_take(phrase, "cancelled") || wits_take(phrase, "canceled");
     const action_t *action = own.subject.pattern.action;
     if (own.is_cancel && (!action || action->instant) && errors == phrase->reporter->count)

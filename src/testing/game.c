@@ -1,6 +1,8 @@
 // The game that a test scripts: it keeps track of requests, stands in for natives, and gives the answers.
 #include "mind/host/host.h"
 #include "testing/play.h"
+#include "wits/mail.h"
+#include "world/mail/mail.h"
 
 // ---- Keeping track
 
@@ -130,7 +132,7 @@ wits_status wits_collect_requests(play_t *play) {
         deed_t deed;
         if (request.kind == WITS_REQUEST_CANCEL) {
             cancel_deed(play, find_deed(play, request.ticket, false));
-        } else if (request.kind != WITS_REQUEST_DROPPED &&
+        } else if (request.kind != WITS_REQUEST_DROPPED && request.kind != WITS_REQUEST_UNDELIVERED &&
                    make_deed(play, request.action, request.entity, request.arguments, &deed)) {
             deed.ticket = request.ticket;
             begin_deed(play, deed);
@@ -190,6 +192,8 @@ wits_status wits_stand_in_for_natives(play_t *play) {
         const action_t *action = play->program->actions.items[i];
         wits_native *function = action->declared.kind == WITS_KIND_COMPOSITE ? wits_run_as_sequence : stand_in;
         if (action->native) status = wits_bind(play->stage.world, action->declared.id, function, play);
+        if (!action->declared.removed && is_message_kind(action->declared.kind) && can_be_posted((const message_t *)action))
+            status = wits_subscribe(play->stage.world, action->declared.id, true);
     }
     return status;
 }

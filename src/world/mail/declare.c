@@ -60,6 +60,7 @@ static void finish_message(compiler_t *compiler, message_t *message) {
     bump_t *keep = &compiler->program->bump;
     mail_part_t *mail = need_mail(compiler);
     const signature_t *signature = &message->call.signature;
+    message->call.instant = true;
     message->index = BUMP_PUSH(keep, mail->messages, message);
     message->row_words = (uint32_t)align_up(LETTER_WORDS + message->call.argument_words, 2);
     // A handler is given its letter in the spare frames.

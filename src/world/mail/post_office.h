@@ -141,8 +141,6 @@ extern const test_statement_t wits_tell_statement, wits_report_statement;
 extern const phrasing_t wits_no_member_phrasing;
 
 void wits_declare_notices(compiler_t *compiler);
-// The next term, as a call of a message of this kind that can be posted. Null after an error.
-const message_t *wits_take_posting(checker_t *checker, phrase_t *phrase, wits_kind kind, const expr_t **arguments);
 // The term as a member. If it is anything else, the error gives the rule.
 const expr_t *wits_check_addressee(checker_t *checker, const term_t *term);
 

@@ -49,18 +49,22 @@ static const char *objection_to(const message_t *message, wits_kind kind) {
     return message->call.declared.type ? "is sent for an answer at once; use 'ask'" : NULL;
 }
 
-const message_t *wits_take_posting(checker_t *checker, phrase_t *phrase, wits_kind kind, const expr_t **arguments) {
+const message_t *wits_take_message(checker_t *checker, phrase_t *phrase, wits_kind kind, const term_t **taken) {
     const char *noun = kind == WITS_KIND_REPORT ? "a report" : "a command";
     bool is_call = phrase->next && phrase->next->kind == TERM_CALL;
-    const term_t *term = is_call ? wits_take_term(phrase, noun) : wits_take_name(phrase, noun);
+    const term_t *term = *taken = is_call ? wits_take_term(phrase, noun) : wits_take_name(phrase, noun);
     const symbol_t *symbol = wits_look_up(checker, SPACE_MESSAGES, term, "command or report");
     if (!symbol) return NULL;
     const message_t *message = symbol->data;
     const char *objection = symbol->span.file ? objection_to(message, kind) : "is a notice, which only Wits sends";
-    if (objection) {
-        wits_report(checker->reporter, term->word, E_TYPE, "'%s' %s", term->text, objection);
-        return NULL;
-    }
+    if (objection) wits_report(checker->reporter, term->word, E_TYPE, "'%s' %s", term->text, objection);
+    return objection ? NULL : message;
+}
+
+static const message_t *take_posting(checker_t *checker, phrase_t *phrase, wits_kind kind, const expr_t **arguments) {
+    const term_t *term;
+    const message_t *message = wits_take_message(checker, phrase, kind, &term);
+    if (!message) return NULL;
     const signature_t *signature = &message->call.signature;
     *arguments = wits_make_tuple(checker, term->span, wits_check_arguments(checker, term, signature), signature->count);
     return message;
@@ -78,7 +82,7 @@ const expr_t *wits_check_addressee(checker_t *checker, const term_t *term) {
 
 static draft_t *build_posting(builder_t *builder, phrase_t *phrase, wits_kind kind, const code_t *member) {
     const expr_t *arguments;
-    posting_t posting = {wits_take_posting(builder->checker, phrase, kind, &arguments), .member = member};
+    posting_t posting = {take_posting(builder->checker, phrase, kind, &arguments), .member = member};
     if (term_is(phrase->next, "to") && !phrase->failed) {
         wits_report(phrase->reporter, phrase->next->span, E_SYNTAX,
                     kind == WITS_KIND_REPORT
@@ -123,7 +127,7 @@ const node_kind_t wits_tell_kind = {"tell", build_tell};
 static const void *read_posting(test_reader_t *reader, phrase_t *phrase) {
     wits_kind kind = term_is(phrase->last, "tell") ? WITS_KIND_COMMAND : WITS_KIND_REPORT;
     const expr_t *arguments;
-    posting_t posting = {.message = wits_take_posting(reader->checker, phrase, kind, &arguments)};
+    posting_t posting = {.message = take_posting(reader->checker, phrase, kind, &arguments)};
     if (kind == WITS_KIND_COMMAND && wits_take(phrase, "after"))
         posting.delay = wits_take_test_code(reader, phrase, DURATION_TYPE, "a duration");
     if (!posting.message) return NULL;
