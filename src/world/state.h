@@ -49,10 +49,10 @@ typedef struct block_t {
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
     uint64_t claiming;           // derived: may have bid, or given something up, since claims were settled
+    uint64_t mailed;             // derived: may have letters that are new, or not yet due
     uint64_t stirred;            // derived: may have changed a variable that is overseen
     uint64_t errands;            // derived: may have asked for a change to the chain of command
     uint64_t levels[LEVEL_BITS]; // derived: one mask for each bit of the agents' levels
-    uint64_t mailed;             // derived: may have letters that are new, or not yet due
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
@@ -240,6 +240,8 @@ typedef struct rows_t {
 rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
 // A zeroed row at the end, or null if memory runs out.
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
+// The same, but the row is not set, and all the rows are returned. They are null if memory runs out.
+rows_t wits_append_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
 // The others keep their order.
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
 // Keeps the first `count` rows, or adds rows that are not set. False if memory runs out.
