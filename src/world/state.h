@@ -35,6 +35,7 @@ typedef struct block_t {
     words_t pool;   // the agents' tables
     words_t arguments;
     ARRAY(request_t) requests;
+    words_t mail; // scratch: posted, and not yet delivered
 
     // From here on it is plain data. In each mask, bit i is lane i.
     uint32_t requests_read;
@@ -51,6 +52,7 @@ typedef struct block_t {
     uint64_t stirred;            // derived: may have changed a variable that is overseen
     uint64_t errands;            // derived: may have asked for a change to the chain of command
     uint64_t levels[LEVEL_BITS]; // derived: one mask for each bit of the agents' levels
+    uint64_t mailed;             // derived: may have letters that are new, or not yet due
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
