@@ -10,6 +10,7 @@
 #include "space/influence/influence.h"
 #include "space/query/query.h"
 #include "space/regions/regions.h"
+#include "team/tactics/tactics.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -29,6 +30,7 @@ static const system_t *const systems[] = {
     &wits_tree_system,      //
     &wits_host_system,      //
     &wits_btcpp_system,     //
+    &wits_tactics_system,   //
     &wits_testing_system,   //
 };
 

@@ -284,7 +284,8 @@ static draft_t *build_root(builder_t *builder, const term_t *call, const edits_t
     draft_t *root = build_call(builder, call);
     const mask_t *mask = root->mask;
     root->mask = NULL;
-    return wits_apply_mask(builder, mask, root);
+    root = wits_apply_mask(builder, mask, root);
+    return builder->around_root ? builder->around_root(builder, root) : root;
 }
 
 // A redirect may lead to a statement that is yet to be built, so the tree is first built without them.
