@@ -182,7 +182,7 @@ static void review_companies(const manager_t *manager, bool running) {
 }
 
 static void review(think_t *think, const tactics_part_t *part) {
-    if (wits_peek_letter(think, part->offer) || wits_peek_letter(think, part->left)) return;
+    if (wits_peek_letter(think, part->offer)) return;
     manager_t manager = open_manager(think, part);
     candidate_t *end = manager.rows + manager.count;
     for (candidate_t *row = manager.rows; row < end; row++) {

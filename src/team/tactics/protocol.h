@@ -102,7 +102,7 @@ typedef struct candidate_t {
 // Its part of a program that declares a tactic.
 typedef struct tactics_part_t {
     map_t tactics; // by the text_key of the name
-    const message_t *offer, *standing, *left;
+    const message_t *offer, *standing;
     uint32_t candidacy_table, candidate_table;
     bool has_manager;
 } tactics_part_t;

@@ -58,7 +58,6 @@ tactics_part_t *wits_need_tactics(compiler_t *compiler) {
     part->offer = declare_message(compiler, WITS_KIND_REPORT, "tactic offer", offer_fields, COUNT_OF(offer_fields));
     part->standing =
         declare_message(compiler, WITS_KIND_COMMAND, "tactic standing", standing_fields, COUNT_OF(standing_fields));
-    part->left = wits_need_notice(compiler, NOTICE_LEFT);
     part->candidacy_table = wits_add_table(compiler, &candidacy_table);
     part->candidate_table = wits_add_table(compiler, &candidate_table);
     return part;
@@ -80,7 +79,7 @@ void wits_manage_tactics(compiler_t *compiler, const character_t *dispatcher) {
     tactics_part_t *part = wits_need_tactics(compiler);
     part->has_manager = true;
     wits_give_handler(compiler, dispatcher, part->offer, wits_hear_offer, part);
-    wits_give_handler(compiler, dispatcher, part->left, wits_hear_of_leaver, part);
+    wits_give_handler(compiler, dispatcher, wits_need_notice(compiler, NOTICE_LEFT), wits_hear_of_leaver, part);
 }
 
 static void read_manages(compiler_t *compiler, character_t *character, phrase_t *phrase) {

@@ -1,0 +1,218 @@
+// Tactics in short scenes: starting, casting, meeting and ending them, and what `why` says of each.
+#include "tactics/troop.h"
+
+#define PRELUDE                                                                                            \
+    "allow unused\n"                                                                                       \
+    "fact foe: int; fact skill: int; fact afraid: int\n"                                                   \
+    "action idle(); action flee(); action lure(); action creep(); action watch(); action strike(n: int)\n" \
+    "dispatcher boss { leads soldier; manages tactics }\n"                                                 \
+    "character soldier { runs mind }\n"
+#define PINCER                                         \
+    "tactic pincer(target: int) {\n"                   \
+    "  role bait 1 prefer skill { meet { lure() }; strike(head_count) }\n" \
+    "  role jaw 1 to 2 when skill >= 0 { creep(); meet { watch() }; strike(my_number) }\n" \
+    "}\n"
+#define MIND "behavior mind { priority { flee() while afraid > 0; pincer(foe) while foe > 0; idle() } }\n"
+
+enum { GATHERED = 7 }; // steps from the first offer to the start: the 250 ms, and one for the last offer to be read
+
+typedef struct scene_t {
+    wits_program *program;
+    troop_t troop;
+    text_t recording;
+} scene_t;
+
+static troop_t *open_scene(scene_t *scene, const char *source, uint32_t count) {
+    *scene = (scene_t){compile_text(source)};
+    scene->troop = muster(scene->program, count, 0, NULL);
+    assert_ok(wits_record_start(scene->troop.world, &(wits_recorder_desc){sizeof(wits_recorder_desc),
+                                                                          .context = &scene->recording, write_to_text}));
+    advance(&scene->troop, 1);
+    return &scene->troop;
+}
+
+// Everyone has the same foe, and has been cast if there is room.
+static troop_t *open_pincer(scene_t *scene, const char *source, uint32_t count) {
+    troop_t *troop = open_scene(scene, source, count);
+    for (uint32_t i = 0; i < count; i++) set_fact(troop, i, "foe", 1);
+    advance(troop, GATHERED);
+    return troop;
+}
+
+static void close_scene(scene_t *scene) {
+    wits_world_destroy(scene->troop.world);
+    wits_program_destroy(scene->program);
+    clear(&scene->recording);
+}
+
+static void assert_why(scene_t *scene, const char *agent, const char *part) {
+    wits_recording *recording;
+    wits_recording_info info = {.size = sizeof info};
+    const char *text;
+    assert_ok(wits_recording_open(scene->recording.bytes, scene->recording.length, NULL, &recording, NULL));
+    assert_ok(wits_recording_get_info(recording, &info));
+    assert_ok(wits_why(recording, agent, info.last_step, NULL, &text, NULL));
+    assert_contains(text, part);
+    wits_recording_destroy(recording);
+}
+
+TEST(a_candidate_carries_on_until_enough_agree) {
+    scene_t scene;
+    troop_t *troop = open_scene(&scene, PRELUDE PINCER MIND, 2);
+    set_fact(troop, 0, "foe", 1);
+    set_fact(troop, 1, "foe", 2);
+    assert_string_equal(advance(troop, 40), "idle idle");
+    assert_int_equal(troop->soldiers[0].starts, 1);
+    assert_why(&scene, "a", "candidate: 1 of the 2 needed");
+    set_fact(troop, 1, "foe", 1);
+    assert_string_equal(advance(troop, GATHERED - 1), "idle idle");
+    assert_string_equal(advance(troop, 1), "lure creep");
+    assert_why(&scene, "b", "in the role \"jaw\", as one of 2");
+    assert_why(&scene, "a", "1 of the 2 have come");
+    close_scene(&scene);
+}
+
+TEST(a_flickering_candidate_starts_nothing) {
+    scene_t scene;
+    troop_t *troop = open_scene(&scene, PRELUDE PINCER MIND, 2);
+    set_fact(troop, 0, "foe", 1);
+    for (int32_t i = 0; i < 20; i++) {
+        set_fact(troop, 1, "foe", i % 2);
+        assert_string_equal(advance(troop, 4), "idle idle");
+    }
+    close_scene(&scene);
+}
+
+TEST(roles_go_to_the_fittest_and_the_rest_wait) {
+    scene_t scene;
+    troop_t *troop = open_scene(&scene, PRELUDE PINCER MIND, 4);
+    for (uint32_t i = 0; i < 4; i++) set_fact(troop, i, "foe", 1);
+    set_fact(troop, 0, "skill", -1);
+    set_fact(troop, 2, "skill", 5);
+    assert_string_equal(advance(troop, GATHERED), "idle creep lure creep");
+    kill_soldier(troop, 2);
+    assert_string_equal(advance(troop, 1), "lure creep - creep");
+    close_scene(&scene);
+}
+
+TEST(they_go_on_together_when_the_last_comes_or_dies) {
+    scene_t scene;
+    troop_t *troop = open_pincer(&scene, PRELUDE PINCER MIND, 3);
+    finish_action(troop, 1, WITS_SUCCESS);
+    assert_string_equal(advance(troop, 20), "lure watch creep");
+    assert_why(&scene, "b", "2 of the 3 have come");
+    kill_soldier(troop, 2);
+    assert_string_equal(advance(troop, 1), "strike strike -");
+    assert_int_equal(troop->soldiers[0].argument, 2);
+    assert_int_equal(troop->soldiers[1].argument, 1);
+    enlist(troop, 2, 0);
+    set_fact(troop, 2, "foe", 1);
+    assert_string_equal(advance(troop, 20), "strike strike idle");
+    finish_action(troop, 0, WITS_SUCCESS);
+    advance(troop, 2);
+    assert_why(&scene, "b", "ended, as another has finished his part");
+    close_scene(&scene);
+}
+
+TEST(it_ends_when_too_few_are_left) {
+    for (uint32_t cause = 0; cause < 4; cause++) {
+        scene_t scene;
+        troop_t *troop = open_pincer(&scene, PRELUDE PINCER MIND, 2);
+        if (cause == 0) kill_soldier(troop, 1);
+        if (cause == 1) move_soldier(troop, 1, 1);
+        if (cause == 2) set_fact(troop, 1, "afraid", 1);
+        if (cause == 3) finish_action(troop, 1, WITS_FAILURE);
+        assert_string_equal(advance(troop, cause < 2 ? 1 : 2),
+                            ((const char *[]){"idle -", "idle idle", "idle flee", "idle idle"})[cause]);
+        assert_why(&scene, "a", "ended, as too few were left");
+        if (cause == 1) assert_why(&scene, "b", "ended, as he is no longer under its manager");
+        close_scene(&scene);
+    }
+}
+
+TEST(it_ends_with_its_manager_and_another_can_start_it_again) {
+    scene_t scene;
+    troop_t *troop = open_pincer(&scene, PRELUDE PINCER MIND, 2);
+    assert_ok(wits_despawn(troop->world, troop->bosses[0]));
+    assert_string_equal(advance(troop, 1), "idle idle");
+    advance(troop, 40);
+    assert_why(&scene, "a", "candidate: no manager has answered");
+    for (uint32_t i = 0; i < 2; i++) assert_ok(wits_join(troop->world, troop->soldiers[i].agent, troop->bosses[1]));
+    assert_string_equal(advance(troop, 12), "lure creep");
+    close_scene(&scene);
+}
+
+TEST(two_managers_of_the_same_soldiers_start_it_once) {
+    scene_t scene;
+    troop_t *troop = open_scene(&scene, PRELUDE PINCER MIND, 2);
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_ok(wits_join(troop->world, troop->soldiers[i].agent, troop->bosses[1]));
+        set_fact(troop, i, "foe", 1);
+    }
+    assert_string_equal(advance(troop, 60), "lure creep");
+    assert_int_equal(troop->soldiers[0].starts + troop->soldiers[1].starts, 4);
+    close_scene(&scene);
+}
+
+TEST(roles_take_turns) {
+    scene_t scene;
+    troop_t *troop = open_pincer(&scene,
+                        PRELUDE "tactic relay { role one 1; role two 1 }\n"
+                                "behavior turn(moves: bool) { force success { creep() when moves }; meet { watch() } }\n"
+                                "behavior mind { priority { relay() when foe > 0 {\n"
+                                "  one: repeat { turn(my_turn) }; two: repeat { turn(my_turn) } }\n idle() } }\n",
+                        2);
+    for (uint32_t turn = 0; turn < 4; turn++) {
+        assert_string_equal(advance(troop, 5), turn % 2 ? "watch creep" : "creep watch");
+        finish_action(troop, turn % 2, WITS_SUCCESS);
+    }
+    close_scene(&scene);
+}
+
+TEST(a_higher_tactic_takes_over_but_none_runs_beside_another) {
+#define ROUT "tactic rout { role runner 2 { flee() } }\n"
+    scene_t scene;
+    troop_t *troop = open_pincer(
+        &scene, PRELUDE PINCER ROUT "behavior mind { priority { rout() when afraid > 0; pincer(foe) when foe > 0; idle() } }",
+        2);
+    for (uint32_t i = 0; i < 2; i++) set_fact(troop, i, "afraid", 1);
+    assert_string_equal(advance(troop, GATHERED - 1), "lure creep");
+    assert_string_equal(advance(troop, 1), "flee flee");
+    close_scene(&scene);
+
+    troop = open_pincer(&scene,
+                        PRELUDE PINCER ROUT "behavior mind { parallel {\n"
+                                            "  priority { rout() when afraid > 0; wait }\n"
+                                            "  priority { pincer(foe) when foe > 0; wait } } }",
+                        2);
+    for (uint32_t i = 0; i < 2; i++) set_fact(troop, i, "afraid", 1);
+    assert_string_equal(advance(troop, 40), "lure creep");
+    assert_why(&scene, "a", "in another tactic");
+    close_scene(&scene);
+}
+
+TEST(a_reload_keeps_a_tactic_unless_its_roles_change) {
+    scene_t scene;
+    troop_t *troop = open_pincer(&scene, PRELUDE PINCER MIND, 2);
+    wits_program *same = compile_after(scene.program, PRELUDE PINCER MIND "fact more: int");
+    wits_program *changed = compile_after(same, PRELUDE MIND "tactic pincer(target: int) { role any 2 { watch() } }");
+    wits_program *none = compile_after(changed, PRELUDE "behavior mind { idle() }");
+    assert_ok(wits_reload(troop->world, troop->program = same));
+    assert_string_equal(advance(troop, 20), "lure creep");
+    assert_int_equal(troop->soldiers[0].starts, 2);
+    assert_ok(wits_reload(troop->world, troop->program = changed));
+    assert_string_equal(advance(troop, 40), "watch watch");
+    assert_ok(wits_reload(troop->world, troop->program = none));
+    assert_string_equal(advance(troop, 2), "idle idle");
+    close_scene(&scene);
+    wits_program_destroy(same);
+    wits_program_destroy(changed);
+    wits_program_destroy(none);
+}
+
+RUN_TESTS(CASE(a_candidate_carries_on_until_enough_agree), CASE(a_flickering_candidate_starts_nothing),
+          CASE(roles_go_to_the_fittest_and_the_rest_wait), CASE(they_go_on_together_when_the_last_comes_or_dies),
+          CASE(it_ends_when_too_few_are_left), CASE(it_ends_with_its_manager_and_another_can_start_it_again),
+          CASE(two_managers_of_the_same_soldiers_start_it_once), CASE(roles_take_turns),
+          CASE(a_higher_tactic_takes_over_but_none_runs_beside_another),
+          CASE(a_reload_keeps_a_tactic_unless_its_roles_change))
