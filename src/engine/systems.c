@@ -11,6 +11,7 @@
 #include "space/influence/influence.h"
 #include "space/query/query.h"
 #include "space/regions/regions.h"
+#include "team/tactics/tactics.h"
 #include "testing/testing.h"
 #include "world/chain/chain.h"
 #include "world/mail/mail.h"
@@ -35,6 +36,7 @@ static const system_t *const systems[] = {
     &wits_members_system,   //
     &wits_host_system,      //
     &wits_btcpp_system,     //
+    &wits_tactics_system,   //
     &wits_testing_system,   //
 };
 
