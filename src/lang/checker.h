@@ -15,6 +15,7 @@ typedef enum space_t {
     SPACE_TYPES,
     SPACE_NODES,
     SPACE_CHARACTERS,
+    SPACE_STYLES,
     SPACE_TESTS,
     SPACE_STIMULI,
     SPACE_UNNAMED, // for a declaration that nothing refers to, so that any number may be alike

@@ -11,6 +11,7 @@ typedef struct file_t {
     const char *text; // UTF-8 with \n line ends, and a zero after it
     uint32_t size, index;
     ARRAY(uint32_t) line_starts;
+    bool is_library; // one of std/, which the host did not give
 } file_t;
 
 // Bytes of a file.

@@ -4,8 +4,8 @@
 #include "base/unicode.h"
 
 // Longest first.
-static const char *const marks[] = {"==", "!=", "<=", ">=", "->", "+=", "-=", "{", "}", "(", ")", "[", "]",
-                                    ",",  ";",  ":",  ".",  "=",  "<",  ">",  "+", "-", "*", "/", "%"};
+static const char *const marks[] = {"==", "!=", "<=", ">=", "->", "+=", "-=", "*=", "{", "}", "(", ")", "[",
+                                    "]",  ",",  ";",  ":",  ".",  "=",  "<",  ">",  "+", "-", "*", "/", "%"};
 
 static const struct {
     const char *written, *advice;

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "lang/parser.h"
 
-static const char *const separators[] = {":", "=", ",", "->", "+=", "-="};
+static const char *const separators[] = {":", "=", ",", "->", "+=", "-=", "*="};
 
 static statement_t *parse_statements(parser_t *parser);
 

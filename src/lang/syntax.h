@@ -2,8 +2,8 @@
 //
 //     [label:] term term ... [{ statements }]
 //
-// A term is an expression, or one of the marks : = , -> += -=. The parser knows no keyword beyond the operators, so
-// `cooldown 8s per target` is four terms, and the system that owns the statement says what they mean (see phrase.h).
+// A term is an expression, or one of the marks : = , -> += -= *=. The parser knows no keyword beyond the operators,
+// so `cooldown 8s per target` is four terms, and the system that owns the statement says what they mean (see phrase.h).
 #ifndef WITS_LANG_SYNTAX_H
 #define WITS_LANG_SYNTAX_H
 

@@ -258,7 +258,7 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
         block->generations[lane]++;
         if (block->requests.count) block->retired |= lane_bit(lane);
     }
-    must(loader, !think->out_of_memory);
+    must(loader, !think->out_of_memory && (!character || wits_refresh_parameters(loader->state, block, lane)));
     wits_bump_free(&loader->passing);
 }
 

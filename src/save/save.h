@@ -7,9 +7,10 @@
 #include "world/codec.h"
 #include "world/world.h"
 
-// The tables that are stored in another way: restarts follow from what runs, and parameters go one by one.
+// The tables that are stored in another way: restarts and skews follow from the rest, and parameters go one by one.
 static inline bool is_saved_as_rows(const wits_program *program, uint32_t table) {
-    return table != RESTART_TABLE && !(program->parameters.count && table == program->tuning_table);
+    return table != RESTART_TABLE && table != program->skewed_table &&
+           !(program->parameters.count && table == program->tuning_table);
 }
 
 // The whole file. If memory runs out, the buffer has failed.

@@ -107,11 +107,17 @@ void wits_remove_agent(state_t *state, uint32_t index) {
     state->count.first_unread = MIN(state->count.first_unread, number);
 }
 
+const uint32_t *wits_skewed_parameters(const state_t *state, const block_t *block, uint32_t lane) {
+    uint32_t table = state->program->skewed_table;
+    const uint32_t *row = table == NONE ? NULL : wits_rows(block, lane, table).items;
+    return row ? row : character_at(state, block, lane)->parameters;
+}
+
 const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane,
                                   const variable_t *parameter) {
     const uint32_t *row = wits_rows(block, lane, state->program->tuning_table).items;
     if (row && row[tuning_offset(parameter)]) return row + tuning_offset(parameter) + 1;
-    return character_at(state, block, lane)->parameters + parameter->place;
+    return wits_skewed_parameters(state, block, lane) + parameter->place;
 }
 
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words) {
@@ -130,6 +136,7 @@ bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *
     for (uint32_t i = 0; i < program->parameters.count; i++)
         any |= row[tuning_offset(program->parameters.items[i])] != 0;
     if (!any) wits_remove_row(state, block, lane, table, 0);
+    any |= program->skewed_table != NONE && wits_rows(block, lane, program->skewed_table).count;
     block->tuned = any ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
     block->awake |= lane_bit(lane);
     if (parameter->mirror)

@@ -3,6 +3,7 @@
 
 #include "world/edits.h"
 #include "world/stimuli.h"
+#include "world/styles.h"
 
 // ---- Drafts
 
@@ -220,7 +221,7 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         entry = wits_make_expr(builder->checker,
                                (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
-    return wits_apply_mask(builder, mask, draft);
+    return wits_apply_bans(builder, wits_bans_here(builder), wits_apply_mask(builder, mask, draft));
 }
 
 // From the inside out: the statement's own node, its clauses, its tags, the stimulus that inserts it, its enclosure.
@@ -284,7 +285,7 @@ static draft_t *build_root(builder_t *builder, const term_t *call, const edits_t
     draft_t *root = build_call(builder, call);
     const mask_t *mask = root->mask;
     root->mask = NULL;
-    return wits_apply_mask(builder, mask, root);
+    return wits_apply_bans(builder, wits_bans_here(builder), wits_apply_mask(builder, mask, root));
 }
 
 // A redirect may lead to a statement that is yet to be built, so the tree is first built without them.
@@ -314,6 +315,7 @@ tree_t *wits_build_edited_tree(compiler_t *compiler, const term_t *call, const e
     if (edits && root->first) wits_check_edits(&builder);
     wits_judge_tree(compiler, root);
     if (compiler->reporter.count) return tree;
+    wits_judge_styles(compiler, tree, root);
     node_t *nodes = BUMP_NEW(builder.keep, node_t, root->node.size);
     flatten(builder.keep, root, NULL, nodes);
     node_t *shadows = wits_bump_copy(builder.keep, nodes, nodes->size, sizeof *nodes);

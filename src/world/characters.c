@@ -2,6 +2,7 @@
 //
 //   character NAME [: PARENT] {
 //     runs BEHAVIOR[(ARGUMENTS)]
+//     style STYLE
 //     BLOCK { PARAMETER = CONSTANT ... }
 //     BLOCK.PARAMETER = CONSTANT
 //     FACT = CONSTANT
@@ -10,6 +11,7 @@
 //
 // `object` is the same, for things that are there to be perceived and mostly have no mind.
 #include "world/edits.h"
+#include "world/styles.h"
 
 typedef struct pending_character_t {
     character_t *character;
@@ -82,6 +84,7 @@ static void read_lines(checker_t *checker, pending_character_t *pending, const s
     for (const statement_t *line = lines; line; line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
         if (wits_is_edit(line) || refuse_colon(&phrase)) continue;
+        if (wits_read_own_style(checker, pending->character, line)) continue;
         const term_t *second = line->terms->next;
         if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {
             wits_expect(&phrase, "runs");
@@ -125,6 +128,7 @@ static void resolve_character(checker_t *checker, symbol_t *symbol) {
                                                      : NULL;
     if (parent) *pending = *(const pending_character_t *)parent->data;
     *character = (character_t){{WITS_KIND_CHARACTER, .name = symbol->name, NULL}, .parent = pending->character};
+    if (character->parent) character->style = character->parent->style;
     pending->character = character;
     if (++pending->depth == MAX_DEPTH + 1)
         wits_report(checker->reporter, symbol->span, E_LIMIT, "characters may inherit at most %d deep", MAX_DEPTH);

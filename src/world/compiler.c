@@ -2,6 +2,7 @@
 #include "world/compiler.h"
 
 #include "base/status.h"
+#include "world/styles.h"
 
 const type_t wits_bits_type = {.kind = WITS_TYPE_NONE, .words = 2, .name = "bits"};
 const type_t wits_deadline_type = {.kind = TYPE_DEADLINE, .words = 2, .name = "deadline"};
@@ -90,15 +91,22 @@ const code_t *wits_compile_expr(compiler_t *compiler, const expr_t *expr) {
 
 // ---- Passes
 
-static const declaration_kind_t *find_declaration_kind(compiler_t *compiler, const term_t *keyword) {
-    near_miss_t miss = {.written = keyword->text};
+const declaration_kind_t *wits_find_declaration_kind(const compiler_t *compiler, const char *keyword,
+                                                     near_miss_t *miss) {
     for (uint32_t i = 0; i < compiler->program->system_count; i++) {
         for (const declaration_kind_t *const *kind = compiler->program->systems[i]->declarations; kind && *kind;
              kind++) {
-            if (!strcmp((*kind)->keyword, keyword->text)) return *kind;
-            wits_consider_spelling(&miss, (*kind)->keyword);
+            if (!strcmp((*kind)->keyword, keyword)) return *kind;
+            if (miss) wits_consider_spelling(miss, (*kind)->keyword);
         }
     }
+    return NULL;
+}
+
+static const declaration_kind_t *find_declaration_kind(compiler_t *compiler, const term_t *keyword) {
+    near_miss_t miss = {.written = keyword->text};
+    const declaration_kind_t *kind = wits_find_declaration_kind(compiler, keyword->text, &miss);
+    if (kind) return kind;
     wits_report(&compiler->reporter, keyword->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a declaration%s",
                 keyword->text,
                 miss.best ? wits_suggestion(&compiler->reporter, &miss) : ", as 'fact', 'action' or 'behavior' would");
@@ -144,6 +152,7 @@ static bool parse_and_declare(compiler_t *compiler, const wits_program_desc *des
         for (const statement_t *statement = files[i]; statement; statement = statement->next)
             declare(compiler, statement);
     }
+    if (whole) wits_use_libraries(compiler, declare);
     return whole;
 }
 
@@ -182,9 +191,10 @@ static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     for (uint32_t i = 0; i < compiler->symbols.count; i++)
         wits_resolve(checker, compiler->symbols.items[i], compiler->symbols.items[i]->span);
     for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);
+    wits_check_styles(compiler);
     wits_give_warnings(compiler);
     for (uint32_t i = 0; i < desc->setting_count; i++)
-        wits_read_setting(compiler, desc->settings[i], desc->source_count + i);
+        wits_read_setting(compiler, desc->settings[i], program->files.count + i);
     // The lowest system finishes last, as it lays out the state that the others have asked for.
     for (uint32_t i = program->system_count; i-- && !compiler->reporter.count;) {
         if (program->systems[i]->finish) program->systems[i]->finish(compiler);

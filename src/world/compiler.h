@@ -92,10 +92,16 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
 // ---- The parts of wits_world_system
 
 extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_kind, wits_enum_kind, wits_params_kind,
-    wits_action_kind, wits_condition_kind, wits_character_kind, wits_object_kind, wits_tags_kind, wits_allow_kind;
+    wits_action_kind, wits_condition_kind, wits_character_kind, wits_object_kind, wits_tags_kind, wits_allow_kind,
+    wits_use_kind;
 extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
+// For `use NAME`: the statements of std/ that the symbols so far need. Each is to be declared (library.c).
+void wits_use_libraries(compiler_t *compiler, void (*declare)(compiler_t *compiler, const statement_t *statement));
+// The kind of declaration that the keyword begins, or null.
+const declaration_kind_t *wits_find_declaration_kind(const compiler_t *compiler, const char *keyword,
+                                                     near_miss_t *miss);
 void wits_survey_tags(compiler_t *compiler);
 // Warns of what can hardly be meant, once however often its place is compiled.
 void wits_doubt(compiler_t *compiler, span_t span, const char *message);

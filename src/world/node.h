@@ -189,6 +189,9 @@ static inline void assign(think_t *think, const target_t *target, const uint32_t
         think->usable_guards = 0;
 }
 
+// The agent's parameters have changed in its own tick.
+void wits_reread_parameters(think_t *think);
+
 // Null if memory runs out, which the step will report.
 static inline void *add_row(think_t *think, uint32_t table) {
     void *row = wits_add_row(think->state, think->block, think->lane, table);

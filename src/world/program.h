@@ -123,6 +123,8 @@ typedef struct character_t {
     ARRAY(override_t) overrides;          // its own, and then the settings that apply to it
     const struct tree_t *tree;            // null if it has no mind
     const uint32_t *parameters, *columns; // with everything inherited
+    const struct style_t *style;          // its own or its parent's, or null
+    const uint32_t *unstyled;             // its parameters, before that style has skewed them
 } character_t;
 
 // ---- Guards: conditions that are worked out for a block of agents at once
@@ -149,6 +151,11 @@ typedef struct guard_t {
 // agents, and returns the work units that it took.
 typedef uint32_t block_work_t(const wits_world *world, struct think_t *think, uint32_t number, uint64_t lanes);
 
+// Changes a copy of the parameters of an agent's character, or returns false if it has nothing to do for that agent.
+struct state_t;
+struct block_t;
+typedef bool blend_t(const struct state_t *state, const struct block_t *block, uint32_t lane, uint32_t *parameters);
+
 struct wits_program {
     wits_allocator allocator;
     bump_t bump;
@@ -171,9 +178,12 @@ struct wits_program {
     ARRAY(const struct test_case_t *) tests;
     ARRAY(const struct place_t *) places; // of every tree, in pre-order
     ARRAY(const phrasing_t *) phrasings;
-    map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number
-    character_t defaults;   // the values that a character with no parent starts from
-    uint32_t tuning_table;  // an agent's own parameters: for each, whether it is set and its value
+    map_t phrasing_numbers;    // a hash of its text and types, or of the address of a system's own, to its number
+    character_t defaults;      // the values that a character with no parent starts from
+    uint32_t tuning_table;     // an agent's own parameters: for each, whether it is set and its value
+    uint32_t skewed_table;     // derived: all its parameters, while a blend, a style or an order changes any; or NONE
+    struct styling_t *styling; // null if there is no style and no order
+    blend_t *blend;            // or null
 
     // The room that an agent, or a thread that thinks, can need.
     uint32_t column_count, parameter_words, register_count, frame_words, value_count;

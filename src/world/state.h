@@ -43,7 +43,7 @@ typedef struct block_t {
     uint64_t running;            // its root has begun and not ended
     uint64_t retired;            // despawned, and kept empty until the block's requests have been read
     uint64_t awake;              // derived: must tick in the next step
-    uint64_t tuned;              // derived: has parameters of its own
+    uint64_t tuned;              // derived: has other parameters than its character
     uint64_t restarting;         // derived: may have rows in RESTART_TABLE
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
@@ -190,9 +190,15 @@ bool wits_seat_agent(state_t *state, uint32_t index, const character_t *characte
 void wits_remove_agent(state_t *state, uint32_t index);
 // Null words give the agent its character's value again. False if memory runs out.
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words);
-// The agent's own value of the parameter if it has one, and otherwise its character's.
+// The agent's own value of the parameter if it has one, and otherwise its character's, as blended and skewed.
 const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane,
                                   const variable_t *parameter);
+
+// All of them, but for its own.
+const uint32_t *wits_skewed_parameters(const state_t *state, const block_t *block, uint32_t lane);
+// Works out the agent's style and parameters anew, and wakes it: its character's, blended, and skewed by its style and
+// then by its order. Its think rate stays as it is. False if memory runs out (skews.c).
+bool wits_refresh_parameters(const state_t *state, block_t *block, uint32_t lane);
 
 // ---- Tables (table.c)
 

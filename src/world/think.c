@@ -86,13 +86,23 @@ static void enter_block(think_t *think, block_t *block) {
 
 static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
     const wits_program *program = think->state->program;
-    for (uint32_t i = 0; i < program->parameters.count; i++) {
+    // Rows move, so even one that has them all is copied.
+    copy_bytes(think->tuned_parameters, wits_skewed_parameters(think->state, think->block, think->lane),
+               program->parameter_words * sizeof(uint32_t));
+    const uint32_t *row = wits_rows(think->block, think->lane, program->tuning_table).items;
+    for (uint32_t i = 0; row && i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
-        copy_words(think->tuned_parameters + parameter->place,
-                   wits_parameter_of(think->state, think->block, think->lane, parameter),
-                   parameter->declared.type->words);
+        const uint32_t *own = row + tuning_offset(parameter);
+        if (*own) copy_words(think->tuned_parameters + parameter->place, own + 1, parameter->declared.type->words);
     }
     return think->tuned_parameters;
+}
+
+void wits_reread_parameters(think_t *think) {
+    think->machine.parameters = think->block->tuned & think->bit
+                                    ? tuned_parameters(think)
+                                    : character_at(think->state, think->block, think->lane)->parameters;
+    think->usable_guards = 0;
 }
 
 // Returns the agent's tree, or null if it has none.

@@ -30,6 +30,10 @@ typedef enum event_kind_t {
     EVENT_CLAIM = 23,
     EVENT_CORRIDOR = 24,
     EVENT_BLOCKED = 25,
+    EVENT_STYLE = 26,
+    EVENT_CHAIN = 27,
+    EVENT_MAIL = 28,
+    EVENT_ROLE = 29,
     EVENT_KINDS
 } event_kind_t;
 

@@ -180,9 +180,11 @@ static void resolve_allow(checker_t *checker, symbol_t *symbol) {
 const declaration_kind_t wits_allow_kind = {{"a kind of warning", SPACE_UNNAMED, resolve_allow, NULL, false},
                                             .keyword = "allow"};
 
-// By the index of each file.
+// By the index of each file. The author cannot mend those of std/.
 static const bool *files_that_allow(compiler_t *compiler, const char *warning) {
     bool *allows = BUMP_NEW(&compiler->scratch, bool, compiler->program->files.count);
+    for (uint32_t i = 0; i < compiler->program->files.count; i++)
+        allows[i] = compiler->program->files.items[i]->is_library;
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind == &wits_allow_kind.symbol && !strcmp(symbol->name, warning))

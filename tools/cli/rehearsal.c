@@ -44,16 +44,18 @@ static const system_t rehearsal_system = {.survey = survey};
 // `behavior` is given a character, unless it is null.
 static bool recompile(rehearsal_t *rehearsal, const wits_program *plain, const char *behavior) {
     wits_source *sources = must_allocate(plain->files.count + 1, sizeof *sources);
-    for (uint32_t i = 0; i < plain->files.count; i++)
-        sources[i] =
-            (wits_source){plain->files.items[i]->name, plain->files.items[i]->text, plain->files.items[i]->size};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plain->files.count; i++) {
+        const file_t *file = plain->files.items[i];
+        if (!file->is_library) sources[count++] = (wits_source){file->name, file->text, file->size};
+    }
     char *extra = behavior ? format_text("character " UNDERSTUDY " { runs %s }", behavior) : format_text("%s", "");
-    sources[plain->files.count] = (wits_source){"--run", extra, strlen(extra)};
+    sources[count] = (wits_source){"--run", extra, strlen(extra)};
     memcpy(rehearsal->systems, plain->systems, plain->system_count * sizeof *plain->systems);
     rehearsal->systems[plain->system_count] = &rehearsal_system;
     wits_program_destroy(rehearsal->program);
     wits_diagnostics *diagnostics;
-    wits_program_desc desc = {.size = sizeof desc, plain->files.count + 1, sources};
+    wits_program_desc desc = {.size = sizeof desc, count + 1, sources};
     wits_status status =
         wits_compile_with(rehearsal->systems, plain->system_count + 1, &desc, &rehearsal->program, &diagnostics);
     if (status) fputs(diagnostics ? wits_diagnostics_text(diagnostics) : "wits: out of memory\n", stderr);
