@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/status.h"
 #include "save/loader.h"
+#include "world/morph.h"
 #include "world/outbox.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
@@ -254,7 +255,9 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
         wits_enter_seat(think, index);
     wits_resume_agent(loader, think, character ? character->tree : NULL);
     for (uint32_t i = 0; i < loader->table_count; i++) read_table(loader, character ? think : NULL, &loader->tables[i]);
-    if (!character) {
+    if (character) {
+        must(loader, wits_take_up_morph(loader->state, block, lane));
+    } else {
         block->generations[lane]++;
         if (block->requests.count) block->retired |= lane_bit(lane);
     }

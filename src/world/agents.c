@@ -1,6 +1,7 @@
 // Seating agents in blocks, removing them, and giving one a parameter of its own.
 //
 // A new agent takes the lowest free seat. That follows from the state alone, so there is no free list to store.
+#include "world/morph.h"
 #include "world/slices/slices.h"
 
 static uint64_t free_lanes(const state_t *state, uint32_t number) {
@@ -47,15 +48,22 @@ static uint32_t stride_for(const character_t *character) {
     return character->tree ? MAX(character->tree->frame_words + character->tree->slot_count, 1) : 1;
 }
 
+bool wits_change_character(state_t *state, uint32_t index, const character_t *character) {
+    block_t *block = state->blocks.items[index / LANES];
+    uint32_t stride = stride_for(character);
+    if (!ARRAY_RESERVE(&state->allocator, block->frames, stride * LANES)) return false;
+    if (block->stride < stride) widen_frames(block, stride);
+    block->characters[index % LANES] = (uint16_t)character->index;
+    return true;
+}
+
 bool wits_seat_agent(state_t *state, uint32_t index, const character_t *character, wits_entity entity) {
     const wits_program *program = state->program;
     block_t *block = state->blocks.items[index / LANES];
-    uint32_t lane = index % LANES, stride = stride_for(character);
-    if (!ARRAY_RESERVE(&state->allocator, block->frames, stride * LANES)) return false;
-    if (block->stride < stride) widen_frames(block, stride);
+    uint32_t lane = index % LANES;
+    if (!wits_change_character(state, index, character)) return false;
     state->count.agents++;
     block->generations[lane]++;
-    block->characters[lane] = (uint16_t)character->index;
     block->seats[lane].entity = entity;
     block->alive |= lane_bit(lane);
     block->awake |= lane_bit(lane);
@@ -98,6 +106,7 @@ void wits_remove_agent(state_t *state, uint32_t index) {
     block->alive &= ~lane_bit(lane);
     block->running &= block->alive;
     block->tuned &= block->alive;
+    block->morphing &= block->alive;
     block->restarting &= block->alive;
     block->working &= block->alive;
     // Its requests take their handle and entity from the seat, so nobody else may have it while they wait.
@@ -111,7 +120,26 @@ const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, ui
                                   const variable_t *parameter) {
     const uint32_t *row = wits_rows(block, lane, state->program->tuning_table).items;
     if (row && row[tuning_offset(parameter)]) return row + tuning_offset(parameter) + 1;
-    return character_at(state, block, lane)->parameters + parameter->place;
+    return wits_base_parameter(state, block, lane, parameter);
+}
+
+static void note_tuning(const state_t *state, block_t *block, uint32_t lane) {
+    const wits_program *program = state->program;
+    bool is_tuned = program->parameters.count &&
+                    (block->morphing & lane_bit(lane) || wits_rows(block, lane, program->tuning_table).count);
+    block->tuned = is_tuned ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
+    block->awake |= lane_bit(lane);
+}
+
+bool wits_refresh_parameters(state_t *state, block_t *block, uint32_t lane) {
+    const wits_program *program = state->program;
+    note_tuning(state, block, lane);
+    for (uint32_t i = 0; i < program->parameters.count; i++) {
+        const variable_t *parameter = program->parameters.items[i];
+        if (parameter->mirror)
+            write_variable(program, block, lane, parameter->mirror, wits_parameter_of(state, block, lane, parameter));
+    }
+    return wits_update_pace(state, block->number * LANES + lane);
 }
 
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words) {
@@ -130,8 +158,7 @@ bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *
     for (uint32_t i = 0; i < program->parameters.count; i++)
         any |= row[tuning_offset(program->parameters.items[i])] != 0;
     if (!any) wits_remove_row(state, block, lane, table, 0);
-    block->tuned = any ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
-    block->awake |= lane_bit(lane);
+    note_tuning(state, block, lane);
     if (parameter->mirror)
         write_variable(program, block, lane, parameter->mirror, wits_parameter_of(state, block, lane, parameter));
     return !is_period || wits_update_pace(state, index);

@@ -206,6 +206,8 @@ static inline void remove_row(think_t *think, uint32_t table, uint32_t row) {
 
 // ---- Reading
 
+// For a node that has changed the agent's parameters, so that the rest of the tick sees them.
+void wits_reread_parameters(think_t *think);
 const uint32_t *wits_evaluate(think_t *think, const code_t *code);
 bool wits_test(think_t *think, const condition_t *condition);
 

@@ -174,6 +174,7 @@ struct wits_program {
     map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number
     character_t defaults;   // the values that a character with no parent starts from
     uint32_t tuning_table;  // an agent's own parameters: for each, whether it is set and its value
+    uint32_t morph_table;   // NONE with fewer than two characters
 
     // The room that an agent, or a thread that thinks, can need.
     uint32_t column_count, parameter_words, register_count, frame_words, value_count;

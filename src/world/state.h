@@ -44,6 +44,7 @@ typedef struct block_t {
     uint64_t retired;            // despawned, and kept empty until the block's requests have been read
     uint64_t awake;              // derived: must tick in the next step
     uint64_t tuned;              // derived: has parameters of its own
+    uint64_t morphing;           // derived: has a row in the table of morphs
     uint64_t restarting;         // derived: may have rows in RESTART_TABLE
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
@@ -102,6 +103,7 @@ typedef struct state_t {
         uint32_t first_open;   // derived: every block before it is full
         uint32_t first_unread; // derived: no block before it has requests
         uint32_t backlog;      // derived: the most unread requests in one block, when the last step ended
+        uint32_t may_morph;    // derived: the host or a save has begun a morph, which may not be over
     } count;
     uint64_t seed, steps;
     wits_duration time;
@@ -186,10 +188,14 @@ wits_status wits_add_agents(state_t *state, const character_t *character, const 
 // For a loader, which chooses the seats itself. The block has been reserved, and the seat is free.
 block_t *wits_open_block(state_t *state);
 bool wits_seat_agent(state_t *state, uint32_t index, const character_t *character, wits_entity entity);
+// Makes a living agent another character, with frames that are wide enough. False if memory runs out.
+bool wits_change_character(state_t *state, uint32_t index, const character_t *character);
 // The agent has been halted.
 void wits_remove_agent(state_t *state, uint32_t index);
 // Null words give the agent its character's value again. False if memory runs out.
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words);
+// What lies under the agent's own parameters has changed. Not for thinking. False if memory runs out.
+bool wits_refresh_parameters(state_t *state, block_t *block, uint32_t lane);
 // The agent's own value of the parameter if it has one, and otherwise its character's.
 const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, uint32_t lane,
                                   const variable_t *parameter);

@@ -1,6 +1,7 @@
 // The world's own row in the table of systems.
 #include "base/status.h"
 #include "world/compiler.h"
+#include "world/morph.h"
 #include "world/stimuli.h"
 #include "world/world.h"
 
@@ -17,6 +18,7 @@ static void finish(compiler_t *compiler) {
     wits_keep_removed_ids(compiler);
     wits_choose_guards(compiler);
     wits_describe_tuning(compiler);
+    wits_describe_morphs(compiler);
     wits_inherit_values(compiler);
 }
 

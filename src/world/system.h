@@ -52,6 +52,8 @@ typedef struct system_t {
     void (*phases[PHASE_COUNT])(wits_world *world);
     // The agent has been halted, and is about to be removed. Its variables and rows can still be read.
     void (*despawn)(wits_world *world, uint32_t index);
+    // The agent was `before`, and has become another character. Its handle, its variables and its rows are the same.
+    void (*recast)(wits_world *world, uint32_t index, const character_t *before);
     void (*release)(wits_world *world, void *part); // its part of a world, if it has made one
     // For a part that runs ahead of the state: writes it into the state, which is about to be hashed or copied. False
     // if memory runs out.

@@ -95,6 +95,13 @@ static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
     return think->tuned_parameters;
 }
 
+void wits_reread_parameters(think_t *think) {
+    think->machine.parameters = think->block->tuned & think->bit
+                                    ? tuned_parameters(think)
+                                    : character_at(think->state, think->block, think->lane)->parameters;
+    think->usable_guards = 0;
+}
+
 // Returns the agent's tree, or null if it has none.
 static ALWAYS_INLINE const tree_t *enter_agent(think_t *think, block_t *block, uint32_t index, uint32_t usable_guards) {
     uint32_t lane = index % LANES;
