@@ -1,6 +1,8 @@
 // Blending an agent's parameters on its way to another character.
 #include "world/morph.h"
 
+#include <math.h>
+
 #include "world/slices/slices.h"
 
 enum { HEAD_WORDS = sizeof(morph_t) / 4, HEAD_FIELDS = 3 };
@@ -148,13 +150,14 @@ bool wits_blend(const state_t *state, morph_t *morph, const character_t *into) {
         gaps += is_on_its_way(morph, into, parameters[i]) && !slides(program, parameters[i]);
     for (uint32_t i = 0; i < program->parameters.count; i++) {
         const variable_t *parameter = parameters[i];
-        if (!is_on_its_way(morph, into, parameter)) continue;
         blend_t blend = blend_of(morph, parameter);
+        if (!*blend.is_set) continue;
         const uint32_t *value = into->parameters + parameter->place;
         uint32_t slid[3];
-        if (!slides(program, parameter)) {
+        bool moves = !is_over && is_on_its_way(morph, into, parameter);
+        if (moves && !slides(program, parameter)) {
             if (share * gaps < ++turn) value = blend.origin;
-        } else if (!is_over) {
+        } else if (moves) {
             slide(parameter->declared.type, blend.origin, value, share, slid);
             value = slid;
         }
