@@ -68,6 +68,7 @@ typedef struct loader_t {
     const matching_t *matching; // of the agent at hand
     ARRAY(wits_ticket) unheard; // of the block at hand: actions whose starts had to be dropped before they were read
     ARRAY(record_t) records;
+    bool is_trial; // it is only finding out which records would be kept, and of a thinker needs just the frames
     map_t remarks_by_text;
     ARRAY(remark_t *) remarks;
 } loader_t;
@@ -82,6 +83,10 @@ const action_t *wits_action_now(const loader_t *loader, uint32_t saved);
 
 // Reads the agent's running nodes, and takes up as many as its tree allows. `tree` may be null.
 void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree);
+// The node that can take the saved one's fields, or null.
+const node_t *wits_heir_of(const loader_t *loader, const saved_node_t *saved);
+// Fills the frames of the node and all below it from the records. False if it cannot go on.
+bool wits_take_up(loader_t *loader, think_t *think, const node_t *node);
 // The node that had this identity, if the agent's tree has it, and if `running`, if it was taken up. Otherwise null.
 const node_t *wits_node_now(const loader_t *loader, uint64_t identity, bool running);
 // Whether the game never heard of the agent's action, so that it must not hear of its end.

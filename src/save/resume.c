@@ -40,19 +40,20 @@ static const saved_node_t *read_saved_node(loader_t *loader) {
     return saved;
 }
 
-static bool is_same_kind(const saved_node_t *saved, const node_t *node) {
+const node_t *wits_heir_of(const loader_t *loader, const saved_node_t *saved) {
+    const node_t *node = wits_node_now(loader, saved->identity, false);
+    if (!node) return NULL;
     const node_info_t *info = node->info;
     bool same = node->runner->tick && !strcmp(saved->layout.name, node->runner->name) &&
                 saved->fingerprint == info->fingerprint && saved->layout.count == info->field_count;
     for (uint32_t i = 0; same && i < info->field_count; i++)
         same = saved->layout.fields[i].role == info->fields[i].role;
-    return same;
+    return same ? node : NULL;
 }
 
 static record_t read_record(loader_t *loader, const saved_node_t *saved) {
     reader_t *reader = &loader->reader;
-    record_t record = {saved, .node = wits_node_now(loader, saved->identity, false)};
-    if (record.node && !is_same_kind(saved, record.node)) record.node = NULL;
+    record_t record = {saved, .node = wits_heir_of(loader, saved)};
     const field_t *now = record.node ? record.node->info->fields : NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; now && i < saved->layout.count; i++) count += now[i].type->words;
@@ -100,13 +101,11 @@ static const node_t *choose_child(const loader_t *loader, const node_t *node, co
     return same ? same : next;
 }
 
-static bool resume(loader_t *loader, think_t *think, const node_t *node);
-
 static void resume_child(loader_t *loader, think_t *think, const node_t *child) {
-    if (!resume(loader, think, child)) wits_mark_restart(think, child);
+    if (!wits_take_up(loader, think, child) && !loader->is_trial) wits_mark_restart(think, child);
 }
 
-static bool resume(loader_t *loader, think_t *think, const node_t *node) {
+bool wits_take_up(loader_t *loader, think_t *think, const node_t *node) {
     const field_t *fields = node->info->fields, *end = fields + node->info->field_count;
     record_t *record = record_for(loader, node, false);
     if (!record && !(node->runner->adopt && record_for(loader, node, true))) return false;
@@ -127,7 +126,7 @@ static bool resume(loader_t *loader, think_t *think, const node_t *node) {
     }
     if (record)
         record->kept = true;
-    else
+    else if (!loader->is_trial)
         node->runner->adopt(think, node);
     if (node->runner->wraps) resume_child(loader, think, node + 1);
     for (const field_t *field = fields; field < end; field++) {
@@ -167,7 +166,7 @@ void wits_resume_agent(loader_t *loader, think_t *think, const tree_t *tree) {
         BUMP_PUSH(&loader->bump, loader->records, record);
     }
     if (loader->reader.failed) return;
-    if (tree && resume(loader, think, tree->nodes)) think->block->running |= think->bit;
+    if (tree && wits_take_up(loader, think, tree->nodes)) think->block->running |= think->bit;
     for (uint32_t i = 0; i < loader->records.count; i++) {
         const record_t *record = &loader->records.items[i];
         if (loader->load->kept) put_little(loader->load->kept, record->kept, 1);

@@ -33,6 +33,12 @@ wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, 
 wits_status wits_load_world(wits_world *world, reader_t reader, const wits_load_desc *desc);
 wits_status wits_reload_world(wits_world *world, const wits_program *program);
 
+// Halts those of the agent's running nodes, listed in pre-order, that have nothing kept in or below them.
+void wits_halt_unkept(think_t *think, const node_t *const *running, const uint8_t *kept, uint32_t count);
+// Makes a living agent another character, outside thinking. What it is running goes on where the new tree has it too,
+// and is otherwise halted. False if memory runs out.
+bool wits_recast(wits_world *world, uint32_t index, const character_t *into);
+
 // Edited trees have the same identities for different statements, so a wording goes by its tree's root too.
 static inline uint64_t wording_key(uint64_t root, uint64_t identity) {
     return hash_word(identity, root);

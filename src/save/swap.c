@@ -66,7 +66,7 @@ static void list_node(void *context, const node_t *node) {
 }
 
 // A node that goes while something below it stays, such as a timeout that was taken off, just vanishes.
-static void halt_agent(think_t *think, const node_t *const *running, const uint8_t *kept, uint32_t count) {
+void wits_halt_unkept(think_t *think, const node_t *const *running, const uint8_t *kept, uint32_t count) {
     for (uint32_t i = 0; i < count;) {
         const node_t *node = running[i];
         uint32_t end = i;
@@ -95,7 +95,7 @@ static bool halt_dropped(const wits_world *world, state_t *copy, const uint8_t *
         halter.running.count = 0;
         wits_walk_running(copy, copy->blocks.items[index / LANES], index % LANES, (walk_t){list_node, &halter});
         if (!halter.running.count || halter.failed) continue;
-        halt_agent(wits_enter_agent(work.thinkers[0], index), halter.running.items, kept, halter.running.count);
+        wits_halt_unkept(wits_enter_agent(work.thinkers[0], index), halter.running.items, kept, halter.running.count);
         kept += halter.running.count;
         halter.failed = work.thinkers[0]->out_of_memory;
     }

@@ -51,7 +51,9 @@ static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
     }
     if (recorded->generations[lane] != generation) recorded->placed &= ~bit;
     recorded->generations[lane] = generation;
-    if (wanted && !(recorded->known & bit)) {
+    // One that has become another character is told of afresh, as at a key step.
+    if (wanted && (!(recorded->known & bit) || recorded->characters[lane] != block->characters[lane])) {
+        recorded->characters[lane] = block->characters[lane];
         put_event(timeline, index, EVENT_SPAWN);
         put_number(&timeline->events, generation);
         put_number(&timeline->events, character_at(state, block, lane)->declared.id);

@@ -26,6 +26,7 @@ typedef struct recorded_t {
     uint64_t placed, moved;
     uint32_t generations[LANES], chosen_generations[LANES];
     uint64_t names[LANES], tunings[LANES], routes[LANES];
+    uint16_t characters[LANES];
     uint8_t waits[LANES];
     int32_t positions[LANES][3], velocities[LANES][3];
     uint32_t columns[];

@@ -81,7 +81,9 @@ void wits_spend_random(struct think_t *think, const variable_t *draws);
 symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, const statement_t *statement);
 // What `set` may write; or null, with an error.
 const target_t *wits_check_writable(checker_t *checker, const term_t *term);
-// The fact or memory that the symbol stands for, or null if it is neither.
+// For a kind of symbol whose data is a variable_t.
+const expr_t *wits_use_variable(checker_t *checker, symbol_t *symbol, const term_t *term);
+// The fact, memory or handler that the symbol stands for, or null if it is none of those.
 const variable_t *wits_variable_of(const symbol_t *symbol);
 // The same for `behavior.memory`; null, with no error, if the term is not that.
 const variable_t *wits_variable_inside(checker_t *checker, const term_t *term);

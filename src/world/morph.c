@@ -144,7 +144,7 @@ bool wits_blend(const state_t *state, morph_t *morph, const character_t *into) {
     const wits_program *program = state->program;
     variable_t *const *parameters = program->parameters.items;
     bool is_over = state->time >= morph->ends, has_changed = false;
-    double share = is_over ? 1 : (double)(state->time - morph->began) / (double)(morph->ends - morph->began);
+    double share = progress_of(morph, state->time);
     uint32_t gaps = 1, turn = 0;
     for (uint32_t i = 0; i < program->parameters.count; i++)
         gaps += is_on_its_way(morph, into, parameters[i]) && !slides(program, parameters[i]);

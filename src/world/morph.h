@@ -17,6 +17,10 @@ static inline morph_t *morph_of(const state_t *state, const block_t *block, uint
     return block->morphing & lane_bit(lane) ? wits_rows(block, lane, state->program->morph_table).items : NULL;
 }
 
+static inline double progress_of(const morph_t *morph, wits_duration now) {
+    return now >= morph->ends ? 1 : (double)(now - morph->began) / (double)(morph->ends - morph->began);
+}
+
 // Null if the program has no such character.
 const character_t *wits_goal_of(const wits_program *program, const morph_t *morph);
 // The blended value, or null if the parameter is as the character has it.

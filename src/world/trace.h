@@ -30,7 +30,7 @@ typedef enum event_kind_t {
     EVENT_CLAIM = 23,
     EVENT_CORRIDOR = 24,
     EVENT_BLOCKED = 25,
-    EVENT_MORPH = 30,
+    EVENT_MORPH = 31,
     EVENT_KINDS
 } event_kind_t;
 

@@ -33,18 +33,18 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     symbol->data = variable;
 }
 
-static const expr_t *use_variable(checker_t *checker, symbol_t *symbol, const term_t *term) {
+const expr_t *wits_use_variable(checker_t *checker, symbol_t *symbol, const term_t *term) {
     if (!wits_check_arity(checker, term, NO_BRACKETS)) return wits_make_error(checker, term->span);
     return wits_read_variable(checker, term->span, symbol->data);
 }
 
-const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, use_variable, false},
+const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, wits_use_variable, false},
                                            .keyword = "fact"};
-const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, use_variable, false},
+const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, wits_use_variable, false},
                                              .keyword = "memory"};
 
 const variable_t *wits_variable_of(const symbol_t *symbol) {
-    return symbol->kind->use == use_variable ? symbol->data : NULL;
+    return symbol->kind->use == wits_use_variable ? symbol->data : NULL;
 }
 
 const variable_t *wits_variable_inside(checker_t *checker, const term_t *term) {
@@ -82,7 +82,10 @@ const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
         target_t target = {variable->declared.name, variable->declared.type, .variable = variable};
         return wits_bump_copy(checker->keep, &target, 1, sizeof target);
     }
-    if (variable)
+    if (variable && variable->declared.kind == WITS_KIND_PARAMETER)
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is a handler; write 'swap %s to ...'",
+                    term->text, term->text);
+    else if (variable)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
     else if (symbol && symbol->kind == compiler_of(checker)->props->kind)
@@ -185,7 +188,7 @@ static void resolve_tags(checker_t *checker, symbol_t *symbol) {
     symbol->data = variable;
 }
 
-const declaration_kind_t wits_tags_kind = {{"a set of tags", SPACE_VALUES, resolve_tags, use_variable, false},
+const declaration_kind_t wits_tags_kind = {{"a set of tags", SPACE_VALUES, resolve_tags, wits_use_variable, false},
                                            .keyword = "tags"};
 
 static void resolve_tags_type(checker_t *checker, symbol_t *symbol) {

@@ -56,26 +56,39 @@ static void bind_arguments(builder_t *builder, draft_t *draft, const signature_t
     wits_depend_on(draft, tuple->meaning);
 }
 
-static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const expr_t *const *arguments) {
+draft_t *wits_expand_call(builder_t *builder, symbol_t *symbol, span_t span, const signature_t *signature,
+                          const expr_t *const *arguments, body_builder_t body) {
     checker_t *checker = builder->checker;
-    behavior_t *behavior = (behavior_t *)symbol->data;
     draft_t *draft = wits_draft(builder, &plain_call_runner, NULL);
-    if (behavior->broken || !wits_enter(checker, symbol, span)) return draft;
-    behavior->built |= !builder->edits; // an edit may take out a statement before it has been checked
-    draft->mask = behavior->mask;
+    if (!wits_enter(checker, symbol, span)) return draft;
     const local_t *locals = checker->locals;
     extent_t base = builder->base;
     checker->locals = NULL;
-    bind_arguments(builder, draft, &behavior->signature, arguments);
+    bind_arguments(builder, draft, signature, arguments);
     builder->base = draft->end;
     builder->at.scope = builder->at.place;
     builder->at.names = original_place(builder);
-    wits_adopt(draft, wits_build_remembering(builder, behavior->memories, wits_edit_block(builder, behavior->body)));
+    wits_adopt(draft, body.build(builder, body.data));
     wits_end_as_first(draft);
     builder->base = base;
     checker->locals = locals;
     wits_leave(checker);
     if (draft->lasting.file) draft->lasting = span;
+    return draft;
+}
+
+static draft_t *build_statements(builder_t *builder, const void *data) {
+    const behavior_t *behavior = data;
+    return wits_build_remembering(builder, behavior->memories, wits_edit_block(builder, behavior->body));
+}
+
+static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const expr_t *const *arguments) {
+    behavior_t *behavior = (behavior_t *)symbol->data;
+    if (behavior->broken) return wits_draft(builder, &plain_call_runner, NULL);
+    behavior->built |= !builder->edits; // an edit may take out a statement before it has been checked
+    draft_t *draft = wits_expand_call(builder, symbol, span, &behavior->signature, arguments,
+                                      (body_builder_t){build_statements, behavior});
+    draft->mask = behavior->mask;
     return draft;
 }
 
@@ -113,3 +126,8 @@ static void check_unreached(compiler_t *compiler, symbol_t *symbol) {
 
 const declaration_kind_t wits_behavior_kind = {
     {"a behavior", SPACE_NODES, resolve_behavior, NULL, false}, "behavior", check_unreached, build_call};
+
+const signature_t *wits_signature_of(const symbol_t *symbol) {
+    if (symbol->kind == &wits_behavior_kind.symbol) return &((const behavior_t *)symbol->data)->signature;
+    return symbol->kind == &wits_action_kind.symbol ? &((const action_t *)symbol->data)->signature : NULL;
+}

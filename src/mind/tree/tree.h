@@ -18,6 +18,17 @@ draft_t *wits_add_loop(builder_t *builder, draft_t *inner);
 // Finds out whether any statement of the program is a redirect (impulses.c).
 void wits_look_for_redirects(compiler_t *compiler);
 
+typedef struct body_builder_t {
+    draft_t *(*build)(builder_t *builder, const void *data);
+    const void *data;
+} body_builder_t;
+
+// A call of anything that is expanded in place, with names for its parameters (behavior.c).
+draft_t *wits_expand_call(builder_t *builder, symbol_t *symbol, span_t span, const signature_t *signature,
+                          const expr_t *const *arguments, body_builder_t body);
+// Of a resolved behaviour or action; otherwise null.
+const signature_t *wits_signature_of(const symbol_t *symbol);
+
 // Takes a behaviour's `memory` and `local` lines out of its statements. Null if there are none (memory.c).
 const struct memories_t *wits_take_memories(checker_t *checker, const symbol_t *owner, const signature_t *signature,
                                             const statement_t **statements);
