@@ -189,9 +189,6 @@ static inline void assign(think_t *think, const target_t *target, const uint32_t
         think->usable_guards = 0;
 }
 
-// The agent's parameters have changed in its own tick.
-void wits_reread_parameters(think_t *think);
-
 // Null if memory runs out, which the step will report.
 static inline void *add_row(think_t *think, uint32_t table) {
     void *row = wits_add_row(think->state, think->block, think->lane, table);
@@ -209,6 +206,8 @@ static inline void remove_row(think_t *think, uint32_t table, uint32_t row) {
 
 // ---- Reading
 
+// For a node that has changed the agent's parameters, so that the rest of the tick sees them.
+void wits_reread_parameters(think_t *think);
 const uint32_t *wits_evaluate(think_t *think, const code_t *code);
 bool wits_test(think_t *think, const condition_t *condition);
 

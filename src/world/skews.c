@@ -1,10 +1,11 @@
 // An agent's parameters, from the bottom up: its character's, a blend, its style, its order, and its own.
 //
-// A character's own style is applied as the program is compiled. Any other agent that a blend, a style or an order
+// A character's own style is applied as the program is compiled. Any other agent that a style or an order
 // changes has a row with all of its parameters, which is worked out when one of those changes and not in each tick.
 #include <float.h>
 #include <math.h>
 
+#include "world/morph.h"
 #include "world/styles.h"
 
 // ---- Arithmetic. Results stop at the ends of their types.
@@ -66,7 +67,7 @@ static void skew_character(wits_program *program, character_t *character) {
 void wits_skew_characters(compiler_t *compiler) {
     wits_program *program = compiler->program;
     program->skewed_table = NONE;
-    if (program->parameter_words && (program->styling || program->blend)) {
+    if (program->parameter_words && program->styling) {
         table_t table = {"skewed", .row_words = (uint32_t)align_up(program->parameter_words, 2)};
         program->skewed_table = wits_add_table(compiler, wits_bump_copy(&program->bump, &table, 1, sizeof table));
     }
@@ -99,29 +100,31 @@ static bool make_row(const state_t *state, block_t *block, uint32_t lane) {
     return table == NONE || wits_resize_rows(state, block, lane, table, 1);
 }
 
-// The agent has its row, and keeps it only if it differs from the character's.
+// The agent has its row, and keeps it only if it is morphing or differs from its character.
 static void fill_row(const state_t *state, block_t *block, uint32_t lane) {
     const wits_program *program = state->program;
     const character_t *character = character_at(state, block, lane);
     uint32_t *row = wits_rows(block, lane, program->skewed_table).items;
     size_t bytes = program->parameter_words * sizeof *row;
     memcpy(row, character->unstyled, bytes);
-    if (program->blend) program->blend(state, block, lane, row);
+    const morph_t *morph = morph_of(state, block, lane);
+    for (uint32_t i = 0; morph && i < program->parameters.count; i++) {
+        const variable_t *parameter = program->parameters.items[i];
+        const uint32_t *blended = wits_blended(morph, parameter);
+        if (blended) copy_words(row + parameter->place, blended, parameter->declared.type->words);
+    }
     apply_style(wits_style_of(state, block, lane), row);
     apply_style(wits_order_of(state, block, lane), row);
-    bool differs = memcmp(row, character->parameters, bytes) != 0;
-    if (!differs) wits_remove_row(state, block, lane, program->skewed_table, 0);
-    bool is_tuned = differs || wits_rows(block, lane, program->tuning_table).count;
-    block->tuned = is_tuned ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
+    if (!morph && !memcmp(row, character->parameters, bytes))
+        wits_remove_row(state, block, lane, program->skewed_table, 0);
 }
 
 static uint32_t number_of(const style_t *style) {
     return style ? style->number : 0;
 }
 
-bool wits_refresh_parameters(const state_t *state, block_t *block, uint32_t lane) {
+bool wits_restyle(const state_t *state, block_t *block, uint32_t lane) {
     const wits_program *program = state->program;
-    if (!program->styling && !program->blend) return true;
     if (!make_row(state, block, lane)) return false;
     if (program->skewed_table != NONE) fill_row(state, block, lane);
     for (uint32_t i = 0; i < program->parameters.count; i++) {
@@ -132,7 +135,7 @@ bool wits_refresh_parameters(const state_t *state, block_t *block, uint32_t lane
     if (program->styling)
         write_variable(program, block, lane, program->styling->in_force,
                        &(uint32_t){number_of(wits_style_of(state, block, lane))});
-    block->awake |= lane_bit(lane);
+    wits_note_tuning(state, block, lane);
     return true;
 }
 
@@ -143,7 +146,7 @@ bool wits_give_style(const state_t *state, block_t *block, uint32_t lane, const 
     if (!make_row(state, block, lane)) return false;
     write_variable(state->program, block, lane, styling->styles.given, &(uint32_t){number_of(style)});
     write_variable(state->program, block, lane, styling->orders.given, &(uint32_t){number_of(order)});
-    return wits_refresh_parameters(state, block, lane);
+    return wits_restyle(state, block, lane);
 }
 
 void wits_take_style(think_t *think, const style_t *style, const style_t *order) {

@@ -34,6 +34,7 @@ typedef enum event_kind_t {
     EVENT_CHAIN = 27,
     EVENT_MAIL = 28,
     EVENT_ROLE = 29,
+    EVENT_MORPH = 31,
     EVENT_KINDS
 } event_kind_t;
 
