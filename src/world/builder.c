@@ -4,6 +4,7 @@
 #include "world/edits.h"
 #include "world/mail/mail.h"
 #include "world/stimuli.h"
+#include "world/styles.h"
 
 // ---- Drafts
 
@@ -221,7 +222,7 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         entry = wits_make_expr(builder->checker,
                                (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
-    return wits_apply_mask(builder, mask, draft);
+    return wits_apply_bans(builder, wits_bans_here(builder), wits_apply_mask(builder, mask, draft));
 }
 
 // From the inside out: the statement's own node, its clauses, its tags, the stimulus that inserts it, its enclosure.
@@ -285,7 +286,7 @@ static draft_t *build_root(builder_t *builder, const term_t *call, const edits_t
     draft_t *root = build_call(builder, call);
     const mask_t *mask = root->mask;
     root->mask = NULL;
-    root = wits_apply_mask(builder, mask, root);
+    root = wits_apply_bans(builder, wits_bans_here(builder), wits_apply_mask(builder, mask, root));
     return builder->around_root ? builder->around_root(builder, root) : root;
 }
 
@@ -312,6 +313,7 @@ tree_t *wits_build_tree(compiler_t *compiler, const character_t *character, cons
         root = build_root(&builder, call, edits, compiler->has_redirects ? survey_tree(compiler, call, edits) : NULL);
         if (edits && root->first) wits_check_edits(&builder);
         wits_judge_tree(compiler, root);
+        wits_judge_styles(compiler, tree, root);
     } else {
         wits_enter_place(&builder, NULL, character->declared.name, character->declared.span);
     }

@@ -2,6 +2,7 @@
 //
 //   character NAME [: PARENT] {
 //     runs BEHAVIOR[(ARGUMENTS)]
+//     style STYLE
 //     BLOCK { PARAMETER = CONSTANT ... }
 //     BLOCK.PARAMETER = CONSTANT
 //     FACT = CONSTANT
@@ -12,6 +13,7 @@
 // `object` is the same, for things that are there to be perceived and mostly have no mind.
 #include "world/edits.h"
 #include "world/mail/mail.h"
+#include "world/styles.h"
 
 typedef struct pending_character_t {
     character_t *character;
@@ -114,6 +116,7 @@ static void read_lines(checker_t *checker, pending_character_t *pending, const s
     for (const statement_t *line = lines; line; line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
         if (wits_is_edit(line) || refuse_colon(&phrase) || kind_of_line(checker, line)) continue;
+        if (wits_read_own_style(checker, pending->character, line)) continue;
         const term_t *second = line->terms->next;
         if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {
             wits_expect(&phrase, "runs");
@@ -162,6 +165,7 @@ void wits_resolve_character(checker_t *checker, symbol_t *symbol) {
         character->dispatcher_kind = character->parent->dispatcher_kind;
         character->is_collective = character->parent->is_collective;
         character->is_bodiless = character->parent->is_bodiless;
+        character->style = character->parent->style;
     }
     pending->character = character;
     if (++pending->depth == MAX_DEPTH + 1)
