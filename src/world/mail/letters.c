@@ -70,7 +70,8 @@ static NEVER_INLINE bool has_room(const state_t *state, block_t *block, uint32_t
 
 const letter_t *wits_file_letter(const state_t *state, const mail_part_t *mail, block_t *block, uint32_t lane,
                                  const message_t *message, const letter_t *letter, bool *is_full) {
-    *is_full = wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX && !has_room(state, block, lane, message);
+    *is_full =
+        wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX && !has_room(state, block, lane, message);
     if (*is_full) return NULL;
     uint32_t number = ++block->columns[(size_t)mail->counter->place * LANES + lane];
     if (message->newest_table != NONE && !replace_report(state, block, lane, message, letter->sender, number))
@@ -106,8 +107,7 @@ const letter_t *wits_peek_letter(think_t *think, const message_t *message) {
 }
 
 void wits_store_letter(think_t *think, const message_t *message, const letter_t *letter, uint32_t offset) {
-    memcpy(think->machine.frames + offset, &letter->sent_at,
-           bound_words(message) * sizeof(uint32_t));
+    memcpy(think->machine.frames + offset, &letter->sent_at, bound_words(message) * sizeof(uint32_t));
 }
 
 void wits_note_reading(think_t *think, const node_t *node, const message_t *message, const letter_t *letter,

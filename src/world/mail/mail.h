@@ -2,7 +2,8 @@
 //
 // A tick posts into its block's outbox. Between the levels of a step one thread empties the outboxes in block order,
 // and gives each reader a copy of its own, as a row of that message's table. So nobody waits for a slow reader, and a
-// dead one takes its copies with it. A tree that has to do with mail gets a root that runs its handlers before the rest.
+// dead one takes its copies with it. A tree that has to do with mail gets a root that runs its handlers before the
+// rest.
 #ifndef WITS_WORLD_MAIL_MAIL_H
 #define WITS_WORLD_MAIL_MAIL_H
 
@@ -122,8 +123,8 @@ bool wits_can_be_told(think_t *think, uint64_t member);
 bool wits_post_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
                        wits_duration delay);
 
-// Empties the outboxes. It costs nothing if they are empty. Whoever halts or posts outside the levels of a step calls it
-// afterwards, as does whoever is about to change a link. Memory that runs out is noted in the first thinker.
+// Empties the outboxes. It costs nothing if they are empty. Whoever halts or posts outside the levels of a step calls
+// it afterwards, as does whoever is about to change a link. Memory that runs out is noted in the first thinker.
 void wits_deliver_mail(wits_world *world);
 // The same for a copy of the world's state, in which `think` has halted agents.
 void wits_deliver_all(state_t *state, think_t *think);
