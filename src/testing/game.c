@@ -192,7 +192,8 @@ wits_status wits_stand_in_for_natives(play_t *play) {
         const action_t *action = play->program->actions.items[i];
         wits_native *function = action->declared.kind == WITS_KIND_COMPOSITE ? wits_run_as_sequence : stand_in;
         if (action->native) status = wits_bind(play->stage.world, action->declared.id, function, play);
-        if (!action->declared.removed && is_message_kind(action->declared.kind) && can_be_posted((const message_t *)action))
+        if (!action->declared.removed && is_message_kind(action->declared.kind) &&
+            can_be_posted((const message_t *)action))
             status = wits_subscribe(play->stage.world, action->declared.id, true);
     }
     return status;

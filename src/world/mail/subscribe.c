@@ -66,8 +66,9 @@ static uint32_t bind(builder_t *builder, draft_t *draft, const char *name, const
     uint32_t offset = wits_add_field(builder, draft, FIELD_VALUE, name, type == MEMBER_TYPE ? &wits_bits_type : type);
     uint64_t meaning = hash_text(0, name);
     wits_depend_on(draft, meaning);
-    wits_add_local(builder->checker, name,
-                   wits_make_expr(builder->checker, (expr_t){OP_LOCAL, type, span, .place = offset, .meaning = meaning}));
+    wits_add_local(
+        builder->checker, name,
+        wits_make_expr(builder->checker, (expr_t){OP_LOCAL, type, span, .place = offset, .meaning = meaning}));
     return offset;
 }
 
@@ -79,7 +80,8 @@ uint32_t wits_bind_letter(builder_t *builder, draft_t *draft, const message_t *m
     bind(builder, draft, "sender", MEMBER_TYPE, span);
     if (!is_report(message)) {
         symbol_t symbol = {&no_sender_kind, "sender", .resolved = true};
-        wits_add_local(checker, symbol.name, NULL)->symbol = wits_bump_copy(checker->scratch, &symbol, 1, sizeof symbol);
+        wits_add_local(checker, symbol.name, NULL)->symbol =
+            wits_bump_copy(checker->scratch, &symbol, 1, sizeof symbol);
     }
     for (uint32_t i = 0; i < signature->count; i++)
         bind(builder, draft, signature->parameters[i].name, signature->parameters[i].type, span);
@@ -133,7 +135,8 @@ static void add_duties(builder_t *builder, draft_t *root, const character_t *cha
     for (uint32_t i = 0; own && i < own->count; i++) {
         if (own->items[i].statement) add_written_handler(builder, root, &own->items[i]);
     }
-    if (character->parent && builder->compiler->reporter.count < MAX_ERRORS) add_duties(builder, root, character->parent);
+    if (character->parent && builder->compiler->reporter.count < MAX_ERRORS)
+        add_duties(builder, root, character->parent);
     for (uint32_t i = 0; own && i < own->count; i++) {
         const duty_t *duty = &own->items[i];
         if (duty->handler) wits_add_handler(builder, duty->message, duty->handler, duty->data);
