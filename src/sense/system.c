@@ -51,6 +51,10 @@ static void finish(compiler_t *compiler) {
     if (!perception_of(program)) return;
     wits_finish_perception(compiler);
     BUMP_PUSH(&program->bump, program->before_thinking, wits_look);
+    // Higher systems have finished already, and their work is to find this turn's beliefs.
+    block_work_t **work = program->before_thinking.items;
+    memmove(work + 1, work, (program->before_thinking.count - 1) * sizeof *work);
+    *work = wits_look;
 }
 
 static const declaration_kind_t *const declarations[] = {&wits_sense_kind, &wits_faction_kind, &wits_select_kind, NULL};

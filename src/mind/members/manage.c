@@ -53,7 +53,7 @@ static bool read_member(think_t *think, const management_t *management, const co
 // A dispatcher cannot see its members' links, so what depends on those is refused later, in the turnover.
 static wits_outcome manage(think_t *think, const node_t *node) {
     const management_t *management = node->data;
-    errand_t errand = {management->kind, .from = management->leaves_oneself ? ONESELF : 0};
+    chain_errand_t errand = {management->kind, .from = management->leaves_oneself ? ONESELF : 0};
     const character_t *moved = NULL, *receiver = NULL;
     if (management->kind != ERRAND_MOVE && !own_character(think)->is_collective)
         return refuse(think, node, &wits_not_owner_phrasing);

@@ -71,6 +71,7 @@ static void resolve_with_root(checker_t *checker, symbol_t *symbol) {
     put_root(checker, symbol, symbol->kind == &wits_squad_kind.symbol ? SQUAD_ROOT : OBJECTIVES_ROOT);
     wits_resolve_dispatcher(checker, symbol);
     character_t *character = wits_character_of(symbol);
+    character->is_bodiless = true;
     if (wits_is_squad(character)) wits_manage_tactics(compiler_of(checker), character);
     const perception_t *perception = squads_of(compiler_of(checker)->program)->perception;
     // It believes what it is told, and senses nothing.

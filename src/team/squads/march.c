@@ -317,7 +317,7 @@ static void note_no_way(think_t *think, const letter_t *letter, const void *data
 }
 
 void wits_dismiss_marchers(think_t *think, const squads_t *squads) {
-    static const uint32_t nothing[sizeof(slot_t) / 4] = {0};
+    static const uint32_t nothing[sizeof(formation_slot_t) / 4] = {0};
     if (!squad_row(think, squads)->has_marchers || rows_of(think, squads->trail_table).count) return;
     commit(think);
     squad_row(think, squads)->has_marchers = false;

@@ -2,21 +2,21 @@
 #include "team/squads/squads.h"
 
 #define POST_FIELD(name, type) \
-    { #name, type, offsetof(post_t, name) / 4, FIELD_VALUE }
+    { #name, type, offsetof(squad_post_t, name) / 4, FIELD_VALUE }
 
 static const field_t post_fields[] = {
     POST_FIELD(seen_until, DURATION_TYPE), POST_FIELD(report_at, DURATION_TYPE), POST_FIELD(fired_on_at, DURATION_TYPE),
     POST_FIELD(slot.place, VEC3_TYPE),     POST_FIELD(slot.speed, FLOAT_TYPE),   POST_FIELD(number, INT_TYPE),
 };
-const table_t wits_post_table = {"squad post", post_fields, COUNT_OF(post_fields), .row_words = sizeof(post_t) / 4};
+const table_t wits_post_table = {"squad post", post_fields, COUNT_OF(post_fields), .row_words = sizeof(squad_post_t) / 4};
 
 // ---- Commands
 
 static void take_post(think_t *think, const squads_t *squads, uint32_t number) {
     bool is_new = !rows_of(think, squads->post_table).count;
-    post_t *post = need_row(think, squads->post_table);
+    squad_post_t *post = need_row(think, squads->post_table);
     // What was done to him before he joined is no news.
-    if (post && is_new) *post = (post_t){NEVER, .fired_on_at = think->machine.now - think->world->elapsed - 1};
+    if (post && is_new) *post = (squad_post_t){NEVER, .fired_on_at = think->machine.now - think->world->elapsed - 1};
     if (post) post->number = number - 1;
 }
 
@@ -28,7 +28,7 @@ static void obey_order(think_t *think, const letter_t *letter, const void *data)
         wits_begin_order(think, squads, arguments[0]);
         return;
     }
-    const order_t *order = &squads->orders[arguments[0]];
+    const squad_order_t *order = &squads->orders[arguments[0]];
     put_squad_value(think, squads, ORDER_CURRENT, arguments[0]);
     for (uint32_t rule = 0; rule < RULE_COUNT; rule++) put_squad_value(think, squads, rule, arguments[1] >> rule & 1);
     wits_take_style(think, order->style, order->skews);
@@ -42,7 +42,7 @@ static void obey_order(think_t *think, const letter_t *letter, const void *data)
 
 static void take_slot(think_t *think, const letter_t *letter, const void *data) {
     const squads_t *squads = data;
-    post_t *post = rows_of(think, squads->post_table).items;
+    squad_post_t *post = rows_of(think, squads->post_table).items;
     if (!post) return;
     memcpy(&post->slot, arguments_of(letter), sizeof post->slot);
     put_squad_value(think, squads, ORDER_HAS_SLOT, post->slot.speed > 0);
@@ -58,7 +58,7 @@ void wits_make_member(compiler_t *compiler, const character_t *character) {
 
 // The squad's last commands take the place of any that he has not read, however seldom he thinks.
 bool wits_discharge(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
-    static const uint32_t nothing[sizeof(slot_t) / 4] = {0};
+    static const uint32_t nothing[sizeof(formation_slot_t) / 4] = {0};
     const state_t *state = &world->state;
     const squads_t *squads = squads_of(state->program);
     (void)agent;
@@ -73,7 +73,7 @@ bool wits_discharge(wits_world *world, uint32_t dispatcher, uint32_t agent, uint
 
 // ---- Reports
 
-static void report_fire(think_t *think, const squads_t *squads, post_t *post) {
+static void report_fire(think_t *think, const squads_t *squads, squad_post_t *post) {
     uint32_t words[2];
     read_variable(think->block, think->lane, squads->fired_on_at, words);
     if ((wits_duration)load_wide(words) <= post->fired_on_at) return;
@@ -85,7 +85,7 @@ uint32_t wits_report_to_squads(const wits_world *world, think_t *think, uint32_t
     const squads_t *squads = squads_of(world->state.program);
     const block_t *block = world->state.blocks.items[number];
     for (; lanes; lanes &= lanes - 1) {
-        post_t *post = wits_rows(block, lowest_bit(lanes), squads->post_table).items;
+        squad_post_t *post = wits_rows(block, lowest_bit(lanes), squads->post_table).items;
         if (!post) continue;
         wits_enter_agent(think, number * LANES + lowest_bit(lanes))->bit = 0;
         report_fire(think, squads, post);

@@ -129,7 +129,7 @@ enum { MOVING, MOVE_AT };
 
 typedef struct state_of_order_t {
     const squads_t *squads;
-    const order_t *order;
+    const squad_order_t *order;
 } state_of_order_t;
 
 static void run_move(think_t *think, const node_t *node, const squads_t *squads) {
@@ -284,7 +284,7 @@ static draft_t *build_line(builder_t *builder, const statement_t *line) {
     return draft;
 }
 
-static draft_t *build_order(builder_t *builder, const squads_t *squads, const order_t *order) {
+static draft_t *build_order(builder_t *builder, const squads_t *squads, const squad_order_t *order) {
     const statement_t *statement = order->symbol->statement;
     position_t outer = builder->at;
     extent_t base = builder->base;

@@ -29,7 +29,7 @@ void wits_survey_orders(compiler_t *compiler, squads_t *squads) {
     const char **names = BUMP_NEW(keep, const char *, most);
     type_t *type = wits_bump_copy(keep, &(type_t){WITS_TYPE_ENUM, 1, "order", NULL, 1, names}, 1, sizeof *type);
     names[NO_ORDER] = "no_order";
-    squads->orders = BUMP_NEW(keep, order_t, most);
+    squads->orders = BUMP_NEW(keep, squad_order_t, most);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind != &wits_order_kind.symbol) continue;
@@ -65,7 +65,7 @@ uint32_t wits_take_rule(phrase_t *phrase) {
     return wits_take(phrase, "stealth") ? ORDER_STEALTH : RULE_COUNT;
 }
 
-static void read_areas(checker_t *checker, phrase_t *phrase, order_t *order) {
+static void read_areas(checker_t *checker, phrase_t *phrase, squad_order_t *order) {
     compiler_t *compiler = compiler_of(checker);
     do {
         const term_t *term = wits_take_term(phrase, "an area");
@@ -84,7 +84,7 @@ static void refuse_second(phrase_t *phrase, bool has_one) {
     if (has_one) wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "this order has '%s' already", phrase->last->text);
 }
 
-static void read_line(checker_t *checker, order_t *order, const statement_t *line) {
+static void read_line(checker_t *checker, squad_order_t *order, const statement_t *line) {
     phrase_t phrase = wits_phrase(checker->reporter, line);
     if (line->terms->kind == TERM_MEMBER) {
         wits_read_skew(checker, order->skews, line);
@@ -121,7 +121,7 @@ static void resolve_order(checker_t *checker, symbol_t *symbol) {
     squads_t *squads = squads_of(compiler_of(checker)->program);
     uint32_t number = wits_find_order(squads->order_type, symbol->name);
     if (number == squads->order_type->count || squads->orders[number].symbol != symbol) return;
-    order_t *order = &squads->orders[number];
+    squad_order_t *order = &squads->orders[number];
     order->skews = wits_add_order(compiler_of(checker), symbol->name);
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
     for (const statement_t *line = wits_take_block(&phrase); line; line = line->next) read_line(checker, order, line);
@@ -132,7 +132,7 @@ static void resolve_order(checker_t *checker, symbol_t *symbol) {
 // Every squad's tree has been built by now. With no squad, the orders are built anyway, for their errors.
 static void check_order(compiler_t *compiler, symbol_t *symbol) {
     const squads_t *squads = squads_of(compiler->program);
-    const order_t *order = symbol->data;
+    const squad_order_t *order = symbol->data;
     if (!squads->has_built_orders) {
         builder_t builder = wits_builder(compiler, true);
         wits_enter_place(&builder, NULL, symbol->name, symbol->span);

@@ -37,7 +37,7 @@ static const uint32_t *words_of(sighting_t sighting, uint32_t *words) {
 // ---- A member
 
 void wits_report_sightings(think_t *think, const squads_t *squads) {
-    post_t *post = rows_of(think, squads->post_table).items;
+    squad_post_t *post = rows_of(think, squads->post_table).items;
     if (think->machine.now < post->report_at) return;
     beliefs_t beliefs;
     wits_open_beliefs(&beliefs, squads->perception, think);

@@ -60,7 +60,7 @@ typedef enum squad_message_t {
     SQUAD_MESSAGE_COUNT
 } squad_message_t;
 
-typedef struct order_t {
+typedef struct squad_order_t {
     const symbol_t *symbol; // only while compiling
     const style_t *style;   // or null
     style_t *skews;
@@ -68,12 +68,12 @@ typedef struct order_t {
     uint32_t rules;                      // a bit for each
     const formation_t *formation;        // or null
     bool has_move;
-} order_t;
+} squad_order_t;
 
 // A program's part.
 typedef struct squads_t {
     const type_t *order_type;
-    order_t *orders; // by their members of that enum
+    squad_order_t *orders; // by their members of that enum
     const variable_t *values[SQUAD_VALUE_COUNT], *parameters[SQUAD_PARAMETER_COUNT], *fired_on_at;
     const variable_t *position;                    // null if the program has none
     const message_t *messages[SQUAD_MESSAGE_COUNT]; // those for sightings are null without perception
@@ -95,18 +95,18 @@ typedef struct squad_row_t {
 } squad_row_t;
 
 // The arguments of TELL_SLOT. A speed of zero takes the slot away.
-typedef struct slot_t {
+typedef struct formation_slot_t {
     wits_vec3 place;
     float speed;
-} slot_t;
+} formation_slot_t;
 
 // The one row of a squad's member.
-typedef struct post_t {
+typedef struct squad_post_t {
     wits_duration seen_until, report_at, fired_on_at; // what it has reported, and when it next may
-    slot_t slot;
+    formation_slot_t slot;
     uint32_t number; // its place among the members
     uint32_t unused;
-} post_t;
+} squad_post_t;
 
 extern const system_t wits_squads_system;
 

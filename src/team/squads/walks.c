@@ -38,7 +38,7 @@ static wits_outcome refuse(think_t *think, const node_t *node, const phrasing_t 
 
 static wits_outcome keep_slot(think_t *think, const node_t *node) {
     const squads_t *squads = node->data;
-    const post_t *post = rows_of(think, squads->post_table).items;
+    const squad_post_t *post = rows_of(think, squads->post_table).items;
     uint32_t *frame = frame_of(think, node);
     if (!post || !(post->slot.speed > 0)) {
         wits_halt_chosen(think, node);
@@ -61,7 +61,7 @@ static wits_outcome keep_slot(think_t *think, const node_t *node) {
 }
 
 static bool has_no_slot(think_t *think, const node_t *node) {
-    const post_t *post = rows_of(think, ((const squads_t *)node->data)->post_table).items;
+    const squad_post_t *post = rows_of(think, ((const squads_t *)node->data)->post_table).items;
     if (post && post->slot.speed > 0) return false;
     explain(think, node, &no_slot_phrasing, NULL);
     return true;
@@ -109,7 +109,7 @@ static uint32_t find_spot(const atlas_t *atlas, const uint32_t *areas, const wit
 
 static bool find_goal(think_t *think, const squads_t *squads, const uint32_t *areas, wits_vec3 *goal) {
     const atlas_t *atlas = wits_atlas_of(think->world);
-    const post_t *post = rows_of(think, squads->post_table).items;
+    const squad_post_t *post = rows_of(think, squads->post_table).items;
     if (!find_in_zones(atlas, areas, own_position(think, squads), goal)) {
         uint32_t count = find_spot(atlas, areas, NULL, 0, goal);
         return count && find_spot(atlas, areas, NULL, (post ? post->number : 0) % count, goal);

@@ -145,15 +145,15 @@ typedef enum errand_kind_t { ERRAND_SPAWN, ERRAND_DISMISS, ERRAND_PACE, ERRAND_M
 // As an end of a move: the dispatcher that asks.
 #define ONESELF UINT64_MAX
 
-typedef struct errand_t {
+typedef struct chain_errand_t {
     uint64_t kind;
     member_id_t member;
     member_id_t from, to; // of a move; either may be nobody
     uint64_t value;       // a period, or the name_key of a character
-} errand_t;
+} chain_errand_t;
 
 // These two commit. A spawn gives nobody if the roster is full.
-void wits_send_errand(think_t *think, errand_t errand);
+void wits_send_errand(think_t *think, chain_errand_t errand);
 member_id_t wits_order_spawn(think_t *think, const character_t *character);
 
 // A row of the world's turnover, which waits for the game.

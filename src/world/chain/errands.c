@@ -3,14 +3,14 @@
 #include "world/slices/slices.h"
 
 #define ERRAND_FIELD(member) \
-    { #member, &wits_bits_type, offsetof(errand_t, member) / 4, FIELD_VALUE }
+    { #member, &wits_bits_type, offsetof(chain_errand_t, member) / 4, FIELD_VALUE }
 #define TURNOVER_FIELD(member, type) \
     { #member, type, offsetof(turnover_row_t, member) / 4, FIELD_VALUE }
 
 static const field_t errand_fields[] = {ERRAND_FIELD(kind), ERRAND_FIELD(member), ERRAND_FIELD(from), ERRAND_FIELD(to),
                                         ERRAND_FIELD(value)};
 const table_t wits_errand_table = {"errands", errand_fields, COUNT_OF(errand_fields),
-                                   .row_words = sizeof(errand_t) / 4};
+                                   .row_words = sizeof(chain_errand_t) / 4};
 
 static const field_t turnover_fields[] = {
     TURNOVER_FIELD(agent, &wits_bits_type),     TURNOVER_FIELD(dispatcher, &wits_bits_type),
@@ -23,9 +23,9 @@ const table_t wits_turnover_table = {"turnover", turnover_fields, COUNT_OF(turno
 
 // ---- Asking
 
-void wits_send_errand(think_t *think, errand_t errand) {
+void wits_send_errand(think_t *think, chain_errand_t errand) {
     commit(think);
-    errand_t *row = add_row(think, chain_of(think->state->program)->errand_table);
+    chain_errand_t *row = add_row(think, chain_of(think->state->program)->errand_table);
     if (row) *row = errand;
     think->block->errands |= think->bit;
 }
@@ -37,7 +37,7 @@ member_id_t wits_order_spawn(think_t *think, const character_t *character) {
     think->out_of_memory |= !member;
     if (member)
         wits_send_errand(
-            think, (errand_t){ERRAND_SPAWN, member, .value = name_key(WITS_KIND_CHARACTER, character->declared.name)});
+            think, (chain_errand_t){ERRAND_SPAWN, member, .value = name_key(WITS_KIND_CHARACTER, character->declared.name)});
     return member;
 }
 
@@ -107,7 +107,7 @@ void wits_dismiss(wits_world *world, uint32_t collective, uint32_t agent) {
     wits_delete_agent(world, agent);
 }
 
-static refusal_t try_spawn(wits_world *world, uint32_t collective, errand_t errand) {
+static refusal_t try_spawn(wits_world *world, uint32_t collective, chain_errand_t errand) {
     state_t *state = &world->state;
     const character_t *own = character_of_seat(state, collective),
                       *character = character_by_key(state->program, errand.value);
@@ -122,7 +122,7 @@ static refusal_t try_spawn(wits_world *world, uint32_t collective, errand_t erra
     return NOT_REFUSED;
 }
 
-static void spawn(wits_world *world, uint32_t collective, errand_t errand) {
+static void spawn(wits_world *world, uint32_t collective, chain_errand_t errand) {
     const roster_row_t *row = find_member(roster_of_seat(&world->state, collective), errand.member);
     if (!row || row->presence != MEMBER_COMING) return;
     refusal_t refusal = try_spawn(world, collective, errand);
@@ -138,7 +138,7 @@ static uint32_t agent_of(const state_t *state, uint32_t dispatcher, member_id_t 
     return row && row->presence == MEMBER_PRESENT ? (uint32_t)row->agent : NONE;
 }
 
-static void move(wits_world *world, uint32_t dispatcher, uint32_t agent, errand_t errand) {
+static void move(wits_world *world, uint32_t dispatcher, uint32_t agent, chain_errand_t errand) {
     const state_t *state = &world->state;
     uint32_t from = agent_of(state, dispatcher, errand.from), to = agent_of(state, dispatcher, errand.to);
     bool is_absent = agent == NONE || (errand.from && from == NONE) || (errand.to && to == NONE);
@@ -149,7 +149,7 @@ static void move(wits_world *world, uint32_t dispatcher, uint32_t agent, errand_
         world->damaged = true;
 }
 
-static void run_errand(wits_world *world, uint32_t dispatcher, errand_t errand) {
+static void run_errand(wits_world *world, uint32_t dispatcher, chain_errand_t errand) {
     state_t *state = &world->state;
     uint32_t agent = errand.member == ONESELF ? NONE : agent_of(state, dispatcher, errand.member);
     bool is_owned = agent != NONE && character_of_seat(state, dispatcher)->is_collective;
@@ -173,7 +173,7 @@ void wits_run_errands(wits_world *world) {
             uint32_t lane = lowest_bit(block->errands);
             block->errands &= ~lane_bit(lane);
             for (uint32_t i = 0; i < wits_rows(block, lane, table).count && !world->damaged; i++)
-                run_errand(world, number * LANES + lane, ((const errand_t *)wits_rows(block, lane, table).items)[i]);
+                run_errand(world, number * LANES + lane, ((const chain_errand_t *)wits_rows(block, lane, table).items)[i]);
             wits_resize_rows(state, block, lane, table, 0);
         }
     }
