@@ -71,6 +71,33 @@ bool wits_discharge(wits_world *world, uint32_t dispatcher, uint32_t agent, uint
     return false;
 }
 
+// One whose character obeys no squad any more would never read those commands. False if memory runs out.
+static bool drop_stale_order(const state_t *state, block_t *block, uint32_t lane) {
+    const squads_t *squads = squads_of(state->program);
+    if (!squads || !wits_rows(block, lane, squads->post_table).count ||
+        wits_reads_message(character_at(state, block, lane), squads->messages[TELL_ORDER]))
+        return true;
+    wits_resize_rows(state, block, lane, squads->post_table, 0);
+    for (uint32_t i = 0; i <= ORDER_HAS_SLOT; i++)
+        write_variable(state->program, block, lane, squads->values[i], (const uint32_t[3]){0});
+    return wits_give_style(state, block, lane, NULL, NULL);
+}
+
+void wits_recast_member(wits_world *world, uint32_t index, const character_t *before) {
+    (void)before;
+    world->damaged |= !drop_stale_order(&world->state, world->state.blocks.items[index / LANES], index % LANES);
+}
+
+bool wits_mend_members(state_t *state) {
+    bool has_memory = true;
+    for (uint32_t number = 0; squads_of(state->program) && number < state->count.blocks; number++) {
+        block_t *block = state->blocks.items[number];
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
+            has_memory &= drop_stale_order(state, block, lowest_bit(lanes));
+    }
+    return has_memory;
+}
+
 // ---- Reports
 
 static void report_fire(think_t *think, const squads_t *squads, squad_post_t *post) {

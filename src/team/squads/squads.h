@@ -208,6 +208,8 @@ extern const table_t wits_post_table;
 void wits_make_member(compiler_t *compiler, const character_t *character);
 uint32_t wits_report_to_squads(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes);
 bool wits_discharge(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
+void wits_recast_member(wits_world *world, uint32_t index, const character_t *before);
+bool wits_mend_members(state_t *state);
 
 // ---- Sightings (sightings.c)
 

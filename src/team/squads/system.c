@@ -18,4 +18,6 @@ const system_t wits_squads_system = {
     .survey = wits_survey_squads,
     .finish = finish,
     .left = wits_discharge,
+    .recast = wits_recast_member,
+    .mend = wits_mend_members,
 };
