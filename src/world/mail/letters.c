@@ -56,7 +56,7 @@ static bool replace_report(const state_t *state, block_t *block, uint32_t lane, 
     return true;
 }
 
-static NEVER_INLINE bool has_room(const state_t *state, block_t *block, uint32_t lane, const message_t *message) {
+static NEVER_INLINE bool can_take_more(const state_t *state, block_t *block, uint32_t lane, const message_t *message) {
     if (message->is_notice) return true;
     uint64_t members = is_report(message) ? roster_of(chain_of(state->program), block, lane).places : 0;
     uint64_t most = MAX_MAILBOX_WORDS / message->row_words;
@@ -71,7 +71,7 @@ static NEVER_INLINE bool has_room(const state_t *state, block_t *block, uint32_t
 const letter_t *wits_file_letter(const state_t *state, const mail_part_t *mail, block_t *block, uint32_t lane,
                                  const message_t *message, const letter_t *letter, bool *is_full) {
     *is_full =
-        wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX && !has_room(state, block, lane, message);
+        wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX && !can_take_more(state, block, lane, message);
     if (*is_full) return NULL;
     uint32_t number = ++block->columns[(size_t)mail->counter->place * LANES + lane];
     if (message->newest_table != NONE && !replace_report(state, block, lane, message, letter->sender, number))
