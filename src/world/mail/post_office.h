@@ -138,7 +138,7 @@ extern const node_kind_t wits_report_node_kind, wits_tell_kind;
 extern const character_line_t wits_answer_line;
 extern const function_t wits_ask_function;
 extern const test_statement_t wits_tell_statement, wits_report_statement;
-extern const phrasing_t wits_no_member_phrasing;
+extern const phrasing_t wits_no_addressee_phrasing;
 
 void wits_declare_notices(compiler_t *compiler);
 // The term as a member. If it is anything else, the error gives the rule.

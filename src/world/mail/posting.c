@@ -13,7 +13,7 @@ typedef struct posting_t {
     const code_t *delay; // or null
 } posting_t;
 
-const phrasing_t wits_no_member_phrasing = {.text = "that member has left, or is nobody", .overrules = true};
+const phrasing_t wits_no_addressee_phrasing = {.text = "that member has left, or is nobody", .overrules = true};
 
 // ---- Running
 
@@ -23,7 +23,7 @@ static wits_outcome start_posting(think_t *think, const node_t *node) {
     member_id_t member = posting->member ? load_wide(evaluate(think, posting->member)) : EVERY_MEMBER;
     if (posting->member && !wits_can_be_told(think, member)) {
         watch_roster(think, chain_of(think->state->program));
-        explain(think, node, &wits_no_member_phrasing, NULL);
+        explain(think, node, &wits_no_addressee_phrasing, NULL);
         return WITS_FAILURE;
     }
     commit(think);

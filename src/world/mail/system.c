@@ -42,7 +42,7 @@ static const declaration_kind_t *const declarations[] = {&wits_command_kind, &wi
 static const node_kind_t *const nodes[] = {&wits_report_node_kind, &wits_tell_kind, NULL};
 static const character_line_t *const character_lines[] = {&wits_answer_line, NULL};
 static const function_t *const functions[] = {&wits_ask_function, NULL};
-static const phrasing_t *const phrasings[] = {&wits_no_member_phrasing, NULL};
+static const phrasing_t *const phrasings[] = {&wits_no_addressee_phrasing, NULL};
 static const test_statement_t *const test_statements[] = {&wits_tell_statement, &wits_report_statement, NULL};
 
 const system_t wits_mail_system = {
