@@ -67,7 +67,7 @@ parade_t wits_open_parade(think_t *think, const uint32_t *parameters) {
     return parade;
 }
 
-wits_vec3 wits_walk_straight(const parade_t *parade, wits_vec3 from, wits_vec3 by, bool *is_blocked) {
+wits_vec3 wits_pace_out(const parade_t *parade, wits_vec3 from, wits_vec3 by, bool *is_blocked) {
     think_t *think = parade->think;
     wits_vec3 to = vec3_add(from, by);
     wits_nav_point start;
@@ -109,7 +109,7 @@ static wits_vec3 heading_behind(const parade_t *parade, float back) {
 static wits_vec3 place_at(const parade_t *parade, float side, float back, bool *is_blocked) {
     wits_vec3 heading = heading_behind(parade, back);
     wits_vec3 by = vec3_add(vec3_scale(vec3_cross(parade->up, heading), side), vec3_scale(heading, MAX(-back, 0.0f)));
-    return wits_walk_straight(parade, point_behind(parade, back), by, is_blocked);
+    return wits_pace_out(parade, point_behind(parade, back), by, is_blocked);
 }
 
 station_t wits_find_station(const parade_t *parade, uint32_t slot) {
@@ -118,7 +118,7 @@ station_t wits_find_station(const parade_t *parade, uint32_t slot) {
     station_t station = {0};
     station.place = place_at(parade, side, back, &station.is_squeezed);
     if (side != 0 && !parade->is_ending)
-        wits_walk_straight(parade, station.place, vec3_scale(heading_behind(parade, back), FORESIGHT),
+        wits_pace_out(parade, station.place, vec3_scale(heading_behind(parade, back), FORESIGHT),
                            &station.is_squeezed);
     if (station.is_squeezed) {
         side = 0;

@@ -40,7 +40,7 @@ typedef struct parade_t {
 // All but the trail and the last few. The ground is as one with these parameters finds it.
 parade_t wits_open_parade(think_t *think, const uint32_t *parameters);
 // As far as one can walk straight from there, by that much. `is_blocked` may be null.
-wits_vec3 wits_walk_straight(const parade_t *parade, wits_vec3 from, wits_vec3 by, bool *is_blocked);
+wits_vec3 wits_pace_out(const parade_t *parade, wits_vec3 from, wits_vec3 by, bool *is_blocked);
 // Of unit length and level, or zero.
 wits_vec3 wits_level_heading(const parade_t *parade, wits_vec3 from, wits_vec3 to);
 

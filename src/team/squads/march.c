@@ -127,7 +127,7 @@ static bool add_crumb(think_t *think, const node_t *node, wits_vec3 point) {
 static bool begin_trail(think_t *think, const node_t *node, const parade_t *parade, wits_vec3 toward, uint32_t count) {
     wits_vec3 behind = vec3_scale(wits_level_heading(parade, toward, parade->head), parade->spacing * (float)(count + 1));
     drop_trail(think, ((const march_t *)node->data)->squads);
-    return add_crumb(think, node, wits_walk_straight(parade, parade->head, behind, NULL)) &&
+    return add_crumb(think, node, wits_pace_out(parade, parade->head, behind, NULL)) &&
            add_crumb(think, node, parade->head);
 }
 
