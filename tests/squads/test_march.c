@@ -56,8 +56,8 @@ static void finish_march(field_t *field) {
     assert_int_equal(result_of(field, SQUAD), ARRIVED);
 }
 
-static void set_busy(field_t *field, uint32_t member, int32_t is_busy) {
-    assert_ok(wits_set_ints(field->world, id_of(field->program, WITS_KIND_FACT, "is_busy"), &field->agents[member], &is_busy, 1));
+static void set_busy(field_t *field, uint32_t member, uint8_t is_busy) {
+    assert_ok(wits_set_bools(field->world, id_of(field->program, WITS_KIND_FACT, "is_busy"), &field->agents[member], &is_busy, 1));
 }
 
 #define assert_fits(field, slots, tolerance) require(misfit(field, slots) < (tolerance), "a slot is %.2f m from any body", (double)misfit(field, slots))
@@ -141,7 +141,7 @@ TEST(it_files_through_a_door_and_spreads_out_again) {
     require(widest_before > 7 && longest < 10 && steps < 440, "%.1f wide, %.1f long, %u steps", (double)widest_before, (double)longest, steps);
     assert_fits(field, wedge, 1.2f);
     close_field(field);
-    wits_navmesh_destroy(navmesh);
+    wits_nav_destroy(navmesh);
 }
 
 TEST(it_keeps_to_a_corridor_and_fails_where_there_is_no_way) {
@@ -160,7 +160,7 @@ TEST(it_keeps_to_a_corridor_and_fails_where_there_is_no_way) {
     finish_errand(field, SQUAD);
     assert_int_equal(result_of(field, SQUAD), FAILED);
     close_field(field);
-    wits_navmesh_destroy(navmesh);
+    wits_nav_destroy(navmesh);
 }
 
 RUN_TESTS(CASE(each_formation_is_kept_on_the_way_and_at_the_end), CASE(it_waits_for_a_straggler_until_its_patience_ends),

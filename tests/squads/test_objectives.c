@@ -109,7 +109,7 @@ static void change_something(field_t *field, model_t *model, uint64_t *random, b
     for (int i = 0; !is_loss && i < TASKS; i++) {
         if (!pick(random, 3)) model->tasks[i].is_active = pick(random, 4);
         wits_id fact = id_of(field->program, WITS_KIND_FACT, text_of("open%d", i));
-        assert_ok(wits_set_ints(field->world, fact, field->agents, &(int32_t){model->tasks[i].is_active}, 1));
+        assert_ok(wits_set_bools(field->world, fact, field->agents, &(uint8_t){model->tasks[i].is_active}, 1));
     }
 }
 

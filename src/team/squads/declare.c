@@ -183,11 +183,13 @@ static const variable_t *find_position(compiler_t *compiler) {
 }
 
 static void declare_messages(compiler_t *compiler, squads_t *squads) {
+    static const symbol_kind_t command_kind = {.noun = "a command", .space = SPACE_MESSAGES};
+    bool is_hidden = wits_peek(&compiler->checker, SPACE_MESSAGES, "take_order") != NULL;
     const parameter_t order[] = {
         {"order", squads->order_type, NULL}, {"rules", INT_TYPE, NULL}, {"number", INT_TYPE, NULL}};
     const parameter_t slot[] = {{"place", VEC3_TYPE, NULL}, {"speed", FLOAT_TYPE, NULL}};
     const message_desc_t descs[SQUAD_MESSAGE_COUNT] = {
-        [TAKE_ORDER] = {WITS_KIND_COMMAND, "take_order", order, 1, true},
+        [TAKE_ORDER] = {WITS_KIND_COMMAND, is_hidden ? "take an order" : "take_order", order, 1, true},
         [TELL_ORDER] = {WITS_KIND_COMMAND, "squad order", order, COUNT_OF(order), true},
         [TELL_SLOT] = {WITS_KIND_COMMAND, "squad slot", slot, COUNT_OF(slot), true},
         [REPORT_FIRED_ON] = {WITS_KIND_REPORT, "fired on", NULL, 0, true},
@@ -196,6 +198,7 @@ static void declare_messages(compiler_t *compiler, squads_t *squads) {
     for (uint32_t i = 0; i < SQUAD_MESSAGE_COUNT; i++) {
         if (descs[i].name) squads->messages[i] = wits_declare_message(compiler, &descs[i]);
     }
+    wits_declare_built_in(&compiler->checker, &command_kind, "take_order", squads->messages[TAKE_ORDER]);
     if (squads->perception) wits_declare_sightings(compiler, squads);
 }
 

@@ -53,10 +53,9 @@ const message_t *wits_take_message(checker_t *checker, phrase_t *phrase, wits_ki
     const char *noun = kind == WITS_KIND_REPORT ? "a report" : "a command";
     bool is_call = phrase->next && phrase->next->kind == TERM_CALL;
     const term_t *term = *taken = is_call ? wits_take_term(phrase, noun) : wits_take_name(phrase, noun);
-    const symbol_t *symbol = wits_look_up(checker, SPACE_MESSAGES, term, "command or report");
-    if (!symbol) return NULL;
-    const message_t *message = symbol->data;
-    const char *objection = symbol->span.file ? objection_to(message, kind) : "is a notice, which only Wits sends";
+    const message_t *message = wits_find_message(checker, term);
+    if (!message) return NULL;
+    const char *objection = message->is_notice ? "is a notice, which only Wits sends" : objection_to(message, kind);
     if (objection) wits_report(checker->reporter, term->word, E_TYPE, "'%s' %s", term->text, objection);
     return objection ? NULL : message;
 }
