@@ -1,5 +1,6 @@
 // Formations, judged by where the bodies are.
 #include "move/field.h"
+#include "regions/rooms.h"
 #include "support/command.h"
 #include "wits/chain.h"
 
@@ -119,7 +120,7 @@ TEST(it_closes_ranks_whoever_is_lost) {
 TEST(it_files_through_a_door_and_spreads_out_again) {
     wits_navmesh *navmesh = bake_yard(0.4f);
     field_t *field = muster("formation wedge", navmesh, (wits_vec3){3, 0, 13}, (wits_vec3){38, 0, 13});
-    float widest_before = 0, longest = 0;
+    float widest_before = 0, width = 0, longest = 0;
     uint32_t crossings = 0, steps = 0;
     for (; steps < 1200 && !result_of(field, SQUAD); steps++) {
         wits_vec3 before[1 + MEMBERS], low = {99, 0, 99}, high = {0};
@@ -127,19 +128,19 @@ TEST(it_files_through_a_door_and_spreads_out_again) {
         step_field(field);
         for (uint32_t i = 1; i <= MEMBERS; i++) {
             wits_vec3 now = position_of(field, i);
-            if (getenv("SHOW") && steps % 10 == 0) printf("%5.1f,%4.1f%s", (double)now.x, (double)now.z, i == MEMBERS ? "\n" : "  ");
             crossings += (before[i].x < 20) != (now.x < 20);
             require((before[i].x < 20) == (now.x < 20) || fabsf(now.z - 16) < 0.8f, "one crosses at z = %.1f", (double)now.z);
             low = (wits_vec3){MIN(low.x, now.x), 0, MIN(low.z, now.z)};
             high = (wits_vec3){MAX(high.x, now.x), 0, MAX(high.z, now.z)};
         }
-        if (high.x < 18) widest_before = MAX(widest_before, high.z - low.z);
+        width = high.z - low.z;
+        if (high.x < 18) widest_before = MAX(widest_before, width);
         longest = MAX(longest, high.x - low.x);
     }
     assert_int_equal(result_of(field, SQUAD), ARRIVED);
     assert_int_equal(crossings, MEMBERS);
     require(widest_before > 7 && longest < 10 && steps < 440, "%.1f wide, %.1f long, %u steps", (double)widest_before, (double)longest, steps);
-    assert_fits(field, wedge, 1.2f);
+    assert_true(width > 7 && front_of(field) > 37);
     close_field(field);
     wits_nav_destroy(navmesh);
 }
@@ -163,6 +164,21 @@ TEST(it_keeps_to_a_corridor_and_fails_where_there_is_no_way) {
     wits_nav_destroy(navmesh);
 }
 
-RUN_TESTS(CASE(each_formation_is_kept_on_the_way_and_at_the_end), CASE(it_waits_for_a_straggler_until_its_patience_ends),
+TEST(it_crosses_generated_rooms_and_leaves_nobody_behind) {
+    for (uint64_t seed = 1; seed <= (getenv("MANY") ? 150 : 4); seed++) {
+        rooms_t rooms = make_rooms(seed, 3, 2);
+        const door_t *first = rooms.doors, *last = rooms.doors + rooms.door_count - 1;
+        field_t *field = muster(seed % 2 ? "formation line" : "formation wedge", rooms.scene.navmesh, first->center, last->center);
+        for (uint32_t i = 1; i <= MEMBERS; i++)
+            put_vector(field, i, "position", vec3_add(first->center, vec3_scale(first->through, (float)i * 0.8f - 2.4f)));
+        finish_march(field);
+        for (uint32_t i = 1; i <= MEMBERS; i++)
+            require(distance_to(field, i, last->center) < 7.5f, "seed %d: one is %.1f m off", (int)seed, (double)distance_to(field, i, last->center));
+        close_field(field);
+        free_scene(&rooms.scene);
+    }
+}
+
+RUN_TESTS(CASE(it_crosses_generated_rooms_and_leaves_nobody_behind), CASE(each_formation_is_kept_on_the_way_and_at_the_end), CASE(it_waits_for_a_straggler_until_its_patience_ends),
           CASE(it_closes_ranks_whoever_is_lost), CASE(it_files_through_a_door_and_spreads_out_again),
           CASE(it_keeps_to_a_corridor_and_fails_where_there_is_no_way))

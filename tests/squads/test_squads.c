@@ -69,7 +69,6 @@ static const char *why_of(const text_t *recorded, const char *agent, uint64_t st
     require(!wits_why(recording, agent, step, NULL, &answer, &error), "%s", error.message);
     answer = text_of("%s", answer);
     wits_recording_destroy(recording);
-    if (getenv("SHOW")) puts(answer);
     return answer;
 }
 

@@ -147,6 +147,15 @@ static bool obeys_squads(const wits_program *program, const character_t *charact
     return has_mind && is_led;
 }
 
+// Another keyword would give it a tree without the root.
+static void check_heir(checker_t *checker, const character_t *character) {
+    const symbol_kind_t *kind = character->parent ? character->parent->dispatcher_kind : NULL;
+    if (!kind || kind->resolve != resolve_with_root || character->symbol->kind == kind) return;
+    if (character->dispatcher_kind != kind || find_runs(character->symbol))
+        wits_report(checker->reporter, character->declared.span, E_SYNTAX, "'%s' descends from %s, so declare it with '%s'",
+                    character->declared.name, kind->noun, ((const declaration_kind_t *)kind)->keyword);
+}
+
 static void enlist_members(checker_t *checker, symbol_t *symbol) {
     compiler_t *compiler = compiler_of(checker);
     const wits_program *program = compiler->program;
@@ -155,10 +164,7 @@ static void enlist_members(checker_t *checker, symbol_t *symbol) {
         const character_t *character = program->characters.items[i];
         if (obeys_squads(program, character) && !obeys_squads(program, character->parent))
             wits_make_member(compiler, character);
-        if (wits_is_squad(character) && character->symbol->kind != &wits_squad_kind.symbol && find_runs(character->symbol))
-            wits_report(checker->reporter, character->declared.span, E_SYNTAX,
-                        "'%s' descends from a squad and runs a behavior of its own, so declare it with 'squad'",
-                        character->declared.name);
+        check_heir(checker, character);
     }
 }
 

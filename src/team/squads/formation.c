@@ -12,6 +12,9 @@
 // Of the spacing.
 #define FILE_SPACING 0.7f
 
+// In metres. What can be got round by one of these, such as a pillar, is no reason to break formation.
+static const float dodges[] = {0, -0.8f, 0.8f, -1.6f, 1.6f};
+
 const formation_t *wits_take_formation(checker_t *checker, phrase_t *phrase) {
     static const char *const names[FORMATION_LISTED] = {"column", "line", "wedge"};
     formation_t *formation = BUMP_NEW(checker->keep, formation_t, 1);
@@ -112,19 +115,36 @@ static wits_vec3 place_at(const parade_t *parade, float side, float back, bool *
     return wits_pace_out(parade, point_behind(parade, back), by, is_blocked);
 }
 
+// The nearest distance back at which there is a straight way out to that side. False if there is none.
+static bool find_room(const parade_t *parade, float side, float *back) {
+    for (uint32_t i = 0; i < COUNT_OF(dodges); i++) {
+        bool is_blocked = false;
+        place_at(parade, side, *back + dodges[i], &is_blocked);
+        if (is_blocked) continue;
+        *back += dodges[i];
+        return true;
+    }
+    return false;
+}
+
+static bool has_room_ahead(const parade_t *parade, wits_vec3 place, wits_vec3 heading) {
+    bool is_blocked = true;
+    for (uint32_t i = 0; is_blocked && i < COUNT_OF(dodges); i++) {
+        wits_vec3 beside = wits_pace_out(parade, place, vec3_scale(vec3_cross(parade->up, heading), dodges[i]), NULL);
+        is_blocked = false;
+        wits_pace_out(parade, beside, vec3_scale(heading, FORESIGHT), &is_blocked);
+    }
+    return !is_blocked;
+}
+
 station_t wits_find_station(const parade_t *parade, uint32_t slot) {
     offset_t offset = offset_of(parade, slot);
-    float side = offset.side * parade->spacing, back = offset.back * parade->spacing;
-    station_t station = {0};
-    station.place = place_at(parade, side, back, &station.is_squeezed);
-    if (side != 0 && !parade->is_ending)
-        wits_pace_out(parade, station.place, vec3_scale(heading_behind(parade, back), FORESIGHT),
-                           &station.is_squeezed);
-    if (station.is_squeezed) {
-        side = 0;
-        back = (float)slot * FILE_SPACING * parade->spacing;
-        station.place = point_behind(parade, back);
-    }
-    station.aim = place_at(parade, side, back - parade->stride, NULL);
+    float side = offset.side * parade->spacing, back = offset.back * parade->spacing, file = (float)slot * FILE_SPACING * parade->spacing;
+    bool has_room = find_room(parade, side, &back);
+    station_t station = {.place = place_at(parade, side, back, NULL)};
+    if (!has_room || (side != 0 && !parade->is_ending && !has_room_ahead(parade, station.place, heading_behind(parade, back))))
+        return (station_t){point_behind(parade, file), place_at(parade, 0, file - parade->stride, NULL), true};
+    back -= parade->stride;
+    station.aim = find_room(parade, side, &back) ? place_at(parade, side, back, NULL) : station.place;
     return station;
 }

@@ -120,8 +120,9 @@ static wits_outcome lift_rule(think_t *think, const node_t *node) {
     return WITS_FAILURE;
 }
 
-static const runner_t trigger_runner = {.name = "trigger", fire_trigger};
-static const runner_t lift_runner = {.name = "rule", lift_rule};
+// Neither runs on, but a damaged save may say that one does.
+static const runner_t trigger_runner = {.name = "trigger", fire_trigger, .halt = wits_halt_nothing};
+static const runner_t lift_runner = {.name = "rule", lift_rule, .halt = wits_halt_nothing};
 
 // ---- One order. Its `move`, if it has one, is its first child.
 
@@ -147,7 +148,7 @@ static void run_move(think_t *think, const node_t *node, const squads_t *squads)
     set_alarm(&think->machine, think->machine.now + RETRY_MOVE);
 }
 
-// It succeeds when a trigger fires. None does in the tick in which one has already.
+// It succeeds when a trigger fires. None does in the tick in which the order begins.
 static wits_outcome run_order(think_t *think, const node_t *node, bool may_move_on) {
     const state_of_order_t *state = node->data;
     if (state->order->has_move) run_move(think, node, state->squads);

@@ -81,7 +81,7 @@ static void read_areas(checker_t *checker, phrase_t *phrase, squad_order_t *orde
 }
 
 static void refuse_second(phrase_t *phrase, bool has_one) {
-    if (has_one) wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "this order has '%s' already", phrase->last->text);
+    if (has_one) wits_report(phrase->reporter, phrase->statement->terms->span, E_DUPLICATE, "this order has such a line already");
 }
 
 static void read_line(checker_t *checker, squad_order_t *order, const statement_t *line) {
