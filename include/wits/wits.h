@@ -127,6 +127,7 @@ typedef struct wits_info {
     const char *file;
     const char *alias;                 // of an action or a composite that is declared with one; otherwise null
     const char *const *argument_names; // of an action, a condition or a composite
+    uint32_t has_mind;                 // of a character: it runs a behaviour, or handles messages
 } wits_info;
 
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.

@@ -39,6 +39,7 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
         }
     } else if (declared->kind == WITS_KIND_CHARACTER) {
         const character_t *parent = ((const character_t *)declared)->parent;
+        info.has_mind = ((const character_t *)declared)->tree != NULL;
         info.parent = parent ? parent->declared.id : 0;
     }
     return wits_write_descriptor(out, &info, sizeof info);

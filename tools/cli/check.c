@@ -1,11 +1,14 @@
 // wits check: compiles files or folders, and prints what is wrong with them.
 #include <stdio.h>
 
+#include "awareness.h"
 #include "check_positions.h"
 
 typedef struct tally_t {
     uint32_t programs, files, errors, warnings;
     json_t *diagnostics; // null unless they are wanted as JSON
+    json_t *awareness;   // one for each program, or null if it is not wanted
+    const word_list_t *counts;
 } tally_t;
 
 static void count_diagnostics(tally_t *tally, const wits_diagnostics *diagnostics) {
@@ -22,6 +25,14 @@ static void count_diagnostics(tally_t *tally, const wits_diagnostics *diagnostic
     if (!tally->diagnostics) fputs(wits_diagnostics_text(diagnostics), stderr);
 }
 
+static bool add_awareness(tally_t *tally, const project_t *project, const wits_program *program) {
+    json_t *awareness = analyze_awareness(program, tally->counts);
+    if (!awareness) return false;
+    json_object_set_new(awareness, "file", json_text(project->files.items[0]));
+    json_array_append_new(tally->awareness, awareness);
+    return true;
+}
+
 static bool check_projects(project_t *project, const stage_desc_t *desc, tally_t *tally) {
     bool readable = project != NULL;
     for (; project; project = project->next) {
@@ -32,6 +43,7 @@ static bool check_projects(project_t *project, const stage_desc_t *desc, tally_t
         count_diagnostics(tally, diagnostics);
         findings_t findings = {.diagnostics = tally->diagnostics};
         if (program) readable &= check_positions(project, program, desc, &findings);
+        if (program && tally->awareness) readable &= add_awareness(tally, project, program);
         tally->errors += findings.errors;
         tally->warnings += findings.warnings;
         tally->programs++;
@@ -47,8 +59,8 @@ static const char *plural(uint32_t count) {
 }
 
 int check_command(int count, char **words) {
-    word_list_t operands, settings = {0};
-    bool json = false, strict = false;
+    word_list_t operands, settings = {0}, counts = {0};
+    bool json = false, awareness = false, strict = false;
     stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
     const option_t options[] = {
         {"set", 0, "NAME=VALUE", "check a setting too, as 'wits run' would apply it", .texts = &settings},
@@ -56,6 +68,8 @@ int check_command(int count, char **words) {
          .text = &desc.level},
         {"scale", 0, "X", "metres per unit of the mesh (default 1)", .number = &desc.scale, .least = 1e-9},
         {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &desc.up},
+        {"awareness", 0, NULL, "print who is aware of whom, as a reflexive polynomial", .flag = &awareness},
+        {"count", 0, "CHARACTER=N", "with --awareness, a head count", .texts = &counts},
         {"strict", 0, NULL, "fail on warnings too", .flag = &strict},
         {"json", 0, NULL, "print files, errors, warnings and diagnostics as JSON", .flag = &json},
         {0},
@@ -70,15 +84,21 @@ int check_command(int count, char **words) {
     if ((status = check_stage_options("check", &desc)) != EXIT_OK) return status;
 
     project_t *projects = find_projects(operands.items, operands.count);
-    tally_t tally = {.diagnostics = json ? json_array() : NULL};
+    tally_t tally = {.diagnostics = json ? json_array() : NULL,
+                     .awareness = awareness || counts.count ? json_array() : NULL,
+                     .counts = &counts};
     bool readable = check_projects(projects, &desc, &tally);
     free_projects(projects);
     status = readable && !tally.errors && !(strict && tally.warnings) ? EXIT_OK : EXIT_BAD_INPUT;
     if (json && readable)
-        return print_json(json_pack("{s:i, s:i, s:i, s:o}", "files", tally.files, "errors", tally.errors, "warnings",
-                                    tally.warnings, "diagnostics", tally.diagnostics))
+        return print_json(json_pack("{s:i, s:i, s:i, s:o, s:o*}", "files", tally.files, "errors", tally.errors,
+                                    "warnings", tally.warnings, "diagnostics", tally.diagnostics, "awareness",
+                                    tally.awareness))
                    ? EXIT_BAD_INPUT
                    : status;
+    for (size_t i = 0; !json && i < json_array_size(tally.awareness); i++)
+        print_awareness(json_array_get(tally.awareness, i), tally.programs > 1);
+    json_decref(tally.awareness);
     json_decref(tally.diagnostics);
     if (tally.warnings && !json) fprintf(stderr, "%u warning%s.\n", tally.warnings, plural(tally.warnings));
     if (tally.errors && !json)
