@@ -257,6 +257,7 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     for (uint32_t i = 0; i < loader->table_count; i++) read_table(loader, character ? think : NULL, &loader->tables[i]);
     if (character) {
         must(loader, wits_take_up_morph(loader->state, block, lane));
+        if (loader->state->program->styling) must(loader, wits_restyle(loader->state, block, lane));
     } else {
         block->generations[lane]++;
         if (block->requests.count) block->retired |= lane_bit(lane);

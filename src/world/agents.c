@@ -120,26 +120,21 @@ const uint32_t *wits_parameter_of(const state_t *state, const block_t *block, ui
                                   const variable_t *parameter) {
     const uint32_t *row = wits_rows(block, lane, state->program->tuning_table).items;
     if (row && row[tuning_offset(parameter)]) return row + tuning_offset(parameter) + 1;
-    return wits_base_parameter(state, block, lane, parameter);
+    const uint32_t *skewed = skewed_parameters(state, block, lane);
+    return skewed ? skewed + parameter->place : wits_base_parameter(state, block, lane, parameter);
 }
 
-static void note_tuning(const state_t *state, block_t *block, uint32_t lane) {
+void wits_note_tuning(const state_t *state, block_t *block, uint32_t lane) {
     const wits_program *program = state->program;
-    bool is_tuned = program->parameters.count &&
-                    (block->morphing & lane_bit(lane) || wits_rows(block, lane, program->tuning_table).count);
+    bool is_tuned =
+        program->parameters.count && (block->morphing & lane_bit(lane) || skewed_parameters(state, block, lane) ||
+                                      wits_rows(block, lane, program->tuning_table).count);
     block->tuned = is_tuned ? block->tuned | lane_bit(lane) : block->tuned & ~lane_bit(lane);
     block->awake |= lane_bit(lane);
 }
 
 bool wits_refresh_parameters(state_t *state, block_t *block, uint32_t lane) {
-    const wits_program *program = state->program;
-    note_tuning(state, block, lane);
-    for (uint32_t i = 0; i < program->parameters.count; i++) {
-        const variable_t *parameter = program->parameters.items[i];
-        if (parameter->mirror)
-            write_variable(program, block, lane, parameter->mirror, wits_parameter_of(state, block, lane, parameter));
-    }
-    return wits_update_pace(state, block->number * LANES + lane);
+    return wits_restyle(state, block, lane) && wits_update_pace(state, block->number * LANES + lane);
 }
 
 bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *parameter, const uint32_t *words) {
@@ -158,7 +153,7 @@ bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *
     for (uint32_t i = 0; i < program->parameters.count; i++)
         any |= row[tuning_offset(program->parameters.items[i])] != 0;
     if (!any) wits_remove_row(state, block, lane, table, 0);
-    note_tuning(state, block, lane);
+    wits_note_tuning(state, block, lane);
     if (parameter->mirror)
         write_variable(program, block, lane, parameter->mirror, wits_parameter_of(state, block, lane, parameter));
     return !is_period || wits_update_pace(state, index);

@@ -81,13 +81,13 @@ bool wits_begin_morph(const state_t *state, block_t *block, uint32_t lane, const
     for (uint32_t i = 0; i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         blend_t blend = blend_of(morph, parameter);
-        const uint32_t *now = *blend.is_set ? blend.value : character->parameters + parameter->place;
-        if (!*blend.is_set && !differ(parameter, now, into->parameters + parameter->place)) continue;
+        const uint32_t *now = *blend.is_set ? blend.value : character->unstyled + parameter->place;
+        if (!*blend.is_set && !differ(parameter, now, into->unstyled + parameter->place)) continue;
         *blend.is_set = true;
         copy_words(blend.origin, now, parameter->declared.type->words);
         copy_words(blend.value, now, parameter->declared.type->words);
     }
-    return true;
+    return !program->styling || wits_restyle(state, block, lane);
 }
 
 bool wits_forget_morph(state_t *state, block_t *block, uint32_t lane) {
@@ -136,7 +136,7 @@ static void slide(const type_t *type, const uint32_t *from, const uint32_t *to, 
 
 static bool is_on_its_way(const morph_t *morph, const character_t *into, const variable_t *parameter) {
     blend_t blend = blend_of(morph, parameter);
-    return *blend.is_set && differ(parameter, blend.origin, into->parameters + parameter->place);
+    return *blend.is_set && differ(parameter, blend.origin, into->unstyled + parameter->place);
 }
 
 // What cannot slide changes over one at a time, in the order of the program, with equal gaps before, between and after.
@@ -152,7 +152,7 @@ bool wits_blend(const state_t *state, morph_t *morph, const character_t *into) {
         const variable_t *parameter = parameters[i];
         blend_t blend = blend_of(morph, parameter);
         if (!*blend.is_set) continue;
-        const uint32_t *value = into->parameters + parameter->place;
+        const uint32_t *value = into->unstyled + parameter->place;
         uint32_t slid[3];
         bool moves = !is_over && is_on_its_way(morph, into, parameter);
         if (moves && !slides(program, parameter)) {
