@@ -2,8 +2,11 @@
 #include "wits/handlers.h"
 
 #include "engine/engine.h"
-#include "mind/morph/morphing.h"
 #include "world/morph.h"
+
+static bool is_handler(const declared_t *parameter) {
+    return parameter->type->members && is_handler_name(parameter->name);
+}
 
 wits_status wits_get_handler(const wits_program *program, uint32_t index, wits_handler *handler) {
     if (!program) return WITS_ERROR_ARGUMENT;

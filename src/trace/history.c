@@ -1,6 +1,8 @@
 // Finding an agent in a recording by its name, and replaying its decisions and beliefs.
 #include "trace/history.h"
 
+#include "world/morph.h"
+
 #include "base/status.h"
 #include "world/codec.h"
 
@@ -112,6 +114,13 @@ static void clear_beliefs(told_beliefs_t *beliefs) {
     for (uint32_t i = 0; i < WITS_MAX_PROPS; i++) beliefs->slots[i].entity = 0;
 }
 
+static void see_morph(history_t *history, reader_t news) {
+    wits_id into = news.size ? read_below(&news, history->program.name_count + 1) : 0;
+    history->morph.into = into ? &history->program.names[into - 1] : NULL;
+    history->morph.percent = into ? read_below(&news, 101) : 0;
+    history->morph.blend = into ? news : (reader_t){0};
+}
+
 // False if the bytes make no sense.
 static bool follow(history_t *history, const search_t *search, const sighting_t *agent) {
     bool is_ours = false;
@@ -122,6 +131,7 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (event.kind == EVENT_SPAWN) is_ours = event.generation == agent->generation;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_TUNING)) history->tuning = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_WAIT)) history->wait = event.wait;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_MORPH)) see_morph(history, event.first);
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
             if (is_ours && event.kind == EVENT_SPAWN) clear_beliefs(history->beliefs);
             if (is_ours && event.kind == EVENT_BELIEFS &&
@@ -169,14 +179,24 @@ bool wits_last_value(const history_t *history, const sighting_t *agent, wits_id 
     return true;
 }
 
+// Among pairs of an id and a value.
+static bool find_value(const told_program_t *program, reader_t pairs, wits_id id, bump_t *bump, wits_value *value) {
+    for (wits_id own; pairs.size && (own = read_below(&pairs, program->name_count + 1)) != 0;) {
+        if (program->names[own - 1].kind != WITS_KIND_PARAMETER) break;
+        *value = wits_read_value(&pairs, program->names[own - 1].type, bump);
+        if (own == id) return !pairs.failed;
+    }
+    return false;
+}
+
 wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin) {
     const told_program_t *program = &history->program;
-    wits_value declared = program->names[id - 1].value;
-    reader_t tuning = history->tuning;
-    *origin = "set by the game for this agent";
-    for (wits_id own; tuning.size && (own = read_below(&tuning, program->name_count + 1)) != 0;) {
-        wits_value tuned = wits_read_value(&tuning, program->names[own - 1].type, bump);
-        if (own == id) return tuned;
+    wits_value declared = program->names[id - 1].value, found;
+    *origin = is_handler_name(program->names[id - 1].name) ? "swapped for this agent" : "set by the game for this agent";
+    if (find_value(program, history->tuning, id, bump, &found)) return found;
+    if (find_value(program, history->morph.blend, id, bump, &found)) {
+        *origin = wits_bump_format(bump, "from its morph into %s", history->morph.into->name);
+        return found;
     }
     const told_name_t *character = history->character;
     for (uint32_t depth = 0; character && depth <= MAX_DEPTH; depth++) {

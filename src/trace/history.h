@@ -42,6 +42,11 @@ typedef struct history_t {
     const told_name_t *character;
     const char *name;
     reader_t tuning;
+    struct {
+        const told_name_t *into; // null unless it is morphing
+        uint32_t percent;
+        reader_t blend; // as `tuning`
+    } morph;
     wait_t wait;
     decision_t last;
     fate_t *fates; // by statement

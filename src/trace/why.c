@@ -221,6 +221,8 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     wits_print(answer.text, "%s (%s) after step %llu, at ", agent, history->character->name,
                (unsigned long long)history->step->number);
     wits_print_value(answer.text, &(wits_value){WITS_TYPE_DURATION, .integer = history->step->time}, 0);
+    if (history->morph.into)
+        wits_print(answer.text, ", %u%% of the way to %s", history->morph.percent, history->morph.into->name);
     if (history->character->root == NONE)
         wits_print(answer.text, ": it runs no behavior");
     else if (history->wait && history->last.serial)

@@ -6,6 +6,13 @@
 #include "world/compiler.h"
 #include "world/state.h"
 
+// A handler is a parameter, whose type is an enum of its choices, and whose name begins with this.
+#define HANDLER_PREFIX "handler."
+
+static inline bool is_handler_name(const char *name) {
+    return !strncmp(name, HANDLER_PREFIX, sizeof HANDLER_PREFIX - 1);
+}
+
 // An agent's one row. A blend follows for each parameter: a flag, the value that it began with, and the value now.
 typedef struct morph_t {
     uint64_t into; // a name_key

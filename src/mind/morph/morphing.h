@@ -3,16 +3,9 @@
 #define WITS_MIND_MORPH_MORPHING_H
 
 #include "world/builder.h"
+#include "world/morph.h"
 
 extern const system_t wits_morph_system;
-
-// A handler is a parameter, whose type is an enum of its choices, and whose name begins with this.
-#define HANDLER_PREFIX "handler."
-
-static inline bool is_handler(const declared_t *declared) {
-    return declared->kind == WITS_KIND_PARAMETER && !declared->removed && declared->type->members &&
-           !strncmp(declared->name, HANDLER_PREFIX, sizeof HANDLER_PREFIX - 1);
-}
 
 // Gives each handler's name a value too (handler.c).
 void wits_survey_handlers(compiler_t *compiler);
@@ -23,5 +16,6 @@ void wits_advance_morphs(wits_world *world);
 
 extern const declaration_kind_t wits_handler_kind;
 extern const node_kind_t wits_swap_kind, wits_morph_kind;
+extern const struct witness_t wits_morph_witness;
 
 #endif

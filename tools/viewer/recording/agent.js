@@ -1,6 +1,6 @@
 // One agent's tracks, and what they say of it at any step.
-import { unlessDamaged } from './reader.js';
-import { Tracks } from './topics.js';
+import { need, unlessDamaged } from './reader.js';
+import { TOPIC, Tracks } from './topics.js';
 import { Track } from './track.js';
 import { readValue } from './values.js';
 
@@ -138,7 +138,11 @@ export class Agent {
   /** Its value, and in words where that came from. @param {Name} parameter @param {Step} step */
   parameterAt(parameter, step) {
     const tuned = this.tuningAt(step).get(parameter);
-    if (tuned !== undefined) return { value: tuned, origin: 'set by the game for this agent' };
+    const cause = parameter.name.startsWith('handler.') ? 'swapped' : 'set by the game';
+    if (tuned !== undefined) return { value: tuned, origin: `${cause} for this agent` };
+    const morph = this.morphAt(step);
+    const blended = morph?.blend.get(parameter);
+    if (morph && blended !== undefined) return { value: blended, origin: `from its morph into ${morph.into.name}` };
     const { names } = step.program;
     // Counted, so that a damaged recording cannot send it round in a circle.
     for (
@@ -156,17 +160,27 @@ export class Agent {
     return { value: parameter.value, origin: 'as declared' };
   }
 
-  /** The parameters that the game has set for this agent. @param {Step} step */
-  tuningAt(step) {
-    /** @type {Map<Name, Value>} */
-    const tuning = new Map();
-    const at = this.tracks.tunings.lastBefore(step.end);
-    if (at <= Math.max(step.programStart, this.tracks.spawns.lastBefore(step.end))) return tuning;
-    const reader = this.recording.read(at);
-    for (let id; (id = reader.number());) {
-      const name = step.program.names[id - 1];
-      tuning.set(name, readValue(reader, name.type));
-    }
-    return tuning;
+  /** Undefined unless it is on its way to another character. @param {Step} step */
+  morphAt(step) {
+    const { names } = step.program;
+    return this.newsAt(TOPIC.morph, step, (reader) => {
+      const into = names[reader.number() - 1];
+      return into && { into, percent: reader.number(), blend: readParameters(reader, names) };
+    });
   }
+
+  /** The parameters that the game has set for this agent. @param {Step} step @returns {Map<Name, Value>} */
+  tuningAt(step) {
+    const at = this.tracks.tunings.lastBefore(step.end);
+    if (at <= Math.max(step.programStart, this.tracks.spawns.lastBefore(step.end))) return new Map();
+    return readParameters(this.recording.read(at), step.program.names);
+  }
+}
+
+/** @param {Reader} reader @param {Name[]} names */
+function readParameters(reader, names) {
+  /** @type {Map<Name, Value>} */
+  const values = new Map();
+  for (let id; (id = reader.number());) values.set(names[id - 1], readValue(reader, need(names[id - 1]).type));
+  return values;
 }

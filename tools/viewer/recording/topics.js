@@ -3,7 +3,7 @@
 import { Track } from './track.js';
 
 const OF_WORLD = { ground: 16, percept: 18, terrain: 19, regions: 20, influence: 21, blocked: 25 };
-const OF_AGENTS = { beliefs: 17, query: 22, claim: 23, corridor: 24 };
+const OF_AGENTS = { beliefs: 17, query: 22, claim: 23, corridor: 24, morph: 31 };
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };
 

@@ -36,7 +36,9 @@ export class Why {
     const { agent, step } = this;
     const { last } = this.story;
     const time = printValue(step.time, { kind: TYPE.duration }, 0);
-    const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${time}`;
+    const morph = agent.morphAt(step);
+    const progress = morph ? `, ${morph.percent}% of the way to ${morph.into.name}` : '';
+    const start = `${agent.name} (${this.character.name}) after step ${step.number}, at ${time}${progress}`;
     if (!this.root) return `${start}: it runs no behavior`;
     const wait = WAITS[agent.waitAt(step)];
     if (wait) return last ? `${start}, last thought at step ${last.step}; ${wait}` : `${start}, ${wait}`;
