@@ -11,6 +11,7 @@
 #include "space/influence/influence.h"
 #include "space/query/query.h"
 #include "space/regions/regions.h"
+#include "team/witnesses/witnesses.h"
 #include "testing/testing.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
@@ -31,6 +32,7 @@ static const system_t *const systems[] = {
     &wits_morph_system,     //
     &wits_host_system,      //
     &wits_btcpp_system,     //
+    &wits_team_witnesses_system, //
     &wits_testing_system,   //
 };
 

@@ -132,6 +132,7 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_TUNING)) history->tuning = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_WAIT)) history->wait = event.wait;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_MORPH)) see_morph(history, event.first);
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_STYLE)) history->styling = event.first;
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
             if (is_ours && event.kind == EVENT_SPAWN) clear_beliefs(history->beliefs);
             if (is_ours && event.kind == EVENT_BELIEFS &&
@@ -187,6 +188,29 @@ static bool find_value(const told_program_t *program, reader_t pairs, wits_id id
         if (own == id) return !pairs.failed;
     }
     return false;
+}
+
+// Says which of the agent's style and its order have changed the parameter, or gives null if neither has.
+static const char *find_skew(const history_t *history, wits_id id, bump_t *bump, wits_value *value) {
+    static const char *const nouns[] = {"style", "order"};
+    const told_program_t *program = &history->program;
+    reader_t styling = history->styling;
+    const char *origin = NULL;
+    if (!styling.size || !wits_read_number(&styling)) return NULL;
+    for (uint32_t i = 0; i < COUNT_OF(nouns); i++) {
+        const char *name = read_text(&styling, bump);
+        bool changes = false;
+        for (uint32_t count = read_count(&styling); count--;) {
+            wits_id own = read_below(&styling, program->name_count + 1);
+            if (!own || program->names[own - 1].kind != WITS_KIND_PARAMETER) return NULL;
+            wits_value skewed = wits_read_value(&styling, program->names[own - 1].type, bump);
+            if (own == id) *value = skewed;
+            changes |= own == id;
+        }
+        if (changes)
+            origin = wits_bump_format(bump, "%s%s %s %s", origin ? origin : "", origin ? " and" : "from", nouns[i], name);
+    }
+    return styling.failed ? NULL : origin;
 }
 
 wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin) {

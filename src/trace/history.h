@@ -41,7 +41,7 @@ typedef struct history_t {
     const told_step_t *step;
     const told_name_t *character;
     const char *name;
-    reader_t tuning;
+    reader_t tuning, styling;
     struct {
         const told_name_t *into; // null unless it is morphing
         uint32_t percent;
