@@ -218,6 +218,7 @@ wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump
     wits_value declared = program->names[id - 1].value, found;
     *origin = is_handler_name(program->names[id - 1].name) ? "swapped for this agent" : "set by the game for this agent";
     if (find_value(program, history->tuning, id, bump, &found)) return found;
+    if ((*origin = find_skew(history, id, bump, &found)) != NULL) return found;
     if (find_value(program, history->morph.blend, id, bump, &found)) {
         *origin = wits_bump_format(bump, "from its morph into %s", history->morph.into->name);
         return found;

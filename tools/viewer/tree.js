@@ -1,5 +1,6 @@
 // The selected agent's tree, with what became of each node.
 import { box, changes, clamp, make, setText, span } from './dom.js';
+import { dutyOf } from './recording/chain.js';
 import { ancestors, subtree } from './recording/program.js';
 
 /** @import { Statement } from './recording/program.js' */
@@ -60,7 +61,8 @@ function describe({ agent, why, step, recording }) {
   }
   if (!why?.root) return `${agent.character} · runs no behavior`;
   const decided = why.story.last?.step ?? step.number;
-  return `${why.character.name} · ${decided === step.number ? 'decided in this step' : `asleep since step ${decided}`}`;
+  const when = decided === step.number ? 'decided in this step' : `asleep since step ${decided}`;
+  return [why.character.name, ...dutyOf(agent, step), when].join(' · ');
 }
 
 /** @param {View} view @returns {Part} */
@@ -95,7 +97,7 @@ export function tree(view) {
       const { agent, why } = view;
       dot.style.background = agent ? view.theme.character(agent.character) : '';
       setText(name, agent?.name ?? '');
-      setText(about, describe(view));
+      setText(about, (about.title = describe(view)));
       if (treeChanged(view.tree)) rows.clear();
       shown = why?.root ? subtree(why.root, isOpen) : [];
       const elements = shown.map((statement) => {

@@ -94,8 +94,8 @@ export function noses(pen, scene) {
   const { view, markers, radius } = scene;
   const fact = view.step.program.perception?.facing ?? view.step.program.facing;
   if (!fact || markers.length > CROWD) return;
-  for (const { agent, at, color, faint, isMindless } of markers) {
-    const facing = isMindless ? undefined : agent.valueAt(fact, view.step);
+  for (const { agent, at, color, faint, isMindless, isBodiless } of markers) {
+    const facing = isMindless || isBodiless ? undefined : agent.valueAt(fact, view.step);
     const angle = facing ? angleOf(scene, /** @type {Point} */ (facing)) : undefined;
     if (angle === undefined) continue;
     pen.globalAlpha = faint ? 0.22 : 1;
@@ -111,7 +111,8 @@ export function noses(pen, scene) {
 export function bodies(pen, { view, markers, radius }) {
   pen.strokeStyle = view.theme.color('card');
   pen.lineWidth = 1.5;
-  for (const { at, color, faint, isMindless } of markers) {
+  for (const { at, color, faint, isMindless, isBodiless } of markers) {
+    if (isBodiless) continue;
     pen.globalAlpha = faint ? 0.22 : 1;
     pen.fillStyle = color;
     outline(pen, at, radius, isMindless);
@@ -131,9 +132,10 @@ export function bodies(pen, { view, markers, radius }) {
 export function names(pen, scene) {
   const { view, radius } = scene;
   const write = labeller(pen, view);
-  for (const { agent, at } of featured(scene).sort(
+  for (const { agent, at, isBodiless } of featured(scene).sort(
     (a, b) => Number(b.agent === view.agent) - Number(a.agent === view.agent),
   )) {
+    if (isBodiless && agent !== view.agent) continue;
     const branch = agent === view.agent && agent.shapeAt(view.step)?.branch;
     const text = branch ? `${agent.name} · ${branch}` : agent.name;
     write(text, [at[0], at[1] - radius - 7], agent === view.agent ? 'ink' : 'quiet');

@@ -2,6 +2,7 @@
 import { box, button, changes, clamp, clear, make, measure, onDrag } from '../dom.js';
 import { KIND } from '../recording/program.js';
 import { Camera } from './camera.js';
+import { postsAt } from './command.js';
 import { drawGround } from './ground.js';
 import { LAYERS } from './layers.js';
 import { CROWD } from './pen.js';
@@ -30,11 +31,13 @@ function markersInSight(view, plan, camera, floor) {
   const mindless = new Set(
     step.program.names.filter(({ kind, root }) => kind === KIND.character && root < 0).map(({ name }) => name),
   );
+  const posts = plan.columns ? undefined : postsAt(view);
   /** @type {Marker[]} */
   const markers = [];
   view.recording.agents.forEach((agent, place) => {
     if (!agent.isPresent(step)) return;
-    const position = agent.positionAt(step);
+    const post = posts?.get(agent);
+    const position = post ?? agent.positionAt(step);
     const point = position ? plan.flatten(position) : plan.columns && plan.seat(place);
     if (!point) return;
     const at = camera.toScreen(point);
@@ -142,7 +145,7 @@ export function map(view) {
     );
   }
   function aim() {
-    const position = chasing && view.agent?.positionAt(view.step);
+    const position = chasing && view.agent && (view.agent.positionAt(view.step) ?? postsAt(view).get(view.agent));
     if (position) [camera.x, camera.y] = plan.flatten(position);
     else if (!camera.moved) camera.fit(plan);
   }

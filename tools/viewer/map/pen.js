@@ -6,7 +6,8 @@
 /** @import { View } from '../view.js' */
 /**
  * An agent in sight, in pixels.
- * @typedef {{ agent: Agent, at: [number, number], color: string, faint: boolean, isMindless: boolean }} Marker
+ * @typedef {{ agent: Agent, at: [number, number], color: string, faint: boolean, isMindless: boolean,
+ *   isBodiless: boolean }} Marker
  */
 /**
  * @typedef {object} Scene

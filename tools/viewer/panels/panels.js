@@ -1,8 +1,10 @@
 // The tabs under the tree. A new panel is a file in this folder, and a row of the table here.
 import { box, changes, make } from '../dom.js';
 import { beliefsPanel } from './beliefs.js';
+import { commandPanel } from './command.js';
 import { costsPanel } from './costs.js';
 import { factsPanel } from './facts.js';
+import { mailPanel } from './mail.js';
 import { parametersPanel } from './parameters.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
@@ -18,6 +20,8 @@ const PANELS = [
   { title: 'Costs', create: costsPanel },
   { title: 'Beliefs', create: beliefsPanel },
   { title: 'Queries', create: queriesPanel },
+  { title: 'Command', create: commandPanel },
+  { title: 'Mail', create: mailPanel },
 ];
 
 /**

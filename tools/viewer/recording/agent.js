@@ -1,5 +1,7 @@
 // One agent's tracks, and what they say of it at any step.
+import { dispatcherKinds } from './kinds.js';
 import { need, unlessDamaged } from './reader.js';
+import { stylingAt } from './styles.js';
 import { TOPIC, Tracks } from './topics.js';
 import { Track } from './track.js';
 import { readValue } from './values.js';
@@ -97,8 +99,15 @@ export class Agent {
     return (fact && this.values.get(fact.name)) ?? this.tracks.positions;
   }
 
-  /** @param {Step} step */
+  /** A dispatcher with no body has none, though it has the fact. @param {Step} step */
   positionAt(step) {
+    const position = this.#recordedPositionAt(step);
+    const isBodiless = dispatcherKinds(step.program)?.has(this.character) && (!this.entity || !position?.some(Boolean));
+    return isBodiless ? undefined : position;
+  }
+
+  /** @param {Step} step */
+  #recordedPositionAt(step) {
     const fact = this.#placingFact(step);
     if (fact) return /** @type {Point | undefined} */ (this.valueAt(fact, step));
     const at = this.tracks.positions.lastBefore(step.end);
@@ -140,6 +149,8 @@ export class Agent {
     const tuned = this.tuningAt(step).get(parameter);
     const cause = parameter.name.startsWith('handler.') ? 'swapped' : 'set by the game';
     if (tuned !== undefined) return { value: tuned, origin: `${cause} for this agent` };
+    const skewed = stylingAt(this, step)?.skews.get(parameter);
+    if (skewed) return skewed;
     const morph = this.morphAt(step);
     const blended = morph?.blend.get(parameter);
     if (morph && blended !== undefined) return { value: blended, origin: `from its morph into ${morph.into.name}` };

@@ -3,7 +3,17 @@
 import { Track } from './track.js';
 
 const OF_WORLD = { ground: 16, percept: 18, terrain: 19, regions: 20, influence: 21, blocked: 25 };
-const OF_AGENTS = { beliefs: 17, query: 22, claim: 23, corridor: 24, morph: 31 };
+const OF_AGENTS = {
+  beliefs: 17,
+  query: 22,
+  claim: 23,
+  corridor: 24,
+  style: 26,
+  chain: 27,
+  mail: 28,
+  role: 29,
+  morph: 31,
+};
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };
 
