@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "save/loader.h"
 #include "world/morph.h"
+#include "wits/mail.h"
 #include "world/outbox.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
@@ -96,6 +97,11 @@ static const declared_t *find(const loader_t *loader, wits_kind kind, const char
 
 const action_t *wits_action_now(const loader_t *loader, uint32_t saved) {
     return (const action_t *)find(loader, WITS_KIND_ACTION, loader->actions[saved].name);
+}
+
+static const action_t *message_now(const loader_t *loader, uint32_t saved) {
+    const declared_t *report = find(loader, WITS_KIND_REPORT, loader->actions[saved].name);
+    return (const action_t *)(report ? report : find(loader, WITS_KIND_COMMAND, loader->actions[saved].name));
 }
 
 // A fact may have become a memory, or the other way round.
@@ -278,12 +284,13 @@ static const char *saved_name_of(const layout_t *saved, const signature_t *signa
 static uint32_t read_request(loader_t *loader, uint32_t first_index) {
     reader_t *reader = &loader->reader;
     request_t request = {.lane = (uint8_t)read_below(reader, LANES)};
-    request.kind = (uint8_t)read_below(reader, WITS_REQUEST_RESUME + 1);
+    request.kind = (uint8_t)read_below(reader, WITS_REQUEST_UNDELIVERED + 1);
     uint32_t saved = read_below(reader, loader->action_count);
     request.serial = read_below(reader, MAX_SERIAL + 1);
     reader->failed |= !request.kind;
     if (reader->failed) return 0;
-    const action_t *action = wits_action_now(loader, saved);
+    const action_t *action =
+        request.kind < WITS_REQUEST_REPORT ? wits_action_now(loader, saved) : message_now(loader, saved);
     uint32_t count = action ? action->signature.count : 0,
              *words = BUMP_NEW(&loader->passing, uint32_t, action ? action->argument_words : 0);
     field_t fields[MAX_ARGUMENTS] = {0};
@@ -389,6 +396,7 @@ static void read_world(loader_t *loader) {
     for (uint32_t count = read_count(reader); count-- && !reader->failed;) read_world_table(loader);
     reader->failed |= reader->at != reader->size;
     if (!reader->failed) take_up_slicing(loader);
+    if (!reader->failed) must(loader, wits_mend_state(state));
     for (uint32_t i = 0; i < loader->remarks.count; i++) {
         const remark_t *remark = loader->remarks.items[i];
         wits_print(loader->load->report, "%s (%u agent%s)\n", remark->text, remark->count,

@@ -6,7 +6,7 @@
 
 #include "world/program.h"
 
-enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23 };
+enum { MAX_AGENTS = 1 << 24, MAX_HOST_BLOCKS = 256, POOL_CLASSES = 23, LEVEL_BITS = 3 };
 
 // About 146,000 years.
 #define END_OF_TIME (INT64_MAX / 2)
@@ -35,6 +35,7 @@ typedef struct block_t {
     words_t pool;   // the agents' tables
     words_t arguments;
     ARRAY(request_t) requests;
+    words_t mail; // scratch: posted, and not yet delivered
 
     // From here on it is plain data. In each mask, bit i is lane i.
     uint32_t requests_read;
@@ -49,12 +50,17 @@ typedef struct block_t {
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
     uint64_t claiming;           // derived: may have bid, or given something up, since claims were settled
+    uint64_t mailed;             // derived: may have letters that are new, or not yet due
+    uint64_t stirred;            // derived: may have changed a variable that is overseen
+    uint64_t errands;            // derived: may have asked for a change to the chain of command
+    uint64_t levels[LEVEL_BITS]; // derived: one mask for each bit of the agents' levels
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
     uint16_t characters[LANES];
     seat_t seats[LANES];
     uint32_t free_lists[POOL_CLASSES];
+    uint32_t older_requests;        // scratch: how many there were as the step began
     uint32_t number;                // among the state's blocks
     _Alignas(8) uint32_t columns[]; // then the signals
 } block_t;
@@ -100,10 +106,11 @@ typedef struct state_t {
     texts_t texts;
     struct {
         uint32_t blocks, host_blocks, agents;
-        uint32_t first_open;   // derived: every block before it is full
-        uint32_t first_unread; // derived: no block before it has requests
-        uint32_t backlog;      // derived: the most unread requests in one block, when the last step ended
-        uint32_t may_morph;    // derived: the host or a save has begun a morph, which may not be over
+        uint32_t first_open;               // derived: every block before it is full
+        uint32_t first_unread;             // derived: no block before it has requests
+        uint32_t backlog;                  // derived: the most unread requests in one block, when the last step ended
+        uint32_t leaders[1 << LEVEL_BITS]; // derived: the agents at each level but 0
+        uint32_t may_morph;                // derived: the host or a save has begun a morph, which may not be over
     } count;
     uint64_t seed, steps;
     wits_duration time;
@@ -134,6 +141,34 @@ static inline const character_t *character_at(const state_t *state, const block_
 
 static inline uint32_t *frames_at(const block_t *block, uint32_t lane) {
     return block->frames.items + (size_t)lane * block->stride;
+}
+
+// An agent with no members is at level 0, and any other is one above the highest of its members.
+static inline uint32_t level_of(const block_t *block, uint32_t lane) {
+    uint32_t level = 0;
+    for (uint32_t bit = 0; bit < LEVEL_BITS; bit++) level |= (uint32_t)(block->levels[bit] >> lane & 1) << bit;
+    return level;
+}
+
+static inline uint64_t lanes_at_level(const block_t *block, uint32_t level) {
+    uint64_t lanes = block->alive;
+    for (uint32_t bit = 0; bit < LEVEL_BITS; bit++)
+        lanes &= level >> bit & 1 ? block->levels[bit] : ~block->levels[bit];
+    return lanes;
+}
+
+// The living agents that are somewhere.
+static inline uint64_t lanes_with_bodies(const state_t *state, const block_t *block) {
+    uint64_t bodiless = 0;
+    for (uint64_t lanes = state->program->has_dispatchers ? block->alive : 0; lanes; lanes &= lanes - 1)
+        bodiless |= (uint64_t)character_at(state, block, lowest_bit(lanes))->is_bodiless << lowest_bit(lanes);
+    return block->alive & ~bodiless;
+}
+
+static inline uint32_t top_level(const state_t *state) {
+    uint32_t level = (1 << LEVEL_BITS) - 1;
+    while (level && !state->count.leaders[level]) level--;
+    return level;
 }
 
 // Where a variable is in every block: its first column, and its `changed` signal, both in words from `columns`.
@@ -217,6 +252,8 @@ typedef struct rows_t {
 rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
 // A zeroed row at the end, or null if memory runs out.
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
+// The same, but the row is not set, and all the rows are returned. They are null if memory runs out.
+rows_t wits_append_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
 // The others keep their order.
 void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t row);
 // Keeps the first `count` rows, or adds rows that are not set. False if memory runs out.

@@ -4,6 +4,6 @@
 
 #include "world/system.h"
 
-extern const system_t wits_team_witnesses_system;
+extern const system_t wits_duties_system;
 
 #endif
