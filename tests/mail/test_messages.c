@@ -84,8 +84,8 @@ TEST(handlers_go_in_order_across_kinds_and_a_child_replaces_one) {
 }
 
 TEST(a_sleeper_wakes_for_delayed_mail_and_no_sooner) {
-    begin(PRELUDE "character hand { on job { say(n * 10 + int((now - sent_at) / 1s)); report news(n) after 3s } }\n"
-                  "dispatcher boss { leads hand; on news { say(int((now - sent_at) / 1s)) } }");
+    begin(PRELUDE "character hand { on job { say(n * 10 + round((now - sent_at) / 1s)); report news(n) after 3s } }\n"
+                  "dispatcher boss { leads hand; on news { say(round((now - sent_at) / 1s)) } }");
     assert_ok(post(hand, "job", 1, 3 * WITS_SECOND));
     STEP_GIVES("");
     STEP_GIVES("");
@@ -137,7 +137,7 @@ TEST(receive_interrupts_only_when_there_is_a_message) {
 
 TEST(a_command_waits_for_a_member_that_is_being_spawned) {
     begin(PRELUDE "character hand { on job { say(n) } }\n"
-                  "collective boss { leads hand; on aim { spawn hand as m; tell m job(n); tell m job(n + 1) } }");
+                  "collective boss { leads hand; on aim { spawn hand as m { tell m job(n); tell m job(n + 1) } } }");
     assert_ok(post(boss, "aim", 4, 0));
     STEP_GIVES("");
     STEP_GIVES("do say(4); do say(5)");
