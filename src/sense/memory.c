@@ -61,7 +61,7 @@ static const target_t *check_target(checker_t *checker, const term_t *term) {
     const member_t *memory = wits_find_prop_memory(checker, term);
     if (!memory) {
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
-                    "only a whole memory, a writable fact, or a memory per prop can be set");
+                    "only a whole memory, a writable fact, or a memory per prop or member can be set");
         return NULL;
     }
     bool names_behavior = term->operands->kind == TERM_MEMBER && wits_peek_inside(checker, term);
