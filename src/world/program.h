@@ -130,6 +130,8 @@ typedef struct character_t {
     bool is_bodiless; // it is nowhere: nobody perceives it or walks round it
     // Each system's own, by its row. They are the parent's until the character's lines are read, so change a copy.
     const void *parts[MAX_SYSTEMS];
+    const struct style_t *style;          // its own or its parent's, or null
+    const uint32_t *unstyled;             // its parameters, before that style has skewed them
 } character_t;
 
 // ---- Guards: conditions that are worked out for a block of agents at once
@@ -180,9 +182,12 @@ struct wits_program {
     ARRAY(const struct test_case_t *) tests;
     ARRAY(const struct place_t *) places; // of every tree, in pre-order
     ARRAY(const phrasing_t *) phrasings;
-    map_t phrasing_numbers; // a hash of its text and types, or of the address of a system's own, to its number
-    character_t defaults;   // the values that a character with no parent starts from
-    uint32_t tuning_table;  // an agent's own parameters: for each, whether it is set and its value
+    map_t phrasing_numbers;    // a hash of its text and types, or of the address of a system's own, to its number
+    character_t defaults;      // the values that a character with no parent starts from
+    uint32_t tuning_table;     // an agent's own parameters: for each, whether it is set and its value
+    uint32_t morph_table;      // NONE with fewer than two characters
+    uint32_t skewed_table;     // derived: all its parameters, while a style or an order changes any; or NONE
+    struct styling_t *styling; // null if there is no style and no order
 
     // The room that an agent, or a thread that thinks, can need.
     uint32_t column_count, parameter_words, register_count, frame_words, value_count;
