@@ -21,7 +21,8 @@ wits_status wits_post(wits_world *world, const wits_message *theirs, const wits_
     wits_message desc;
     status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_message", &world->error);
     if (status) return status;
-    const message_t *message = (const message_t *)wits_expect_id(world, desc.id, message_kinds, "a command or a report");
+    const message_t *message =
+        (const message_t *)wits_expect_id(world, desc.id, message_kinds, "a command or a report");
     if (!message) return WITS_ERROR_ARGUMENT;
     const char *name = message->call.declared.name, *objection = objection_to(message, desc.delay);
     if (objection) return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' %s", name, objection);

@@ -1,10 +1,10 @@
 // Reading a save into a state, matching what it names to the program. The checksum catches accidents, but nothing here
 // leans on it.
-#include "wits/mail.h"
 #include "base/format.h"
 #include "base/status.h"
 #include "save/loader.h"
 #include "world/morph.h"
+#include "wits/mail.h"
 #include "world/outbox.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"

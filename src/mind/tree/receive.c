@@ -5,7 +5,8 @@
 #include "mind/tree/tree.h"
 #include "world/mail/mail.h"
 
-// Builds the block, with names for the letter, as the draft's child. Its `when` is taken from `phrase`, if that is given.
+// Builds the block, with names for the letter, as the draft's child. Its `when` is taken from `phrase`, if that is
+// given.
 static void build_with_letter(builder_t *builder, draft_t *draft, const message_t *message, const statement_t *body,
                               phrase_t *phrase) {
     const local_t *locals = builder->checker->locals;
@@ -97,8 +98,12 @@ static wits_outcome tick_await(think_t *think, const node_t *node) {
 }
 
 static const runner_t take_runner = {.name = "receive", take_one, NULL, NULL, .is_barred = has_no_letter};
-static const runner_t receive_runner = {
-    .name = "receive block", start_receive, wits_tick_first, wits_halt_first, .wraps = true, .is_barred = has_no_letter};
+static const runner_t receive_runner = {.name = "receive block",
+                                        start_receive,
+                                        wits_tick_first,
+                                        wits_halt_first,
+                                        .wraps = true,
+                                        .is_barred = has_no_letter};
 static const runner_t await_runner = {.name = "await", await_one, await_one, wits_halt_nothing};
 static const runner_t await_block_runner = {.name = "await block", start_await, tick_await, wits_halt_chosen};
 
@@ -109,7 +114,8 @@ static draft_t *build_reader(builder_t *builder, phrase_t *phrase) {
     const statement_t *body = has_block ? wits_take_block(phrase) : NULL;
     if (!message) return wits_draft(builder, NULL, NULL);
     wits_keep_letters(builder, message, name->span);
-    const runner_t *with = waits ? &await_block_runner : &receive_runner, *without = waits ? &await_runner : &take_runner;
+    const runner_t *with = waits ? &await_block_runner : &receive_runner,
+                   *without = waits ? &await_runner : &take_runner;
     draft_t *draft = wits_draft(builder, has_block ? with : without, message);
     if (waits) draft->lasting = phrase->statement->span;
     if (waits && has_block) wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);

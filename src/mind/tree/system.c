@@ -55,6 +55,6 @@ static const phrasing_t *const phrasings[] = {
 const system_t wits_tree_system = {.declarations = declarations,
                                    .nodes = nodes,
                                    .clauses = clauses,
-.character_lines = character_lines,
+                                   .character_lines = character_lines,
                                    .phrasings = phrasings,
                                    .survey = wits_look_for_redirects};
