@@ -100,6 +100,8 @@ static inline void arena_let_debugger_in(const arena_t *arena) {
 
 // Writes the game's fact of that row, if the scenario declares it. `values` is an array of the fact's type.
 void arena_write_fact(arena_t *arena, uint32_t row, const wits_agent *agents, const void *values, uint32_t count);
+// Zero if that fails.
+wits_agent arena_spawn_as(arena_t *arena, wits_id character, const char *name, wits_entity entity);
 // Spawns a body of the team, named after it and the rank, which counts from 0. Zero if that fails.
 wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity entity);
 // Has the senses cast their rays against the level.

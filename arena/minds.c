@@ -1,13 +1,17 @@
 // What any game does with its agents: spawning them, telling them facts, and asking what they believe.
 #include "games.h"
 
-wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity entity) {
+wits_agent arena_spawn_as(arena_t *arena, wits_id character, const char *name, wits_entity entity) {
     wits_agent agent = 0;
-    note_status(arena, wits_spawn(arena->world, arena->scenario->teams[team].character, &entity, &agent, 1));
-    char name[256];
-    snprintf(name, sizeof name, "%s%u", arena->scenario->teams[team].name, rank + 1);
+    note_status(arena, wits_spawn(arena->world, character, &entity, &agent, 1));
     if (agent) note_status(arena, wits_set_name(arena->world, agent, name));
     return agent;
+}
+
+wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity entity) {
+    char name[256];
+    snprintf(name, sizeof name, "%s%u", arena->scenario->teams[team].name, rank + 1);
+    return arena_spawn_as(arena, arena->scenario->teams[team].character, name, entity);
 }
 
 static wits_status write_batch(wits_world *world, wits_id id, wits_type type, const wits_agent *agents,

@@ -10,6 +10,11 @@ const char *arena_type_name(wits_type type) {
     return type < LENGTH_OF(names) ? names[type] : "unknown";
 }
 
+const char *arena_name_of(const arena_scenario_t *scenario, wits_id id) {
+    wits_info info = {.size = sizeof info};
+    return wits_inspect(scenario->program, id, &info) ? "" : info.name;
+}
+
 char *arena_join(const char *first, const char *second, const char *third) {
     size_t size = strlen(first) + strlen(second) + strlen(third) + 1;
     char *text = malloc(size);
@@ -163,6 +168,7 @@ void arena_scenario_destroy(arena_scenario_t *scenario) {
     free(scenario->warnings);
     free(scenario->level);
     free(scenario->rules);
+    free(scenario->extras);
     free(scenario);
 }
 

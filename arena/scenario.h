@@ -30,6 +30,7 @@ struct arena_scenario_t {
     team_t teams[ARENA_TEAMS];
     wits_duration step, time_limit;
     void *rules; // the game's, ARENA_TEAMS times. With fewer teams, the rest are as the first
+    void *extras; // whatever else the game's `prepare` allocates, in one piece
     wits_id facts[MAX_FACTS], actions[MAX_ACTIONS]; // by the game's rows; zero when not declared
     char *level;
     char **warnings;
@@ -42,6 +43,8 @@ wits_status arena_scenario_of_game(const arena_game_t *game, const wits_program 
 
 // As the language writes it.
 const char *arena_type_name(wits_type type);
+
+const char *arena_name_of(const arena_scenario_t *scenario, wits_id id);
 
 // The three texts as one, to be freed; or null if memory runs out.
 char *arena_join(const char *first, const char *second, const char *third);
@@ -57,6 +60,9 @@ wits_status arena_name_metrics(arena_scenario_t *scenario, const char *const *en
 // Fills in the teams, the times, `rules` and `level`. `world` is an empty one of the program, as parameters are read
 // through one.
 wits_status arena_read_settings(arena_scenario_t *scenario, wits_world *world, wits_error *error);
+// Fills in the game's rules, which must be zeroed, for a character that is not a team's.
+wits_status arena_read_rules(const arena_scenario_t *scenario, wits_world *world, wits_id character, void *rules,
+                             wits_error *error);
 // Gives each team's value of a parameter, which has no type if it is not declared.
 wits_status arena_read_values(const arena_scenario_t *scenario, wits_world *world, const char *name, wits_type type,
                               wits_value *values, wits_error *error);

@@ -24,6 +24,7 @@ typedef struct reader_t {
     wits_world *world;
     wits_error *error;
     char *owners[ARENA_TEAMS]; // the structs that each team's values go to
+    bool is_one_character;     // which stands in for both teams
 } reader_t;
 
 wits_status arena_read_values(const arena_scenario_t *scenario, wits_world *world, const char *name, wits_type type,
@@ -68,11 +69,12 @@ static wits_status read_number(const reader_t *reader, const setting_t *setting)
     double numbers[ARENA_TEAMS] = {number_of(&values[0], setting->usual), number_of(&values[1], setting->usual)};
     bool shared = numbers[0] == numbers[1];
     if (!shared && setting->is_shared) return refuse_difference(reader, setting->name);
+    bool is_named = !shared || reader->is_one_character;
     const char *unit = setting->type == WITS_TYPE_DURATION ? "s" : "";
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         if (numbers[team] < setting->least || numbers[team] > setting->most)
             return FAILURE(reader->error, WITS_ERROR_DATA, "%s%s%s is %.7g%s, but must be from %.7g%s to %.7g%s",
-                           shared ? "" : reader->scenario->teams[team].name, shared ? "" : ".", setting->name,
+                           is_named ? reader->scenario->teams[team].name : "", is_named ? "." : "", setting->name,
                            numbers[team], unit, setting->least, unit, setting->most, unit);
         store(setting, numbers[team], reader->owners[team] + setting->offset);
     }
@@ -155,11 +157,19 @@ static wits_status read_table(const reader_t *reader, const setting_t *table, ui
     return status;
 }
 
+wits_status arena_read_rules(const arena_scenario_t *scenario, wits_world *world, wits_id character, void *rules,
+                             wits_error *error) {
+    arena_scenario_t alone = *scenario;
+    alone.teams[0] = alone.teams[1] = (team_t){.character = character, .name = arena_name_of(scenario, character)};
+    reader_t reader = {&alone, world, error, {rules, rules}, true};
+    return read_table(&reader, scenario->game->settings, scenario->game->setting_count);
+}
+
 wits_status arena_read_settings(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
     const arena_game_t *game = scenario->game;
     char *rules = scenario->rules;
-    reader_t common = {scenario, world, error, {(char *)scenario, (char *)scenario}};
-    reader_t own = {scenario, world, error, {rules, rules + game->rules_size}};
+    reader_t common = {scenario, world, error, {(char *)scenario, (char *)scenario}, false};
+    reader_t own = {scenario, world, error, {rules, rules + game->rules_size}, false};
     wits_status status = game->has_teams ? read_teams(&common) : WITS_OK;
     if (!status && game->has_level) status = read_level(&common);
     if (!status) status = read_table(&common, settings, LENGTH_OF(settings));

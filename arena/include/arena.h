@@ -90,7 +90,7 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
 
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
-// then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size or changes to the ground, and the
+// then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and the
 // match is as it was.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
 
@@ -130,13 +130,14 @@ void arena_report(const arena_t *arena, arena_report_t *report);
 // A body's entity is its index plus one. The dead and those that have left keep their index and their last position.
 typedef struct arena_body_t {
     uint32_t team;
-    wits_agent agent; // zero when it is dead, or has left
+    wits_agent agent; // zero when it is dead, has left, or is yet to come
     bool has_left;
     wits_vec3 position;
     float health;
     // The last thing that it threw, which lies there until its next one lands.
     wits_entity object; // zero until one has landed
     wits_vec3 object_position;
+    bool is_awaited;
 } arena_body_t;
 
 // False past the last.

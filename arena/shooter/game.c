@@ -3,12 +3,23 @@
 
 static const setting_t settings[] = {
     {"match.ray_budget", WITS_TYPE_INT, offsetof(rules_t, ray_budget), 0, 0, 1e6, .is_shared = true},
-    {"team.size", WITS_TYPE_INT, offsetof(rules_t, size), 8, 1, .most = 1e5},
+    {"team.size", WITS_TYPE_INT, offsetof(rules_t, size), 8, 1, .most = MAX_TEAM_SIZE},
+    {"team.squad", .type = WITS_TYPE_TEXT},
+    {"team.squad_size", WITS_TYPE_INT, offsetof(rules_t, squad_size), 4, 1, .most = MAX_TEAM_SIZE},
+    {"team.squads", .type = WITS_TYPE_TEXT},
+    {"team.commander", .type = WITS_TYPE_TEXT},
     {"team.starts", WITS_TYPE_LIST, .offset = offsetof(rules_t, starts)},
     {"team.facings", WITS_TYPE_LIST, .offset = offsetof(rules_t, facings)},
     {"team.goals", WITS_TYPE_LIST, .offset = offsetof(rules_t, goals)},
     {"team.goal_radius", WITS_TYPE_FLOAT, offsetof(rules_t, goal_radius), 1, 0.1, .most = 1e4},
     {"team.leaves", WITS_TYPE_BOOL, offsetof(rules_t, leaves), 0, 0, .most = 1},
+    {"muster.cast", .type = WITS_TYPE_TEXT},
+    {"muster.starts", WITS_TYPE_LIST, .offset = offsetof(rules_t, muster_starts)},
+    {"muster.arrives_at", WITS_TYPE_DURATION, offsetof(rules_t, arrives_at), 0, 0, .most = 86400},
+    {"signals.names", .type = WITS_TYPE_TEXT},
+    {"signals.times", .type = WITS_TYPE_TEXT},
+    {"vehicles.kinds", .type = WITS_TYPE_TEXT},
+    {"vehicles.starts", WITS_TYPE_LIST, .offset = offsetof(rules_t, vehicle_starts), .is_shared = true},
     {"gates.centers", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.gate_centers), .is_shared = true},
     {"gates.sizes", WITS_TYPE_LIST, .offset = offsetof(rules_t, works.gate_sizes), .is_shared = true},
     {"gates.close_at", WITS_TYPE_DURATION, offsetof(rules_t, works.close_at), 0, 0, 86400, .is_shared = true},
@@ -23,6 +34,7 @@ static const setting_t settings[] = {
     {"body.healing", WITS_TYPE_FLOAT, offsetof(rules_t, healing), 10, 0, .most = 1e6},
     {"body.turn_rate", WITS_TYPE_FLOAT, offsetof(rules_t, turn_rate), 360, 1, .most = 7200},
     {"body.footsteps", WITS_TYPE_FLOAT, offsetof(rules_t, footsteps), 8, 0, .most = 1e4},
+    {"body.is_leader", WITS_TYPE_BOOL, offsetof(rules_t, is_leader), 0, 0, .most = 1},
     {"moving.speed", WITS_TYPE_FLOAT, offsetof(rules_t, speed), 0, 0, .most = 100},
     {"moving.radius", WITS_TYPE_FLOAT, offsetof(rules_t, radius), 0.4, 0, .most = 10},
     {"sight.range", WITS_TYPE_FLOAT, offsetof(rules_t, sight), 0, 0, .most = 1e4},
@@ -34,40 +46,53 @@ static const setting_t settings[] = {
     {"weapon.shot_interval", WITS_TYPE_DURATION, offsetof(rules_t, shot_interval), 0.2, 0.025, .most = 3600},
     {"weapon.reload_time", WITS_TYPE_DURATION, offsetof(rules_t, reload_time), 2, 0, .most = 3600},
     {"weapon.loudness", WITS_TYPE_FLOAT, offsetof(rules_t, shot_loudness), 70, 0, .most = 1e4},
+    {"melee.damage", WITS_TYPE_FLOAT, offsetof(rules_t, strike_damage), 25, 0, .most = 1e6},
+    {"melee.reach", WITS_TYPE_FLOAT, offsetof(rules_t, strike_reach), 1.5, 0, .most = 100},
+    {"melee.interval", WITS_TYPE_DURATION, offsetof(rules_t, strike_interval), 0.8, 0.025, .most = 3600},
     {"throwing.range", WITS_TYPE_FLOAT, offsetof(rules_t, throw_range), 25, 0, .most = 1e4},
     {"throwing.loudness", WITS_TYPE_FLOAT, offsetof(rules_t, landing_loudness), 20, 0, .most = 1e4},
     {"throwing.object", .type = WITS_TYPE_TEXT},
 };
 
 static wits_status read_objects(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
-    rules_t *rules = scenario->rules;
+    forces_t *forces = scenario->extras;
+    wits_id id = wits_find(scenario->program, WITS_KIND_PARAMETER, "throwing.object");
     wits_value values[ARENA_TEAMS];
     wits_status status = arena_read_values(scenario, world, "throwing.object", WITS_TYPE_TEXT, values, error);
-    for (uint32_t team = 0; !status && scenario->actions[VERB_THROW] && team < ARENA_TEAMS; team++) {
-        const char *name = values[team].text ? values[team].text : "stone";
-        if (!(rules[team].object = wits_find(scenario->program, WITS_KIND_CHARACTER, name)))
+    if (status || !scenario->actions[VERB_THROW]) return status;
+    for (role_t *role = forces->roles; role < forces->roles + forces->role_count; role++) {
+        wits_value name = {.text = "stone"};
+        if (id) wits_get_default(world, id, role->character, &name);
+        if (!(role->rules.object = wits_find(scenario->program, WITS_KIND_CHARACTER, name.text)))
             return FAILURE(error, WITS_ERROR_DATA,
                            "'throw' has nothing to throw; declare 'object %.60s', or name another in "
                            "throwing.object",
-                           name);
+                           name.text);
     }
-    return status;
+    return WITS_OK;
 }
 
-// A body shoots only at what it sees, and takes for an enemy.
-static wits_status check_shooting(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
-    if (!scenario->actions[VERB_SHOOT]) return WITS_OK;
+static wits_status check_faction(arena_scenario_t *scenario, wits_world *world, const group_t *group,
+                                 const role_t *role, wits_error *error) {
+    wits_value value = {0};
+    wits_get_default(world, wits_find(scenario->program, WITS_KIND_FACT, "faction"), role->character, &value);
+    if (value.integer != 0) return WITS_OK;
+    return arena_warn(scenario, group->is_listed ? "the cast's '" : "the team '", role->name,
+                      "' has no faction, and only the hostile can be shot; give its character 'faction = NAME'", error);
+}
+
+// A body attacks only what it sees, and takes for an enemy.
+static wits_status check_attacking(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
+    const forces_t *forces = scenario->extras;
+    const char *verb = scenario->actions[VERB_SHOOT] ? "shoot" : "strike";
+    if (!scenario->actions[VERB_SHOOT] && !scenario->actions[VERB_STRIKE]) return WITS_OK;
     if (!wits_find(scenario->program, WITS_KIND_SENSE, "sight"))
-        return FAILURE(error, WITS_ERROR_DATA, "a body shoots only at what it sees, so 'shoot' needs 'sense sight'");
-    wits_id faction = wits_find(scenario->program, WITS_KIND_FACT, "faction");
+        return FAILURE(error, WITS_ERROR_DATA, "a body %ss only at what it sees, so '%s' needs 'sense sight'", verb,
+                       verb);
     wits_status status = WITS_OK;
-    for (const team_t *team = scenario->teams; !status && team < scenario->teams + scenario->team_count; team++) {
-        wits_value value = {0};
-        wits_get_default(world, faction, team->character, &value);
-        if (value.integer == 0)
-            status = arena_warn(
-                scenario, "the team '", team->name,
-                "' has no faction, and only the hostile can be shot; give its character 'faction = NAME'", error);
+    for (const group_t *group = forces->groups; group < forces->groups + forces->group_count; group++) {
+        for (uint32_t i = 0; !status && i < group->part_count; i++)
+            status = check_faction(scenario, world, group, &forces->roles[group->cast[i].role], error);
     }
     return status;
 }
@@ -82,24 +107,26 @@ static wits_status check_hearing(arena_scenario_t *scenario, wits_error *error) 
     return WITS_OK;
 }
 
-static void derive_rules(arena_scenario_t *scenario) {
-    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
-        rules_t *rules = (rules_t *)scenario->rules + team;
-        rules->hearing = wits_find(scenario->program, WITS_KIND_SENSE, "hearing");
-        rules->touch = wits_find(scenario->program, WITS_KIND_SENSE, "touch");
-        if (team >= scenario->team_count) rules->size = 0;
-        rules->step_seconds = (float)scenario->step / (float)WITS_SECOND;
-        // All round is less than any cosine, so that rounding leaves no blind spot behind.
-        rules->view_cosine = rules->field_of_view < 360 ? wits_cos(rules->field_of_view * DEGREE / 2) : -2;
-        rules->turn = planar_at_angle(fminf(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
-    }
+static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
+    rules->hearing = wits_find(scenario->program, WITS_KIND_SENSE, "hearing");
+    rules->touch = wits_find(scenario->program, WITS_KIND_SENSE, "touch");
+    rules->step_seconds = (float)scenario->step / (float)WITS_SECOND;
+    // All round is less than any cosine, so that rounding leaves no blind spot behind.
+    rules->view_cosine = rules->field_of_view < 360 ? wits_cos(rules->field_of_view * DEGREE / 2) : -2;
+    rules->turn = planar_at_angle(fminf(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
 }
 
 static wits_status prepare(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
     static const char *const endings[] = {"_alive"};
-    derive_rules(scenario);
-    wits_status status = read_objects(scenario, world, error);
-    if (!status) status = check_shooting(scenario, world, error);
+    rules_t *rules = scenario->rules;
+    if (scenario->team_count == 1) rules[1].size = 0;
+    wits_status status = arena_read_forces(scenario, world, error);
+    if (status) return status;
+    forces_t *forces = scenario->extras;
+    for (uint32_t team = 0; team < ARENA_TEAMS; team++) derive_rules(scenario, &rules[team]);
+    for (uint32_t i = 0; i < forces->role_count; i++) derive_rules(scenario, &forces->roles[i].rules);
+    status = read_objects(scenario, world, error);
+    if (!status) status = check_attacking(scenario, world, error);
     if (!status) status = check_hearing(scenario, error);
     return status ? status : arena_name_metrics(scenario, endings, LENGTH_OF(endings), error);
 }
@@ -109,6 +136,8 @@ static wits_status admit(const arena_scenario_t *scenario, const arena_map_t *ma
     const rules_t *rules = scenario->rules, *before = present ? present->rules : rules;
     if (rules[0].size != before[0].size || rules[1].size != before[1].size)
         return FAILURE(error, WITS_ERROR_DATA, "team.size cannot change during a match");
+    if (present && !arena_have_same_forces(scenario->extras, present->extras))
+        return FAILURE(error, WITS_ERROR_DATA, "squads, casts, commanders and vehicles cannot change during a match");
     if (!arena_have_same_works(&rules->works, &before->works))
         return FAILURE(error, WITS_ERROR_DATA,
                        "gates, patches and jumps cannot change during a match, but for the gates' times");

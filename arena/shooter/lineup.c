@@ -3,39 +3,50 @@
 
 #include "match.h"
 
-#define LONG_AGO (-3600 * WITS_SECOND)
-
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error) {
     const rules_t *rules = scenario->rules;
+    const forces_t *forces = scenario->extras;
     wits_status status = arena_check_works(&rules->works, map, error);
     for (uint32_t team = 0; !status && team < scenario->team_count; team++) {
         const char *name = scenario->teams[team].name;
         status = arena_check_list(map, name, "team.starts", &rules[team].starts, error);
         if (!status) status = arena_check_list(map, name, "team.goals", &rules[team].goals, error);
     }
-    return status;
+    for (const group_t *group = forces->groups; !status && group < forces->groups + forces->group_count; group++) {
+        if (group->is_listed)
+            status = arena_check_list(map, arena_name_of(scenario, group->squad), "muster.starts", &group->starts, error);
+    }
+    return status ? status : arena_check_list(map, "vehicles", "starts", &rules->vehicle_starts, error);
+}
+
+static float widest_in(const match_t *match, const group_t *group) {
+    float radius = 0;
+    for (uint32_t i = 0; i < group->part_count; i++)
+        radius = fmaxf(radius, match->forces->roles[group->cast[i].role].rules.radius);
+    return radius;
 }
 
 // Each spot has a body on it, in the order given. The rest stand around those spots in turn, or with no spots around
-// the base. False if there is no room for them all.
-static bool find_starts(match_t *match, const rules_t *rules, wits_nav_point base, uint64_t *random, body_t *bodies,
-                        uint32_t *placed) {
-    uint32_t size = (uint32_t)rules->size, groups = rules->starts.count ? rules->starts.count : 1;
+// the base. Returns for how many there is room.
+static uint32_t find_starts(match_t *match, const group_t *group, wits_nav_point base, uint64_t *random, body_t *bodies) {
+    const spots_t *starts = &group->starts;
+    uint32_t size = group->size, knots = starts->count ? starts->count : 1, placed = 0;
+    float radius = widest_in(match, group);
     wits_vec3 *places = match->batch_values;
-    for (uint32_t group = 0; group < groups && group < size; group++) {
-        if (rules->starts.count) arena_snap(match->arena.map, rules->starts.items[group], &base);
-        uint32_t first = rules->starts.count ? group + groups : 0;
-        uint32_t wanted = first < size ? (size - first + groups - 1) / groups : 0;
-        uint32_t found = arena_find_room(&match->arena, base, rules->radius, &match->neighbors, random, places, wanted);
-        bodies[group].facts.position = base.position;
+    for (uint32_t knot = 0; knot < knots && knot < size; knot++) {
+        if (starts->count) arena_snap(match->arena.map, starts->items[knot], &base);
+        uint32_t first = starts->count ? knot + knots : 0;
+        uint32_t wanted = first < size ? (size - first + knots - 1) / knots : 0;
+        uint32_t found = arena_find_room(&match->arena, base, radius, &match->neighbors, random, places, wanted);
+        bodies[knot].facts.position = base.position;
         for (uint32_t i = 0; i < found; i++) {
-            bodies[first + i * groups].facts.position = places[i];
-            arena_add_neighbor(&match->neighbors, places[i], rules->radius);
+            bodies[first + i * knots].facts.position = places[i];
+            arena_add_neighbor(&match->neighbors, places[i], radius);
         }
-        for (uint32_t rank = group; rank < size; rank += groups) bodies[rank].facts.home = base.position;
-        *placed += found + (rules->starts.count > 0);
+        for (uint32_t place = knot; place < size; place += knots) bodies[place].facts.home = base.position;
+        placed += found + (starts->count > 0);
     }
-    return *placed == size;
+    return placed;
 }
 
 typedef struct lane_t {
@@ -84,53 +95,80 @@ static void find_destinations(match_t *match, const rules_t *rules, wits_nav_poi
                     arena_find_room(&match->arena, base, rules->radius, NULL, random, places, size));
 }
 
-static void spawn_body(match_t *match, uint32_t team, uint32_t rank, uint64_t seed) {
-    const rules_t *rules = &match->rules[team];
-    body_t *body = &match->state->bodies[match->state->body_count++];
-    body->team = team;
-    body->random = seed;
+// Gives every body its role and its first facts, but no place and no agent.
+static void enlist(match_t *match) {
+    const forces_t *forces = match->forces;
+    uint32_t ranks[MAX_ROLES] = {0};
+    for (uint32_t index = 0; index < forces->group_count; index++) {
+        const group_t *group = &forces->groups[index];
+        uint32_t place = 0;
+        for (const part_t *part = group->cast; part < group->cast + group->part_count; part++) {
+            for (uint32_t i = 0; i < part->count; i++) {
+                body_t *body = &match->state->bodies[match->state->body_count++];
+                body->team = group->team;
+                body->post = (post_t){0, part->role, ranks[part->role]++, index, place++, .is_awaited = true};
+                body->facts = arena_first_facts(match, own_rules_of(match, body));
+            }
+        }
+    }
+}
+
+static void set_facing(match_t *match, body_t *body, uint32_t rank) {
+    const spots_t *facings = &match->rules[body->team].facings;
     planar_t facing = {0};
-    if (rules->facings.count)
-        facing = arena_offset(match->arena.map, (wits_vec3){0}, rules->facings.items[rank % rules->facings.count]);
+    if (facings->count) facing = arena_offset(match->arena.map, (wits_vec3){0}, facings->items[rank % facings->count]);
     float length = planar_length(facing);
     body->facing =
         isnormal(length) ? planar_scale(facing, 1 / length) : planar_at_angle(FULL_TURN * roll(&body->random));
-    body->record.anchor = body->facts.position;
-    body->facts.hurt_at = LONG_AGO;
-    body->facts.front = match->arena.map->front.position;
-    body->facts.eye_height = match->arena.map->eye_height;
-    body->facts.health = rules->max_health;
-    body->facts.ammo = rules->magazine;
-    body->agent = arena_spawn(&match->arena, team, rank, entity_of(match, body));
 }
 
 // Before anyone looks for room, so that nobody stands on another's start.
 static void reserve_starts(match_t *match) {
-    const rules_t *all = match->rules;
+    const forces_t *forces = match->forces;
     wits_nav_point start;
-    arena_clear_neighbors(&match->neighbors, fmaxf(all[0].radius, all[1].radius));
-    for (const rules_t *rules = all; rules < all + ARENA_TEAMS; rules++) {
-        for (uint32_t i = 0; i < rules->starts.count && i < (uint32_t)rules->size; i++) {
-            if (arena_snap(match->arena.map, rules->starts.items[i], &start))
-                arena_add_neighbor(&match->neighbors, start.position, rules->radius);
+    for (const group_t *group = forces->groups; group < forces->groups + forces->group_count; group++) {
+        for (uint32_t i = 0; i < group->starts.count && i < group->size; i++) {
+            if (arena_snap(match->arena.map, group->starts.items[i], &start))
+                arena_add_neighbor(&match->neighbors, start.position, widest_in(match, group));
         }
     }
+}
+
+static wits_status line_up(match_t *match, uint32_t team, uint32_t own_base, uint64_t *random, wits_error *error) {
+    const forces_t *forces = match->forces;
+    const rules_t *rules = &match->rules[team];
+    const wits_nav_point *bases = match->arena.map->bases;
+    body_t *bodies = &match->state->bodies[team ? match->rules->size : 0];
+    uint32_t first = 0, placed = 0;
+    for (const group_t *group = forces->groups; group < forces->groups + forces->group_count; group++) {
+        if (group->team != team) continue;
+        placed += find_starts(match, group, bases[own_base], random, bodies + first);
+        first += group->size;
+    }
+    if (placed != (uint32_t)rules->size)
+        return FAILURE(error, WITS_ERROR_DATA, "%.60s.team.size is %d, but the level has room for only %u of them",
+                       match->arena.scenario->teams[team].name, rules->size, placed);
+    find_destinations(match, rules, bases[1 - own_base], random, bodies);
+    for (uint32_t rank = 0; rank < placed; rank++) {
+        bodies[rank].random = wits_random(random);
+        bodies[rank].record.anchor = bodies[rank].facts.position;
+        set_facing(match, &bodies[rank], rank);
+    }
+    return WITS_OK;
 }
 
 // No level is quite even, so a coin decides who gets which end.
 wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error) {
     uint32_t first_base = roll_below(&seed, ARENA_TEAMS);
+    enlist(match);
+    arena_clear_neighbors(&match->neighbors, match->forces->widest);
+    arena_park_vehicles(match);
     reserve_starts(match);
     for (uint32_t team = 0; team < match->arena.scenario->team_count; team++) {
-        const rules_t *rules = &match->rules[team];
-        const wits_nav_point *bases = match->arena.map->bases;
-        body_t *bodies = &match->state->bodies[match->state->body_count];
-        uint32_t own = (first_base + team) % ARENA_TEAMS, placed = 0;
-        if (!find_starts(match, rules, bases[own], &seed, bodies, &placed))
-            return FAILURE(error, WITS_ERROR_DATA, "%.60s.team.size is %d, but the level has room for only %u of them",
-                           match->arena.scenario->teams[team].name, rules->size, placed);
-        find_destinations(match, rules, bases[1 - own], &seed, bodies);
-        for (uint32_t rank = 0; rank < (uint32_t)rules->size; rank++) spawn_body(match, team, rank, wits_random(&seed));
+        wits_status status = line_up(match, team, (first_base + team) % ARENA_TEAMS, &seed, error);
+        if (status) return status;
     }
+    arena_spawn_commanders(match);
+    arena_bring_in(match);
     return WITS_OK;
 }

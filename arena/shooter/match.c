@@ -6,6 +6,7 @@
 
 // Each array stays as large as it was if memory runs out.
 static bool make_scratch(match_t *match, size_t count) {
+    count += MAX_VEHICLES;
     if (count <= match->room) return true;
     scratch_t *scratch = realloc(match->scratch, count * sizeof *scratch);
     if (scratch) match->scratch = scratch;
@@ -20,6 +21,7 @@ static bool make_scratch(match_t *match, size_t count) {
 void arena_connect_shooter(arena_t *arena) {
     match_t *match = (match_t *)arena;
     match->rules = arena->scenario->rules;
+    match->forces = arena->scenario->extras;
     arena_connect_senses(arena, (uint32_t)match->rules->ray_budget);
 }
 
@@ -42,7 +44,8 @@ void arena_clean_up_shooter(arena_t *arena) {
 }
 
 static bool is_sound(const match_t *match, const body_t *body) {
-    return body->team < match->arena.scenario->team_count && body->hands < VERB_COUNT;
+    return body->team < match->arena.scenario->team_count && body->hands < VERB_COUNT &&
+ body->post.role < match->forces->role_count && body->post.group < match->forces->group_count;
 }
 
 wits_status arena_accept_shooter(arena_t *arena, const void *block, uint64_t size) {
@@ -50,7 +53,9 @@ wits_status arena_accept_shooter(arena_t *arena, const void *block, uint64_t siz
     const state_t *state = block;
     bool sound = size >= sizeof *state && size == sizeof *state + state->body_count * sizeof(body_t) &&
                  state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX && state->time >= 0 &&
-                 state->time < INT64_MAX / 2;
+                 state->time < INT64_MAX / 2 && state->vehicle_count <= MAX_VEHICLES;
+    for (uint32_t i = 0; sound && i < state->vehicle_count; i++)
+ sound = state->vehicles[i].role < match->forces->role_count;
     for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(match, &state->bodies[i]);
     if (!sound) return WITS_ERROR_DATA;
     return make_scratch(match, state->body_count) ? WITS_OK : WITS_ERROR_MEMORY;
@@ -66,6 +71,8 @@ void arena_step_shooter(arena_t *arena, void *block) {
     memset(match->scratch, 0, match->state->body_count * sizeof *match->scratch);
 
     bool gates_have_shut = arena_work_gates(match);
+    arena_bring_in(match);
+    arena_send_signals(match);
     arena_land_objects(match);
     arena_notice_places(match);
     arena_write_facts(match);
@@ -82,6 +89,7 @@ void arena_step_shooter(arena_t *arena, void *block) {
     arena_deal_damage(match);
     arena_move_bodies(match);
     if (gates_have_shut) arena_shove_bodies(match);
+    arena_drive_vehicles(match);
     arena_judge(match);
 }
 
@@ -90,6 +98,6 @@ bool arena_get_shooter_body(const void *block, uint32_t index, arena_body_t *out
     if (index >= state->body_count) return false;
     const body_t *body = &state->bodies[index];
     *out = (arena_body_t){body->team,         body->agent,          has_left(body),        body->facts.position,
-                          body->facts.health, body->missile.entity, body->missile.position};
+                          body->facts.health, body->missile.entity, body->missile.position, body->post.is_awaited != 0};
     return true;
 }

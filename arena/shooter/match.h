@@ -2,9 +2,9 @@
 #ifndef WITS_ARENA_SHOOTER_MATCH_H
 #define WITS_ARENA_SHOOTER_MATCH_H
 
+#include "forces.h"
 #include "neighbors.h"
 #include "room.h"
-#include "rules.h"
 #include "wits/move.h"
 #include "wits/record.h"
 #include "wits/sense.h"
@@ -12,7 +12,7 @@
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
 
-enum { STATE_VERSION = 3 };
+enum { STATE_VERSION = 4 };
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
@@ -44,16 +44,32 @@ typedef struct record_t {
     wits_duration stalled; // for how long it has wanted to move, since it last got somewhere
     wits_vec3 anchor;      // which was here
     uint32_t was_stuck, was_off_mesh, has_arrived;
-    uint32_t shots, hits, reloads;
+    uint32_t shots, hits, reloads, strikes, unused;
     float walked;
 } record_t;
 
+// A body's place in the forces.
+typedef struct post_t {
+    wits_agent squad;      // or zero
+    uint32_t role, rank;   // the second among those of that role, from 0
+    uint32_t group, place; // likewise
+    uint32_t is_awaited, unused;
+} post_t;
+
+typedef struct vehicle_t {
+    wits_agent agent; // zero once it is wrecked
+    facts_t facts;
+    int32_t drivers_ammo; // kept for him while he has the vehicle's
+    uint32_t role, boardings, unused;
+} vehicle_t;
+
 typedef struct body_t {
-    wits_agent agent; // zero when it is dead, or has left
+    wits_agent agent; // zero when it is dead, has left, or is awaited
     uint64_t random;  // its own stream, so that no body's luck depends on another's turn
     wits_ticket tickets[LIMB_COUNT];
     uint32_t team;
     uint32_t hands; // the verb of tickets[HANDS]
+    post_t post;
     facts_t facts;
     planar_t facing, turning_to; // the second while there is a ticket for the head
     leap_t leap;
@@ -72,7 +88,9 @@ typedef struct state_t {
     uint32_t body_count;
     uint32_t landings; // of all objects, which numbers their entities
     uint32_t are_gates_shut;
-    uint32_t unused;
+    uint32_t vehicle_count;
+    wits_agent commanders[ARENA_TEAMS];
+    vehicle_t vehicles[MAX_VEHICLES]; // their entities follow the bodies'
     body_t bodies[];
 } state_t;
 
@@ -83,7 +101,8 @@ typedef struct state_t {
 // What a phase leaves for a later one in the same step. Nothing in it outlives the step.
 typedef struct scratch_t {
     wits_move move;
-    wits_vec3 aim; // of its `shoot` or its `throw`
+    wits_vec3 aim; // of its `shoot`, `strike` or `throw`
+    wits_entity boards;
     float damage;
     bool is_aiming, on_target;
 } scratch_t;
@@ -91,8 +110,9 @@ typedef struct scratch_t {
 typedef struct match_t {
     arena_t arena;
     const rules_t *rules; // of each team
+    const forces_t *forces;
     state_t *state;
-    scratch_t *scratch; // these four have room for every body
+    scratch_t *scratch; // these four have room for every body and vehicle
     wits_agent *batch_agents;
     void *batch_values;
     neighbors_t neighbors;
@@ -107,8 +127,22 @@ static inline wits_duration time_of(const match_t *match) {
     return match->state->time;
 }
 
+// Null unless it is one, and is not wrecked.
+static inline vehicle_t *vehicle_of(const match_t *match, wits_entity entity) {
+    state_t *state = match->state;
+    if (entity <= state->body_count || entity - state->body_count > state->vehicle_count) return NULL;
+    vehicle_t *vehicle = &state->vehicles[entity - state->body_count - 1];
+    return vehicle->agent ? vehicle : NULL;
+}
+
+static inline const rules_t *own_rules_of(const match_t *match, const body_t *body) {
+    return &match->forces->roles[body->post.role].rules;
+}
+
+// Those by which it moves and shoots: a driver's are his vehicle's.
 static inline const rules_t *rules_of(const match_t *match, const body_t *body) {
-    return &match->rules[body->team];
+    const vehicle_t *vehicle = vehicle_of(match, body->facts.inside);
+    return &match->forces->roles[vehicle ? vehicle->role : body->post.role].rules;
 }
 
 static inline scratch_t *scratch_of(const match_t *match, const body_t *body) {
@@ -126,7 +160,12 @@ static inline body_t *body_of(const match_t *match, wits_entity entity) {
 }
 
 static inline bool has_left(const body_t *body) {
-    return !body->agent && body->facts.health > 0;
+    return !body->agent && !body->post.is_awaited && body->facts.health > 0;
+}
+
+// It may have left, or be yet to come.
+static inline bool is_alive(const body_t *body) {
+    return body->facts.health > 0;
 }
 
 // match.c
@@ -142,12 +181,30 @@ void arena_take_requests(match_t *match);
 void arena_finish(match_t *match, body_t *body, limb_t limb, wits_outcome outcome);
 
 // facts.c
+facts_t arena_first_facts(const match_t *match, const rules_t *rules);
 void arena_write_facts(match_t *match);
 void arena_record_bodies(match_t *match);
 
 // lineup.c
 wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_t *map, wits_error *error);
 wits_status arena_spawn_teams(match_t *match, uint64_t seed, wits_error *error);
+
+// squads.c
+void arena_spawn_commanders(match_t *match);
+// Spawns the bodies whose time has come, and their squads.
+void arena_bring_in(match_t *match);
+void arena_send_signals(match_t *match);
+void arena_tell_of_fall(match_t *match, const body_t *fallen);
+
+// vehicles.c
+void arena_park_vehicles(match_t *match);
+void arena_start_board(match_t *match, body_t *body, const wits_request *request);
+void arena_start_dismount(match_t *match, body_t *body, const wits_request *request);
+void arena_drive_vehicles(match_t *match);
+// Returns whether a vehicle took the damage in the body's place.
+bool arena_shield(match_t *match, body_t *body, float damage);
+// If it is in one.
+void arena_leave_vehicle(match_t *match, body_t *body);
 
 // works.c
 bool arena_has_works(const works_t *works);
@@ -173,6 +230,7 @@ void arena_move_bodies(match_t *match);
 
 // combat.c
 void arena_start_shoot(match_t *match, body_t *body, const wits_request *request);
+void arena_start_strike(match_t *match, body_t *body, const wits_request *request);
 void arena_start_reload(match_t *match, body_t *body, const wits_request *request);
 void arena_start_heal(match_t *match, body_t *body, const wits_request *request);
 void arena_take_aim(match_t *match);

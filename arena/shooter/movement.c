@@ -39,7 +39,7 @@ static void walk(match_t *match, body_t *body) {
 
 void arena_start_jump(match_t *match, body_t *body, const wits_request *request) {
     wits_nav_point landing;
-    if (body->leap.seconds_left <= 0 &&
+    if (body->leap.seconds_left <= 0 && !body->facts.inside &&
         !wits_nav_nearest(arena_ground(match), &request->arguments[0].vector, SNAP_REACH, &landing) &&
         distance_between(body->facts.position, landing.position) <= LONGEST_JUMP)
         body->leap = (leap_t){body->facts.position, landing.position, JUMP_SECONDS, body->leap.count + 1};

@@ -65,7 +65,7 @@ static void mark_seen(body_t *body, uint32_t place) {
 
 // Places are too many to be props, so the arena does this looking itself, with the range and cone of `sight`.
 static bool can_see(const match_t *match, const body_t *body, wits_vec3 position) {
-    const rules_t *rules = rules_of(match, body);
+    const rules_t *rules = own_rules_of(match, body);
     planar_t offset = arena_offset(match->arena.map, body->facts.position, position);
     return distance_between(body->facts.position, position) <= rules->sight &&
            planar_dot(body->facing, offset) >= rules->view_cosine * planar_length(offset) &&

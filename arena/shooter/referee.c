@@ -34,9 +34,8 @@ static void watch_footing(const match_t *match, const wits_navmesh *ground, body
 }
 
 static void watch_overlaps(match_t *match) {
-    const rules_t *rules = match->rules;
     neighbors_t *neighbors = &match->neighbors;
-    arena_clear_neighbors(neighbors, fmaxf(rules[0].radius, rules[1].radius));
+    arena_clear_neighbors(neighbors, match->forces->widest);
     FOR_EACH_LIVING (body, match->state)
         arena_add_neighbor(neighbors, body->facts.position, OVERLAPPING * rules_of(match, body)->radius);
     match->state->body_steps += neighbors->count;
@@ -72,6 +71,7 @@ static void watch_bodies(match_t *match) {
         if (!is_at_goal(&rules[body->team], &goals[body->team], body)) continue;
         body->record.has_arrived = true;
         if (!rules[body->team].leaves) continue;
+        arena_leave_vehicle(match, body);
         note_status(&match->arena, wits_despawn(match->arena.world, body->agent));
         body->agent = 0;
     }
@@ -82,9 +82,9 @@ void arena_judge(match_t *match) {
     uint32_t alive = 0, arrived = 0, waiting = 0; // a bit for each team
     watch_bodies(match);
     for (const body_t *body = state->bodies; body < state->bodies + state->body_count; body++) {
-        if (body->agent || has_left(body)) alive |= 1u << body->team;
+        if (is_alive(body)) alive |= 1u << body->team;
         if (body->record.has_arrived) arrived |= 1u << body->team;
-        if (body->agent && rules_of(match, body)->leaves) waiting |= 1u << body->team;
+        if (is_alive(body) && !has_left(body) && match->rules[body->team].leaves) waiting |= 1u << body->team;
     }
     if (alive != (1u << match->arena.scenario->team_count) - 1) {
         state->outcome = alive ? ARENA_WON : ARENA_ALL_DEAD;
@@ -105,22 +105,24 @@ void arena_report_shooter(const arena_t *arena, const void *block, arena_report_
     const state_t *state = block;
     arena_team_t *teams = report->teams;
     report->steps = state->steps;
-    double reloads = 0, throws = 0, jumps = 0, walked = 0, stuck = 0, off_mesh = 0;
+    double reloads = 0, strikes = 0, boardings = 0, throws = 0, jumps = 0, walked = 0, stuck = 0, off_mesh = 0;
     for (uint32_t i = 0; i < state->body_count; i++) {
         const body_t *body = &state->bodies[i];
         teams[body->team].size++;
-        teams[body->team].alive += body->agent || has_left(body);
+        teams[body->team].alive += is_alive(body);
         teams[body->team].arrived += body->record.has_arrived;
         teams[body->team].shots += body->record.shots;
         teams[body->team].hits += body->record.hits;
-        teams[1 - body->team].kills += !body->agent && !has_left(body);
+        teams[1 - body->team].kills += !is_alive(body);
         reloads += body->record.reloads;
+        strikes += body->record.strikes;
         throws += body->missile.throws;
         jumps += body->leap.count;
         walked += body->record.walked;
         stuck += body->record.was_stuck;
         off_mesh += body->record.was_off_mesh;
     }
+    for (uint32_t i = 0; i < state->vehicle_count; i++) boardings += state->vehicles[i].boardings;
     for (uint32_t team = 0; team < report->team_count; team++) {
         if (state->winners == 1u << team) report->winner = teams[team].name;
     }
@@ -133,6 +135,8 @@ void arena_report_shooter(const arena_t *arena, const void *block, arena_report_
     add_metric(report, "reloads", reloads);
     add_metric(report, "throws", throws);
     add_metric(report, "jumps", jumps);
+    add_metric(report, "strikes", strikes);
+    add_metric(report, "boardings", boardings);
     add_metric(report, "meters_walked", round(walked));
     add_metric(report, "arrived_share", share_of(teams[0].arrived + teams[1].arrived, teams[0].size + teams[1].size));
     add_metric(report, "overlap_share", share_of(state->overlapped_steps, state->body_steps));

@@ -7,13 +7,15 @@
 // All that a mind is told, and none of it is about anyone else. Each field is the fact of that name.
 typedef struct facts_t {
     wits_duration hurt_at;
+    wits_entity inside, driver; // the second is a vehicle's
     wits_vec3 position, facing, home, front, destination;
-    float eye_height, health;
+    float eye_height, health, vehicle_health;
     int32_t ammo;
+    uint32_t unused;
 } facts_t;
 
 // The rows that are used by name. Objects have the first two.
-enum { FACT_POSITION, FACT_EYE_HEIGHT, FACT_DESTINATION, FACT_COUNT = 9 };
+enum { FACT_POSITION, FACT_EYE_HEIGHT, FACT_DESTINATION, FACT_COUNT = 12 };
 extern const fact_t arena_facts[FACT_COUNT];
 
 // A body does one thing at a time with each. A question takes none of them.
@@ -26,6 +28,9 @@ typedef enum verb_t {
     VERB_RELOAD,
     VERB_HEAL,
     VERB_THROW,
+    VERB_STRIKE,
+    VERB_BOARD,
+    VERB_DISMOUNT,
     VERB_FIND_GROUND,
     VERB_FIND_PLACE,
     VERB_FIND_COVER,
@@ -43,18 +48,20 @@ typedef struct works_t {
     bool jumps_both_ways;
 } works_t;
 
-// One team's settings. Those of the match and the level are the same in both.
+// One character's settings. Those of the match, the level and the team count only in a team's own character, and those
+// of the muster in a squad.
 typedef struct rules_t {
-    wits_duration shot_interval, reload_time;
-    int32_t ray_budget, size, magazine;
-    spots_t starts, facings, goals;
+    wits_duration shot_interval, reload_time, strike_interval, arrives_at;
+    int32_t ray_budget, size, squad_size, magazine;
+    spots_t starts, facings, goals, muster_starts, vehicle_starts;
     float goal_radius;
-    bool leaves;
+    bool leaves, is_leader;
     works_t works;
     float max_health, healing, turn_rate, footsteps;
     float speed, radius;
     float sight, field_of_view;
     float damage, range, spread, shot_loudness;
+    float strike_damage, strike_reach;
     float throw_range, landing_loudness;
     wits_id object;         // the character of what it throws
     wits_id hearing, touch; // the senses, or zero

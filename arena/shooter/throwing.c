@@ -8,7 +8,7 @@
 void arena_start_throw(match_t *match, body_t *body, const wits_request *request) {
     wits_nav_point ground;
     if (!body->missile.lands_at && arena_snap(match->arena.map, request->arguments[0].vector, &ground) &&
-        distance_between(body->facts.position, ground.position) <= rules_of(match, body)->throw_range)
+        distance_between(body->facts.position, ground.position) <= own_rules_of(match, body)->throw_range)
         body->missile.aim = ground.position;
     else
         arena_finish(match, body, HANDS, WITS_FAILURE);
@@ -48,7 +48,7 @@ static void land(match_t *match, missile_t *missile, const rules_t *rules) {
 void arena_land_objects(match_t *match) {
     for (body_t *body = match->state->bodies; body < match->state->bodies + match->state->body_count; body++) {
         if (body->missile.lands_at && time_of(match) >= body->missile.lands_at)
-            land(match, &body->missile, rules_of(match, body));
+            land(match, &body->missile, own_rules_of(match, body));
     }
 }
 

@@ -128,6 +128,7 @@ static void draw_events(const canvas_t *canvas, const arena_t *arena, const trai
     for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++)
         draw_trail(canvas, &trails->items[i], body.team, band);
     for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++) {
+        if (body.is_awaited) continue;
         draw_body_mark(canvas, "started", body.team, trails->items[i].points[0], band);
         if (body.object) draw_body_mark(canvas, "thrown", body.team, body.object_position, band);
         draw_body_mark(canvas, body.agent ? "standing" : "fell", body.team, body.position, band);

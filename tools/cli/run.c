@@ -34,6 +34,8 @@ static char *describe_outcome(const arena_report_t *report) {
     const arena_team_t *winner = &report->teams[!report->teams[0].alive];
     const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
     const char *standing = report->team_count > 1 ? ", with both teams standing" : "";
+    if (!report->team_count)
+        return format_text("%s at %.1f s.", report->outcome == ARENA_PLAYING ? "Stopped" : "Ended", seconds);
     switch (report->outcome) {
     case ARENA_WON:
         return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
@@ -58,6 +60,9 @@ static int print_plainly(const arena_report_t *report, const char *outcome, cons
             printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
                    team->size, team->kills, team->hits, team->shots);
     }
+    // With no teams there is no contest, and the figures are the whole result.
+    for (uint32_t i = 0; !report->team_count && i < report->metric_count; i++)
+        printf("  %s %.15g\n", report->metrics[i].name, report->metrics[i].value);
     const double *stuck = find_metric(report, "stuck_agents"), *off_mesh = find_metric(report, "off_mesh");
     printf("%" PRIu64 " steps, ", report->steps);
     if (stuck && off_mesh) printf("%.0f stuck, %.0f off the mesh, ", *stuck, *off_mesh);
