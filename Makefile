@@ -17,10 +17,10 @@ all: packages ## build/release/bin/wits and wits-bench
 library: ## the library alone, with just a C compiler and CMake
 	$(call build,library)
 
-demo: all ## fight the skirmish, and write it as a page to open in a browser
-	$(WITS) run examples/skirmish --picture build/skirmish.svg --record build/skirmish.witsrec
-	$(WITS) view build/skirmish.witsrec --html build/skirmish.html
-	@echo "Open build/skirmish.html in a browser to watch it."
+demo: all ## fight for the outpost, and write it as a page to open in a browser
+	$(WITS) run examples/outpost --picture build/outpost.svg --record build/outpost.witsrec
+	$(WITS) view build/outpost.witsrec --html build/outpost.html
+	@echo "Open build/outpost.html in a browser to watch it."
 
 test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	$(call build,release)

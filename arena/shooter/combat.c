@@ -92,6 +92,7 @@ static void shoot(match_t *match, body_t *body) {
     float stray =
         rules->spread * DEGREE * (scratch_of(match, body)->move.state ? WALKING_SPREAD : 1) * roll(&body->random);
     body_t *target = target_of(match, body);
+    if (target) target->facts.fired_on_at = time_of(match);
     if (target && hits(match, body, target, stray)) {
         scratch_of(match, target)->damage += rules->damage;
         body->record.hits++;
@@ -131,7 +132,7 @@ void arena_deal_damage(match_t *match) {
     FOR_EACH_LIVING (body, match->state) {
         float damage = scratch_of(match, body)->damage;
         if (damage == 0) continue;
-        body->facts.hurt_at = time_of(match);
+        body->facts.hurt_at = body->facts.fired_on_at = time_of(match);
         if (arena_shield(match, body, damage)) continue;
         body->facts.health -= damage;
         if (body->facts.health > 0) continue;

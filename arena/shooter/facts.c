@@ -14,6 +14,7 @@ const fact_t arena_facts[FACT_COUNT] = {
     FACT(health, FLOAT),
     FACT(ammo, INT),
     FACT(hurt_at, DURATION),
+    FACT(fired_on_at, DURATION),
     FACT(home, VEC3),
     FACT(front, VEC3),
     FACT(inside, ENTITY),
@@ -23,6 +24,7 @@ const fact_t arena_facts[FACT_COUNT] = {
 
 facts_t arena_first_facts(const match_t *match, const rules_t *rules) {
     return (facts_t){.hurt_at = LONG_AGO,
+ .fired_on_at = LONG_AGO,
                      .front = match->arena.map->front.position,
                      .eye_height = match->arena.map->eye_height,
                      .health = rules->max_health,

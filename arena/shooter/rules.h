@@ -6,7 +6,7 @@
 
 // All that a mind is told, and none of it is about anyone else. Each field is the fact of that name.
 typedef struct facts_t {
-    wits_duration hurt_at;
+    wits_duration hurt_at, fired_on_at;
     wits_entity inside, driver; // the second is a vehicle's
     wits_vec3 position, facing, home, front, destination;
     float eye_height, health, vehicle_health;
@@ -15,7 +15,7 @@ typedef struct facts_t {
 } facts_t;
 
 // The rows that are used by name. Objects have the first two.
-enum { FACT_POSITION, FACT_EYE_HEIGHT, FACT_DESTINATION, FACT_COUNT = 12 };
+enum { FACT_POSITION, FACT_EYE_HEIGHT, FACT_DESTINATION, FACT_COUNT = 13 };
 extern const fact_t arena_facts[FACT_COUNT];
 
 // A body does one thing at a time with each. A question takes none of them.

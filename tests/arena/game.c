@@ -6,6 +6,7 @@
 
 #define SKIRMISH SOURCE_DIR "/examples/skirmish/"
 #define LANCE SOURCE_DIR "/examples/lance/"
+#define OUTPOST SOURCE_DIR "/examples/outpost/"
 #define GUARD SOURCE_DIR "/examples/guard/"
 
 static wits_program *compile_sources(const wits_source *sources, uint32_t count, const char *const *settings) {
@@ -64,7 +65,7 @@ game_t make_game(wits_program *program, wits_navmesh *navmesh) {
     return game;
 }
 
-static game_t example_on(const char *files, wits_navmesh *navmesh, const char *const *settings) {
+wits_program *compile_files(const char *files, const char *const *settings) {
     glob_t found;
     wits_source sources[16];
     require(!glob(files, 0, NULL, &found) && found.gl_pathc <= COUNT_OF(sources), "cannot read %s", files);
@@ -74,7 +75,15 @@ static game_t example_on(const char *files, wits_navmesh *navmesh, const char *c
     }
     wits_program *program = compile_sources(sources, (uint32_t)found.gl_pathc, settings);
     globfree(&found);
-    return make_game(program, navmesh);
+    return program;
+}
+
+static game_t example_on(const char *files, wits_navmesh *navmesh, const char *const *settings) {
+    return make_game(compile_files(files, settings), navmesh);
+}
+
+game_t outpost_game(const char *const *settings) {
+    return example_on(OUTPOST "*.wits", baked(OUTPOST "outpost.obj", "outpost.nav"), settings);
 }
 
 game_t guard_game(const char *const *settings) {

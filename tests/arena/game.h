@@ -18,6 +18,8 @@ typedef struct game_t {
 
 // The source must compile. `settings` ends with null, or is null.
 wits_program *compile_text(const char *source, const char *const *settings);
+// The same, for the files that match a pattern.
+wits_program *compile_files(const char *files, const char *const *settings);
 
 // These give a navmesh for a game to own. The first frees the scene.
 wits_navmesh *navmesh_of(scene_t scene);
@@ -28,6 +30,7 @@ wits_navmesh *field(float length, float width);
 // It owns both.
 game_t make_game(wits_program *program, wits_navmesh *navmesh);
 game_t lance_game(const char *const *settings);
+game_t outpost_game(const char *const *settings);
 game_t guard_game(const char *const *settings);
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings);
 // One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviours.

@@ -185,7 +185,7 @@ int run_command(int count, char **words) {
     const usage_t usage = {"run", "DIR",
                            "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its\n"
                            "teams play until one is wiped out, one reaches a goal, or time is up. The bases are\n"
-                           "found automatically, on any level. docs/arena.md lists the facts, actions and settings.\n\n"
+                           "found automatically, on any level. docs/arena.md lists the games and their settings.\n\n"
                            "--threads, --no-sleep and --no-simd never change the match or its hash.\n",
                            "  wits run examples/guard --watch\n"
                            "  wits run examples/skirmish --picture battle.svg\n"
