@@ -29,7 +29,7 @@ struct arena_scenario_t {
     uint32_t team_count;
     team_t teams[ARENA_TEAMS];
     wits_duration step, time_limit;
-    void *rules; // the game's, ARENA_TEAMS times. With fewer teams, the rest are as the first
+    void *rules;  // the game's, ARENA_TEAMS times. With fewer teams, the rest are as the first
     void *extras; // whatever else the game's `prepare` allocates, in one piece
     wits_id facts[MAX_FACTS], actions[MAX_ACTIONS]; // by the game's rows; zero when not declared
     char *level;

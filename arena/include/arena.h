@@ -90,8 +90,8 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
 
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
-// then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and the
-// match is as it was.
+// then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and
+// the match is as it was.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error);
 
 typedef enum arena_outcome_t {

@@ -24,7 +24,7 @@ const fact_t arena_facts[FACT_COUNT] = {
 
 facts_t arena_first_facts(const match_t *match, const rules_t *rules) {
     return (facts_t){.hurt_at = LONG_AGO,
- .fired_on_at = LONG_AGO,
+                     .fired_on_at = LONG_AGO,
                      .front = match->arena.map->front.position,
                      .eye_height = match->arena.map->eye_height,
                      .health = rules->max_health,
@@ -62,5 +62,6 @@ void arena_write_facts(match_t *match) {
 void arena_record_bodies(match_t *match) {
     if (match->arena.scenario->facts[FACT_POSITION]) return; // the recording has that already
     uint32_t count = make_batch(match, &arena_facts[FACT_POSITION]);
-    note_status(&match->arena, wits_record_positions(match->arena.world, match->batch_agents, match->batch_values, count));
+    note_status(&match->arena,
+                wits_record_positions(match->arena.world, match->batch_agents, match->batch_values, count));
 }

@@ -14,7 +14,8 @@ wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_
     }
     for (const group_t *group = forces->groups; !status && group < forces->groups + forces->group_count; group++) {
         if (group->is_listed)
-            status = arena_check_list(map, arena_name_of(scenario, group->squad), "muster.starts", &group->starts, error);
+            status =
+                arena_check_list(map, arena_name_of(scenario, group->squad), "muster.starts", &group->starts, error);
     }
     return status ? status : arena_check_list(map, "vehicles", "starts", &rules->vehicle_starts, error);
 }
@@ -28,7 +29,8 @@ static float widest_in(const match_t *match, const group_t *group) {
 
 // Each spot has a body on it, in the order given. The rest stand around those spots in turn, or with no spots around
 // the base. Returns for how many there is room.
-static uint32_t find_starts(match_t *match, const group_t *group, wits_nav_point base, uint64_t *random, body_t *bodies) {
+static uint32_t find_starts(match_t *match, const group_t *group, wits_nav_point base, uint64_t *random,
+                            body_t *bodies) {
     const spots_t *starts = &group->starts;
     uint32_t size = group->size, knots = starts->count ? starts->count : 1, placed = 0;
     float radius = widest_in(match, group);

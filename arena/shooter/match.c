@@ -45,7 +45,7 @@ void arena_clean_up_shooter(arena_t *arena) {
 
 static bool is_sound(const match_t *match, const body_t *body) {
     return body->team < match->arena.scenario->team_count && body->hands < VERB_COUNT &&
- body->post.role < match->forces->role_count && body->post.group < match->forces->group_count;
+           body->post.role < match->forces->role_count && body->post.group < match->forces->group_count;
 }
 
 wits_status arena_accept_shooter(arena_t *arena, const void *block, uint64_t size) {
@@ -55,7 +55,7 @@ wits_status arena_accept_shooter(arena_t *arena, const void *block, uint64_t siz
                  state->outcome <= ARENA_ARRIVED && state->steps < UINT32_MAX && state->time >= 0 &&
                  state->time < INT64_MAX / 2 && state->vehicle_count <= MAX_VEHICLES;
     for (uint32_t i = 0; sound && i < state->vehicle_count; i++)
- sound = state->vehicles[i].role < match->forces->role_count;
+        sound = state->vehicles[i].role < match->forces->role_count;
     for (uint32_t i = 0; sound && i < state->body_count; i++) sound = is_sound(match, &state->bodies[i]);
     if (!sound) return WITS_ERROR_DATA;
     return make_scratch(match, state->body_count) ? WITS_OK : WITS_ERROR_MEMORY;
@@ -97,7 +97,7 @@ bool arena_get_shooter_body(const void *block, uint32_t index, arena_body_t *out
     const state_t *state = block;
     if (index >= state->body_count) return false;
     const body_t *body = &state->bodies[index];
-    *out = (arena_body_t){body->team,         body->agent,          has_left(body),        body->facts.position,
+    *out = (arena_body_t){body->team,         body->agent,          has_left(body),         body->facts.position,
                           body->facts.health, body->missile.entity, body->missile.position, body->post.is_awaited != 0};
     return true;
 }

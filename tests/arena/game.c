@@ -4,6 +4,8 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "wits/save.h"
+
 #define SKIRMISH SOURCE_DIR "/examples/skirmish/"
 #define LANCE SOURCE_DIR "/examples/lance/"
 #define OUTPOST SOURCE_DIR "/examples/outpost/"
@@ -164,6 +166,16 @@ uint64_t hash_of(arena_t *arena) {
     uint64_t hash;
     assert_ok(wits_world_hash(arena_world(arena), &hash));
     return hash;
+}
+
+void copy_by_save(arena_t *from, arena_t *to) {
+    uint64_t size;
+    wits_error error;
+    assert_ok(wits_save(arena_world(from), NULL, 0, &size));
+    void *bytes = malloc(size);
+    assert_ok(wits_save(arena_world(from), bytes, size, &size));
+    require(!arena_load(to, bytes, size, &error), "%s", error.message);
+    free(bytes);
 }
 
 arena_body_t body_at(const arena_t *arena, uint32_t index) {

@@ -46,6 +46,7 @@ arena_report_t play_out(arena_t *arena);
 
 double metric_of(const arena_report_t *report, const char *name);
 uint64_t hash_of(arena_t *arena);
+void copy_by_save(arena_t *from, arena_t *to);
 arena_body_t body_at(const arena_t *arena, uint32_t index);
 // A fact or a memory of a living body.
 wits_value known_to(const game_t *game, arena_t *arena, uint32_t index, const char *name);

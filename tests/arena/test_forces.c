@@ -1,35 +1,34 @@
 // The shooter's squads, casts, signals, vehicles and blows.
 #include "arena/duel.h"
 #include "wits/chain.h"
-#include "wits/save.h"
 
-#define COMMON                                                                                                 \
-    "fact health: float; fact ammo: int; fact vehicle_health: float; memory count: int\n"                      \
-    "action shoot(at: prop); action strike(at: prop); action board(vehicle: prop); action dismount()\n"        \
-    "params team { size: int = 1; starts: list(vec3, 2); squad: text; squad_size: int = 4\n"                   \
-    "squads: list(text, 2); commander: text }\n"                                                               \
-    "params muster { cast: list(text, 2); starts: list(vec3, 1); arrives_at: duration }\n"                     \
-    "params signals { names: list(text, 1); times: list(duration, 1) }\n"                                      \
-    "params vehicles { kinds: list(text, 1); starts: list(vec3, 1) }\n"                                        \
-    "params body { max_health: float = 100; is_leader: bool }\n"                                               \
-    "params weapon { damage: float = 10; range: float = 100; spread: float = 0; magazine: int = 100 }\n"       \
-    "sense sight { range = 100; cone = 360; notice_after = 0s }\n"                                             \
+#define COMMON                                                                                                  \
+    "fact health: float; fact ammo: int; fact vehicle_health: float; memory count: int\n"                       \
+    "action shoot(at: prop); action strike(at: prop); action board(vehicle: prop); action dismount()\n"         \
+    "params team { size: int = 1; starts: list(vec3, 2); squad: text; squad_size: int = 4\n"                    \
+    "squads: list(text, 2); commander: text }\n"                                                                \
+    "params muster { cast: list(text, 2); starts: list(vec3, 1); arrives_at: duration }\n"                      \
+    "params signals { names: list(text, 1); times: list(duration, 1) }\n"                                       \
+    "params vehicles { kinds: list(text, 1); starts: list(vec3, 1) }\n"                                         \
+    "params body { max_health: float = 100; is_leader: bool }\n"                                                \
+    "params weapon { damage: float = 10; range: float = 100; spread: float = 0; magazine: int = 100 }\n"        \
+    "sense sight { range = 100; cone = 360; notice_after = 0s }\n"                                              \
     "faction reds { hostile blues }\nfaction blues\nselect enemy { require it.hostile; prefer -it.distance }\n" \
-    "behavior idle { priority { rest: wait } }\nbehavior fire { shoot(enemy) when enemy.visible }\n"           \
-    "behavior walk { go(vec3(1, 0, 1)) }\ncharacter man { runs idle; faction = reds }\n"                       \
-    "dispatcher section { leads man }\n"                                                                       \
+    "behavior idle { priority { rest: wait } }\nbehavior fire { shoot(enemy) when enemy.visible }\n"            \
+    "behavior walk { go(vec3(1, 0, 1)) }\ncharacter man { runs idle; faction = reds }\n"                        \
+    "dispatcher section { leads man }\n"                                                                        \
     "character blue { runs idle; faction = blues; team.starts = [vec3(35, 0, 3)] }\n"
 
-#define TWO_SQUADS                                                                                                  \
-    "stimulus leader_fell\nbehavior mourn { set count += 1 }\n"                                                     \
-    "character chief : man { body { max_health = 30; is_leader = true } }\n"                                        \
-    "character follower : man { on leader_fell insert mourn() before rest for 1s }\n"                               \
-    "dispatcher early : section { muster { cast = [\"chief\", \"2 follower\"]; starts = [vec3(9, 0, 3)] } }\n"      \
+#define TWO_SQUADS                                                                                                \
+    "stimulus leader_fell\nbehavior mourn { set count += 1 }\n"                                                   \
+    "character chief : man { body { max_health = 30; is_leader = true } }\n"                                      \
+    "character follower : man { on leader_fell insert mourn() before rest for 1s }\n"                             \
+    "dispatcher early : section { muster { cast = [\"chief\", \"2 follower\"]; starts = [vec3(9, 0, 3)] } }\n"    \
     "dispatcher late : section { muster { cast = [\"follower\"]; starts = [vec3(1, 0, 3)]; arrives_at = 1s } }\n" \
     "character red { team.squads = [\"early\", \"late\"] }\n"
 
-#define DRIVER                                                                                        \
-    "object car { body.max_health = 50; moving.speed = 9; weapon { damage = 40; magazine = 7 } }\n"   \
+#define DRIVER                                                                                      \
+    "object car { body.max_health = 50; moving.speed = 9; weapon { damage = 40; magazine = 7 } }\n" \
     "select ride { require is_a(it, car) }\ncharacter red : man { runs script; team.starts = [vec3(3, 0, 3)] }\n"
 #define PARKED "kinds=[\"car\"]", "vehicles.starts=[vec3(5, 0, 3)]"
 
@@ -62,7 +61,7 @@ static void expect_refusal(const char *source, const char *const *settings, cons
     arena_scenario_t *scenario;
     wits_error error;
     assert_int_equal(arena_scenario_create(program, &scenario, &error), WITS_ERROR_DATA);
-    require(strstr(error.message, words), "%s", error.message);
+    assert_contains(error.message, words);
     wits_program_destroy(program);
 }
 
@@ -134,9 +133,10 @@ TEST(a_driver_has_the_vehicles_speed_and_weapon_until_he_gets_out) {
 }
 
 TEST(a_vehicle_takes_the_hits_until_it_is_wrecked) {
-    begin(DRIVER "behavior script { wait until ride != none; board(ride); wait }\n"
-                 "behavior volley { wait 1s; repeat 7 { shoot(enemy) }; wait }\ncharacter gunner : blue { runs volley }\n"
-                 "params match { teams: list(text, 2) = [\"red\", \"gunner\"] }",
+    begin(DRIVER
+          "behavior script { wait until ride != none; board(ride); wait }\n"
+          "behavior volley { wait 1s; repeat 7 { shoot(enemy) }; wait }\ncharacter gunner : blue { runs volley }\n"
+          "params match { teams: list(text, 2) = [\"red\", \"gunner\"] }",
           SETTINGS(PARKED));
     play_for(arena, 5);
     assert_true(body_at(arena, RED).health == 80 && known(RED, "vehicle_health").number == 0);
@@ -172,22 +172,14 @@ TEST(a_reload_cannot_change_a_cast) {
     wits_error error;
     assert_ok(arena_scenario_create(program, &scenario, NULL));
     assert_int_equal(arena_reload(arena, scenario, &error), WITS_ERROR_DATA);
-    assert_non_null(strstr(error.message, "cannot change"));
+    assert_contains(error.message, "cannot change");
     arena_scenario_destroy(scenario);
     wits_program_destroy(program);
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        DUEL(a_team_is_dealt_into_squads_under_its_commander_and_each_gets_a_signal_once),
-        DUEL(a_cast_has_its_own_settings_and_a_late_squad_comes_on_time_even_from_a_save),
-        DUEL(only_his_own_squad_hears_that_a_leader_fell),
-        DUEL(a_blow_needs_reach_and_keeps_its_interval),
-        DUEL(a_driver_has_the_vehicles_speed_and_weapon_until_he_gets_out),
-        DUEL(a_vehicle_takes_the_hits_until_it_is_wrecked),
-        DUEL(a_vehicle_has_one_seat_and_must_be_near),
-        DUEL(mistakes_are_named),
-        DUEL(a_reload_cannot_change_a_cast),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+RUN_TESTS(DUEL(a_team_is_dealt_into_squads_under_its_commander_and_each_gets_a_signal_once),
+          DUEL(a_cast_has_its_own_settings_and_a_late_squad_comes_on_time_even_from_a_save),
+          DUEL(only_his_own_squad_hears_that_a_leader_fell), DUEL(a_blow_needs_reach_and_keeps_its_interval),
+          DUEL(a_driver_has_the_vehicles_speed_and_weapon_until_he_gets_out),
+          DUEL(a_vehicle_takes_the_hits_until_it_is_wrecked), DUEL(a_vehicle_has_one_seat_and_must_be_near),
+          DUEL(mistakes_are_named), DUEL(a_reload_cannot_change_a_cast))

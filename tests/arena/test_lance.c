@@ -1,6 +1,5 @@
 // The lance wins by where it stands, is fair against itself, and plays the same however it is sliced or saved.
 #include "arena/game.h"
-#include "wits/save.h"
 
 typedef struct totals_t {
     uint32_t red_wins, blue_wins;
@@ -98,12 +97,7 @@ TEST(a_match_goes_on_the_same_from_any_save) {
     game_t game = lance_game(NULL);
     arena_t *arena = start_match(&game, 5), *copy = start_match(&game, 6);
     while (!arena_outcome(arena)) {
-        uint64_t size;
-        assert_ok(wits_save(arena_world(arena), NULL, 0, &size));
-        void *bytes = malloc(size);
-        assert_ok(wits_save(arena_world(arena), bytes, size, &size));
-        assert_ok(arena_load(copy, bytes, size, NULL));
-        free(bytes);
+        copy_by_save(arena, copy);
         for (int step = 0; step < 47; step++) assert_ok(arena_step(arena, NULL) | arena_step(copy, NULL));
         assert_int_equal(hash_of(arena), hash_of(copy));
     }
