@@ -86,7 +86,7 @@ typedef struct state_t {
     uint32_t outcome;                      // an arena_outcome_t
     uint32_t winners;                      // a bit for each team
     uint32_t body_count;
-    uint32_t landings; // of all objects, which numbers their entities
+    uint32_t other_entities; // given out after the bodies': to vehicles, and then to dispatchers and thrown objects
     uint32_t are_gates_shut;
     uint32_t vehicle_count;
     wits_agent commanders[ARENA_TEAMS];
@@ -151,6 +151,10 @@ static inline scratch_t *scratch_of(const match_t *match, const body_t *body) {
 
 static inline wits_entity entity_of(const match_t *match, const body_t *body) {
     return (wits_entity)(body - match->state->bodies) + 1;
+}
+
+static inline wits_entity next_entity(const match_t *match) {
+    return (wits_entity)match->state->body_count + ++match->state->other_entities;
 }
 
 // Null unless it is alive.

@@ -4,23 +4,9 @@
 #include "wits/mail.h"
 #include "wits/stimulus.h"
 
-static void zero_parameter(match_t *match, wits_agent agent, const char *block, const char *field) {
-    char name[256];
-    snprintf(name, sizeof name, "%s.%s", block, field);
-    wits_id id = wits_find(match->arena.scenario->program, WITS_KIND_PARAMETER, name);
-    if (id) wits_set(match->arena.world, id, agent, &(wits_value){.type = WITS_TYPE_FLOAT});
-}
-
-// It has no body, so it stands in nobody's way and knows only what is reported to it.
+// Its entity is only so that `why` and the viewer can name it.
 static wits_agent spawn_dispatcher(match_t *match, wits_id character, const char *name) {
-    wits_agent agent = arena_spawn_as(&match->arena, character, name, 0);
-    wits_info info = {.size = sizeof info};
-    if (!agent) return 0;
-    zero_parameter(match, agent, "moving", "radius");
-    for (wits_id id = 1; !wits_inspect(match->arena.scenario->program, id, &info); id++) {
-        if (info.kind == WITS_KIND_SENSE) zero_parameter(match, agent, info.name, "range");
-    }
-    return agent;
+    return arena_spawn_as(&match->arena, character, name, next_entity(match));
 }
 
 static void join(match_t *match, wits_agent dispatcher, wits_agent member) {

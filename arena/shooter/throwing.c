@@ -36,7 +36,7 @@ static void land(match_t *match, missile_t *missile, const rules_t *rules) {
     missile->agent = 0;
     missile->lands_at = 0;
     missile->position = missile->bound_for;
-    missile->entity = (wits_entity)match->state->body_count + ++match->state->landings;
+    missile->entity = next_entity(match);
     if (rules->object)
         note_status(&match->arena, wits_spawn(match->arena.world, rules->object, &missile->entity, &missile->agent, 1));
     if (!missile->agent) return;

@@ -28,9 +28,8 @@ void arena_park_vehicles(match_t *match) {
         for (uint32_t i = 0; i < index; i++) rank += state->vehicles[i].role == vehicle->role;
         char name[256];
         snprintf(name, sizeof name, "%s%u", role->name, rank);
-        vehicle->agent = arena_spawn_as(&match->arena, role->character, name, entity_of_vehicle(match, vehicle));
+        vehicle->agent = arena_spawn_as(&match->arena, role->character, name, next_entity(match));
     }
-    state->landings = state->vehicle_count; // so that no thrown object has a vehicle's entity
 }
 
 // Null gives the agent its own again.
