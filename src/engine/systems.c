@@ -3,6 +3,7 @@
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
 #include "mind/members/members.h"
+#include "mind/morph/morphing.h"
 #include "mind/tree/tree.h"
 #include "move/moving.h"
 #include "sense/sense.h"
@@ -11,8 +12,11 @@
 #include "space/influence/influence.h"
 #include "space/query/query.h"
 #include "space/regions/regions.h"
+#include "team/squads/squads.h"
+#include "team/tactics/tactics.h"
 #include "testing/testing.h"
 #include "world/chain/chain.h"
+#include "world/mail/mail.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
 
@@ -21,6 +25,7 @@ static const system_t *const systems[] = {
     &wits_world_system,     //
     &wits_slices_system,    //
     &wits_chain_system,     //
+    &wits_mail_system,      //
     &wits_claims_system,    //
     &wits_sense_system,     //
     &wits_move_system,      //
@@ -31,8 +36,11 @@ static const system_t *const systems[] = {
     &wits_query_system,     //
     &wits_tree_system,      //
     &wits_members_system,   //
+    &wits_morph_system,     //
     &wits_host_system,      //
     &wits_btcpp_system,     //
+    &wits_squads_system,    //
+    &wits_tactics_system,   //
     &wits_testing_system,   //
 };
 

@@ -81,7 +81,9 @@ void wits_spend_random(struct think_t *think, const variable_t *draws);
 symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, const statement_t *statement);
 // What `set` may write; or null, with an error.
 const target_t *wits_check_writable(checker_t *checker, const term_t *term);
-// The fact or memory that the symbol stands for, or null if it is neither.
+// For a kind of symbol whose data is a variable_t.
+const expr_t *wits_use_variable(checker_t *checker, symbol_t *symbol, const term_t *term);
+// The fact, memory or handler that the symbol stands for, or null if it is none of those.
 const variable_t *wits_variable_of(const symbol_t *symbol);
 // The same for `behavior.memory`; null, with no error, if the term is not that.
 const variable_t *wits_variable_inside(checker_t *checker, const term_t *term);
@@ -97,11 +99,17 @@ character_t *wits_character_of(const symbol_t *symbol);
 // ---- The parts of wits_world_system
 
 extern const declaration_kind_t wits_fact_kind, wits_memory_kind, wits_derived_kind, wits_enum_kind, wits_params_kind,
-    wits_action_kind, wits_condition_kind, wits_character_kind, wits_object_kind, wits_tags_kind, wits_allow_kind;
+    wits_action_kind, wits_condition_kind, wits_character_kind, wits_object_kind, wits_tags_kind, wits_allow_kind,
+    wits_use_kind;
 extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
 void wits_read_character_lines(compiler_t *compiler);
+// For `use NAME`: the statements of std/ that the symbols so far need. Each is to be declared (library.c).
+void wits_use_libraries(compiler_t *compiler, void (*declare)(compiler_t *compiler, const statement_t *statement));
+// The kind of declaration that the keyword begins, or null.
+const declaration_kind_t *wits_find_declaration_kind(const compiler_t *compiler, const char *keyword,
+                                                     near_miss_t *miss);
 void wits_survey_tags(compiler_t *compiler);
 // Warns of what can hardly be meant, once however often its place is compiled.
 void wits_doubt(compiler_t *compiler, span_t span, const char *message);

@@ -88,13 +88,26 @@ static void enter_block(think_t *think, block_t *block) {
 
 static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
     const wits_program *program = think->state->program;
-    for (uint32_t i = 0; i < program->parameters.count; i++) {
+    const uint32_t *skewed = skewed_parameters(think->state, think->block, think->lane);
+    // Rows move, so even one that has them all is copied.
+    memcpy(think->tuned_parameters, skewed ? skewed : character_at(think->state, think->block, think->lane)->parameters,
+           program->parameter_words * sizeof(uint32_t));
+    bool is_whole = !wits_rows(think->block, think->lane, program->tuning_table).count &&
+                    (skewed || !(think->block->morphing & think->bit));
+    for (uint32_t i = 0; !is_whole && i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         copy_words(think->tuned_parameters + parameter->place,
                    wits_parameter_of(think->state, think->block, think->lane, parameter),
                    parameter->declared.type->words);
     }
     return think->tuned_parameters;
+}
+
+void wits_reread_parameters(think_t *think) {
+    think->machine.parameters = think->block->tuned & think->bit
+                                    ? tuned_parameters(think)
+                                    : character_at(think->state, think->block, think->lane)->parameters;
+    think->usable_guards = 0;
 }
 
 // Returns the agent's tree, or null if it has none.

@@ -18,6 +18,17 @@ draft_t *wits_add_loop(builder_t *builder, draft_t *inner);
 // Finds out whether any statement of the program is a redirect (impulses.c).
 void wits_look_for_redirects(compiler_t *compiler);
 
+typedef struct body_builder_t {
+    draft_t *(*build)(builder_t *builder, const void *data);
+    const void *data;
+} body_builder_t;
+
+// A call of anything that is expanded in place, with names for its parameters (behavior.c).
+draft_t *wits_expand_call(builder_t *builder, symbol_t *symbol, span_t span, const signature_t *signature,
+                          const expr_t *const *arguments, body_builder_t body);
+// Of a resolved behaviour or action; otherwise null.
+const signature_t *wits_signature_of(const symbol_t *symbol);
+
 // Takes a behaviour's `memory` and `local` lines out of its statements. Null if there are none (memory.c).
 const struct memories_t *wits_take_memories(checker_t *checker, const symbol_t *owner, const signature_t *signature,
                                             const statement_t **statements);
@@ -43,6 +54,8 @@ extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_k
     wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,
     wits_fail_kind, wits_set_kind, wits_wait_kind, wits_stray_memory_kind, wits_stray_local_kind, wits_each_kind,
     wits_choose_kind, wits_impulse_kind, wits_redirect_kind, wits_along_kind, wits_take_kind, wits_release_kind;
+extern const node_kind_t wits_receive_kind, wits_await_kind;
+extern const character_line_t wits_on_line;
 extern const phrasing_t wits_decided_phrasing, wits_resting_phrasing, wits_waiting_phrasing, wits_timed_out_phrasing,
     wits_cooling_phrasing, wits_weight_phrasing, wits_score_phrasing, wits_used_phrasing, wits_dealt_phrasing,
     wits_kept_phrasing, wits_margin_phrasing, wits_fired_phrasing;
