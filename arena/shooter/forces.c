@@ -140,13 +140,21 @@ static wits_status read_signals(const census_t *census, wits_id character, comma
     return WITS_OK;
 }
 
+// The same bodies come, with nobody over them.
+static void disband(forces_t *forces, uint32_t team, uint32_t first_group) {
+    forces->posts[team].commander = 0;
+    for (uint32_t i = first_group; i < forces->group_count; i++) forces->groups[i].is_disbanded = true;
+}
+
 static wits_status read_team(const census_t *census, uint32_t team) {
     wits_id character = census->scenario->teams[team].character;
     command_post_t *post = &census->forces->posts[team];
     items_t squads;
+    uint32_t first_group = census->forces->group_count;
     wits_status status = read_items(census, "team.squads", character, WITS_TYPE_TEXT, MAX_SQUADS, &squads);
     if (!status) status = squads.count ? add_squads(census, team, &squads) : add_whole_team(census, team);
     if (!status) status = read_character(census, "team.commander", team, &post->commander);
+    if (!census->forces->roles[team].rules.teamwork) disband(census->forces, team, first_group);
     return status ? status : read_signals(census, character, post);
 }
 
@@ -187,7 +195,8 @@ wits_status arena_read_forces(arena_scenario_t *scenario, wits_world *world, wit
 }
 
 static bool are_same_groups(const group_t *first, const group_t *second) {
-    return first->team == second->team && first->squad == second->squad && first->squad_size == second->squad_size &&
+    return first->team == second->team && first->squad == second->squad &&
+           first->is_disbanded == second->is_disbanded && first->squad_size == second->squad_size &&
            !memcmp(first->cast, second->cast, sizeof first->cast);
 }
 

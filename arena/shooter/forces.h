@@ -22,7 +22,8 @@ typedef struct group_t {
     uint32_t team, size;
     wits_id squad; // the dispatcher, or zero
     uint32_t squad_size;
-    bool is_listed; // in `team.squads`
+    bool is_listed;    // in `team.squads`
+    bool is_disbanded; // its team has no teamwork, so the dispatcher is not spawned
     part_t cast[MAX_CAST];
     uint32_t part_count;
     spots_t starts;

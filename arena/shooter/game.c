@@ -12,6 +12,7 @@ static const setting_t settings[] = {
     {"team.facings", WITS_TYPE_LIST, .offset = offsetof(rules_t, facings)},
     {"team.goals", WITS_TYPE_LIST, .offset = offsetof(rules_t, goals)},
     {"team.goal_radius", WITS_TYPE_FLOAT, offsetof(rules_t, goal_radius), 1, 0.1, .most = 1e4},
+    {"team.teamwork", WITS_TYPE_BOOL, offsetof(rules_t, teamwork), 1, 0, .most = 1},
     {"team.leaves", WITS_TYPE_BOOL, offsetof(rules_t, leaves), 0, 0, .most = 1},
     {"muster.cast", .type = WITS_TYPE_TEXT},
     {"muster.starts", WITS_TYPE_LIST, .offset = offsetof(rules_t, muster_starts)},

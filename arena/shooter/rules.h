@@ -55,7 +55,7 @@ typedef struct rules_t {
     int32_t ray_budget, size, squad_size, magazine;
     spots_t starts, facings, goals, muster_starts, vehicle_starts;
     float goal_radius;
-    bool leaves, is_leader;
+    bool leaves, teamwork, is_leader;
     works_t works;
     float max_health, healing, turn_rate, footsteps;
     float speed, radius;

@@ -41,7 +41,7 @@ void arena_bring_in(match_t *match) {
         const group_t *group = &match->forces->groups[body->post.group];
         if (!body->post.is_awaited || time_of(match) < group->arrives_at) continue;
         if (body->post.place % group->squad_size == 0)
-            squad = group->squad ? spawn_squad(match, group, body->post.place) : 0;
+            squad = group->squad && !group->is_disbanded ? spawn_squad(match, group, body->post.place) : 0;
         const role_t *role = &match->forces->roles[body->post.role];
         char name[256];
         snprintf(name, sizeof name, "%s%u", role->name, body->post.rank + 1);
