@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
+#include "mind/machine/machine.h"
 #include "mind/tree/tree.h"
 #include "move/moving.h"
 #include "sense/sense.h"
@@ -27,6 +28,7 @@ static const system_t *const systems[] = {
     &wits_influence_system, //
     &wits_query_system,     //
     &wits_tree_system,      //
+    &wits_machine_system,   //
     &wits_host_system,      //
     &wits_btcpp_system,     //
     &wits_testing_system,   //

@@ -83,6 +83,29 @@ wits_status wits_check_bindings(wits_world *world) {
     return WITS_OK;
 }
 
+static wits_status refuse_runaway(wits_world *world, const runaway_t *runaway) {
+    const char *names[COUNT_OF(runaway->states)];
+    for (uint32_t i = 0; i < COUNT_OF(names); i++)
+        names[i] = runaway->states[(runaway->count + i) % COUNT_OF(names)]->name;
+    span_t span = runaway->machine->span;
+    return REFUSE(world, WITS_ERROR_LIMIT,
+                  "the machine at %s:%u goes round in circles for agent %u, and was stopped for this step after %u "
+                  "transitions; the last were to %s, %s, %s, %s, %s, %s, %s, %s",
+                  span.file->name, wits_line_of(span), runaway->agent, runaway->count, names[0], names[1], names[2],
+                  names[3], names[4], names[5], names[6], names[7]);
+}
+
+// Of the agent in the lowest seat, whichever thread ticked it.
+static runaway_t collect_runaway(const wits_world *world) {
+    runaway_t first = {0};
+    for (uint32_t i = 0; i < world->jobs.threads; i++) {
+        runaway_t *own = &world->work.thinkers[i]->runaway;
+        if (own->count && (!first.count || own->agent < first.agent)) first = *own;
+        own->count = 0;
+    }
+    return first;
+}
+
 wits_status wits_collect_faults(wits_world *world) {
     const action_t *misused = NULL;
     for (uint32_t i = 0; i < world->jobs.threads; i++) {
@@ -92,6 +115,8 @@ wits_status wits_collect_faults(wits_world *world) {
         think->out_of_memory = false;
         think->misused = NULL;
     }
+    runaway_t runaway = collect_runaway(world);
+    if (!world->damaged && runaway.count) return refuse_runaway(world, &runaway);
     if (world->damaged || !misused) return check_usable(world);
     if (misused->declared.kind == WITS_KIND_COMPOSITE)
         return REFUSE(world, WITS_ERROR_ARGUMENT,

@@ -40,6 +40,7 @@ typedef struct outlook_t {
     bool cleans_up;                   // it, or something below it
     uint64_t writes;                  // likewise: bit (index % 64) of each variable that is set
     const place_t *claims, *takes;    // likewise: a query that claims, and a `take`
+    const char *unreachable;          // why it can never run, if its parent knows
 } outlook_t;
 
 struct draft_t {

@@ -97,6 +97,12 @@ typedef struct interruption_t {
     uint32_t offset, words;
 } interruption_t;
 
+// The latest states of a machine that would not come to rest.
+typedef struct runaway_t {
+    const place_t *machine, *states[8]; // a ring
+    uint32_t count, agent;              // of transitions, or zero; and its index
+} runaway_t;
+
 typedef struct binding_t {
     wits_native *function;
     void *context;
@@ -115,6 +121,7 @@ struct think_t {
     uint32_t usable_guards; // none, once the agent has changed a variable in this tick
     uint32_t effects;       // goes up with each
     interruption_t interruption;
+    struct passage_t *passage; // of the innermost state machine that is being ticked, or null
     uint32_t cancels_end; // in the outbox: what follows was started in this tick
     bool skipped;         // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
     uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
@@ -137,6 +144,7 @@ struct think_t {
     // For the step to collect.
     uint32_t thought, backlog;
     uint64_t job_work; // done in ticks, under a budget
+    runaway_t runaway;
     bool out_of_memory;
     const action_t *misused; // a native that gave a bad answer
 };

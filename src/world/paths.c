@@ -25,9 +25,15 @@ static const char *text_of(checker_t *checker, const place_t *place, const char 
     return rest;
 }
 
+// The name of a machine's state is its label.
+static const char *name_of(const statement_t *statement) {
+    const term_t *head = statement->terms;
+    return (statement->label ? statement->label : term_is(head, "state") && head->next ? head->next : head)->text;
+}
+
 bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent, const statement_t *statement,
                    search_t *search) {
-    const char *name = (statement->label ? statement->label : statement->terms)->text;
+    const char *name = name_of(statement);
     if (strcmp(name, path->text) != 0 && strcmp(statement->terms->text, path->text) != 0) return false;
     for (const place_t *place = parent; place && path->kind == TERM_MEMBER; place = place->parent) {
         if (goes_by(place, path->operands->text)) path = path->operands;

@@ -84,6 +84,7 @@ static const char *find_contradiction(compiler_t *compiler, const mask_t *mask, 
 
 // What is wrong with the guards or the tags of the statement that this node is the outermost of.
 static const char *find_own_fault(compiler_t *compiler, const draft_t *draft, const above_t *above) {
+    if (draft->outlook.unreachable) return draft->outlook.unreachable;
     for (const draft_t *part = draft; part && part->info.place == draft->info.place; part = part->first) {
         for (const mask_t *mask = part->mask; mask; mask = mask->next) {
             const char *reason = find_contradiction(compiler, mask, above);

@@ -1,0 +1,102 @@
+// A compiled machine, and what its nodes share as they run.
+//
+// A state is a node, and so is the machine, as the outermost state. Its children are, in this order: its inside, which
+// holds its body or its states; what it runs on entry; its transitions; and what it runs on exit.
+//
+// A tick is made of passes from the machine down to its innermost state. A transition only names its target. As the
+// pass unwinds, the first inside that holds the target halts its state and enters the next, and a new pass begins. So
+// every state is left by being halted, whatever the cause.
+#ifndef WITS_MIND_MACHINE_CHART_H
+#define WITS_MIND_MACHINE_CHART_H
+
+#include "mind/machine/machine.h"
+#include "world/stimuli.h"
+
+enum { MAX_TRANSITIONS = 100 }; // in a row in one tick, of a machine and those inside it
+
+enum { STATE_ENTERED, STATE_ARGUMENTS = 2 };              // a state's frame
+enum { INSIDE_CHILD, INSIDE_RESULT };                     // that of its inside
+enum { RESULT_NONE, RESULT_SUCCEEDED, RESULT_FAILED };
+
+typedef enum recall_t { RECALL_NOTHING, RECALL_STATE, RECALL_ALL } recall_t;
+
+typedef struct chart_t {
+    uint32_t handover; // in the frames: a transition's arguments, on their way to its target
+} chart_t;
+
+typedef struct chart_state_t {
+    const chart_t *chart;
+    uint32_t on_enter, transitions, on_exit; // how far after it each group of children begins
+    uint32_t argument_words;
+    uint32_t ending; // of a final state
+    recall_t recall;
+    uint32_t history_table; // NONE unless it or a state around it needs to know where it was
+    bool has_states, has_body;
+} chart_state_t;
+
+typedef enum cause_t {
+    CAUSE_NONE, // only its timer and its condition
+    CAUSE_END,
+    CAUSE_SUCCESS,
+    CAUSE_FAILURE,
+    CAUSE_STIMULUS,
+} cause_t;
+
+static inline bool is_result(cause_t cause) {
+    return cause == CAUSE_END || cause == CAUSE_SUCCESS || cause == CAUSE_FAILURE;
+}
+
+typedef struct transition_t {
+    cause_t cause;
+    const code_t *after, *arguments; // each of these three may be null
+    const condition_t *when;
+    uint32_t target; // how far after the machine it stands
+    bool is_inward;  // the target is inside the state that the transition belongs to
+    uint32_t event;  // in the frames: the arguments of its cause
+    const stimulus_t *stimulus;
+    uint32_t taken_table;
+} transition_t;
+
+// One tick of one machine. It is on the stack.
+typedef struct passage_t {
+    const node_t *machine;
+    const node_t *target; // of the transition that is under way, or null
+    struct passage_t *outermost;
+    runaway_t trail; // in the outermost: the transitions so far
+    bool restores;   // the states that are being entered are inside one that remembers all
+    bool body_has_run, needs_pass;
+} passage_t;
+
+static inline bool is_within(const node_t *node, const node_t *outer) {
+    return node >= outer && node < outer + outer->size;
+}
+
+// ---- states.c
+
+extern const runner_t wits_machine_runner, wits_state_runner, wits_states_runner, wits_state_body_runner,
+    wits_no_body_runner;
+
+// The state that is active just inside this one, or null.
+const node_t *wits_active_state(think_t *think, const node_t *state);
+uint32_t wits_state_result(think_t *think, const node_t *state);
+
+// ---- transitions.c
+
+extern const runner_t wits_transition_runner;
+
+void wits_add_transition_phrasings(compiler_t *compiler);
+uint32_t wits_add_taken_table(compiler_t *compiler);
+// Takes the first of the state's transitions that is ready, if any.
+void wits_try_transitions(think_t *think, const node_t *state);
+// Says of each why it is not taken.
+void wits_explain_transitions(think_t *think, const node_t *state);
+
+// ---- history.c
+
+uint32_t wits_add_history_table(compiler_t *compiler);
+// Of the states in `inside`, the one that it was last in, or else the first.
+const node_t *wits_recall_state(think_t *think, const node_t *inside);
+// `state` is null if it had come to an end.
+void wits_remember_state(think_t *think, const node_t *inside, const node_t *state);
+
+#endif
