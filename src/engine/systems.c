@@ -12,6 +12,7 @@
 #include "space/query/query.h"
 #include "space/regions/regions.h"
 #include "testing/testing.h"
+#include "world/claims/resources.h"
 #include "world/outbox.h"
 #include "world/slices/slices.h"
 
@@ -19,6 +20,7 @@
 static const system_t *const systems[] = {
     &wits_world_system,     //
     &wits_slices_system,    //
+    &wits_resources_system, //
     &wits_claims_system,    //
     &wits_sense_system,     //
     &wits_move_system,      //

@@ -3,7 +3,7 @@
 //   machine [remembers [all]] { LINES }
 //   state NAME[(PARAMETERS)] [remembers [all] | succeeds | fails] [{ LINES }]
 //
-// A line is a state, a transition (link.c), `on enter { }`, `on exit { }`, or a statement of the body.
+// A line is a state, a transition (link.c), `defer MESSAGE, ...`, `on enter { }`, `on exit { }`, or a statement of the body.
 #include "mind/machine/sketch.h"
 #include "mind/tree/tree.h"
 #include "world/edits.h"
@@ -68,6 +68,18 @@ static void note_transition(builder_t *builder, sketched_state_t *from, const st
               (sketched_transition_t){line, draft, builder->at, builder->checker->locals, NULL});
 }
 
+static void read_deferral(sketch_t *sketch, sketched_state_t *own, const statement_t *line) {
+    phrase_t phrase = wits_phrase(sketch->builder->checker->reporter, line);
+    wits_refuse_label(&phrase);
+    wits_take(&phrase, "defer");
+    do {
+        const term_t *name = wits_take_name(&phrase, "a command or a report");
+        uint32_t kind = phrase.failed ? NONE : wits_name_letter(sketch->builder, sketch->chart, name);
+        if (kind != NONE) own->state->deferred |= UINT64_C(1) << kind;
+    } while (wits_take(&phrase, ","));
+    wits_end_phrase(&phrase);
+}
+
 static void read_state(sketch_t *sketch, sketched_state_t *parent, const statement_t *line);
 
 static void read_line(sketch_t *sketch, sketched_state_t *own, const statement_t *line, contents_t *contents) {
@@ -77,6 +89,8 @@ static void read_line(sketch_t *sketch, sketched_state_t *own, const statement_t
         read_state(sketch, own, line);
     } else if (term_is(line->terms, "to")) {
         note_transition(builder, own, line);
+    } else if (term_is(line->terms, "defer")) {
+        read_deferral(sketch, own, line);
     } else if (is_handler(line, "enter")) {
         read_handler(builder, line, &contents->enter_line, &contents->on_enter);
     } else if (own->parent && is_cleanup(line) && !is_handler(line, "halt")) {
@@ -264,7 +278,8 @@ static draft_t *refuse_stray(builder_t *builder, phrase_t *phrase) {
 }
 
 const node_kind_t wits_machine_kind = {"machine", build_machine};
-static const node_kind_t stray_state_kind = {"state", refuse_stray}, stray_transition_kind = {"to", refuse_stray};
-static const node_kind_t *const nodes[] = {&wits_machine_kind, &stray_state_kind, &stray_transition_kind, NULL};
+static const node_kind_t stray_state_kind = {"state", refuse_stray}, stray_transition_kind = {"to", refuse_stray},
+ stray_deferral_kind = {"defer", refuse_stray};
+static const node_kind_t *const nodes[] = {&wits_machine_kind, &stray_state_kind, &stray_transition_kind, &stray_deferral_kind, NULL};
 
 const system_t wits_machine_system = {.nodes = nodes};

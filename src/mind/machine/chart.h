@@ -10,9 +10,12 @@
 #define WITS_MIND_MACHINE_CHART_H
 
 #include "mind/machine/machine.h"
+#include "world/mail/mail.h"
 #include "world/stimuli.h"
 
 enum { MAX_TRANSITIONS = 100 }; // in a row in one tick, of a machine and those inside it
+
+enum { MAX_LETTER_KINDS = 64 };
 
 enum { STATE_ENTERED, STATE_ARGUMENTS = 2 };              // a state's frame
 enum { INSIDE_CHILD, INSIDE_RESULT };                     // that of its inside
@@ -20,7 +23,14 @@ enum { RESULT_NONE, RESULT_SUCCEEDED, RESULT_FAILED };
 
 typedef enum recall_t { RECALL_NOTHING, RECALL_STATE, RECALL_ALL } recall_t;
 
+// A command or a report that the machine names.
+typedef struct chart_letter_t {
+    const message_t *message;
+    phrasing_t dropped, deferred;
+} chart_letter_t;
+
 typedef struct chart_t {
+    ARRAY(const chart_letter_t *) letters;
     uint32_t handover; // in the frames: a transition's arguments, on their way to its target
 } chart_t;
 
@@ -28,6 +38,7 @@ typedef struct chart_state_t {
     const chart_t *chart;
     uint32_t on_enter, transitions, on_exit; // how far after it each group of children begins
     uint32_t argument_words;
+    uint64_t deferred; // a bit for each of the chart's letters
     uint32_t ending; // of a final state
     recall_t recall;
     uint32_t history_table; // NONE unless it or a state around it needs to know where it was
@@ -40,6 +51,7 @@ typedef enum cause_t {
     CAUSE_SUCCESS,
     CAUSE_FAILURE,
     CAUSE_STIMULUS,
+    CAUSE_LETTER,
 } cause_t;
 
 static inline bool is_result(cause_t cause) {
@@ -53,6 +65,7 @@ typedef struct transition_t {
     uint32_t target; // how far after the machine it stands
     bool is_inward;  // the target is inside the state that the transition belongs to
     uint32_t event;  // in the frames: the arguments of its cause
+    const chart_letter_t *letter;
     const stimulus_t *stimulus;
     uint32_t taken_table;
 } transition_t;
@@ -61,6 +74,7 @@ typedef struct transition_t {
 typedef struct passage_t {
     const node_t *machine;
     const node_t *target; // of the transition that is under way, or null
+    const chart_letter_t *letter; // the kind whose oldest is on offer in this pass, or null
     struct passage_t *outermost;
     runaway_t trail; // in the outermost: the transitions so far
     bool restores;   // the states that are being entered are inside one that remembers all
@@ -90,6 +104,17 @@ uint32_t wits_add_taken_table(compiler_t *compiler);
 void wits_try_transitions(think_t *think, const node_t *state);
 // Says of each why it is not taken.
 void wits_explain_transitions(think_t *think, const node_t *state);
+
+// ---- letters.c
+
+// Its place among the chart's; or NONE, with an error.
+uint32_t wits_name_letter(builder_t *builder, chart_t *chart, const term_t *name);
+// The kind of the oldest that no present state defers, or null.
+const chart_letter_t *wits_next_letter(think_t *think);
+// Whether the transition's kind is on offer. If so, its arguments are put into the frames.
+bool wits_has_letter(think_t *think, const node_t *transition);
+// No transition has taken the letter that was on offer, which had this number.
+void wits_drop_letter(think_t *think, uint32_t number);
 
 // ---- history.c
 

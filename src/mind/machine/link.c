@@ -30,10 +30,35 @@ static void name_arguments(builder_t *builder, draft_t *room, const signature_t 
     }
 }
 
-static void read_cause(builder_t *builder, phrase_t *phrase, transition_t *transition, draft_t *room) {
+static void read_letter(const sketch_t *sketch, phrase_t *phrase, transition_t *transition, draft_t *room) {
+    uint32_t kind = wits_name_letter(sketch->builder, sketch->chart, phrase->last);
+    phrase->failed |= kind == NONE;
+    if (phrase->failed) return;
+    transition->cause = CAUSE_LETTER;
+    transition->letter = sketch->chart->letters.items[kind];
+    transition->event = wits_bind_letter(sketch->builder, room, transition->letter->message, phrase->last->span);
+}
+
+static bool is_like_stimulus(checker_t *checker, const char *name) {
+    near_miss_t miss = {.written = name};
+    const map_t *stimuli = &checker->declared[SPACE_STIMULI];
+    for (uint32_t i = 0; i < stimuli->capacity; i++) {
+        const symbol_t *symbol = stimuli->entries[i].value;
+        if (symbol) wits_consider_spelling(&miss, symbol->name);
+    }
+    return wits_peek(checker, SPACE_STIMULI, name) || (miss.best && !wits_peek(checker, SPACE_MESSAGES, name));
+}
+
+static void read_cause(const sketch_t *sketch, phrase_t *phrase, transition_t *transition, draft_t *room) {
+    builder_t *builder = sketch->builder;
     transition->cause = wits_take(phrase, "success") ? CAUSE_SUCCESS : wits_take(phrase, "failure") ? CAUSE_FAILURE : CAUSE_NONE;
     if (transition->cause) return;
     const term_t *name = wits_take_name(phrase, "a stimulus, a command or a report");
+    if (phrase->failed) return;
+    if (!is_like_stimulus(builder->checker, name->text)) {
+        read_letter(sketch, phrase, transition, room);
+        return;
+    }
     transition->event = room->end.frames;
     transition->cause = CAUSE_STIMULUS;
     transition->stimulus = wits_find_stimulus(builder->checker, name);
@@ -80,7 +105,7 @@ static void read_transition(sketch_t *sketch, const sketched_state_t *from, sket
     wits_take(&phrase, "to");
     bool has_brackets = phrase.next && phrase.next->kind == TERM_CALL;
     const term_t *call = (has_brackets ? wits_take_term : wits_take_name)(&phrase, "the name of a state");
-    if (wits_take(&phrase, "on")) read_cause(builder, &phrase, transition, room);
+    if (wits_take(&phrase, "on")) read_cause(sketch, &phrase, transition, room);
     if (wits_take(&phrase, "after")) transition->after = wits_take_pure_code(builder, &phrase, DURATION_TYPE, "a transition's time");
     if (wits_take(&phrase, "when")) transition->when = wits_make_condition(builder, wits_take_test(builder, &phrase));
     wits_end_phrase(&phrase);

@@ -152,6 +152,14 @@ const runner_t wits_state_runner = {.name = "state", enter_state, tick_state, le
 
 // ---- The machine
 
+static void make_pass(think_t *think, passage_t *passage) {
+    passage->needs_pass = false;
+    passage->letter = wits_next_letter(think);
+    uint32_t number = passage->letter ? wits_peek_letter(think, passage->letter->message)->number : 0;
+    tick_state(think, passage->machine);
+    if (passage->letter && !passage->needs_pass) wits_drop_letter(think, number);
+}
+
 static wits_outcome run_machine(think_t *think, const node_t *node, bool is_starting) {
     passage_t *outer = think->passage, passage = {.machine = node};
     passage.outermost = outer ? outer->outermost : &passage;
@@ -160,10 +168,7 @@ static wits_outcome run_machine(think_t *think, const node_t *node, bool is_star
         enter_state(think, node);
     else if (UNLIKELY(think->block->restarting & think->bit))
         mend(think, node);
-    for (passage.needs_pass = true; passage.needs_pass && !wits_state_result(think, node);) {
-        passage.needs_pass = false;
-        tick_state(think, node);
-    }
+    for (passage.needs_pass = true; passage.needs_pass && !wits_state_result(think, node);) make_pass(think, &passage);
     wits_outcome outcome = outcome_of(wits_state_result(think, node));
     if (outcome != WITS_RUNNING) leave_state(think, node);
     for (const node_t *state = node; UNLIKELY(think->trace) && outcome == WITS_RUNNING && state;

@@ -84,6 +84,7 @@ static bool has_cause(think_t *think, const node_t *state, const node_t *node) {
     cause_t cause = ((const transition_t *)node->data)->cause;
     if (cause == CAUSE_NONE) return true;
     if (cause == CAUSE_STIMULUS) return has_stimulus(think, node);
+    if (cause == CAUSE_LETTER) return wits_has_letter(think, node);
     uint32_t result = wits_state_result(think, state);
     bool succeeded = result == RESULT_SUCCEEDED;
     explain(think, node, &phrasings[!result ? REASON_UNENDED : succeeded ? REASON_SUCCEEDED : REASON_FAILED], NULL);
@@ -132,9 +133,14 @@ static const node_t *find_ready(think_t *think, const node_t *state) {
     return NULL;
 }
 
+static bool is_running_away(const think_t *think, const node_t *ready) {
+    return think->passage->outermost->trail.count == MAX_TRANSITIONS &&
+           ((const transition_t *)ready->data)->cause != CAUSE_LETTER;
+}
+
 void wits_explain_transitions(think_t *think, const node_t *state) {
     const node_t *ready = find_ready(think, state);
-    if (ready && think->passage->outermost->trail.count == MAX_TRANSITIONS)
+    if (ready && is_running_away(think, ready))
         explain(think, ready, &phrasings[REASON_RUNAWAY], NULL);
 }
 
@@ -151,6 +157,11 @@ static wits_outcome take(think_t *think, const node_t *node) {
     }
     passage->target = passage->machine + transition->target;
     runaway_t *trail = &passage->outermost->trail;
+    // A mailbox has an end, so any number of letters is no loop.
+    if (transition->cause == CAUSE_LETTER) {
+        wits_take_letter(think, node, transition->letter->message);
+        trail->count = 0;
+    }
     trail->machine = passage->machine->info->place;
     trail->states[trail->count++ % COUNT_OF(trail->states)] = passage->target->info->place;
     return WITS_SUCCESS;
@@ -173,7 +184,7 @@ void wits_try_transitions(think_t *think, const node_t *state) {
     const node_t *ready = find_ready(think, state);
     think->trace = trace;
     if (!ready) return;
-    if (think->passage->outermost->trail.count == MAX_TRANSITIONS) {
+    if (is_running_away(think, ready)) {
         report_runaway(think);
         return;
     }

@@ -26,6 +26,7 @@ static const node_kind_t *const nodes[] = {
     &wits_stray_local_kind,
     &wits_take_kind,
     &wits_release_kind,
+    &wits_hold_kind,
     NULL,
 };
 

@@ -42,7 +42,7 @@ extern const declaration_kind_t wits_behavior_kind;
 extern const node_kind_t wits_sequence_kind, wits_selector_kind, wits_priority_kind, wits_parallel_kind,
     wits_invert_kind, wits_force_kind, wits_repeat_kind, wits_retry_kind, wits_condition_node_kind, wits_succeed_kind,
     wits_fail_kind, wits_set_kind, wits_wait_kind, wits_stray_memory_kind, wits_stray_local_kind, wits_each_kind,
-    wits_choose_kind, wits_impulse_kind, wits_redirect_kind, wits_along_kind, wits_take_kind, wits_release_kind;
+    wits_choose_kind, wits_impulse_kind, wits_redirect_kind, wits_along_kind, wits_take_kind, wits_release_kind, wits_hold_kind;
 extern const phrasing_t wits_decided_phrasing, wits_resting_phrasing, wits_waiting_phrasing, wits_timed_out_phrasing,
     wits_cooling_phrasing, wits_weight_phrasing, wits_score_phrasing, wits_used_phrasing, wits_dealt_phrasing,
     wits_kept_phrasing, wits_margin_phrasing, wits_fired_phrasing;

@@ -1,6 +1,6 @@
 // Settling bids, and keeping the keepers' views true: the row of claims in the table of systems.
 #include "base/sort.h"
-#include "world/claims/claims.h"
+#include "world/claims/resources.h"
 
 typedef struct bidder_t {
     uint64_t precedence; // the highest goes first
@@ -127,7 +127,7 @@ static bool answer(wits_world *world, const ledger_t *ledger, uint32_t index) {
 
 static void settle(wits_world *world) {
     const ledger_t *ledger = first_ledger(world->state.program);
-    if (!ledger) return;
+    if (!ledger && !resources_of(world->state.program)) return;
     update_views(world);
     desk_t *desk = *desk_of(world);
     const state_t *state = &world->state;
