@@ -19,7 +19,7 @@ wits_status wits_get_holders(wits_world *world, wits_id id, const wits_value *ke
     if (!count || (capacity && !holders)) return REFUSE(world, WITS_ERROR_ARGUMENT, "the holders or their count are null");
     *count = 0;
     const resource_t *resource = (const resource_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_RESOURCE), "a resource");
-    if (!resource) return WITS_ERROR_NOT_FOUND;
+    if (!resource) return WITS_ERROR_ARGUMENT;
     if (key && !resource->declared.type)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "there is only one '%s', so it has no key", resource->declared.name);
     uint32_t words[2];

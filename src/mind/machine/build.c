@@ -252,7 +252,7 @@ static draft_t *build_machine(builder_t *builder, phrase_t *phrase) {
     position_t at = builder->at;
     uint32_t errors = phrase->reporter->count;
     wits_add_transition_phrasings(builder->compiler);
-    sketch_t sketch = {.builder = builder, .chart = KEEP(builder, (chart_t){0})};
+    sketch_t sketch = {.builder = builder, .chart = KEEP(builder, (chart_t){.handover = 0})};
     sketched_state_t *machine = begin_state(&sketch, NULL, &wits_machine_runner);
     draft_t *draft = machine->draft;
     read_recall(builder, machine, phrase);

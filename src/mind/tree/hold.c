@@ -108,7 +108,7 @@ static bool is_taken(think_t *think, const node_t *node) {
     for (const want_t *want = hold->wants; !hold->waits && want < hold->wants + hold->count; want++) {
         share_t share = share_for(think, want);
         share_queue_t queue = watch_queue(think, hold, &share);
-        if (has_room(queue, &share)) continue;
+        if (queue_has_room(queue, &share)) continue;
         if (UNLIKELY(think->trace)) explain_wait(think, node, want->resource, queue);
         return true;
     }
@@ -205,7 +205,7 @@ static void doubt_waits(compiler_t *compiler, const draft_t *draft) {
 }
 
 static draft_t *build_hold(builder_t *builder, phrase_t *phrase) {
-    hold_t *hold = KEEP(builder, (hold_t){0});
+    hold_t *hold = KEEP(builder, (hold_t){.count = 0});
     draft_t *draft = wits_draft(builder, &hold_runner, hold);
     do read_want(builder, phrase, hold, draft);
     while (wits_take(phrase, ","));

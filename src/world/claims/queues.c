@@ -124,7 +124,7 @@ static void enrol(queues_t *queues, const asker_t *asker, uint32_t stage) {
 static void answer(wits_world *world, queues_t *queues, const asker_t *asker) {
     const share_t *shares = asker->shares.items;
     bool fits = true;
-    for (uint32_t i = 0; i < asker->shares.count; i++) fits &= has_room(*find_slot(queues, &shares[i]), &shares[i]);
+    for (uint32_t i = 0; i < asker->shares.count; i++) fits &= queue_has_room(*find_slot(queues, &shares[i]), &shares[i]);
     uint32_t stage = fits ? SHARE_HELD : shares->stage == SHARE_TRYING ? SHARE_REFUSED : SHARE_WAITING;
     enrol(queues, asker, stage);
     if (stage == SHARE_WAITING) return;

@@ -49,7 +49,7 @@ static inline uint64_t queue_name(const share_t *share) {
     return hash_word(hash_word(share->resource, share->entity), share->key) | 1;
 }
 
-static inline bool has_room(share_queue_t queue, const share_t *share) {
+static inline bool queue_has_room(share_queue_t queue, const share_t *share) {
     return (int64_t)queue.holders + queue.waiters < share->capacity;
 }
 
