@@ -49,10 +49,10 @@ typedef struct block_t {
     uint64_t working;            // derived: may have an unfinished job
     uint64_t stimulated;         // derived: may have had a stimulus since its last turn
     uint64_t claiming;           // derived: may have bid, or given something up, since claims were settled
+    uint64_t mailed;             // derived: may have letters that are new, or not yet due
     uint64_t stirred;            // derived: may have changed a variable that is overseen
     uint64_t errands;            // derived: may have asked for a change to the chain of command
     uint64_t levels[LEVEL_BITS]; // derived: one mask for each bit of the agents' levels
-    uint64_t mailed;             // derived: may have letters that are new, or not yet due
     wits_duration epoch;         // derived
     int32_t alarms[LANES];       // derived: when to tick, at the latest, counted from `epoch`
     uint32_t generations[LANES]; // odd while alive
