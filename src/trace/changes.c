@@ -51,7 +51,9 @@ static void announce(wits_world *world, recorded_t *recorded, uint32_t index) {
     }
     if (recorded->generations[lane] != generation) recorded->placed &= ~bit;
     recorded->generations[lane] = generation;
-    if (wanted && !(recorded->known & bit)) {
+    // One that has become another character is told of afresh, as at a key step.
+    if (wanted && (!(recorded->known & bit) || recorded->characters[lane] != block->characters[lane])) {
+        recorded->characters[lane] = block->characters[lane];
         put_event(timeline, index, EVENT_SPAWN);
         put_number(&timeline->events, generation);
         put_number(&timeline->events, character_at(state, block, lane)->declared.id);
@@ -85,6 +87,16 @@ void wits_announce_block(wits_world *world, uint32_t number) {
         world->recorder->desc.flags & WITS_RECORD_CHOSEN ? recorded->chosen : world->state.blocks.items[number]->alive;
     for (lanes |= recorded->known; lanes; lanes &= lanes - 1)
         announce(world, recorded, number * LANES + lowest_bit(lanes));
+}
+
+void wits_announce_departures(wits_world *world, uint32_t number) {
+    recorded_t *recorded = wits_recorded_block(world, number);
+    for (uint64_t lanes = recorded ? recorded->known : 0; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes);
+        if (recorded->generations[lane] == world->state.blocks.items[number]->generations[lane]) continue;
+        put_event(timeline_of(world, number), number * LANES + lane, EVENT_DESPAWN);
+        timeline_of(world, number)->lanes = recorded->known &= ~lane_bit(lane);
+    }
 }
 
 static void record_variable(wits_world *world, uint32_t number, const variable_t *variable) {

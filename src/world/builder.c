@@ -2,7 +2,9 @@
 #include "world/builder.h"
 
 #include "world/edits.h"
+#include "world/mail/mail.h"
 #include "world/stimuli.h"
+#include "world/styles.h"
 
 // ---- Drafts
 
@@ -220,7 +222,7 @@ static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *dra
         entry = wits_make_expr(builder->checker,
                                (expr_t){OP_AND, BOOL_TYPE, phrase->statement->span, OPERANDS(entry, hold)});
     if (entry) draft->node.entry = wits_make_condition(builder, entry);
-    return wits_apply_mask(builder, mask, draft);
+    return wits_apply_bans(builder, wits_bans_here(builder), wits_apply_mask(builder, mask, draft));
 }
 
 // From the inside out: the statement's own node, its clauses, its tags, the stimulus that inserts it, its enclosure.
@@ -284,7 +286,8 @@ static draft_t *build_root(builder_t *builder, const term_t *call, const edits_t
     draft_t *root = build_call(builder, call);
     const mask_t *mask = root->mask;
     root->mask = NULL;
-    return wits_apply_mask(builder, mask, root);
+    root = wits_apply_bans(builder, wits_bans_here(builder), wits_apply_mask(builder, mask, root));
+    return builder->around_root ? builder->around_root(builder, root) : root;
 }
 
 // A redirect may lead to a statement that is yet to be built, so the tree is first built without them.
@@ -297,22 +300,25 @@ static survey_t *survey_tree(compiler_t *compiler, const term_t *call, const edi
     return survey;
 }
 
-tree_t *wits_build_tree(compiler_t *compiler, const term_t *call) {
-    return wits_build_edited_tree(compiler, call, NULL);
-}
-
-tree_t *wits_build_edited_tree(compiler_t *compiler, const term_t *call, const edits_t *edits) {
+tree_t *wits_build_tree(compiler_t *compiler, const character_t *character, const term_t *call, const edits_t *edits) {
     builder_t builder = wits_builder(compiler, false);
     tree_t *tree = BUMP_NEW(builder.keep, tree_t, 1);
-    if (call->kind != TERM_NAME && call->kind != TERM_CALL) {
+    if (call && call->kind != TERM_NAME && call->kind != TERM_CALL) {
         if (call->kind != TERM_ERROR)
             wits_report(&compiler->reporter, call->span, E_SYNTAX, "expected the name of a behavior");
         return tree;
     }
-    survey_t *survey = compiler->has_redirects ? survey_tree(compiler, call, edits) : NULL;
-    const draft_t *root = build_root(&builder, call, edits, survey);
-    if (edits && root->first) wits_check_edits(&builder);
-    wits_judge_tree(compiler, root);
+    draft_t *root = NULL;
+    if (call) {
+        root = build_root(&builder, call, edits, compiler->has_redirects ? survey_tree(compiler, call, edits) : NULL);
+        if (edits && root->first) wits_check_edits(&builder);
+        wits_judge_tree(compiler, root);
+        wits_judge_styles(compiler, tree, root);
+    } else {
+        wits_enter_place(&builder, NULL, character->declared.name, character->declared.span);
+    }
+    builder.survey = NULL; // a handler has no part in redirects
+    root = wits_add_mailbox(&builder, character, root);
     if (compiler->reporter.count) return tree;
     node_t *nodes = BUMP_NEW(builder.keep, node_t, root->node.size);
     flatten(builder.keep, root, NULL, nodes);

@@ -2,6 +2,7 @@
 //
 //   character NAME [: PARENT] {
 //     runs BEHAVIOR[(ARGUMENTS)]
+//     style STYLE
 //     BLOCK { PARAMETER = CONSTANT ... }
 //     BLOCK.PARAMETER = CONSTANT
 //     FACT = CONSTANT
@@ -11,6 +12,8 @@
 //
 // `object` is the same, for things that are there to be perceived and mostly have no mind.
 #include "world/edits.h"
+#include "world/mail/mail.h"
+#include "world/styles.h"
 
 typedef struct pending_character_t {
     character_t *character;
@@ -113,6 +116,7 @@ static void read_lines(checker_t *checker, pending_character_t *pending, const s
     for (const statement_t *line = lines; line; line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
         if (wits_is_edit(line) || refuse_colon(&phrase) || kind_of_line(checker, line)) continue;
+        if (wits_read_own_style(checker, pending->character, line)) continue;
         const term_t *second = line->terms->next;
         if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {
             wits_expect(&phrase, "runs");
@@ -161,6 +165,7 @@ void wits_resolve_character(checker_t *checker, symbol_t *symbol) {
         character->dispatcher_kind = character->parent->dispatcher_kind;
         character->is_collective = character->parent->is_collective;
         character->is_bodiless = character->parent->is_bodiless;
+        character->style = character->parent->style;
     }
     pending->character = character;
     if (++pending->depth == MAX_DEPTH + 1)
@@ -184,13 +189,14 @@ character_t *wits_character_of(const symbol_t *symbol) {
 void wits_emit_character(compiler_t *compiler, symbol_t *symbol) {
     const pending_character_t *pending = symbol->data;
     const term_t *runs = pending->runs;
-    if (!runs) return;
-    uint64_t key = runs->count || runs->kind == TERM_ERROR ? hash_word(0, (uintptr_t)runs) : hash_text(1, runs->text);
-    key = hash_word(key, pending->edits.meaning);
+    const character_t *reader = wits_nearest_with_handlers(compiler, pending->character);
+    if (!runs && !reader) return;
+    bool is_plain = runs && !runs->count && runs->kind != TERM_ERROR;
+    uint64_t key = is_plain ? hash_text(1, runs->text) : hash_word(0, (uintptr_t)runs);
+    key = hash_word(hash_word(key, pending->edits.meaning), (uintptr_t)reader);
     tree_t *tree = wits_map_get(&compiler->trees, key);
     if (!tree) {
-        tree = pending->edits.all.count ? wits_build_edited_tree(compiler, runs, &pending->edits)
-                                        : wits_build_tree(compiler, runs);
+        tree = wits_build_tree(compiler, reader, runs, pending->edits.all.count ? &pending->edits : NULL);
         wits_map_put(&compiler->scratch, &compiler->trees, key, tree);
     }
     pending->character->tree = tree;

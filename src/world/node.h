@@ -126,6 +126,8 @@ struct think_t {
     bool skipped;         // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
     uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
 
+    const struct member_scope_t *member_scope; // of the innermost aggregate over members that is being worked out
+
     struct trace_t *trace; // null unless the agent is being recorded
     struct trace_t *spare_trace;
     uint32_t *spare_frames, *tuned_parameters;
@@ -215,6 +217,8 @@ static inline void remove_row(think_t *think, uint32_t table, uint32_t row) {
 
 // ---- Reading
 
+// For a node that has changed the agent's parameters, so that the rest of the tick sees them.
+void wits_reread_parameters(think_t *think);
 const uint32_t *wits_evaluate(think_t *think, const code_t *code);
 bool wits_test(think_t *think, const condition_t *condition);
 

@@ -11,7 +11,7 @@ const expr_t *wits_read_variable(checker_t *checker, span_t span, const variable
                                             .meaning = hash_text(0, variable->declared.name)});
 }
 
-// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory NAME: TYPE [= CONSTANT] [per prop]
+// ---- fact NAME: TYPE [= CONSTANT] [writable], and memory NAME: TYPE [= CONSTANT] [per (prop | member)]
 
 static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     bool fact = symbol->kind == &wits_fact_kind.symbol;
@@ -21,9 +21,9 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     const uint32_t *preset =
         wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
     if (!fact && wits_take(&phrase, "per")) {
-        wits_expect(&phrase, "prop");
+        bool per_prop = wits_take_either(&phrase, "prop", "member") || phrase.failed;
         wits_end_phrase(&phrase);
-        compiler_of(checker)->props->declare(checker, symbol, type, preset);
+        (per_prop ? compiler_of(checker)->props : compiler_of(checker)->notes)->declare(checker, symbol, type, preset);
         return;
     }
     declared_t declared = {fact ? WITS_KIND_FACT : WITS_KIND_MEMORY, .name = symbol->name, type};
@@ -33,18 +33,18 @@ static void resolve_variable(checker_t *checker, symbol_t *symbol) {
     symbol->data = variable;
 }
 
-static const expr_t *use_variable(checker_t *checker, symbol_t *symbol, const term_t *term) {
+const expr_t *wits_use_variable(checker_t *checker, symbol_t *symbol, const term_t *term) {
     if (!wits_check_arity(checker, term, NO_BRACKETS)) return wits_make_error(checker, term->span);
     return wits_read_variable(checker, term->span, symbol->data);
 }
 
-const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, use_variable, false},
+const declaration_kind_t wits_fact_kind = {{"a fact", SPACE_VALUES, resolve_variable, wits_use_variable, false},
                                            .keyword = "fact"};
-const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, use_variable, false},
+const declaration_kind_t wits_memory_kind = {{"a memory", SPACE_VALUES, resolve_variable, wits_use_variable, false},
                                              .keyword = "memory"};
 
 const variable_t *wits_variable_of(const symbol_t *symbol) {
-    return symbol->kind->use == use_variable ? symbol->data : NULL;
+    return symbol->kind->use == wits_use_variable ? symbol->data : NULL;
 }
 
 const variable_t *wits_variable_inside(checker_t *checker, const term_t *term) {
@@ -64,13 +64,20 @@ symbol_t *wits_declare_memory_of(checker_t *checker, const symbol_t *owner, cons
     return symbol && wits_resolve(checker, symbol, name.span) ? symbol : NULL;
 }
 
+// A memory per prop, or per member.
+static const target_t *check_part(checker_t *checker, const term_t *term) {
+    const compiler_t *compiler = compiler_of(checker);
+    const target_t *note = compiler->notes->check_target(checker, term);
+    if (note) return note->type == ERROR_TYPE ? NULL : note;
+    return compiler->props->check_target(checker, term);
+}
+
 const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (term->kind == TERM_ERROR) return NULL;
     const local_t *local = term->kind == TERM_NAME ? wits_find_local(checker, term->text) : NULL;
     if (local && local->target) return local->target;
     const symbol_t *symbol = local ? local->symbol : wits_peek_inside(checker, term);
-    if (term->kind == TERM_MEMBER && (!symbol || term->operands->kind == TERM_MEMBER))
-        return compiler_of(checker)->props->check_target(checker, term);
+    if (term->kind == TERM_MEMBER && (!symbol || term->operands->kind == TERM_MEMBER)) return check_part(checker, term);
     if (!symbol && (term->kind != TERM_NAME || local)) {
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only a whole memory, or a writable fact, can be set");
@@ -82,11 +89,15 @@ const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
         target_t target = {variable->declared.name, variable->declared.type, .variable = variable};
         return wits_bump_copy(checker->keep, &target, 1, sizeof target);
     }
-    if (variable)
+    if (variable && variable->declared.kind == WITS_KIND_PARAMETER)
+        wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is a handler; write 'swap %s to ...'",
+                    term->text, term->text);
+    else if (variable)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
                     "only the game writes the fact '%s'; declare it 'writable', or use a memory", term->text);
-    else if (symbol && symbol->kind == compiler_of(checker)->props->kind)
-        symbol->kind->use(checker, (symbol_t *)symbol, term); // which says that it needs a prop
+    else if (symbol &&
+             (symbol->kind == compiler_of(checker)->props->kind || symbol->kind == compiler_of(checker)->notes->kind))
+        symbol->kind->use(checker, (symbol_t *)symbol, term); // which says that it needs a prop or a member
     else if (symbol)
         wits_report(checker->reporter, term->span, E_NOT_WRITABLE, "'%s' is %s, which cannot be set", term->text,
                     symbol->kind->noun);
@@ -185,7 +196,7 @@ static void resolve_tags(checker_t *checker, symbol_t *symbol) {
     symbol->data = variable;
 }
 
-const declaration_kind_t wits_tags_kind = {{"a set of tags", SPACE_VALUES, resolve_tags, use_variable, false},
+const declaration_kind_t wits_tags_kind = {{"a set of tags", SPACE_VALUES, resolve_tags, wits_use_variable, false},
                                            .keyword = "tags"};
 
 static void resolve_tags_type(checker_t *checker, symbol_t *symbol) {

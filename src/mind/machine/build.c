@@ -63,7 +63,7 @@ static void note_transition(builder_t *builder, sketched_state_t *from, const st
     const term_t *target = line->terms->next;
     enter_line(builder, line, line->label, wits_bump_format(builder->keep, "to %s", target ? target->text : ""));
     ((place_t *)builder->at.place)->keyword = "to";
-    draft_t *draft = wits_draft(builder, &wits_transition_runner, KEEP(builder, (transition_t){0}));
+    draft_t *draft = wits_draft(builder, &wits_transition_runner, KEEP(builder, (transition_t){.bans = wits_bans_here(builder)}));
     BUMP_PUSH(builder->checker->scratch, from->transitions,
               (sketched_transition_t){line, draft, builder->at, builder->checker->locals, NULL});
 }
@@ -133,7 +133,7 @@ static draft_t *build_inside(builder_t *builder, sketched_state_t *own, const st
     } else if (rest) {
         inside = wits_draft_part(builder, &wits_state_body_runner, NULL, wits_build_body(builder, rest));
         own->can_succeed = !wits_never_succeeds(inside->first);
-        own->can_fail = !wits_never_fails(inside->first);
+        own->can_fail = !wits_never_fails(inside->first) || own->state->bans.count;
     } else {
         own->can_succeed = true;
         return wits_draft_part(builder, &wits_no_body_runner, NULL, NULL);
@@ -187,6 +187,12 @@ static const statement_t *read_block(sketch_t *sketch, sketched_state_t *own, co
     return contents.rest;
 }
 
+static void gather_bans(builder_t *builder, chart_state_t *state, const chart_state_t *parent) {
+    for (uint32_t i = 0; i < parent->bans.count; i++) BUMP_PUSH(builder->keep, state->bans, parent->bans.items[i]);
+    const bans_t *own = wits_bans_here(builder);
+    if (own) BUMP_PUSH(builder->keep, state->bans, own);
+}
+
 static void add_parameters(builder_t *builder, sketched_state_t *own) {
     checker_t *checker = builder->checker;
     for (uint32_t i = 0; i < own->signature.count; i++) {
@@ -237,6 +243,7 @@ static void read_state(sketch_t *sketch, sketched_state_t *parent, const stateme
     wits_map_put(checker->scratch, &sketch->by_name, hash_text(0, name->text), own);
     own->signature = wits_read_signature(checker, name);
     add_parameters(builder, own);
+    gather_bans(builder, own->state, parent->state);
     own->state->ending = wits_take(&phrase, "succeeds") ? RESULT_SUCCEEDED : wits_take(&phrase, "fails") ? RESULT_FAILED : RESULT_NONE;
     wits_depend_on(own->draft, own->state->ending);
     read_recall(builder, own, &phrase);

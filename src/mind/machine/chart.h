@@ -12,6 +12,7 @@
 #include "mind/machine/machine.h"
 #include "world/mail/mail.h"
 #include "world/stimuli.h"
+#include "world/styles.h"
 
 enum { MAX_TRANSITIONS = 100 }; // in a row in one tick, of a machine and those inside it
 
@@ -42,6 +43,7 @@ typedef struct chart_state_t {
     uint32_t ending; // of a final state
     recall_t recall;
     uint32_t history_table; // NONE unless it or a state around it needs to know where it was
+    ARRAY(const bans_t *) bans; // its own, and those of the states around it
     bool has_states, has_body;
 } chart_state_t;
 
@@ -62,6 +64,7 @@ typedef struct transition_t {
     cause_t cause;
     const code_t *after, *arguments; // each of these three may be null
     const condition_t *when;
+    const bans_t *bans; // or null
     uint32_t target; // how far after the machine it stands
     bool is_inward;  // the target is inside the state that the transition belongs to
     uint32_t event;  // in the frames: the arguments of its cause
@@ -92,6 +95,8 @@ extern const runner_t wits_machine_runner, wits_state_runner, wits_states_runner
 
 // The state that is active just inside this one, or null.
 const node_t *wits_active_state(think_t *think, const node_t *state);
+// If so, it is noted of `node`.
+bool wits_is_state_banned(think_t *think, const node_t *state, const node_t *node);
 uint32_t wits_state_result(think_t *think, const node_t *state);
 
 // ---- transitions.c

@@ -24,6 +24,14 @@ const node_t *wits_active_state(think_t *think, const node_t *state) {
     return ((const chart_state_t *)state->data)->has_states ? child_of(think, state + 1) : NULL;
 }
 
+bool wits_is_state_banned(think_t *think, const node_t *state, const node_t *node) {
+    const chart_state_t *own = state->data;
+    for (uint32_t i = 0; i < own->bans.count; i++) {
+        if (wits_is_banned(think, node, own->bans.items[i])) return true;
+    }
+    return false;
+}
+
 uint32_t wits_state_result(think_t *think, const node_t *state) {
     const chart_state_t *own = state->data;
     if (!own->has_states && !own->has_body) return RESULT_SUCCEEDED;
@@ -41,7 +49,11 @@ static wits_outcome tick_body(think_t *think, const node_t *node) {
     passage_t *passage = think->passage;
     if (passage->body_has_run || wits_state_result(think, node - 1)) return WITS_RUNNING;
     passage->body_has_run = true;
-    wits_outcome outcome = child_of(think, node) ? tick_node(think, node + 1) : start_node(think, node + 1);
+    wits_outcome outcome = WITS_FAILURE;
+    if (wits_is_state_banned(think, node - 1, node))
+        wits_halt_chosen(think, node);
+    else
+        outcome = child_of(think, node) ? tick_node(think, node + 1) : start_node(think, node + 1);
     note_outcome(think, node, node + 1, outcome);
     passage->needs_pass |= outcome != WITS_RUNNING;
     return WITS_RUNNING;

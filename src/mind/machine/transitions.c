@@ -115,9 +115,11 @@ static bool is_ready(think_t *think, const node_t *state, const node_t *node, bo
         explain(think, node, &phrasings[REASON_HELD], NULL);
         return false;
     }
+    const node_t *target = think->passage->machine + transition->target;
+    if (wits_is_banned(think, node, transition->bans) || wits_is_state_banned(think, target, node)) return false;
     if (!has_cause(think, state, node) || !is_time(think, state, node)) return false;
     if (transition->when && !holds(think, transition->when)) return false;
-    if (!can_hold || !is_active(think, state, think->passage->machine + transition->target)) return true;
+    if (!can_hold || !is_active(think, state, target)) return true;
     explain(think, node, &phrasings[REASON_THERE], NULL);
     *is_held = true;
     return false;

@@ -48,8 +48,8 @@ static const message_t *find_question(checker_t *checker, const term_t *term) {
     }
     const message_t *message = wits_find_message(checker, term);
     if (!message || message->call.declared.type) return message;
-    wits_report(checker->reporter, term->word, E_TYPE, "'%s' has no answer; a command that has is declared with '-> type'",
-                term->text);
+    wits_report(checker->reporter, term->word, E_TYPE,
+                "'%s' has no answer; a command that has is declared with '-> type'", term->text);
     return NULL;
 }
 
@@ -61,9 +61,9 @@ static const expr_t *use_ask(checker_t *checker, const term_t *term) {
     const signature_t *signature = &message->call.signature;
     const expr_t **arguments = wits_check_arguments(checker, call, signature);
     for (uint32_t i = 0; i < signature->count; i++) operands[1 + i] = arguments[i];
-    return wits_make_expr(checker, (expr_t){OP_HOOK, message->call.declared.type, term->span, operands,
-                                            1 + signature->count, .hook = {ask, message},
-                                            .meaning = hash_text(1, signature->name), .traits = POLLED});
+    return wits_make_expr(checker,
+                          (expr_t){OP_HOOK, message->call.declared.type, term->span, operands, 1 + signature->count,
+                                   .hook = {ask, message}, .meaning = hash_text(1, signature->name), .traits = POLLED});
 }
 
 const function_t wits_ask_function = {"ask", 2, use_ask};
@@ -105,7 +105,8 @@ static void read_answer(compiler_t *compiler, character_t *character, phrase_t *
     const expr_t *value = wits_check_as(checker, term, message->call.declared.type);
     checker->locals = NULL;
     if (value->registers > MAX_ANSWER_REGISTERS)
-        value = wits_refuse(checker, term->span, E_LIMIT, "this is too long for an answer; keep part of it in a memory");
+        value =
+            wits_refuse(checker, term->span, E_LIMIT, "this is too long for an answer; keep part of it in a memory");
     const code_t *answer = wits_compile_expr(compiler, in_columns(compiler, value, term->span));
     wits_add_duty(compiler, character, (duty_t){message, .answer = answer}, name->span);
 }

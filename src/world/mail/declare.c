@@ -60,6 +60,7 @@ static void finish_message(compiler_t *compiler, message_t *message) {
     bump_t *keep = &compiler->program->bump;
     mail_part_t *mail = need_mail(compiler);
     const signature_t *signature = &message->call.signature;
+    message->call.instant = true;
     message->index = BUMP_PUSH(keep, mail->messages, message);
     message->row_words = (uint32_t)align_up(LETTER_WORDS + message->call.argument_words, 2);
     // A handler is given its letter in the spare frames.
@@ -75,9 +76,10 @@ static void finish_message(compiler_t *compiler, message_t *message) {
 }
 
 void wits_allow_delay(compiler_t *compiler, const message_t *message) {
-    if (is_report(message) && message->held_table == NONE)
-        mail_of(compiler->program)->messages.items[message->index]->held_table =
-            add_letters(compiler, message, "delayed");
+    if (!is_report(message) || message->held_table != NONE) return;
+    mail_part_t *mail = mail_of(compiler->program);
+    mail->messages.items[message->index]->held_table = add_letters(compiler, message, "delayed");
+    BUMP_PUSH(&compiler->program->bump, mail->delayed, message);
 }
 
 // ---- The author's

@@ -144,7 +144,8 @@ static NEVER_INLINE void refuse(courier_t *courier, uint32_t from, uint32_t to, 
 }
 
 // False if the agent does not read this kind.
-static bool hand_over(courier_t *courier, uint32_t from, uint32_t to, const message_t *message, const letter_t *letter) {
+static bool hand_over(courier_t *courier, uint32_t from, uint32_t to, const message_t *message,
+                      const letter_t *letter) {
     const state_t *state = courier->state;
     block_t *block = state->blocks.items[to / LANES];
     uint32_t lane = to % LANES;
@@ -193,7 +194,8 @@ static bool deliver_down(courier_t *courier, uint32_t from, const message_t *mes
         const roster_row_t *row = find_member(roster, member);
         if (row && row->presence == MEMBER_COMING) return false;
         letter->sender = 0;
-        if (row && row->presence == MEMBER_PRESENT) deliver_command(courier, from, (uint32_t)row->agent, message, letter);
+        if (row && row->presence == MEMBER_PRESENT)
+            deliver_command(courier, from, (uint32_t)row->agent, message, letter);
         return true;
     }
     letter->sender = 0;
@@ -250,18 +252,17 @@ void wits_settle_mail(wits_world *world) {
 
 // ---- For the engine and the game
 
-bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member, bool died) {
+bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member) {
     const mail_part_t *mail = mail_of(world->state.program);
     if (!mail || !mail->notices[notice]) return false;
     courier_t courier = make_courier(&world->state, world->work.thinkers[0]);
+    const block_t *block = world->state.blocks.items[dispatcher / LANES];
+    const roster_row_t *row = find_member(roster_of(courier.chain, block, dispatcher % LANES), member);
     struct {
         letter_t letter;
         uint32_t arguments[2];
-    } news = {stamp(world->state.time, 0, member), {died, 0}};
-    const block_t *block = world->state.blocks.items[dispatcher / LANES];
-    const roster_row_t *row = find_member(roster_of(courier.chain, block, dispatcher % LANES), member);
-    return hand_over(&courier, row && row->agent ? (uint32_t)row->agent : NONE, dispatcher, mail->notices[notice],
-                     &news.letter);
+    } news = {stamp(world->state.time, 0, member), {notice == NOTICE_LEFT && row->has_died, 0}};
+    return hand_over(&courier, (uint32_t)row->agent, dispatcher, mail->notices[notice], &news.letter);
 }
 
 bool wits_post_for_game(wits_world *world, uint32_t index, const message_t *message, const uint32_t *arguments,

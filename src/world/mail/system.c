@@ -8,12 +8,13 @@ static void after_level(wits_world *world, uint32_t level) {
 
 static void joined(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
     (void)agent;
-    wits_announce(world, dispatcher, NOTICE_JOINED, member, false);
+    wits_announce(world, dispatcher, NOTICE_JOINED, member);
 }
 
 static bool left(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
+    (void)agent;
     wits_deliver_mail(world);
-    return wits_announce(world, dispatcher, NOTICE_LEFT, member, world->dying == agent + 1);
+    return wits_announce(world, dispatcher, NOTICE_LEFT, member);
 }
 
 static void despawn(wits_world *world, uint32_t index) {
@@ -25,7 +26,8 @@ static bool mend(state_t *state) {
     if (!mail_of(state->program) && !state->program->has_dispatchers) return true;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
         block_t *block = state->blocks.items[number];
-        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) wits_review_letters(state, block, lowest_bit(lanes));
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
+            wits_review_letters(state, block, lowest_bit(lanes));
     }
     return true;
 }
