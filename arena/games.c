@@ -1,9 +1,9 @@
 // The table of games.
 #include "games.h"
 
-extern const arena_game_t arena_shooter, arena_mechs, arena_philosophers;
+extern const arena_game_t arena_shooter, arena_mechs, arena_philosophers, arena_brawl;
 
 const arena_game_t *arena_game(uint32_t index) {
-    static const arena_game_t *const games[] = {&arena_shooter, &arena_mechs, &arena_philosophers};
+    static const arena_game_t *const games[] = {&arena_shooter, &arena_mechs, &arena_philosophers, &arena_brawl};
     return index < LENGTH_OF(games) ? games[index] : NULL;
 }
