@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
+#include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
 #include "mind/tree/tree.h"
@@ -16,6 +17,7 @@
 #include "team/tactics/tactics.h"
 #include "team/witnesses/witnesses.h"
 #include "testing/testing.h"
+#include "world/claims/resources.h"
 #include "world/chain/chain.h"
 #include "world/mail/mail.h"
 #include "world/outbox.h"
@@ -27,6 +29,7 @@ static const system_t *const systems[] = {
     &wits_slices_system,    //
     &wits_chain_system,     //
     &wits_mail_system,      //
+    &wits_resources_system, //
     &wits_claims_system,    //
     &wits_sense_system,     //
     &wits_move_system,      //
@@ -36,6 +39,7 @@ static const system_t *const systems[] = {
     &wits_influence_system, //
     &wits_query_system,     //
     &wits_tree_system,      //
+    &wits_machine_system,   //
     &wits_members_system,   //
     &wits_morph_system,     //
     &wits_host_system,      //
