@@ -23,7 +23,8 @@ wits_status wits_give_order(wits_world *world, wits_agent squad, const char *ord
     wits_value value = {WITS_TYPE_ENUM, .integer = order ? wits_find_order(squads->order_type, order) : NO_ORDER};
     if (value.integer == squads->order_type->count)
         return REFUSE(world, WITS_ERROR_NOT_FOUND, "there is no order '%s'", order);
-    wits_message message = {sizeof message, squads->messages[TAKE_ORDER]->call.declared.id, &value, .argument_count = 1};
+    wits_message message = {sizeof message, squads->messages[TAKE_ORDER]->call.declared.id, &value,
+                            .argument_count = 1};
     return wits_post(world, &message, &squad, 1);
 }
 

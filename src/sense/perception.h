@@ -26,7 +26,7 @@ enum {
     PROP_GONE = 32,
     PROP_HAS_MEMORY = 64,
     PROP_REPORTED =
-        128, // a percept has come since the last look; if it is watched, that look may overrule the position
+        128,           // a percept has come since the last look; if it is watched, that look may overrule the position
     PROP_UNTOLD = 256, // hearsay that the agent has yet to pass on
 };
 

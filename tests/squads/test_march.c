@@ -47,7 +47,8 @@ static float front_of(field_t *field) {
 
 static void march_to(field_t *field, float x) {
     for (uint32_t step = 0; front_of(field) < x; step++) {
-        require(step < 1200 && !result_of(field, SQUAD), "the front is at %.1f, and not at %.1f", (double)front_of(field), (double)x);
+        require(step < 1200 && !result_of(field, SQUAD), "the front is at %.1f, and not at %.1f",
+                (double)front_of(field), (double)x);
         step_field(field);
     }
 }
@@ -58,10 +59,12 @@ static void finish_march(field_t *field) {
 }
 
 static void set_busy(field_t *field, uint32_t member, uint8_t is_busy) {
-    assert_ok(wits_set_bools(field->world, id_of(field->program, WITS_KIND_FACT, "is_busy"), &field->agents[member], &is_busy, 1));
+    assert_ok(wits_set_bools(field->world, id_of(field->program, WITS_KIND_FACT, "is_busy"), &field->agents[member],
+                             &is_busy, 1));
 }
 
-#define assert_fits(field, slots, tolerance) require(misfit(field, slots) < (tolerance), "a slot is %.2f m from any body", (double)misfit(field, slots))
+#define assert_fits(field, slots, tolerance) \
+    require(misfit(field, slots) < (tolerance), "a slot is %.2f m from any body", (double)misfit(field, slots))
 
 static const float wedge[MEMBERS][2] = {{0, 0}, {-2, -2}, {-2, 2}, {-4, -4}, {-4, 4}};
 
@@ -72,7 +75,9 @@ TEST(each_formation_is_kept_on_the_way_and_at_the_end) {
     const struct {
         const char *clauses;
         const float (*slots)[2];
-    } cases[] = {{"", column}, {"formation line", line}, {"formation wedge", wedge},
+    } cases[] = {{"", column},
+                 {"formation line", line},
+                 {"formation wedge", wedge},
                  {"formation [vec3(0, 0, 0), vec3(2, 0, 1), vec3(-1, 0, -1)]", listed}};
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         field_t *field = muster(cases[i].clauses, NULL, (wits_vec3){0}, (wits_vec3){50, 0, 0});
@@ -129,7 +134,8 @@ TEST(it_files_through_a_door_and_spreads_out_again) {
         for (uint32_t i = 1; i <= MEMBERS; i++) {
             wits_vec3 now = position_of(field, i);
             crossings += (before[i].x < 20) != (now.x < 20);
-            require((before[i].x < 20) == (now.x < 20) || fabsf(now.z - 16) < 0.8f, "one crosses at z = %.1f", (double)now.z);
+            require((before[i].x < 20) == (now.x < 20) || fabsf(now.z - 16) < 0.8f, "one crosses at z = %.1f",
+                    (double)now.z);
             low = (wits_vec3){MIN(low.x, now.x), 0, MIN(low.z, now.z)};
             high = (wits_vec3){MAX(high.x, now.x), 0, MAX(high.z, now.z)};
         }
@@ -139,7 +145,8 @@ TEST(it_files_through_a_door_and_spreads_out_again) {
     }
     assert_int_equal(result_of(field, SQUAD), ARRIVED);
     assert_int_equal(crossings, MEMBERS);
-    require(widest_before > 7 && longest < 10 && steps < 440, "%.1f wide, %.1f long, %u steps", (double)widest_before, (double)longest, steps);
+    require(widest_before > 7 && longest < 10 && steps < 440, "%.1f wide, %.1f long, %u steps", (double)widest_before,
+            (double)longest, steps);
     assert_true(width > 7 && front_of(field) > 37);
     close_field(field);
     wits_nav_destroy(navmesh);
@@ -165,20 +172,25 @@ TEST(it_keeps_to_a_corridor_and_fails_where_there_is_no_way) {
 }
 
 TEST(it_crosses_generated_rooms_and_leaves_nobody_behind) {
-    for (uint64_t seed = 1; seed <= (getenv("MANY") ? 150 : 4); seed++) {
+    for (uint64_t seed = 1; seed <= 40; seed++) {
         rooms_t rooms = make_rooms(seed, 3, 2);
         const door_t *first = rooms.doors, *last = rooms.doors + rooms.door_count - 1;
-        field_t *field = muster(seed % 2 ? "formation line" : "formation wedge", rooms.scene.navmesh, first->center, last->center);
+        field_t *field =
+            muster(seed % 2 ? "formation line" : "formation wedge", rooms.scene.navmesh, first->center, last->center);
         for (uint32_t i = 1; i <= MEMBERS; i++)
-            put_vector(field, i, "position", vec3_add(first->center, vec3_scale(first->through, (float)i * 0.8f - 2.4f)));
+            put_vector(field, i, "position",
+                       vec3_add(first->center, vec3_scale(first->through, (float)i * 0.8f - 2.4f)));
         finish_march(field);
         for (uint32_t i = 1; i <= MEMBERS; i++)
-            require(distance_to(field, i, last->center) < 7.5f, "seed %d: one is %.1f m off", (int)seed, (double)distance_to(field, i, last->center));
+            require(distance_to(field, i, last->center) < 7.5f, "seed %d: one is %.1f m off", (int)seed,
+                    (double)distance_to(field, i, last->center));
         close_field(field);
         free_scene(&rooms.scene);
     }
 }
 
-RUN_TESTS(CASE(it_crosses_generated_rooms_and_leaves_nobody_behind), CASE(each_formation_is_kept_on_the_way_and_at_the_end), CASE(it_waits_for_a_straggler_until_its_patience_ends),
-          CASE(it_closes_ranks_whoever_is_lost), CASE(it_files_through_a_door_and_spreads_out_again),
+RUN_TESTS(CASE(it_crosses_generated_rooms_and_leaves_nobody_behind),
+          CASE(each_formation_is_kept_on_the_way_and_at_the_end),
+          CASE(it_waits_for_a_straggler_until_its_patience_ends), CASE(it_closes_ranks_whoever_is_lost),
+          CASE(it_files_through_a_door_and_spreads_out_again),
           CASE(it_keeps_to_a_corridor_and_fails_where_there_is_no_way))

@@ -24,7 +24,8 @@ static void write_tasks(text_t *source, const model_t *model, int parent) {
         const model_task_t *task = &model->tasks[i];
         if (task->parent != parent) continue;
         int priority = task->rank / (task->depth == 0 ? 100 : task->depth == 1 ? 10 : 1) % 10;
-        append(source, "task t%d priority %d capacity %d at vec3(%d, 0, 0) when open%d {\n", i, priority, task->capacity, (int)task->x, i);
+        append(source, "task t%d priority %d capacity %d at vec3(%d, 0, 0) when open%d {\n", i, priority,
+               task->capacity, (int)task->x, i);
         if (task->has_order) append(source, "order o%d\n", i);
         write_tasks(source, model, i);
         append(source, "}\n");
@@ -33,13 +34,15 @@ static void write_tasks(text_t *source, const model_t *model, int parent) {
 
 static text_t make_tasks(model_t *model, uint64_t *random) {
     text_t source = {0};
-    append(&source, "allow unused\nfact goal: vec3\ncharacter soldier { moving.radius = 0 }\nsquad team { leads soldier }\n");
+    append(&source,
+           "allow unused\nfact goal: vec3\ncharacter soldier { moving.radius = 0 }\nsquad team { leads soldier }\n");
     for (int i = 0; i < TASKS; i++) {
         int parent = (int)pick(random, (uint32_t)i + 2) - 2;
         if (parent < 0 || model->tasks[parent].depth == 2) parent = NO_TASK;
         model_task_t above = parent == NO_TASK ? (model_task_t){.depth = -1} : model->tasks[parent];
         int rank = above.rank + (1 + (int)pick(random, 2)) * (above.depth < 0 ? 100 : above.depth == 0 ? 10 : 1);
-        model->tasks[i] = (model_task_t){parent, above.depth + 1, 1 + (int)pick(random, 8), rank, true, false, (float)pick(random, 200)};
+        model->tasks[i] = (model_task_t){parent, above.depth + 1, 1 + (int)pick(random, 8), rank,
+                                         true,   false,           (float)pick(random, 200)};
         if (parent != NO_TASK) model->tasks[parent].has_order = pick(random, 2);
         append(&source, "fact open%d: bool\norder o%d {}\n", i, i);
     }
@@ -67,7 +70,8 @@ static void deal_by_sorting(model_t *model) {
     int taken[TASKS] = {0};
     for (int i = 0; i < TASKS * SQUADS; i++) {
         int squad = i / TASKS, task = i % TASKS;
-        pairs[i] = (pair_t){squad, task, model->tasks[task].rank, model->given[squad] == task, fabsf(model->xs[squad] - model->tasks[task].x)};
+        pairs[i] = (pair_t){squad, task, model->tasks[task].rank, model->given[squad] == task,
+                            fabsf(model->xs[squad] - model->tasks[task].x)};
     }
     qsort(pairs, COUNT_OF(pairs), sizeof *pairs, compare_pairs);
     for (int i = 0; i < SQUADS; i++) model->given[i] = NO_TASK;

@@ -83,7 +83,8 @@ TEST(why_gives_the_order_the_triggers_the_rules_and_the_tasks) {
     uint32_t castle = add_walker(field, "castle", (wits_vec3){0}, (wits_vec3){0});
     for (uint32_t i = 0; i < 2; i++) {
         uint32_t squad = add_under(field, "mob", castle, (wits_vec3){0});
-        for (uint32_t k = 0; k <= i; k++) add_under(field, "soldier", squad, (wits_vec3){10 - 9 * (float)i, 0, (float)k});
+        for (uint32_t k = 0; k <= i; k++)
+            add_under(field, "soldier", squad, (wits_vec3){10 - 9 * (float)i, 0, (float)k});
     }
     run_steps(field, 12);
     assert_ok(wits_record_stop(field->world));
@@ -103,9 +104,10 @@ TEST(why_gives_the_order_the_triggers_the_rules_and_the_tasks) {
     close_field(field);
 }
 
-#define ORDERS(orders)                                                                                  \
+#define ORDERS(orders)                                                                                            \
     "allow unused\nfact goal: vec3\narea a { within 2 of vec3(9, 0, 0) }\narea b { within 2 of vec3(0, 0, 9) }\n" \
-    "behavior mind { go_to_areas() }\ncharacter soldier { runs mind }\nsquad team { leads soldier; order first }\n" orders
+    "behavior mind { go_to_areas() }\ncharacter soldier { runs mind }\nsquad team { leads soldier; order first "  \
+    "}\n" orders
 
 static void reload_field(field_t *field, const char *source) {
     wits_program *program = compile_after(field->program, source);
@@ -121,7 +123,8 @@ TEST(a_reload_goes_by_name) {
     assert_ok(wits_give_order(field->world, field->agents[0], "second"));
     run_steps(field, 100);
     assert_true(distance_to(field, 1, (wits_vec3){9, 0, 0}) < 2);
-    reload_field(field, ORDERS("order third {}\norder second { areas b; to third after 12s }\norder first { areas a }"));
+    reload_field(field,
+                 ORDERS("order third {}\norder second { areas b; to third after 12s }\norder first { areas a }"));
     run_steps(field, 120);
     assert_string_equal(squad_at(field, 0).order, "second");
     assert_true(distance_to(field, 1, (wits_vec3){0, 0, 9}) < 2);
@@ -184,9 +187,11 @@ static uint64_t play_battle(uint32_t flags, uint32_t threads, bool is_reloaded) 
     uint32_t castle = add_walker(field, "castle", (wits_vec3){0}, (wits_vec3){0});
     for (uint32_t i = 0; i < 30; i++) {
         wits_vec3 at = {between(&random, -90, 90), 0, between(&random, -90, 90)};
-        uint32_t squad = i % 3 ? add_walker(field, i % 3 == 1 ? "patrollers" : "ambushers", at, at) : add_under(field, "mob", castle, at);
+        uint32_t squad = i % 3 ? add_walker(field, i % 3 == 1 ? "patrollers" : "ambushers", at, at)
+                               : add_under(field, "mob", castle, at);
         if (i % 2) add_walker(field, "raider", vec3_add(at, (wits_vec3){0, 0, 17}), at);
-        for (uint32_t k = 0; k < 2 + i % 7; k++) add_under(field, "soldier", squad, vec3_add(at, (wits_vec3){(float)k, 0, (float)k}));
+        for (uint32_t k = 0; k < 2 + i % 7; k++)
+            add_under(field, "soldier", squad, vec3_add(at, (wits_vec3){(float)k, 0, (float)k}));
     }
     for (uint32_t step = 0; step < 120; step++) {
         run_steps(field, 1);

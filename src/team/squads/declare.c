@@ -43,7 +43,8 @@ static statement_t *runs_root(checker_t *checker, const symbol_t *symbol, const 
 
 static const character_t *parent_of(checker_t *checker, const symbol_t *symbol) {
     const term_t *colon = symbol->statement->terms->next->next;
-    symbol_t *parent = term_is(colon, ":") && colon->next ? wits_peek(checker, SPACE_CHARACTERS, colon->next->text) : NULL;
+    symbol_t *parent =
+        term_is(colon, ":") && colon->next ? wits_peek(checker, SPACE_CHARACTERS, colon->next->text) : NULL;
     return parent && !parent->busy && wits_resolve(checker, parent, symbol->span) ? wits_character_of(parent) : NULL;
 }
 
@@ -92,7 +93,10 @@ static const declaration_kind_t root_kind = {{"a root", SPACE_NODES, NULL, NULL,
 const declaration_kind_t wits_squad_kind = {
     {"a squad", SPACE_CHARACTERS, resolve_with_root, NULL, false}, "squad", wits_emit_character, NULL};
 const declaration_kind_t wits_objectives_kind = {
-    {"a tree of objectives", SPACE_CHARACTERS, resolve_with_root, NULL, false}, "objectives", wits_emit_character, NULL};
+    {"a tree of objectives", SPACE_CHARACTERS, resolve_with_root, NULL, false},
+    "objectives",
+    wits_emit_character,
+    NULL};
 
 // ---- Their own lines
 
@@ -152,8 +156,9 @@ static void check_heir(checker_t *checker, const character_t *character) {
     const symbol_kind_t *kind = character->parent ? character->parent->dispatcher_kind : NULL;
     if (!kind || kind->resolve != resolve_with_root || character->symbol->kind == kind) return;
     if (character->dispatcher_kind != kind || find_runs(character->symbol))
-        wits_report(checker->reporter, character->declared.span, E_SYNTAX, "'%s' descends from %s, so declare it with '%s'",
-                    character->declared.name, kind->noun, ((const declaration_kind_t *)kind)->keyword);
+        wits_report(checker->reporter, character->declared.span, E_SYNTAX,
+                    "'%s' descends from %s, so declare it with '%s'", character->declared.name, kind->noun,
+                    ((const declaration_kind_t *)kind)->keyword);
 }
 
 static void enlist_members(checker_t *checker, symbol_t *symbol) {
@@ -173,7 +178,8 @@ static void enlist_members(checker_t *checker, symbol_t *symbol) {
 static bool speaks_of_moving(const statement_t *line, bool is_order) {
     for (; line; line = line->next) {
         for (const term_t *term = line->terms; term; term = term->next) {
-            bool is_march = (term_is(term, "march") || (is_order && term_is(term, "move"))) && term_is(term->next, "to");
+            bool is_march =
+                (term_is(term, "march") || (is_order && term_is(term, "move"))) && term_is(term->next, "to");
             if (is_march || !strcmp(term->text, "keep_formation") || !strcmp(term->text, "go_to_areas")) return true;
         }
         if (speaks_of_moving(line->body, false)) return true;

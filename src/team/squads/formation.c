@@ -1,7 +1,7 @@
 // The shapes of formations, and fitting them to a trail and to the ground.
 //
-// A slot lies some way back along the trail and some way to its side, so a formation bends round corners. One that has no
-// room, there or just ahead, falls into single file on the trail, which is known to be walkable.
+// A slot lies some way back along the trail and some way to its side, so a formation bends round corners. One that has
+// no room, there or just ahead, falls into single file on the trail, which is known to be walkable.
 #include "team/squads/formation.h"
 
 #include "move/walk.h"
@@ -139,10 +139,12 @@ static bool has_room_ahead(const parade_t *parade, wits_vec3 place, wits_vec3 he
 
 station_t wits_find_station(const parade_t *parade, uint32_t slot) {
     offset_t offset = offset_of(parade, slot);
-    float side = offset.side * parade->spacing, back = offset.back * parade->spacing, file = (float)slot * FILE_SPACING * parade->spacing;
+    float side = offset.side * parade->spacing, back = offset.back * parade->spacing,
+          file = (float)slot * FILE_SPACING * parade->spacing;
     bool has_room = find_room(parade, side, &back);
     station_t station = {.place = place_at(parade, side, back, NULL)};
-    if (!has_room || (side != 0 && !parade->is_ending && !has_room_ahead(parade, station.place, heading_behind(parade, back))))
+    if (!has_room ||
+        (side != 0 && !parade->is_ending && !has_room_ahead(parade, station.place, heading_behind(parade, back))))
         return (station_t){point_behind(parade, file), place_at(parade, 0, file - parade->stride, NULL), true};
     back -= parade->stride;
     station.aim = find_room(parade, side, &back) ? place_at(parade, side, back, NULL) : station.place;

@@ -2,7 +2,8 @@
 //
 //   march to POSITION [along CORRIDOR] [formation FORMATION]
 //
-// The squad searches for no path. The member at the head walks to the goal, and the others are given slots on his trail.
+// The squad searches for no path. The member at the head walks to the goal, and the others are given slots on his
+// trail.
 #include "move/walk.h"
 #include "space/regions/regions.h"
 #include "team/squads/squads.h"
@@ -21,8 +22,10 @@ static const field_t crumb_fields[] = {{"node", &wits_bits_type, 0, FIELD_RUNNIN
                                        {"point", VEC3_TYPE, offsetof(crumb_t, point) / 4, FIELD_VALUE}};
 const table_t wits_trail_table = {"trail", crumb_fields, COUNT_OF(crumb_fields), .row_words = sizeof(crumb_t) / 4};
 
-static const phrasing_t marching_phrasing = {
-    "on the way to " SLOT "; stragglers waited for: " SLOT ", in single file: " SLOT, {VEC3_TYPE, INT_TYPE, INT_TYPE}, .count = 3};
+static const phrasing_t marching_phrasing = {"on the way to " SLOT "; stragglers waited for: " SLOT
+                                             ", in single file: " SLOT,
+                                             {VEC3_TYPE, INT_TYPE, INT_TYPE},
+                                             .count = 3};
 static const phrasing_t nobody_phrasing = {"no member can march", .overrules = true};
 static const phrasing_t blocked_phrasing = {"the member at the head has found no way", .overrules = true};
 static const phrasing_t replaced_phrasing = {"another march has taken over the squad", .overrules = true};
@@ -78,7 +81,8 @@ static void find_marchers(think_t *think, const squads_t *squads, ranks_t *ranks
         const block_t *block = member_block(think, roster_row(roster, place));
         uint32_t lane = (uint32_t)roster_row(roster, place)->agent % LANES;
         const character_t *character = block ? character_at(think->state, block, lane) : NULL;
-        if (!character || character->is_bodiless || !wits_reads_message(character, squads->messages[TELL_SLOT])) continue;
+        if (!character || character->is_bodiless || !wits_reads_message(character, squads->messages[TELL_SLOT]))
+            continue;
         marcher_t marcher = {place, vector_at(block, lane, squads->position),
                              wits_gait_of(moving_of(think->state->program), character->parameters).speed,
                              character->parameters};
@@ -125,7 +129,8 @@ static bool add_crumb(think_t *think, const node_t *node, wits_vec3 point) {
 
 // As if the head had come straight from behind.
 static bool begin_trail(think_t *think, const node_t *node, const parade_t *parade, wits_vec3 toward, uint32_t count) {
-    wits_vec3 behind = vec3_scale(wits_level_heading(parade, toward, parade->head), parade->spacing * (float)(count + 1));
+    wits_vec3 behind =
+        vec3_scale(wits_level_heading(parade, toward, parade->head), parade->spacing * (float)(count + 1));
     drop_trail(think, ((const march_t *)node->data)->squads);
     return add_crumb(think, node, wits_pace_out(parade, parade->head, behind, NULL)) &&
            add_crumb(think, node, parade->head);
@@ -167,7 +172,8 @@ static wits_vec3 next_stop(think_t *think, const node_t *node, wits_vec3 head, w
     uint32_t *stop = frame_of(think, node) + STOP;
     if (!corridor || !*corridor || *stop == NONE) return goal;
     uint32_t last = nearest_stop(corridor, goal), at = *stop - 1 < *corridor ? *stop - 1 : nearest_stop(corridor, head);
-    while (at != last && distance_apart(vector_in(corridor + 1 + 3 * (size_t)at), head) < PASSING) at = at < last ? at + 1 : at - 1;
+    while (at != last && distance_apart(vector_in(corridor + 1 + 3 * (size_t)at), head) < PASSING)
+        at = at < last ? at + 1 : at - 1;
     *stop = at == last ? NONE : at + 1;
     return at == last ? goal : vector_in(corridor + 1 + 3 * (size_t)at);
 }
@@ -207,7 +213,8 @@ static float pace_of(const think_t *think, const squads_t *squads, const ranks_t
     return slowest * CLAMP(share, SMALLEST_SIZE, 1.0f);
 }
 
-static wits_outcome lead_on(think_t *think, const node_t *node, parade_t *parade, const ranks_t *ranks, wits_vec3 stop) {
+static wits_outcome lead_on(think_t *think, const node_t *node, parade_t *parade, const ranks_t *ranks,
+                            wits_vec3 stop) {
     const squads_t *squads = ((const march_t *)node->data)->squads;
     uint32_t *frame = frame_of(think, node);
     bool is_last = !((const march_t *)node->data)->corridor || frame[STOP] == NONE || !frame[STOP];
@@ -247,7 +254,8 @@ static wits_outcome direct(think_t *think, const node_t *node, ranks_t *ranks, b
     store_vec3(frame_of(think, node) + GOAL, goal);
     bool has_head = !is_starting && *note_at(think, ranks->all->place, squads->slot_note) == 1;
     if (!has_head)
-        fill_slot(ranks, 0, next_stop(think, node, vector_at(think->block, think->lane, squads->values[SQUAD_CENTER]), goal));
+        fill_slot(ranks, 0,
+                  next_stop(think, node, vector_at(think->block, think->lane, squads->values[SQUAD_CENTER]), goal));
     parade_t parade = wits_open_parade(think, ranks->all->parameters);
     float spacing = squad_number(think, squads, FORMATION_SPACING);
     parade.formation = formation_for(think, march);
@@ -255,7 +263,8 @@ static wits_outcome direct(think_t *think, const node_t *node, ranks_t *ranks, b
     parade.head = ranks->all->position;
     wits_nav_point ground;
     wits_vec3 stop = next_stop(think, node, parade.head, goal);
-    if (parade.layer && wits_find_ground(think->world, parade.layer, stop, parade.reach, &ground)) stop = ground.position;
+    if (parade.layer && wits_find_ground(think->world, parade.layer, stop, parade.reach, &ground))
+        stop = ground.position;
     if (!parade.layer && !is_hosted(think->world)) // a walk on open ground ignores heights
         stop = vec3_add(stop, vec3_scale(parade.up, vec3_dot(vec3_subtract(parade.head, stop), parade.up)));
     if (!has_head && !begin_trail(think, node, &parade, stop, ranks->count)) return WITS_FAILURE;
@@ -295,7 +304,8 @@ static wits_outcome run_march(think_t *think, const node_t *node, bool is_starti
 
 static wits_outcome tick_march(think_t *think, const node_t *node) {
     bool is_squad = squad_row(think, ((const march_t *)node->data)->squads) != NULL;
-    return is_squad && owns_trail(think, node) ? run_march(think, node, false) : refuse(think, node, &replaced_phrasing);
+    return is_squad && owns_trail(think, node) ? run_march(think, node, false)
+                                               : refuse(think, node, &replaced_phrasing);
 }
 
 static wits_outcome start_march(think_t *think, const node_t *node) {
@@ -332,13 +342,15 @@ draft_t *wits_build_march(builder_t *builder, phrase_t *phrase) {
     const wits_program *program = builder->compiler->program;
     march_t march = {.squads = squads_of(program)};
     if (!march.squads) {
-        wits_report(phrase->reporter, phrase->last->span, E_SYNTAX, "only a squad can march, and this program has none");
+        wits_report(phrase->reporter, phrase->last->span, E_SYNTAX,
+                    "only a squad can march, and this program has none");
         phrase->failed = true;
         return wits_draft(builder, NULL, NULL);
     }
     wits_expect(phrase, "to");
     march.goal = wits_take_pure_code(builder, phrase, VEC3_TYPE, "a goal");
-    if (wits_take(phrase, "along")) march.corridor = wits_take_pure_code(builder, phrase, &wits_corridor_type, "a corridor");
+    if (wits_take(phrase, "along"))
+        march.corridor = wits_take_pure_code(builder, phrase, &wits_corridor_type, "a corridor");
     if (wits_take(phrase, "formation")) march.formation = wits_take_formation(builder->checker, phrase);
     for (uint32_t i = 0; i < COUNT_OF(phrasings); i++) add_squad_phrasing(builder->compiler, phrasings[i]);
     wits_add_handler(builder, march.squads->messages[REPORT_NO_WAY], note_no_way, march.squads);

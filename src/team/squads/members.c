@@ -8,7 +8,8 @@ static const field_t post_fields[] = {
     POST_FIELD(seen_until, DURATION_TYPE), POST_FIELD(report_at, DURATION_TYPE), POST_FIELD(fired_on_at, DURATION_TYPE),
     POST_FIELD(slot.place, VEC3_TYPE),     POST_FIELD(slot.speed, FLOAT_TYPE),   POST_FIELD(number, INT_TYPE),
 };
-const table_t wits_post_table = {"squad post", post_fields, COUNT_OF(post_fields), .row_words = sizeof(squad_post_t) / 4};
+const table_t wits_post_table = {"squad post", post_fields, COUNT_OF(post_fields),
+                                 .row_words = sizeof(squad_post_t) / 4};
 
 // ---- Commands
 

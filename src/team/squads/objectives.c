@@ -11,8 +11,10 @@ static const phrasing_t filled_phrasing = {"members: " SLOT " of " SLOT, {INT_TY
 static const phrasing_t holding_phrasing = {"has " SLOT, {ENTITY_TYPE}, .count = 1};
 static const phrasing_t full_phrasing = {
     "no room for " SLOT ", which needs " SLOT " with " SLOT " left", {ENTITY_TYPE, INT_TYPE, INT_TYPE}, .count = 3};
-static const phrasing_t full_above_phrasing = {
-    "no room in a task above for " SLOT ", which needs " SLOT " with " SLOT " left", {ENTITY_TYPE, INT_TYPE, INT_TYPE}, .count = 3};
+static const phrasing_t full_above_phrasing = {"no room in a task above for " SLOT ", which needs " SLOT " with " SLOT
+                                               " left",
+                                               {ENTITY_TYPE, INT_TYPE, INT_TYPE},
+                                               .count = 3};
 static const phrasing_t idle_phrasing = {"no task for " SLOT, {ENTITY_TYPE}, .count = 1};
 
 typedef struct objectives_t {
@@ -68,7 +70,8 @@ static bool find_middle(const atlas_t *atlas, const uint32_t *areas, wits_vec3 *
     uint32_t count = 0;
     wits_vec3 sum = {0};
     for (uint32_t i = 0; *areas && i < atlas->zone_count + atlas->placed_count; i++) {
-        wits_vec3 point = i < atlas->zone_count ? atlas->zones[i].center : atlas->placed[i - atlas->zone_count].position;
+        wits_vec3 point =
+            i < atlas->zone_count ? atlas->zones[i].center : atlas->placed[i - atlas->zone_count].position;
         uint32_t area = i < atlas->zone_count ? atlas->zones[i].area : atlas->placed[i - atlas->zone_count].area;
         for (uint32_t k = 1; k <= *areas; k++) {
             if (areas[k] == area) sum = vec3_add(sum, point), count++;
@@ -84,7 +87,8 @@ static void place_tasks(think_t *think, const objectives_t *objectives, deal_t *
         const uint32_t *areas = objectives->squads->orders[objectives->tasks[task].order].areas;
         const code_t *place = objectives->places[task];
         if (place) memcpy(&deal->places[task], run_code(&think->machine, place), sizeof(wits_vec3));
-        if (place || find_middle(wits_atlas_of(think->world), areas, &deal->places[task])) deal->placed |= UINT64_C(1) << task;
+        if (place || find_middle(wits_atlas_of(think->world), areas, &deal->places[task]))
+            deal->placed |= UINT64_C(1) << task;
     }
 }
 
@@ -132,10 +136,12 @@ static void explain_squad(think_t *think, const node_t *node, const dealing_t *d
             squad->task == NONE ? &idle_phrasing : &holding_phrasing, words);
     for (uint64_t open = deal->open; open; open &= open - 1) {
         uint32_t task = lowest_bit(open);
-        if (!deal->tasks[task].order || (squad->task != NONE && deal->tasks[task].tier >= deal->tasks[squad->task].tier))
+        if (!deal->tasks[task].order ||
+            (squad->task != NONE && deal->tasks[task].tier >= deal->tasks[squad->task].tier))
             continue;
         uint32_t full = wits_find_full_task(deal, task, index, &words[3]);
-        if (full != NONE) explain(think, dealing->nodes[task], full == task ? &full_phrasing : &full_above_phrasing, words);
+        if (full != NONE)
+            explain(think, dealing->nodes[task], full == task ? &full_phrasing : &full_above_phrasing, words);
     }
 }
 
@@ -170,7 +176,8 @@ static wits_outcome tick_objectives(think_t *think, const node_t *node) {
     return run_objectives(think, node, false);
 }
 
-static const runner_t objectives_runner = {.name = "objectives", start_objectives, tick_objectives, wits_halt_each_child};
+static const runner_t objectives_runner = {
+    .name = "objectives", start_objectives, tick_objectives, wits_halt_each_child};
 
 // ---- Building
 
@@ -188,7 +195,8 @@ static void read_clauses(builder_t *builder, phrase_t *phrase, objectives_t *obj
         before = phrase->next;
         if (wits_take(phrase, "priority")) task->priority = (int32_t)take_count(builder, phrase, "a priority");
         if (wits_take(phrase, "capacity")) task->capacity = take_count(builder, phrase, "a capacity");
-        if (wits_take(phrase, "at")) objectives->places[index] = wits_take_pure_code(builder, phrase, VEC3_TYPE, "a place");
+        if (wits_take(phrase, "at"))
+            objectives->places[index] = wits_take_pure_code(builder, phrase, VEC3_TYPE, "a place");
         if (!draft->node.hold && wits_take(phrase, "when"))
             draft->node.entry = draft->node.hold = wits_make_condition(builder, wits_take_test(builder, phrase));
     }
@@ -203,7 +211,8 @@ static void read_order_line(builder_t *builder, const statement_t *line, squad_t
     wits_end_phrase(&phrase);
 }
 
-static void add_task(builder_t *builder, objectives_t *objectives, const statement_t *line, draft_t *above, uint32_t parent) {
+static void add_task(builder_t *builder, objectives_t *objectives, const statement_t *line, draft_t *above,
+                     uint32_t parent) {
     phrase_t phrase = wits_phrase(builder->checker->reporter, line);
     wits_refuse_label(&phrase);
     wits_expect(&phrase, "task");
@@ -222,7 +231,8 @@ static void add_task(builder_t *builder, objectives_t *objectives, const stateme
     draft_t *draft = wits_draft(builder, &task_runner, KEEP(builder, index));
     read_clauses(builder, &phrase, objectives, draft);
     const statement_t *body = wits_take_block(&phrase);
-    if (!body && !phrase.failed) wits_report(phrase.reporter, line->span, E_SYNTAX, "a task needs an order, or tasks of its own");
+    if (!body && !phrase.failed)
+        wits_report(phrase.reporter, line->span, E_SYNTAX, "a task needs an order, or tasks of its own");
     wits_end_phrase(&phrase);
     for (; body; body = body->next) {
         if (term_is(body->terms, "task"))

@@ -93,7 +93,8 @@ static wits_outcome fire_trigger(think_t *think, const node_t *node) {
             return WITS_FAILURE;
         }
     }
-    if (trigger->signal && !(((const squad_row_t *)rows_of(think, squads->squad_table).items)->signals & trigger->signal)) {
+    if (trigger->signal &&
+        !(((const squad_row_t *)rows_of(think, squads->squad_table).items)->signals & trigger->signal)) {
         explain(think, node, &unsignalled_phrasing, NULL);
         return WITS_FAILURE;
     }
@@ -152,7 +153,8 @@ static void run_move(think_t *think, const node_t *node, const squads_t *squads)
 static wits_outcome run_order(think_t *think, const node_t *node, bool may_move_on) {
     const state_of_order_t *state = node->data;
     if (state->order->has_move) run_move(think, node, state->squads);
-    for (const node_t *child = node + 1 + (state->order->has_move ? node[1].size : 0); child < node + node->size; child++) {
+    for (const node_t *child = node + 1 + (state->order->has_move ? node[1].size : 0); child < node + node->size;
+         child++) {
         bool is_trigger = child->info->runner == &trigger_runner;
         if ((is_trigger && !may_move_on) || start_node(think, child) != WITS_SUCCESS) continue;
         wits_halt_chosen(think, node);
@@ -271,9 +273,10 @@ static draft_t *build_line(builder_t *builder, const statement_t *line) {
     uint32_t rule = wits_take_rule(&phrase);
     bool is_move = rule == RULE_COUNT && wits_take(&phrase, "move");
     if (!is_move && !wits_take(&phrase, rule < RULE_COUNT ? "until" : "to")) return NULL;
-    const char *name = is_move             ? "move"
-                       : rule < RULE_COUNT ? wits_rule_names[rule]
-                                           : wits_bump_format(builder->keep, "to %s", phrase.next ? phrase.next->text : "");
+    const char *name = is_move ? "move"
+                       : rule < RULE_COUNT
+                           ? wits_rule_names[rule]
+                           : wits_bump_format(builder->keep, "to %s", phrase.next ? phrase.next->text : "");
     position_t outer = builder->at;
     wits_enter_place(builder, NULL, name, line->span);
     ((place_t *)builder->at.place)->wording = line->wording;

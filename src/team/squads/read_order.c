@@ -25,7 +25,8 @@ void wits_survey_orders(compiler_t *compiler, squads_t *squads) {
     static const symbol_kind_t type_kind = {.noun = "a type", .space = SPACE_TYPES};
     bump_t *keep = &compiler->program->bump;
     uint32_t most = 1;
-    for (uint32_t i = 0; i < compiler->symbols.count; i++) most += compiler->symbols.items[i]->kind == &wits_order_kind.symbol;
+    for (uint32_t i = 0; i < compiler->symbols.count; i++)
+        most += compiler->symbols.items[i]->kind == &wits_order_kind.symbol;
     const char **names = BUMP_NEW(keep, const char *, most);
     type_t *type = wits_bump_copy(keep, &(type_t){WITS_TYPE_ENUM, 1, "order", NULL, 1, names}, 1, sizeof *type);
     names[NO_ORDER] = "no_order";
@@ -36,7 +37,8 @@ void wits_survey_orders(compiler_t *compiler, squads_t *squads) {
         if (wits_find_order(type, symbol->name) < type->count) {
             wits_report(&compiler->reporter, symbol->span, E_DUPLICATE, "there is an order '%s' already", symbol->name);
         } else if (type->count == MAX_ORDERS) {
-            wits_report(&compiler->reporter, symbol->span, E_LIMIT, "a program may have at most %d orders", MAX_ORDERS - 1);
+            wits_report(&compiler->reporter, symbol->span, E_LIMIT, "a program may have at most %d orders",
+                        MAX_ORDERS - 1);
         } else {
             squads->orders[type->count].symbol = symbol;
             names[type->count++] = symbol->name;
@@ -77,11 +79,14 @@ static void read_areas(checker_t *checker, phrase_t *phrase, squad_order_t *orde
         order->areas[++*order->areas] = *wits_check_constant(checker, term, wits_area_type(compiler->program));
     } while (wits_take(phrase, ","));
     const querying_t *querying = querying_of(compiler->program);
-    if (querying && querying->areas) wits_add_skew(compiler, order->skews, (skew_t){querying->areas, SKEW_SET, order->areas});
+    if (querying && querying->areas)
+        wits_add_skew(compiler, order->skews, (skew_t){querying->areas, SKEW_SET, order->areas});
 }
 
 static void refuse_second(phrase_t *phrase, bool has_one) {
-    if (has_one) wits_report(phrase->reporter, phrase->statement->terms->span, E_DUPLICATE, "this order has such a line already");
+    if (has_one)
+        wits_report(phrase->reporter, phrase->statement->terms->span, E_DUPLICATE,
+                    "this order has such a line already");
 }
 
 static void read_line(checker_t *checker, squad_order_t *order, const statement_t *line) {
@@ -143,10 +148,12 @@ static void check_order(compiler_t *compiler, symbol_t *symbol) {
     const char *name = wits_rule_names[lowest_bit(idle)];
     wits_doubt(compiler, symbol->span,
                wits_bump_format(&compiler->scratch,
-                                "this order's rule binds nobody; declare 'rule %s { forbid ... }', or read order.%s", name, name));
+                                "this order's rule binds nobody; declare 'rule %s { forbid ... }', or read order.%s",
+                                name, name));
 }
 
-const declaration_kind_t wits_order_kind = {{"an order", SPACE_UNNAMED, resolve_order, NULL, false}, "order", check_order, NULL};
+const declaration_kind_t wits_order_kind = {
+    {"an order", SPACE_UNNAMED, resolve_order, NULL, false}, "order", check_order, NULL};
 
 // ---- Rules
 

@@ -7,8 +7,9 @@
 
 void wits_declare_sightings(compiler_t *compiler, squads_t *squads) {
     const parameter_t parameters[] = {
-        {"entity", ENTITY_TYPE, NULL}, {"seen_at", DURATION_TYPE, NULL}, {"kind", TEXT_TYPE, NULL},
-        {"position", VEC3_TYPE, NULL}, {"velocity", VEC3_TYPE, NULL},    {"faction", squads->perception->faction_type, NULL}};
+        {"entity", ENTITY_TYPE, NULL}, {"seen_at", DURATION_TYPE, NULL},
+        {"kind", TEXT_TYPE, NULL},     {"position", VEC3_TYPE, NULL},
+        {"velocity", VEC3_TYPE, NULL}, {"faction", squads->perception->faction_type, NULL}};
     message_desc_t desc = {WITS_KIND_REPORT, "enemy seen", parameters, COUNT_OF(parameters), false};
     squads->messages[REPORT_SIGHTING] = wits_declare_message(compiler, &desc);
     desc.kind = WITS_KIND_COMMAND;
@@ -74,7 +75,8 @@ void wits_gather_sighting(think_t *think, const letter_t *letter, const void *da
     sighting_t sighting = sighting_in(letter);
     squad_row_t *row = need_row(think, squads->squad_table);
     if (!row) return;
-    wits_duration until = add_durations(add_durations(sighting.seen_at, GRACE), squad_duration(think, squads, SIGHTINGS_EVERY));
+    wits_duration until =
+        add_durations(add_durations(sighting.seen_at, GRACE), squad_duration(think, squads, SIGHTINGS_EVERY));
     row->sees_until = MAX(row->sees_until, until);
     put_squad_value(think, squads, SQUAD_SAW_ENEMY, true);
     believe(think, squads, &sighting, shares(think, squads) ? PROP_UNTOLD : 0);
@@ -92,6 +94,7 @@ void wits_relay_sightings(think_t *think, const squads_t *squads) {
         prop->flags &= ~(uint32_t)PROP_UNTOLD;
         row->relay_at = time_of_next(think, squads);
         set_alarm(&think->machine, row->relay_at);
-        wits_post_command(think, EVERY_MEMBER, squads->messages[TELL_SIGHTING], words_of(wits_rumor_of(prop), words), 0);
+        wits_post_command(think, EVERY_MEMBER, squads->messages[TELL_SIGHTING], words_of(wits_rumor_of(prop), words),
+                          0);
     }
 }

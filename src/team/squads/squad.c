@@ -5,8 +5,8 @@
     { #name, type, offsetof(squad_row_t, name) / 4, FIELD_VALUE }
 
 static const field_t squad_fields[] = {
-    ROW_FIELD(muster_at, DURATION_TYPE),    ROW_FIELD(relay_at, DURATION_TYPE), ROW_FIELD(sees_until, DURATION_TYPE),
-    ROW_FIELD(signals, &wits_bits_type),    ROW_FIELD(must_tell, BOOL_TYPE),    ROW_FIELD(has_marchers, BOOL_TYPE),
+    ROW_FIELD(muster_at, DURATION_TYPE), ROW_FIELD(relay_at, DURATION_TYPE), ROW_FIELD(sees_until, DURATION_TYPE),
+    ROW_FIELD(signals, &wits_bits_type), ROW_FIELD(must_tell, BOOL_TYPE),    ROW_FIELD(has_marchers, BOOL_TYPE),
     ROW_FIELD(is_blocked, BOOL_TYPE),
 };
 const table_t wits_squad_table = {"squad", squad_fields, COUNT_OF(squad_fields), .row_words = sizeof(squad_row_t) / 4};
@@ -101,8 +101,8 @@ draft_t *wits_build_own_mind(builder_t *builder, const term_t *runs) {
     term_t *call = wits_bump_copy(builder->checker->scratch, runs, 1, sizeof *runs);
     if (call->kind == TERM_NAME) call->kind = TERM_CALL;
     statement_t statement = {runs->span, .terms = call};
-    wits_adopt(draft, wits_build_statement(
-                          builder, wits_bump_copy(builder->checker->scratch, &statement, 1, sizeof statement)));
+    wits_adopt(draft, wits_build_statement(builder,
+                                           wits_bump_copy(builder->checker->scratch, &statement, 1, sizeof statement)));
     builder->base = draft->end;
     return draft;
 }

@@ -1,7 +1,7 @@
 // Squads: dispatchers that give orders, pass on sightings and march. docs/squads.md is the manual.
 //
-// All of it is nodes and handlers. A squad's tree has a root that keeps its values, and under that its own behaviour and
-// its orders, which are states. A member has a handler for each command, and reports before it thinks.
+// All of it is nodes and handlers. A squad's tree has a root that keeps its values, and under that its own behaviour
+// and its orders, which are states. A member has a handler for each command, and reports before it thinks.
 #ifndef WITS_TEAM_SQUADS_SQUADS_H
 #define WITS_TEAM_SQUADS_SQUADS_H
 
@@ -75,10 +75,10 @@ typedef struct squads_t {
     const type_t *order_type;
     squad_order_t *orders; // by their members of that enum
     const variable_t *values[SQUAD_VALUE_COUNT], *parameters[SQUAD_PARAMETER_COUNT], *fired_on_at;
-    const variable_t *position;                    // null if the program has none
+    const variable_t *position;                     // null if the program has none
     const message_t *messages[SQUAD_MESSAGE_COUNT]; // those for sightings are null without perception
-    const perception_t *perception;                // or null
-    ARRAY(const message_t *) signals;              // the commands that triggers wait for
+    const perception_t *perception;                 // or null
+    ARRAY(const message_t *) signals;               // the commands that triggers wait for
     uint32_t squad_table, post_table, trail_table;
     uint32_t slot_note, late_note, task_note, order_note;
     // Only while compiling. The last two have a bit for each rule.
@@ -89,7 +89,7 @@ typedef struct squads_t {
 // The one row of a squad.
 typedef struct squad_row_t {
     wits_duration muster_at, relay_at, sees_until;
-    uint64_t signals;  // those that have come in this tick
+    uint64_t signals;   // those that have come in this tick
     uint32_t must_tell; // the order or its rules have changed in this tick
     uint32_t has_marchers, is_blocked, unused;
 } squad_row_t;

@@ -66,14 +66,15 @@ static void add_parameters(checker_t *checker, squads_t *squads, span_t span) {
             const symbol_t *own = wits_peek(checker, SPACE_VALUES, name);
             if (own)
                 wits_report(checker->reporter, own->span, E_DUPLICATE,
-                            "'%s' is a block of the squads' parameters; change it in a squad, as in '%s.%s = ...'", name,
-                            name, parameters[i].name);
+                            "'%s' is a block of the squads' parameters; change it in a squad, as in '%s.%s = ...'",
+                            name, name, parameters[i].name);
             block = own ? NULL : wits_declare_parameters(checker, &(term_t){TERM_NAME, span, span, .text = name});
         }
         uint32_t words[2];
         store_wide(words, parameters[i].type == FLOAT_TYPE ? float_bits((float)parameters[i].preset)
                                                            : (uint64_t)parameters[i].preset);
-        if (block) squads->parameters[i] = wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words);
+        if (block)
+            squads->parameters[i] = wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words);
     }
 }
 

@@ -95,9 +95,12 @@ static bool find_in_zones(const atlas_t *atlas, const uint32_t *areas, wits_vec3
     return true;
 }
 
-// The areas' position that is nearest to `near`; or if that is null, their nth, counting round. Returns how many there are.
-static uint32_t find_spot(const atlas_t *atlas, const uint32_t *areas, const wits_vec3 *near, uint32_t nth, wits_vec3 *goal) {
-    spot_walk_t walk = wits_walk_spots(atlas, &(spot_filter_t){.radius = INFINITY, .areas = areas + 1, .area_count = *areas});
+// The areas' position that is nearest to `near`; or if that is null, their nth, counting round. Returns how many there
+// are.
+static uint32_t find_spot(const atlas_t *atlas, const uint32_t *areas, const wits_vec3 *near, uint32_t nth,
+                          wits_vec3 *goal) {
+    spot_walk_t walk =
+        wits_walk_spots(atlas, &(spot_filter_t){.radius = INFINITY, .areas = areas + 1, .area_count = *areas});
     uint32_t count = 0;
     float least = 0;
     for (const terrain_spot_t *spot; wits_next_spots(&walk, &spot, 1); count++) {
@@ -146,7 +149,8 @@ static wits_outcome note_walk(think_t *think, const node_t *node, wits_outcome o
 static wits_outcome start_going(think_t *think, const node_t *node) {
     wits_vec3 goal;
     if (is_inside(think, node)) return WITS_FAILURE;
-    if (!find_goal(think, node->data, own_areas(think, node->data), &goal)) return refuse(think, node, &nowhere_phrasing);
+    if (!find_goal(think, node->data, own_areas(think, node->data), &goal))
+        return refuse(think, node, &nowhere_phrasing);
     commit(think);
     store_vec3(frame_of(think, node) + PLACE, goal);
     frame_of(think, node)[SPEED] = 0;
@@ -164,7 +168,8 @@ static wits_outcome go_on(think_t *think, const node_t *node) {
         return WITS_SUCCESS;
     }
     store_vec3(frame_of(think, node) + PLACE, goal);
-    return note_walk(think, node, frame_of(think, node)[CHILD] ? tick_node(think, node + 1) : start_node(think, node + 1));
+    return note_walk(think, node,
+                     frame_of(think, node)[CHILD] ? tick_node(think, node + 1) : start_node(think, node + 1));
 }
 
 static const runner_t go_runner = {.name = "go to areas", start_going, go_on, wits_halt_chosen, .is_barred = is_inside};
@@ -195,7 +200,8 @@ static draft_t *build_follow(builder_t *builder, uint32_t frame, span_t span) {
 }
 
 static draft_t *build_walk(builder_t *builder, symbol_t *symbol, const term_t *call) {
-    static const phrasing_t *const phrasings[] = {&no_slot_phrasing, &in_slot_phrasing, &inside_phrasing, &nowhere_phrasing};
+    static const phrasing_t *const phrasings[] = {&no_slot_phrasing, &in_slot_phrasing, &inside_phrasing,
+                                                  &nowhere_phrasing};
     for (uint32_t i = 0; i < COUNT_OF(phrasings); i++) add_squad_phrasing(builder->compiler, phrasings[i]);
     wits_check_arity(builder->checker, call, 0);
     draft_t *draft = wits_draft(builder, symbol->kind == &wits_go_to_areas_kind.symbol ? &go_runner : &keep_runner,
@@ -210,5 +216,7 @@ static draft_t *build_walk(builder_t *builder, symbol_t *symbol, const term_t *c
     return draft;
 }
 
-const declaration_kind_t wits_keep_formation_kind = {{"a built-in behavior", SPACE_NODES, NULL, NULL, false}, .build = build_walk};
-const declaration_kind_t wits_go_to_areas_kind = {{"a built-in behavior", SPACE_NODES, NULL, NULL, false}, .build = build_walk};
+const declaration_kind_t wits_keep_formation_kind = {{"a built-in behavior", SPACE_NODES, NULL, NULL, false},
+                                                     .build = build_walk};
+const declaration_kind_t wits_go_to_areas_kind = {{"a built-in behavior", SPACE_NODES, NULL, NULL, false},
+                                                  .build = build_walk};

@@ -36,8 +36,8 @@ member_id_t wits_order_spawn(think_t *think, const character_t *character) {
     member_id_t member = wits_reserve_place(think->state, think->index);
     think->out_of_memory |= !member;
     if (member)
-        wits_send_errand(
-            think, (chain_errand_t){ERRAND_SPAWN, member, .value = name_key(WITS_KIND_CHARACTER, character->declared.name)});
+        wits_send_errand(think, (chain_errand_t){ERRAND_SPAWN, member,
+                                                 .value = name_key(WITS_KIND_CHARACTER, character->declared.name)});
     return member;
 }
 
@@ -173,7 +173,8 @@ void wits_run_errands(wits_world *world) {
             uint32_t lane = lowest_bit(block->errands);
             block->errands &= ~lane_bit(lane);
             for (uint32_t i = 0; i < wits_rows(block, lane, table).count && !world->damaged; i++)
-                run_errand(world, number * LANES + lane, ((const chain_errand_t *)wits_rows(block, lane, table).items)[i]);
+                run_errand(world, number * LANES + lane,
+                           ((const chain_errand_t *)wits_rows(block, lane, table).items)[i]);
             wits_resize_rows(state, block, lane, table, 0);
         }
     }
