@@ -15,6 +15,7 @@
 #include "space/regions/regions.h"
 #include "team/squads/squads.h"
 #include "team/tactics/tactics.h"
+#include "team/witnesses/witnesses.h"
 #include "testing/testing.h"
 #include "world/claims/resources.h"
 #include "world/chain/chain.h"
@@ -45,6 +46,7 @@ static const system_t *const systems[] = {
     &wits_btcpp_system,     //
     &wits_squads_system,    //
     &wits_tactics_system,   //
+    &wits_duties_system,    //
     &wits_testing_system,   //
 };
 
