@@ -6,7 +6,8 @@
 
 static bool is_holder(rows_t rows, const share_t *wanted, bool has_key) {
     for (const share_t *share = rows.items; rows.count--; share++) {
-        if (share->stage == SHARE_HELD && (has_key ? queue_name(share) == queue_name(wanted) : share->resource == wanted->resource))
+        if (share->stage == SHARE_HELD &&
+            (has_key ? queue_name(share) == queue_name(wanted) : share->resource == wanted->resource))
             return true;
     }
     return false;
@@ -16,9 +17,11 @@ wits_status wits_get_holders(wits_world *world, wits_id id, const wits_value *ke
                              uint32_t capacity, uint32_t *count) {
     wits_status status = check_usable(world);
     if (status) return status;
-    if (!count || (capacity && !holders)) return REFUSE(world, WITS_ERROR_ARGUMENT, "the holders or their count are null");
+    if (!count || (capacity && !holders))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "the holders or their count are null");
     *count = 0;
-    const resource_t *resource = (const resource_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_RESOURCE), "a resource");
+    const resource_t *resource =
+        (const resource_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_RESOURCE), "a resource");
     if (!resource) return WITS_ERROR_ARGUMENT;
     if (key && !resource->declared.type)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "there is only one '%s', so it has no key", resource->declared.name);

@@ -1,4 +1,5 @@
-// Thugs attack in turns, and go on after a death, with the scheduler or the resource; and the game notices if they do not.
+// Thugs attack in turns, and go on after a death, with the scheduler or the resource; and the game notices if they do
+// not.
 #include "arena/game.h"
 
 #define BRAWL SOURCE_DIR "/examples/brawl"
@@ -18,7 +19,9 @@ TEST(attacks_never_overlap_and_go_on_after_every_death_but_the_last) {
     static const int sizes[] = {1, 2, 6, 48};
     for (uint32_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
         int size = sizes[i / 2];
-        arena_report_t report = fight(SETTINGS(i % 2 ? "turns=shared" : "turns=scheduled", text_of("size=%d", size), "counters_every=2", "time_limit=5min"), i);
+        arena_report_t report = fight(SETTINGS(i % 2 ? "turns=shared" : "turns=scheduled", text_of("size=%d", size),
+                                               "counters_every=2", "time_limit=5min"),
+                                      i);
         assert_true(metric_of(&report, "overlapping_attacks") == 0);
         assert_true(metric_of(&report, "deaths_mid_swing") == size);
         assert_true(metric_of(&report, "attacks_resumed") == size - 1);
@@ -48,8 +51,9 @@ TEST(a_brawl_goes_on_the_same_from_a_save) {
     for (uint32_t i = 0; i < 2; i++) {
         const char *turns = i ? "turns=shared" : "turns=scheduled";
         hash_from(RUN_WITS("run", folder, "--set", turns, "--steps", "333", "--save", save, "--json"));
-        assert_string_equal(hash_from(RUN_WITS("run", folder, "--set", turns, "--load", save, "--threads", "2", "--json")),
-                            hash_from(RUN_WITS("run", folder, "--set", turns, "--json")));
+        assert_string_equal(
+            hash_from(RUN_WITS("run", folder, "--set", turns, "--load", save, "--threads", "2", "--json")),
+            hash_from(RUN_WITS("run", folder, "--set", turns, "--json")));
     }
 }
 

@@ -8,8 +8,9 @@ static int pick_int(uint64_t *random, int bound) {
 }
 
 static arrow_t random_arrow(uint64_t *random, int count, bool has_result) {
-    arrow_t arrow = {1 + pick_int(random, count - 1), (trigger_t)pick(random, ON_COMMAND + 2), pick_int(random, COMMANDS),
-                     pick(random, 3) ? 0 : 1 + pick_int(random, 4), pick(random, 3) ? NOWHERE : pick_int(random, FLAGS)};
+    arrow_t arrow = {1 + pick_int(random, count - 1), (trigger_t)pick(random, ON_COMMAND + 2),
+                     pick_int(random, COMMANDS), pick(random, 3) ? 0 : 1 + pick_int(random, 4),
+                     pick(random, 3) ? NOWHERE : pick_int(random, FLAGS)};
     if (arrow.trigger > ON_COMMAND) arrow.trigger = ON_COMMAND;
     if (!has_result && arrow.trigger < ON_BELL) arrow.trigger = ON_NOTHING;
     if (arrow.trigger == ON_NOTHING && !arrow.after) arrow.flag = pick_int(random, FLAGS);
@@ -106,6 +107,11 @@ static void push(model_t *model, int index) {
 
 // Down to `outer`, which stays. Every box notes where it was, whether or not anyone will ask.
 static void leave_to(model_t *model, int outer) {
+    // The game never hears of an action that is cancelled in the step of its start.
+    if (model->is_acting && model->started == model->step) {
+        while (model->log.bytes[model->log.length] != 'a') model->log.length--;
+        model->log.bytes[model->log.length] = 0;
+    }
     for (int below = 0; model->depth && innermost(model) != outer; model->depth--) {
         model->last[innermost(model)] = below;
         below = innermost(model);
@@ -157,7 +163,11 @@ static void remove_letter(model_t *model, int at) {
 
 static bool is_open(const model_t *model, int from, const arrow_t *arrow, int letter) {
     wits_outcome result = from == innermost(model) ? model->result : WITS_RUNNING;
-    bool causes[] = {true, result != WITS_RUNNING, result == WITS_SUCCESS, result == WITS_FAILURE, model->has_bell,
+    bool causes[] = {true,
+                     result != WITS_RUNNING,
+                     result == WITS_SUCCESS,
+                     result == WITS_FAILURE,
+                     model->has_bell,
                      letter != NOWHERE && model->letters[letter] == arrow->command};
     return causes[arrow->trigger] && model->step - model->entered[from] >= arrow->after &&
            (arrow->flag == NOWHERE || model->flags[arrow->flag]);
@@ -207,6 +217,7 @@ static bool work(model_t *model) {
     } else {
         append(&model->log, "a%d ", innermost(model));
         model->is_acting = true;
+        model->started = model->step;
         model->answer = WITS_RUNNING;
     }
     return model->result != WITS_RUNNING;

@@ -47,8 +47,8 @@ typedef struct model_t {
     int entered[MOST_STATES], last[MOST_STATES];
     wits_outcome result; // of the innermost
     bool is_acting, has_looped;
-    int step;
-    text_t log; // of the step: "+3" for an entry, "-3" for an exit, "a3" for the start of an action
+    int step, started; // the latter is that of the action
+    text_t log;        // of the step: "+3" for an entry, "-3" for an exit, "a3" for the start of an action
 } model_t;
 
 void step_model(model_t *model);

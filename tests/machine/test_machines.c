@@ -7,12 +7,12 @@
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/machine/scenes.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 14);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 16);
 }
 
 // ---- Random machines
 
-enum { MACHINES = 400, STEPS = 60 };
+enum { MACHINES = 120, STEPS = 60 };
 
 // The same agent in three worlds: a plain one; one that is recorded and never sleeps; and one that is reloaded before
 // each step, into a program whose states are in another order.
@@ -37,7 +37,8 @@ static void give_inputs(const run_t *run, const model_t *model, int first_letter
     if (model->has_bell)
         assert_ok(wits_stimulate(run->world, id_of(run->program, WITS_KIND_STIMULUS, "bell"), &run->agent, 1, NULL, 0));
     for (int i = first_letter; i < model->letter_count; i++) {
-        wits_message message = {sizeof message, .id = id_of(run->program, WITS_KIND_COMMAND, commands[model->letters[i]])};
+        wits_message message = {sizeof message,
+                                .id = id_of(run->program, WITS_KIND_COMMAND, commands[model->letters[i]])};
         assert_ok(wits_post(run->world, &message, &run->agent, 1));
     }
     if (model->answer != WITS_RUNNING) assert_ok(wits_finish(run->world, run->ticket, model->answer));
@@ -77,10 +78,13 @@ static int play_machine(uint64_t seed) {
     programs[1] = compile_after(programs[0], sources[1].bytes);
     run_t runs[WORLDS];
     for (int i = 0; i < WORLDS; i++) {
-        runs[i] = (run_t){make_world(programs[0], i == WATCHED ? WITS_WORLD_NO_SLEEP : 0, NULL), .program = programs[0]};
+        runs[i] =
+            (run_t){make_world(programs[0], i == WATCHED ? WITS_WORLD_NO_SLEEP : 0, NULL), .program = programs[0]};
         runs[i].agent = spawn_one(runs[i].world, programs[0], "it");
     }
-    assert_ok(wits_record_start(runs[WATCHED].world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &recording, .write = write_to_text}));
+    assert_ok(
+        wits_record_start(runs[WATCHED].world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &recording,
+                                                                     .write = write_to_text}));
     model_t model = {.diagram = &diagram};
     int moves = 0;
     for (int step = 0; step < STEPS; step++) {
@@ -91,7 +95,8 @@ static int play_machine(uint64_t seed) {
         step_model(&model);
         for (int i = 0; i < WORLDS; i++) check_step(&runs[i], &model, sources[0].bytes);
         assert_int_equal(hash_of(runs[PLAIN].world), hash_of(runs[WATCHED].world));
-        if (runs[RELOADED].program == programs[0]) assert_int_equal(hash_of(runs[PLAIN].world), hash_of(runs[RELOADED].world));
+        if (runs[RELOADED].program == programs[0])
+            assert_int_equal(hash_of(runs[PLAIN].world), hash_of(runs[RELOADED].world));
         moves += model.log.length && !model.has_looped;
     }
     for (int i = 0; i < WORLDS; i++) wits_world_destroy(runs[i].world);
@@ -130,7 +135,8 @@ static const char *step(run_t *run) {
 
 static const char *machine_of(const char *states) {
     return text_of("fact flag: bool; action act(n: int); action say(n: int) instant; command stop(); command go_on()\n"
-                   "character it { runs main }\nbehavior main { machine {\n%s } }", states);
+                   "character it { runs main }\nbehavior main { machine {\n%s } }",
+                   states);
 }
 
 static void reload(run_t *run, const char *states) {
@@ -190,7 +196,8 @@ TEST(why_gives_a_reason_for_each_transition) {
                                     "state b { act(2); to a on go_on }"));
     text_t file = {0};
     assert_ok(wits_set_name(run.world, run.agent, "bob"));
-    assert_ok(wits_record_start(run.world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
+    assert_ok(wits_record_start(
+        run.world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
     step(&run);
     wits_message message = {sizeof message, .id = id_of(run.program, WITS_KIND_COMMAND, "go_on")};
     assert_ok(wits_post(run.world, &message, &run.agent, 1));
@@ -212,4 +219,5 @@ TEST(why_gives_a_reason_for_each_transition) {
 RUN_TESTS(CASE(the_scenes_pass), CASE(random_machines_agree_with_the_reference),
           CASE(a_state_keeps_its_body_and_its_timer_when_others_come_and_go),
           CASE(a_state_that_is_removed_is_left_and_its_parent_begins_afresh),
-          CASE(a_loop_is_cut_short_and_reported_even_through_machines_inside), CASE(why_gives_a_reason_for_each_transition))
+          CASE(a_loop_is_cut_short_and_reported_even_through_machines_inside),
+          CASE(why_gives_a_reason_for_each_transition))

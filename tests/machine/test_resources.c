@@ -3,14 +3,13 @@
 #include "support/game.h"
 #include "wits/resources.h"
 
-static const char source[] =
-    "fact wants: bool; fact hasty: bool; fact left: int; fact right: int\n"
-    "action use(); resource tool per int capacity 2\n"
-    "character it { runs main }\n"
-    "behavior main { priority while wants {\n"
-    "  quick: hold tool(left), tool(right) if_free while hasty { use() }\n"
-    "  patient: hold tool(left), tool(right) when not hasty { use() }\n"
-    "} }\n";
+static const char source[] = "fact wants: bool; fact hasty: bool; fact left: int; fact right: int\n"
+                             "action use(); resource tool per int capacity 2\n"
+                             "character it { runs main }\n"
+                             "behavior main { priority while wants {\n"
+                             "  quick: hold tool(left), tool(right) if_free while hasty { use() }\n"
+                             "  patient: hold tool(left), tool(right) when not hasty { use() }\n"
+                             "} }\n";
 
 enum { AGENTS = 300, TOOLS = 40, CAPACITY = 2, STEPS = 300, LONGEST_USE = 3 };
 
@@ -31,7 +30,8 @@ typedef struct workshop_t {
 } workshop_t;
 
 static void set_fact(workshop_t *shop, const worker_t *worker, const char *name, wits_type type, int value) {
-    assert_ok(wits_set(shop->world, id_of(shop->program, WITS_KIND_FACT, name), worker->agent, &(wits_value){type, .integer = value}));
+    assert_ok(wits_set(shop->world, id_of(shop->program, WITS_KIND_FACT, name), worker->agent,
+                       &(wits_value){type, .integer = value}));
 }
 
 static void hire(workshop_t *shop, worker_t *worker) {
@@ -86,7 +86,8 @@ static void check_start(const workshop_t *shop, const worker_t *starter) {
 static void check_holders(const workshop_t *shop, int tool) {
     wits_agent holders[CAPACITY];
     uint32_t count;
-    assert_ok(wits_get_holders(shop->world, id_of(shop->program, WITS_KIND_RESOURCE, "tool"), INT_VALUE(tool), holders, CAPACITY, &count));
+    assert_ok(wits_get_holders(shop->world, id_of(shop->program, WITS_KIND_RESOURCE, "tool"), INT_VALUE(tool), holders,
+                               CAPACITY, &count));
     assert_in_range(count, 0, CAPACITY);
     for (const worker_t *worker = shop->workers; worker < shop->workers + AGENTS; worker++) {
         bool is_listed = (count > 0 && holders[0] == worker->agent) || (count > 1 && holders[1] == worker->agent);
@@ -165,7 +166,8 @@ TEST(why_names_the_holder_and_a_reload_that_takes_its_hold_away_frees_the_resour
     assert_ok(wits_spawn(world, id_of(program, WITS_KIND_CHARACTER, "early"), &(wits_entity){7}, &ann, 1));
     assert_ok(wits_set_name(world, ann, "ann"));
     text_t file = {0};
-    assert_ok(wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
+    assert_ok(wits_record_start(
+        world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
     step_text(world, program, WITS_SECOND, NULL);
     assert_ok(wits_set_name(world, bob = spawn_one(world, program, "it"), "bob"));
     for (int i = 0; i < 2; i++) assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "");

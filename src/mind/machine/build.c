@@ -3,7 +3,8 @@
 //   machine [remembers [all]] { LINES }
 //   state NAME[(PARAMETERS)] [remembers [all] | succeeds | fails] [{ LINES }]
 //
-// A line is a state, a transition (link.c), `defer MESSAGE, ...`, `on enter { }`, `on exit { }`, or a statement of the body.
+// A line is a state, a transition (link.c), `defer MESSAGE, ...`, `on enter { }`, `on exit { }`, or a statement of the
+// body.
 #include "mind/machine/sketch.h"
 #include "mind/tree/tree.h"
 #include "world/edits.h"
@@ -26,8 +27,8 @@ static void enter_line(builder_t *builder, const statement_t *line, const term_t
     wits_enter_place(builder, label, name, line->span);
     ((place_t *)builder->at.place)->wording = line->wording;
     if (builder->at.depth == MAX_DEPTH + 1)
-        wits_report(builder->checker->reporter, line->span, E_LIMIT, "a tree may be at most %d deep, counting its calls",
-                    MAX_DEPTH);
+        wits_report(builder->checker->reporter, line->span, E_LIMIT,
+                    "a tree may be at most %d deep, counting its calls", MAX_DEPTH);
     if (!line->edit) return;
     builder->at.first_edit = line->edit->number + 1;
     if (line->edit->stimulus)
@@ -45,16 +46,19 @@ static void read_handler(builder_t *builder, const statement_t *line, const stat
     const statement_t *statements = wits_take_block(&phrase);
     wits_end_phrase(&phrase);
     if (phrase.failed) return;
-    if (*earlier) wits_report(phrase.reporter, line->span, E_DUPLICATE, "this block has 'on %s' already", line->terms->next->text);
+    if (*earlier)
+        wits_report(phrase.reporter, line->span, E_DUPLICATE, "this block has 'on %s' already",
+                    line->terms->next->text);
     *earlier = line;
     enter_line(builder, line, NULL, is_entry ? "on_enter" : "on_exit");
     if (!statements) wits_refuse_empty_block(phrase.reporter, line->span);
     for (const statement_t *each = wits_edit_block(builder, statements); each; each = each->next) {
         draft_t *draft = wits_build_statement(builder, each);
         if (draft->lasting.file)
-            wits_report(phrase.reporter, draft->lasting, E_NOT_INSTANT,
-                        "'on %s' must end at once, but this can last; use 'set' and actions that are declared 'instant'",
-                        line->terms->next->text);
+            wits_report(
+                phrase.reporter, draft->lasting, E_NOT_INSTANT,
+                "'on %s' must end at once, but this can last; use 'set' and actions that are declared 'instant'",
+                line->terms->next->text);
         BUMP_PUSH(builder->checker->scratch, *drafts, draft);
     }
 }
@@ -63,7 +67,8 @@ static void note_transition(builder_t *builder, sketched_state_t *from, const st
     const term_t *target = line->terms->next;
     enter_line(builder, line, line->label, wits_bump_format(builder->keep, "to %s", target ? target->text : ""));
     ((place_t *)builder->at.place)->keyword = "to";
-    draft_t *draft = wits_draft(builder, &wits_transition_runner, KEEP(builder, (transition_t){.bans = wits_bans_here(builder)}));
+    draft_t *draft =
+        wits_draft(builder, &wits_transition_runner, KEEP(builder, (transition_t){.bans = wits_bans_here(builder)}));
     BUMP_PUSH(builder->checker->scratch, from->transitions,
               (sketched_transition_t){line, draft, builder->at, builder->checker->locals, NULL});
 }
@@ -211,7 +216,8 @@ static void add_parameters(builder_t *builder, sketched_state_t *own) {
 static void check_state(reporter_t *reporter, const sketched_state_t *own, span_t span) {
     const chart_state_t *state = own->state, *parent = own->parent->state;
     if (state->ending && (state->has_states || state->has_body || own->transitions.count))
-        wits_report(reporter, span, E_SYNTAX, "a final state ends at once, so it can have only 'on enter' and 'on exit'");
+        wits_report(reporter, span, E_SYNTAX,
+                    "a final state ends at once, so it can have only 'on enter' and 'on exit'");
     else if (state->recall && !state->has_states)
         wits_report(reporter, span, E_SYNTAX, "this state has no states inside it, so there is nothing to remember");
     else if (own->signature.count && !own->parent->states.count)
@@ -244,7 +250,9 @@ static void read_state(sketch_t *sketch, sketched_state_t *parent, const stateme
     own->signature = wits_read_signature(checker, name);
     add_parameters(builder, own);
     gather_bans(builder, own->state, parent->state);
-    own->state->ending = wits_take(&phrase, "succeeds") ? RESULT_SUCCEEDED : wits_take(&phrase, "fails") ? RESULT_FAILED : RESULT_NONE;
+    own->state->ending = wits_take(&phrase, "succeeds") ? RESULT_SUCCEEDED
+                         : wits_take(&phrase, "fails")  ? RESULT_FAILED
+                                                        : RESULT_NONE;
     wits_depend_on(own->draft, own->state->ending);
     read_recall(builder, own, &phrase);
     const statement_t *lines = line->brace.file ? wits_take_block(&phrase) : NULL;
@@ -286,7 +294,8 @@ static draft_t *refuse_stray(builder_t *builder, phrase_t *phrase) {
 
 const node_kind_t wits_machine_kind = {"machine", build_machine};
 static const node_kind_t stray_state_kind = {"state", refuse_stray}, stray_transition_kind = {"to", refuse_stray},
- stray_deferral_kind = {"defer", refuse_stray};
-static const node_kind_t *const nodes[] = {&wits_machine_kind, &stray_state_kind, &stray_transition_kind, &stray_deferral_kind, NULL};
+                         stray_deferral_kind = {"defer", refuse_stray};
+static const node_kind_t *const nodes[] = {&wits_machine_kind, &stray_state_kind, &stray_transition_kind,
+                                           &stray_deferral_kind, NULL};
 
 const system_t wits_machine_system = {.nodes = nodes};

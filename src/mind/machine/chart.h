@@ -18,8 +18,8 @@ enum { MAX_TRANSITIONS = 100 }; // in a row in one tick, of a machine and those 
 
 enum { MAX_LETTER_KINDS = 64 };
 
-enum { STATE_ENTERED, STATE_ARGUMENTS = 2 };              // a state's frame
-enum { INSIDE_CHILD, INSIDE_RESULT };                     // that of its inside
+enum { STATE_ENTERED, STATE_ARGUMENTS = 2 }; // a state's frame
+enum { INSIDE_CHILD, INSIDE_RESULT };        // that of its inside
 enum { RESULT_NONE, RESULT_SUCCEEDED, RESULT_FAILED };
 
 typedef enum recall_t { RECALL_NOTHING, RECALL_STATE, RECALL_ALL } recall_t;
@@ -40,9 +40,9 @@ typedef struct chart_state_t {
     uint32_t on_enter, transitions, on_exit; // how far after it each group of children begins
     uint32_t argument_words;
     uint64_t deferred; // a bit for each of the chart's letters
-    uint32_t ending; // of a final state
+    uint32_t ending;   // of a final state
     recall_t recall;
-    uint32_t history_table; // NONE unless it or a state around it needs to know where it was
+    uint32_t history_table;     // NONE unless it or a state around it needs to know where it was
     ARRAY(const bans_t *) bans; // its own, and those of the states around it
     bool has_states, has_body;
 } chart_state_t;
@@ -65,9 +65,9 @@ typedef struct transition_t {
     const code_t *after, *arguments; // each of these three may be null
     const condition_t *when;
     const bans_t *bans; // or null
-    uint32_t target; // how far after the machine it stands
-    bool is_inward;  // the target is inside the state that the transition belongs to
-    uint32_t event;  // in the frames: the arguments of its cause
+    uint32_t target;    // how far after the machine it stands
+    bool is_inward;     // the target is inside the state that the transition belongs to
+    uint32_t event;     // in the frames: the arguments of its cause
     const chart_letter_t *letter;
     const stimulus_t *stimulus;
     uint32_t taken_table;
@@ -76,7 +76,7 @@ typedef struct transition_t {
 // One tick of one machine. It is on the stack.
 typedef struct passage_t {
     const node_t *machine;
-    const node_t *target; // of the transition that is under way, or null
+    const node_t *target;         // of the transition that is under way, or null
     const chart_letter_t *letter; // the kind whose oldest is on offer in this pass, or null
     struct passage_t *outermost;
     runaway_t trail; // in the outermost: the transitions so far

@@ -24,9 +24,10 @@ static void name_arguments(builder_t *builder, draft_t *room, const signature_t 
     for (uint32_t i = 0; i < signature->count; i++) {
         const parameter_t *parameter = &signature->parameters[i];
         uint32_t offset = wits_add_field(builder, room, FIELD_VALUE, parameter->name, parameter->type);
-        wits_add_local(builder->checker, parameter->name,
-                       wits_make_expr(builder->checker, (expr_t){OP_LOCAL, parameter->type, builder->at.place->span,
-                                                                 .place = offset, .meaning = hash_text(0, parameter->name)}));
+        wits_add_local(
+            builder->checker, parameter->name,
+            wits_make_expr(builder->checker, (expr_t){OP_LOCAL, parameter->type, builder->at.place->span,
+                                                      .place = offset, .meaning = hash_text(0, parameter->name)}));
     }
 }
 
@@ -51,7 +52,9 @@ static bool is_like_stimulus(checker_t *checker, const char *name) {
 
 static void read_cause(const sketch_t *sketch, phrase_t *phrase, transition_t *transition, draft_t *room) {
     builder_t *builder = sketch->builder;
-    transition->cause = wits_take(phrase, "success") ? CAUSE_SUCCESS : wits_take(phrase, "failure") ? CAUSE_FAILURE : CAUSE_NONE;
+    transition->cause = wits_take(phrase, "success")   ? CAUSE_SUCCESS
+                        : wits_take(phrase, "failure") ? CAUSE_FAILURE
+                                                       : CAUSE_NONE;
     if (transition->cause) return;
     const term_t *name = wits_take_name(phrase, "a stimulus, a command or a report");
     if (phrase->failed) return;
@@ -75,7 +78,8 @@ static sketched_state_t *find_state(const sketch_t *sketch, const term_t *name) 
     reporter_t *reporter = sketch->builder->checker->reporter;
     if (state || !wits_charge(sketch->builder->checker, name->span, sketch->all.count)) return state;
     near_miss_t miss = {.written = name->text};
-    for (uint32_t i = 1; i < sketch->all.count; i++) wits_consider_spelling(&miss, sketch->all.items[i]->signature.name);
+    for (uint32_t i = 1; i < sketch->all.count; i++)
+        wits_consider_spelling(&miss, sketch->all.items[i]->signature.name);
     wits_report(reporter, name->word, E_UNKNOWN_NAME, "this machine has no state '%s'%s", name->text,
                 wits_suggestion(reporter, &miss));
     return NULL;
@@ -106,7 +110,8 @@ static void read_transition(sketch_t *sketch, const sketched_state_t *from, sket
     bool has_brackets = phrase.next && phrase.next->kind == TERM_CALL;
     const term_t *call = (has_brackets ? wits_take_term : wits_take_name)(&phrase, "the name of a state");
     if (wits_take(&phrase, "on")) read_cause(sketch, &phrase, transition, room);
-    if (wits_take(&phrase, "after")) transition->after = wits_take_pure_code(builder, &phrase, DURATION_TYPE, "a transition's time");
+    if (wits_take(&phrase, "after"))
+        transition->after = wits_take_pure_code(builder, &phrase, DURATION_TYPE, "a transition's time");
     if (wits_take(&phrase, "when")) transition->when = wits_make_condition(builder, wits_take_test(builder, &phrase));
     wits_end_phrase(&phrase);
     if (phrase.failed) return;

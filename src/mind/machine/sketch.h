@@ -21,8 +21,8 @@ struct sketched_state_t {
     sketched_state_t *parent;
     ARRAY(sketched_state_t *) states;
     ARRAY(sketched_transition_t) transitions;
-    uint32_t offset;             // how far after the machine it stands
-    bool can_succeed, can_fail;  // its body or its states
+    uint32_t offset;            // how far after the machine it stands
+    bool can_succeed, can_fail; // its body or its states
     bool is_reached;
 };
 

@@ -1,8 +1,18 @@
 // Transitions: whether one is ready, taking it, and saying why not.
 #include "mind/machine/chart.h"
 
-enum { REASON_UNENDED, REASON_SUCCEEDED, REASON_FAILED, REASON_EARLY, REASON_DUE, REASON_THERE, REASON_HELD,
-       REASON_CAME, REASON_RUNAWAY, REASON_COUNT };
+enum {
+    REASON_UNENDED,
+    REASON_SUCCEEDED,
+    REASON_FAILED,
+    REASON_EARLY,
+    REASON_DUE,
+    REASON_THERE,
+    REASON_HELD,
+    REASON_CAME,
+    REASON_RUNAWAY,
+    REASON_COUNT
+};
 
 static const phrasing_t phrasings[REASON_COUNT] = {
     [REASON_UNENDED] = {.text = "the state's work has not ended"},
@@ -142,8 +152,7 @@ static bool is_running_away(const think_t *think, const node_t *ready) {
 
 void wits_explain_transitions(think_t *think, const node_t *state) {
     const node_t *ready = find_ready(think, state);
-    if (ready && is_running_away(think, ready))
-        explain(think, ready, &phrasings[REASON_RUNAWAY], NULL);
+    if (ready && is_running_away(think, ready)) explain(think, ready, &phrasings[REASON_RUNAWAY], NULL);
 }
 
 // ---- Taking

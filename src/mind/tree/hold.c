@@ -88,7 +88,12 @@ static void explain_wait(think_t *think, const node_t *node, const resource_t *r
     uint32_t rival = queue.holders ? queue.holder : queue.waiter, words[3] = {0, 0, queue.holders - 1};
     bool is_next = !queue.holders && (!queue.waiters || rival == think->index);
     if (!is_next) store_wide(words, think->state->blocks.items[rival / LANES]->seats[rival % LANES].entity);
-    explain(think, node, is_next ? &resource->asked : !queue.holders ? &resource->promised : queue.holders == 1 ? &resource->held : &resource->shared, words);
+    explain(think, node,
+            is_next              ? &resource->asked
+            : !queue.holders     ? &resource->promised
+            : queue.holders == 1 ? &resource->held
+                                 : &resource->shared,
+            words);
 }
 
 static NEVER_INLINE void explain_shares(think_t *think, const node_t *node) {
@@ -175,7 +180,8 @@ static const code_t *read_key(builder_t *builder, const term_t *term, const reso
         return NULL;
     }
     const expr_t *key = wits_check_as(checker, term->operands, type);
-    if (key->traits & DRAWS_RANDOM) key = wits_refuse(checker, key->span, E_NOT_PURE, "a key cannot be random; set a memory to one");
+    if (key->traits & DRAWS_RANDOM)
+        key = wits_refuse(checker, key->span, E_NOT_PURE, "a key cannot be random; set a memory to one");
     return wits_compile_expr(builder->compiler, key);
 }
 

@@ -100,7 +100,8 @@ static bool line_up(const state_t *state, uint32_t table, queues_t *queues) {
         return false;
     queues->slots.count = (uint32_t)slots;
     memset(queues->slots.items, 0, slots * sizeof(share_queue_t));
-    if (count > 1) wits_sort(queues->askers.items, queues->askers.items + count, count, sizeof(asker_t), came_first, NULL);
+    if (count > 1)
+        wits_sort(queues->askers.items, queues->askers.items + count, count, sizeof(asker_t), came_first, NULL);
     return true;
 }
 
@@ -124,7 +125,8 @@ static void enrol(queues_t *queues, const asker_t *asker, uint32_t stage) {
 static void answer(wits_world *world, queues_t *queues, const asker_t *asker) {
     const share_t *shares = asker->shares.items;
     bool fits = true;
-    for (uint32_t i = 0; i < asker->shares.count; i++) fits &= queue_has_room(*find_slot(queues, &shares[i]), &shares[i]);
+    for (uint32_t i = 0; i < asker->shares.count; i++)
+        fits &= queue_has_room(*find_slot(queues, &shares[i]), &shares[i]);
     uint32_t stage = fits ? SHARE_HELD : shares->stage == SHARE_TRYING ? SHARE_REFUSED : SHARE_WAITING;
     enrol(queues, asker, stage);
     if (stage == SHARE_WAITING) return;
@@ -148,7 +150,8 @@ static bool settle_queues(wits_world *world, const resources_t *resources) {
     const state_t *state = &world->state;
     queues_t *queues = queues_of(world);
     bool afresh = !queues || queues->jumps != world->jumps;
-    if (!queues) queues = world->parts[row_of(state->program, &wits_resources_system)] = NEW(&state->allocator, queues_t, 1);
+    if (!queues)
+        queues = world->parts[row_of(state->program, &wits_resources_system)] = NEW(&state->allocator, queues_t, 1);
     if (!queues || !ARRAY_RESERVE(&state->allocator, queues->involved, state->count.blocks)) return false;
     queues->jumps = world->jumps;
     if (!find_involved(state, resources->table, queues, afresh)) return true;

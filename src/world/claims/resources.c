@@ -34,7 +34,8 @@ static void need_resources(compiler_t *compiler) {
 }
 
 static void add_phrasing(checker_t *checker, phrasing_t *phrasing, const char *name, const char *rest, uint32_t count) {
-    *phrasing = (phrasing_t){wits_bump_format(checker->keep, "%s %s", name, rest), {ENTITY_TYPE, INT_TYPE}, .count = count};
+    *phrasing =
+        (phrasing_t){wits_bump_format(checker->keep, "%s %s", name, rest), {ENTITY_TYPE, INT_TYPE}, .count = count};
     wits_add_phrasing(compiler_of(checker), phrasing, scramble((uintptr_t)phrasing));
 }
 
@@ -51,7 +52,8 @@ static const expr_t *read_capacity(checker_t *checker, phrase_t *phrase, span_t 
     static const uint32_t one = 1;
     if (!wits_take(phrase, "capacity")) return wits_make_constant(checker, span, INT_TYPE, &one);
     const expr_t *capacity = wits_check_as(checker, wits_take_term(phrase, "a count"), INT_TYPE);
-    if (capacity->traits & DRAWS_RANDOM) return wits_refuse(checker, capacity->span, E_NOT_PURE, "a capacity cannot be random");
+    if (capacity->traits & DRAWS_RANDOM)
+        return wits_refuse(checker, capacity->span, E_NOT_PURE, "a capacity cannot be random");
     if (capacity->type == INT_TYPE && capacity->constant && (int32_t)*capacity->constant < 1)
         return wits_refuse(checker, capacity->span, E_RANGE, "nobody could ever hold this; a capacity is 1 or more");
     return capacity;
@@ -76,8 +78,8 @@ static void resolve_resource(checker_t *checker, symbol_t *symbol) {
 }
 
 static draft_t *refuse_call(builder_t *builder, symbol_t *symbol, const term_t *call) {
-    wits_report(builder->checker->reporter, call->word, E_SYNTAX, "'%s' is a resource; to use it, write 'hold %s { ... }'",
-                symbol->name, symbol->name);
+    wits_report(builder->checker->reporter, call->word, E_SYNTAX,
+                "'%s' is a resource; to use it, write 'hold %s { ... }'", symbol->name, symbol->name);
     return wits_draft(builder, NULL, NULL);
 }
 

@@ -10,7 +10,7 @@
 extern const system_t wits_resources_system;
 
 typedef struct resource_t {
-    declared_t declared; // its type is that of its key, or null
+    declared_t declared;    // its type is that of its key, or null
     const expr_t *capacity; // only while compiling
     uint64_t name;
     phrasing_t held, shared, promised, asked, granted;
