@@ -33,7 +33,7 @@ wits_status wits_get_squad(wits_world *world, wits_agent agent, wits_squad *squa
     if (status) return status;
     const squads_t *squads = squads_of(world->state.program);
     const block_t *block = block_of(&world->state, agent);
-    uint32_t words[SQUAD_VALUE_COUNT][3];
+    uint32_t words[SQUAD_VALUE_COUNT][3] = {{0}};
     for (uint32_t i = 0; i < SQUAD_VALUE_COUNT; i++) read_variable(block, agent % LANES, squads->values[i], words[i]);
     wits_squad own = {sizeof own,
                       *words[SQUAD_SIZE],

@@ -134,7 +134,15 @@ TEST(a_reload_goes_by_name) {
     run_steps(field, 120);
     assert_string_equal(squad_at(field, 0).order, "first");
     assert_true(distance_to(field, 1, (wits_vec3){9, 0, 0}) < 2);
+    assert_int_equal(value_in(field, 1, WITS_KIND_MEMORY, "order.current").integer, 1);
+    reload_field(field, "allow unused\ncharacter soldier\ncharacter other\nsquad team { leads other }\norder first {}");
+    assert_int_equal(value_in(field, 1, WITS_KIND_MEMORY, "order.current").integer, 0);
     close_field(field);
+}
+
+TEST(a_rule_that_binds_nobody_is_warned_of) {
+    ran_t ran = RUN_WITS("check", scratch_file("idle/squad.wits", "order sneak { stealth }\n"));
+    assert_contains(text_of("%s%s", ran.out, ran.err), "warning[suspect]: this order's rule binds nobody");
 }
 
 // The raider wanders in and out of the sight of two scouts. The third member is far off, and only hears of him.
@@ -217,5 +225,5 @@ TEST(a_battle_has_one_hash_on_any_thread_count_awake_or_asleep_and_across_saves)
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_game_gives_orders_and_reads_the_squad),
           CASE(why_gives_the_order_the_triggers_the_rules_and_the_tasks), CASE(a_reload_goes_by_name),
-          CASE(hearsay_is_always_something_that_a_mate_saw_at_that_time),
+          CASE(a_rule_that_binds_nobody_is_warned_of), CASE(hearsay_is_always_something_that_a_mate_saw_at_that_time),
           CASE(a_battle_has_one_hash_on_any_thread_count_awake_or_asleep_and_across_saves))

@@ -102,7 +102,7 @@ bool wits_mend_members(state_t *state) {
 // ---- Reports
 
 static void report_fire(think_t *think, const squads_t *squads, squad_post_t *post) {
-    uint32_t words[2];
+    uint32_t words[2] = {0};
     read_variable(think->block, think->lane, squads->fired_on_at, words);
     if ((wits_duration)load_wide(words) <= post->fired_on_at) return;
     post->fired_on_at = (wits_duration)load_wide(words);

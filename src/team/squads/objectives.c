@@ -156,7 +156,7 @@ static void explain_deal(think_t *think, const node_t *node, const dealing_t *de
 
 static wits_outcome run_objectives(think_t *think, const node_t *node, bool is_starting) {
     const objectives_t *objectives = node->data;
-    dealing_t dealing = {.deal = {objectives->tasks, objectives->count}};
+    dealing_t dealing = {.deal = {.tasks = objectives->tasks, .task_count = objectives->count}};
     run_children(think, node, is_starting);
     find_open_tasks(think, node, &dealing);
     place_tasks(think, objectives, &dealing.deal);

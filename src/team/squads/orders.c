@@ -84,7 +84,7 @@ static wits_outcome fire_trigger(think_t *think, const node_t *node) {
     const trigger_t *trigger = node->data;
     const squads_t *squads = trigger->squads;
     if (trigger->delay) {
-        uint32_t began[2];
+        uint32_t began[2] = {0};
         read_variable(think->block, think->lane, squads->values[ORDER_BEGAN_AT], began);
         wits_duration due =
             add_durations((wits_duration)load_wide(began), (wits_duration)load_wide(evaluate(think, trigger->delay)));
@@ -173,6 +173,7 @@ static wits_outcome start_order(think_t *think, const node_t *node) {
     commit(think);
     memset(frame_of(think, node), 0, (MOVE_AT + 2) * sizeof(uint32_t));
     put_rules(think, state->squads, state->order->rules);
+    put_squad_value(think, state->squads, SQUAD_ARRIVED, false);
     wits_take_style(think, NULL, state->order->skews);
     tick_again(think);
     return run_order(think, node, false);
