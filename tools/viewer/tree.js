@@ -34,7 +34,7 @@ function nodeRow(view, statement, onFold) {
     fold,
     span('mark'),
     span('name', name),
-    span('keyword', name.split('#')[0] === keyword ? '' : keyword),
+    span('keyword', name.split(/[# ]/)[0] === keyword ? '' : keyword),
     reason,
   );
   element.dataset.path = path;
