@@ -196,5 +196,38 @@ TEST(why_names_the_holder_and_a_reload_that_takes_its_hold_away_frees_the_resour
     clear(&file);
 }
 
-RUN_TESTS(CASE(nobody_is_overtaken_or_left_waiting_however_the_world_is_run),
+static wits_status take_turns(wits_world *world, int steps) {
+    wits_status status = WITS_OK;
+    while (!status && steps--) status = wits_step(world, WITS_SECOND);
+    return status;
+}
+
+TEST(any_allocation_may_fail_and_a_steady_step_makes_none) {
+    wits_program *program =
+        compile_text("resource door; character it { runs main }\n"
+                     "behavior main { machine remembers {\n"
+                     "state a { hold door { wait 1s }; to b }; state b { to a after 1s } } timeout 9s }");
+    wits_status status = WITS_ERROR_MEMORY;
+    for (size_t fail_at = 1; status; fail_at++) {
+        counted_t counted;
+        counted_init(&counted);
+        counted.fail_at = fail_at;
+        wits_world_desc desc = {sizeof desc, .program = program, .allocator = &counted.allocator};
+        wits_world *world = NULL;
+        wits_agent agents[3];
+        status = wits_world_create(&desc, &world, NULL);
+        if (!status) status = wits_spawn(world, id_of(program, WITS_KIND_CHARACTER, "it"), NULL, agents, 3);
+        if (!status) status = take_turns(world, 200);
+        size_t allocations = counted.allocations;
+        assert_int_equal(status, allocations < fail_at ? WITS_OK : WITS_ERROR_MEMORY);
+        if (!status) assert_ok(take_turns(world, 200));
+        assert_int_equal(counted.allocations, allocations);
+        wits_world_destroy(world);
+        assert_int_equal(counted.live_bytes, 0);
+    }
+    wits_program_destroy(program);
+}
+
+RUN_TESTS(CASE(any_allocation_may_fail_and_a_steady_step_makes_none),
+          CASE(nobody_is_overtaken_or_left_waiting_however_the_world_is_run),
           CASE(why_names_the_holder_and_a_reload_that_takes_its_hold_away_frees_the_resource))
