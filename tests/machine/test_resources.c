@@ -203,10 +203,9 @@ static wits_status take_turns(wits_world *world, int steps) {
 }
 
 TEST(any_allocation_may_fail_and_a_steady_step_makes_none) {
-    wits_program *program =
-        compile_text("resource door; character it { runs main }\n"
-                     "behavior main { machine remembers {\n"
-                     "state a { hold door { wait 1s }; to b }; state b { to a after 1s } } timeout 9s }");
+    wits_program *program = compile_text("resource door; character it { runs main }\n"
+                                         "behavior main { machine remembers timeout 9s {\n"
+                                         "state a { hold door { wait 1s }; to b }; state b { to a after 1s } } }");
     wits_status status = WITS_ERROR_MEMORY;
     for (size_t fail_at = 1; status; fail_at++) {
         counted_t counted;
