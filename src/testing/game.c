@@ -1,6 +1,8 @@
 // The game that a test scripts: it keeps track of requests, stands in for natives, and gives the answers.
+#include "base/status.h"
 #include "mind/host/host.h"
 #include "testing/play.h"
+#include "wits/chain.h"
 #include "wits/mail.h"
 #include "world/mail/mail.h"
 
@@ -127,12 +129,40 @@ wits_status wits_give_answers(play_t *play, wits_duration time) {
     return status ? status : make_postponed_changes(play);
 }
 
+static wits_status take_on_extra(play_t *play, wits_agent agent) {
+    uint32_t first = play->test->roles.count, role = first;
+    while (role < first + MAX_EXTRAS && play->actors[role].agent) role++;
+    if (role == first + MAX_EXTRAS)
+        return FAIL(&play->stage.world->error, WITS_ERROR_LIMIT, "a test may have at most %d agents that collectives spawned", MAX_EXTRAS);
+    play->actors[role].agent = agent;
+    memset(play->actors[role].turns, 0, play->test->answers.count * sizeof(uint32_t));
+    return wits_set_entity(play->stage.world, agent, role + 1);
+}
+
+// A move that is refused fails the test.
+static wits_status follow_turnover(play_t *play) {
+    wits_world *world = play->stage.world;
+    wits_status status = WITS_OK;
+    wits_turnover item;
+    for (uint32_t count; !status && !wits_read_turnover(world, &item, sizeof item, 1, &count) && count;) {
+        if (item.kind == WITS_TURNOVER_REFUSED)
+            status = FAIL(&world->error, WITS_ERROR_ARGUMENT, "a spawn or a move was refused: %s", item.reason);
+        else if (item.kind == WITS_TURNOVER_DELETED && item.entity)
+            play->actors[item.entity - 1].agent = 0;
+        else if (item.kind == WITS_TURNOVER_SPAWNED && block_of(&world->state, item.agent))
+            status = take_on_extra(play, item.agent);
+    }
+    return status;
+}
+
 wits_status wits_collect_requests(play_t *play) {
+    wits_status status = follow_turnover(play);
+    if (status) return status;
     for (wits_request request; wits_read_requests(play->stage.world, &request, sizeof request, 1);) {
         deed_t deed;
         if (request.kind == WITS_REQUEST_CANCEL) {
             cancel_deed(play, find_deed(play, request.ticket, false));
-        } else if (request.kind != WITS_REQUEST_DROPPED && request.kind != WITS_REQUEST_UNDELIVERED &&
+        } else if (request.entity && request.kind != WITS_REQUEST_DROPPED && request.kind != WITS_REQUEST_UNDELIVERED &&
                    make_deed(play, request.action, request.entity, request.arguments, &deed)) {
             deed.ticket = request.ticket;
             begin_deed(play, deed);

@@ -9,6 +9,9 @@
 #define MAX_TEST_TIME (3600 * WITS_SECOND)
 enum { MAX_TEST_STEPS = 1000000 }; // each counts once for every living agent
 
+// The agents that collectives spawn. They have no names, and their entities follow those of the roles.
+enum { MAX_EXTRAS = 1024 };
+
 typedef struct actor_t {
     wits_agent agent;   // zero unless it is alive
     uint32_t last_step; // that it took part in
@@ -45,7 +48,7 @@ typedef struct play_t {
     const test_case_t *test;
     const test_line_t *line;
     bump_t bump;
-    actor_t *actors; // by role
+    actor_t *actors; // by role, and then the extras
 
     wits_duration step_length;
     uint32_t steps, work;
@@ -81,6 +84,8 @@ static inline bool has_failed(const play_t *play) {
 
 // ---- Values (values.c)
 
+// Fails the test if a collective has deleted the agent, which reading the test could not foresee.
+bool wits_is_on_stage(play_t *play, uint32_t role);
 // The role is alive unless the code is constant. `deed` gives an answer its action's arguments, and may be null. The
 // value lasts until the next call.
 const uint32_t *wits_work_out(play_t *play, uint32_t role, const deed_t *deed, const code_t *code);

@@ -22,7 +22,8 @@ static int32_t keep_recording(void *context, const void *bytes, uint64_t count) 
 // A statement that ends in the step that it began in is never seen running.
 static void see_start(void *context, const think_t *think, const node_t *node) {
     play_t *play = context;
-    play->actors[think->block->seats[think->lane].entity - 1].seen[node->info->place->number] = play->steps + 1;
+    wits_entity role = think->block->seats[think->lane].entity - 1;
+    if (role < play->test->roles.count) play->actors[role].seen[node->info->place->number] = play->steps + 1;
 }
 
 static think_t *make_thinker(play_t *play) {
@@ -36,7 +37,10 @@ static think_t *make_thinker(play_t *play) {
 
 static void make_room(play_t *play) {
     const test_case_t *test = play->test;
-    play->actors = BUMP_NEW(&play->bump, actor_t, test->roles.count);
+    uint32_t extras = play->program->has_dispatchers ? MAX_EXTRAS : 0;
+    play->actors = BUMP_NEW(&play->bump, actor_t, test->roles.count + extras);
+    for (uint32_t i = 0; i < extras; i++)
+        play->actors[test->roles.count + i].turns = BUMP_NEW(&play->bump, uint32_t, test->answers.count);
     for (uint32_t i = 0; i < test->roles.count; i++) {
         if (!test->roles.items[i].is_agent) continue;
         play->actors[i].seen = BUMP_NEW(&play->bump, uint32_t, play->program->places.count);
@@ -88,6 +92,7 @@ static wits_status play_lines(play_t *play) {
     for (uint32_t i = 0; i < play->test->lines.count && !has_failed(play); i++) {
         const test_line_t *line = play->line = &play->test->lines.items[i];
         play->stage.agent = line->role == NONE ? 0 : play->actors[line->role].agent;
+        if (line->kind->needs_agent && !wits_is_on_stage(play, line->role)) break;
         wits_status status = line->kind->play ? line->kind->play(&play->stage, line->data) : WITS_OK;
         if (status == WITS_ERROR_MEMORY || play->out_of_memory) return WITS_ERROR_MEMORY;
         if (status) wits_print(play->stage.failure, "%s", wits_world_error(play->stage.world));

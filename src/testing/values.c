@@ -2,9 +2,17 @@
 #include "testing/play.h"
 #include "world/codec.h"
 
+bool wits_is_on_stage(play_t *play, uint32_t role) {
+    if (!play->actors[role].agent && role < play->test->roles.count && !has_failed(play))
+        wits_print(play->stage.failure, "%s has been deleted by its collective", play->test->roles.items[role].name);
+    return play->actors[role].agent != 0;
+}
+
 const uint32_t *wits_work_out(play_t *play, uint32_t role, const deed_t *deed, const code_t *code) {
     if (code->constant) return code->constant;
-    think_t *think = wits_enter_agent(play->thinkers[play->in_native], (uint32_t)play->actors[role].agent);
+    think_t *think = play->thinkers[play->in_native];
+    if (!wits_is_on_stage(play, role)) return memset(think->machine.registers, 0, code->type->words * sizeof(uint32_t));
+    wits_enter_agent(think, (uint32_t)play->actors[role].agent);
     // An answer's locals are the arguments of its action.
     if (deed) think->machine.frames = play->arguments.items + deed->arguments;
     return wits_run_instructions(&think->machine, code);

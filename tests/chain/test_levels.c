@@ -109,19 +109,31 @@ static void set_budget(wits_world *world, uint32_t work, const wits_cut *cut) {
     assert_ok(wits_set_budget(world, &(wits_budget){sizeof(wits_budget), .work = work, .cut = cut}));
 }
 
+// Time passes only when it is read.
+static uint64_t read_clock(void *context) {
+    return *(uint64_t *)context += 1000;
+}
+
 TEST(a_budget_is_fair_to_every_level_and_its_cuts_replay) {
     parade_t *parade = form_parade(1), *replay = form_parade(1);
-    set_budget(parade->world, 23, NULL);
+    uint64_t clock = 0;
+    assert_ok(wits_set_budget(parade->world, &(wits_budget){sizeof(wits_budget), .microseconds = 8, .clock = read_clock, .context = &clock}));
     for (uint32_t step = 0; step < 40; step++) {
         step_in_order(parade->world);
         wits_spent spent = {.size = sizeof spent};
         assert_ok(wits_get_spent(parade->world, &spent));
-        assert_true(spent.work == 23 && !spent.is_done);
+        assert_true(spent.turns && !spent.is_done);
         set_budget(replay->world, 0, &spent.cut);
         step_in_order(replay->world);
         assert_int_equal(hash_of(replay->world), hash_of(parade->world));
         for (uint32_t i = 0; i < SEATS; i++) assert_in_range(parade->turns[i], parade->clock / SEATS, parade->clock / SEATS + 1);
     }
+    set_budget(parade->world, 23, NULL);
+    for (uint32_t step = 0, before = parade->clock; step < 20; step++, before = parade->clock) {
+        step_in_order(parade->world);
+        assert_int_equal(parade->clock - before, 23);
+    }
+    for (uint32_t i = 0; i < SEATS; i++) assert_in_range(parade->turns[i], parade->clock / SEATS, parade->clock / SEATS + 1);
     // With room for everybody again, the ring comes to begin at the top.
     set_budget(parade->world, 1000, NULL);
     step_in_order(parade->world);

@@ -51,7 +51,7 @@ static void refuse_join(office_t office, wits_agent agent, wits_agent dispatcher
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/chain/scenes.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 6);
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 7);
 }
 
 TEST(a_link_that_may_not_be_is_refused_by_name) {
@@ -135,6 +135,28 @@ TEST(a_move_that_fails_late_is_told_to_the_game) {
     assert_true(refusal.kind == WITS_TURNOVER_REFUSED && refusal.agent == bob);
     assert_string_equal(refusal.reason, "a dispatcher would lead itself");
     assert_true(count_members(office.world, bob) == 1 && count_members(office.world, ann) == 0);
+    close_office(office);
+}
+
+TEST(why_gives_the_reasons_for_refusals) {
+    office_t office = open_office("behavior try { selector { dismiss nobody; assign members[0] to members[0]\n"
+                                  "  for first m in members where m.place > 0 { dismiss m } } }\n"
+                                  "character hand\ncollective firm { leads hand; runs try }");
+    text_t bytes = {0};
+    wits_recorder_desc desc = {.size = sizeof desc, .context = &bytes, .write = write_to_text};
+    assert_ok(wits_record_start(office.world, &desc));
+    assert_ok(wits_join(office.world, hire(office, "hand", NULL), hire(office, "firm", "acme")));
+    step_text(office.world, office.program, 1, NULL);
+    assert_ok(wits_record_stop(office.world));
+    wits_recording *recording;
+    const char *why;
+    assert_ok(wits_recording_open(bytes.bytes, bytes.length, NULL, &recording, NULL));
+    assert_ok(wits_why(recording, "acme", 1, NULL, &why, NULL));
+    assert_contains(why, "that member is nobody, or has left");
+    assert_contains(why, "the dispatcher does not lead that character");
+    assert_contains(why, "no member fits");
+    wits_recording_destroy(recording);
+    clear(&bytes);
     close_office(office);
 }
 
@@ -269,6 +291,6 @@ TEST(one_dispatcher_can_have_a_hundred_thousand_members) {
 }
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(a_link_that_may_not_be_is_refused_by_name), CASE(the_game_is_told_what_collectives_do),
-          CASE(a_move_that_fails_late_is_told_to_the_game), CASE(a_reload_ends_the_links_that_it_forbids),
+          CASE(a_move_that_fails_late_is_told_to_the_game), CASE(why_gives_the_reasons_for_refusals), CASE(a_reload_ends_the_links_that_it_forbids),
           CASE(spoiled_rows_are_mended_on_loading), CASE(any_allocation_may_fail),
           CASE(one_dispatcher_can_have_a_hundred_thousand_members))

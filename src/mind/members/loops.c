@@ -78,7 +78,8 @@ void wits_build_member_block(builder_t *builder, draft_t *draft, phrase_t *phras
 
 static draft_t *build_for(builder_t *builder, phrase_t *phrase) {
     checker_t *checker = builder->checker;
-    bool is_each = wits_take(phrase, "each"), is_best = !is_each && !wits_take_either(phrase, "first", "best");
+    bool is_each = wits_take(phrase, "each"), is_best = !is_each && wits_take(phrase, "best");
+    if (!is_each && !is_best && !wits_take(phrase, "first")) wits_refuse_next(phrase, "'each', 'first' or 'best'");
     const term_t *name =
         wits_member_name(checker, wits_take_term(phrase, "a name for the member, as in 'm in members'"));
     member_loop_t *loop = KEEP(builder, (member_loop_t){.chain = wits_need_chain(builder->compiler)});

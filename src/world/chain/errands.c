@@ -1,25 +1,14 @@
-// Errands: the spawns, dismissals and moves that dispatchers ask for, and the turnover that tells the game of them.
+// Errands: the spawns, dismissals and moves that dispatchers ask for.
 #include "world/chain/ledger.h"
 #include "world/slices/slices.h"
 
 #define ERRAND_FIELD(member) \
     { #member, &wits_bits_type, offsetof(chain_errand_t, member) / 4, FIELD_VALUE }
-#define TURNOVER_FIELD(member, type) \
-    { #member, type, offsetof(turnover_row_t, member) / 4, FIELD_VALUE }
 
 static const field_t errand_fields[] = {ERRAND_FIELD(kind), ERRAND_FIELD(member), ERRAND_FIELD(from), ERRAND_FIELD(to),
                                         ERRAND_FIELD(value)};
 const table_t wits_errand_table = {"errands", errand_fields, COUNT_OF(errand_fields),
                                    .row_words = sizeof(chain_errand_t) / 4};
-
-static const field_t turnover_fields[] = {
-    TURNOVER_FIELD(agent, &wits_bits_type),     TURNOVER_FIELD(dispatcher, &wits_bits_type),
-    TURNOVER_FIELD(entity, ENTITY_TYPE),        TURNOVER_FIELD(dispatcher_entity, ENTITY_TYPE),
-    TURNOVER_FIELD(character, &wits_bits_type), TURNOVER_FIELD(kind, INT_TYPE),
-    TURNOVER_FIELD(refusal, INT_TYPE),
-};
-const table_t wits_turnover_table = {"turnover", turnover_fields, COUNT_OF(turnover_fields),
-                                     .row_words = sizeof(turnover_row_t) / 4};
 
 // ---- Asking
 
@@ -41,83 +30,24 @@ member_id_t wits_order_spawn(think_t *think, const character_t *character) {
     return member;
 }
 
-// ---- Turnover
-
-static const char *const reasons[REFUSAL_COUNT] = {
-    [NOT_REFUSED] = "",
-    [REFUSED_ABSENT] = "one of the agents had left",
-    [REFUSED_NOT_LED] = "the dispatcher does not lead that character",
-    [REFUSED_NOT_MEMBER] = "it is not a member of the dispatcher that it was to leave",
-    [REFUSED_ALREADY_MEMBER] = "it is a member already",
-    [REFUSED_OWNED] = "it would have two owners",
-    [REFUSED_CYCLE] = "a dispatcher would lead itself",
-    [REFUSED_TOO_DEEP] = "the chain would have too many levels",
-    [REFUSED_TOO_MANY] = "it would have too many dispatchers",
-    [REFUSED_FULL] = "there is no room for it",
-};
-
-// `agent` may be NONE.
-static void add_turnover(wits_world *world, turnover_row_t news, uint32_t dispatcher, uint32_t agent) {
-    state_t *state = &world->state;
-    news.dispatcher = agent_handle(block_at(state, dispatcher), dispatcher);
-    news.dispatcher_entity = block_at(state, dispatcher)->seats[dispatcher % LANES].entity;
-    if (agent != NONE) {
-        news.agent = agent_handle(block_at(state, agent), agent);
-        news.entity = block_at(state, agent)->seats[agent % LANES].entity;
-        news.character = name_key(WITS_KIND_CHARACTER, character_of_seat(state, agent)->declared.name);
-    }
-    turnover_row_t *row = wits_add_world_rows(state, chain_of(state->program)->turnover_table, 1);
-    if (row) *row = news;
-    world->damaged |= !row;
-}
-
-// Null if the program has none by that key.
-static const character_t *character_by_key(const wits_program *program, uint64_t key) {
-    const declared_t *declared = wits_map_get(&program->names, key);
-    return declared && declared->kind == WITS_KIND_CHARACTER && !declared->removed ? (const character_t *)declared
-                                                                                   : NULL;
-}
-
-uint32_t wits_take_turnover(state_t *state, char *items, uint32_t stride, uint32_t capacity) {
-    const chain_part_t *chain = chain_of(state->program);
-    rows_t rows = chain->is_used ? world_rows(state, chain->turnover_table) : (rows_t){0};
-    turnover_row_t *all = rows.items;
-    uint32_t count = MIN(rows.count, capacity);
-    if (!count) return 0;
-    for (size_t i = 0; i < count; i++) {
-        const character_t *character = character_by_key(state->program, all[i].character);
-        wits_turnover item = {all[i].kind,
-                              character ? character->declared.id : 0,
-                              all[i].agent,
-                              all[i].entity,
-                              all[i].dispatcher,
-                              all[i].dispatcher_entity,
-                              reasons[all[i].refusal < REFUSAL_COUNT ? all[i].refusal : NOT_REFUSED]};
-        memcpy(memset(items + i * stride, 0, stride), &item, sizeof item);
-    }
-    memmove(all, all + count, (rows.count - count) * sizeof *all);
-    state->tables[chain->turnover_table].count -= count * wits_turnover_table.row_words;
-    return count;
-}
-
 // ---- Settling. An errand may come from a save, so nothing in it is taken on trust.
 
 void wits_dismiss(wits_world *world, uint32_t collective, uint32_t agent) {
-    add_turnover(world, (turnover_row_t){.kind = WITS_TURNOVER_DELETED}, collective, agent);
+    wits_add_turnover(world, (turnover_row_t){.kind = WITS_TURNOVER_DELETED}, collective, agent);
     wits_delete_agent(world, agent);
 }
 
 static refusal_t try_spawn(wits_world *world, uint32_t collective, chain_errand_t errand) {
     state_t *state = &world->state;
     const character_t *own = character_of_seat(state, collective),
-                      *character = character_by_key(state->program, errand.value);
+                      *character = wits_character_by_key(state->program, errand.value);
     if (!character || !own->is_collective || !wits_leads(own, character)) return REFUSED_NOT_LED;
     if (!wits_can_rise(state, collective, 1)) return REFUSED_TOO_DEEP;
     wits_agent agent;
     wits_status status = wits_add_agents(state, character, NULL, &agent, 1);
     world->damaged |= status == WITS_ERROR_MEMORY;
     if (status) return REFUSED_FULL;
-    add_turnover(world, (turnover_row_t){.kind = WITS_TURNOVER_SPAWNED}, collective, (uint32_t)agent);
+    wits_add_turnover(world, (turnover_row_t){.kind = WITS_TURNOVER_SPAWNED}, collective, (uint32_t)agent);
     wits_link(world, (uint32_t)agent, collective, errand.member);
     return NOT_REFUSED;
 }
@@ -128,7 +58,7 @@ static void spawn(wits_world *world, uint32_t collective, chain_errand_t errand)
     refusal_t refusal = try_spawn(world, collective, errand);
     if (!refusal) return;
     wits_empty_place(&world->state, collective, (uint32_t)errand.member);
-    add_turnover(world, (turnover_row_t){.character = errand.value, WITS_TURNOVER_REFUSED, refusal}, collective, NONE);
+    wits_add_turnover(world, (turnover_row_t){.character = errand.value, WITS_TURNOVER_REFUSED, refusal}, collective, NONE);
 }
 
 // NONE unless it is present.
@@ -144,7 +74,7 @@ static void move(wits_world *world, uint32_t dispatcher, uint32_t agent, chain_e
     bool is_absent = agent == NONE || (errand.from && from == NONE) || (errand.to && to == NONE);
     refusal_t refusal = is_absent ? REFUSED_ABSENT : wits_judge_relink(state, agent, from, to);
     if (refusal)
-        add_turnover(world, (turnover_row_t){.kind = WITS_TURNOVER_REFUSED, refusal}, dispatcher, agent);
+        wits_add_turnover(world, (turnover_row_t){.kind = WITS_TURNOVER_REFUSED, refusal}, dispatcher, agent);
     else if (wits_relink(world, agent, from, to, NULL))
         world->damaged = true;
 }

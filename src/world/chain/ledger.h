@@ -17,7 +17,7 @@ typedef struct roster_head_t {
     uint32_t serial;                    // the last that was given out
     uint32_t first_empty;               // the place to be filled next, plus one
     uint32_t filled;                    // places that are not empty
-    uint32_t present;                   //
+    uint32_t present;
     uint32_t at_level[WITS_MAX_LEVELS]; // of those that are present
 } roster_head_t;
 
@@ -96,11 +96,23 @@ void wits_leave_chain(wits_world *world, uint32_t index);
 
 // ---- errands.c
 
-extern const table_t wits_errand_table, wits_turnover_table;
+extern const table_t wits_errand_table;
 
 void wits_run_errands(wits_world *world);
 // Deletes a member of the collective, and tells the game.
 void wits_dismiss(wits_world *world, uint32_t collective, uint32_t agent);
+
+// ---- turnover.c
+
+extern const table_t wits_turnover_table;
+
+// `news` has its kind, and any refusal. If `agent` is NONE, it has its character too.
+void wits_add_turnover(wits_world *world, turnover_row_t news, uint32_t dispatcher, uint32_t agent);
+// Removes the rows that have been read.
+void wits_tidy_turnover(state_t *state);
+void wits_mend_turnover(state_t *state);
+// Null if the program has none with that name_key.
+const character_t *wits_character_by_key(const wits_program *program, uint64_t key);
 
 // ---- mend.c
 

@@ -6,7 +6,7 @@
 // A member that is present by its roster, and whose link has not been seen yet.
 enum { MEMBER_UNPROVEN = MEMBER_GONE + 1 };
 
-// Returns whether it did anything, or for some whether memory ran out.
+// What is done to each agent. mend_each returns whether any gave true.
 typedef bool mending_t(state_t *state, uint32_t index);
 
 static bool mend_each(state_t *state, mending_t *mend) {
@@ -158,5 +158,6 @@ bool wits_mend_chain(state_t *state) {
     mend_each(state, prove_links);
     find_levels(state);
     mend_each(state, sum_up);
+    wits_mend_turnover(state);
     return true;
 }

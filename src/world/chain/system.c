@@ -13,8 +13,14 @@ static void before_level(wits_world *world, uint32_t level) {
 
 static void settle(wits_world *world) {
     if (!world->state.program->has_dispatchers) return;
+    wits_tidy_turnover(&world->state);
     wits_run_errands(world);
     wits_order_requests(&world->state);
+}
+
+static bool flush(wits_world *world) {
+    wits_tidy_turnover(&world->state);
+    return true;
 }
 
 static const declaration_kind_t *const declarations[] = {&wits_dispatcher_kind, &wits_collective_kind, NULL};
@@ -32,5 +38,6 @@ const system_t wits_chain_system = {
     .phases = {[PHASE_SENSE] = wits_note_older_requests, [PHASE_SETTLE] = settle},
     .before_level = before_level,
     .mend = wits_mend_chain,
+    .flush = flush,
     .despawn = wits_leave_chain,
 };
