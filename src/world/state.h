@@ -249,7 +249,15 @@ typedef struct rows_t {
     uint32_t count;
 } rows_t;
 
-rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
+// The words before the contents of a piece of the pool.
+enum { PIECE_CLASS, PIECE_COUNT, PIECE_HEADER };
+
+static inline rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {
+    uint32_t *pool = block->pool.items, directory = block->seats[lane].tables;
+    uint32_t at = directory ? pool[directory + PIECE_HEADER + table] : 0;
+    return at ? (rows_t){pool + at + PIECE_HEADER, pool[at + PIECE_COUNT]} : (rows_t){0};
+}
+
 // A zeroed row at the end, or null if memory runs out.
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);
 // The same, but the row is not set, and all the rows are returned. They are null if memory runs out.
@@ -260,6 +268,7 @@ void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32
 bool wits_resize_rows(const state_t *state, block_t *block, uint32_t lane, uint32_t table, uint32_t count);
 // For a loop over agents: the rows of the first of `lanes`, if any. It fetches what leads to those of the next two.
 rows_t wits_rows_ahead(const block_t *block, uint64_t lanes, uint32_t table);
+void wits_clear_rows(block_t *block, uint32_t lane, uint32_t table);
 void wits_drop_tables(const state_t *state, block_t *block, uint32_t lane);
 
 // The world's own tables. They change only outside the parallel phases.

@@ -5,16 +5,22 @@
 // in its class's list, so the pool grows only past its high-water mark.
 #include "world/state.h"
 
-enum { CLASS, COUNT, HEADER, SMALLEST = 2 };
+enum { CLASS = PIECE_CLASS, COUNT = PIECE_COUNT, HEADER = PIECE_HEADER, SMALLEST = 2 };
 
 static size_t room_in(uint32_t size_class) {
     return (size_t)SMALLEST << size_class;
 }
 
-// Returns the offset of a piece in which that many words are zero; or zero.
-static uint32_t take_piece(const state_t *state, block_t *block, size_t words) {
+// POOL_CLASSES if there is none.
+static uint32_t class_for(size_t words) {
     uint32_t size_class = 0;
     while (size_class < POOL_CLASSES && room_in(size_class) < words) size_class++;
+    return size_class;
+}
+
+// Returns the offset of a piece in which that many words are zero; or zero.
+static uint32_t take_piece(const state_t *state, block_t *block, size_t words) {
+    uint32_t size_class = class_for(words);
     if (size_class == POOL_CLASSES) return 0;
     uint32_t at = block->free_lists[size_class], size = HEADER + (uint32_t)room_in(size_class);
     if (at) {
@@ -37,11 +43,6 @@ static void free_piece(block_t *block, uint32_t at) {
 
 static uint32_t *directory_of(const block_t *block, uint32_t lane) {
     return block->pool.items + block->seats[lane].tables + HEADER;
-}
-
-rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {
-    uint32_t at = block->seats[lane].tables ? directory_of(block, lane)[table] : 0;
-    return at ? (rows_t){block->pool.items + at + HEADER, block->pool.items[at + COUNT]} : (rows_t){0};
 }
 
 rows_t wits_rows_ahead(const block_t *block, uint64_t lanes, uint32_t table) {
@@ -76,6 +77,15 @@ rows_t wits_append_row(const state_t *state, block_t *block, uint32_t lane, uint
     rows_t rows = wits_rows(block, lane, table);
     uint32_t *piece = rows.count ? (uint32_t *)rows.items - HEADER : NULL;
     if (piece && (rows.count + 1) * row_words <= room_in(piece[CLASS])) return (rows_t){rows.items, ++piece[COUNT]};
+    if (!piece && block->seats[lane].tables) {
+        // A mailbox goes from empty to one row and back all the time.
+        uint32_t size_class = class_for(row_words), at = block->free_lists[size_class];
+        if (at) {
+            piece = block->pool.items + (directory_of(block, lane)[table] = at);
+            block->free_lists[size_class] = piece[COUNT];
+            return (rows_t){piece + HEADER, piece[COUNT] = 1};
+        }
+    }
     return wits_resize_rows(state, block, lane, table, rows.count + 1) ? wits_rows(block, lane, table) : (rows_t){0};
 }
 
@@ -92,6 +102,13 @@ void wits_remove_row(const state_t *state, block_t *block, uint32_t lane, uint32
     uint32_t *gone = piece + HEADER + row * row_words;
     memmove(gone, gone + row_words, (--piece[COUNT] - row) * row_words * sizeof(uint32_t));
     if (piece[COUNT]) return;
+    free_piece(block, *at);
+    *at = 0;
+}
+
+void wits_clear_rows(block_t *block, uint32_t lane, uint32_t table) {
+    uint32_t *at = block->seats[lane].tables ? &directory_of(block, lane)[table] : NULL;
+    if (!at || !*at) return;
     free_piece(block, *at);
     *at = 0;
 }

@@ -8,13 +8,13 @@ static wits_program *program;
 static wits_world *world;
 static wits_agent boss, hand;
 
-#define PRELUDE                            \
-    "allow unused\n"                       \
-    "action say(n: int) instant\n"         \
-    "action work(n: int)\n"                \
-    "command job(n: int)\n"                \
-    "command aim(n: int) latest\n"         \
-    "report news(n: int)\n"                \
+#define PRELUDE                    \
+    "allow unused\n"               \
+    "action say(n: int) instant\n" \
+    "action work(n: int)\n"        \
+    "command job(n: int)\n"        \
+    "command aim(n: int) latest\n" \
+    "report news(n: int)\n"        \
     "report whereabouts(n: int) latest\n"
 
 static wits_agent hire(void) {
@@ -41,7 +41,8 @@ static wits_id message_id(const char *name) {
 }
 
 static wits_status post(wits_agent agent, const char *name, int n, wits_duration delay) {
-    return wits_post(world, &(wits_message){sizeof(wits_message), message_id(name), INT_VALUE(n), 1, .delay = delay}, &agent, 1);
+    return wits_post(world, &(wits_message){sizeof(wits_message), message_id(name), INT_VALUE(n), 1, .delay = delay},
+                     &agent, 1);
 }
 
 #define STEP_GIVES(text) assert_string_equal(step_text(world, program, WITS_SECOND, NULL), text)
@@ -184,7 +185,8 @@ TEST(a_full_mailbox_is_reported_to_the_poster_to_why_and_to_the_game) {
     assert_int_equal(count_requests(WITS_REQUEST_UNDELIVERED, hand, "job"), 1);
 
     text_t file = {0};
-    assert_ok(wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, write_to_text}));
+    assert_ok(
+        wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, write_to_text}));
     assert_ok(post(hand, "news", 5, 0));
     assert_ok(wits_step(world, WITS_SECOND));
     assert_int_equal(count_requests(WITS_REQUEST_UNDELIVERED, hand, "job"), 1);
@@ -239,6 +241,17 @@ TEST(a_reload_keeps_mail_by_name_and_drops_what_is_gone) {
     STEP_GIVES("do say(41)");
     assert_ok(post(hand, "job", 1, 0));
     reload("action work(n: int)\nbehavior b { work(0) }\ncharacter hand { runs b }");
+    STEP_GIVES("");
+    end();
+}
+
+TEST(a_handler_that_a_reload_adds_sees_what_no_handler_has) {
+    begin(PRELUDE "behavior b { wait; await job }\ncharacter hand { runs b }");
+    assert_ok(post(hand, "job", 1, 0));
+    STEP_GIVES("");
+    reload(PRELUDE "behavior b { wait; await job }\ncharacter hand { runs b; on job { say(n) } }");
+    STEP_GIVES("do say(1)");
+    reload(PRELUDE "character hand { on job { say(n) } }");
     STEP_GIVES("");
     end();
 }
@@ -308,8 +321,9 @@ static wits_status converse(const wits_allocator *allocator) {
 }
 
 TEST(any_allocation_may_fail) {
-    program = compile_text(PRELUDE "character hand { on job { report news(n) after 1s; report whereabouts(n) } }\n"
-                                   "dispatcher boss { leads hand; on news { tell members job(n) }; on whereabouts { say(n) } }");
+    program = compile_text(
+        PRELUDE "character hand { on job { report news(n) after 1s; report whereabouts(n) } }\n"
+                "dispatcher boss { leads hand; on news { tell members job(n) }; on whereabouts { say(n) } }");
     for (size_t fail_at = 1;; fail_at++) {
         counted_t counted;
         counted_init(&counted);
@@ -325,10 +339,12 @@ TEST(any_allocation_may_fail) {
 RUN_TESTS(CASE(a_command_is_read_in_the_step_in_which_it_is_given),
           CASE(handlers_go_in_order_across_kinds_and_a_child_replaces_one),
           CASE(a_sleeper_wakes_for_delayed_mail_and_no_sooner),
-          CASE(a_delayed_latest_command_replaces_only_once_it_is_due), CASE(a_latest_report_replaces_only_its_senders_own),
-          CASE(receive_interrupts_only_when_there_is_a_message), CASE(a_command_waits_for_a_member_that_is_being_spawned),
-          CASE(an_answer_reads_the_members_own_values),
-          CASE(a_full_mailbox_is_reported_to_the_poster_to_why_and_to_the_game), CASE(a_dispatchers_room_grows_with_its_members),
+          CASE(a_delayed_latest_command_replaces_only_once_it_is_due),
+          CASE(a_latest_report_replaces_only_its_senders_own), CASE(receive_interrupts_only_when_there_is_a_message),
+          CASE(a_command_waits_for_a_member_that_is_being_spawned), CASE(an_answer_reads_the_members_own_values),
+          CASE(a_full_mailbox_is_reported_to_the_poster_to_why_and_to_the_game),
+          CASE(a_dispatchers_room_grows_with_its_members),
           CASE(the_game_reads_reports_and_they_survive_a_save_and_their_sender),
-          CASE(a_reload_keeps_mail_by_name_and_drops_what_is_gone), CASE(a_branch_that_a_reload_halts_still_reports),
+          CASE(a_reload_keeps_mail_by_name_and_drops_what_is_gone),
+          CASE(a_handler_that_a_reload_adds_sees_what_no_handler_has), CASE(a_branch_that_a_reload_halts_still_reports),
           CASE(a_native_mind_reads_and_posts), CASE(misuse_is_refused_with_a_reason), CASE(any_allocation_may_fail))

@@ -12,14 +12,15 @@ enum { ENVELOPE_WORDS = sizeof(envelope_t) / 4 };
 
 // ---- Posting
 
-static void write_letter(letter_t *letter, const message_t *message, letter_t head, const uint32_t *arguments) {
+static ALWAYS_INLINE void write_letter(letter_t *letter, const message_t *message, letter_t head,
+                                       const uint32_t *arguments) {
     uint32_t *words = (uint32_t *)(letter + 1), count = message->call.argument_words;
     *letter = head;
     copy_words(words, arguments, count);
     if (count % 2) words[count] = 0;
 }
 
-static void post(think_t *think, const message_t *message, letter_t head, const uint32_t *arguments) {
+static ALWAYS_INLINE void post(think_t *think, const message_t *message, letter_t head, const uint32_t *arguments) {
     block_t *block = think->block;
     uint32_t at = block->mail.count, end = at + ENVELOPE_WORDS + message->row_words;
     if (UNLIKELY(end > block->mail.capacity) &&
@@ -81,11 +82,16 @@ bool wits_can_be_told(think_t *think, uint64_t member) {
     return row && row->presence != MEMBER_GONE;
 }
 
+void wits_post_checked_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
+                               wits_duration delay) {
+    post(think, message, stamp(think->state->time, delay, member), arguments);
+}
+
 bool wits_post_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
                        wits_duration delay) {
-    if (!wits_can_be_told(think, member)) return false;
-    post(think, message, stamp(think->state->time, delay, member), arguments);
-    return true;
+    bool can_be_told = wits_can_be_told(think, member);
+    if (can_be_told) wits_post_checked_command(think, member, message, arguments, delay);
+    return can_be_told;
 }
 
 // ---- Delivering

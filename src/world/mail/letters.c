@@ -70,8 +70,8 @@ static NEVER_INLINE bool can_take_more(const state_t *state, block_t *block, uin
 
 const letter_t *wits_file_letter(const state_t *state, const mail_part_t *mail, block_t *block, uint32_t lane,
                                  const message_t *message, const letter_t *letter, bool *is_full) {
-    *is_full =
-        wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX && !can_take_more(state, block, lane, message);
+    *is_full = wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX &&
+               !can_take_more(state, block, lane, message);
     if (*is_full) return NULL;
     uint32_t number = ++block->columns[(size_t)mail->counter->place * LANES + lane];
     if (message->newest_table != NONE && !replace_report(state, block, lane, message, letter->sender, number))
@@ -125,7 +125,7 @@ static bool remove_oldest(think_t *think, const node_t *node, const message_t *m
     for (uint32_t i = row + 1; i-- && letter_at(rows, message, i)->stage != STAGE_GONE;)
         letter_at(rows, message, i)->stage = STAGE_GONE;
     if (row + 1 == rows.count)
-        wits_resize_rows(think->state, think->block, think->lane, message->table, 0);
+        wits_clear_rows(think->block, think->lane, message->table);
     else if (2 * (row + 1) >= rows.count)
         wits_tidy_letters(think->state, think->block, think->lane, message);
     // What has looked at the mailbox earlier in this tick may now see something else there.
@@ -151,8 +151,10 @@ static void review_kind(const state_t *state, block_t *block, uint32_t lane, con
     uint32_t highest = STAGE_GONE;
     for (uint32_t row = 0; row < rows.count; row++) {
         letter_t *letter = letter_at(rows, message, row);
-        highest = MIN(highest, letter->stage & STAGE_MASK);
-        letter->stage = (letter->stage & LETTER_REPLACED) | (highest && !subscription->is_kept ? STAGE_GONE : highest);
+        bool has_new_handler = letter->stage & LETTER_UNSEEN && has_handler(subscription);
+        highest = MIN(highest, has_new_handler ? STAGE_FRESH : letter->stage & STAGE_MASK);
+        letter->stage &= highest ? LETTER_REPLACED | LETTER_UNSEEN : LETTER_REPLACED;
+        letter->stage |= highest && !subscription->is_kept ? STAGE_GONE : highest;
     }
     if (!subscription->is_kept && wits_count_at_stage(rows, message, STAGE_GONE))
         wits_tidy_letters(state, block, lane, message);
@@ -168,10 +170,9 @@ void wits_review_letters(const state_t *state, block_t *block, uint32_t lane) {
             review_kind(state, block, lane, subscription);
             continue;
         }
-        wits_resize_rows(state, block, lane, message->table, 0);
-        if (message->newest_table != NONE) wits_resize_rows(state, block, lane, message->newest_table, 0);
-        if (message->held_table != NONE && !mailbox_of(character))
-            wits_resize_rows(state, block, lane, message->held_table, 0);
+        wits_clear_rows(block, lane, message->table);
+        if (message->newest_table != NONE) wits_clear_rows(block, lane, message->newest_table);
+        if (message->held_table != NONE && !mailbox_of(character)) wits_clear_rows(block, lane, message->held_table);
     }
     block->mailed |= lane_bit(lane);
 

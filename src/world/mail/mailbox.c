@@ -19,7 +19,7 @@ static bool open_queue(think_t *think, const subscription_t *subscription, queue
     const message_t *message = subscription->message;
     if (message->is_latest && !is_report(message)) wits_tidy_letters(think->state, think->block, think->lane, message);
     rows_t rows = rows_of(think, message->table);
-    uint32_t next = wits_count_at_stage(rows, message, STAGE_HANDLED), end = rows.count;
+    uint32_t next = subscription->is_kept ? wits_count_at_stage(rows, message, STAGE_HANDLED) : 0, end = rows.count;
     while (end > next && letter_at(rows, message, end - 1)->due > think->machine.now) end--;
     if (end < rows.count) come_back(think, letter_at(rows, message, end)->due);
     if (next < end) *queue = (queue_t){subscription, *letter_at(rows, message, next), next, end};
@@ -47,11 +47,16 @@ static bool handle_next(think_t *think, const node_t *root, queue_t *queue) {
     rows_t rows = rows_of(think, message->table);
     letter_t *letter = letter_at(rows, message, queue->next++);
     bool is_replaced = letter->stage & LETTER_REPLACED, has_more = queue->next < queue->end;
-    letter->stage |= subscription->is_kept ? STAGE_HANDLED : STAGE_GONE;
+    letter->stage |= !subscription->is_kept      ? STAGE_GONE
+                     : has_handler(subscription) ? STAGE_HANDLED
+                                                 : STAGE_HANDLED | LETTER_UNSEEN;
     if (has_more) queue->head = *letter_at(rows, message, queue->next);
     *(letter_t *)think->machine.frames = *letter;
     copy_words(think->machine.frames + LETTER_WORDS, arguments_of(letter), message->call.argument_words);
-    if (!has_more && !subscription->is_kept) wits_tidy_letters(think->state, think->block, think->lane, message);
+    if (!subscription->is_kept && queue->next == rows.count)
+        wits_clear_rows(think->block, think->lane, message->table);
+    else if (!subscription->is_kept && !has_more)
+        wits_tidy_letters(think->state, think->block, think->lane, message);
     if (!is_replaced) handle(think, root, subscription);
     return has_more;
 }

@@ -16,7 +16,9 @@ enum {
 
 // A table holds letters that are gone, then those that are handled and kept for the tree, and then fresh ones. So each
 // stage is found by bisection, and taking the oldest moves nothing.
-enum { STAGE_FRESH, STAGE_HANDLED, STAGE_GONE, STAGE_MASK = 3, LETTER_REPLACED = 4 };
+enum { STAGE_FRESH, STAGE_HANDLED, STAGE_GONE, STAGE_MASK = 3 };
+// Beside the stage: a later one has taken its place; and there was no handler to see it.
+enum { LETTER_REPLACED = 4, LETTER_UNSEEN = 8 };
 
 enum { LETTER_WORDS = sizeof(letter_t) / 4, BOUND_OFFSET = offsetof(letter_t, sent_at) / 4 };
 
@@ -63,6 +65,10 @@ typedef struct subscription_t {
     bool is_kept;     // for the tree to take
     span_t span;      // of something in the source that reads it, if anything does
 } subscription_t;
+
+static inline bool has_handler(const subscription_t *subscription) {
+    return subscription->handler || subscription->natives.count;
+}
 
 // The data of the root of a tree that has to do with mail.
 typedef struct mailbox_t {
@@ -123,6 +129,9 @@ typedef struct subscribed_t {
 
 // False if memory runs out.
 bool wits_set_subscribed(wits_world *world, wits_id id, bool is_wanted);
+// To a member that can be told.
+void wits_post_checked_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
+                               wits_duration delay);
 // Posts the reports that the agent has put off, if they are due. Returns when the next will be, or INT64_MAX.
 wits_duration wits_release_reports(think_t *think, const message_t *message);
 // Also delivers what was held back for members that had yet to be spawned.

@@ -21,7 +21,7 @@ static wits_outcome start_posting(think_t *think, const node_t *node) {
     const posting_t *posting = node->data;
     const message_t *message = posting->message;
     member_id_t member = posting->member ? load_wide(evaluate(think, posting->member)) : EVERY_MEMBER;
-    if (posting->member && !wits_can_be_told(think, member)) {
+    if (!is_report(message) && !wits_can_be_told(think, member)) {
         watch_roster(think, chain_of(think->state->program));
         explain(think, node, &wits_no_addressee_phrasing, NULL);
         return WITS_FAILURE;
@@ -33,7 +33,7 @@ static wits_outcome start_posting(think_t *think, const node_t *node) {
     if (is_report(message))
         wits_post_report(think, message, arguments, delay);
     else
-        wits_post_command(think, member, message, arguments, delay);
+        wits_post_checked_command(think, member, message, arguments, delay);
     return WITS_SUCCESS;
 }
 

@@ -22,6 +22,12 @@ static void despawn(wits_world *world, uint32_t index) {
     wits_deliver_mail(world);
 }
 
+static void recast(wits_world *world, uint32_t index, const character_t *before) {
+    (void)before;
+    wits_deliver_mail(world);
+    wits_review_letters(&world->state, world->state.blocks.items[index / LANES], index % LANES);
+}
+
 static bool mend(state_t *state) {
     if (!mail_of(state->program) && !state->program->has_dispatchers) return true;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
@@ -58,6 +64,7 @@ const system_t wits_mail_system = {
     .after_level = after_level,
     .joined = joined,
     .left = left,
+    .recast = recast,
     .mend = mend,
     .despawn = despawn,
     .release = release,
