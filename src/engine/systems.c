@@ -14,6 +14,7 @@
 #include "space/regions/regions.h"
 #include "team/squads/squads.h"
 #include "team/tactics/tactics.h"
+#include "team/witnesses/witnesses.h"
 #include "testing/testing.h"
 #include "world/chain/chain.h"
 #include "world/mail/mail.h"
@@ -41,6 +42,7 @@ static const system_t *const systems[] = {
     &wits_btcpp_system,     //
     &wits_squads_system,    //
     &wits_tactics_system,   //
+    &wits_duties_system,    //
     &wits_testing_system,   //
 };
 
