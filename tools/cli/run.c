@@ -34,6 +34,8 @@ static char *describe_outcome(const arena_report_t *report) {
     const arena_team_t *winner = &report->teams[!report->teams[0].alive];
     const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
     const char *standing = report->team_count > 1 ? ", with both teams standing" : "";
+    if (!report->team_count)
+        return format_text("%s at %.1f s.", report->outcome == ARENA_PLAYING ? "Stopped" : "Ended", seconds);
     switch (report->outcome) {
     case ARENA_WON:
         return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
@@ -58,6 +60,9 @@ static int print_plainly(const arena_report_t *report, const char *outcome, cons
             printf("  %-*s  %u of %u alive, %u enemies killed, %u of %u shots hit\n", width, team->name, team->alive,
                    team->size, team->kills, team->hits, team->shots);
     }
+    // With no teams there is no contest, and the figures are the whole result.
+    for (uint32_t i = 0; !report->team_count && i < report->metric_count; i++)
+        printf("  %s %.15g\n", report->metrics[i].name, report->metrics[i].value);
     const double *stuck = find_metric(report, "stuck_agents"), *off_mesh = find_metric(report, "off_mesh");
     printf("%" PRIu64 " steps, ", report->steps);
     if (stuck && off_mesh) printf("%.0f stuck, %.0f off the mesh, ", *stuck, *off_mesh);
@@ -180,7 +185,7 @@ int run_command(int count, char **words) {
     const usage_t usage = {"run", "DIR",
                            "Plays the scenario in DIR in the arena, the small game that comes with Wits. Its\n"
                            "teams play until one is wiped out, one reaches a goal, or time is up. The bases are\n"
-                           "found automatically, on any level. docs/arena.md lists the facts, actions and settings.\n\n"
+                           "found automatically, on any level. docs/arena.md lists the games and their settings.\n\n"
                            "--threads, --no-sleep and --no-simd never change the match or its hash.\n",
                            "  wits run examples/guard --watch\n"
                            "  wits run examples/skirmish --picture battle.svg\n"
