@@ -133,7 +133,8 @@ static wits_status take_on_extra(play_t *play, wits_agent agent) {
     uint32_t first = play->test->roles.count, role = first;
     while (role < first + MAX_EXTRAS && play->actors[role].agent) role++;
     if (role == first + MAX_EXTRAS)
-        return FAIL(&play->stage.world->error, WITS_ERROR_LIMIT, "a test may have at most %d agents that collectives spawned", MAX_EXTRAS);
+        return FAIL(&play->stage.world->error, WITS_ERROR_LIMIT,
+                    "a test may have at most %d agents that collectives spawned", MAX_EXTRAS);
     play->actors[role].agent = agent;
     memset(play->actors[role].turns, 0, play->test->answers.count * sizeof(uint32_t));
     return wits_set_entity(play->stage.world, agent, role + 1);

@@ -46,13 +46,15 @@ static bool is_above(const parade_t *parade, uint32_t high, uint32_t low) {
 }
 
 static void change_a_link(parade_t *parade, uint64_t *random) {
-    uint32_t high = pick(random, SEATS / 8) * 8, low = pick(random, 2) ? pick(random, SEATS / 8) * 8 : pick(random, SEATS);
+    uint32_t high = pick(random, SEATS / 8) * 8,
+             low = pick(random, 2) ? pick(random, SEATS / 8) * 8 : pick(random, SEATS);
     if (parade->leads[high][low]) {
         assert_ok(wits_withdraw(parade->world, parade->agents[low], parade->agents[high]));
         parade->leads[high][low] = false;
         return;
     }
-    bool is_allowed = !is_above(parade, low, high) && reach(parade, high, false) + reach(parade, low, true) + 2 <= WITS_MAX_LEVELS;
+    bool is_allowed =
+        !is_above(parade, low, high) && reach(parade, high, false) + reach(parade, low, true) + 2 <= WITS_MAX_LEVELS;
     assert_int_equal(wits_join(parade->world, parade->agents[low], parade->agents[high]) == WITS_OK, is_allowed);
     parade->leads[high][low] = is_allowed;
 }
@@ -64,7 +66,8 @@ static parade_t *form_parade(uint64_t seed) {
     parade->world = make_world(parade->program, 0, NULL);
     assert_ok(wits_bind(parade->world, id_of(parade->program, WITS_KIND_ACTION, "turn"), note_turn, parade));
     for (wits_entity i = 0; i < SEATS; i++)
-        assert_ok(wits_spawn(parade->world, id_of(parade->program, WITS_KIND_CHARACTER, "boss"), &i, &parade->agents[i], 1));
+        assert_ok(
+            wits_spawn(parade->world, id_of(parade->program, WITS_KIND_CHARACTER, "boss"), &i, &parade->agents[i], 1));
     for (uint32_t i = 0; i < 100; i++) change_a_link(parade, &seed);
     return parade;
 }
@@ -117,7 +120,8 @@ static uint64_t read_clock(void *context) {
 TEST(a_budget_is_fair_to_every_level_and_its_cuts_replay) {
     parade_t *parade = form_parade(1), *replay = form_parade(1);
     uint64_t clock = 0;
-    assert_ok(wits_set_budget(parade->world, &(wits_budget){sizeof(wits_budget), .microseconds = 8, .clock = read_clock, .context = &clock}));
+    assert_ok(wits_set_budget(
+        parade->world, &(wits_budget){sizeof(wits_budget), .microseconds = 8, .clock = read_clock, .context = &clock}));
     for (uint32_t step = 0; step < 40; step++) {
         step_in_order(parade->world);
         wits_spent spent = {.size = sizeof spent};
@@ -126,14 +130,16 @@ TEST(a_budget_is_fair_to_every_level_and_its_cuts_replay) {
         set_budget(replay->world, 0, &spent.cut);
         step_in_order(replay->world);
         assert_int_equal(hash_of(replay->world), hash_of(parade->world));
-        for (uint32_t i = 0; i < SEATS; i++) assert_in_range(parade->turns[i], parade->clock / SEATS, parade->clock / SEATS + 1);
+        for (uint32_t i = 0; i < SEATS; i++)
+            assert_in_range(parade->turns[i], parade->clock / SEATS, parade->clock / SEATS + 1);
     }
     set_budget(parade->world, 23, NULL);
     for (uint32_t step = 0, before = parade->clock; step < 20; step++, before = parade->clock) {
         step_in_order(parade->world);
         assert_int_equal(parade->clock - before, 23);
     }
-    for (uint32_t i = 0; i < SEATS; i++) assert_in_range(parade->turns[i], parade->clock / SEATS, parade->clock / SEATS + 1);
+    for (uint32_t i = 0; i < SEATS; i++)
+        assert_in_range(parade->turns[i], parade->clock / SEATS, parade->clock / SEATS + 1);
     // With room for everybody again, the ring comes to begin at the top.
     set_budget(parade->world, 1000, NULL);
     step_in_order(parade->world);
@@ -179,7 +185,8 @@ static const char company[] =
 
 typedef enum way_t { PLAIN, THREADS, NO_SLEEP, WIDE_BUDGET, SAVED, RESTORED, RECORDED, WAY_COUNT } way_t;
 
-static void meddle(wits_world *world, const wits_program *program, const wits_agent *agents, uint32_t count, uint64_t *random) {
+static void meddle(wits_world *world, const wits_program *program, const wits_agent *agents, uint32_t count,
+                   uint64_t *random) {
     wits_agent a = agents[pick(random, count)], b = agents[pick(random, count)];
     uint32_t what = pick(random, 40);
     if (!what)
@@ -213,11 +220,13 @@ static uint64_t run_company(const wits_program *program, uint64_t random, way_t 
     wits_world *world = make_world(program, way == NO_SLEEP ? WITS_WORLD_NO_SLEEP : 0, way == THREADS ? jobs : NULL);
     text_t recording = {0};
     if (way == RECORDED)
-        assert_ok(wits_record_start(world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .write = write_to_text, .context = &recording}));
+        assert_ok(wits_record_start(
+            world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .write = write_to_text, .context = &recording}));
     if (way == WIDE_BUDGET) set_budget(world, 1000000, NULL);
     wits_agent agents[MOST];
     uint32_t count = 0, kinds = 0;
-    for (; count < 700; count++) agents[count] = spawn_one(world, program, count % 40 ? count % 2 ? "foreman" : "hand" : "firm");
+    for (; count < 700; count++)
+        agents[count] = spawn_one(world, program, count % 40 ? count % 2 ? "foreman" : "hand" : "firm");
     for (uint32_t step = 0; step < 40; step++) {
         for (uint32_t i = 0; i < 60; i++) meddle(world, program, agents, count, &random);
         requests_text(world, program, NULL);
@@ -266,4 +275,5 @@ TEST(a_dispatcher_sleeps_while_its_members_do_not_change) {
 }
 
 RUN_TESTS(CASE(every_dispatcher_thinks_before_its_members), CASE(a_budget_is_fair_to_every_level_and_its_cuts_replay),
-          CASE(the_hash_is_the_same_however_the_world_is_run), CASE(a_dispatcher_sleeps_while_its_members_do_not_change))
+          CASE(the_hash_is_the_same_however_the_world_is_run),
+          CASE(a_dispatcher_sleeps_while_its_members_do_not_change))

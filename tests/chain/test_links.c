@@ -51,7 +51,7 @@ static void refuse_join(office_t office, wits_agent agent, wits_agent dispatcher
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/chain/scenes.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 7);
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 8);
 }
 
 TEST(a_link_that_may_not_be_is_refused_by_name) {
@@ -81,7 +81,8 @@ TEST(a_link_that_may_not_be_is_refused_by_name) {
     }
     refuse_join(office, top, hire(office, "boss", NULL), "at most 8 levels");
     refuse_join(office, shared, cy, "at most 8 levels");
-    for (uint32_t i = 0; i < WITS_MAX_DISPATCHERS; i++) assert_ok(wits_join(office.world, shared, hire(office, "boss", NULL)));
+    for (uint32_t i = 0; i < WITS_MAX_DISPATCHERS; i++)
+        assert_ok(wits_join(office.world, shared, hire(office, "boss", NULL)));
     refuse_join(office, shared, ann, "at most 16 dispatchers");
     close_office(office);
 }
@@ -99,7 +100,8 @@ static wits_turnover next_turnover(wits_world *world) {
 
 TEST(the_game_is_told_what_collectives_do) {
     office_t office = open_office(cast);
-    wits_agent trust = hire(office, "trust", NULL), firm = hire(office, "firm", NULL), boss = hire(office, "boss", NULL);
+    wits_agent trust = hire(office, "trust", NULL), firm = hire(office, "firm", NULL),
+               boss = hire(office, "boss", NULL);
     assert_ok(wits_join(office.world, firm, trust));
     want(office, firm, 1);
     assert_string_equal(step_text(office.world, office.program, 1, NULL), "start work");
@@ -122,10 +124,11 @@ TEST(the_game_is_told_what_collectives_do) {
 }
 
 TEST(a_move_that_fails_late_is_told_to_the_game) {
-    office_t office = open_office("behavior swap { assign members[0] to members[1]; assign members[1] to members[0]; wait }\n"
-                                  "character hand\n"
-                                  "dispatcher boss : hand { leads hand }\n"
-                                  "dispatcher board { leads boss; runs swap }\n");
+    office_t office =
+        open_office("behavior swap { assign members[0] to members[1]; assign members[1] to members[0]; wait }\n"
+                    "character hand\n"
+                    "dispatcher boss : hand { leads hand }\n"
+                    "dispatcher board { leads boss; runs swap }\n");
     wits_agent board = hire(office, "board", NULL), ann = hire(office, "boss", NULL), bob = hire(office, "boss", NULL);
     assert_ok(wits_join(office.world, ann, board));
     assert_ok(wits_join(office.world, bob, board));
@@ -190,7 +193,8 @@ static void check_soundness(wits_world *world) {
         uint32_t count;
         assert_ok(wits_get_members(world, info.agent, members, COUNT_OF(members), &count));
         for (uint32_t i = 0; i < count; i++) {
-            assert_true(level_of_seat(&world->state, (uint32_t)members[i]) < level_of_seat(&world->state, (uint32_t)info.agent));
+            assert_true(level_of_seat(&world->state, (uint32_t)members[i]) <
+                        level_of_seat(&world->state, (uint32_t)info.agent));
             assert_true(wits_member_id(&world->state, (uint32_t)members[i], (uint32_t)info.agent) != 0);
         }
     }
@@ -213,8 +217,8 @@ static void forge_link(const state_t *state, wits_agent agent, wits_agent dispat
     roster_row_t *row = find_member(roster_of_seat(state, (uint32_t)dispatcher), member);
     row->agent = agent;
     row->presence = MEMBER_PRESENT;
-    *(chain_link_t *)wits_add_row(state, state->blocks.items[0], (uint32_t)agent, chain_of(state->program)->link_table) =
-        (chain_link_t){dispatcher, member};
+    *(chain_link_t *)wits_add_row(state, state->blocks.items[0], (uint32_t)agent,
+                                  chain_of(state->program)->link_table) = (chain_link_t){dispatcher, member};
 }
 
 TEST(spoiled_rows_are_mended_on_loading) {
@@ -228,7 +232,8 @@ TEST(spoiled_rows_are_mended_on_loading) {
         want(office, agents[0], 20);
         for (uint32_t i = 0; i < 30; i++)
             (i % 3 ? wits_join : wits_withdraw)(office.world, agents[pick(&random, 12)], agents[pick(&random, 12)]);
-        for (uint32_t i = 0; i < seed % 8; i++) forge_link(&office.world->state, agents[pick(&random, 12)], agents[pick(&random, 12)]);
+        for (uint32_t i = 0; i < seed % 8; i++)
+            forge_link(&office.world->state, agents[pick(&random, 12)], agents[pick(&random, 12)]);
         for (uint32_t i = 0; i < seed % 13; i++) spoil(&office.world->state, &random, COUNT_OF(agents));
         text_t save = save_of(office.world);
         wits_status status = wits_load(office.world, save.bytes, save.length, NULL);
@@ -256,7 +261,9 @@ TEST(any_allocation_may_fail) {
         counted.fail_at = fail_at;
         wits_world *world;
         wits_agent agents[2];
-        status = wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .program = program, .allocator = &counted.allocator}, &world, NULL);
+        status = wits_world_create(
+            &(wits_world_desc){sizeof(wits_world_desc), .program = program, .allocator = &counted.allocator}, &world,
+            NULL);
         if (!status) status = wits_spawn(world, firm, NULL, &agents[0], 1);
         if (!status) status = wits_spawn(world, boss, NULL, &agents[1], 1);
         if (!status) status = wits_join(world, agents[1], agents[0]);
@@ -290,7 +297,8 @@ TEST(one_dispatcher_can_have_a_hundred_thousand_members) {
     close_office(office);
 }
 
-RUN_TESTS(CASE(the_scenes_pass), CASE(a_link_that_may_not_be_is_refused_by_name), CASE(the_game_is_told_what_collectives_do),
-          CASE(a_move_that_fails_late_is_told_to_the_game), CASE(why_gives_the_reasons_for_refusals), CASE(a_reload_ends_the_links_that_it_forbids),
+RUN_TESTS(CASE(the_scenes_pass), CASE(a_link_that_may_not_be_is_refused_by_name),
+          CASE(the_game_is_told_what_collectives_do), CASE(a_move_that_fails_late_is_told_to_the_game),
+          CASE(why_gives_the_reasons_for_refusals), CASE(a_reload_ends_the_links_that_it_forbids),
           CASE(spoiled_rows_are_mended_on_loading), CASE(any_allocation_may_fail),
           CASE(one_dispatcher_can_have_a_hundred_thousand_members))

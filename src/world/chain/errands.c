@@ -58,7 +58,8 @@ static void spawn(wits_world *world, uint32_t collective, chain_errand_t errand)
     refusal_t refusal = try_spawn(world, collective, errand);
     if (!refusal) return;
     wits_empty_place(&world->state, collective, (uint32_t)errand.member);
-    wits_add_turnover(world, (turnover_row_t){.character = errand.value, WITS_TURNOVER_REFUSED, refusal}, collective, NONE);
+    wits_add_turnover(world, (turnover_row_t){.character = errand.value, WITS_TURNOVER_REFUSED, refusal}, collective,
+                      NONE);
 }
 
 // NONE unless it is present.

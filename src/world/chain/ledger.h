@@ -14,9 +14,9 @@ _Static_assert(WITS_MAX_LEVELS == 1 << LEVEL_BITS, "a block has a mask for each 
 
 // The one row that sums up a roster. A dispatcher has it from its first member on.
 typedef struct roster_head_t {
-    uint32_t serial;                    // the last that was given out
-    uint32_t first_empty;               // the place to be filled next, plus one
-    uint32_t filled;                    // places that are not empty
+    uint32_t serial;      // the last that was given out
+    uint32_t first_empty; // the place to be filled next, plus one
+    uint32_t filled;      // places that are not empty
     uint32_t present;
     uint32_t at_level[WITS_MAX_LEVELS]; // of those that are present
 } roster_head_t;

@@ -85,8 +85,13 @@ uint32_t wits_take_turnover(state_t *state, char *items, uint32_t stride, uint32
     for (size_t i = 0; i < count; i++) {
         turnover_row_t *row = (turnover_row_t *)rows.items + read + i;
         const character_t *character = wits_character_by_key(state->program, row->character);
-        wits_turnover item = {row->kind, character ? character->declared.id : 0, row->agent, row->entity,
-                              row->dispatcher, row->dispatcher_entity, reasons[row->refusal]};
+        wits_turnover item = {row->kind,
+                              character ? character->declared.id : 0,
+                              row->agent,
+                              row->entity,
+                              row->dispatcher,
+                              row->dispatcher_entity,
+                              reasons[row->refusal]};
         memcpy(memset(items + i * stride, 0, stride), &item, sizeof item);
         row->kind = 0;
     }
