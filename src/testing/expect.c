@@ -152,6 +152,7 @@ static void tell_failure(play_t *play, const expectation_t *expectation, uint32_
     buffer_t *text = play->stage.failure;
     const subject_t *subject = &expectation->subject;
     span_t words = expectation->words;
+    if (has_failed(play)) return; // its agent has been deleted
     wits_print(text, "expected %.*s, but at ", (int)words.length, words.file->text + words.at);
     wits_tell_time(play, time_of(play));
     wits_print(text, " ");
