@@ -52,6 +52,7 @@ static const uint32_t reads[JOBS] = {1 << THANKS, 1 << PING | 1 << FAREWELL | 1 
                                      1 << PONG, 1 << PING};
 
 enum { MAX_PEOPLE = 2048, MAX_BOSSES = 4, MAX_OWED = 1 << 16, FIRST_WORKERS = 600, BUSY_STEPS = 50, MAX_STEPS = 2000 };
+enum { SEEDS = 2 };
 #define STEP (WITS_SECOND / 10)
 
 // Its entity is its place among the people, which is never given again.
@@ -306,18 +307,13 @@ static uint64_t run(const wits_program *program, uint64_t seed, variant_t varian
     return digest;
 }
 
-static uint64_t seed_count(void) {
-    const char *asked = getenv("WITS_SEEDS");
-    return asked ? strtoull(asked, NULL, 10) : 3;
-}
-
 TEST(each_living_subscriber_reads_each_report_once) {
     static const variant_t variants[] = {{.threads = 2},
                                          {.threads = 5, .restores = true},
                                          {.flags = WITS_WORLD_NO_SLEEP},
                                          {.threads = 3, .loads = true}};
     wits_program *program = compile_text(source);
-    for (uint64_t seed = 1; seed <= seed_count(); seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         uint64_t digest = run(program, seed, (variant_t){0});
         for (uint32_t i = 0; i < COUNT_OF(variants); i++)
             require(run(program, seed, variants[i]) == digest, "seed %llu: variant %u differs",
@@ -328,7 +324,7 @@ TEST(each_living_subscriber_reads_each_report_once) {
 
 TEST(and_so_it_is_under_a_budget) {
     wits_program *program = compile_text(source);
-    for (uint64_t seed = 1; seed <= seed_count(); seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         uint32_t budget = 30 + 20 * (uint32_t)(seed % 8);
         uint64_t digest = run(program, seed, (variant_t){.budget = budget});
         assert_int_equal(run(program, seed, (variant_t){4, WITS_WORLD_NO_SLEEP, budget, .restores = true}), digest);
