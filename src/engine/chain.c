@@ -12,6 +12,8 @@ static wits_status check_agents(wits_world *world, const wits_agent *agents, uin
 }
 
 static wits_status relink(wits_world *world, uint32_t agent, uint32_t from, uint32_t to) {
+    if (world->recorder && from != NONE) wits_announce_agent(world, from);
+    if (world->recorder && to != NONE) wits_announce_agent(world, to);
     world->busy = true;
     wits_status status = wits_relink(world, agent, from, to, &world->error);
     world->busy = false;

@@ -31,6 +31,7 @@ wits_status wits_post(wits_world *world, const wits_message *theirs, const wits_
     status = wits_import_arguments(world, &message->call.signature, desc.arguments, desc.argument_count, words);
     if (status) return status;
     for (uint32_t i = 0; i < count; i++) {
+        if (world->recorder && block_of(&world->state, agents[i])) wits_announce_agent(world, (uint32_t)agents[i]);
         if (!block_of(&world->state, agents[i]))
             status = wits_refuse_agent(world, agents[i]);
         else if (!wits_post_for_game(world, (uint32_t)agents[i], message, words, desc.delay))

@@ -44,7 +44,14 @@ function markersInSight(view, plan, camera, floor) {
     if (at[0] < -OVERHANG || at[1] < -OVERHANG || at[0] > width + OVERHANG || at[1] > height + OVERHANG) return;
     const faint = (floor >= 0 && plan.floorAt(point[2]) !== floor) || found?.has(agent) === false;
     const character = agent.characterAt(step)?.name ?? agent.character;
-    markers.push({ agent, at, color: theme.character(character), faint, isMindless: mindless.has(character) });
+    markers.push({
+      agent,
+      at,
+      color: theme.character(character),
+      faint,
+      isMindless: mindless.has(character),
+      isBodiless: post !== undefined,
+    });
   });
   return markers;
 }
