@@ -120,8 +120,9 @@ static wits_outcome lift_rule(think_t *think, const node_t *node) {
     return WITS_FAILURE;
 }
 
-static const runner_t trigger_runner = {.name = "trigger", fire_trigger};
-static const runner_t lift_runner = {.name = "rule", lift_rule};
+// Neither runs on, but a damaged save may say that one does.
+static const runner_t trigger_runner = {.name = "trigger", fire_trigger, .halt = wits_halt_nothing};
+static const runner_t lift_runner = {.name = "rule", lift_rule, .halt = wits_halt_nothing};
 
 // ---- One order. Its `move`, if it has one, is its first child.
 
@@ -129,7 +130,7 @@ enum { MOVING, MOVE_AT };
 
 typedef struct state_of_order_t {
     const squads_t *squads;
-    const order_t *order;
+    const squad_order_t *order;
 } state_of_order_t;
 
 static void run_move(think_t *think, const node_t *node, const squads_t *squads) {
@@ -147,7 +148,7 @@ static void run_move(think_t *think, const node_t *node, const squads_t *squads)
     set_alarm(&think->machine, think->machine.now + RETRY_MOVE);
 }
 
-// It succeeds when a trigger fires. None does in the tick in which one has already.
+// It succeeds when a trigger fires. None does in the tick in which the order begins.
 static wits_outcome run_order(think_t *think, const node_t *node, bool may_move_on) {
     const state_of_order_t *state = node->data;
     if (state->order->has_move) run_move(think, node, state->squads);
@@ -284,7 +285,7 @@ static draft_t *build_line(builder_t *builder, const statement_t *line) {
     return draft;
 }
 
-static draft_t *build_order(builder_t *builder, const squads_t *squads, const order_t *order) {
+static draft_t *build_order(builder_t *builder, const squads_t *squads, const squad_order_t *order) {
     const statement_t *statement = order->symbol->statement;
     position_t outer = builder->at;
     extent_t base = builder->base;
