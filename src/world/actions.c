@@ -1,7 +1,7 @@
 // Actions and native conditions: their declarations, and the nodes that ask the game to act.
 //
-//   action NAME(PARAMETERS) [-> TYPE] [instant] [native [live] [reads MESSAGE, ...] [writes PARAMETER, ...] [alias TEXT]]
-//   condition NAME(PARAMETERS) native
+//   action NAME(PARAMETERS) [-> TYPE] [instant] [native [live] [reads MESSAGE, ...] [writes PARAMETER, ...] [alias
+//   TEXT]] condition NAME(PARAMETERS) native
 #include "world/actions.h"
 
 #include "world/mail/mail.h"

@@ -8,8 +8,7 @@ enum { USUAL_REQUEST_VALUES = 256, CACHE_LINE = 128 };
 static think_t *make_thinker(workspace_t *work, const state_t *state, const wits_program *program) {
     size_t words = (size_t)program->register_count + program->frame_words + program->parameter_words;
     size_t values = 2 * (size_t)program->value_count; // a native's arguments, and those of a message that it takes
-    size_t bytes =
-        sizeof(think_t) + sizeof(trace_t) + values * sizeof(wits_value) + words * sizeof(uint32_t);
+    size_t bytes = sizeof(think_t) + sizeof(trace_t) + values * sizeof(wits_value) + words * sizeof(uint32_t);
     think_t *think = (think_t *)(BUMP_NEW(&work->bump, char, bytes + 2 * CACHE_LINE) + CACHE_LINE);
     think->state = state;
     think->bindings = work->bindings;
