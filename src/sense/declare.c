@@ -58,7 +58,7 @@ uint32_t wits_add_prop_field(compiler_t *compiler, span_t span, const char *name
 static bool is_memory_per_prop(const statement_t *statement) {
     const term_t *term = term_is(statement->terms, "memory") ? statement->terms->next : NULL;
     while (term && !(term->next && term_is(term->next, "per"))) term = term->next;
-    return term != NULL;
+    return term && !(term->next->next && term_is(term->next->next, "member"));
 }
 
 // The first declaration that needs perception, or null.
