@@ -137,7 +137,8 @@ static json_t *count_among_peers(const cast_t *cast) {
     long long peers = 0;
     for (uint32_t i = 0; i < cast->count; i++)
         peers += cast->roles[i].has_mind && !cast->roles[i].leads ? heads_of(&cast->roles[i]) : 0;
-    return cast->has_numbers ? json_real((double)peers * (double)peers) : NULL;
+    peers = peers < MOST_HEADS ? peers : MOST_HEADS; // no world holds more
+    return cast->has_numbers ? json_integer(peers * peers) : NULL;
 }
 
 static json_t *analyze(const cast_t *cast) {
@@ -180,6 +181,6 @@ void print_awareness(const json_t *awareness, bool names_file) {
     if (json_is_string(count))
         printf("Second-order terms: %s\n", json_string_value(count));
     else
-        printf("Second-order terms: %lld, against %.0f among peers with no dispatchers\n",
-               (long long)json_integer_value(count), json_real_value(json_object_get(awareness, "count_among_peers")));
+        printf("Second-order terms: %lld, against %lld among peers with no dispatchers\n",
+               (long long)json_integer_value(count), (long long)json_integer_value(json_object_get(awareness, "count_among_peers")));
 }
