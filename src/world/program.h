@@ -123,6 +123,13 @@ typedef struct character_t {
     ARRAY(override_t) overrides;          // its own, and then the settings that apply to it
     const struct tree_t *tree;            // null if it has no mind
     const uint32_t *parameters, *columns; // with everything inherited
+    const symbol_t *symbol;               // only while compiling
+    const symbol_kind_t *dispatcher_kind; // that it, or its nearest such ancestor, is declared as; or null
+    const struct led_t *led;              // what its own block says that it leads
+    bool is_collective;
+    bool is_bodiless; // it is nowhere: nobody perceives it or walks round it
+    // Each system's own, by its row. They are the parent's until the character's lines are read, so change a copy.
+    const void *parts[MAX_SYSTEMS];
     const struct style_t *style;          // its own or its parent's, or null
     const uint32_t *unstyled;             // its parameters, before that style has skewed them
 } character_t;
@@ -164,6 +171,8 @@ struct wits_program {
     map_t texts;                  // text_key to text
     ARRAY(variable_t *) variables;
     ARRAY(variable_t *) parameters;
+    ARRAY(uint32_t) overseen; // the variables that dispatchers read in their members
+    bool has_dispatchers;
     ARRAY(action_t *) actions;
     ARRAY(const struct stimulus_t *) stimuli;
     ARRAY(character_t *) characters;

@@ -18,6 +18,8 @@ typedef struct game_t {
 
 // The source must compile. `settings` ends with null, or is null.
 wits_program *compile_text(const char *source, const char *const *settings);
+// The same, for the files that match a pattern.
+wits_program *compile_files(const char *files, const char *const *settings);
 
 // These give a navmesh for a game to own. The first frees the scene.
 wits_navmesh *navmesh_of(scene_t scene);
@@ -28,6 +30,7 @@ wits_navmesh *field(float length, float width);
 // It owns both.
 game_t make_game(wits_program *program, wits_navmesh *navmesh);
 game_t lance_game(const char *const *settings);
+game_t outpost_game(const char *const *settings);
 game_t guard_game(const char *const *settings);
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings);
 // One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviours.
@@ -43,6 +46,7 @@ arena_report_t play_out(arena_t *arena);
 
 double metric_of(const arena_report_t *report, const char *name);
 uint64_t hash_of(arena_t *arena);
+void copy_by_save(arena_t *from, arena_t *to);
 arena_body_t body_at(const arena_t *arena, uint32_t index);
 // A fact or a memory of a living body.
 wits_value known_to(const game_t *game, arena_t *arena, uint32_t index, const char *name);
