@@ -5,7 +5,7 @@
 #include "world/stimuli.h"
 
 wits_status wits_import_arguments(wits_world *world, const signature_t *signature, const wits_value *arguments,
-                                    uint32_t count, uint32_t *words) {
+                                  uint32_t count, uint32_t *words) {
     if (count > signature->count)
         return REFUSE(world, WITS_ERROR_ARGUMENT, "'%s' takes %u argument%s, not %u", signature->name, signature->count,
                       signature->count == 1 ? "" : "s", count);

@@ -28,8 +28,8 @@ static bool names_message(const term_t *term, const phrase_t *phrase) {
 
 static subject_t read_message(test_reader_t *reader, const term_t *kind, phrase_t *phrase) {
     const term_t *term;
-    const message_t *message =
-        wits_take_message(reader->checker, phrase, term_is(kind, "report") ? WITS_KIND_REPORT : WITS_KIND_COMMAND, &term);
+    const message_t *message = wits_take_message(reader->checker, phrase,
+                                                 term_is(kind, "report") ? WITS_KIND_REPORT : WITS_KIND_COMMAND, &term);
     return message ? (subject_t){.pattern = wits_read_pattern(reader, &message->call, term)} : (subject_t){0};
 }
 

@@ -144,7 +144,8 @@ static NEVER_INLINE void refuse(courier_t *courier, uint32_t from, uint32_t to, 
 }
 
 // False if the agent does not read this kind.
-static bool hand_over(courier_t *courier, uint32_t from, uint32_t to, const message_t *message, const letter_t *letter) {
+static bool hand_over(courier_t *courier, uint32_t from, uint32_t to, const message_t *message,
+                      const letter_t *letter) {
     const state_t *state = courier->state;
     block_t *block = state->blocks.items[to / LANES];
     uint32_t lane = to % LANES;
@@ -193,7 +194,8 @@ static bool deliver_down(courier_t *courier, uint32_t from, const message_t *mes
         const roster_row_t *row = find_member(roster, member);
         if (row && row->presence == MEMBER_COMING) return false;
         letter->sender = 0;
-        if (row && row->presence == MEMBER_PRESENT) deliver_command(courier, from, (uint32_t)row->agent, message, letter);
+        if (row && row->presence == MEMBER_PRESENT)
+            deliver_command(courier, from, (uint32_t)row->agent, message, letter);
         return true;
     }
     letter->sender = 0;
@@ -260,8 +262,7 @@ bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint
         letter_t letter;
         uint32_t arguments[2];
     } news = {stamp(world->state.time, 0, member), {notice == NOTICE_LEFT && row->has_died, 0}};
-    return hand_over(&courier, (uint32_t)row->agent, dispatcher, mail->notices[notice],
-                     &news.letter);
+    return hand_over(&courier, (uint32_t)row->agent, dispatcher, mail->notices[notice], &news.letter);
 }
 
 bool wits_post_for_game(wits_world *world, uint32_t index, const message_t *message, const uint32_t *arguments,

@@ -108,7 +108,8 @@ static draft_t *build_report(builder_t *builder, phrase_t *phrase) {
 static draft_t *build_tell(builder_t *builder, phrase_t *phrase) {
     checker_t *checker = builder->checker;
     const term_t *term = wits_take_term(phrase, "a member");
-    if (term->kind == TERM_CALL && !wits_is_value(checker, term->text) && wits_peek(checker, SPACE_MESSAGES, term->text)) {
+    if (term->kind == TERM_CALL && !wits_is_value(checker, term->text) &&
+        wits_peek(checker, SPACE_MESSAGES, term->text)) {
         wits_report(checker->reporter, term->span, E_SYNTAX, "the member comes first: tell MEMBER %s()", term->text);
         phrase->failed = true;
         return wits_draft(builder, NULL, NULL);
@@ -142,7 +143,8 @@ static wits_status play_posting(test_stage_t *stage, const void *data) {
     wits_duration delay = posting->delay ? (wits_duration)load_wide(run_code(&think->machine, posting->delay)) : 0;
     const uint32_t *arguments = run_code(&think->machine, posting->arguments);
     if (!wits_post_for_game(world, (uint32_t)stage->agent, posting->message, arguments, delay))
-        return FAIL(&world->error, WITS_ERROR_LIMIT, "the mailbox for '%s' is full", posting->message->call.declared.name);
+        return FAIL(&world->error, WITS_ERROR_LIMIT, "the mailbox for '%s' is full",
+                    posting->message->call.declared.name);
     return think->out_of_memory ? FAIL(&world->error, WITS_ERROR_MEMORY, "out of memory") : WITS_OK;
 }
 

@@ -26,7 +26,8 @@ static bool mend(state_t *state) {
     if (!mail_of(state->program) && !state->program->has_dispatchers) return true;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
         block_t *block = state->blocks.items[number];
-        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) wits_review_letters(state, block, lowest_bit(lanes));
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
+            wits_review_letters(state, block, lowest_bit(lanes));
     }
     return true;
 }
