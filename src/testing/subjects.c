@@ -1,4 +1,5 @@
 // Reading what an expectation is about: an action, a statement of the agent's tree, or a condition.
+#include "mind/morph/morphing.h"
 #include "move/moving.h"
 #include "testing/testing.h"
 #include "world/builder.h"
@@ -49,8 +50,13 @@ static const node_t *nodes_of(const test_reader_t *reader) {
     return reader->character && reader->character->tree ? reader->character->tree->nodes : NULL;
 }
 
+// Where a rule can make the agent another character, any tree may come to be its own.
 static void find_places(test_reader_t *reader, const term_t *path, subject_t *subject) {
-    const node_t *nodes = nodes_of(reader);
+    const wits_program *program = reader->compiler->program;
+    for (uint32_t i = 0; has_morphing_rule(program) && i < program->places.count; i++) {
+        if (is_at(reader->checker, program->places.items[i], path)) BUMP_PUSH(reader->checker->keep, subject->places, i);
+    }
+    const node_t *nodes = has_morphing_rule(program) ? NULL : nodes_of(reader);
     for (uint32_t i = 0; nodes && i < nodes->size; i++) {
         const node_info_t *info = nodes[i].info;
         if (info->outermost && is_at(reader->checker, info->place, path))

@@ -32,7 +32,6 @@ static draft_t *build_morph(builder_t *builder, phrase_t *phrase) {
     change_t change = {symbol ? wits_map_get(&program->names, name_key(WITS_KIND_CHARACTER, symbol->name)) : NULL, NULL};
     if (wits_take(phrase, "over")) change.length = wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
     change_t *kept = KEEP(builder, change);
-    // The system's part says only that a rule may begin a morph.
     if (!builder->only_checking) program->parts[row_of(program, &wits_morph_system)] = kept;
     draft_t *draft = wits_draft(builder, &morph_runner, kept);
     draft->outlook.never_fails = true;
@@ -70,7 +69,7 @@ static bool advance(wits_world *world, block_t *block, uint32_t lane) {
 
 void wits_advance_morphs(wits_world *world) {
     state_t *state = &world->state;
-    if (!state->count.may_morph && !state->program->parts[row_of(state->program, &wits_morph_system)]) return;
+    if (!state->count.may_morph && !has_morphing_rule(state->program)) return;
     state->count.may_morph = false;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
         block_t *block = state->blocks.items[number];

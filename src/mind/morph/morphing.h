@@ -7,6 +7,11 @@
 
 extern const system_t wits_morph_system;
 
+// The system's part of a program says only this.
+static inline bool has_morphing_rule(const wits_program *program) {
+    return program->parts[row_of(program, &wits_morph_system)] != NULL;
+}
+
 // Gives each handler's name a value too (handler.c).
 void wits_survey_handlers(compiler_t *compiler);
 // The parameter of the handler that the term names; or null, with an error.

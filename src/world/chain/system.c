@@ -17,6 +17,11 @@ static void settle(wits_world *world) {
     wits_order_requests(&world->state);
 }
 
+static void recast(wits_world *world, uint32_t index, const character_t *before) {
+    (void)before;
+    wits_review_links(world, index);
+}
+
 static const declaration_kind_t *const declarations[] = {&wits_dispatcher_kind, &wits_collective_kind, NULL};
 static const character_line_t *const character_lines[] = {&wits_leads_line, NULL};
 static const function_t *const functions[] = {
@@ -33,4 +38,5 @@ const system_t wits_chain_system = {
     .before_level = before_level,
     .mend = wits_mend_chain,
     .despawn = wits_leave_chain,
+    .recast = recast,
 };

@@ -177,8 +177,8 @@ void wits_review_letters(const state_t *state, block_t *block, uint32_t lane) {
 
     // Members that have left wait for a `left` that may no longer be read.
     const message_t *left = mail ? mail->notices[NOTICE_LEFT] : NULL;
-    if (!character->dispatcher_kind || (left && wits_reads_message(character, left))) return;
     const chain_part_t *chain = chain_of(state->program);
+    if (!chain->is_used || (left && wits_reads_message(character, left))) return;
     for (uint32_t place = roster_of(chain, block, lane).places; place--;) {
         roster_t roster = roster_of(chain, block, lane);
         if (place < roster.places && roster_row(roster, place)->presence == MEMBER_GONE)

@@ -22,6 +22,13 @@ static void despawn(wits_world *world, uint32_t index) {
     wits_deliver_mail(world);
 }
 
+// Its clean-up may have sent something.
+static void recast(wits_world *world, uint32_t index, const character_t *before) {
+    (void)before;
+    wits_deliver_mail(world);
+    wits_review_letters(&world->state, world->state.blocks.items[index / LANES], index % LANES);
+}
+
 static bool mend(state_t *state) {
     if (!mail_of(state->program) && !state->program->has_dispatchers) return true;
     for (uint32_t number = 0; number < state->count.blocks; number++) {
@@ -60,5 +67,6 @@ const system_t wits_mail_system = {
     .left = left,
     .mend = mend,
     .despawn = despawn,
+    .recast = recast,
     .release = release,
 };
