@@ -208,7 +208,8 @@ static const char *find_skew(const history_t *history, wits_id id, bump_t *bump,
             changes |= own == id;
         }
         if (changes)
-            origin = wits_bump_format(bump, "%s%s %s %s", origin ? origin : "", origin ? " and" : "from", nouns[i], name);
+            origin =
+                wits_bump_format(bump, "%s%s %s %s", origin ? origin : "", origin ? " and" : "from", nouns[i], name);
     }
     return styling.failed ? NULL : origin;
 }
@@ -216,8 +217,10 @@ static const char *find_skew(const history_t *history, wits_id id, bump_t *bump,
 wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin) {
     const told_program_t *program = &history->program;
     wits_value declared = program->names[id - 1].value, found;
-    *origin = is_handler_name(program->names[id - 1].name) ? "swapped for this agent" : "set by the game for this agent";
+    *origin =
+        is_handler_name(program->names[id - 1].name) ? "swapped for this agent" : "set by the game for this agent";
     if (find_value(program, history->tuning, id, bump, &found)) return found;
+    if ((*origin = find_skew(history, id, bump, &found)) != NULL) return found;
     if (find_value(program, history->morph.blend, id, bump, &found)) {
         *origin = wits_bump_format(bump, "from its morph into %s", history->morph.into->name);
         return found;
