@@ -85,7 +85,8 @@ static wits_status prepare(arena_scenario_t *scenario, wits_world *world, wits_e
                        "the town needs 'character truck', 'character civilian' and 'report contact(speed: float)'");
     for (uint32_t i = 0; i < OFFICES; i++) {
         rules->offices[i] = wits_find(program, WITS_KIND_CHARACTER, office_names[i]);
-        if (!rules->offices[i]) return FAILURE(error, WITS_ERROR_DATA, "the town needs 'dispatcher %s'", office_names[i]);
+        if (!rules->offices[i])
+            return FAILURE(error, WITS_ERROR_DATA, "the town needs 'dispatcher %s'", office_names[i]);
     }
     return rules->depots.count ? WITS_OK : FAILURE(error, WITS_ERROR_DATA, "the town needs a place in town.depots");
 }
@@ -135,7 +136,8 @@ static wits_status set_up(arena_t *arena, uint64_t seed, wits_error *error) {
     town_t *town = arena_make_block(arena, sizeof *town);
     if (!town) return arena->status;
     town->size = (uint32_t)rules->civilians + 1;
-    for (uint32_t i = 0; i < OFFICES; i++) town->offices[i] = arena_spawn_as(arena, rules->offices[i], office_names[i], 0);
+    for (uint32_t i = 0; i < OFFICES; i++)
+        town->offices[i] = arena_spawn_as(arena, rules->offices[i], office_names[i], 0);
     town->bodies[TRUCK].agent = arena_spawn_as(arena, rules->truck, "truck", TRUCK + 1);
     town->bodies[TRUCK].position = rules->depots.items[0];
     join(arena, town->bodies[TRUCK].agent, town->offices[DRIVER]);
@@ -170,7 +172,8 @@ static void move_body(arena_t *arena, town_body_t *body) {
         body->errand = 0;
         return;
     }
-    body->velocity = planar_scale((planar_t){body->goal.x - body->position.x, body->goal.z - body->position.z}, body->speed / left);
+    body->velocity =
+        planar_scale((planar_t){body->goal.x - body->position.x, body->goal.z - body->position.z}, body->speed / left);
     body->position.x += body->velocity.x * seconds;
     body->position.z += body->velocity.z * seconds;
 }

@@ -54,7 +54,8 @@ static const node_t *nodes_of(const test_reader_t *reader) {
 static void find_places(test_reader_t *reader, const term_t *path, subject_t *subject) {
     const wits_program *program = reader->compiler->program;
     for (uint32_t i = 0; has_morphing_rule(program) && i < program->places.count; i++) {
-        if (is_at(reader->checker, program->places.items[i], path)) BUMP_PUSH(reader->checker->keep, subject->places, i);
+        if (is_at(reader->checker, program->places.items[i], path))
+            BUMP_PUSH(reader->checker->keep, subject->places, i);
     }
     const node_t *nodes = has_morphing_rule(program) ? NULL : nodes_of(reader);
     for (uint32_t i = 0; nodes && i < nodes->size; i++) {

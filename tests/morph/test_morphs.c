@@ -22,9 +22,15 @@ static const char family_base[] =
     "character base { runs mind }; character stranger { runs chore }; object statue\n";
 
 static void write_family(text_t *source, uint64_t seed, const char *rule) {
-    static const char *const changes[] = {"insert work(9) before first", "replace low with sequence { held(7); held(10) }",
-                                          "remove top", "trick = two", "p.pace = 40", "p.is_bold = true",
-                                          "replace first with held(4) timeout 2s", "p.lasts = 3s", "remove side"};
+    static const char *const changes[] = {"insert work(9) before first",
+                                          "replace low with sequence { held(7); held(10) }",
+                                          "remove top",
+                                          "trick = two",
+                                          "p.pace = 40",
+                                          "p.is_bold = true",
+                                          "replace first with held(4) timeout 2s",
+                                          "p.lasts = 3s",
+                                          "remove side"};
     const char *hole = strstr(family_base, "RULE");
     append(source, "%.*s%s%s", (int)(hole - family_base), family_base, rule, hole + 4);
     for (int kind = 0; kind < KINDS; kind++) {
@@ -240,7 +246,7 @@ TEST(numbers_slide_and_the_rest_change_one_at_a_time) {
     for (int second = 1; second <= 8; second++) {
         morph_into(&scene, "lion", 8);
         const char *told = step_text(scene.world, scene.program, WITS_SECOND, NULL);
-        assert_string_equal(told, second == 1 ? "start a()" : second == 6 ? "cancel a; start b()" : "");
+        assert_string_equal(told, second == 1 ? "start a" : second == 6 ? "cancel a; start b" : "");
         assert_true(value_of(&scene, "p.size").number == 10 + 2.5 * second);
         assert_int_equal(value_of(&scene, "p.count").integer, second - 4);
         assert_int_equal(value_of(&scene, "p.rest").integer, WITS_SECOND + WITS_SECOND / 2 * second);
@@ -306,7 +312,7 @@ TEST(bad_rows_are_skipped_and_named) {
     wits_agent agents[] = {scene.agent, 12345, scene.agent};
     assert_int_equal(wits_swap_handler(scene.world, handler.id, agents, (uint32_t[]){2, 0, 1}, 3), WITS_ERROR_ARGUMENT);
     assert_string_equal(wits_world_error(scene.world), "row 0 was skipped: the handler has no such choice");
-    assert_string_equal(step_text(scene.world, scene.program, BEAT, NULL), "start b()");
+    assert_string_equal(step_text(scene.world, scene.program, BEAT, NULL), "start b");
     wits_id size = id_of(scene.program, WITS_KIND_PARAMETER, "p.size");
     wits_id lion = id_of(scene.program, WITS_KIND_CHARACTER, "lion");
     assert_int_equal(wits_swap_handler(scene.world, size, agents, NULL, 1), WITS_ERROR_ARGUMENT);

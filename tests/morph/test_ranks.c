@@ -32,7 +32,7 @@ TEST(a_member_stays_while_it_is_led_and_its_last_report_comes_before_it_leaves) 
     wits_agent boss = spawn_one(world, program, "boss"), hand = spawn_one(world, program, "hand");
     assert_ok(wits_join(world, hand, boss));
     assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "");
-    assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "do say(1); start toil()");
+    assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "do say(1); start toil");
     morph_at_once(world, program, hand, "foreman");
     assert_ok(wits_post(world, &(wits_message){sizeof(wits_message), .id = id_of(program, WITS_KIND_COMMAND, "work")},
                         &hand, 1));

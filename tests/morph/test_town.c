@@ -58,7 +58,8 @@ TEST(descendants_and_dispatchers_count_as_members) {
     ran_t ran =
         RUN_WITS("check", town, "--json", "--count", "civilian=12", "--count", "gangster=4", "--count", "truck=1");
     assert_int_equal(json_integer_value(awareness_in(ran, "second_order_count")), 68);
-    const char *count = json_string_value(awareness_in(RUN_WITS("check", town, "--json", "--awareness"), "second_order_count"));
+    const char *count =
+        json_string_value(awareness_in(RUN_WITS("check", town, "--json", "--awareness"), "second_order_count"));
     assert_contains(count, "4 N(gangster)");
     assert_contains(count, "2 N(truck)");
 }

@@ -35,7 +35,8 @@ static cast_t list_cast(const wits_program *program) {
         cast.roles[cast.count++] = (role_t){id, info.name, info.has_mind, false, -1};
     }
     for (role_t *role = cast.roles; role && role < cast.roles + cast.count; role++) {
-        for (uint32_t i = 0; i < cast.count; i++) role->leads |= wits_may_lead(program, role->id, cast.roles[i].id) != 0;
+        for (uint32_t i = 0; i < cast.count; i++)
+            role->leads |= wits_may_lead(program, role->id, cast.roles[i].id) != 0;
     }
     return cast;
 }
@@ -70,9 +71,9 @@ static void add_term(const cast_t *cast, json_t *terms, const role_t *role, cons
     if (cast->has_numbers && count <= 0) return;
     char *text = cast->has_numbers ? format_text("%lld", count)
                                    : format_text(role == leader ? "(N(%s) - 1)" : "N(%s)", role->name);
-    json_array_append_new(terms, json_pack("{s:s, s:s*, s:s, s:o*}", "of", role->name, "by", leader ? leader->name : NULL,
-                                           "coefficient", text, "count",
-                                           cast->has_numbers ? json_integer(count) : NULL));
+    json_array_append_new(terms,
+                          json_pack("{s:s, s:s*, s:s, s:o*}", "of", role->name, "by", leader ? leader->name : NULL,
+                                    "coefficient", text, "count", cast->has_numbers ? json_integer(count) : NULL));
     free(text);
 }
 
@@ -147,7 +148,8 @@ static json_t *analyze(const cast_t *cast) {
         const role_t *role = &cast->roles[i];
         if (role->has_mind || role->leads) add_term(cast, first, role, NULL);
         for (uint32_t k = 0; role->leads && k < cast->count; k++) {
-            if (wits_may_lead(cast->program, role->id, cast->roles[k].id)) add_term(cast, second, &cast->roles[k], role);
+            if (wits_may_lead(cast->program, role->id, cast->roles[k].id))
+                add_term(cast, second, &cast->roles[k], role);
         }
     }
     return json_pack("{s:o, s:o, s:o, s:o, s:o*}", "polynomial", write_polynomial(first, second), "first_order", first,
@@ -182,5 +184,6 @@ void print_awareness(const json_t *awareness, bool names_file) {
         printf("Second-order terms: %s\n", json_string_value(count));
     else
         printf("Second-order terms: %lld, against %lld among peers with no dispatchers\n",
-               (long long)json_integer_value(count), (long long)json_integer_value(json_object_get(awareness, "count_among_peers")));
+               (long long)json_integer_value(count),
+               (long long)json_integer_value(json_object_get(awareness, "count_among_peers")));
 }

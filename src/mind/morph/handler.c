@@ -150,14 +150,16 @@ void wits_survey_handlers(compiler_t *compiler) {
 // A choice takes the first of the handler's arguments, as many as it has parameters.
 static uint32_t count_arguments(checker_t *checker, const handler_t *handler, const term_t *name) {
     symbol_t *callee = wits_peek(checker, SPACE_NODES, name->text);
-    const signature_t *signature = callee && wits_resolve(checker, callee, name->span) ? wits_signature_of(callee) : NULL;
+    const signature_t *signature =
+        callee && wits_resolve(checker, callee, name->span) ? wits_signature_of(callee) : NULL;
     return signature ? MIN(signature->count, handler->signature.count) : handler->signature.count;
 }
 
 static const statement_t *write_call(checker_t *checker, const handler_t *handler, const term_t *name) {
     uint32_t count = count_arguments(checker, handler, name);
     term_t *terms = BUMP_NEW(checker->scratch, term_t, count + 1);
-    terms[0] = (term_t){TERM_CALL, name->span, name->word, name->text, .count = count, .operands = count ? terms + 1 : NULL};
+    terms[0] =
+        (term_t){TERM_CALL, name->span, name->word, name->text, .count = count, .operands = count ? terms + 1 : NULL};
     for (uint32_t i = 1; i <= count; i++)
         terms[i] = (term_t){TERM_NAME, name->span, name->word, handler->signature.parameters[i - 1].name,
                             .next = i < count ? terms + i + 1 : NULL};
@@ -184,7 +186,8 @@ static draft_t *expand(builder_t *builder, symbol_t *symbol, span_t span, const 
     handler_t *handler = (handler_t *)symbol->data;
     if (!handler->filling) return wits_draft(builder, NULL, NULL);
     handler->built = true;
-    return wits_expand_call(builder, symbol, span, &handler->signature, arguments, (body_builder_t){build_choices, handler});
+    return wits_expand_call(builder, symbol, span, &handler->signature, arguments,
+                            (body_builder_t){build_choices, handler});
 }
 
 static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *call) {

@@ -29,7 +29,8 @@ static draft_t *build_morph(builder_t *builder, phrase_t *phrase) {
     wits_expect(phrase, "into");
     const symbol_t *symbol =
         wits_look_up(builder->checker, SPACE_CHARACTERS, wits_take_name(phrase, "a character"), "character");
-    change_t change = {symbol ? wits_map_get(&program->names, name_key(WITS_KIND_CHARACTER, symbol->name)) : NULL, NULL};
+    change_t change = {symbol ? wits_map_get(&program->names, name_key(WITS_KIND_CHARACTER, symbol->name)) : NULL,
+                       NULL};
     if (wits_take(phrase, "over")) change.length = wits_take_code(builder, phrase, DURATION_TYPE, "a duration");
     change_t *kept = KEEP(builder, change);
     if (!builder->only_checking) program->parts[row_of(program, &wits_morph_system)] = kept;
@@ -42,7 +43,8 @@ const node_kind_t wits_morph_kind = {"morph", build_morph};
 
 // ---- In a step
 
-// The blend is the new character's by now, so the clean-up of what goes sees the new values. It may begin another morph.
+// The blend is the new character's by now, so the clean-up of what goes sees the new values. It may begin another
+// morph.
 static bool arrive(wits_world *world, block_t *block, uint32_t lane, const character_t *into) {
     state_t *state = &world->state;
     const character_t *before = character_at(state, block, lane);

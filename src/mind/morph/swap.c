@@ -14,8 +14,8 @@ static wits_outcome swap(think_t *think, const node_t *node) {
     uint32_t choice = swap->choice ? *run_code(&think->machine, swap->choice) : 0;
     // For any parameter but the think rate, this writes only the agent. It also wakes it for the next step, when a
     // choice that this tick has already passed is halted.
-    think->out_of_memory |= !wits_tune((state_t *)think->state, think->block, think->lane, swap->parameter,
-                                       swap->choice ? &choice : NULL);
+    think->out_of_memory |=
+        !wits_tune((state_t *)think->state, think->block, think->lane, swap->parameter, swap->choice ? &choice : NULL);
     wits_reread_parameters(think);
     return WITS_SUCCESS;
 }

@@ -8,5 +8,5 @@ static const struct witness_t *const witnesses[] = {&wits_morph_witness, NULL};
 const system_t wits_morph_system = {.declarations = declarations,
                                     .nodes = nodes,
                                     .witnesses = witnesses,
-.survey = wits_survey_handlers,
+                                    .survey = wits_survey_handlers,
                                     .phases = {[PHASE_SENSE] = wits_advance_morphs}};
