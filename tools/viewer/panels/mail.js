@@ -28,7 +28,7 @@ function letterRow(view, letter) {
   message.dataset.mail = kind;
   if (letter.isRefused) ending.dataset.mail = 'refused';
   const written = values.map((each) => `${each.name}: ${view.print(each.value, each.type)}`).join(', ');
-  const sender = letter.isFromGame ? 'the game' : (from?.name ?? 'one not recorded');
+  const sender = letter.isFromGame ? 'the game' : (from?.name ?? 'a member');
   return {
     cells: [
       span('', String(step.number), span('quiet', ` · ${printTime(letter.sentAt)}`)),

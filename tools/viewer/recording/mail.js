@@ -40,7 +40,7 @@ function readEvent(to, at) {
     kind: message.kind === KIND_OF_REPORTS ? 'report' : 'command',
     to,
     from: sender ? recording.find(sender - 1, reader.number()) : undefined,
-    isFromGame: !sender,
+    isFromGame: !sender && message.kind !== KIND_OF_REPORTS,
     step,
     at,
     number,
