@@ -22,7 +22,6 @@ static void despawn(wits_world *world, uint32_t index) {
     wits_deliver_mail(world);
 }
 
-// Its clean-up may have sent something.
 static void recast(wits_world *world, uint32_t index, const character_t *before) {
     (void)before;
     wits_deliver_mail(world);
@@ -65,8 +64,8 @@ const system_t wits_mail_system = {
     .after_level = after_level,
     .joined = joined,
     .left = left,
+    .recast = recast,
     .mend = mend,
     .despawn = despawn,
-    .recast = recast,
     .release = release,
 };
