@@ -195,7 +195,7 @@ static void step(arena_t *arena, void *block) {
 
 static arena_outcome_t outcome(const void *block) {
     const brawl_t *brawl = block;
-    return !brawl->is_over ? ARENA_PLAYING : brawl->deaths >= brawl->size ? ARENA_WIPED_OUT : ARENA_TIMED_OUT;
+    return !brawl->is_over ? ARENA_PLAYING : brawl->deaths >= brawl->size ? ARENA_ALL_DEAD : ARENA_TIMED_OUT;
 }
 
 static void report_brawl(const arena_t *arena, const void *block, arena_report_t *report) {

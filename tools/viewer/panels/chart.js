@@ -1,5 +1,5 @@
-// Laying out the reporting graph, from left to right. Agents that lead nobody and have the same dispatchers stand in one
-// group, which has one edge to each of those, so the picture grows with the dispatchers and not with the agents.
+// Laying out the reporting graph, from left to right. Agents that lead nobody and have the same dispatchers stand in
+// one group, which has one edge to each of those, so the edges grow with the dispatchers and not with the agents.
 
 /** @import { Agent } from '../recording/agent.js' */
 /** @import { Chain } from '../recording/chain.js' */
@@ -71,7 +71,7 @@ export function layOut(chain, width) {
   }
   /** @type {Map<Agent, { frame: Frame, unit: Unit }>} */
   const seats = new Map();
-  /** A unit stands beside those that it comes first for. Returns where they end. @param {Unit} unit @param {number} top */
+  /** It stands beside those under it. Returns where they end. @param {Unit} unit @param {number} top */
   function place(unit, top) {
     const { frame } = unit;
     frame.x = MARGIN + columnOf(unit) * (SIZE.dispatcher[0] + GAP.across);

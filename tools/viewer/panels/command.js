@@ -35,8 +35,8 @@ const middleOf = ({ y, height }) => y + Math.min(height / 2, 60);
 
 /** @param {Frame} from @param {Frame} to */
 function curve(from, to) {
-  const left = from.x + from.width;
-  return `M${left} ${middleOf(from)}C${left + 30} ${middleOf(from)} ${left + 10} ${middleOf(to)} ${left + 50} ${middleOf(to)}H${to.x}`;
+  const [left, start, end] = [from.x + from.width, middleOf(from), middleOf(to)];
+  return `M${left} ${start}C${left + 30} ${start} ${left + 10} ${end} ${left + 50} ${end}H${to.x}`;
 }
 
 /** @param {View} view @param {Agent} agent @param {Frame} frame @param {boolean} leads */
@@ -82,7 +82,8 @@ function summarize(letters) {
   const [{ name }] = letters;
   const alike = letters.filter((each) => each.name === name).length;
   const others = letters.length - alike;
-  return `${shorten(name, 96)}${alike > 1 ? ` ×${alike}` : ''}${others ? ` +${others}` : ''} ${SIGNS[kindOf(letters[0])]}`;
+  const words = [shorten(name, 96), alike > 1 && `×${alike}`, others && `+${others}`, SIGNS[kindOf(letters[0])]];
+  return words.filter(Boolean).join(' ');
 }
 
 /** Commands are written above their edge, and reports below. @param {View} view @param {Layout} layout */
