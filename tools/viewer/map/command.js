@@ -1,5 +1,6 @@
 // The layers that show the chain of command: who leads whom, their orders, and their roles.
 import { chainAt, dutyOf, roleAt } from '../recording/chain.js';
+import { dispatcherKinds } from '../recording/kinds.js';
 import { CROWD, labeller, line } from './pen.js';
 
 /** @import { Agent } from '../recording/agent.js' */
@@ -10,34 +11,35 @@ import { CROWD, labeller, line } from './pen.js';
 // In metres. It keeps a dispatcher off its only member, and off another with the same members.
 const ASIDE = 1.5;
 
-/** Where to draw each dispatcher that has no body: amid its members, if any of them has a place. @param {View} view */
+/** Where to draw each dispatcher that has no body: at its position, or else amid its members. @param {View} view */
 export function postsAt({ recording, step }) {
   const { members } = chainAt(recording, step);
   /** @type {Map<Agent, Point | undefined>} */
-  const posts = new Map();
+  const found = new Map();
   /** @param {Agent} agent @returns {Point | undefined} */
   function placeOf(agent) {
     const own = agent.positionAt(step);
-    if (own || posts.has(agent) || !members.has(agent)) return own ?? posts.get(agent);
-    posts.set(agent, undefined);
+    if (own && dispatcherKinds(step.program)?.get(agent.character)?.isBodiless) found.set(agent, own);
+    if (own || found.has(agent) || !members.has(agent)) return own ?? found.get(agent);
+    found.set(agent, undefined);
     const places = (members.get(agent) ?? []).map(placeOf).filter((place) => place !== undefined);
     if (!places.length) return undefined;
     const [x, y, z] = [0, 1, 2].map((axis) => places.reduce((sum, place) => sum + place[axis], 0) / places.length);
     /** @type {Point} */
     const post = [places.length > 1 ? x : x + ASIDE, y, z];
-    for (const other of posts.values()) if (other?.every((part, axis) => part === post[axis])) post[0] += ASIDE;
-    posts.set(agent, post);
+    for (const other of found.values()) if (other?.every((part, axis) => part === post[axis])) post[0] += ASIDE;
+    found.set(agent, post);
     return post;
   }
   for (const agent of members.keys()) placeOf(agent);
-  return posts;
+  return found;
 }
 
-/** A line from each dispatcher to each member, and a square for one that has no body. @type {Draw} */
-export function commandLines(pen, { view, markers, project, radius }) {
+/** A line from each dispatcher to each member. @type {Draw} */
+export function commandLines(pen, { view, markers, project }) {
   const { members, owns } = chainAt(view.recording, view.step);
   const inSight = new Map(markers.map(({ agent, at }) => [agent, at]));
-  for (const { agent, at, color, faint, isBodiless } of markers) {
+  for (const { agent, at, color, faint } of markers) {
     const own = members.get(agent);
     if (!own) continue;
     pen.strokeStyle = color;
@@ -52,14 +54,17 @@ export function commandLines(pen, { view, markers, project, radius }) {
       pen.lineWidth = isChosen ? 1.5 : 1;
       if (to) line(pen, [at, to]);
     }
+  }
+}
+
+/** A square for each dispatcher that has no body. @type {Draw} */
+export function posts(pen, { markers, radius }) {
+  pen.lineWidth = 2;
+  for (const { at, color, faint, isBodiless } of markers) {
     if (!isBodiless) continue;
-    const half = 0.8 * radius;
-    pen.setLineDash([]);
     pen.globalAlpha = faint ? 0.22 : 1;
-    pen.lineWidth = 2;
-    pen.fillStyle = view.theme.color('card');
-    pen.fillRect(at[0] - half, at[1] - half, 2 * half, 2 * half);
-    pen.strokeRect(at[0] - half, at[1] - half, 2 * half, 2 * half);
+    pen.strokeStyle = color;
+    pen.strokeRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius);
   }
 }
 

@@ -2,7 +2,7 @@
 import { TOPIC } from '../recording/topics.js';
 import { bodies, links, names, noses, paths, trails, velocities } from './agents.js';
 import { candidateInFocus, candidates, pointAtCandidate } from './candidates.js';
-import { commandLines, duties } from './command.js';
+import { commandLines, duties, posts } from './command.js';
 import { heat, heatControls, shownField } from './heat.js';
 import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
 import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
@@ -54,12 +54,13 @@ export const LAYERS = [
   { draw: trails, title: 'Trails', row: 'agents' },
   { draw: paths, title: 'Paths', row: 'agents' },
   { draw: links, title: 'Links', row: 'agents' },
-  { draw: commandLines, title: 'Squads', row: 'agents', subject: toldOf(TOPIC.chain) },
+  { draw: commandLines, title: 'Squads', row: 'space', subject: toldOf(TOPIC.chain) },
   { draw: beliefs, title: 'Beliefs', ...ofSenses },
   { draw: bodies },
   { draw: noses },
+  { draw: posts },
   { draw: velocities, title: 'Velocities', row: 'agents', isOff: true },
   { draw: names, title: 'Names', row: 'agents' },
-  { draw: duties, title: 'Orders', row: 'agents', subject: toldOf(TOPIC.chain) },
+  { draw: duties, title: 'Orders', row: 'space', subject: toldOf(TOPIC.chain) },
   { draw: candidateInFocus },
 ];

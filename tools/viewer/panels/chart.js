@@ -7,8 +7,8 @@
 /** @typedef {{ frame: Frame, agents: Agent[], above: Agent[], isGroup: boolean, hidden: number }} Unit */
 
 const MARGIN = 10;
-const GAP = { across: 140, down: 8, inside: 4 };
-const SIZE = { dispatcher: [150, 36], named: [112, 32], dot: [12, 12] };
+const GAP = { across: 124, down: 8, inside: 4 };
+const SIZE = { dispatcher: [132, 36], named: [126, 32], dot: [12, 12] };
 const MOST_NAMED = 16;
 const MOST_DOTS = 1000;
 

@@ -13,7 +13,7 @@ import { layOut } from './chart.js';
 
 // A message of an earlier step stays this long, faintly, so that it can be seen while playing.
 const AFTERGLOW = SECOND / 2;
-const PIXELS_A_LETTER = 6.1;
+const PIXELS_A_LETTER = 6.6;
 const SIGNS = { command: '▸', report: '◂', refused: '✕' };
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
@@ -24,10 +24,10 @@ function shape(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** @param {string} text @param {number} width */
+/** The end is kept, as that is where names differ. @param {string} text @param {number} width */
 function shorten(text, width) {
   const most = Math.floor(width / PIXELS_A_LETTER);
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  return text.length > most ? `${text.slice(0, most - 4)}…${text.slice(-3)}` : text;
 }
 
 /** @param {Frame} frame */
@@ -82,7 +82,7 @@ function summarize(letters) {
   const [{ name }] = letters;
   const alike = letters.filter((each) => each.name === name).length;
   const others = letters.length - alike;
-  const words = [shorten(name, 96), alike > 1 && `×${alike}`, others && `+${others}`, SIGNS[kindOf(letters[0])]];
+  const words = [shorten(name, 100), alike > 1 && `×${alike}`, others && `+${others}`, SIGNS[kindOf(letters[0])]];
   return words.filter(Boolean).join(' ');
 }
 
