@@ -137,7 +137,7 @@ export function commandPanel(view) {
   const element = box('');
   const size = measure(element, () => view.set());
   const flows = shape('g');
-  const [chainChanged, stepChanged] = [changes(), changes()];
+  const [chainChanged, stepChanged, agentChanged] = [changes(), changes(), changes()];
   /** @type {Layout} */
   let layout;
   /** @type {ReturnType<typeof seatOf>[]} */
@@ -165,6 +165,7 @@ export function commandPanel(view) {
       const { recording, step, theme } = view;
       if (chainChanged(recording, chainAt(recording, step).key, size.width, theme.dark)) rebuild();
       for (const seat of shown) seat.show();
+      if (agentChanged(view.agent)) element.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
       if (stepChanged(layout, step, step.end)) flows.replaceChildren(...flowsOf(view, layout));
     },
   };

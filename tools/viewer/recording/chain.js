@@ -59,8 +59,19 @@ export function roleAt(agent, step) {
   );
 }
 
+/** A squad has no style itself: this is its members', if they agree. @param {Agent} squad @param {Step} step */
+function styleGivenBy(squad, step) {
+  const members = chainAt(squad.recording, step).members.get(squad) ?? [];
+  const styles = new Set(members.map((member) => stylingAt(member, step)?.style));
+  return styles.size === 1 ? ([...styles][0] ?? '') : '';
+}
+
 /** Its role, its order and its style in words, for those that it has. @param {Agent} agent @param {Step} step */
 export function dutyOf(agent, step) {
   const [styling, role] = [stylingAt(agent, step), roleAt(agent, step)];
-  return [role ? `${role.role} in ${role.tactic}` : '', styling?.order ?? '', styling?.style ?? ''].filter(Boolean);
+  return [
+    role ? `${role.role} in ${role.tactic}` : '',
+    styling?.order ?? '',
+    styling?.style || (styling ? styleGivenBy(agent, step) : ''),
+  ].filter(Boolean);
 }
