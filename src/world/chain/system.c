@@ -23,6 +23,11 @@ static bool flush(wits_world *world) {
     return true;
 }
 
+static void recast(wits_world *world, uint32_t index, const character_t *before) {
+    (void)before;
+    wits_review_links(world, index);
+}
+
 static const declaration_kind_t *const declarations[] = {&wits_dispatcher_kind, &wits_collective_kind, NULL};
 static const character_line_t *const character_lines[] = {&wits_leads_line, NULL};
 static const function_t *const functions[] = {
@@ -40,4 +45,5 @@ const system_t wits_chain_system = {
     .mend = wits_mend_chain,
     .flush = flush,
     .despawn = wits_leave_chain,
+    .recast = recast,
 };

@@ -13,7 +13,7 @@ import { layOut } from './chart.js';
 
 // A message of an earlier step stays this long, faintly, so that it can be seen while playing.
 const AFTERGLOW = SECOND / 2;
-const PIXELS_A_LETTER = 6.1;
+const PIXELS_A_LETTER = 6.6;
 const SIGNS = { command: '▸', report: '◂', refused: '✕' };
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
@@ -24,10 +24,10 @@ function shape(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** @param {string} text @param {number} width */
+/** The end is kept, as that is where names differ. @param {string} text @param {number} width */
 function shorten(text, width) {
   const most = Math.floor(width / PIXELS_A_LETTER);
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  return text.length > most ? `${text.slice(0, most - 4)}…${text.slice(-3)}` : text;
 }
 
 /** @param {Frame} frame */
@@ -35,8 +35,8 @@ const middleOf = ({ y, height }) => y + Math.min(height / 2, 60);
 
 /** @param {Frame} from @param {Frame} to */
 function curve(from, to) {
-  const left = from.x + from.width;
-  return `M${left} ${middleOf(from)}C${left + 30} ${middleOf(from)} ${left + 10} ${middleOf(to)} ${left + 50} ${middleOf(to)}H${to.x}`;
+  const [left, start, end] = [from.x + from.width, middleOf(from), middleOf(to)];
+  return `M${left} ${start}C${left + 30} ${start} ${left + 10} ${end} ${left + 50} ${end}H${to.x}`;
 }
 
 /** @param {View} view @param {Agent} agent @param {Frame} frame @param {boolean} leads */
@@ -82,7 +82,8 @@ function summarize(letters) {
   const [{ name }] = letters;
   const alike = letters.filter((each) => each.name === name).length;
   const others = letters.length - alike;
-  return `${shorten(name, 96)}${alike > 1 ? ` ×${alike}` : ''}${others ? ` +${others}` : ''} ${SIGNS[kindOf(letters[0])]}`;
+  const words = [shorten(name, 100), alike > 1 && `×${alike}`, others && `+${others}`, SIGNS[kindOf(letters[0])]];
+  return words.filter(Boolean).join(' ');
 }
 
 /** Commands are written above their edge, and reports below. @param {View} view @param {Layout} layout */
@@ -136,7 +137,7 @@ export function commandPanel(view) {
   const element = box('');
   const size = measure(element, () => view.set());
   const flows = shape('g');
-  const [chainChanged, stepChanged] = [changes(), changes()];
+  const [chainChanged, stepChanged, agentChanged] = [changes(), changes(), changes()];
   /** @type {Layout} */
   let layout;
   /** @type {ReturnType<typeof seatOf>[]} */
@@ -164,6 +165,7 @@ export function commandPanel(view) {
       const { recording, step, theme } = view;
       if (chainChanged(recording, chainAt(recording, step).key, size.width, theme.dark)) rebuild();
       for (const seat of shown) seat.show();
+      if (agentChanged(view.agent)) element.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' });
       if (stepChanged(layout, step, step.end)) flows.replaceChildren(...flowsOf(view, layout));
     },
   };
