@@ -32,7 +32,16 @@ static void put_variables(buffer_t *out, variable_t *const *variables, uint32_t 
     }
 }
 
-static void put_declarations(buffer_t *out, const wits_program *program) {
+// Nearly every program has the table of morphs, which is as wide as all its parameters and mostly empty.
+static bool needs_fields(const state_t *state, uint32_t table) {
+    bool is_morphing = false;
+    if (table != state->program->morph_table) return is_saved_as_rows(state->program, table);
+    for (uint32_t i = 0; i < state->count.blocks; i++) is_morphing |= state->blocks.items[i]->morphing != 0;
+    return is_morphing;
+}
+
+static void put_declarations(buffer_t *out, const state_t *state) {
+    const wits_program *program = state->program;
     put_number(out, program->characters.count);
     for (uint32_t i = 0; i < program->characters.count; i++) {
         const character_t *character = program->characters.items[i];
@@ -57,7 +66,7 @@ static void put_declarations(buffer_t *out, const wits_program *program) {
     for (uint32_t i = 0; i < program->tables.count; i++) {
         const table_t *table = program->tables.items[i];
         put_text(out, table->name);
-        put_fields(out, table->fields, is_saved_as_rows(program, i) ? table->field_count : 0);
+        put_fields(out, table->fields, needs_fields(state, i) ? table->field_count : 0);
     }
     uint32_t unlabelled = 0;
     for (uint32_t i = 0; i < program->places.count; i++) unlabelled += program->places.items[i]->rank != 0;
@@ -198,7 +207,7 @@ static void put_world(saver_t *saver) {
         put_number(out, block->version);
         put_sized(out, block->bytes.items, block->bytes.count);
     }
-    put_declarations(out, state->program);
+    put_declarations(out, state);
     put_number(out, state->count.blocks);
     for (uint32_t i = 0; i < state->count.blocks; i++) put_block(saver, state->blocks.items[i]);
     put_number(out, state->program->world_tables.count);
