@@ -61,8 +61,8 @@ static const char source[] =
     "fact foe: int; fact skill: int; fact mood: int; memory target: int\n"
     "action idle(); action flee(); action lure(at: int); action bite(at: int); action stroll()\n"
     "tactic pincer(at: int) {\n"
-    "  role bait 1 prefer skill { repeat { lure(at); meet { lure(at) } } }\n"
-    "  role jaw 1 to 2 { repeat { bite(at); meet { bite(at) } } }\n"
+    "  role bait 1 prefer skill { repeat { lure(at); meet { repeat { force success { lure(at) } } } } }\n"
+    "  role jaw 1 to 2 { repeat { bite(at); meet { repeat { force success { bite(at) } } } } }\n"
     "}\n"
     "tactic walk { gather 0s; role walker 2 to 3 when skill > 1 { stroll() } }\n"
     "behavior mind { priority {\n"
@@ -152,7 +152,8 @@ static uint64_t play(const wits_program *program, uint64_t seed, variant_t varia
     if (variant == RECORDED_ON_THREADS) assert_ok(wits_pool_create(3, NULL, &pool));
     troop_t troop = muster(program, SOLDIERS, variant == SLEEPLESS ? WITS_WORLD_NO_SLEEP : 0, wits_pool_jobs(pool));
     if (pool)
-        assert_ok(wits_record_start(troop.world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .keep = WITS_SECOND}));
+        assert_ok(
+            wits_record_start(troop.world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .keep = WITS_SECOND}));
     mind_t minds[SOLDIERS] = {0};
     uint64_t random = seed, hash = 0;
     for (uint32_t step = 1; step <= 400; step++) {

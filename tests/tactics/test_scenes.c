@@ -7,9 +7,9 @@
     "action idle(); action flee(); action lure(); action creep(); action watch(); action strike(n: int)\n" \
     "dispatcher boss { leads soldier; manages tactics }\n"                                                 \
     "character soldier { runs mind }\n"
-#define PINCER                                         \
-    "tactic pincer(target: int) {\n"                   \
-    "  role bait 1 prefer skill { meet { lure() }; strike(head_count) }\n" \
+#define PINCER                                                                             \
+    "tactic pincer(target: int) {\n"                                                       \
+    "  role bait 1 prefer skill { meet { lure() }; strike(head_count) }\n"                 \
     "  role jaw 1 to 2 when skill >= 0 { creep(); meet { watch() }; strike(my_number) }\n" \
     "}\n"
 #define MIND "behavior mind { priority { flee() while afraid > 0; pincer(foe) while foe > 0; idle() } }\n"
@@ -25,8 +25,9 @@ typedef struct scene_t {
 static troop_t *open_scene(scene_t *scene, const char *source, uint32_t count) {
     *scene = (scene_t){compile_text(source)};
     scene->troop = muster(scene->program, count, 0, NULL);
-    assert_ok(wits_record_start(scene->troop.world, &(wits_recorder_desc){sizeof(wits_recorder_desc),
-                                                                          .context = &scene->recording, write_to_text}));
+    assert_ok(
+        wits_record_start(scene->troop.world, &(wits_recorder_desc){sizeof(wits_recorder_desc),
+                                                                    .context = &scene->recording, write_to_text}));
     advance(&scene->troop, 1);
     return &scene->troop;
 }
@@ -156,12 +157,13 @@ TEST(two_managers_of_the_same_soldiers_start_it_once) {
 
 TEST(roles_take_turns) {
     scene_t scene;
-    troop_t *troop = open_pincer(&scene,
-                        PRELUDE "tactic relay { role one 1; role two 1 }\n"
-                                "behavior turn(moves: bool) { force success { creep() when moves }; meet { watch() } }\n"
-                                "behavior mind { priority { relay() when foe > 0 {\n"
-                                "  one: repeat { turn(my_turn) }; two: repeat { turn(my_turn) } }\n idle() } }\n",
-                        2);
+    troop_t *troop =
+        open_pincer(&scene,
+                    PRELUDE "tactic relay { role one 1; role two 1 }\n"
+                            "behavior turn(moves: bool) { force success { creep() when moves }; meet { watch() } }\n"
+                            "behavior mind { priority { relay() when foe > 0 {\n"
+                            "  one: repeat { turn(my_turn) }; two: repeat { turn(my_turn) } }\n idle() } }\n",
+                    2);
     for (uint32_t turn = 0; turn < 4; turn++) {
         assert_string_equal(advance(troop, 5), turn % 2 ? "watch creep" : "creep watch");
         finish_action(troop, turn % 2, WITS_SUCCESS);
@@ -173,7 +175,8 @@ TEST(a_higher_tactic_takes_over_but_none_runs_beside_another) {
 #define ROUT "tactic rout { role runner 2 { flee() } }\n"
     scene_t scene;
     troop_t *troop = open_pincer(
-        &scene, PRELUDE PINCER ROUT "behavior mind { priority { rout() when afraid > 0; pincer(foe) when foe > 0; idle() } }",
+        &scene,
+        PRELUDE PINCER ROUT "behavior mind { priority { rout() when afraid > 0; pincer(foe) when foe > 0; idle() } }",
         2);
     for (uint32_t i = 0; i < 2; i++) set_fact(troop, i, "afraid", 1);
     assert_string_equal(advance(troop, GATHERED - 1), "lure creep");

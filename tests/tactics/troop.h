@@ -12,9 +12,9 @@ typedef struct soldier_t {
     wits_agent agent; // zero while he is dead
     uint32_t boss;    // or NONE
     wits_ticket ticket;
-    char action[32];   // that is running, or ""
-    int64_t argument;  // its first, if it has one
-    uint32_t starts;   // of any action
+    char action[32];  // that is running, or ""
+    int64_t argument; // its first, if it has one
+    uint32_t starts;  // of any action
 } soldier_t;
 
 typedef struct troop_t {
