@@ -141,7 +141,11 @@ static void check_nothing_is_kept(troop_t *troop) {
 
 static void save_and_load(troop_t *troop) {
     text_t save = save_of(troop->world);
+    uint64_t hash = hash_of(troop->world);
     assert_ok(wits_load(troop->world, save.bytes, save.length, NULL));
+    require(hash_of(troop->world) == hash, "a load changed the world: %s", wits_load_report(troop->world));
+    for (wits_request request; wits_read_requests(troop->world, &request, sizeof request, 1);)
+        assert_int_equal(request.kind, WITS_REQUEST_RESUME);
     clear(&save);
 }
 
