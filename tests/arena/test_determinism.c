@@ -34,8 +34,8 @@ TEST(the_skirmish_ends_on_its_golden_hash) {
 
 // Sixteen agents are too few to be shared among threads.
 TEST(a_crowd_has_one_hash_too) {
-    game_t game =
-        skirmish_on(field(40, 30), SETTINGS("size=300", "sight.range=12", "weapon.range=12", "ray_budget=2000"));
+    game_t game = skirmish_on(
+        field(40, 30), SETTINGS("size=300", "ambush_for=0s", "sight.range=12", "weapon.range=12", "ray_budget=2000"));
     uint64_t hash = hash_after(&game, 1, 0, 4);
     assert_int_equal(hash_after(&game, 2, WITS_WORLD_NO_SIMD, 4), hash);
     assert_int_equal(hash_after(&game, 8, WITS_WORLD_NO_SLEEP, 4), hash);

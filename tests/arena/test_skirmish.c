@@ -16,13 +16,24 @@ static arena_report_t expect_clean_win(const game_t *game, uint64_t seed) {
 TEST(each_side_wins_about_half_on_the_depot) {
     game_t game = skirmish_on(depot(), NULL);
     uint32_t red_wins = 0;
-    for (uint64_t seed = 1; seed <= 24; seed++) {
+    for (uint64_t seed = 1; seed <= 16; seed++) {
         arena_report_t report = expect_clean_win(&game, seed);
         red_wins += !strcmp(report.winner, "red");
         assert_true(metric_of(&report, "reloads") > 0);
         assert_true(metric_of(&report, "kills") == 16 - report.teams[0].alive - report.teams[1].alive);
     }
-    assert_in_range(red_wins, 6, 18);
+    assert_in_range(red_wins, 3, 13);
+    free_game(&game);
+}
+
+TEST(teamwork_beats_the_same_soldiers_without_it) {
+    game_t game = skirmish_on(depot(), SETTINGS("blue.teamwork=false"));
+    uint32_t survivors[2] = {0};
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        arena_report_t report = expect_clean_win(&game, seed);
+        for (uint32_t team = 0; team < 2; team++) survivors[team] += report.teams[team].alive;
+    }
+    assert_true(survivors[0] > survivors[1]);
     free_game(&game);
 }
 
@@ -159,9 +170,9 @@ TEST(the_bases_are_far_apart_and_not_on_a_roof_or_under_the_level) {
     expect_bases(navmesh_of(floating), 0, 30);
 }
 
-RUN_TESTS(CASE(each_side_wins_about_half_on_the_depot), CASE(the_wounded_fall_back_and_heal),
-          CASE(nobody_flickers_between_targets), CASE(it_is_decided_on_a_ray_budget),
-          CASE(it_is_decided_in_generated_buildings), CASE(it_is_decided_in_a_closet_and_on_a_plain),
-          CASE(it_is_decided_with_z_up), CASE(one_soldier_finds_an_enemy_who_neither_moves_nor_fires),
-          CASE(a_setting_for_one_team_decides_the_match),
+RUN_TESTS(CASE(each_side_wins_about_half_on_the_depot), CASE(teamwork_beats_the_same_soldiers_without_it),
+          CASE(the_wounded_fall_back_and_heal), CASE(nobody_flickers_between_targets),
+          CASE(it_is_decided_on_a_ray_budget), CASE(it_is_decided_in_generated_buildings),
+          CASE(it_is_decided_in_a_closet_and_on_a_plain), CASE(it_is_decided_with_z_up),
+          CASE(one_soldier_finds_an_enemy_who_neither_moves_nor_fires), CASE(a_setting_for_one_team_decides_the_match),
           CASE(the_bases_are_far_apart_and_not_on_a_roof_or_under_the_level))

@@ -54,12 +54,14 @@ TEST(it_says_who_won_and_why) {
 }
 
 TEST(the_seed_changes_the_match_and_the_switches_do_not) {
-    ran_t ran = SKIRMISH("--json", "--steps", "600");
+    ran_t ran = SKIRMISH("--json", "--set", "ambush_for=0s", "--steps", "600");
     assert_true(number_in(ran, "steps") == 600 && json_is_null(field_of(ran, "winner")));
-    ran_t switched = SKIRMISH("--json", "--steps", "600", "--threads", "8", "--no-sleep", "--no-simd", "--picture",
-                              scratch_path("same.svg"));
+    ran_t switched = SKIRMISH("--json", "--set", "ambush_for=0s", "--steps", "600", "--threads", "8", "--no-sleep",
+                              "--no-simd", "--picture", scratch_path("same.svg"));
     assert_string_equal(switched.out, ran.out);
-    assert_string_not_equal(text_in(SKIRMISH("--json", "--steps", "600", "--seed", "2"), "hash"), text_in(ran, "hash"));
+    assert_string_not_equal(
+        text_in(SKIRMISH("--json", "--set", "ambush_for=0s", "--steps", "600", "--seed", "2"), "hash"),
+        text_in(ran, "hash"));
     ran = SKIRMISH("--json", "--steps", "0", "--set", "size=3", "--set", "blue.size=5");
     assert_true(number_in(ran, "steps") == 0 && number_in(ran, "red_alive") == 3 && number_in(ran, "blue_alive") == 5);
 }

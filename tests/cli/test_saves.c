@@ -27,6 +27,7 @@ TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
         // Whole crowds would take too long.
         bool is_crowd = strstr(example, "examples/horde/") || strstr(example, "examples/detours/");
         const char *setting = is_crowd ? "--set=size=24" : "--set=time_limit=10min";
+        if (strstr(example, "examples/skirmish/")) setting = "--set=ambush_for=0s";
         const char *whole = hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "900", "--json"));
         const char *hash =
             hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "0", "--save", save, "--json"));
