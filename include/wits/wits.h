@@ -109,6 +109,7 @@ enum {
     WITS_KIND_INFLUENCE = 10,
     WITS_KIND_COMMAND = 11,
     WITS_KIND_REPORT = 12,
+    WITS_KIND_RESOURCE = 13,
 };
 
 // Zero when the program declares no such thing. Failing a name, it gives the first that has this `alias`.
@@ -129,6 +130,7 @@ typedef struct wits_info {
     const char *file;
     const char *alias;                 // of an action or a composite that is declared with one; otherwise null
     const char *const *argument_names; // of an action, a condition or a composite
+    uint32_t has_mind;                 // of a character: it runs a behaviour, or handles messages
 } wits_info;
 
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.

@@ -3,15 +3,13 @@
 #define WITS_MIND_MORPH_MORPHING_H
 
 #include "world/builder.h"
+#include "world/morph.h"
 
 extern const system_t wits_morph_system;
 
-// A handler is a parameter, whose type is an enum of its choices, and whose name begins with this.
-#define HANDLER_PREFIX "handler."
-
-static inline bool is_handler(const declared_t *declared) {
-    return declared->kind == WITS_KIND_PARAMETER && !declared->removed && declared->type->members &&
-           !strncmp(declared->name, HANDLER_PREFIX, sizeof HANDLER_PREFIX - 1);
+// The system's part of a program says only this.
+static inline bool has_morphing_rule(const wits_program *program) {
+    return program->parts[row_of(program, &wits_morph_system)] != NULL;
 }
 
 // Gives each handler's name a value too (handler.c).
@@ -23,5 +21,6 @@ void wits_advance_morphs(wits_world *world);
 
 extern const declaration_kind_t wits_handler_kind;
 extern const node_kind_t wits_swap_kind, wits_morph_kind;
+extern const struct witness_t wits_morph_witness;
 
 #endif

@@ -147,6 +147,15 @@ static bool obeys_squads(const wits_program *program, const character_t *charact
     return has_mind && is_led;
 }
 
+// Another keyword would give it a tree without the root.
+static void check_heir(checker_t *checker, const character_t *character) {
+    const symbol_kind_t *kind = character->parent ? character->parent->dispatcher_kind : NULL;
+    if (!kind || kind->resolve != resolve_with_root || character->symbol->kind == kind) return;
+    if (character->dispatcher_kind != kind || find_runs(character->symbol))
+        wits_report(checker->reporter, character->declared.span, E_SYNTAX, "'%s' descends from %s, so declare it with '%s'",
+                    character->declared.name, kind->noun, ((const declaration_kind_t *)kind)->keyword);
+}
+
 static void enlist_members(checker_t *checker, symbol_t *symbol) {
     compiler_t *compiler = compiler_of(checker);
     const wits_program *program = compiler->program;
@@ -155,10 +164,7 @@ static void enlist_members(checker_t *checker, symbol_t *symbol) {
         const character_t *character = program->characters.items[i];
         if (obeys_squads(program, character) && !obeys_squads(program, character->parent))
             wits_make_member(compiler, character);
-        if (wits_is_squad(character) && character->symbol->kind != &wits_squad_kind.symbol && find_runs(character->symbol))
-            wits_report(checker->reporter, character->declared.span, E_SYNTAX,
-                        "'%s' descends from a squad and runs a behavior of its own, so declare it with 'squad'",
-                        character->declared.name);
+        check_heir(checker, character);
     }
 }
 
@@ -183,11 +189,13 @@ static const variable_t *find_position(compiler_t *compiler) {
 }
 
 static void declare_messages(compiler_t *compiler, squads_t *squads) {
+    static const symbol_kind_t command_kind = {.noun = "a command", .space = SPACE_MESSAGES};
+    bool is_hidden = wits_peek(&compiler->checker, SPACE_MESSAGES, "take_order") != NULL;
     const parameter_t order[] = {
         {"order", squads->order_type, NULL}, {"rules", INT_TYPE, NULL}, {"number", INT_TYPE, NULL}};
     const parameter_t slot[] = {{"place", VEC3_TYPE, NULL}, {"speed", FLOAT_TYPE, NULL}};
     const message_desc_t descs[SQUAD_MESSAGE_COUNT] = {
-        [TAKE_ORDER] = {WITS_KIND_COMMAND, "take_order", order, 1, true},
+        [TAKE_ORDER] = {WITS_KIND_COMMAND, is_hidden ? "take an order" : "take_order", order, 1, true},
         [TELL_ORDER] = {WITS_KIND_COMMAND, "squad order", order, COUNT_OF(order), true},
         [TELL_SLOT] = {WITS_KIND_COMMAND, "squad slot", slot, COUNT_OF(slot), true},
         [REPORT_FIRED_ON] = {WITS_KIND_REPORT, "fired on", NULL, 0, true},
@@ -196,6 +204,7 @@ static void declare_messages(compiler_t *compiler, squads_t *squads) {
     for (uint32_t i = 0; i < SQUAD_MESSAGE_COUNT; i++) {
         if (descs[i].name) squads->messages[i] = wits_declare_message(compiler, &descs[i]);
     }
+    wits_declare_built_in(&compiler->checker, &command_kind, "take_order", squads->messages[TAKE_ORDER]);
     if (squads->perception) wits_declare_sightings(compiler, squads);
 }
 
