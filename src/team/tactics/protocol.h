@@ -114,10 +114,24 @@ static inline tactics_part_t *tactics_of(const wits_program *program) {
 // Declares the messages and the tables, if that has not been done (system.c).
 tactics_part_t *wits_need_tactics(compiler_t *compiler);
 
-// ---- Members (member.c)
+// ---- Members (candidacies.c, call.c, meet.c)
+
+// Rows move at every effect, so what these two give is not kept past a child or a commit. It may be null.
+candidacy_t *wits_candidacy_at(think_t *think, const tactics_part_t *part, const node_t *node);
+candidacy_t *wits_role_among(rows_t rows);
+// It has no fitness. `tactic` may be null for a withdrawal.
+offer_t wits_offer_of(const candidacy_t *row, const tactic_t *tactic, offer_stage_t stage);
+void wits_post_offer(think_t *think, const tactics_part_t *part, const offer_t *offer);
+// Removes the row, if there is one, and tells the managers.
+void wits_end_candidacy(think_t *think, const tactics_part_t *part, const candidacy_t *row, offer_stage_t stage);
+bool wits_has_link(think_t *think, uint64_t key);
 
 // The frame of a call: the running role, the values that a role can read, and the arguments.
 enum { TACTIC_CHILD, TACTIC_MY_TURN, TACTIC_MY_NUMBER, TACTIC_HEAD_COUNT, TACTIC_ARGUMENTS };
+
+static inline void show_turn(uint32_t *frame, const tactic_t *tactic, const candidacy_t *row) {
+    frame[TACTIC_MY_TURN] = row->meetings % tactic->role_count == row->standing.role;
+}
 
 // The data of a call, whose children are the roles.
 typedef struct tactic_call_t {
@@ -137,6 +151,7 @@ typedef struct meeting_t {
 
 // The second stands around a whole tree, and its data is the part.
 extern const runner_t wits_tactic_runner, wits_candidacies_runner, wits_meet_runner;
+extern const phrasing_t wits_meeting_phrasing;
 extern const phrasing_t *const wits_tactic_phrasings[];
 
 letter_handler_t wits_hear_standing;
