@@ -47,7 +47,6 @@ static const system_t *const systems[] = {
     &wits_squads_system,    //
     &wits_tactics_system,   //
     &wits_duties_system,    //
-    &wits_duties_system,    //
     &wits_testing_system,   //
 };
 
