@@ -95,7 +95,7 @@ export function tree(view) {
     element: box('tree', box('head', dot, name, about), list),
     draw() {
       const { agent, why } = view;
-      dot.style.background = agent ? view.theme.character(agent.character) : '';
+      dot.style.background = agent ? view.theme.character(view.why?.character.name ?? agent.character) : '';
       setText(name, agent?.name ?? '');
       setText(about, (about.title = describe(view)));
       if (treeChanged(view.tree)) rows.clear();
