@@ -18,14 +18,14 @@ static void settle(wits_world *world) {
     wits_order_requests(&world->state);
 }
 
-static bool flush(wits_world *world) {
-    wits_tidy_turnover(&world->state);
-    return true;
-}
-
 static void recast(wits_world *world, uint32_t index, const character_t *before) {
     (void)before;
     wits_review_links(world, index);
+}
+
+static bool flush(wits_world *world) {
+    wits_tidy_turnover(&world->state);
+    return true;
 }
 
 static const declaration_kind_t *const declarations[] = {&wits_dispatcher_kind, &wits_collective_kind, NULL};
