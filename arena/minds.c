@@ -1,10 +1,13 @@
 // What any game does with its agents: spawning them, telling them facts, and asking what they believe.
 #include "games.h"
 
+// A world holds only so many texts, so later entities keep the names that Wits gives them.
+enum { LAST_NAMED = 30000 };
+
 wits_agent arena_spawn_as(arena_t *arena, wits_id character, const char *name, wits_entity entity) {
     wits_agent agent = 0;
     note_status(arena, wits_spawn(arena->world, character, &entity, &agent, 1));
-    if (agent) note_status(arena, wits_set_name(arena->world, agent, name));
+    if (agent && entity <= LAST_NAMED) note_status(arena, wits_set_name(arena->world, agent, name));
     return agent;
 }
 

@@ -34,6 +34,13 @@ TEST(no_fork_is_shared_and_nobody_starves) {
     }
 }
 
+TEST(a_table_may_have_more_guests_than_a_world_has_names) {
+    game_t game = dinner_of(compile_files(DINNER "/*.wits", SETTINGS("size=70000", "thought=0s", "time_limit=400ms")));
+    arena_report_t report = dine(&game, 1);
+    assert_true(metric_of(&report, "fork_conflicts") == 0 && metric_of(&report, "meals") > 1000);
+    free_game(&game);
+}
+
 TEST(a_careless_server_causes_conflicts) {
     game_t game = dinner_of(compile_text(
         "params match { game: text = \"philosophers\"; time_limit: duration = 5s }\n"
@@ -67,5 +74,6 @@ TEST(the_tools_need_no_level_and_no_teams) {
     assert_contains(RUN_WITS("sweep", folder, "--seeds", "1..2").out, "meals_min");
 }
 
-RUN_TESTS(CASE(no_fork_is_shared_and_nobody_starves), CASE(a_careless_server_causes_conflicts),
-          CASE(a_dinner_goes_on_the_same_from_a_save), CASE(the_tools_need_no_level_and_no_teams))
+RUN_TESTS(CASE(no_fork_is_shared_and_nobody_starves), CASE(a_table_may_have_more_guests_than_a_world_has_names),
+          CASE(a_careless_server_causes_conflicts), CASE(a_dinner_goes_on_the_same_from_a_save),
+          CASE(the_tools_need_no_level_and_no_teams))
