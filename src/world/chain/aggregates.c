@@ -14,6 +14,7 @@ typedef struct aggregate_t {
     const chain_part_t *chain;
     const code_t *condition, *number; // either may be null
     uint32_t registers;
+    bool sums_ints;
 } aggregate_t;
 
 typedef struct member_scope_t {
@@ -44,7 +45,7 @@ static bool add_member(think_t *think, const aggregate_t *aggregate, member_id_t
         return aggregate->kind == ALL;
     }
     uint32_t word = aggregate->number ? *evaluate(think, aggregate->number) : 0;
-    if (aggregate->kind == SUM && aggregate->number->type == INT_TYPE) {
+    if (aggregate->sums_ints) {
         summary->int_sum += word;
     } else if (aggregate->kind == SUM) {
         summary->number += float_from_bits(word);
@@ -57,17 +58,17 @@ static bool add_member(think_t *think, const aggregate_t *aggregate, member_id_t
 }
 
 static summary_t summarize(think_t *think, const aggregate_t *aggregate) {
-    uint32_t registers[MAX_INNER_REGISTERS];
+    uint32_t registers[MAX_INNER_REGISTERS], count = aggregate->registers;
     summary_t summary = {0};
     member_scope_t scope = {aggregate, 0, think->member_scope};
-    copy_words(registers, think->machine.registers, aggregate->registers);
+    copy_words(registers, think->machine.registers, count);
     think->member_scope = &scope;
     watch_roster(think, aggregate->chain);
     for (uint32_t place = 0; (scope.member = next_member(aggregate->chain, think, &place)) != 0;) {
         if (add_member(think, aggregate, scope.member, &summary)) break;
     }
     think->member_scope = scope.outer;
-    copy_words(think->machine.registers, registers, aggregate->registers);
+    copy_words(think->machine.registers, registers, count);
     return summary;
 }
 
@@ -79,7 +80,7 @@ static void run_aggregate(machine_t *machine, const void *data, const uint32_t *
     case COUNT: *result = summary.passed; break;
     case ANY: *result = summary.passed != 0; break;
     case ALL: *result = !summary.failed; break;
-    case SUM: *result = aggregate->number->type == INT_TYPE ? summary.int_sum : float_bits(summary.number); break;
+    case SUM: *result = aggregate->sums_ints ? summary.int_sum : float_bits(summary.number); break;
     default: store_wide(result, summary.member);
     }
 }
@@ -135,6 +136,7 @@ static const expr_t *use_aggregate(checker_t *checker, const term_t *term, aggre
     if (kind == SUM || kind == BEST) {
         const expr_t *number = check_number(checker, next, kind == SUM);
         if (kind == SUM) draft.type = number->type;
+        aggregate->sums_ints = number->type == INT_TYPE;
         aggregate->number = take_in(checker, aggregate, &draft, number);
         next = next->next;
     }

@@ -45,8 +45,9 @@ chain_part_t *wits_need_chain(compiler_t *compiler) {
 uint32_t wits_add_note(compiler_t *compiler, const char *name, const type_t *type, const uint32_t *preset) {
     chain_part_t *chain = wits_need_chain(compiler);
     bump_t *keep = &compiler->program->bump;
-    const field_t *last = chain->fields.count ? &chain->fields.items[chain->fields.count - 1] : NULL;
-    uint32_t offset = chain->preset.count = last ? last->offset + last->type->words : 0;
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < chain->fields.count; i++) offset += chain->fields.items[i].type->words;
+    chain->preset.count = offset;
     BUMP_PUSH(keep, chain->fields, (field_t){name, type, offset, FIELD_VALUE});
     for (uint32_t i = 0; i < type->words; i++) BUMP_PUSH(keep, chain->preset, preset ? preset[i] : 0);
     if (chain->preset.count % 2) BUMP_PUSH(keep, chain->preset, 0);

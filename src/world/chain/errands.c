@@ -103,9 +103,11 @@ void wits_run_errands(wits_world *world) {
         while (block->errands) {
             uint32_t lane = lowest_bit(block->errands);
             block->errands &= ~lane_bit(lane);
-            for (uint32_t i = 0; i < wits_rows(block, lane, table).count && !world->damaged; i++)
-                run_errand(world, number * LANES + lane,
-                           ((const chain_errand_t *)wits_rows(block, lane, table).items)[i]);
+            for (uint32_t i = 0; !world->damaged; i++) {
+                rows_t errands = wits_rows(block, lane, table); // each errand may move them
+                if (i >= errands.count) break;
+                run_errand(world, number * LANES + lane, ((const chain_errand_t *)errands.items)[i]);
+            }
             wits_resize_rows(state, block, lane, table, 0);
         }
     }

@@ -201,9 +201,10 @@ void wits_give_entity(state_t *state, uint32_t agent, wits_entity entity) {
 // Returns whether it lost a dispatcher. Of two owners, it keeps the one that it joined first.
 static bool review_dispatchers(wits_world *world, uint32_t agent) {
     const state_t *state = &world->state;
-    uint32_t count = links_of_seat(state, agent).count;
-    for (uint32_t i = 0; i < links_of_seat(state, agent).count;) {
-        uint32_t dispatcher = (uint32_t)link_at(links_of_seat(state, agent), i).dispatcher;
+    rows_t links = links_of_seat(state, agent);
+    uint32_t count = links.count;
+    for (uint32_t i = 0; i < links.count; links = links_of_seat(state, agent)) {
+        uint32_t dispatcher = (uint32_t)link_at(links, i).dispatcher;
         const character_t *character = character_of_seat(state, dispatcher);
         if (wits_leads(character, character_of_seat(state, agent)) &&
             (!character->is_collective || owner_of(state, agent) == dispatcher))
@@ -211,7 +212,7 @@ static bool review_dispatchers(wits_world *world, uint32_t agent) {
         else
             end_link(world, agent, dispatcher, false);
     }
-    return links_of_seat(state, agent).count != count;
+    return links.count != count;
 }
 
 void wits_review_links(wits_world *world, uint32_t agent) {

@@ -63,7 +63,7 @@ void wits_tidy_turnover(state_t *state) {
     const chain_part_t *chain = chain_of(state->program);
     rows_t rows = chain->is_used ? world_rows(state, chain->turnover_table) : (rows_t){0};
     uint32_t read = count_read(rows);
-    if (!read) return;
+    if (!rows.items || !read) return;
     memmove(rows.items, (turnover_row_t *)rows.items + read, (rows.count - read) * sizeof(turnover_row_t));
     state->tables[chain->turnover_table].count -= read * wits_turnover_table.row_words;
 }
