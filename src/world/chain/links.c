@@ -19,7 +19,8 @@ static uint32_t find_link(const state_t *state, uint32_t agent, uint32_t dispatc
 
 member_id_t wits_member_id(const state_t *state, uint32_t agent, uint32_t dispatcher) {
     uint32_t row = find_link(state, agent, dispatcher);
-    return row == NONE ? 0 : link_at(links_of_seat(state, agent), row).member;
+    rows_t links = row == NONE ? (rows_t){0} : links_of_seat(state, agent);
+    return row < links.count ? link_at(links, row).member : 0;
 }
 
 // The first collective among its dispatchers, or NONE.
