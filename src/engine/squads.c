@@ -23,7 +23,8 @@ wits_status wits_give_order(wits_world *world, wits_agent squad, const char *ord
     wits_value value = {WITS_TYPE_ENUM, .integer = order ? wits_find_order(squads->order_type, order) : NO_ORDER};
     if (value.integer == squads->order_type->count)
         return REFUSE(world, WITS_ERROR_NOT_FOUND, "there is no order '%s'", order);
-    wits_message message = {sizeof message, squads->messages[TAKE_ORDER]->call.declared.id, &value, .argument_count = 1};
+    wits_message message = {sizeof message, squads->messages[TAKE_ORDER]->call.declared.id, &value,
+                            .argument_count = 1};
     return wits_post(world, &message, &squad, 1);
 }
 
@@ -32,7 +33,7 @@ wits_status wits_get_squad(wits_world *world, wits_agent agent, wits_squad *squa
     if (status) return status;
     const squads_t *squads = squads_of(world->state.program);
     const block_t *block = block_of(&world->state, agent);
-    uint32_t words[SQUAD_VALUE_COUNT][3];
+    uint32_t words[SQUAD_VALUE_COUNT][3] = {{0}};
     for (uint32_t i = 0; i < SQUAD_VALUE_COUNT; i++) read_variable(block, agent % LANES, squads->values[i], words[i]);
     wits_squad own = {sizeof own,
                       *words[SQUAD_SIZE],

@@ -84,7 +84,7 @@ static wits_outcome fire_trigger(think_t *think, const node_t *node) {
     const trigger_t *trigger = node->data;
     const squads_t *squads = trigger->squads;
     if (trigger->delay) {
-        uint32_t began[2];
+        uint32_t began[2] = {0};
         read_variable(think->block, think->lane, squads->values[ORDER_BEGAN_AT], began);
         wits_duration due =
             add_durations((wits_duration)load_wide(began), (wits_duration)load_wide(evaluate(think, trigger->delay)));
@@ -93,7 +93,8 @@ static wits_outcome fire_trigger(think_t *think, const node_t *node) {
             return WITS_FAILURE;
         }
     }
-    if (trigger->signal && !(((const squad_row_t *)rows_of(think, squads->squad_table).items)->signals & trigger->signal)) {
+    if (trigger->signal &&
+        !(((const squad_row_t *)rows_of(think, squads->squad_table).items)->signals & trigger->signal)) {
         explain(think, node, &unsignalled_phrasing, NULL);
         return WITS_FAILURE;
     }
@@ -120,8 +121,9 @@ static wits_outcome lift_rule(think_t *think, const node_t *node) {
     return WITS_FAILURE;
 }
 
-static const runner_t trigger_runner = {.name = "trigger", fire_trigger};
-static const runner_t lift_runner = {.name = "rule", lift_rule};
+// Neither runs on, but a damaged save may say that one does.
+static const runner_t trigger_runner = {.name = "trigger", fire_trigger, .halt = wits_halt_nothing};
+static const runner_t lift_runner = {.name = "rule", lift_rule, .halt = wits_halt_nothing};
 
 // ---- One order. Its `move`, if it has one, is its first child.
 
@@ -147,11 +149,12 @@ static void run_move(think_t *think, const node_t *node, const squads_t *squads)
     set_alarm(&think->machine, think->machine.now + RETRY_MOVE);
 }
 
-// It succeeds when a trigger fires. None does in the tick in which one has already.
+// It succeeds when a trigger fires. None does in the tick in which the order begins.
 static wits_outcome run_order(think_t *think, const node_t *node, bool may_move_on) {
     const state_of_order_t *state = node->data;
     if (state->order->has_move) run_move(think, node, state->squads);
-    for (const node_t *child = node + 1 + (state->order->has_move ? node[1].size : 0); child < node + node->size; child++) {
+    for (const node_t *child = node + 1 + (state->order->has_move ? node[1].size : 0); child < node + node->size;
+         child++) {
         bool is_trigger = child->info->runner == &trigger_runner;
         if ((is_trigger && !may_move_on) || start_node(think, child) != WITS_SUCCESS) continue;
         wits_halt_chosen(think, node);
@@ -170,6 +173,7 @@ static wits_outcome start_order(think_t *think, const node_t *node) {
     commit(think);
     memset(frame_of(think, node), 0, (MOVE_AT + 2) * sizeof(uint32_t));
     put_rules(think, state->squads, state->order->rules);
+    put_squad_value(think, state->squads, SQUAD_ARRIVED, false);
     wits_take_style(think, NULL, state->order->skews);
     tick_again(think);
     return run_order(think, node, false);
@@ -270,9 +274,10 @@ static draft_t *build_line(builder_t *builder, const statement_t *line) {
     uint32_t rule = wits_take_rule(&phrase);
     bool is_move = rule == RULE_COUNT && wits_take(&phrase, "move");
     if (!is_move && !wits_take(&phrase, rule < RULE_COUNT ? "until" : "to")) return NULL;
-    const char *name = is_move             ? "move"
-                       : rule < RULE_COUNT ? wits_rule_names[rule]
-                                           : wits_bump_format(builder->keep, "to %s", phrase.next ? phrase.next->text : "");
+    const char *name = is_move ? "move"
+                       : rule < RULE_COUNT
+                           ? wits_rule_names[rule]
+                           : wits_bump_format(builder->keep, "to %s", phrase.next ? phrase.next->text : "");
     position_t outer = builder->at;
     wits_enter_place(builder, NULL, name, line->span);
     ((place_t *)builder->at.place)->wording = line->wording;
