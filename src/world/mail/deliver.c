@@ -195,6 +195,7 @@ static void deliver_report(courier_t *courier, uint32_t from, const message_t *m
 static bool deliver_down(courier_t *courier, uint32_t from, const message_t *message, letter_t *letter) {
     const block_t *block = courier->state->blocks.items[from / LANES];
     member_id_t member = letter->sender;
+    if (!courier->chain) return true;
     roster_t roster = roster_of(courier->chain, block, from % LANES);
     if (member != EVERY_MEMBER) {
         const roster_row_t *row = find_member(roster, member);
@@ -263,7 +264,7 @@ bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint
     if (!mail || !mail->notices[notice]) return false;
     courier_t courier = make_courier(&world->state, world->work.thinkers[0]);
     const block_t *block = world->state.blocks.items[dispatcher / LANES];
-    const roster_row_t *row = find_member(roster_of(courier.chain, block, dispatcher % LANES), member);
+    const roster_row_t *row = find_member(roster_of(chain_of(world->state.program), block, dispatcher % LANES), member);
     struct {
         letter_t letter;
         uint32_t arguments[2];

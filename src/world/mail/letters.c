@@ -49,6 +49,7 @@ static bool replace_report(const state_t *state, block_t *block, uint32_t lane, 
     uint32_t place = (uint32_t)sender, known = wits_rows(block, lane, message->newest_table).count;
     if (place >= known && !wits_resize_rows(state, block, lane, message->newest_table, place + 1)) return false;
     uint64_t *newest = wits_rows(block, lane, message->newest_table).items;
+    if (!newest) return false;
     while (known <= place) newest[known++] = 0;
     letter_t *last = find_report(wits_rows(block, lane, message->table), message, *(uint32_t *)&newest[place]);
     if (last && last->sender == sender) last->stage |= LETTER_REPLACED;

@@ -52,7 +52,7 @@ static inline bool can_be_posted(const message_t *message) {
 const message_t *wits_find_message(checker_t *checker, const term_t *name);
 
 // The next term, which names a message of this kind that can be posted; or null, with an error.
-const message_t *wits_take_message(checker_t *checker, phrase_t *phrase, wits_kind kind, const term_t **term);
+const message_t *wits_take_message(checker_t *checker, phrase_t *phrase, wits_kind kind, const term_t **taken);
 
 // A system's own message. Its parameters are copied. A name with a space in it cannot clash with the author's.
 typedef struct message_desc_t {

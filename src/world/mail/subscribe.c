@@ -62,7 +62,7 @@ static const expr_t *refuse_sender(checker_t *checker, symbol_t *symbol, const t
 
 static const symbol_kind_t no_sender_kind = {"a sender", SPACE_VALUES, NULL, refuse_sender, false};
 
-static uint32_t bind(builder_t *builder, draft_t *draft, const char *name, const type_t *type, span_t span) {
+static uint32_t add_name(builder_t *builder, draft_t *draft, const char *name, const type_t *type, span_t span) {
     uint32_t offset = wits_add_field(builder, draft, FIELD_VALUE, name, type == MEMBER_TYPE ? &wits_bits_type : type);
     uint64_t meaning = hash_text(0, name);
     wits_depend_on(draft, meaning);
@@ -76,15 +76,15 @@ uint32_t wits_bind_letter(builder_t *builder, draft_t *draft, const message_t *m
     checker_t *checker = builder->checker;
     const signature_t *signature = &message->call.signature;
     wits_depend_on(draft, hash_text(0, signature->name));
-    uint32_t offset = bind(builder, draft, "sent_at", DURATION_TYPE, span);
-    bind(builder, draft, "sender", MEMBER_TYPE, span);
+    uint32_t offset = add_name(builder, draft, "sent_at", DURATION_TYPE, span);
+    add_name(builder, draft, "sender", MEMBER_TYPE, span);
     if (!is_report(message)) {
         symbol_t symbol = {&no_sender_kind, "sender", .resolved = true};
         wits_add_local(checker, symbol.name, NULL)->symbol =
             wits_bump_copy(checker->scratch, &symbol, 1, sizeof symbol);
     }
     for (uint32_t i = 0; i < signature->count; i++)
-        bind(builder, draft, signature->parameters[i].name, signature->parameters[i].type, span);
+        add_name(builder, draft, signature->parameters[i].name, signature->parameters[i].type, span);
     builder->at.names = original_place(builder);
     return offset;
 }
