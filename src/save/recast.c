@@ -96,7 +96,8 @@ static void carry_rows(const loader_t *loader, think_t *think) {
     for (uint32_t number = 0; number < program->tables.count; number++) {
         const table_t *table = program->tables.items[number];
         for (uint32_t row = number == RESTART_TABLE ? 0 : rows_of(think, number).count; row--;) {
-            if (!rename_nodes(loader, table, (uint32_t *)rows_of(think, number).items + (size_t)row * table->row_words))
+            uint32_t *rows = rows_of(think, number).items;
+            if (rows && !rename_nodes(loader, table, rows + (size_t)row * table->row_words))
                 remove_row(think, number, row);
         }
     }
