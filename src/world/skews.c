@@ -104,7 +104,8 @@ static bool make_row(const state_t *state, block_t *block, uint32_t lane) {
 static void fill_row(const state_t *state, block_t *block, uint32_t lane) {
     const wits_program *program = state->program;
     const character_t *character = character_at(state, block, lane);
-    uint32_t *row = wits_rows(block, lane, program->skewed_table).items;
+    uint32_t *row = skewed_parameters(state, block, lane);
+    if (!row) return; // the program has no parameters
     size_t bytes = program->parameter_words * sizeof *row;
     memcpy(row, character->unstyled, bytes);
     const morph_t *morph = morph_of(state, block, lane);
@@ -126,7 +127,7 @@ static uint32_t number_of(const style_t *style) {
 bool wits_restyle(const state_t *state, block_t *block, uint32_t lane) {
     const wits_program *program = state->program;
     if (!make_row(state, block, lane)) return false;
-    if (program->skewed_table != NONE) fill_row(state, block, lane);
+    fill_row(state, block, lane);
     for (uint32_t i = 0; i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         if (parameter->mirror)
