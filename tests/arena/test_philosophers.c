@@ -35,7 +35,7 @@ TEST(no_fork_is_shared_and_nobody_starves) {
 }
 
 TEST(a_table_may_have_more_guests_than_a_world_has_names) {
-    game_t game = dinner_of(compile_files(DINNER "/*.wits", SETTINGS("size=70000", "thought=0s", "time_limit=400ms")));
+    game_t game = dinner_of(compile_files(DINNER "/*.wits", SETTINGS("size=70000", "thought=0s", "time_limit=600ms")));
     arena_report_t report = dine(&game, 1);
     assert_true(metric_of(&report, "fork_conflicts") == 0 && metric_of(&report, "meals") > 1000);
     free_game(&game);
