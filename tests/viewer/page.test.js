@@ -76,7 +76,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
   withPage(browser, match, async (page) => {
     for (const [agent, step, node] of [
       ['red3', 200, 'retreat'],
-      ['blue2', 230, 'fight'],
+      ['blue2', 230, 'hunt'],
       ['blue7', 90, 'search'],
     ]) {
       await page.goto(`${match}#agent=${agent}&step=${step}`);
@@ -95,7 +95,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
   }));
 
 test('the panels, the map and the theme answer their keys', () =>
-  withPage(browser, `${match}#step=100`, async (page) => {
+  withPage(browser, `${match}#agent=blue1&step=100`, async (page) => {
     await press(page, '2');
     assert.equal(await textOf(page, '[data-name=health] .value'), '100');
     assert.notEqual(

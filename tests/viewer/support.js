@@ -21,7 +21,8 @@ export const load = (file) => new Recording().append(new Uint8Array(readFileSync
 
 export function recordSkirmish(...options) {
   const file = scratch('skirmish.witsrec');
-  wits('run', 'examples/skirmish', '--record', file, ...options);
+  // Blue has no squad, and so sets out at once.
+  wits('run', 'examples/skirmish', '--set', 'blue.teamwork=false', '--record', file, ...options);
   return file;
 }
 
