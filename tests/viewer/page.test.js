@@ -107,7 +107,8 @@ test('the panels, the map and the theme answer their keys', () =>
     await press(page, '4');
     assert.match(await textOf(page, '.parameters'), /nerve\.retreat_below40from character rifleman/);
     await press(page, '5');
-    assert.match(await textOf(page, '.costs tbody tr:first-child'), /^soldier.*100\.0%$/);
+    // Red's squads have the rest.
+    assert.match(await textOf(page, '.costs tbody tr:first-child'), /^soldier.*9\d\.\d%$/);
     for (const [key, canvas] of [
       ...['f', '+', '0', 't'].map((each) => [each, '.stage canvas:first-child']),
       ['x', '.lanes'],
