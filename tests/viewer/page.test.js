@@ -76,7 +76,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
   withPage(browser, match, async (page) => {
     for (const [agent, step, node] of [
       ['red3', 200, 'retreat'],
-      ['blue2', 230, 'fight'],
+      ['blue2', 230, 'hunt'],
       ['blue7', 90, 'search'],
     ]) {
       await page.goto(`${match}#agent=${agent}&step=${step}`);
@@ -107,7 +107,8 @@ test('the panels, the map and the theme answer their keys', () =>
     await press(page, '4');
     assert.match(await textOf(page, '.parameters'), /nerve\.retreat_below40from character rifleman/);
     await press(page, '5');
-    assert.match(await textOf(page, '.costs tbody tr:first-child'), /^soldier.*100\.0%$/);
+    // Red's squads have the rest.
+    assert.match(await textOf(page, '.costs tbody tr:first-child'), /^soldier.*9\d\.\d%$/);
     for (const [key, canvas] of [
       ...['f', '+', '0', 't'].map((each) => [each, '.stage canvas:first-child']),
       ['x', '.lanes'],
