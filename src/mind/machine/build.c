@@ -136,7 +136,9 @@ static draft_t *build_inside(builder_t *builder, sketched_state_t *own, const st
     if (own->state->has_states) {
         inside = gather_states(builder, own, rest);
     } else if (rest) {
+        own->readers.first = wits_count_readers(builder);
         inside = wits_draft_part(builder, &wits_state_body_runner, NULL, wits_build_body(builder, rest));
+        own->readers.end = wits_count_readers(builder);
         own->can_succeed = !wits_never_succeeds(inside->first);
         own->can_fail = !wits_never_fails(inside->first) || own->state->bans.count;
     } else {

@@ -10,7 +10,7 @@
 #define WITS_MIND_MACHINE_CHART_H
 
 #include "mind/machine/machine.h"
-#include "world/mail/mail.h"
+#include "world/mail/readers.h"
 #include "world/stimuli.h"
 #include "world/styles.h"
 
@@ -27,6 +27,7 @@ typedef enum recall_t { RECALL_NOTHING, RECALL_STATE, RECALL_ALL } recall_t;
 // A command or a report that the machine names.
 typedef struct chart_letter_t {
     const message_t *message;
+    uint64_t bit; // in a set of kinds
     phrasing_t dropped, deferred;
 } chart_letter_t;
 
@@ -40,6 +41,7 @@ typedef struct chart_state_t {
     uint32_t on_enter, transitions, on_exit; // how far after it each group of children begins
     uint32_t argument_words;
     uint64_t deferred; // a bit for each of the chart's letters
+    uint64_t awaited;  // likewise: those that its body reads
     uint32_t ending;   // of a final state
     recall_t recall;
     uint32_t history_table;     // NONE unless it or a state around it needs to know where it was
@@ -78,6 +80,7 @@ typedef struct passage_t {
     const node_t *machine;
     const node_t *target;         // of the transition that is under way, or null
     const chart_letter_t *letter; // the kind whose oldest is on offer in this pass, or null
+    uint64_t left_for_body;       // kinds that no transition took, and that the running body may yet read
     struct passage_t *outermost;
     runaway_t trail; // in the outermost: the transitions so far
     bool restores;   // the states that are being entered are inside one that remembers all
@@ -118,7 +121,7 @@ uint32_t wits_name_letter(builder_t *builder, chart_t *chart, const term_t *name
 const chart_letter_t *wits_next_letter(think_t *think);
 // Whether the transition's kind is on offer. If so, its arguments are put into the frames.
 bool wits_has_letter(think_t *think, const node_t *transition);
-// No transition has taken the letter that was on offer, which had this number.
+// No transition has taken the letter that was on offer, which had this number. It is kept if the body may yet read it.
 void wits_drop_letter(think_t *think, uint32_t number);
 
 // ---- history.c

@@ -11,7 +11,7 @@ static const chart_t *chart_of(const passage_t *passage) {
 
 // Of the present states.
 static uint64_t deferred_kinds(think_t *think) {
-    uint64_t kinds = 0;
+    uint64_t kinds = think->passage->left_for_body;
     for (const node_t *state = think->passage->machine; state; state = wits_active_state(think, state))
         kinds |= ((const chart_state_t *)state->data)->deferred;
     return kinds;
@@ -43,12 +43,23 @@ bool wits_has_letter(think_t *think, const node_t *node) {
     return true;
 }
 
+// By the body of the innermost state, until that has ended.
+static uint64_t awaited_kinds(think_t *think) {
+    const node_t *state = think->passage->machine;
+    for (const node_t *inner = state; inner; inner = wits_active_state(think, inner)) state = inner;
+    return wits_state_result(think, state) ? 0 : ((const chart_state_t *)state->data)->awaited;
+}
+
 // The body has had its turn, and may have taken letters itself. So only one that was offered in this pass is dropped.
 void wits_drop_letter(think_t *think, uint32_t number) {
     passage_t *passage = think->passage;
     const letter_t *letter = wits_peek_letter(think, passage->letter->message);
     passage->needs_pass = true;
     if (!letter || letter->number != number) return;
+    if (awaited_kinds(think) & passage->letter->bit) {
+        passage->left_for_body |= passage->letter->bit;
+        return;
+    }
     explain(think, passage->machine, &passage->letter->dropped, NULL);
     wits_take_letter(think, NULL, passage->letter->message);
 }
@@ -70,9 +81,10 @@ uint32_t wits_name_letter(builder_t *builder, chart_t *chart, const term_t *name
                     MAX_LETTER_KINDS);
         return NONE;
     }
-    wits_keep_letters(builder, message, name->span);
+    wits_sift_letters(builder, message, name->span);
     chart_letter_t *letter = BUMP_NEW(checker->keep, chart_letter_t, 1);
     letter->message = message;
+    letter->bit = UINT64_C(1) << chart->letters.count;
     add_phrasing(checker, &letter->dropped, message, "was dropped, as no transition took it");
     add_phrasing(checker, &letter->deferred, message, "is deferred");
     return BUMP_PUSH(builder->keep, chart->letters, letter);

@@ -142,6 +142,14 @@ static void place_states(sketch_t *sketch) {
     }
 }
 
+// Only now are all the kinds known that the machine names.
+static void find_awaited(const sketch_t *sketch, const sketched_state_t *own) {
+    for (uint32_t i = 0; i < sketch->chart->letters.count; i++) {
+        const chart_letter_t *letter = sketch->chart->letters.items[i];
+        if (wits_is_read_by(sketch->builder, own->readers, letter->message)) own->state->awaited |= letter->bit;
+    }
+}
+
 void wits_link_states(sketch_t *sketch) {
     builder_t *builder = sketch->builder;
     const local_t *locals = builder->checker->locals;
@@ -159,4 +167,5 @@ void wits_link_states(sketch_t *sketch) {
         }
     }
     builder->checker->locals = locals;
+    for (uint32_t i = 0; i < sketch->all.count; i++) find_awaited(sketch, sketch->all.items[i]);
 }

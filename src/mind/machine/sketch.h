@@ -21,6 +21,7 @@ struct sketched_state_t {
     sketched_state_t *parent;
     ARRAY(sketched_state_t *) states;
     ARRAY(sketched_transition_t) transitions;
+    letter_readers_t readers;   // in its body
     uint32_t offset;            // how far after the machine it stands
     bool can_succeed, can_fail; // its body or its states
     bool is_reached;

@@ -86,6 +86,7 @@ static wits_outcome start_states(think_t *think, const node_t *node) {
     const node_t *state = choose_state(think, node);
     note_outcome(think, node, state, start_node(think, state));
     think->passage->restores = think->passage->body_has_run = false;
+    think->passage->left_for_body = 0;
     think->passage->needs_pass = true;
     return WITS_RUNNING;
 }

@@ -108,16 +108,42 @@ static NEVER_INLINE void explain_shares(think_t *think, const node_t *node) {
     }
 }
 
-static bool is_taken(think_t *think, const node_t *node) {
+static bool is_being_interrupted(const think_t *think, const share_t *share) {
+    const node_t *branch = think->interruption.node;
+    for (uint32_t i = 0; branch && i < branch->size; i++) {
+        if (branch[i].info->identity == share->node) return true;
+    }
+    return false;
+}
+
+// The agent's own places in the queue, but for those that it would give up by asking.
+static uint32_t count_own_places(think_t *think, const hold_t *hold, const share_t *wanted) {
+    rows_t rows = rows_of(think, hold->resources->table);
+    uint32_t count = 0;
+    for (const share_t *share = rows.items; rows.count--; share++) {
+        count += (share->stage == SHARE_HELD || share->stage == SHARE_WAITING) &&
+                 queue_name(share) == queue_name(wanted) && !is_being_interrupted(think, share);
+    }
+    return count;
+}
+
+static bool is_taken(think_t *think, const node_t *node, bool counts_own) {
     const hold_t *hold = node->data;
     for (const want_t *want = hold->wants; !hold->waits && want < hold->wants + hold->count; want++) {
         share_t share = share_for(think, want);
         share_queue_t queue = watch_queue(think, hold, &share);
-        if (queue_has_room(queue, &share)) continue;
-        if (UNLIKELY(think->trace)) explain_wait(think, node, want->resource, queue);
+        share_queue_t ahead = wits_queue_without(think->world, &share, think->index);
+        if (counts_own) ahead.holders += count_own_places(think, hold, &share);
+        if (queue_has_room(ahead, &share)) continue;
+        if (UNLIKELY(think->trace)) explain_wait(think, node, want->resource, ahead.holders ? queue : ahead);
         return true;
     }
     return false;
+}
+
+// Only a start knows which branch it would interrupt, so the agent's own places bar nothing.
+static bool is_taken_by_others(think_t *think, const node_t *node) {
+    return is_taken(think, node, false);
 }
 
 // ---- Running
@@ -140,7 +166,7 @@ static wits_outcome go_on(think_t *think, const node_t *node, wits_outcome outco
 }
 
 static wits_outcome start_hold(think_t *think, const node_t *node) {
-    if (is_taken(think, node)) return WITS_FAILURE;
+    if (is_taken(think, node, true)) return WITS_FAILURE;
     ask(think, node);
     *frame_of(think, node) = 0;
     return go_on(think, node, WITS_RUNNING);
@@ -163,7 +189,7 @@ static void halt_hold(think_t *think, const node_t *node) {
     give_up(think, node);
 }
 
-static const runner_t hold_runner = {.name = "hold", start_hold, tick_hold, halt_hold, .is_barred = is_taken};
+static const runner_t hold_runner = {.name = "hold", start_hold, tick_hold, halt_hold, .is_barred = is_taken_by_others};
 
 // ---- Building
 

@@ -5,6 +5,7 @@
 // It succeeds when all, any one, or COUNT of its children have, and fails as soon as that is out of reach. With `first`
 // it ends as the first child to end does. Children that are still running are then halted, from first to last.
 #include "mind/tree/tree.h"
+#include "world/mail/readers.h"
 
 // Each child's field follows these.
 enum { SUCCESSES, FAILURES, CHILDREN };
@@ -86,8 +87,11 @@ static draft_t *build_parallel(builder_t *builder, phrase_t *phrase) {
     draft_t *draft = wits_draft(builder, &parallel_runner, NULL);
     const statement_t *statements = wits_take_block(phrase);
     extent_t base = builder->base;
+    map_t readers = {0};
     for (const statement_t *each = statements; each; each = each->next) {
+        uint32_t first_reader = wits_count_readers(builder);
         if (!is_cleanup(each)) wits_adopt(draft, wits_build_statement(builder, each));
+        wits_doubt_readers(builder, &readers, first_reader);
         builder->base = draft->end;
     }
     builder->base = base;

@@ -23,21 +23,35 @@ static queues_t *queues_of(const wits_world *world) {
     return world->parts[row_of(world->state.program, &wits_resources_system)];
 }
 
-static share_queue_t *find_slot(const queues_t *queues, const share_t *share) {
-    uint64_t name = queue_name(share), mask = queues->slots.count - 1, at = name >> 1 & mask;
+// Beside each queue there is a slot for each agent in it, which counts that agent's part.
+static uint64_t part_name(const share_t *share, uint32_t index) {
+    return hash_word(queue_name(share), index) | 1;
+}
+
+static share_queue_t *find_slot(const queues_t *queues, uint64_t name) {
+    uint64_t mask = queues->slots.count - 1, at = name >> 1 & mask;
     while (queues->slots.items[at].name && queues->slots.items[at].name != name) at = (at + 1) & mask;
     return &queues->slots.items[at];
 }
 
-static share_queue_t *open_queue(queues_t *queues, const share_t *share) {
-    share_queue_t *queue = find_slot(queues, share);
-    queue->name = queue_name(share);
+static share_queue_t *open_queue(queues_t *queues, uint64_t name) {
+    share_queue_t *queue = find_slot(queues, name);
+    queue->name = name;
     return queue;
 }
 
 share_queue_t wits_queue_for(const wits_world *world, const share_t *share) {
     const queues_t *queues = queues_of(world);
-    return queues && queues->slots.count ? *find_slot(queues, share) : (share_queue_t){0};
+    return queues && queues->slots.count ? *find_slot(queues, queue_name(share)) : (share_queue_t){0};
+}
+
+share_queue_t wits_queue_without(const wits_world *world, const share_t *share, uint32_t index) {
+    share_queue_t queue = wits_queue_for(world, share);
+    if (!queue.name) return queue;
+    const share_queue_t *part = find_slot(queues_of(world), part_name(share, index));
+    queue.holders -= part->holders;
+    queue.waiters -= part->waiters;
+    return queue;
 }
 
 static rows_t shares_of(const state_t *state, uint32_t table, uint32_t index) {
@@ -93,7 +107,7 @@ static bool came_first(const void *a, const void *b, void *context) {
 static bool line_up(const state_t *state, uint32_t table, queues_t *queues) {
     size_t rows = 0, slots = 2;
     if (!list_askers(state, table, queues, &rows)) return false;
-    while (slots < 2 * rows) slots *= 2;
+    while (slots < 4 * rows) slots *= 2;
     uint32_t count = queues->askers.count;
     if (!ARRAY_RESERVE(&state->allocator, queues->slots, slots) ||
         !ARRAY_RESERVE(&state->allocator, queues->askers, 2 * (size_t)count))
@@ -114,7 +128,10 @@ static uint32_t stage_of(const asker_t *asker) {
 static void enrol(queues_t *queues, const asker_t *asker, uint32_t stage) {
     share_t *shares = asker->shares.items;
     for (uint32_t i = 0; i < asker->shares.count; i++) {
-        share_queue_t *queue = open_queue(queues, &shares[i]);
+        share_queue_t *queue = open_queue(queues, queue_name(&shares[i]));
+        share_queue_t *part = open_queue(queues, part_name(&shares[i], asker->index));
+        part->holders += stage == SHARE_HELD;
+        part->waiters += stage == SHARE_WAITING;
         shares[i].stage = stage;
         // The lowest seat, so that it does not matter who was granted in this very settling.
         if (stage == SHARE_HELD) queue->holder = queue->holders++ ? MIN(queue->holder, asker->index) : asker->index;
@@ -126,7 +143,7 @@ static void answer(wits_world *world, queues_t *queues, const asker_t *asker) {
     const share_t *shares = asker->shares.items;
     bool fits = true;
     for (uint32_t i = 0; i < asker->shares.count; i++)
-        fits &= queue_has_room(*find_slot(queues, &shares[i]), &shares[i]);
+        fits &= queue_has_room(*find_slot(queues, queue_name(&shares[i])), &shares[i]);
     uint32_t stage = fits ? SHARE_HELD : shares->stage == SHARE_TRYING ? SHARE_REFUSED : SHARE_WAITING;
     enrol(queues, asker, stage);
     if (stage == SHARE_WAITING) return;

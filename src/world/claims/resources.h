@@ -66,5 +66,7 @@ share_t wits_name_share(const resource_t *resource, const uint32_t *key);
 
 // Agents may call this as they think. All zero if nobody holds it or waits for it.
 share_queue_t wits_queue_for(const wits_world *world, const share_t *share);
+// The same, less what that agent held or waited for, which it may have given up since.
+share_queue_t wits_queue_without(const wits_world *world, const share_t *share, uint32_t index);
 
 #endif

@@ -1,8 +1,16 @@
 // What a tree reads and posts, gathered as it is built; and the root that this gives it.
 #include "world/mail/post_office.h"
+#include "world/mail/readers.h"
+
+typedef struct letter_reader_t {
+    const message_t *message;
+    span_t span;
+    bool drops;
+} letter_reader_t;
 
 typedef struct mailing_t {
     ARRAY(subscription_t) subscriptions;
+    ARRAY(letter_reader_t) readers;
     span_t telling;
     bool in_handler;
 } mailing_t;
@@ -36,6 +44,7 @@ void wits_add_handler(builder_t *builder, const message_t *message, letter_handl
 
 void wits_keep_letters(builder_t *builder, const message_t *message, span_t span) {
     subscribe(builder, message, span)->is_kept = true;
+    BUMP_PUSH(builder->checker->scratch, builder->mailing->readers, (letter_reader_t){message, span, false});
     if (builder->mailing->in_handler)
         wits_report(builder->checker->reporter, span, E_SYNTAX,
                     "a handler is given its own message, and cannot take others; handle '%s' with 'on %s { }'",
@@ -49,6 +58,46 @@ void wits_note_posting(builder_t *builder, const message_t *message, span_t span
 
 bool wits_reads_message(const character_t *character, const message_t *message) {
     return subscription_of(character, message) != NULL;
+}
+
+// ---- Readers
+
+uint32_t wits_count_readers(const builder_t *builder) {
+    return builder->mailing ? builder->mailing->readers.count : 0;
+}
+
+void wits_sift_letters(builder_t *builder, const message_t *message, span_t span) {
+    wits_keep_letters(builder, message, span);
+    builder->mailing->readers.items[builder->mailing->readers.count - 1].drops = true;
+}
+
+bool wits_is_read_by(const builder_t *builder, letter_readers_t readers, const message_t *message) {
+    for (uint32_t i = readers.first; i < readers.end; i++) {
+        if (builder->mailing->readers.items[i].message == message) return true;
+    }
+    return false;
+}
+
+void wits_doubt_readers(builder_t *builder, map_t *earlier, uint32_t first) {
+    bump_t *scratch = builder->checker->scratch;
+    uint32_t end = wits_count_readers(builder);
+    for (uint32_t i = first; i < end; i++) {
+        const letter_reader_t *reader = &builder->mailing->readers.items[i];
+        const letter_reader_t *rival = wits_map_get(earlier, scramble(reader->message->index + 1));
+        if (!rival || !(reader->drops || rival->drops)) continue;
+        wits_doubt(builder->compiler, reader->span,
+                   wits_bump_format(&builder->compiler->scratch,
+                                    "'%s' is also read at %s, and a machine takes or drops each one, so the other "
+                                    "misses it; read it in one place, or use a stimulus",
+                                    reader->message->call.declared.name,
+                                    wits_place_text(builder->checker->reporter, rival->span)));
+    }
+    for (uint32_t i = first; i < end; i++) {
+        const letter_reader_t *reader = &builder->mailing->readers.items[i];
+        uint64_t key = scramble(reader->message->index + 1);
+        if (reader->drops || !wits_map_get(earlier, key))
+            wits_map_put(scratch, earlier, key, wits_bump_copy(scratch, reader, 1, sizeof *reader));
+    }
 }
 
 // ---- Names for a letter
