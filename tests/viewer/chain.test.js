@@ -20,7 +20,9 @@ test('each meal that was asked of the game follows a command that was read', () 
   assert.ok(letters.some(({ kind }) => kind === 'report'));
   for (const { kind, from, to } of letters) assert.equal(kind === 'report' ? to : from, server);
   for (const diner of diners) {
-    const read = letters.filter(({ to, ending }) => to === diner && ending?.isRead).map(({ ending }) => ending.step);
+    const read = letters
+      .filter(({ name, to, ending }) => name === 'begin' && to === diner && ending?.isRead)
+      .map(({ ending }) => ending.step);
     const { offsets, count } = diner.tracks.requests;
     assert.ok(count > 0);
     assert.deepEqual(
@@ -48,7 +50,7 @@ test('a graph of hundreds has a place for each, and none overlap', () => {
 test('the graph shows a command on its way, and leads to the mail of its reader', async (context) => {
   const browser = await launch();
   context.after(() => browser.close());
-  const { name, to, step } = letters.find(({ kind }) => kind === 'command');
+  const { name, to, step } = letters.find((letter) => letter.name === 'begin');
   await withPage(browser, `${pageOf(file)}#step=${step.number}`, async (page) => {
     await press(page, '8');
     assert.equal(await page.locator('.graph .seat').count(), recording.agents.length);
