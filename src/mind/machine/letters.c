@@ -46,7 +46,7 @@ bool wits_has_letter(think_t *think, const node_t *node) {
 // By the body of the innermost state, until that has ended.
 static uint64_t awaited_kinds(think_t *think) {
     const node_t *state = think->passage->machine;
-    for (const node_t *inner = state; inner; inner = wits_active_state(think, inner)) state = inner;
+    for (const node_t *inner; (inner = wits_active_state(think, state)) != NULL;) state = inner;
     return wits_state_result(think, state) ? 0 : ((const chart_state_t *)state->data)->awaited;
 }
 

@@ -64,7 +64,8 @@ static void give_up(think_t *think, const node_t *node) {
     uint32_t table = ((const hold_t *)node->data)->resources->table;
     commit(think);
     for (uint32_t i = rows_of(think, table).count; i--;) {
-        if (((const share_t *)rows_of(think, table).items)[i].node == node->info->identity) remove_row(think, table, i);
+        const share_t *shares = rows_of(think, table).items;
+        if (shares && shares[i].node == node->info->identity) remove_row(think, table, i);
     }
     think->block->claiming |= think->bit;
 }
