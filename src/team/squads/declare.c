@@ -203,9 +203,11 @@ static void declare_messages(compiler_t *compiler, squads_t *squads) {
     const message_desc_t descs[SQUAD_MESSAGE_COUNT] = {
         [TAKE_ORDER] = {WITS_KIND_COMMAND, is_hidden ? "take an order" : "take_order", order, 1, true},
         [TELL_ORDER] = {WITS_KIND_COMMAND, "squad order", order, COUNT_OF(order), true},
+        [TELL_RULES] = {WITS_KIND_COMMAND, "squad rules", order, 2, true},
         [TELL_SLOT] = {WITS_KIND_COMMAND, "squad slot", slot, COUNT_OF(slot), true},
         [REPORT_FIRED_ON] = {WITS_KIND_REPORT, "fired on", NULL, 0, true},
         [REPORT_NO_WAY] = {WITS_KIND_REPORT, "no way", NULL, 0, true},
+        [REPORT_MARCHING] = {WITS_KIND_REPORT, "in formation", slot + 1, 1, true},
     };
     for (uint32_t i = 0; i < SQUAD_MESSAGE_COUNT; i++) {
         if (descs[i].name) squads->messages[i] = wits_declare_message(compiler, &descs[i]);
@@ -221,6 +223,8 @@ static void add_state(compiler_t *compiler, squads_t *squads) {
     squads->trail_table = wits_add_table(compiler, &wits_trail_table);
     squads->slot_note = wits_add_note(compiler, "squad slot", INT_TYPE, NULL);
     squads->late_note = wits_add_note(compiler, "squad in place at", DURATION_TYPE, NULL);
+    squads->speed_note = wits_add_note(compiler, "squad speed", FLOAT_TYPE, NULL);
+    squads->answer_note = wits_add_note(compiler, "squad answer by", DURATION_TYPE, NULL);
     squads->task_note = wits_add_note(compiler, "squad task", &wits_bits_type, NULL);
     squads->order_note = wits_add_note(compiler, "squad order", squads->order_type, NULL);
 }

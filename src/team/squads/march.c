@@ -13,6 +13,8 @@
 #define AIM_SECONDS 0.6f
 // How long the others are given to settle once the head is there.
 #define SETTLING (3 * WITS_SECOND)
+// The least time that a member has to answer his slot.
+#define LEAST_PATIENCE WITS_SECOND
 // In metres: between crumbs; from a slot or the goal, to be there; from a corridor's point, to go on to the next.
 #define CRUMB_GAP 0.75f
 #define THERE 1.0f
@@ -27,6 +29,12 @@ static const phrasing_t marching_phrasing = {"on the way to " SLOT "; stragglers
                                              {VEC3_TYPE, INT_TYPE, INT_TYPE},
                                              .count = 3};
 static const phrasing_t nobody_phrasing = {"no member can march", .overrules = true};
+static const phrasing_t absent_phrasing = {"no member has run keep_formation() for formation.patience",
+                                           .overrules = true};
+static const phrasing_t relieved_phrasing = {
+    "heads replaced, as they had not run keep_formation() for formation.patience: " SLOT, {INT_TYPE}, .count = 1};
+static const phrasing_t left_out_phrasing = {
+    "members left out, as only " SLOT " can march: " SLOT, {INT_TYPE, INT_TYPE}, .count = 2};
 static const phrasing_t blocked_phrasing = {"the member at the head has found no way", .overrules = true};
 static const phrasing_t replaced_phrasing = {"another march has taken over the squad", .overrules = true};
 
@@ -36,20 +44,21 @@ typedef struct march_t {
     const formation_t *formation;  // null for that of the order
 } march_t;
 
-// The frame. The last three are what `why` says.
-enum { DUE = 0, SETTLED_BY = 2, STOP = 4, GOAL, STRAGGLERS = GOAL + 3, SQUEEZED };
+// The frame. The last five are what `why` says.
+enum { DUE = 0, SETTLED_BY = 2, STOP = 4, GOAL, STRAGGLERS = GOAL + 3, SQUEEZED, RELIEVED, LEFT_OUT, FRAME_WORDS };
 
 typedef struct marcher_t {
     uint32_t place;
     wits_vec3 position;
-    float speed;
+    float speed;                // as he has reported it, and until then his character's
+    bool is_absent;             // he has answered no slot for too long
     const uint32_t *parameters; // his character's
 } marcher_t;
 
 // By slot, once they are ranked.
 typedef struct ranks_t {
     marcher_t all[MAX_MARCHERS];
-    uint32_t count;
+    uint32_t count, absent, left_out;
     bool are_sound; // each has the slot at which he stands here
 } ranks_t;
 
@@ -76,17 +85,25 @@ static void swap_marchers(ranks_t *ranks, uint32_t a, uint32_t b) {
 
 static void find_marchers(think_t *think, const squads_t *squads, ranks_t *ranks) {
     roster_t roster = own_roster(think);
-    ranks->count = 0;
-    for (uint32_t place = 0; place < roster.places && ranks->count < MAX_MARCHERS; place++) {
+    ranks->count = ranks->absent = ranks->left_out = 0;
+    for (uint32_t place = 0; place < roster.places; place++) {
         const block_t *block = member_block(think, roster_row(roster, place));
         uint32_t lane = (uint32_t)roster_row(roster, place)->agent % LANES;
         const character_t *character = block ? character_at(think->state, block, lane) : NULL;
         if (!character || character->is_bodiless || !wits_reads_message(character, squads->messages[TELL_SLOT]))
             continue;
-        marcher_t marcher = {place, vector_at(block, lane, squads->position),
-                             wits_gait_of(moving_of(think->state->program), character->parameters).speed,
-                             character->parameters};
-        if (marcher.speed > 0 && is_within_bounds(marcher.position)) ranks->all[ranks->count++] = marcher;
+        float speed = float_from_bits(*note_at(think, place, squads->speed_note));
+        if (!(speed > 0)) speed = wits_gait_of(moving_of(think->state->program), character->parameters).speed;
+        wits_duration answer_by = (wits_duration)load_wide(note_at(think, place, squads->answer_note));
+        marcher_t marcher = {place, vector_at(block, lane, squads->position), MIN(speed, LARGEST_SIZE),
+                             answer_by && think->machine.now >= answer_by, character->parameters};
+        if (!(speed > 0) || !is_within_bounds(marcher.position)) continue;
+        if (ranks->count == MAX_MARCHERS) {
+            ranks->left_out++;
+            continue;
+        }
+        ranks->all[ranks->count++] = marcher;
+        ranks->absent += marcher.is_absent;
     }
     ranks->are_sound = true;
     for (uint32_t slot = 0; slot < ranks->count; slot++) {
@@ -97,10 +114,13 @@ static void find_marchers(think_t *think, const squads_t *squads, ranks_t *ranks
     }
 }
 
-// Of those from this slot on, the nearest takes it.
+// Of those from this slot on, the nearest takes it. The absent come last.
 static void fill_slot(ranks_t *ranks, uint32_t slot, wits_vec3 place) {
     for (uint32_t i = slot + 1; i < ranks->count; i++) {
-        if (distance_apart(ranks->all[i].position, place) < distance_apart(ranks->all[slot].position, place))
+        const marcher_t *other = &ranks->all[i], *best = &ranks->all[slot];
+        if (other->is_absent != best->is_absent
+                ? best->is_absent
+                : distance_apart(other->position, place) < distance_apart(best->position, place))
             swap_marchers(ranks, slot, i);
     }
 }
@@ -182,6 +202,10 @@ static wits_vec3 next_stop(think_t *think, const node_t *node, wits_vec3 head, w
 
 static void tell_slot(think_t *think, const squads_t *squads, uint32_t place, wits_vec3 aim, float speed) {
     uint32_t arguments[4] = {[3] = stored_float(speed)};
+    uint32_t *answer_by = note_at(think, place, squads->answer_note);
+    wits_duration patience = squad_duration(think, squads, FORMATION_PATIENCE);
+    if (!load_wide(answer_by))
+        store_wide(answer_by, (uint64_t)add_durations(think->machine.now, MAX(patience, LEAST_PATIENCE)));
     if (is_within_bounds(aim)) store_vec3(arguments, aim);
     wits_post_command(think, member_at(own_roster(think), place), squads->messages[TELL_SLOT], arguments, 0);
 }
@@ -199,7 +223,7 @@ static bool review(think_t *think, const node_t *node, const parade_t *parade, c
         uint32_t *in_place_at = note_at(think, ranks->all[slot].place, squads->late_note);
         if (lag <= squad_number(think, squads, FORMATION_SLACK))
             store_wide(in_place_at, (uint64_t)now);
-        else
+        else if (!ranks->all[slot].is_absent)
             frame[STRAGGLERS] += now < add_durations((wits_duration)load_wide(in_place_at), patience);
         frame[SQUEEZED] += station.is_squeezed;
         are_there &= lag <= THERE / 2;
@@ -209,7 +233,9 @@ static bool review(think_t *think, const node_t *node, const parade_t *parade, c
 
 static float pace_of(const think_t *think, const squads_t *squads, const ranks_t *ranks) {
     float slowest = LARGEST_SIZE, share = squad_number(think, squads, FORMATION_PACE);
-    for (uint32_t i = 0; i < ranks->count; i++) slowest = MIN(slowest, ranks->all[i].speed);
+    for (uint32_t i = 0; i < ranks->count; i++) {
+        if (!ranks->all[i].is_absent) slowest = MIN(slowest, ranks->all[i].speed);
+    }
     return slowest * CLAMP(share, SMALLEST_SIZE, 1.0f);
 }
 
@@ -253,6 +279,8 @@ static wits_outcome direct(think_t *think, const node_t *node, ranks_t *ranks, b
     wits_vec3 goal = vector_in(evaluate(think, march->goal));
     store_vec3(frame_of(think, node) + GOAL, goal);
     bool has_head = !is_starting && *note_at(think, ranks->all->place, squads->slot_note) == 1;
+    frame_of(think, node)[RELIEVED] += has_head && ranks->all->is_absent;
+    has_head &= !ranks->all->is_absent;
     if (!has_head)
         fill_slot(ranks, 0,
                   next_stop(think, node, vector_at(think->block, think->lane, squads->values[SQUAD_CENTER]), goal));
@@ -280,6 +308,13 @@ static void halt_march(think_t *think, const node_t *node) {
     if (owns_trail(think, node)) drop_trail(think, ((const march_t *)node->data)->squads);
 }
 
+static void explain_march(think_t *think, const node_t *node) {
+    const uint32_t *frame = frame_of(think, node);
+    explain(think, node, &marching_phrasing, frame + GOAL);
+    if (frame[RELIEVED]) explain(think, node, &relieved_phrasing, frame + RELIEVED);
+    if (frame[LEFT_OUT]) explain(think, node, &left_out_phrasing, (const uint32_t[]){MAX_MARCHERS, frame[LEFT_OUT]});
+}
+
 static wits_outcome run_march(think_t *think, const node_t *node, bool is_starting) {
     const squads_t *squads = ((const march_t *)node->data)->squads;
     uint32_t *frame = frame_of(think, node);
@@ -290,13 +325,15 @@ static wits_outcome run_march(think_t *think, const node_t *node, bool is_starti
         store_wide(frame + DUE, (uint64_t)(think->machine.now + MARCH_PERIOD));
         set_alarm(&think->machine, think->machine.now + MARCH_PERIOD);
         find_marchers(think, squads, &ranks);
+        frame[LEFT_OUT] = ranks.left_out;
         squad_row(think, squads)->has_marchers = true;
         outcome = squad_row(think, squads)->is_blocked ? refuse(think, node, &blocked_phrasing)
                   : !ranks.count                       ? refuse(think, node, &nobody_phrasing)
+                  : ranks.absent == ranks.count        ? refuse(think, node, &absent_phrasing)
                                                        : direct(think, node, &ranks, is_starting);
     }
     if (outcome == WITS_RUNNING)
-        explain(think, node, &marching_phrasing, frame + GOAL);
+        explain_march(think, node);
     else
         halt_march(think, node);
     return outcome;
@@ -312,9 +349,12 @@ static wits_outcome start_march(think_t *think, const node_t *node) {
     const squads_t *squads = ((const march_t *)node->data)->squads;
     if (!squad_row(think, squads)) return refuse(think, node, &nobody_phrasing);
     commit(think);
-    memset(frame_of(think, node), 0, (SQUEEZED + 1) * sizeof(uint32_t));
+    memset(frame_of(think, node), 0, FRAME_WORDS * sizeof(uint32_t));
     squad_row(think, squads)->is_blocked = false;
-    for (uint32_t place = 0; place < own_roster(think).places; place++) *note_at(think, place, squads->slot_note) = 0;
+    for (uint32_t place = 0; place < own_roster(think).places; place++) {
+        *note_at(think, place, squads->slot_note) = *note_at(think, place, squads->speed_note) = 0;
+        store_wide(note_at(think, place, squads->answer_note), 0);
+    }
     return run_march(think, node, true);
 }
 
@@ -324,6 +364,14 @@ static void note_no_way(think_t *think, const letter_t *letter, const void *data
     const squads_t *squads = data;
     const uint32_t *notes = (const uint32_t *)find_member(own_roster(think), letter->sender);
     if (notes && notes[squads->slot_note] == 1 && squad_row(think, squads)) squad_row(think, squads)->is_blocked = true;
+}
+
+static void note_answer(think_t *think, const letter_t *letter, const void *data) {
+    const squads_t *squads = data;
+    uint32_t *notes = (uint32_t *)find_member(own_roster(think), letter->sender);
+    if (!notes) return;
+    notes[squads->speed_note] = *arguments_of(letter);
+    store_wide(notes + squads->answer_note, 0);
 }
 
 void wits_dismiss_marchers(think_t *think, const squads_t *squads) {
@@ -338,7 +386,8 @@ void wits_dismiss_marchers(think_t *think, const squads_t *squads) {
 
 draft_t *wits_build_march(builder_t *builder, phrase_t *phrase) {
     static const phrasing_t *const phrasings[] = {&marching_phrasing, &nobody_phrasing, &blocked_phrasing,
-                                                  &replaced_phrasing};
+                                                  &replaced_phrasing, &absent_phrasing, &relieved_phrasing,
+                                                  &left_out_phrasing};
     const wits_program *program = builder->compiler->program;
     march_t march = {.squads = squads_of(program)};
     if (!march.squads) {
@@ -354,6 +403,7 @@ draft_t *wits_build_march(builder_t *builder, phrase_t *phrase) {
     if (wits_take(phrase, "formation")) march.formation = wits_take_formation(builder->checker, phrase);
     for (uint32_t i = 0; i < COUNT_OF(phrasings); i++) add_squad_phrasing(builder->compiler, phrasings[i]);
     wits_add_handler(builder, march.squads->messages[REPORT_NO_WAY], note_no_way, march.squads);
+    wits_add_handler(builder, march.squads->messages[REPORT_MARCHING], note_answer, march.squads);
     draft_t *draft = wits_draft(builder, &march_runner, KEEP(builder, march));
     draft->lasting = builder->at.place->span;
     wits_depend_on(draft, hash_word(march.goal->meaning, march.corridor ? march.corridor->meaning : 0));
@@ -363,6 +413,8 @@ draft_t *wits_build_march(builder_t *builder, phrase_t *phrase) {
     wits_add_field(builder, draft, FIELD_VALUE, "goal", VEC3_TYPE);
     wits_add_field(builder, draft, FIELD_VALUE, "stragglers", INT_TYPE);
     wits_add_field(builder, draft, FIELD_VALUE, "squeezed", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "relieved", INT_TYPE);
+    wits_add_field(builder, draft, FIELD_VALUE, "left out", INT_TYPE);
     return draft;
 }
 

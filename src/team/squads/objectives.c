@@ -16,6 +16,8 @@ static const phrasing_t full_above_phrasing = {"no room in a task above for " SL
                                                {ENTITY_TYPE, INT_TYPE, INT_TYPE},
                                                .count = 3};
 static const phrasing_t idle_phrasing = {"no task for " SLOT, {ENTITY_TYPE}, .count = 1};
+static const phrasing_t left_out_phrasing = {
+    "squads left out, as only " SLOT " can have tasks: " SLOT, {INT_TYPE, INT_TYPE}, .count = 2};
 
 typedef struct objectives_t {
     const squads_t *squads;
@@ -29,6 +31,7 @@ typedef struct dealing_t {
     deal_t deal;
     const node_t *nodes[MAX_SQUAD_TASKS]; // of those that are open
     uint32_t places[MAX_DEALT_SQUADS];    // in the roster
+    uint32_t left_out;
 } dealing_t;
 
 // ---- A task. Its data is its index, and its frame has a field for each child.
@@ -98,11 +101,15 @@ static void find_squads(think_t *think, const objectives_t *objectives, dealing_
     roster_t roster = own_roster(think);
     watch_roster(think, chain);
     think->signals.watched[chain->facts_signal->index] |= think->bit;
-    for (uint32_t place = 0; place < roster.places && dealing->deal.squad_count < MAX_DEALT_SQUADS; place++) {
+    for (uint32_t place = 0; place < roster.places; place++) {
         const roster_row_t *row = roster_row(roster, place);
         const block_t *block = member_block(think, row);
         uint32_t lane = (uint32_t)row->agent % LANES;
         if (!block || !wits_is_squad(character_at(think->state, block, lane))) continue;
+        if (dealing->deal.squad_count == MAX_DEALT_SQUADS) {
+            dealing->left_out++;
+            continue;
+        }
         dealt_squad_t squad = {vector_at(block, lane, squads->values[SQUAD_CENTER]), .task = NONE};
         read_variable(block, lane, squads->values[SQUAD_SIZE], &squad.size);
         squad.size = MIN(squad.size, MAX_AGENTS);
@@ -147,6 +154,8 @@ static void explain_squad(think_t *think, const node_t *node, const dealing_t *d
 
 static void explain_deal(think_t *think, const node_t *node, const dealing_t *dealing) {
     const deal_t *deal = &dealing->deal;
+    if (dealing->left_out)
+        explain(think, node, &left_out_phrasing, (const uint32_t[]){MAX_DEALT_SQUADS, dealing->left_out});
     for (uint64_t open = deal->open; open; open &= open - 1) {
         uint32_t task = lowest_bit(open), words[] = {deal->taken[task], deal->tasks[task].capacity};
         if (words[1] != INT32_MAX) explain(think, dealing->nodes[task], &filled_phrasing, words);
@@ -256,8 +265,8 @@ static void add_tasks_of(builder_t *builder, objectives_t *objectives, const cha
 }
 
 draft_t *wits_build_objectives(builder_t *builder, const symbol_t *symbol, const term_t *runs) {
-    static const phrasing_t *const phrasings[] = {&filled_phrasing, &holding_phrasing, &full_phrasing,
-                                                  &full_above_phrasing, &idle_phrasing};
+    static const phrasing_t *const phrasings[] = {&filled_phrasing,     &holding_phrasing, &full_phrasing,
+                                                  &full_above_phrasing, &idle_phrasing,    &left_out_phrasing};
     wits_program *program = builder->compiler->program;
     for (uint32_t i = 0; i < COUNT_OF(phrasings); i++) add_squad_phrasing(builder->compiler, phrasings[i]);
     objectives_t *objectives = BUMP_NEW(builder->keep, objectives_t, 1);

@@ -20,33 +20,58 @@ static void put_rules(think_t *think, const squads_t *squads, uint32_t rules) {
     for (uint32_t rule = 0; rule < RULE_COUNT; rule++) put_squad_value(think, squads, rule, rules >> rule & 1);
 }
 
+static uint32_t stored_value(const think_t *think, const squads_t *squads, squad_value_t value) {
+    uint32_t word = 0;
+    read_variable(think->block, think->lane, squads->values[value], &word);
+    return word;
+}
+
 static uint32_t rules_in_force(const think_t *think, const squads_t *squads) {
     uint32_t rules = 0;
-    for (uint32_t rule = 0; rule < RULE_COUNT; rule++) rules |= squad_value(think, squads, rule) << rule;
+    for (uint32_t rule = 0; rule < RULE_COUNT; rule++) rules |= stored_value(think, squads, rule) << rule;
     return rules;
+}
+
+static void forget_signals(think_t *think, const squads_t *squads) {
+    squad_row_t *row = rows_of(think, squads->squad_table).items;
+    if (row) row->signals = 0;
 }
 
 static void put_order(think_t *think, const squads_t *squads, uint32_t order) {
     static const squad_value_t cleared[] = {ORDER_LOSSES, SQUAD_SAW_ENEMY, SQUAD_FIRED_ON, SQUAD_ARRIVED};
     uint32_t now[3];
     commit(think);
+    forget_signals(think, squads);
     store_wide(now, (uint64_t)think->machine.now);
     put_squad_value(think, squads, ORDER_CURRENT, order);
     put_variable(think, squads->values[ORDER_BEGAN_AT], now);
     for (uint32_t i = 0; i < COUNT_OF(cleared); i++) put_squad_value(think, squads, cleared[i], 0);
 }
 
-void wits_begin_order(think_t *think, const squads_t *squads, uint32_t order) {
+static uint32_t first_order(const think_t *think) {
     const character_t *character = character_at(think->state, think->block, think->lane);
     const uint32_t *first = character->parts[row_of(think->state->program, &wits_squads_system)];
-    if (!order && first) order = *first;
+    return first ? *first : NO_ORDER;
+}
+
+void wits_begin_order(think_t *think, const squads_t *squads, uint32_t order) {
+    if (!order) order = first_order(think);
     if (order != squad_value(think, squads, ORDER_CURRENT)) put_order(think, squads, order);
 }
 
-void wits_tell_order(think_t *think, const squads_t *squads, member_id_t member) {
-    uint32_t arguments[] = {squad_value(think, squads, ORDER_CURRENT), rules_in_force(think, squads),
+static void tell(think_t *think, const squads_t *squads, member_id_t member, squad_message_t message) {
+    uint32_t current = stored_value(think, squads, ORDER_CURRENT), order = current ? current : first_order(think);
+    uint32_t arguments[] = {order, current ? rules_in_force(think, squads) : squads->orders[order].rules,
                             (uint32_t)member + 1};
-    if (member) wits_post_command(think, member, squads->messages[TELL_ORDER], arguments, 0);
+    if (member) wits_post_command(think, member, squads->messages[message], arguments, 0);
+}
+
+void wits_tell_order(think_t *think, const squads_t *squads, member_id_t member) {
+    tell(think, squads, member, TELL_ORDER);
+}
+
+void wits_tell_rules(think_t *think, const squads_t *squads, member_id_t member) {
+    tell(think, squads, member, TELL_RULES);
 }
 
 // ---- take_order(ORDER), in a squad's own behaviour
@@ -104,6 +129,8 @@ static wits_outcome fire_trigger(think_t *think, const node_t *node) {
 
 static void note_signal(think_t *think, const letter_t *letter, const void *data) {
     const trigger_t *trigger = data;
+    // Before the squad's first turn, it comes under the order that the squad begins with.
+    if (!squad_value(think, trigger->squads, ORDER_CURRENT)) wits_begin_order(think, trigger->squads, NO_ORDER);
     squad_row_t *row = need_row(think, trigger->squads->squad_table);
     (void)letter;
     if (row) row->signals |= trigger->signal;
@@ -111,12 +138,12 @@ static void note_signal(think_t *think, const letter_t *letter, const void *data
 
 static wits_outcome lift_rule(think_t *think, const node_t *node) {
     const trigger_t *lift = node->data;
-    uint32_t rules = rules_in_force(think, lift->squads);
-    if (!(rules >> lift->target & 1)) {
+    if (!squad_value(think, lift->squads, lift->target)) {
         explain(think, node, &lifted_phrasing, NULL);
     } else if (holds(think, lift->until)) {
-        commit(think);
-        put_rules(think, lift->squads, rules & ~(1u << lift->target));
+        put_squad_value(think, lift->squads, lift->target, false);
+        squad_row_t *row = need_row(think, lift->squads->squad_table);
+        if (row) row->must_tell_rules = true;
     }
     return WITS_FAILURE;
 }
@@ -160,6 +187,7 @@ static wits_outcome run_order(think_t *think, const node_t *node, bool may_move_
         wits_halt_chosen(think, node);
         return WITS_SUCCESS;
     }
+    if (may_move_on) forget_signals(think, state->squads);
     return WITS_RUNNING;
 }
 
@@ -289,6 +317,15 @@ static draft_t *build_line(builder_t *builder, const statement_t *line) {
     return draft;
 }
 
+static draft_t *build_checked_line(builder_t *builder, const squad_order_t *order, const statement_t *line) {
+    squads_t *squads = squads_of(builder->compiler->program);
+    squads->read_rules &= ~(1u << SQUAD_ARRIVED);
+    draft_t *draft = build_line(builder, line);
+    if (!order->has_move && squads->read_rules >> SQUAD_ARRIVED & 1)
+        wits_doubt(builder->compiler, line->span, "squad.arrived is never true here, as this order has no 'move'");
+    return draft;
+}
+
 static draft_t *build_order(builder_t *builder, const squads_t *squads, const squad_order_t *order) {
     const statement_t *statement = order->symbol->statement;
     position_t outer = builder->at;
@@ -303,7 +340,7 @@ static draft_t *build_order(builder_t *builder, const squads_t *squads, const sq
     builder->base = draft->end;
     for (uint32_t pass = 0; pass < 2; pass++) {
         for (const statement_t *line = statement->body; line; line = line->next) {
-            draft_t *child = term_is(line->terms, "move") == !pass ? build_line(builder, line) : NULL;
+            draft_t *child = term_is(line->terms, "move") == !pass ? build_checked_line(builder, order, line) : NULL;
             if (child) wits_adopt(draft, child);
         }
     }

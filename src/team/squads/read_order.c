@@ -134,6 +134,62 @@ static void resolve_order(checker_t *checker, symbol_t *symbol) {
     symbol->data = order;
 }
 
+// ---- Warnings
+
+// Whether one whom it leads keeps formation, or one whom a squad under it leads. `seen` is by character.
+static bool has_marchers(const wits_program *program, const character_t *squad, bool *seen) {
+    seen[squad->index] = true;
+    for (uint32_t i = 0; i < program->characters.count; i++) {
+        const character_t *led = program->characters.items[i];
+        if (seen[led->index] || !wits_leads(squad, led)) continue;
+        if (wits_is_squad(led) ? has_marchers(program, led, seen) : wits_keeps_formation(led)) return true;
+    }
+    return false;
+}
+
+// Marks the order, and those to which triggers lead from it.
+static void mark_orders(const squads_t *squads, uint32_t order, bool *marks) {
+    if (!order || order >= squads->order_type->count || marks[order]) return;
+    marks[order] = true;
+    for (const statement_t *line = squads->orders[order].symbol->statement->body; line; line = line->next) {
+        if (term_is(line->terms, "to") && line->terms->next)
+            mark_orders(squads, wits_find_order(squads->order_type, line->terms->next->text), marks);
+    }
+}
+
+// A squad that cannot march and comes to the order by itself; or any squad, if none can march; or null.
+static const character_t *find_lame_squad(compiler_t *compiler, const squads_t *squads, uint32_t order) {
+    const wits_program *program = compiler->program;
+    const character_t *lame = NULL;
+    bool can_any_march = false, *seen = BUMP_NEW(&compiler->scratch, bool, program->characters.count);
+    for (uint32_t i = 0; i < program->characters.count; i++) {
+        const character_t *squad = program->characters.items[i];
+        if (!wits_is_squad(squad)) continue;
+        memset(seen, 0, program->characters.count * sizeof *seen);
+        if (has_marchers(program, squad, seen)) {
+            can_any_march = true;
+            continue;
+        }
+        const uint32_t *first = squad->parts[row_of(program, &wits_squads_system)];
+        bool marks[MAX_ORDERS] = {0};
+        mark_orders(squads, first ? *first : NO_ORDER, marks);
+        if (marks[order]) return squad;
+        lame = squad;
+    }
+    return can_any_march ? NULL : lame;
+}
+
+static void check_move(compiler_t *compiler, const squads_t *squads, const squad_order_t *order) {
+    const statement_t *line = order->symbol->statement->body;
+    while (line && !term_is(line->terms, "move")) line = line->next;
+    const character_t *squad = line ? find_lame_squad(compiler, squads, (uint32_t)(order - squads->orders)) : NULL;
+    if (squad)
+        wits_doubt(compiler, line->span,
+                   wits_bump_format(&compiler->scratch,
+                                    "'%s' cannot move, as nobody whom it leads calls keep_formation()",
+                                    squad->declared.name));
+}
+
 // Every squad's tree has been built by now. With no squad, the orders are built anyway, for their errors.
 static void check_order(compiler_t *compiler, symbol_t *symbol) {
     const squads_t *squads = squads_of(compiler->program);
@@ -143,6 +199,7 @@ static void check_order(compiler_t *compiler, symbol_t *symbol) {
         wits_enter_place(&builder, NULL, symbol->name, symbol->span);
         wits_build_orders(&builder);
     }
+    if (order) check_move(compiler, squads, order);
     uint32_t idle = order ? order->rules & ~squads->bound_rules & ~squads->read_rules : 0;
     if (!idle) return;
     const char *name = wits_rule_names[lowest_bit(idle)];

@@ -5,9 +5,9 @@
     { #name, type, offsetof(squad_row_t, name) / 4, FIELD_VALUE }
 
 static const field_t squad_fields[] = {
-    ROW_FIELD(muster_at, DURATION_TYPE), ROW_FIELD(relay_at, DURATION_TYPE), ROW_FIELD(sees_until, DURATION_TYPE),
-    ROW_FIELD(signals, &wits_bits_type), ROW_FIELD(must_tell, BOOL_TYPE),    ROW_FIELD(has_marchers, BOOL_TYPE),
-    ROW_FIELD(is_blocked, BOOL_TYPE),
+    ROW_FIELD(muster_at, DURATION_TYPE), ROW_FIELD(relay_at, DURATION_TYPE),    ROW_FIELD(sees_until, DURATION_TYPE),
+    ROW_FIELD(signals, &wits_bits_type), ROW_FIELD(must_tell, BOOL_TYPE),       ROW_FIELD(has_marchers, BOOL_TYPE),
+    ROW_FIELD(is_blocked, BOOL_TYPE),    ROW_FIELD(must_tell_rules, BOOL_TYPE),
 };
 const table_t wits_squad_table = {"squad", squad_fields, COUNT_OF(squad_fields), .row_words = sizeof(squad_row_t) / 4};
 
@@ -56,8 +56,8 @@ static void note_turnover(think_t *think, const squads_t *squads) {
 }
 
 static void welcome(think_t *think, const letter_t *letter, const void *data) {
+    (void)letter;
     note_turnover(think, data);
-    wits_tell_order(think, data, letter->sender);
 }
 
 static void count_loss(think_t *think, const letter_t *letter, const void *data) {
@@ -111,11 +111,10 @@ draft_t *wits_build_own_mind(builder_t *builder, const term_t *runs) {
 
 static void tell_news(think_t *think, const squads_t *squads) {
     squad_row_t *row = rows_of(think, squads->squad_table).items;
-    bool must_tell = row->must_tell;
-    row->must_tell = false;
-    row->signals = 0;
-    for (uint32_t place = 0; must_tell && place < own_roster(think).places; place++)
-        wits_tell_order(think, squads, member_at(own_roster(think), place));
+    bool must_tell = row->must_tell, has_news = must_tell || row->must_tell_rules;
+    row->must_tell = row->must_tell_rules = false;
+    for (uint32_t place = 0; has_news && place < own_roster(think).places; place++)
+        (must_tell ? wits_tell_order : wits_tell_rules)(think, squads, member_at(own_roster(think), place));
     wits_dismiss_marchers(think, squads);
     if (squads->perception) wits_relay_sightings(think, squads);
 }

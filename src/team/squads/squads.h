@@ -51,12 +51,14 @@ typedef enum squad_parameter_t {
 
 typedef enum squad_message_t {
     TAKE_ORDER, // to a squad
-    TELL_ORDER, // to a member, like the next two
+    TELL_ORDER, // to a member, like the next three
+    TELL_RULES,
     TELL_SIGHTING,
     TELL_SLOT,
     REPORT_SIGHTING,
     REPORT_FIRED_ON,
     REPORT_NO_WAY,
+    REPORT_MARCHING, // in answer to a slot, with his speed
     SQUAD_MESSAGE_COUNT
 } squad_message_t;
 
@@ -80,8 +82,8 @@ typedef struct squads_t {
     const perception_t *perception;                 // or null
     ARRAY(const message_t *) signals;               // the commands that triggers wait for
     uint32_t squad_table, post_table, trail_table;
-    uint32_t slot_note, late_note, task_note, order_note;
-    // Only while compiling. The last two have a bit for each rule.
+    uint32_t slot_note, late_note, speed_note, answer_note, task_note, order_note;
+    // Only while compiling. The last two have a bit for each squad_value_t.
     bool has_built_orders;
     uint32_t bound_rules, read_rules;
 } squads_t;
@@ -89,9 +91,9 @@ typedef struct squads_t {
 // The one row of a squad.
 typedef struct squad_row_t {
     wits_duration muster_at, relay_at, sees_until;
-    uint64_t signals;   // those that have come in this tick
-    uint32_t must_tell; // the order or its rules have changed in this tick
-    uint32_t has_marchers, is_blocked, unused;
+    uint64_t signals;                    // those that have come under this order, and that its triggers have not seen
+    uint32_t must_tell, must_tell_rules; // the order has changed in this tick; a rule has been lifted
+    uint32_t has_marchers, is_blocked;
 } squad_row_t;
 
 // The arguments of TELL_SLOT. A speed of zero takes the slot away.
@@ -104,8 +106,8 @@ typedef struct formation_slot_t {
 typedef struct squad_post_t {
     wits_duration seen_until, report_at, fired_on_at; // what it has reported, and when it next may
     formation_slot_t slot;
-    uint32_t number; // its place among the members
-    uint32_t unused;
+    uint32_t number;      // its place among the members
+    uint32_t owes_answer; // to his last slot
 } squad_post_t;
 
 extern const system_t wits_squads_system;
@@ -199,7 +201,9 @@ uint32_t wits_take_rule(phrase_t *phrase);
 extern const char *const wits_rule_names[RULE_COUNT];
 // The squad at hand changes to that order, unless it has it already. NO_ORDER is the one that it begins with.
 void wits_begin_order(think_t *think, const squads_t *squads, uint32_t order);
+// Neither needs the squad to be thinking, or ever to have thought.
 void wits_tell_order(think_t *think, const squads_t *squads, member_id_t member);
+void wits_tell_rules(think_t *think, const squads_t *squads, member_id_t member);
 
 // ---- Members (members.c)
 
@@ -207,6 +211,7 @@ extern const table_t wits_post_table;
 
 void wits_make_member(compiler_t *compiler, const character_t *character);
 uint32_t wits_report_to_squads(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes);
+void wits_enlist(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
 bool wits_discharge(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
 void wits_recast_member(wits_world *world, uint32_t index, const character_t *before);
 bool wits_mend_members(state_t *state);
@@ -225,6 +230,8 @@ extern const table_t wits_trail_table;
 extern const node_kind_t wits_march_kind;
 extern const declaration_kind_t wits_keep_formation_kind, wits_go_to_areas_kind;
 
+// Whether its tree, which has been built, calls keep_formation().
+bool wits_keeps_formation(const character_t *character);
 // The phrase stands at `to`.
 draft_t *wits_build_march(builder_t *builder, phrase_t *phrase);
 // Takes the slots away, if no march is running.

@@ -17,6 +17,7 @@ const system_t wits_squads_system = {
     .character_lines = character_lines,
     .survey = wits_survey_squads,
     .finish = finish,
+    .joined = wits_enlist,
     .left = wits_discharge,
     .recast = wits_recast_member,
     .mend = wits_mend_members,

@@ -36,6 +36,15 @@ static wits_outcome refuse(think_t *think, const node_t *node, const phrasing_t 
 
 // ---- keep_formation(). Whatever changes his slot comes as mail, which wakes him.
 
+// So the squad knows that he marches, and how fast he can.
+static void answer_slot(think_t *think, const squads_t *squads, float speed) {
+    const squad_post_t *post = rows_of(think, squads->post_table).items;
+    if (!post->owes_answer || !(speed > 0)) return;
+    commit(think);
+    ((squad_post_t *)rows_of(think, squads->post_table).items)->owes_answer = false;
+    wits_post_report(think, squads->messages[REPORT_MARCHING], &(uint32_t){stored_float(speed)}, 0);
+}
+
 static wits_outcome keep_slot(think_t *think, const node_t *node) {
     const squads_t *squads = node->data;
     const squad_post_t *post = rows_of(think, squads->post_table).items;
@@ -45,7 +54,9 @@ static wits_outcome keep_slot(think_t *think, const node_t *node) {
         return WITS_SUCCESS;
     }
     wits_vec3 place = post->slot.place;
-    frame[SPEED] = stored_float(post->slot.speed);
+    float speed = wits_gait_of(moving_of(think->state->program), think->machine.parameters).speed;
+    frame[SPEED] = stored_float(MIN(post->slot.speed, speed));
+    answer_slot(think, squads, speed);
     if (!frame[CHILD] && vec3_length(vec3_subtract(own_position(think, squads), place)) <= DRIFT) {
         explain(think, node, &in_slot_phrasing, NULL);
         return WITS_RUNNING;
@@ -76,6 +87,13 @@ static wits_outcome start_keeping(think_t *think, const node_t *node) {
 
 static const runner_t keep_runner = {
     .name = "keep formation", start_keeping, keep_slot, wits_halt_chosen, .is_barred = has_no_slot};
+
+bool wits_keeps_formation(const character_t *character) {
+    for (uint32_t i = 0; character->tree && i < character->tree->nodes->size; i++) {
+        if (character->tree->nodes[i].info->runner == &keep_runner) return true;
+    }
+    return false;
+}
 
 // ---- go_to_areas()
 
