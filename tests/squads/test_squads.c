@@ -33,6 +33,8 @@ static void run_steps(field_t *field, uint32_t count) {
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", SCENES);
     require(!ran.status, "%s%s", ran.out, ran.err);
+    ran = RUN_WITS("test", SOURCE_DIR "/tests/squads/changes.wits");
+    require(!ran.status, "%s%s", ran.out, ran.err);
 }
 
 TEST(the_game_gives_orders_and_reads_the_squad) {
@@ -104,6 +106,36 @@ TEST(why_gives_the_order_the_triggers_the_rules_and_the_tasks) {
     close_field(field);
 }
 
+TEST(why_tells_of_a_replaced_head_and_of_those_left_out) {
+    field_t *field = open_field(
+        "allow unused\nfact goal: vec3\nbehavior mind { keep_formation() }\nbehavior idle { wait }\n"
+        "character soldier { runs mind }\ncharacter cook : soldier { runs idle }\norder go { move to vec3(0, 0, 90) }\n"
+        "squad team { leads soldier; order go; formation.patience = 1s }\n"
+        "objectives castle { leads team; task all { order go } }",
+        NULL, 0, NULL);
+    text_t recorded = {0};
+    assert_ok(wits_record_start(
+        field->world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .write = write_to_text, .context = &recorded}));
+    uint32_t team = add_walker(field, "team", (wits_vec3){0}, (wits_vec3){0});
+    uint32_t kitchen = add_walker(field, "team", (wits_vec3){0}, (wits_vec3){0});
+    uint32_t castle = add_walker(field, "castle", (wits_vec3){0}, (wits_vec3){0});
+    add_under(field, "cook", kitchen, (wits_vec3){50, 0, 0});
+    add_under(field, "cook", team, (wits_vec3){0, 0, 5});
+    for (uint32_t i = 0; i < 66; i++) {
+        add_under(field, "soldier", team, (wits_vec3){0, 0, -(float)i});
+        add_under(field, "team", castle, (wits_vec3){0});
+    }
+    uint32_t steps = 1 + WITS_SECOND / STEP;
+    run_steps(field, steps);
+    assert_ok(wits_record_stop(field->world));
+    assert_contains(why_of(&recorded, "team#0", steps),
+                    "for formation.patience: 1; members left out, as only 64 can march: 3");
+    assert_contains(why_of(&recorded, "team#1", steps), "no member has run keep_formation()");
+    assert_contains(why_of(&recorded, "castle#2", steps), "squads left out, as only 64 can have tasks: 2");
+    clear(&recorded);
+    close_field(field);
+}
+
 #define ORDERS(orders)                                                                                            \
     "allow unused\nfact goal: vec3\narea a { within 2 of vec3(9, 0, 0) }\narea b { within 2 of vec3(0, 0, 9) }\n" \
     "behavior mind { go_to_areas() }\ncharacter soldier { runs mind }\nsquad team { leads soldier; order first "  \
@@ -138,6 +170,45 @@ TEST(a_reload_goes_by_name) {
     reload_field(field, "allow unused\ncharacter soldier\ncharacter other\nsquad team { leads other }\norder first {}");
     assert_int_equal(value_in(field, 1, WITS_KIND_MEMORY, "order.current").integer, 0);
     close_field(field);
+}
+
+// Whether or not he has read it yet.
+TEST(a_squad_that_is_reloaded_as_a_dispatcher_takes_its_order_back) {
+    for (uint32_t steps = 0; steps < 2; steps++) {
+        field_t *field = open_field(ORDERS("order first { areas a }"), NULL, 0, NULL);
+        add_walker(field, "team", (wits_vec3){0}, (wits_vec3){0});
+        add_under(field, "soldier", 0, (wits_vec3){0});
+        run_steps(field, steps);
+        assert_int_equal(value_in(field, 1, WITS_KIND_MEMORY, "order.current").integer, steps);
+        reload_field(field,
+                     "allow unused\nbehavior mind { go_to_areas() }\ncharacter soldier { runs mind }\norder first {}\n"
+                     "dispatcher team { leads soldier }\nsquad other { leads soldier }");
+        run_steps(field, 1);
+        for (uint32_t i = 0; i < 2; i++)
+            assert_int_equal(value_in(field, i, WITS_KIND_MEMORY, "order.current").integer, 0);
+        close_field(field);
+    }
+}
+
+static const char *warnings_of(const char *source) {
+    ran_t ran = RUN_WITS("check", scratch_file("moves/squad.wits", source));
+    return text_of("%s%s", ran.out, ran.err);
+}
+
+#define MOVERS                                                                                              \
+    "behavior idle { wait }\ncharacter cook { runs idle }\norder go { move to vec3(0, 0, 9); to rest when " \
+    "squad.arrived }\n"                                                                                     \
+    "order rest { to go after 1s }\n"
+#define MARCHERS \
+    "behavior mind { keep_formation() }\ncharacter soldier { runs mind }\nsquad team { leads soldier; order go }\n"
+
+TEST(a_move_that_cannot_happen_is_warned_of) {
+    assert_contains(warnings_of("order stay { to stay when squad.arrived }\n"),
+                    "warning[suspect]: squad.arrived is never true");
+    assert_contains(warnings_of(MOVERS "squad kitchen { leads cook }"), "warning[suspect]: 'kitchen' cannot move");
+    assert_contains(warnings_of(MOVERS MARCHERS "squad kitchen { leads cook; order rest }"), "'kitchen' cannot move");
+    assert_null(
+        strstr(warnings_of(MOVERS MARCHERS "squad kitchen { leads cook }\nsquad top { leads team; order go }"), "["));
 }
 
 TEST(a_rule_that_binds_nobody_is_warned_of) {
@@ -225,5 +296,8 @@ TEST(a_battle_has_one_hash_on_any_thread_count_awake_or_asleep_and_across_saves)
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_game_gives_orders_and_reads_the_squad),
           CASE(why_gives_the_order_the_triggers_the_rules_and_the_tasks), CASE(a_reload_goes_by_name),
-          CASE(a_rule_that_binds_nobody_is_warned_of), CASE(hearsay_is_always_something_that_a_mate_saw_at_that_time),
+          CASE(why_tells_of_a_replaced_head_and_of_those_left_out),
+          CASE(a_squad_that_is_reloaded_as_a_dispatcher_takes_its_order_back),
+          CASE(a_move_that_cannot_happen_is_warned_of), CASE(a_rule_that_binds_nobody_is_warned_of),
+          CASE(hearsay_is_always_something_that_a_mate_saw_at_that_time),
           CASE(a_battle_has_one_hash_on_any_thread_count_awake_or_asleep_and_across_saves))
