@@ -297,6 +297,7 @@ static wits_outcome direct(think_t *think, const node_t *node, ranks_t *ranks, b
         stop = vec3_add(stop, vec3_scale(parade.up, vec3_dot(vec3_subtract(parade.head, stop), parade.up)));
     if (!has_head && !begin_trail(think, node, &parade, stop, ranks->count)) return WITS_FAILURE;
     read_trail(think, squads, &parade);
+    if (!parade.crumbs) return WITS_FAILURE;
     if (distance_apart(parade.crumbs[parade.crumb_count - 1].point, parade.head) >= CRUMB_GAP)
         add_crumb(think, node, parade.head);
     read_trail(think, squads, &parade);

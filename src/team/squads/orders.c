@@ -118,8 +118,8 @@ static wits_outcome fire_trigger(think_t *think, const node_t *node) {
             return WITS_FAILURE;
         }
     }
-    if (trigger->signal &&
-        !(((const squad_row_t *)rows_of(think, squads->squad_table).items)->signals & trigger->signal)) {
+    const squad_row_t *row = rows_of(think, squads->squad_table).items;
+    if (trigger->signal && !(row && row->signals & trigger->signal)) {
         explain(think, node, &unsignalled_phrasing, NULL);
         return WITS_FAILURE;
     }

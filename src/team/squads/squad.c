@@ -111,6 +111,7 @@ draft_t *wits_build_own_mind(builder_t *builder, const term_t *runs) {
 
 static void tell_news(think_t *think, const squads_t *squads) {
     squad_row_t *row = rows_of(think, squads->squad_table).items;
+    if (!row) return;
     bool must_tell = row->must_tell, has_news = must_tell || row->must_tell_rules;
     row->must_tell = row->must_tell_rules = false;
     for (uint32_t place = 0; has_news && place < own_roster(think).places; place++)

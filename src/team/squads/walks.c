@@ -39,9 +39,10 @@ static wits_outcome refuse(think_t *think, const node_t *node, const phrasing_t 
 // So the squad knows that he marches, and how fast he can.
 static void answer_slot(think_t *think, const squads_t *squads, float speed) {
     const squad_post_t *post = rows_of(think, squads->post_table).items;
-    if (!post->owes_answer || !(speed > 0)) return;
+    if (!post || !post->owes_answer || !(speed > 0)) return;
     commit(think);
-    ((squad_post_t *)rows_of(think, squads->post_table).items)->owes_answer = false;
+    squad_post_t *moved = rows_of(think, squads->post_table).items;
+    if (moved) moved->owes_answer = false;
     wits_post_report(think, squads->messages[REPORT_MARCHING], &(uint32_t){stored_float(speed)}, 0);
 }
 
