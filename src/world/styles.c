@@ -60,6 +60,16 @@ static const expr_t *use_style(checker_t *checker, symbol_t *symbol, const term_
     return wits_read_variable(checker, term->span, symbol->data);
 }
 
+// A style that `use FILE including NAME, ...` lists is one that the game gives.
+static void note_included(const checker_t *checker, const statement_t *line) {
+    if (!line || !term_is(line->terms, "use") || !line->terms->next) return;
+    for (const term_t *term = line->terms->next->next; term; term = term->next) {
+        const symbol_t *symbol =
+            term->kind == TERM_NAME ? wits_map_get(&checker->declared[SPACE_STYLES], hash_text(0, term->text)) : NULL;
+        if (symbol && symbol->data) ((style_t *)symbol->data)->first_given = term->span;
+    }
+}
+
 // `style == cowardly` needs every style's name, so they are listed before any is read.
 void wits_survey_styles(compiler_t *compiler) {
     static const symbol_kind_t value_kind = {"the agent's style", SPACE_VALUES, .use = use_style};
@@ -72,8 +82,10 @@ void wits_survey_styles(compiler_t *compiler) {
         if (!strcmp(symbol->name, "unstyled"))
             wits_report(&compiler->reporter, symbol->span, E_DUPLICATE, "'unstyled' is the name for having no style");
     }
-    if (compiler->program->styling)
-        wits_declare_built_in(&compiler->checker, &value_kind, "style", compiler->program->styling->in_force);
+    if (!compiler->program->styling) return;
+    for (uint32_t i = 0; i < compiler->symbols.count; i++)
+        note_included(&compiler->checker, compiler->symbols.items[i]->statement);
+    wits_declare_built_in(&compiler->checker, &value_kind, "style", compiler->program->styling->in_force);
 }
 
 style_t *wits_add_order(compiler_t *compiler, const char *name) {
@@ -84,16 +96,23 @@ style_t *wits_add_rule(compiler_t *compiler, const char *name, const variable_t 
     bump_t *keep = &compiler->program->bump;
     styling_t *styling = need_styling(compiler);
     prohibition_t *rule = BUMP_NEW(keep, prohibition_t, 1);
-    *rule =
-        (prohibition_t){{.name = name}, in_force, .banned.text = wits_bump_format(keep, "forbidden by rule %s", name)};
+    *rule = (prohibition_t){{name, .number = MIN(styling->rules.count + 1, MAX_STYLES)},
+                            in_force,
+                            .banned.text = wits_bump_format(keep, "forbidden by rule %s", name)};
     add_phrasings(compiler, &rule->banned, &rule->banned_by_order);
     BUMP_PUSH(keep, styling->rules, rule);
     return &rule->style;
 }
 
-const style_t *wits_find_style(checker_t *checker, const term_t *name) {
+static style_t *look_up_style(checker_t *checker, const term_t *name) {
     const symbol_t *symbol = wits_look_up(checker, SPACE_STYLES, name, "style");
-    return symbol ? symbol->data : NULL;
+    return symbol ? (style_t *)symbol->data : NULL;
+}
+
+const style_t *wits_find_style(checker_t *checker, const term_t *name) {
+    style_t *style = look_up_style(checker, name);
+    if (style && !style->first_given.file) style->first_given = name->span;
+    return style;
 }
 
 // ---- Skews
@@ -183,7 +202,7 @@ static void resolve_style(checker_t *checker, symbol_t *symbol) {
     style_t *style = (style_t *)symbol->data;
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
     const style_t *parent =
-        wits_take(&phrase, ":") ? wits_find_style(checker, wits_take_name(&phrase, "its parent")) : NULL;
+        wits_take(&phrase, ":") ? look_up_style(checker, wits_take_name(&phrase, "its parent")) : NULL;
     for (uint32_t i = 0; parent && i < parent->skews.count; i++)
         wits_add_skew(compiler_of(checker), style, parent->skews.items[i]);
     for (uint32_t i = 0; parent && i < parent->bans.count; i++)

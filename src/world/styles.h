@@ -26,9 +26,10 @@ typedef struct ban_t {
 // A style or an order. Its parent's skews and bans come first, and the last ban that matches a statement decides.
 typedef struct style_t {
     const char *name;
-    uint32_t number; // from 1, among the styles or among the orders
+    uint32_t number; // from 1, among the styles, the orders or the rules
     ARRAY(skew_t) skews;
     ARRAY(ban_t *) bans;
+    span_t first_given; // while compiling: a line that gives it to someone, if there is one
 } style_t;
 
 typedef struct style_list_t {
@@ -56,7 +57,7 @@ typedef struct styling_t {
     style_list_t styles, orders;
     const variable_t *in_force; // derived: the style that was given, or else the character's
     phrasing_t banned, banned_by_order;
-    map_t verdicts; // while compiling: by tree, what each style leaves of it
+    map_t verdicts; // while compiling: by tree, what each style and each rule leaves of it
 } styling_t;
 
 // ---- Compiling (styles.c)
@@ -65,7 +66,7 @@ extern const declaration_kind_t wits_style_kind;
 extern const test_statement_t wits_style_statement;
 
 void wits_survey_styles(compiler_t *compiler);
-// Null, with an error, if there is none.
+// For a line that gives it to someone. Null, with an error, if there is none.
 const style_t *wits_find_style(checker_t *checker, const term_t *name);
 // Reads a character's `style NAME`, and says whether the line was that.
 bool wits_read_own_style(checker_t *checker, character_t *character, const statement_t *line);
@@ -85,6 +86,8 @@ void wits_read_skew(checker_t *checker, style_t *style, const statement_t *line)
 const bans_t *wits_bans_here(builder_t *builder);
 // Puts a node around the statement that fails, and halts it, under those bans.
 draft_t *wits_apply_bans(builder_t *builder, const bans_t *bans, draft_t *inner);
+// Those under any one of which a draft cannot succeed, or null if there are none.
+const bans_t *wits_fatal_bans(builder_t *builder, const draft_t *draft);
 // If so, it is noted of the node. A change of style wakes the agent.
 bool wits_is_banned(think_t *think, const node_t *node, const bans_t *bans);
 void wits_judge_styles(compiler_t *compiler, const tree_t *tree, const draft_t *root);

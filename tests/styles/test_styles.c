@@ -198,6 +198,27 @@ TEST(a_style_that_leaves_nothing_to_do_is_warned_of) {
                     "the style 'restless' leaves 'plain' nothing to do when none of its conditions holds\n");
 }
 
+TEST(a_rule_that_leaves_nothing_to_do_is_warned_of) {
+#define SQUAD "allow unused\n" TREE "order quiet { hold fire }\nsquad team { leads plain; order quiet }\n"
+    assert_string_equal(warnings_of(SQUAD "rule hold_fire { forbid search }"), "");
+    assert_contains(warnings_of(SQUAD "rule stealth { forbid flee }\nrule hold_fire { forbid soldier }"),
+                    ": the rule 'hold_fire' leaves 'plain' nothing to do\n");
+    assert_contains(warnings_of(SQUAD "rule hold_fire { forbid guard }"),
+                    "the rule 'hold_fire' leaves 'plain' nothing to do when none of its conditions holds\n");
+}
+
+TEST(a_library_style_that_forbids_nothing_is_warned_of) {
+#define CLERK "allow unused\nuse styles\naction file()\nbehavior work { priority { file(); wait } }\n"
+    assert_contains(warnings_of(CLERK "character clerk { runs work; style aggressive }"),
+                    "the style 'aggressive' forbids nothing, as no tree has a statement named 'retreat' or 'flee'\n");
+    assert_contains(warnings_of(CLERK "character clerk { runs work; style own }\nstyle own : cowardly"),
+                    "the style 'own' forbids nothing");
+    assert_string_equal(
+        warnings_of(CLERK "character clerk { runs work; style own }\nstyle own : cowardly { forbid file }"), "");
+    assert_contains(warnings_of("use styles including defensive\nbehavior rest { wait }\ncharacter one { runs rest }"),
+                    "the style 'defensive' forbids nothing");
+}
+
 static uint64_t hash_after_a_step(const char *source) {
     wits_program *program = compile_text(source);
     wits_world *world = make_world(program, 0, NULL);
@@ -228,4 +249,5 @@ TEST(the_library_gives_only_what_is_named_and_not_declared) {
 RUN_TESTS(CASE(agents_do_what_the_model_does_through_saves_and_with_no_sleep),
           CASE(a_style_is_hashed_and_rolled_back_and_outlasts_a_reload_by_its_name),
           CASE(why_names_the_style_and_the_order), CASE(a_style_that_leaves_nothing_to_do_is_warned_of),
+          CASE(a_rule_that_leaves_nothing_to_do_is_warned_of), CASE(a_library_style_that_forbids_nothing_is_warned_of),
           CASE(the_library_gives_only_what_is_named_and_not_declared))

@@ -1,5 +1,6 @@
 // Tactics in short scenes: starting, casting, meeting and ending them, and what `why` says of each.
 #include "tactics/troop.h"
+#include "wits/styles.h"
 
 #define PRELUDE                                                                                            \
     "allow unused\n"                                                                                       \
@@ -213,7 +214,67 @@ TEST(a_reload_keeps_a_tactic_unless_its_roles_change) {
     wits_program_destroy(none);
 }
 
-RUN_TESTS(CASE(a_candidate_carries_on_until_enough_agree), CASE(a_flickering_candidate_starts_nothing),
+// The foe is 100 before the load and 200 after it. The soldiers keep their ids.
+static wits_entity renumber(void *context, wits_entity entity) {
+    (void)context;
+    require(entity == 100 || entity <= MAX_TROOP, "asked to remap what is no entity");
+    return entity == 100 ? 200 : entity;
+}
+
+static void show_foe(troop_t *troop, uint32_t soldier, wits_entity foe) {
+    assert_ok(wits_set_entities(troop->world, id_of(troop->program, WITS_KIND_FACT, "seen"),
+                                &troop->soldiers[soldier].agent, &foe, 1));
+}
+
+TEST(a_load_that_remaps_keeps_a_tactic_and_its_subject) {
+    wits_program *program =
+        compile_text(PRELUDE "fact seen: entity\n"
+                             "tactic ring(side: int, target: entity, range: float) { role any 2 to 3 { watch() } }\n"
+                             "behavior mind { priority { ring(1, seen, 2.5) while seen != none; idle() } }");
+    troop_t troop = muster(program, 3, 0, NULL);
+    for (uint32_t i = 0; i < 2; i++) show_foe(&troop, i, 100);
+    assert_string_equal(advance(&troop, 20), "watch watch idle");
+    uint32_t starts = troop.soldiers[0].starts;
+    text_t save = save_of(troop.world);
+    assert_ok(
+        wits_load(troop.world, save.bytes, save.length, &(wits_load_desc){sizeof(wits_load_desc), .remap = renumber}));
+    show_foe(&troop, 2, 100);
+    assert_string_equal(advance(&troop, 20), "watch watch idle");
+    show_foe(&troop, 2, 200);
+    assert_string_equal(advance(&troop, 20), "watch watch watch");
+    assert_int_equal(troop.soldiers[0].starts, starts);
+    clear(&save);
+    wits_world_destroy(troop.world);
+    wits_program_destroy(program);
+}
+
+TEST(nobody_is_given_a_role_that_his_style_dooms) {
+    static const char *const styles[] = {"no_role", "no_first_step"};
+    for (uint32_t i = 0; i < COUNT_OF(styles); i++) {
+        scene_t scene;
+        troop_t *troop = open_scene(&scene,
+                                    PRELUDE PINCER MIND "style no_role { forbid pincer.jaw }\n"
+                                                        "style no_first_step { forbid creep }\nstyle no_last_step { "
+                                                        "forbid strike }\nstyle no_pastime { forbid watch }",
+                                    2);
+        set_fact(troop, 0, "skill", 9);
+        for (uint32_t j = 0; j < 2; j++) {
+            assert_ok(wits_set_style(troop->world, troop->soldiers[j].agent, styles[i]));
+            set_fact(troop, j, "foe", 1);
+        }
+        assert_string_equal(advance(troop, 40), "idle idle");
+        assert_ok(wits_set_style(troop->world, troop->soldiers[0].agent, "no_last_step"));
+        assert_string_equal(advance(troop, 40), "idle idle");
+        assert_int_equal(troop->soldiers[1].starts, 1);
+        assert_ok(wits_set_style(troop->world, troop->soldiers[0].agent, "no_pastime"));
+        assert_string_equal(advance(troop, GATHERED), "creep lure");
+        assert_why(&scene, "a", "in the role \"jaw\"");
+        close_scene(&scene);
+    }
+}
+
+RUN_TESTS(CASE(a_load_that_remaps_keeps_a_tactic_and_its_subject), CASE(nobody_is_given_a_role_that_his_style_dooms),
+          CASE(a_candidate_carries_on_until_enough_agree), CASE(a_flickering_candidate_starts_nothing),
           CASE(roles_go_to_the_fittest_and_the_rest_wait), CASE(they_go_on_together_when_the_last_comes_or_dies),
           CASE(it_ends_when_too_few_are_left), CASE(it_ends_with_its_manager_and_another_can_start_it_again),
           CASE(two_managers_of_the_same_soldiers_start_it_once), CASE(roles_take_turns),

@@ -43,8 +43,12 @@ static void lay_out_frame(builder_t *builder, const expansion_t *expansion, cons
     wits_add_field(builder, draft, FIELD_VALUE, "head_count", INT_TYPE);
     wits_depend_on(draft, expansion->call->tactic->form);
     if (!signature->count) return;
-    for (uint32_t i = 0; i < signature->count; i++)
-        wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
+    expansion->call->entity_at = NONE;
+    for (uint32_t i = 0, offset = 0; i < signature->count; offset += signature->parameters[i++].type->words) {
+        const parameter_t *parameter = &signature->parameters[i];
+        wits_add_field(builder, draft, FIELD_VALUE, parameter->name, parameter->type);
+        if (parameter->type == ENTITY_TYPE && expansion->call->entity_at == NONE) expansion->call->entity_at = offset;
+    }
     const expr_t *tuple = wits_make_tuple(builder->checker, draft->info.place->span, arguments, signature->count);
     if (tuple->traits & DRAWS_RANDOM)
         wits_report(builder->checker->reporter, tuple->span, E_NOT_PURE,
@@ -119,6 +123,7 @@ static draft_t *build_role(builder_t *builder, const expansion_t *expansion, uin
         wits_report(checker->reporter, outer.place->span, E_SYNTAX,
                     "the role '%s' has no block of its own, so this call must give it one: { %s: ... }", role->name,
                     role->name);
+    draft = wits_apply_bans(builder, wits_bans_here(builder), draft);
     builder->at = outer;
     return draft;
 }
@@ -133,7 +138,10 @@ static void expand(builder_t *builder, symbol_t *symbol, expansion_t *expansion,
     tactic->frame = draft->node.frame;
     builder->base = draft->end;
     builder->at.scope = builder->at.place;
-    for (uint32_t i = 0; i < tactic->role_count; i++) wits_adopt(draft, build_role(builder, expansion, i));
+    for (uint32_t i = 0; i < tactic->role_count; i++) {
+        wits_adopt(draft, build_role(builder, expansion, i));
+        expansion->call->bans[i] = wits_fatal_bans(builder, draft->last);
+    }
     builder->base = base;
     checker->locals = expansion->callers_locals;
     wits_leave(checker);

@@ -98,31 +98,40 @@ static bool is_engaged(think_t *think, const tactics_part_t *part) {
 }
 
 // Puts the arguments in the frame, where the roles' conditions read them.
-static uint64_t read_subject(think_t *think, const node_t *node) {
-    const code_t *arguments = ((const tactic_call_t *)node->data)->arguments;
-    if (!arguments) return 0;
+static subject_t read_subject(think_t *think, const node_t *node) {
+    const tactic_call_t *call = node->data;
+    const code_t *arguments = call->arguments;
+    if (!arguments) return (subject_t){0, 0};
     uint32_t *words = frame_of(think, node) + TACTIC_ARGUMENTS, count = arguments->type->words;
     copy_words(words, evaluate(think, arguments), count);
-    return count == 2 ? load_wide(words) : wits_hash_bytes(0, words, count * sizeof *words);
+    if (call->entity_at == NONE) return (subject_t){0, wits_hash_bytes(0, words, count * sizeof *words)};
+    uint32_t after = call->entity_at + ENTITY_TYPE->words;
+    uint64_t before = wits_hash_bytes(0, words, call->entity_at * sizeof *words);
+    return (subject_t){load_wide(words + call->entity_at),
+                       wits_hash_bytes(before, words + after, (count - after) * sizeof *words)};
 }
 
-static uint32_t test_roles(think_t *think, const tactic_call_t *call) {
+static uint32_t test_roles(think_t *think, const node_t *node) {
+    const tactic_call_t *call = node->data;
+    const node_t *role = node + 1;
     uint32_t fit_for = 0;
-    for (uint32_t i = 0; i < call->tactic->role_count; i++)
+    for (uint32_t i = 0; i < call->tactic->role_count; i++, role += role->size) {
+        if (wits_is_banned(think, role, call->bans[i])) continue;
         fit_for |= (uint32_t)(!call->requirements[i] || holds(think, call->requirements[i])) << i;
+    }
     return fit_for;
 }
 
 // Whether what he offered, and what he has been told, still hold.
-static bool is_current(think_t *think, const candidacy_t *row, uint64_t subject, uint32_t fit_for) {
+static bool is_current(think_t *think, const candidacy_t *row, subject_t subject, uint32_t fit_for) {
     const standing_t *standing = &row->standing;
-    if (row->is_playing || row->subject != subject) return false;
+    if (row->is_playing || !is_same_subject(row->subject, subject)) return false;
     if (standing->stage == STANDING_WAITING) return true;
     return standing->stage == STANDING_CAST && standing->role < MAX_ROLES && fit_for >> standing->role & 1 &&
            wits_has_link(think, standing->link);
 }
 
-static candidacy_t *stand(think_t *think, const node_t *node, uint64_t subject) {
+static candidacy_t *stand(think_t *think, const node_t *node, subject_t subject) {
     const tactic_call_t *call = node->data;
     uint64_t identity = node->info->identity;
     wits_duration now = think->machine.now;
@@ -130,7 +139,8 @@ static candidacy_t *stand(think_t *think, const node_t *node, uint64_t subject) 
     if (!row) return NULL;
     *row = (candidacy_t){identity, text_key(call->tactic->signature.name), subject,
                          add_durations(now, call->tactic->gather), .offer_at = now};
-    row->standing.ticket = (uint32_t)hash_word(hash_word(identity, subject), think->state->steps);
+    uint64_t arguments = hash_word(subject.rest, subject.entity);
+    row->standing.ticket = (uint32_t)hash_word(hash_word(identity, arguments), think->state->steps);
     return row;
 }
 
@@ -155,8 +165,8 @@ static void explain_wait(think_t *think, const node_t *node, const candidacy_t *
 
 static wits_outcome start_tactic(think_t *think, const node_t *node) {
     const tactic_call_t *call = node->data;
-    uint64_t subject = read_subject(think, node);
-    uint32_t fit_for = test_roles(think, call);
+    subject_t subject = read_subject(think, node);
+    uint32_t fit_for = test_roles(think, node);
     candidacy_t *row = wits_candidacy_at(think, call->part, node);
     if (row && !is_current(think, row, subject, fit_for)) {
         wits_end_candidacy(think, call->part, row, OFFER_WITHDRAWN);

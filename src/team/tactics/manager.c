@@ -45,7 +45,7 @@ static bool is_standing(const candidate_t *row) {
 }
 
 static bool agree(const candidate_t *a, const candidate_t *b) {
-    return a->offer.tactic == b->offer.tactic && a->offer.subject == b->offer.subject;
+    return a->offer.tactic == b->offer.tactic && is_same_subject(a->offer.subject, b->offer.subject);
 }
 
 // One who has been given a role gets no other until he has answered.

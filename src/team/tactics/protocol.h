@@ -9,6 +9,7 @@
 #include "team/tactics/tactics.h"
 #include "world/chain/chain.h"
 #include "world/mail/mail.h"
+#include "world/styles.h"
 
 enum {
     MAX_ROLES = 8,
@@ -34,6 +35,16 @@ typedef struct tactic_t {
     uint32_t frame; // only while compiling: that of the call whose roles are being built
 } tactic_t;
 
+// A call's arguments, on which candidates have to agree.
+typedef struct subject_t {
+    wits_entity entity; // the first that is one: kept apart so that a load can remap it
+    uint64_t rest;      // a hash of the others
+} subject_t;
+
+static inline bool is_same_subject(subject_t a, subject_t b) {
+    return a.entity == b.entity && a.rest == b.rest;
+}
+
 // ---- Messages
 
 typedef enum offer_stage_t {
@@ -45,9 +56,9 @@ typedef enum offer_stage_t {
 } offer_stage_t;
 
 typedef struct offer_t {
-    uint64_t tactic;  // the text_key of its name
-    uint64_t subject; // its arguments, or a hash of them
-    uint64_t link;    // to the manager that has given him a role, or zero
+    uint64_t tactic; // the text_key of its name
+    subject_t subject;
+    uint64_t link; // to the manager that has given him a role, or zero
     uint32_t ticket, form, stage;
     uint32_t fit_for;  // a bit for each role
     uint32_t meetings; // that he has come to
@@ -81,7 +92,8 @@ static inline uint64_t link_key(wits_agent dispatcher, member_id_t member) {
 
 // A member has one for each call of a tactic that his last tick reached.
 typedef struct candidacy_t {
-    uint64_t node, tactic, subject;
+    uint64_t node, tactic;
+    subject_t subject;
     wits_duration steady_at, offer_at; // the second is when he next repeats his offer
     standing_t standing;
     uint32_t fit_for;
@@ -138,6 +150,8 @@ typedef struct tactic_call_t {
     const tactics_part_t *part;
     const tactic_t *tactic;
     const code_t *arguments;
+    uint32_t entity_at;            // the offset among them of the subject's entity, or NONE
+    const bans_t *bans[MAX_ROLES]; // under which a role is sure to fail; each may be null
     const condition_t *requirements[MAX_ROLES];
     const code_t *fitness[MAX_ROLES];
 } tactic_call_t;

@@ -6,17 +6,18 @@ static const type_t fitness_type = {WITS_TYPE_LIST, 1 + MAX_ROLES, "list(float, 
 // In the order of their words, so that these are also the messages' parameters. `prefix` keeps the names apart.
 #define FIELD(prefix, base, whole, member, type) \
     { prefix #member, type, (uint32_t)((base) + offsetof(whole, member)) / 4, FIELD_VALUE }
-#define OFFER_FIELDS(base)                                                                            \
-    FIELD("", base, offer_t, tactic, TEXT_TYPE), FIELD("", base, offer_t, subject, ENTITY_TYPE),      \
-        FIELD("", base, offer_t, link, ENTITY_TYPE), FIELD("", base, offer_t, ticket, INT_TYPE),      \
-        FIELD("", base, offer_t, form, INT_TYPE), FIELD("", base, offer_t, stage, INT_TYPE),          \
-        FIELD("", base, offer_t, fit_for, INT_TYPE), FIELD("", base, offer_t, meetings, INT_TYPE), {  \
-        "fitness", &fitness_type, (uint32_t)((base) + offsetof(offer_t, role_count)) / 4, FIELD_VALUE \
+#define OFFER_FIELDS(base)                                                                                        \
+    FIELD("", base, offer_t, tactic, TEXT_TYPE), FIELD("", base, offer_t, subject.entity, ENTITY_TYPE),           \
+        FIELD("", base, offer_t, subject.rest, &wits_bits_type), FIELD("", base, offer_t, link, &wits_bits_type), \
+        FIELD("", base, offer_t, ticket, INT_TYPE), FIELD("", base, offer_t, form, INT_TYPE),                     \
+        FIELD("", base, offer_t, stage, INT_TYPE), FIELD("", base, offer_t, fit_for, INT_TYPE),                   \
+        FIELD("", base, offer_t, meetings, INT_TYPE), {                                                           \
+        "fitness", &fitness_type, (uint32_t)((base) + offsetof(offer_t, role_count)) / 4, FIELD_VALUE             \
     }
-#define STANDING_FIELDS(prefix, base)                                                                        \
-    FIELD(prefix, base, standing_t, link, ENTITY_TYPE), FIELD(prefix, base, standing_t, ticket, INT_TYPE),   \
-        FIELD(prefix, base, standing_t, stage, INT_TYPE), FIELD(prefix, base, standing_t, role, INT_TYPE),   \
-        FIELD(prefix, base, standing_t, number, INT_TYPE), FIELD(prefix, base, standing_t, heads, INT_TYPE), \
+#define STANDING_FIELDS(prefix, base)                                                                          \
+    FIELD(prefix, base, standing_t, link, &wits_bits_type), FIELD(prefix, base, standing_t, ticket, INT_TYPE), \
+        FIELD(prefix, base, standing_t, stage, INT_TYPE), FIELD(prefix, base, standing_t, role, INT_TYPE),     \
+        FIELD(prefix, base, standing_t, number, INT_TYPE), FIELD(prefix, base, standing_t, heads, INT_TYPE),   \
         FIELD(prefix, base, standing_t, meetings, INT_TYPE), FIELD(prefix, base, standing_t, present, INT_TYPE)
 
 static const field_t offer_fields[] = {OFFER_FIELDS(0)};
@@ -24,7 +25,8 @@ static const field_t standing_fields[] = {STANDING_FIELDS("", 0)};
 static const field_t candidacy_fields[] = {
     {"node", &wits_bits_type, offsetof(candidacy_t, node) / 4, FIELD_NODE},
     FIELD("", 0, candidacy_t, tactic, TEXT_TYPE),
-    FIELD("", 0, candidacy_t, subject, ENTITY_TYPE),
+    FIELD("", 0, candidacy_t, subject.entity, ENTITY_TYPE),
+    FIELD("", 0, candidacy_t, subject.rest, &wits_bits_type),
     FIELD("", 0, candidacy_t, steady_at, DURATION_TYPE),
     FIELD("", 0, candidacy_t, offer_at, DURATION_TYPE),
     STANDING_FIELDS("told ", offsetof(candidacy_t, standing)),
