@@ -232,7 +232,6 @@ bool wits_read_own_style(checker_t *checker, character_t *character, const state
 // ---- In tests
 
 static const void *read_test_style(test_reader_t *reader, phrase_t *phrase) {
-    wits_refuse_label(phrase);
     return take_style(reader->checker, phrase);
 }
 

@@ -39,6 +39,7 @@ void wits_export_value(const state_t *state, const type_t *type, const uint32_t 
     case WITS_TYPE_DURATION: value->integer = (int64_t)load_wide(words); break;
     case WITS_TYPE_VEC3: memcpy(&value->vector, words, sizeof value->vector); break;
     case WITS_TYPE_TEXT: value->text = wits_text_of(state, load_wide(words)); break;
+    case WITS_TYPE_NONE: break; // bits, which mean nothing outside the engine
     case WITS_TYPE_ENTITY: value->entity = load_wide(words); break;
     default:
         value->count = *words;
