@@ -263,6 +263,7 @@ TEST(nobody_is_given_a_role_that_his_style_dooms) {
             set_fact(troop, j, "foe", 1);
         }
         assert_string_equal(advance(troop, 40), "idle idle");
+        assert_why(&scene, "b", "jaw: forbidden by style no_");
         assert_ok(wits_set_style(troop->world, troop->soldiers[0].agent, "no_last_step"));
         assert_string_equal(advance(troop, 40), "idle idle");
         assert_int_equal(troop->soldiers[1].starts, 1);
