@@ -274,10 +274,27 @@ TEST(nobody_is_given_a_role_that_his_style_dooms) {
     }
 }
 
-RUN_TESTS(CASE(a_load_that_remaps_keeps_a_tactic_and_its_subject), CASE(nobody_is_given_a_role_that_his_style_dooms),
-          CASE(a_candidate_carries_on_until_enough_agree), CASE(a_flickering_candidate_starts_nothing),
-          CASE(roles_go_to_the_fittest_and_the_rest_wait), CASE(they_go_on_together_when_the_last_comes_or_dies),
-          CASE(it_ends_when_too_few_are_left), CASE(it_ends_with_its_manager_and_another_can_start_it_again),
+TEST(a_rule_bars_a_role_until_it_is_lifted) {
+    scene_t scene;
+    troop_t *troop = open_scene(&scene,
+                                "action idle(); action creep(); action shoot()\n"
+                                "tactic ambush { role gunner 2 { creep(); shoot() } }\n"
+                                "behavior mind { priority { ambush(); idle() } }\n"
+                                "character soldier { runs mind }\n"
+                                "rule hold_fire { forbid shoot }\n"
+                                "order lurk { hold fire until now > 2s }\n"
+                                "squad boss { leads soldier; order lurk }",
+                                2);
+    assert_string_equal(advance(troop, 35), "idle idle");
+    assert_string_equal(advance(troop, 25), "creep creep");
+    close_scene(&scene);
+}
+
+RUN_TESTS(CASE(a_rule_bars_a_role_until_it_is_lifted), CASE(a_load_that_remaps_keeps_a_tactic_and_its_subject),
+          CASE(nobody_is_given_a_role_that_his_style_dooms), CASE(a_candidate_carries_on_until_enough_agree),
+          CASE(a_flickering_candidate_starts_nothing), CASE(roles_go_to_the_fittest_and_the_rest_wait),
+          CASE(they_go_on_together_when_the_last_comes_or_dies), CASE(it_ends_when_too_few_are_left),
+          CASE(it_ends_with_its_manager_and_another_can_start_it_again),
           CASE(two_managers_of_the_same_soldiers_start_it_once), CASE(roles_take_turns),
           CASE(a_higher_tactic_takes_over_but_none_runs_beside_another),
           CASE(a_reload_keeps_a_tactic_unless_its_roles_change))

@@ -4,8 +4,10 @@
 static const type_t fitness_type = {WITS_TYPE_LIST, 1 + MAX_ROLES, "list(float, 8)", FLOAT_TYPE, .count = MAX_ROLES};
 
 // In the order of their words, so that these are also the messages' parameters. `prefix` keeps the names apart.
+// NOLINTBEGIN(bugprone-macro-parentheses): `prefix` is a literal that is joined to another.
 #define FIELD(prefix, base, whole, member, type) \
     { prefix #member, type, (uint32_t)((base) + offsetof(whole, member)) / 4, FIELD_VALUE }
+// NOLINTEND(bugprone-macro-parentheses)
 #define OFFER_FIELDS(base)                                                                                        \
     FIELD("", base, offer_t, tactic, TEXT_TYPE), FIELD("", base, offer_t, subject.entity, ENTITY_TYPE),           \
         FIELD("", base, offer_t, subject.rest, &wits_bits_type), FIELD("", base, offer_t, link, &wits_bits_type), \
