@@ -130,8 +130,8 @@ typedef struct character_t {
     bool is_bodiless; // it is nowhere: nobody perceives it or walks round it
     // Each system's own, by its row. They are the parent's until the character's lines are read, so change a copy.
     const void *parts[MAX_SYSTEMS];
-    const struct style_t *style;          // its own or its parent's, or null
-    const uint32_t *unstyled;             // its parameters, before that style has skewed them
+    const struct style_t *style; // its own or its parent's, or null
+    const uint32_t *unstyled;    // its parameters, before that style has skewed them
 } character_t;
 
 // ---- Guards: conditions that are worked out for a block of agents at once

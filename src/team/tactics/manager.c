@@ -45,7 +45,7 @@ static bool is_standing(const candidate_t *row) {
 }
 
 static bool agree(const candidate_t *a, const candidate_t *b) {
-    return a->offer.tactic == b->offer.tactic && a->offer.subject == b->offer.subject;
+    return a->offer.tactic == b->offer.tactic && is_same_subject(a->offer.subject, b->offer.subject);
 }
 
 // One who has been given a role gets no other until he has answered.
@@ -220,7 +220,7 @@ void wits_hear_offer(think_t *think, const letter_t *letter, const void *data) {
     if (offer.link && offer.link != link) offer.stage = OFFER_WITHDRAWN; // another manager has him
     if (!row && (offer.stage == OFFER_FRESH || offer.stage == OFFER_STEADY) && manager.count < MAX_CANDIDACIES) {
         row = add_row(think, part->candidate_table);
-        if (row) *row = (candidate_t){letter->sender, .standing = {link, offer.ticket}};
+        if (row) *row = (candidate_t){letter->sender, .standing = {link, .ticket = offer.ticket}};
     }
     if (row && offer.stage < OFFER_FRESH)
         row->offer.stage = offer.stage;
