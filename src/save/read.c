@@ -3,8 +3,9 @@
 #include "base/format.h"
 #include "base/status.h"
 #include "save/loader.h"
-#include "world/morph.h"
 #include "wits/mail.h"
+#include "world/mail/mail.h"
+#include "world/morph.h"
 #include "world/outbox.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
@@ -235,6 +236,13 @@ static void read_values(loader_t *loader, block_t *block, uint32_t lane, bool ke
     }
 }
 
+static void remark_on_mail(loader_t *loader, const block_t *block, uint32_t lane) {
+    uint32_t index = 0;
+    for (const message_t *message; (message = wits_next_lost_kind(loader->state, block, lane, &index)) != NULL;)
+        wits_remark(loader, "unread '%s' messages were dropped, as the character no longer deals with them",
+                    message->call.declared.name);
+}
+
 // The seat has its generation, which is odd, and its entity.
 static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     const saved_character_t *saved = &loader->characters[read_below(&loader->reader, loader->character_count)];
@@ -264,6 +272,7 @@ static void read_agent(loader_t *loader, block_t *block, uint32_t index) {
     if (character) {
         must(loader, wits_take_up_morph(loader->state, block, lane));
         if (loader->state->program->styling) must(loader, wits_restyle(loader->state, block, lane));
+        remark_on_mail(loader, block, lane);
     } else {
         block->generations[lane]++;
         if (block->requests.count) block->retired |= lane_bit(lane);

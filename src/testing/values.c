@@ -1,5 +1,6 @@
 // Working out a test's expressions for an agent, and putting values and actions into words.
 #include "testing/play.h"
+#include "world/chain/chain.h"
 #include "world/codec.h"
 
 bool wits_is_on_stage(play_t *play, uint32_t role) {
@@ -52,6 +53,10 @@ void wits_tell_value(play_t *play, const type_t *type, const uint32_t *words) {
     wits_value value = wits_value_in_play(play, type, words);
     if (type == ENTITY_TYPE && value.entity - 1 < play->test->roles.count)
         wits_print(play->stage.failure, "%s", play->test->roles.items[value.entity - 1].name);
+    else if (type == MEMBER_TYPE && value.integer)
+        wits_print(play->stage.failure, "the member of place %u", *words);
+    else if (type == MEMBER_TYPE)
+        wits_print(play->stage.failure, "nobody");
     else
         wits_print_value(play->stage.failure, &value, 0);
 }

@@ -2,6 +2,7 @@
 #include "world/compiler.h"
 
 #include "base/status.h"
+#include "world/mail/mail.h"
 #include "world/styles.h"
 
 const type_t wits_bits_type = {.kind = WITS_TYPE_NONE, .words = 2, .name = "bits"};
@@ -193,6 +194,7 @@ static void run_passes(compiler_t *compiler, const wits_program_desc *desc) {
     wits_read_character_lines(compiler);
     for (uint32_t i = 0; i < program->system_count; i++) emit_system(compiler, program->systems[i]);
     wits_check_styles(compiler);
+    wits_check_wiring(compiler);
     wits_give_warnings(compiler);
     for (uint32_t i = 0; i < desc->setting_count; i++)
         wits_read_setting(compiler, desc->settings[i], program->files.count + i);

@@ -1,6 +1,7 @@
 // Splitting a condition into tests, and wording each: "health (80) < caution.flee_below (25) is false".
 #include "lang/lexer.h"
 #include "world/builder.h"
+#include "world/chain/chain.h"
 #include "world/trace.h"
 
 // Of a longer piece of source, this many bytes are quoted.
@@ -73,7 +74,8 @@ static const char *word_comparison(splitter_t *splitter, const expr_t *expr, con
     for (uint32_t i = 0; i < 2; i++) {
         const expr_t *side = expr->operands[first ^ i];
         sides[i] = quote(splitter, side->span);
-        if (is_literal(side, sides[i])) continue;
+        // A recording would show a member as a duration.
+        if (is_literal(side, sides[i]) || side->type == MEMBER_TYPE) continue;
         sides[i] = wits_bump_format(&splitter->compiler->scratch, "%s (" SLOT ")", sides[i]);
         test->registers[phrasing->count] = 1 + (first ^ i ? expr->operands[0]->type->words : 0);
         phrasing->types[phrasing->count++] = side->type;

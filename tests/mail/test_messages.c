@@ -1,4 +1,5 @@
 // Commands and reports, case by case.
+#include "support/command.h"
 #include "support/game.h"
 #include "wits/chain.h"
 #include "wits/mail.h"
@@ -245,6 +246,79 @@ TEST(a_reload_keeps_mail_by_name_and_drops_what_is_gone) {
     end();
 }
 
+TEST(a_reload_says_which_unread_mail_it_drops) {
+    begin(PRELUDE "behavior b { wait; await job }\ncharacter hand { runs b }");
+    assert_ok(post(hand, "job", 1, 0));
+    STEP_GIVES("");
+    reload(PRELUDE "behavior b { wait; await job }\ncharacter hand { runs b }");
+    assert_string_equal(wits_load_report(world), "");
+    reload(PRELUDE "behavior b { wait }\ncharacter hand { runs b }");
+    assert_contains(wits_load_report(world), "unread 'job' messages were dropped");
+    end();
+}
+
+TEST(a_reload_that_drops_a_kept_left_forgets_the_member) {
+    begin(PRELUDE "character hand\nbehavior b { wait; await left }\ndispatcher boss { leads hand; runs b }");
+    assert_ok(wits_despawn(world, hand));
+    STEP_GIVES("");
+    reload(PRELUDE "character hand\nbehavior b { wait }\n"
+                   "dispatcher boss { leads hand; runs b; on news { say(n) }; on job { say(members.places) } }");
+    assert_contains(wits_load_report(world), "unread 'left' messages were dropped");
+    assert_ok(post(boss, "job", 1, 0));
+    STEP_GIVES("do say(0)");
+    end();
+}
+
+TEST(joining_is_refused_before_unread_notices_overflow) {
+    static const char *const kinds[] = {"joined", "left"};
+    for (uint32_t i = 0; i < 2; i++) {
+        begin(
+            text_of("character hand\nbehavior b { wait; await %s }\ndispatcher boss { leads hand; runs b }", kinds[i]));
+        wits_agent stayer = hire();
+        wits_status status = WITS_OK;
+        for (uint32_t round = 0; !status && round < 2000000; round++) {
+            status = wits_withdraw(world, hand, boss);
+            if (!status) status = wits_join(world, hand, boss);
+            // Only a turn makes it forget those that have left.
+            if (!status && !i && round % 65536 == 0) status = wits_step(world, 1);
+        }
+        assert_int_equal(status, WITS_ERROR_LIMIT);
+        assert_contains(wits_world_error(world), "unread 'joined' and 'left' notices");
+        assert_ok(wits_despawn(world, stayer));
+        STEP_GIVES("");
+        end();
+    }
+}
+
+static const char *warnings_of(const char *source) {
+    ran_t ran = RUN_WITS("check", scratch_file("wiring/a.wits", text_of(PRELUDE "command fit() -> bool\n%s", source)));
+    return text_of("%s%s", ran.out, ran.err);
+}
+
+TEST(a_message_with_nobody_at_its_other_end_is_warned_of) {
+#define BOSS_OF_HAND "dispatcher boss { leads hand; on news when ask(sender, fit()) { tell sender job(1) } }\n"
+#define WIRED "{ on job { report news(n) }; answer fit with true }\n"
+    const char *text = warnings_of(BOSS_OF_HAND "character hand { on aim { say(n) } }\ncharacter stranger " WIRED);
+    assert_contains(text, "warning[suspect]: no character that 'boss' leads reads 'job'");
+    assert_contains(text, "warning[suspect]: no character that 'boss' leads reports 'news'");
+    assert_contains(text, "warning[suspect]: no character that has a dispatcher answers 'fit'");
+    static const char *const sound[] = {
+        BOSS_OF_HAND "character hand { on aim { say(n) } }\ncharacter heir : hand " WIRED,
+        BOSS_OF_HAND "character hand { on aim { say(n) } }\ncharacter other " WIRED
+                     "dispatcher chief : boss { leads other }",
+        BOSS_OF_HAND "character hand { answer fit with true }",
+        BOSS_OF_HAND "action mind() native reads job\nbehavior b { mind() }\n"
+                     "character hand { runs b; answer fit with true }",
+        BOSS_OF_HAND "character hand { on job { say(n) }; answer fit with true }\n"
+                     "test \"the game reports\" { spawn hand; report news(1) }",
+        BOSS_OF_HAND "character hand { on aim { say(n) } }\nallow suspect",
+    };
+    for (size_t i = 0; i < sizeof sound / sizeof *sound; i++) {
+        text = warnings_of(sound[i]);
+        if (strstr(text, "warning[") || strstr(text, "error[")) fail_msg("%s", text);
+    }
+}
+
 TEST(a_handler_that_a_reload_adds_sees_what_no_handler_has) {
     begin(PRELUDE "behavior b { wait; await job }\ncharacter hand { runs b }");
     assert_ok(post(hand, "job", 1, 0));
@@ -336,7 +410,12 @@ TEST(any_allocation_may_fail) {
     wits_program_destroy(program);
 }
 
-RUN_TESTS(CASE(a_command_is_read_in_the_step_in_which_it_is_given),
+TEST(the_scenes_pass) {
+    ran_t ran = RUN_WITS("test", SOURCE_DIR "/tests/mail/scenes.wits");
+    if (ran.status) fail_msg("%s%s", ran.out, ran.err);
+}
+
+RUN_TESTS(CASE(the_scenes_pass), CASE(a_command_is_read_in_the_step_in_which_it_is_given),
           CASE(handlers_go_in_order_across_kinds_and_a_child_replaces_one),
           CASE(a_sleeper_wakes_for_delayed_mail_and_no_sooner),
           CASE(a_delayed_latest_command_replaces_only_once_it_is_due),
@@ -345,6 +424,9 @@ RUN_TESTS(CASE(a_command_is_read_in_the_step_in_which_it_is_given),
           CASE(a_full_mailbox_is_reported_to_the_poster_to_why_and_to_the_game),
           CASE(a_dispatchers_room_grows_with_its_members),
           CASE(the_game_reads_reports_and_they_survive_a_save_and_their_sender),
-          CASE(a_reload_keeps_mail_by_name_and_drops_what_is_gone),
+          CASE(a_reload_keeps_mail_by_name_and_drops_what_is_gone), CASE(a_reload_says_which_unread_mail_it_drops),
+          CASE(a_reload_that_drops_a_kept_left_forgets_the_member),
+          CASE(joining_is_refused_before_unread_notices_overflow),
+          CASE(a_message_with_nobody_at_its_other_end_is_warned_of),
           CASE(a_handler_that_a_reload_adds_sees_what_no_handler_has), CASE(a_branch_that_a_reload_halts_still_reports),
           CASE(a_native_mind_reads_and_posts), CASE(misuse_is_refused_with_a_reason), CASE(any_allocation_may_fail))

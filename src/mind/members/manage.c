@@ -15,7 +15,7 @@ typedef struct management_t {
 const phrasing_t wits_absent_member_phrasing = {.text = "that member is nobody, or has left"};
 const phrasing_t wits_not_owner_phrasing = {.text = "only a collective may do that"};
 const phrasing_t wits_not_led_phrasing = {.text = "the dispatcher does not lead that character"};
-const phrasing_t wits_roster_full_phrasing = {.text = "it has as many members as it can"};
+const phrasing_t wits_roster_full_phrasing = {.text = "it has as many members, or unread notices, as it can"};
 
 // ---- Running
 

@@ -140,7 +140,7 @@ uint32_t wits_review_all_links(wits_world *world);
 // ---- Errands: the changes that a dispatcher asks for as it thinks, which are made when the step is settled
 // (errands.c)
 
-typedef enum errand_kind_t { ERRAND_SPAWN, ERRAND_DISMISS, ERRAND_PACE, ERRAND_MOVE } errand_kind_t;
+typedef enum errand_kind_t { ERRAND_SPAWN, ERRAND_DISMISS, ERRAND_PACE, ERRAND_MOVE, ERRAND_FORGET } errand_kind_t;
 
 // As an end of a move: the dispatcher that asks.
 #define ONESELF UINT64_MAX

@@ -88,27 +88,30 @@ static void run_errand(wits_world *world, uint32_t dispatcher, chain_errand_t er
         spawn(world, dispatcher, errand);
     else if (errand.kind == ERRAND_MOVE)
         move(world, dispatcher, agent, errand);
+    else if (errand.kind == ERRAND_FORGET)
+        wits_forget_member(state, block_at(state, dispatcher), dispatcher % LANES, errand.member);
     else if (errand.kind == ERRAND_DISMISS && is_owned)
         wits_dismiss(world, dispatcher, agent);
     else if (errand.kind == ERRAND_PACE && is_owned && !wits_set_period(state, agent, (wits_duration)errand.value))
         world->damaged = true;
 }
 
-// In the agents' order, and each one's in the order of asking.
-void wits_run_errands(wits_world *world) {
+void wits_run_errands_of(wits_world *world, uint32_t dispatcher) {
     state_t *state = &world->state;
-    uint32_t table = chain_of(state->program)->errand_table;
-    for (uint32_t number = 0; number < state->count.blocks; number++) {
-        block_t *block = state->blocks.items[number];
-        while (block->errands) {
-            uint32_t lane = lowest_bit(block->errands);
-            block->errands &= ~lane_bit(lane);
-            for (uint32_t i = 0; !world->damaged; i++) {
-                rows_t errands = wits_rows(block, lane, table); // each errand may move them
-                if (i >= errands.count) break;
-                run_errand(world, number * LANES + lane, ((const chain_errand_t *)errands.items)[i]);
-            }
-            wits_resize_rows(state, block, lane, table, 0);
-        }
+    block_t *block = block_at(state, dispatcher);
+    uint32_t table = chain_of(state->program)->errand_table, lane = dispatcher % LANES;
+    block->errands &= ~lane_bit(lane);
+    for (uint32_t i = 0; !world->damaged; i++) {
+        rows_t errands = wits_rows(block, lane, table); // each errand may move them
+        if (i >= errands.count) break;
+        run_errand(world, dispatcher, ((const chain_errand_t *)errands.items)[i]);
+    }
+    wits_resize_rows(state, block, lane, table, 0);
+}
+
+void wits_run_errands(wits_world *world) {
+    for (uint32_t number = 0; number < world->state.count.blocks; number++) {
+        const block_t *block = world->state.blocks.items[number];
+        while (block->errands) wits_run_errands_of(world, number * LANES + lowest_bit(block->errands));
     }
 }

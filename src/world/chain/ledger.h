@@ -98,6 +98,9 @@ void wits_leave_chain(wits_world *world, uint32_t index);
 
 extern const table_t wits_errand_table;
 
+// In the order of asking.
+void wits_run_errands_of(wits_world *world, uint32_t dispatcher);
+// Everybody's, in the agents' order.
 void wits_run_errands(wits_world *world);
 // Deletes a member of the collective, and tells the game.
 void wits_dismiss(wits_world *world, uint32_t collective, uint32_t agent);

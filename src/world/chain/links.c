@@ -1,6 +1,7 @@
 // Making and ending the links between dispatchers and their members.
 #include "base/status.h"
 #include "world/chain/ledger.h"
+#include "world/mail/mail.h"
 
 static const field_t link_fields[] = {
     {"dispatcher", &wits_bits_type, offsetof(chain_link_t, dispatcher) / 4, FIELD_VALUE},
@@ -99,7 +100,9 @@ wits_status wits_check_relink(const state_t *state, uint32_t agent, uint32_t fro
         return FAIL(error, WITS_ERROR_LIMIT, "an agent may have at most %d dispatchers", WITS_MAX_DISPATCHERS);
     case REFUSED_TOO_DEEP:
         return FAIL(error, WITS_ERROR_LIMIT, "a chain of command may have at most %d levels", WITS_MAX_LEVELS);
-    default: return FAIL(error, WITS_ERROR_LIMIT, "'%s' has as many members as it can", other);
+    default:
+        return FAIL(error, WITS_ERROR_LIMIT,
+                    "'%s' has as many members, or unread 'joined' and 'left' notices, as it can", other);
     }
 }
 
@@ -173,6 +176,10 @@ static uint32_t agent_in_place(const state_t *state, uint32_t dispatcher, uint32
 void wits_leave_chain(wits_world *world, uint32_t index) {
     const state_t *state = &world->state;
     if (!chain_of(state->program)->is_used) return;
+    if (block_at(state, index)->errands & lane_bit(index % LANES)) {
+        wits_deliver_mail(world);
+        wits_run_errands_of(world, index);
+    }
     for (uint32_t place = 0; place < roster_of_seat(state, index).places; place++) {
         uint32_t agent = agent_in_place(state, index, place);
         if (agent == NONE) continue;

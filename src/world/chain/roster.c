@@ -1,5 +1,6 @@
 // A dispatcher's roster: giving out places and taking them back, each in constant time.
 #include "world/chain/ledger.h"
+#include "world/mail/mail.h"
 
 #define HEAD_FIELD(name, member) \
     { name, INT_TYPE, offsetof(roster_head_t, member) / 4, FIELD_VALUE }
@@ -17,7 +18,10 @@ uint32_t wits_count_members(const state_t *state, const block_t *block, uint32_t
 
 bool wits_is_roster_full(const state_t *state, uint32_t dispatcher) {
     const roster_head_t *head = head_of_seat(state, dispatcher);
-    return head && head->filled >= MAX_ROSTER_WORDS / chain_of(state->program)->roster.row_words;
+    if (!head) return false;
+    return head->filled >= MAX_ROSTER_WORDS / chain_of(state->program)->roster.row_words ||
+           !wits_has_room_for_notices(state, block_at(state, dispatcher), dispatcher % LANES, head->filled,
+                                      head->present);
 }
 
 member_id_t wits_reserve_place(const state_t *state, uint32_t dispatcher) {

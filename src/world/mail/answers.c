@@ -11,7 +11,7 @@ enum { MAX_ANSWER_REGISTERS = 2048 };
 
 // ---- Asking
 
-static const code_t *answer_of(const mail_part_t *mail, const character_t *character, const message_t *message) {
+const code_t *wits_answer_of(const mail_part_t *mail, const character_t *character, const message_t *message) {
     for (; character; character = character->parent) {
         const duties_t *own = duties_of(mail, character);
         for (uint32_t i = 0; own && i < own->count; i++) {
@@ -31,7 +31,8 @@ static void ask(machine_t *machine, const void *data, const uint32_t *arguments,
             : NULL;
     block_t *block = row ? block_of(state, row->agent) : NULL;
     uint32_t lane = block ? (uint32_t)row->agent % LANES : 0, words = message->call.declared.type->words;
-    const code_t *answer = block ? answer_of(mail_of(state->program), character_at(state, block, lane), message) : NULL;
+    const code_t *answer =
+        block ? wits_answer_of(mail_of(state->program), character_at(state, block, lane), message) : NULL;
     if (!answer) {
         memset(result, 0, words * sizeof *result);
         return;
@@ -59,6 +60,7 @@ static const expr_t *use_ask(checker_t *checker, const term_t *term) {
     const message_t *message = find_question(checker, call);
     if (!message) return wits_make_error(checker, term->span);
     const signature_t *signature = &message->call.signature;
+    BUMP_PUSH(checker->keep, mail_of(compiler_of(checker)->program)->questions, (mention_t){message, call->span});
     const expr_t **arguments = wits_check_arguments(checker, call, signature);
     for (uint32_t i = 0; i < signature->count; i++) operands[1 + i] = arguments[i];
     return wits_make_expr(checker,

@@ -82,9 +82,22 @@ bool wits_can_be_told(think_t *think, uint64_t member) {
     return row && row->presence != MEMBER_GONE;
 }
 
+// A letter for every member is delivered before these exist, so each gets one of its own, which waits for it.
+static NEVER_INLINE void post_to_newcomers(think_t *think, const message_t *message, const uint32_t *arguments,
+                                           wits_duration delay) {
+    rows_t rows = rows_of(think, chain_of(think->state->program)->errand_table);
+    const chain_errand_t *errands = rows.items;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (errands[i].kind == ERRAND_SPAWN)
+            post(think, message, stamp(think->state->time, delay, errands[i].member), arguments);
+    }
+}
+
 void wits_post_checked_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
                                wits_duration delay) {
     post(think, message, stamp(think->state->time, delay, member), arguments);
+    if (UNLIKELY(think->block->errands & think->bit) && member == EVERY_MEMBER)
+        post_to_newcomers(think, message, arguments, delay);
 }
 
 bool wits_post_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
@@ -246,6 +259,12 @@ void wits_deliver_mail(wits_world *world) {
         think->mail_end = 0;
     }
     empty_outboxes(&world->state, world->work.thinkers[0], begin, end, true);
+}
+
+void wits_deliver_waiting(wits_world *world, uint32_t dispatcher) {
+    uint32_t number = dispatcher / LANES;
+    if (world->state.blocks.items[number]->mail.count)
+        empty_outboxes(&world->state, world->work.thinkers[0], number, number + 1, true);
 }
 
 void wits_deliver_all(state_t *state, think_t *think) {

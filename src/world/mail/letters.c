@@ -69,6 +69,19 @@ static NEVER_INLINE bool can_take_more(const state_t *state, block_t *block, uin
     return wits_rows(block, lane, message->table).count < room;
 }
 
+bool wits_has_room_for_notices(const state_t *state, const block_t *block, uint32_t lane, uint32_t taken,
+                               uint32_t present) {
+    const mail_part_t *mail = mail_of(state->program);
+    for (notice_t notice = NOTICE_JOINED; mail && notice <= NOTICE_LEFT; notice++) {
+        const message_t *message = mail->notices[notice];
+        if (!message || !subscription_of(character_at(state, block, lane), message)) continue;
+        uint32_t to_come = notice == NOTICE_LEFT ? taken : taken - present;
+        if (wits_rows(block, lane, message->table).count + to_come >= MAX_MAILBOX_WORDS / message->row_words)
+            return false;
+    }
+    return true;
+}
+
 const letter_t *wits_file_letter(const state_t *state, const mail_part_t *mail, block_t *block, uint32_t lane,
                                  const message_t *message, const letter_t *letter, bool *is_full) {
     *is_full = wits_rows(block, lane, message->table).count >= LETTERS_PER_MAILBOX &&
@@ -109,6 +122,10 @@ const letter_t *wits_peek_letter(think_t *think, const message_t *message) {
 
 void wits_store_letter(think_t *think, const message_t *message, const letter_t *letter, uint32_t offset) {
     memcpy(think->machine.frames + offset, &letter->sent_at, bound_words(message) * sizeof(uint32_t));
+    const wits_program *program = think->state->program;
+    if (letter->sender && program->has_dispatchers &&
+        !find_member(roster_of(chain_of(program), think->block, think->lane), letter->sender))
+        store_wide(think->machine.frames + offset + offsetof(letter_t, sender) / 4 - BOUND_OFFSET, 0);
 }
 
 void wits_note_reading(think_t *think, const node_t *node, const message_t *message, const letter_t *letter,
@@ -117,18 +134,26 @@ void wits_note_reading(think_t *think, const node_t *node, const message_t *mess
     wits_witness_mail(think->world, &(mail_event_t){fate, message, letter, NONE, think->index});
 }
 
+static bool is_left(const state_t *state, const message_t *message) {
+    return message->is_notice && state->program->has_dispatchers &&
+           message == mail_of(state->program)->notices[NOTICE_LEFT];
+}
+
 // False if there was none.
 static bool remove_oldest(think_t *think, const node_t *node, const message_t *message, letter_fate_t fate) {
     rows_t rows = rows_of(think, message->table);
     uint32_t row = find_oldest(rows, message, think->machine.now);
     if (row == NONE) return false;
     if (UNLIKELY(think->trace)) wits_note_reading(think, node, message, letter_at(rows, message, row), fate);
+    member_id_t sender = letter_at(rows, message, row)->sender;
     for (uint32_t i = row + 1; i-- && letter_at(rows, message, i)->stage != STAGE_GONE;)
         letter_at(rows, message, i)->stage = STAGE_GONE;
     if (row + 1 == rows.count)
         wits_clear_rows(think->block, think->lane, message->table);
     else if (2 * (row + 1) >= rows.count)
         wits_tidy_letters(think->state, think->block, think->lane, message);
+    // Whatever took the notice has the rest of the tick to read the member's notes.
+    if (is_left(think->state, message)) wits_send_errand(think, (chain_errand_t){ERRAND_FORGET, .member = sender});
     // What has looked at the mailbox earlier in this tick may now see something else there.
     tick_again(think);
     return true;
@@ -146,6 +171,28 @@ void wits_discard_letters(think_t *think, const message_t *message) {
 
 // ---- After a load
 
+static bool loses_letters(const character_t *character, const block_t *block, uint32_t lane, const message_t *message) {
+    if (message->held_table != NONE && !mailbox_of(character) && wits_rows(block, lane, message->held_table).count)
+        return true;
+    const subscription_t *subscription = subscription_of(character, message);
+    if (subscription && (subscription->is_kept || has_handler(subscription))) return false;
+    rows_t rows = wits_rows(block, lane, message->table);
+    for (uint32_t row = 0; row < rows.count; row++) {
+        uint32_t stage = letter_at(rows, message, row)->stage;
+        // A mailbox gets some notices that nothing in it reads.
+        if (stage == (STAGE_HANDLED | LETTER_UNSEEN) || (stage == STAGE_FRESH && !subscription)) return true;
+    }
+    return false;
+}
+
+const message_t *wits_next_lost_kind(const state_t *state, const block_t *block, uint32_t lane, uint32_t *index) {
+    for (const mail_part_t *mail = mail_of(state->program); mail && *index < mail->messages.count;) {
+        const message_t *message = mail->messages.items[(*index)++];
+        if (loses_letters(character_at(state, block, lane), block, lane, message)) return message;
+    }
+    return NULL;
+}
+
 static void review_kind(const state_t *state, block_t *block, uint32_t lane, const subscription_t *subscription) {
     const message_t *message = subscription->message;
     rows_t rows = wits_rows(block, lane, message->table);
@@ -156,6 +203,8 @@ static void review_kind(const state_t *state, block_t *block, uint32_t lane, con
         highest = MIN(highest, has_new_handler ? STAGE_FRESH : letter->stage & STAGE_MASK);
         letter->stage &= highest ? LETTER_REPLACED | LETTER_UNSEEN : LETTER_REPLACED;
         letter->stage |= highest && !subscription->is_kept ? STAGE_GONE : highest;
+        if (highest && !subscription->is_kept && is_left(state, message))
+            wits_forget_member(state, block, lane, letter->sender);
     }
     if (!subscription->is_kept && wits_count_at_stage(rows, message, STAGE_GONE))
         wits_tidy_letters(state, block, lane, message);

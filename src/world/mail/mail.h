@@ -100,6 +100,8 @@ void wits_give_written_handler(compiler_t *compiler, const character_t *characte
 const character_t *wits_nearest_with_handlers(const compiler_t *compiler, const character_t *character);
 // Puts the mailbox above a whole tree, if it needs one. `mind` is null for a character that only has handlers.
 draft_t *wits_add_mailbox(builder_t *builder, const character_t *character, draft_t *mind);
+// Warns of messages that have nobody at their other end (wiring.c).
+void wits_check_wiring(compiler_t *compiler);
 
 // ---- Reading, in a tick. An agent is woken by whatever arrives for it.
 
@@ -132,6 +134,13 @@ void wits_deliver_all(state_t *state, think_t *think);
 bool wits_announce(wits_world *world, uint32_t dispatcher, notice_t notice, uint64_t member);
 // Whether agents of the character get this kind at all.
 bool wits_reads_message(const character_t *character, const message_t *message);
+// Whether the dispatcher's mailbox could hold the notices of one more member. `taken` counts the places of its roster
+// that are not empty, and `present` its members.
+bool wits_has_room_for_notices(const state_t *state, const block_t *block, uint32_t lane, uint32_t taken,
+                               uint32_t present);
+// For an agent that has been read from a save, and not yet mended: the next kind, from `*index` on, of which it is
+// about to lose messages that nobody has read; or null.
+const message_t *wits_next_lost_kind(const state_t *state, const block_t *block, uint32_t lane, uint32_t *index);
 
 // ---- Watching
 

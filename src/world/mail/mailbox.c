@@ -36,7 +36,7 @@ static void handle(think_t *think, const node_t *root, const subscription_t *sub
     for (uint32_t i = 0; i < subscription->natives.count; i++)
         subscription->natives.items[i].handler(think, letter, subscription->natives.items[i].data);
     if (subscription->handler) start_node(think, root + subscription->handler);
-    if (subscription->message == mailbox->mail->notices[NOTICE_LEFT])
+    if (subscription->message == mailbox->mail->notices[NOTICE_LEFT] && !subscription->is_kept)
         wits_forget_member(think->state, think->block, think->lane, sender);
 }
 

@@ -36,12 +36,22 @@ typedef struct duty_t {
 
 typedef ARRAY(duty_t) duties_t;
 
+// A place in the source that posts or asks a message.
+typedef struct mention_t {
+    const message_t *message;
+    span_t span;
+} mention_t;
+
+typedef ARRAY(mention_t) mentions_t;
+
 typedef struct mail_part_t {
     ARRAY(message_t *) messages;
     ARRAY(const message_t *) delayed; // the reports that can be put off
     const message_t *notices[NOTICE_COUNT];
     const variable_t *counter; // of the letters that an agent has been given
     map_t duties;              // a character's index to its own duties_t
+    mentions_t questions;      // every `ask`
+    mentions_t rehearsed;      // what tests post, in the game's stead
 } mail_part_t;
 
 // Null if the program has no messages.
@@ -78,6 +88,7 @@ typedef struct mailbox_t {
     const subscription_t *const *by_message;
     uint32_t message_count; // that there were when the tree was built
     span_t telling;         // a command that the tree gives, if any
+    mentions_t postings;
 } mailbox_t;
 
 extern const runner_t wits_mailbox_runner, wits_lone_mailbox_runner;
@@ -96,6 +107,8 @@ static inline const subscription_t *subscription_of(const character_t *character
 // The tree posts, so it needs a mailbox for what it puts off and for what cannot be delivered.
 void wits_note_posting(builder_t *builder, const message_t *message, span_t span);
 void wits_check_mailboxes(compiler_t *compiler);
+// Null if the character has none (answers.c).
+const code_t *wits_answer_of(const mail_part_t *mail, const character_t *character, const message_t *message);
 
 // ---- Letters (letters.c)
 
@@ -136,6 +149,8 @@ void wits_post_checked_command(think_t *think, uint64_t member, const message_t 
 wits_duration wits_release_reports(think_t *think, const message_t *message);
 // Also delivers what was held back for members that had yet to be spawned.
 void wits_settle_mail(wits_world *world);
+// Only that, and only for the dispatcher's block.
+void wits_deliver_waiting(wits_world *world, uint32_t dispatcher);
 // From the game: to the agent, or in its name. False if a mailbox was full.
 bool wits_post_for_game(wits_world *world, uint32_t index, const message_t *message, const uint32_t *arguments,
                         wits_duration delay);

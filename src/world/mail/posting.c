@@ -131,6 +131,8 @@ static const void *read_posting(test_reader_t *reader, phrase_t *phrase) {
     if (kind == WITS_KIND_COMMAND && wits_take(phrase, "after"))
         posting.delay = wits_take_test_code(reader, phrase, DURATION_TYPE, "a duration");
     if (!posting.message) return NULL;
+    BUMP_PUSH(reader->checker->keep, mail_of(reader->compiler->program)->rehearsed,
+              (mention_t){posting.message, phrase->statement->span});
     posting.arguments = wits_compile_expr(reader->compiler, wits_admit_to_test(reader, arguments));
     return wits_bump_copy(reader->checker->keep, &posting, 1, sizeof posting);
 }

@@ -4,6 +4,7 @@
 typedef struct mailing_t {
     ARRAY(subscription_t) subscriptions;
     span_t telling;
+    mentions_t postings;
     bool in_handler;
 } mailing_t;
 
@@ -45,6 +46,7 @@ void wits_keep_letters(builder_t *builder, const message_t *message, span_t span
 void wits_note_posting(builder_t *builder, const message_t *message, span_t span) {
     subscribe(builder, wits_need_notice(builder->compiler, NOTICE_UNDELIVERED), (span_t){0});
     if (!is_report(message)) builder->mailing->telling = span;
+    BUMP_PUSH(builder->keep, builder->mailing->postings, (mention_t){message, span});
 }
 
 bool wits_reads_message(const character_t *character, const message_t *message) {
@@ -150,7 +152,8 @@ static const mailbox_t *make_mailbox(builder_t *builder) {
     const subscription_t *all = wits_bump_copy(builder->keep, mailing->subscriptions.items, count, sizeof *all);
     const subscription_t **by_message = BUMP_NEW(builder->keep, const subscription_t *, mail->messages.count);
     for (uint32_t i = 0; i < count; i++) by_message[all[i].message->index] = &all[i];
-    return KEEP(builder, (mailbox_t){mail, all, count, by_message, mail->messages.count, mailing->telling});
+    return KEEP(builder,
+                (mailbox_t){mail, all, count, by_message, mail->messages.count, mailing->telling, mailing->postings});
 }
 
 draft_t *wits_add_mailbox(builder_t *builder, const character_t *character, draft_t *mind) {

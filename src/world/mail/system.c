@@ -14,6 +14,7 @@ static void joined(wits_world *world, uint32_t dispatcher, uint32_t agent, uint6
 static bool left(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
     (void)agent;
     wits_deliver_mail(world);
+    wits_deliver_waiting(world, dispatcher);
     return wits_announce(world, dispatcher, NOTICE_LEFT, member);
 }
 
