@@ -1,5 +1,6 @@
 // Thinking: finding the agents that have a reason to wake, and ticking them.
 #include "base/parallel.h"
+#include "world/mail/ahead.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
 #include "world/stimuli.h"
@@ -207,9 +208,12 @@ static void think_item_in_turn(void *context, uint32_t item, uint32_t worker) {
     const wits_world *world = sweep->world;
     const state_t *state = &world->state;
     uint32_t end = MIN((item + 1) * sweep->blocks_per_item, state->count.blocks);
+    uint32_t readable = world->jobs.threads > 1 ? end : state->count.blocks;
+    bool has_members = world->slicing.level < top_level(state);
     for (uint32_t number = item * sweep->blocks_per_item; number < end; number++) {
         uint64_t turns = wits_lanes_in_turn(world, number);
         if (!turns) continue;
+        if (has_members) wits_fetch_for_turns(world, number, readable);
         wits_wake_for_jobs(state, state->blocks.items[number]);
         sweep->tallies[worker].work += wits_think_lanes(world, world->work.thinkers[worker], number, turns);
         wits_end_turns(state, number, turns);

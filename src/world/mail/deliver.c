@@ -1,14 +1,8 @@
 // Posting into a block's outbox, and emptying the outboxes into mailboxes.
 #include "wits/mail.h"
+#include "world/mail/ahead.h"
 #include "world/mail/post_office.h"
 #include "world/outbox.h"
-
-// In an outbox. A letter follows, whose `sender` is the member that a command is for.
-typedef struct envelope_t {
-    uint32_t message, lane;
-} envelope_t;
-
-enum { ENVELOPE_WORDS = sizeof(envelope_t) / 4 };
 
 // ---- Posting
 
@@ -103,6 +97,7 @@ typedef struct courier_t {
     const chain_part_t *chain; // null if the program has no dispatchers
     const subscribed_t *subscribed;
     bool is_recorded, was_refused;
+    uint32_t fetched; // envelopes to go before it must fetch for more
 } courier_t;
 
 static courier_t make_courier(state_t *state, think_t *think) {
@@ -213,9 +208,11 @@ static bool deliver_down(courier_t *courier, uint32_t from, const message_t *mes
     return true;
 }
 
-static void empty_outbox(courier_t *courier, block_t *block, bool may_wait) {
+static void empty_outbox(courier_t *courier, block_t *block, uint32_t end, bool may_wait) {
     uint32_t waiting = 0;
     for (uint32_t at = 0, words; at < block->mail.count; at += words) {
+        if (courier->chain && !courier->fetched--)
+            courier->fetched = wits_fetch_for_delivery(courier->state, block->number, at, end) - 1;
         envelope_t *envelope = (envelope_t *)(block->mail.items + at);
         const message_t *message = courier->mail->messages.items[envelope->message];
         uint32_t from = block->number * LANES + envelope->lane;
@@ -233,7 +230,8 @@ static void empty_outbox(courier_t *courier, block_t *block, bool may_wait) {
 static void empty_outboxes(state_t *state, think_t *think, uint32_t begin, uint32_t end, bool may_wait) {
     if (begin >= end || !mail_of(state->program)) return;
     courier_t courier = make_courier(state, think);
-    for (uint32_t number = begin; number < end; number++) empty_outbox(&courier, state->blocks.items[number], may_wait);
+    for (uint32_t number = begin; number < end; number++)
+        empty_outbox(&courier, state->blocks.items[number], end, may_wait);
 }
 
 void wits_deliver_mail(wits_world *world) {

@@ -122,6 +122,13 @@ void wits_note_reading(think_t *think, const node_t *node, const message_t *mess
 
 // ---- Delivering (deliver.c)
 
+// In an outbox. A letter follows, whose `sender` is the member that a command is for.
+typedef struct envelope_t {
+    uint32_t message, lane;
+} envelope_t;
+
+enum { ENVELOPE_WORDS = sizeof(envelope_t) / 4 };
+
 // The world's part: the messages that the game subscribes to, by id.
 typedef struct subscribed_t {
     ARRAY(uint8_t) ids;

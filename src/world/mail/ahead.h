@@ -1,0 +1,13 @@
+// Fetching ahead for members and their mail. It changes nothing but the cache. The program has dispatchers.
+#ifndef WITS_WORLD_MAIL_AHEAD_H
+#define WITS_WORLD_MAIL_AHEAD_H
+
+#include "world/world.h"
+
+// For those who will wake in the blocks after this one. It reads none from `end` on, which other threads may have.
+void wits_fetch_for_turns(const wits_world *world, uint32_t number, uint32_t end);
+// For a batch of envelopes, from word `at` of this block's outbox and on through the blocks before `end`. Returns how
+// many that was.
+uint32_t wits_fetch_for_delivery(const state_t *state, uint32_t number, uint32_t at, uint32_t end);
+
+#endif
