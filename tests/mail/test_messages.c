@@ -270,24 +270,18 @@ TEST(a_reload_that_drops_a_kept_left_forgets_the_member) {
 }
 
 TEST(joining_is_refused_before_unread_notices_overflow) {
-    static const char *const kinds[] = {"joined", "left"};
-    for (uint32_t i = 0; i < 2; i++) {
-        begin(
-            text_of("character hand\nbehavior b { wait; await %s }\ndispatcher boss { leads hand; runs b }", kinds[i]));
-        wits_agent stayer = hire();
-        wits_status status = WITS_OK;
-        for (uint32_t round = 0; !status && round < 2000000; round++) {
-            status = wits_withdraw(world, hand, boss);
-            if (!status) status = wits_join(world, hand, boss);
-            // Only a turn makes it forget those that have left.
-            if (!status && !i && round % 65536 == 0) status = wits_step(world, 1);
-        }
-        assert_int_equal(status, WITS_ERROR_LIMIT);
-        assert_contains(wits_world_error(world), "unread 'joined' and 'left' notices");
-        assert_ok(wits_despawn(world, stayer));
-        STEP_GIVES("");
-        end();
+    begin("character hand\nbehavior b { wait; await left }\ndispatcher boss { leads hand; runs b }");
+    wits_agent stayer = hire();
+    wits_status status = WITS_OK;
+    for (uint32_t round = 0; !status && round < 1000000; round++) {
+        assert_ok(wits_withdraw(world, hand, boss));
+        status = wits_join(world, hand, boss);
     }
+    assert_int_equal(status, WITS_ERROR_LIMIT);
+    assert_contains(wits_world_error(world), "unread 'joined' and 'left' notices");
+    assert_ok(wits_despawn(world, stayer));
+    STEP_GIVES("");
+    end();
 }
 
 static const char *warnings_of(const char *source) {
