@@ -68,7 +68,8 @@ void wits_skew_characters(compiler_t *compiler) {
     wits_program *program = compiler->program;
     program->skewed_table = NONE;
     if (program->parameter_words && program->styling) {
-        table_t table = {"skewed", .row_words = (uint32_t)align_up(program->parameter_words, 2)};
+        static const field_t no_fields[1] = {{0}}; // the row is derived
+        table_t table = {"skewed", no_fields, .row_words = (uint32_t)align_up(program->parameter_words, 2)};
         program->skewed_table = wits_add_table(compiler, wits_bump_copy(&program->bump, &table, 1, sizeof table));
     }
     for (uint32_t i = 0; i < program->characters.count; i++) {

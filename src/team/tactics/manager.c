@@ -19,7 +19,8 @@ typedef struct company_t {
 
 static manager_t open_manager(think_t *think, const tactics_part_t *part) {
     rows_t rows = rows_of(think, part->candidate_table);
-    return (manager_t){think, part, rows.items, MIN(rows.count, MAX_CANDIDACIES)};
+    // With no rows any address will do but null, to which C cannot add even zero.
+    return (manager_t){think, part, rows.count ? rows.items : (void *)think, MIN(rows.count, MAX_CANDIDACIES)};
 }
 
 static uint64_t link_to(const think_t *think, member_id_t member) {

@@ -1,14 +1,8 @@
 // Posting into a block's outbox, and emptying the outboxes into mailboxes.
 #include "wits/mail.h"
+#include "world/mail/ahead.h"
 #include "world/mail/post_office.h"
 #include "world/outbox.h"
-
-// In an outbox. A letter follows, whose `sender` is the member that a command is for.
-typedef struct envelope_t {
-    uint32_t message, lane;
-} envelope_t;
-
-enum { ENVELOPE_WORDS = sizeof(envelope_t) / 4 };
 
 // ---- Posting
 
@@ -82,9 +76,22 @@ bool wits_can_be_told(think_t *think, uint64_t member) {
     return row && row->presence != MEMBER_GONE;
 }
 
+// A letter for every member is delivered before these exist, so each gets one of its own, which waits for it.
+static NEVER_INLINE void post_to_newcomers(think_t *think, const message_t *message, const uint32_t *arguments,
+                                           wits_duration delay) {
+    rows_t rows = rows_of(think, chain_of(think->state->program)->errand_table);
+    const chain_errand_t *errands = rows.items;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (errands[i].kind == ERRAND_SPAWN)
+            post(think, message, stamp(think->state->time, delay, errands[i].member), arguments);
+    }
+}
+
 void wits_post_checked_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
                                wits_duration delay) {
     post(think, message, stamp(think->state->time, delay, member), arguments);
+    if (UNLIKELY(think->block->errands & think->bit) && member == EVERY_MEMBER)
+        post_to_newcomers(think, message, arguments, delay);
 }
 
 bool wits_post_command(think_t *think, uint64_t member, const message_t *message, const uint32_t *arguments,
@@ -103,6 +110,7 @@ typedef struct courier_t {
     const chain_part_t *chain; // null if the program has no dispatchers
     const subscribed_t *subscribed;
     bool is_recorded, was_refused;
+    uint32_t fetched; // envelopes to go before it must fetch for more
 } courier_t;
 
 static courier_t make_courier(state_t *state, think_t *think) {
@@ -213,9 +221,11 @@ static bool deliver_down(courier_t *courier, uint32_t from, const message_t *mes
     return true;
 }
 
-static void empty_outbox(courier_t *courier, block_t *block, bool may_wait) {
+static void empty_outbox(courier_t *courier, block_t *block, uint32_t end, bool may_wait) {
     uint32_t waiting = 0;
     for (uint32_t at = 0, words; at < block->mail.count; at += words) {
+        if (courier->chain && !courier->fetched--)
+            courier->fetched = wits_fetch_for_delivery(courier->state, block->number, at, end) - 1;
         envelope_t *envelope = (envelope_t *)(block->mail.items + at);
         const message_t *message = courier->mail->messages.items[envelope->message];
         uint32_t from = block->number * LANES + envelope->lane;
@@ -233,7 +243,8 @@ static void empty_outbox(courier_t *courier, block_t *block, bool may_wait) {
 static void empty_outboxes(state_t *state, think_t *think, uint32_t begin, uint32_t end, bool may_wait) {
     if (begin >= end || !mail_of(state->program)) return;
     courier_t courier = make_courier(state, think);
-    for (uint32_t number = begin; number < end; number++) empty_outbox(&courier, state->blocks.items[number], may_wait);
+    for (uint32_t number = begin; number < end; number++)
+        empty_outbox(&courier, state->blocks.items[number], end, may_wait);
 }
 
 void wits_deliver_mail(wits_world *world) {
@@ -246,6 +257,12 @@ void wits_deliver_mail(wits_world *world) {
         think->mail_end = 0;
     }
     empty_outboxes(&world->state, world->work.thinkers[0], begin, end, true);
+}
+
+void wits_deliver_waiting(wits_world *world, uint32_t dispatcher) {
+    uint32_t number = dispatcher / LANES;
+    if (world->state.blocks.items[number]->mail.count)
+        empty_outboxes(&world->state, world->work.thinkers[0], number, number + 1, true);
 }
 
 void wits_deliver_all(state_t *state, think_t *think) {
