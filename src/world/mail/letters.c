@@ -60,10 +60,10 @@ static bool replace_report(const state_t *state, block_t *block, uint32_t lane, 
 static NEVER_INLINE bool can_take_more(const state_t *state, block_t *block, uint32_t lane, const message_t *message) {
     if (message->is_notice) return true;
     uint64_t members = is_report(message) ? roster_of(chain_of(state->program), block, lane).places : 0;
-    uint64_t most = MAX_MAILBOX_WORDS / message->row_words;
-    uint64_t room = MIN(LETTERS_PER_MAILBOX + LETTERS_PER_MEMBER * members, most / 2);
+    uint64_t room = LETTERS_PER_MAILBOX + LETTERS_PER_MEMBER * members;
+    if (room * message->row_words > MAX_MAILBOX_WORDS / 2) room = MAX_MAILBOX_WORDS / 2 / message->row_words;
     rows_t rows = wits_rows(block, lane, message->table);
-    if (rows.count - wits_count_at_stage(rows, message, STAGE_GONE) < room) return true;
+    if (rows.count < room || rows.count - wits_count_at_stage(rows, message, STAGE_GONE) < room) return true;
     if (!message->is_latest || members >= room) return false;
     wits_tidy_letters(state, block, lane, message);
     return wits_rows(block, lane, message->table).count < room;
