@@ -86,5 +86,14 @@ static void order_block(block_t *block) {
 }
 
 void wits_order_requests(state_t *state) {
-    for (uint32_t i = 0; i < state->count.blocks; i++) order_block(state->blocks.items[i]);
+    enum { AHEAD = 4 };
+    block_t *const *blocks = state->blocks.items;
+    for (uint32_t i = 0; i < state->count.blocks; i++) {
+        if (i + 2 * AHEAD < state->count.blocks) {
+            PREFETCH(&blocks[i + 2 * AHEAD]->requests);
+            PREFETCH(&blocks[i + 2 * AHEAD]->older_requests);
+            PREFETCH(blocks[i + AHEAD]->requests.items);
+        }
+        order_block(blocks[i]);
+    }
 }

@@ -9,7 +9,7 @@
 
 #include "world/mail/post_office.h"
 
-enum { LINE = 64, BATCH = 32, OUTBOXES_AHEAD = 4, OUTBOX_BYTES = 8 * LINE };
+enum { LINE = 64, FIRST_COLUMNS = 8, BATCH = 32, OUTBOXES_AHEAD = 4, OUTBOX_BYTES = 8 * LINE };
 
 static ALWAYS_INLINE void fetch_bytes(const void *first, size_t count) {
     for (size_t at = 0; at < count; at += LINE) PREFETCH((const char *)first + at);
@@ -17,7 +17,7 @@ static ALWAYS_INLINE void fetch_bytes(const void *first, size_t count) {
 
 // ---- Turns
 
-// Mostly those that will tick.
+// A guess, which leaves out those that a change of a variable will wake.
 static uint64_t likely_lanes(const wits_world *world, const block_t *block) {
     uint32_t elapsed[SIMD_GROUP];
     for (uint32_t i = 0; i < SIMD_GROUP; i++) elapsed[i] = (uint32_t)(world->state.time - block->epoch);
@@ -29,7 +29,9 @@ static ALWAYS_INLINE void fetch_head(const wits_program *program, block_t *block
     fetch_bytes(block, offsetof(block_t, seats));
     PREFETCH(block->free_lists);
     PREFETCH(&block->number);
-    fetch_bytes(signals_of(program, block).changed, 2 * LINE);
+    fetch_bytes(block->columns, MIN(program->column_count, FIRST_COLUMNS) * sizeof(uint32_t) * LANES);
+    PREFETCH(signals_of(program, block).changed);
+    PREFETCH(signals_of(program, block).watched_guards);
 }
 
 static ALWAYS_INLINE void fetch_seats(const block_t *block, uint64_t lanes) {
@@ -39,11 +41,11 @@ static ALWAYS_INLINE void fetch_seats(const block_t *block, uint64_t lanes) {
     }
 }
 
-static ALWAYS_INLINE void fetch_directories(const wits_program *program, const block_t *block, uint64_t lanes) {
+static ALWAYS_INLINE void fetch_directories(const mail_part_t *mail, const block_t *block, uint64_t lanes) {
+    uint32_t table = mail->messages.items[mail->messages.count - 1]->table;
     for (; lanes; lanes &= lanes - 1) {
         uint32_t directory = block->seats[lowest_bit(lanes)].tables;
-        if (!directory) continue;
-        PREFETCH(block->pool.items + directory + PIECE_HEADER + mail_of(program)->messages.items[0]->table);
+        if (directory) PREFETCH(block->pool.items + directory + PIECE_HEADER + table);
     }
 }
 
@@ -58,16 +60,18 @@ static ALWAYS_INLINE void fetch_letters(const state_t *state, const block_t *blo
     }
 }
 
+// Each block goes through four stages, one for each block that thinks before it.
 void wits_fetch_for_turns(const wits_world *world, uint32_t number, uint32_t end) {
     const state_t *state = &world->state;
     block_t *const *blocks = state->blocks.items + number;
-    if (!mail_of(state->program)) return;
+    const mail_part_t *mail = mail_of(state->program);
+    if (!mail || !mail->messages.count) return;
     if (number + 4 < state->count.blocks) fetch_head(state->program, blocks[4]);
     if (number + 3 < end) fetch_seats(blocks[3], likely_lanes(world, blocks[3]));
-    if (number + 2 < end) fetch_directories(state->program, blocks[2], likely_lanes(world, blocks[2]));
+    if (number + 2 < end) fetch_directories(mail, blocks[2], likely_lanes(world, blocks[2]));
     if (number + 1 >= end) return;
     fetch_letters(state, blocks[1], blocks[1]->mailed & blocks[1]->awake & blocks[1]->alive);
-    fetch_bytes(blocks[1]->mail.items, 4 * LINE);
+    fetch_bytes(blocks[1]->mail.items, MIN(blocks[1]->mail.capacity * sizeof(uint32_t), OUTBOX_BYTES / 2));
     PREFETCH(blocks[1]->requests.items);
     PREFETCH(blocks[1]->arguments.items);
 }
@@ -77,14 +81,14 @@ void wits_fetch_for_turns(const wits_world *world, uint32_t number, uint32_t end
 // The table that a delivery will go to: a reporter's links, or the mailbox of a member that is told.
 typedef struct stop_t {
     const block_t *block;
-    uint32_t lane, table;
+    uint32_t lane, table, row_words;
 } stop_t;
 
 // Its block is null if there is no one such table.
 static stop_t find_stop(const state_t *state, const mail_part_t *mail, const chain_part_t *chain, const block_t *from,
                         const envelope_t *envelope) {
     const message_t *message = mail->messages.items[envelope->message];
-    if (is_report(message)) return (stop_t){from, envelope->lane, chain->link_table};
+    if (is_report(message)) return (stop_t){from, envelope->lane, chain->link_table, sizeof(chain_link_t) / 4};
     const letter_t *letter = (const letter_t *)(envelope + 1);
     const roster_row_t *row = find_member(roster_of(chain, from, envelope->lane), letter->sender);
     if (!row || row->presence != MEMBER_PRESENT) return (stop_t){0};
@@ -96,7 +100,14 @@ static stop_t find_stop(const state_t *state, const mail_part_t *mail, const cha
     PREFETCH(&to->characters[lane]);
     PREFETCH(to->free_lists);
     PREFETCH(&to->columns[(size_t)mail->counter->place * LANES + lane]);
-    return (stop_t){to, lane, message->table};
+    return (stop_t){to, lane, message->table, message->row_words};
+}
+
+// The free piece that an empty table will take for its first row, or zero.
+static uint32_t next_piece(const block_t *block, uint32_t row_words) {
+    uint32_t size_class = 0;
+    while (2U << size_class < row_words) size_class++;
+    return block->free_lists[size_class];
 }
 
 static ALWAYS_INLINE void fetch_rows(const stop_t *stops, uint32_t count) {
@@ -108,9 +119,9 @@ static ALWAYS_INLINE void fetch_rows(const stop_t *stops, uint32_t count) {
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!entries[i]) continue;
-        const uint32_t *piece = stops[i].block->pool.items + (*entries[i] ? *entries[i] : stops[i].block->free_lists[2]);
-        PREFETCH(piece);
-        PREFETCH(piece + PIECE_HEADER + 2);
+        uint32_t at = *entries[i] ? *entries[i] : next_piece(stops[i].block, stops[i].row_words);
+        PREFETCH(stops[i].block->pool.items + at);
+        PREFETCH(stops[i].block->pool.items + at + PIECE_HEADER + MIN(stops[i].row_words, LETTER_WORDS) - 1);
     }
 }
 
@@ -119,6 +130,7 @@ uint32_t wits_fetch_for_delivery(const state_t *state, uint32_t number, uint32_t
     const chain_part_t *chain = chain_of(state->program);
     block_t *const *blocks = state->blocks.items;
     stop_t stops[BATCH];
+    const envelope_t *envelopes[BATCH];
     uint32_t count = 0;
     for (; number < end && count < BATCH; number++, at = 0) {
         const block_t *block = blocks[number];
@@ -130,11 +142,17 @@ uint32_t wits_fetch_for_delivery(const state_t *state, uint32_t number, uint32_t
             PREFETCH(&ahead->number);
         }
         for (; at < block->mail.count && count < BATCH; count++) {
-            const envelope_t *envelope = (const envelope_t *)(block->mail.items + at);
-            stop_t stop = stops[count] = find_stop(state, mail, chain, block, envelope);
-            if (stop.block) PREFETCH(&stop.block->seats[stop.lane].tables);
-            at += ENVELOPE_WORDS + mail->messages.items[envelope->message]->row_words;
+            const envelope_t *envelope = envelopes[count] = (const envelope_t *)(block->mail.items + at);
+            const message_t *message = mail->messages.items[envelope->message];
+            stops[count].block = block;
+            if (!is_report(message))
+                fetch_member(roster_of(chain, block, envelope->lane), ((const letter_t *)(envelope + 1))->sender);
+            at += ENVELOPE_WORDS + message->row_words;
         }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        stops[i] = find_stop(state, mail, chain, stops[i].block, envelopes[i]);
+        if (stops[i].block) PREFETCH(&stops[i].block->seats[stops[i].lane].tables);
     }
     fetch_rows(stops, count);
     return count;

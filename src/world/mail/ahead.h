@@ -2,7 +2,15 @@
 #ifndef WITS_WORLD_MAIL_AHEAD_H
 #define WITS_WORLD_MAIL_AHEAD_H
 
-#include "world/world.h"
+#include "world/chain/chain.h"
+
+// Both ends of its row. Any bits are safe.
+static ALWAYS_INLINE void fetch_member(roster_t roster, member_id_t member) {
+    uint32_t place = (uint32_t)member;
+    if (place >= roster.places) return;
+    PREFETCH(roster_row(roster, place));
+    PREFETCH(roster_row(roster, place + 1));
+}
 
 // For those who will wake in the blocks after this one. It reads none from `end` on, which other threads may have.
 void wits_fetch_for_turns(const wits_world *world, uint32_t number, uint32_t end);

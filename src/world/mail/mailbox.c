@@ -1,4 +1,5 @@
 // The root of a tree that has to do with mail. It hands each new letter to its handlers, and then runs the rest.
+#include "world/mail/ahead.h"
 #include "world/mail/post_office.h"
 
 enum { LETTERS_AHEAD = 4 };
@@ -42,23 +43,16 @@ static void handle(think_t *think, const node_t *root, const subscription_t *sub
         wits_forget_member(think->state, think->block, think->lane, sender);
 }
 
-// A handler of a report mostly looks up its sender, who in a long roster is far from the last one.
-static ALWAYS_INLINE void fetch_sender(think_t *think, const letter_t *letter) {
-    roster_t roster = roster_of(chain_of(think->state->program), think->block, think->lane);
-    uint32_t place = (uint32_t)letter->sender;
-    if (place >= roster.places) return;
-    PREFETCH(roster_row(roster, place));
-    PREFETCH(roster_row(roster, place + 1));
-}
-
 // False when the queue is done.
 static bool handle_next(think_t *think, const node_t *root, queue_t *queue) {
     const subscription_t *subscription = queue->subscription;
     const message_t *message = subscription->message;
     rows_t rows = rows_of(think, message->table);
     letter_t *letter = letter_at(rows, message, queue->next++);
+    // A handler of a report mostly looks up its sender, who in a long roster is far from the last one.
     if (queue->next + LETTERS_AHEAD < queue->end && is_report(message))
-        fetch_sender(think, letter_at(rows, message, queue->next + LETTERS_AHEAD));
+        fetch_member(roster_of(chain_of(think->state->program), think->block, think->lane),
+                     letter_at(rows, message, queue->next + LETTERS_AHEAD)->sender);
     bool is_replaced = letter->stage & LETTER_REPLACED, has_more = queue->next < queue->end;
     letter->stage |= !subscription->is_kept      ? STAGE_GONE
                      : has_handler(subscription) ? STAGE_HANDLED
