@@ -66,6 +66,8 @@ void wits_fetch_for_turns(const wits_world *world, uint32_t number, uint32_t end
     block_t *const *blocks = state->blocks.items + number;
     const mail_part_t *mail = mail_of(state->program);
     if (!mail || !mail->messages.count) return;
+    // Where everybody has mail, memory is read in order, which the processor foresees by itself.
+    if (blocks[0]->mailed == UINT64_MAX) return;
     if (number + 4 < state->count.blocks) fetch_head(state->program, blocks[4]);
     if (number + 3 < end) fetch_seats(blocks[3], likely_lanes(world, blocks[3]));
     if (number + 2 < end) fetch_directories(mail, blocks[2], likely_lanes(world, blocks[2]));
