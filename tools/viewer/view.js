@@ -20,6 +20,11 @@ const FEWEST_STEPS_SHOWN = 20;
 const INSTANT_PLAYED = SECOND / 30;
 const LONGEST_PLAYED = SECOND;
 
+/** The agent to show until another is chosen. @param {Recording} recording It has a step. */
+function firstWithMind({ agents, steps }) {
+  return agents.find((agent) => (agent.characterAt(steps[0])?.root ?? -1) >= 0) ?? agents.at(0);
+}
+
 export class View {
   theme = new Theme();
   /** The running game, if the page is live. @type {Game | undefined} */
@@ -68,7 +73,7 @@ export class View {
   /** @param {Recording} recording It has a step. @param {() => void} draw */
   constructor(recording, draw) {
     this.recording = recording;
-    this.agent = recording.agents.at(0);
+    this.agent = firstWithMind(recording);
     this.#draw = draw;
     // Colours are dealt now, to the uppermost branches first, so that they do not depend on what is looked at first.
     const branches = this.step.program.statements.filter(({ parent }) => parent && parent.children.length > 1);
@@ -106,7 +111,7 @@ export class View {
   /** Takes a recording that has grown, or one that replaces it. @param {Recording} recording */
   update(recording) {
     const same = this.agent && recording.find(this.agent.index, this.agent.generation);
-    this.set({ recording, agent: same ?? recording.agents.at(0) });
+    this.set({ recording, agent: same ?? firstWithMind(recording) });
   }
 
   /** @param {number} factor Above 1 to zoom in. */
