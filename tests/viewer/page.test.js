@@ -76,7 +76,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
   withPage(browser, match, async (page) => {
     for (const [agent, step, node] of [
       ['red3', 200, 'retreat'],
-      ['blue2', 230, 'hunt'],
+      ['blue2', 230, 'recover'],
       ['blue7', 90, 'search'],
     ]) {
       await page.goto(`${match}#agent=${agent}&step=${step}`);
