@@ -77,7 +77,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
     for (const [agent, step, node] of [
       ['red3', 200, 'retreat'],
       ['blue2', 230, 'recover'],
-      ['blue7', 90, 'search'],
+      ['blue7', 90, 'advance'],
     ]) {
       await page.goto(`${match}#agent=${agent}&step=${step}`);
       await page.locator(`.node[data-path="soldier.${node}"] .name`).click();
