@@ -49,8 +49,7 @@ uint32_t wits_add_taken_table(compiler_t *compiler) {
     return wits_add_table(compiler, &taken_table);
 }
 
-static taken_t name_arrival(think_t *think, const stimulus_t *stimulus) {
-    const arrival_t *arrival = rows_of(think, stimulus->table).items;
+static taken_t name_arrival(think_t *think, const stimulus_t *stimulus, const arrival_t *arrival) {
     return (taken_t){think->passage->machine->info->identity, hash_text(0, stimulus->call.declared.name),
                      hash_word(hash_word(0, (uint64_t)arrival->time), arrival->count)};
 }
@@ -72,7 +71,7 @@ static bool has_stimulus(think_t *think, const node_t *node) {
         explain(think, node, arrival ? &stimulus->over : &stimulus->absent, NULL);
         return false;
     }
-    taken_t latest = name_arrival(think, stimulus);
+    taken_t latest = name_arrival(think, stimulus, arrival);
     const taken_t *taken = find_taken(think, transition, latest);
     bool is_new = !taken || taken->arrival != latest.arrival;
     explain(think, node, is_new ? &phrasings[REASON_CAME] : &stimulus->answered, NULL);
@@ -83,7 +82,9 @@ static bool has_stimulus(think_t *think, const node_t *node) {
 
 static void take_stimulus(think_t *think, const transition_t *transition) {
     commit(think);
-    taken_t latest = name_arrival(think, transition->stimulus), *row = find_taken(think, transition, latest);
+    const arrival_t *arrival = rows_of(think, transition->stimulus->table).items;
+    if (!arrival) return;
+    taken_t latest = name_arrival(think, transition->stimulus, arrival), *row = find_taken(think, transition, latest);
     if (!row) row = add_row(think, transition->taken_table);
     if (row) *row = latest;
 }
