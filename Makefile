@@ -28,9 +28,10 @@ test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	$(call check,release)
 	npm test --silent
 
+# Two that only play many more matches are left out; arena.determinism and cli.saves play the same scenarios.
 asan: packages lint-packages ## the tests under Clang, with the address and undefined-behaviour sanitizers
 	$(call build,asan)
-	$(call check,asan)
+	$(call check,asan) --exclude-regex '^arena.(skirmish|guard)$$'
 
 tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
 	$(call build,tsan,base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles nav.crowd move.state)

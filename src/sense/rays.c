@@ -102,6 +102,7 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
     state_t *state = &world->state;
     rows_t rows = lines_of(state, perception, seat);
     line_t *lines = rows.items;
+    if (!lines) return;
     for (line_t *line = lines; line < lines + count; line++) {
         *line = (line_t){line->entity, line->agent, (uint32_t)state->steps, .is_clear = line->is_clear};
         if (!block_of(state, line->agent)) continue;

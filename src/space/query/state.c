@@ -172,12 +172,14 @@ candidate_t *wits_add_candidates(inquiry_t *search, uint32_t *count) {
     search->progress->was_cut_short |= *count > MAX_CANDIDATES - search->count;
     *count = MIN(*count, MAX_CANDIDATES - search->count);
     if (!*count) return NULL;
-    if (!wits_resize_rows(think->state, think->block, think->lane, table, before + *count)) {
+    bool has_room = wits_resize_rows(think->state, think->block, think->lane, table, before + *count);
+    uint32_t *rows = rows_of(think, table).items;
+    if (!has_room || !rows) {
         think->out_of_memory = true;
         return NULL;
     }
     size_t words = search->query->row_words;
-    uint32_t *added = (uint32_t *)rows_of(think, table).items + before * words;
+    uint32_t *added = rows + before * words;
     store_wide(added, search->owner); // the first and the last are enough to find them by
     store_wide(added + (*count - 1) * words, search->owner);
     find_rows(search);
@@ -212,9 +214,10 @@ static void capture_subjects(inquiry_t *search, const subjects_t *subjects) {
         return;
     }
     const perception_t *perception = perception_of(think->state->program);
-    for (size_t i = 0; i < rows_of(think, perception->props).count; i++) {
-        const uint32_t *props = rows_of(think, perception->props).items;
-        const prop_t *prop = (const prop_t *)(props + i * perception->prop_table.row_words);
+    for (size_t i = 0;; i++) {
+        rows_t props = rows_of(think, perception->props); // they move as rows are added
+        if (i >= props.count) return;
+        const prop_t *prop = (const prop_t *)((const uint32_t *)props.items + i * perception->prop_table.row_words);
         store_wide(words, prop->entity);
         if ((prop->flags & (PROP_SENSED | PROP_GONE)) == PROP_SENSED) consider_subject(search, subjects, words);
     }
