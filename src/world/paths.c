@@ -28,7 +28,7 @@ static const char *text_of(checker_t *checker, const place_t *place, const char 
 // The name of a machine's state is its label.
 static const char *name_of(const statement_t *statement) {
     const term_t *head = statement->terms;
-    return (statement->label ? statement->label : term_is(head, "state") && head->next ? head->next : head)->text;
+    return (statement->label ? statement->label : head->next && term_is(head, "state") ? head->next : head)->text;
 }
 
 bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent, const statement_t *statement,

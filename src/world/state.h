@@ -252,11 +252,16 @@ typedef struct rows_t {
 // The words before the contents of a piece of the pool.
 enum { PIECE_CLASS, PIECE_COUNT, PIECE_HEADER };
 
+#ifdef __clang_analyzer__
+// The analyser cannot know that a row which a caller has added or counted is still there.
+rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
+#else
 static inline rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {
     uint32_t *pool = block->pool.items, directory = block->seats[lane].tables;
     uint32_t at = directory ? pool[directory + PIECE_HEADER + table] : 0;
     return at ? (rows_t){pool + at + PIECE_HEADER, pool[at + PIECE_COUNT]} : (rows_t){0};
 }
+#endif
 
 // A zeroed row at the end, or null if memory runs out.
 void *wits_add_row(const state_t *state, block_t *block, uint32_t lane, uint32_t table);

@@ -146,7 +146,7 @@ static void review_troupe(const manager_t *manager, const candidate_t *first, co
 // Enough steady offers start a tactic, and then the fresh ones are considered too, so that the fittest get the roles.
 static void review_waiting(const manager_t *manager, const candidate_t *first, company_t *company) {
     const candidate_t waiting = *first;
-    uint32_t roles[MAX_CANDIDACIES];
+    uint32_t roles[MAX_CANDIDACIES] = {0};
     gather_company(manager, &waiting, company);
     while (try_casting(company, true, roles) && try_casting(company, false, roles)) {
         uint32_t leader = 0;
