@@ -149,7 +149,7 @@ static void expand_tree(importer_t *importer, expansion_t at, tree_t *tree, node
 
 static void read_subtree(importer_t *importer, const expansion_t *at, node_t *node, tree_t *tree) {
     const element_t *element = node->element;
-
+    const scope_t *outer = at->scope;
     for (const expansion_t *caller = at; caller; caller = caller->caller) {
         if (caller->tree != tree) continue;
         refuse(importer, element, "the tree '%s' calls itself, by way of this", tree->id);
@@ -157,7 +157,7 @@ static void read_subtree(importer_t *importer, const expansion_t *at, node_t *no
     }
     node->tree = tree;
     scope_t *scope = open_scope(importer, at->scope, tree, element);
-    if (scope != at->scope) node->scope = scope;
+    if (scope != outer) node->scope = scope;
     expand_tree(importer, (expansion_t){scope, tree, at, at->depth}, tree, node);
 }
 
