@@ -14,5 +14,6 @@
 #include "wits/nav/mesh.h"
 #include "wits/nav/polygons.h"
 #include "wits/nav/queries.h"
+#include "wits/nav/waypoints.h"
 
 #endif
