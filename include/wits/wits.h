@@ -110,6 +110,7 @@ enum {
     WITS_KIND_COMMAND = 11,
     WITS_KIND_REPORT = 12,
     WITS_KIND_RESOURCE = 13,
+    WITS_KIND_RELATION = 14,
 };
 
 // Zero when the program declares no such thing. Failing a name, it gives the first that has this `alias`.

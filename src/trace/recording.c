@@ -18,7 +18,7 @@ static wits_id read_value_id(reader_t *reader, const told_program_t *program) {
 }
 
 static void read_name(reader_t *reader, bump_t *bump, uint32_t name_count, told_name_t *name) {
-    name->kind = read_below(reader, WITS_KIND_RESOURCE + 1);
+    name->kind = read_below(reader, WITS_KIND_RELATION + 1);
     name->name = read_text(reader, bump);
     if (is_value_kind(name->kind)) {
         name->type = wits_read_type(reader, bump);

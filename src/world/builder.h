@@ -152,6 +152,9 @@ void wits_judge_tree(compiler_t *compiler, const draft_t *root);
 // The condition as tests that can each be put into words (reasons.c).
 const struct test_t *wits_split_condition(compiler_t *compiler, const expr_t *expr);
 
+// The source on one line and without comments, cut short if it is long. It lasts as long as the compilation.
+const char *wits_quote(compiler_t *compiler, span_t span);
+
 // A call of an action (actions.c). Its result goes to `target`, if that is given.
 draft_t *wits_build_action(builder_t *builder, const action_t *action, const term_t *term, const target_t *target);
 

@@ -127,6 +127,8 @@ struct think_t {
     uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
 
     const struct member_scope_t *member_scope; // of the innermost aggregate over members that is being worked out
+    struct binder_t *binder;                   // that is at work, whose facts stand in for the relations; or null
+    struct scratch_t *scratch;                 // see wits_scratch_of
 
     struct trace_t *trace; // null unless the agent is being recorded
     struct trace_t *spare_trace;
@@ -159,6 +161,17 @@ static inline think_t *think_of(machine_t *machine) {
 static inline uint32_t *frame_of(think_t *think, const node_t *node) {
     return think->machine.frames + node->frame;
 }
+
+// ---- A system's own scratch, for one thread (workspace.c)
+
+typedef struct scratch_kind_t {
+    size_t size;
+    void (*release)(const wits_allocator *allocator, void *scratch); // what it has allocated in turn
+} scratch_kind_t;
+
+// It is zeroed at its first use, and lasts until the program or the number of threads changes. Null if memory runs out,
+// which the step will report.
+void *wits_scratch_of(think_t *think, const scratch_kind_t *kind);
 
 // ---- Reasons (trace.c)
 

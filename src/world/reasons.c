@@ -24,8 +24,7 @@ static uint32_t count_tests(const expr_t *expr) {
     return count;
 }
 
-// On one line, with single spaces, and without comments.
-static const char *quote(splitter_t *splitter, span_t span) {
+const char *wits_quote(compiler_t *compiler, span_t span) {
     char text[LONGEST_QUOTE + 8];
     const char *source = span.file->text + span.at;
     uint32_t length = 0, at = 0;
@@ -39,7 +38,7 @@ static const char *quote(splitter_t *splitter, span_t span) {
         if (!space || (length && text[length - 1] != ' ')) text[length++] = (char)(space ? ' ' : source[at]);
     }
     while (length && text[length - 1] == ' ') length--;
-    return wits_bump_format(&splitter->compiler->scratch, "%.*s%s", (int)length, text, at < span.length ? "..." : "");
+    return wits_bump_format(&compiler->scratch, "%.*s%s", (int)length, text, at < span.length ? "..." : "");
 }
 
 static void find_parameters(splitter_t *splitter, const expr_t *expr) {
@@ -63,7 +62,7 @@ static const char *operator_of(splitter_t *splitter, const expr_t *expr) {
            right = a.at < b.at ? b : a;
     uint32_t end = left.at + left.length;
     if (a.file != b.file || end >= right.at) return NULL;
-    const char *written = quote(splitter, (span_t){a.file, end, right.at - end});
+    const char *written = wits_quote(splitter->compiler, (span_t){a.file, end, right.at - end});
     return strlen(written) <= 2 ? written : NULL;
 }
 
@@ -73,7 +72,7 @@ static const char *word_comparison(splitter_t *splitter, const expr_t *expr, con
     const char *sides[2];
     for (uint32_t i = 0; i < 2; i++) {
         const expr_t *side = expr->operands[first ^ i];
-        sides[i] = quote(splitter, side->span);
+        sides[i] = wits_quote(splitter->compiler, side->span);
         // A recording would show a member as a duration.
         if (is_literal(side, sides[i]) || side->type == MEMBER_TYPE) continue;
         sides[i] = wits_bump_format(&splitter->compiler->scratch, "%s (" SLOT ")", sides[i]);
@@ -89,11 +88,11 @@ static void add_test(splitter_t *splitter, const expr_t *expr, test_t test, span
     bump_t *keep = &compiler->program->bump;
     phrasing_t phrasing = {0};
     const char *written = operator_of(splitter, expr);
-    const char *text =
-        written ? word_comparison(splitter, expr, written, &test, &phrasing) : quote(splitter, expr->span);
+    const char *text = written ? word_comparison(splitter, expr, written, &test, &phrasing)
+                               : wits_quote(splitter->compiler, expr->span);
     bool named = derived.file && (written || derived.at != expr->span.at);
     text = wits_bump_format(&compiler->scratch, "%s is " SLOT "%s%s%s", text, named ? " (in " : "",
-                            named ? quote(splitter, derived) : "", named ? ")" : "");
+                            named ? wits_quote(splitter->compiler, derived) : "", named ? ")" : "");
     phrasing.types[phrasing.count++] = BOOL_TYPE;
 
     splitter->parameters.count = 0;

@@ -35,7 +35,11 @@ typedef enum event_kind_t {
     EVENT_MAIL = 28,
     EVENT_ROLE = 29,
     EVENT_MORPH = 31,
-    EVENT_KINDS
+    EVENT_PLAN = 32,
+    EVENT_ROWS = 36,
+    EVENT_MISSION = 38,
+    EVENT_WAYPOINTS = 41,
+    EVENT_KINDS = 43
 } event_kind_t;
 
 // Why an agent had no turn in a step.

@@ -64,8 +64,38 @@ uint32_t wits_copy_bindings(workspace_t *work, const wits_program *program, cons
     return unbound;
 }
 
+// The system's bytes follow, between margins.
+typedef struct scratch_t {
+    const scratch_kind_t *kind;
+    struct scratch_t *next;
+} scratch_t;
+
+void *wits_scratch_of(think_t *think, const scratch_kind_t *kind) {
+    scratch_t *scratch = think->scratch;
+    while (scratch && scratch->kind != kind) scratch = scratch->next;
+    if (scratch) return (char *)scratch + CACHE_LINE;
+    scratch = (scratch_t *)NEW(&think->state->allocator, char, kind->size + 2 * (size_t)CACHE_LINE);
+    think->out_of_memory |= !scratch;
+    if (!scratch) return NULL;
+    *scratch = (scratch_t){kind, think->scratch};
+    think->scratch = scratch;
+    return (char *)scratch + CACHE_LINE;
+}
+
+static void free_scratch(const wits_allocator *allocator, scratch_t *scratch) {
+    for (scratch_t *next; scratch; scratch = next) {
+        char *bytes = (char *)scratch;
+        size_t size = scratch->kind->size + 2 * (size_t)CACHE_LINE;
+        next = scratch->next;
+        scratch->kind->release(allocator, bytes + CACHE_LINE);
+        RELEASE(allocator, bytes, size);
+    }
+}
+
 void wits_free_workspace(workspace_t *work, uint32_t threads) {
-    for (uint32_t i = 0; work->thinkers && i < threads && work->thinkers[i]; i++)
+    for (uint32_t i = 0; work->thinkers && i < threads && work->thinkers[i]; i++) {
         wits_free_trace(work->thinkers[i]->spare_trace);
+        free_scratch(work->bump.allocator, work->thinkers[i]->scratch);
+    }
     wits_bump_free(&work->bump);
 }
