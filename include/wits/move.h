@@ -47,7 +47,7 @@ WITS_API wits_status wits_get_moves(wits_world *world, const wits_agent *agents,
 enum { WITS_PATHS_FROM_HOST = 1 };
 enum { WITS_MAX_NAVMESHES = 8 };
 
-// Give navmeshes or WITS_PATHS_FROM_HOST. With neither the ground is open: level, endless and without walls.
+// Give navmeshes, waypoints or WITS_PATHS_FROM_HOST. With none the ground is open: level, endless and without walls.
 typedef struct wits_ground_desc {
     uint32_t size;
     uint32_t flags;
@@ -57,6 +57,7 @@ typedef struct wits_ground_desc {
     // One level, baked for each size of agent. An agent takes the one with the smallest radius that is no less than its
     // own, or else the largest. The world never changes them, and they may be destroyed after the call.
     const wits_navmesh *const *navmeshes;
+    const wits_waypoints *waypoints; // docs/waypoints.md; it too may be destroyed after the call
 } wits_ground_desc;
 
 // Giving other navmeshes than before drops every change, and walking agents look for new paths. A save or a snapshot

@@ -1,6 +1,6 @@
 // The public functions of moving.
 #include "engine/engine.h"
-#include "move/walk.h"
+#include "move/travel.h"
 
 wits_status wits_get_moves(wits_world *world, const wits_agent *agents, wits_move *moves, uint32_t stride,
                            uint32_t count) {
@@ -37,6 +37,15 @@ static wits_status check_navmeshes(wits_world *world, const wits_ground_desc *de
     return WITS_OK;
 }
 
+static wits_status check_waypoints(wits_world *world, const wits_ground_desc *desc) {
+    if (desc->navmesh_count || desc->flags)
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "paths are found in one way: give waypoints without navmeshes or WITS_PATHS_FROM_HOST");
+    if (desc->waypoints->made.up != desc->up)
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "wits_ground_desc.up is not the axis of the waypoint graph");
+    return WITS_OK;
+}
+
 wits_status wits_set_ground(wits_world *world, const wits_ground_desc *theirs) {
     wits_ground_desc desc;
     wits_status status = check_usable(world);
@@ -47,6 +56,7 @@ wits_status wits_set_ground(wits_world *world, const wits_ground_desc *theirs) {
                       "wits_ground_desc.flags has a bit that Wits " WITS_VERSION " does not know");
     if (desc.up > WITS_NAV_UP_Z) return REFUSE(world, WITS_ERROR_ARGUMENT, "wits_ground_desc.up is neither y nor z");
     status = check_navmeshes(world, &desc);
+    if (!status && desc.waypoints) status = check_waypoints(world, &desc);
     if (!status) status = wits_check_ground_suits_terrain(world, &desc);
     return status ? status : wits_lay_ground(world, &desc);
 }

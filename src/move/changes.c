@@ -140,7 +140,8 @@ wits_status wits_admit_ground(wits_world *world, const state_t *state, bool is_f
                     is_from_file ? "save" : "snapshot",
                     row->base == WITS_PATHS_FROM_HOST ? "the game's own navigation"
                     : ground && ground->layer_count   ? "another navmesh"
-                                                      : "a navmesh");
+                    : ground && ground->waypoints     ? "another waypoint graph"
+                                                      : "a navmesh or a waypoint graph");
     if (is_from_file && !wits_are_walks_sound(state))
         return FAIL(&world->error, WITS_ERROR_DATA, "the save is damaged: a walk makes no sense");
     if (!ground) return WITS_OK;

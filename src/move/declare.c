@@ -2,10 +2,12 @@
 //
 //   surface NAME = NUMBER [costs NUMBER] [closed]
 //   link NAME = NUMBER by CALL
-#include "move/walk.h"
+#include "move/travel.h"
 #include "world/parameters.h"
 
 static const char *const verbs[] = {"go", "follow"};
+
+static const function_t *const *const function_lists[] = {wits_ground_functions, wits_travel_functions};
 
 static const gait_t usual_gait = {.patience = 30 * WITS_SECOND,
                                   .radius = 0.4f,
@@ -26,8 +28,10 @@ static bool is_declared(const checker_t *checker, const char *name) {
 static bool is_built_in_call(const checker_t *checker, const char *name) {
     bool is_ours = false;
     for (uint32_t i = 0; i < COUNT_OF(verbs); i++) is_ours |= !strcmp(name, verbs[i]);
-    for (const function_t *const *function = wits_ground_functions; *function; function++)
-        is_ours |= !strcmp(name, (*function)->name);
+    for (uint32_t i = 0; i < COUNT_OF(function_lists); i++) {
+        for (const function_t *const *function = function_lists[i]; *function; function++)
+            is_ours |= !strcmp(name, (*function)->name);
+    }
     return is_ours && !is_declared(checker, name);
 }
 
@@ -110,6 +114,7 @@ static void add_gait(checker_t *checker, moving_t *moving, span_t span) {
     moving->gait = compiler_of(checker)->program->parameter_words;
     for (uint32_t i = 0, at = 0; i < COUNT_OF(parameters); at += parameters[i++].type->words)
         wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words + at);
+    wits_add_mobility(compiler_of(checker), moving, block);
 }
 
 // ---- What characters set
@@ -225,8 +230,10 @@ void wits_need_moving(compiler_t *compiler, span_t span) {
     if (moving_of(program)) return;
     moving_t *moving = program->parts[row_of(program, &wits_move_system)] = BUMP_NEW(&program->bump, moving_t, 1);
     for (uint32_t i = 0; i < COUNT_OF(verbs); i++) wits_declare_built_in(checker, &wits_go_kind.symbol, verbs[i], NULL);
-    for (const function_t *const *function = wits_ground_functions; *function; function++)
-        wits_declare_function(checker, *function);
+    for (uint32_t i = 0; i < COUNT_OF(function_lists); i++) {
+        for (const function_t *const *function = function_lists[i]; *function; function++)
+            wits_declare_function(checker, *function);
+    }
     for (uint32_t i = 0; i < REASON_COUNT; i++)
         wits_add_phrasing(compiler, &wits_go_phrasings[i], scramble((uintptr_t)&wits_go_phrasings[i]));
     wits_add_walk_tables(compiler, moving);

@@ -3,7 +3,7 @@
 //   can_reach(POSITION)    is_walkable(FROM, TO)    nearest_ground(POSITION)    random_ground(RADIUS)    snap MEMORY
 //
 // The functions answer at once, so with the game's own navigation they take the ground as open. `snap` can wait.
-#include "move/walk.h"
+#include "move/travel.h"
 
 // The ground as the agent at hand sees it.
 typedef struct view_t {
@@ -30,10 +30,24 @@ static bool find(const view_t *view, const uint32_t *words, wits_nav_point *poin
     return wits_find_ground(view->think->world, view->layer, position, view->reach, point);
 }
 
+// The world has waypoints.
+static bool plan_own_journey(const view_t *view, const uint32_t *from, const uint32_t *to, journey_t *journey) {
+    wits_vec3 ends[2];
+    memcpy(&ends[0], from, sizeof *ends);
+    memcpy(&ends[1], to, sizeof *ends);
+    uint32_t mobility = mobility_of(moving_of(view->think->state->program), view->think->machine.parameters);
+    return wits_plan_journey(view->think, mobility, ends[0], ends[1], journey);
+}
+
 static bool find_goal(const view_t *view, const uint32_t *words, wits_nav_point *point) {
     wits_vec3 position;
     memcpy(&position, words, sizeof position);
-    return wits_find_open_ground(view->think, view->layer, position, view->reach, point);
+    const wits_waypoints *graph = waypoints_of(view->think->world);
+    if (!graph) return wits_find_open_ground(view->think, view->layer, position, view->reach, point);
+    journey_t journey;
+    bool is_found = plan_own_journey(view, words, words, &journey) && journey.last != NONE;
+    *point = (wits_nav_point){.position = is_found ? waypoint_at(graph, journey.last) : position};
+    return is_found;
 }
 
 static bool went_well(const view_t *view, wits_status status) {
@@ -47,8 +61,13 @@ static void can_reach(machine_t *machine, const void *data, const uint32_t *argu
     (void)data;
     view_t view = view_of(think_of(machine));
     wits_nav_point start, end;
-    *result = find(&view, arguments, &start) && find_goal(&view, arguments + 3, &end) &&
-              (!view.layer || went_well(&view, wits_nav_can_reach(view.query, &start, &end)));
+    journey_t journey;
+    if (waypoints_of(view.think->world))
+        *result =
+            plan_own_journey(&view, arguments, arguments + 3, &journey) && wits_can_make_journey(view.think, &journey);
+    else
+        *result = find(&view, arguments, &start) && find_goal(&view, arguments + 3, &end) &&
+                  (!view.layer || went_well(&view, wits_nav_can_reach(view.query, &start, &end)));
 }
 
 static void is_walkable(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {

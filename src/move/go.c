@@ -29,6 +29,8 @@ const phrasing_t wits_go_phrasings[REASON_COUNT] = {
     [REASON_STUCK] = FAILURE("stuck at " SLOT " for longer than moving.patience", VEC3_TYPE),
     [REASON_NOT_CROSSED] = FAILURE("the link to " SLOT " was not crossed", VEC3_TYPE),
     [REASON_UNKNOWN_LINK] = FAILURE("no 'link' says how to cross a link of kind " SLOT, INT_TYPE),
+    [REASON_NO_MOBILITY] = {"the waypoints have no speeds for its moving.mobility, or there is no 'enum mobility'",
+                            .overrules = true},
     [REASON_REPLACED] = {"another walk has taken over the body", .overrules = true},
     [REASON_ASKING] = {"waiting for the game's navigation, about " SLOT, {VEC3_TYPE}, .count = 1},
     [REASON_CROWDED] = {"as near to " SLOT " as the others there allow", {VEC3_TYPE}, .count = 1},
@@ -64,7 +66,7 @@ static wits_outcome end_walk(think_t *think, const node_t *node, uint32_t failur
                                                                                 : (const void *)&walk->errand.to;
     if (failure || mover->walker.reason == WITS_WALKER_CROWDED)
         explain(think, node, &wits_go_phrasings[failure ? failure : REASON_CROWDED], value);
-    mover->failure = MIN(failure, REASON_NOT_CROSSED);
+    mover->failure = failure == REASON_NO_MOBILITY ? REASON_OFF_GROUND : MIN(failure, REASON_NOT_CROSSED);
     halt_go(think, node);
     return failure ? WITS_FAILURE : WITS_SUCCESS;
 }

@@ -1,6 +1,6 @@
 // Giving a world its ground, and finding the navmesh and the ground for an agent.
 #include "base/status.h"
-#include "move/walk.h"
+#include "move/travel.h"
 
 ground_t *wits_need_ground(wits_world *world) {
     void **part = &world->parts[row_of(world->state.program, &wits_move_system)];
@@ -16,10 +16,19 @@ static void free_layers(layer_t *layers, uint32_t count) {
     }
 }
 
+// `waypoints` may be null.
+static void replace_waypoints(ground_t *ground, const wits_waypoints *waypoints) {
+    for (uint32_t i = 0; i < MAX_THREADS; i++) wits_waypoint_query_destroy(ground->waypoint_queries[i]);
+    memset((void *)ground->waypoint_queries, 0, sizeof ground->waypoint_queries);
+    wits_waypoints_destroy(ground->waypoints);
+    ground->waypoints = wits_share_waypoints(waypoints);
+}
+
 void wits_free_ground(wits_world *world, void *part) {
     const wits_allocator *allocator = &world->state.allocator;
     ground_t *ground = part;
     free_layers(ground->layers, ground->layer_count);
+    replace_waypoints(ground, NULL);
     ARRAY_FREE(allocator, ground->holes);
     ARRAY_FREE(allocator, ground->corners);
     ARRAY_FREE(allocator, ground->walkers);
@@ -39,7 +48,7 @@ static wits_nav_info info_of(const wits_navmesh *navmesh) {
 }
 
 static uint64_t digest_of(const wits_ground_desc *desc) {
-    uint64_t digest = desc->flags;
+    uint64_t digest = desc->waypoints ? desc->waypoints->digest : desc->flags;
     for (uint32_t i = 0; i < desc->navmesh_count; i++) digest = hash_word(digest, info_of(desc->navmeshes[i]).digest);
     return digest;
 }
@@ -67,6 +76,7 @@ static wits_status replace_layers(wits_world *world, ground_t *ground, const wit
     }
     free_layers(ground->layers, ground->layer_count);
     memcpy(ground->layers, layers, sizeof layers);
+    replace_waypoints(ground, desc->waypoints);
     ground->layer_count = desc->navmesh_count;
     ground->flags = desc->flags;
     ground->base = digest_of(desc);

@@ -1,4 +1,4 @@
-// The ground of a world: its navmeshes, their place in its state, and each thread's queries on them.
+// The ground of a world: its navmeshes or waypoints, their place in its state, and each thread's queries on them.
 //
 // The navmeshes run ahead of the state. Their changes are written into it when it is about to be hashed or copied, and
 // read back from a state that takes its place.
@@ -31,8 +31,10 @@ typedef struct ground_t {
     uint32_t flags, up, tile_budget;
     layer_t layers[WITS_MAX_NAVMESHES];
     uint32_t layer_count;
-    uint64_t base;      // a digest of what the host gave; zero is open ground
-    uint64_t unloaded;  // a digest of the tiles that are not loaded; zero is none
+    wits_waypoints *waypoints;                          // or null
+    wits_waypoint_query *waypoint_queries[MAX_THREADS]; // each made on first use
+    uint64_t base;                                      // a digest of what the host gave; zero is open ground
+    uint64_t unloaded;                                  // a digest of the tiles that are not loaded; zero is none
     uint64_t changes;   // a hash of the state's rows that the navmeshes agree with, unless `is_ahead`
     bool is_ahead;      // they have changed since
     bool may_be_behind; // the state may have been replaced since

@@ -35,6 +35,9 @@ typedef struct moving_t {
     // Null unless another system guides the walks (see legs.h), and then they have one more table.
     const struct guide_t *guide;
     uint32_t legs;
+    // Null unless the source declares `enum mobility`, and then walks over waypoints have a table (see travel.h).
+    const variable_t *mobility;
+    uint32_t treks;
     bool asks_ground; // an expression does, so a change of the ground must wake the agents
 } moving_t;
 

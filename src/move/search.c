@@ -3,6 +3,7 @@
 // Its progress is a count of iterations. A search depends only on their total, so one that a load or a restore has
 // taken out of its query is run up to that count again, and goes on to the same path.
 #include "move/legs.h"
+#include "move/travel.h"
 #include "world/slices/job.h"
 
 // The frame, after the job's own words.
@@ -181,6 +182,10 @@ static wits_outcome work_on_search(think_t *think, const node_t *node, uint32_t 
                        .layer = wits_layer_for(think->world, gait.radius)};
     // The walk has been taken over, or its parameters or its ground are no longer those that this began with.
     if (!search.walk || search.walk->node != node[-1].info->identity || search.walk->needs_path) return WITS_SUCCESS;
+    if (waypoints_of(think->world)) {
+        *work += wits_begin_trek(moving, think);
+        return WITS_SUCCESS;
+    }
     if (search.frame[VERSION] != version_of(think->state)) {
         search.frame[RESTARTS] += search.frame[ITERATIONS] != 0;
         begin_anew(think, moving, search.frame);

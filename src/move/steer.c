@@ -1,5 +1,5 @@
 // The move phase: the bodies go from their agents' rows into one array, through the crowd's step, and back.
-#include "move/walk.h"
+#include "move/travel.h"
 
 // Bodies are copied in and out in items of this many blocks.
 enum { BLOCKS_PER_ITEM = 8, CACHE_LINE = 64 };
@@ -222,6 +222,30 @@ static void take_out(const steering_t *steering, think_t *think) {
     mover->walker.filter = 0; // it depends on the other agents
 }
 
+// ---- Over waypoints, where bodies do not meet, and so need no crowd
+
+static void follow_waypoints(const steering_t *steering, think_t *think) {
+    const moving_t *moving = steering->moving;
+    mover_t *mover = mover_at(moving, think->block, think->lane);
+    walk_row_t *walk = walk_at(moving, think->block, think->lane);
+    if (!mover || !heed_walk(mover, walk)) return;
+    walker_t *walker = &mover->walker;
+    wits_vec3 position = position_at(moving, think->block, think->lane);
+    walker->position = mover->last_position = position;
+    review_walk(steering, think, walk, walker);
+    if (!is_within_bounds(position)) {
+        walk->failure = REASON_OFF_GROUND;
+    } else if (walker->state == WITS_WALKER_GOING && !wits_advance_trek(moving, think, steering->seconds)) {
+        walk->has_path = walk->is_aimed = false;
+        ask_for_path(think, walk);
+    }
+    walker->velocity = vec3_scale(vec3_subtract(walker->position, position), 1 / steering->seconds);
+    *(steering->ground->up == WITS_NAV_UP_Z ? &walker->velocity.z : &walker->velocity.y) = 0;
+    if (walk->failure || walker->state != WITS_WALKER_GOING) think->block->awake |= think->bit;
+    if (walker->state != WITS_WALKER_GOING && vec3_length(vec3_subtract(walker->position, position)) == 0)
+        mover->state = WITS_MOVE_STANDING;
+}
+
 // ---- The step
 
 // In no time nobody gets anywhere, but walks begin and end, and the game may have moved the bodies.
@@ -268,6 +292,10 @@ void wits_steer(wits_world *world) {
                            (float)((double)world->elapsed / WITS_SECOND),
                            .has_changed = row && row->is_unchecked,
                            .seats = count_seats(&world->state)};
+    if (waypoints_of(world)) {
+        visit_agents(&steering, follow_waypoints);
+        return;
+    }
     world->damaged = !steering.ground || !make_room(&steering);
     if (world->damaged) return;
     visit_agents(&steering, bring_in);

@@ -72,7 +72,7 @@ bool wits_are_walks_sound(const state_t *state) {
         const block_t *block = state->blocks.items[seat / LANES];
         const mover_t *mover = mover_at(moving, block, seat % LANES);
         const walk_row_t *walk = walk_at(moving, block, seat % LANES);
-        if ((mover && !is_sound(&mover->walker)) || (walk && (!mover || walk->failure > REASON_UNKNOWN_LINK)))
+        if ((mover && !is_sound(&mover->walker)) || (walk && (!mover || walk->failure > REASON_NO_MOBILITY)))
             return false;
     }
     return true;
@@ -127,6 +127,7 @@ wits_nav_filter wits_filter_of(const moving_t *moving, const uint32_t *parameter
 // A sum, so that the order of the declarations is no part of it.
 uint64_t wits_outlook_of(const moving_t *moving, const uint32_t *parameters) {
     uint64_t outlook = hash_word(*GAIT_WORD(radius), *GAIT_WORD(excluded_flags));
+    if (moving->mobility) outlook += parameters[moving->mobility->place];
     for (uint32_t i = 0; i < moving->surfaces.count; i++) {
         const ground_surface_t *area = &moving->surfaces.items[i];
         outlook += hash_word(area->number, float_bits(cost_of(area, parameters)));

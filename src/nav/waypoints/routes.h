@@ -8,7 +8,7 @@
 
 #include "nav/waypoints/frontier.h"
 
-enum { MAX_SWEEPS = 64, KNOWN_TIMES = 4096 };
+enum { MAX_SWEEPS = 64, KNOWN_TIMES = 4096, KNOWN_PLACES = 1024 };
 
 // An A* search that has stopped. What it has settled is exact whatever it was aimed at, so it can be aimed anew.
 typedef struct waypoint_sweep_t {
@@ -24,6 +24,11 @@ typedef struct known_time_t {
     uint32_t time;
 } known_time_t;
 
+typedef struct known_place_t {
+    uint64_t question[2];
+    uint32_t waypoint;
+} known_place_t;
+
 struct wits_waypoint_query {
     wits_allocator allocator;
     wits_waypoints *graph;
@@ -31,8 +36,9 @@ struct wits_waypoint_query {
     uint32_t sweep_count;
     waypoint_sweep_t sweeps[MAX_SWEEPS];
     known_time_t known[KNOWN_TIMES];
-    waypoint_frontier_t frontier; // of a flood
-    ARRAY(hop_t) route;           // the last one found: each waypoint, with the time at which it is reached
+    known_place_t places[KNOWN_PLACES]; // see journeys.h
+    waypoint_frontier_t frontier;       // of a flood
+    ARRAY(hop_t) route;                 // the last one found: each waypoint, with the time at which it is reached
     uint64_t route_question;
 };
 
