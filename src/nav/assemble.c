@@ -7,6 +7,7 @@
 #include "nav/path/links.h"
 #include "nav/place.h"
 #include "nav/point.h"
+#include "nav/ray_tree.h"
 
 enum { TRIANGLES_PER_LEAF = 4 };
 
@@ -70,6 +71,7 @@ void wits_nav_share_triangles(wits_navmesh *mesh, const wits_navmesh *other) {
     mesh->triangle_tree = other->triangle_tree;
     wits_nav_share(mesh->triangle_tree.nodes);
     wits_nav_share(mesh->triangle_tree.items);
+    mesh->ray_tree = wits_nav_share(other->ray_tree);
 }
 
 // Several times as fast as hashing word by word, which would show in the time of a bake.
@@ -103,6 +105,9 @@ void wits_nav_index_triangles(wits_navmesh *mesh, bump_t *scratch) {
         boxes[t] = box;
     }
     box_tree_t tree = wits_nav_build_tree(scratch, scratch, boxes, mesh->triangle_count, TRIANGLES_PER_LEAF);
+    mesh->ray_tree = wits_nav_new_shared(&mesh->allocator, wits_nav_widen_tree(&tree, NULL), sizeof(ray_node_t));
+    if (!mesh->ray_tree) longjmp(*scratch->escape, 1);
+    wits_nav_widen_tree(&tree, mesh->ray_tree);
     mesh->triangle_tree.node_count = tree.node_count;
     mesh->triangle_tree.items = copy_to_shared(mesh, tree.items, mesh->triangle_count, sizeof *tree.items, scratch);
     mesh->triangle_tree.nodes = copy_to_shared(mesh, tree.nodes, tree.node_count, sizeof *tree.nodes, scratch);

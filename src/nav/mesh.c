@@ -58,9 +58,14 @@ void wits_nav_destroy(wits_navmesh *navmesh) {
         wits_nav_drop(navmesh->slots[i].tile);
         wits_nav_drop(navmesh->slots[i].base);
     }
-    const void *shared[] = {
-        navmesh->vertices, navmesh->indices, navmesh->triangle_tree.nodes, navmesh->triangle_tree.items, navmesh->kinds,
-        navmesh->volumes,  navmesh->links};
+    const void *shared[] = {navmesh->vertices,
+                            navmesh->indices,
+                            navmesh->triangle_tree.nodes,
+                            navmesh->triangle_tree.items,
+                            navmesh->kinds,
+                            navmesh->ray_tree,
+                            navmesh->volumes,
+                            navmesh->links};
     for (uint32_t i = 0; i < COUNT_OF(shared); i++) wits_nav_drop(shared[i]);
     RELEASE(&allocator, navmesh->slots, navmesh->tile_count);
     RELEASE(&allocator, navmesh->polygons, navmesh->polygon_room.capacity);

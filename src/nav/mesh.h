@@ -101,6 +101,7 @@ struct wits_navmesh {
     uint32_t *indices;
     uint32_t *kinds; // of ground, on each triangle
     box_tree_t triangle_tree;
+    struct ray_node_t *ray_tree;
     uint32_t vertex_count, triangle_count;
     uint64_t triangle_digest; // known even if they were left out
 

@@ -1,15 +1,26 @@
 // Casts rays against the level's own triangles.
 #include "base/status.h"
 #include "nav/point.h"
+#include "nav/ray_tree.h"
 
-// Rounding in the box test must not hide a triangle that lies in a face of its box.
-#define BOX_MARGIN 1e-9
+#if defined(__x86_64__) || defined(_M_X64)
+#define HAS_SSE2
+#include <emmintrin.h>
+#endif
 
 typedef struct ray_t {
-    double start[3], along[3], inverse[3];
+    double start[3], along[3];
     double fraction; // of the nearest hit so far
     uint32_t triangle;
 } ray_t;
+
+// The ray in single precision, for boxes. Its start is moved by more than all rounding, one way for the planes by which
+// it enters and the other way for those by which it leaves. So it meets every box that the true ray does, and no answer
+// depends on how a variant rounds.
+typedef struct slabs_t {
+    float enter_from[3], leave_from[3], inverse[3];
+    bool is_backward[3];
+} slabs_t;
 
 static void cross(const double a[3], const double b[3], double product[3]) {
     product[0] = a[1] * b[2] - a[2] * b[1];
@@ -21,17 +32,53 @@ static double dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-// The fraction at which the ray enters the box, or infinity.
-static ALWAYS_INLINE double enter_box(const ray_t *ray, const box_t *box) {
-    double enter = 0, leave = ray->fraction;
+static slabs_t slabs_of(const ray_t *ray) {
+    slabs_t slabs;
     for (int axis = 0; axis < 3; axis++) {
-        double low = (box->low[axis] - BOX_MARGIN - ray->start[axis]) * ray->inverse[axis];
-        double high = (box->high[axis] + BOX_MARGIN - ray->start[axis]) * ray->inverse[axis];
-        double first = MIN(low, high), last = MAX(high, low);
-        enter = MAX(enter, first);
-        leave = MIN(leave, last);
+        double start = ray->start[axis], along = ray->along[axis], size = fabs(start) + fabs(along);
+        // Along an axis on which floats would overflow, every box is met.
+        bool is_huge = size > 1e18, is_backward = along < 0 && !is_huge;
+        double margin = is_huge ? 1e37 : 1e-6 * (size + 1), sign = is_backward ? -1 : 1;
+        slabs.is_backward[axis] = is_backward;
+        slabs.enter_from[axis] = (float)(is_huge ? margin : start + sign * margin);
+        slabs.leave_from[axis] = (float)(is_huge ? -margin : start - sign * margin);
+        // Finite, because zero times infinity would put a NaN in the test.
+        slabs.inverse[axis] = is_huge ? 1 : (float)(sign / MAX(fabs(along), 1e-18));
     }
-    return enter <= leave + BOX_MARGIN ? enter : INFINITY;
+    return slabs;
+}
+
+// A bit for each box that the ray enters by the fraction `limit`, and the fraction at which it does.
+static ALWAYS_INLINE uint32_t enter_boxes(const slabs_t *slabs, const ray_node_t *node, float limit, float *enters) {
+#ifdef HAS_SSE2
+    __m128 enter = _mm_setzero_ps(), leave = _mm_set1_ps(limit);
+#define CROSSING(axis, side, from)                                                                 \
+    _mm_mul_ps(_mm_sub_ps(_mm_loadu_ps(node->bounds[side][axis]), _mm_set1_ps(slabs->from[axis])), \
+               _mm_set1_ps(slabs->inverse[axis]))
+#define CLIP(axis)                                                                   \
+    enter = _mm_max_ps(enter, CROSSING(axis, slabs->is_backward[axis], enter_from)); \
+    leave = _mm_min_ps(leave, CROSSING(axis, !slabs->is_backward[axis], leave_from))
+    CLIP(0);
+    CLIP(1);
+    CLIP(2);
+    _mm_storeu_ps(enters, enter);
+    return (uint32_t)_mm_movemask_ps(_mm_cmple_ps(enter, leave));
+#else
+    uint32_t met = 0;
+    for (uint32_t i = 0; i < RAY_WAYS; i++) {
+        float enter = 0, leave = limit;
+        for (int axis = 0; axis < 3; axis++) {
+            bool is_backward = slabs->is_backward[axis];
+            float first = (node->bounds[is_backward][axis][i] - slabs->enter_from[axis]) * slabs->inverse[axis];
+            float last = (node->bounds[!is_backward][axis][i] - slabs->leave_from[axis]) * slabs->inverse[axis];
+            enter = MAX(enter, first);
+            leave = MIN(leave, last);
+        }
+        enters[i] = enter;
+        met |= (uint32_t)(enter <= leave) << i;
+    }
+    return met;
+#endif
 }
 
 static void load_triangle(const wits_navmesh *mesh, const ray_t *ray, uint32_t triangle, double corners[3][3]) {
@@ -75,17 +122,30 @@ static void test_triangle(const wits_navmesh *mesh, ray_t *ray, uint32_t triangl
 
 static void trace(const wits_navmesh *mesh, ray_t *ray, bool any_hit_will_do) {
     const box_tree_t *tree = &mesh->triangle_tree;
-    uint32_t stack[TREE_DEPTH];
+    const slabs_t slabs = slabs_of(ray);
+    uint32_t stack[TREE_DEPTH * (RAY_WAYS - 1) + 1];
     stack[0] = 0;
-    for (uint32_t depth = 1; depth && !(any_hit_will_do && ray->triangle != NONE);) {
-        const tree_node_t *node = &tree->nodes[stack[--depth]];
-        for (uint32_t i = 0; i < node->count; i++) test_triangle(mesh, ray, tree->items[node->first + i]);
-        if (node->count) continue;
-        const tree_node_t *children = &tree->nodes[node->first];
-        double enter[2] = {enter_box(ray, &children[0].box), enter_box(ray, &children[1].box)};
-        bool nearer = enter[1] < enter[0];
-        if (enter[!nearer] != INFINITY) stack[depth++] = node->first + !nearer;
-        if (enter[nearer] != INFINITY) stack[depth++] = node->first + nearer;
+    for (uint32_t depth = 1; depth;) {
+        uint32_t next = stack[--depth];
+        if (next & RAY_LEAF) {
+            const tree_node_t *leaf = &tree->nodes[next & ~RAY_LEAF];
+            for (uint32_t i = 0; i < leaf->count; i++) {
+                test_triangle(mesh, ray, tree->items[leaf->first + i]);
+                if (any_hit_will_do && ray->triangle != NONE) return;
+            }
+            continue;
+        }
+        const ray_node_t *node = &mesh->ray_tree[next];
+        float enters[RAY_WAYS], nearest = INFINITY;
+        for (uint32_t met = enter_boxes(&slabs, node, (float)ray->fraction, enters); met; met &= met - 1) {
+            uint32_t way = lowest_bit(met), child = node->children[way];
+            if (!child) break;
+            // The nearest stays on top.
+            uint32_t at = depth++ - (enters[way] > nearest);
+            stack[depth - 1] = at == depth - 1 ? child : stack[at];
+            stack[at] = child;
+            nearest = MIN(nearest, enters[way]);
+        }
     }
 }
 
@@ -111,11 +171,7 @@ wits_status wits_nav_raycast(const wits_navmesh *navmesh, const wits_vec3 *from,
     ray_t ray = {.fraction = 1, .triangle = NONE};
     level_to_local(navmesh, *from, ray.start);
     level_to_local(navmesh, *to, ray.along);
-    for (int axis = 0; axis < 3; axis++) {
-        ray.along[axis] -= ray.start[axis];
-        // Finite, because zero times infinity would put a NaN in the box test.
-        ray.inverse[axis] = ray.along[axis] == 0 ? 1e200 : 1 / ray.along[axis];
-    }
+    for (int axis = 0; axis < 3; axis++) ray.along[axis] -= ray.start[axis];
     trace(navmesh, &ray, !hit);
     if (ray.triangle == NONE) return WITS_ERROR_NOT_FOUND;
     if (!hit) return WITS_OK;
