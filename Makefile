@@ -6,10 +6,10 @@ MAKEFLAGS += --no-print-directory
 
 configure = cmake --preset $(1) --log-level=WARNING >/dev/null
 build = $(call configure,$(1)) && cmake --build build/$(1) --parallel $(JOBS) $(if $(2),--target $(2))
-# One more than the processors, as some tests mostly wait.
-check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 1)) --output-on-failure --no-tests=error
+# More than the processors, as the debugger's three tests mostly wait.
+check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 3)) --output-on-failure --no-tests=error
 
-.PHONY: all library demo test asan tsan lint format clean help packages lint-packages \
+.PHONY: all library demo test asan tsan lint analyze format clean help packages lint-packages \
 	lint-setup viewer-packages
 
 all: packages ## build/release/bin/wits and wits-bench
@@ -33,12 +33,18 @@ asan: packages lint-packages ## the tests under Clang, with the address and unde
 	$(call build,asan)
 	$(call check,asan) --exclude-regex '^arena.(skirmish|guard)$$'
 
+THREADED := base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles \
+	nav.crowd move.state mail.exactly_once influence.state
+
 tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
-	$(call build,tsan,base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles nav.crowd move.state)
-	$(call check,tsan) --tests-regex '^(base.threads|engine.determinism|slices.budgets|slices.work|slices.jobs|sense.state|nav.bake_tiles|nav.crowd|move.state)$$'
+	$(call build,tsan,$(THREADED))
+	$(call check,tsan) --tests-regex "^($$(echo $(THREADED) | tr ' ' '|'))$$"
 
 lint: lint-setup ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	scripts/lint.sh $(JOBS)
+
+analyze: lint-setup ## Clang's static analyser, which is too slow for CI; on FILES="a.c b.c", or on all
+	scripts/analyze.sh $(JOBS) $(FILES)
 
 lint-setup: packages lint-packages node_modules
 	$(call configure,release)
