@@ -5,7 +5,8 @@
 #include "base/bump.h"
 
 // The most parameters of a predicate, and the most variables of a task or method, those of its `forall`s included.
-enum { HDDL_MAX_ARITY = 32, HDDL_MAX_VARIABLES = 64 };
+// A problem's :htn may have more, as it has some for each of its tasks.
+enum { HDDL_MAX_ARITY = 32, HDDL_MAX_VARIABLES = 64, HDDL_MAX_ROOT_VARIABLES = 4096 };
 
 // An object's index, or HDDL_VARIABLE and the index of a variable of the enclosing action, method or goal.
 typedef uint32_t hddl_term_t;

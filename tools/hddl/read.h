@@ -4,7 +4,7 @@
 
 #include "model.h"
 
-// A file as it was saved: UTF-8 or UTF-16, with any line ends.
+// A file as it was saved, in UTF-8 or UTF-16 and with any line ends. A zero must follow its bytes.
 typedef struct hddl_file_t {
     const char *path;
     const void *bytes;
