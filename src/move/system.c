@@ -1,7 +1,7 @@
 // The row of moving in the table of systems, and its statement for tests.
 //
 //   hole POSITION within DISTANCE
-#include "move/walk.h"
+#include "move/travel.h"
 #include "world/test_statement.h"
 
 static void prepare(compiler_t *compiler) {
@@ -62,12 +62,13 @@ static const test_statement_t hole_statement = {"hole", read_hole, play_hole, .i
 
 static const declaration_kind_t *const declarations[] = {&wits_surface_kind, &wits_link_kind, NULL};
 static const node_kind_t *const nodes[] = {&wits_snap_kind, NULL};
-static const test_statement_t *const test_statements[] = {&hole_statement, NULL};
+static const test_statement_t *const test_statements[] = {&hole_statement, &wits_road_statement, NULL};
 
 const system_t wits_move_system = {
     .declarations = declarations,
     .nodes = nodes,
     .test_statements = test_statements,
+    .witnesses = wits_waypoint_witnesses,
     .prepare = prepare,
     .survey = wits_survey_moving,
     .finish = wits_check_gaits,

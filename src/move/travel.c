@@ -29,8 +29,7 @@ bool wits_plan_journey(think_t *think, uint32_t mobility, wits_vec3 from, wits_v
     if (mobility >= ground->waypoints->made.mobility_count) return false;
     if (!*query && !succeeded(think, wits_waypoint_query_create(ground->waypoints, &think->state->allocator, query)))
         return false;
-    *journey = (journey_t){
-        *query, mobility, from, to, wits_waypoint_for(*query, mobility, from), wits_waypoint_for(*query, mobility, to)};
+    *journey = wits_make_journey(*query, mobility, from, to);
     return true;
 }
 

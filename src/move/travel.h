@@ -33,4 +33,7 @@ uint32_t wits_begin_trek(const moving_t *moving, think_t *think);
 // For a walk that has a route: moves the walker on from its position. False if it needs another route.
 bool wits_advance_trek(const moving_t *moving, think_t *think, float seconds);
 
+extern const struct test_statement_t wits_road_statement;       // roads.c
+extern const struct witness_t *const wits_waypoint_witnesses[]; // witness.c
+
 #endif

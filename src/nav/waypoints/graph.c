@@ -74,6 +74,7 @@ static bool copy_arrays(wits_waypoints *graph) {
         longest = MAX(longest, distance_between(made->positions[link->from], made->positions[link->to]));
     }
     if (made->reach == 0) made->reach = longest;
+    graph->start_reach = MAX(made->reach, 0.51f * longest);
     return true;
 }
 

@@ -49,8 +49,9 @@ typedef struct waypoint_grid_t {
 struct wits_waypoints {
     wits_allocator allocator;
     shared_t users;
-    wits_waypoints_desc made; // its arrays are copies, and its reach is not zero
+    wits_waypoints_desc made; // its arrays are copies, and its reach is filled in
     uint64_t digest;          // of that
+    float start_reach; // no less than half of any link, so that a unit which has stopped on one can set out again
     bool has_one_way;
     waypoint_grid_t grid;
     network_t networks[WITS_MAX_MOBILITIES];

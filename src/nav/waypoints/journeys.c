@@ -4,17 +4,23 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 
-uint32_t wits_waypoint_for(wits_waypoint_query *query, uint32_t mobility, wits_vec3 place) {
+static uint32_t waypoint_for(wits_waypoint_query *query, uint32_t mobility, wits_vec3 place) {
     if (!vec3_is_finite(place)) return NONE;
     uint64_t across = (uint64_t)float_bits(place.x) << 32 | float_bits(place.z);
     uint64_t rest = (uint64_t)float_bits(place.y) << 32 | (mobility + 1);
     known_place_t *known = &query->places[hash_word(across, rest) % KNOWN_PLACES];
     if (known->question[0] != across || known->question[1] != rest) {
         *known = (known_place_t){{across, rest}, NONE};
-        vicinity_t vicinity = {place, query->graph->made.reach, mobility, .wanted = 1};
+        vicinity_t vicinity = {place, query->graph->start_reach, mobility, .wanted = 1};
         wits_find_near_waypoints(query->graph, &vicinity, &known->waypoint);
     }
     return known->waypoint;
+}
+
+journey_t wits_make_journey(wits_waypoint_query *query, uint32_t mobility, wits_vec3 from, wits_vec3 to) {
+    uint32_t last = waypoint_for(query, mobility, to);
+    if (last != NONE && distance_between(waypoint_at(query->graph, last), to) > query->graph->made.reach) last = NONE;
+    return (journey_t){query, mobility, from, to, waypoint_for(query, mobility, from), last};
 }
 
 static double seconds_between(const journey_t *journey, wits_vec3 a, wits_vec3 b, uint32_t waypoint) {

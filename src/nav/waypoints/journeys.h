@@ -9,11 +9,11 @@ typedef struct journey_t {
     wits_waypoint_query *query;
     uint32_t mobility; // one that the graph has
     wits_vec3 from, to;
-    uint32_t first, last; // the waypoints for those, or NONE
+    uint32_t first, last; // the waypoints for those; NONE where none is in reach
 } journey_t;
 
-// The nearest open waypoint within the graph's reach, or NONE. The place may be anything.
-uint32_t wits_waypoint_for(wits_waypoint_query *query, uint32_t mobility, wits_vec3 place);
+// The places may be anything.
+journey_t wits_make_journey(wits_waypoint_query *query, uint32_t mobility, wits_vec3 from, wits_vec3 to);
 
 // These return WITS_OK, WITS_ERROR_NOT_FOUND or WITS_ERROR_MEMORY, and write their results only on success.
 
