@@ -9,7 +9,7 @@
 #include "plan/facts.h"
 
 typedef enum conjunct_kind_t {
-    CONJUNCT_FACT,    // each row of relation `id` that fits `terms`
+    CONJUNCT_FACT,    // each row of relation `id` that fits `terms`; only the first, if they bind nothing
     CONJUNCT_NO_FACT, // no row does. What it binds means nothing afterwards.
     CONJUNCT_EQUAL,   // the first half of `terms` equals the second, word for word. USE_BIND in the first half assigns.
     CONJUNCT_UNEQUAL, // the halves differ somewhere
