@@ -5,6 +5,8 @@
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
+#include "mind/binding/binding.h"
+#include "mind/relations/relations.h"
 #include "mind/tree/tree.h"
 #include "move/moving.h"
 #include "sense/sense.h"
@@ -41,6 +43,8 @@ static const system_t *const systems[] = {
     &wits_tree_system,      //
     &wits_machine_system,   //
     &wits_members_system,   //
+    &wits_binding_system, //
+    &wits_relations_system, //
     &wits_morph_system,     //
     &wits_host_system,      //
     &wits_btcpp_system,     //

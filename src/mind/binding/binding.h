@@ -12,6 +12,8 @@
 #include "plan/search.h"
 #include "world/builder.h"
 
+extern const system_t wits_binding_system;
+
 // ---- Running (binder.c)
 
 // One thread's planner, while it works for an agent. The facts are the agent's relations, by their numbers.
@@ -19,6 +21,8 @@ typedef struct binder_t {
     planner_t planner; // first, so that the host's functions can get from one to the other
     think_t *think;
     uint32_t *frames; // the agent's own
+    struct relation_t *const *relations;
+    bool adds_rows;   // a source is at work that may move the agent's rows, so none may stay borrowed
 } binder_t;
 
 // What the `data` of every conjunct here begins with, and so must that of a SUBTASK_CALL. The machine's frames are
@@ -46,8 +50,10 @@ static inline const phrasing_t *failure_of(const precondition_t *precondition, u
 // It lives as long as the program. Prepare its precondition, or a copy, once the last variable has been added.
 typedef struct bindings_t {
     precondition_t precondition;
+    uint32_t given_words;
     ARRAY(field_t) fields; // the variables after the given ones. Those that nobody named are "value 1" and so on.
     ARRAY(const struct message_t *) messages; // that it looks for in the mail
+    const term_t *condition; // as it is written, or null; only while compiling
     uint64_t meaning;
     bool is_sorted;
 } bindings_t;
@@ -60,8 +66,26 @@ bindings_t *wits_read_sources(compiler_t *compiler, phrase_t *phrase, uint32_t g
 // For every tree that will match it, so that the agent keeps the letters that it looks for.
 void wits_keep_bound_letters(builder_t *builder, const bindings_t *bindings, span_t span);
 
+// ---- All the bindings at once, for a loop (binder.c)
+
+enum { MAX_LOOP_WORK = 1 << 18 };
+
+typedef struct harvest_t {
+    uint32_t count, work;
+    const phrasing_t *failure; // why there were none, or too many
+} harvest_t;
+
+extern const phrasing_t wits_overworked_phrasing;
+
+// The given variables are the machine's frames. Appends the others of each binding to `found`, for up to `most` of
+// them. False if that takes more than MAX_LOOP_WORK, or memory runs out.
+bool wits_collect_bindings(think_t *think, const bindings_t *bindings, uint32_t most, plan_words_t *found,
+                           harvest_t *harvest);
+
 // ---- Variables and terms (terms.c)
 
+// It refuses a random value.
+const code_t *wits_compile_pure(compiler_t *compiler, const expr_t *expr);
 // One more variable, and the expression that reads it. With a name it is a local too.
 const expr_t *wits_add_bound(compiler_t *compiler, bindings_t *bindings, span_t span, const char *name,
                              const type_t *type);

@@ -1,9 +1,10 @@
-// Running a block for each member, or for one.
+// Running a block for each member, or for one. Loops over other sources are in mind/relations/loops.c.
 //
 //   for each NAME in members [where CONDITION] { INSTANT STATEMENTS }
 //   for first NAME in members [where CONDITION] { STATEMENTS }
 //   for best NAME in members by NUMBER [where CONDITION] { STATEMENTS }
 #include "mind/members/members.h"
+#include "mind/relations/relations.h"
 #include "mind/tree/tree.h"
 
 typedef struct member_loop_t {
@@ -76,10 +77,18 @@ void wits_build_member_block(builder_t *builder, draft_t *draft, phrase_t *phras
     builder->base = base;
 }
 
+// Such a loop needs no matcher, however long the roster.
+static bool is_over_members(const term_t *term, bool is_each) {
+    return term && term->kind == TERM_OPERATOR && !strcmp(term->text, "in") && term_is(term->operands->next, "members") &&
+           !term_is(term->next, ",") && !(is_each && term_is(term->next, "by"));
+}
+
 static draft_t *build_for(builder_t *builder, phrase_t *phrase) {
     checker_t *checker = builder->checker;
     bool is_each = wits_take(phrase, "each"), is_best = !is_each && wits_take(phrase, "best");
     if (!is_each && !is_best && !wits_take(phrase, "first")) wits_refuse_next(phrase, "'each', 'first' or 'best'");
+    if (!phrase->failed && !is_over_members(phrase->next, is_each))
+        return wits_build_binding_loop(builder, phrase, is_each ? LOOP_EACH : is_best ? LOOP_BEST : LOOP_FIRST);
     const term_t *name =
         wits_member_name(checker, wits_take_term(phrase, "a name for the member, as in 'm in members'"));
     member_loop_t *loop = KEEP(builder, (member_loop_t){.chain = wits_need_chain(builder->compiler)});

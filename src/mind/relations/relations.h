@@ -2,15 +2,18 @@
 #ifndef WITS_MIND_RELATIONS_RELATIONS_H
 #define WITS_MIND_RELATIONS_RELATIONS_H
 
-#include "plan/facts.h"
-#include "world/builder.h"
+#include "mind/binding/binding.h"
+#include "world/actions.h"
 
 enum { MAX_RELATION_ROWS = 1024, MAX_ROW_WORDS = MOST_FACT_COLUMNS, MAX_DAEMONS = 64 };
 
 extern const system_t wits_relations_system;
 
 typedef struct relation_t {
-    action_t call;   // its name and columns
+    union {
+ action_t call; // its name and columns
+ callee_t callee;
+};
     uint32_t number; // among the relations, and so in a binder's facts
     uint32_t table;
     uint32_t row_words; // even, so the last may be padding, which is zero
@@ -26,6 +29,7 @@ typedef struct relating_t {
     fact_shape_t *shapes; // by number. It has room for all from the start, so it never moves.
     uint32_t shape_count;
     ARRAY(const struct daemon_t *) daemons;
+    map_t keepers; // a relation's name to its daemon's symbol; only while compiling
     uint64_t *daemons_of; // by character: a bit for each that it runs
 } relating_t;
 
@@ -63,6 +67,7 @@ static inline void watch_relation(think_t *think, const relation_t *relation) {
 
 // The first of `rows` that fits, or NONE.
 uint32_t wits_find_row(const row_pattern_t *pattern, rows_t rows, const uint32_t *row);
+bool wits_has_row(const relation_t *relation, rows_t rows, const uint32_t *row);
 // One that is there already counts as added, and keeps its place.
 addition_t wits_add_to_relation(const state_t *state, block_t *block, uint32_t lane, const relation_t *relation,
                                 const uint32_t *row);
@@ -81,14 +86,22 @@ extern const struct test_statement_t wits_add_row_statement, wits_remove_rows_st
 extern const declaration_kind_t wits_daemon_kind;
 extern const struct witness_t wits_rows_witness;
 
-// Gives each relation that a daemon adds to its keeper (daemons.c).
+// Finds out which daemon adds to which relation (daemons.c).
 void wits_survey_daemons(compiler_t *compiler);
 uint32_t wits_run_daemons(const wits_world *world, think_t *think, uint32_t number, uint64_t lanes);
 // A bit for each daemon whose relations the character can come to read (readers.c).
 uint64_t wits_daemons_read_by(compiler_t *compiler, const character_t *character);
 
-// `for each`, `for first` and `for best` over any sources. The phrase stands after those words (loops.c).
+// ---- `for each`, `for first` and `for best` over any sources (loops.c)
+
 typedef enum loop_kind_t { LOOP_EACH, LOOP_FIRST, LOOP_BEST } loop_kind_t;
+
+// The thread's stack of bindings that loops have yet to come to. Null if memory runs out.
+plan_words_t *wits_pending_bindings(think_t *think);
+// Puts one of those that were found into the machine's frames.
+void wits_take_up_binding(think_t *think, const bindings_t *bindings, const uint32_t *found, uint32_t index);
+// For these two the phrase stands after the loop's first two words.
+bindings_t *wits_read_loop(compiler_t *compiler, phrase_t *phrase, loop_kind_t kind, uint32_t given_words);
 draft_t *wits_build_binding_loop(builder_t *builder, phrase_t *phrase, loop_kind_t kind);
 
 #endif

@@ -374,7 +374,7 @@ static void test_leader(inquiry_t *search) {
 static bool advance(inquiry_t *search, uint32_t quota) {
     progress_t *progress = search->progress;
     uint32_t wanted = search->query->is_unclaimed ? 1 : FIRST_CHOICES;
-    wanted = MIN(wanted << 2 * MIN(progress->resumptions, 3), MAX_CHOICES);
+    wanted = search->wanted ? search->wanted : MIN(wanted << 2 * MIN(progress->resumptions, 3), MAX_CHOICES);
     switch (progress->stage) {
     case STAGE_GENERATE: wits_generate(search); return true;
     case STAGE_SIFT: sift(search, quota); return progress->cursor == search->count;

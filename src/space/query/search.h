@@ -95,6 +95,7 @@ typedef struct inquiry_t {
     uint32_t count;
     gauge_t gauges[MAX_FACTORS];
     uint32_t work;
+    uint32_t wanted; // choices; zero is as many as its bid needs
 
     const wits_terrain *terrain; // these two may be null
     const layer_t *layer;

@@ -145,7 +145,7 @@ void wits_open_search(inquiry_t *search, think_t *think, const query_t *query, u
     search->scales = search->frames + offset + sizeof(progress_t) / 4;
     search->inputs = search->scales + 2 * (size_t)query->factor_count;
     search->latest = search->inputs + query->inputs.words;
-    search->work = search->view_count = 0;
+    search->work = search->wanted = search->view_count = 0;
     search->wants_truth = search->defers_rays = search->is_new = false;
     search->terrain = wits_terrain_of(think->world);
     search->layer = wits_layer_for(think->world, gait.radius);

@@ -1,0 +1,84 @@
+// The game's writing and reading of relations.
+#include "wits/relations.h"
+
+#include "engine/engine.h"
+#include "mind/relations/relations.h"
+
+static const relation_t *expect_relation(wits_world *world, wits_id id) {
+    return (const relation_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_RELATION), "a relation");
+}
+
+static void release(const wits_allocator *allocator, void *scratch) {
+    ARRAY_FREE(allocator, *(words_t *)scratch);
+}
+
+// Null if memory runs out.
+static uint32_t *room_for(wits_world *world, uint64_t count) {
+    static const scratch_kind_t kind = {sizeof(words_t), release};
+    think_t *think = world->work.thinkers[0];
+    words_t *words = wits_scratch_of(think, &kind);
+    think->out_of_memory = false; // nothing has been harmed
+    return words && count < UINT32_MAX && ARRAY_RESERVE(&world->state.allocator, *words, count + 1) ? words->items : NULL;
+}
+
+static wits_status import_rows(wits_world *world, const relation_t *relation, const wits_value *values, size_t count,
+                               uint32_t *rows) {
+    const signature_t *columns = &relation->call.signature;
+    wits_status status = WITS_OK;
+    for (size_t i = 0; i < count && !status; i++, rows += relation->row_words) {
+        rows[relation->row_words - 1] = 0;
+        status = wits_import_arguments(world, columns, values + i * columns->count, columns->count, rows);
+    }
+    return status;
+}
+
+wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agents, const uint32_t *row_counts,
+                          uint32_t count, const wits_value *values) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    const relation_t *relation = expect_relation(world, id);
+    if (!relation) return WITS_ERROR_ARGUMENT;
+    const char *name = relation->call.declared.name;
+    if (relation->keeper)
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "only the daemon '%s' may change '%s'", relation->keeper, name);
+    if (count && (!agents || !row_counts))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or their counts of rows are null");
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; total += row_counts[i++]) {
+        if (row_counts[i] > MAX_RELATION_ROWS)
+            return REFUSE(world, WITS_ERROR_LIMIT, "an agent may have at most %d rows of '%s'", MAX_RELATION_ROWS, name);
+    }
+    if (total && !values) return REFUSE(world, WITS_ERROR_ARGUMENT, "the values are null");
+    uint32_t *words = room_for(world, total * relation->row_words);
+    if (!words) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    status = import_rows(world, relation, values, (size_t)total, words);
+    if (status) return status;
+    for (uint32_t i = 0; i < count; words += (size_t)row_counts[i++] * relation->row_words) {
+        block_t *block = block_of(&world->state, agents[i]);
+        rows_t rows = {words, wits_make_set(relation, (rows_t){words, row_counts[i]})};
+        if (!block)
+            status = wits_refuse_agent(world, agents[i]);
+        else if (!wits_replace_relation(&world->state, block, agents[i] % LANES, relation, rows))
+            return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    }
+    return status;
+}
+
+wits_status wits_get_rows(wits_world *world, wits_id id, wits_agent agent, wits_value *values, uint32_t capacity,
+                          uint32_t *row_count) {
+    if (row_count) *row_count = 0;
+    wits_status status = check_usable(world);
+    if (status) return status;
+    const relation_t *relation = expect_relation(world, id);
+    if (!relation) return WITS_ERROR_ARGUMENT;
+    if (!row_count || (capacity && !values))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the rows or their count");
+    const block_t *block = block_of(&world->state, agent);
+    if (!block) return wits_refuse_agent(world, agent);
+    rows_t rows = wits_rows(block, agent % LANES, relation->table);
+    *row_count = rows.count;
+    for (size_t i = 0; i < MIN(rows.count, capacity); i++)
+        wits_export_arguments(&world->state, &relation->call, (const uint32_t *)rows.items + i * relation->row_words,
+                              values + i * relation->call.signature.count);
+    return WITS_OK;
+}

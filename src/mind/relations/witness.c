@@ -1,0 +1,29 @@
+// Recording each agent's rows.
+#include "mind/relations/relations.h"
+#include "space/witnesses/witnesses.h"
+#include "world/codec.h"
+
+static bool has_relations(const wits_program *program) {
+    return relating_of(program)->relations.count != 0;
+}
+
+static void compare_rows(const state_t *state, uint32_t index, memo_t *memo, buffer_t *news) {
+    const relating_t *relating = relating_of(state->program);
+    const block_t *block = state->blocks.items[index / LANES];
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < relating->relations.count; i++)
+        filled += wits_rows(block, index % LANES, relating->relations.items[i]->table).count != 0;
+    put_number(news, filled);
+    for (uint32_t i = 0; i < relating->relations.count; i++) {
+        const relation_t *relation = relating->relations.items[i];
+        rows_t rows = wits_rows(block, index % LANES, relation->table);
+        if (!rows.count) continue;
+        put_number(news, relation->call.declared.id);
+        put_number(news, rows.count);
+        for (size_t row = 0; row < rows.count; row++)
+            wits_put_arguments(news, state, &relation->call, (const uint32_t *)rows.items + row * relation->row_words);
+    }
+    wits_drop_old_news(state, memo, news);
+}
+
+const witness_t wits_rows_witness = {EVENT_ROWS, has_relations, .compare = compare_rows};
