@@ -10,11 +10,11 @@ extern "C" {
 #endif
 
 // Gives each agent new rows in place of those that it had. Agent i gets row_counts[i] of them. `values` has a value for
-// each column, row after row and agent after agent. A row that is repeated counts once, and an agent whose rows stay the
-// same is not woken.
+// each column, row after row and agent after agent. A row that is repeated counts once, and an agent whose rows stay
+// the same is not woken.
 //
-// If a value does not fit, a count is past the limit or a daemon keeps the relation, nothing is changed. An agent with a
-// stale handle is skipped and WITS_ERROR_STALE returned, and the others still get theirs.
+// If a value does not fit, a count is past the limit or a daemon keeps the relation, nothing is changed. An agent with
+// a stale handle is skipped and WITS_ERROR_STALE returned, and the others still get theirs.
 WITS_API wits_status wits_set_rows(wits_world *world, wits_id relation, const wits_agent *agents,
                                    const uint32_t *row_counts, uint32_t count, const wits_value *values);
 

@@ -27,8 +27,8 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
     if (declared->kind == WITS_KIND_FACT || declared->kind == WITS_KIND_MEMORY) {
         info.is_writable = ((const variable_t *)declared)->writable;
     } else if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION ||
-               declared->kind == WITS_KIND_COMPOSITE || declared->kind == WITS_KIND_STIMULUS || declared->kind == WITS_KIND_RELATION ||
-               is_message_kind(declared->kind)) {
+               declared->kind == WITS_KIND_COMPOSITE || declared->kind == WITS_KIND_STIMULUS ||
+               declared->kind == WITS_KIND_RELATION || is_message_kind(declared->kind)) {
         const action_t *action = (const action_t *)declared;
         info.argument_count = action->signature.count;
         info.argument_types = action->argument_types;

@@ -18,7 +18,8 @@ static uint32_t *room_for(wits_world *world, uint64_t count) {
     think_t *think = world->work.thinkers[0];
     words_t *words = wits_scratch_of(think, &kind);
     think->out_of_memory = false; // nothing has been harmed
-    return words && count < UINT32_MAX && ARRAY_RESERVE(&world->state.allocator, *words, count + 1) ? words->items : NULL;
+    return words && count < UINT32_MAX && ARRAY_RESERVE(&world->state.allocator, *words, count + 1) ? words->items
+                                                                                                    : NULL;
 }
 
 static wits_status import_rows(wits_world *world, const relation_t *relation, const wits_value *values, size_t count,
@@ -46,7 +47,8 @@ wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agent
     uint64_t total = 0;
     for (uint32_t i = 0; i < count; total += row_counts[i++]) {
         if (row_counts[i] > MAX_RELATION_ROWS)
-            return REFUSE(world, WITS_ERROR_LIMIT, "an agent may have at most %d rows of '%s'", MAX_RELATION_ROWS, name);
+            return REFUSE(world, WITS_ERROR_LIMIT, "an agent may have at most %d rows of '%s'", MAX_RELATION_ROWS,
+                          name);
     }
     if (total && !values) return REFUSE(world, WITS_ERROR_ARGUMENT, "the values are null");
     uint32_t *words = room_for(world, total * relation->row_words);

@@ -1,11 +1,11 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
 #include "engine/engine.h"
+#include "mind/binding/binding.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
-#include "mind/binding/binding.h"
 #include "mind/relations/relations.h"
 #include "mind/tree/tree.h"
 #include "move/moving.h"
@@ -43,7 +43,7 @@ static const system_t *const systems[] = {
     &wits_tree_system,      //
     &wits_machine_system,   //
     &wits_members_system,   //
-    &wits_binding_system, //
+    &wits_binding_system,   //
     &wits_relations_system, //
     &wits_morph_system,     //
     &wits_host_system,      //

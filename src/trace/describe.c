@@ -22,7 +22,8 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
         wits_put_type(buffer, declared->type);
         wits_put_value(buffer, state, declared->type, values + ((const variable_t *)declared)->place);
     } else if (kind == WITS_KIND_ACTION || kind == WITS_KIND_CONDITION || kind == WITS_KIND_COMPOSITE ||
-               kind == WITS_KIND_STIMULUS || kind == WITS_KIND_COMMAND || kind == WITS_KIND_REPORT || kind == WITS_KIND_RELATION) {
+               kind == WITS_KIND_STIMULUS || kind == WITS_KIND_COMMAND || kind == WITS_KIND_REPORT ||
+               kind == WITS_KIND_RELATION) {
         const signature_t *signature = &((const action_t *)declared)->signature;
         put_number(buffer, signature->count);
         for (uint32_t i = 0; i < signature->count; i++) {

@@ -22,7 +22,7 @@ typedef struct binder_t {
     think_t *think;
     uint32_t *frames; // the agent's own
     struct relation_t *const *relations;
-    bool adds_rows;   // a source is at work that may move the agent's rows, so none may stay borrowed
+    bool adds_rows; // a source is at work that may move the agent's rows, so none may stay borrowed
 } binder_t;
 
 // What the `data` of every conjunct here begins with, and so must that of a SUBTASK_CALL. The machine's frames are
@@ -53,7 +53,7 @@ typedef struct bindings_t {
     uint32_t given_words;
     ARRAY(field_t) fields; // the variables after the given ones. Those that nobody named are "value 1" and so on.
     ARRAY(const struct message_t *) messages; // that it looks for in the mail
-    const term_t *condition; // as it is written, or null; only while compiling
+    const term_t *condition;                  // as it is written, or null; only while compiling
     uint64_t meaning;
     bool is_sorted;
 } bindings_t;

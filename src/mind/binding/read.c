@@ -85,8 +85,9 @@ static void doubt_name(binding_reader_t *reader, const term_t *name, const type_
     for (uint32_t i = 0; type->members && i < type->count; i++) wits_consider_spelling(&miss, type->members[i]);
     if (miss.best && miss.edits == 1 && strlen(name->text) > 3)
         wits_doubt(reader->compiler, name->span,
-                   wits_bump_format(reader->checker->scratch, "'%s' is a new name, so it fits any %s; did you mean '%s'?",
-                                    name->text, type->name, miss.best));
+                   wits_bump_format(reader->checker->scratch,
+                                    "'%s' is a new name, so it fits any %s; did you mean '%s'?", name->text, type->name,
+                                    miss.best));
 }
 
 static const expr_t *bind_name(binding_reader_t *reader, const term_t *name, const type_t *type) {
@@ -153,8 +154,8 @@ static void read_letters(binding_reader_t *reader, phrase_t *phrase, const term_
     checker_t *checker = reader->checker;
     const message_t *message = wits_find_message(checker, call);
     if (message && MEMBER_TYPE->words + message->call.argument_words > MOST_FACT_COLUMNS) {
-        wits_report(checker->reporter, call->word, E_LIMIT, "a message's arguments may take at most %d bytes to be bound",
-                    (MOST_FACT_COLUMNS - 2) * 4);
+        wits_report(checker->reporter, call->word, E_LIMIT,
+                    "a message's arguments may take at most %d bytes to be bound", (MOST_FACT_COLUMNS - 2) * 4);
         message = NULL;
     }
     plan_term_t terms[MOST_FACT_COLUMNS] = {{0}};
@@ -220,8 +221,8 @@ static bool add_comparison(binding_reader_t *reader, const expr_t *test, uint32_
     if (2 * words > MOST_FACT_COLUMNS || !wits_is_plain(test->operands[0], terms) ||
         !wits_is_plain(test->operands[1], terms + words))
         return false;
-    add_conjunct(reader, (conjunct_t){is_negated ? CONJUNCT_UNEQUAL : CONJUNCT_EQUAL, 0, terms, .term_count = 2 * words},
-                 stage);
+    add_conjunct(
+        reader, (conjunct_t){is_negated ? CONJUNCT_UNEQUAL : CONJUNCT_EQUAL, 0, terms, .term_count = 2 * words}, stage);
     return true;
 }
 
@@ -236,7 +237,8 @@ static void read_tests(binding_reader_t *reader, const term_t *term) {
     word_failure(reader, "", term->span, " is false");
     reader->bindings->meaning = hash_word(reader->bindings->meaning, test->meaning);
     if (!add_comparison(reader, test, stage))
-        add_conjunct(reader, (conjunct_t){CONJUNCT_CALL, .data = wits_make_callout(reader->compiler, test, NULL)}, stage);
+        add_conjunct(reader, (conjunct_t){CONJUNCT_CALL, .data = wits_make_callout(reader->compiler, test, NULL)},
+                     stage);
 }
 
 static void read_key(binding_reader_t *reader, const term_t *term) {

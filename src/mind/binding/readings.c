@@ -83,9 +83,9 @@ static uint64_t digest_parameters(think_t *think) {
 }
 
 // Each variable or signal that has the bit, which is more than one only in a large program.
-#define FOR_EACH_READ(index, mask, count)                                                 \
-    for (uint32_t word = 0; word < READ_MASK_WORDS; word++)                               \
-        for (uint32_t bits = (mask)[word]; bits; bits &= bits - 1)                        \
+#define FOR_EACH_READ(index, mask, count)                          \
+    for (uint32_t word = 0; word < READ_MASK_WORDS; word++)        \
+        for (uint32_t bits = (mask)[word]; bits; bits &= bits - 1) \
             for (uint32_t(index) = 32 * word + lowest_bit(bits); (index) < (count); (index) += MASK_BITS)
 
 static uint64_t digest_reading(think_t *think, const readings_t *reading) {

@@ -79,8 +79,9 @@ void wits_build_member_block(builder_t *builder, draft_t *draft, phrase_t *phras
 
 // Such a loop needs no matcher, however long the roster.
 static bool is_over_members(const term_t *term, bool is_each) {
-    return term && term->kind == TERM_OPERATOR && !strcmp(term->text, "in") && term_is(term->operands->next, "members") &&
-           !term_is(term->next, ",") && !(is_each && term_is(term->next, "by"));
+    return term && term->kind == TERM_OPERATOR && !strcmp(term->text, "in") &&
+           term_is(term->operands->next, "members") && !term_is(term->next, ",") &&
+           !(is_each && term_is(term->next, "by"));
 }
 
 static draft_t *build_for(builder_t *builder, phrase_t *phrase) {

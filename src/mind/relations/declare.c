@@ -97,12 +97,13 @@ static const expr_t *use_relation(checker_t *checker, symbol_t *symbol, const te
     if (term->kind == TERM_MEMBER && strcmp(term->text, "count") != 0)
         return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "a relation has a 'count', but no '%s'", term->text);
     if (term->kind == TERM_MEMBER)
-        return wits_make_expr(checker,
-                              (expr_t){OP_HOOK, INT_TYPE, term->span, .hook = {count_rows, relation}, .meaning = meaning});
+        return wits_make_expr(
+            checker, (expr_t){OP_HOOK, INT_TYPE, term->span, .hook = {count_rows, relation}, .meaning = meaning});
     row_pattern_t *pattern = wits_bump_copy(checker->keep, &(row_pattern_t){relation, 0}, 1, sizeof *pattern);
     const expr_t *row = wits_check_row(checker, pattern, term, true);
-    return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, OPERANDS(row), .hook = {ask_for_row, pattern},
-                                            .meaning = hash_word(meaning, pattern->known)});
+    return wits_make_expr(checker,
+                          (expr_t){OP_HOOK, BOOL_TYPE, term->span, OPERANDS(row), .hook = {ask_for_row, pattern},
+                                   .meaning = hash_word(meaning, pattern->known)});
 }
 
 // ---- Declaring
@@ -135,7 +136,8 @@ static void lay_out(checker_t *checker, relation_t *relation, span_t span) {
     call->value_count = count;
     relation->callee.argument_names = names;
     const char *objection = call->signature.broken ? NULL : objection_to(checker, call);
-    if (objection) wits_report(checker->reporter, span, call->argument_words > MAX_ROW_WORDS ? E_LIMIT : E_TYPE, "%s", objection);
+    if (objection)
+        wits_report(checker->reporter, span, call->argument_words > MAX_ROW_WORDS ? E_LIMIT : E_TYPE, "%s", objection);
     call->signature.broken |= objection != NULL;
     relation->row_words = call->signature.broken ? 2 : (uint32_t)align_up(call->argument_words, 2);
     table_t table = {wits_bump_format(checker->keep, "relation %s", call->declared.name), fields, count,

@@ -60,7 +60,8 @@ bindings_t *wits_read_loop(compiler_t *compiler, phrase_t *phrase, loop_kind_t k
     const term_t *keyword = phrase->last;
     bindings_t *bindings = wits_read_sources(compiler, phrase, given_words);
     if (kind == LOOP_BEST && !bindings->is_sorted && !phrase->failed)
-        wits_report(phrase->reporter, keyword->span, E_SYNTAX, "say what makes one best, with 'by NUMBER' after the sources");
+        wits_report(phrase->reporter, keyword->span, E_SYNTAX,
+                    "say what makes one best, with 'by NUMBER' after the sources");
     if (kind == LOOP_FIRST && bindings->is_sorted)
         wits_report(phrase->reporter, keyword->span, E_SYNTAX, "with 'by', write 'for best'");
     wits_prepare_precondition(compiler->checker.keep, &bindings->precondition, relating_of(compiler->program)->shapes);

@@ -11,9 +11,9 @@ extern const system_t wits_relations_system;
 
 typedef struct relation_t {
     union {
- action_t call; // its name and columns
- callee_t callee;
-};
+        action_t call; // its name and columns
+        callee_t callee;
+    };
     uint32_t number; // among the relations, and so in a binder's facts
     uint32_t table;
     uint32_t row_words; // even, so the last may be padding, which is zero
@@ -29,7 +29,7 @@ typedef struct relating_t {
     fact_shape_t *shapes; // by number. It has room for all from the start, so it never moves.
     uint32_t shape_count;
     ARRAY(const struct daemon_t *) daemons;
-    map_t keepers; // a relation's name to its daemon's symbol; only while compiling
+    map_t keepers;        // a relation's name to its daemon's symbol; only while compiling
     uint64_t *daemons_of; // by character: a bit for each that it runs
 } relating_t;
 

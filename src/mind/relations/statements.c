@@ -15,7 +15,8 @@ typedef struct row_change_t {
 
 static addition_t make_change(think_t *think, const row_change_t *change) {
     const uint32_t *row = run_code(&think->machine, change->row);
-    if (change->adds) return wits_add_to_relation(think->state, think->block, think->lane, change->pattern.relation, row);
+    if (change->adds)
+        return wits_add_to_relation(think->state, think->block, think->lane, change->pattern.relation, row);
     wits_remove_from_relation(think->state, think->block, think->lane, &change->pattern, row);
     return ROW_ADDED;
 }
@@ -31,7 +32,8 @@ static const expr_t *read_change(checker_t *checker, phrase_t *phrase, row_chang
                     relation->keeper, term->text);
     if (!term_is(keyword, "clear")) return wits_check_row(checker, &change->pattern, term, !change->adds);
     if (term->kind == TERM_CALL)
-        return wits_refuse(checker, term->span, E_SYNTAX, "'clear' takes no brackets; to drop some rows, write 'remove'");
+        return wits_refuse(checker, term->span, E_SYNTAX,
+                           "'clear' takes no brackets; to drop some rows, write 'remove'");
     return wits_make_constant(checker, term->span, INT_TYPE, NULL);
 }
 
