@@ -78,7 +78,6 @@ draft_t *wits_build_binding_loop(builder_t *builder, phrase_t *phrase, loop_kind
         wits_depend_on(draft, hash_text(hash_text(0, field->name), field->type->name));
     }
     wits_keep_bound_letters(builder, bindings, phrase->statement->span);
-    // Clauses stand between the sources and the block, and are read without the bound names.
     wits_build_member_block(builder, draft, phrase);
     builder->checker->locals = locals;
     if (kind == LOOP_EACH && draft->lasting.file)
