@@ -43,7 +43,7 @@ binder_t *wits_open_binder(think_t *think) {
     matcher->facts.context = binder;
     matcher->host = &host;
     matcher->stack.count = 0;
-    matcher->work = 0;
+    matcher->work = binder->query_work = 0;
     matcher->work_limit = UINT64_MAX;
     if (!wits_reset_facts(&matcher->facts, relating->shapes, relating->shape_count)) {
         think->out_of_memory = true;
@@ -89,6 +89,7 @@ bool wits_collect_bindings(think_t *think, const bindings_t *bindings, uint32_t 
     else if (furthest < precondition->conjunct_count)
         harvest->failure = failure_of(precondition, furthest);
     harvest->work = (uint32_t)MIN(matcher->work, MAX_LOOP_WORK);
+    harvest->query_work = (uint32_t)MIN(binder->query_work, MAX_LOOP_WORK);
     think->out_of_memory |= result == PLAN_NO_MEMORY;
     wits_close_binder(binder);
     return result == PLAN_FOUND || result == PLAN_NONE;

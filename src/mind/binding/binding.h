@@ -22,6 +22,7 @@ typedef struct binder_t {
     think_t *think;
     uint32_t *frames; // the agent's own
     struct relation_t *const *relations;
+    uint64_t query_work; // the part of the matcher's that queries took
     bool adds_rows; // a source is at work that may move the agent's rows, so none may stay borrowed
 } binder_t;
 
@@ -71,7 +72,7 @@ void wits_keep_bound_letters(builder_t *builder, const bindings_t *bindings, spa
 enum { MAX_LOOP_WORK = 1 << 18 };
 
 typedef struct harvest_t {
-    uint32_t count, work;
+    uint32_t count, work, query_work;
     const phrasing_t *failure; // why there were none, or too many
 } harvest_t;
 

@@ -274,7 +274,12 @@ static bindings_t *read_bindings(compiler_t *compiler, phrase_t *phrase, uint32_
     for (bool more = has_sources; more && reader.stage <= MAX_CONJUNCTS; more = wits_take(phrase, ","))
         read_source(&reader, phrase);
     const term_t *key = has_sources && wits_take(phrase, "by") ? wits_take_term(phrase, "a number") : NULL;
-    if (wits_take(phrase, before_condition))
+    // In a tree `when` is a clause of the whole statement, and is tested before anything is bound.
+    bool is_misspelt = strcmp(before_condition, "when") != 0 && term_is(phrase->next, "when") && phrase->next->next &&
+                       stage_of(&reader, phrase->next->next);
+    if (is_misspelt)
+        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX, "to test what a loop binds, write 'where'");
+    if (wits_take(phrase, is_misspelt ? "when" : before_condition))
         read_tests(&reader, bindings->condition = wits_take_term(phrase, "a condition"));
     if (key) read_key(&reader, key);
     if (reader.stage > MAX_CONJUNCTS || reader.conjuncts.count > MAX_CONJUNCTS) {

@@ -72,8 +72,11 @@ static void generate_positions(binder_t *binder, const callout_t *callout) {
     tick_again(think);
     if (!wits_own_facts(&matcher->facts)) return;
     wits_vec3 points[BEST_FEW];
+    uint64_t work = 0;
     binder->adds_rows = true;
-    uint32_t count = wits_find_best_few(think, supplier_of(callout)->data, arguments, points, &matcher->work);
+    uint32_t count = wits_find_best_few(think, supplier_of(callout)->data, arguments, points, &work);
+    matcher->work += work;
+    binder->query_work += work;
     binder->adds_rows = false;
     for (uint32_t i = 0, words[3]; i < count; i++) {
         store_vec3(words, points[i]);

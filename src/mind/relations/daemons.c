@@ -9,7 +9,9 @@
 #include "world/mail/mail.h"
 #include "world/world.h"
 
-enum { MAX_DAEMON_RELATIONS = 16, WORK_PER_UNIT = 16 };
+enum { MAX_DAEMON_RELATIONS = 16 };
+// So many of the matcher's steps cost about as much as one unit of a budget.
+enum { WORK_PER_UNIT = 16 };
 
 // A line: a loop, or else an `add`.
 typedef struct rule_t {
@@ -38,7 +40,7 @@ typedef struct vigil_t {
 // One thread's scratch.
 typedef struct gathering_t {
     plan_words_t frames, rows[MAX_DAEMON_RELATIONS];
-    uint64_t work;
+    uint64_t work, query_work;
 } gathering_t;
 
 // ---- Running
@@ -85,6 +87,7 @@ static void follow_rules(think_t *think, gathering_t *gathering, const daemon_t 
             follow_rules(think, gathering, daemon, rule->body);
         }
         gathering->work += harvest.work;
+        gathering->query_work += harvest.query_work;
         pending->count = first;
     }
 }
@@ -105,7 +108,7 @@ static uint32_t rebuild(think_t *think, const daemon_t *daemon, readings_t *read
         think->out_of_memory = true;
         return 0;
     }
-    gathering->work = 0;
+    gathering->work = gathering->query_work = 0;
     for (uint32_t i = 0; i < daemon->output_count; i++) gathering->rows[i].count = 0;
 
     uint32_t *frames = think->machine.frames;
@@ -119,7 +122,7 @@ static uint32_t rebuild(think_t *think, const daemon_t *daemon, readings_t *read
     for (uint32_t i = 0; i < daemon->output_count; i++)
         think->out_of_memory |= !wits_replace_relation(think->state, think->block, think->lane, daemon->outputs[i],
                                                        rows_gathered(gathering, daemon, i));
-    return 1 + (uint32_t)MIN(gathering->work, MAX_LOOP_WORK) / WORK_PER_UNIT;
+    return 1 + (uint32_t)MIN(gathering->work / WORK_PER_UNIT + gathering->query_work, MAX_LOOP_WORK);
 }
 
 static uint32_t take_turn(const wits_world *world, think_t *think, const daemon_t *daemon) {

@@ -5,6 +5,7 @@
 //   for best SOURCES by NUMBER [where CONDITION] { STATEMENTS }
 #include "mind/members/members.h"
 #include "mind/relations/relations.h"
+#include "world/slices/job.h"
 
 static void release(const wits_allocator *allocator, void *scratch) {
     ARRAY_FREE(allocator, *(plan_words_t *)scratch);
@@ -21,6 +22,12 @@ void wits_take_up_binding(think_t *think, const bindings_t *bindings, const uint
     copy_words(think->machine.frames + bindings->given_words, found + (size_t)index * words, words);
 }
 
+// A loop that has run a query is never slept through, so that much of its work can be counted.
+static void account_for(think_t *think, const node_t *node, const harvest_t *harvest) {
+    count_job_work(think, harvest->query_work);
+    if (harvest->failure) explain(think, node, harvest->failure, NULL);
+}
+
 // All are found before the block first runs, so what it changes does not disturb the loop.
 static wits_outcome run_for_each(think_t *think, const node_t *node) {
     plan_words_t *pending = wits_pending_bindings(think);
@@ -28,7 +35,7 @@ static wits_outcome run_for_each(think_t *think, const node_t *node) {
     uint32_t first = pending->count;
     harvest_t harvest;
     bool is_whole = wits_collect_bindings(think, node->data, UINT32_MAX, pending, &harvest);
-    if (harvest.failure) explain(think, node, harvest.failure, NULL);
+    account_for(think, node, &harvest);
     for (uint32_t i = 0; is_whole && i < harvest.count; i++) {
         wits_take_up_binding(think, node->data, pending->items + first, i);
         if (start_node(think, node + 1) == WITS_RUNNING) halt_node(think, node + 1);
@@ -44,7 +51,7 @@ static wits_outcome start_for_one(think_t *think, const node_t *node) {
     harvest_t harvest;
     wits_collect_bindings(think, node->data, 1, pending, &harvest);
     pending->count = first;
-    if (harvest.failure) explain(think, node, harvest.failure, NULL);
+    account_for(think, node, &harvest);
     if (!harvest.count) return WITS_FAILURE;
     wits_take_up_binding(think, node->data, pending->items + first, 0);
     return start_node(think, node + 1);
