@@ -20,9 +20,9 @@ export class Camera {
   }
 
   /** @param {Plan} plan */
-  fit({ across, down, floors }) {
+  fit({ across, down, hasGround }) {
     // With no ground, the bounds pass through agents, whose names need room too.
-    const margin = floors.length ? MARGIN : 3 * MARGIN;
+    const margin = hasGround ? MARGIN : 3 * MARGIN;
     const fitting = (pixels = 0, metres = 0) =>
       Math.max(1, pixels - 2 * margin) / Math.max(metres, LEAST_METRES_SHOWN / 2);
     this.scale = Math.min(fitting(this.size.width, across.size), fitting(this.size.height, down.size));

@@ -4,10 +4,12 @@ import { bodies, links, names, noses, paths, trails, velocities } from './agents
 import { candidateInFocus, candidates, pointAtCandidate } from './candidates.js';
 import { commandLines, duties, posts } from './command.js';
 import { heat, heatControls, shownField } from './heat.js';
+import { plannedMoves } from './mission.js';
 import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
 import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
 import { beliefs, cones, percepts, ranges } from './senses.js';
 import { areas, claims, hints, positions, shownAtlas } from './terrain.js';
+import { shownWaypoints, surfaceKey, waypoints } from './waypoints.js';
 
 /** @import { Part, View } from '../view.js' */
 /** @import { Chart } from './ground.js' */
@@ -34,6 +36,7 @@ const ofSenses = { row: 'agents', subject: (/** @type {View} */ view) => view.st
 
 /** Lowest first. @type {Layer[]} */
 export const LAYERS = [
+  { chart: waypoints, subject: shownWaypoints, controls: surfaceKey },
   { chart: heat, subject: shownField, controls: heatControls },
   { chart: polygons, title: 'Polygons', ...ofNavmesh, isOff: true },
   { chart: surfaces, title: 'Surfaces', ...ofNavmesh },
@@ -51,6 +54,7 @@ export const LAYERS = [
   { draw: percepts, title: 'Sounds', ...ofSenses },
   { draw: candidates, title: 'Candidates', row: 'space', subject: toldOf(TOPIC.query), point: pointAtCandidate },
   { draw: claims, title: 'Claims', row: 'space', subject: toldOf(TOPIC.claim) },
+  { draw: plannedMoves, title: 'Moves', row: 'space', subject: toldOf(TOPIC.mission) },
   { draw: trails, title: 'Trails', row: 'agents' },
   { draw: paths, title: 'Paths', row: 'agents' },
   { draw: links, title: 'Links', row: 'agents' },

@@ -1,4 +1,5 @@
 // The level as seen from above: its bounds, its floors, and where on it a point lies.
+import { waypointsAt } from '../recording/waypoints.js';
 
 /** @import { Point } from '../recording/reader.js' */
 /** @import { Recording } from '../recording/recording.js' */
@@ -64,15 +65,20 @@ export class Plan {
   /** @param {Recording} recording */
   constructor(recording) {
     const { ground, agents } = recording;
+    const graph = waypointsAt(recording, recording.steps[recording.steps.length - 1]);
     const points = ground?.polygons.length
       ? ground.polygons.flatMap(({ corners }) => corners)
-      : samplePositions(recording);
+      : (graph?.positions ?? samplePositions(recording));
+    /** Whether its bounds are those of the ground, and not of where the agents went. */
+    this.hasGround = Boolean(ground?.polygons.length || graph);
     // With no ground to say so, up is the axis along which agents move least.
-    this.zIsUp = ground?.zIsUp ?? extent(points, 2).size < extent(points, 1).size;
+    this.zIsUp = ground?.zIsUp ?? graph?.zIsUp ?? extent(points, 2).size < extent(points, 1).size;
     /** With no positions at all, the agents are set out in rows of this many. */
     this.columns = agents.some((agent) => agent.moves.count) ? 0 : Math.ceil(Math.sqrt(agents.length));
     const placed =
-      this.columns && !ground ? agents.map((_, i) => this.seat(i)) : points.map((point) => this.flatten(point));
+      this.columns && !ground && !graph
+        ? agents.map((_, i) => this.seat(i))
+        : points.map((point) => this.flatten(point));
     this.across = extent(placed, 0);
     this.down = extent(placed, 1);
 

@@ -5,6 +5,7 @@ import { commandPanel } from './command.js';
 import { costsPanel } from './costs.js';
 import { factsPanel } from './facts.js';
 import { mailPanel } from './mail.js';
+import { missionPanel } from './mission.js';
 import { parametersPanel } from './parameters.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
@@ -22,6 +23,7 @@ const PANELS = [
   { title: 'Queries', create: queriesPanel },
   { title: 'Command', create: commandPanel },
   { title: 'Mail', create: mailPanel },
+  { title: 'Mission', create: missionPanel },
 ];
 
 /**
@@ -47,7 +49,11 @@ export function panels(view) {
       parts[open].draw();
     },
     shortcuts: [
-      { keys: PANELS.map((_, i) => String(i + 1)), does: 'Open a panel', run: (key) => select(Number(key) - 1) },
+      {
+        keys: PANELS.slice(0, 9).map((_, i) => String(i + 1)),
+        does: 'Open a panel',
+        run: (key) => select(Number(key) - 1),
+      },
       ...parts.flatMap((part) => part.shortcuts ?? []),
     ],
   };
