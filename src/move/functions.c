@@ -124,6 +124,7 @@ static const expr_t *own_position(checker_t *checker, const term_t *term) {
 static const expr_t *ask_ground(checker_t *checker, const term_t *term, expr_t expr) {
     moving_of(compiler_of(checker)->program)->asks_ground |= !(expr.traits & DRAWS_RANDOM);
     expr.span = term->span;
+    expr.traits |= OF_LEVEL;
     expr.meaning = hash_text(0, term->text);
     return wits_make_expr(checker, expr);
 }

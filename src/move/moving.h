@@ -6,6 +6,9 @@
 #include "wits/move.h"
 #include "world/builder.h"
 
+// The trait of an expression that asks the level. When that changes everyone is woken, and no signal is raised.
+enum { OF_LEVEL = 1 << 18 };
+
 // The parameters of the block `moving`, word for word.
 typedef struct gait_t {
     wits_duration patience;

@@ -23,6 +23,8 @@ static const pattern_t patterns[] = {
     {16384, "at most 65536 bytes", "", "fact f%u: int\n", "", "", ""},
     {8192, "at most 65536 bytes", "params p {", "p%u: duration\n", "}", "", ""},
     {5460, "at most 65536 bytes", "behavior b { parallel {", "wait 1s\n", "} }", "", ""},
+    {64, "at most 64 daemons", "", "daemon d%u {}\n", "", "", ""},
+    {255, "at most 256 sources", "relation r(a: int)\nbehavior b { for first ", "r(%u), ", "", "", "x = %u { wait } }"},
     {15, "too large", "fact d0: int\n", "derived d%1$u = d%2$u + d%2$u\n", "", "", ""},
     {17, "at most 1000000 nodes", "behavior b0 { wait }\n", "behavior b%1$u { b%2$u(); b%2$u() }\n", "", "",
      "character c { runs b%u }"},

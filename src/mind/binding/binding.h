@@ -23,7 +23,7 @@ typedef struct binder_t {
     uint32_t *frames; // the agent's own
     struct relation_t *const *relations;
     uint64_t query_work; // the part of the matcher's that queries took
-    bool adds_rows; // a source is at work that may move the agent's rows, so none may stay borrowed
+    bool adds_rows;      // a source is at work that may move the agent's rows, so none may stay borrowed
 } binder_t;
 
 // What the `data` of every conjunct here begins with, and so must that of a SUBTASK_CALL. The machine's frames are

@@ -75,7 +75,7 @@ static const gist_t *gist_of(const binding_part_t *part, uint32_t index) {
     return index < part->gist_count && part->gists[index].digest ? &part->gists[index] : NULL;
 }
 
-// Parameters have no signals, so all of them count.
+// Parameters have no signals, so all of them count, as does `self`.
 static uint64_t digest_parameters(think_t *think) {
     uint32_t words = think->state->program->parameter_words;
     const uint32_t *parameters = think->machine.parameters;
@@ -91,7 +91,7 @@ static uint64_t digest_parameters(think_t *think) {
 static uint64_t digest_reading(think_t *think, const readings_t *reading) {
     const wits_program *program = think->state->program;
     const binding_part_t *part = binding_of(program);
-    uint64_t sum = digest_parameters(think);
+    uint64_t sum = hash_word(digest_parameters(think), think->block->seats[think->lane].entity);
     FOR_EACH_READ(index, reading->mask, program->variables.count) {
         const gist_t *gist = gist_of(part, index);
         sum += hash_word(index, gist ? gist->digest(think, gist->data)

@@ -1,5 +1,6 @@
 // A precondition's variables, and values as the core's terms or as calls of their code.
 #include "mind/binding/parts.h"
+#include "move/moving.h"
 
 typedef struct computation_t {
     callout_t callout;
@@ -23,7 +24,10 @@ const code_t *wits_compile_pure(compiler_t *compiler, const expr_t *expr) {
     if (expr->traits & DRAWS_RANDOM)
         expr = wits_refuse(&compiler->checker, expr->span, E_NOT_PURE,
                            "this may be worked out any number of times, so it cannot be random; set a memory to one");
-    return wits_compile_expr(compiler, expr);
+    // A reading could not tell that the level has changed.
+    expr_t polled = *expr;
+    if (expr->traits & OF_LEVEL) polled.traits |= POLLED;
+    return wits_compile_expr(compiler, &polled);
 }
 
 callout_t *wits_make_callout(compiler_t *compiler, const expr_t *value, const expr_t *variable) {

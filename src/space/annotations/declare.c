@@ -4,6 +4,7 @@
 //     position POINT [facing DIRECTION] [hint HINT, HINT ...]
 //     within DISTANCE of POINT
 //   }]
+#include "move/moving.h"
 #include "space/annotations/keeping.h"
 
 static const char *const hint_names[HINT_COUNT] = {"regroup", "defend", "snipe", "hide", "flank", "suppress"};
@@ -50,8 +51,9 @@ static const expr_t *use_in_area(checker_t *checker, const term_t *term) {
     const expr_t *point = wits_check_as(checker, term->operands, VEC3_TYPE);
     const expr_t *area = wits_check_as(checker, term->operands->next, annotations->area_type);
     annotations->asks_areas = true;
-    return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, OPERANDS(point, area),
-                                            .hook = {in_area, NULL}, .meaning = hash_text(0, term->text)});
+    return wits_make_expr(checker,
+                          (expr_t){OP_HOOK, BOOL_TYPE, term->span, OPERANDS(point, area), .hook = {in_area, NULL},
+                                   .meaning = hash_text(0, term->text), .traits = OF_LEVEL});
 }
 
 static const function_t in_area_function = {"in_area", 2, use_in_area};

@@ -2,6 +2,7 @@
 //
 //   region_of(POSITION)    region_center(REGION)    in_corridor(POSITION)
 //   nearest_choke(POSITION)    choke_distance(POSITION)    choke_importance(POSITION)    chokes(POSITION, RADIUS)
+#include "move/moving.h"
 #include "space/annotations/annotations.h"
 #include "space/regions/routing.h"
 
@@ -119,5 +120,5 @@ static const expr_t *use_function(checker_t *checker, const term_t *term) {
         arguments[count] = wits_check_as(checker, operand, used->arguments[count]);
     wits_need_terrain(compiler_of(checker));
     return wits_make_expr(checker, (expr_t){OP_HOOK, used->result, term->span, arguments, count, .hook = used->hook,
-                                            .meaning = hash_text(0, term->text)});
+                                            .meaning = hash_text(0, term->text), .traits = OF_LEVEL});
 }

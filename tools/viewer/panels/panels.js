@@ -9,6 +9,7 @@ import { missionPanel } from './mission.js';
 import { parametersPanel } from './parameters.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
+import { rowsPanel } from './rows.js';
 import { whyPanel } from './why.js';
 
 /** @import { Part, View } from '../view.js' */
@@ -24,6 +25,7 @@ const PANELS = [
   { title: 'Command', create: commandPanel },
   { title: 'Mail', create: mailPanel },
   { title: 'Mission', create: missionPanel },
+  { title: 'Rows', create: rowsPanel },
 ];
 
 /**

@@ -46,7 +46,7 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {Perception | undefined} perception
  */
 
-export const KIND = { character: 1, fact: 2, memory: 3, parameter: 4, action: 5, condition: 6 };
+export const KIND = { character: 1, fact: 2, memory: 3, parameter: 4, action: 5, condition: 6, relation: 14 };
 
 /** @param {Reader} reader @returns {Name} */
 function readName(reader) {

@@ -13,6 +13,7 @@ const OF_AGENTS = {
   mail: 28,
   role: 29,
   morph: 31,
+  rows: 36,
   mission: 38,
 };
 
