@@ -10,7 +10,11 @@ static bool run_out(facts_t *facts) {
 }
 
 bool wits_reset_facts(facts_t *facts, const fact_shape_t *shapes, uint32_t count) {
-    for (uint32_t i = 0; i < facts->opened.count; i++) facts->tables.items[facts->opened.items[i]].opened = false;
+    for (uint32_t i = 0; i < facts->opened.count; i++) {
+        fact_table_t *table = &facts->tables.items[facts->opened.items[i]];
+        table->opened = false;
+        table->plain_words = 0;
+    }
     facts->opened.count = facts->memory.count = facts->trail.count = 0;
     facts->shapes = shapes;
     facts->hash = 0;
@@ -56,6 +60,7 @@ void wits_open_facts(facts_t *facts, uint32_t relation) {
     fact_rows_t rows = facts->borrow ? facts->borrow(facts->context, relation) : (fact_rows_t){0};
     table->words = rows.words;
     table->count = rows.count;
+    measure_fact_table(table);
 }
 
 // Leaves the table's rows in its own memory, with room for `more`.
@@ -152,6 +157,7 @@ static void flip(facts_t *facts, uint32_t relation, uint32_t row) {
     fact_table_t *table = &facts->tables.items[relation];
     uint32_t bits = table->absent.items[row / 32] ^= 1u << row % 32;
     table->absent_count += bits >> row % 32 & 1 ? 1 : UINT32_MAX;
+    measure_fact_table(table);
     if (facts->shapes[relation].indexed) facts->hash ^= wits_fact_hash(relation, row);
 }
 
@@ -170,6 +176,7 @@ bool wits_add_fact(facts_t *facts, uint32_t relation, const uint32_t *row) {
     if (!has_trail_for(facts, 1) || !own_rows(facts, table, 1) || (lasting && !has_bit_for(facts, table, table->count)))
         return false;
     at = table->count++;
+    measure_fact_table(table);
     for (uint32_t i = 0; i < table->width; i++) table->owned.items[(size_t)at * table->width + i] = row[i];
     note_change(facts, lasting ? FACT_FLIPPED : FACT_APPENDED, relation, at);
     if (lasting) facts->hash ^= wits_fact_hash(relation, at);
@@ -204,6 +211,7 @@ void wits_undo_facts(facts_t *facts, uint32_t mark) {
         } else if (change.kind == FACT_APPENDED) {
             fact_table_t *table = &facts->tables.items[change.what];
             table->count = MIN(table->count, change.at); // a damaged save may have its trail out of order
+            measure_fact_table(table);
         } else {
             facts->memory.items[change.at] = change.what;
         }

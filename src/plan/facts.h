@@ -10,7 +10,8 @@
 
 typedef ARRAY(uint32_t) plan_words_t;
 
-enum { MOST_FACT_COLUMNS = 32 };
+// A scan compares a chunk of words at once, or the whole rows that fit in one.
+enum { MOST_FACT_COLUMNS = 32, CHUNK_WORDS = 32 };
 
 typedef struct fact_shape_t {
     uint32_t width; // may be zero
@@ -46,6 +47,7 @@ typedef struct fact_table_t {
     uint32_t count;        // absent rows included
     uint32_t absent_count;
     uint32_t width;
+    uint32_t plain_words; // the words of all its rows, if it is open, none is absent and they make one chunk; or zero
     bool indexed, opened;
     plan_words_t owned;
     plan_words_t absent; // a bit for each row; rows past its end are present
@@ -94,6 +96,12 @@ static inline fact_table_t *fact_table(facts_t *facts, uint32_t relation) {
 
 static inline bool is_fact_present(const fact_table_t *table, uint32_t row) {
     return row / 32 >= table->absent.count || !(table->absent.items[row / 32] >> row % 32 & 1);
+}
+
+// After a change to its count of rows, or of absent ones.
+static inline void measure_fact_table(fact_table_t *table) {
+    uint64_t words = (uint64_t)table->count * table->width;
+    table->plain_words = words <= CHUNK_WORDS && !table->absent_count ? (uint32_t)words : 0;
 }
 
 // Copies the rows that have been borrowed so far, for a host that is about to move them.

@@ -79,7 +79,7 @@ static ALWAYS_INLINE uint32_t scan_chunk(const match_op_t *op, const fact_table_
     return bits;
 }
 
-static ALWAYS_INLINE bool scan(facts_t *facts, const match_op_t *op, uint32_t *words, bool again) {
+static NEVER_INLINE bool scan(facts_t *facts, const match_op_t *op, uint32_t *words, bool again) {
     const fact_table_t *table = fact_table(facts, op->id);
     uint32_t *cursor = words + op->cursor, *variables = words + MATCH_VARIABLES, end = table->count * op->width;
     uint32_t from = again ? cursor[0] : 0;
@@ -214,12 +214,14 @@ static NEVER_INLINE bool next_sorted(matcher_t *matcher, const precondition_t *p
 
 // ---- The loop
 
-// An operation other than a scan. Returns the next to enter, or null to go back.
-static const match_op_t *perform(matcher_t *matcher, const precondition_t *precondition, const match_op_t *op,
-                                 uint32_t match, bool again) {
+// Returns the next to enter, or null to go back.
+static NEVER_INLINE const match_op_t *perform(matcher_t *matcher, const precondition_t *precondition,
+                                              const match_op_t *op, uint32_t match, bool again) {
     uint32_t *words = matcher->stack.items + match, *variables = words + MATCH_VARIABLES;
     bool holds = false;
     switch (op->code) {
+    case MATCH_SCAN:
+    case MATCH_JOIN: holds = scan(&matcher->facts, op, words, again); break;
     case MATCH_LOOK_UP: holds = look_up(&matcher->facts, op, words, again); break;
     case MATCH_FLAG: holds = is_flag_set(&matcher->facts, op->id); break;
     case MATCH_EQUAL: holds = halves_agree(op->conjunct, variables); break;
@@ -238,35 +240,117 @@ static const match_op_t *perform(matcher_t *matcher, const precondition_t *preco
     return holds ? op + 1 : NULL;
 }
 
-static ALWAYS_INLINE plan_result_t leave_match(uint32_t *words, uint32_t next, uint32_t furthest,
-                                               plan_result_t result) {
-    words[MATCH_NEXT] = next;
-    words[MATCH_FURTHEST] = furthest;
-    return result;
+// Where a match has got to.
+typedef struct match_point_t {
+    const match_op_t *op, *furthest;
+    bool again;
+} match_point_t;
+
+// A bit for the first word of each row of a plain table that has the join's keys.
+static ALWAYS_INLINE uint32_t join_rows(const match_op_t *op, const fact_table_t *table, const uint32_t *variables) {
+    uint32_t count = table->plain_words, bits = op->bits;
+    if (!op->key_count) return bits & UINT32_MAX >> (CHUNK_WORDS - count);
+    bits &= equal_words(table->words, count, key_value(&op->keys[0], variables)) >> op->keys[0].column;
+    if (op->key_count == 1) return bits;
+    return bits & equal_words(table->words, count, key_value(&op->keys[1], variables)) >> op->keys[1].column;
+}
+
+// Most preconditions fail, and finding that out row by row is mostly mispredicted jumps. This takes all the rows of
+// each join of a chain at once, and finds those of the next that any of them leads to. It returns the first join that
+// is left with none, which is exactly where the match would have got no further; or null, if it has to be tried.
+static NEVER_INLINE const match_op_t *sift_chain(facts_t *facts, const match_op_t *op, uint32_t bits,
+                                                 const uint32_t *variables) {
+    const uint32_t *rows = facts->tables.items[op->id].words;
+    for (const match_op_t *last = op + op->followers; op++ < last;) {
+        const fact_table_t *table = fact_table(facts, op->id);
+        uint32_t count = table->plain_words, reached = 0;
+        if (!count) return NULL;
+        for (; bits; bits &= bits - 1) reached |= equal_words(table->words, count, rows[lowest_bit(bits) + op->link]);
+        bits = op->bits & reached >> op->keys[0].column;
+        if (op->key_count == 2)
+            bits &= equal_words(table->words, count, key_value(&op->keys[1], variables)) >> op->keys[1].column;
+        if (!bits) return op;
+        rows = table->words;
+    }
+    return NULL;
+}
+
+// Goes back and forth among joins of plain tables, until it comes to something else or the quota is spent. This is
+// where small domains spend their time. It finds just what `scan` would.
+static ALWAYS_INLINE void run_joins(matcher_t *matcher, const match_op_t *ops, uint32_t *words, match_point_t *point) {
+    const fact_table_t *tables = matcher->facts.tables.items;
+    const match_op_t *op = point->op, *furthest = point->furthest;
+    uint32_t *variables = words + MATCH_VARIABLES;
+    uint64_t quota = matcher->work_limit - matcher->work;
+    bool again = point->again;
+    for (; op->code == MATCH_JOIN && tables[op->id].plain_words && quota; quota--) {
+        const fact_table_t *table = &tables[op->id];
+        uint32_t bits;
+        if (again) {
+            bits = words[op->cursor + 1];
+            if (bits) bits &= op->bits & UINT32_MAX >> (CHUNK_WORDS - table->plain_words);
+        } else {
+            furthest = MAX(furthest, op);
+            bits = join_rows(op, table, variables);
+            const match_op_t *dead_end =
+                op->followers && bits ? sift_chain(&matcher->facts, op, bits, variables) : NULL;
+            if (dead_end) {
+                furthest = MAX(furthest, dead_end);
+                bits = 0;
+            }
+        }
+        again = !bits;
+        if (again) {
+            op = ops + op->back;
+            continue;
+        }
+        const uint32_t *row = table->words + lowest_bit(bits);
+        variables[op->binds[0].value] = row[op->binds[0].column];
+        variables[op->binds[1].value] = row[op->binds[1].column];
+        words[op->cursor] = 0;
+        words[op->cursor + 1] = bits & (bits - 1);
+        op++;
+    }
+    matcher->work = matcher->work_limit - quota;
+    *point = (match_point_t){op, furthest, again};
 }
 
 plan_result_t wits_next_match(matcher_t *matcher, const precondition_t *precondition, uint32_t match) {
-    uint32_t *words = matcher->stack.items + match, furthest = words[MATCH_FURTHEST];
-    const match_op_t *ops = precondition->ops, *op = ops + words[MATCH_NEXT] / 2;
-    bool again = words[MATCH_NEXT] & 1;
+    uint32_t *words = matcher->stack.items + match;
+    const match_op_t *ops = precondition->ops;
+    match_point_t point = {ops + words[MATCH_NEXT] / 2, ops, words[MATCH_NEXT] & 1};
+    plan_result_t result;
     for (;;) {
-        furthest = MAX(furthest, op->blame);
-        if (op->code == MATCH_HOLDS) return leave_match(words, op->back * 2 + 1, furthest, PLAN_FOUND);
-        if (op->code == MATCH_EXHAUSTED) return leave_match(words, 1, furthest, PLAN_NONE);
-        if (UNLIKELY(matcher->work >= matcher->work_limit))
-            return leave_match(words, (uint32_t)(op - ops) * 2 + again, furthest, PLAN_PAUSED);
-        matcher->work++;
-        const match_op_t *next;
-        if (op->code == MATCH_SCAN) {
-            bool holds = again ? scan(&matcher->facts, op, words, true) : scan(&matcher->facts, op, words, false);
-            next = holds ? op + 1 : NULL;
-        } else {
-            next = perform(matcher, precondition, op, match, again);
-            if (UNLIKELY(matcher->facts.failed)) return PLAN_NO_MEMORY;
-            if (UNLIKELY(matcher->stopped)) return PLAN_STOPPED;
-            words = matcher->stack.items + match;
+        if (LIKELY(matcher->work < matcher->work_limit)) run_joins(matcher, ops, words, &point);
+        const match_op_t *op = point.op;
+        if (op->code == MATCH_EXHAUSTED) {
+            result = PLAN_NONE;
+            break;
         }
-        again = !next;
-        op = next ? next : ops + op->back;
+        // A sort that is retried has not been reached: the blame stays with what gave it nothing to sort.
+        if (!point.again) point.furthest = MAX(point.furthest, op);
+        if (op->code == MATCH_HOLDS) {
+            point = (match_point_t){ops + op->back, op, true};
+            result = PLAN_FOUND;
+            break;
+        }
+        if (UNLIKELY(matcher->work >= matcher->work_limit)) {
+            result = PLAN_PAUSED;
+            break;
+        }
+        if (op->code == MATCH_JOIN && !matcher->facts.tables.items[op->id].opened) {
+            wits_open_facts(&matcher->facts, op->id);
+            continue;
+        }
+        matcher->work++;
+        const match_op_t *next = perform(matcher, precondition, op, match, point.again);
+        if (UNLIKELY(matcher->facts.failed)) return PLAN_NO_MEMORY;
+        if (UNLIKELY(matcher->stopped)) return PLAN_STOPPED;
+        words = matcher->stack.items + match;
+        point.again = !next;
+        point.op = next ? next : ops + op->back;
     }
+    words[MATCH_NEXT] = (uint32_t)(point.op - ops) * 2 + point.again;
+    words[MATCH_FURTHEST] = MAX(words[MATCH_FURTHEST], point.furthest->blame);
+    return result;
 }

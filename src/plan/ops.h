@@ -9,6 +9,7 @@
 
 typedef enum match_code_t {
     MATCH_SCAN,    // cursor: the first word of a chunk of rows, and a bit for the first word of each that is left
+    MATCH_JOIN,    // a scan with at most two keys and two columns to bind, which has a loop of its own
     MATCH_LOOK_UP, // cursor: the last row
     MATCH_FLAG,    // a relation of no columns
     MATCH_EQUAL,
@@ -24,9 +25,6 @@ typedef enum match_code_t {
     MATCH_EXHAUSTED,
 } match_code_t;
 
-// A scan compares this many words at once, or the whole rows that fit in them.
-enum { CHUNK_WORDS = 32 };
-
 typedef struct match_column_t {
     uint32_t value; // a constant or a variable
     uint8_t column;
@@ -39,12 +37,17 @@ typedef struct match_op_t {
     uint8_t chunk_words;
     uint8_t key_count, bind_count;
     bool repeats; // a column must equal one that the same pattern binds
+    // Joins make a chain while each has one key that a column of the one before gives, and no other that the chain
+    // binds.
+    uint8_t followers; // of the first
+    uint8_t link;      // of each other: that column. Its key is keys[0].
     uint32_t id;
     uint32_t back;
-    uint32_t cursor;               // counted from the match's first word, as are the offsets that it holds
-    uint32_t bits;                 // for a scan, the words of a chunk at which rows begin; else the columns of the key
-    uint32_t blame;                // the conjunct that is to blame if the match gets no further
-    const match_column_t *columns; // the keys, and then those that bind
+    uint32_t cursor; // counted from the match's first word, as are the offsets that it holds
+    uint32_t bits;   // for a scan, the words of a chunk at which rows begin; else the columns of the key
+    uint32_t blame;  // the conjunct that is to blame if the match gets no further
+    match_column_t keys[2], binds[2]; // of a join
+    const match_column_t *columns;    // the keys, and then those that bind
     const conjunct_t *conjunct;
 } match_op_t;
 

@@ -60,6 +60,16 @@ static void sort_columns(preparer_t *preparer, match_op_t *op) {
     op->columns = columns;
 }
 
+// A join always binds two columns: one twice if need be, or else into its own cursor, which is set afterwards.
+static void make_join(match_op_t *op) {
+    op->code = MATCH_JOIN;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (i < op->key_count) op->keys[i] = op->columns[i];
+        op->binds[i] = op->bind_count ? op->columns[op->key_count + i % op->bind_count]
+                                      : (match_column_t){op->cursor - MATCH_VARIABLES, 0, true};
+    }
+}
+
 static void emit_pattern(preparer_t *preparer, const conjunct_t *conjunct) {
     fact_shape_t shape = preparer->relations[conjunct->id];
     match_op_t *op = emit(preparer, MATCH_FLAG, conjunct);
@@ -74,10 +84,11 @@ static void emit_pattern(preparer_t *preparer, const conjunct_t *conjunct) {
     }
     if (op->bind_count) {
         make_choice(preparer, op->code == MATCH_SCAN ? 2 : 1);
-        return;
+    } else {
+        if (!preparer->spare_cursor) preparer->spare_cursor = take_words(preparer, 2);
+        op->cursor = preparer->spare_cursor;
     }
-    if (!preparer->spare_cursor) preparer->spare_cursor = take_words(preparer, 2);
-    op->cursor = preparer->spare_cursor;
+    if (op->code == MATCH_SCAN && op->key_count <= 2 && op->bind_count <= 2 && !op->repeats) make_join(op);
 }
 
 static void suppose(preparer_t *preparer, uint32_t end) {
@@ -99,11 +110,8 @@ static void emit_sort(preparer_t *preparer, const conjunct_t *conjunct) {
     for (uint32_t i = 1; i < sort; i++) {
         if (!preparer->ops[i].back) preparer->ops[i].back = sort;
     }
-    // With nothing to sort, the blame stays where it was.
-    uint32_t blame = preparer->blame;
-    preparer->back = preparer->blame = 0;
+    preparer->back = 0;
     emit(preparer, MATCH_SORT, conjunct)->cursor = cursor;
-    preparer->blame = blame;
     emit(preparer, MATCH_SORTED, conjunct);
     make_choice(preparer, 2);
 }
@@ -124,6 +132,41 @@ static void emit_conjunct(preparer_t *preparer, const conjunct_t *conjunct, uint
         break;
     case CONJUNCT_SORT: emit_sort(preparer, conjunct); break;
     case CONJUNCT_NONE: suppose(preparer, after + conjunct->id); break;
+    }
+}
+
+static bool binds_variable(const match_op_t *first, const match_op_t *end, match_column_t key) {
+    for (const match_op_t *op = first; op < end && key.is_variable; op++) {
+        for (uint32_t i = 0; i < op->bind_count; i++) {
+            if (op->binds[i].value == key.value) return true;
+        }
+    }
+    return false;
+}
+
+// Puts the join on the chain that begins at `first` and ends just before it, if it fits there.
+static bool link_join(const match_op_t *first, match_op_t *op) {
+    if (op->code != MATCH_JOIN || !op->key_count) return false;
+    if (op->key_count == 2 && binds_variable(first, op, op->keys[1])) {
+        match_column_t other = op->keys[0];
+        op->keys[0] = op->keys[1];
+        op->keys[1] = other;
+    }
+    if (!binds_variable(first, op, op->keys[0]) || binds_variable(first, op, op->keys[1])) return false;
+    const match_op_t *before = op - 1;
+    for (uint32_t i = 0; i < (uint32_t)before->key_count + before->bind_count; i++) {
+        if (!before->columns[i].is_variable || before->columns[i].value != op->keys[0].value) continue;
+        op->link = before->columns[i].column;
+        return true;
+    }
+    return false;
+}
+
+static void find_chains(match_op_t *ops, uint32_t count) {
+    for (match_op_t *first = ops; first < ops + count; first += 1 + first->followers) {
+        while (first->code == MATCH_JOIN && first->followers < UINT8_MAX &&
+               link_join(first, first + 1 + first->followers))
+            first->followers++;
     }
 }
 
@@ -149,6 +192,7 @@ void wits_prepare_precondition(bump_t *bump, precondition_t *precondition, const
     }
     preparer.blame = precondition->conjunct_count;
     emit(&preparer, MATCH_HOLDS, NULL);
+    find_chains(preparer.ops, preparer.op_count);
     precondition->ops = preparer.ops;
     precondition->op_count = preparer.op_count;
     precondition->match_words = preparer.words;

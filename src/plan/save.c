@@ -99,6 +99,7 @@ static bool take_relation(plan_reader_t *reader, const plan_domain_t *domain) {
     table->count = rows;
     if (!TAKE_ARRAY(reader, table->absent, count, 1)) return false;
     for (uint32_t row = 0; row < rows; row++) table->absent_count += !is_fact_present(table, row);
+    measure_fact_table(table);
     return true;
 }
 

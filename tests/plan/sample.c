@@ -18,7 +18,8 @@ static uint32_t roll(maker_t *maker, uint32_t bound) {
 
 static plan_term_t known_term(maker_t *maker) {
     if (!maker->visible_count || !roll(maker, 4)) return (plan_term_t){USE_CONSTANT, roll(maker, VALUES)};
-    return (plan_term_t){USE_VARIABLE, maker->visible[roll(maker, maker->visible_count)]};
+    uint32_t among = maker->sample->joins ? MIN(maker->visible_count, 3) : maker->visible_count;
+    return (plan_term_t){USE_VARIABLE, maker->visible[maker->visible_count - 1 - roll(maker, among)]};
 }
 
 static plan_term_t new_variable(maker_t *maker) {
@@ -51,6 +52,7 @@ static void add_conjunct(maker_t *maker, uint32_t depth) {
     conjunct_t *conjunct = &maker->conjuncts[maker->conjunct_count++];
     uint32_t visible_count = maker->visible_count, first = maker->conjunct_count;
     conjunct->kind = kinds[roll(maker, COUNT_OF(kinds) - (depth == 2))];
+    if (maker->sample->joins && roll(maker, 8)) conjunct->kind = CONJUNCT_FACT;
     conjunct->term_count = 2;
     switch (conjunct->kind) {
     case CONJUNCT_FACT:
@@ -101,7 +103,7 @@ static subtask_t make_subtask(maker_t *maker, uint32_t task) {
 static plan_branch_t make_branch(sample_t *sample, uint32_t task) {
     maker_t maker = {.sample = sample, .conjuncts = BUMP_NEW(&sample->bump, conjunct_t, MOST_CONJUNCTS)};
     for (uint32_t i = 0; i < sample->domain.tasks[task].argument_words; i++) new_variable(&maker);
-    for (uint32_t i = roll(&maker, 4); i; i--) add_conjunct(&maker, 0);
+    for (uint32_t i = roll(&maker, 4) + sample->joins; i; i--) add_conjunct(&maker, 0);
     if (!roll(&maker, 4)) {
         // Only the sort sees its key, which is no word of a fact.
         plan_term_t *terms = make_call(&maker, CALL_COMPUTE);
@@ -121,12 +123,13 @@ static plan_branch_t make_branch(sample_t *sample, uint32_t task) {
 }
 
 static void make_relation(sample_t *sample, uint32_t relation) {
-    fact_shape_t shape = sample->shapes[relation] =
-        (fact_shape_t){pick(&sample->random, WIDEST + 1), !pick(&sample->random, 3)};
-    uint32_t possible = 1u << 2 * shape.width, share = pick(&sample->random, 4),
-             *count = &sample->picture.counts[relation];
+    fact_shape_t shape = {pick(&sample->random, WIDEST + 1), !pick(&sample->random, 3)};
+    if (sample->joins) shape = (fact_shape_t){2 + (relation == 0), false};
+    sample->shapes[relation] = shape;
+    uint32_t possible = 1u << 2 * shape.width, *count = &sample->picture.counts[relation];
+    uint32_t share = !sample->joins ? pick(&sample->random, 4) * 2 : relation ? 3 : 1; // in eighths
     for (uint32_t i = 0; i < possible; i++) {
-        bool present = pick(&sample->random, 4) < share;
+        bool present = pick(&sample->random, 8) < share;
         if (!present && !shape.indexed) continue;
         for (uint32_t k = 0; k < shape.width; k++)
             sample->picture.rows[relation][*count * shape.width + k] = (i * 37 + relation) % possible >> 2 * k & 3;
@@ -139,6 +142,7 @@ void make_sample(sample_t *sample, uint64_t seed) {
     counted_init(&sample->counted);
     sample->bump.allocator = &sample->counted.allocator;
     sample->random = seed;
+    sample->joins = seed % 3 == 0;
     for (uint32_t i = 0; i < RELATIONS; i++) make_relation(sample, i);
     sample->domain = (plan_domain_t){BUMP_NEW(&sample->bump, plan_task_t, TASKS), TASKS, sample->shapes, RELATIONS};
     for (uint32_t i = TASKS; i--;) {

@@ -26,6 +26,7 @@ typedef struct sample_t {
     counted_t counted;
     bump_t bump;
     uint64_t random;
+    bool joins; // its preconditions are mostly chains of small relations
     fact_shape_t shapes[RELATIONS];
     plan_domain_t domain; // task zero is the root. A task calls only those after it.
     picture_t picture;
