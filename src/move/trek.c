@@ -167,7 +167,8 @@ bool wits_advance_trek(const moving_t *moving, think_t *think, float seconds) {
     gait_t gait = wits_gait_of(moving, think->machine.parameters);
     float fastest = walk->errand.speed > 0 ? walk->errand.speed : gait.speed > 0 ? LARGEST_SIZE : 0;
     if (!trek || !walker->turn_count ||
-        detour_through(walker->position, walker->behind, walker->turns[0]) > 2 * waypoints_of(think->world)->made.reach)
+        detour_through(walker->position, walker->behind, walker->turns[0]) >
+            2 * MAX(waypoints_of(think->world)->made.reach, gait.reach))
         return false;
     if (fastest == 0) return true;
     if (is_stuck(walker, gait, MIN(trek->speeds[0], fastest), seconds)) {

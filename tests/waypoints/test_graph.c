@@ -17,6 +17,7 @@ typedef struct sample_t {
 static void make_sample(sample_t *sample, uint64_t seed) {
     uint64_t random = seed;
     uint32_t count = 2 + pick(&random, MOST - 1), links = pick(&random, 4 * count);
+    require(count > 1, "a link needs two waypoints");
     for (uint32_t i = 0; i < count; i++) {
         wits_vec3 loose = {between(&random, -900, 900), between(&random, 0, 60), between(&random, -400, 400)};
         wits_vec3 fixed = {10 * (float)pick(&random, 6), 0, seed % 8 == 1 ? 0 : 10 * (float)pick(&random, 2)};
@@ -234,8 +235,9 @@ TEST(a_file_gives_back_its_graph) {
 }
 
 TEST(a_damaged_file_is_refused_or_sound) {
-    uint8_t bytes[8192], spoiled[8192];
+    uint8_t bytes[8192], spoiled[8192] = {0};
     size_t size = save_sample(6, bytes, sizeof bytes);
+    require(size > 44, "the file holds nothing");
     wits_waypoints *graph;
     for (size_t cut = 0; cut < size; cut++)
         assert_int_equal(wits_waypoints_load(bytes, cut, NULL, &graph, NULL), WITS_ERROR_DATA);

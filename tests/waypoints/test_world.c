@@ -131,6 +131,25 @@ TEST(a_body_that_is_held_gives_up_and_one_that_is_carried_off_finds_a_new_route)
     close_field(field);
 }
 
+TEST(a_walk_follows_a_new_goal_and_a_new_mobility_under_any_budget) {
+    for (uint32_t work = 0; work < 2; work++) {
+        field_t *field =
+            open_valley(UNITS "behavior chase { sequence when result == 0 { follow(goal); set result = 1 } }\n"
+                              "character hound { runs chase }\n",
+                        0, NULL);
+        if (work) assert_ok(wits_set_budget(field->world, &(wits_budget){sizeof(wits_budget), work, .quota = 1}));
+        add_walker(field, "hound", (wits_vec3){0, 0, 10}, (wits_vec3){60, 0, 10});
+        while (position_of(field, 0).x < 13) step_field(field);
+        assert_float_equal(field->moves[0].velocity.x, speeds[FOOT][ROAD], 0.01);
+        put_vector(field, 0, "goal", (wits_vec3){213, 0, 10});
+        assert_ok(wits_set(field->world, id_of(field->program, WITS_KIND_PARAMETER, "moving.mobility"),
+                           field->agents[0], &(wits_value){WITS_TYPE_ENUM, .integer = WHEELS}));
+        assert_float_equal(walk_out(field, 0, STEP), 200 / 20.0, 0.3);
+        assert_true(distance_to(field, 0, (wits_vec3){213, 0, 10}) <= 0.5f);
+        close_field(field);
+    }
+}
+
 // The tests of a source, which has the straight lines of open ground until it lays a road.
 static void assert_tests_pass(const char *source) {
     ran_t ran = RUN_WITS("test", scratch_file("roads.wits", source));
@@ -299,7 +318,8 @@ TEST(a_damaged_save_does_not_derail_a_walk) {
 
 RUN_TESTS(CASE(each_kind_goes_its_own_way_at_its_own_speeds), CASE(a_move_keeps_to_the_links_and_has_their_speed),
           CASE(a_walk_says_why_it_fails),
-          CASE(a_body_that_is_held_gives_up_and_one_that_is_carried_off_finds_a_new_route), CASE(a_test_can_lay_roads),
+          CASE(a_body_that_is_held_gives_up_and_one_that_is_carried_off_finds_a_new_route),
+          CASE(a_walk_follows_a_new_goal_and_a_new_mobility_under_any_budget), CASE(a_test_can_lay_roads),
           CASE(expressions_ask_about_any_mobility), CASE(mistakes_in_a_source_are_named),
           CASE(threads_sleep_and_cold_caches_give_one_hash),
           CASE(a_save_names_its_graph_and_a_reload_leaves_a_walk_alone), CASE(a_damaged_save_does_not_derail_a_walk))
