@@ -3,17 +3,9 @@
 
 #include "base/spelling.h"
 
-static uint32_t first_slot(const hddl_names_t *names, word_t word) {
-    return word.hash * UINT32_C(0x9E3779B1) >> (32 - names->bits);
-}
-
-static uint32_t next_slot(const hddl_names_t *names, uint32_t slot) {
-    return (slot + 1) & ((UINT32_C(1) << names->bits) - 1);
-}
-
 static void place(hddl_names_t *names, uint32_t number) {
-    uint32_t slot = first_slot(names, names->words.items[number]);
-    while (names->slots[slot]) slot = next_slot(names, slot);
+    uint32_t slot = hddl_first_slot(names, names->words.items[number]);
+    while (names->slots[slot]) slot = hddl_next_slot(names, slot);
     names->slots[slot] = number + 1;
 }
 
@@ -37,20 +29,10 @@ const char *hddl_declare(const scanner_t *scanner, hddl_names_t *names, word_t w
     return hddl_add_name(scanner->bump, names, word);
 }
 
-uint32_t hddl_find_exactly(const hddl_names_t *names, word_t word) {
-    if (!names->slots) return NONE;
-    for (uint32_t slot = first_slot(names, word); names->slots[slot]; slot = next_slot(names, slot)) {
-        const word_t *known = &names->words.items[names->slots[slot] - 1];
-        if (known->hash == word.hash && known->length == word.length && !memcmp(known->text, word.text, word.length))
-            return names->slots[slot] - 1;
-    }
-    return NONE;
-}
-
 uint32_t hddl_find(const scanner_t *scanner, const hddl_names_t *names, word_t word) {
     uint32_t found = hddl_find_exactly(names, word);
     if (found != NONE || !names->slots) return found;
-    for (uint32_t slot = first_slot(names, word); names->slots[slot]; slot = next_slot(names, slot)) {
+    for (uint32_t slot = hddl_first_slot(names, word); names->slots[slot]; slot = hddl_next_slot(names, slot)) {
         const char *known = names->words.items[names->slots[slot] - 1].text;
         if (!hddl_is(word, known)) continue;
         if (found != NONE)

@@ -163,21 +163,47 @@ void hddl_read_effects(hddl_reader_t *reader, hddl_literals_t *literals) {
 
 // ---- The initial state
 
-void hddl_read_facts(hddl_reader_t *reader, word_t open) {
+static void add_fact(hddl_reader_t *reader, uint32_t index, const hddl_term_t *terms) {
+    hddl_predicate_t *predicate = &reader->model->predicates.items[index];
+    for (uint32_t i = 0; i < predicate->arity; i++) BUMP_PUSH(reader->bump, predicate->facts, terms[i]);
+    predicate->fact_count++;
+}
+
+// Reads on for as long as the facts are right and laid out as programs write them, `(name a b)`.
+static void read_usual_facts(hddl_reader_t *reader) {
     scanner_t *in = reader->in;
-    while (!hddl_closes(in, open)) {
-        word_t fact = take_word(in, WORD_OPEN, "a fact or ')'"), name = take_word(in, WORD_NAME, "a predicate");
-        uint32_t index = hddl_find_exactly(&reader->predicates, name);
-        if (index == NONE) {
-            if (hddl_is(name, "=")) refuse(reader, name, "numbers");
-            if (hddl_is(name, "not") || hddl_is(name, "and"))
-                hddl_fail(in, name, "syntax", ":init lists the facts that are true, with no '%.*s'", SPELLED(name));
-            index = find_predicate(reader, name);
-        }
-        hddl_predicate_t *predicate = &reader->model->predicates.items[index];
+    const char *rest = in->next.text;
+    uint32_t line = in->next.line;
+    for (word_t word; *rest == '(' && read_usual_name(rest + 1, in->end, &word);) {
+        uint32_t index = hddl_find_exactly(&reader->predicates, word), count = 0;
+        if (index == NONE) break;
         hddl_term_t terms[HDDL_MAX_ARITY];
-        read_terms_into(reader, fact, name, predicate->arity, terms);
-        for (uint32_t i = 0; i < predicate->arity; i++) BUMP_PUSH(reader->bump, predicate->facts, terms[i]);
-        predicate->fact_count++;
+        uint32_t arity = reader->model->predicates.items[index].arity;
+        const char *at = word.text + word.length;
+        for (; count < arity && *at == ' ' && read_usual_name(at + 1, in->end, &word); at = word.text + word.length) {
+            if ((terms[count] = hddl_find_exactly(&reader->objects, word)) == NONE) break;
+            count++;
+        }
+        if (count < arity || *at != ')') break;
+        add_fact(reader, index, terms);
+        for (rest = at + 1; *rest == ' ' || *rest == '\n' || *rest == '\t'; rest++) line += *rest == '\n';
     }
+    in->next = (word_t){.text = rest, .line = line};
+    hddl_advance(in);
+}
+
+static void read_any_fact(hddl_reader_t *reader) {
+    scanner_t *in = reader->in;
+    word_t open = take_word(in, WORD_OPEN, "a fact or ')'"), name = take_word(in, WORD_NAME, "a predicate");
+    if (hddl_is(name, "=")) refuse(reader, name, "numbers");
+    if (hddl_is(name, "not") || hddl_is(name, "and"))
+        hddl_fail(in, name, "syntax", ":init lists the facts that are true, with no '%.*s'", SPELLED(name));
+    uint32_t index = find_predicate(reader, name);
+    hddl_term_t terms[HDDL_MAX_ARITY] = {0};
+    read_terms_into(reader, open, name, reader->model->predicates.items[index].arity, terms);
+    add_fact(reader, index, terms);
+}
+
+void hddl_read_facts(hddl_reader_t *reader, word_t open) {
+    for (read_usual_facts(reader); !hddl_closes(reader->in, open); read_usual_facts(reader)) read_any_fact(reader);
 }

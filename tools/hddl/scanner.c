@@ -26,8 +26,10 @@ static bool is_plain_letter(uint8_t byte) {
     return byte > ';' ? byte < 0x7F : byte > ')' ? byte != ';' : byte > ' ' && byte < '(';
 }
 
-static uint32_t hash_letter(uint32_t hash, uint8_t byte) {
-    return hash * 33 + (byte | 0x20);
+static uint32_t hash_name(const char *text, uint32_t length) {
+    uint32_t hash = 0;
+    for (; length >= 8; length -= 8, text += 8) hash = hash_letters(hash, load_little((const uint8_t *)text, 8));
+    return hash_letters(hash, load_little((const uint8_t *)text, length));
 }
 
 static bool is_wide_space(uint32_t character) {
@@ -49,13 +51,14 @@ static uint32_t read_rare(const scanner_t *scanner, const char *at, uint32_t lin
     return length;
 }
 
-static NEVER_INLINE const char *read_rare_letters(const scanner_t *scanner, const char *at, word_t *word) {
-    for (bool is_space = false; (uint8_t)*at >= 0x80 || is_plain_letter((uint8_t)*at);) {
+static NEVER_INLINE void read_any_name(const scanner_t *scanner, const char *text, word_t *word) {
+    const char *at = text;
+    for (bool is_space = false; !is_space && ((uint8_t)*at >= 0x80 || is_plain_letter((uint8_t)*at));) {
         uint32_t length = (uint8_t)*at >= 0x80 ? read_rare(scanner, at, word->line, &is_space) : 1;
-        if (is_space) break;
-        while (length--) word->hash = hash_letter(word->hash, (uint8_t)*at++);
+        if (!is_space) at += length;
     }
-    return at;
+    uint32_t length = (uint32_t)(at - text);
+    *word = (word_t){text, length, word->line, hash_name(text, length), length ? WORD_NAME : WORD_END};
 }
 
 // Returns `at` if it is neither a comment nor a space.
@@ -85,18 +88,12 @@ void hddl_advance(scanner_t *scanner) {
             at = after;
         }
     }
-    uint32_t hash = 0;
-    for (word->text = at; is_plain_letter((uint8_t)*at); at++) hash = hash_letter(hash, (uint8_t)*at);
-    word->hash = hash;
-    if ((uint8_t)*at >= 0x80) at = read_rare_letters(scanner, at, word);
-    word->length = (uint32_t)(at - word->text);
-    word->kind = word->length ? WORD_NAME : WORD_END;
+    if (!read_usual_name(at, scanner->end, word)) read_any_name(scanner, at, word);
 }
 
 word_t hddl_word_of(const char *name) {
-    word_t word = {.text = name, .kind = WORD_NAME};
-    while (name[word.length]) word.hash = hash_letter(word.hash, (uint8_t)name[word.length++]);
-    return word;
+    uint32_t length = (uint32_t)strlen(name);
+    return (word_t){name, length, 0, hash_name(name, length), WORD_NAME};
 }
 
 bool hddl_is(word_t word, const char *keyword) {

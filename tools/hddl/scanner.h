@@ -2,6 +2,7 @@
 #ifndef WITS_HDDL_SCANNER_H
 #define WITS_HDDL_SCANNER_H
 
+#include "base/bytes.h"
 #include "read.h"
 
 typedef enum word_kind_t { WORD_END, WORD_OPEN, WORD_CLOSE, WORD_NAME } word_kind_t;
@@ -56,6 +57,33 @@ static inline bool take_keyword(scanner_t *scanner, const char *keyword) {
     if (!hddl_is(scanner->next, keyword)) return false;
     hddl_advance(scanner);
     return true;
+}
+
+static inline uint32_t hash_letters(uint32_t hash, uint64_t letters) {
+    return (uint32_t)(((letters | UINT64_C(0x2020202020202020)) + hash) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+}
+
+// Reads a name of the usual ASCII letters, eight at a time, into `word` but for its line. False if it does not end in a
+// space, a line end or a parenthesis, or is at the very end of the file.
+static ALWAYS_INLINE bool read_usual_name(const char *text, const char *end, word_t *word) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint32_t hash = 0;
+    for (const char *at = text; end - at >= 8; at += 8) {
+        uint64_t bytes = load_little((const uint8_t *)at, 8);
+        // Bytes up to ')', ';', and those from DEL on. A borrow or a carry can only mark bytes after the first such.
+        uint64_t stops = ((bytes - '*' * ones) | ((bytes ^ ';' * ones) - ones) | (bytes + ones) | bytes) & 0x80 * ones;
+        if (!stops) {
+            hash = hash_letters(hash, bytes);
+            continue;
+        }
+        uint32_t count = lowest_bit(stops) / 8;
+        word->text = text;
+        word->length = (uint32_t)(at - text) + count;
+        word->hash = hash_letters(hash, bytes & ((UINT64_C(1) << 8 * count) - 1));
+        word->kind = WORD_NAME;
+        return word->length && (at[count] == ' ' || at[count] == ')' || at[count] == '\n' || at[count] == '(');
+    }
+    return false;
 }
 
 #endif
