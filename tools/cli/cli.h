@@ -17,6 +17,7 @@ int fmt_command(int count, char **words);
 int import_command(int count, char **words);
 int new_command(int count, char **words);
 int path_command(int count, char **words);
+int plan_command(int count, char **words);
 int run_command(int count, char **words);
 int view_command(int count, char **words);
 int test_command(int count, char **words);

@@ -23,6 +23,7 @@ static const struct {
     {"bake", bake_command, "build a navmesh from a level's mesh"},
     {"path", path_command, "find the shortest paths between pairs of points on a navmesh"},
     {"terrain", terrain_command, "work out a level's positions, cover, hints and choke points"},
+    {"plan", plan_command, "solve a planning problem written in HDDL, or check a plan"},
 };
 
 static void print_commands(FILE *stream) {

@@ -99,9 +99,14 @@ static int read_option(const usage_t *usage, int count, char **words, int *at) {
 }
 
 static int check_complete(const usage_t *usage, const word_list_t *operands) {
-    if (!operands->count) return misused(usage->command, "%s is missing", usage->operands);
-    if (operands->count > 1 && !strstr(usage->operands, "..."))
-        return misused(usage->command, "unexpected '%s' after %s", operands->items[1], usage->operands);
+    const char *missing = usage->operands;
+    for (uint32_t i = 0; i < operands->count && !strstr(usage->operands, "..."); i++) {
+        if (!*missing) return misused(usage->command, "unexpected '%s' after %s", operands->items[i], usage->operands);
+        missing += strcspn(missing, " ");
+        missing += *missing == ' ';
+    }
+    if (*missing && (!operands->count || missing != usage->operands))
+        return misused(usage->command, "%.*s is missing", (int)strcspn(missing, " "), missing);
     for (const option_t *option = usage->options; option->name; option++) {
         if (option->required && !*option->text)
             return misused(usage->command, "--%s %s is missing", option->name, option->value);

@@ -28,7 +28,7 @@ typedef struct option_t {
 
 typedef struct usage_t {
     const char *command;  // "bake"
-    const char *operands; // "MESH"; with "..." at the end, one or more, and otherwise exactly one
+    const char *operands; // "MESH"; with "..." at the end, one or more, and otherwise one for each word
     const char *about;    // paragraphs, each line ending in \n
     const char *examples; // lines likewise, or null
     const option_t *options;

@@ -90,7 +90,8 @@ static json_t *plan_json(const hddl_model_t *model, const hddl_plan_t *plan) {
         const hddl_task_t *task = &model->tasks.items[node->task];
         json_t *arguments = json_array();
         for (uint32_t j = 0; j < task->scope.parameter_count; j++)
-            json_array_append_new(arguments, json_string(model->objects.items[plan->arguments.items[node->arguments + j]]));
+            json_array_append_new(arguments,
+                                  json_string(model->objects.items[plan->arguments.items[node->arguments + j]]));
         json_t *entry = json_pack("{s:I, s:s, s:o}", "id", (json_int_t)i, "name", task->name, "arguments", arguments);
         if (!task->primitive) {
             json_object_set_new(entry, "method", json_string(model->methods.items[node->method].name));
@@ -125,7 +126,8 @@ static int solve(plan_request_t *request, const hddl_model_t *model) {
 static int verify(plan_request_t *request, const hddl_model_t *model) {
     hddl_error_t error;
     hddl_tally_t tally;
-    if (!hddl_verify(&request->bump, model, request->files[2], &tally, &error)) return report(request, "invalid", &error);
+    if (!hddl_verify(&request->bump, model, request->files[2], &tally, &error))
+        return report(request, "invalid", &error);
     if (request->json)
         return answer(request, "valid",
                       json_pack("{s:I, s:I}", "action_count", (json_int_t)tally.actions, "decomposition_count",
@@ -167,16 +169,18 @@ int plan_command(int count, char **words) {
         {"json", 0, NULL, "print the answer as one JSON object", .flag = &request.json},
         {0},
     };
-    const usage_t usage = {"plan", "DOMAIN.hddl PROBLEM.hddl",
-                           "Solves a total-order HDDL problem, and prints the plan in the format of the 2020\n"
-                           "International Planning Competition. If there is no plan to print it exits with 1, and says\n"
-                           "whether none exists or it gave up at a limit.\n",
-                           "  wits plan domain.hddl problem.hddl --time-limit 60 > problem.plan\n"
-                           "  wits plan domain.hddl problem.hddl --verify problem.plan\n",
-                           options};
+    const usage_t usage = {
+        "plan", "DOMAIN.hddl PROBLEM.hddl",
+        "Solves a total-order HDDL problem, and prints the plan in the format of the 2020\n"
+        "International Planning Competition. If there is no plan to print it exits with 1, and says\n"
+        "whether none exists or it gave up at a limit.\n",
+        "  wits plan domain.hddl problem.hddl --time-limit 60 > problem.plan\n"
+        "  wits plan domain.hddl problem.hddl --verify problem.plan\n",
+        options};
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
-    if (request.paths[2] && request.seconds > 0) return misused("plan", "--time-limit is for a search, not for --verify");
+    if (request.paths[2] && request.seconds > 0)
+        return misused("plan", "--time-limit is for a search, not for --verify");
     request.paths[0] = operands.items[0];
     request.paths[1] = operands.items[1];
     request.allocator = (wits_allocator){sizeof request.allocator, &request, allocate_within_limit, release_counted};

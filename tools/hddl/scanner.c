@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "base/bytes.h"
 #include "base/unicode.h"
 #include "lang/diagnostic.h"
 

@@ -2,7 +2,6 @@
 #ifndef WITS_HDDL_SCANNER_H
 #define WITS_HDDL_SCANNER_H
 
-#include "base/bytes.h"
 #include "read.h"
 
 typedef enum word_kind_t { WORD_END, WORD_OPEN, WORD_CLOSE, WORD_NAME } word_kind_t;
@@ -59,6 +58,12 @@ static inline bool take_keyword(scanner_t *scanner, const char *keyword) {
     return true;
 }
 
+// The first in the lowest byte. Spelled out, so that compilers make it one load.
+static inline uint64_t eight_letters(const uint8_t *at) {
+    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+}
+
 static inline uint32_t hash_letters(uint32_t hash, uint64_t letters) {
     return (uint32_t)(((letters | UINT64_C(0x2020202020202020)) + hash) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
 }
@@ -69,7 +74,7 @@ static ALWAYS_INLINE bool read_usual_name(const char *text, const char *end, wor
     const uint64_t ones = UINT64_C(0x0101010101010101);
     uint32_t hash = 0;
     for (const char *at = text; end - at >= 8; at += 8) {
-        uint64_t bytes = load_little((const uint8_t *)at, 8);
+        uint64_t bytes = eight_letters((const uint8_t *)at);
         // Bytes up to ')', ';', and those from DEL on. A borrow or a carry can only mark bytes after the first such.
         uint64_t stops = ((bytes - '*' * ones) | ((bytes ^ ';' * ones) - ones) | (bytes + ones) | bytes) & 0x80 * ones;
         if (!stops) {

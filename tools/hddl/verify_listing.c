@@ -142,7 +142,8 @@ static void link_entries(scanner_t *in, listing_t *listing) {
         uint64_t key = scramble(number_of(in, entry->id));
         const entry_t *other = wits_map_get(&numbered, key);
         if (other)
-            hddl_fail(in, entry->id, "duplicate", "line %u has the number %.*s too", other->id.line, SPELLED(entry->id));
+            hddl_fail(in, entry->id, "duplicate", "line %u has the number %.*s too", other->id.line,
+                      SPELLED(entry->id));
         wits_map_put(in->bump, &numbered, key, entry);
     }
     for (entry_t *entry = listing->root; entry < end; entry++) link_children(in, &numbered, entry);

@@ -199,8 +199,9 @@ static const char *spell_failure(const trial_t *trial, const hddl_literal_t *lit
                                 model->objects.items[value_of(literal->terms[0], trial->values)],
                                 literal->negated ? "" : "not ", model->types.items[literal->symbol].name);
     const char *name = literal->test == HDDL_FACT ? model->predicates.items[literal->symbol].name : "=";
-    return wits_bump_format(situation->bump, literal->negated ? "%s is true, and must not be" : "%s is false",
-                            hddl_spell(situation, name, literal->terms, literal->term_count, trial->scope, trial->values));
+    return wits_bump_format(
+        situation->bump, literal->negated ? "%s is true, and must not be" : "%s is false",
+        hddl_spell(situation, name, literal->terms, literal->term_count, trial->scope, trial->values));
 }
 
 const char *hddl_obstacle(const situation_t *situation, const hddl_scope_t *scope, hddl_literals_t literals,
