@@ -131,7 +131,8 @@ static bool go_on(turn_t *turn, uint32_t from, uint32_t returned) {
     extend_key(loops, step->link->carried, step);
     if (returned != NONE) extend_key(loops, end->link->carried, end);
     uint32_t number, depth = MAX(before.depth, loops->visits.items[end->visit].depth) + 1;
-    return add_key(loops, &loops->visit_keys, &number) && arrive(turn, (loop_visit_t){from, returned, before.call, depth});
+    return add_key(loops, &loops->visit_keys, &number) &&
+           arrive(turn, (loop_visit_t){from, returned, before.call, depth});
 }
 
 // ---- Steps
@@ -142,15 +143,18 @@ static void enlist(loops_t *loops, step_list_t *list, uint32_t step) {
 }
 
 static bool open_call(loops_t *loops, uint32_t cost_after) {
-    return ARRAY_PUSH(allocator_of(loops), loops->calls, (loop_call_t){{NONE, NONE}, {NONE, NONE}, cost_after}) || fail(loops);
+    return ARRAY_PUSH(allocator_of(loops), loops->calls, (loop_call_t){{NONE, NONE}, {NONE, NONE}, cost_after}) ||
+           fail(loops);
 }
 
 static bool record_step(loops_t *loops, uint32_t piece, const plan_link_t *link) {
     const planner_t *planner = &loops->planner;
     const uint32_t *variables = plan_variables(planner, piece);
     uint32_t count = plan_branch(planner, piece)->precondition.variable_words, visit = variables[0];
-    uint32_t state = state_after(loops, tuple_words(&loops->visit_keys, visit)[KEY_STATE], plan_node(planner, piece)->mark);
-    if (state == NONE || !ARRAY_RESERVE(allocator_of(loops), loops->variables, (size_t)loops->variables.count + count) ||
+    uint32_t state =
+        state_after(loops, tuple_words(&loops->visit_keys, visit)[KEY_STATE], plan_node(planner, piece)->mark);
+    if (state == NONE ||
+        !ARRAY_RESERVE(allocator_of(loops), loops->variables, (size_t)loops->variables.count + count) ||
         !ARRAY_PUSH(allocator_of(loops), loops->steps, (loop_step_t){link, visit, loops->variables.count, NONE, state}))
         return fail(loops);
     memcpy(loops->variables.items + loops->variables.count, variables, count * sizeof *variables);
@@ -274,7 +278,8 @@ bool wits_trace_loops(const loops_t *loops, plan_words_t *steps) {
     while (fits && ahead.count) {
         uint32_t step = ahead.items[--ahead.count];
         const loop_visit_t *visit = &loops->visits.items[loops->steps.items[step].visit];
-        fits = ARRAY_PUSH(allocator, *steps, step) && (visit->step == NONE || ARRAY_PUSH(allocator, ahead, visit->step)) &&
+        fits = ARRAY_PUSH(allocator, *steps, step) &&
+               (visit->step == NONE || ARRAY_PUSH(allocator, ahead, visit->step)) &&
                (visit->returned == NONE || ARRAY_PUSH(allocator, ahead, visit->returned));
     }
     ARRAY_FREE(allocator, ahead);

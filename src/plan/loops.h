@@ -20,7 +20,7 @@ typedef struct link_terms_t {
 
 // With `next` alone it goes on there; with both it calls first; with neither it returns to whoever called.
 typedef struct plan_link_t {
-    uint32_t callee, next; // tasks, or NONE
+    uint32_t callee, next;  // tasks, or NONE
     link_terms_t arguments; // the callee's
     link_terms_t carried;   // the arguments of `next`, which the callee's results follow; or the results to return
     uint32_t cost_after;    // the host's estimate for `next`, if there is a callee
@@ -29,10 +29,10 @@ typedef struct plan_link_t {
 
 // A task with its arguments, in a state, on behalf of a call. None is decomposed twice.
 typedef struct loop_visit_t {
-    uint32_t step;       // that led here; NONE for the beginning of a call
-    uint32_t returned;   // the step by which the callee returned, if `step` made a call; or NONE
-    uint32_t call;       // in `calls`
-    uint32_t depth;      // in steps
+    uint32_t step;     // that led here; NONE for the beginning of a call
+    uint32_t returned; // the step by which the callee returned, if `step` made a call; or NONE
+    uint32_t call;     // in `calls`
+    uint32_t depth;    // in steps
 } loop_visit_t;
 
 // A piece that was matched and carried out.

@@ -15,7 +15,8 @@ void hddl_spend(hddl_analysis_t *analysis, uint32_t effort) {
 // ---- Literals
 
 bool hddl_is_same_literal(const hddl_literal_t *a, const hddl_literal_t *b) {
-    if (a->test != b->test || a->negated != b->negated || (a->test != HDDL_EQUALS && a->symbol != b->symbol)) return false;
+    if (a->test != b->test || a->negated != b->negated || (a->test != HDDL_EQUALS && a->symbol != b->symbol))
+        return false;
     for (uint32_t i = 0; i < a->term_count; i++)
         if (a->terms[i] != b->terms[i]) return false;
     return true;
@@ -33,7 +34,8 @@ static hddl_literal_t with_terms(hddl_analysis_t *analysis, hddl_literal_t liter
 }
 
 // With a range for each variable of a `forall`, and without the literals that an empty type makes true.
-static hddl_literals_t with_ranges(hddl_analysis_t *analysis, const hddl_scope_t *scope, const hddl_literals_t *written) {
+static hddl_literals_t with_ranges(hddl_analysis_t *analysis, const hddl_scope_t *scope,
+                                   const hddl_literals_t *written) {
     hddl_literals_t literals = {0};
     for (uint32_t i = 0; i < written->count; i++) {
         hddl_literal_t literal = written->items[i];
@@ -62,11 +64,11 @@ static hddl_term_t as_parameter(const hddl_model_t *model, const hddl_method_t *
 // ---- Changes
 
 // Passes a subtask's change up to the method's task. True if it is new there.
-static bool inherit(hddl_analysis_t *analysis, map_t *known, const method_summary_t *summary, const hddl_call_t *subtask,
-                    hddl_literal_t change) {
+static bool inherit(hddl_analysis_t *analysis, map_t *known, const method_summary_t *summary,
+                    const hddl_call_t *subtask, hddl_literal_t change) {
     uint32_t task = summary->method->head.task;
     hddl_term_t terms[HDDL_MAX_ARITY];
-    uint64_t key = hash_word(hash_word(task, change.symbol), change.negated);
+    uint64_t key = hash_word(hash_word(scramble(task), change.symbol), change.negated);
     for (uint32_t i = 0; i < change.term_count; i++) {
         hddl_term_t term = hddl_passed(change.terms[i], subtask);
         terms[i] = as_parameter(analysis->model, summary->method, term);
@@ -133,7 +135,8 @@ bool hddl_may_achieve(hddl_analysis_t *analysis, const uint32_t *sorts, const hd
 
 // ---- Needs
 
-static void demand(hddl_analysis_t *analysis, method_summary_t *summary, hddl_literal_t literal, uint32_t at, bool implied) {
+static void demand(hddl_analysis_t *analysis, method_summary_t *summary, hddl_literal_t literal, uint32_t at,
+                   bool implied) {
     const hddl_call_t *subtasks = summary->method->subtasks.items;
     uint32_t from = hddl_is_rigid(analysis, &literal) ? 0 : at;
     while (from && !hddl_may_achieve(analysis, summary->sorts, &subtasks[from - 1], &literal, false)) from--;
@@ -168,7 +171,8 @@ static bool demands_at_once(hddl_analysis_t *analysis, const method_summary_t *s
     need.terms = terms;
     hddl_spend(analysis, summary->demands.count);
     for (uint32_t i = 0; i < summary->demands.count; i++)
-        if (!summary->demands.items[i].from && hddl_is_same_literal(&summary->demands.items[i].literal, &need)) return true;
+        if (!summary->demands.items[i].from && hddl_is_same_literal(&summary->demands.items[i].literal, &need))
+            return true;
     return false;
 }
 
@@ -200,7 +204,8 @@ static bool gather_needs(hddl_analysis_t *analysis, uint32_t index) {
 static void find_demands(hddl_analysis_t *analysis) {
     const hddl_model_t *model = analysis->model;
     for (uint32_t i = 0; i < model->tasks.count; i++)
-        analysis->tasks[i].needs = with_ranges(analysis, &model->tasks.items[i].scope, &model->tasks.items[i].precondition);
+        analysis->tasks[i].needs =
+            with_ranges(analysis, &model->tasks.items[i].scope, &model->tasks.items[i].precondition);
     uint32_t **counts = BUMP_NEW(analysis->bump, uint32_t *, model->methods.count + 1);
     for (uint32_t m = 0; m <= model->methods.count; m++) {
         const hddl_method_t *method = analysis->methods[m].method;
@@ -212,7 +217,8 @@ static void find_demands(hddl_analysis_t *analysis) {
         for (uint32_t m = 0; m <= model->methods.count; m++) demand_needs(analysis, &analysis->methods[m], counts[m]);
         for (uint32_t i = 0; i < model->tasks.count; i++) changed |= gather_needs(analysis, i);
     }
-    demand_all(analysis, &analysis->methods[model->methods.count], &model->goal_scope, &model->goal, model->root.subtasks.count);
+    demand_all(analysis, &analysis->methods[model->methods.count], &model->goal_scope, &model->goal,
+               model->root.subtasks.count);
 }
 
 void hddl_analyze(hddl_analysis_t *analysis) {

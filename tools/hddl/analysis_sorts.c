@@ -3,13 +3,16 @@
 
 static uint32_t *declared_sorts(hddl_analysis_t *analysis, const hddl_scope_t *scope) {
     uint32_t *sorts = BUMP_NEW(analysis->bump, uint32_t, scope->parameter_count);
-    for (uint32_t i = 0; i < scope->parameter_count; i++) sorts[i] = analysis->type_sorts[scope->variables.items[i].type];
+    for (uint32_t i = 0; i < scope->parameter_count; i++)
+        sorts[i] = analysis->type_sorts[scope->variables.items[i].type];
     return sorts;
 }
 
 static void draft_term(hddl_analysis_t *analysis, const uint32_t *sorts, hddl_term_t term) {
-    if (hddl_is_variable(term)) hddl_draft_sort(&analysis->sorts, sorts[hddl_variable(term)]);
-    else hddl_draft_object(&analysis->sorts, term);
+    if (hddl_is_variable(term))
+        hddl_draft_sort(&analysis->sorts, sorts[hddl_variable(term)]);
+    else
+        hddl_draft_object(&analysis->sorts, term);
 }
 
 static void survey_facts(hddl_analysis_t *analysis, uint32_t index) {
@@ -40,7 +43,8 @@ static void survey_effects(hddl_analysis_t *analysis, uint32_t task) {
 }
 
 // These give false if a term is left with no object.
-static bool narrow(hddl_analysis_t *analysis, uint32_t *sorts, const hddl_term_t *terms, const uint32_t *to, uint32_t count) {
+static bool narrow(hddl_analysis_t *analysis, uint32_t *sorts, const hddl_term_t *terms, const uint32_t *to,
+                   uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (hddl_is_variable(terms[i])) {
             uint32_t *sort = &sorts[hddl_variable(terms[i])];
@@ -65,7 +69,8 @@ static bool narrow_by_condition(hddl_analysis_t *analysis, uint32_t *sorts, cons
 
 static bool narrow_by_call(hddl_analysis_t *analysis, uint32_t *sorts, const hddl_call_t *call) {
     const task_summary_t *task = &analysis->tasks[call->task];
-    return task->cost != NONE && narrow(analysis, sorts, call->terms, task->sorts, hddl_arity(analysis->model, call->task));
+    return task->cost != NONE &&
+           narrow(analysis, sorts, call->terms, task->sorts, hddl_arity(analysis->model, call->task));
 }
 
 static bool narrow_method(hddl_analysis_t *analysis, method_summary_t *summary) {

@@ -38,7 +38,8 @@ static void emit_objects(hddl_join_t *join, uint32_t word, uint32_t sort) {
 }
 
 void hddl_join_term(hddl_join_t *join, hddl_term_t term) {
-    if (hddl_is_unbound(join, term)) emit_objects(join, hddl_add_word(join, hddl_variable(term)), join->sorts[hddl_variable(term)]);
+    if (hddl_is_unbound(join, term))
+        emit_objects(join, hddl_add_word(join, hddl_variable(term)), join->sorts[hddl_variable(term)]);
 }
 
 void hddl_join_argument(hddl_join_t *join, hddl_term_t term, uint32_t sort) {
@@ -110,9 +111,12 @@ static void emit_pattern(hddl_join_t *join, const hddl_literal_t *literal, patte
         emit_objects(join, terms[i].value, pattern->sorts[i]);
         terms[i].use = USE_VARIABLE;
     }
-    if (literal->test == HDDL_FACT) emit(join, CONJUNCT_NO_FACT, literal->symbol, terms, literal->term_count);
-    else if (literal->test == HDDL_EQUALS) emit(join, negated ? CONJUNCT_UNEQUAL : CONJUNCT_EQUAL, 0, terms, 2);
-    else emit_sort_literal(join, terms[0], join->analysis->type_sorts[literal->symbol], negated);
+    if (literal->test == HDDL_FACT)
+        emit(join, CONJUNCT_NO_FACT, literal->symbol, terms, literal->term_count);
+    else if (literal->test == HDDL_EQUALS)
+        emit(join, negated ? CONJUNCT_UNEQUAL : CONJUNCT_EQUAL, 0, terms, 2);
+    else
+        emit_sort_literal(join, terms[0], join->analysis->type_sorts[literal->symbol], negated);
 }
 
 // "For all" is "there is none for which it fails".
@@ -134,7 +138,8 @@ static hddl_term_t first_unbound(const hddl_join_t *join, const hddl_literal_t *
 
 static bool can_bind(const hddl_join_t *join, const hddl_literal_t *literal) {
     if (literal->negated || literal->for_all || literal->test == HDDL_SORT_OF) return false;
-    return literal->test == HDDL_FACT || hddl_is_unbound(join, literal->terms[0]) != hddl_is_unbound(join, literal->terms[1]);
+    return literal->test == HDDL_FACT ||
+           hddl_is_unbound(join, literal->terms[0]) != hddl_is_unbound(join, literal->terms[1]);
 }
 
 // A guess at its rows for each binding so far, from the first state.
@@ -159,14 +164,16 @@ void hddl_join_literals(hddl_join_t *join, hddl_literals_t *literals) {
                 emit_literal(join, &literal);
                 continue;
             }
-            if (can_bind(join, &literal) && (best == NONE || fan_out(join, &literal) < fan_out(join, &literals->items[best])))
+            if (can_bind(join, &literal) &&
+                (best == NONE || fan_out(join, &literal) < fan_out(join, &literals->items[best])))
                 best = left;
             literals->items[left++] = literal;
         }
         literals->count = left;
         if (best != NONE) {
             emit_literal(join, &literals->items[best]);
-            memmove(&literals->items[best], &literals->items[best + 1], (--literals->count - best) * sizeof *literals->items);
+            memmove(&literals->items[best], &literals->items[best + 1],
+                    (--literals->count - best) * sizeof *literals->items);
         } else if (left) {
             hddl_join_term(join, first_unbound(join, &literals->items[0]));
         }

@@ -56,12 +56,14 @@ static uint32_t add_task(lowering_t *lowering, uint32_t argument_count, uint32_t
 static uint32_t find_variant(lowering_t *lowering, uint32_t task, const passing_t *passings) {
     const hddl_task_t *written = &lowering->analysis->model->tasks.items[task];
     uint32_t arity = written->scope.parameter_count, given = 0;
-    uint64_t key = wits_hash_bytes(task, passings, arity * sizeof *passings);
+    uint64_t key = wits_hash_bytes(scramble(task), passings, arity * sizeof *passings);
     const variant_t *known = wits_map_get(&lowering->variants_by_passing, key);
     if (known) return known->lowered;
     for (uint32_t i = 0; i < arity; i++) given += passings[i].sort == NONE;
-    variant_t variant = {task, add_task(lowering, given, written->methods.count, lowering->analysis->tasks[task].cost), passings};
-    wits_map_put(lowering->bump, &lowering->variants_by_passing, key, wits_bump_copy(lowering->bump, &variant, 1, sizeof variant));
+    variant_t variant = {task, add_task(lowering, given, written->methods.count, lowering->analysis->tasks[task].cost),
+                         passings};
+    wits_map_put(lowering->bump, &lowering->variants_by_passing, key,
+                 wits_bump_copy(lowering->bump, &variant, 1, sizeof variant));
     BUMP_PUSH(lowering->bump, lowering->variants, variant);
     lowering->variant_counts[task]++;
     return variant.lowered;
@@ -75,7 +77,8 @@ static void mark(bool *marks, const hddl_term_t *terms, uint32_t count) {
 }
 
 static const hddl_call_t *subtask_at(const cutting_t *cutting) {
-    return cutting->position < cutting->method->subtasks.count ? &cutting->method->subtasks.items[cutting->position] : NULL;
+    return cutting->position < cutting->method->subtasks.count ? &cutting->method->subtasks.items[cutting->position]
+                                                               : NULL;
 }
 
 static const hddl_task_t *task_of(const cutting_t *cutting, const hddl_call_t *call) {
@@ -107,11 +110,14 @@ static bool is_worth_testing(const cutting_t *cutting, uint32_t index) {
     const hddl_literal_t *literal = &demand->literal;
     hddl_analysis_t *analysis = cutting->join.analysis;
     uint32_t position = cutting->position;
-    if (position < demand->from || (position > demand->at && (demand->implied || !hddl_is_rigid(analysis, literal)))) return false;
+    if (position < demand->from || (position > demand->at && (demand->implied || !hddl_is_rigid(analysis, literal))))
+        return false;
     if (cutting->tested_at[index] != NONE)
-        return hddl_may_achieve(analysis, cutting->join.sorts, &cutting->method->subtasks.items[position - 1], literal, true);
+        return hddl_may_achieve(analysis, cutting->join.sorts, &cutting->method->subtasks.items[position - 1], literal,
+                                true);
     for (uint32_t i = 0; i < literal->term_count; i++)
-        if (hddl_is_unbound(&cutting->join, literal->terms[i]) && !cutting->chosen[hddl_variable(literal->terms[i])]) return false;
+        if (hddl_is_unbound(&cutting->join, literal->terms[i]) && !cutting->chosen[hddl_variable(literal->terms[i])])
+            return false;
     return true;
 }
 
@@ -136,7 +142,8 @@ static void take_early_demands(cutting_t *cutting, bool binding) {
 
 static void mark_literals(cutting_t *cutting) {
     const hddl_literals_t *literals = &cutting->lowering->literals;
-    for (uint32_t i = 0; i < literals->count; i++) mark(cutting->chosen, literals->items[i].terms, literals->items[i].term_count);
+    for (uint32_t i = 0; i < literals->count; i++)
+        mark(cutting->chosen, literals->items[i].terms, literals->items[i].term_count);
 }
 
 // The variables that the subtask cannot leave open.
@@ -146,7 +153,8 @@ static void mark_subtask(cutting_t *cutting, const hddl_call_t *subtask) {
         for (uint32_t t = 0; t < task->effects.items[i].term_count; t++)
             mark(cutting->chosen, &(hddl_term_t){hddl_passed(task->effects.items[i].terms[t], subtask)}, 1);
     if (task->primitive) return;
-    if (cutting->lowering->variant_counts[subtask->task] >= MOST_VARIANTS) mark(cutting->chosen, subtask->terms, task->scope.parameter_count);
+    if (cutting->lowering->variant_counts[subtask->task] >= MOST_VARIANTS)
+        mark(cutting->chosen, subtask->terms, task->scope.parameter_count);
     for (uint32_t i = 0; i < task->scope.parameter_count; i++)
         for (uint32_t j = 0; j < i; j++)
             if (subtask->terms[i] == subtask->terms[j]) mark(cutting->chosen, &subtask->terms[i], 1);
@@ -159,7 +167,8 @@ static void write_precondition(cutting_t *cutting) {
     for (uint32_t i = 0; i < cutting->summary->demands.count; i++)
         if (is_due(cutting, i)) take_demand(cutting, i);
 
-    // A later fact may bind what the callee would otherwise choose blindly. A later denial may not: it would only guess.
+    // A later fact may bind what the callee would otherwise choose blindly. A later denial may not: it would only
+    // guess.
     memset(cutting->chosen, 0, variable_count);
     mark_literals(cutting);
     if (is_returning(cutting)) mark(cutting->chosen, cutting->results.items, cutting->results.count);
@@ -185,7 +194,8 @@ static bool find_live(cutting_t *cutting) {
     memset(cutting->live, 0, method->scope.parameter_count);
     mark(cutting->live, cutting->results.items, cutting->results.count);
     for (uint32_t i = cutting->position + 1; i < method->subtasks.count && method->scope.parameter_count; i++)
-        mark(cutting->live, method->subtasks.items[i].terms, task_of(cutting, &method->subtasks.items[i])->scope.parameter_count);
+        mark(cutting->live, method->subtasks.items[i].terms,
+             task_of(cutting, &method->subtasks.items[i])->scope.parameter_count);
     bool pending = false;
     for (uint32_t i = 0; i < cutting->summary->demands.count; i++) {
         const demand_t *demand = &cutting->summary->demands.items[i];
@@ -253,7 +263,8 @@ static terms_t write_link(cutting_t *cutting, plan_link_t *link, hddl_piece_t *p
         return carried;
     }
     for (uint32_t i = 0; i < cutting->method->scope.parameter_count; i++)
-        if (cutting->live[i] && cutting->join.words[i] != NONE) BUMP_PUSH(cutting->lowering->bump, carried, HDDL_VARIABLE | i);
+        if (cutting->live[i] && cutting->join.words[i] != NONE)
+            BUMP_PUSH(cutting->lowering->bump, carried, HDDL_VARIABLE | i);
     link->carried = core_terms(cutting, carried);
     for (uint32_t i = 0; i < returned.count; i++) BUMP_PUSH(cutting->lowering->bump, carried, returned.items[i]);
     link->cost_after = cost_after(cutting);
@@ -272,8 +283,10 @@ static void write_subtasks(const cutting_t *cutting, const plan_link_t *link, pl
             const hddl_literal_t *effect = &effects.items[i];
             if (effect->negated == adding) continue;
             plan_term_t *terms = BUMP_NEW(bump, plan_term_t, effect->term_count);
-            for (uint32_t t = 0; t < effect->term_count; t++) terms[t] = hddl_core_term(&cutting->join, hddl_passed(effect->terms[t], call));
-            subtasks[branch->subtask_count++] = (subtask_t){adding ? SUBTASK_ADD : SUBTASK_REMOVE, effect->symbol, terms, effect->term_count, NULL};
+            for (uint32_t t = 0; t < effect->term_count; t++)
+                terms[t] = hddl_core_term(&cutting->join, hddl_passed(effect->terms[t], call));
+            subtasks[branch->subtask_count++] =
+                (subtask_t){adding ? SUBTASK_ADD : SUBTASK_REMOVE, effect->symbol, terms, effect->term_count, NULL};
         }
     }
     subtasks[branch->subtask_count++] = (subtask_t){.kind = SUBTASK_CHOICE, .data = link};
@@ -283,7 +296,8 @@ static void write_subtasks(const cutting_t *cutting, const plan_link_t *link, pl
 // ---- Methods
 
 static void begin_piece(cutting_t *cutting) {
-    cutting->join = (hddl_join_t){.analysis = cutting->join.analysis, .sorts = cutting->join.sorts, .words = cutting->join.words};
+    cutting->join =
+        (hddl_join_t){.analysis = cutting->join.analysis, .sorts = cutting->join.sorts, .words = cutting->join.words};
     for (uint32_t i = 0; i < cutting->method->scope.parameter_count; i++) cutting->join.words[i] = NONE;
     hddl_add_word(&cutting->join, NONE); // the table's
 }
@@ -293,7 +307,8 @@ static bool take_head(cutting_t *cutting, const variant_t *variant) {
     hddl_analysis_t *analysis = cutting->join.analysis;
     const hddl_method_t *method = cutting->method;
     uint32_t arity = variant->task == NONE ? 0 : hddl_arity(analysis->model, variant->task);
-    uint32_t *sorts = wits_bump_copy(analysis->bump, cutting->summary->sorts, method->scope.parameter_count, sizeof *sorts);
+    uint32_t *sorts =
+        wits_bump_copy(analysis->bump, cutting->summary->sorts, method->scope.parameter_count, sizeof *sorts);
     for (uint32_t i = 0; i < arity; i++) {
         passing_t passing = variant->passings[i];
         hddl_term_t term = method->head.terms[i];
@@ -309,7 +324,8 @@ static bool take_head(cutting_t *cutting, const variant_t *variant) {
     cutting->join.sorts = sorts;
     begin_piece(cutting);
     for (uint32_t i = 0; i < arity; i++)
-        if (variant->passings[i].sort == NONE) hddl_join_argument(&cutting->join, method->head.terms[i], analysis->tasks[variant->task].sorts[i]);
+        if (variant->passings[i].sort == NONE)
+            hddl_join_argument(&cutting->join, method->head.terms[i], analysis->tasks[variant->task].sorts[i]);
     return true;
 }
 
@@ -332,13 +348,16 @@ static void lower_method(lowering_t *lowering, const variant_t *variant, const m
         write_precondition(&cutting);
         const hddl_join_t *join = &cutting.join;
         hddl_piece_t *piece = BUMP_NEW(bump, hddl_piece_t, 1);
-        *piece = (hddl_piece_t){summary->method, join->sorts, cutting.position, join->owners.items, join->owners.count, false};
+        *piece = (hddl_piece_t){summary->method,    join->sorts,        cutting.position,
+                                join->owners.items, join->owners.count, false};
         plan_link_t *link = BUMP_NEW(bump, plan_link_t, 1);
         *link = (plan_link_t){.callee = NONE, .next = NONE, .data = piece};
         terms_t carried = write_link(&cutting, link, piece);
 
         plan_branch_t *branch = &lowering->tasks.items[task].branches[lowering->tasks.items[task].branch_count++];
-        branch->precondition = (precondition_t){.conjuncts = join->conjuncts.items, .conjunct_count = join->conjuncts.count, .variable_words = join->owners.count};
+        branch->precondition = (precondition_t){.conjuncts = join->conjuncts.items,
+                                                .conjunct_count = join->conjuncts.count,
+                                                .variable_words = join->owners.count};
         write_subtasks(&cutting, link, branch);
         if (piece->last) return;
 
@@ -410,7 +429,8 @@ hddl_lowered_t hddl_lower(hddl_analysis_t *analysis) {
     for (uint32_t i = 0; i < lowering.variants.count; i++) {
         variant_t variant = lowering.variants.items[i];
         const hddl_task_t *task = &model->tasks.items[variant.task];
-        for (uint32_t m = 0; m < task->methods.count; m++) lower_method(&lowering, &variant, &analysis->methods[task->methods.items[m]]);
+        for (uint32_t m = 0; m < task->methods.count; m++)
+            lower_method(&lowering, &variant, &analysis->methods[task->methods.items[m]]);
     }
     lowered.domain.tasks = lowering.tasks.items;
     lowered.domain.task_count = lowering.tasks.count;

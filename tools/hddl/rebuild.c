@@ -28,13 +28,18 @@ static bool begin_method(rebuilding_t *rebuilding, const hddl_piece_t *piece) {
     const hddl_method_t *method = piece->method;
     bool is_root = method->head.task == NONE;
     open_method_t open = {piece, is_root ? NONE : rebuilding->plan->nodes.count, rebuilding->values.count};
-    if (!ARRAY_RESERVE(rebuilding->allocator, rebuilding->values, (size_t)open.values + method->scope.parameter_count + 1)) return false;
-    for (uint32_t i = 0; i < method->scope.parameter_count; i++) rebuilding->values.items[rebuilding->values.count++] = NONE;
+    if (!ARRAY_RESERVE(rebuilding->allocator, rebuilding->values,
+                       (size_t)open.values + method->scope.parameter_count + 1))
+        return false;
+    for (uint32_t i = 0; i < method->scope.parameter_count; i++)
+        rebuilding->values.items[rebuilding->values.count++] = NONE;
     return ARRAY_PUSH(rebuilding->allocator, rebuilding->open, open) &&
-           (is_root || add_node(rebuilding, method->head.task, (uint32_t)(method - rebuilding->analysis->model->methods.items)));
+           (is_root ||
+            add_node(rebuilding, method->head.task, (uint32_t)(method - rebuilding->analysis->model->methods.items)));
 }
 
-static const uint32_t *write_arguments(rebuilding_t *rebuilding, uint32_t node, const hddl_call_t *call, const uint32_t *values) {
+static const uint32_t *write_arguments(rebuilding_t *rebuilding, uint32_t node, const hddl_call_t *call,
+                                       const uint32_t *values) {
     uint32_t *arguments = rebuilding->plan->arguments.items + rebuilding->plan->nodes.items[node].arguments;
     for (uint32_t i = 0; i < hddl_arity(rebuilding->analysis->model, call->task); i++)
         arguments[i] = hddl_is_variable(call->terms[i]) ? values[hddl_variable(call->terms[i])] : call->terms[i];
@@ -49,7 +54,8 @@ static void end_method(rebuilding_t *rebuilding) {
     rebuilding->values.count = open.values;
     for (uint32_t i = 0; i < method->scope.parameter_count; i++)
         if (values[i] == NONE) values[i] = rebuilding->analysis->sorts.all.items[open.piece->sorts[i]].first;
-    for (uint32_t i = 0, child = open.node == NONE ? 0 : open.node + 1; i < method->subtasks.count; i++, child = nodes[child].end)
+    for (uint32_t i = 0, child = open.node == NONE ? 0 : open.node + 1; i < method->subtasks.count;
+         i++, child = nodes[child].end)
         write_arguments(rebuilding, child, &method->subtasks.items[i], values);
     if (open.node == NONE) return;
 
@@ -58,7 +64,8 @@ static void end_method(rebuilding_t *rebuilding) {
     const open_method_t *parent = &rebuilding->open.items[rebuilding->open.count - 1];
     const hddl_term_t *terms = parent->piece->method->subtasks.items[parent->piece->position].terms;
     for (uint32_t i = 0; i < hddl_arity(rebuilding->analysis->model, method->head.task); i++)
-        if (hddl_is_variable(terms[i])) rebuilding->values.items[parent->values + hddl_variable(terms[i])] = arguments[i];
+        if (hddl_is_variable(terms[i]))
+            rebuilding->values.items[parent->values + hddl_variable(terms[i])] = arguments[i];
 }
 
 static bool take_piece(rebuilding_t *rebuilding, const hddl_piece_t *piece, const uint32_t *words) {
@@ -72,7 +79,8 @@ static bool take_piece(rebuilding_t *rebuilding, const hddl_piece_t *piece, cons
         if (!rebuilding->analysis->model->tasks.items[task].primitive) return true;
         if (!add_node(rebuilding, task, NONE)) return false;
     }
-    while (rebuilding->open.count && rebuilding->open.items[rebuilding->open.count - 1].piece->last) end_method(rebuilding);
+    while (rebuilding->open.count && rebuilding->open.items[rebuilding->open.count - 1].piece->last)
+        end_method(rebuilding);
     return true;
 }
 

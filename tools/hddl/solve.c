@@ -4,8 +4,6 @@
 #include "base/hash.h"
 #include "join.h"
 #include "lower.h"
-#include <stdlib.h>
-#include <stdio.h>
 
 // In the matcher's units of work.
 enum { SLICE = 20000, HEAD_START = 300000 };
@@ -50,7 +48,8 @@ static uint64_t rank(loops_t *loops, uint32_t task, const loop_visit_t *visit) {
     }
     loops->planner.matcher.work += 8 + racer->goal.count / 8;
     uint64_t cost = (uint64_t)racer->lowered->costs[task] + loops->calls.items[visit->call].cost_after;
-    uint64_t rank = (UINT64_C(1) << 48) + unmet * order->goal + cost * order->cost + (uint64_t)((int64_t)visit->depth * order->depth);
+    uint64_t rank = (UINT64_C(1) << 48) + unmet * order->goal + cost * order->cost +
+                    (uint64_t)((int64_t)visit->depth * order->depth);
     return rank + random_below(scramble(racer->random += GOLDEN_GAMMA), order->noise);
 }
 
@@ -102,16 +101,13 @@ static plan_result_t run_slice(racer_t *racer) {
 static hddl_outcome_t race(solver_t *solver, hddl_plan_t *plan) {
     const hddl_limits_t *limits = solver->analysis.limits;
     racer_t *racer = solver->racers;
-    order_t order;
-    bool ordered = getenv("ORDER") && sscanf(getenv("ORDER"), "%u,%u,%d,%u", &order.goal, &order.cost, &order.depth, &order.noise) == 4;
-    if (!begin_racer(solver, racer, ordered ? &order : NULL)) return HDDL_OUT_OF_MEMORY;
+    if (!begin_racer(solver, racer, NULL)) return HDDL_OUT_OF_MEMORY;
     for (;;) {
         plan_result_t result = run_slice(racer);
-        if (result != PLAN_PAUSED) fprintf(stderr, "WORK %llu\n", (unsigned long long)racer->loops.planner.matcher.work);
         if (result == PLAN_NONE) return HDDL_NO_PLAN;
-        if (result == PLAN_FOUND) return hddl_rebuild(&solver->analysis, &racer->loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
+        if (result == PLAN_FOUND)
+            return hddl_rebuild(&solver->analysis, &racer->loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
         if (result != PLAN_PAUSED) return HDDL_OUT_OF_MEMORY;
-        if (getenv("WORK") && racer->loops.planner.matcher.work > strtoull(getenv("WORK"), NULL, 10)) return HDDL_OUT_OF_TIME;
         if (limits->is_late && limits->is_late(limits->context)) return HDDL_OUT_OF_TIME;
     }
 }
