@@ -37,7 +37,7 @@ static void write_join(htn_writer_t *writer, const char *argument) {
 
 static void write_branch(htn_writer_t *writer, uint32_t level, uint32_t index, bool is_last) {
     FILE *file = writer->file;
-    const char *argument = level ? "p" : "0", *bindings[] = {is_last ? argument : "x", is_last ? "1" : "z"};
+    const char *argument = level ? "p" : "0", *a = is_last ? argument : "x", *b = is_last ? "1" : "z";
     if (writer->wits)
         fprintf(file, "  b%u: %s", index, is_last ? "" : "for ");
     else
@@ -46,10 +46,10 @@ static void write_branch(htn_writer_t *writer, uint32_t level, uint32_t index, b
     // Wits plans again only when something that it read has changed.
     if (writer->wits && !writer->branches) fputs(" when stamp >= 0", file);
     fputs(!writer->wits ? ") -> [ act!" : is_last ? "{ act" : " { act", file);
-    fprintf(file, "(%u, %s, %s)", writer->branches++, bindings[0], bindings[1]);
+    fprintf(file, "(%u, %s, %s)", writer->branches++, a, b);
     for (uint32_t i = 0; i < subtask_counts[level]; i++) {
         uint32_t first = level_starts[level + 1], count = level_starts[level + 2] - first;
-        fprintf(file, "%s t%u(%s)", writer->wits ? ";" : ",", first + writer->calls[level + 1]++ % count, bindings[i]);
+        fprintf(file, "%s t%u(%s)", writer->wits ? ";" : ",", first + writer->calls[level + 1]++ % count, i ? b : a);
     }
     fputs(writer->wits ? " }\n" : " ]\n", file);
 }

@@ -146,7 +146,8 @@ static NEVER_INLINE void generate_rows(matcher_t *matcher, const match_op_t *op,
     matcher->host->generate(matcher, op->id, op->conjunct->data, match_variables(matcher, match));
     uint32_t begin = matcher->stack.count - match;
     uint32_t *rows = push_words(matcher, &matcher->stack, matcher->yielded.count);
-    if (rows) copy_bytes(rows, matcher->yielded.items, matcher->yielded.count * sizeof(uint32_t));
+    if (!rows) return;
+    copy_bytes(rows, matcher->yielded.items, matcher->yielded.count * sizeof(uint32_t));
     uint32_t *cursor = matcher->stack.items + match + op->cursor;
     cursor[ROWS_BEGIN] = cursor[ROWS_NEXT] = begin;
     cursor[ROWS_END] = matcher->stack.count - match;

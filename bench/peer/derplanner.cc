@@ -1,5 +1,4 @@
 // Times derplanner on the domain and facts of `wits-bench htn`. It is not part of the build: see docs/performance.md.
-#if __has_include("derplanner/runtime/planning.h") // the linter reads this file without it
 #include <algorithm>
 #include <cinttypes>
 #include <cstdlib>
@@ -77,4 +76,3 @@ int main(int count, char **words) {
     std::sort(times.begin(), times.end());
     printf("derplanner plans_per_second=%.0f checksum=%016" PRIx64 "\n", HTN_AGENTS / times[rounds / 2], checksum);
 }
-#endif
