@@ -1,6 +1,7 @@
 // Random changes to the rows of many agents, against nested loops over arrays; and the same play with no sleep, on
 // threads, under a budget, and through snapshots and saves.
 #include "support/game.h"
+#include "wits/chain.h"
 #include "wits/relations.h"
 #include "wits/slices.h"
 
@@ -210,5 +211,69 @@ TEST(a_budget_falls_the_same_way_with_and_without_sleep) {
     wits_program_destroy(program);
 }
 
-RUN_TESTS(CASE(rows_follow_the_model_however_the_world_is_run),
+// ---- Whatever a daemon can read. With sleeping off it never skips a run.
+
+static const char watchers[] =
+    "faction reds { hostile blues }; faction blues { hostile reds }\n"
+    "fact hp: int; memory marked: bool per prop; memory merit: int per member\n"
+    "sense sight { range = 8; notice_after = 50ms; shows hp }\n"
+    "params taste { reach: float = 5 }\n"
+    "relation foe(who: prop, hp: int, marked: bool); relation close(who: prop); relation faded(who: prop)\n"
+    "relation fit(who: member, merit: int)\n"
+    "daemon news { for each p in props where p.hostile and p.visible { add foe(p, p.hp, p.marked) } }\n"
+    "daemon motion { for each p in props where p.distance < taste.reach { add close(p) } }\n"
+    "daemon ages every 50ms { for each p in props where p.age > 300ms { add faded(p) } }\n"
+    "daemon muster { for each m in members by m.hp where m.hp > 1 { add fit(m, m.merit) } }\n"
+    "action hit(who: prop); action mourn(); action praise(merit: int)\n"
+    "behavior fight { priority {\n"
+    "  for first foe(p, 0, false) { set p.marked = true }\n"
+    "  for best foe(p, h, _), close(p) by -h { hit(p) while close(p) and foe(p, h, _) }\n"
+    "  mourn() while faded.count > 1\n"
+    "  wait\n"
+    "} }\n"
+    "behavior lead { for first fit(m, merit_now) {\n"
+    "  set m.merit += 1; praise(merit_now) timeout 200ms } }\n"
+    "character red { runs fight; faction = reds }; character blue : red { faction = blues }\n"
+    "dispatcher boss { leads red; runs lead }\n";
+
+static uint64_t watch(const wits_program *program, uint64_t random, uint32_t flags, text_t *requests) {
+    wits_world *world = make_world(program, flags, NULL);
+    wits_agent boss = spawn_one(world, program, "boss"), agents[12];
+    for (uint32_t i = 0; i < COUNT_OF(agents); i++) {
+        wits_id character = id_of(program, WITS_KIND_CHARACTER, i % 2 ? "red" : "blue");
+        assert_ok(wits_spawn(world, character, &(wits_entity){i + 1}, &agents[i], 1));
+    }
+    uint64_t hash = 0;
+    for (uint32_t step = 0; step < 300; step++) {
+        wits_agent agent = agents[pick(&random, COUNT_OF(agents))];
+        uint32_t choice = pick(&random, 12);
+        wits_value place = {WITS_TYPE_VEC3, .vector = {between(&random, 0, 16), 0, between(&random, 0, 16)}};
+        if (choice < 3) assert_ok(wits_set(world, id_of(program, WITS_KIND_FACT, "position"), agent, &place));
+        if (choice == 3 || choice == 4)
+            assert_ok(wits_set(world, id_of(program, WITS_KIND_FACT, "hp"), agent, INT_VALUE(pick(&random, 4))));
+        if (choice == 5)
+            assert_ok(wits_set(world, id_of(program, WITS_KIND_PARAMETER, "taste.reach"), agent,
+                               FLOAT_VALUE(place.vector.x)));
+        if (choice == 6 && wits_withdraw(world, agent, boss)) assert_ok(wits_join(world, agent, boss));
+        append(requests, "%s\n", step_text(world, program, STEP, NULL));
+        hash = hash_word(hash, hash_of(world));
+    }
+    wits_world_destroy(world);
+    return hash;
+}
+
+TEST(skipping_a_daemon_never_changes_its_rows) {
+    wits_program *program = compile_text(watchers);
+    text_t asleep = {0}, awake = {0};
+    for (uint64_t seed = 1; seed <= ROUNDS(12); seed++)
+        assert_int_equal(watch(program, seed, 0, &asleep), watch(program, seed, WITS_WORLD_NO_SLEEP, &awake));
+    assert_string_equal(text_in(&asleep), text_in(&awake));
+    assert_true(strstr(asleep.bytes, "cancel hit") && strstr(asleep.bytes, "mourn") &&
+                strstr(asleep.bytes, "praise(2)"));
+    clear(&asleep);
+    clear(&awake);
+    wits_program_destroy(program);
+}
+
+RUN_TESTS(CASE(skipping_a_daemon_never_changes_its_rows), CASE(rows_follow_the_model_however_the_world_is_run),
           CASE(a_budget_falls_the_same_way_with_and_without_sleep))

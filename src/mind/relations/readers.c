@@ -36,6 +36,11 @@ uint64_t wits_daemons_read_by(compiler_t *compiler, const character_t *character
     uint64_t daemons = 0;
     for (const character_t *each = character->tree ? character : NULL; each; each = each->parent)
         come_to(&search, each->symbol);
+    // Senses, links and orders can come to any character without its naming them.
+    for (uint32_t i = 0; character->tree && i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind->space == SPACE_UNNAMED && symbol->kind != &wits_daemon_kind.symbol) come_to(&search, symbol);
+    }
     for (uint32_t i = 0; i < search.found.count; i++) {
         const symbol_t *symbol = search.found.items[i];
         follow_statement(&search, symbol->statement);

@@ -30,7 +30,7 @@ export function rowsPanel(view) {
       const note = !relations.length ? 'No relations.' : empty.length ? `Empty: ${empty.join(', ')}.` : '';
       element.replaceChildren(
         ...relations.filter(({ rows }) => rows.length).map((relation) => relationTable(view, relation)),
-        note && make('p', { className: 'quiet' }, note),
+        note && make('p', { className: 'quiet empty' }, note),
       );
     },
   };
