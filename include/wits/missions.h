@@ -29,6 +29,7 @@ typedef struct wits_mission {
     uint32_t replans;
     uint32_t bookings;            // that wits_read_schedule has
     uint32_t expanded, generated; // the partial plans of the last search: those refined, and all that were costed
+    uint32_t is_best;             // the search did not have to hurry, or to drop a plan for its size
     wits_duration planned_at;
     wits_duration duration;
     wits_duration cost; // duration + risk - preference, where a point of either is a second
@@ -63,7 +64,7 @@ WITS_API wits_status wits_read_schedule(wits_world *world, wits_agent dispatcher
                                         uint32_t stride, uint32_t capacity, uint32_t *count);
 
 // The plan in plain words, a line for each operation in the order of time. The text lasts until the next call of this
-// or of wits_get_mission_trouble.
+// or of wits_get_mission_trouble, or until the world is destroyed.
 WITS_API wits_status wits_get_briefing(wits_world *world, wits_agent dispatcher, const char **text);
 // The need that could not be met, or else what last broke a schedule; or "".
 WITS_API wits_status wits_get_mission_trouble(wits_world *world, wits_agent dispatcher, const char **text);

@@ -13,6 +13,7 @@
 #include "space/influence/influence.h"
 #include "space/query/query.h"
 #include "space/regions/regions.h"
+#include "team/missions/missions.h"
 #include "team/squads/squads.h"
 #include "team/tactics/tactics.h"
 #include "team/witnesses/witnesses.h"
@@ -46,6 +47,7 @@ static const system_t *const systems[] = {
     &wits_btcpp_system,     //
     &wits_squads_system,    //
     &wits_tactics_system,   //
+    &wits_missions_system,  //
     &wits_duties_system,    //
     &wits_testing_system,   //
 };

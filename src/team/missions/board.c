@@ -1,0 +1,64 @@
+// Beginning a search: capturing all that it will read of the dispatcher and its members.
+#include "team/missions/search.h"
+#include "team/missions/sketch.h"
+
+static void capture_unit(think_t *think, const doctrine_t *doctrine, uint32_t *row, member_id_t member) {
+    store_wide(row, member);
+    for (uint32_t i = 0; i < doctrine->traits.count; i++) {
+        const captured_t *trait = doctrine->traits.items[i];
+        copy_words(row + trait->offset, run_on(think, trait->code, row), trait->code->type->words);
+    }
+}
+
+// An empty place keeps the unit that had it, so that the one whose leaving broke a schedule can still be named.
+static bool list_units(think_t *think, dossier_at_t at, uint32_t places) {
+    uint32_t count = MAX(places, count_in(at, UNIT_ROWS, sizeof(mission_unit_t)));
+    mission_unit_t *units = (mission_unit_t *)wits_size_words(think, UNIT_ROWS, count * (sizeof *units / 4));
+    roster_t roster = roster_of(at.doctrine->chain, at.block, at.lane);
+    for (uint32_t place = 0; units && place < places; place++) {
+        const roster_row_t *row = roster_row(roster, place);
+        if (row->presence == MEMBER_PRESENT)
+            units[place] = (mission_unit_t){member_at(roster, place), row->agent, row->entity};
+    }
+    return units;
+}
+
+static uint32_t count_from(think_t *think, const code_t *code, uint32_t *board, int32_t usual) {
+    int32_t count = code ? (int32_t)*run_on(think, code, board) : usual;
+    return (uint32_t)CLAMP(count, 0, MAX_PLANS);
+}
+
+bool wits_begin_mission_search(think_t *think, const tasking_t *mission, const uint32_t *arguments) {
+    dossier_at_t at = dossier_at(think->state, think->index);
+    const doctrine_t *doctrine = at.doctrine;
+    uint32_t places = roster_of(doctrine->chain, at.block, at.lane).places;
+    wits_clear_dossier(at, BOARD_ROWS, PROGRESS_ROWS);
+    uint32_t *board =
+        list_units(think, at, places) ? wits_size_words(think, BOARD_ROWS, unit_offset(doctrine, places + 1)) : NULL;
+    if (!board) return false;
+    copy_words(board, arguments, mission->argument_words);
+    for (uint32_t i = 0; i < doctrine->shared.count; i++) {
+        const captured_t *shared = doctrine->shared.items[i];
+        copy_words(board + shared->offset, run_on(think, shared->code, board), shared->code->type->words);
+    }
+    board[doctrine->units_at] = places + 1;
+    capture_unit(think, doctrine, board + unit_offset(doctrine, 0), 0);
+    member_id_t member;
+    for (uint32_t place = 0; (member = next_member(doctrine->chain, think, &place)) != 0;)
+        capture_unit(think, doctrine, board + unit_offset(doctrine, place), member);
+
+    dossier_t *dossier = dossier_of(at);
+    *dossier = (dossier_t){doctrine->fingerprint,
+                           wits_digest_dossier(at),
+                           think->machine.now,
+                           .stage = WITS_MISSION_PLANNING,
+                           .mission = mission->index,
+                           .replans = dossier->replans,
+                           .setbacks = dossier->setbacks,
+                           .most_replans = count_from(think, mission->most_replans, board, DEFAULT_REPLANS),
+                           .most_plans = count_from(think, mission->most_plans, board, DEFAULT_PLANS),
+                           .slack = mission->slack ? *run_on(think, mission->slack, board) : 0,
+                           .best = NONE,
+                           .breakage = dossier->breakage};
+    return true;
+}

@@ -1,0 +1,150 @@
+// A mission's life: planning, carrying out, and planning again from the present when the schedule breaks.
+#include "team/missions/node.h"
+
+#include "team/missions/search.h"
+
+// From the beginning of one search to that of the next.
+#define LEAST_TIME_BETWEEN_PLANS WITS_SECOND
+
+const char *const wits_trouble_texts[TROUBLE_COUNT] = {"",       "cannot be done", "makes the plan too large",
+                                                       "failed", "was late",       "lost a unit"};
+
+const phrasing_t wits_busy_mission_phrasing = {.text = "the dispatcher is on another mission", .overrules = true};
+const phrasing_t wits_unmet_need_phrasing = {"no plan: " SLOT " needs " SLOT, {TEXT_TYPE, TEXT_TYPE}, .count = 2};
+const phrasing_t wits_mission_trouble_phrasing = {SLOT " " SLOT, {TEXT_TYPE, TEXT_TYPE}, .count = 2};
+const phrasing_t wits_mission_surrender_phrasing = {"gave up after " SLOT " partial plans", {INT_TYPE}, .count = 1};
+const phrasing_t wits_mission_progress_phrasing = {
+    SLOT " of " SLOT " operations are done; planned to take " SLOT, {INT_TYPE, INT_TYPE, DURATION_TYPE}, .count = 3};
+const phrasing_t wits_mission_replans_phrasing = {
+    "replans: " SLOT " of at most " SLOT, {INT_TYPE, INT_TYPE}, .count = 2};
+
+// ---- Reasons
+
+static void explain_trouble(think_t *think, const node_t *node, const doctrine_t *doctrine, const trouble_t *trouble) {
+    if (!trouble->kind) return;
+    const tasking_t *tasking = doctrine->taskings.items[trouble->call.tasking - 1];
+    uint64_t keys[] = {text_key(tasking->signature.name), text_key(wits_trouble_texts[trouble->kind])};
+    if (trouble->kind != TROUBLE_UNMET) explain(think, node, &wits_mission_trouble_phrasing, keys);
+    for (uint32_t i = 0; trouble->kind == TROUBLE_UNMET && i < MAX(tasking->methods.count, 1); i++) {
+        keys[1] = text_key(doctrine->texts.items[trouble->needs[i]]);
+        explain(think, node, &wits_unmet_need_phrasing, keys);
+    }
+}
+
+static void explain_mission(think_t *think, const node_t *node, dossier_at_t at) {
+    const dossier_t *dossier = dossier_of(at);
+    schedule_t schedule = schedule_of(at);
+    uint32_t words[4] = {0};
+    for (uint32_t i = 0; i < schedule.count; i++) {
+        words[0] += schedule.progress[i].stage == WITS_BOOKING_DONE;
+        words[1] += operation_of(at.doctrine, &schedule.tasks[i]) != NULL;
+    }
+    store_wide(words + 2, (uint64_t)dossier->duration);
+    if (schedule.count) explain(think, node, &wits_mission_progress_phrasing, words);
+    if (dossier->surrender == SURRENDER_PLANS)
+        explain(think, node, &wits_mission_surrender_phrasing, &dossier->generated);
+    explain_trouble(think, node, at.doctrine, wits_trouble_of(dossier));
+    if (dossier->setbacks)
+        explain(think, node, &wits_mission_replans_phrasing, (uint32_t[]){dossier->setbacks, dossier->most_replans});
+}
+
+// ---- Running
+
+static wits_outcome end_mission(dossier_at_t at, wits_outcome outcome) {
+    wits_clear_dossier(at, OWNER_ROWS, OWNER_ROWS);
+    return outcome;
+}
+
+static wits_outcome plan(think_t *think, const node_t *node) {
+    const mission_call_t *call = node->data;
+    dossier_at_t at = dossier_at(think->state, think->index);
+    if (wits_size_words(think, HEAD_ROWS, sizeof(dossier_t) / 4) &&
+        wits_begin_mission_search(think, call->mission, think->machine.frames + call->arguments))
+        return wits_begin_job(think, node);
+    wits_clear_dossier(at, HEAD_ROWS, OWNER_ROWS);
+    return WITS_FAILURE;
+}
+
+// Null if a load has dropped it.
+static dossier_t *dossier_for(dossier_at_t at, const mission_call_t *call) {
+    dossier_t *dossier = dossier_of(at);
+    return dossier && dossier->mission == call->mission->index ? dossier : NULL;
+}
+
+// It succeeds whatever the search finds, so that `conclude` can say why there is no plan.
+static wits_outcome work(think_t *think, const node_t *node, uint32_t quota, uint32_t *units) {
+    const mission_call_t *call = node->data;
+    dossier_at_t at = dossier_at(think->state, think->index);
+    const dossier_t *dossier = dossier_for(at, call);
+    if (!dossier || dossier->stage != WITS_MISSION_PLANNING) return WITS_SUCCESS;
+    if (!wits_go_on_searching(think, think->machine.frames + call->arguments, quota, units)) {
+        wits_clear_dossier(at, HEAD_ROWS, OWNER_ROWS);
+        return WITS_FAILURE;
+    }
+    return dossier_of(at)->stage == WITS_MISSION_PLANNING ? WITS_RUNNING : WITS_SUCCESS;
+}
+
+// A member can leave only once, so those replans come to an end by themselves, and are not counted against the limit.
+static bool may_replan(think_t *think, dossier_t *dossier) {
+    bool is_setback = dossier->breakage.kind != TROUBLE_LEFT;
+    if (is_setback && dossier->setbacks >= dossier->most_replans) {
+        dossier->stage = WITS_MISSION_GAVE_UP;
+        dossier->surrender = SURRENDER_REPLANS;
+        return false;
+    }
+    if (!is_due(think, dossier->began_at + LEAST_TIME_BETWEEN_PLANS)) return false;
+    dossier->replans++;
+    dossier->setbacks += is_setback;
+    return true;
+}
+
+// It calls itself once at most, by way of `plan`: a search that begins now cannot be followed by another now.
+static wits_outcome conclude(think_t *think, const node_t *node) {
+    dossier_at_t at = dossier_at(think->state, think->index);
+    dossier_t *dossier = dossier_for(at, node->data);
+    if (!dossier || dossier->stage == WITS_MISSION_PLANNING) return plan(think, node);
+    if (dossier->stage == WITS_MISSION_UNDER_WAY) {
+        if (!dossier->has_begun) dossier->planned_at = think->machine.now;
+        dossier->has_begun = true;
+        wits_carry_out(think, node);
+    }
+    if (dossier_of(at)->stage == WITS_MISSION_BROKEN) {
+        wits_cancel_operations(think, node);
+        if (may_replan(think, dossier_of(at))) return plan(think, node);
+    }
+    if (think->trace) explain_mission(think, node, at);
+    dossier = dossier_of(at);
+    if (is_active(dossier)) return WITS_RUNNING;
+    return end_mission(at, dossier->stage == WITS_MISSION_DONE ? WITS_SUCCESS : WITS_FAILURE);
+}
+
+static wits_outcome start_mission(think_t *think, const node_t *node) {
+    const mission_call_t *call = node->data;
+    dossier_at_t at = dossier_at(think->state, think->index);
+    commit(think);
+    if (words_in(at, OWNER_ROWS).count) {
+        explain(think, node, &wits_busy_mission_phrasing, NULL);
+        return WITS_FAILURE;
+    }
+    copy_words(think->machine.frames + call->arguments, run_code(&think->machine, call->code),
+               call->mission->argument_words);
+    wits_clear_dossier(at, HEAD_ROWS, PROGRESS_ROWS);
+    uint32_t *owner = wits_size_words(think, OWNER_ROWS, 2);
+    if (!owner) return WITS_FAILURE;
+    store_wide(owner, node->info->identity);
+    return plan(think, node);
+}
+
+static void halt_mission(think_t *think, const node_t *node) {
+    dossier_at_t at = dossier_at(think->state, think->index);
+    if (dossier_for(at, node->data)) {
+        wits_cancel_operations(think, node);
+        wits_clear_dossier(at, BOARD_ROWS, QUEUE_ROWS);
+        dossier_of(at)->stage = WITS_MISSION_HALTED;
+        dossier_of(at)->digest = wits_digest_dossier(at);
+    }
+    end_mission(at, WITS_FAILURE);
+}
+
+const job_t wits_mission_job = {work, conclude};
+const runner_t wits_mission_runner = {.name = "mission", start_mission, wits_tick_job, halt_mission};
