@@ -77,7 +77,7 @@ static void read_source(doctrine_reader_t *reader, phrase_t *phrase, choice_clau
                                       : wits_make_local(checker, name->span, name->text, type, source.place));
 }
 
-void wits_read_sources(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice) {
+void wits_read_choice_sources(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice) {
     choice->place = reader->next_place;
     do read_source(reader, phrase, choice);
     while (wits_take(phrase, ","));

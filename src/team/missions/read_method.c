@@ -197,7 +197,7 @@ static void read_steps(doctrine_reader_t *reader, const tasking_t *mission, miss
         if (step->role == STEP_GIVE) read_give(reader, mission, method, site);
         if (step->callee) read_arguments(reader, site);
         if (step->role == STEP_EACH) {
-            wits_read_sources(reader, phrase, &step->each);
+            wits_read_choice_sources(reader, phrase, &step->each);
             while (wits_take_choice_clause(reader, phrase, &step->each)) continue;
         }
         if (step->role != STEP_GIVE && wits_take(phrase, "after")) read_after(reader, site);
@@ -215,7 +215,7 @@ static void read_steps(doctrine_reader_t *reader, const tasking_t *mission, miss
 static const term_t *read_head(doctrine_reader_t *reader, phrase_t *phrase, mission_method_t *method,
                                step_order_t *order) {
     const term_t *call = NULL, *preference = NULL;
-    if (wits_take(phrase, "for")) wits_read_sources(reader, phrase, &method->choice);
+    if (wits_take(phrase, "for")) wits_read_choice_sources(reader, phrase, &method->choice);
     for (bool has_kind = false; phrase->next && !phrase->failed;) {
         if (wits_take_choice_clause(reader, phrase, &method->choice)) continue;
         if (wits_take_once(phrase, "risk", method->risk)) {

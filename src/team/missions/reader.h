@@ -67,7 +67,7 @@ void wits_refuse_list(checker_t *checker, span_t span, const type_t *type);
 // Each part of a condition that is joined by `and` is a need of its own.
 void wits_read_needs(doctrine_reader_t *reader, const term_t *term, const choice_clause_t *choice, needs_t *needs);
 // The sources, which become locals.
-void wits_read_sources(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice);
+void wits_read_choice_sources(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice);
 // `by ... keep ...`, `when ...` or `where ...`, if one is next.
 bool wits_take_choice_clause(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice);
 

@@ -2,6 +2,7 @@
 
 #include "trace/witness.h"
 #include "team/missions/dossier.h"
+#include "trace/recorder.h"
 
 static bool has_missions(const wits_program *program) {
     return doctrine_of(program) != NULL;
@@ -11,6 +12,19 @@ static void put_printed(buffer_t *news, buffer_t *text) {
     put_sized(news, text->bytes.items, text->bytes.count);
     news->failed |= text->failed;
     text->bytes.count = 0;
+}
+
+static void put_places(buffer_t *news, const signature_t *signature, const uint32_t *words) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < signature->count; i++) count += signature->parameters[i].type == VEC3_TYPE;
+    put_number(news, count);
+    for (uint32_t i = 0; i < signature->count; words += signature->parameters[i++].type->words) {
+        if (signature->parameters[i].type != VEC3_TYPE) continue;
+        wits_vec3 place = {float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
+        int32_t point[3] = {0};
+        wits_round_point(place, point);
+        wits_put_point(news, point);
+    }
 }
 
 static void put_operation(buffer_t *news, buffer_t *text, dossier_at_t at, uint32_t index) {
@@ -27,6 +41,7 @@ static void put_operation(buffer_t *news, buffer_t *text, dossier_at_t at, uint3
     put_number(news, (uint64_t)progress->ended);
     put_number(news, task->unit_count);
     for (uint32_t i = 0; i < task->unit_count; i++) put_number(news, (uint32_t)wits_booked_unit(at, task, i)->agent);
+    put_places(news, &operation_of(at.doctrine, task)->signature, schedule.values + task->values);
 }
 
 static void put_mission(buffer_t *news, dossier_at_t at) {
