@@ -195,7 +195,7 @@ TEST(limits_are_as_documented) {
 TEST(encodings_and_line_ends_do_not_matter) {
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
     for (uint32_t form = 0; form < 9; form++) {
-        char bytes[2 * sizeof courier_domain + 200] = {0};
+        char bytes[8192] = {0};
         uint32_t encoding = form / 3, size = encoding ? 2 : 3; // UTF-8, and UTF-16 in each byte order
         memcpy(bytes, (const char *[]){"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}[encoding], size);
         for (const char *at = courier_domain; at[1]; at++) {
