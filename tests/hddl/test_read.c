@@ -99,7 +99,7 @@ TEST(other_ways_to_write_it_mean_the_same) {
 TEST(features_that_are_lacking_are_named) {
     static const change_t changes[] = {
         {"(< b c) ", "",
-         "domain:10:38: unsupported: Wits does not plan with partial order: nothing says whether 'c' comes before or "
+         "domain:10:55: unsupported: Wits does not plan with partial order: nothing says whether 'c' comes before or "
          "after 'a'"},
         {":ordered-subtasks (and (deliver", ":tasks (and (deliver",
          "problem:3:67: unsupported: Wits does not plan with partial order"},
