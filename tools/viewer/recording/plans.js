@@ -1,0 +1,167 @@
+// An agent's plans and the searches behind them, in the words of `wits why`. It mirrors src/trace/why_plans.c.
+import { partReader } from './program.js';
+import { unlessDamaged } from './reader.js';
+import { TOPIC } from './topics.js';
+import { printValue, readType, readValue, TYPE } from './values.js';
+
+/** @import { Agent } from './agent.js' */
+/** @import { Statement } from './program.js' */
+/** @import { Reader } from './reader.js' */
+/** @import { Step } from './recording.js' */
+/** @import { Type } from './values.js' */
+/** @import { Status } from './why.js' */
+/** @typedef {{ name: string, type: Type | undefined }} Variable A member has no type. */
+/** @typedef {{ task: string, name: string, parameterCount: number, variables: Variable[] }} Branch */
+/**
+ * @typedef {object} Line
+ * @property {number} depth
+ * @property {Status} status
+ * @property {Statement} statement
+ * @property {[string, string, string]} subject What comes before a branch's name, that name, and its bindings.
+ * @property {string} fate
+ */
+/** @typedef {{ heading: string, lines: Line[], step?: Step, omitted?: number }} Section Only a search has a step. */
+/** @typedef {{ status: number, previousStatus: number, adoptedAt: number }} Plan */
+
+/** @type {[string, Status][]} */
+const FATES = [
+  ['to come', 'idle'],
+  ['running', 'running'],
+  ['done', 'succeeded'],
+  ['failed', 'failed'],
+  ['chosen', 'succeeded'],
+  ['given up', 'halted'],
+  ['', 'refused'],
+];
+const ENDS = ['', '', 'succeeded', 'broke', 'was replaced', 'was halted'];
+const BROKEN = ENDS.indexOf('broke');
+
+/** The statements that are branches of tasks. */
+export const branchesOf = partReader(TOPIC.plan, (reader, { statements }) => {
+  /** @type {Map<Statement, Branch>} */
+  const branches = new Map();
+  while (!reader.done)
+    branches.set(reader.pick(statements), {
+      task: reader.text(),
+      name: reader.text(),
+      parameterCount: reader.number(),
+      variables: reader.list(() => ({ name: reader.text(), type: reader.number() ? undefined : readType(reader) })),
+    });
+  return branches;
+});
+
+/** @param {number} time */
+const printTime = (time) => printValue(time, { kind: TYPE.duration }, 0);
+
+class Teller {
+  /** @param {Agent} agent @param {Step} step */
+  constructor(agent, step) {
+    this.recording = agent.recording;
+    this.program = step.program;
+    this.nameOf = this.recording.namesAt(step);
+    const { offsets, count } = agent.news.of(TOPIC.planning);
+    // Statements are numbered by their program, so the story begins where that does.
+    this.plannings = [...offsets.subarray(0, count).filter((at) => at < step.end)].flatMap((at) => {
+      const own = this.recording.stepOf(at);
+      if (own.program !== step.program) return [];
+      const reader = this.recording.read(at).sized();
+      return { at, step: own, planner: reader.pick(step.program.statements), isBreak: reader.number() > 0 };
+    });
+  }
+
+  /** @param {Reader} reader @param {Variable} variable */
+  value(reader, { type }) {
+    if (type) return printValue(readValue(reader, type), type, 0, this.nameOf);
+    const handle = reader.wide();
+    if (!handle) return 'nobody';
+    return this.recording.find(Number(handle & 0xffffffffn), Number(handle >> 32n))?.name ?? 'a member';
+  }
+
+  /** @param {Reader} reader @param {Statement} statement @returns {Line['subject']} */
+  subject(reader, statement) {
+    const { file, offset, length } = statement;
+    const branch = branchesOf(this.program)?.get(statement);
+    if (!branch) return [new TextDecoder().decode(file.bytes.subarray(offset, offset + length)).split('\n')[0], '', ''];
+    const bound = branch.variables.slice(0, reader.number()).map((each) => [each.name, this.value(reader, each)]);
+    const parameters = bound.slice(0, branch.parameterCount).map((pair) => pair.join(': '));
+    const others = bound.slice(branch.parameterCount).map((pair) => pair.join(' = '));
+    return [`${branch.task}(${parameters.join(', ')}) by `, branch.name, others.length ? ` with ${others.join(', ')}` : ''];
+  }
+
+  /** @param {Reader} reader @param {number} now */
+  phrase(reader, now) {
+    const { parts, types } = reader.pick(this.program.phrasings);
+    const printed = types.map((type) => printValue(readValue(reader, type), type, now, this.nameOf));
+    return parts.map((part, i) => part + (printed[i] ?? '')).join('');
+  }
+
+  /** @param {Reader} reader @param {number} now @returns {Line[]} */
+  lines(reader, now) {
+    const lines = [];
+    while (!reader.done) {
+      const [depth, [word, status]] = [reader.number(), reader.pick(FATES)];
+      const statement = reader.pick(this.program.statements);
+      const subject = this.subject(reader, statement);
+      const fate = [word, ...reader.list(() => this.phrase(reader, now))].filter(Boolean).join('; ');
+      lines.push({ depth, status, statement, subject, fate });
+    }
+    return lines;
+  }
+
+  /**
+   * The break that ended the plan before, the step that adopted this one, and the last in which it did anything.
+   * @param {Statement} planner
+   * @param {Plan} [plan]
+   * @returns {Section[]}
+   */
+  searches(planner, plan) {
+    const own = this.plannings.filter((each) => each.planner === planner);
+    const lastBreak = own.findLast(
+      ({ isBreak, step }) =>
+        isBreak && (plan?.status === BROKEN || (plan?.previousStatus === BROKEN && step.time <= plan.adoptedAt)),
+    );
+    return own
+      .filter((each) => each === lastBreak || each.step.time === plan?.adoptedAt || each.step === own.at(-1)?.step)
+      .map(({ at, step }) => {
+        const reader = this.recording.read(at).sized();
+        reader.number();
+        reader.number();
+        const heading = `At step ${step.number}, ${this.phrase(reader, step.time)}`;
+        return { heading, step, lines: this.lines(reader.sized(), step.time), omitted: reader.number() };
+      });
+  }
+
+  /** @param {Reader} reader @param {number} now */
+  plan(reader, now) {
+    const [planner, serial] = [reader.pick(this.program.statements), reader.number()];
+    const plan = { status: reader.number(), previousStatus: reader.number(), adoptedAt: reader.signed() };
+    const [end, formerEnd] = [ENDS[plan.status], ENDS[plan.previousStatus]];
+    const endedAt = reader.signed();
+    const heading = [
+      `Plan ${serial} of ${planner.path}, adopted at ${printTime(plan.adoptedAt)}`,
+      formerEnd && ` after one that ${formerEnd}`,
+      end && `, ${end} at ${printTime(endedAt)}`,
+    ].join('');
+    return { planner, sections: [{ heading, lines: this.lines(reader.sized(), now) }, ...this.searches(planner, plan)] };
+  }
+}
+
+/** Each plan, followed by the searches that explain it. @param {Agent} agent @param {Step} step @returns {Section[]} */
+export function plansAt(agent, step) {
+  const sections = unlessDamaged(() => {
+    const teller = new Teller(agent, step);
+    const at = agent.news.of(TOPIC.plan).lastBefore(step.end);
+    const reader = at > agent.tracks.spawns.lastBefore(step.end) ? agent.recording.read(at).sized() : undefined;
+    const plans = reader?.list(() => teller.plan(reader, step.time)) ?? [];
+    const planless = new Set(teller.plannings.map(({ planner }) => planner));
+    for (const { planner } of plans) planless.delete(planner);
+    return [
+      ...plans.flatMap((plan) => plan.sections),
+      ...[...planless].flatMap((planner) => [
+        { heading: `No plan of ${planner.path}`, lines: [] },
+        ...teller.searches(planner),
+      ]),
+    ];
+  });
+  return sections ?? [];
+}
