@@ -1,6 +1,7 @@
 // Finding an agent in a recording by its name, and replaying its decisions and beliefs.
 #include "trace/history.h"
 
+#include "trace/plans.h"
 #include "world/morph.h"
 
 #include "base/status.h"
@@ -133,6 +134,9 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_WAIT)) history->wait = event.wait;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_MORPH)) see_morph(history, event.first);
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_STYLE)) history->styling = event.first;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_PLAN)) history->plans = event.first;
+            if (is_ours && event.kind == EVENT_PLANNING)
+                BUMP_PUSH(search->bump, history->plannings, (told_planning_t){step, event.first});
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
             if (is_ours && event.kind == EVENT_SPAWN) clear_beliefs(history->beliefs);
             if (is_ours && event.kind == EVENT_BELIEFS &&
@@ -150,8 +154,10 @@ static void name_entities(history_t *history, search_t *search) {
     history->sightings = search->by_entity;
     for (uint32_t i = 0; i < search->all.count; i++) {
         const sighting_t *agent = search->all.items[i];
+        void *name = (void *)name_of(search, agent);
+        wits_map_put(search->bump, &history->names_by_handle, scramble((uint64_t)agent->generation << 32 | agent->index), name);
         if (sighting_of(history, agent->entity) == agent)
-            wits_map_put(search->bump, &history->names, scramble(agent->entity), (void *)name_of(search, agent));
+            wits_map_put(search->bump, &history->names, scramble(agent->entity), name);
     }
 }
 
@@ -272,6 +278,7 @@ wits_status wits_replay(wits_recording *recording, const char *name, uint64_t nu
     history->name = name;
     history->character = &history->program.names[agent->character - 1];
     history->fates = BUMP_NEW(search.bump, fate_t, history->program.statement_count);
+    history->branches = wits_read_branches(&history->program, search.bump);
     history->agent = agent;
     history->beliefs = BUMP_NEW(search.bump, told_beliefs_t, 1);
     if (!follow(history, &search, agent)) return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");

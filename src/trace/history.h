@@ -36,6 +36,14 @@ static inline bool is_there(const sighting_t *agent) {
     return agent->present && !agent->gone;
 }
 
+// A search for a plan, or the breaking of one.
+typedef struct told_planning_t {
+    const told_step_t *step;
+    reader_t news;
+} told_planning_t;
+
+typedef struct told_branch_t told_branch_t;
+
 typedef struct history_t {
     told_program_t program;
     const told_step_t *step;
@@ -53,6 +61,11 @@ typedef struct history_t {
     const sighting_t *agent;
     told_beliefs_t *beliefs;
     map_t sightings, names; // of the last agent to have each entity, by its scramble
+    map_t names_by_handle;  // by the scramble of a generation above an index
+
+    const told_branch_t **branches; // by statement; null unless it is a branch of a task
+    reader_t plans;
+    ARRAY(told_planning_t) plannings;
 } history_t;
 
 // Null if no recorded agent has had the entity.
@@ -72,6 +85,13 @@ estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, b
 
 // Its beliefs and its selections, if it has perception and a mind (why_beliefs.c).
 void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);
+
+// Its plans, and the searches that explain them (why_plans.c).
+const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *bump);
+void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump);
+// With its values, which it reads (why.c).
+void wits_print_phrasing(buffer_t *text, const history_t *history, const phrasing_t *phrasing, reader_t *values,
+                         wits_duration now, bump_t *bump);
 
 typedef struct entry_t {
     uint32_t statement;

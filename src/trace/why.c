@@ -22,16 +22,21 @@ static bool is_running(const answer_t *answer, uint32_t statement) {
 
 // ---- One statement
 
-static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *values, wits_duration now) {
+void wits_print_phrasing(buffer_t *text, const history_t *history, const phrasing_t *phrasing, reader_t *values,
+                         wits_duration now, bump_t *bump) {
     uint32_t used = 0;
-    for (const char *text = phrasing->text;; text++) {
-        size_t length = strcspn(text, SLOT);
-        put_bytes(answer->text, text, length);
-        text += length;
-        if (!*text || used == phrasing->count) break;
-        wits_value value = wits_read_value(values, phrasing->types[used++], answer->bump);
-        wits_print_named_value(answer->text, &value, now, &answer->history.names);
+    for (const char *part = phrasing->text;; part++) {
+        size_t length = strcspn(part, SLOT);
+        put_bytes(text, part, length);
+        part += length;
+        if (!*part || used == phrasing->count) break;
+        wits_value value = wits_read_value(values, phrasing->types[used++], bump);
+        wits_print_named_value(text, &value, now, &history->names);
     }
+}
+
+static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *values, wits_duration now) {
+    wits_print_phrasing(answer->text, &answer->history, phrasing, values, now, answer->bump);
     for (uint32_t i = 0; i < phrasing->parameter_count; i++) answer->mentioned[phrasing->parameters[i] - 1] = true;
 }
 
@@ -128,11 +133,18 @@ static void print_line(answer_t *answer, uint32_t statement, uint32_t indent) {
     wits_print(answer->text, "\n");
 }
 
+// A planner has every branch of every task beneath it. Those that did not run are told of with its plan.
+static bool is_idle_branch(const answer_t *answer, uint32_t statement) {
+    return answer->history.branches[statement] &&
+           (!is_current(answer, statement) || answer->history.fates[statement].mark == MARK_NOTE);
+}
+
 // What the decision looked at, and the siblings that it did not.
 static void print_subtree(answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
-    for (uint32_t at = statement; at < all[statement].end; at = has_current_child(answer, at) ? at + 1 : all[at].end)
-        print_line(answer, at, all[at].depth);
+    for (uint32_t at = statement; at < all[statement].end; at = has_current_child(answer, at) ? at + 1 : all[at].end) {
+        if (at == statement || !is_idle_branch(answer, at)) print_line(answer, at, all[at].depth);
+    }
 }
 
 // ---- One node
@@ -237,6 +249,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
         status = print_nodes(&answer, node, error);
     else if (history->character->root != NONE)
         print_subtree(&answer, history->character->root);
+    wits_print_plans(answer.text, history, answer.bump);
     const char *heading = "Parameters:\n";
     for (wits_id id = 1; id <= history->program.name_count; id++) {
         if (!answer.mentioned[id - 1]) continue;

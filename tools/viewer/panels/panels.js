@@ -7,6 +7,7 @@ import { factsPanel } from './facts.js';
 import { mailPanel } from './mail.js';
 import { missionPanel } from './mission.js';
 import { parametersPanel } from './parameters.js';
+import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
 import { whyPanel } from './why.js';
@@ -24,6 +25,7 @@ const PANELS = [
   { title: 'Command', create: commandPanel },
   { title: 'Mail', create: mailPanel },
   { title: 'Mission', create: missionPanel },
+  { title: 'Plan', create: planPanel },
 ];
 
 /**

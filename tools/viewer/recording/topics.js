@@ -13,6 +13,8 @@ const OF_AGENTS = {
   mail: 28,
   role: 29,
   morph: 31,
+  plan: 32,
+  planning: 33,
   mission: 38,
 };
 

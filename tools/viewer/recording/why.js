@@ -1,5 +1,6 @@
 // An agent's last decision, in the words of `wits why`. It mirrors src/trace/why.c, and a test holds the two together.
 import { storyAt } from './history.js';
+import { branchesOf } from './plans.js';
 import { ancestors, subtree } from './program.js';
 import { Damaged } from './reader.js';
 import { isRunning, MARK } from './shapes.js';
@@ -94,7 +95,7 @@ export class Why {
    */
   verdicts(statement) {
     /** @param {Statement} top */
-    const under = (top) => [...subtree(top, (each) => this.wentInto(each))];
+    const under = (top) => subtree(top, (each) => this.wentInto(each)).filter((each) => each === top || !this.#isIdleBranch(each));
     return [...ancestors(statement), statement]
       .flatMap((each) => {
         const blocker = this.#heldUpBy(each);
@@ -130,6 +131,11 @@ export class Why {
   /** @param {Statement} statement */
   #isRunning(statement) {
     return isRunning(this.#currentFate(statement)?.mark ?? MARK.note);
+  }
+
+  /** A planner's branches that did not run are told of with its plan. @param {Statement} statement */
+  #isIdleBranch(statement) {
+    return branchesOf(this.step.program)?.has(statement) && (this.#currentFate(statement)?.mark ?? MARK.note) === MARK.note;
   }
 
   /** The earlier sibling that runs, or else the last that was tried. @param {Statement} statement */
