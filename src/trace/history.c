@@ -155,7 +155,8 @@ static void name_entities(history_t *history, search_t *search) {
     for (uint32_t i = 0; i < search->all.count; i++) {
         const sighting_t *agent = search->all.items[i];
         void *name = (void *)name_of(search, agent);
-        wits_map_put(search->bump, &history->names_by_handle, scramble((uint64_t)agent->generation << 32 | agent->index), name);
+        wits_map_put(search->bump, &history->names_by_handle,
+                     scramble((uint64_t)agent->generation << 32 | agent->index), name);
         if (sighting_of(history, agent->entity) == agent)
             wits_map_put(search->bump, &history->names, scramble(agent->entity), name);
     }

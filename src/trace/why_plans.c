@@ -162,7 +162,8 @@ static void print_plan(const plan_teller_t *teller, reader_t *plans, bool *is_to
     wits_print_path(teller->text, &teller->history->program, planner);
     print_time(teller, ", adopted", plan.adopted_at);
     if (*ends[plan.previous_status]) wits_print(teller->text, " after one that %s", ends[plan.previous_status]);
-    if (*ends[plan.status]) print_time(teller, wits_bump_format(teller->bump, ", %s", ends[plan.status]), plan.ended_at);
+    if (*ends[plan.status])
+        print_time(teller, wits_bump_format(teller->bump, ", %s", ends[plan.status]), plan.ended_at);
     wits_print(teller->text, ":\n");
     print_lines(teller, lines, teller->history->step->time);
     print_plannings(teller, planner, &plan);

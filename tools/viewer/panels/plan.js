@@ -22,7 +22,9 @@ function lineRow(view, { depth, status, statement, subject: [before, name, bindi
 /** @param {View} view @param {Section} section */
 function sectionRows(view, { heading, lines, step, omitted }) {
   return [
-    step ? make('h4', { className: 'link', onpointerdown: () => view.seek(step.index) }, heading) : make('h3', {}, heading),
+    step
+      ? make('h4', { className: 'link', onpointerdown: () => view.seek(step.index) }, heading)
+      : make('h3', {}, heading),
     ...lines.map((line) => lineRow(view, line)),
     omitted ? make('p', { className: 'quiet' }, `${omitted} more that came to nothing`) : '',
   ];

@@ -85,7 +85,11 @@ class Teller {
     const bound = branch.variables.slice(0, reader.number()).map((each) => [each.name, this.value(reader, each)]);
     const parameters = bound.slice(0, branch.parameterCount).map((pair) => pair.join(': '));
     const others = bound.slice(branch.parameterCount).map((pair) => pair.join(' = '));
-    return [`${branch.task}(${parameters.join(', ')}) by `, branch.name, others.length ? ` with ${others.join(', ')}` : ''];
+    return [
+      `${branch.task}(${parameters.join(', ')}) by `,
+      branch.name,
+      others.length ? ` with ${others.join(', ')}` : '',
+    ];
   }
 
   /** @param {Reader} reader @param {number} now */
@@ -142,7 +146,10 @@ class Teller {
       formerEnd && ` after one that ${formerEnd}`,
       end && `, ${end} at ${printTime(endedAt)}`,
     ].join('');
-    return { planner, sections: [{ heading, lines: this.lines(reader.sized(), now) }, ...this.searches(planner, plan)] };
+    return {
+      planner,
+      sections: [{ heading, lines: this.lines(reader.sized(), now) }, ...this.searches(planner, plan)],
+    };
   }
 }
 

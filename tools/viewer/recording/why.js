@@ -95,7 +95,8 @@ export class Why {
    */
   verdicts(statement) {
     /** @param {Statement} top */
-    const under = (top) => subtree(top, (each) => this.wentInto(each)).filter((each) => each === top || !this.#isIdleBranch(each));
+    const under = (top) =>
+      subtree(top, (each) => this.wentInto(each)).filter((each) => each === top || !this.#isIdleBranch(each));
     return [...ancestors(statement), statement]
       .flatMap((each) => {
         const blocker = this.#heldUpBy(each);
@@ -135,7 +136,9 @@ export class Why {
 
   /** A planner's branches that did not run are told of with its plan. @param {Statement} statement */
   #isIdleBranch(statement) {
-    return branchesOf(this.step.program)?.has(statement) && (this.#currentFate(statement)?.mark ?? MARK.note) === MARK.note;
+    return (
+      branchesOf(this.step.program)?.has(statement) && (this.#currentFate(statement)?.mark ?? MARK.note) === MARK.note
+    );
   }
 
   /** The earlier sibling that runs, or else the last that was tried. @param {Statement} statement */
