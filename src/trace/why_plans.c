@@ -1,7 +1,6 @@
 // Putting an agent's plans, and the searches behind them, into words.
 #include "trace/history.h"
 #include "trace/plans.h"
-#include "wits/plans.h"
 #include "world/codec.h"
 
 typedef struct told_variable_t {
@@ -33,6 +32,15 @@ const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *
     }
     return branches;
 }
+
+// A status is the index of its word here. Zero is no plan, and one is running.
+static const char *const ends[] = {"", "", "succeeded", "broke", "was replaced", "was halted"};
+enum { TOLD_BROKEN = 3 };
+
+typedef struct told_plan_t {
+    uint32_t serial, status, previous_status;
+    wits_duration adopted_at, ended_at;
+} told_plan_t;
 
 typedef struct plan_teller_t {
     buffer_t *text;
@@ -122,15 +130,15 @@ static void print_planning(const plan_teller_t *teller, const told_planning_t *p
 }
 
 // The break that ended the plan before, the step that adopted this one, and the last in which the planner did anything.
-static void print_plannings(const plan_teller_t *teller, uint32_t planner, const wits_plan *plan) {
+static void print_plannings(const plan_teller_t *teller, uint32_t planner, const told_plan_t *plan) {
     const history_t *history = teller->history;
     const told_planning_t *all = history->plannings.items, *latest = NULL, *last_break = NULL;
     bool is_break;
     for (uint32_t i = 0; i < history->plannings.count; i++) {
         if (planner_in(history, &all[i], &is_break) != planner) continue;
         latest = &all[i];
-        bool ended_former = plan->previous_status == WITS_PLAN_BROKEN && latest->step->time <= plan->adopted_at;
-        if (is_break && (ended_former || plan->status == WITS_PLAN_BROKEN)) last_break = latest;
+        bool ended_former = plan->previous_status == TOLD_BROKEN && latest->step->time <= plan->adopted_at;
+        if (is_break && (ended_former || plan->status == TOLD_BROKEN)) last_break = latest;
     }
     for (uint32_t i = 0; latest && i < history->plannings.count; i++) {
         bool adopted = plan->status && all[i].step->time == plan->adopted_at;
@@ -148,9 +156,8 @@ static void print_time(const plan_teller_t *teller, const char *before, wits_dur
 }
 
 static void print_plan(const plan_teller_t *teller, reader_t *plans, bool *is_told) {
-    static const char *const ends[] = {"", "", "succeeded", "broke", "was replaced", "was halted"};
     uint32_t planner = read_below(plans, teller->history->program.statement_count);
-    wits_plan plan = {.serial = read_below(plans, UINT32_MAX)};
+    told_plan_t plan = {.serial = read_below(plans, UINT32_MAX)};
     plan.status = read_below(plans, COUNT_OF(ends));
     plan.previous_status = read_below(plans, COUNT_OF(ends));
     plan.adopted_at = read_signed(plans);
@@ -181,6 +188,6 @@ void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump) {
         wits_print(text, "No plan of ");
         wits_print_path(text, &history->program, planner);
         wits_print(text, "\n");
-        print_plannings(&teller, planner, &(wits_plan){0});
+        print_plannings(&teller, planner, &(told_plan_t){0});
     }
 }
