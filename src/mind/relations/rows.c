@@ -10,7 +10,7 @@ static uint32_t *row_at(const relation_t *relation, rows_t rows, uint32_t index)
 }
 
 static row_pattern_t whole_row(const relation_t *relation) {
-    return (row_pattern_t){relation, UINT32_MAX >> (32 - relation->row_words)};
+    return (row_pattern_t){relation, (uint32_t)((UINT64_C(1) << relation->row_words) - 1)};
 }
 
 static bool fits(const row_pattern_t *pattern, const uint32_t *own, const uint32_t *row) {
