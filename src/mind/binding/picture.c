@@ -93,6 +93,17 @@ void wits_drop_picture(think_t *think, const node_t *node) {
     for (uint32_t i = 0; i < part->twins.count; i++) drop_own(think, part->twins.items[i].copies, node);
 }
 
+static void copy_rows(think_t *think, twin_t twin, const node_t *node) {
+    uint32_t count = rows_of(think, twin.table).count, before = rows_of(think, twin.copies).count;
+    if (!count || !resize(think, twin.copies, before + count)) return;
+    const uint32_t *from = rows_of(think, twin.table).items;
+    uint32_t *to = (uint32_t *)rows_of(think, twin.copies).items + before * width_of(think, twin.copies);
+    for (; count--; from += twin.row_words, to += NODE_WORDS + twin.row_words) {
+        store_wide(to, node->info->identity);
+        copy_words(to + NODE_WORDS, from, twin.row_words);
+    }
+}
+
 void wits_take_picture(think_t *think, const node_t *node) {
     const binding_part_t *part = binding_of(think->state->program);
     wits_drop_picture(think, node);
@@ -102,11 +113,7 @@ void wits_take_picture(think_t *think, const node_t *node) {
     get_values(think, part, row + TIME_WORDS);
     if (!(row = add_own(think, part->parameter_table, node))) return;
     copy_words(row, think->machine.parameters, think->state->program->parameter_words);
-    for (uint32_t i = 0; i < part->twins.count; i++) {
-        twin_t twin = part->twins.items[i];
-        for (size_t k = 0; k < rows_of(think, twin.table).count && (row = add_own(think, twin.copies, node)); k++)
-            copy_words(row, (const uint32_t *)rows_of(think, twin.table).items + k * twin.row_words, twin.row_words);
-    }
+    for (uint32_t i = 0; i < part->twins.count; i++) copy_rows(think, part->twins.items[i], node);
 }
 
 // ---- Standing in one
@@ -116,11 +123,11 @@ static uint32_t *enter_twin(think_t *think, twin_t twin, const node_t *node, uin
     rows_t rows = rows_of(think, twin.table);
     uint32_t count = count_own(think, twin.copies, node), words = rows.count * twin.row_words, row = 0;
     *aside = rows.count;
-    copy_words(aside + 1, rows.items, words);
-    if (!resize(think, twin.table, count)) count = 0;
+    copy_bytes(aside + 1, rows.items, words * sizeof *aside);
+    if (count != rows.count && !resize(think, twin.table, count)) count = 0;
+    uint32_t *to = rows_of(think, twin.table).items;
     for (size_t i = 0; i < count; i++)
-        copy_words((uint32_t *)rows_of(think, twin.table).items + i * twin.row_words,
-                   next_own(think, twin.copies, node, &row), twin.row_words);
+        copy_words(to + i * twin.row_words, next_own(think, twin.copies, node, &row), twin.row_words);
     return aside + 1 + words;
 }
 
@@ -160,7 +167,8 @@ void wits_leave_picture(think_t *think) {
     for (uint32_t i = 0; i < part->twins.count; i++) {
         twin_t twin = part->twins.items[i];
         uint32_t count = *aside++, words = count * twin.row_words;
-        if (resize(think, twin.table, count)) copy_words(rows_of(think, twin.table).items, aside, words);
+        if (resize(think, twin.table, count))
+            copy_bytes(rows_of(think, twin.table).items, aside, words * sizeof *aside);
         aside += words;
     }
 }
