@@ -1,0 +1,50 @@
+// Resting: a branch whose step has failed would only be planned again, so for a while it gives way, with those values.
+#include "mind/htn/plans.h"
+
+typedef struct plan_rest_t {
+    uint64_t planner, choice;
+    wits_duration until;
+} plan_rest_t;
+
+static const field_t rest_fields[] = {
+    {"planner", &wits_bits_type, offsetof(plan_rest_t, planner) / 4, FIELD_RUNNING_NODE},
+    {"choice", &wits_bits_type, offsetof(plan_rest_t, choice) / 4, FIELD_VALUE},
+    {"until", DURATION_TYPE, offsetof(plan_rest_t, until) / 4, FIELD_VALUE},
+};
+const table_t wits_plan_rest_table = {"resting branches", rest_fields, COUNT_OF(rest_fields),
+                                      .row_words = sizeof(plan_rest_t) / 4};
+
+void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice) {
+    wits_duration until = time_after(think, planner_of(node)->retry_after);
+    plan_rest_t *row = add_row(think, planner_of(node)->part->rest_table);
+    if (row) *row = (plan_rest_t){node->info->identity, choice, until};
+    set_alarm(&think->machine, MAX(until, think->machine.now));
+}
+
+bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values) {
+    rows_t rows = rows_of(think, planner_of(node)->part->rest_table);
+    uint64_t choice = rows.count ? wits_hash_choice(branch, values) : 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const plan_rest_t *rest = (const plan_rest_t *)rows.items + i;
+        if (rest->choice == choice && rest->planner == node->info->identity) return true;
+    }
+    return false;
+}
+
+static bool end_rests(think_t *think, const node_t *node, bool all) {
+    uint32_t table = planner_of(node)->part->rest_table;
+    rows_t rows = rows_of(think, table);
+    for (uint32_t i = rows.count; i--;) {
+        const plan_rest_t *rest = (const plan_rest_t *)rows.items + i;
+        if (rest->planner == node->info->identity && (all || is_due(think, rest->until))) remove_row(think, table, i);
+    }
+    return rows_of(think, table).count < rows.count;
+}
+
+bool wits_end_due_rests(think_t *think, const node_t *node) {
+    return end_rests(think, node, false);
+}
+
+void wits_end_all_rests(think_t *think, const node_t *node) {
+    end_rests(think, node, true);
+}
