@@ -25,7 +25,7 @@ typedef struct wits_plan_task {
     uint32_t is_running; // it has begun and not ended
 } wits_plan_task;
 
-typedef struct wits_plan {
+typedef struct wits_plan_info {
     uint32_t size;
     uint32_t serial; // counts the planner's plans, from 1
     wits_plan_status status;
@@ -36,12 +36,12 @@ typedef struct wits_plan {
     uint32_t task_count;
     uint32_t searches;                     // how often the planner has planned since its first plan, that one included
     uint32_t decompositions, branch_tests; // in the latest of those
-} wits_plan;
+} wits_plan_info;
 
 // The plan of the agent's outermost running planner, or else the one that ended last. Set `plan->size` first. Its
 // tasks are in pre-order, and the first `capacity` are written, `stride` bytes apart; with no capacity `tasks` may be
 // null.
-WITS_API wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan *plan, wits_plan_task *tasks,
+WITS_API wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan_info *plan, wits_plan_task *tasks,
                                    uint32_t stride, uint32_t capacity);
 
 #ifdef __cplusplus

@@ -17,8 +17,8 @@ static const plan_record_t *choose_record(const state_t *state, const block_t *b
         bool runs = record->status == WITS_PLAN_RUNNING;
         if (best && runs != (best->status == WITS_PLAN_RUNNING)) {
             if (!runs) continue;
-        } else if (best && (runs || record->ended_at == best->ended_at ? node > *owner
-                                                                       : record->ended_at < best->ended_at)) {
+        } else if (best &&
+                   (runs || record->ended_at == best->ended_at ? node > *owner : record->ended_at < best->ended_at)) {
             continue;
         }
         best = record;
@@ -33,8 +33,8 @@ static uint32_t depth_of(plan_view_t plan, uint32_t at) {
     return depth;
 }
 
-wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan *plan, wits_plan_task *tasks, uint32_t stride,
-                          uint32_t capacity) {
+wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan_info *plan, wits_plan_task *tasks,
+                          uint32_t stride, uint32_t capacity) {
     wits_status status = check_usable(world);
     if (status) return status;
     const block_t *block = block_of(&world->state, agent);
@@ -43,11 +43,17 @@ wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan *plan, 
         return REFUSE(world, WITS_ERROR_ARGUMENT, "the tasks are null, or their stride is less than a wits_plan_task");
     const node_t *node = NULL;
     const plan_record_t *record = choose_record(&world->state, block, agent % LANES, &node);
-    wits_plan own = {.size = sizeof own};
+    wits_plan_info own = {.size = sizeof own};
     if (record) {
-        own = (wits_plan){sizeof own,         record->serial,   record->status, record->previous_status,
-                          record->adopted_at, record->ended_at, .searches = record->searches,
-                          record->decompositions, record->branch_tests};
+        own = (wits_plan_info){sizeof own,
+                               record->serial,
+                               record->status,
+                               record->previous_status,
+                               record->adopted_at,
+                               record->ended_at,
+                               .searches = record->searches,
+                               record->decompositions,
+                               record->branch_tests};
         plan_view_t view = view_of(block, agent % LANES, node, record);
         for (uint32_t at = 0; at < view.length; at = next_entry(view, at), own.task_count++) {
             const htn_branch_t *branch = branch_at(view, at);
@@ -59,5 +65,5 @@ wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan *plan, 
         }
     }
     if (plan && !wits_write_descriptor(plan, &own, sizeof own)) return WITS_OK;
-    return REFUSE(world, WITS_ERROR_ARGUMENT, "the wits_plan is null, or its size is not set");
+    return REFUSE(world, WITS_ERROR_ARGUMENT, "the wits_plan_info is null, or its size is not set");
 }

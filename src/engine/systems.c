@@ -3,6 +3,7 @@
 #include "mind/binding/binding.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
+#include "mind/htn/htn.h"
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
@@ -45,6 +46,7 @@ static const system_t *const systems[] = {
     &wits_members_system,   //
     &wits_binding_system,   //
     &wits_relations_system, //
+    &wits_htn_system,       //
     &wits_morph_system,     //
     &wits_host_system,      //
     &wits_btcpp_system,     //

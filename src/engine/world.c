@@ -1,6 +1,7 @@
 // Making and destroying worlds and their agents, and binding natives.
 #include "base/parallel.h"
 #include "engine/engine.h"
+#include "mind/htn/htn.h"
 
 wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, wits_error *error) {
     wits_world_desc desc;
@@ -84,6 +85,7 @@ wits_status wits_check_bindings(wits_world *world) {
 }
 
 static wits_status refuse_runaway(wits_world *world, const runaway_t *runaway) {
+    if (wits_is_runaway_plan(runaway)) return wits_refuse_runaway_plan(runaway, &world->error);
     const char *names[COUNT_OF(runaway->states)];
     for (uint32_t i = 0; i < COUNT_OF(names); i++)
         names[i] = runaway->states[(runaway->count + i) % COUNT_OF(names)]->name;

@@ -1,6 +1,7 @@
 // The statements that govern time and chance, and the step of a test.
 //
 //   seed NUMBER    steps of DURATION    step    run DURATION
+#include "mind/htn/htn.h"
 #include "move/walk.h"
 #include "testing/play.h"
 
@@ -32,6 +33,8 @@ wits_duration wits_deadline(play_t *play, const code_t *length) {
 typedef struct sighting_t {
     uint32_t *seen;
     uint32_t step;
+    const block_t *block;
+    uint32_t lane;
 } sighting_t;
 
 static void see_node(void *context, const node_t *node) {
@@ -39,12 +42,18 @@ static void see_node(void *context, const node_t *node) {
     sighting->seen[node->info->place->number] = sighting->step;
 }
 
+static void see_node_and_plan(void *context, const node_t *node) {
+    const sighting_t *sighting = context;
+    see_node(context, node);
+    wits_walk_plan(sighting->block, sighting->lane, node, (walk_t){see_node, context});
+}
+
 static void see_what_runs(play_t *play) {
     const state_t *state = &play->stage.world->state;
     for (actor_t *actor = play->actors; actor < play->actors + play->test->roles.count; actor++) {
         if (!actor->agent) continue;
-        sighting_t sighting = {actor->seen, play->steps};
-        wits_walk_running(state, block_of(state, actor->agent), actor->agent % LANES, (walk_t){see_node, &sighting});
+        sighting_t sighting = {actor->seen, play->steps, block_of(state, actor->agent), actor->agent % LANES};
+        wits_walk_running(state, sighting.block, sighting.lane, (walk_t){see_node_and_plan, &sighting});
         actor->last_step = play->steps;
     }
 }

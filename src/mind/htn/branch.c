@@ -123,8 +123,6 @@ static void read_head(branch_builder_t *own, phrase_t *phrase) {
     builder_t *builder = own->htn->builder;
     checker_t *checker = builder->checker;
     htn_branch_t *branch = own->branch;
-    const term_t *when = phrase->next;
-    while (when && !term_is(when, "when")) when = when->next;
     const expr_t *hold = take_hold(own, phrase);
     const term_t *hold_term = phrase->last;
     own->htn->part->building = own->htn;
@@ -142,8 +140,9 @@ static void read_head(branch_builder_t *own, phrase_t *phrase) {
         branch->uses = wits_fields_mentioned(branch, &alone, NULL);
     }
     // What was running as the plan was made is no promise about the plan itself.
-    if (when && when->next && !checker->reporter->count && !calls(when->next, "running"))
-        branch->entry = wits_compile_expr(builder->compiler, wits_check_as(checker, when->next, BOOL_TYPE));
+    const term_t *when = own->bindings->condition;
+    if (when && !checker->reporter->count && !calls(when, "running"))
+        branch->entry = wits_compile_expr(builder->compiler, wits_check_as(checker, when, BOOL_TYPE));
 }
 
 // ---- The whole
@@ -179,7 +178,8 @@ static void build_body(branch_builder_t *own, const statement_t *statement) {
                                : own->branch->is_continue ? NULL
                                                           : wits_edit_block(builder, wits_take_block(&phrase));
     wits_end_phrase(&phrase);
-    if (!items && !own->branch->is_continue && !phrase.failed) wits_refuse_empty_block(phrase.reporter, statement->span);
+    if (!items && !own->branch->is_continue && !phrase.failed)
+        wits_refuse_empty_block(phrase.reporter, statement->span);
     lay_out_frame(own, statement->span);
     builder->base = own->draft->end;
     uint32_t count = 0;

@@ -59,7 +59,7 @@ typedef struct branch_builder_t {
     draft_t *draft;
     bindings_t *bindings;
     const local_t *planned, *framed; // its names, as the core's variables and as words of its frame
-    htn_item_t *items; // with room for all, as the subtasks point at them
+    htn_item_t *items;               // with room for all, as the subtasks point at them
     bool has_step, has_assumption;
     ARRAY(subtask_t) subtasks;
     bans_t bans;

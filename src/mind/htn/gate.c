@@ -53,8 +53,8 @@ bool wits_pass_gate(binder_t *binder, const callout_t *gate, uint32_t *variables
 bool wits_assume_value(binder_t *binder, const callout_t *callout, uint32_t *variables) {
     (void)variables;
     const plan_assumption_t *assumption = (const plan_assumption_t *)callout;
-    return wits_assign_memory(&binder->planner.matcher.facts, assumption->at, evaluate(binder->think, assumption->value),
-                              assumption->value->type->words);
+    return wits_assign_memory(&binder->planner.matcher.facts, assumption->at,
+                              evaluate(binder->think, assumption->value), assumption->value->type->words);
 }
 
 void wits_is_running_hook(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {

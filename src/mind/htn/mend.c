@@ -183,7 +183,8 @@ bool wits_mend_plans(state_t *state) {
     const htn_part_t *part = wits_htn_part(state->program);
     for (uint32_t i = 0; part->has_planners && i < state->count.blocks; i++) {
         block_t *block = state->blocks.items[i];
-        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) mend_agent(state, part, block, lowest_bit(lanes));
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
+            mend_agent(state, part, block, lowest_bit(lanes));
     }
     return true;
 }

@@ -54,8 +54,8 @@ typedef struct htn_branch_t {
 
     ARRAY(field_t) fields; // its task's parameters and then what it binds, at their offsets among the core's variables
     const uint32_t *anchors; // for each of those: its table of anchors, or NONE
-    uint32_t value_words;  // up to the end of the last of those
-    uint64_t uses;         // those that matter once it has been chosen
+    uint32_t value_words;    // up to the end of the last of those
+    uint64_t uses;           // those that matter once it has been chosen
     struct {
         const htn_item_t *items;
         uint32_t count;

@@ -6,7 +6,15 @@
 #include "world/slices/job.h"
 
 // What the tick does next. The first four are plan_progress_t.
-typedef enum planner_move_t { MOVE_RUN, MOVE_FINISH, MOVE_BREAK, MOVE_EXPAND, MOVE_PLAN, MOVE_TICK, MOVE_FAIL } planner_move_t;
+typedef enum planner_move_t {
+    MOVE_RUN,
+    MOVE_FINISH,
+    MOVE_BREAK,
+    MOVE_EXPAND,
+    MOVE_PLAN,
+    MOVE_TICK,
+    MOVE_FAIL
+} planner_move_t;
 
 typedef struct planner_turn_t {
     plan_run_t run;
@@ -134,7 +142,8 @@ static planner_move_t take_improvement(planner_turn_t *turn, const round_t *roun
     bool has_moved = cursor != round->cursor || wits_running_step(run)->is_replayable != round->is_replayable;
     if (has_moved) doubt_plan(turn);
     if (round->verdict < VERDICT_FIRST) return MOVE_TICK;
-    if (round->verdict == VERDICT_REVISED ? has_moved : !is_on_chain(plan_of(run), cursor, round->anchor + round->parting))
+    if (round->verdict == VERDICT_REVISED ? has_moved
+                                          : !is_on_chain(plan_of(run), cursor, round->anchor + round->parting))
         return MOVE_TICK;
     uint32_t at = wits_splice_plan(run->think, run->node, round);
     if (at == NONE) return MOVE_TICK;
@@ -201,6 +210,13 @@ static bool is_too_deep(const plan_run_t *run, uint32_t at) {
     return depth >= MAX_PLAN_DEPTH;
 }
 
+static void watch_readings(think_t *think, const readings_t *readings) {
+    for (uint32_t i = 0; i < think->state->program->variables.count; i++) {
+        if (readings->mask[i / 32 % READ_MASK_WORDS] >> i % 32 & 1) think->signals.watched[i] |= think->bit;
+    }
+    set_alarm(&think->machine, MAX((wits_duration)load_wide(readings->expiry), think->machine.now));
+}
+
 // What is being entered tentatively must know at once whether it can run, so it is never sliced.
 static planner_move_t begin_round(planner_turn_t *turn, round_t round) {
     plan_run_t *run = &turn->run;
@@ -225,7 +241,7 @@ static planner_move_t begin_round(planner_turn_t *turn, round_t round) {
     turn->is_belated = false;
     planner_move_t move = take_answer(turn, &round);
     // If it comes to nothing, no frame is left to remember what was read.
-    if (move != MOVE_RUN && round.purpose != ROUND_IMPROVE) wits_watch_reading(think, &round.readings);
+    if (move != MOVE_RUN && round.purpose != ROUND_IMPROVE) watch_readings(think, &round.readings);
     return move;
 }
 
@@ -285,7 +301,8 @@ static wits_outcome keep_running(planner_turn_t *turn) {
     keep_trial(turn);
     count_job_work(think, turn->work);
     if (turn->needs_watches && frame[PLANNER_PLAN] && !frame[PLANNER_JOB] &&
-        wits_is_stale(think, readings_of(&turn->run), (wits_duration)load_wide(evaluate(think, planner_of(node)->period))))
+        wits_is_stale(think, readings_of(&turn->run),
+                      (wits_duration)load_wide(evaluate(think, planner_of(node)->period))))
         tick_again(think);
     return WITS_RUNNING;
 }
@@ -304,8 +321,8 @@ static wits_outcome take_turn(planner_turn_t *turn, planner_move_t move) {
         case MOVE_PLAN: move = begin_round(turn, (round_t){.purpose = ROUND_FRESH}); break;
         case MOVE_EXPAND:
             wits_abandon_round(think, node);
-            move = begin_round(turn, (round_t){ROUND_LATER, record_of(think, node, ROLE_PLAN)->cursor,
-                                               .call = frame[PLANNER_LATER]});
+            move = begin_round(
+                turn, (round_t){ROUND_LATER, record_of(think, node, ROLE_PLAN)->cursor, .call = frame[PLANNER_LATER]});
             break;
         }
     }

@@ -30,7 +30,8 @@ uint64_t wits_hash_choice(const htn_branch_t *branch, const uint32_t *values) {
 
 // ---- Records
 
-#define RECORD_FIELD(name, member, type) {name, type, offsetof(plan_record_t, member) / 4, FIELD_VALUE}
+#define RECORD_FIELD(name, member, type) \
+    { name, type, offsetof(plan_record_t, member) / 4, FIELD_VALUE }
 
 static const field_t record_fields[] = {
     {"planner", &wits_bits_type, offsetof(plan_record_t, planner) / 4, FIELD_NODE},

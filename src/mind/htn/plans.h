@@ -82,7 +82,8 @@ static inline plan_record_t *record_of(const think_t *think, const node_t *node,
     return wits_find_record(think->block, think->lane, node, role);
 }
 
-static inline plan_view_t view_of(const block_t *block, uint32_t lane, const node_t *node, const plan_record_t *record) {
+static inline plan_view_t view_of(const block_t *block, uint32_t lane, const node_t *node,
+                                  const plan_record_t *record) {
     uint32_t *words = wits_rows(block, lane, planner_of(node)->part->word_table).items;
     return (plan_view_t){planner_of(node), record->length ? words + record->start : NULL, record->length};
 }

@@ -179,8 +179,8 @@ static void open_search(plan_search_t *search, uint32_t quota) {
         if (round->purpose == ROUND_IMPROVE && chain->items[search->depth] == round->anchor) break;
     }
     search->inner = planner->matcher.host;
-    search->host = search->running.planner->assumed.count ? (plan_host_t){call_as_assumed, generate_as_assumed}
-                                                          : *search->inner;
+    search->host =
+        search->running.planner->assumed.count ? (plan_host_t){call_as_assumed, generate_as_assumed} : *search->inner;
     planner->matcher.host = &search->host;
     planner->domain = &search->running.planner->domain;
     planner->choose = NULL;

@@ -35,7 +35,8 @@ wits_status wits_refuse_runaway_plan(const runaway_t *runaway, wits_error *error
         wits_error so_far = loop;
         wits_describe(&loop, "%s%s.%s -> ", so_far.message, task_of(runaway->states[i]), runaway->states[i]->name);
     }
-    return FAIL(error, WITS_ERROR_LIMIT, "the plan of agent %u goes more than %d tasks deep at %s:%u, in the loop %s%s%s",
-                runaway->agent, MAX_PLAN_DEPTH, span.file->name, wits_line_of(span), loop.message,
-                length > SHOWN ? "... -> " : "", task_of(runaway->states[0]));
+    return FAIL(error, WITS_ERROR_LIMIT,
+                "the plan of agent %u goes more than %d tasks deep at %s:%u, in the loop %s%s%s", runaway->agent,
+                MAX_PLAN_DEPTH, span.file->name, wits_line_of(span), loop.message, length > SHOWN ? "... -> " : "",
+                task_of(runaway->states[0]));
 }
