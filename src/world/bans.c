@@ -181,7 +181,7 @@ static uint64_t key_of(const tree_t *tree) {
 
 void wits_judge_styles(compiler_t *compiler, const tree_t *tree, const draft_t *root) {
     styling_t *styling = compiler->program->styling;
-    if (!styling) return;
+    if (!styling || compiler->reporter.count) return; // after an error some drafts are stand-ins
     leeways_t leeways = {leeway_of(root, false), leeway_of(root, true)};
     wits_map_put(&compiler->scratch, &styling->verdicts, key_of(tree),
                  wits_bump_copy(&compiler->scratch, &leeways, 1, sizeof leeways));

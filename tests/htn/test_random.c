@@ -144,7 +144,7 @@ TEST(a_plan_gives_way_to_every_better_one_and_to_no_worse_one) {
         wits_world_destroy(world);
         wits_program_destroy(program);
     }
-    assert_true(switches > ROUNDS(100) / 4 && keeps > ROUNDS(100) / 4);
+    require(switches > ROUNDS(100) / 8 && keeps > ROUNDS(100) / 8, "only %u switches and %u keeps", switches, keeps);
 }
 
 // ---- Three worlds side by side

@@ -122,6 +122,7 @@ static planner_move_t switch_plans(planner_turn_t *turn, const round_t *round, u
     if (!begin_trial(turn, round, words)) return MOVE_FAIL;
     if (same != NONE) {
         wits_move_cursor(run, same);
+        tick_again(run->think); // the guards of the new chain are not yet watched
         keep_trial(turn);
         turn->effects = run->think->effects;
         return MOVE_TICK;
@@ -354,6 +355,7 @@ static planner_move_t choose_move(planner_turn_t *turn, bool has_plan) {
         round_t round;
         if (!wits_await_round(think, run->node, &round)) return usual == MOVE_TICK ? MOVE_TICK : MOVE_RUN;
         turn->is_belated = true;
+        tick_again(think); // for the rests, whose alarms have not been set meanwhile
         if (round.verdict != VERDICT_OPEN && round.purpose == purpose) return take_answer(turn, &round);
         *readings_of(run) = (readings_t){.mask = {0}};
     }
