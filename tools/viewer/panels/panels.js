@@ -10,6 +10,7 @@ import { parametersPanel } from './parameters.js';
 import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
+import { rowsPanel } from './rows.js';
 import { whyPanel } from './why.js';
 
 /** @import { Part, View } from '../view.js' */
@@ -26,6 +27,7 @@ const PANELS = [
   { title: 'Mail', create: mailPanel },
   { title: 'Mission', create: missionPanel },
   { title: 'Plan', create: planPanel },
+  { title: 'Rows', create: rowsPanel },
 ];
 
 /**

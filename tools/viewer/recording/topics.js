@@ -15,6 +15,7 @@ const OF_AGENTS = {
   morph: 31,
   plan: 32,
   planning: 33,
+  rows: 36,
   mission: 38,
 };
 
