@@ -1,4 +1,5 @@
 // Building the node for a call of a mission. Its children are the statements of the operations that it can come to.
+#include "mind/binding/picture.h"
 #include "mind/tree/tree.h"
 #include "team/missions/node.h"
 #include "team/missions/reader.h"
@@ -96,6 +97,7 @@ draft_t *wits_build_mission(builder_t *builder, symbol_t *symbol, const term_t *
         wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
     for (uint32_t i = 1; i < TROUBLE_COUNT; i++)
         wits_map_put(checker->keep, checker->texts, text_key(wits_trouble_texts[i]), (void *)wits_trouble_texts[i]);
+    wits_need_pictures(builder->compiler);
     add_operations(builder, draft, doctrine, call);
     return draft;
 }

@@ -86,6 +86,7 @@ typedef struct mission_step_t {
 
 typedef struct mission_method_t {
     const char *name;
+    uint32_t path; // among the texts: "mission.method"
     choice_clause_t choice;
     const code_t *risk; // or null
     wits_duration preference;

@@ -1,6 +1,7 @@
 // A mission's life: planning, carrying out, and planning again from the present when the schedule breaks.
 #include "team/missions/node.h"
 
+#include "mind/binding/picture.h"
 #include "team/missions/search.h"
 
 // From the beginning of one search to that of the next.
@@ -26,6 +27,7 @@ static void explain_trouble(think_t *think, const node_t *node, const doctrine_t
     uint64_t keys[] = {text_key(tasking->signature.name), text_key(wits_trouble_texts[trouble->kind])};
     if (trouble->kind != TROUBLE_UNMET) explain(think, node, &wits_mission_trouble_phrasing, keys);
     for (uint32_t i = 0; trouble->kind == TROUBLE_UNMET && i < MAX(tasking->methods.count, 1); i++) {
+        if (!tasking->is_operation) keys[0] = text_key(doctrine->texts.items[tasking->methods.items[i].path]);
         keys[1] = text_key(doctrine->texts.items[trouble->needs[i]]);
         explain(think, node, &wits_unmet_need_phrasing, keys);
     }
@@ -55,9 +57,12 @@ static wits_outcome end_mission(dossier_at_t at, wits_outcome outcome) {
     return outcome;
 }
 
+// The board has all that can be worked out beforehand. The picture is for the rest of what the dispatcher knows, such
+// as a prop or a relation that is asked about a method's own variable.
 static wits_outcome plan(think_t *think, const node_t *node) {
     const mission_call_t *call = node->data;
     dossier_at_t at = dossier_at(think->state, think->index);
+    if (think->state->defers_jobs) wits_take_picture(think, node);
     if (wits_size_words(think, HEAD_ROWS, sizeof(dossier_t) / 4) &&
         wits_begin_mission_search(think, call->mission, think->machine.frames + call->arguments))
         return wits_begin_job(think, node);
@@ -76,12 +81,17 @@ static wits_outcome work(think_t *think, const node_t *node, uint32_t quota, uin
     const mission_call_t *call = node->data;
     dossier_at_t at = dossier_at(think->state, think->index);
     const dossier_t *dossier = dossier_for(at, call);
-    if (!dossier || dossier->stage != WITS_MISSION_PLANNING) return WITS_SUCCESS;
-    if (!wits_go_on_searching(think, think->machine.frames + call->arguments, quota, units)) {
-        wits_clear_dossier(at, HEAD_ROWS, OWNER_ROWS);
-        return WITS_FAILURE;
+    if (!dossier || dossier->stage != WITS_MISSION_PLANNING) {
+        wits_drop_picture(think, node);
+        return WITS_SUCCESS;
     }
-    return dossier_of(at)->stage == WITS_MISSION_PLANNING ? WITS_RUNNING : WITS_SUCCESS;
+    bool is_in_picture = wits_enter_picture(think, node);
+    bool has_memory = wits_go_on_searching(think, think->machine.frames + call->arguments, quota, units);
+    if (is_in_picture) wits_leave_picture(think);
+    if (has_memory && dossier_of(at)->stage == WITS_MISSION_PLANNING) return WITS_RUNNING;
+    wits_drop_picture(think, node);
+    if (!has_memory) wits_clear_dossier(at, HEAD_ROWS, OWNER_ROWS);
+    return has_memory ? WITS_SUCCESS : WITS_FAILURE;
 }
 
 // A member can leave only once, so those replans come to an end by themselves, and are not counted against the limit.
@@ -143,6 +153,7 @@ static void halt_mission(think_t *think, const node_t *node) {
         dossier_of(at)->stage = WITS_MISSION_HALTED;
         dossier_of(at)->digest = wits_digest_dossier(at);
     }
+    wits_drop_picture(think, node);
     end_mission(at, WITS_FAILURE);
 }
 

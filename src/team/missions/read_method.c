@@ -242,6 +242,8 @@ void wits_read_method(doctrine_reader_t *reader, tasking_t *mission, const state
     checker_t *checker = reader->checker;
     step_site_t *body = wits_add_step(reader, STEP_BLOCK, NULL);
     mission_method_t method = {line->label->text, .body = body->step};
+    method.path = wits_add_doctrine_text(
+        reader, wits_bump_format(checker->scratch, "%s.%s", mission->signature.name, method.name));
     phrase_t phrase = wits_phrase(checker->reporter, line);
     reader->next_place = wits_name_parameters(checker, mission, 0) + mission->output_words;
     const term_t *call = read_head(reader, &phrase, &method, &body->step->order);
