@@ -66,7 +66,7 @@ static uint32_t thought_in_step(scene_t scene) {
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", SOURCE_DIR "/tests/relations/scenes.wits", "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 12);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 13);
 }
 
 TEST(the_game_writes_all_or_nothing) {
