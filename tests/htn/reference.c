@@ -63,15 +63,15 @@ wits_program *compile_domain(const domain_t *domain, bool binds_facts) {
     append(&source, "fact f0: int\nfact f1: int\nfact f2: int\nrelation r(a: int, b: int)\n"
                     "action act(step: int, value: int)\ncharacter someone { runs mind }\n");
     append(&source, "behavior mind { %s }\n",
-           domain->flavor == FLAVOR_ANY ? "priority { act(0, 0) while f0 + f1 + f2 == 9; t0(if f0 == 3 then 1 else 0); act(0, 1) }"
-                                        : "t0(0)");
+           domain->flavor == FLAVOR_ANY
+               ? "priority { act(0, 0) while f0 + f1 + f2 == 9; t0(if f0 == 3 then 1 else 0); act(0, 1) }"
+               : "t0(0)");
     for (int task = 0; task < TASKS; task++) {
         append(&source, "task t%d(x: int) {\n", task);
         for (int i = 0; i < domain->way_counts[task]; i++) write_way(&source, &domain->ways[task][i], i, binds_facts);
         append(&source, "}\n");
     }
     wits_program *program = compile_text(source.bytes);
-    if (getenv("SHOW_SOURCE")) puts(source.bytes);
     clear(&source);
     return program;
 }
@@ -125,7 +125,8 @@ static bool go_through(const domain_t *domain, situation_t now, agenda_t agenda,
     if (part.kind == PART_CALL) return decompose(domain, now, part.number, agenda.value, &agenda, answer);
     if (part.kind == PART_SET) now.facts[part.number] = agenda.value;
     if (part.kind == PART_ADD) add_row(&now, part.number, agenda.value);
-    for (int i = 0; part.kind == PART_REMOVE && i < now.row_count; i++) now.is_absent[i] |= now.rows[i][0] == agenda.value;
+    for (int i = 0; part.kind == PART_REMOVE && i < now.row_count; i++)
+        now.is_absent[i] |= now.rows[i][0] == agenda.value;
     if (part.kind == PART_ACT && !answer->first_step) {
         answer->first_step = part.number;
         answer->first_value = agenda.value;

@@ -7,7 +7,15 @@
 
 #include "support/game.h"
 
-enum { FACTS = 3, VALUES = 4, TASKS = 5, MOST_WAYS = 3, MOST_PARTS = 3, MOST_ROWS = VALUES * VALUES, MOST_CHOICES = 128 };
+enum {
+    FACTS = 3,
+    VALUES = 4,
+    TASKS = 5,
+    MOST_WAYS = 3,
+    MOST_PARTS = 3,
+    MOST_ROWS = VALUES * VALUES,
+    MOST_CHOICES = 128
+};
 
 typedef enum part_kind_t { PART_ACT, PART_CALL, PART_SET, PART_ADD, PART_REMOVE, PART_LATER, PART_FALTER } part_kind_t;
 

@@ -194,7 +194,8 @@ static void play_twins(uint32_t seed) {
             if (twin == RELOADED && saving == 1) assert_ok(wits_reload(world, program));
             require(!wits_step(world, BEAT), "seed %u: %s", seed, wits_world_error(world));
             follow_requests(world, agents, tickets[twin], seed);
-            require(hash_of(world) == hash_of(worlds[ASLEEP]), "seed %u: world %d differs at step %d", seed, twin, step);
+            require(hash_of(world) == hash_of(worlds[ASLEEP]), "seed %u: world %d differs at step %d", seed, twin,
+                    step);
         }
     }
     for (int twin = 0; twin < TWINS; twin++) wits_world_destroy(worlds[twin]);

@@ -301,6 +301,7 @@ static wits_outcome keep_running(planner_turn_t *turn) {
     const uint32_t *frame = frame_of(think, node);
     keep_trial(turn);
     count_job_work(think, turn->work);
+    if (!frame[PLANNER_JOB]) wits_watch_rests(think, node);
     if (turn->needs_watches && frame[PLANNER_PLAN] && !frame[PLANNER_JOB] &&
         wits_is_stale(think, readings_of(&turn->run),
                       (wits_duration)load_wide(evaluate(think, planner_of(node)->period))))
@@ -355,7 +356,6 @@ static planner_move_t choose_move(planner_turn_t *turn, bool has_plan) {
         round_t round;
         if (!wits_await_round(think, run->node, &round)) return usual == MOVE_TICK ? MOVE_TICK : MOVE_RUN;
         turn->is_belated = true;
-        tick_again(think); // for the rests, whose alarms have not been set meanwhile
         if (round.verdict != VERDICT_OPEN && round.purpose == purpose) return take_answer(turn, &round);
         *readings_of(run) = (readings_t){.mask = {0}};
     }

@@ -98,7 +98,9 @@ extern const table_t wits_plan_rest_table;
 
 void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice);
 bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values);
-// Ends those whose time is up, and says whether there were any. The agent is woken for the others.
+// Has the agent woken when the first is over.
+void wits_watch_rests(think_t *think, const node_t *node);
+// Says whether there were any.
 bool wits_end_due_rests(think_t *think, const node_t *node);
 void wits_end_all_rests(think_t *think, const node_t *node);
 

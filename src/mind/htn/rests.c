@@ -18,7 +18,6 @@ void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice) {
     wits_duration until = time_after(think, planner_of(node)->retry_after);
     plan_rest_t *row = add_row(think, planner_of(node)->part->rest_table);
     if (row) *row = (plan_rest_t){node->info->identity, choice, until};
-    set_alarm(&think->machine, MAX(until, think->machine.now));
 }
 
 bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values) {
@@ -31,12 +30,21 @@ bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch
     return false;
 }
 
+void wits_watch_rests(think_t *think, const node_t *node) {
+    rows_t rows = rows_of(think, planner_of(node)->part->rest_table);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const plan_rest_t *rest = (const plan_rest_t *)rows.items + i;
+        if (rest->planner == node->info->identity) set_alarm(&think->machine, MAX(rest->until, think->machine.now));
+    }
+}
+
 static bool end_rests(think_t *think, const node_t *node, bool all) {
     uint32_t table = planner_of(node)->part->rest_table;
     rows_t rows = rows_of(think, table);
     for (uint32_t i = rows.count; i--;) {
         const plan_rest_t *rest = (const plan_rest_t *)rows.items + i;
-        if (rest->planner == node->info->identity && (all || is_due(think, rest->until))) remove_row(think, table, i);
+        if (rest->planner == node->info->identity && (all || think->machine.now >= rest->until))
+            remove_row(think, table, i);
     }
     return rows_of(think, table).count < rows.count;
 }
