@@ -39,13 +39,13 @@ static void write_branch(htn_writer_t *writer, uint32_t level, uint32_t index, b
     FILE *file = writer->file;
     const char *argument = level ? "p" : "0", *a = is_last ? argument : "x", *b = is_last ? "1" : "z";
     if (writer->wits)
-        fprintf(file, "  b%u: %s", index, is_last ? "" : "for ");
+        fprintf(file, "  b%u: %s", index, is_last ? "do" : "for ");
     else
         fputs("  case(", file);
     if (!is_last) write_join(writer, argument);
     // Wits plans again only when something that it read has changed.
     if (writer->wits && !writer->branches) fputs(" when stamp >= 0", file);
-    fputs(!writer->wits ? ") -> [ act!" : is_last ? "{ act" : " { act", file);
+    fputs(writer->wits ? " { act" : ") -> [ act!", file);
     fprintf(file, "(%u, %s, %s)", writer->branches++, a, b);
     for (uint32_t i = 0; i < subtask_counts[level]; i++) {
         uint32_t first = level_starts[level + 1], count = level_starts[level + 2] - first;
