@@ -8,11 +8,14 @@ enum { MASK_BITS = 32 * READ_MASK_WORDS };
 
 // ---- Digests
 
-// A sum, so that no step waits for the one before. The count is even.
-static uint64_t digest_words(const uint32_t *words, size_t count) {
-    uint64_t sum = count, salt = 0;
-    for (size_t i = 0; i < count; i += 2) sum += scramble(load_wide(words + i) ^ (salt += GOLDEN_GAMMA));
-    return sum;
+// Half the work of a hash_word for each pair, and each step is still a bijection. The count is even.
+static inline uint64_t digest_words(const uint32_t *words, size_t count) {
+    uint64_t digest = (count + 1) * GOLDEN_GAMMA;
+    for (size_t i = 0; i < count; i += 2) {
+        digest = (digest ^ load_wide(words + i)) * GOLDEN_GAMMA;
+        digest ^= digest >> 29;
+    }
+    return digest;
 }
 
 static uint64_t digest_variable(const block_t *block, uint32_t lane, const variable_t *variable) {
@@ -88,14 +91,24 @@ static uint64_t digest_parameters(think_t *think) {
         for (uint32_t bits = (mask)[word]; bits; bits &= bits - 1) \
             for (uint32_t(index) = 32 * word + lowest_bit(bits); (index) < (count); (index) += MASK_BITS)
 
-static uint64_t digest_reading(think_t *think, const readings_t *reading) {
+static uint64_t digest_values(think_t *think, const readings_t *reading) {
     const wits_program *program = think->state->program;
     const binding_part_t *part = binding_of(program);
     uint64_t sum = hash_word(digest_parameters(think), think->block->seats[think->lane].entity);
     FOR_EACH_READ(index, reading->mask, program->variables.count) {
+        if (!gist_of(part, index))
+            sum += hash_word(index, digest_variable(think->block, think->lane, program->variables.items[index]));
+    }
+    return sum;
+}
+
+// Its low byte is that of the values' digest, so most changes to those are found without going through any rows.
+static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64_t values) {
+    const binding_part_t *part = binding_of(think->state->program);
+    uint64_t sum = values;
+    FOR_EACH_READ(index, reading->mask, think->state->program->variables.count) {
         const gist_t *gist = gist_of(part, index);
-        sum += hash_word(index, gist ? gist->digest(think, gist->data)
-                                     : digest_variable(think->block, think->lane, program->variables.items[index]));
+        if (gist) sum += hash_word(index, gist->digest(think, gist->data)) << 8;
     }
     return sum;
 }
@@ -136,15 +149,16 @@ void wits_end_reading(think_t *think, const earlier_reads_t *earlier, readings_t
 }
 
 void wits_seal_reading(think_t *think, readings_t *reading, wits_duration due) {
-    store_wide(reading->digest, digest_reading(think, reading));
+    store_wide(reading->digest, digest_reading(think, reading, digest_values(think, reading)));
     store_wide(reading->due, (uint64_t)due);
 }
 
 // ---- Comparing
 
 bool wits_has_changed(think_t *think, const readings_t *reading) {
-    return think->machine.now >= (wits_duration)load_wide(reading->expiry) ||
-           digest_reading(think, reading) != load_wide(reading->digest);
+    if (think->machine.now >= (wits_duration)load_wide(reading->expiry)) return true;
+    uint64_t values = digest_values(think, reading), digest = load_wide(reading->digest);
+    return (uint8_t)values != (uint8_t)digest || digest_reading(think, reading, values) != digest;
 }
 
 bool wits_is_stale(think_t *think, readings_t *reading, wits_duration period) {

@@ -112,7 +112,9 @@ static inline const htn_item_t *call_of(const htn_branch_t *branch, uint32_t cal
 
 // Whether the fields that `uses` picks out are the same in both.
 static inline bool have_same_values(const htn_branch_t *branch, uint64_t uses, const uint32_t *a, const uint32_t *b) {
-    for (uint32_t i = 0; i < branch->fields.count; i++) {
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < branch->value_words; i++) difference |= a[i] ^ b[i];
+    for (uint32_t i = 0; difference && i < branch->fields.count; i++) {
         const field_t *field = &branch->fields.items[i];
         for (uint32_t k = field->offset; uses >> i % 64 & 1 && k < field->offset + field->type->words; k++) {
             if (a[k] != b[k]) return false;

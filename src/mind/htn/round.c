@@ -2,8 +2,9 @@
 #include "mind/htn/round.h"
 
 #include "mind/htn/witness.h"
+#include "mind/relations/relations.h"
 
-enum { LOGGED_REJECTIONS = 256 };
+enum { LOGGED_REJECTIONS = 256, LINE_WORDS = 16 };
 
 static void release_desk(const wits_allocator *allocator, void *scratch) {
     plan_desk_t *desk = scratch;
@@ -211,7 +212,20 @@ static bool run_search(plan_search_t *search, fact_rows_t paused, uint32_t quota
 
 // ---- The round
 
+// A search would otherwise wait for each of the agent's relations in turn.
+static void fetch_relations(const think_t *think) {
+    const relating_t *relating = relating_of(think->state->program);
+    const uint32_t *pool = think->block->pool.items;
+    uint32_t directory = think->block->seats[think->lane].tables;
+    for (uint32_t i = 0; directory && i < relating->relations.count; i++) {
+        uint32_t piece = pool[directory + PIECE_HEADER + relating->relations.items[i]->table];
+        PREFETCH(pool + piece);
+        PREFETCH(pool + MIN(piece + LINE_WORDS, think->block->pool.count));
+    }
+}
+
 bool wits_work_on_round(think_t *think, const node_t *node, round_t *round, fact_rows_t paused, uint32_t quota) {
+    fetch_relations(think);
     plan_search_t search = {.think = think, node, round, wits_plan_desk(think), .running.planner = planner_of(node)};
     bool has_memory = search.desk && copy_plan(&search), goes_on = true;
     uint64_t end = (uint64_t)round->work + quota;
