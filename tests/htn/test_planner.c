@@ -9,8 +9,8 @@
 #define TICK (WITS_SECOND / 60)
 #define PERIOD (WITS_SECOND / 5)
 
-#define COMMON                                                                    \
-    "fact a: bool\nfact b: bool\nfact c: bool\nfact n: int\nfact foe: entity\n"   \
+#define COMMON                                                                         \
+    "fact a: bool\nfact b: bool\nfact c: bool\nfact n: int\nfact foe: entity\n"        \
     "action act(step: int)\naction hit(who: entity)\naction note(step: int) instant\n" \
     "character someone { runs root }\n"
 
@@ -161,7 +161,8 @@ TEST(endless_recursion_ends_in_an_error_that_shows_the_loop) {
                          "task pong(i: int) { back: do { ping(i); act(2) } }\n";
     for (uint32_t budget = 0; budget < 1000; budget += 500) {
         const char *error = error_of_step(source, budget);
-        require(strstr(error, "loop ping.on -> pong.back -> ping") || strstr(error, "loop pong.back -> ping.on -> pong"),
+        require(strstr(error, "loop ping.on -> pong.back -> ping") ||
+                    strstr(error, "loop pong.back -> ping.on -> pong"),
                 "%s", error);
         assert_contains(error, "more than 500 tasks deep at test.wits:");
     }
@@ -199,8 +200,8 @@ TEST(it_plans_only_when_something_that_it_read_has_changed) {
     close_scene(&scene);
 }
 
-#define LONG_SEARCH                                                      \
-    "task root { high: count(30) when a; low: act(2) }\n"                \
+#define LONG_SEARCH                                       \
+    "task root { high: count(30) when a; low: act(2) }\n" \
     "task count(i: int) { more: count(i - 1) when i > 0; end: hit(foe) }\n"
 
 TEST(the_old_plan_runs_on_while_a_better_one_is_sliced) {
@@ -340,9 +341,9 @@ TEST(a_morph_carries_the_plan_into_a_tree_with_other_branches) {
     close_scene(&scene);
 }
 
-#define BUSY                                                                                        \
+#define BUSY                                                                                               \
     "task root { high: count(3) when a; low: for k in [1, 2] { act(k); assume n = k; next(foe, [k]) } }\n" \
-    "task count(i: int) { more: count(i - 1) when i > 0; end: hit(foe) }\n"                         \
+    "task count(i: int) { more: count(i - 1) when i > 0; end: hit(foe) }\n"                                \
     "task next(who: entity, all: list(int, 2)) { only: do { hit(who); act(all[0]); later count(1) } }\n"
 
 static void finish_all(wits_world *world) {
@@ -420,7 +421,7 @@ TEST(a_steady_planner_allocates_nothing_and_any_allocation_may_fail) {
 TEST(threads_do_not_change_the_hash) {
     wits_program *program = compile_text(COMMON BUSY);
     wits_pool *pool;
-    assert_ok(wits_pool_create(&(wits_pool_desc){sizeof(wits_pool_desc), .threads = 3}, &pool, NULL));
+    assert_ok(wits_pool_create(3, NULL, &pool));
     wits_world *alone = make_world(program, 0, NULL), *shared = make_world(program, 0, wits_pool_jobs(pool));
     assert_ok(play_busy(program, alone, 600, 24));
     assert_ok(play_busy(program, shared, 600, 24));
@@ -459,7 +460,7 @@ TEST(mistakes_are_named) {
     static const char *const cases[][2] = {
         {"task root { act(1); act(2) }", "needs a label; for steps that follow one another"},
         {"task root { }", "a task needs a branch"},
-        {"task root { x: when a }", "expected"},
+        {"task root { x: when a }", "needs a block"},
         {"task root { x: when a { } }", "nothing to run"},
         {"task root { x: act(1); x: act(2) }", "the label 'x' is already used"},
         {"task root { x: when a { root() timeout 1s } }", "a subtask takes no clauses"},
@@ -492,8 +493,9 @@ RUN_TESTS(CASE(the_scenes_pass), CASE(plan_priority_compares_rightly_at_every_de
           CASE(replanning_never_starts_an_action_twice_in_a_step), CASE(an_agent_that_found_no_plan_tries_again),
           CASE(endless_recursion_ends_in_an_error_that_shows_the_loop), CASE(a_search_that_takes_too_long_is_given_up),
           CASE(it_plans_only_when_something_that_it_read_has_changed),
-          CASE(the_old_plan_runs_on_while_a_better_one_is_sliced), CASE(a_sliced_answer_that_is_out_of_date_is_not_taken),
-          CASE(the_game_reads_the_plan_and_how_it_ended), CASE(a_reload_keeps_a_plan_whose_branches_are_still_there),
+          CASE(the_old_plan_runs_on_while_a_better_one_is_sliced),
+          CASE(a_sliced_answer_that_is_out_of_date_is_not_taken), CASE(the_game_reads_the_plan_and_how_it_ended),
+          CASE(a_reload_keeps_a_plan_whose_branches_are_still_there),
           CASE(a_reload_that_takes_a_branch_away_makes_a_new_plan),
           CASE(a_load_renames_the_entities_in_a_plan_and_in_one_being_made),
           CASE(a_morph_carries_the_plan_into_a_tree_with_other_branches),
