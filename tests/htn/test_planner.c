@@ -200,6 +200,37 @@ TEST(it_plans_only_when_something_that_it_read_has_changed) {
     close_scene(&scene);
 }
 
+static wits_outcome count_call(void *context, wits_call *call) {
+    (void)call;
+    ++*(int *)context;
+    return WITS_FAILURE;
+}
+
+TEST(a_planner_with_no_plan_keeps_to_its_rate_under_a_priority) {
+    scene_t scene = open_scene("condition is_clear() native\nbehavior root { priority { rush(); act(2) } }\n"
+                               "task rush { only: act(1) when is_clear() }\n");
+    int calls = 0;
+    assert_ok(wits_bind(scene.world, id_of(scene.program, WITS_KIND_CONDITION, "is_clear"), count_call, &calls));
+    expect_step(&scene, TICK, "start act(2)");
+    for (int i = 0; i < 100; i++) expect_step(&scene, WITS_SECOND / 50, "");
+    assert_int_equal(calls, 1 + 2 * 5);
+    close_scene(&scene);
+}
+
+TEST(under_a_budget_too_an_agent_with_no_plan_sleeps) {
+    scene_t scene = open_scene("task root { only: act(1) when a }");
+    assert_ok(wits_set_budget(scene.world, &(wits_budget){sizeof(wits_budget), .work = 100}));
+    for (int i = 0; i < 5; i++) expect_step(&scene, TICK, "");
+    for (int i = 0; i < 60; i++) {
+        expect_step(&scene, TICK, "");
+        assert_int_equal(thinkers(&scene), 0);
+    }
+    set_flag(&scene, "a", true);
+    expect_step(&scene, TICK, "");
+    expect_step(&scene, TICK, "start act(1)");
+    close_scene(&scene);
+}
+
 #define LONG_SEARCH                                       \
     "task root { high: count(30) when a; low: act(2) }\n" \
     "task count(i: int) { more: count(i - 1) when i > 0; end: hit(foe) }\n"
@@ -492,6 +523,8 @@ RUN_TESTS(CASE(the_scenes_pass), CASE(plan_priority_compares_rightly_at_every_de
           CASE(an_equal_priority_plan_with_a_new_target_is_not_lost),
           CASE(replanning_never_starts_an_action_twice_in_a_step), CASE(an_agent_that_found_no_plan_tries_again),
           CASE(endless_recursion_ends_in_an_error_that_shows_the_loop), CASE(a_search_that_takes_too_long_is_given_up),
+          CASE(a_planner_with_no_plan_keeps_to_its_rate_under_a_priority),
+          CASE(under_a_budget_too_an_agent_with_no_plan_sleeps),
           CASE(it_plans_only_when_something_that_it_read_has_changed),
           CASE(the_old_plan_runs_on_while_a_better_one_is_sliced),
           CASE(a_sliced_answer_that_is_out_of_date_is_not_taken), CASE(the_game_reads_the_plan_and_how_it_ended),

@@ -180,6 +180,10 @@ static void play_twins(uint32_t seed) {
         for (int i = 0; i < CROWD; i++) agents[i] = spawn_one(worlds[twin], program, "someone");
         if (seed % 2) set_budget(worlds[twin], 8 + seed % 24);
     }
+    text_t recording = {0};
+    if (seed % 3 == 0)
+        assert_ok(wits_record_start(worlds[AWAKE], &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &recording,
+                                                                       .write = write_to_text}));
     for (int step = 0; step < 120; step++) {
         uint32_t who = pick(&random, CROWD), event = pick(&random, 8), saving = pick(&random, 24);
         situation_t situation = random_situation(&random);
@@ -199,14 +203,15 @@ static void play_twins(uint32_t seed) {
         }
     }
     for (int twin = 0; twin < TWINS; twin++) wits_world_destroy(worlds[twin]);
+    clear(&recording);
     wits_program_destroy(program);
 }
 
-TEST(sleeping_saving_and_reloading_change_nothing) {
-    for (uint32_t seed = 0; seed < ROUNDS(200); seed++) play_twins(seed);
+TEST(sleeping_recording_saving_and_reloading_change_nothing) {
+    for (uint32_t seed = 0; seed < (getenv("MANY") ? 4000 : ROUNDS(200)); seed++) play_twins(seed);
 }
 
 RUN_TESTS(CASE(a_plan_is_the_one_that_the_reference_finds),
           CASE(slices_saves_and_a_changing_world_do_not_change_the_answer),
           CASE(a_plan_gives_way_to_every_better_one_and_to_no_worse_one),
-          CASE(sleeping_saving_and_reloading_change_nothing))
+          CASE(sleeping_recording_saving_and_reloading_change_nothing))

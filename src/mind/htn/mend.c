@@ -100,7 +100,7 @@ typedef struct plan_owner_t {
     block_t *block;
     uint32_t lane;
     const node_t *node;
-    bool runs, is_planning;
+    bool is_recast, runs, is_planning;
 } plan_owner_t;
 
 static bool restore_value(const plan_owner_t *owner, uint32_t table, plan_view_t plan, uint32_t at, uint32_t words) {
@@ -151,6 +151,7 @@ static bool mend_record(plan_owner_t owner, plan_record_t *record) {
     owner.node = wits_find_planner(owner.state, owner.block, owner.lane, record->planner);
     if (!owner.node || wits_find_record(owner.block, owner.lane, owner.node, record->role) != record) return false;
     wits_walk_running(owner.state, owner.block, owner.lane, (walk_t){look_for_owner, &owner});
+    if (record->role == ROLE_VAIN) return !owner.is_recast;
     if (record->role != ROLE_PLAN) return record->role == ROLE_SEARCH && owner.is_planning;
     if (!restore_plan(&owner, record)) record->length = 0;
     if (record->status == WITS_PLAN_RUNNING && (!owner.runs || !record->length)) {
@@ -160,13 +161,13 @@ static bool mend_record(plan_owner_t owner, plan_record_t *record) {
     return record->status && record->status <= WITS_PLAN_HALTED && record->previous_status <= WITS_PLAN_HALTED;
 }
 
-static void mend_agent(const state_t *state, const htn_part_t *part, block_t *block, uint32_t lane) {
+static void mend_agent(const state_t *state, const htn_part_t *part, block_t *block, uint32_t lane, bool is_recast) {
     rows_t words = wits_rows(block, lane, part->word_table);
     uint32_t end = 0, total = 2 * words.count;
     for (uint32_t row = 0; row < wits_rows(block, lane, part->record_table).count;) {
         plan_record_t *record = (plan_record_t *)wits_rows(block, lane, part->record_table).items + row;
         bool fits = record->start >= end && record->start <= total && record->length <= total - record->start;
-        if (!fits || !mend_record((plan_owner_t){state, block, .lane = lane}, record)) {
+        if (!fits || !mend_record((plan_owner_t){state, block, lane, .is_recast = is_recast}, record)) {
             wits_remove_row(state, block, lane, part->record_table, row);
             continue;
         }
@@ -184,7 +185,7 @@ bool wits_mend_plans(state_t *state) {
     for (uint32_t i = 0; part->has_planners && i < state->count.blocks; i++) {
         block_t *block = state->blocks.items[i];
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
-            mend_agent(state, part, block, lowest_bit(lanes));
+            mend_agent(state, part, block, lowest_bit(lanes), false);
     }
     return true;
 }
@@ -192,5 +193,6 @@ bool wits_mend_plans(state_t *state) {
 void wits_recast_plans(wits_world *world, uint32_t index, const character_t *before) {
     (void)before;
     const htn_part_t *part = wits_htn_part(world->state.program);
-    if (part->has_planners) mend_agent(&world->state, part, world->state.blocks.items[index / LANES], index % LANES);
+    if (part->has_planners)
+        mend_agent(&world->state, part, world->state.blocks.items[index / LANES], index % LANES, true);
 }

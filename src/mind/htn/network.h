@@ -106,6 +106,10 @@ static inline const htn_planner_t *planner_of(const node_t *node) {
     return node->data;
 }
 
+static inline wits_duration period_of(think_t *think, const node_t *node) {
+    return (wits_duration)load_wide(evaluate(think, planner_of(node)->period));
+}
+
 static inline const htn_item_t *call_of(const htn_branch_t *branch, uint32_t call) {
     return &branch->items.items[branch->calls.items[call]];
 }

@@ -185,6 +185,9 @@ static planner_move_t take_answer(planner_turn_t *turn, const round_t *round) {
         record->branch_tests = round->branch_tests;
         return take_improvement(turn, round);
     }
+    // Rests end with the planner, so they say nothing about its next start.
+    if (round->verdict == VERDICT_NO_PLAN && !wits_has_rests(run->think, run->node))
+        wits_remember_vain_search(run->think, run->node, &round->readings);
     if (round->verdict != VERDICT_FIRST || !begin_trial(turn, round, &wits_plan_desk(run->think)->found))
         return MOVE_FAIL;
     return (planner_move_t)wits_enter_plan(run, 0);
@@ -303,8 +306,7 @@ static wits_outcome keep_running(planner_turn_t *turn) {
     count_job_work(think, turn->work);
     if (!frame[PLANNER_JOB]) wits_watch_rests(think, node);
     if (turn->needs_watches && frame[PLANNER_PLAN] && !frame[PLANNER_JOB] &&
-        wits_is_stale(think, readings_of(&turn->run),
-                      (wits_duration)load_wide(evaluate(think, planner_of(node)->period))))
+        wits_is_stale(think, readings_of(&turn->run), period_of(think, node)))
         tick_again(think);
     return WITS_RUNNING;
 }
@@ -333,6 +335,7 @@ static wits_outcome take_turn(planner_turn_t *turn, planner_move_t move) {
 // ---- The node
 
 static wits_outcome start_planner(think_t *think, const node_t *node) {
+    if (wits_would_search_in_vain(think, node)) return WITS_FAILURE;
     memset(frame_of(think, node), 0, (PLANNER_READINGS + READING_WORDS) * sizeof(uint32_t));
     return take_turn(&(planner_turn_t){{think, .node = node}, .effects = think->effects}, MOVE_PLAN);
 }
@@ -361,8 +364,7 @@ static planner_move_t choose_move(planner_turn_t *turn, bool has_plan) {
     }
     // A sliced round must see the same rests throughout, so they end only between rounds.
     if (wits_end_due_rests(think, run->node)) doubt_plan(turn);
-    wits_duration period = (wits_duration)load_wide(evaluate(think, planner_of(run->node)->period));
-    if (usual != MOVE_TICK || !wits_is_stale(think, readings_of(run), period)) return usual;
+    if (usual != MOVE_TICK || !wits_is_stale(think, readings_of(run), period_of(think, run->node))) return usual;
     return begin_round(turn, (round_t){ROUND_IMPROVE, record_of(think, run->node, ROLE_PLAN)->cursor,
                                        .is_replayable = wits_running_step(run)->is_replayable});
 }

@@ -63,6 +63,7 @@ typedef enum plan_role_t {
     ROLE_PLAN,
     ROLE_FORMER, // within a tick: the plan that another is trying to replace
     ROLE_SEARCH, // its words are no plan, but a round of searches that is being sliced
+    ROLE_VAIN,   // nor are these, but what a search that found none has read
 } plan_role_t;
 
 typedef struct plan_record_t {
@@ -98,6 +99,7 @@ extern const table_t wits_plan_rest_table;
 
 void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice);
 bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values);
+bool wits_has_rests(think_t *think, const node_t *node);
 // Has the agent woken when the first is over.
 void wits_watch_rests(think_t *think, const node_t *node);
 // Says whether there were any.

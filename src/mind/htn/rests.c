@@ -30,6 +30,14 @@ bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch
     return false;
 }
 
+bool wits_has_rests(think_t *think, const node_t *node) {
+    rows_t rows = rows_of(think, planner_of(node)->part->rest_table);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (((const plan_rest_t *)rows.items)[i].planner == node->info->identity) return true;
+    }
+    return false;
+}
+
 void wits_watch_rests(think_t *think, const node_t *node) {
     rows_t rows = rows_of(think, planner_of(node)->part->rest_table);
     for (uint32_t i = 0; i < rows.count; i++) {

@@ -114,6 +114,14 @@ bool wits_pass_gate(binder_t *binder, const callout_t *gate, uint32_t *variables
 bool wits_assume_value(binder_t *binder, const callout_t *assumption, uint32_t *variables);
 void wits_is_running_hook(machine_t *machine, const void *sought, const uint32_t *arguments, uint32_t *result);
 
+// ---- A search that found nothing (vain.c)
+
+extern const phrasing_t wits_vain_phrasing;
+
+void wits_remember_vain_search(think_t *think, const node_t *node, const readings_t *readings);
+// If so, the agent is woken when that may have changed.
+bool wits_would_search_in_vain(think_t *think, const node_t *node);
+
 // ---- As a job (job.c)
 
 draft_t *wits_draft_planning(builder_t *builder);

@@ -106,13 +106,21 @@ static const declaration_kind_t *const declarations[] = {&wits_task_kind, NULL};
 static const node_kind_t *const nodes[] = {&plan_kind, &stray_assume_kind, &stray_later_kind, NULL};
 static const function_t *const functions[] = {&running_function, NULL};
 static const phrasing_t *const phrasings[] = {
-    &wits_branch_banned_phrasing,   &wits_branch_resting_phrasing,
-    &wits_branch_lapsed_phrasing,   &wits_nothing_to_continue_phrasing,
-    &wits_subtask_failed_phrasing,  &wits_no_plan_phrasing,
-    &wits_plan_kept_phrasing,       &wits_plan_continued_phrasing,
-    &wits_plan_better_phrasing,     &wits_plan_rebound_phrasing,
-    &wits_plan_revised_phrasing,    &wits_plan_broken_phrasing,
-    &wits_branch_outdated_phrasing, NULL,
+    &wits_branch_banned_phrasing,
+    &wits_branch_resting_phrasing,
+    &wits_branch_lapsed_phrasing,
+    &wits_nothing_to_continue_phrasing,
+    &wits_subtask_failed_phrasing,
+    &wits_vain_phrasing,
+    &wits_no_plan_phrasing,
+    &wits_plan_kept_phrasing,
+    &wits_plan_continued_phrasing,
+    &wits_plan_better_phrasing,
+    &wits_plan_rebound_phrasing,
+    &wits_plan_revised_phrasing,
+    &wits_plan_broken_phrasing,
+    &wits_branch_outdated_phrasing,
+    NULL,
 };
 
 const system_t wits_htn_system = {
