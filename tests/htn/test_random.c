@@ -182,8 +182,9 @@ static void play_twins(uint32_t seed) {
     }
     text_t recording = {0};
     if (seed % 3 == 0)
-        assert_ok(wits_record_start(worlds[AWAKE], &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &recording,
-                                                                       .write = write_to_text}));
+        assert_ok(
+            wits_record_start(worlds[AWAKE], &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &recording,
+                                                                   .write = write_to_text}));
     for (int step = 0; step < 120; step++) {
         uint32_t who = pick(&random, CROWD), event = pick(&random, 8), saving = pick(&random, 24);
         situation_t situation = random_situation(&random);
@@ -208,7 +209,7 @@ static void play_twins(uint32_t seed) {
 }
 
 TEST(sleeping_recording_saving_and_reloading_change_nothing) {
-    for (uint32_t seed = 0; seed < (getenv("MANY") ? 4000 : ROUNDS(200)); seed++) play_twins(seed);
+    for (uint32_t seed = 0; seed < ROUNDS(200); seed++) play_twins(seed);
 }
 
 RUN_TESTS(CASE(a_plan_is_the_one_that_the_reference_finds),
