@@ -348,6 +348,8 @@ plan_result_t wits_next_match(matcher_t *matcher, const precondition_t *precondi
         if (UNLIKELY(matcher->facts.failed)) return PLAN_NO_MEMORY;
         if (UNLIKELY(matcher->stopped)) return PLAN_STOPPED;
         words = matcher->stack.items + match;
+        if (UNLIKELY(matcher->on_failure) && !next && !point.again)
+            matcher->on_failure(matcher, op->blame, words + MATCH_VARIABLES);
         point.again = !next;
         point.op = next ? next : ops + op->back;
     }

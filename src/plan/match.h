@@ -37,6 +37,9 @@ struct matcher_t {
     uint64_t work;
     uint64_t work_limit; // it pauses when `work` has reached this. UINT64_MAX for never.
     bool stopped;        // cleared when a match or a search begins
+    // For explanations; usually null. A conjunct has failed, with these variables, as it was entered. It is not told of
+    // joins of small relations, which are tried for many bindings at once.
+    void (*on_failure)(matcher_t *matcher, uint32_t conjunct, uint32_t *variables);
 };
 
 void wits_free_matcher(matcher_t *matcher);

@@ -115,6 +115,7 @@ static ALWAYS_INLINE plan_result_t match_branch(planner_t *planner) {
     plan_result_t result =
         wits_next_match(&planner->matcher, &task->branches[branch].precondition, node + PLAN_NODE_WORDS);
     if (result == PLAN_NONE) {
+        if (UNLIKELY(planner->on_rejection)) planner->on_rejection(planner);
         if (UNLIKELY(planner->log.count < planner->log_limit) && !log_rejection(planner)) return PLAN_NO_MEMORY;
         return try_branch(planner, task, branch + 1);
     }

@@ -47,6 +47,10 @@ struct planner_t {
         depth_limit;    // a task at this depth ends the search with PLAN_TOO_DEEP, as the last node. NONE for no limit.
     uint32_t log_limit; // how many rejections to keep; zero for none
 
+    // For explanations; usually null. The branch of the `current` node has no binding left, and is about to be given
+    // up.
+    void (*on_rejection)(planner_t *planner);
+
     ARRAY(rejection_t) log;
     uint32_t last;           // the last node
     uint32_t current;        // the node whose precondition or subtasks are being worked on

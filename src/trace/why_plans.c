@@ -35,7 +35,7 @@ const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *
 
 // A status is the index of its word here. Zero is no plan, and one is running.
 static const char *const ends[] = {"", "", "succeeded", "broke", "was replaced", "was halted"};
-enum { TOLD_BROKEN = 3 };
+enum { TOLD_BROKEN = 3, MOST_INDENTS = 2048 };
 
 typedef struct told_plan_t {
     uint32_t serial, status, previous_status;
@@ -82,14 +82,14 @@ static void print_phrase(const plan_teller_t *teller, reader_t *reader, wits_dur
         wits_print_phrasing(teller->text, teller->history, &program->phrasings[number], reader, now, teller->bump);
 }
 
-static void print_plan_line(const plan_teller_t *teller, reader_t *line, wits_duration now) {
+static void print_plan_line(const plan_teller_t *teller, reader_t *line, uint32_t indent, wits_duration now) {
     static const char *const words[LINE_STATUSES] = {"to come", "running", "done", "failed", "chosen", "given up", ""};
     const told_program_t *program = &teller->history->program;
-    uint32_t depth = read_below(line, 1 << 16), status = read_below(line, LINE_STATUSES);
+    uint32_t status = read_below(line, LINE_STATUSES);
     uint32_t number = read_below(line, program->statement_count);
     if (line->failed) return;
     const told_statement_t *statement = &program->statements[number];
-    wits_print(teller->text, "%*s", (int)(2 + 2 * depth), "");
+    wits_print(teller->text, "%*s", (int)(2 * indent), "");
     if (teller->history->branches[number]) {
         print_branch(teller, teller->history->branches[number], line);
     } else {
@@ -104,8 +104,8 @@ static void print_plan_line(const plan_teller_t *teller, reader_t *line, wits_du
     wits_print(teller->text, "\n");
 }
 
-static void print_lines(const plan_teller_t *teller, reader_t lines, wits_duration now) {
-    while (lines.at < lines.size && !lines.failed) print_plan_line(teller, &lines, now);
+static void print_lines(const plan_teller_t *teller, reader_t *lines, wits_duration now) {
+    for (uint32_t indent; (indent = read_below(lines, MOST_INDENTS)) != 0;) print_plan_line(teller, lines, indent, now);
 }
 
 // ---- Searches
@@ -124,7 +124,7 @@ static void print_planning(const plan_teller_t *teller, const told_planning_t *p
     wits_print(teller->text, "At step %llu, ", (unsigned long long)planning->step->number);
     print_phrase(teller, &news, planning->step->time);
     wits_print(teller->text, ":\n");
-    print_lines(teller, read_sized(&news), planning->step->time);
+    print_lines(teller, &news, planning->step->time);
     unsigned long long omitted = wits_read_number(&news);
     if (omitted) wits_print(teller->text, "  (%llu more that came to nothing)\n", omitted);
 }
@@ -155,16 +155,13 @@ static void print_time(const plan_teller_t *teller, const char *before, wits_dur
     wits_print_value(teller->text, &(wits_value){WITS_TYPE_DURATION, .integer = time}, 0);
 }
 
-static void print_plan(const plan_teller_t *teller, reader_t *plans, bool *is_told) {
-    uint32_t planner = read_below(plans, teller->history->program.statement_count);
+static void print_plan(const plan_teller_t *teller, reader_t *plans, uint32_t planner) {
     told_plan_t plan = {.serial = read_below(plans, UINT32_MAX)};
     plan.status = read_below(plans, COUNT_OF(ends));
     plan.previous_status = read_below(plans, COUNT_OF(ends));
     plan.adopted_at = read_signed(plans);
     plan.ended_at = read_signed(plans);
-    reader_t lines = read_sized(plans);
     if (plans->failed) return;
-    is_told[planner] = true;
     wits_print(teller->text, "Plan %u of ", plan.serial);
     wits_print_path(teller->text, &teller->history->program, planner);
     print_time(teller, ", adopted", plan.adopted_at);
@@ -172,7 +169,7 @@ static void print_plan(const plan_teller_t *teller, reader_t *plans, bool *is_to
     if (*ends[plan.status])
         print_time(teller, wits_bump_format(teller->bump, ", %s", ends[plan.status]), plan.ended_at);
     wits_print(teller->text, ":\n");
-    print_lines(teller, lines, teller->history->step->time);
+    print_lines(teller, plans, teller->history->step->time);
     print_plannings(teller, planner, &plan);
 }
 
@@ -180,7 +177,10 @@ void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump) {
     plan_teller_t teller = {text, history, bump};
     bool *is_told = BUMP_NEW(bump, bool, history->program.statement_count), is_break;
     reader_t plans = history->plans;
-    for (uint32_t left = read_count(&plans); left; left--) print_plan(&teller, &plans, is_told);
+    for (uint32_t planner; (planner = read_below(&plans, history->program.statement_count + 1)) != 0;) {
+        print_plan(&teller, &plans, planner - 1);
+        is_told[planner - 1] = true;
+    }
     for (uint32_t i = 0; i < history->plannings.count; i++) {
         uint32_t planner = planner_in(history, &history->plannings.items[i], &is_break);
         if (planner == NONE || is_told[planner]) continue;

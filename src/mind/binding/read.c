@@ -22,6 +22,8 @@ typedef struct binding_reader_t {
     ARRAY(bound_name_t) names;
     uint32_t stage;
     const phrasing_t *failure; // of the source or the test at hand
+    const struct test_t *tests;
+    ARRAY(uint32_t) stage_words; // of the variables, as each stage ends
 } binding_reader_t;
 
 static bool is_operator(const term_t *term, const char *text) {
@@ -49,6 +51,8 @@ static void add_conjunct(binding_reader_t *reader, conjunct_t conjunct, uint32_t
     bump_t *keep = reader->checker->keep;
     callout_t *callout = conjunct.data ? (callout_t *)conjunct.data : BUMP_NEW(keep, callout_t, 1);
     callout->failure = reader->failure;
+    callout->tests = reader->tests;
+    callout->bound_words = reader->stage_words.items[MIN(stage, reader->stage_words.count - 1)];
     conjunct.data = callout;
     conjunct.terms = wits_bump_copy(keep, conjunct.terms, conjunct.term_count, sizeof *conjunct.terms);
     BUMP_PUSH(reader->checker->scratch, reader->conjuncts, (staged_t){conjunct, stage});
@@ -236,9 +240,11 @@ static void read_tests(binding_reader_t *reader, const term_t *term) {
     uint32_t stage = stage_of(reader, term);
     word_failure(reader, "", term->span, " is false");
     reader->bindings->meaning = hash_word(reader->bindings->meaning, test->meaning);
+    reader->tests = wits_split_condition(reader->compiler, test);
     if (!add_comparison(reader, test, stage))
         add_conjunct(reader, (conjunct_t){CONJUNCT_CALL, .data = wits_make_callout(reader->compiler, test, NULL)},
                      stage);
+    reader->tests = NULL;
 }
 
 static void read_key(binding_reader_t *reader, const term_t *term) {
@@ -271,8 +277,11 @@ static bindings_t *read_bindings(compiler_t *compiler, phrase_t *phrase, uint32_
     bindings_t *bindings = BUMP_NEW(compiler->checker.keep, bindings_t, 1);
     binding_reader_t reader = {compiler, &compiler->checker, .bindings = bindings};
     bindings->given_words = bindings->precondition.variable_words = given_words;
-    for (bool more = has_sources; more && reader.stage <= MAX_CONJUNCTS; more = wits_take(phrase, ","))
+    BUMP_PUSH(&compiler->scratch, reader.stage_words, given_words);
+    for (bool more = has_sources; more && reader.stage <= MAX_CONJUNCTS; more = wits_take(phrase, ",")) {
         read_source(&reader, phrase);
+        BUMP_PUSH(&compiler->scratch, reader.stage_words, bindings->precondition.variable_words);
+    }
     const term_t *key = has_sources && wits_take(phrase, "by") ? wits_take_term(phrase, "a number") : NULL;
     // In a tree `when` is a clause of the whole statement, and is tested before anything is bound.
     bool is_misspelt = strcmp(before_condition, "when") != 0 && term_is(phrase->next, "when") && phrase->next->next &&

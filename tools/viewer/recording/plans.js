@@ -1,6 +1,6 @@
 // An agent's plans and the searches behind them, in the words of `wits why`. It mirrors src/trace/why_plans.c.
 import { partReader } from './program.js';
-import { unlessDamaged } from './reader.js';
+import { need, unlessDamaged } from './reader.js';
 import { TOPIC } from './topics.js';
 import { printValue, readType, readValue, TYPE } from './values.js';
 
@@ -102,8 +102,8 @@ class Teller {
   /** @param {Reader} reader @param {number} now @returns {Line[]} */
   lines(reader, now) {
     const lines = [];
-    while (!reader.done) {
-      const [depth, [word, status]] = [reader.number(), reader.pick(FATES)];
+    for (let depth; (depth = reader.number() - 1) >= 0;) {
+      const [word, status] = reader.pick(FATES);
       const statement = reader.pick(this.program.statements);
       const subject = this.subject(reader, statement);
       const fate = [word, ...reader.list(() => this.phrase(reader, now))].filter(Boolean).join('; ');
@@ -131,13 +131,13 @@ class Teller {
         reader.number();
         reader.number();
         const heading = `At step ${step.number}, ${this.phrase(reader, step.time)}`;
-        return { heading, step, lines: this.lines(reader.sized(), step.time), omitted: reader.number() };
+        return { heading, step, lines: this.lines(reader, step.time), omitted: reader.number() };
       });
   }
 
-  /** @param {Reader} reader @param {number} now */
-  plan(reader, now) {
-    const [planner, serial] = [reader.pick(this.program.statements), reader.number()];
+  /** @param {Reader} reader @param {Statement} planner @param {number} now */
+  plan(reader, planner, now) {
+    const serial = reader.number();
     const plan = { status: reader.number(), previousStatus: reader.number(), adoptedAt: reader.signed() };
     const [end, formerEnd] = [ENDS[plan.status], ENDS[plan.previousStatus]];
     const endedAt = reader.signed();
@@ -146,10 +146,7 @@ class Teller {
       formerEnd && ` after one that ${formerEnd}`,
       end && `, ${end} at ${printTime(endedAt)}`,
     ].join('');
-    return {
-      planner,
-      sections: [{ heading, lines: this.lines(reader.sized(), now) }, ...this.searches(planner, plan)],
-    };
+    return { planner, sections: [{ heading, lines: this.lines(reader, now) }, ...this.searches(planner, plan)] };
   }
 }
 
@@ -159,7 +156,9 @@ export function plansAt(agent, step) {
     const teller = new Teller(agent, step);
     const at = agent.news.of(TOPIC.plan).lastBefore(step.end);
     const reader = at > agent.tracks.spawns.lastBefore(step.end) ? agent.recording.read(at).sized() : undefined;
-    const plans = reader?.list(() => teller.plan(reader, step.time)) ?? [];
+    const plans = [];
+    for (let number; reader && (number = reader.number());)
+      plans.push(teller.plan(reader, need(step.program.statements[number - 1]), step.time));
     const planless = new Set(teller.plannings.map(({ planner }) => planner));
     for (const { planner } of plans) planless.delete(planner);
     return [
