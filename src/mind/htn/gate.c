@@ -1,5 +1,5 @@
 // What a search calls beside preconditions: the gate of each branch, assumptions, and `running`.
-#include "mind/htn/round.h"
+#include "mind/htn/witness.h"
 
 const phrasing_t wits_branch_banned_phrasing = {.text = "it, or one of its steps, is forbidden"};
 const phrasing_t wits_branch_resting_phrasing = {.text = "giving way after a failure"};
@@ -42,12 +42,10 @@ static const phrasing_t *find_refusal(const plan_search_t *search, const htn_bra
 
 bool wits_pass_gate(binder_t *binder, const callout_t *gate, uint32_t *variables) {
     const plan_search_t *search = search_of(binder);
-    plan_refusal_t refusal = {binder->planner.log.count, (const htn_branch_t *)gate, NULL};
-    refusal.reason = find_refusal(search, refusal.branch, variables);
-    if (refusal.reason && binder->planner.log.count < binder->planner.log_limit &&
-        search->desk->refusals.count < binder->planner.log_limit)
-        binder->think->out_of_memory |= !ARRAY_PUSH(&binder->think->state->allocator, search->desk->refusals, refusal);
-    return !refusal.reason;
+    const htn_branch_t *branch = (const htn_branch_t *)gate;
+    const phrasing_t *refusal = find_refusal(search, branch, variables);
+    if (UNLIKELY(binder->think->trace)) wits_note_gate(search, branch, variables, refusal);
+    return !refusal;
 }
 
 bool wits_assume_value(binder_t *binder, const callout_t *callout, uint32_t *variables) {

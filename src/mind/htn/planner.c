@@ -253,7 +253,7 @@ static planner_move_t break_plan(planner_turn_t *turn) {
     const htn_branch_t *branch = branch_at(plan, run->culprit);
     uint64_t choice = wits_hash_choice(branch, values_at(plan, run->culprit));
     bool has_acted = think->effects != turn->effects, goes_back = turn->interrupts && !has_acted;
-    if (think->trace) wits_note_fault(think, run->node, branch, run->fault);
+    if (think->trace) wits_note_fault(think, run->node, run->culprit, run->fault, turn->is_trial && !has_acted);
     if (turn->is_trial && !has_acted) {
         withdraw_trial(turn);
     } else {

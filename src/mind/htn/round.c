@@ -3,15 +3,12 @@
 
 #include "mind/htn/witness.h"
 
-enum { LOGGED_REJECTIONS = 256 };
-
 static void release_desk(const wits_allocator *allocator, void *scratch) {
     plan_desk_t *desk = scratch;
     ARRAY_FREE(allocator, desk->running);
     ARRAY_FREE(allocator, desk->chain);
     ARRAY_FREE(allocator, desk->found);
     ARRAY_FREE(allocator, desk->spare);
-    ARRAY_FREE(allocator, desk->refusals);
 }
 
 plan_desk_t *wits_plan_desk(think_t *think) {
@@ -168,7 +165,7 @@ static void end_search(const plan_search_t *search, plan_result_t result) {
         wits_judge_plan(search);
     else
         round->verdict = result == PLAN_FOUND ? VERDICT_FIRST : VERDICT_NO_PLAN;
-    if (search->think->trace && result != PLAN_NO_MEMORY) wits_note_search(search);
+    if (search->think->trace) wits_note_search(search);
 }
 
 static void open_search(plan_search_t *search, uint32_t quota) {
@@ -185,10 +182,10 @@ static void open_search(plan_search_t *search, uint32_t quota) {
     planner->domain = &search->running.planner->domain;
     planner->choose = NULL;
     planner->depth_limit = MAX_PLAN_DEPTH;
-    planner->log_limit = search->think->trace ? LOGGED_REJECTIONS : 0;
     planner->decompositions = planner->branch_tests = 0;
     planner->matcher.work_limit = MIN(quota, MAX_PLAN_WORK - MIN(round->work, MAX_PLAN_WORK));
-    search->desk->found.count = search->desk->refusals.count = 0;
+    search->desk->found.count = 0;
+    if (search->think->trace) wits_follow_search(search);
 }
 
 // False if it has paused.

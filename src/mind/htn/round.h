@@ -39,20 +39,12 @@ typedef struct round_t {
     readings_t readings;
 } round_t;
 
-// Why the search passed over a branch whose precondition held.
-typedef struct plan_refusal_t {
-    uint32_t logged; // how many rejections came before it
-    const htn_branch_t *branch;
-    const phrasing_t *reason;
-} plan_refusal_t;
-
 // One thread's scratch. It does not outlast the start of a step, which may be another planner.
 typedef struct plan_desk_t {
     plan_words_t running; // a copy of the plan
     plan_words_t chain;   // its entries, from the root down
     plan_words_t found;   // the last search's answer, as a plan of its own
     plan_words_t spare;
-    ARRAY(plan_refusal_t) refusals; // only while the agent is being recorded
 } plan_desk_t;
 
 // Null if memory runs out.

@@ -94,6 +94,7 @@ static void prepare(compiler_t *compiler) {
 static void finish(compiler_t *compiler) {
     const wits_program *program = compiler->program;
     htn_part_t *part = wits_htn_part(program);
+    if (part->has_planners) wits_add_plan_phrasings(compiler);
     for (uint32_t i = 0; part->has_planners && i < program->files.count; i++)
         part->source = hash_text(part->source, program->files.items[i]->text);
 }
@@ -106,20 +107,17 @@ static const declaration_kind_t *const declarations[] = {&wits_task_kind, NULL};
 static const node_kind_t *const nodes[] = {&plan_kind, &stray_assume_kind, &stray_later_kind, NULL};
 static const function_t *const functions[] = {&running_function, NULL};
 static const phrasing_t *const phrasings[] = {
-    &wits_branch_banned_phrasing,   &wits_branch_resting_phrasing,
-    &wits_branch_lapsed_phrasing,   &wits_nothing_to_continue_phrasing,
-    &wits_subtask_failed_phrasing,  &wits_no_plan_phrasing,
-    &wits_plan_kept_phrasing,       &wits_plan_continued_phrasing,
-    &wits_plan_better_phrasing,     &wits_plan_rebound_phrasing,
-    &wits_plan_revised_phrasing,    &wits_plan_broken_phrasing,
-    &wits_branch_outdated_phrasing, NULL,
+    &wits_branch_banned_phrasing,       &wits_branch_resting_phrasing, &wits_branch_lapsed_phrasing,
+    &wits_nothing_to_continue_phrasing, &wits_subtask_failed_phrasing, NULL,
 };
+static const witness_t *const witnesses[] = {&wits_plan_witness, NULL};
 
 const system_t wits_htn_system = {
     .declarations = declarations,
     .nodes = nodes,
     .functions = functions,
     .phrasings = phrasings,
+    .witnesses = witnesses,
     .prepare = prepare,
     .finish = finish,
     .mend = wits_mend_plans,

@@ -1,8 +1,9 @@
-// What a planner tells the recorder. Each of these is called only while the agent is being recorded.
+// What a planner tells the recorder. The functions are called only while the agent is being recorded.
 #ifndef WITS_MIND_HTN_WITNESS_H
 #define WITS_MIND_HTN_WITNESS_H
 
 #include "mind/htn/round.h"
+#include "trace/witness.h"
 
 // Why a plan cannot go on.
 typedef enum plan_fault_t {
@@ -12,14 +13,22 @@ typedef enum plan_fault_t {
     FAULT_NO_BRANCH, // a `later` found no plan
 } plan_fault_t;
 
-extern const phrasing_t wits_no_plan_phrasing, wits_plan_kept_phrasing, wits_plan_continued_phrasing,
-    wits_plan_better_phrasing, wits_plan_rebound_phrasing, wits_plan_revised_phrasing, wits_plan_broken_phrasing,
-    wits_branch_outdated_phrasing;
+// The plans as they stand after each step (witness.c).
+extern const witness_t wits_plan_witness;
 
-// One search of a round has ended, and has been judged. The binder's planner still has its nodes and its log. For a
-// round that was sliced, this is a repeat of it on the same picture, in the tick that takes its answer.
+// ---- Searches and breaks (witness_search.c)
+
+// A search is followed from before it begins until it has been judged. For a round that was sliced, it is a repeat on
+// the same picture, in the tick that takes the answer.
+void wits_follow_search(const plan_search_t *search);
+// A branch's precondition has held. `refusal` is null unless it is passed over all the same.
+void wits_note_gate(const plan_search_t *search, const htn_branch_t *branch, uint32_t *variables,
+                    const phrasing_t *refusal);
 void wits_note_search(const plan_search_t *search);
-// The plan is broken at that branch. Its record is still there.
-void wits_note_fault(think_t *think, const node_t *node, const htn_branch_t *branch, plan_fault_t fault);
+
+// The plan is broken at that entry. Its record is still there. One that is `untried` has had no effect.
+void wits_note_fault(think_t *think, const node_t *node, uint32_t culprit, plan_fault_t fault, bool untried);
+// The program must list what these say.
+void wits_add_plan_phrasings(compiler_t *compiler);
 
 #endif
