@@ -81,10 +81,11 @@ foreach(program ${programs})
 endforeach()
 
 # Makes recordings for the viewer's tests, which Node.js runs.
-foreach(host host space_host)
+foreach(host host plan_host space_host)
   string(REPLACE _ - name viewer-${host})
   add_executable(${name} viewer/${host}.c)
   wits_source(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE wits)
 endforeach()
+link_helpers(viewer-plan-host htn)

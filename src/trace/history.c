@@ -279,7 +279,7 @@ wits_status wits_replay(wits_recording *recording, const char *name, uint64_t nu
     history->name = name;
     history->character = &history->program.names[agent->character - 1];
     history->fates = BUMP_NEW(search.bump, fate_t, history->program.statement_count);
-    history->branches = wits_read_branches(&history->program, search.bump);
+    wits_read_branches(history, search.bump);
     history->agent = agent;
     history->beliefs = BUMP_NEW(search.bump, told_beliefs_t, 1);
     if (!follow(history, &search, agent)) return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");

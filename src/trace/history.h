@@ -63,7 +63,10 @@ typedef struct history_t {
     map_t sightings, names; // of the last agent to have each entity, by its scramble
     map_t names_by_handle;  // by the scramble of a generation above an index
 
-    const told_branch_t **branches; // by statement; null unless it is a branch of a task
+    // By statement: null unless it is a branch of a task; and whether it stands for a task, a subtask or an assumption,
+    // none of which ever runs.
+    const told_branch_t **branches;
+    bool *stand_ins;
     reader_t plans;
     ARRAY(told_planning_t) plannings;
 } history_t;
@@ -87,7 +90,7 @@ estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, b
 void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);
 
 // Its plans, and the searches that explain them (why_plans.c).
-const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *bump);
+void wits_read_branches(history_t *history, bump_t *bump);
 void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump);
 // With its values, which it reads (why.c).
 void wits_print_phrasing(buffer_t *text, const history_t *history, const phrasing_t *phrasing, reader_t *values,

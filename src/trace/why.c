@@ -72,10 +72,20 @@ static uint32_t held_up_by(const answer_t *answer, uint32_t statement) {
     return found;
 }
 
+// Whether the decision ran it, or if it is a planner's task, one of its branches.
+static bool has_run(const answer_t *answer, uint32_t statement) {
+    uint32_t end =
+        answer->history.stand_ins[statement] ? answer->history.program.statements[statement].end : statement + 1;
+    for (uint32_t at = statement; at < end; at++) {
+        if (is_current(answer, at) && answer->history.fates[at].mark != MARK_NOTE) return true;
+    }
+    return false;
+}
+
 static bool has_current_child(const answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
     for (uint32_t child = statement + 1; child < all[statement].end; child = all[child].end) {
-        if (is_current(answer, child)) return true;
+        if (is_current(answer, child) || has_run(answer, child)) return true;
     }
     return false;
 }
@@ -107,6 +117,8 @@ static void print_fate(answer_t *answer, uint32_t statement) {
     uint32_t blocker = held_up_by(answer, statement);
     if (is_current(answer, statement)) {
         print_current(answer, statement);
+    } else if (answer->history.stand_ins[statement]) {
+        wits_print(answer->text, own->end > statement + 1 ? "a task" : "left to the planner");
     } else if (blocker != NONE) {
         wits_print(answer->text, "%s ", own->waits);
         wits_print_step(answer->text, &answer->history.program.statements[blocker]);
@@ -133,17 +145,16 @@ static void print_line(answer_t *answer, uint32_t statement, uint32_t indent) {
     wits_print(answer->text, "\n");
 }
 
-// A planner has every branch of every task beneath it. Those that did not run are told of with its plan.
-static bool is_idle_branch(const answer_t *answer, uint32_t statement) {
-    return answer->history.branches[statement] &&
-           (!is_current(answer, statement) || answer->history.fates[statement].mark == MARK_NOTE);
+// A planner has every task that it can reach beneath it. What did not run is told of with its plan.
+static bool is_left_to_plan(const answer_t *answer, uint32_t statement) {
+    return (answer->history.branches[statement] || answer->history.stand_ins[statement]) && !has_run(answer, statement);
 }
 
 // What the decision looked at, and the siblings that it did not.
 static void print_subtree(answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
     for (uint32_t at = statement; at < all[statement].end; at = has_current_child(answer, at) ? at + 1 : all[at].end) {
-        if (at == statement || !is_idle_branch(answer, at)) print_line(answer, at, all[at].depth);
+        if (at == statement || !is_left_to_plan(answer, at)) print_line(answer, at, all[at].depth);
     }
 }
 

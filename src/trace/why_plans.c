@@ -14,11 +14,16 @@ struct told_branch_t {
     told_variable_t *variables;
 };
 
-const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *bump) {
-    const told_branch_t **branches = BUMP_NEW(bump, const told_branch_t *, program->statement_count);
-    for (reader_t part = program->parts[EVENT_PLAN]; part.at < part.size && !part.failed;) {
+void wits_read_branches(history_t *history, bump_t *bump) {
+    const told_program_t *program = &history->program;
+    history->branches = BUMP_NEW(bump, const told_branch_t *, program->statement_count);
+    history->stand_ins = BUMP_NEW(bump, bool, program->statement_count);
+    for (reader_t part = program->parts[EVENT_PLAN]; part.at < part.size;) {
+        uint32_t statement = read_below(&part, program->statement_count), is_branch = read_below(&part, 2);
+        if (part.failed) break;
+        history->stand_ins[statement] = !is_branch;
+        if (!is_branch) continue;
         told_branch_t *branch = BUMP_NEW(bump, told_branch_t, 1);
-        uint32_t statement = read_below(&part, program->statement_count);
         branch->task = read_text(&part, bump);
         branch->name = read_text(&part, bump);
         branch->parameter_count = read_below(&part, UINT32_MAX);
@@ -28,9 +33,8 @@ const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *
             branch->variables[i].name = read_text(&part, bump);
             branch->variables[i].type = wits_read_number(&part) ? NULL : wits_read_type(&part, bump);
         }
-        if (!part.failed) branches[statement] = branch;
+        if (!part.failed) history->branches[statement] = branch;
     }
-    return branches;
 }
 
 // A status is the index of its word here. Zero is no plan, and one is running.
@@ -75,6 +79,17 @@ static void print_branch(const plan_teller_t *teller, const told_branch_t *branc
     }
 }
 
+// Its first line. A branch that is one statement shares its text with that, so the label is left out.
+static void print_source(const plan_teller_t *teller, const told_statement_t *step) {
+    const char *text = step->source, *end = memchr(text, '\n', step->source_length);
+    if (!end) end = text + step->source_length;
+    const char *colon = memchr(text, ':', (size_t)(end - text));
+    if (colon && step->parent != NONE && teller->history->program.statements[step->parent].source == text) {
+        for (text = colon + 1; text < end && *text == ' ';) text++;
+    }
+    put_bytes(teller->text, text, (size_t)(end - text));
+}
+
 static void print_phrase(const plan_teller_t *teller, reader_t *reader, wits_duration now) {
     const told_program_t *program = &teller->history->program;
     uint32_t number = read_below(reader, program->phrasing_count);
@@ -83,22 +98,21 @@ static void print_phrase(const plan_teller_t *teller, reader_t *reader, wits_dur
 }
 
 static void print_plan_line(const plan_teller_t *teller, reader_t *line, uint32_t indent, wits_duration now) {
-    static const char *const words[LINE_STATUSES] = {"to come", "running", "done", "failed", "chosen", "given up", ""};
+    static const char *const words[LINE_STATUSES] = {"to come", "running",  "done",    "failed",
+                                                     "chosen",  "given up", "rejected"};
     const told_program_t *program = &teller->history->program;
     uint32_t status = read_below(line, LINE_STATUSES);
     uint32_t number = read_below(line, program->statement_count);
     if (line->failed) return;
     const told_statement_t *statement = &program->statements[number];
     wits_print(teller->text, "%*s", (int)(2 * indent), "");
-    if (teller->history->branches[number]) {
+    if (teller->history->branches[number])
         print_branch(teller, teller->history->branches[number], line);
-    } else {
-        const char *end = memchr(statement->source, '\n', statement->source_length);
-        put_bytes(teller->text, statement->source, end ? (size_t)(end - statement->source) : statement->source_length);
-    }
+    else
+        print_source(teller, statement);
     wits_print(teller->text, ": %s", words[status]);
     for (uint32_t i = 0, count = read_below(line, MAX_LINE_REASONS + 1); i < count; i++) {
-        if (i || *words[status]) wits_print(teller->text, "; ");
+        wits_print(teller->text, "; ");
         print_phrase(teller, line, now);
     }
     wits_print(teller->text, "\n");
@@ -185,9 +199,9 @@ void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump) {
         uint32_t planner = planner_in(history, &history->plannings.items[i], &is_break);
         if (planner == NONE || is_told[planner]) continue;
         is_told[planner] = true;
-        wits_print(text, "No plan of ");
+        wits_print(text, "No plan yet of ");
         wits_print_path(text, &history->program, planner);
-        wits_print(text, "\n");
+        wits_print(text, ":\n");
         print_plannings(&teller, planner, &(told_plan_t){0});
     }
 }

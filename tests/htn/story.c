@@ -39,8 +39,10 @@ static wits_agent cast(const story_t *story, const char *character, const char *
     return agent;
 }
 
-static void set_rows(const story_t *story, wits_agent agent, const char *relation, uint32_t count, const wits_value *values) {
-    assert_ok(wits_set_rows(story->world, id_of(story->program, WITS_KIND_RELATION, relation), &agent, &count, 1, values));
+static void set_rows(const story_t *story, wits_agent agent, const char *relation, uint32_t count,
+                     const wits_value *values) {
+    assert_ok(
+        wits_set_rows(story->world, id_of(story->program, WITS_KIND_RELATION, relation), &agent, &count, 1, values));
 }
 
 static void set(const story_t *story, const char *fact, const wits_value *value) {
@@ -88,10 +90,12 @@ text_t record_story(void) {
     for (int i = 0; i < 20; i++) digits[i] = *INT_VALUE(i);
     set_rows(&story, cast(&story, "guesser", "moth"), "digit", 20, digits);
     set_rows(&story, story.bob, "weapon", 2,
-             (wits_value[]){{WITS_TYPE_ENUM, .integer = 0}, *FLOAT_VALUE(10), {WITS_TYPE_ENUM, .integer = 1}, *FLOAT_VALUE(30)});
+             (wits_value[]){
+                 {WITS_TYPE_ENUM, .integer = 0}, *FLOAT_VALUE(10), {WITS_TYPE_ENUM, .integer = 1}, *FLOAT_VALUE(30)});
     set(&story, "foe", &(wits_value){WITS_TYPE_ENTITY, .entity = 7});
     text_t file = {0};
-    assert_ok(wits_record_start(story.world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
+    assert_ok(wits_record_start(
+        story.world, &(wits_recorder_desc){sizeof(wits_recorder_desc), .context = &file, .write = write_to_text}));
     play(&story);
     wits_world_destroy(story.world);
     wits_program_destroy(story.program);

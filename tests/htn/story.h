@@ -4,8 +4,8 @@
 
 #include "support/game.h"
 
-// Its agents are bob, who fights; boss, who leads him; and moth, whose search has many dead ends. Each step is a second.
-// Free it with clear().
+// Its agents are bob, who fights; boss, who leads him; and moth, whose search has many dead ends. Each step is a
+// second. Free it with clear().
 text_t record_story(void);
 
 #endif

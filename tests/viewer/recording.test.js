@@ -6,12 +6,13 @@ import { test } from 'node:test';
 import { Account } from '../../tools/viewer/recording/account.js';
 import { costsOf, spendingOf } from '../../tools/viewer/recording/costs.js';
 import { recentPercepts } from '../../tools/viewer/recording/perception.js';
+import { plansAt } from '../../tools/viewer/recording/plans.js';
 import { subtree } from '../../tools/viewer/recording/program.js';
 import { Recording } from '../../tools/viewer/recording/recording.js';
 import { requestsUpTo } from '../../tools/viewer/recording/requests.js';
 import { TOPIC } from '../../tools/viewer/recording/topics.js';
 import { Why } from '../../tools/viewer/recording/why.js';
-import { load, recordOddities, recordSkirmish, wits } from './support.js';
+import { load, recordOddities, recordPlanners, recordSkirmish, wits } from './support.js';
 
 const skirmish = recordSkirmish();
 const { stream, ring, sliced, yard } = recordOddities();
@@ -28,9 +29,20 @@ function answer(why, nodes) {
   const beliefs = new Account(why.agent, why.step)
     .sections()
     .flatMap(({ heading, lines }) => [`${heading}:`, ...lines.map((line) => `  ${line}`)]);
-  return [why.heading(), ...lines, ...(parameters.length ? ['Parameters:'] : []), ...parameters, ...beliefs, ''].join(
-    '\n',
-  );
+  const plans = plansAt(why.agent, why.step).flatMap(({ heading, lines, omitted }) => [
+    `${heading}:`,
+    ...lines.map(({ depth, subject, fate }) => `${'  '.repeat(depth + 1)}${subject.join('')}: ${fate}`),
+    ...(omitted ? [`  (${omitted} more that came to nothing)`] : []),
+  ]);
+  return [
+    why.heading(),
+    ...lines,
+    ...plans,
+    ...(parameters.length ? ['Parameters:'] : []),
+    ...parameters,
+    ...beliefs,
+    '',
+  ].join('\n');
 }
 
 /** Asks of the whole tree and of one node, going backward so that checkpoints are used. Returns how many it asked. */
@@ -66,6 +78,8 @@ test('and those of agents that wait for a turn, a budget or another', () => {
   const { agents, steps } = load(sliced);
   assert.equal(new Set(agents.flatMap((agent) => steps.map((step) => agent.waitAt(step)))).size, 4);
 });
+
+test('and those of planners, with their plans', () => assert.equal(compare(recordPlanners(), 1), 36));
 
 test('and so are beliefs and selections', () => assert.ok(compare(yard, 2) > 250));
 

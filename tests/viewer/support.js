@@ -35,6 +35,12 @@ export function recordOddities() {
   return files;
 }
 
+/** tests/htn/story.c says what is in it. */
+export function recordPlanners() {
+  execFileSync(join(BUILD, 'tests/viewer-plan-host'), [scratch('planners.witsrec')]);
+  return scratch('planners.witsrec');
+}
+
 /** Two rooms with a door between them, and a deck over the second, with z up. */
 function bakeRooms() {
   const slabs = [

@@ -10,8 +10,20 @@ static bool has_planners(const wits_program *program) {
 
 // ---- The program
 
-static void describe_branch(buffer_t *buffer, const htn_branch_t *branch) {
+static void describe_stand_in(buffer_t *buffer, const place_t *place) {
+    put_number(buffer, place->number);
+    put_number(buffer, false);
+}
+
+static void describe_branch(buffer_t *buffer, const node_t *planner, const htn_branch_t *branch) {
+    if (!branch->rank && branch->place->parent != planner->info->place)
+        describe_stand_in(buffer, branch->place->parent);
+    for (uint32_t i = 0; i < branch->items.count; i++) {
+        const htn_item_t *item = &branch->items.items[i];
+        if (item->kind != HTN_STEP) describe_stand_in(buffer, planner[branch->offset + item->offset].info->place);
+    }
     put_number(buffer, branch->place->number);
+    put_number(buffer, true);
     put_text(buffer, branch->task->name);
     put_text(buffer, branch->name);
     put_number(buffer, branch->task->signature.count);
@@ -34,7 +46,8 @@ static void describe_branches(buffer_t *buffer, const state_t *state) {
         for (uint32_t at = 0; tree && at < tree->nodes->size; at++) {
             if (tree->nodes[at].runner != &wits_planner_runner) continue;
             const htn_planner_t *planner = planner_of(&tree->nodes[at]);
-            for (uint32_t k = 0; k < planner->branches.count; k++) describe_branch(buffer, planner->branches.items[k]);
+            for (uint32_t k = 0; k < planner->branches.count; k++)
+                describe_branch(buffer, &tree->nodes[at], planner->branches.items[k]);
         }
     }
 }

@@ -258,13 +258,26 @@ void wits_note_gate(const plan_search_t *search, const htn_branch_t *branch, uin
     planner->matcher.work = work;
 }
 
-// A branch may have many lines. The decision has the first, unless the branch is in the plan.
-static bool speaks_for_branch(const plan_diary_t *diary, uint32_t index) {
-    const diary_line_t *lines = diary->lines.items;
-    for (uint32_t i = 0; lines[index].status != LINE_CHOSEN && i < diary->lines.count; i++) {
-        if (lines[i].branch == lines[index].branch && (i < index || lines[i].status == LINE_CHOSEN)) return false;
+static bool is_in_decision(const trace_t *trace, const place_t *place) {
+    reader_t shape = {trace->decision.shape.bytes.items, .size = trace->decision.shape.bytes.count};
+    while (shape.at < shape.size && !shape.failed) {
+        uint64_t tag = wits_read_number(&shape);
+        if (tag >> MARK_BITS == place->number) return true;
+        if (tag % (1 << MARK_BITS) == MARK_NOTE) wits_read_number(&shape);
     }
-    return lines[index].status != LINE_CHOSEN;
+    return false;
+}
+
+// A branch may have many lines, in many searches. The decision has the first, unless the branch is in a plan.
+static bool needs_note(const plan_search_t *search, const plan_diary_t *diary, const diary_line_t *line) {
+    if (line->status == LINE_CHOSEN || is_in_decision(search->think->trace, line->branch->place)) return false;
+    for (uint32_t i = 0; i < diary->lines.count; i++) {
+        if (diary->lines.items[i].branch == line->branch && diary->lines.items[i].status == LINE_CHOSEN) return false;
+    }
+    for (uint32_t i = 0; i < search->desk->chain.count; i++) {
+        if (branch_at(search->running, search->desk->chain.items[i]) == line->branch) return false;
+    }
+    return true;
 }
 
 void wits_note_search(const plan_search_t *search) {
@@ -285,7 +298,7 @@ void wits_note_search(const plan_search_t *search) {
     for (uint32_t i = 0; i < diary->lines.count; i++) {
         const diary_line_t *line = &diary->lines.items[i];
         put_line(news, diary, line);
-        if (!speaks_for_branch(diary, i)) continue;
+        if (!needs_note(search, diary, line)) continue;
         note_reasons(think, diary, line);
         if (line->status == LINE_GIVEN_UP)
             explain(think, search->node + line->branch->offset, &wits_subtask_failed_phrasing, NULL);

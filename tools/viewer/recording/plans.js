@@ -31,24 +31,39 @@ const FATES = [
   ['failed', 'failed'],
   ['chosen', 'succeeded'],
   ['given up', 'halted'],
-  ['', 'refused'],
+  ['rejected', 'refused'],
 ];
 const ENDS = ['', '', 'succeeded', 'broke', 'was replaced', 'was halted'];
 const BROKEN = ENDS.indexOf('broke');
 
-/** The statements that are branches of tasks. */
-export const branchesOf = partReader(TOPIC.plan, (reader, { statements }) => {
+/** The statements that are branches, and those that stand for tasks, subtasks and assumptions, which never run. */
+export const plannersOf = partReader(TOPIC.plan, (reader, { statements }) => {
   /** @type {Map<Statement, Branch>} */
   const branches = new Map();
-  while (!reader.done)
-    branches.set(reader.pick(statements), {
-      task: reader.text(),
-      name: reader.text(),
-      parameterCount: reader.number(),
-      variables: reader.list(() => ({ name: reader.text(), type: reader.number() ? undefined : readType(reader) })),
-    });
-  return branches;
+  /** @type {Set<Statement>} */
+  const standIns = new Set();
+  while (!reader.done) {
+    const statement = reader.pick(statements);
+    if (!reader.number()) standIns.add(statement);
+    else
+      branches.set(statement, {
+        task: reader.text(),
+        name: reader.text(),
+        parameterCount: reader.number(),
+        variables: reader.list(() => ({ name: reader.text(), type: reader.number() ? undefined : readType(reader) })),
+      });
+  }
+  return { branches, standIns };
 });
+
+/**
+ * Its first line. A branch that is one statement shares its text with that, so the label is left out.
+ * @param {Statement} step
+ */
+function printSource({ file, offset, length, parent }) {
+  const [text] = new TextDecoder().decode(file.bytes.subarray(offset, offset + length)).split('\n');
+  return parent?.file === file && parent.offset === offset ? text.replace(/^[^:]*: */, '') : text;
+}
 
 /** @param {number} time */
 const printTime = (time) => printValue(time, { kind: TYPE.duration }, 0);
@@ -79,9 +94,8 @@ class Teller {
 
   /** @param {Reader} reader @param {Statement} statement @returns {Line['subject']} */
   subject(reader, statement) {
-    const { file, offset, length } = statement;
-    const branch = branchesOf(this.program)?.get(statement);
-    if (!branch) return [new TextDecoder().decode(file.bytes.subarray(offset, offset + length)).split('\n')[0], '', ''];
+    const branch = plannersOf(this.program)?.branches.get(statement);
+    if (!branch) return [printSource(statement), '', ''];
     const bound = branch.variables.slice(0, reader.number()).map((each) => [each.name, this.value(reader, each)]);
     const parameters = bound.slice(0, branch.parameterCount).map((pair) => pair.join(': '));
     const others = bound.slice(branch.parameterCount).map((pair) => pair.join(' = '));
@@ -106,7 +120,7 @@ class Teller {
       const [word, status] = reader.pick(FATES);
       const statement = reader.pick(this.program.statements);
       const subject = this.subject(reader, statement);
-      const fate = [word, ...reader.list(() => this.phrase(reader, now))].filter(Boolean).join('; ');
+      const fate = [word, ...reader.list(() => this.phrase(reader, now))].join('; ');
       lines.push({ depth, status, statement, subject, fate });
     }
     return lines;
@@ -164,7 +178,7 @@ export function plansAt(agent, step) {
     return [
       ...plans.flatMap((plan) => plan.sections),
       ...[...planless].flatMap((planner) => [
-        { heading: `No plan of ${planner.path}`, lines: [] },
+        { heading: `No plan yet of ${planner.path}`, lines: [] },
         ...teller.searches(planner),
       ]),
     ];

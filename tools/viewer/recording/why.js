@@ -1,6 +1,6 @@
 // An agent's last decision, in the words of `wits why`. It mirrors src/trace/why.c, and a test holds the two together.
 import { storyAt } from './history.js';
-import { branchesOf } from './plans.js';
+import { plannersOf } from './plans.js';
 import { ancestors, subtree } from './program.js';
 import { Damaged } from './reader.js';
 import { isRunning, MARK } from './shapes.js';
@@ -29,6 +29,7 @@ export class Why {
     this.character = character;
     this.step = step;
     this.story = storyAt(agent, step);
+    this.planners = plannersOf(step.program);
     /** @type {Statement | undefined} */
     this.root = step.program.statements[character.root];
   }
@@ -48,7 +49,7 @@ export class Why {
 
   /** Whether the last decision looked at any child. @param {Statement} statement */
   wentInto(statement) {
-    return statement.children.some((child) => this.#currentFate(child));
+    return statement.children.some((child) => this.#currentFate(child) || this.#hasRun(child));
   }
 
   /** @param {Statement} statement @returns {Verdict} */
@@ -72,6 +73,8 @@ export class Why {
         ? say('refused', '', notes)
         : say(ENDS[current.mark], ENDS[current.mark], notes);
     }
+    if (this.planners?.standIns.has(statement))
+      return say('idle', statement.children.length ? 'a task' : 'left to the planner');
     const blocker = this.#heldUpBy(statement);
     if (blocker) return say('idle', `${statement.waits} ${blocker.name}`);
     const fate = this.story.fates[statement.number];
@@ -96,7 +99,7 @@ export class Why {
   verdicts(statement) {
     /** @param {Statement} top */
     const under = (top) =>
-      subtree(top, (each) => this.wentInto(each)).filter((each) => each === top || !this.#isIdleBranch(each));
+      subtree(top, (each) => this.wentInto(each)).filter((each) => each === top || !this.#isLeftToPlan(each));
     return [...ancestors(statement), statement]
       .flatMap((each) => {
         const blocker = this.#heldUpBy(each);
@@ -134,10 +137,16 @@ export class Why {
     return isRunning(this.#currentFate(statement)?.mark ?? MARK.note);
   }
 
-  /** A planner's branches that did not run are told of with its plan. @param {Statement} statement */
-  #isIdleBranch(statement) {
+  /** Whether the decision ran it, or if it is a planner's task, one of its branches. @param {Statement} statement */
+  #hasRun(statement) {
+    const own = this.planners?.standIns.has(statement) ? statement.children : [statement];
+    return own.some((each) => (this.#currentFate(each)?.mark ?? MARK.note) !== MARK.note);
+  }
+
+  /** What did not run of a planner is told of with its plan. @param {Statement} statement */
+  #isLeftToPlan(statement) {
     return (
-      branchesOf(this.step.program)?.has(statement) && (this.#currentFate(statement)?.mark ?? MARK.note) === MARK.note
+      (this.planners?.branches.has(statement) || this.planners?.standIns.has(statement)) && !this.#hasRun(statement)
     );
   }
 
