@@ -7,7 +7,8 @@ import { drawn, launch, pageOf, press, recordPlanners, shownStep, withPage } fro
 test('the panel follows the plan, and leads to statements and steps', async (context) => {
   const browser = await launch();
   context.after(() => browser.close());
-  await withPage(browser, `${pageOf(recordPlanners())}#step=5&agent=bob&panel=Plan`, async (page) => {
+  await withPage(browser, `${pageOf(recordPlanners())}#step=5&agent=bob`, async (page) => {
+    await page.getByRole('tab', { name: 'Plan' }).click();
     const rows = (status) => page.locator(`.plan [data-status=${status}]`);
     assert.equal(await rows('running').last().textContent(), 'shoot(at) when ammo > 2: running');
     assert.match(await rows('refused').last().textContent(), /volley.*range \(30\) > gap \(35\) is false/);
