@@ -91,7 +91,8 @@ void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);
 
 // Its plans, and the searches that explain them (why_plans.c).
 void wits_read_branches(history_t *history, bump_t *bump);
-void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump);
+// Sets `under_way`, by statement, for each branch and step that a plan is in the middle of.
+void wits_print_plans(buffer_t *text, const history_t *history, bool *under_way, bump_t *bump);
 // With its values, which it reads (why.c).
 void wits_print_phrasing(buffer_t *text, const history_t *history, const phrasing_t *phrasing, reader_t *values,
                          wits_duration now, bump_t *bump);

@@ -8,6 +8,7 @@ typedef struct answer_t {
     bump_t *bump;
     buffer_t *text;
     bool *mentioned; // by id - 1: parameters that went into a reason that was shown
+    bool *under_way; // by statement: a plan is in the middle of it
 } answer_t;
 
 static bool is_current(const answer_t *answer, uint32_t statement) {
@@ -115,7 +116,9 @@ static void print_fate(answer_t *answer, uint32_t statement) {
     const told_statement_t *own = &answer->history.program.statements[statement];
     const fate_t *fate = &answer->history.fates[statement];
     uint32_t blocker = held_up_by(answer, statement);
-    if (is_current(answer, statement)) {
+    if (answer->under_way[statement] && !is_running(answer, statement)) {
+        wits_print(answer->text, "waiting for a subtask");
+    } else if (is_current(answer, statement)) {
         print_current(answer, statement);
     } else if (answer->history.stand_ins[statement]) {
         wits_print(answer->text, own->end > statement + 1 ? "a task" : "left to the planner");
@@ -199,7 +202,7 @@ static void print_node(answer_t *answer, uint32_t statement) {
     wits_print(answer->text, ", at %s:%u\n", own->file, own->line);
     print_way_to(answer, statement);
     print_subtree(answer, statement);
-    if (fate->last_end && !is_running(answer, statement))
+    if (fate->last_end && !is_running(answer, statement) && !answer->under_way[statement])
         wits_print(answer->text, "It last %s%s at step %llu.\n", fate->last_end == MARK_HALTED ? "was " : "",
                    ends[fate->last_end], (unsigned long long)fate->ended);
 }
@@ -241,6 +244,12 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     wits_status status = wits_replay(recording, agent, step, &answer.history, error);
     if (status) return status;
     answer.mentioned = BUMP_NEW(answer.bump, bool, history->program.name_count);
+    // The plans come after the tree, which needs to know of them. Their words are set aside in the bump.
+    answer.under_way = BUMP_NEW(answer.bump, bool, history->program.statement_count);
+    wits_print_plans(answer.text, history, answer.under_way, answer.bump);
+    buffer_t plans = *answer.text;
+    plans.bytes.items = wits_bump_copy(answer.bump, plans.bytes.items, plans.bytes.count, 1);
+    answer.text->bytes.count = 0;
     wits_print(answer.text, "%s (%s) after step %llu, at ", agent, history->character->name,
                (unsigned long long)history->step->number);
     wits_print_value(answer.text, &(wits_value){WITS_TYPE_DURATION, .integer = history->step->time}, 0);
@@ -260,7 +269,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
         status = print_nodes(&answer, node, error);
     else if (history->character->root != NONE)
         print_subtree(&answer, history->character->root);
-    wits_print_plans(answer.text, history, answer.bump);
+    put_buffer(answer.text, &plans);
     const char *heading = "Parameters:\n";
     for (wits_id id = 1; id <= history->program.name_count; id++) {
         if (!answer.mentioned[id - 1]) continue;

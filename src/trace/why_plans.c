@@ -49,6 +49,7 @@ typedef struct told_plan_t {
 typedef struct plan_teller_t {
     buffer_t *text;
     const history_t *history;
+    bool *under_way;
     bump_t *bump;
 } plan_teller_t;
 
@@ -104,6 +105,7 @@ static void print_plan_line(const plan_teller_t *teller, reader_t *line, uint32_
     uint32_t status = read_below(line, LINE_STATUSES);
     uint32_t number = read_below(line, program->statement_count);
     if (line->failed) return;
+    teller->under_way[number] |= status == LINE_RUNNING;
     const told_statement_t *statement = &program->statements[number];
     wits_print(teller->text, "%*s", (int)(2 * indent), "");
     if (teller->history->branches[number])
@@ -187,8 +189,9 @@ static void print_plan(const plan_teller_t *teller, reader_t *plans, uint32_t pl
     print_plannings(teller, planner, &plan);
 }
 
-void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump) {
-    plan_teller_t teller = {text, history, bump};
+void wits_print_plans(buffer_t *text, const history_t *history, bool *under_way, bump_t *bump) {
+    plan_teller_t teller = {text, history, .bump = bump};
+    teller.under_way = under_way;
     bool *is_told = BUMP_NEW(bump, bool, history->program.statement_count), is_break;
     reader_t plans = history->plans;
     for (uint32_t planner; (planner = read_below(&plans, history->program.statement_count + 1)) != 0;) {

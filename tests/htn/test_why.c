@@ -60,6 +60,7 @@ TEST(the_plan_shows_its_running_step_and_why_it_was_taken_and_kept) {
     assert_contains(text, "range (30) > gap (35) is false");
     assert_contains(text, "At step 5, planned again, and found the same plan:\n  fire(at: #7) by single: chosen\n");
     assert_null(strstr(text, "At step 2"));
+    assert_contains(why("bob", 5, "volley"), "  volley: waiting for a subtask\nPlan 3");
 }
 
 TEST(a_broken_plan_says_what_broke_it) {

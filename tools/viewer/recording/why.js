@@ -1,6 +1,6 @@
 // An agent's last decision, in the words of `wits why`. It mirrors src/trace/why.c, and a test holds the two together.
 import { storyAt } from './history.js';
-import { plannersOf } from './plans.js';
+import { plannersOf, plansAt } from './plans.js';
 import { ancestors, subtree } from './program.js';
 import { Damaged } from './reader.js';
 import { isRunning, MARK } from './shapes.js';
@@ -30,6 +30,9 @@ export class Why {
     this.step = step;
     this.story = storyAt(agent, step);
     this.planners = plannersOf(step.program);
+    const lines = this.planners ? plansAt(agent, step).flatMap((section) => section.lines) : [];
+    /** What a plan is in the middle of. Only its innermost branch runs as a node. */
+    this.underWay = new Set(lines.filter(({ status }) => status === 'running').map(({ statement }) => statement));
     /** @type {Statement | undefined} */
     this.root = step.program.statements[character.root];
   }
@@ -61,6 +64,7 @@ export class Why {
       text: [words, ...notes.map((note) => note.text)].filter(Boolean).join('; '),
       parameters: notes.flatMap((note) => note.parameters),
     });
+    if (this.underWay.has(statement) && !this.#isRunning(statement)) return say('running', 'waiting for a subtask');
     const current = this.#currentFate(statement);
     if (current) {
       const notes = this.#notesOn(statement, current.decision);
@@ -112,7 +116,8 @@ export class Why {
   /** How it last ended, unless it is running or never has. @param {Statement} statement */
   lastEnd(statement) {
     const fate = this.story.fates[statement.number];
-    if (!fate?.lastEnd || (this.#currentFate(statement) && isRunning(fate.mark))) return '';
+    if (!fate?.lastEnd || this.underWay.has(statement) || (this.#currentFate(statement) && isRunning(fate.mark)))
+      return '';
     return `It last ${fate.lastEnd === MARK.halted ? 'was ' : ''}${ENDS[fate.lastEnd]} at step ${fate.ended}.`;
   }
 
