@@ -130,9 +130,9 @@ static bool go_on(turn_t *turn, uint32_t from, uint32_t returned) {
     begin_key(loops, step->link->next, end->state, before.call);
     extend_key(loops, step->link->carried, step);
     if (returned != NONE) extend_key(loops, end->link->carried, end);
-    uint32_t number, depth = MAX(before.depth, loops->visits.items[end->visit].depth) + 1;
+    uint32_t number;
     return add_key(loops, &loops->visit_keys, &number) &&
-           arrive(turn, (loop_visit_t){from, returned, before.call, depth});
+           arrive(turn, (loop_visit_t){from, returned, before.call});
 }
 
 // ---- Steps
@@ -142,8 +142,8 @@ static void enlist(loops_t *loops, step_list_t *list, uint32_t step) {
     list->last = step;
 }
 
-static bool open_call(loops_t *loops, uint32_t cost_after) {
-    return ARRAY_PUSH(allocator_of(loops), loops->calls, (loop_call_t){{NONE, NONE}, {NONE, NONE}, cost_after}) ||
+static bool open_call(loops_t *loops, uint32_t cost_after, uint32_t root_cost) {
+    return ARRAY_PUSH(allocator_of(loops), loops->calls, (loop_call_t){{NONE, NONE}, {NONE, NONE}, cost_after, root_cost}) ||
            fail(loops);
 }
 
@@ -183,9 +183,10 @@ static bool take_call(turn_t *turn, uint32_t *choice) {
     }
     loop_visit_t before = loops->visits.items[step->visit];
     uint64_t cost_after = (uint64_t)loops->calls.items[before.call].cost_after + step->link->cost_after;
-    if (!open_call(loops, (uint32_t)MIN(cost_after, INT32_MAX))) return false;
+    uint32_t root_cost = before.call ? loops->calls.items[before.call].root_cost : step->link->cost_after;
+    if (!open_call(loops, (uint32_t)MIN(cost_after, INT32_MAX), root_cost)) return false;
     enlist(loops, &loops->calls.items[loops->calls.count - 1].callers, choice[CHOICE_STEP]);
-    return arrive(turn, (loop_visit_t){NONE, NONE, loops->calls.count - 1, before.depth + 1});
+    return arrive(turn, (loop_visit_t){NONE, NONE, loops->calls.count - 1});
 }
 
 static bool take_return(loops_t *loops, uint32_t *choice) {
@@ -215,7 +216,7 @@ static bool take_link(turn_t *turn, const plan_link_t *link, uint32_t *choice) {
 // Nothing is undone past the driver, so it starts each visit from the last one's state, which is likely to be near.
 static bool drive(turn_t *turn) {
     loops_t *loops = turn->loops;
-    if (!loops->agenda.count || !enter(turn, take_soonest(loops))) return false;
+    if (!loops->agenda.count || !enter(turn, loops->taken = take_soonest(loops))) return false;
     loops->base = turn->state;
     loops->planner.matcher.facts.trail.count = 0;
     return true;
@@ -266,8 +267,8 @@ bool wits_begin_loops(loops_t *loops, uint32_t driver, uint32_t root) {
     if (!reserve_key(loops)) return false;
     uint32_t number;
     begin_key(loops, root, FIRST_STATE, NONE);
-    return add_key(loops, &loops->visit_keys, &number) && open_call(loops, 0) &&
-           ARRAY_PUSH(allocator_of(loops), loops->visits, (loop_visit_t){NONE, NONE, 0, 0}) &&
+    return add_key(loops, &loops->visit_keys, &number) && open_call(loops, 0, 0) &&
+           ARRAY_PUSH(allocator_of(loops), loops->visits, (loop_visit_t){NONE, NONE, 0}) &&
            postpone(loops, (waiting_visit_t){0, number}) && wits_begin_plan(&loops->planner, driver, NULL);
 }
 

@@ -32,7 +32,6 @@ typedef struct loop_visit_t {
     uint32_t step;     // that led here; NONE for the beginning of a call
     uint32_t returned; // the step by which the callee returned, if `step` made a call; or NONE
     uint32_t call;     // in `calls`
-    uint32_t depth;    // in steps
 } loop_visit_t;
 
 // A piece that was matched and carried out.
@@ -51,6 +50,7 @@ typedef struct step_list_t {
 typedef struct loop_call_t {
     step_list_t callers, returns;
     uint32_t cost_after; // the sum of the links' estimates, from its first caller up to the root
+    uint32_t root_cost;  // the root's part of that
 } loop_call_t;
 
 typedef struct waiting_visit_t {
@@ -78,6 +78,7 @@ struct loops_t {
     ARRAY(waiting_visit_t) agenda; // a heap
     plan_words_t variables, key;
     uint32_t base; // the state of the facts when their trail is empty
+    uint32_t taken; // the visit that was last taken from the agenda
     uint32_t last; // the step by which the root returned
 };
 

@@ -2,114 +2,100 @@
 #include "solve.h"
 
 #include "base/hash.h"
-#include "join.h"
-#include "lower.h"
+#include "order.h"
+#include <stdio.h> //X
+#include <stdlib.h> //X
 
-// In the matcher's units of work.
-enum { SLICE = 20000, HEAD_START = 300000 };
+// In the matcher's units of work, which keep the answer the same on every machine.
+enum { TURN = 20000, HEAD_START = 10 * TURN, SHORTEST_RUN = 10 * TURN };
 
-typedef struct order_t {
-    uint32_t goal, cost;
-    int32_t depth;
-    uint32_t noise;
-} order_t;
+static const hddl_order_t fixed_orders[] = {
+    {.goal = 1},
+    {.goal = 1000, .root = 1000, .stale = 1},
+    {.goal = 1000, .root = 1000, .cost = 1, .stale = 1, .only_actions_age = true},
+};
 
-typedef struct goal_row_t {
-    uint32_t relation, row;
-    bool wanted;
-} goal_row_t;
+// Depth first comes before the fixed orders, and after them one that restarts with weights drawn at random.
+enum { DEPTH_FIRST = 0, RESTARTING = 1 + COUNT_OF(fixed_orders), SEARCH_COUNT };
 
-typedef struct racer_t {
-    loops_t loops; // first, so that `rank` can cast it
-    const hddl_lowered_t *lowered;
-    order_t order;
-    uint64_t random;
-    ARRAY(goal_row_t) goal;
-} racer_t;
+// Whose turn it is, over and over.
+static const uint8_t turns[] = {DEPTH_FIRST, 1, RESTARTING, 2, DEPTH_FIRST, 3, RESTARTING};
 
 typedef struct solver_t {
     bump_t bump;
     hddl_analysis_t analysis;
     hddl_lowered_t lowered;
-    racer_t racers[1];
+    hddl_search_t searches[SEARCH_COUNT];
+    bool dropped[SEARCH_COUNT]; // for want of memory
+    uint32_t runs;              // of the restarting search
 } solver_t;
 
-static fact_rows_t lend_rows(void *context, uint32_t relation) {
-    return ((const hddl_lowered_t *)context)->rows[relation];
-}
-
-static uint64_t rank(loops_t *loops, uint32_t task, const loop_visit_t *visit) {
-    racer_t *racer = (racer_t *)loops;
-    const order_t *order = &racer->order;
-    uint64_t unmet = 0;
-    for (uint32_t i = 0; i < racer->goal.count; i++) {
-        goal_row_t goal = racer->goal.items[i];
-        unmet += is_fact_present(&loops->planner.matcher.facts.tables.items[goal.relation], goal.row) != goal.wanted;
+// Term `n` of 1, 1, 2, 1, 1, 2, 4, 1 ..., from 1. Runs of each length get the same time in all.
+static uint64_t luby(uint32_t n) {
+    for (;;) {
+        uint64_t power = 1;
+        while (2 * power <= n) power *= 2;
+        if (n == 2 * power - 1) return power;
+        n -= (uint32_t)power - 1;
     }
-    loops->planner.matcher.work += 8 + racer->goal.count / 8;
-    uint64_t cost = (uint64_t)racer->lowered->costs[task] + loops->calls.items[visit->call].cost_after;
-    uint64_t rank = (UINT64_C(1) << 48) + unmet * order->goal + cost * order->cost +
-                    (uint64_t)((int64_t)visit->depth * order->depth);
-    return rank + random_below(scramble(racer->random += GOLDEN_GAMMA), order->noise);
 }
 
-// Gives each fact of the goal a row, so that counting them takes no look-ups.
-static bool find_goal_rows(solver_t *solver, racer_t *racer) {
-    const hddl_literals_t *goal = &solver->analysis.model->goal;
-    facts_t *facts = &racer->loops.planner.matcher.facts;
-    for (uint32_t i = 0; i < goal->count; i++) {
-        const hddl_literal_t *literal = &goal->items[i];
-        if (literal->for_all || hddl_is_rigid(&solver->analysis, literal)) continue;
-        if (!wits_add_fact(facts, literal->symbol, literal->terms)) return false;
-        wits_undo_facts(facts, 0);
-        goal_row_t row = {literal->symbol, wits_find_fact(facts, literal->symbol, literal->terms), !literal->negated};
-        if (!ARRAY_PUSH(facts->allocator, racer->goal, row)) return false;
-    }
-    return true;
+static hddl_order_t draw_order(uint64_t seed) {
+    static const uint32_t weights[] = {0, 16, 64, 4096};
+    uint64_t bits = scramble(seed + GOLDEN_GAMMA);
+    if (getenv("ORDER")) { hddl_order_t o = {0}; int a = 0; if (sscanf(getenv("ORDER"), "r%u,%u,%u,%u,%u,%d", &o.goal, &o.root, &o.cost, &o.stale, &o.noise, &a) >= 5) {o.only_actions_age = a; return o; } } //X
+    return (hddl_order_t){.goal = weights[1 + (bits & 0xFF) % 3],
+                          .root = weights[bits >> 8 & 3],
+                          .cost = weights[(bits >> 16 & 0xFF) % 3],
+                          .stale = weights[(bits >> 24 & 0xFF) % 3],
+                          .noise = bits >> 32 & 1 ? 16 : 64,
+                          .only_actions_age = bits >> 33 & 1};
 }
 
-static bool begin_racer(solver_t *solver, racer_t *racer, const order_t *order) {
-    const plan_domain_t *domain = &solver->lowered.domain;
-    matcher_t *matcher = &racer->loops.planner.matcher;
-    racer->lowered = &solver->lowered;
-    racer->loops.planner.domain = domain;
-    matcher->host = &hddl_host;
-    matcher->facts = (facts_t){.allocator = solver->bump.allocator, .borrow = lend_rows, .context = &solver->lowered};
-    if (!wits_reset_facts(&matcher->facts, domain->relations, domain->relation_count)) return false;
-    if (order) {
-        racer->order = *order;
-        racer->loops.rank = rank;
-        if (order->goal && !find_goal_rows(solver, racer)) return false;
-    }
-    return wits_begin_loops(&racer->loops, solver->lowered.driver, solver->lowered.root);
+static bool begin(solver_t *solver, uint32_t index) {
+    hddl_order_t drawn = index == RESTARTING ? draw_order(++solver->runs) : (hddl_order_t){0};
+    const hddl_order_t *order = index == DEPTH_FIRST ? NULL : index == RESTARTING ? &drawn : &fixed_orders[index - 1];
+    return hddl_begin_search(&solver->searches[index], &solver->analysis, &solver->lowered, order, solver->runs);
 }
 
-static void free_racer(solver_t *solver, racer_t *racer) {
-    if (!racer->lowered) return;
-    wits_free_loops(&racer->loops);
-    ARRAY_FREE(solver->bump.allocator, racer->goal);
-    *racer = (racer_t){0};
-}
-
-static plan_result_t run_slice(racer_t *racer) {
-    matcher_t *matcher = &racer->loops.planner.matcher;
-    matcher->work_limit = matcher->work + SLICE;
-    plan_result_t result = wits_plan(&racer->loops.planner);
+static plan_result_t take_turn(solver_t *solver, uint32_t index) {
+    hddl_search_t *search = &solver->searches[index];
+    matcher_t *matcher = &search->loops.planner.matcher;
+    if (index == RESTARTING && search->lowered && matcher->work >= luby(solver->runs) * SHORTEST_RUN) hddl_end_search(search);
+    if (!search->lowered && !begin(solver, index)) return PLAN_NO_MEMORY;
+    matcher->work_limit = matcher->work + TURN;
+    plan_result_t result = wits_plan(&search->loops.planner);
     return matcher->facts.failed ? PLAN_NO_MEMORY : result;
 }
 
+static void end_searches_but(solver_t *solver, uint32_t kept) {
+    for (uint32_t i = 0; i < SEARCH_COUNT; i++)
+        if (i != kept) hddl_end_search(&solver->searches[i]);
+}
+
+// A search that runs out of memory leaves its share to the others.
 static hddl_outcome_t race(solver_t *solver, hddl_plan_t *plan) {
     const hddl_limits_t *limits = solver->analysis.limits;
-    racer_t *racer = solver->racers;
-    if (!begin_racer(solver, racer, NULL)) return HDDL_OUT_OF_MEMORY;
-    for (;;) {
-        plan_result_t result = run_slice(racer);
-        if (result == PLAN_NONE) return HDDL_NO_PLAN;
-        if (result == PLAN_FOUND)
-            return hddl_rebuild(&solver->analysis, &racer->loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
-        if (result != PLAN_PAUSED) return HDDL_OUT_OF_MEMORY;
+    uint32_t left = SEARCH_COUNT;
+    for (uint64_t turn = 0; left; turn++) {
+        uint32_t index = turn < HEAD_START / TURN ? DEPTH_FIRST : turns[turn % COUNT_OF(turns)];
+        if (getenv("ORDER") && *getenv("ORDER") == 'r') index = RESTARTING; //X
+        if (getenv("WORK") && turn * TURN > strtoull(getenv("WORK"), NULL, 10)) return HDDL_OUT_OF_TIME; //X
+        if (solver->dropped[index]) continue;
         if (limits->is_late && limits->is_late(limits->context)) return HDDL_OUT_OF_TIME;
+        plan_result_t result = take_turn(solver, index);
+        if (result == PLAN_NONE) return HDDL_NO_PLAN;
+        if (result == PLAN_FOUND) {
+            fprintf(stderr, "WORK %llu\n", (unsigned long long)turn * TURN); //X
+            end_searches_but(solver, index);
+            return hddl_rebuild(&solver->analysis, &solver->searches[index].loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
+        }
+        if (result == PLAN_PAUSED) continue;
+        hddl_end_search(&solver->searches[index]);
+        solver->dropped[index] = true;
+        left--;
     }
+    return HDDL_OUT_OF_MEMORY;
 }
 
 static hddl_outcome_t prepare_and_race(solver_t *solver, hddl_plan_t *plan) {
@@ -130,7 +116,7 @@ hddl_outcome_t hddl_solve(const hddl_model_t *model, const hddl_limits_t *limits
     solver_t solver = {.bump = {.allocator = limits->allocator}};
     solver.analysis = (hddl_analysis_t){.bump = &solver.bump, .model = model, .limits = limits};
     hddl_outcome_t outcome = prepare_and_race(&solver, plan);
-    for (uint32_t i = 0; i < COUNT_OF(solver.racers); i++) free_racer(&solver, &solver.racers[i]);
+    end_searches_but(&solver, NONE);
     wits_bump_free(&solver.bump);
     return outcome;
 }
