@@ -3,6 +3,7 @@
 #include "mind/binding/binding.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
+#include "mind/htn/htn.h"
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
@@ -15,6 +16,7 @@
 #include "space/influence/influence.h"
 #include "space/query/query.h"
 #include "space/regions/regions.h"
+#include "team/missions/missions.h"
 #include "team/squads/squads.h"
 #include "team/tactics/tactics.h"
 #include "team/witnesses/witnesses.h"
@@ -45,11 +47,13 @@ static const system_t *const systems[] = {
     &wits_members_system,   //
     &wits_binding_system,   //
     &wits_relations_system, //
+    &wits_htn_system,       //
     &wits_morph_system,     //
     &wits_host_system,      //
     &wits_btcpp_system,     //
     &wits_squads_system,    //
     &wits_tactics_system,   //
+    &wits_missions_system,  //
     &wits_duties_system,    //
     &wits_testing_system,   //
 };

@@ -7,8 +7,10 @@ import { factsPanel } from './facts.js';
 import { mailPanel } from './mail.js';
 import { missionPanel } from './mission.js';
 import { parametersPanel } from './parameters.js';
+import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
+import { rowsPanel } from './rows.js';
 import { whyPanel } from './why.js';
 
 /** @import { Part, View } from '../view.js' */
@@ -24,6 +26,8 @@ const PANELS = [
   { title: 'Command', create: commandPanel },
   { title: 'Mail', create: mailPanel },
   { title: 'Mission', create: missionPanel },
+  { title: 'Plan', create: planPanel },
+  { title: 'Rows', create: rowsPanel },
 ];
 
 /**
