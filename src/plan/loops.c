@@ -129,10 +129,14 @@ static bool go_on(turn_t *turn, uint32_t from, uint32_t returned) {
     loop_visit_t before = loops->visits.items[step->visit];
     begin_key(loops, step->link->next, end->state, before.call);
     extend_key(loops, step->link->carried, step);
-    if (returned != NONE) extend_key(loops, end->link->carried, end);
+    uint64_t length = (uint64_t)before.length + 1;
+    if (returned != NONE) {
+        extend_key(loops, end->link->carried, end);
+        length += (uint64_t)loops->visits.items[end->visit].length + 1;
+    }
     uint32_t number;
     return add_key(loops, &loops->visit_keys, &number) &&
-           arrive(turn, (loop_visit_t){from, returned, before.call});
+           arrive(turn, (loop_visit_t){from, returned, before.call, (uint32_t)MIN(length, UINT32_MAX)});
 }
 
 // ---- Steps
@@ -143,7 +147,8 @@ static void enlist(loops_t *loops, step_list_t *list, uint32_t step) {
 }
 
 static bool open_call(loops_t *loops, uint32_t cost_after, uint32_t root_cost) {
-    return ARRAY_PUSH(allocator_of(loops), loops->calls, (loop_call_t){{NONE, NONE}, {NONE, NONE}, cost_after, root_cost}) ||
+    return ARRAY_PUSH(allocator_of(loops), loops->calls,
+                      (loop_call_t){{NONE, NONE}, {NONE, NONE}, cost_after, root_cost}) ||
            fail(loops);
 }
 
@@ -186,7 +191,7 @@ static bool take_call(turn_t *turn, uint32_t *choice) {
     uint32_t root_cost = before.call ? loops->calls.items[before.call].root_cost : step->link->cost_after;
     if (!open_call(loops, (uint32_t)MIN(cost_after, INT32_MAX), root_cost)) return false;
     enlist(loops, &loops->calls.items[loops->calls.count - 1].callers, choice[CHOICE_STEP]);
-    return arrive(turn, (loop_visit_t){NONE, NONE, loops->calls.count - 1});
+    return arrive(turn, (loop_visit_t){NONE, NONE, loops->calls.count - 1, 0});
 }
 
 static bool take_return(loops_t *loops, uint32_t *choice) {
@@ -268,7 +273,7 @@ bool wits_begin_loops(loops_t *loops, uint32_t driver, uint32_t root) {
     uint32_t number;
     begin_key(loops, root, FIRST_STATE, NONE);
     return add_key(loops, &loops->visit_keys, &number) && open_call(loops, 0, 0) &&
-           ARRAY_PUSH(allocator_of(loops), loops->visits, (loop_visit_t){NONE, NONE, 0}) &&
+           ARRAY_PUSH(allocator_of(loops), loops->visits, (loop_visit_t){NONE, NONE, 0, 0}) &&
            postpone(loops, (waiting_visit_t){0, number}) && wits_begin_plan(&loops->planner, driver, NULL);
 }
 

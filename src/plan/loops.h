@@ -32,6 +32,7 @@ typedef struct loop_visit_t {
     uint32_t step;     // that led here; NONE for the beginning of a call
     uint32_t returned; // the step by which the callee returned, if `step` made a call; or NONE
     uint32_t call;     // in `calls`
+    uint32_t length;   // the steps of its call that lead here, with those of their callees; at most UINT32_MAX
 } loop_visit_t;
 
 // A piece that was matched and carried out.
@@ -77,9 +78,9 @@ struct loops_t {
     ARRAY(loop_call_t) calls;
     ARRAY(waiting_visit_t) agenda; // a heap
     plan_words_t variables, key;
-    uint32_t base; // the state of the facts when their trail is empty
+    uint32_t base;  // the state of the facts when their trail is empty
     uint32_t taken; // the visit that was last taken from the agenda
-    uint32_t last; // the step by which the root returned
+    uint32_t last;  // the step by which the root returned
 };
 
 // The domain needs one task whose only subtask is this choice, and that has no arguments.
@@ -88,6 +89,12 @@ struct loops_t {
 // Begins a search from the facts as they are, which wits_plan carries out. `root` has no arguments but the table's, and
 // nothing calls it. False if memory runs out. If it runs out later, the facts have `failed`.
 bool wits_begin_loops(loops_t *loops, uint32_t driver, uint32_t root);
+// After PLAN_FOUND: how many steps come before the plan's last. It may use a return many times over, so this can be
+// exponential in the work that was done.
+static inline uint32_t loops_plan_length(const loops_t *loops) {
+    return loops->visits.items[loops->steps.items[loops->last].visit].length;
+}
+
 // After PLAN_FOUND: appends the plan's steps, from the last to the first. False if memory runs out.
 bool wits_trace_loops(const loops_t *loops, plan_words_t *steps);
 // Frees the planner too.

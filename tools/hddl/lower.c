@@ -378,47 +378,6 @@ static uint32_t add_driver(lowering_t *lowering) {
     return driver;
 }
 
-static fact_rows_t list_objects(const hddl_sorts_t *sorts, const hddl_sort_t *sort) {
-    uint32_t *objects = BUMP_NEW(sorts->bump, uint32_t, sort->size), count = 0;
-    for (uint32_t i = 0; i < sorts->words; i++)
-        for (uint64_t bits = sort->members[i]; bits; bits &= bits - 1) objects[count++] = i * 64 + lowest_bit(bits);
-    return (fact_rows_t){objects, count};
-}
-
-// A relation is a set, and a file may list a fact twice. That matters only for one that can be removed.
-static fact_rows_t list_facts(hddl_analysis_t *analysis, uint32_t index) {
-    const hddl_predicate_t *predicate = &analysis->model->predicates.items[index];
-    if (!analysis->predicates[index].changes) return (fact_rows_t){predicate->facts.items, predicate->fact_count};
-    uint32_t *words = BUMP_NEW(analysis->bump, uint32_t, predicate->facts.count), count = 0, arity = predicate->arity;
-    if (!arity) return (fact_rows_t){words, MIN(predicate->fact_count, 1)};
-    map_t known = {0};
-    for (uint32_t at = 0; at < predicate->facts.count; at += arity) {
-        const uint32_t *row = predicate->facts.items + at;
-        uint64_t key = wits_hash_bytes(0, row, arity * sizeof *row);
-        const uint32_t *earlier = wits_map_get(&known, key);
-        if (earlier && !memcmp(earlier, row, arity * sizeof *row)) continue;
-        wits_map_put(analysis->bump, &known, key, memcpy(words + (size_t)count++ * arity, row, arity * sizeof *row));
-    }
-    return (fact_rows_t){words, count};
-}
-
-static void add_relations(hddl_analysis_t *analysis, hddl_lowered_t *lowered) {
-    uint32_t predicate_count = analysis->model->predicates.count, count = predicate_count + analysis->sorts.all.count;
-    fact_shape_t *shapes = BUMP_NEW(analysis->bump, fact_shape_t, count);
-    fact_rows_t *rows = BUMP_NEW(analysis->bump, fact_rows_t, count);
-    for (uint32_t i = 0; i < predicate_count; i++) {
-        shapes[i] = (fact_shape_t){analysis->model->predicates.items[i].arity, true};
-        rows[i] = list_facts(analysis, i);
-    }
-    for (uint32_t i = predicate_count; i < count; i++) {
-        shapes[i] = (fact_shape_t){1, false};
-        rows[i] = list_objects(&analysis->sorts, &analysis->sorts.all.items[i - predicate_count]);
-    }
-    lowered->domain.relations = shapes;
-    lowered->domain.relation_count = count;
-    lowered->rows = rows;
-}
-
 hddl_lowered_t hddl_lower(hddl_analysis_t *analysis) {
     const hddl_model_t *model = analysis->model;
     lowering_t lowering = {.analysis = analysis, .bump = analysis->bump};
@@ -435,7 +394,7 @@ hddl_lowered_t hddl_lower(hddl_analysis_t *analysis) {
     lowered.domain.tasks = lowering.tasks.items;
     lowered.domain.task_count = lowering.tasks.count;
     lowered.costs = lowering.costs.items;
-    add_relations(analysis, &lowered);
+    hddl_lower_facts(analysis, &lowered);
     wits_prepare_domain(lowering.bump, &lowered.domain);
     return lowered;
 }

@@ -38,7 +38,9 @@ static uint64_t rank(loops_t *loops, uint32_t task, const loop_visit_t *visit) {
     const hddl_order_t *order = &search->order;
     const loop_call_t *call = &loops->calls.items[visit->call];
     uint64_t own_cost = search->lowered->costs[task], unmet = count_unmet(search);
-    uint64_t rank = unmet * order->goal + (visit->call ? call->root_cost : own_cost) * order->root + (own_cost + call->cost_after) * order->cost;
+    uint64_t rank = unmet * order->goal + (visit->call ? call->root_cost : own_cost) * order->root +
+                    (own_cost + call->cost_after) * order->cost;
+    rank += (uint64_t)visit->length * order->length;
     if (order->stale) rank += (uint64_t)find_staleness(search, (uint32_t)unmet, call->root_cost) * order->stale;
     loops->planner.matcher.work += 8;
     return rank + random_below(scramble(search->random += GOLDEN_GAMMA), order->noise);
@@ -71,7 +73,8 @@ bool hddl_begin_search(hddl_search_t *search, const hddl_analysis_t *analysis, h
     planner->domain = &lowered->domain;
     planner->matcher.host = &hddl_host;
     planner->matcher.facts = (facts_t){.allocator = allocator, .borrow = lend_rows, .context = lowered};
-    if (!wits_reset_facts(&planner->matcher.facts, lowered->domain.relations, lowered->domain.relation_count)) return false;
+    if (!wits_reset_facts(&planner->matcher.facts, lowered->domain.relations, lowered->domain.relation_count))
+        return false;
     if (order) {
         search->order = *order;
         search->loops.rank = rank;

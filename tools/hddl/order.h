@@ -6,11 +6,12 @@
 
 // The weights of a visit's rank. The lowest rank is taken up first, and of equals the latest.
 typedef struct hddl_order_t {
-    uint32_t goal;  // for each fact of the goal that is not yet so
-    uint32_t root;  // for each node that the problem's later tasks need at least
-    uint32_t cost;  // the same, for all that is left to decompose
-    uint32_t stale; // for each step since one added a fact that the search had never added with this much left to do
-    uint32_t noise; // up to this much at random
+    uint32_t goal;   // for each fact of the goal that is not yet so
+    uint32_t root;   // for each node that the problem's later tasks need at least
+    uint32_t cost;   // the same, for all that is left to decompose
+    uint32_t stale;  // for each step since one added a fact that the search had never added with this much left to do
+    uint32_t length; // for each step of its call so far
+    uint32_t noise;  // up to this much at random
     bool only_actions_age;
 } hddl_order_t;
 

@@ -3,14 +3,13 @@
 
 #include "base/hash.h"
 #include "order.h"
-#include <stdio.h> //X
-#include <stdlib.h> //X
 
 // In the matcher's units of work, which keep the answer the same on every machine.
 enum { TURN = 20000, HEAD_START = 10 * TURN, SHORTEST_RUN = 10 * TURN };
 
 static const hddl_order_t fixed_orders[] = {
     {.goal = 1},
+    {.goal = 8, .cost = 1},
     {.goal = 1000, .root = 1000, .stale = 1},
     {.goal = 1000, .root = 1000, .cost = 1, .stale = 1, .only_actions_age = true},
 };
@@ -19,7 +18,7 @@ static const hddl_order_t fixed_orders[] = {
 enum { DEPTH_FIRST = 0, RESTARTING = 1 + COUNT_OF(fixed_orders), SEARCH_COUNT };
 
 // Whose turn it is, over and over.
-static const uint8_t turns[] = {DEPTH_FIRST, 1, RESTARTING, 2, DEPTH_FIRST, 3, RESTARTING};
+static const uint8_t turns[] = {DEPTH_FIRST, 1, 2, DEPTH_FIRST, 3, 4, DEPTH_FIRST, RESTARTING};
 
 typedef struct solver_t {
     bump_t bump;
@@ -43,7 +42,6 @@ static uint64_t luby(uint32_t n) {
 static hddl_order_t draw_order(uint64_t seed) {
     static const uint32_t weights[] = {0, 16, 64, 4096};
     uint64_t bits = scramble(seed + GOLDEN_GAMMA);
-    if (getenv("ORDER")) { hddl_order_t o = {0}; int a = 0; if (sscanf(getenv("ORDER"), "r%u,%u,%u,%u,%u,%d", &o.goal, &o.root, &o.cost, &o.stale, &o.noise, &a) >= 5) {o.only_actions_age = a; return o; } } //X
     return (hddl_order_t){.goal = weights[1 + (bits & 0xFF) % 3],
                           .root = weights[bits >> 8 & 3],
                           .cost = weights[(bits >> 16 & 0xFF) % 3],
@@ -58,39 +56,64 @@ static bool begin(solver_t *solver, uint32_t index) {
     return hddl_begin_search(&solver->searches[index], &solver->analysis, &solver->lowered, order, solver->runs);
 }
 
-static plan_result_t take_turn(solver_t *solver, uint32_t index) {
-    hddl_search_t *search = &solver->searches[index];
+static bool is_late(const solver_t *solver) {
+    const hddl_limits_t *limits = solver->analysis.limits;
+    return limits->is_late && limits->is_late(limits->context);
+}
+
+static uint64_t work_of(const hddl_search_t *search) {
+    return search->loops.planner.matcher.work;
+}
+
+static plan_result_t run(hddl_search_t *search) {
     matcher_t *matcher = &search->loops.planner.matcher;
-    if (index == RESTARTING && search->lowered && matcher->work >= luby(solver->runs) * SHORTEST_RUN) hddl_end_search(search);
-    if (!search->lowered && !begin(solver, index)) return PLAN_NO_MEMORY;
     matcher->work_limit = matcher->work + TURN;
     plan_result_t result = wits_plan(&search->loops.planner);
     return matcher->facts.failed ? PLAN_NO_MEMORY : result;
 }
 
-static void end_searches_but(solver_t *solver, uint32_t kept) {
+static plan_result_t take_turn(solver_t *solver, uint32_t index) {
+    hddl_search_t *search = &solver->searches[index];
+    if (index == RESTARTING && search->lowered && work_of(search) >= luby(solver->runs) * SHORTEST_RUN)
+        hddl_end_search(search);
+    return search->lowered || begin(solver, index) ? run(search) : PLAN_NO_MEMORY;
+}
+
+static void end_searches_but(solver_t *solver, const hddl_search_t *kept) {
     for (uint32_t i = 0; i < SEARCH_COUNT; i++)
-        if (i != kept) hddl_end_search(&solver->searches[i]);
+        if (&solver->searches[i] != kept) hddl_end_search(&solver->searches[i]);
+}
+
+// Ends that build on each other can double a plan at every level. If writing it out would be more work than finding it
+// was, that much work goes first into a search for the shortest.
+static hddl_outcome_t finish(solver_t *solver, uint32_t index, hddl_plan_t *plan) {
+    hddl_search_t *found = &solver->searches[index], *other = &solver->searches[!index];
+    end_searches_but(solver, found);
+    uint32_t length = loops_plan_length(&found->loops);
+    if (length > work_of(found) &&
+        hddl_begin_search(other, &solver->analysis, &solver->lowered, &(hddl_order_t){.length = 1}, 0)) {
+        plan_result_t result = PLAN_PAUSED;
+        while (result == PLAN_PAUSED && work_of(other) < length) {
+            if (is_late(solver)) return HDDL_OUT_OF_TIME;
+            result = run(other);
+        }
+        if (result == PLAN_FOUND && loops_plan_length(&other->loops) < length) found = other;
+    }
+    end_searches_but(solver, found);
+    return hddl_rebuild(&solver->analysis, &found->loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
 }
 
 // A search that runs out of memory leaves its share to the others.
 static hddl_outcome_t race(solver_t *solver, hddl_plan_t *plan) {
-    const hddl_limits_t *limits = solver->analysis.limits;
     uint32_t left = SEARCH_COUNT;
     for (uint64_t turn = 0; left; turn++) {
         uint32_t index = turn < HEAD_START / TURN ? DEPTH_FIRST : turns[turn % COUNT_OF(turns)];
-        if (getenv("ORDER") && *getenv("ORDER") == 'r') index = RESTARTING; //X
-        if (getenv("WORK") && turn * TURN > strtoull(getenv("WORK"), NULL, 10)) return HDDL_OUT_OF_TIME; //X
         if (solver->dropped[index]) continue;
-        if (limits->is_late && limits->is_late(limits->context)) return HDDL_OUT_OF_TIME;
+        if (is_late(solver)) return HDDL_OUT_OF_TIME;
         plan_result_t result = take_turn(solver, index);
-        if (result == PLAN_NONE) return HDDL_NO_PLAN;
-        if (result == PLAN_FOUND) {
-            fprintf(stderr, "WORK %llu\n", (unsigned long long)turn * TURN); //X
-            end_searches_but(solver, index);
-            return hddl_rebuild(&solver->analysis, &solver->searches[index].loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
-        }
         if (result == PLAN_PAUSED) continue;
+        if (result == PLAN_NONE) return HDDL_NO_PLAN;
+        if (result == PLAN_FOUND) return finish(solver, index, plan);
         hddl_end_search(&solver->searches[index]);
         solver->dropped[index] = true;
         left--;
@@ -116,7 +139,7 @@ hddl_outcome_t hddl_solve(const hddl_model_t *model, const hddl_limits_t *limits
     solver_t solver = {.bump = {.allocator = limits->allocator}};
     solver.analysis = (hddl_analysis_t){.bump = &solver.bump, .model = model, .limits = limits};
     hddl_outcome_t outcome = prepare_and_race(&solver, plan);
-    end_searches_but(&solver, NONE);
+    end_searches_but(&solver, NULL);
     wits_bump_free(&solver.bump);
     return outcome;
 }
