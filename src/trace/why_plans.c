@@ -14,11 +14,16 @@ struct told_branch_t {
     told_variable_t *variables;
 };
 
-const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *bump) {
-    const told_branch_t **branches = BUMP_NEW(bump, const told_branch_t *, program->statement_count);
-    for (reader_t part = program->parts[EVENT_PLAN]; part.at < part.size && !part.failed;) {
+void wits_read_branches(history_t *history, bump_t *bump) {
+    const told_program_t *program = &history->program;
+    history->branches = BUMP_NEW(bump, const told_branch_t *, program->statement_count);
+    history->stand_ins = BUMP_NEW(bump, bool, program->statement_count);
+    for (reader_t part = program->parts[EVENT_PLAN]; part.at < part.size;) {
+        uint32_t statement = read_below(&part, program->statement_count), is_branch = read_below(&part, 2);
+        if (part.failed) break;
+        history->stand_ins[statement] = !is_branch;
+        if (!is_branch) continue;
         told_branch_t *branch = BUMP_NEW(bump, told_branch_t, 1);
-        uint32_t statement = read_below(&part, program->statement_count);
         branch->task = read_text(&part, bump);
         branch->name = read_text(&part, bump);
         branch->parameter_count = read_below(&part, UINT32_MAX);
@@ -28,14 +33,13 @@ const told_branch_t **wits_read_branches(const told_program_t *program, bump_t *
             branch->variables[i].name = read_text(&part, bump);
             branch->variables[i].type = wits_read_number(&part) ? NULL : wits_read_type(&part, bump);
         }
-        if (!part.failed) branches[statement] = branch;
+        if (!part.failed) history->branches[statement] = branch;
     }
-    return branches;
 }
 
 // A status is the index of its word here. Zero is no plan, and one is running.
 static const char *const ends[] = {"", "", "succeeded", "broke", "was replaced", "was halted"};
-enum { TOLD_BROKEN = 3 };
+enum { TOLD_BROKEN = 3, MOST_INDENTS = 2048 };
 
 typedef struct told_plan_t {
     uint32_t serial, status, previous_status;
@@ -45,6 +49,7 @@ typedef struct told_plan_t {
 typedef struct plan_teller_t {
     buffer_t *text;
     const history_t *history;
+    bool *under_way;
     bump_t *bump;
 } plan_teller_t;
 
@@ -75,6 +80,17 @@ static void print_branch(const plan_teller_t *teller, const told_branch_t *branc
     }
 }
 
+// Its first line. A branch that is one statement shares its text with that, so the label is left out.
+static void print_source(const plan_teller_t *teller, const told_statement_t *step) {
+    const char *text = step->source, *end = memchr(text, '\n', step->source_length);
+    if (!end) end = text + step->source_length;
+    const char *colon = memchr(text, ':', (size_t)(end - text));
+    if (colon && step->parent != NONE && teller->history->program.statements[step->parent].source == text) {
+        for (text = colon + 1; text < end && *text == ' ';) text++;
+    }
+    put_bytes(teller->text, text, (size_t)(end - text));
+}
+
 static void print_phrase(const plan_teller_t *teller, reader_t *reader, wits_duration now) {
     const told_program_t *program = &teller->history->program;
     uint32_t number = read_below(reader, program->phrasing_count);
@@ -82,30 +98,30 @@ static void print_phrase(const plan_teller_t *teller, reader_t *reader, wits_dur
         wits_print_phrasing(teller->text, teller->history, &program->phrasings[number], reader, now, teller->bump);
 }
 
-static void print_plan_line(const plan_teller_t *teller, reader_t *line, wits_duration now) {
-    static const char *const words[LINE_STATUSES] = {"to come", "running", "done", "failed", "chosen", "given up", ""};
+static void print_plan_line(const plan_teller_t *teller, reader_t *line, uint32_t indent, wits_duration now) {
+    static const char *const words[LINE_STATUSES] = {"to come", "running",  "done",    "failed",
+                                                     "chosen",  "given up", "rejected"};
     const told_program_t *program = &teller->history->program;
-    uint32_t depth = read_below(line, 1 << 16), status = read_below(line, LINE_STATUSES);
+    uint32_t status = read_below(line, LINE_STATUSES);
     uint32_t number = read_below(line, program->statement_count);
     if (line->failed) return;
+    teller->under_way[number] |= status == LINE_RUNNING;
     const told_statement_t *statement = &program->statements[number];
-    wits_print(teller->text, "%*s", (int)(2 + 2 * depth), "");
-    if (teller->history->branches[number]) {
+    wits_print(teller->text, "%*s", (int)(2 * indent), "");
+    if (teller->history->branches[number])
         print_branch(teller, teller->history->branches[number], line);
-    } else {
-        const char *end = memchr(statement->source, '\n', statement->source_length);
-        put_bytes(teller->text, statement->source, end ? (size_t)(end - statement->source) : statement->source_length);
-    }
+    else
+        print_source(teller, statement);
     wits_print(teller->text, ": %s", words[status]);
     for (uint32_t i = 0, count = read_below(line, MAX_LINE_REASONS + 1); i < count; i++) {
-        if (i || *words[status]) wits_print(teller->text, "; ");
+        wits_print(teller->text, "; ");
         print_phrase(teller, line, now);
     }
     wits_print(teller->text, "\n");
 }
 
-static void print_lines(const plan_teller_t *teller, reader_t lines, wits_duration now) {
-    while (lines.at < lines.size && !lines.failed) print_plan_line(teller, &lines, now);
+static void print_lines(const plan_teller_t *teller, reader_t *lines, wits_duration now) {
+    for (uint32_t indent; (indent = read_below(lines, MOST_INDENTS)) != 0;) print_plan_line(teller, lines, indent, now);
 }
 
 // ---- Searches
@@ -124,7 +140,7 @@ static void print_planning(const plan_teller_t *teller, const told_planning_t *p
     wits_print(teller->text, "At step %llu, ", (unsigned long long)planning->step->number);
     print_phrase(teller, &news, planning->step->time);
     wits_print(teller->text, ":\n");
-    print_lines(teller, read_sized(&news), planning->step->time);
+    print_lines(teller, &news, planning->step->time);
     unsigned long long omitted = wits_read_number(&news);
     if (omitted) wits_print(teller->text, "  (%llu more that came to nothing)\n", omitted);
 }
@@ -155,16 +171,13 @@ static void print_time(const plan_teller_t *teller, const char *before, wits_dur
     wits_print_value(teller->text, &(wits_value){WITS_TYPE_DURATION, .integer = time}, 0);
 }
 
-static void print_plan(const plan_teller_t *teller, reader_t *plans, bool *is_told) {
-    uint32_t planner = read_below(plans, teller->history->program.statement_count);
+static void print_plan(const plan_teller_t *teller, reader_t *plans, uint32_t planner) {
     told_plan_t plan = {.serial = read_below(plans, UINT32_MAX)};
     plan.status = read_below(plans, COUNT_OF(ends));
     plan.previous_status = read_below(plans, COUNT_OF(ends));
     plan.adopted_at = read_signed(plans);
     plan.ended_at = read_signed(plans);
-    reader_t lines = read_sized(plans);
     if (plans->failed) return;
-    is_told[planner] = true;
     wits_print(teller->text, "Plan %u of ", plan.serial);
     wits_print_path(teller->text, &teller->history->program, planner);
     print_time(teller, ", adopted", plan.adopted_at);
@@ -172,22 +185,26 @@ static void print_plan(const plan_teller_t *teller, reader_t *plans, bool *is_to
     if (*ends[plan.status])
         print_time(teller, wits_bump_format(teller->bump, ", %s", ends[plan.status]), plan.ended_at);
     wits_print(teller->text, ":\n");
-    print_lines(teller, lines, teller->history->step->time);
+    print_lines(teller, plans, teller->history->step->time);
     print_plannings(teller, planner, &plan);
 }
 
-void wits_print_plans(buffer_t *text, const history_t *history, bump_t *bump) {
-    plan_teller_t teller = {text, history, bump};
+void wits_print_plans(buffer_t *text, const history_t *history, bool *under_way, bump_t *bump) {
+    plan_teller_t teller = {text, history, .bump = bump};
+    teller.under_way = under_way;
     bool *is_told = BUMP_NEW(bump, bool, history->program.statement_count), is_break;
     reader_t plans = history->plans;
-    for (uint32_t left = read_count(&plans); left; left--) print_plan(&teller, &plans, is_told);
+    for (uint32_t planner; (planner = read_below(&plans, history->program.statement_count + 1)) != 0;) {
+        print_plan(&teller, &plans, planner - 1);
+        is_told[planner - 1] = true;
+    }
     for (uint32_t i = 0; i < history->plannings.count; i++) {
         uint32_t planner = planner_in(history, &history->plannings.items[i], &is_break);
         if (planner == NONE || is_told[planner]) continue;
         is_told[planner] = true;
-        wits_print(text, "No plan of ");
+        wits_print(text, "No plan yet of ");
         wits_print_path(text, &history->program, planner);
-        wits_print(text, "\n");
+        wits_print(text, ":\n");
         print_plannings(&teller, planner, &(told_plan_t){0});
     }
 }
