@@ -9,6 +9,10 @@ wits_world *arena_world(const arena_t *arena) {
     return arena->world;
 }
 
+const wits_waypoints *arena_waypoints(const arena_t *arena) {
+    return arena->waypoints;
+}
+
 void *arena_block(const arena_t *arena) {
     void *bytes = NULL;
     wits_host_block(arena->world, arena->scenario->game->block, arena->scenario->game->block_version, &bytes, NULL);

@@ -14,6 +14,7 @@ struct arena_t {
     const arena_scenario_t *scenario;
     const arena_map_t *map; // this and `query` are null in a game with no level
     wits_nav_query *query;  // of the map's navmesh, which never changes
+    const wits_waypoints *waypoints; // the game's own, if it is played on a graph
     wits_world *world;
     wits_status status; // the first failure of the call
     wits_task *before_thinking;
@@ -54,6 +55,7 @@ struct arena_game_t {
     const action_t *actions;
     const setting_t *settings;
     uint32_t fact_count, action_count, setting_count;
+    double longest_step; // in seconds; zero for the usual limit
     size_t rules_size, match_size;
     const char *block;      // the name of the host block that holds its state
     uint32_t block_version; // raise it when the layout changes

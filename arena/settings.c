@@ -4,9 +4,10 @@
 #include "games.h"
 
 // Of every game.
+enum { TIME_LIMIT, STEP };
 static const setting_t settings[] = {
-    {"match.time_limit", WITS_TYPE_DURATION, offsetof(arena_scenario_t, time_limit), 1200, 0.025, 86400, true},
-    {"match.step", WITS_TYPE_DURATION, offsetof(arena_scenario_t, step), (double)ARENA_STEP / WITS_SECOND, 0.005, 0.25,
+    [TIME_LIMIT] = {"match.time_limit", WITS_TYPE_DURATION, offsetof(arena_scenario_t, time_limit), 1200, 0.025, 86400, true},
+    [STEP] = {"match.step", WITS_TYPE_DURATION, offsetof(arena_scenario_t, step), (double)ARENA_STEP / WITS_SECOND, 0.005, 0.25,
      true},
     {"match.game", .type = WITS_TYPE_TEXT},
     {"match.level", .type = WITS_TYPE_TEXT},
@@ -172,6 +173,9 @@ wits_status arena_read_settings(arena_scenario_t *scenario, wits_world *world, w
     reader_t own = {scenario, world, error, {rules, rules + game->rules_size}, false};
     wits_status status = game->has_teams ? read_teams(&common) : WITS_OK;
     if (!status && game->has_level) status = read_level(&common);
-    if (!status) status = read_table(&common, settings, LENGTH_OF(settings));
+    setting_t step = settings[STEP];
+    if (game->longest_step > 0) step.most = game->longest_step;
+    if (!status) status = read_number(&common, &settings[TIME_LIMIT]);
+    if (!status) status = read_number(&common, &step);
     return status ? status : read_table(&own, game->settings, game->setting_count);
 }

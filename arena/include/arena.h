@@ -79,6 +79,12 @@ void arena_destroy(arena_t *arena);
 // For hashes and snapshots, between steps. A snapshot may come from any match of the same scenario and map.
 wits_world *arena_world(const arena_t *arena);
 
+// The surfaces of a match's waypoint graph, from the easiest going to the hardest.
+typedef enum arena_surface_t { ARENA_ROAD, ARENA_FIELD, ARENA_HILL, ARENA_WOODS, ARENA_WATER, ARENA_SURFACES } arena_surface_t;
+
+// Null unless the game is played on one. It is made from the seed, so saves and snapshots fit only matches of that seed.
+const wits_waypoints *arena_waypoints(const arena_t *arena);
+
 // Replaces the match with one from wits_save, of the same level. The match is unchanged if that fails.
 wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_error *error);
 
@@ -138,6 +144,7 @@ typedef struct arena_body_t {
     wits_entity object; // zero until one has landed
     wits_vec3 object_position;
     bool is_awaited;
+    const char *role; // a word such as "tank", or null in a game whose bodies are all alike
 } arena_body_t;
 
 // False past the last.

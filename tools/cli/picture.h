@@ -23,5 +23,8 @@ void free_trails(trails_t *trails);
 // Writes an SVG file. The two texts may hold any bytes. Complains for itself when it fails.
 bool write_picture(const char *path, const arena_map_t *map, const arena_t *arena, const trails_t *trails,
                    const char *title, const char *caption);
+// Likewise, for a match on a waypoint graph.
+bool write_country_picture(const char *path, const arena_t *arena, const trails_t *trails, const char *title,
+                           uint64_t seed);
 
 #endif

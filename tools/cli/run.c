@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/format.h"
+#include "briefings.h"
 #include "files.h"
 #include "picture.h"
 #include "recordings.h"
@@ -34,6 +35,9 @@ static char *describe_outcome(const arena_report_t *report) {
     const arena_team_t *winner = &report->teams[!report->teams[0].alive];
     const arena_team_t *loser = &report->teams[!!report->teams[0].alive];
     const char *standing = report->team_count > 1 ? ", with both teams standing" : "";
+    const double *taken = find_metric(report, "objective_taken");
+    if (taken && report->outcome != ARENA_PLAYING)
+        return format_text("The objective %s at %.1f s.", *taken > 0 ? "was taken" : "still held out", seconds);
     if (!report->team_count)
         return format_text("%s at %.1f s.", report->outcome == ARENA_PLAYING ? "Stopped" : "Ended", seconds);
     switch (report->outcome) {
@@ -81,29 +85,41 @@ static int print_as_json(const arena_report_t *report, const char *hash) {
                                 report->winner, "metrics", metrics));
 }
 
+static bool draw(const run_t *run, const stage_t *stage, const arena_t *arena, const trails_t *trails,
+                 const char *title) {
+    if (!stage->map) return write_country_picture(run->picture, arena, trails, title, run->seed);
+    char *caption = format_text("%s, seed %" PRIu64, stage->level, run->seed);
+    bool is_drawn = write_picture(run->picture, stage->map, arena, trails, title, caption);
+    free(caption);
+    return is_drawn;
+}
+
 static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena, const trails_t *trails) {
     uint64_t digest;
     if (wits_world_hash(arena_world(arena), &digest)) return complain("%s", wits_world_error(arena_world(arena)));
     arena_report_t report;
     arena_report(arena, &report);
     char *hash = format_text("%016" PRIx64, digest), *outcome = describe_outcome(&report);
-    char *caption = format_text("%s, seed %" PRIu64, stage->level, run->seed);
     int status = EXIT_BAD_INPUT;
-    if (!run->picture || write_picture(run->picture, stage->map, arena, trails, outcome, caption))
+    if (!run->picture || draw(run, stage, arena, trails, outcome))
         status = run->json ? print_as_json(&report, hash) : print_plainly(&report, outcome, hash);
     free(hash);
     free(outcome);
-    free(caption);
     return status;
 }
 
 static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
     wits_error error;
-    for (uint64_t step = 0;; step++) {
+    briefings_t briefings = run->json ? (briefings_t){0} : follow_leaders(arena);
+    int status = EXIT_OK;
+    for (uint64_t step = 0; !status; step++) {
         if (run->picture) extend_trails(trails, arena);
-        if (step == run->play.steps || arena_outcome(arena) != ARENA_PLAYING) return EXIT_OK;
-        if (arena_step(arena, &error)) return complain("%s", error.message);
+        print_briefings(&briefings, arena);
+        if (step == run->play.steps || arena_outcome(arena) != ARENA_PLAYING) break;
+        if (arena_step(arena, &error)) status = complain("%s", error.message);
     }
+    free_briefings(&briefings);
+    return status;
 }
 
 static void choose_bodies(const arena_t *arena, uint64_t wanted) {
@@ -136,14 +152,16 @@ static int play_and_record(const run_t *run, const stage_t *stage, arena_t *aren
 }
 
 static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
-    if (run->picture && !stage->map) return complain("the game has no level, so there is no picture to draw");
     arena_desc_t desc = {.scenario = stage->scenario, .map = stage->map, .seed = run->seed, .jobs = jobs};
     desc.world_flags = world_flags_of(&run->play);
     arena_t *arena;
     wits_error error;
     trails_t trails = {0};
     if (arena_create(&desc, &arena, &error)) return complain("%s", error.message);
-    int status = run->load ? load_match(run->load, arena) : EXIT_OK;
+    int status = EXIT_OK;
+    if (run->picture && !stage->map && !arena_waypoints(arena))
+        status = complain("the game has no level, so there is no picture to draw");
+    if (!status && run->load) status = load_match(run->load, arena);
     if (!status) status = play_and_record(run, stage, arena, &trails);
     if (!status && run->save) status = save_match(run->save, arena);
     if (!status) status = conclude(run, stage, arena, &trails);

@@ -123,7 +123,8 @@ static void interrupt(int number) {
 // Returns when the frame after is due. A match that has fallen behind does not race to catch up.
 static double wait_until(double due, wits_duration step) {
     double now = now_ms();
-    if (due > now) nanosleep(&(struct timespec){.tv_nsec = (long)((due - now) * 1e6)}, NULL);
+    int64_t pause = (int64_t)((due - now) * 1e6);
+    if (pause > 0) nanosleep(&(struct timespec){(time_t)(pause / 1000000000), (long)(pause % 1000000000)}, NULL);
     return MAX(due, now) + 1000.0 * (double)step / WITS_SECOND;
 }
 
@@ -138,7 +139,7 @@ static int play_live(session_t *session, uint64_t steps, trails_t *trails) {
     double due = 0;
     if (trails) extend_trails(trails, arena);
     while (steps && !interrupted) {
-        due = wait_until(due, arena_scenario_step(session->watch.stage->scenario));
+        due = wait_until(due, arena_scenario_step(session->watch.stage->scenario) / (wits_duration)session->watch.speed);
         follow_source(session);
         bool is_over = arena_outcome(arena) != ARENA_PLAYING;
         if (is_over && ends_by_itself) break;
@@ -181,6 +182,8 @@ int watch_match(const watch_t *watch, arena_t *arena, uint64_t steps, const char
 
 int prepare_watch(watch_t *watch, const stage_desc_t *source, stage_t *stage) {
     if (!watch->enabled && (watch->port || watch->paused)) return misused("run", "--port and --paused need --watch");
+    if (!watch->enabled && watch->speed) return misused("run", "--speed needs --watch");
+    watch->speed = MAX(watch->speed, 1);
     watch->source = source;
     watch->stage = stage;
     if (watch->enabled) stamp_path(source->path, 0, &watch->loaded);

@@ -13,7 +13,7 @@ typedef struct stamp_t {
 
 typedef struct watch_t {
     bool enabled, paused;
-    uint64_t port;
+    uint64_t port, speed;
     const stage_desc_t *source;
     stage_t *stage; // a reload replaces its program and scenario
     stamp_t loaded;
@@ -24,6 +24,8 @@ typedef struct watch_t {
     {"watch", 0, NULL, "play in real time, serve the live viewer, and reload on save", .flag = &(watch).enabled},  \
     {"port", 0, "N", "with --watch: the port to serve on (default: a free one)", .whole = &(watch).port,           \
      .most = 65535},                                                                                               \
+    {"speed", 0, "N", "with --watch: play N times as fast as real time", .whole = &(watch).speed, .least = 1,      \
+     .most = 1000},                                                                                                \
     {"paused", 0, NULL, "with --watch: pause after the first step", .flag = &(watch).paused}
 // clang-format on
 
