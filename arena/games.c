@@ -4,7 +4,7 @@
 extern const arena_game_t arena_shooter, arena_mechs, arena_philosophers, arena_brawl, arena_town, arena_assault;
 
 const arena_game_t *arena_game(uint32_t index) {
-    static const arena_game_t *const games[] = {&arena_shooter, &arena_mechs, &arena_philosophers, &arena_brawl,
-                                                &arena_town, &arena_assault};
+    static const arena_game_t *const games[] = {&arena_shooter, &arena_mechs, &arena_philosophers,
+                                                &arena_brawl,   &arena_town,  &arena_assault};
     return index < LENGTH_OF(games) ? games[index] : NULL;
 }

@@ -12,8 +12,8 @@
 // room: all that changes is in the host block.
 struct arena_t {
     const arena_scenario_t *scenario;
-    const arena_map_t *map; // this and `query` are null in a game with no level
-    wits_nav_query *query;  // of the map's navmesh, which never changes
+    const arena_map_t *map;          // this and `query` are null in a game with no level
+    wits_nav_query *query;           // of the map's navmesh, which never changes
     const wits_waypoints *waypoints; // the game's own, if it is played on a graph
     wits_world *world;
     wits_status status; // the first failure of the call

@@ -6,9 +6,10 @@
 // Of every game.
 enum { TIME_LIMIT, STEP };
 static const setting_t settings[] = {
-    [TIME_LIMIT] = {"match.time_limit", WITS_TYPE_DURATION, offsetof(arena_scenario_t, time_limit), 1200, 0.025, 86400, true},
-    [STEP] = {"match.step", WITS_TYPE_DURATION, offsetof(arena_scenario_t, step), (double)ARENA_STEP / WITS_SECOND, 0.005, 0.25,
-     true},
+    [TIME_LIMIT] = {"match.time_limit", WITS_TYPE_DURATION, offsetof(arena_scenario_t, time_limit), 1200, 0.025, 86400,
+                    true},
+    [STEP] = {"match.step", WITS_TYPE_DURATION, offsetof(arena_scenario_t, step), (double)ARENA_STEP / WITS_SECOND,
+              0.005, 0.25, true},
     {"match.game", .type = WITS_TYPE_TEXT},
     {"match.level", .type = WITS_TYPE_TEXT},
     {"match.teams", .type = WITS_TYPE_TEXT},

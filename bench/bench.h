@@ -21,6 +21,7 @@ int mail_bench(int count, char **words);
 int visibility_bench(int count, char **words);
 int influence_bench(int count, char **words);
 int cover_bench(int count, char **words);
+int mission_bench(int count, char **words);
 int record_bench(int count, char **words);
 int nav_bench(int count, char **words);
 int nav_scale_bench(int count, char **words);

@@ -19,6 +19,7 @@ static const struct {
      visibility_bench},
     {"influence", "[REPEATS]", "a pass of spreading over a town of 512 x 512 cells, beside memcpy", influence_bench},
     {"cover", "[MESH|FOLDER]...", "a query over 500 positions and 3 threats, beside rays to every one", cover_bench},
+    {"mission", "[SEEDS]", "planning the assault from cold, beside Dijkstra searches of its graph", mission_bench},
     {"record", "LEVEL.nav FILE.wits...", "matches of an arena scenario, recorded to a file and not", record_bench},
     {"nav", "[--only bake|path|crowd] [--repeats N] [MESH|FOLDER]...",
      "bakes, paths and crowds beside Recast and Detour; in a pair such as 3/4, theirs comes first", nav_bench},

@@ -26,10 +26,10 @@ typedef struct assault_rules_t {
 #pragma GCC diagnostic error "-Wpadded"
 
 typedef struct unit_t {
-    wits_agent agent;    // zero once it is lost
-    wits_entity carrier; // the truck that it is in
-    wits_ticket ticket;  // zero unless it is doing `action`
-    wits_entity wanted;  // the truck that it is boarding
+    wits_agent agent;     // zero once it is lost
+    wits_entity carrier;  // the truck that it is in
+    wits_ticket ticket;   // zero unless it is doing `action`
+    wits_entity wanted;   // the truck that it is boarding
     wits_duration worked; // at the action, or since its last shell
     wits_duration pinned_until;
     wits_duration arrived_at; // zero until it has come near the objective
@@ -59,7 +59,7 @@ typedef struct assault_match_t {
     country_t country;
 } assault_match_t;
 
-#define FOR_EACH_UNIT(unit, state)                                                \
+#define FOR_EACH_UNIT(unit, state)                                                     \
     for (unit_t *unit = (state)->units; unit < (state)->units + (state)->size; unit++) \
         if (unit->agent)
 

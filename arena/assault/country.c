@@ -145,7 +145,8 @@ static uint32_t link_cell(const country_t *country, cell_t cell, wits_waypoint_l
         if (other.column < 0 || other.column >= COLUMNS || other.row >= ROWS) continue;
         uint32_t to = index_of(other);
         uint32_t worse = country->land[from] > country->land[to] ? country->land[from] : country->land[to];
-        links[count++] = (wits_waypoint_link){from, to, .surface = country->roads[from] >> way & 1 ? ARENA_ROAD : worse};
+        links[count++] =
+            (wits_waypoint_link){from, to, .surface = country->roads[from] >> way & 1 ? ARENA_ROAD : worse};
     }
     return count;
 }

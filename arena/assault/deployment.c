@@ -56,7 +56,8 @@ static void deploy_attackers(arena_t *arena, assault_t *state) {
     wits_vec3 camp = base;
     for (int32_t rank = 0; rank < rules->counts[INFANTRY]; rank++) {
         if (rank % rules->platoon_size == 0) camp = find_camp(country, &state->random, base, false);
-        enlist(arena, state, INFANTRY, rank, arena_nearest_land(country, roll_near(&state->random, camp, SQUAD_SPREAD)));
+        enlist(arena, state, INFANTRY, rank,
+               arena_nearest_land(country, roll_near(&state->random, camp, SQUAD_SPREAD)));
     }
     for (arm_t arm = TRUCK; arm <= GUN; arm++) {
         for (int32_t rank = 0; rank < rules->counts[arm]; rank++)
@@ -65,7 +66,7 @@ static void deploy_attackers(arena_t *arena, assault_t *state) {
 }
 
 static bool suits_picket(assault_t *state, wits_vec3 place) {
-    FOR_EACH_UNIT (unit, state) {
+    FOR_EACH_UNIT(unit, state) {
         if (distance_between(unit->position, place) < SAFE_DISTANCE) return false;
     }
     return true;

@@ -80,9 +80,17 @@ void arena_destroy(arena_t *arena);
 wits_world *arena_world(const arena_t *arena);
 
 // The surfaces of a match's waypoint graph, from the easiest going to the hardest.
-typedef enum arena_surface_t { ARENA_ROAD, ARENA_FIELD, ARENA_HILL, ARENA_WOODS, ARENA_WATER, ARENA_SURFACES } arena_surface_t;
+typedef enum arena_surface_t {
+    ARENA_ROAD,
+    ARENA_FIELD,
+    ARENA_HILL,
+    ARENA_WOODS,
+    ARENA_WATER,
+    ARENA_SURFACES
+} arena_surface_t;
 
-// Null unless the game is played on one. It is made from the seed, so saves and snapshots fit only matches of that seed.
+// Null unless the game is played on one. It is made from the seed, so saves and snapshots fit only matches of that
+// seed.
 const wits_waypoints *arena_waypoints(const arena_t *arena);
 
 // Replaces the match with one from wits_save, of the same level. The match is unchanged if that fails.

@@ -15,8 +15,9 @@ static game_t game_of(wits_program *program) {
 
 // The example's units and no enemy, under a commander who does as told. Members 0 to 5 are squads, 6 and 7 trucks.
 static game_t by_hand(const char *orders, const char *seats) {
-    const char *source = text_of("%s%s behavior orders { %s; wait }\ndispatcher commander { leads unit; runs orders }",
-                                 contents_of(ASSAULT "arena.wits", NULL), contents_of(ASSAULT "units.wits", NULL), orders);
+    const char *source =
+        text_of("%s%s behavior orders { %s; wait }\ndispatcher commander { leads unit; runs orders }",
+                contents_of(ASSAULT "arena.wits", NULL), contents_of(ASSAULT "units.wits", NULL), orders);
     return game_of(compile_text(source, SETTINGS("pickets=0", "time_limit=15min", seats)));
 }
 
@@ -67,17 +68,18 @@ TEST(the_river_is_crossed_only_by_bridges) {
     free_game(&game);
 }
 
-#define FETCH                                                                                    \
-    "tell members[6] go_to(members[0].position); await done\n"                                   \
-    "for each s in members where s.platoon == 1 { tell s go_to(members[6].position) }\n"         \
+#define FETCH                                                                                     \
+    "tell members[6] go_to(members[0].position); await done\n"                                    \
+    "for each s in members where s.platoon == 1 { tell s go_to(members[6].position) }\n"          \
     "wait 2min; for each s in members where s.platoon == 1 { tell s mount(members[6].entity) }\n" \
     "wait 1min"
 
 TEST(passengers_board_ride_and_dismount) {
-    game_t game = by_hand(FETCH "; tell members[6] go_to(nearest_reachable(wheels, members[6].position, "
-                                "members[6].position + vec3(900, 0, 0)))\n"
-                                "wait 5min; tell members[0] get_off(); wait 20s; tell members[6] go_to(members[7].position)",
-                          NULL);
+    game_t game =
+        by_hand(FETCH "; tell members[6] go_to(nearest_reachable(wheels, members[6].position, "
+                      "members[6].position + vec3(900, 0, 0)))\n"
+                      "wait 5min; tell members[0] get_off(); wait 20s; tell members[6] go_to(members[7].position)",
+                NULL);
     arena_t *arena = start_match(&game, 1);
     wits_vec3 camp = body_at(arena, 0).position;
     arena_report_t report = play_out(arena);
@@ -153,7 +155,8 @@ static const char *hash_from(ran_t ran) {
 
 TEST(a_match_is_the_same_however_it_is_played) {
     const char *whole = hash_from(RUN_ASSAULT("--json")), *save = scratch_path("half.save");
-    assert_string_equal(hash_from(RUN_ASSAULT("--json", "--threads", "3", "--no-sleep", "--record", scratch_path("a.rec"))), whole);
+    assert_string_equal(
+        hash_from(RUN_ASSAULT("--json", "--threads", "3", "--no-sleep", "--record", scratch_path("a.rec"))), whole);
     assert_int_equal(RUN_ASSAULT("--steps", "200", "--save", save).status, 0);
     assert_string_equal(hash_from(RUN_ASSAULT("--json", "--load", save)), whole);
     ran_t elsewhere = RUN_WITS("run", ASSAULT, "--seed", "3", "--load", save);

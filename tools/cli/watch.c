@@ -139,7 +139,8 @@ static int play_live(session_t *session, uint64_t steps, trails_t *trails) {
     double due = 0;
     if (trails) extend_trails(trails, arena);
     while (steps && !interrupted) {
-        due = wait_until(due, arena_scenario_step(session->watch.stage->scenario) / (wits_duration)session->watch.speed);
+        due =
+            wait_until(due, arena_scenario_step(session->watch.stage->scenario) / (wits_duration)session->watch.speed);
         follow_source(session);
         bool is_over = arena_outcome(arena) != ARENA_PLAYING;
         if (is_over && ends_by_itself) break;
