@@ -66,7 +66,7 @@ static void deploy_attackers(arena_t *arena, assault_t *state) {
 }
 
 static bool suits_picket(assault_t *state, wits_vec3 place) {
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         if (distance_between(unit->position, place) < SAFE_DISTANCE) return false;
     }
     return true;

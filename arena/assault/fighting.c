@@ -31,7 +31,7 @@ void arena_fire_shell(assault_t *state, unit_t *gun) {
     wits_vec3 burst = roll_near(&state->random, gun->aim, SHELL_SCATTER);
     gun->shells--;
     state->shells_fired++;
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         float distance = distance_between(unit->position, burst);
         if (distance < PINNING_RADIUS && !unit->is_armored) unit->pinned_until = state->time + PINNING_TIME;
         if (distance < BLAST_RADIUS) unit->health -= shell_damage[unit->arm];
@@ -42,7 +42,7 @@ void arena_fire_shell(assault_t *state, unit_t *gun) {
 static unit_t *choose_target(const country_t *country, assault_t *state, const unit_t *unit) {
     unit_t *chosen = NULL;
     float most = 0, nearest = 0, range = weapons[unit->arm].range;
-    FOR_EACH_UNIT(other, state) {
+    FOR_EACH_UNIT (other, state) {
         float damage = weapons[unit->arm].damage[other->arm];
         if (damage == 0 || damage < most || other->carrier) continue;
         float distance = distance_between(unit->position, other->position);
@@ -57,7 +57,7 @@ static unit_t *choose_target(const country_t *country, assault_t *state, const u
 
 // Nobody is removed until all have fired, so their order gives no side an edge.
 static void exchange_fire(const country_t *country, assault_t *state) {
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         unit_t *target = weapons[unit->arm].range > 0 && !unit->carrier ? choose_target(country, state, unit) : NULL;
         if (target && roll(&state->random) < (state->time < unit->pinned_until ? PINNED_CHANCE : HIT_CHANCE))
             target->health -= weapons[unit->arm].damage[target->arm];
@@ -68,7 +68,7 @@ static void remove_unit(arena_t *arena, assault_t *state, unit_t *lost) {
     note_status(arena, wits_despawn(arena->world, lost->agent));
     lost->agent = 0;
     lost->health = 0;
-    FOR_EACH_UNIT(passenger, state) {
+    FOR_EACH_UNIT (passenger, state) {
         if (passenger->carrier != entity_of_unit(state, lost)) continue;
         passenger->carrier = 0;
         passenger->health -= WRECK_DAMAGE;

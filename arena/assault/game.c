@@ -130,7 +130,7 @@ static void tell_facts(arena_t *arena, assault_t *state) {
     uint64_t values[MAX_UNITS * 2];
     for (uint32_t row = 0; row < OBJECTIVE; row++) {
         uint32_t count = 0;
-        FOR_EACH_UNIT(unit, state) {
+        FOR_EACH_UNIT (unit, state) {
             memcpy((char *)values + count * facts[row].size, (const char *)unit + facts[row].offset, facts[row].size);
             agents[count++] = unit->agent;
         }
@@ -142,7 +142,7 @@ static void tell_facts(arena_t *arena, assault_t *state) {
 // Only infantry can hold ground.
 static arena_outcome_t judge(const arena_t *arena, assault_t *state) {
     bool has_infantry = false, is_held = false, is_defended = false;
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         float distance = distance_between(unit->position, state->objective);
         if ((unit->arm == INFANTRY || unit->arm == TANK) && !unit->arrived_at && distance < ARRIVAL_RADIUS)
             unit->arrived_at = state->time;

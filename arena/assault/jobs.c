@@ -61,10 +61,10 @@ static wits_move move_of(arena_t *arena, const unit_t *unit) {
 }
 
 void arena_do_jobs(arena_t *arena, assault_t *state) {
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         if (unit->is_moving && !unit->carrier) unit->position = move_of(arena, unit).position;
     }
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         const unit_t *truck = unit_of(state, unit->carrier);
         if (truck) unit->position = truck->position;
         unit->has_ridden |= truck && truck->is_moving;
@@ -81,9 +81,9 @@ static bool may_board(assault_t *state, const unit_t *unit) {
     const unit_t *truck = unit_of(state, unit->wanted);
     if (unit->arm != INFANTRY || unit->carrier || !truck || truck->arm != TRUCK) return false;
     int32_t wanted = 0;
-    FOR_EACH_UNIT(other, state)
-    wanted +=
-        other->carrier == unit->wanted || (other->ticket && other->action == BOARD && other->wanted == unit->wanted);
+    FOR_EACH_UNIT (other, state)
+        wanted += other->carrier == unit->wanted ||
+                  (other->ticket && other->action == BOARD && other->wanted == unit->wanted);
     state->double_bookings += wanted > truck->seats;
     return wanted <= truck->seats;
 }
@@ -122,7 +122,7 @@ void arena_take_jobs(arena_t *arena, assault_t *state) {
         }
     }
     // Whether a job is over goes by what the unit is seen to do, and not by what it reports.
-    FOR_EACH_UNIT(unit, state) {
+    FOR_EACH_UNIT (unit, state) {
         if (!is_attacker(unit)) continue;
         bool was_moving = unit->is_moving;
         unit->is_moving = move_of(arena, unit).state == WITS_MOVE_WALKING;
