@@ -74,10 +74,11 @@ static wits_status admit(const arena_scenario_t *scenario, const arena_map_t *ma
     return WITS_OK;
 }
 
+// The notice `undelivered` is listed among them, but is no order.
 static void overhear_commands(arena_t *arena) {
     wits_info info = {.size = sizeof info};
     for (wits_id id = 1; wits_inspect(arena->scenario->program, id, &info) == WITS_OK; id++) {
-        if (info.kind == WITS_KIND_COMMAND && !info.is_removed)
+        if (info.kind == WITS_KIND_COMMAND && !info.is_removed && strcmp(info.name, "undelivered") != 0)
             note_status(arena, wits_subscribe(arena->world, id, true));
     }
 }

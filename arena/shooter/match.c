@@ -97,7 +97,8 @@ bool arena_get_shooter_body(const void *block, uint32_t index, arena_body_t *out
     const state_t *state = block;
     if (index >= state->body_count) return false;
     const body_t *body = &state->bodies[index];
-    *out = (arena_body_t){body->team,         body->agent,          has_left(body),         body->facts.position,
-                          body->facts.health, body->missile.entity, body->missile.position, body->post.is_awaited != 0};
+    *out = (arena_body_t){
+        body->team,         body->agent,          has_left(body),         body->facts.position,
+        body->facts.health, body->missile.entity, body->missile.position, .is_awaited = body->post.is_awaited != 0};
     return true;
 }
