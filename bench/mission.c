@@ -69,21 +69,23 @@ static double time_flood(const wits_waypoints *graph) {
     return median(took, FLOODS);
 }
 
-// Each repeat has a new world and a new graph, so nothing is cached.
+// Each repeat has a new world and a new graph, so nothing is cached. Setting up is making the map and its graph.
 static double measure_seed(const arena_scenario_t *scenario, uint64_t seed) {
-    double plans[REPEATS], floods[REPEATS];
+    double set_ups[REPEATS], plans[REPEATS], floods[REPEATS];
     wits_mission mission;
     for (uint32_t i = 0; i < REPEATS; i++) {
         arena_t *arena;
         wits_error error;
+        double began = read_clocks().cpu;
         must_play(arena_create(&(arena_desc_t){.scenario = scenario, .seed = seed}, &arena, &error), error.message);
+        set_ups[i] = read_clocks().cpu - began;
         plans[i] = time_planning(arena, &mission);
         floods[i] = time_flood(arena_waypoints(arena));
         arena_destroy(arena);
     }
     double plan = median(plans, REPEATS), flood = median(floods, REPEATS);
-    printf("%-13s seed=%-3u plan_ms=%-7.2f dijkstra_ms=%-6.3f ratio=%-6.1f partial_plans=%-6u bookings=%u\n",
-           "wits-mission", (unsigned)seed, plan / 1e6, flood / 1e6, plan / flood, mission.generated, mission.bookings);
+    printf("%-13s seed=%-3u plan_ms=%-7.2f dijkstra_ms=%-6.3f ratio=%-6.1f partial_plans=%-6u set_up_ms=%.1f\n",
+           "wits-mission", (unsigned)seed, plan / 1e6, flood / 1e6, plan / flood, mission.generated, median(set_ups, REPEATS) / 1e6);
     return plan / flood;
 }
 
