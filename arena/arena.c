@@ -107,6 +107,8 @@ wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_erro
     if (status && strstr(wits_world_error(world), "made on another navmesh"))
         status = FAILURE(error, status,
                          "the save is of another level; give the level, scale and axis that it was played with");
+    else if (status && arena->waypoints && strstr(wits_world_error(world), "made on another waypoint graph"))
+        status = FAILURE(error, status, "the save is of another map; give the seed that it was played with");
     else if (status)
         status = FAILURE(error, status, "%s", wits_world_error(world));
     else if ((status = check_loaded(arena, error)) != WITS_OK)
