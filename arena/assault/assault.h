@@ -59,9 +59,9 @@ typedef struct assault_match_t {
     country_t country;
 } assault_match_t;
 
-#define FOR_EACH_UNIT(unit, state)                                                     \
-    for (unit_t *unit = (state)->units; unit < (state)->units + (state)->size; unit++) \
-        if (unit->agent)
+#define FOR_EACH_UNIT(unit, state)                                                            \
+    for (unit_t * (unit) = (state)->units; (unit) < (state)->units + (state)->size; (unit)++) \
+        if ((unit)->agent)
 
 static inline bool is_attacker(const unit_t *unit) {
     return unit->arm < BUNKER;
