@@ -22,6 +22,7 @@ int visibility_bench(int count, char **words);
 int influence_bench(int count, char **words);
 int cover_bench(int count, char **words);
 int mission_bench(int count, char **words);
+int htn_bench(int count, char **words);
 int record_bench(int count, char **words);
 int nav_bench(int count, char **words);
 int nav_scale_bench(int count, char **words);
