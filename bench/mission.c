@@ -85,7 +85,8 @@ static double measure_seed(const arena_scenario_t *scenario, uint64_t seed) {
     }
     double plan = median(plans, REPEATS), flood = median(floods, REPEATS);
     printf("%-13s seed=%-3u plan_ms=%-7.2f dijkstra_ms=%-6.3f ratio=%-6.1f partial_plans=%-6u set_up_ms=%.1f\n",
-           "wits-mission", (unsigned)seed, plan / 1e6, flood / 1e6, plan / flood, mission.generated, median(set_ups, REPEATS) / 1e6);
+           "wits-mission", (unsigned)seed, plan / 1e6, flood / 1e6, plan / flood, mission.generated,
+           median(set_ups, REPEATS) / 1e6);
     return plan / flood;
 }
 

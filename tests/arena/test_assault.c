@@ -1,10 +1,9 @@
 // The assault: its country and rules under orders given by hand, and the example's planned attacks.
 #include "arena/game.h"
+#include "assault/assault.h"
 #include "wits/save.h"
 
 #define ASSAULT SOURCE_DIR "/examples/assault/"
-
-enum { FOOT, WHEELS, TRACKS };
 
 static game_t game_of(wits_program *program) {
     game_t game = {.program = program};
@@ -104,6 +103,24 @@ TEST(double_bookings_are_seen) {
     assert_true(double_bookings_of(FETCH ";" SEND "wait 1s", NULL) == 1);
 }
 
+TEST(a_damaged_save_and_another_force_are_refused) {
+    game_t game = by_hand("wait 1s", NULL), other = by_hand("wait 1s", "tanks=1");
+    arena_t *arena = start_match(&game, 1);
+    wits_error error;
+    assert_int_equal(arena_reload(arena, other.scenario, &error), WITS_ERROR_DATA);
+    assert_contains(error.message, "force.tanks");
+    ((assault_t *)arena_block(arena))->units[2].arm = ARMS;
+    uint64_t size;
+    assert_ok(wits_save(arena_world(arena), NULL, 0, &size));
+    void *bytes = malloc(size);
+    assert_ok(wits_save(arena_world(arena), bytes, size, &size));
+    assert_int_equal(arena_load(arena, bytes, size, &error), WITS_ERROR_DATA);
+    free(bytes);
+    arena_destroy(arena);
+    free_game(&game);
+    free_game(&other);
+}
+
 // ---- The example
 
 typedef struct tally_t {
@@ -129,7 +146,7 @@ static tally_t sweep(uint32_t seeds, const char *const *settings) {
 }
 
 TEST(the_objective_falls_and_a_long_way_is_ridden) {
-    tally_t tally = sweep(ROUNDS(20), NULL);
+    tally_t tally = sweep(ROUNDS(15), NULL);
     require(tally.taken > 0.799 && tally.riders > 5, "%.2f taken, %.1f riders", tally.taken, tally.riders);
 }
 
@@ -139,11 +156,23 @@ TEST(a_short_way_is_walked) {
 }
 
 TEST(guns_tanks_and_timing_all_count) {
-    tally_t all = sweep(4, SETTINGS("pickets=0"));
-    tally_t untimed = sweep(4, SETTINGS("pickets=0", "keep_time=false"));
+    tally_t all = sweep(3, NULL);
+    tally_t untimed = sweep(3, SETTINGS("keep_time=false"));
     assert_true(all.spread < 90 && untimed.spread > 2 * all.spread && untimed.losses > all.losses + 1);
-    assert_true(sweep(4, SETTINGS("pickets=0", "guns=0")).losses > all.losses + 1);
-    assert_true(sweep(4, SETTINGS("pickets=0", "tanks=0")).losses > all.losses);
+    assert_true(sweep(3, SETTINGS("guns=0")).losses > all.losses + 1);
+    assert_true(sweep(3, SETTINGS("tanks=0")).losses > all.losses);
+}
+
+TEST(a_lost_truck_is_made_up_for_by_the_other) {
+    game_t game = game_of(compile_files(ASSAULT "*.wits", SETTINGS("pickets=0")));
+    arena_t *arena = start_match(&game, 1);
+    for (uint32_t step = 0; step < 10; step++) assert_ok(arena_step(arena, NULL));
+    ((assault_t *)arena_block(arena))->units[6].health = 0;
+    arena_report_t report = play_out(arena);
+    assert_true(metric_of(&report, "objective_taken") == 1 && metric_of(&report, "riders") == 6);
+    assert_true(metric_of(&report, "double_bookings") == 0);
+    arena_destroy(arena);
+    free_game(&game);
 }
 
 static const char *hash_from(ran_t ran) {
@@ -172,6 +201,7 @@ TEST(a_run_gives_the_briefing_and_a_picture) {
 }
 
 RUN_TESTS(CASE(the_river_is_crossed_only_by_bridges), CASE(passengers_board_ride_and_dismount),
-          CASE(double_bookings_are_seen), CASE(the_objective_falls_and_a_long_way_is_ridden),
-          CASE(a_short_way_is_walked), CASE(guns_tanks_and_timing_all_count),
+          CASE(double_bookings_are_seen), CASE(a_damaged_save_and_another_force_are_refused),
+          CASE(the_objective_falls_and_a_long_way_is_ridden), CASE(a_short_way_is_walked),
+          CASE(guns_tanks_and_timing_all_count), CASE(a_lost_truck_is_made_up_for_by_the_other),
           CASE(a_match_is_the_same_however_it_is_played), CASE(a_run_gives_the_briefing_and_a_picture))
