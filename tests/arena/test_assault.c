@@ -180,7 +180,8 @@ static const char *hash_from(ran_t ran) {
     return json_string_value(json_object_get(ran.json, "hash"));
 }
 
-#define RUN_ASSAULT(...) RUN_WITS("run", ASSAULT, "--seed", "2", __VA_ARGS__)
+static const char folder[] = ASSAULT;
+#define RUN_ASSAULT(...) RUN_WITS("run", folder, "--seed", "2", __VA_ARGS__)
 
 TEST(a_match_is_the_same_however_it_is_played) {
     const char *whole = hash_from(RUN_ASSAULT("--json")), *save = scratch_path("half.save");
@@ -188,7 +189,7 @@ TEST(a_match_is_the_same_however_it_is_played) {
         hash_from(RUN_ASSAULT("--json", "--threads", "3", "--no-sleep", "--record", scratch_path("a.rec"))), whole);
     assert_int_equal(RUN_ASSAULT("--steps", "200", "--save", save).status, 0);
     assert_string_equal(hash_from(RUN_ASSAULT("--json", "--load", save)), whole);
-    ran_t elsewhere = RUN_WITS("run", ASSAULT, "--seed", "3", "--load", save);
+    ran_t elsewhere = RUN_WITS("run", folder, "--seed", "3", "--load", save);
     assert_int_equal(elsewhere.status, 1);
     assert_contains(elsewhere.err, "seed");
 }
