@@ -1,6 +1,6 @@
 // An agent's plans and the searches behind them, in the words of `wits why`. It mirrors src/trace/why_plans.c.
 import { partReader } from './program.js';
-import { unlessDamaged } from './reader.js';
+import { need, unlessDamaged } from './reader.js';
 import { TOPIC } from './topics.js';
 import { printValue, readType, readValue, TYPE } from './values.js';
 
@@ -31,24 +31,39 @@ const FATES = [
   ['failed', 'failed'],
   ['chosen', 'succeeded'],
   ['given up', 'halted'],
-  ['', 'refused'],
+  ['rejected', 'refused'],
 ];
 const ENDS = ['', '', 'succeeded', 'broke', 'was replaced', 'was halted'];
 const BROKEN = ENDS.indexOf('broke');
 
-/** The statements that are branches of tasks. */
-export const branchesOf = partReader(TOPIC.plan, (reader, { statements }) => {
+/** The statements that are branches, and those that stand for tasks, subtasks and assumptions, which never run. */
+export const plannersOf = partReader(TOPIC.plan, (reader, { statements }) => {
   /** @type {Map<Statement, Branch>} */
   const branches = new Map();
-  while (!reader.done)
-    branches.set(reader.pick(statements), {
-      task: reader.text(),
-      name: reader.text(),
-      parameterCount: reader.number(),
-      variables: reader.list(() => ({ name: reader.text(), type: reader.number() ? undefined : readType(reader) })),
-    });
-  return branches;
+  /** @type {Set<Statement>} */
+  const standIns = new Set();
+  while (!reader.done) {
+    const statement = reader.pick(statements);
+    if (!reader.number()) standIns.add(statement);
+    else
+      branches.set(statement, {
+        task: reader.text(),
+        name: reader.text(),
+        parameterCount: reader.number(),
+        variables: reader.list(() => ({ name: reader.text(), type: reader.number() ? undefined : readType(reader) })),
+      });
+  }
+  return { branches, standIns };
 });
+
+/**
+ * Its first line. A branch that is one statement shares its text with that, so the label is left out.
+ * @param {Statement} step
+ */
+function printSource({ file, offset, length, parent }) {
+  const [text] = new TextDecoder().decode(file.bytes.subarray(offset, offset + length)).split('\n');
+  return parent?.file === file && parent.offset === offset ? text.replace(/^[^:]*: */, '') : text;
+}
 
 /** @param {number} time */
 const printTime = (time) => printValue(time, { kind: TYPE.duration }, 0);
@@ -79,9 +94,8 @@ class Teller {
 
   /** @param {Reader} reader @param {Statement} statement @returns {Line['subject']} */
   subject(reader, statement) {
-    const { file, offset, length } = statement;
-    const branch = branchesOf(this.program)?.get(statement);
-    if (!branch) return [new TextDecoder().decode(file.bytes.subarray(offset, offset + length)).split('\n')[0], '', ''];
+    const branch = plannersOf(this.program)?.branches.get(statement);
+    if (!branch) return [printSource(statement), '', ''];
     const bound = branch.variables.slice(0, reader.number()).map((each) => [each.name, this.value(reader, each)]);
     const parameters = bound.slice(0, branch.parameterCount).map((pair) => pair.join(': '));
     const others = bound.slice(branch.parameterCount).map((pair) => pair.join(' = '));
@@ -102,11 +116,11 @@ class Teller {
   /** @param {Reader} reader @param {number} now @returns {Line[]} */
   lines(reader, now) {
     const lines = [];
-    while (!reader.done) {
-      const [depth, [word, status]] = [reader.number(), reader.pick(FATES)];
+    for (let depth; (depth = reader.number() - 1) >= 0;) {
+      const [word, status] = reader.pick(FATES);
       const statement = reader.pick(this.program.statements);
       const subject = this.subject(reader, statement);
-      const fate = [word, ...reader.list(() => this.phrase(reader, now))].filter(Boolean).join('; ');
+      const fate = [word, ...reader.list(() => this.phrase(reader, now))].join('; ');
       lines.push({ depth, status, statement, subject, fate });
     }
     return lines;
@@ -131,13 +145,13 @@ class Teller {
         reader.number();
         reader.number();
         const heading = `At step ${step.number}, ${this.phrase(reader, step.time)}`;
-        return { heading, step, lines: this.lines(reader.sized(), step.time), omitted: reader.number() };
+        return { heading, step, lines: this.lines(reader, step.time), omitted: reader.number() };
       });
   }
 
-  /** @param {Reader} reader @param {number} now */
-  plan(reader, now) {
-    const [planner, serial] = [reader.pick(this.program.statements), reader.number()];
+  /** @param {Reader} reader @param {Statement} planner @param {number} now */
+  plan(reader, planner, now) {
+    const serial = reader.number();
     const plan = { status: reader.number(), previousStatus: reader.number(), adoptedAt: reader.signed() };
     const [end, formerEnd] = [ENDS[plan.status], ENDS[plan.previousStatus]];
     const endedAt = reader.signed();
@@ -146,10 +160,7 @@ class Teller {
       formerEnd && ` after one that ${formerEnd}`,
       end && `, ${end} at ${printTime(endedAt)}`,
     ].join('');
-    return {
-      planner,
-      sections: [{ heading, lines: this.lines(reader.sized(), now) }, ...this.searches(planner, plan)],
-    };
+    return { planner, sections: [{ heading, lines: this.lines(reader, now) }, ...this.searches(planner, plan)] };
   }
 }
 
@@ -159,13 +170,15 @@ export function plansAt(agent, step) {
     const teller = new Teller(agent, step);
     const at = agent.news.of(TOPIC.plan).lastBefore(step.end);
     const reader = at > agent.tracks.spawns.lastBefore(step.end) ? agent.recording.read(at).sized() : undefined;
-    const plans = reader?.list(() => teller.plan(reader, step.time)) ?? [];
+    const plans = [];
+    for (let number; reader && (number = reader.number());)
+      plans.push(teller.plan(reader, need(step.program.statements[number - 1]), step.time));
     const planless = new Set(teller.plannings.map(({ planner }) => planner));
     for (const { planner } of plans) planless.delete(planner);
     return [
       ...plans.flatMap((plan) => plan.sections),
       ...[...planless].flatMap((planner) => [
-        { heading: `No plan of ${planner.path}`, lines: [] },
+        { heading: `No plan yet of ${planner.path}`, lines: [] },
         ...teller.searches(planner),
       ]),
     ];
