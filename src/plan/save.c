@@ -1,14 +1,11 @@
 // A paused search as words, and back. Nothing that is read back is trusted.
 //
-// The words are: the planner's registers; the stack, the log, the memory and the trail, each after its count; and the
+// The words are: the planner's registers; the stack, the memory and the trail, each after its count; and the
 // count of relations, each as its number, its count of rows, the rows, and its bits of absence after their count.
 #include "plan/phases.h"
 #include "plan/search.h"
 
-enum {
-    REJECTION_WORDS = sizeof(rejection_t) / sizeof(uint32_t),
-    CHANGE_WORDS = sizeof(fact_change_t) / sizeof(uint32_t),
-};
+enum { CHANGE_WORDS = sizeof(fact_change_t) / sizeof(uint32_t) };
 
 typedef struct saved_registers_t {
     uint32_t last, current, position, phase, decompositions, branch_tests, hash[2];
@@ -39,7 +36,6 @@ bool wits_save_plan(const planner_t *planner, plan_words_t *words) {
                                    {(uint32_t)facts->hash, (uint32_t)(facts->hash >> 32)}};
     bool fits = put_words(facts, words, &registers, REGISTER_WORDS) &&
                 put_items(facts, words, planner->matcher.stack.items, planner->matcher.stack.count, 1) &&
-                put_items(facts, words, planner->log.items, planner->log.count, REJECTION_WORDS) &&
                 put_items(facts, words, facts->memory.items, facts->memory.count, 1) &&
                 put_items(facts, words, facts->trail.items, facts->trail.count, CHANGE_WORDS) &&
                 put_words(facts, words, &facts->opened.count, 1);
@@ -107,10 +103,9 @@ static bool take_search(plan_reader_t *reader, planner_t *planner) {
     facts_t *facts = reader->facts;
     saved_registers_t registers;
     uint32_t count;
-    bool whole =
-        take_words(reader, &registers, REGISTER_WORDS) && TAKE_ARRAY(reader, planner->matcher.stack, count, 1) &&
-        TAKE_ARRAY(reader, planner->log, count, REJECTION_WORDS) && TAKE_ARRAY(reader, facts->memory, count, 1) &&
-        TAKE_ARRAY(reader, facts->trail, count, CHANGE_WORDS) && take_count(reader, &count, 1);
+    bool whole = take_words(reader, &registers, REGISTER_WORDS) &&
+                 TAKE_ARRAY(reader, planner->matcher.stack, count, 1) && TAKE_ARRAY(reader, facts->memory, count, 1) &&
+                 TAKE_ARRAY(reader, facts->trail, count, CHANGE_WORDS) && take_count(reader, &count, 1);
     if (!whole) return false;
     while (count--) {
         if (!take_relation(reader, planner->domain)) return false;
@@ -180,28 +175,12 @@ static bool are_sound_nodes(const planner_t *planner) {
     return planner->last != NONE;
 }
 
-// Those of the log that name a node do so in order, as the nodes are.
-static bool is_sound_log(const planner_t *planner) {
-    uint32_t node = 0;
-    for (uint32_t i = 0; i < planner->log.count; i++) {
-        rejection_t entry = planner->log.items[i];
-        if (!is_branch(planner->domain, entry.task, entry.branch)) return false;
-        if (entry.conjunct > planner->domain->tasks[entry.task].branches[entry.branch].precondition.conjunct_count)
-            return false;
-        if (entry.node == NONE) continue;
-        while (node < entry.node) node = next_plan_node(planner, node);
-        if (node != entry.node || plan_node(planner, node)->task != entry.task) return false;
-    }
-    return true;
-}
-
 static bool is_sound_search(const planner_t *planner) {
     const facts_t *facts = &planner->matcher.facts;
     for (uint32_t i = 0; i < facts->trail.count; i++) {
         if (!is_sound_change(planner, facts->trail.items[i])) return false;
     }
-    if (!are_sound_nodes(planner) || !is_sound_log(planner) || !leads_to(planner, planner->current, planner->last))
-        return false;
+    if (!are_sound_nodes(planner) || !leads_to(planner, planner->current, planner->last)) return false;
     bool is_last = planner->current == planner->last, is_task = plan_node(planner, planner->current)->task != NONE;
     switch (planner->phase) {
     case PLANNER_MATCHES: return is_last && is_task;
@@ -223,7 +202,7 @@ plan_result_t wits_load_plan(planner_t *planner, const uint32_t *words, uint32_t
     if (sound) return PLAN_PAUSED;
     plan_result_t result = facts->failed ? PLAN_NO_MEMORY : PLAN_NONE;
     wits_reset_facts(facts, planner->domain->relations, 0);
-    planner->matcher.stack.count = planner->log.count = 0;
+    planner->matcher.stack.count = 0;
     planner->phase = PLANNER_HAS_ENDED;
     return result;
 }

@@ -14,7 +14,6 @@
 enum { ZEROED_AT_ONCE = 8, NODE_HEAD_WORDS = PLAN_NODE_WORDS + MATCH_VARIABLES };
 
 void wits_free_planner(planner_t *planner) {
-    ARRAY_FREE(planner->matcher.facts.allocator, planner->log);
     wits_free_matcher(&planner->matcher);
 }
 
@@ -54,8 +53,6 @@ static plan_result_t backtrack(planner_t *planner) {
 static plan_result_t pop_node(planner_t *planner) {
     uint32_t node = planner->last;
     if (!node) return PLAN_NONE;
-    for (uint32_t i = planner->log.count; i && planner->log.items[i - 1].node >= node; i--)
-        planner->log.items[i - 1].node = NONE;
     planner->last = plan_node(planner, node)->previous;
     planner->matcher.stack.count = node;
     return backtrack(planner);
@@ -94,19 +91,12 @@ static plan_result_t push_task(planner_t *planner, uint32_t parent, uint32_t tas
 }
 
 bool wits_begin_plan(planner_t *planner, uint32_t task, const uint32_t *arguments) {
-    planner->matcher.stack.count = planner->log.count = 0;
+    planner->matcher.stack.count = 0;
     planner->matcher.stopped = false;
     planner->current = planner->position = planner->decompositions = planner->branch_tests = 0;
     planner->last = NONE;
     planner->phase = PLANNER_HAS_ENDED;
     return push_task(planner, NONE, task, arguments) != PLAN_NO_MEMORY;
-}
-
-static NEVER_INLINE bool log_rejection(planner_t *planner) {
-    const plan_node_t *node = plan_node(planner, planner->last);
-    uint32_t conjunct = planner->matcher.stack.items[planner->last + PLAN_NODE_WORDS + MATCH_FURTHEST];
-    return ARRAY_PUSH(planner->matcher.facts.allocator, planner->log,
-                      (rejection_t){planner->last, node->depth, node->task, node->branch, conjunct});
 }
 
 static ALWAYS_INLINE plan_result_t match_branch(planner_t *planner) {
@@ -116,7 +106,6 @@ static ALWAYS_INLINE plan_result_t match_branch(planner_t *planner) {
         wits_next_match(&planner->matcher, &task->branches[branch].precondition, node + PLAN_NODE_WORDS);
     if (result == PLAN_NONE) {
         if (UNLIKELY(planner->on_rejection)) planner->on_rejection(planner);
-        if (UNLIKELY(planner->log.count < planner->log_limit) && !log_rejection(planner)) return PLAN_NO_MEMORY;
         return try_branch(planner, task, branch + 1);
     }
     if (result != PLAN_FOUND) return result; // a pause is noticed again by the caller

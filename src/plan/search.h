@@ -21,13 +21,6 @@ typedef struct plan_node_t {
 
 enum { PLAN_NODE_WORDS = sizeof(plan_node_t) / sizeof(uint32_t) };
 
-// A branch that was given up. They are logged in order of time, so what failed beneath a branch comes just before it.
-typedef struct rejection_t {
-    uint32_t node; // NONE if that has been given up too
-    uint32_t depth, task, branch;
-    uint32_t conjunct; // the one to blame; their count if the precondition held and the subtasks failed
-} rejection_t;
-
 typedef struct planner_t planner_t;
 
 enum { CHOICE_WORDS = 4 };
@@ -38,20 +31,17 @@ enum { CHOICE_WORDS = 4 };
 // in the stack; if it leaves `*task` as NONE, the search goes on after the subtask.
 typedef bool plan_choose_t(planner_t *planner, uint32_t node, uint32_t *task, const uint32_t **arguments);
 
-// Set up the matcher, and the fields up to `log_limit`.
+// Set up the matcher, and the fields up to `on_rejection`.
 struct planner_t {
     matcher_t matcher; // first, so that the host's functions can cast theirs
     const plan_domain_t *domain;
     plan_choose_t *choose; // null if the domain has no choices
-    uint32_t
-        depth_limit;    // a task at this depth ends the search with PLAN_TOO_DEEP, as the last node. NONE for no limit.
-    uint32_t log_limit; // how many rejections to keep; zero for none
-
+    // A task at this depth ends the search with PLAN_TOO_DEEP, as the last node. NONE for no limit.
+    uint32_t depth_limit;
     // For explanations; usually null. The branch of the `current` node has no binding left, and is about to be given
-    // up.
+    // up. Its MATCH_FURTHEST says why.
     void (*on_rejection)(planner_t *planner);
 
-    ARRAY(rejection_t) log;
     uint32_t last;           // the last node
     uint32_t current;        // the node whose precondition or subtasks are being worked on
     uint32_t position;       // private
@@ -62,7 +52,7 @@ struct planner_t {
 
 void wits_free_planner(planner_t *planner);
 
-// Empties the stack and the log. The facts are left alone: reset them first. False if memory runs out.
+// Empties the stack. The facts are left alone: reset them first. False if memory runs out.
 bool wits_begin_plan(planner_t *planner, uint32_t task, const uint32_t *arguments);
 // Works until the matcher's `work_limit`. After PLAN_FOUND the nodes are the plan, and the facts are as it leaves them.
 plan_result_t wits_plan(planner_t *planner);
@@ -99,7 +89,7 @@ uint32_t wits_find_plan_loop(const planner_t *planner, uint32_t *again);
 
 // ---- Saving a paused search (save.c)
 
-// Appends the nodes, the log, the trail, the memory and every opened relation. Others are borrowed when they are first
+// Appends the nodes, the trail, the memory and every opened relation. Others are borrowed when they are first
 // used, so open beforehand any whose present rows the rest of the search must see. False if memory runs out.
 bool wits_save_plan(const planner_t *planner, plan_words_t *words);
 // Resets the facts to the domain's relations and takes up a saved search, giving PLAN_PAUSED. Gives PLAN_NONE if the

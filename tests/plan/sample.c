@@ -219,8 +219,7 @@ void attach_planner(planner_t *planner, sample_t *sample, const wits_allocator *
                                        .work_limit = UINT64_MAX},
                            .domain = &sample->domain,
                            .choose = choose,
-                           .depth_limit = NONE,
-                           .log_limit = NONE};
+                           .depth_limit = NONE};
 }
 
 bool begin_sample(planner_t *planner, sample_t *sample) {

@@ -30,6 +30,7 @@ typedef struct sample_t {
     fact_shape_t shapes[RELATIONS];
     plan_domain_t domain; // task zero is the root. A task calls only those after it.
     picture_t picture;
+    struct findings_t *findings; // of the search in hand
 } sample_t;
 
 // A row of an indexed relation keeps its place when its adding is undone, which the reference does not copy. So such

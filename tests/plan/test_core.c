@@ -32,19 +32,24 @@ static void note_plan(planner_t *planner, findings_t *findings) {
         wits_hash_bytes(plan, facts->memory.items, facts->memory.count * sizeof(uint32_t));
 }
 
+static void see_rejection(planner_t *planner) {
+    const sample_t *sample = planner->matcher.facts.context;
+    const plan_node_t *node = plan_node(planner, planner->current);
+    uint32_t blamed = planner->matcher.stack.items[planner->current + PLAN_NODE_WORDS + MATCH_FURTHEST];
+    note_rejection(sample->findings, node->depth, node->task, node->branch, blamed);
+}
+
 // Notes plans until there are enough, or the search gives something else.
 static plan_result_t find_plans(planner_t *planner, findings_t *findings) {
     plan_result_t result = PLAN_FOUND;
+    ((sample_t *)planner->matcher.facts.context)->findings = findings;
+    planner->on_rejection = see_rejection;
     while (findings->plan_count < MOST_PLANS && (result = wits_plan(planner)) == PLAN_FOUND)
         note_plan(planner, findings);
     return result;
 }
 
-static void compare(const planner_t *planner, findings_t *found, const findings_t *expected, uint32_t seed) {
-    for (uint32_t i = 0; i < planner->log.count; i++) {
-        rejection_t entry = planner->log.items[i];
-        note_rejection(found, entry.depth, entry.task, entry.branch, entry.conjunct);
-    }
+static void compare(const findings_t *found, const findings_t *expected, uint32_t seed) {
     require(found->plan_count == expected->plan_count && !memcmp(found->plans, expected->plans, sizeof found->plans),
             "seed %u: %u plans, which are not the reference's %u", seed, found->plan_count, expected->plan_count);
     require(found->rejections == expected->rejections, "seed %u: %u rejections, which are not the reference's %u", seed,
@@ -77,7 +82,7 @@ static void check_whole(sample_t *sample, const findings_t *expected, uint32_t s
         allocations = sample->counted.allocations;
         assert_true(begin_sample(&planner, sample));
         assert_int_equal(find_plans(&planner, &found), expected->plan_count < MOST_PLANS ? PLAN_NONE : PLAN_FOUND);
-        compare(&planner, &found, expected, seed);
+        compare(&found, expected, seed);
     }
     assert_int_equal(sample->counted.allocations, allocations);
     wits_free_planner(&planner);
@@ -105,7 +110,7 @@ static void check_slices(sample_t *sample, const findings_t *expected, uint32_t 
             planner = planners + (planner == planners);
             require(wits_load_plan(planner, saved.items, saved.count) == PLAN_PAUSED, "seed %u is refused", seed);
         }
-        compare(planner, &found, expected, seed);
+        compare(&found, expected, seed);
         uint64_t work = planners[0].matcher.work + planners[1].matcher.work;
         if (!quota) whole_work = work;
         assert_int_equal(work, whole_work);
@@ -174,7 +179,7 @@ static void check_shortage(sample_t *sample, const findings_t *expected, uint32_
             find_plans(&planner, &found);
             allocations++;
         }
-        compare(&planner, &found, expected, seed);
+        compare(&found, expected, seed);
         ARRAY_FREE(&counted.allocator, saved);
         wits_free_planner(&planner);
         assert_int_equal(counted.live_bytes, 0);
