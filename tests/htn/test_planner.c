@@ -64,7 +64,7 @@ static void reload(scene_t *scene, const char *source) {
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/htn/scenes.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 25);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 26);
 }
 
 // ---- Faults that other planners have had

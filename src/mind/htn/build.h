@@ -67,8 +67,8 @@ typedef struct branch_builder_t {
 
 // Adds its node to the plan's, and gives what the core needs of it.
 plan_branch_t wits_build_branch(htn_builder_t *htn, const statement_t *statement, uint32_t rank);
-void wits_build_item(branch_builder_t *branch, const statement_t *statement);
-void wits_add_branch_bans(branch_builder_t *branch, const bans_t *bans);
+void wits_build_item(branch_builder_t *own, const statement_t *statement);
+void wits_add_branch_bans(branch_builder_t *own, const bans_t *bans);
 // A bit for each of the branch's fields that the terms, or any in the block, may mean.
 uint64_t wits_fields_mentioned(const htn_branch_t *branch, const term_t *terms, const statement_t *block);
 

@@ -33,7 +33,8 @@ static bool copy_plan(plan_search_t *search) {
     desk->chain.count = depth;
     for (uint32_t at = search->round->cursor; at != NONE; at = entry_at(plan, at)->parent)
         desk->chain.items[--depth] = at;
-    search->running.words = memcpy(desk->running.items, plan.words, plan.length * sizeof *plan.words);
+    copy_bytes(desk->running.items, plan.words, plan.length * sizeof *plan.words);
+    search->running.words = desk->running.items;
     search->running.length = plan.length;
     return true;
 }

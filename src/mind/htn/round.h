@@ -102,7 +102,7 @@ typedef struct plan_sought_t {
 
 bool wits_pass_gate(binder_t *binder, const callout_t *gate, uint32_t *variables);
 bool wits_assume_value(binder_t *binder, const callout_t *assumption, uint32_t *variables);
-void wits_is_running_hook(machine_t *machine, const void *sought, const uint32_t *arguments, uint32_t *result);
+void wits_is_running_hook(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result);
 
 // ---- Limits (runaway.c)
 

@@ -19,8 +19,8 @@ static uint32_t find_earlier_run(plan_view_t plan, uint32_t at, uint32_t call) {
 
 static void append(plan_words_t *words, plan_view_t plan, uint32_t from, uint32_t to, uint32_t shift) {
     uint32_t *first = words->items + words->count;
-    memcpy(first, plan.words + from, (to - from) * sizeof *first);
     for (uint32_t at = from; at < to; at = next_entry(plan, at)) {
+        copy_words(first + (at - from), plan.words + at, next_entry(plan, at) - at);
         plan_entry_t *entry = (plan_entry_t *)(first + (at - from));
         if (entry->parent != NONE && entry->parent >= from) entry->parent += shift;
     }
