@@ -81,7 +81,7 @@ foreach(program ${programs})
 endforeach()
 
 # Makes recordings for the viewer's tests, which Node.js runs.
-foreach(host host space_host)
+foreach(host host space_host mission_host)
   string(REPLACE _ - name viewer-${host})
   add_executable(${name} viewer/${host}.c)
   wits_source(${name})

@@ -65,6 +65,13 @@ export function recordSpace() {
   return { stream, ring, truths: new Map(truths.map((truth) => [truth.step, truth])) };
 }
 
+/** mission_host.c says what is in it. A row of the schedule is a unit's entity, and its planned and actual times. */
+export function recordPatrol() {
+  const file = scratch('patrol.witsrec');
+  const printed = execFileSync(join(BUILD, 'tests/viewer-mission-host'), [file], { encoding: 'utf8' });
+  return { file, schedule: JSON.parse(`[${printed.trim().replaceAll('\n', ',')}]`) };
+}
+
 export function pageOf(file) {
   wits('view', file, '--html', `${file}.html`);
   return pathToFileURL(`${file}.html`).href;

@@ -46,11 +46,12 @@ function strokeLinks(pen, { plan }, links) {
   }
 }
 
-/** The links, drawn so wide that they merge. @param {Waypoints} graph @param {Survey} survey */
-function paintCountry(graph, survey) {
-  const { plan, theme } = survey;
+/** A patch of colour in the middle of each link, so large that they merge. @param {Waypoints} graph @param {Survey} survey */
+function paintCountry(graph, { plan, theme }) {
   const links = graph.surfaces.flatMap((surface) => surface.links);
-  const lengths = Float32Array.from(links, ({ from, to }) => Math.hypot(...from.map((part, i) => part - to[i])));
+  const lengths = Float32Array.from(links, ({ from, to }) =>
+    Math.hypot(to[0] - from[0], to[1] - from[1], to[2] - from[2]),
+  );
   const usual = lengths.sort()[links.length >> 1] || 1;
   const [width, height] = [plan.across.size + usual, plan.down.size + usual];
   const [left, top] = [plan.across.middle - width / 2, plan.down.middle - height / 2];
@@ -58,10 +59,13 @@ function paintCountry(graph, survey) {
   const picture = make('canvas', { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
   const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext('2d'));
   pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-  pen.lineWidth = 0.8 * usual;
+  const side = 0.8 * usual;
   for (const { surface, isRoad, fill } of links.length < FEW_LINKS ? [] : palette(graph, theme.dark)) {
-    pen.strokeStyle = fill;
-    if (!isRoad) strokeLinks(pen, survey, surface.links);
+    pen.fillStyle = fill;
+    for (const { from, to } of isRoad ? [] : surface.links) {
+      const [[x, y], [toX, toY]] = [plan.flatten(from), plan.flatten(to)];
+      pen.fillRect((x + toX - side) / 2, (y + toY - side) / 2, side, side);
+    }
   }
   const [across, down] = [picture.width / scale, picture.height / scale];
   return { picture, left, top, across, down, usual, isFew: links.length < FEW_LINKS };

@@ -20,6 +20,7 @@ const STATUSES = {
   'no plan': 'failed',
   'gave up': 'failed',
   canceled: 'halted',
+  'cut short': 'halted',
   halted: 'halted',
 };
 const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600].map((seconds) => seconds * SECOND);
@@ -87,13 +88,12 @@ function chartOf(view, plans, period) {
   function draw({ operation, plan }) {
     const { name, stage, start, end, began, ended } = operation;
     const isPresent = plan === plans.at(-1);
-    const stopped = stage === 'running' ? plan.toldAt : ended;
     const planned = span(isPresent ? 'planned' : 'planned replaced', name);
     planned.style.background = view.theme.branch(name);
-    place(planned, period, start, isPresent ? end : Math.min(end, stopped));
-    const actual = place(staged('actual', stage), period, began, stopped);
+    place(planned, period, start, isPresent ? end : Math.min(end, ended));
+    const actual = place(staged('actual', stage), period, began, ended);
     planned.title = actual.title = describe(operation);
-    if (stage === 'running' && isPresent) growing.push({ element: actual, began });
+    if (stage === 'running') growing.push({ element: actual, began });
     return stage === 'waiting' ? [planned] : [planned, actual];
   }
   const rows = barsByUnit(plans);
@@ -108,8 +108,8 @@ function chartOf(view, plans, period) {
   const ticks = [];
   for (let time = Math.ceil(period.from / period.tick) * period.tick; time < period.to; time += period.tick)
     ticks.push(place(span('tick', clock(time, 0)), period, time));
-  const replans = plans.slice(1).flatMap(({ plannedAt, operations }, i) => {
-    const title = `Planned again at ${clock(plannedAt, 0)}. ${plans[i].trouble || plans[i + 1].trouble}`;
+  const replans = plans.slice(1).flatMap(({ plannedAt, operations, trouble }) => {
+    const title = `Planned again at ${clock(plannedAt, 0)}. ${trouble}`;
     return operations.length ? place(make('span', { className: 'replan', title }), period, plannedAt) : [];
   });
   const cursor = box('playhead');

@@ -89,6 +89,18 @@ export function missionAt(agent, step) {
 }
 
 /**
+ * A schedule that broke and was replaced within one step was last heard of while it still ran.
+ * @param {Mission} mission
+ * @param {number} ended
+ */
+function cutShort(mission, ended) {
+  const operations = mission.operations.map((each) =>
+    each.stage === 'running' ? { ...each, stage: 'cut short', ended } : each,
+  );
+  return { ...mission, operations };
+}
+
+/**
  * The last that was said of each schedule that the mission has replaced, earliest first.
  * @param {Agent} agent
  * @param {Step} step
@@ -103,7 +115,7 @@ export function earlierPlans(agent, step) {
     const earlier = missionOf(agent, track.offsets[i]);
     if (earlier?.name !== later.name || earlier.replans > later.replans || (isOver(earlier) && !isOver(later))) break;
     if (earlier.operations.length && earlier.plannedAt !== shownPlan) {
-      plans.unshift(earlier);
+      plans.unshift(cutShort(earlier, later.toldAt));
       shownPlan = earlier.plannedAt;
     }
     later = earlier;

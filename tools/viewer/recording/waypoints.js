@@ -13,15 +13,15 @@ import { TOPIC } from './topics.js';
 function readWaypoints(reader) {
   const zIsUp = reader.number() === 1;
   const positions = reader.list(reader.trail());
-  let from = 0;
+  let start = 0;
   const links = reader.list(() => {
-    from += reader.signed();
-    return { from: need(positions[from]), to: need(positions[from + reader.signed()]), kind: reader.number() };
+    start += reader.signed();
+    return { from: need(positions[start]), to: need(positions[start + reader.signed()]), kind: reader.number() };
   });
   /** @type {Surface[]} */
   const surfaces = reader.list((number) => ({ number, speeds: reader.list(() => reader.float()), links: [] }));
-  for (const { kind, ...ends } of links)
-    need(surfaces[Math.floor(kind / 2)]).links.push({ ...ends, isOneWay: kind % 2 === 1 });
+  for (const { from, to, kind } of links)
+    need(surfaces[Math.floor(kind / 2)]).links.push({ from, to, isOneWay: kind % 2 === 1 });
   return { zIsUp, positions, surfaces };
 }
 
