@@ -19,6 +19,7 @@ static const struct {
      visibility_bench},
     {"influence", "[REPEATS]", "a pass of spreading over a town of 512 x 512 cells, beside memcpy", influence_bench},
     {"cover", "[MESH|FOLDER]...", "a query over 500 positions and 3 threats, beside rays to every one", cover_bench},
+    {"mission", "[SEEDS]", "planning the assault from cold, beside Dijkstra searches of its graph", mission_bench},
     {"htn", "[ROUNDS|--print-wits|--print-derplanner [SEED]]", "plans a second, in a domain the size of Killzone 2's",
      htn_bench},
     {"record", "LEVEL.nav FILE.wits...", "matches of an arena scenario, recorded to a file and not", record_bench},

@@ -47,7 +47,10 @@ test('it has the schedule that the game read, and the one that this replaced', (
   ]);
   assert.deepEqual([replans, told], [1, schedule]);
   const [first, ...others] = earlierPlans(captain, done);
-  assert.deepEqual([others, first.operations.map(({ stage }) => stage)], [[], ['done', 'done', 'cut short', 'waiting']]);
+  assert.deepEqual(
+    [others, first.operations.map(({ stage }) => stage)],
+    [[], ['done', 'done', 'cut short', 'waiting']],
+  );
   assert.equal(first.operations[2].ended, schedule[0][1]);
   assert.deepEqual(earlierPlans(captain, recording.steps.at(-1)), []);
 });

@@ -2,8 +2,9 @@
 #include "mind/htn/round.h"
 
 #include "mind/htn/witness.h"
+#include "mind/relations/relations.h"
 
-enum { LOGGED_REJECTIONS = 256 };
+enum { LINE_WORDS = 16 };
 
 static void release_desk(const wits_allocator *allocator, void *scratch) {
     plan_desk_t *desk = scratch;
@@ -11,7 +12,6 @@ static void release_desk(const wits_allocator *allocator, void *scratch) {
     ARRAY_FREE(allocator, desk->chain);
     ARRAY_FREE(allocator, desk->found);
     ARRAY_FREE(allocator, desk->spare);
-    ARRAY_FREE(allocator, desk->refusals);
 }
 
 plan_desk_t *wits_plan_desk(think_t *think) {
@@ -168,7 +168,7 @@ static void end_search(const plan_search_t *search, plan_result_t result) {
         wits_judge_plan(search);
     else
         round->verdict = result == PLAN_FOUND ? VERDICT_FIRST : VERDICT_NO_PLAN;
-    if (search->think->trace && result != PLAN_NO_MEMORY) wits_note_search(search);
+    if (search->think->trace) wits_note_search(search);
 }
 
 static void open_search(plan_search_t *search, uint32_t quota) {
@@ -185,10 +185,10 @@ static void open_search(plan_search_t *search, uint32_t quota) {
     planner->domain = &search->running.planner->domain;
     planner->choose = NULL;
     planner->depth_limit = MAX_PLAN_DEPTH;
-    planner->log_limit = search->think->trace ? LOGGED_REJECTIONS : 0;
     planner->decompositions = planner->branch_tests = 0;
     planner->matcher.work_limit = MIN(quota, MAX_PLAN_WORK - MIN(round->work, MAX_PLAN_WORK));
-    search->desk->found.count = search->desk->refusals.count = 0;
+    search->desk->found.count = 0;
+    if (search->think->trace) wits_follow_search(search);
 }
 
 // False if it has paused.
@@ -211,7 +211,20 @@ static bool run_search(plan_search_t *search, fact_rows_t paused, uint32_t quota
 
 // ---- The round
 
+// A search would otherwise wait for each of the agent's relations in turn.
+static void fetch_relations(const think_t *think) {
+    const relating_t *relating = relating_of(think->state->program);
+    const uint32_t *pool = think->block->pool.items;
+    uint32_t directory = think->block->seats[think->lane].tables;
+    for (uint32_t i = 0; directory && i < relating->relations.count; i++) {
+        uint32_t piece = pool[directory + PIECE_HEADER + relating->relations.items[i]->table];
+        PREFETCH(pool + piece);
+        PREFETCH(pool + MIN(piece + LINE_WORDS, think->block->pool.count));
+    }
+}
+
 bool wits_work_on_round(think_t *think, const node_t *node, round_t *round, fact_rows_t paused, uint32_t quota) {
+    fetch_relations(think);
     plan_search_t search = {.think = think, node, round, wits_plan_desk(think), .running.planner = planner_of(node)};
     bool has_memory = search.desk && copy_plan(&search), goes_on = true;
     uint64_t end = (uint64_t)round->work + quota;
