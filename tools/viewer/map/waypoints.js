@@ -46,7 +46,7 @@ function strokeLinks(pen, { plan }, links) {
   }
 }
 
-/** A patch of colour in the middle of each link, so large that they merge. @param {Waypoints} graph @param {Survey} survey */
+/** A patch on the middle of each link, so large that they merge. @param {Waypoints} graph @param {Survey} survey */
 function paintCountry(graph, { plan, theme }) {
   const links = graph.surfaces.flatMap((surface) => surface.links);
   const lengths = Float32Array.from(links, ({ from, to }) =>

@@ -89,6 +89,18 @@ export function missionAt(agent, step) {
 }
 
 /**
+ * Whether both are of one mission. Another of its name may begin in the step in which it ends.
+ * @param {Mission} earlier
+ * @param {Mission} later
+ */
+function leadsTo(earlier, later) {
+  if (earlier.name !== later.name || (isOver(earlier) && !isOver(later))) return false;
+  const isNewPlan =
+    earlier.stage === 'under way' && (later.stage === 'planning' || later.plannedAt !== earlier.plannedAt);
+  return isNewPlan ? earlier.replans < later.replans : earlier.replans <= later.replans;
+}
+
+/**
  * A schedule that broke and was replaced within one step was last heard of while it still ran.
  * @param {Mission} mission
  * @param {number} ended
@@ -113,7 +125,7 @@ export function earlierPlans(agent, step) {
   let shownPlan = later?.operations.length ? later.plannedAt : undefined;
   for (let i = track.countBefore(step.end) - 2; later && i >= 0; i--) {
     const earlier = missionOf(agent, track.offsets[i]);
-    if (earlier?.name !== later.name || earlier.replans > later.replans || (isOver(earlier) && !isOver(later))) break;
+    if (!earlier || !leadsTo(earlier, later)) break;
     if (earlier.operations.length && earlier.plannedAt !== shownPlan) {
       plans.unshift(cutShort(earlier, later.toldAt));
       shownPlan = earlier.plannedAt;
