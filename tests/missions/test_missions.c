@@ -4,6 +4,7 @@
 #include "wits/chain.h"
 #include "wits/mail.h"
 #include "wits/missions.h"
+#include "wits/slices.h"
 
 #define SCENES SOURCE_DIR "/tests/missions/scenes.wits"
 
@@ -87,6 +88,8 @@ static const char *first_reasons(force_t force) {
 TEST(the_scenes_play_as_they_should) {
     ran_t ran = RUN_WITS("test", SCENES);
     require(!ran.status, "%s%s", ran.out, ran.err);
+    ran = RUN_WITS("test", SOURCE_DIR "/tests/missions/choices.wits");
+    require(!ran.status, "%s%s", ran.out, ran.err);
 }
 
 TEST(the_game_reads_the_schedule_and_the_briefing) {
@@ -143,8 +146,9 @@ TEST(a_failure_names_the_need) {
     force_t force = make_motor_force(SEND_FIT);
     set_int(force, force.truck, "seats", 0);
     const char *reasons = first_reasons(force);
-    assert_contains(reasons, "no plan: \"send_fit.one\" needs \"m.seats > 0\"");
-    assert_string_equal(trouble_of(force), "send_fit() cannot be done: one needs m.seats > 0; none needs goal == 0");
+    assert_contains(reasons, "cannot use \"one\"; m.seats > 0 is false");
+    assert_string_equal(trouble_of(force),
+                        "send_fit() cannot be done: for one, m.seats > 0 is false; for none, goal == 0 is false");
     assert_int_equal(step(force).stage, WITS_MISSION_NO_PLAN);
     disband(force);
 
@@ -154,7 +158,7 @@ TEST(a_failure_names_the_need) {
                        &(wits_value){.type = WITS_TYPE_BOOL}));
     step(force);
     assert_string_equal(trouble_of(force),
-                        "move(ann, 1000), for get_to(ann, 1000), cannot be done: it needs who.is_fit");
+                        "move(ann, 1000), for get_to(ann, 1000), cannot be done: who.is_fit is false");
     disband(force);
 
     force = make_motor_force(ENDLESS);
@@ -186,6 +190,39 @@ TEST(a_reload_replans_only_if_the_doctrine_has_changed) {
     disband(force);
 }
 
+TEST(a_sliced_search_begins_again_when_the_members_change) {
+    force_t force = make_motor_force(GATHER);
+    assert_ok(wits_set_budget(force.world, &(wits_budget){sizeof(wits_budget), .work = 1, .quota = 1}));
+    wits_mission mission = step(force);
+    while (mission.stage == WITS_MISSION_NONE) mission = step(force);
+    assert_int_equal(mission.stage, WITS_MISSION_PLANNING);
+    set_int(force, enlist(force, "bob"), "at", 990);
+    for (int i = 0; i < 100 && mission.stage == WITS_MISSION_PLANNING; i++) mission = step(force);
+    assert_true(mission.stage == WITS_MISSION_UNDER_WAY && mission.bookings == 4 && !mission.replans);
+    disband(force);
+}
+
+static wits_entity add_hundred(void *context, wits_entity saved) {
+    (void)context;
+    return saved + 100;
+}
+
+TEST(a_load_that_renames_entities_plans_afresh) {
+    force_t force = make_motor_force(GATHER);
+    wits_agent bob;
+    assert_ok(wits_spawn(force.world, id_of(force.program, WITS_KIND_CHARACTER, "unit"), &(wits_entity){7}, &bob, 1));
+    assert_ok(wits_join(force.world, bob, force.boss));
+    step(force);
+    text_t save = save_of(force.world);
+    assert_ok(wits_load(force.world, save.bytes, save.length, NULL));
+    assert_int_equal(step(force).planned_at, WITS_SECOND);
+    assert_ok(wits_load(force.world, save.bytes, save.length,
+                        &(wits_load_desc){sizeof(wits_load_desc), .remap = add_hundred}));
+    assert_int_equal(step(force).planned_at, 2 * WITS_SECOND);
+    clear(&save);
+    disband(force);
+}
+
 // ---- Errors and limits
 
 #define BASICS                                                                                               \
@@ -194,13 +231,10 @@ TEST(a_reload_replans_only_if_the_doctrine_has_changed) {
     "mission pick() { gives x: int; one: sequence { give x = 1 } }\n"                                        \
     "mission pass(y: int) { gives x: int; one: sequence { give x = y } }\n"
 
-static const char *repeated(const char *format, int count) {
-    text_t text = {0};
-    for (int i = 0; i < count; i++)
-        append(&text, "%s%d%s", *format == ',' ? ", v" : "\nv", i, format + (*format == ','));
-    const char *kept = text_of("%s", text_in(&text));
-    clear(&text);
-    return kept;
+static const char *labeled(int count) {
+    const char *text = "";
+    for (int i = 0; i < count; i++) text = text_of("%s\nv%d: pick()", text, i);
+    return text;
 }
 
 static void expect_error(const char *declaration, const char *part) {
@@ -217,10 +251,9 @@ TEST(each_mistake_is_one_error_that_names_it) {
         {"mission m() { a: dig() }", "'dig' is an action, but the steps of a mission"},
         {"mission m() { a: pik() }", "did you mean 'pick'?"},
         {"mission m() { a: sequence { wait } }", "a call, 'sequence'"},
-        {"mission m() { a: for x in 3 {} }", "chooses from 'members' or a list"},
-        {"mission m() { a: for x = [1] {} }", "use 'in'"},
-        {"mission m() { a: for 3 {} }", "'NAME in members'"},
-        {"mission m() { a: for x in [1] by x keep 0 {} }", "at least 1"},
+        {"mission m() { a: for x in 3 {} }", "expected props, members, a query or a list"},
+        {"mission m() { a: for 3 {} }", "expected a source"},
+        {"mission m() { a: for x in [1] by x keep 0 {} }", "from 1 to 4096"},
         {"mission m() { a: risk random(0, 1) {} }", "cannot be random"},
         {"mission m() { a: prefer at {} }", "error[not-constant]"},
         {"mission m() { a: prefer -1 {} }", "cannot be negative"},
@@ -250,9 +283,16 @@ TEST(each_mistake_is_one_error_that_names_it) {
 }
 
 TEST(the_limits_of_source_are_held) {
-    expect_error(text_of("mission m() {%s }", repeated(": pick()", 33)), "at most 32 methods");
-    expect_error(text_of("mission m() { a: for x = 1%s {} }", repeated(", = 1", 8)), "at most 8 sources");
-    expect_error(text_of("mission m() { a: sequence {%s } }", repeated(": pick()", 257)), "at most 1024 bytes");
+    expect_error(text_of("mission m() {%s }", labeled(33)), "at most 32 methods");
+    const char *outputs = "", *gifts = "";
+    for (int i = 0; i < 17; i++) outputs = text_of("%sgives v%d: int\n", outputs, i);
+    for (int i = 0; i < 16; i++) gifts = text_of("%sgive v%d = 1\n", gifts, i);
+    expect_error(text_of("mission m() { %s a: sequence { %s } }", outputs, gifts), "at most 16 outputs");
+    const char *facts = "", *tests = "true";
+    for (int i = 0; i < 6; i++) facts = text_of("%sfact v%d: list(vec3, 256)\n", facts, i);
+    for (int i = 0; i < 6; i++) tests = text_of("%s and u.v%d.count > 0", tests, i);
+    expect_error(text_of("%smission m(u: member) { a: when %s {} }", facts, tests), "16384 bytes of each member");
+    expect_error(text_of("mission m() { a: sequence {%s } }", labeled(257)), "at most 1024 bytes");
     expect_error("operation o(u: member) { books u, u, u, u, u, u, u, u, u, u, u, u, u, u, u, u, u }",
                  "at most 16 members");
 }
@@ -313,6 +353,7 @@ TEST(twelve_teams_and_three_trucks_take_few_partial_plans) {
 
 RUN_TESTS(CASE(the_scenes_play_as_they_should), CASE(the_game_reads_the_schedule_and_the_briefing),
           CASE(misuse_is_refused), CASE(a_failure_names_the_need),
-          CASE(a_reload_replans_only_if_the_doctrine_has_changed), CASE(each_mistake_is_one_error_that_names_it),
-          CASE(the_limits_of_source_are_held), CASE(the_limits_of_a_search_are_held),
-          CASE(twelve_teams_and_three_trucks_take_few_partial_plans))
+          CASE(a_reload_replans_only_if_the_doctrine_has_changed),
+          CASE(a_sliced_search_begins_again_when_the_members_change), CASE(a_load_that_renames_entities_plans_afresh),
+          CASE(each_mistake_is_one_error_that_names_it), CASE(the_limits_of_source_are_held),
+          CASE(the_limits_of_a_search_are_held), CASE(twelve_teams_and_three_trucks_take_few_partial_plans))

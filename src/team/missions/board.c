@@ -1,11 +1,11 @@
-// Beginning a search: capturing all that it will read of the dispatcher and its members.
+// Beginning a search: capturing all that it will read of the members.
 #include "team/missions/search.h"
 #include "team/missions/sketch.h"
 
 static void capture_unit(think_t *think, const doctrine_t *doctrine, uint32_t *row, member_id_t member) {
     store_wide(row, member);
     for (uint32_t i = 0; i < doctrine->traits.count; i++) {
-        const captured_t *trait = doctrine->traits.items[i];
+        const unit_trait_t *trait = doctrine->traits.items[i];
         copy_words(row + trait->offset, run_on(think, trait->code, row), trait->code->type->words);
     }
 }
@@ -35,13 +35,11 @@ bool wits_begin_mission_search(think_t *think, const tasking_t *mission, const u
     wits_clear_dossier(at, BOARD_ROWS, PROGRESS_ROWS);
     uint32_t *board =
         list_units(think, at, places) ? wits_size_words(think, BOARD_ROWS, unit_offset(doctrine, places + 1)) : NULL;
-    if (!board) return false;
+    drafting_t *drafting = wits_drafting_of(think);
+    if (!board || !drafting) return false;
+    drafting->board = board;
     copy_words(board, arguments, mission->argument_words);
-    for (uint32_t i = 0; i < doctrine->shared.count; i++) {
-        const captured_t *shared = doctrine->shared.items[i];
-        copy_words(board + shared->offset, run_on(think, shared->code, board), shared->code->type->words);
-    }
-    board[doctrine->units_at] = places + 1;
+    board[UNITS_AT] = places + 1;
     capture_unit(think, doctrine, board + unit_offset(doctrine, 0), 0);
     member_id_t member;
     for (uint32_t place = 0; (member = next_member(doctrine->chain, think, &place)) != 0;)
@@ -61,4 +59,16 @@ bool wits_begin_mission_search(think_t *think, const tasking_t *mission, const u
                            .best = NONE,
                            .breakage = dossier->breakage};
     return true;
+}
+
+bool wits_has_same_members(think_t *think) {
+    dossier_at_t at = dossier_at(think->state, think->index);
+    const uint32_t *board = words_in(at, BOARD_ROWS).items;
+    uint32_t before = 0, place = 0;
+    for (uint32_t unit = 1; unit < board[UNITS_AT]; unit++)
+        before += load_wide(board + unit_offset(at.doctrine, unit)) != 0;
+    for (member_id_t member; (member = next_member(at.doctrine->chain, think, &place)) != 0; before--) {
+        if (!unit_of(at.doctrine, board, member)) return false;
+    }
+    return !before;
 }

@@ -118,12 +118,22 @@ const trouble_t *wits_trouble_of(const dossier_t *dossier) {
     return has_no_plan ? &dossier->need : &dossier->breakage;
 }
 
+const char *wits_unmet_text(const doctrine_t *doctrine, const trouble_t *trouble) {
+    return doctrine->texts.items[*trouble->needs % doctrine->texts.count];
+}
+
+const phrasing_t *wits_unmet_in(const mission_method_t *method, uint32_t conjunct) {
+    const precondition_t *precondition = &method->choice.bindings->precondition;
+    return conjunct < precondition->conjunct_count ? failure_of(precondition, conjunct) : NULL;
+}
+
 static void print_needs(buffer_t *buffer, const doctrine_t *doctrine, const tasking_t *tasking,
                         const trouble_t *trouble) {
-    if (tasking->is_operation) wits_print(buffer, ": it needs %s", doctrine->texts.items[*trouble->needs]);
-    for (uint32_t i = 0; i < tasking->methods.count; i++)
-        wits_print(buffer, "%s %s needs %s", i ? ";" : ":", tasking->methods.items[i].name,
-                   doctrine->texts.items[trouble->needs[i]]);
+    if (tasking->is_operation) wits_print(buffer, ": %s", wits_unmet_text(doctrine, trouble));
+    for (uint32_t i = 0; i < tasking->methods.count; i++) {
+        const phrasing_t *failure = wits_unmet_in(&tasking->methods.items[i], trouble->needs[i]);
+        if (failure) wits_print(buffer, "%s for %s, %s", i ? ";" : ":", tasking->methods.items[i].name, failure->text);
+    }
 }
 
 void wits_print_trouble(buffer_t *buffer, dossier_at_t at) {

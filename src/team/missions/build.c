@@ -6,22 +6,27 @@
 
 typedef ARRAY(const tasking_t *) taskings_t;
 
-static void add_callees(checker_t *checker, const mission_step_t *step, bool *is_reached, taskings_t *reached) {
+static void add_callees(builder_t *builder, const mission_step_t *step, bool *is_reached, taskings_t *reached) {
+    if (step->each.bindings) wits_keep_bound_letters(builder, step->each.bindings, builder->at.place->span);
     if (step->callee && !is_reached[step->callee->index]) {
         is_reached[step->callee->index] = true;
-        BUMP_PUSH(checker->scratch, *reached, step->callee);
+        BUMP_PUSH(builder->checker->scratch, *reached, step->callee);
     }
     for (const mission_step_t *child = step->first; child; child = child->next)
-        add_callees(checker, child, is_reached, reached);
+        add_callees(builder, child, is_reached, reached);
 }
 
-static taskings_t find_reached(checker_t *checker, const doctrine_t *doctrine, const tasking_t *mission) {
-    bool *is_reached = BUMP_NEW(checker->scratch, bool, doctrine->taskings.count);
+// On the way, the tree is made to keep the letters that their bindings look for.
+static taskings_t find_reached(builder_t *builder, const doctrine_t *doctrine, const tasking_t *mission) {
+    bool *is_reached = BUMP_NEW(builder->checker->scratch, bool, doctrine->taskings.count);
     taskings_t reached = {0};
-    add_callees(checker, mission->entry, is_reached, &reached);
+    add_callees(builder, mission->entry, is_reached, &reached);
     for (uint32_t i = 0; i < reached.count; i++) {
-        for (uint32_t m = 0; m < reached.items[i]->methods.count; m++)
-            add_callees(checker, reached.items[i]->methods.items[m].body, is_reached, &reached);
+        for (uint32_t m = 0; m < reached.items[i]->methods.count; m++) {
+            const mission_method_t *method = &reached.items[i]->methods.items[m];
+            wits_keep_bound_letters(builder, method->choice.bindings, builder->at.place->span);
+            add_callees(builder, method->body, is_reached, &reached);
+        }
     }
     return reached;
 }
@@ -60,7 +65,7 @@ static uint32_t adopt_statements(draft_t *draft, draft_t *statements) {
 }
 
 static void add_operations(builder_t *builder, draft_t *draft, const doctrine_t *doctrine, mission_call_t *call) {
-    taskings_t reached = find_reached(builder->checker, doctrine, call->mission);
+    taskings_t reached = find_reached(builder, doctrine, call->mission);
     extent_t base = builder->base;
     call->operations = BUMP_NEW(builder->keep, operation_nodes_t, doctrine->taskings.count);
     call->at_hand = draft->end.frames;

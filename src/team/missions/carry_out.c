@@ -41,6 +41,7 @@ static bool run_statements(think_t *think, const node_t *node, uint32_t index, b
 // ---- Ending
 
 static void end_operation(think_t *think, schedule_t schedule, uint32_t index, wits_booking_stage stage) {
+    commit(think);
     schedule.progress[index].stage = stage;
     schedule.progress[index].ended = think->machine.now;
 }
@@ -166,6 +167,7 @@ static bool start_operations(think_t *think, const node_t *node) {
         if (!operation_of(at.doctrine, &timed[i]) || progress->stage != WITS_BOOKING_WAITING ||
             !is_due(think, timed[i].start))
             continue;
+        commit(think);
         *progress = (task_progress_t){WITS_BOOKING_RUNNING, .began = think->machine.now};
         if (run_statements(think, node, i, false))
             watch_operation(think, i);

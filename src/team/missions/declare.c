@@ -13,22 +13,16 @@ static doctrine_t *need_doctrine(compiler_t *compiler) {
     doctrine_t *doctrine = BUMP_NEW(&program->bump, doctrine_t, 1);
     doctrine_reader_t *reader = BUMP_NEW(&compiler->scratch, doctrine_reader_t, 1);
     *reader = (doctrine_reader_t){compiler, &compiler->checker, .doctrine = doctrine};
-    *doctrine = (doctrine_t){
-        .units_at = MAX_LOCAL_WORDS, .unit_words = MEMBER_WORDS, .chain = wits_need_chain(compiler), .reader = reader};
+    *doctrine = (doctrine_t){.unit_words = MEMBER_WORDS, .chain = wits_need_chain(compiler), .reader = reader};
     for (uint32_t i = 0; i < MISSION_TABLE_COUNT; i++)
         doctrine->tables[i] = wits_add_table(compiler, &wits_mission_tables[i]);
-    wits_add_doctrine_text(reader, "a way to be done at all");
-    wits_add_doctrine_text(reader, "members that are present");
+    wits_add_doctrine_text(reader, "it would take a year or more");
+    wits_add_doctrine_text(reader, "one of its members is not present");
     program->parts[row_of(program, &wits_missions_system)] = doctrine;
     return doctrine;
 }
 
 // ---- Heads
-
-static uint64_t hash_type(uint64_t hash, const type_t *type) {
-    for (uint32_t i = 0; type->members && i < type->count; i++) hash = hash_text(hash, type->members[i]);
-    return hash_text(hash, type->name);
-}
 
 static tasking_t *resolve_tasking(checker_t *checker, symbol_t *symbol) {
     doctrine_t *doctrine = need_doctrine(compiler_of(checker));
@@ -43,7 +37,7 @@ static tasking_t *resolve_tasking(checker_t *checker, symbol_t *symbol) {
         const type_t *type = tasking->signature.parameters[i].type;
         wits_refuse_list(checker, symbol->span, type);
         tasking->argument_words += type->words;
-        doctrine->fingerprint = hash_type(doctrine->fingerprint, type);
+        wits_depend_on_type(doctrine, type);
     }
     wits_add_doctrine_text(doctrine->reader, symbol->name);
     symbol->data = tasking;
@@ -75,6 +69,7 @@ static void read_output(checker_t *checker, tasking_t *mission, const statement_
         wits_report(checker->reporter, line->span, E_LIMIT, "a mission may have at most %d outputs", MAX_OUTPUTS);
     } else if (!phrase.failed) {
         BUMP_PUSH(checker->keep, mission->outputs, output);
+        wits_depend_on_type(doctrine_of(compiler_of(checker)->program), output.type);
         mission->output_words += output.type->words;
     }
 }

@@ -1,11 +1,12 @@
 // The doctrine: a program's missions and operations, compiled.
 //
-// What the planner works out runs on a *board*, which stands in for the agent's frames. It holds the locals at hand,
-// then all that was captured as the search began, and then a row for each unit with the traits that the doctrine reads.
-// So an answer does not depend on how long the search takes, and `assume` has only to write a unit's row.
+// What the planner works out runs on a *board*. It holds the locals at hand, which stand in for the agent's frames, and
+// then a row for each unit with the *traits* that the doctrine reads of it, as they were when the search began. So an
+// answer does not depend on how long the search takes, and `assume` has only to write a unit's row.
 #ifndef WITS_TEAM_MISSIONS_DOCTRINE_H
 #define WITS_TEAM_MISSIONS_DOCTRINE_H
 
+#include "mind/binding/binding.h"
 #include "team/missions/missions.h"
 #include "world/chain/chain.h"
 #include "world/mail/mail.h"
@@ -15,8 +16,9 @@ enum {
     MAX_CALL_WORDS = 3 * MAX_ARGUMENTS,
     MAX_METHODS = 32,
     MAX_OUTPUTS = 16,
-    MAX_CHOICE_SOURCES = 8,
+    MAX_CHOICES = 4096, // of one clause
     MEMBER_WORDS = 2,
+    UNITS_AT = MAX_LOCAL_WORDS, // on the board: the count of rows, and then the rows. The first is nobody's.
 };
 
 // What takes this long cannot be done.
@@ -24,27 +26,17 @@ enum {
 // Of risk or preference. With FOREVER, it keeps the sums over a plan within 64 bits.
 #define MAX_POINTS (100000000 * WITS_SECOND)
 
-typedef struct need_t {
+typedef struct requirement_t {
     const code_t *code;
-    uint32_t text;  // among the doctrine's
-    uint32_t level; // how many sources are bound before it can be tested
-} need_t;
+    uint32_t text; // among the doctrine's
+} requirement_t;
 
-typedef ARRAY(need_t) needs_t;
-
-typedef struct choice_source_t {
-    const code_t *code; // a list, or the one value; null for the members
-    uint32_t place, words;
-    uint32_t text; // for when it has nothing
-} choice_source_t;
-
-// `for SOURCES by SCORE keep N when NEEDS`. Its variables are side by side among the locals.
+// `for SOURCES by KEY when CONDITION keep COUNT`. Its variables are side by side among the locals.
 typedef struct choice_clause_t {
-    ARRAY(choice_source_t) sources;
-    needs_t needs;
-    const code_t *score; // or null
-    uint32_t keep;
+    const bindings_t *bindings;
+    uint32_t keep; // at most MAX_CHOICES + 1
     uint32_t place, words;
+    bool is_over_members; // and has no other source
 } choice_clause_t;
 
 // A labelled step. The frame of the scope that is so many `for each` further out says which task it has become.
@@ -86,7 +78,7 @@ typedef struct mission_step_t {
 
 typedef struct mission_method_t {
     const char *name;
-    uint32_t path; // among the texts: "mission.method"
+    uint32_t text; // its name, among the doctrine's
     choice_clause_t choice;
     const code_t *risk; // or null
     wits_duration preference;
@@ -130,7 +122,7 @@ typedef struct tasking_t {
     ARRAY(mission_method_t) methods;
     const code_t *slack, *most_replans, *most_plans; // null for the default
 
-    needs_t needs;
+    ARRAY(requirement_t) requirements;
     const code_t *units, *takes, *risk, *grace; // any may be null
     ARRAY(assumption_t) assumptions;
     ARRAY(operation_end_t) ends;
@@ -139,14 +131,14 @@ typedef struct tasking_t {
     const statement_t *orders, *on_cancel; // only while compiling
 } tasking_t;
 
-// A value that is worked out as a search begins: once, or for a trait once for each member, who is the first local.
-typedef struct captured_t {
-    const code_t *code;
-    uint32_t offset; // on the board, or in a unit's row
-    const struct doctrine_t *doctrine;
-    const char *name; // of a trait
+// A fact, a memory or a note of the members.
+typedef struct unit_trait_t {
+    const char *name;
+    const code_t *code; // reads it as it really is, of the member that is the first local
+    uint32_t offset;    // in a unit's row
     bool is_assumed;
-} captured_t;
+    const struct doctrine_t *doctrine;
+} unit_trait_t;
 
 // Each is an array of plain words. See dossier.h.
 typedef enum mission_table_t {
@@ -165,9 +157,8 @@ typedef enum mission_table_t {
 typedef struct doctrine_t {
     ARRAY(tasking_t *) taskings;
     ARRAY(mission_step_t *) steps;
-    ARRAY(captured_t *) shared, traits;
-    ARRAY(const char *) texts; // of needs
-    uint32_t units_at;         // on the board: the count of rows, and then the rows. The first is nobody's.
+    ARRAY(unit_trait_t *) traits;
+    ARRAY(const char *) texts; // that reasons show
     uint32_t unit_words;       // of a row, which begins with its member
     uint64_t assumed;          // traits
     uint64_t fingerprint;
@@ -177,7 +168,7 @@ typedef struct doctrine_t {
     struct doctrine_reader_t *reader; // only while compiling
 } doctrine_t;
 
-// The needs that the planner has of its own.
+// The texts of the needs that the planner has of its own.
 enum { NEEDS_WAY, NEEDS_MEMBER };
 
 // Null if the program has no missions.
@@ -187,7 +178,7 @@ static inline doctrine_t *doctrine_of(const wits_program *program) {
 
 // The member's row on the board, or zero for one that was not present.
 static inline uint32_t unit_of(const doctrine_t *doctrine, const uint32_t *board, member_id_t member) {
-    const uint32_t *count = board + doctrine->units_at;
+    const uint32_t *count = board + UNITS_AT;
     uint32_t place = (uint32_t)member;
     return member && place < *count - 1 && load_wide(count + 1 + (size_t)(place + 1) * doctrine->unit_words) == member
                ? place + 1
@@ -195,7 +186,7 @@ static inline uint32_t unit_of(const doctrine_t *doctrine, const uint32_t *board
 }
 
 static inline size_t unit_offset(const doctrine_t *doctrine, uint32_t unit) {
-    return doctrine->units_at + 1 + (size_t)unit * doctrine->unit_words;
+    return UNITS_AT + 1 + (size_t)unit * doctrine->unit_words;
 }
 
 // With these words for frames.

@@ -3,21 +3,32 @@
 #include "team/missions/search.h"
 
 static const field_t word_fields[] = {{"bits", &wits_bits_type, 0, FIELD_VALUE}};
+// A load that gives the members other entities so spoils the digest, and plans that may hold the old ones are dropped.
+static const field_t unit_fields[] = {{"member", &wits_bits_type, 0, FIELD_VALUE},
+                                      {"agent", &wits_bits_type, 2, FIELD_VALUE},
+                                      {"entity", ENTITY_TYPE, 4, FIELD_VALUE}};
 static const field_t owner_fields[] = {{"node", &wits_bits_type, 0, FIELD_RUNNING_NODE}};
 
 #define WORDS(name) \
     { "mission " name, word_fields, 1, .row_words = 2 }
 const table_t wits_mission_tables[MISSION_TABLE_COUNT] = {
-    WORDS("head"),   WORDS("units"),    WORDS("board"),
-    WORDS("tape"),   WORDS("queue"),    WORDS("tasks"),
-    WORDS("values"), WORDS("progress"), {"mission owner", owner_fields, 1, .row_words = 2}};
+    WORDS("head"),
+    {"mission units", unit_fields, COUNT_OF(unit_fields), .row_words = sizeof(mission_unit_t) / 4},
+    WORDS("board"),
+    WORDS("tape"),
+    WORDS("queue"),
+    WORDS("tasks"),
+    WORDS("values"),
+    WORDS("progress"),
+    {"mission owner", owner_fields, 1, .row_words = 2}};
 
 uint32_t *wits_size_words(think_t *think, mission_table_t table, size_t words) {
     dossier_at_t at = dossier_at(think->state, think->index);
     uint32_t before = words_in(at, table).count;
-    words = align_up(MAX(words, 1), 2);
+    size_t row_words = wits_mission_tables[table].row_words;
+    words = (MAX(words, 1) + row_words - 1) / row_words * row_words;
     if (words > UINT32_MAX ||
-        !wits_resize_rows(at.state, at.block, at.lane, at.doctrine->tables[table], (uint32_t)(words / 2))) {
+        !wits_resize_rows(at.state, at.block, at.lane, at.doctrine->tables[table], (uint32_t)(words / row_words))) {
         think->out_of_memory = true;
         return NULL;
     }
@@ -78,9 +89,6 @@ void wits_note_trouble(trouble_t *trouble, const doctrine_t *doctrine, schedule_
 // ---- After a load
 
 static bool is_sound_trouble(const doctrine_t *doctrine, const trouble_t *trouble) {
-    for (uint32_t i = 0; i < MAX_METHODS; i++) {
-        if (trouble->needs[i] >= doctrine->texts.count) return false;
-    }
     return trouble->kind < TROUBLE_COUNT && (!trouble->kind || trouble->call.tasking) &&
            MAX(trouble->call.tasking, trouble->purpose.tasking) <= doctrine->taskings.count;
 }

@@ -8,7 +8,7 @@
 #include "team/missions/doctrine.h"
 #include "wits/missions.h"
 
-enum { MAX_PLAN_TASKS = 4096, MAX_CHOICES = 4096 };
+enum { MAX_PLAN_TASKS = 4096 };
 
 // A step, as part of a plan. Tasks are linked in written order, and one comes after its parent in the array.
 typedef struct mission_task_t {
@@ -67,7 +67,7 @@ typedef struct trouble_t {
     uint32_t kind;
     uint32_t reach; // how far the plan had come
     task_call_t call, purpose;
-    uint32_t needs[MAX_METHODS]; // texts
+    uint32_t needs[MAX_METHODS]; // for each method, the conjunct to blame; or an operation's text
 } trouble_t;
 
 typedef enum surrender_t { SURRENDER_NONE, SURRENDER_PLANS, SURRENDER_REPLANS } surrender_t;
@@ -89,6 +89,8 @@ typedef struct dossier_t {
     trouble_t need, breakage;
 } dossier_t;
 
+extern const table_t wits_mission_tables[MISSION_TABLE_COUNT];
+
 // An agent's tables. Pointers into them last until a row is added to any table of the block.
 typedef struct dossier_at_t {
     const state_t *state;
@@ -104,7 +106,7 @@ static inline dossier_at_t dossier_at(const state_t *state, uint32_t index) {
 // The count is of words.
 static inline rows_t words_in(dossier_at_t at, mission_table_t table) {
     rows_t rows = wits_rows(at.block, at.lane, at.doctrine->tables[table]);
-    return (rows_t){rows.items, 2 * rows.count};
+    return (rows_t){rows.items, rows.count * wits_mission_tables[table].row_words};
 }
 
 static inline uint32_t count_in(dossier_at_t at, mission_table_t table, size_t item_size) {
@@ -157,8 +159,6 @@ static inline uint32_t task_after(const mission_task_t *tasks, uint32_t index) {
 
 // ---- dossier.c
 
-extern const table_t wits_mission_tables[MISSION_TABLE_COUNT];
-
 // Keeps the first words, and zeroes any new ones. Null if memory runs out, which the step will report.
 uint32_t *wits_size_words(think_t *think, mission_table_t table, size_t words);
 // Empties these tables, and those between them.
@@ -179,6 +179,9 @@ void wits_note_trouble(trouble_t *trouble, const doctrine_t *doctrine, schedule_
 void wits_print_operation(buffer_t *buffer, dossier_at_t at, const mission_task_t *task);
 void wits_print_briefing(buffer_t *buffer, dossier_at_t at);
 void wits_print_trouble(buffer_t *buffer, dossier_at_t at);
+// What an operation needed, and what a method did. The second is null if a save has it wrong.
+const char *wits_unmet_text(const doctrine_t *doctrine, const trouble_t *trouble);
+const phrasing_t *wits_unmet_in(const mission_method_t *method, uint32_t conjunct);
 // The trouble that counts at this stage.
 const trouble_t *wits_trouble_of(const dossier_t *dossier);
 

@@ -1,15 +1,14 @@
-// Turning expressions into code for the board: members' traits, and capturing whatever no choice can change.
+// Turning expressions into code for the board, where what is said of a member is one of its traits.
+#include "mind/relations/relations.h"
 #include "team/missions/reader.h"
+#include "team/missions/sketch.h"
 
-// Beside DRAWS_RANDOM and POLLED: it reads a local or a trait. As a trait of expressions it is also seen through
-// functions of all members, whose insides are no operands.
-enum { ON_BOARD = 1 << 16, MAX_CAPTURED_WORDS = 4096 };
+enum { MAX_TRAIT_WORDS = 4096 };
 
 const type_t wits_step_label_type = {.kind = WITS_TYPE_INT, .words = 1, .name = "a step"};
 
 const expr_t *wits_make_local(checker_t *checker, span_t span, const char *name, const type_t *type, uint32_t place) {
-    return wits_make_expr(
-        checker, (expr_t){OP_LOCAL, type, span, .place = place, .meaning = hash_text(0, name), .traits = ON_BOARD});
+    return wits_make_expr(checker, (expr_t){OP_LOCAL, type, span, .place = place, .meaning = hash_text(0, name)});
 }
 
 uint32_t wits_name_parameters(checker_t *checker, const tasking_t *tasking, uint32_t place) {
@@ -45,70 +44,68 @@ uint32_t wits_add_doctrine_text(doctrine_reader_t *reader, const char *text) {
     return BUMP_PUSH(checker->keep, reader->doctrine->texts, kept);
 }
 
-// ---- Capturing
-
-static captured_t *capture(doctrine_reader_t *reader, const expr_t *expr, uint32_t *end) {
-    captured_t captured = {wits_compile_expr(reader->compiler, expr), *end, .doctrine = reader->doctrine};
-    *end += expr->type->words;
-    if (captured.offset <= MAX_CAPTURED_WORDS && *end > MAX_CAPTURED_WORDS)
-        wits_report(reader->checker->reporter, expr->span, E_LIMIT,
-                    "missions may read at most %d bytes of the dispatcher, and as much of each member",
-                    MAX_CAPTURED_WORDS * 4);
-    reader->doctrine->fingerprint = hash_word(reader->doctrine->fingerprint, expr->meaning + expr->type->words);
-    for (uint32_t i = 0; expr->type->members && i < expr->type->count; i++)
-        reader->doctrine->fingerprint = hash_text(reader->doctrine->fingerprint, expr->type->members[i]);
-    return wits_bump_copy(reader->checker->keep, &captured, 1, sizeof captured);
-}
-
-static const expr_t *read_shared(doctrine_reader_t *reader, const expr_t *expr) {
-    checker_t *checker = reader->checker;
-    uint64_t key = hash_text(expr->meaning, expr->type->name);
-    captured_t *captured = wits_map_get(&reader->shared, key);
-    if (!captured) {
-        captured = capture(reader, expr, &reader->doctrine->units_at);
-        wits_map_put(checker->scratch, &reader->shared, key, captured);
-        BUMP_PUSH(checker->keep, reader->doctrine->shared, captured);
-    }
-    return wits_make_expr(
-        checker, (expr_t){OP_LOCAL, expr->type, expr->span, .place = captured->offset, .meaning = expr->meaning});
-}
-
-static const expr_t *with_captures(doctrine_reader_t *reader, const expr_t *expr) {
-    if (expr->constant) return expr;
-    if (!(expr->traits & ON_BOARD)) return read_shared(reader, expr);
-    if (!expr->count) return expr;
-    // Each operand is replaced by one of its type that needs no more registers, so what was worked out still holds.
-    expr_t *copy = wits_bump_copy(reader->checker->scratch, expr, 1, sizeof *expr);
-    const expr_t **operands = BUMP_NEW(reader->checker->scratch, const expr_t *, expr->count);
-    for (uint32_t i = 0; i < expr->count; i++) operands[i] = with_captures(reader, expr->operands[i]);
-    copy->operands = operands;
-    return copy;
+void wits_depend_on_type(doctrine_t *doctrine, const type_t *type) {
+    const type_t *item = type->item ? type->item : type;
+    for (uint32_t i = 0; item->members && i < item->count; i++)
+        doctrine->fingerprint = hash_text(doctrine->fingerprint, item->members[i]);
+    doctrine->fingerprint = hash_text(doctrine->fingerprint + type->words, item->name);
 }
 
 const code_t *wits_compile_formula(doctrine_reader_t *reader, const expr_t *expr) {
-    if (expr->traits & DRAWS_RANDOM)
-        expr = wits_refuse(reader->checker, expr->span, E_NOT_PURE,
-                           "the planner may work this out any number of times, so it cannot be random; set a memory "
-                           "to one");
-    if (!wits_charge(reader->checker, expr->span, expr->registers)) expr = wits_make_error(reader->checker, expr->span);
     reader->doctrine->fingerprint = hash_word(reader->doctrine->fingerprint, expr->meaning);
-    return wits_compile_expr(reader->compiler, with_captures(reader, expr));
+    return wits_compile_pure(reader->compiler, expr);
 }
 
 const code_t *wits_take_formula(doctrine_reader_t *reader, phrase_t *phrase, const type_t *type, const char *what) {
     return wits_compile_formula(reader, wits_check_as(reader->checker, wits_take_term(phrase, what), type));
 }
 
+void wits_take_choice(doctrine_reader_t *reader, phrase_t *phrase, bool is_loop, choice_clause_t *choice) {
+    checker_t *checker = reader->checker;
+    const term_t *first = phrase->next;
+    bindings_t *bindings =
+        (is_loop ? wits_read_sources : wits_read_precondition)(reader->compiler, phrase, reader->next_place);
+    uint32_t words = bindings->precondition.variable_words - bindings->given_words;
+    *choice = (choice_clause_t){bindings, MAX_CHOICES + 1,
+                                wits_take_local_words(reader, phrase->statement->span, words), .words = words};
+    choice->is_over_members = is_loop && first && first->kind == TERM_OPERATOR && !strcmp(first->text, "in") &&
+                              term_is(first->operands->next, "members") && !term_is(first->next, ",");
+    reader->doctrine->fingerprint = hash_word(reader->doctrine->fingerprint, bindings->meaning);
+    for (uint32_t i = 0; i < bindings->fields.count; i++)
+        wits_depend_on_type(reader->doctrine, bindings->fields.items[i].type);
+    if (!checker->reporter->count)
+        wits_prepare_precondition(checker->keep, &bindings->precondition,
+                                  relating_of(reader->compiler->program)->shapes);
+    if (!wits_take(phrase, "keep")) return;
+    const term_t *count = wits_take_term(phrase, "how many to keep");
+    choice->keep = *wits_check_constant(checker, count, INT_TYPE);
+    if (choice->keep - 1 >= MAX_CHOICES)
+        wits_report(checker->reporter, count->span, E_RANGE, "'keep' needs a count from 1 to %d", MAX_CHOICES);
+}
+
 // ---- Traits
 
 static void read_trait(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
-    const captured_t *trait = data;
-    uint32_t unit = unit_of(trait->doctrine, machine->frames, load_wide(arguments));
-    copy_words(result, machine->frames + unit_offset(trait->doctrine, unit) + trait->offset, trait->code->type->words);
+    const unit_trait_t *trait = data;
+    const uint32_t *board = wits_board_at_hand(think_of(machine));
+    uint32_t unit = unit_of(trait->doctrine, board, load_wide(arguments));
+    copy_words(result, board + unit_offset(trait->doctrine, unit) + trait->offset, trait->code->type->words);
 }
 
-captured_t *wits_trait_read_by(const expr_t *expr) {
-    return expr->opcode == OP_HOOK && expr->hook.call == read_trait ? (captured_t *)expr->hook.data : NULL;
+unit_trait_t *wits_trait_read_by(const expr_t *expr) {
+    return expr->opcode == OP_HOOK && expr->hook.call == read_trait ? (unit_trait_t *)expr->hook.data : NULL;
+}
+
+static void add_trait(doctrine_reader_t *reader, const term_t *term, const expr_t *live) {
+    doctrine_t *doctrine = reader->doctrine;
+    unit_trait_t trait = {term->text, wits_compile_formula(reader, live), doctrine->unit_words, false, doctrine};
+    doctrine->unit_words += live->type->words;
+    if (trait.offset <= MAX_TRAIT_WORDS && doctrine->unit_words > MAX_TRAIT_WORDS)
+        wits_report(reader->checker->reporter, term->span, E_LIMIT, "missions may read at most %d bytes of each member",
+                    MAX_TRAIT_WORDS * 4);
+    wits_depend_on_type(doctrine, live->type);
+    unit_trait_t *kept = wits_bump_copy(reader->checker->keep, &trait, 1, sizeof trait);
+    BUMP_PUSH(reader->checker->keep, doctrine->traits, kept);
 }
 
 static const expr_t *use_trait(doctrine_reader_t *reader, const expr_t *member, const term_t *term) {
@@ -121,15 +118,12 @@ static const expr_t *use_trait(doctrine_reader_t *reader, const expr_t *member, 
         const expr_t *live = checker->use_part(checker, wits_make_local(checker, term->span, "", MEMBER_TYPE, 0), term);
         wits_begin_formulas(reader);
         if (live->type == ERROR_TYPE) return live;
-        captured_t *trait = capture(reader, live, &doctrine->unit_words);
-        trait->name = term->text;
-        BUMP_PUSH(checker->keep, doctrine->traits, trait);
+        add_trait(reader, term, live);
     }
-    const captured_t *trait = doctrine->traits.items[index];
+    const unit_trait_t *trait = doctrine->traits.items[index];
     reader->traits |= UINT64_C(1) << index % 64;
     return wits_make_expr(checker, (expr_t){OP_HOOK, trait->code->type, term->span, OPERANDS(member),
-                                            .hook = {read_trait, trait}, .meaning = hash_text(0, term->text),
-                                            .traits = ON_BOARD});
+                                            .hook = {read_trait, trait}, .meaning = hash_text(0, term->text)});
 }
 
 static const expr_t *use_part_on_board(checker_t *checker, const expr_t *whole, const term_t *term) {

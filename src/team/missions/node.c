@@ -11,7 +11,8 @@ const char *const wits_trouble_texts[TROUBLE_COUNT] = {"",       "cannot be done
                                                        "failed", "was late",       "lost a unit"};
 
 const phrasing_t wits_busy_mission_phrasing = {.text = "the dispatcher is on another mission", .overrules = true};
-const phrasing_t wits_unmet_need_phrasing = {"no plan: " SLOT " needs " SLOT, {TEXT_TYPE, TEXT_TYPE}, .count = 2};
+const phrasing_t wits_unmet_need_phrasing = {"cannot use " SLOT, {TEXT_TYPE}, .count = 1};
+const phrasing_t wits_requirement_phrasing = {"because " SLOT, {TEXT_TYPE}, .count = 1};
 const phrasing_t wits_mission_trouble_phrasing = {SLOT " " SLOT, {TEXT_TYPE, TEXT_TYPE}, .count = 2};
 const phrasing_t wits_mission_surrender_phrasing = {"gave up after " SLOT " partial plans", {INT_TYPE}, .count = 1};
 const phrasing_t wits_mission_progress_phrasing = {
@@ -25,11 +26,15 @@ static void explain_trouble(think_t *think, const node_t *node, const doctrine_t
     if (!trouble->kind) return;
     const tasking_t *tasking = doctrine->taskings.items[trouble->call.tasking - 1];
     uint64_t keys[] = {text_key(tasking->signature.name), text_key(wits_trouble_texts[trouble->kind])};
-    if (trouble->kind != TROUBLE_UNMET) explain(think, node, &wits_mission_trouble_phrasing, keys);
-    for (uint32_t i = 0; trouble->kind == TROUBLE_UNMET && i < MAX(tasking->methods.count, 1); i++) {
-        if (!tasking->is_operation) keys[0] = text_key(doctrine->texts.items[tasking->methods.items[i].path]);
-        keys[1] = text_key(doctrine->texts.items[trouble->needs[i]]);
-        explain(think, node, &wits_unmet_need_phrasing, keys);
+    explain(think, node, &wits_mission_trouble_phrasing, keys);
+    if (trouble->kind != TROUBLE_UNMET) return;
+    if (tasking->is_operation)
+        explain(think, node, &wits_requirement_phrasing, &(uint64_t){text_key(wits_unmet_text(doctrine, trouble))});
+    for (uint32_t i = 0; i < tasking->methods.count; i++) {
+        const mission_method_t *method = &tasking->methods.items[i];
+        const phrasing_t *failure = wits_unmet_in(method, trouble->needs[i]);
+        explain(think, node, &wits_unmet_need_phrasing, &(uint64_t){text_key(doctrine->texts.items[method->text])});
+        if (failure) explain(think, node, failure, NULL);
     }
 }
 
@@ -57,11 +62,11 @@ static wits_outcome end_mission(dossier_at_t at, wits_outcome outcome) {
     return outcome;
 }
 
-// The board has all that can be worked out beforehand. The picture is for the rest of what the dispatcher knows, such
-// as a prop or a relation that is asked about a method's own variable.
+// The board keeps the members as they are now, and the picture keeps the dispatcher.
 static wits_outcome plan(think_t *think, const node_t *node) {
     const mission_call_t *call = node->data;
     dossier_at_t at = dossier_at(think->state, think->index);
+    commit(think);
     if (think->state->defers_jobs) wits_take_picture(think, node);
     if (wits_size_words(think, HEAD_ROWS, sizeof(dossier_t) / 4) &&
         wits_begin_mission_search(think, call->mission, think->machine.frames + call->arguments))
@@ -76,12 +81,13 @@ static dossier_t *dossier_for(dossier_at_t at, const mission_call_t *call) {
     return dossier && dossier->mission == call->mission->index ? dossier : NULL;
 }
 
-// It succeeds whatever the search finds, so that `conclude` can say why there is no plan.
+// It succeeds whatever the search finds, so that `conclude` can say why there is no plan. It also does if the members
+// have changed, and `conclude` then begins again.
 static wits_outcome work(think_t *think, const node_t *node, uint32_t quota, uint32_t *units) {
     const mission_call_t *call = node->data;
     dossier_at_t at = dossier_at(think->state, think->index);
     const dossier_t *dossier = dossier_for(at, call);
-    if (!dossier || dossier->stage != WITS_MISSION_PLANNING) {
+    if (!dossier || dossier->stage != WITS_MISSION_PLANNING || !wits_has_same_members(think)) {
         wits_drop_picture(think, node);
         return WITS_SUCCESS;
     }

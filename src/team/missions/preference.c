@@ -1,13 +1,9 @@
 // The most preference that a mission can still earn. The search takes it off in advance, and so never overestimates.
 #include "team/missions/doctrine.h"
 
+// Most loops are over the members and nothing else. Of any other, only `keep` says how often it can turn.
 static wits_duration most_turns(const choice_clause_t *each, uint32_t members) {
-    wits_duration turns = 1;
-    for (uint32_t i = 0; i < each->sources.count; i++) {
-        const code_t *code = each->sources.items[i].code;
-        turns = MIN(turns * (!code ? members : code->type->item ? code->type->count : 1), UINT16_MAX);
-    }
-    return each->score ? MIN(turns, each->keep) : turns;
+    return each->is_over_members ? MIN(members, each->keep) : each->keep;
 }
 
 static wits_duration most_in(const mission_step_t *step, uint32_t members, const wits_duration *most) {

@@ -1,7 +1,7 @@
 // Reading a mission's methods, and their steps.
 //
-//   LABEL: [for CHOICE] [when CONDITION] [risk NUMBER] [prefer CONSTANT] (CALL | [ORDER] { STEPS })
-//   STEP:  [LABEL:] (CALL | ORDER { STEPS } | for each CHOICE { STEPS }) [after LABEL]  |  give OUTPUT = VALUE
+//   LABEL: [BINDINGS] [keep COUNT] [risk NUMBER] [prefer CONSTANT] (CALL | [ORDER] { STEPS })
+//   STEP:  [LABEL:] (CALL | ORDER { STEPS } | for each BINDINGS { STEPS }) [after LABEL]  |  give OUTPUT = VALUE
 //   ORDER: sequence | together | converge
 //
 // Arguments may name a step that is written later, so a method is read twice: for its shape, and then for its terms.
@@ -196,10 +196,7 @@ static void read_steps(doctrine_reader_t *reader, const tasking_t *mission, miss
         const local_t *locals = reader->checker->locals;
         if (step->role == STEP_GIVE) read_give(reader, mission, method, site);
         if (step->callee) read_arguments(reader, site);
-        if (step->role == STEP_EACH) {
-            wits_read_choice_sources(reader, phrase, &step->each);
-            while (wits_take_choice_clause(reader, phrase, &step->each)) continue;
-        }
+        if (step->role == STEP_EACH) wits_take_choice(reader, phrase, true, &step->each);
         if (step->role != STEP_GIVE && wits_take(phrase, "after")) read_after(reader, site);
         if (step->role == STEP_EACH) {
             wits_take_block(phrase);
@@ -214,10 +211,9 @@ static void read_steps(doctrine_reader_t *reader, const tasking_t *mission, miss
 // Returns the call that is its only step, if it has no block.
 static const term_t *read_head(doctrine_reader_t *reader, phrase_t *phrase, mission_method_t *method,
                                step_order_t *order) {
-    const term_t *call = NULL, *preference = NULL;
-    if (wits_take(phrase, "for")) wits_read_choice_sources(reader, phrase, &method->choice);
-    for (bool has_kind = false; phrase->next && !phrase->failed;) {
-        if (wits_take_choice_clause(reader, phrase, &method->choice)) continue;
+    const term_t *call = phrase->next->kind == TERM_CALL ? wits_take_term(phrase, "a call") : NULL, *preference = NULL;
+    wits_take_choice(reader, phrase, false, &method->choice);
+    for (bool has_kind = call; phrase->next && !phrase->failed;) {
         if (wits_take_once(phrase, "risk", method->risk)) {
             method->risk = wits_take_formula(reader, phrase, FLOAT_TYPE, "a number");
         } else if (wits_take_once(phrase, "prefer", preference)) {
@@ -242,8 +238,7 @@ void wits_read_method(doctrine_reader_t *reader, tasking_t *mission, const state
     checker_t *checker = reader->checker;
     step_site_t *body = wits_add_step(reader, STEP_BLOCK, NULL);
     mission_method_t method = {line->label->text, .body = body->step};
-    method.path = wits_add_doctrine_text(
-        reader, wits_bump_format(checker->scratch, "%s.%s", mission->signature.name, method.name));
+    method.text = wits_add_doctrine_text(reader, method.name);
     phrase_t phrase = wits_phrase(checker->reporter, line);
     reader->next_place = wits_name_parameters(checker, mission, 0) + mission->output_words;
     const term_t *call = read_head(reader, &phrase, &method, &body->step->order);

@@ -36,11 +36,20 @@ static const code_t *read_units(doctrine_reader_t *reader, phrase_t *phrase) {
     return wits_compile_formula(reader, wits_make_tuple(checker, phrase->statement->span, units, count));
 }
 
+static void read_requirement(doctrine_reader_t *reader, phrase_t *phrase, tasking_t *operation) {
+    const code_t *code = wits_take_formula(reader, phrase, BOOL_TYPE, "a condition");
+    if (phrase->failed) return;
+    const char *text =
+        wits_bump_format(reader->checker->scratch, "%s is false", wits_quote(reader->compiler, phrase->last->span));
+    requirement_t requirement = {code, wits_add_doctrine_text(reader, text)};
+    BUMP_PUSH(reader->checker->keep, operation->requirements, requirement);
+}
+
 static void read_assumption(doctrine_reader_t *reader, phrase_t *phrase, tasking_t *operation) {
     checker_t *checker = reader->checker;
     reader->traits = 0;
     const expr_t *target = wits_check(checker, wits_take_term(phrase, "a member's fact, as in 'unit.position'"), NULL);
-    captured_t *trait = wits_trait_read_by(target);
+    unit_trait_t *trait = wits_trait_read_by(target);
     if (!trait) {
         if (target->type != ERROR_TYPE)
             wits_report(checker->reporter, target->span, E_NOT_WRITABLE,
@@ -112,7 +121,7 @@ static bool read_line(doctrine_reader_t *reader, phrase_t *phrase, tasking_t *op
     } else if (wits_take_once(phrase, "books", operation->units)) {
         operation->units = read_units(reader, phrase);
     } else if (wits_take(phrase, "require")) {
-        wits_read_needs(reader, wits_take_term(phrase, "a condition"), NULL, &operation->needs);
+        read_requirement(reader, phrase, operation);
     } else if (wits_take(phrase, "assume")) {
         read_assumption(reader, phrase, operation);
     } else if (wits_take_once(phrase, "says", operation->saying)) {

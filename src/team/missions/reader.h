@@ -20,7 +20,6 @@ typedef struct doctrine_reader_t {
     checker_t *checker;
     doctrine_t *doctrine;
     const expr_t *(*use_part)(checker_t *checker, const expr_t *whole, const term_t *term); // the usual one
-    map_t shared;                                                                           // by meaning
     ARRAY(step_site_t *) sites;                                                             // by step
     uint32_t next_place;                                                                    // among the locals
     uint64_t traits;   // that have been read since this was last cleared
@@ -55,21 +54,16 @@ const expr_t *wits_make_local(checker_t *checker, span_t span, const char *name,
 // Code for the board.
 const code_t *wits_compile_formula(doctrine_reader_t *reader, const expr_t *expr);
 const code_t *wits_take_formula(doctrine_reader_t *reader, phrase_t *phrase, const type_t *type, const char *what);
+// Of a method, or with `is_loop` of a `for each`. Its names become locals.
+void wits_take_choice(doctrine_reader_t *reader, phrase_t *phrase, bool is_loop, choice_clause_t *choice);
+// Plans hold values of this type as plain words, so they are void if it changes.
+void wits_depend_on_type(doctrine_t *doctrine, const type_t *type);
 // The trait that the expression reads, or null if it is anything else.
-captured_t *wits_trait_read_by(const expr_t *expr);
+unit_trait_t *wits_trait_read_by(const expr_t *expr);
 // Returns its number among the doctrine's texts.
 uint32_t wits_add_doctrine_text(doctrine_reader_t *reader, const char *text);
 // Reports a list, which no task can take or give.
 void wits_refuse_list(checker_t *checker, span_t span, const type_t *type);
-
-// ---- Clauses (read_choice.c)
-
-// Each part of a condition that is joined by `and` is a need of its own.
-void wits_read_needs(doctrine_reader_t *reader, const term_t *term, const choice_clause_t *choice, needs_t *needs);
-// The sources, which become locals.
-void wits_read_choice_sources(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice);
-// `by ... keep ...`, `when ...` or `where ...`, if one is next.
-bool wits_take_choice_clause(doctrine_reader_t *reader, phrase_t *phrase, choice_clause_t *choice);
 
 // ---- Bodies
 

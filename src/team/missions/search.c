@@ -29,7 +29,6 @@ typedef struct mission_search_t {
     uint32_t *tape, tape_words;
     uint32_t *buckets, *heap; // the queue is the one and then the other
     uint32_t in_hand;         // the plan that `base` is, or NONE
-    uint64_t work;
 } mission_search_t;
 
 static const taped_plan_t *plan_at(const mission_search_t *search, uint32_t offset) {
@@ -142,7 +141,7 @@ static bool begin_again(mission_search_t *search) {
 // Makes `base` this plan, by playing the notes of all its forebears that it does not have yet.
 static bool take_in_hand(mission_search_t *search, uint32_t offset) {
     drafting_t *drafting = search->drafting;
-    words_t *path = &drafting->choices;
+    words_t *path = &drafting->path;
     path->count = 0;
     uint32_t from = offset;
     for (; from && from != search->in_hand; from = plan_at(search, from)->parent) {
@@ -164,10 +163,10 @@ static void try_choice(mission_search_t *search, const uint32_t *choice) {
     mission_sketch_t *trial = &drafting->trial;
     drafting->notes.count = 0;
     search->head.generated++;
-    search->work += 1 + drafting->base.tasks.count / TASKS_PER_UNIT_OF_WORK;
-    if (!wits_copy_sketch(drafting, trial, &drafting->base) || !wits_refine_sketch(drafting, trial, choice) ||
-        !wits_time_sketch(drafting, trial, places_on(drafting->doctrine, trial), 0))
-        return;
+    drafting->work += 1 + drafting->base.tasks.count / TASKS_PER_UNIT_OF_WORK;
+    bool goes_on = wits_copy_sketch(drafting, trial, &drafting->base) && wits_refine_sketch(drafting, trial, choice);
+    find_tables(search);
+    if (!goes_on || !wits_time_sketch(drafting, trial, places_on(trial), 0)) return;
     taped_plan_t plan = {.cost = wits_cost_of_sketch(drafting, trial),
                          .parent = search->in_hand,
                          .choices = trial->cursor == NONE ? UINT32_MAX : plan_at(search, search->in_hand)->choices + 1};
@@ -195,12 +194,13 @@ static void expand(mission_search_t *search) {
     wits_load_arguments(drafting, base, base->needed);
     for (*choice = 0; *choice < mission->methods.count; ++*choice) {
         const choice_clause_t *clause = &mission->methods.items[*choice].choice;
-        drafting->choices.count = 0;
         uint32_t count = wits_find_choices(drafting, base->board.items, clause, &drafting->choices, &needs[*choice]);
+        find_tables(search);
         has_choice |= count != 0;
         if (count == NONE) wits_fail_task(drafting, base, base->needed, TROUBLE_TOO_LARGE);
         for (uint32_t i = 0; count != NONE && i < count && search->tape_words < MAX_TAPE_WORDS; i++) {
-            copy_words(choice + 1, drafting->choices.items + (size_t)i * clause->words, clause->words);
+            if (clause->words)
+                copy_words(choice + 1, drafting->choices.items + (size_t)i * clause->words, clause->words);
             try_choice(search, choice);
         }
     }
@@ -219,8 +219,7 @@ static bool keep_words(think_t *think, mission_table_t table, const void *from, 
 static void adopt_plan(mission_search_t *search, uint32_t offset) {
     drafting_t *drafting = search->drafting;
     mission_sketch_t *plan = &drafting->base;
-    if (!take_in_hand(search, offset) || !wits_time_sketch(drafting, plan, places_on(drafting->doctrine, plan), 0))
-        return;
+    if (!take_in_hand(search, offset) || !wits_time_sketch(drafting, plan, places_on(plan), 0)) return;
     wits_converge_sketch(drafting, plan);
     search->head.stage = WITS_MISSION_UNDER_WAY;
     search->head.cost = plan_at(search, offset)->cost;
@@ -247,7 +246,7 @@ static void take_turn(mission_search_t *search) {
     }
     uint32_t offset = head->queued ? pop(search) : head->best;
     const taped_plan_t *plan = plan_at(search, offset);
-    search->work++;
+    search->drafting->work++;
     if (plan->choices == UINT32_MAX)
         adopt_plan(search, offset);
     else if (!is_outdone(search, plan->hash, marks_of(plan), plan->mark_count, offset + 1) &&
@@ -269,13 +268,13 @@ bool wits_go_on_searching(think_t *think, const uint32_t *arguments, uint32_t qu
     drafting->tape.count = drafting->queue.count = drafting->notes.count = 0;
     find_tables(&search);
     if (MAKE_ROOM(drafting, drafting->most_preference, doctrine->taskings.count) && begin_again(&search)) {
-        wits_bound_preferences(doctrine, places_on(doctrine, &drafting->base), drafting->most_preference.items);
+        wits_bound_preferences(doctrine, places_on(&drafting->base), drafting->most_preference.items);
         if (!search.tape_words) add_plan(&search, (taped_plan_t){.parent = NONE});
     }
     while (!drafting->has_failed && search.head.stage == WITS_MISSION_PLANNING &&
-           (search.work < quota || !search.is_in_rows))
+           (drafting->work < quota || !search.is_in_rows))
         take_turn(&search);
-    *work = (uint32_t)MIN(search.work, UINT32_MAX);
+    *work = (uint32_t)MIN(drafting->work, UINT32_MAX);
     think->out_of_memory |= drafting->has_failed;
     if (drafting->has_failed) return false;
     if (search.head.stage != WITS_MISSION_PLANNING) {

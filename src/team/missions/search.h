@@ -13,6 +13,8 @@ enum {
 
 // Drops the schedule, and captures the board and the mission's settings. False if memory runs out (board.c).
 bool wits_begin_mission_search(think_t *think, const tasking_t *mission, const uint32_t *arguments);
+// Whether nobody has joined or left since then.
+bool wits_has_same_members(think_t *think);
 // Does about `quota` units. It has ended when the dossier's stage is no longer WITS_MISSION_PLANNING, and then any plan
 // is the schedule. False if memory runs out.
 bool wits_go_on_searching(think_t *think, const uint32_t *arguments, uint32_t quota, uint32_t *work);

@@ -75,6 +75,7 @@ static const uint32_t *terms_of(drafting_t *drafting, mission_sketch_t *sketch, 
 void wits_load_arguments(drafting_t *drafting, mission_sketch_t *sketch, uint32_t index) {
     const mission_task_t *task = &sketch->tasks.items[index];
     const mission_step_t *step = step_of(drafting, task);
+    drafting->board = sketch->board.items;
     const uint32_t *words = index ? terms_of(drafting, sketch, step, task->scope) : drafting->arguments;
     copy_words(sketch->board.items, words, step->callee->argument_words);
 }
@@ -149,22 +150,20 @@ static bool keep_locals(drafting_t *drafting, mission_sketch_t *sketch, uint32_t
 
 static bool lay_out(drafting_t *drafting, mission_sketch_t *sketch, const mission_step_t *block, task_slot_t slot);
 
-// The bindings go among the notes, where a turn that is laid out leaves them in place.
+// The bindings are read from the notes, as a loop inside this one needs `turns`.
 static bool lay_out_turns(drafting_t *drafting, mission_sketch_t *sketch, const mission_step_t *step,
                           task_slot_t slot) {
     const choice_clause_t *each = &step->each;
-    const uint32_t *played = drafting->playing;
-    uint32_t count = 0, unmet, first = drafting->notes.count + 1;
-    if (played) {
-        count = *played++;
-        drafting->playing = played + (size_t)count * each->words;
-    } else {
-        if (!wits_append_words(drafting, &drafting->notes, &count, 1)) return false;
+    uint32_t count = 0, unmet;
+    if (!drafting->playing) {
         load_scope(drafting, sketch, slot.scope);
-        count = wits_find_choices(drafting, sketch->board.items, each, &drafting->notes, &unmet);
-        drafting->notes.items[first - 1] = count;
+        count = wits_find_choices(drafting, sketch->board.items, each, &drafting->turns, &unmet);
     }
-    for (uint32_t i = 0; count != NONE && i < count; i++) {
+    count = *noted(drafting, &count, 1);
+    const uint32_t *played = drafting->playing;
+    uint32_t first = drafting->notes.count;
+    if (count != NONE) noted(drafting, drafting->turns.items, count * each->words);
+    for (uint32_t i = 0; count != NONE && i < count && !drafting->has_failed; i++) {
         uint32_t turn = add_task(drafting, sketch, step->first, &slot);
         load_scope(drafting, sketch, slot.scope);
         copy_words(sketch->board.items + each->place,
@@ -217,8 +216,8 @@ static bool settle(drafting_t *drafting, mission_sketch_t *sketch, const tasking
     wits_load_arguments(drafting, sketch, sketch->cursor);
     if (!keep_locals(drafting, sketch, sketch->cursor, operation->argument_words)) return false;
     if (operation->units && !book(drafting, sketch, operation->units)) return false;
-    for (uint32_t i = 0; !drafting->playing && i < operation->needs.count; i++) {
-        const need_t *need = &operation->needs.items[i];
+    for (uint32_t i = 0; !drafting->playing && i < operation->requirements.count; i++) {
+        const requirement_t *need = &operation->requirements.items[i];
         if (!*run_on(drafting->think, need->code, board)) return refuse(drafting, sketch, need->text);
     }
     task->takes = duration_of(drafting, sketch, operation->takes);

@@ -31,11 +31,14 @@ typedef struct drafting_t {
     bool is_cut;     // a plan has grown too large
     trouble_t *need; // the failure that came furthest
 
+    const uint32_t *board; // that traits are read from
+    uint64_t work;
     const uint32_t *playing; // the next note, or null if values are to be worked out
     words_t notes;
 
     mission_sketch_t base, trial;
-    words_t choices, spare;
+    plan_words_t choices, turns;
+    words_t path;
     ARRAY(wits_duration) free_at; // by place in the roster
     ARRAY(wits_duration) marks;   // see wits_mark_sketch
     ARRAY(wits_duration) most_preference;
@@ -47,6 +50,11 @@ typedef struct drafting_t {
 
 // Null if memory runs out.
 drafting_t *wits_drafting_of(think_t *think);
+const uint32_t *wits_board_at_hand(think_t *think);
+// Fills `found` with the variables of each way to meet the clause, with the locals that are on the board. Returns how
+// many ways there are, or NONE for too many. If there is none, `*unmet` is the conjunct to blame. Rows may move.
+uint32_t wits_find_choices(drafting_t *drafting, uint32_t *board, const choice_clause_t *clause, plan_words_t *found,
+                           uint32_t *unmet);
 bool wits_append_words(drafting_t *drafting, words_t *array, const uint32_t *words, uint32_t count);
 
 // ---- Refining (sketch.c). Each is false if the plan cannot go on.
@@ -63,13 +71,6 @@ bool wits_refine_sketch(drafting_t *drafting, mission_sketch_t *sketch, const ui
 // arguments are on the board.
 trouble_t *wits_fail_task(drafting_t *drafting, const mission_sketch_t *sketch, uint32_t index, trouble_kind_t kind);
 
-// ---- Binding (choices.c)
-
-// Appends the variables of each way to meet the clause, with the locals that are on the board. Returns how many ways
-// there are, or NONE for too many. If there is none, `*unmet` is the text of the need that came furthest.
-uint32_t wits_find_choices(drafting_t *drafting, uint32_t *board, const choice_clause_t *clause, words_t *found,
-                           uint32_t *unmet);
-
 // ---- Times and costs (timing.c)
 
 // Gives each task its earliest start and end, from `from` on. `places` is the size of the roster.
@@ -82,8 +83,8 @@ wits_duration wits_cost_of_sketch(const drafting_t *drafting, const mission_sket
 // Of two plans with one hash, one with no higher mark is at least as good, however they go on.
 uint64_t wits_mark_sketch(drafting_t *drafting, const mission_sketch_t *sketch);
 
-static inline uint32_t places_on(const doctrine_t *doctrine, const mission_sketch_t *sketch) {
-    return sketch->board.items[doctrine->units_at] - 1;
+static inline uint32_t places_on(const mission_sketch_t *sketch) {
+    return sketch->board.items[UNITS_AT] - 1;
 }
 
 static inline const mission_step_t *step_of(const drafting_t *drafting, const mission_task_t *task) {

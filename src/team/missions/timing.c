@@ -122,8 +122,8 @@ static uint64_t hash_open_task(const drafting_t *drafting, const mission_sketch_
 
 static uint64_t hash_assumptions(const doctrine_t *doctrine, const mission_sketch_t *sketch, uint64_t hash) {
     for (uint32_t i = 0; i < doctrine->traits.count; i++) {
-        const captured_t *trait = doctrine->traits.items[i];
-        for (uint32_t unit = 1; trait->is_assumed && unit <= places_on(doctrine, sketch); unit++)
+        const unit_trait_t *trait = doctrine->traits.items[i];
+        for (uint32_t unit = 1; trait->is_assumed && unit <= places_on(sketch); unit++)
             hash = hash_words(hash, sketch->board.items + unit_offset(doctrine, unit) + trait->offset,
                               trait->code->type->words);
     }
