@@ -8,6 +8,7 @@ typedef struct answer_t {
     bump_t *bump;
     buffer_t *text;
     bool *mentioned; // by id - 1: parameters that went into a reason that was shown
+    bool *under_way; // by statement: a plan is in the middle of it
 } answer_t;
 
 static bool is_current(const answer_t *answer, uint32_t statement) {
@@ -72,10 +73,20 @@ static uint32_t held_up_by(const answer_t *answer, uint32_t statement) {
     return found;
 }
 
+// Whether the decision ran it, or if it is a planner's task, one of its branches.
+static bool has_run(const answer_t *answer, uint32_t statement) {
+    uint32_t end =
+        answer->history.stand_ins[statement] ? answer->history.program.statements[statement].end : statement + 1;
+    for (uint32_t at = statement; at < end; at++) {
+        if (is_current(answer, at) && answer->history.fates[at].mark != MARK_NOTE) return true;
+    }
+    return false;
+}
+
 static bool has_current_child(const answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
     for (uint32_t child = statement + 1; child < all[statement].end; child = all[child].end) {
-        if (is_current(answer, child)) return true;
+        if (is_current(answer, child) || has_run(answer, child)) return true;
     }
     return false;
 }
@@ -105,8 +116,12 @@ static void print_fate(answer_t *answer, uint32_t statement) {
     const told_statement_t *own = &answer->history.program.statements[statement];
     const fate_t *fate = &answer->history.fates[statement];
     uint32_t blocker = held_up_by(answer, statement);
-    if (is_current(answer, statement)) {
+    if (answer->under_way[statement] && !is_running(answer, statement)) {
+        wits_print(answer->text, "waiting for a subtask");
+    } else if (is_current(answer, statement)) {
         print_current(answer, statement);
+    } else if (answer->history.stand_ins[statement]) {
+        wits_print(answer->text, own->end > statement + 1 ? "a task" : "left to the planner");
     } else if (blocker != NONE) {
         wits_print(answer->text, "%s ", own->waits);
         wits_print_step(answer->text, &answer->history.program.statements[blocker]);
@@ -133,17 +148,16 @@ static void print_line(answer_t *answer, uint32_t statement, uint32_t indent) {
     wits_print(answer->text, "\n");
 }
 
-// A planner has every branch of every task beneath it. Those that did not run are told of with its plan.
-static bool is_idle_branch(const answer_t *answer, uint32_t statement) {
-    return answer->history.branches[statement] &&
-           (!is_current(answer, statement) || answer->history.fates[statement].mark == MARK_NOTE);
+// A planner has every task that it can reach beneath it. What did not run is told of with its plan.
+static bool is_left_to_plan(const answer_t *answer, uint32_t statement) {
+    return (answer->history.branches[statement] || answer->history.stand_ins[statement]) && !has_run(answer, statement);
 }
 
 // What the decision looked at, and the siblings that it did not.
 static void print_subtree(answer_t *answer, uint32_t statement) {
     const told_statement_t *all = answer->history.program.statements;
     for (uint32_t at = statement; at < all[statement].end; at = has_current_child(answer, at) ? at + 1 : all[at].end) {
-        if (at == statement || !is_idle_branch(answer, at)) print_line(answer, at, all[at].depth);
+        if (at == statement || !is_left_to_plan(answer, at)) print_line(answer, at, all[at].depth);
     }
 }
 
@@ -188,7 +202,7 @@ static void print_node(answer_t *answer, uint32_t statement) {
     wits_print(answer->text, ", at %s:%u\n", own->file, own->line);
     print_way_to(answer, statement);
     print_subtree(answer, statement);
-    if (fate->last_end && !is_running(answer, statement))
+    if (fate->last_end && !is_running(answer, statement) && !answer->under_way[statement])
         wits_print(answer->text, "It last %s%s at step %llu.\n", fate->last_end == MARK_HALTED ? "was " : "",
                    ends[fate->last_end], (unsigned long long)fate->ended);
 }
@@ -230,6 +244,12 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     wits_status status = wits_replay(recording, agent, step, &answer.history, error);
     if (status) return status;
     answer.mentioned = BUMP_NEW(answer.bump, bool, history->program.name_count);
+    // The plans come after the tree, which needs to know of them. Their words are set aside in the bump.
+    answer.under_way = BUMP_NEW(answer.bump, bool, history->program.statement_count);
+    wits_print_plans(answer.text, history, answer.under_way, answer.bump);
+    buffer_t plans = *answer.text;
+    plans.bytes.items = wits_bump_copy(answer.bump, plans.bytes.items, plans.bytes.count, 1);
+    answer.text->bytes.count = 0;
     wits_print(answer.text, "%s (%s) after step %llu, at ", agent, history->character->name,
                (unsigned long long)history->step->number);
     wits_print_value(answer.text, &(wits_value){WITS_TYPE_DURATION, .integer = history->step->time}, 0);
@@ -249,7 +269,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
         status = print_nodes(&answer, node, error);
     else if (history->character->root != NONE)
         print_subtree(&answer, history->character->root);
-    wits_print_plans(answer.text, history, answer.bump);
+    put_buffer(answer.text, &plans);
     const char *heading = "Parameters:\n";
     for (wits_id id = 1; id <= history->program.name_count; id++) {
         if (!answer.mentioned[id - 1]) continue;
