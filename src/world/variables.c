@@ -110,6 +110,7 @@ typedef struct derived_t {
     signature_t signature;
     const term_t *body;
     const expr_t *value; // with parameters, it only stands for the type
+    const expr_t *(*use_part)(checker_t *checker, const expr_t *whole, const term_t *term); // as `value` was checked
 } derived_t;
 
 static const expr_t *expand(checker_t *checker, const derived_t *derived, const expr_t *const *arguments) {
@@ -136,6 +137,7 @@ static void resolve_derived(checker_t *checker, symbol_t *symbol) {
     wits_end_phrase(&phrase);
     const expr_t *unknowns[MAX_ARGUMENTS];
     wits_make_unknowns(checker, symbol->span, &derived->signature, unknowns);
+    derived->use_part = checker->use_part;
     derived->value = refuse_random(checker, expand(checker, derived, unknowns));
     symbol->data = derived;
 }
@@ -143,7 +145,9 @@ static void resolve_derived(checker_t *checker, symbol_t *symbol) {
 static const expr_t *use_derived(checker_t *checker, symbol_t *symbol, const term_t *term) {
     const derived_t *derived = symbol->data;
     const expr_t **arguments = wits_check_arguments(checker, term, &derived->signature);
-    if (!derived->signature.count || derived->value->type == ERROR_TYPE) return derived->value;
+    // A mission reads members in a way of its own, so it cannot share the value.
+    bool is_shared = !derived->signature.count && derived->use_part == checker->use_part;
+    if (is_shared || derived->value->type == ERROR_TYPE) return derived->value;
     for (uint32_t i = 0; i < derived->signature.count; i++) arguments[i] = refuse_random(checker, arguments[i]);
     return expand(checker, derived, arguments);
 }

@@ -172,13 +172,14 @@ static void write_method(text_t *source, const model_method_t *method, bool has_
 text_t source_of(const model_t *model, const char *settings) {
     text_t source = {0};
     append(&source, "allow unused\nfact spot: int\nfact strength: int\nfact tempo: int = 1\ncharacter unit\n"
+                    "derived one = 1 + count(e in members, e.spot > 8)\n"
                     "behavior lead { force success { m0(members[0], 1) }; wait }\n"
                     "dispatcher boss { leads unit; runs lead }\n");
     for (int i = 0; i < OPERATIONS; i++) {
         const model_operation_t *operation = &model->operations[i];
         append(&source, "operation o%d(a: member, b: member, x: int) {\nrisk %d\n", i, operation->risk);
         if (operation->booked) append(&source, "books a%s\n", operation->booked > 1 ? ", b" : "");
-        append(&source, "takes (%d * count(e in members, e == a and tempo == 1) * tempo", operation->base);
+        append(&source, "takes (%d * count(e in members, e == a and tempo == 1) * one", operation->base);
         if (operation->per_spot) append(&source, " + abs(a.spot - x) * %d", operation->per_spot);
         append(&source, ") * 1s\nrequire a.spot != %d\n%s}\n", operation->barred_spot,
                operation->moves ? "assume a.spot = x\n" : "");

@@ -110,9 +110,9 @@ TEST(the_game_reads_the_schedule_and_the_briefing) {
 
     wits_snapshot *snapshot = NULL;
     assert_ok(wits_snapshot_take(force.world, &snapshot));
-    assert_ok(wits_withdraw(force.world, force.truck, force.boss));
+    assert_ok(wits_despawn(force.world, force.truck));
     assert_int_equal(step(force).duration, 1000 * WITS_SECOND);
-    assert_string_equal(trouble_of(force), "move(truck, 0), for get_to(ann, 1000), lost a unit");
+    assert_string_equal(trouble_of(force), "move(truck, 0), for get_to(ann, 1000), lost truck");
     assert_ok(wits_snapshot_restore(force.world, snapshot));
     assert_int_equal(step(force).duration, 170 * WITS_SECOND);
     assert_string_equal(trouble_of(force), "");

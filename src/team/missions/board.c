@@ -18,7 +18,7 @@ static bool list_units(think_t *think, dossier_at_t at, uint32_t places) {
     for (uint32_t place = 0; units && place < places; place++) {
         const roster_row_t *row = roster_row(roster, place);
         if (row->presence == MEMBER_PRESENT)
-            units[place] = (mission_unit_t){member_at(roster, place), row->agent, row->entity};
+            units[place] = (mission_unit_t){member_at(roster, place), row->agent, row->entity, 0};
     }
     return units;
 }

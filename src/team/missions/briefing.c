@@ -9,7 +9,7 @@ static void print_member(buffer_t *buffer, dossier_at_t at, member_id_t member) 
     const mission_unit_t *unit = wits_find_unit(at, member);
     const block_t *block = unit ? block_of(at.state, unit->agent) : NULL;
     uint32_t index = unit ? (uint32_t)unit->agent : 0;
-    const char *name = block ? wits_text_of(at.state, name_key_of(block, index % LANES)) : NULL;
+    const char *name = unit ? wits_text_of(at.state, block ? name_key_of(block, index % LANES) : unit->name) : NULL;
     if (name && *name)
         wits_print(buffer, "%s", name);
     else if (unit)
@@ -150,6 +150,7 @@ void wits_print_trouble(buffer_t *buffer, dossier_at_t at) {
         print_call(buffer, at, at.doctrine->taskings.items[trouble->purpose.tasking - 1], trouble->purpose.arguments);
         wits_print(buffer, ",");
     }
-    wits_print(buffer, " %s", wits_trouble_texts[trouble->kind]);
+    wits_print(buffer, " %s", trouble->kind == TROUBLE_LEFT ? "lost " : wits_trouble_texts[trouble->kind]);
+    if (trouble->kind == TROUBLE_LEFT) print_member(buffer, at, trouble->lost);
     if (trouble->kind == TROUBLE_UNMET) print_needs(buffer, at.doctrine, tasking, trouble);
 }

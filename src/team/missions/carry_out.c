@@ -104,14 +104,16 @@ void wits_hear_of_operation(think_t *think, const letter_t *letter, const void *
     }
 }
 
-static bool has_its_units(dossier_at_t at, schedule_t schedule, const mission_task_t *task) {
+// Nobody, if all that it books are present.
+static member_id_t find_lost(dossier_at_t at, schedule_t schedule, const mission_task_t *task) {
     roster_t roster = roster_of(at.doctrine->chain, at.block, at.lane);
     const uint32_t *members = booked_by(at.doctrine, task, schedule.values);
     for (uint32_t i = 0; i < task->unit_count; i++) {
-        const roster_row_t *row = find_member(roster, load_wide(members + (size_t)i * MEMBER_WORDS));
-        if (!row || row->presence != MEMBER_PRESENT) return false;
+        member_id_t member = load_wide(members + (size_t)i * MEMBER_WORDS);
+        const roster_row_t *row = find_member(roster, member);
+        if (!row || row->presence != MEMBER_PRESENT) return member;
     }
-    return true;
+    return 0;
 }
 
 static void watch_operation(think_t *think, uint32_t index) {
@@ -119,8 +121,10 @@ static void watch_operation(think_t *think, uint32_t index) {
     schedule_t schedule = schedule_of(at);
     const mission_task_t *task = &schedule.tasks[index];
     const task_progress_t *progress = &schedule.progress[index];
-    if (!has_its_units(at, schedule, task)) {
+    member_id_t lost = find_lost(at, schedule, task);
+    if (lost) {
         break_operation(think, index, TROUBLE_LEFT);
+        dossier_of(at)->breakage.lost = lost;
     } else if (progress->stage == WITS_BOOKING_RUNNING && !check_ends(think, index, NULL, NULL)) {
         bool awaits = operation_of(at.doctrine, task)->awaits_success;
         if (!is_due(think, progress->began + task->takes + (awaits ? task->grace + 1 : 0))) return;

@@ -6,7 +6,8 @@ static const field_t word_fields[] = {{"bits", &wits_bits_type, 0, FIELD_VALUE}}
 // A load that gives the members other entities so spoils the digest, and plans that may hold the old ones are dropped.
 static const field_t unit_fields[] = {{"member", &wits_bits_type, 0, FIELD_VALUE},
                                       {"agent", &wits_bits_type, 2, FIELD_VALUE},
-                                      {"entity", ENTITY_TYPE, 4, FIELD_VALUE}};
+                                      {"entity", ENTITY_TYPE, 4, FIELD_VALUE},
+                                      {"name", TEXT_TYPE, 6, FIELD_VALUE}};
 static const field_t owner_fields[] = {{"node", &wits_bits_type, 0, FIELD_RUNNING_NODE}};
 
 #define WORDS(name) \
@@ -66,6 +67,15 @@ const mission_unit_t *wits_find_unit(dossier_at_t at, member_id_t member) {
 const mission_unit_t *wits_booked_unit(dossier_at_t at, const mission_task_t *task, uint32_t index) {
     const mission_unit_t *units = words_in(at, UNIT_ROWS).items;
     return &units[booked_by(at.doctrine, task, schedule_of(at).values)[(size_t)index * MEMBER_WORDS]];
+}
+
+bool wits_note_lost_unit(wits_world *world, uint32_t dispatcher, uint32_t agent, member_id_t member) {
+    dossier_at_t at = dossier_at(&world->state, dispatcher);
+    mission_unit_t *unit = dossier_of(at) ? (mission_unit_t *)wits_find_unit(at, member) : NULL;
+    if (!unit) return false;
+    unit->name = name_key_of(world->state.blocks.items[agent / LANES], agent % LANES);
+    dossier_of(at)->digest = wits_digest_dossier(at);
+    return false;
 }
 
 static task_call_t call_of(const tasking_t *tasking, const uint32_t *arguments) {

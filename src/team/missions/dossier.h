@@ -46,6 +46,7 @@ typedef struct mission_unit_t {
     member_id_t member;
     wits_agent agent;
     wits_entity entity;
+    uint64_t name; // a text_key, once it has left
 } mission_unit_t;
 
 typedef enum trouble_kind_t {
@@ -66,6 +67,7 @@ typedef struct task_call_t {
 typedef struct trouble_t {
     uint32_t kind;
     uint32_t reach; // how far the plan had come
+    member_id_t lost;
     task_call_t call, purpose;
     uint32_t needs[MAX_METHODS]; // for each method, the conjunct to blame; or an operation's text
 } trouble_t;
@@ -166,6 +168,8 @@ void wits_clear_dossier(dossier_at_t at, mission_table_t first, mission_table_t 
 // Two words at a time.
 uint64_t wits_digest_words(uint64_t digest, const uint32_t *words, size_t count);
 uint64_t wits_digest_dossier(dossier_at_t at);
+// Keeps the name of a unit that is leaving.
+bool wits_note_lost_unit(wits_world *world, uint32_t dispatcher, uint32_t agent, member_id_t member);
 bool wits_mend_dossiers(state_t *state);
 // Null if it was never among the units.
 const mission_unit_t *wits_find_unit(dossier_at_t at, member_id_t member);

@@ -23,5 +23,6 @@ const system_t wits_missions_system = {.declarations = declarations,
                                        .phrasings = phrasings,
                                        .witnesses = witnesses,
                                        .prepare = wits_declare_schedule,
+                                       .left = wits_note_lost_unit,
                                        .mend = wits_mend_dossiers,
                                        .release = release};
