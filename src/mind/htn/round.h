@@ -76,8 +76,6 @@ static inline plan_view_t found_by(const htn_planner_t *planner, const plan_desk
 // Does about `quota` units. `paused` is empty, or what the last call left in the desk's spare words. True if the round
 // has its verdict, and then what it found is on the desk.
 bool wits_work_on_round(think_t *think, const node_t *node, round_t *round, fact_rows_t paused, uint32_t quota);
-// For the step's error. `places` is the loop of branches, from the outermost in; with none, the search took too long.
-void wits_report_runaway_plan(think_t *think, const node_t *node, const place_t *const *places, uint32_t count);
 
 // Sets the round's verdict on what was found, which may be nothing; or moves its anchor down (judge.c).
 void wits_judge_plan(const plan_search_t *search);
@@ -105,6 +103,21 @@ typedef struct plan_sought_t {
 bool wits_pass_gate(binder_t *binder, const callout_t *gate, uint32_t *variables);
 bool wits_assume_value(binder_t *binder, const callout_t *assumption, uint32_t *variables);
 void wits_is_running_hook(machine_t *machine, const void *sought, const uint32_t *arguments, uint32_t *result);
+
+// ---- Limits (runaway.c)
+
+// For the step's error. `places` is the loop of branches, from the outermost in; with none, the search took too long.
+void wits_report_runaway_plan(think_t *think, const node_t *node, const place_t *const *places, uint32_t count);
+// The same, for a ROUND_LATER that is one too many.
+void wits_report_endless_laters(think_t *think, const node_t *node, plan_view_t plan, const round_t *round);
+
+// ---- A search that found nothing (vain.c)
+
+extern const phrasing_t wits_vain_phrasing;
+
+void wits_remember_vain_search(think_t *think, const node_t *node, const readings_t *readings);
+// If so, the agent is woken when that may have changed.
+bool wits_would_search_in_vain(think_t *think, const node_t *node);
 
 // ---- As a job (job.c)
 

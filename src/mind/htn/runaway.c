@@ -13,6 +13,17 @@ void wits_report_runaway_plan(think_t *think, const node_t *node, const place_t 
     for (uint32_t i = 0; i < MIN(count, SHOWN); i++) think->runaway.states[i] = places[i];
 }
 
+// The loop is what lies between the `later` at hand and the last time that the chain entered its task.
+void wits_report_endless_laters(think_t *think, const node_t *node, plan_view_t plan, const round_t *round) {
+    const place_t *places[MAX_PLAN_DEPTH];
+    uint32_t task = call_of(branch_at(plan, round->cursor), round->call)->task, first = MAX_PLAN_DEPTH;
+    for (uint32_t at = round->cursor; at != NONE && first; at = entry_at(plan, at)->parent) {
+        places[--first] = branch_at(plan, at)->place;
+        if (branch_at(plan, at)->task->number == task) break;
+    }
+    wits_report_runaway_plan(think, node, places + first, MAX_PLAN_DEPTH - first);
+}
+
 bool wits_is_runaway_plan(const runaway_t *runaway) {
     return !runaway->states[SHOWN];
 }

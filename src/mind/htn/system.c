@@ -107,8 +107,13 @@ static const declaration_kind_t *const declarations[] = {&wits_task_kind, NULL};
 static const node_kind_t *const nodes[] = {&plan_kind, &stray_assume_kind, &stray_later_kind, NULL};
 static const function_t *const functions[] = {&running_function, NULL};
 static const phrasing_t *const phrasings[] = {
-    &wits_branch_banned_phrasing,       &wits_branch_resting_phrasing, &wits_branch_lapsed_phrasing,
-    &wits_nothing_to_continue_phrasing, &wits_subtask_failed_phrasing, NULL,
+    &wits_branch_banned_phrasing,
+    &wits_branch_resting_phrasing,
+    &wits_branch_lapsed_phrasing,
+    &wits_nothing_to_continue_phrasing,
+    &wits_subtask_failed_phrasing,
+    &wits_vain_phrasing,
+    NULL,
 };
 static const witness_t *const witnesses[] = {&wits_plan_witness, NULL};
 
