@@ -39,7 +39,7 @@ static hddl_literals_t with_ranges(hddl_analysis_t *analysis, const hddl_scope_t
     hddl_literals_t literals = {0};
     for (uint32_t i = 0; i < written->count; i++) {
         hddl_literal_t literal = written->items[i];
-        hddl_term_t terms[HDDL_MAX_ARITY];
+        hddl_term_t terms[HDDL_MAX_ARITY] = {0};
         copy_bytes(terms, literal.terms, literal.term_count * sizeof *terms);
         bool vacuous = false;
         for (uint64_t bits = literal.for_all; bits; bits &= bits - 1) {
@@ -67,7 +67,7 @@ static hddl_term_t as_parameter(const hddl_model_t *model, const hddl_method_t *
 static bool inherit(hddl_analysis_t *analysis, map_t *known, const method_summary_t *summary,
                     const hddl_call_t *subtask, hddl_literal_t change) {
     uint32_t task = summary->method->head.task;
-    hddl_term_t terms[HDDL_MAX_ARITY];
+    hddl_term_t terms[HDDL_MAX_ARITY] = {0};
     uint64_t key = hash_word(hash_word(scramble(task), change.symbol), change.negated);
     for (uint32_t i = 0; i < change.term_count; i++) {
         hddl_term_t term = hddl_passed(change.terms[i], subtask);
@@ -156,7 +156,7 @@ static void demand_needs(hddl_analysis_t *analysis, method_summary_t *summary, u
         const hddl_literals_t *needs = &analysis->tasks[subtask->task].needs;
         for (; counts[at] < needs->count; counts[at]++) {
             const hddl_literal_t *need = &needs->items[counts[at]];
-            hddl_term_t terms[HDDL_MAX_ARITY];
+            hddl_term_t terms[HDDL_MAX_ARITY] = {0};
             for (uint32_t t = 0; t < need->term_count; t++) terms[t] = hddl_passed(need->terms[t], subtask);
             demand(analysis, summary, with_terms(analysis, *need, terms), at,
                    !analysis->model->tasks.items[subtask->task].primitive);
@@ -166,7 +166,7 @@ static void demand_needs(hddl_analysis_t *analysis, method_summary_t *summary, u
 
 // Whether a method demands from its start a literal over its task's parameters.
 static bool demands_at_once(hddl_analysis_t *analysis, const method_summary_t *summary, hddl_literal_t need) {
-    hddl_term_t terms[HDDL_MAX_ARITY];
+    hddl_term_t terms[HDDL_MAX_ARITY] = {0};
     for (uint32_t t = 0; t < need.term_count; t++) terms[t] = hddl_passed(need.terms[t], &summary->method->head);
     need.terms = terms;
     hddl_spend(analysis, summary->demands.count);
@@ -186,7 +186,7 @@ static bool gather_needs(hddl_analysis_t *analysis, uint32_t index) {
     uint32_t count = needs->count;
     for (uint32_t i = 0; first && i < first->demands.count; i++) {
         hddl_literal_t need = first->demands.items[i].literal;
-        hddl_term_t terms[HDDL_MAX_ARITY];
+        hddl_term_t terms[HDDL_MAX_ARITY] = {0};
         bool shared = true;
         for (uint32_t t = 0; t < need.term_count; t++)
             shared &= (terms[t] = as_parameter(analysis->model, first->method, need.terms[t])) != NONE;

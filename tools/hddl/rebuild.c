@@ -69,7 +69,7 @@ static void end_method(rebuilding_t *rebuilding) {
 }
 
 static bool take_piece(rebuilding_t *rebuilding, const hddl_piece_t *piece, const uint32_t *words) {
-    if (!piece->position && !begin_method(rebuilding, piece)) return false;
+    if ((!piece->position || !rebuilding->open.count) && !begin_method(rebuilding, piece)) return false;
     open_method_t *open = &rebuilding->open.items[rebuilding->open.count - 1];
     open->piece = piece;
     for (uint32_t i = 0; i < piece->word_count; i++)

@@ -22,6 +22,7 @@ static const uint8_t turns[] = {DEPTH_FIRST, 1, 2, DEPTH_FIRST, 3, 4, DEPTH_FIRS
 
 typedef struct solver_t {
     bump_t bump;
+    jmp_buf escape;
     hddl_analysis_t analysis;
     hddl_lowered_t lowered;
     hddl_search_t searches[SEARCH_COUNT];
@@ -122,9 +123,8 @@ static hddl_outcome_t race(solver_t *solver, hddl_plan_t *plan) {
 }
 
 static hddl_outcome_t prepare_and_race(solver_t *solver, hddl_plan_t *plan) {
-    jmp_buf escape;
-    solver->bump.escape = &escape;
-    switch (setjmp(escape)) {
+    solver->bump.escape = &solver->escape;
+    switch (setjmp(solver->escape)) {
     case 0: break;
     case HDDL_ESCAPE_LATE: return HDDL_OUT_OF_TIME;
     default: return HDDL_OUT_OF_MEMORY;
