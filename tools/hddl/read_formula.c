@@ -174,10 +174,10 @@ static void read_usual_facts(hddl_reader_t *reader) {
     scanner_t *in = reader->in;
     const char *rest = in->next.text;
     uint32_t line = in->next.line;
+    hddl_term_t terms[HDDL_MAX_ARITY] = {0};
     for (word_t word; *rest == '(' && read_usual_name(rest + 1, in->end, &word);) {
         uint32_t index = hddl_find_exactly(&reader->predicates, word), count = 0;
         if (index == NONE) break;
-        hddl_term_t terms[HDDL_MAX_ARITY];
         uint32_t arity = reader->model->predicates.items[index].arity;
         const char *at = word.text + word.length;
         for (; count < arity && *at == ' ' && read_usual_name(at + 1, in->end, &word); at = word.text + word.length) {

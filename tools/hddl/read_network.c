@@ -45,6 +45,9 @@ static void put_before(hddl_reader_t *reader, network_t *network, uint32_t first
 }
 
 static uint32_t read_label(hddl_reader_t *reader, const network_t *network) {
+    if (!network->labeled.items)
+        hddl_fail(reader->in, reader->in->next, "unknown-name",
+                  "an ordering needs labels on the subtasks, as in (first (draw))");
     uint32_t label = hddl_resolve(reader->in, &network->labels, take_word(reader->in, WORD_NAME, "a subtask's label"));
     return network->labeled.items[label];
 }

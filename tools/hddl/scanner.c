@@ -1,6 +1,7 @@
 // The words and parentheses of an HDDL file or a plan, and errors that point at them.
 #include "scanner.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #include "base/bytes.h"
@@ -143,8 +144,8 @@ static const char *excerpt_at(const scanner_t *scanner, word_t word, uint32_t *c
     wits_diagnostic first = {.size = sizeof first};
     wits_diagnostics_get(diagnostics, 0, &first);
     *column = first.column;
-    char excerpt[2048] = ""; // at most 201 characters of a line are shown
-    strncat(excerpt, strchr(wits_diagnostics_text(diagnostics), '\n'), sizeof excerpt - 1);
+    char excerpt[2048]; // at most 201 characters of a line are shown
+    snprintf(excerpt, sizeof excerpt, "%s", strchr(wits_diagnostics_text(diagnostics), '\n'));
     wits_diagnostics_destroy(diagnostics);
     return wits_bump_format(bump, "%s", excerpt);
 }

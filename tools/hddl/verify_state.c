@@ -65,7 +65,7 @@ void hddl_apply_effects(situation_t *situation, const hddl_task_t *action, const
     for (int adding = 0; adding < 2; adding++) {
         for (uint32_t i = 0; i < action->effects.count; i++) {
             const hddl_literal_t *effect = &action->effects.items[i];
-            uint32_t objects[HDDL_MAX_ARITY];
+            uint32_t objects[HDDL_MAX_ARITY] = {0};
             ground(effect, values, objects);
             if (effect->negated != adding) set_fact(situation, effect->symbol, objects, adding);
         }
