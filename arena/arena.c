@@ -9,6 +9,10 @@ wits_world *arena_world(const arena_t *arena) {
     return arena->world;
 }
 
+const wits_waypoints *arena_waypoints(const arena_t *arena) {
+    return arena->waypoints;
+}
+
 void *arena_block(const arena_t *arena) {
     void *bytes = NULL;
     wits_host_block(arena->world, arena->scenario->game->block, arena->scenario->game->block_version, &bytes, NULL);
@@ -103,6 +107,8 @@ wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_erro
     if (status && strstr(wits_world_error(world), "made on another navmesh"))
         status = FAILURE(error, status,
                          "the save is of another level; give the level, scale and axis that it was played with");
+    else if (status && arena->waypoints && strstr(wits_world_error(world), "made on another waypoint graph"))
+        status = FAILURE(error, status, "the save is of another map; give the seed that it was played with");
     else if (status)
         status = FAILURE(error, status, "%s", wits_world_error(world));
     else if ((status = check_loaded(arena, error)) != WITS_OK)
