@@ -59,10 +59,10 @@ static bool may_begin(plan_run_t *run, plan_view_t plan, uint32_t at) {
     return is_true && may_go_on(run, plan, at);
 }
 
-static plan_progress_t break_at(plan_run_t *run, uint32_t at, plan_fault_t fault) {
+static planner_move_t break_at(plan_run_t *run, uint32_t at, plan_fault_t fault) {
     run->culprit = at;
     run->fault = fault;
-    return PLAN_BREAKS;
+    return MOVE_BREAK;
 }
 
 bool wits_chain_holds(plan_run_t *run) {
@@ -114,13 +114,13 @@ void wits_move_cursor(plan_run_t *run, uint32_t at) {
     record->cursor = at;
 }
 
-static plan_progress_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
+static planner_move_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
     think_t *think = run->think;
     for (plan_view_t plan = plan_of(run);;) {
         const htn_branch_t *branch = branch_at(plan, at);
         if (position == branch->items.count) {
             const plan_entry_t *entry = entry_at(plan, at);
-            if (entry->parent == NONE) return PLAN_DONE;
+            if (entry->parent == NONE) return MOVE_FINISH;
             at = entry->parent;
             position = branch_at(plan, at)->calls.items[entry->call] + 1;
             continue;
@@ -134,7 +134,7 @@ static plan_progress_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
             run->has_stepped = run->tests_entries = true;
             wits_outcome outcome = start_node(think, run->node + PLAN_OFFSET);
             frame_of(think, run->node)[PLANNER_PLAN] = outcome == WITS_RUNNING ? PLAN_OFFSET : 0;
-            if (outcome != WITS_SUCCESS) return outcome == WITS_RUNNING ? PLAN_RUNS : break_at(run, at, FAULT_STEP);
+            if (outcome != WITS_SUCCESS) return outcome == WITS_RUNNING ? MOVE_RUN : break_at(run, at, FAULT_STEP);
             position = (uint32_t)(item_at_work(think, run->node, branch) - branch->items.items) + 1;
             plan = plan_of(run);
         } else {
@@ -143,7 +143,7 @@ static plan_progress_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
                 entry_at(plan, child)->call != item->call) {
                 record_of(think, run->node, ROLE_PLAN)->cursor = at;
                 frame_of(think, run->node)[PLANNER_LATER] = item->call;
-                return PLAN_REACHES;
+                return MOVE_EXPAND;
             }
             if (!may_begin(run, plan, child)) return break_at(run, child, FAULT_ENTRY);
             at = child;
@@ -152,14 +152,14 @@ static plan_progress_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
     }
 }
 
-plan_progress_t wits_enter_plan(plan_run_t *run, uint32_t at) {
+planner_move_t wits_enter_plan(plan_run_t *run, uint32_t at) {
     return may_begin(run, plan_of(run), at) ? go_on(run, at, 0) : break_at(run, at, FAULT_ENTRY);
 }
 
-plan_progress_t wits_tick_plan(plan_run_t *run) {
+planner_move_t wits_tick_plan(plan_run_t *run) {
     wits_outcome outcome = tick_node(run->think, run->node + PLAN_OFFSET);
     frame_of(run->think, run->node)[PLANNER_PLAN] = outcome == WITS_RUNNING ? PLAN_OFFSET : 0;
-    if (outcome == WITS_RUNNING) return PLAN_RUNS;
+    if (outcome == WITS_RUNNING) return MOVE_RUN;
     uint32_t at = record_of(run->think, run->node, ROLE_PLAN)->cursor;
     if (outcome == WITS_FAILURE) return break_at(run, at, FAULT_STEP);
     const htn_branch_t *branch = branch_at(plan_of(run), at);

@@ -9,7 +9,7 @@ static void print_member(buffer_t *buffer, dossier_at_t at, member_id_t member) 
     const mission_unit_t *unit = wits_find_unit(at, member);
     const block_t *block = unit ? block_of(at.state, unit->agent) : NULL;
     uint32_t index = unit ? (uint32_t)unit->agent : 0;
-    const char *name = block ? wits_text_of(at.state, name_key_of(block, index % LANES)) : NULL;
+    const char *name = unit ? wits_text_of(at.state, block ? name_key_of(block, index % LANES) : unit->name) : NULL;
     if (name && *name)
         wits_print(buffer, "%s", name);
     else if (unit)
@@ -118,12 +118,22 @@ const trouble_t *wits_trouble_of(const dossier_t *dossier) {
     return has_no_plan ? &dossier->need : &dossier->breakage;
 }
 
+const char *wits_unmet_text(const doctrine_t *doctrine, const trouble_t *trouble) {
+    return doctrine->texts.items[*trouble->needs % doctrine->texts.count];
+}
+
+const phrasing_t *wits_unmet_in(const mission_method_t *method, uint32_t conjunct) {
+    const precondition_t *precondition = &method->choice.bindings->precondition;
+    return conjunct < precondition->conjunct_count ? failure_of(precondition, conjunct) : NULL;
+}
+
 static void print_needs(buffer_t *buffer, const doctrine_t *doctrine, const tasking_t *tasking,
                         const trouble_t *trouble) {
-    if (tasking->is_operation) wits_print(buffer, ": it needs %s", doctrine->texts.items[*trouble->needs]);
-    for (uint32_t i = 0; i < tasking->methods.count; i++)
-        wits_print(buffer, "%s %s needs %s", i ? ";" : ":", tasking->methods.items[i].name,
-                   doctrine->texts.items[trouble->needs[i]]);
+    if (tasking->is_operation) wits_print(buffer, ": %s", wits_unmet_text(doctrine, trouble));
+    for (uint32_t i = 0; i < tasking->methods.count; i++) {
+        const phrasing_t *failure = wits_unmet_in(&tasking->methods.items[i], trouble->needs[i]);
+        if (failure) wits_print(buffer, "%s for %s, %s", i ? ";" : ":", tasking->methods.items[i].name, failure->text);
+    }
 }
 
 void wits_print_trouble(buffer_t *buffer, dossier_at_t at) {
@@ -140,6 +150,7 @@ void wits_print_trouble(buffer_t *buffer, dossier_at_t at) {
         print_call(buffer, at, at.doctrine->taskings.items[trouble->purpose.tasking - 1], trouble->purpose.arguments);
         wits_print(buffer, ",");
     }
-    wits_print(buffer, " %s", wits_trouble_texts[trouble->kind]);
+    wits_print(buffer, " %s", trouble->kind == TROUBLE_LEFT ? "lost " : wits_trouble_texts[trouble->kind]);
+    if (trouble->kind == TROUBLE_LEFT) print_member(buffer, at, trouble->lost);
     if (trouble->kind == TROUBLE_UNMET) print_needs(buffer, at.doctrine, tasking, trouble);
 }
