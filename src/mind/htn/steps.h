@@ -4,12 +4,16 @@
 
 #include "mind/htn/witness.h"
 
-typedef enum plan_progress_t {
-    PLAN_RUNS,    // a step is running
-    PLAN_DONE,    // there are no more
-    PLAN_BREAKS,  // see `fault`
-    PLAN_REACHES, // a `later`, which is in the planner's frame
-} plan_progress_t;
+// What a planner's tick does next.
+typedef enum planner_move_t {
+    MOVE_RUN,    // nothing: a step or a job is running
+    MOVE_TICK,   // ticks the running step
+    MOVE_PLAN,   // plans from the root
+    MOVE_EXPAND, // plans the `later` that is in its frame
+    MOVE_BREAK,  // gives up the plan, for the run's fault
+    MOVE_FINISH, // succeeds
+    MOVE_FAIL,
+} planner_move_t;
 
 // A planner's tick, as far as its steps are concerned.
 typedef struct plan_run_t {
@@ -30,8 +34,8 @@ const htn_item_t *wits_running_step(const plan_run_t *run);
 // Whether each branch of the chain may go on. If not, that is the run's fault.
 bool wits_chain_holds(plan_run_t *run);
 // Begins the plan at that entry.
-plan_progress_t wits_enter_plan(plan_run_t *run, uint32_t at);
-plan_progress_t wits_tick_plan(plan_run_t *run);
+planner_move_t wits_enter_plan(plan_run_t *run, uint32_t at);
+planner_move_t wits_tick_plan(plan_run_t *run);
 // Makes it the entry at work, and gives its variables to its steps.
 void wits_move_cursor(plan_run_t *run, uint32_t at);
 
