@@ -81,7 +81,7 @@ foreach(program ${programs})
 endforeach()
 
 # Makes recordings for the viewer's tests, which Node.js runs.
-foreach(host host plan_host space_host)
+foreach(host host mission_host plan_host space_host)
   string(REPLACE _ - name viewer-${host})
   add_executable(${name} viewer/${host}.c)
   wits_source(${name})

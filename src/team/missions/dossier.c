@@ -3,21 +3,33 @@
 #include "team/missions/search.h"
 
 static const field_t word_fields[] = {{"bits", &wits_bits_type, 0, FIELD_VALUE}};
+// A load that gives the members other entities so spoils the digest, and plans that may hold the old ones are dropped.
+static const field_t unit_fields[] = {{"member", &wits_bits_type, 0, FIELD_VALUE},
+                                      {"agent", &wits_bits_type, 2, FIELD_VALUE},
+                                      {"entity", ENTITY_TYPE, 4, FIELD_VALUE},
+                                      {"name", TEXT_TYPE, 6, FIELD_VALUE}};
 static const field_t owner_fields[] = {{"node", &wits_bits_type, 0, FIELD_RUNNING_NODE}};
 
 #define WORDS(name) \
     { "mission " name, word_fields, 1, .row_words = 2 }
 const table_t wits_mission_tables[MISSION_TABLE_COUNT] = {
-    WORDS("head"),   WORDS("units"),    WORDS("board"),
-    WORDS("tape"),   WORDS("queue"),    WORDS("tasks"),
-    WORDS("values"), WORDS("progress"), {"mission owner", owner_fields, 1, .row_words = 2}};
+    WORDS("head"),
+    {"mission units", unit_fields, COUNT_OF(unit_fields), .row_words = sizeof(mission_unit_t) / 4},
+    WORDS("board"),
+    WORDS("tape"),
+    WORDS("queue"),
+    WORDS("tasks"),
+    WORDS("values"),
+    WORDS("progress"),
+    {"mission owner", owner_fields, 1, .row_words = 2}};
 
 uint32_t *wits_size_words(think_t *think, mission_table_t table, size_t words) {
     dossier_at_t at = dossier_at(think->state, think->index);
     uint32_t before = words_in(at, table).count;
-    words = align_up(MAX(words, 1), 2);
+    size_t row_words = wits_mission_tables[table].row_words;
+    words = (MAX(words, 1) + row_words - 1) / row_words * row_words;
     if (words > UINT32_MAX ||
-        !wits_resize_rows(at.state, at.block, at.lane, at.doctrine->tables[table], (uint32_t)(words / 2))) {
+        !wits_resize_rows(at.state, at.block, at.lane, at.doctrine->tables[table], (uint32_t)(words / row_words))) {
         think->out_of_memory = true;
         return NULL;
     }
@@ -57,6 +69,15 @@ const mission_unit_t *wits_booked_unit(dossier_at_t at, const mission_task_t *ta
     return &units[booked_by(at.doctrine, task, schedule_of(at).values)[(size_t)index * MEMBER_WORDS]];
 }
 
+bool wits_note_lost_unit(wits_world *world, uint32_t dispatcher, uint32_t agent, member_id_t member) {
+    dossier_at_t at = dossier_at(&world->state, dispatcher);
+    mission_unit_t *unit = dossier_of(at) ? (mission_unit_t *)wits_find_unit(at, member) : NULL;
+    if (!unit) return false;
+    unit->name = name_key_of(world->state.blocks.items[agent / LANES], agent % LANES);
+    dossier_of(at)->digest = wits_digest_dossier(at);
+    return false;
+}
+
 static task_call_t call_of(const tasking_t *tasking, const uint32_t *arguments) {
     task_call_t call = {.tasking = tasking->index + 1};
     copy_words(call.arguments, arguments, tasking->argument_words);
@@ -78,9 +99,6 @@ void wits_note_trouble(trouble_t *trouble, const doctrine_t *doctrine, schedule_
 // ---- After a load
 
 static bool is_sound_trouble(const doctrine_t *doctrine, const trouble_t *trouble) {
-    for (uint32_t i = 0; i < MAX_METHODS; i++) {
-        if (trouble->needs[i] >= doctrine->texts.count) return false;
-    }
     return trouble->kind < TROUBLE_COUNT && (!trouble->kind || trouble->call.tasking) &&
            MAX(trouble->call.tasking, trouble->purpose.tasking) <= doctrine->taskings.count;
 }
