@@ -34,7 +34,7 @@ asan: packages lint-packages ## the tests under Clang, with the address and unde
 	$(call check,asan) --exclude-regex '^arena.(skirmish|guard)$$'
 
 THREADED := base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles \
-	nav.crowd move.state mail.exactly_once influence.state
+	nav.crowd move.state mail.exactly_once influence.state relations.model htn.planner waypoints.world
 
 tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
 	$(call build,tsan,$(THREADED))
