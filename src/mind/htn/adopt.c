@@ -138,9 +138,7 @@ planner_move_t wits_take_round(planner_turn_t *turn, const round_t *round) {
         record->branch_tests = round->branch_tests;
         return take_improvement(turn, round);
     }
-    // Rests end with the planner, so they say nothing about its next start.
-    if (round->verdict == VERDICT_NO_PLAN && !wits_has_rests(run->think, run->node))
-        wits_remember_vain_search(run->think, run->node, &round->readings);
+    if (round->verdict == VERDICT_NO_PLAN) wits_remember_vain_search(run->think, run->node, &round->readings);
     if (round->verdict != VERDICT_FIRST || !begin_trial(turn, round, &wits_plan_desk(run->think)->found))
         return MOVE_FAIL;
     return wits_enter_plan(run, 0);

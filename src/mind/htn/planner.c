@@ -65,8 +65,9 @@ static planner_move_t break_plan(planner_turn_t *turn) {
     const htn_branch_t *branch = branch_at(plan, run->culprit);
     uint64_t choice = wits_hash_choice(branch, values_at(plan, run->culprit));
     bool has_acted = think->effects != turn->effects, goes_back = turn->interrupts && !has_acted;
-    if (think->trace) wits_note_fault(think, run->node, run->culprit, run->fault, turn->is_trial && !has_acted);
-    if (turn->is_trial && !has_acted) {
+    bool is_untried = turn->is_trial && !has_acted;
+    if (think->trace) wits_note_fault(think, run->node, run->culprit, run->fault, is_untried);
+    if (is_untried) {
         wits_withdraw_trial(turn);
     } else {
         wits_keep_trial(turn);
@@ -75,7 +76,7 @@ static planner_move_t break_plan(planner_turn_t *turn) {
     wits_abandon_round(think, run->node);
     // The next search sees for itself a `while` that has lapsed, or that the world has moved on since this one began.
     bool is_outdated = run->fault == FAULT_ENTRY && turn->is_belated && !run->has_stepped;
-    if (run->fault != FAULT_HOLD && !is_outdated) wits_rest_choice(think, run->node, choice);
+    if (run->fault != FAULT_HOLD && !is_outdated) wits_rest_choice(think, run->node, choice, is_untried);
     if (goes_back) {
         *readings_of(run) = (readings_t){.mask = {0}};
         return MOVE_TICK;
@@ -103,7 +104,8 @@ static wits_outcome end_planner(planner_turn_t *turn, wits_outcome outcome) {
     halt_step(think, node); // one runs only if memory has run out
     end_plan(think, node, outcome == WITS_SUCCESS ? WITS_PLAN_SUCCEEDED : WITS_PLAN_BROKEN);
     wits_abandon_round(think, node);
-    wits_end_all_rests(think, node);
+    wits_end_brief_rests(think, node);
+    wits_watch_rests(think, node);
     return outcome;
 }
 
@@ -145,6 +147,7 @@ static wits_outcome take_turn(planner_turn_t *turn, planner_move_t move) {
 
 static wits_outcome start_planner(think_t *think, const node_t *node) {
     if (wits_would_search_in_vain(think, node)) return WITS_FAILURE;
+    wits_end_due_rests(think, node);
     memset(frame_of(think, node), 0, (PLANNER_READINGS + READING_WORDS) * sizeof(uint32_t));
     return take_turn(&(planner_turn_t){{think, .node = node}, .effects = think->effects}, MOVE_PLAN);
 }
@@ -197,7 +200,7 @@ static wits_outcome tick_planner(think_t *think, const node_t *node) {
 static void halt_planner(think_t *think, const node_t *node) {
     halt_step(think, node);
     wits_abandon_round(think, node);
-    wits_end_all_rests(think, node);
+    wits_end_brief_rests(think, node);
     end_plan(think, node, WITS_PLAN_HALTED);
 }
 

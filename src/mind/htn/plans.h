@@ -97,14 +97,15 @@ void wits_remove_record(think_t *think, const node_t *node, plan_role_t role);
 
 extern const table_t wits_plan_rest_table;
 
-void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice);
+void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice, bool is_brief);
 bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values);
-bool wits_has_rests(think_t *think, const node_t *node);
+// Until when a new run of the planner would find the same rests. INT64_MIN if one of them ends with this run.
+wits_duration wits_rests_hold_until(think_t *think, const node_t *node);
 // Has the agent woken when the first is over.
 void wits_watch_rests(think_t *think, const node_t *node);
 // Says whether there were any.
 bool wits_end_due_rests(think_t *think, const node_t *node);
-void wits_end_all_rests(think_t *think, const node_t *node);
+void wits_end_brief_rests(think_t *think, const node_t *node);
 
 // ---- Across saves and reloads (mend.c)
 

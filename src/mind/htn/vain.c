@@ -25,10 +25,13 @@ static bool still_holds(think_t *think, const node_t *node, readings_t *readings
 }
 
 void wits_remember_vain_search(think_t *think, const node_t *node, const readings_t *readings) {
+    wits_duration until = wits_rests_hold_until(think, node);
+    if (until == INT64_MIN) return;
     uint32_t words[VAIN_WORDS];
+    readings_t *kept = memcpy(words + QUESTION_WORDS, readings, sizeof *readings);
     store_wide(words, question_of(think, node));
-    memcpy(words + QUESTION_WORDS, readings, sizeof *readings);
-    if (!still_holds(think, node, (readings_t *)(words + QUESTION_WORDS))) tick_again(think);
+    store_wide(kept->expiry, (uint64_t)MIN(until, (wits_duration)load_wide(kept->expiry)));
+    if (!still_holds(think, node, kept)) tick_again(think);
     wits_remove_record(think, node, ROLE_VAIN);
     wits_add_record(think, node, (plan_record_t){.role = ROLE_VAIN}, &(plan_words_t){words, VAIN_WORDS, VAIN_WORDS});
 }
