@@ -135,6 +135,7 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_MORPH)) see_morph(history, event.first);
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_STYLE)) history->styling = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_PLAN)) history->plans = event.first;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_ROWS)) history->rows = event.first;
             if (is_ours && event.kind == EVENT_PLANNING)
                 BUMP_PUSH(search->bump, history->plannings, (told_planning_t){step, event.first});
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);

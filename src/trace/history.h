@@ -49,7 +49,7 @@ typedef struct history_t {
     const told_step_t *step;
     const told_name_t *character;
     const char *name;
-    reader_t tuning, styling;
+    reader_t tuning, styling, rows;
     struct {
         const told_name_t *into; // null unless it is morphing
         uint32_t percent;
@@ -85,6 +85,9 @@ bool wits_last_value(const history_t *history, const sighting_t *agent, wits_id 
 // The agent's value of the parameter, and in words where that came from.
 wits_value wits_parameter_now(const history_t *history, wits_id id, bump_t *bump, const char **origin);
 estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, bump_t *bump);
+
+// Those that have rows (why_rows.c).
+void wits_print_relations(buffer_t *text, const history_t *history, bump_t *bump);
 
 // Its beliefs and its selections, if it has perception and a mind (why_beliefs.c).
 void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);

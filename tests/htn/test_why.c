@@ -38,7 +38,9 @@ TEST(each_rejected_branch_has_what_failed_and_the_values) {
                         "false; ammo (2) > 10 is false\n"
                         "  attack(at: #7) by rush: given up\n"
                         "    fire(at: #7) by single: rejected; ammo (2) > 2 is false\n"
-                        "  attack(at: #7) by taunt: chosen\n");
+                        "  attack(at: #7) by taunt: chosen\n"
+                        "Relations:\n"
+                        "  weapon: (pistol, 10), (rifle, 30)\n");
     assert_contains(why("bob", 1, "volley"), "  volley: range (30) > gap (40) is false; ammo (2) > 10 is false\n");
     assert_contains(why("bob", 1, "rush"), "  rush: a subtask has no plan, in it or after it\n");
     assert_contains(why("boss", 1, NULL), "No plan yet of lead:\nAt step 1, found no plan:\n"

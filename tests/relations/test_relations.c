@@ -132,7 +132,8 @@ TEST(why_names_the_furthest_step_and_limits_hold) {
                                "  wait 1ms\n"
                                "} }\n"
                                "character hero { runs b }");
-    const char *const reasons[] = {"nothing fits n(a)", "a > 1 is false", "a > 1 is false", "a + b + c < 0 is false"};
+    const char *const reasons[] = {"nothing fits n(a)", "a (0) > 1 is false", "a (0) > 1 is false",
+                                   "a + b + c (2) < 0 is false"};
     for (uint32_t count = 0; count < COUNT_OF(reasons); count++) {
         assert_ok(count_up(scene, "n", count));
         assert_why(scene, reasons[count]);
@@ -143,6 +144,7 @@ TEST(why_names_the_furthest_step_and_limits_hold) {
     assert_why(scene, "too many bindings");
     step(scene);
     assert_why(scene, "n is full");
+    assert_why(scene, "Relations:\n  n: (0), (1), (2), (3), (4), (5), (6), (7), and ");
     close_scene(scene);
 }
 

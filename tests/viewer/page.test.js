@@ -88,7 +88,7 @@ test('"why not?" gives the reasons of wits why, beside the source', () =>
         .map((line) => line.trim())
         .filter(Boolean);
       assert.deepEqual(await page.locator('.why > :not(h3)').allTextContents(), [
-        ...reasons.map((line) => line.replace(/^(Parameters|Beliefs|Selections):$/, '$1')),
+        ...reasons.map((line) => line.replace(/^(Parameters|Relations|Beliefs|Selections):$/, '$1')),
         heading,
       ]);
     }

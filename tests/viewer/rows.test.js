@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { relationsAt } from '../../tools/viewer/recording/rows.js';
-import { drawn, launch, load, pageOf, ROOT, scratch, withPage, wits } from './support.js';
+import { drawn, launch, load, pageOf, press, ROOT, scratch, withPage, wits } from './support.js';
 
 // The philosophers, who now write in a diary for their first step, and tear out a page a second later.
 const DIARY = `
@@ -49,5 +49,10 @@ test('the panel shows them as text', async (context) => {
     assert.deepEqual(await page.locator('.rows th').allTextContents(), ['diary', 'page', 'line']);
     assert.match(await page.locator('.rows tbody').textContent(), /<b>hungry<\/b>.*fed/);
     assert.match(await page.getByRole('tabpanel').textContent(), /Empty: debts/);
+    const openTab = () => page.getByRole('tab', { selected: true }).textContent();
+    await press(page, 'q');
+    assert.equal(await openTab(), 'Plan');
+    await press(page, 'e');
+    assert.equal(await openTab(), 'Rows');
   });
 });

@@ -29,6 +29,7 @@ static void release(const wits_allocator *allocator, void *scratch) {
     binder_t *binder = scratch;
     binder->planner.matcher.facts.allocator = allocator;
     wits_free_planner(&binder->planner);
+    ARRAY_FREE(allocator, binder->failed.variables);
 }
 
 binder_t *wits_open_binder(think_t *think) {
@@ -62,6 +63,29 @@ void wits_close_binder(binder_t *binder) {
     think->out_of_memory |= binder->planner.matcher.facts.failed;
 }
 
+// ---- Loops
+
+static void see_failure(matcher_t *matcher, uint32_t conjunct, uint32_t *variables) {
+    binder_t *binder = (binder_t *)matcher;
+    uint32_t words = binder->failed.precondition->variable_words;
+    if (binder->failed.conjunct != NONE && conjunct <= binder->failed.conjunct) return;
+    // With no memory for them, the reason goes without its values.
+    if (!ARRAY_RESERVE(matcher->facts.allocator, binder->failed.variables, words + 1)) return;
+    copy_words(binder->failed.variables.items, variables, words);
+    binder->failed.conjunct = conjunct;
+}
+
+void wits_explain_harvest(think_t *think, const node_t *node, const harvest_t *harvest) {
+    if (!harvest->tests) {
+        if (harvest->failure) explain(think, node, harvest->failure, NULL);
+        return;
+    }
+    uint32_t *frames = think->machine.frames;
+    think->machine.frames = harvest->variables;
+    wits_test(think, &(condition_t){.guard = NONE, .place = node->info->place, .tests = harvest->tests});
+    think->machine.frames = frames;
+}
+
 bool wits_collect_bindings(think_t *think, const bindings_t *bindings, uint32_t most, plan_words_t *found,
                            harvest_t *harvest) {
     const precondition_t *precondition = &bindings->precondition;
@@ -71,6 +95,9 @@ bool wits_collect_bindings(think_t *think, const bindings_t *bindings, uint32_t 
     if (!binder) return false;
     matcher_t *matcher = &binder->planner.matcher;
     matcher->work_limit = MAX_LOOP_WORK;
+    matcher->on_failure = think->trace ? see_failure : NULL;
+    binder->failed.precondition = precondition;
+    binder->failed.conjunct = NONE;
     uint32_t match = wits_begin_match(matcher, precondition, binder->frames, given);
     plan_result_t result = match == NONE ? PLAN_NO_MEMORY : PLAN_FOUND;
     while (result == PLAN_FOUND && harvest->count < most &&
@@ -88,6 +115,11 @@ bool wits_collect_bindings(think_t *think, const bindings_t *bindings, uint32_t 
         harvest->failure = &wits_overworked_phrasing;
     else if (furthest < precondition->conjunct_count)
         harvest->failure = failure_of(precondition, furthest);
+    if (result == PLAN_NONE && harvest->failure && binder->failed.conjunct == furthest) {
+        harvest->tests = ((const callout_t *)precondition->conjuncts[furthest].data)->tests;
+        harvest->variables = binder->failed.variables.items;
+    }
+    matcher->on_failure = NULL;
     harvest->work = (uint32_t)MIN(matcher->work, MAX_LOOP_WORK);
     harvest->query_work = (uint32_t)MIN(binder->query_work, MAX_LOOP_WORK);
     think->out_of_memory |= result == PLAN_NO_MEMORY;

@@ -24,6 +24,12 @@ typedef struct binder_t {
     struct relation_t *const *relations;
     uint64_t query_work; // the part of the matcher's that queries took
     bool adds_rows;      // a source is at work that may move the agent's rows, so none may stay borrowed
+    // While a loop is recorded: the first binding to fail at the furthest test.
+    struct {
+        const precondition_t *precondition;
+        uint32_t conjunct;
+        plan_words_t variables;
+    } failed;
 } binder_t;
 
 // What the `data` of every conjunct here begins with, and so must that of a SUBTASK_CALL. The machine's frames are
@@ -76,6 +82,9 @@ enum { MAX_LOOP_WORK = 1 << 18 };
 typedef struct harvest_t {
     uint32_t count, work, query_work;
     const phrasing_t *failure; // why there were none, or too many
+    // If that was a test and the agent is being recorded: its parts, and the variables, until the next binder opens.
+    const struct test_t *tests;
+    uint32_t *variables;
 } harvest_t;
 
 extern const phrasing_t wits_overworked_phrasing;
@@ -84,6 +93,8 @@ extern const phrasing_t wits_overworked_phrasing;
 // them. False if that takes more than MAX_LOOP_WORK, or memory runs out.
 bool wits_collect_bindings(think_t *think, const bindings_t *bindings, uint32_t most, plan_words_t *found,
                            harvest_t *harvest);
+// Notes its failure, if it has one, for `why`.
+void wits_explain_harvest(think_t *think, const node_t *node, const harvest_t *harvest);
 
 // ---- Variables and terms (terms.c)
 

@@ -284,12 +284,19 @@ static bindings_t *read_bindings(compiler_t *compiler, phrase_t *phrase, uint32_
     }
     const term_t *key = has_sources && wits_take(phrase, "by") ? wits_take_term(phrase, "a number") : NULL;
     // In a tree `when` is a clause of the whole statement, and is tested before anything is bound.
-    bool is_misspelt = strcmp(before_condition, "when") != 0 && term_is(phrase->next, "when") && phrase->next->next &&
-                       stage_of(&reader, phrase->next->next);
+    bool is_loop = strcmp(before_condition, "when") != 0;
+    const char *other = is_loop ? "when" : "where";
+    bool is_misspelt =
+        term_is(phrase->next, other) && phrase->next->next && (!is_loop || stage_of(&reader, phrase->next->next));
     if (is_misspelt)
-        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX, "to test what a loop binds, write 'where'");
-    if (wits_take(phrase, is_misspelt ? "when" : before_condition))
+        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX, "to test what a %s binds, write '%s'",
+                    is_loop ? "loop" : "branch", before_condition);
+    if (wits_take(phrase, is_misspelt ? other : before_condition))
         read_tests(&reader, bindings->condition = wits_take_term(phrase, "a condition"));
+    if (has_sources && !key && wits_take(phrase, "by")) {
+        wits_report(phrase->reporter, phrase->last->span, E_SYNTAX, "'by' goes before '%s'", before_condition);
+        key = wits_take_term(phrase, "a number");
+    }
     if (key) read_key(&reader, key);
     if (reader.stage > MAX_CONJUNCTS || reader.conjuncts.count > MAX_CONJUNCTS) {
         wits_report(phrase->reporter, phrase->statement->span, E_LIMIT,

@@ -119,6 +119,13 @@ static const expr_t *take_hold(branch_builder_t *own, phrase_t *phrase) {
     return wits_take_test(own->htn->builder, phrase);
 }
 
+static void refuse_clause(phrase_t *phrase) {
+    if (phrase->failed || !phrase->next || phrase->next->kind != TERM_NAME) return;
+    wits_report(phrase->reporter, phrase->next->span, E_SYNTAX,
+                "a branch takes 'for', 'by', 'when' and 'while', in that order; any other clause goes on a step");
+    phrase->failed = true;
+}
+
 static void read_head(branch_builder_t *own, phrase_t *phrase) {
     builder_t *builder = own->htn->builder;
     checker_t *checker = builder->checker;
@@ -174,6 +181,7 @@ static void build_body(branch_builder_t *own, const statement_t *statement) {
     check_branch(phrase.reporter, statement, own->branch->is_continue);
     name_parameters(own, statement->span);
     read_head(own, &phrase);
+    refuse_clause(&phrase);
     const statement_t *items = is_line                    ? &step
                                : own->branch->is_continue ? NULL
                                                           : wits_edit_block(builder, wits_take_block(&phrase));

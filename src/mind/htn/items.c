@@ -84,7 +84,7 @@ static const variable_t *find_assumed(checker_t *checker, const term_t *name) {
     if (name->kind != TERM_ERROR)
         wits_report(checker->reporter, name->span, E_NOT_WRITABLE,
                     "write 'assume NAME = VALUE' of a whole fact or memory, or 'assume add' or 'assume remove' of a "
-                    "relation's row");
+                    "relation's row; to assume something of a member or a prop, give it a row");
     return NULL;
 }
 

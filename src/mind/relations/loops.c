@@ -25,7 +25,7 @@ void wits_take_up_binding(think_t *think, const bindings_t *bindings, const uint
 // A loop that has run a query is never slept through, so that much of its work can be counted.
 static void account_for(think_t *think, const node_t *node, const harvest_t *harvest) {
     count_job_work(think, harvest->query_work);
-    if (harvest->failure) explain(think, node, harvest->failure, NULL);
+    wits_explain_harvest(think, node, harvest);
 }
 
 // All are found before the block first runs, so what it changes does not disturb the loop.

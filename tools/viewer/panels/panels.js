@@ -38,6 +38,7 @@ const PANELS = [
 export function panels(view) {
   /** @param {number} index */
   const select = (index) => view.set({ panel: PANELS[index].title });
+  const openPanel = () => PANELS.findIndex(({ title }) => title === view.panel);
   const parts = PANELS.map(({ create }) => create(view));
   const tabs = PANELS.map(({ title }, i) => make('button', { role: 'tab', onclick: () => select(i) }, title));
   const body = make('div', { className: 'scroller', role: 'tabpanel' });
@@ -45,7 +46,7 @@ export function panels(view) {
   return {
     element: box('panels card', make('div', { className: 'head', role: 'tablist' }, ...tabs), body),
     draw() {
-      const open = PANELS.findIndex(({ title }) => title === view.panel);
+      const open = openPanel();
       if (openChanged(open)) {
         tabs.forEach((tab, i) => (tab.ariaSelected = String(i === open)));
         body.replaceChildren(parts[open].element);
@@ -57,6 +58,11 @@ export function panels(view) {
         keys: PANELS.slice(0, 9).map((_, i) => String(i + 1)),
         does: 'Open a panel',
         run: (key) => select(Number(key) - 1),
+      },
+      {
+        keys: ['q', 'e'],
+        does: 'The panel before or after',
+        run: (key) => select((openPanel() + (key === 'q' ? PANELS.length - 1 : 1)) % PANELS.length),
       },
       ...parts.flatMap((part) => part.shortcuts ?? []),
     ],

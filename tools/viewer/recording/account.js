@@ -1,5 +1,7 @@
-// An agent's beliefs and selections beside the truth, in the words of `wits why`. It mirrors src/trace/why_beliefs.c.
+// An agent's relations, and its beliefs and selections beside the truth, in the words of `wits why`. It mirrors
+// src/trace/why_rows.c and why_beliefs.c.
 import { beliefsAt } from './beliefs.js';
+import { relationsAt } from './rows.js';
 import { printNumber, printValue, SECOND, TYPE } from './values.js';
 
 /** @import { Agent } from './agent.js' */
@@ -10,6 +12,7 @@ import { printNumber, printValue, SECOND, TYPE } from './values.js';
 
 // In centimetres. Less may be only the recording's rounding.
 const LEAST_MISTAKE = 5;
+const MOST_ROWS_SHOWN = 8;
 
 /** @param {Point} point */
 export const printPlace = (point) => printValue(point, { kind: TYPE.vec3 }, 0);
@@ -86,6 +89,22 @@ export class Account {
 
   /** Under each heading, its lines. @returns {{ heading: string, lines: string[] }[]} */
   sections() {
+    const lines = relationsAt(this.agent, this.step)
+      .filter(({ rows }) => rows.length)
+      .map((relation) => this.#relation(relation));
+    return [...(lines.length ? [{ heading: 'Relations', lines }] : []), ...this.#beliefSections()];
+  }
+
+  /** @param {ReturnType<typeof relationsAt>[number]} relation */
+  #relation({ name, columns, rows }) {
+    const shown = rows
+      .slice(0, MOST_ROWS_SHOWN)
+      .map((row) => `(${row.map((value, i) => this.#print(value, columns[i].type)).join(', ')})`);
+    const more = rows.length > shown.length ? `, and ${rows.length - shown.length} more` : '';
+    return `${name}: ${shown.join(', ')}${more}`;
+  }
+
+  #beliefSections() {
     const { program } = this.step;
     if (!program.perception || (this.agent.characterAt(this.step)?.root ?? -1) < 0) return [];
     if (!this.beliefs.length) return [{ heading: 'Beliefs', lines: ['none'] }];
