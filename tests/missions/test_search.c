@@ -194,6 +194,7 @@ TEST(a_damaged_save_is_refused_or_goes_on) {
         text_t *save = &saves[round % 2];
         uint8_t *bytes = (uint8_t *)save->bytes, flip = (uint8_t)(1 + pick(&random, 255));
         uint32_t at = PREAMBLE_SIZE + pick(&random, (uint32_t)save->length - PREAMBLE_SIZE - CHECKSUM_SIZE);
+        require(bytes, "there is no save");
         bytes[at] ^= flip;
         wits_seal(bytes, save->length, FORMAT_SAVE);
         if (!wits_load(scene.world, bytes, save->length, NULL)) {

@@ -200,7 +200,7 @@ static inline const uint32_t *run_on(think_t *think, const code_t *code, uint32_
 
 // A point costs as much as a second.
 static inline wits_duration cost_of_points(uint32_t bits) {
-    return (wits_duration)(CLAMP((double)float_from_bits(bits), 0, (double)(MAX_POINTS / WITS_SECOND)) * WITS_SECOND);
+    return (wits_duration)(CLAMP((double)float_from_bits(bits) * WITS_SECOND, 0, (double)MAX_POINTS));
 }
 
 // The parameter that the text begins with, as in "{unit}"; or NONE.

@@ -141,7 +141,7 @@ enum { UNVISITED, BEING_VISITED, VISITED };
 
 // Only labelled steps are gone into, and the room for locals bounds those.
 static void refuse_ring(doctrine_reader_t *reader, step_site_t *site) {
-    if (site->visit == BEING_VISITED)
+    if (site->visit == BEING_VISITED && site->statement)
         wits_report(reader->checker->reporter, site->statement->span, E_CYCLE,
                     "this step needs its own output, so it can never be planned");
     if (site->visit != UNVISITED) return;
@@ -222,12 +222,12 @@ static const term_t *read_head(doctrine_reader_t *reader, phrase_t *phrase, miss
             if (float_from_bits(*points) < 0)
                 wits_report(phrase->reporter, preference->span, E_RANGE, "a preference cannot be negative; use 'risk'");
             method->preference = cost_of_points(*points);
-        } else if (has_kind) {
-            break;
-        } else if (phrase->next->kind == TERM_CALL) {
+        } else if (!has_kind && phrase->next->kind == TERM_CALL) {
             call = wits_take_term(phrase, "a call");
             has_kind = true;
-        } else if (!(has_kind = take_order(phrase, order))) {
+        } else if (!has_kind && take_order(phrase, order)) {
+            has_kind = true;
+        } else {
             break;
         }
     }

@@ -31,7 +31,7 @@ extern const declaration_kind_t wits_mission_kind, wits_operation_kind;
 // Reads every body, the first time. Every symbol has been resolved (declare.c).
 doctrine_t *wits_read_doctrine(compiler_t *compiler);
 // The node that plans a mission and carries it out (build.c).
-draft_t *wits_build_mission(builder_t *builder, symbol_t *symbol, const term_t *call);
+draft_t *wits_build_mission(builder_t *builder, symbol_t *symbol, const term_t *term);
 // Builds the statements of an operation that no tree reaches, for their errors.
 void wits_check_orders(compiler_t *compiler, symbol_t *symbol);
 
