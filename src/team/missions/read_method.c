@@ -126,7 +126,7 @@ static void read_after(doctrine_reader_t *reader, step_site_t *site) {
     const local_t *local = wits_find_local(reader->checker, name->text);
     bool is_label = local && local->value && local->value->type == &wits_step_label_type;
     step_site_t *earlier = is_label ? reader->sites.items[*local->value->constant] : NULL;
-    const step_site_t *around = site;
+    const step_site_t *around = site->parent;
     while (around && around != earlier) around = around->parent;
     if (earlier && !around && earlier->step->index < site->step->index) {
         site->step->after = label_from(site, earlier);
