@@ -420,6 +420,13 @@ static bool try_reading(loader_t *loader) {
     return true;
 }
 
+bool wits_peek_seed(reader_t reader, uint64_t *seed) {
+    if (wits_unseal(&reader, FORMAT_SAVE, NULL)) return false;
+    uint64_t saved = wits_read_number(&reader);
+    if (!reader.failed) *seed = saved;
+    return !reader.failed;
+}
+
 wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, wits_error *error) {
     wits_status status = wits_unseal(&reader, FORMAT_SAVE, error);
     if (status) return status;

@@ -27,6 +27,8 @@ typedef struct load_t {
     buffer_t *kept; // a byte for each node that was running, in the order of the walk: whether it still is; or null
 } load_t;
 
+// The seed of the world that was saved. False, with `seed` untouched, if the bytes are no whole save.
+bool wits_peek_seed(reader_t reader, uint64_t *seed);
 // `state` is empty, but for its program and its allocator. Free it if this fails.
 wits_status wits_read_save(const load_t *load, reader_t reader, state_t *state, wits_error *error);
 

@@ -115,7 +115,11 @@ TEST(a_damaged_save_and_another_force_are_refused) {
     void *bytes = malloc(size);
     assert_ok(wits_save(arena_world(arena), bytes, size, &size));
     assert_int_equal(arena_load(arena, bytes, size, &error), WITS_ERROR_DATA);
+    arena_t *elsewhere = start_match(&game, 2);
+    assert_int_equal(arena_load(elsewhere, bytes, size, &error), WITS_ERROR_DATA);
+    assert_contains(error.message, "seed");
     free(bytes);
+    arena_destroy(elsewhere);
     arena_destroy(arena);
     free_game(&game);
     free_game(&other);
@@ -189,9 +193,7 @@ TEST(a_match_is_the_same_however_it_is_played) {
         hash_from(RUN_ASSAULT("--json", "--threads", "3", "--no-sleep", "--record", scratch_path("a.rec"))), whole);
     assert_int_equal(RUN_ASSAULT("--steps", "200", "--save", save).status, 0);
     assert_string_equal(hash_from(RUN_ASSAULT("--json", "--load", save)), whole);
-    ran_t elsewhere = RUN_WITS("run", folder, "--seed", "3", "--load", save);
-    assert_int_equal(elsewhere.status, 1);
-    assert_contains(elsewhere.err, "seed");
+    assert_string_equal(hash_from(RUN_WITS("run", folder, "--json", "--load", save)), whole);
 }
 
 TEST(a_run_gives_the_briefing_and_a_picture) {
@@ -199,6 +201,9 @@ TEST(a_run_gives_the_briefing_and_a_picture) {
     assert_contains(ran.out, "Mission 'take', planned at");
     assert_contains(ran.out, "squad1 boards truck");
     assert_contains(contents_of(scratch_path("a.svg"), NULL), "16000 waypoints");
+    ran = RUN_ASSAULT("--steps", "1", "--json");
+    assert_contains(ran.out, "\"briefings\"");
+    assert_contains(ran.out, "squad1 boards truck");
 }
 
 RUN_TESTS(CASE(the_river_is_crossed_only_by_bridges), CASE(passengers_board_ride_and_dismount),

@@ -1,11 +1,10 @@
-// Prints the plans of a match's dispatchers as they are made.
+// Tells of the plans of a match's dispatchers as they are made.
 #include "briefings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
 #include "wits/chain.h"
 
 // Nobody would read more, and each is looked at in every step.
@@ -22,8 +21,8 @@ static void add_leaders_of(briefings_t *briefings, wits_world *world, wits_agent
     }
 }
 
-briefings_t follow_leaders(const arena_t *arena) {
-    briefings_t briefings = {.leaders = must_allocate(MAX_LEADERS, sizeof *briefings.leaders)};
+briefings_t follow_leaders(const arena_t *arena, json_t *list) {
+    briefings_t briefings = {.leaders = must_allocate(MAX_LEADERS, sizeof *briefings.leaders), .list = list};
     arena_body_t body;
     for (uint32_t i = 0; arena_get_body(arena, i, &body); i++)
         add_leaders_of(&briefings, arena_world(arena), body.agent);
@@ -51,7 +50,33 @@ static void print_news(wits_world *world, wits_agent leader, const wits_mission 
     print_indented(text);
 }
 
-void print_briefings(briefings_t *briefings, const arena_t *arena) {
+static json_t *text_or_null(wits_status status, const char *const *text) {
+    return status || !**text ? json_null() : json_text(*text);
+}
+
+static json_t *news_as_json(wits_world *world, wits_agent leader, const wits_mission *mission, uint64_t step) {
+    const char *text = "";
+    json_t *news = json_pack("{sI ss}", "step", (json_int_t)step, "mission", mission->name);
+    json_object_set_new(news, "trouble", text_or_null(wits_get_mission_trouble(world, leader, &text), &text));
+    bool has_plan = mission->stage == WITS_MISSION_UNDER_WAY;
+    json_object_set_new(news, "seconds", has_plan ? json_real((double)mission->duration / WITS_SECOND) : json_null());
+    json_object_set_new(news, "cost", has_plan ? json_real((double)mission->cost / WITS_SECOND) : json_null());
+    json_object_set_new(news, "text",
+                        has_plan ? text_or_null(wits_get_briefing(world, leader, &text), &text) : json_null());
+    return news;
+}
+
+static void tell_news(json_t *list, const arena_t *arena, wits_agent leader, const wits_mission *mission) {
+    if (!list) {
+        print_news(arena_world(arena), leader, mission);
+        return;
+    }
+    arena_report_t report;
+    arena_report(arena, &report);
+    json_array_append_new(list, news_as_json(arena_world(arena), leader, mission, report.steps));
+}
+
+void tell_briefings(briefings_t *briefings, const arena_t *arena) {
     for (uint32_t i = 0; i < briefings->count; i++) {
         leader_t *leader = &briefings->leaders[i];
         wits_mission now = {.size = sizeof now};
@@ -60,7 +85,7 @@ void print_briefings(briefings_t *briefings, const arena_t *arena) {
         bool has_failed = now.stage == WITS_MISSION_NO_PLAN || now.stage == WITS_MISSION_GAVE_UP;
         if (now.stage == WITS_MISSION_UNDER_WAY ? is_new || now.planned_at != leader->told.planned_at
                                                 : is_new && has_failed)
-            print_news(arena_world(arena), leader->agent, &now);
+            tell_news(briefings->list, arena, leader->agent, &now);
         leader->told = now;
     }
 }

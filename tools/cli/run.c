@@ -19,6 +19,7 @@ typedef struct run_t {
     uint64_t seed, threads, sample;
     bool json;
     const char *picture, *record, *load, *save;
+    json_t *briefings; // gathered for --json, in place of being printed
 } run_t;
 
 static const double *find_metric(const arena_report_t *report, const char *name) {
@@ -74,15 +75,16 @@ static int print_plainly(const arena_report_t *report, const char *outcome, cons
     return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
 }
 
-static int print_as_json(const arena_report_t *report, const char *hash) {
+static int print_as_json(const arena_report_t *report, const char *hash, json_t *briefings) {
     json_t *metrics = json_object();
     for (const arena_metric_t *each = report->metrics; each < report->metrics + report->metric_count; each++) {
         json_int_t whole = (json_int_t)each->value;
         json_object_set_new(metrics, each->name,
                             (double)whole == each->value ? json_integer(whole) : json_real(each->value));
     }
-    return print_json(json_pack("{sI ss ss? so}", "steps", (json_int_t)report->steps, "hash", hash, "winner",
-                                report->winner, "metrics", metrics));
+    return print_json(json_pack("{sI ss ss? so sO*}", "steps", (json_int_t)report->steps, "hash", hash, "winner",
+                                report->winner, "metrics", metrics, "briefings",
+                                json_array_size(briefings) ? briefings : NULL));
 }
 
 static bool draw(const run_t *run, const stage_t *stage, const arena_t *arena, const trails_t *trails,
@@ -102,7 +104,7 @@ static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena
     char *hash = format_text("%016" PRIx64, digest), *outcome = describe_outcome(&report);
     int status = EXIT_BAD_INPUT;
     if (!run->picture || draw(run, stage, arena, trails, outcome))
-        status = run->json ? print_as_json(&report, hash) : print_plainly(&report, outcome, hash);
+        status = run->json ? print_as_json(&report, hash, run->briefings) : print_plainly(&report, outcome, hash);
     free(hash);
     free(outcome);
     return status;
@@ -110,11 +112,11 @@ static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena
 
 static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
     wits_error error;
-    briefings_t briefings = run->json ? (briefings_t){0} : follow_leaders(arena);
+    briefings_t briefings = follow_leaders(arena, run->briefings);
     int status = EXIT_OK;
     for (uint64_t step = 0; !status; step++) {
         if (run->picture) extend_trails(trails, arena);
-        print_briefings(&briefings, arena);
+        tell_briefings(&briefings, arena);
         if (step == run->play.steps || arena_outcome(arena) != ARENA_PLAYING) break;
         if (arena_step(arena, &error)) status = complain("%s", error.message);
     }
@@ -151,26 +153,29 @@ static int play_and_record(const run_t *run, const stage_t *stage, arena_t *aren
     return failure ? complain("%s", wits_world_error(world)) : status;
 }
 
-static int play(const run_t *run, const stage_t *stage, const wits_jobs *jobs) {
+static int play(run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     arena_desc_t desc = {.scenario = stage->scenario, .map = stage->map, .seed = run->seed, .jobs = jobs};
     desc.world_flags = world_flags_of(&run->play);
-    arena_t *arena;
+    arena_t *arena = NULL;
     wits_error error;
     trails_t trails = {0};
-    if (arena_create(&desc, &arena, &error)) return complain("%s", error.message);
-    int status = EXIT_OK;
-    if (run->picture && !stage->map && !arena_waypoints(arena))
+    int status = run->load                             ? load_match(run->load, &desc, &arena)
+                 : arena_create(&desc, &arena, &error) ? complain("%s", error.message)
+                                                       : EXIT_OK;
+    run->seed = desc.seed;
+    run->briefings = run->json ? json_array() : NULL;
+    if (!status && run->picture && !stage->map && !arena_waypoints(arena))
         status = complain("the game has no level, so there is no picture to draw");
-    if (!status && run->load) status = load_match(run->load, arena);
     if (!status) status = play_and_record(run, stage, arena, &trails);
     if (!status && run->save) status = save_match(run->save, arena);
     if (!status) status = conclude(run, stage, arena, &trails);
+    json_decref(run->briefings);
     free_trails(&trails);
     arena_destroy(arena);
     return status;
 }
 
-static int play_on_threads(const run_t *run, stage_desc_t desc, stage_t *stage) {
+static int play_on_threads(run_t *run, stage_desc_t desc, stage_t *stage) {
     wits_pool *pool;
     wits_status failure = wits_pool_create((uint32_t)run->threads, NULL, &pool);
     if (failure) return complain("cannot start %" PRIu64 " threads: %s", run->threads, wits_status_text(failure));
@@ -189,12 +194,12 @@ int run_command(int count, char **words) {
         STAGE_OPTIONS(desc),
         {"seed", 0, "N", "the same seed plays the same match (default 1)", .whole = &run.seed},
         {"set", 0, "NAME=VALUE", "change a parameter, for one team if NAME begins as in blue.size", .texts = &settings},
-        {"load", 0, "FILE", "go on from a save, which may be of earlier sources", .text = &run.load},
+        {"load", 0, "FILE", "go on from a save, with its seed; it may be of earlier sources", .text = &run.load},
         {"save", 0, "FILE", "save the match when it stops", .text = &run.save},
         {"record", 0, "FILE", "record the match, for 'wits view' and 'wits why'", .text = &run.record},
         {"sample", 0, "N", "record only N of the bodies, picked evenly", .whole = &run.sample, .least = 1},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
-        {"json", 0, NULL, "print steps, hash, winner and metrics as JSON", .flag = &run.json},
+        {"json", 0, NULL, "print steps, hash, winner, metrics and any briefings as JSON", .flag = &run.json},
         {"threads", 0, "N", "bake and think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
         PLAY_OPTIONS(run.play),
         WATCH_OPTIONS(run.watch),

@@ -5,20 +5,24 @@
 #include <string.h>
 
 #include "files.h"
-#include "wits/save.h"
+#include "save/save.h"
 
-int load_match(const char *path, arena_t *arena) {
+int load_match(const char *path, arena_desc_t *desc, arena_t **arena) {
     size_t size;
     wits_error error;
     char *bytes = read_file(path, &size);
-    int status = !bytes                                   ? EXIT_BAD_INPUT
-                 : arena_load(arena, bytes, size, &error) ? complain("%s: %s", path, error.message)
-                                                          : EXIT_OK;
+    if (!bytes) return EXIT_BAD_INPUT;
+    // If there is no seed to be read, the load says what is wrong with the file.
+    wits_peek_seed((reader_t){(const uint8_t *)bytes, size, 0, false}, &desc->seed);
+    int status = arena_create(desc, arena, &error)         ? complain("%s", error.message)
+                 : arena_load(*arena, bytes, size, &error) ? complain("%s: %s", path, error.message)
+                                                           : EXIT_OK;
     free(bytes);
-    for (const char *line = wits_load_report(arena_world(arena)), *end; !status && (end = strchr(line, '\n')) != NULL;
+    if (status) return status;
+    for (const char *line = wits_load_report(arena_world(*arena)), *end; (end = strchr(line, '\n')) != NULL;
          line = end + 1)
         complain("%s: note: %.*s", path, (int)(end - line), line);
-    return status;
+    return EXIT_OK;
 }
 
 int save_match(const char *path, const arena_t *arena) {

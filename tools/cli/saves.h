@@ -4,8 +4,9 @@
 
 #include "arena.h"
 
-// Prints what had to be dropped or restarted.
-int load_match(const char *path, arena_t *arena);
+// Creates the match with the save's seed, which it leaves in `desc`, as a game may make its map from that. Prints what
+// had to be dropped or restarted. The caller destroys the match, even after a failure.
+int load_match(const char *path, arena_desc_t *desc, arena_t **arena);
 int save_match(const char *path, const arena_t *arena);
 
 #endif
