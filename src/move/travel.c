@@ -195,7 +195,7 @@ static const expr_t *ask_waypoints(checker_t *checker, const term_t *term, const
                                                   : FLOAT_TYPE);
     if (type == ERROR_TYPE) return wits_make_error(checker, term->span);
     return wits_make_expr(checker, (expr_t){OP_HOOK, type, term->span, operands, count, .hook = hook,
-                                            .meaning = hash_text(type->count, term->text)});
+                                            .meaning = hash_text(type->count, term->text), .traits = OF_LEVEL});
 }
 
 // Its room is the last argument.

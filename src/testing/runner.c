@@ -2,6 +2,7 @@
 #include "testing/runner.h"
 
 #include "testing/play.h"
+#include "wits/missions.h"
 #include "wits/record.h"
 
 bool wits_describe_test(const wits_program *program, uint32_t index, test_info_t *info) {
@@ -116,6 +117,23 @@ static wits_status ask_why(play_t *play, buffer_t *why) {
     return status;
 }
 
+// Whoever the failed line addressed, it may only have been following orders.
+static wits_status tell_of_missions(play_t *play, buffer_t *why) {
+    wits_world *world = play->stage.world;
+    for (uint32_t role = 0; role < play->test->roles.count; role++) {
+        wits_agent agent = play->actors[role].agent;
+        wits_mission mission = {.size = sizeof mission};
+        if (!agent || wits_get_mission(world, agent, &mission) || !mission.stage) continue;
+        const char *name = play->test->roles.items[role].name, *text;
+        wits_status status = wits_get_mission_trouble(world, agent, &text);
+        if (!status && *text) wits_print(why, "\nThe trouble with %s's mission: %s\n", name, text);
+        if (!status) status = wits_get_briefing(world, agent, &text);
+        if (status) return status;
+        if (*text) wits_print(why, "\nThe briefing of %s: %s", name, text);
+    }
+    return WITS_OK;
+}
+
 wits_status wits_run_test(const wits_program *program, uint32_t index, verdict_t *verdict) {
     const buffer_t empty = {.allocator = &program->allocator};
     *verdict = (verdict_t){.message = "", .why = "", .texts = {empty, empty}};
@@ -133,6 +151,7 @@ wits_status wits_run_test(const wits_program *program, uint32_t index, verdict_t
     if (!status && has_failed(&play)) {
         verdict->line = wits_line_of(play.line->span);
         status = ask_why(&play, &verdict->texts[1]);
+        if (!status) status = tell_of_missions(&play, &verdict->texts[1]);
     }
     bool passed = !has_failed(&play);
     clear_stage(&play);

@@ -90,6 +90,20 @@ TEST(the_scenes_play_as_they_should) {
     require(!ran.status, "%s%s", ran.out, ran.err);
     ran = RUN_WITS("test", SOURCE_DIR "/tests/missions/choices.wits");
     require(!ran.status, "%s%s", ran.out, ran.err);
+    ran = RUN_WITS("test", SOURCE_DIR "/tests/missions/ground.wits");
+    require(!ran.status, "%s%s", ran.out, ran.err);
+}
+
+TEST(a_failed_test_gives_the_briefing_and_the_trouble) {
+    const char *source = text_of("%s\ntest \"wrong\" {\nroad [vec3(0, 0, 0), vec3(1000, 0, 0)] at [10]\nspawn office\n"
+                                 "spawn van as blue under office\nexpect command drive(places.shop)\nblue: despawn\n"
+                                 "spawn van as red under office\noffice: expect schedule.replans == 1 within 2s\n"
+                                 "office: expect schedule.duration == 1s\n}\n",
+                                 contents_of(SOURCE_DIR "/tests/missions/ground.wits", NULL));
+    ran_t ran = RUN_WITS("test", scratch_file("wrong.wits", source), "--only", "wrong");
+    assert_contains(ran.out, "a schedule broke as \"trip\" lost a unit");
+    assert_contains(ran.out, "The trouble with office's mission: trip(blue), for deliver(), lost blue\n");
+    assert_contains(ran.out, "The briefing of office: deliver() takes 1:40\n0:00 to 1:40  trip(red)\n");
 }
 
 TEST(the_game_reads_the_schedule_and_the_briefing) {
@@ -352,8 +366,8 @@ TEST(twelve_teams_and_three_trucks_take_few_partial_plans) {
 }
 
 RUN_TESTS(CASE(the_scenes_play_as_they_should), CASE(the_game_reads_the_schedule_and_the_briefing),
-          CASE(misuse_is_refused), CASE(a_failure_names_the_need),
-          CASE(a_reload_replans_only_if_the_doctrine_has_changed),
+          CASE(a_failed_test_gives_the_briefing_and_the_trouble), CASE(misuse_is_refused),
+          CASE(a_failure_names_the_need), CASE(a_reload_replans_only_if_the_doctrine_has_changed),
           CASE(a_sliced_search_begins_again_when_the_members_change), CASE(a_load_that_renames_entities_plans_afresh),
           CASE(each_mistake_is_one_error_that_names_it), CASE(the_limits_of_source_are_held),
           CASE(the_limits_of_a_search_are_held), CASE(twelve_teams_and_three_trucks_take_few_partial_plans))

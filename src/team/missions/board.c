@@ -48,6 +48,7 @@ bool wits_begin_mission_search(think_t *think, const tasking_t *mission, const u
     dossier_t *dossier = dossier_of(at);
     *dossier = (dossier_t){doctrine->fingerprint,
                            wits_digest_dossier(at),
+                           wits_ground_of_plans(think->state),
                            think->machine.now,
                            .stage = WITS_MISSION_PLANNING,
                            .mission = mission->index,

@@ -112,6 +112,9 @@ void wits_print_briefing(buffer_t *buffer, dossier_at_t at) {
 
 // ---- Trouble
 
+static const char *const trouble_texts[TROUBLE_COUNT] = {
+    "", "cannot be done", "makes the plan too large", "failed", "was late", "lost ", "was planned on other ground"};
+
 const trouble_t *wits_trouble_of(const dossier_t *dossier) {
     bool has_no_plan = dossier->stage == WITS_MISSION_NO_PLAN ||
                        (dossier->stage == WITS_MISSION_GAVE_UP && dossier->surrender != SURRENDER_REPLANS);
@@ -150,7 +153,7 @@ void wits_print_trouble(buffer_t *buffer, dossier_at_t at) {
         print_call(buffer, at, at.doctrine->taskings.items[trouble->purpose.tasking - 1], trouble->purpose.arguments);
         wits_print(buffer, ",");
     }
-    wits_print(buffer, " %s", trouble->kind == TROUBLE_LEFT ? "lost " : wits_trouble_texts[trouble->kind]);
+    wits_print(buffer, " %s", trouble_texts[trouble->kind]);
     if (trouble->kind == TROUBLE_LEFT) print_member(buffer, at, trouble->lost);
     if (trouble->kind == TROUBLE_UNMET) print_needs(buffer, at.doctrine, tasking, trouble);
 }

@@ -100,8 +100,6 @@ draft_t *wits_build_mission(builder_t *builder, symbol_t *symbol, const term_t *
     call->arguments = draft->end.frames;
     for (uint32_t i = 0; i < signature->count; i++)
         wits_add_field(builder, draft, FIELD_VALUE, signature->parameters[i].name, signature->parameters[i].type);
-    for (uint32_t i = 1; i < TROUBLE_COUNT; i++)
-        wits_map_put(checker->keep, checker->texts, text_key(wits_trouble_texts[i]), (void *)wits_trouble_texts[i]);
     wits_need_pictures(builder->compiler);
     add_operations(builder, draft, doctrine, call);
     return draft;

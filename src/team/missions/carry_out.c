@@ -187,6 +187,27 @@ static bool is_pending(dossier_at_t at, uint32_t index) {
     return operation_of(at.doctrine, &schedule.tasks[index]) && schedule.progress[index].stage != WITS_BOOKING_DONE;
 }
 
+static bool has_work_left(dossier_at_t at) {
+    for (uint32_t i = 0; i < schedule_of(at).count; i++) {
+        if (is_pending(at, i)) return true;
+    }
+    return false;
+}
+
+// Another ground wakes everybody, so there is nothing to watch.
+static void check_ground(think_t *think, dossier_at_t at) {
+    dossier_t *dossier = dossier_of(at);
+    schedule_t schedule = schedule_of(at);
+    if (dossier->stage != WITS_MISSION_UNDER_WAY || dossier->ground == wits_ground_of_plans(at.state) ||
+        !has_work_left(at))
+        return;
+    commit(think);
+    dossier->stage = WITS_MISSION_BROKEN;
+    dossier->breakage = (trouble_t){.kind = TROUBLE_GROUND};
+    wits_note_trouble(&dossier->breakage, at.doctrine, schedule, 0, schedule.values + schedule.tasks->values);
+    dossier->culprit = NONE;
+}
+
 void wits_carry_out(think_t *think, const node_t *node) {
     dossier_at_t at = own_dossier(think);
     uint32_t count = schedule_of(at).count;
@@ -194,8 +215,7 @@ void wits_carry_out(think_t *think, const node_t *node) {
     for (uint32_t i = 0; i < count && dossier_of(at)->stage == WITS_MISSION_UNDER_WAY; i++) {
         if (is_pending(at, i)) watch_operation(think, i);
     }
+    check_ground(think, at);
     while (dossier_of(at)->stage == WITS_MISSION_UNDER_WAY && start_operations(think, node)) continue;
-    uint32_t pending = 0;
-    while (pending < count && !is_pending(at, pending)) pending++;
-    if (pending == count) dossier_of(at)->stage = WITS_MISSION_DONE;
+    if (!has_work_left(at)) dossier_of(at)->stage = WITS_MISSION_DONE;
 }

@@ -1,5 +1,7 @@
 // Keeping a dossier: its tables, its digest, and what a load makes of it.
 #include "team/missions/dossier.h"
+
+#include "move/ground.h"
 #include "team/missions/search.h"
 
 static const field_t word_fields[] = {{"bits", &wits_bits_type, 0, FIELD_VALUE}};
@@ -55,6 +57,12 @@ uint64_t wits_digest_dossier(dossier_at_t at) {
         digest = wits_digest_words(hash_word(digest, i), words.items, words.count);
     }
     return digest;
+}
+
+uint64_t wits_ground_of_plans(const state_t *state) {
+    const moving_t *moving = moving_of(state->program);
+    const ground_row_t *row = moving && moving->asks_ground ? wits_ground_row(state) : NULL;
+    return row ? row->base : 0;
 }
 
 const mission_unit_t *wits_find_unit(dossier_at_t at, member_id_t member) {

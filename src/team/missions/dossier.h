@@ -56,6 +56,7 @@ typedef enum trouble_kind_t {
     TROUBLE_FAILED,
     TROUBLE_LATE,
     TROUBLE_LEFT,
+    TROUBLE_GROUND, // the world has been given another
     TROUBLE_COUNT
 } trouble_kind_t;
 
@@ -77,17 +78,18 @@ typedef enum surrender_t { SURRENDER_NONE, SURRENDER_PLANS, SURRENDER_REPLANS } 
 typedef struct dossier_t {
     uint64_t fingerprint; // the doctrine's
     uint64_t digest;
+    uint64_t ground;        // what wits_ground_of_plans gave when the last search began
     wits_duration began_at; // of the last search
     wits_duration planned_at, duration, cost;
     uint32_t stage, mission, surrender;
-    uint32_t replans, setbacks; // the second leaves out the replans that come of a member's leaving
+    uint32_t replans, setbacks; // the second counts only the replans that come of a failure or of lateness
     uint32_t most_replans, most_plans, slack;
     uint32_t expanded, generated, queued;
     uint32_t best;       // the cheapest whole plan on the tape, or NONE
     uint32_t is_hurried; // the search has come to `most_plans`, and takes the first plan that it can finish
     uint32_t is_cut;     // it has dropped a plan that grew too large
     uint32_t has_begun;  // the schedule has, at `planned_at`
-    uint32_t culprit;    // the task that broke it
+    uint32_t culprit;    // the task that broke it, or NONE
     trouble_t need, breakage;
 } dossier_t;
 
@@ -168,6 +170,8 @@ void wits_clear_dossier(dossier_at_t at, mission_table_t first, mission_table_t 
 // Two words at a time.
 uint64_t wits_digest_words(uint64_t digest, const uint32_t *words, size_t count);
 uint64_t wits_digest_dossier(dossier_at_t at);
+// A digest of what the game gave to wits_set_ground, or zero if the program asks nothing of the ground.
+uint64_t wits_ground_of_plans(const state_t *state);
 // Keeps the name of a unit that is leaving.
 bool wits_note_lost_unit(wits_world *world, uint32_t dispatcher, uint32_t agent, member_id_t member);
 bool wits_mend_dossiers(state_t *state);

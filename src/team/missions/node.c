@@ -7,13 +7,19 @@
 // From the beginning of one search to that of the next.
 #define LEAST_TIME_BETWEEN_PLANS WITS_SECOND
 
-const char *const wits_trouble_texts[TROUBLE_COUNT] = {"",       "cannot be done", "makes the plan too large",
-                                                       "failed", "was late",       "lost a unit"};
+#define BROKE(text) \
+    { "a schedule broke as " SLOT " " text, {TEXT_TYPE}, .count = 1 }
+const phrasing_t wits_trouble_phrasings[TROUBLE_COUNT] = {
+    [TROUBLE_UNMET] = {SLOT " cannot be done", {TEXT_TYPE}, .count = 1},
+    [TROUBLE_TOO_LARGE] = {SLOT " makes the plan too large", {TEXT_TYPE}, .count = 1},
+    [TROUBLE_FAILED] = BROKE("failed"),
+    [TROUBLE_LATE] = BROKE("was late"),
+    [TROUBLE_LEFT] = BROKE("lost a unit"),
+    [TROUBLE_GROUND] = BROKE("was planned on other ground")};
 
 const phrasing_t wits_busy_mission_phrasing = {.text = "the dispatcher is on another mission", .overrules = true};
 const phrasing_t wits_unmet_need_phrasing = {"cannot use " SLOT, {TEXT_TYPE}, .count = 1};
 const phrasing_t wits_requirement_phrasing = {"because " SLOT, {TEXT_TYPE}, .count = 1};
-const phrasing_t wits_mission_trouble_phrasing = {SLOT " " SLOT, {TEXT_TYPE, TEXT_TYPE}, .count = 2};
 const phrasing_t wits_mission_surrender_phrasing = {"gave up after " SLOT " partial plans", {INT_TYPE}, .count = 1};
 const phrasing_t wits_mission_progress_phrasing = {
     SLOT " of " SLOT " operations are done; planned to take " SLOT, {INT_TYPE, INT_TYPE, DURATION_TYPE}, .count = 3};
@@ -25,8 +31,7 @@ const phrasing_t wits_mission_replans_phrasing = {
 static void explain_trouble(think_t *think, const node_t *node, const doctrine_t *doctrine, const trouble_t *trouble) {
     if (!trouble->kind) return;
     const tasking_t *tasking = doctrine->taskings.items[trouble->call.tasking - 1];
-    uint64_t keys[] = {text_key(tasking->signature.name), text_key(wits_trouble_texts[trouble->kind])};
-    explain(think, node, &wits_mission_trouble_phrasing, keys);
+    explain(think, node, &wits_trouble_phrasings[trouble->kind], &(uint64_t){text_key(tasking->signature.name)});
     if (trouble->kind != TROUBLE_UNMET) return;
     if (tasking->is_operation)
         explain(think, node, &wits_requirement_phrasing, &(uint64_t){text_key(wits_unmet_text(doctrine, trouble))});
@@ -82,12 +87,13 @@ static dossier_t *dossier_for(dossier_at_t at, const mission_call_t *call) {
 }
 
 // It succeeds whatever the search finds, so that `conclude` can say why there is no plan. It also does if the members
-// have changed, and `conclude` then begins again.
+// or the ground have changed, and `conclude` then begins again.
 static wits_outcome work(think_t *think, const node_t *node, uint32_t quota, uint32_t *units) {
     const mission_call_t *call = node->data;
     dossier_at_t at = dossier_at(think->state, think->index);
     const dossier_t *dossier = dossier_for(at, call);
-    if (!dossier || dossier->stage != WITS_MISSION_PLANNING || !wits_has_same_members(think)) {
+    if (!dossier || dossier->stage != WITS_MISSION_PLANNING || !wits_has_same_members(think) ||
+        dossier->ground != wits_ground_of_plans(think->state)) {
         wits_drop_picture(think, node);
         return WITS_SUCCESS;
     }
@@ -100,9 +106,9 @@ static wits_outcome work(think_t *think, const node_t *node, uint32_t quota, uin
     return has_memory ? WITS_SUCCESS : WITS_FAILURE;
 }
 
-// A member can leave only once, so those replans come to an end by themselves, and are not counted against the limit.
+// The limit is for plans that keep going wrong. A member's leaving, or new ground, is no fault of the plan.
 static bool may_replan(think_t *think, dossier_t *dossier) {
-    bool is_setback = dossier->breakage.kind != TROUBLE_LEFT;
+    bool is_setback = dossier->breakage.kind != TROUBLE_LEFT && dossier->breakage.kind != TROUBLE_GROUND;
     if (is_setback && dossier->setbacks >= dossier->most_replans) {
         dossier->stage = WITS_MISSION_GAVE_UP;
         dossier->surrender = SURRENDER_REPLANS;

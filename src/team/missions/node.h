@@ -24,10 +24,9 @@ typedef struct mission_call_t {
 extern const runner_t wits_mission_runner;
 extern const job_t wits_mission_job;
 extern const phrasing_t wits_busy_mission_phrasing, wits_unmet_need_phrasing, wits_requirement_phrasing,
-    wits_mission_trouble_phrasing, wits_mission_surrender_phrasing, wits_mission_progress_phrasing,
-    wits_mission_replans_phrasing;
-// What became of a task that is in trouble: "was late".
-extern const char *const wits_trouble_texts[TROUBLE_COUNT];
+    wits_mission_surrender_phrasing, wits_mission_progress_phrasing, wits_mission_replans_phrasing;
+// By kind of trouble; there is none for TROUBLE_NONE.
+extern const phrasing_t wits_trouble_phrasings[TROUBLE_COUNT];
 
 // ---- carry_out.c
 

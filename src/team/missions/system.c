@@ -5,10 +5,19 @@
 
 static const declaration_kind_t *const declarations[] = {&wits_mission_kind, &wits_operation_kind, NULL};
 static const function_t *const functions[] = {&wits_scheduled_function, NULL};
-static const phrasing_t *const phrasings[] = {&wits_busy_mission_phrasing,      &wits_unmet_need_phrasing,
-                                              &wits_requirement_phrasing,       &wits_mission_trouble_phrasing,
-                                              &wits_mission_surrender_phrasing, &wits_mission_progress_phrasing,
-                                              &wits_mission_replans_phrasing,   NULL};
+static const phrasing_t *const phrasings[] = {&wits_busy_mission_phrasing,
+                                              &wits_unmet_need_phrasing,
+                                              &wits_requirement_phrasing,
+                                              &wits_trouble_phrasings[TROUBLE_UNMET],
+                                              &wits_trouble_phrasings[TROUBLE_TOO_LARGE],
+                                              &wits_trouble_phrasings[TROUBLE_FAILED],
+                                              &wits_trouble_phrasings[TROUBLE_LATE],
+                                              &wits_trouble_phrasings[TROUBLE_LEFT],
+                                              &wits_trouble_phrasings[TROUBLE_GROUND],
+                                              &wits_mission_surrender_phrasing,
+                                              &wits_mission_progress_phrasing,
+                                              &wits_mission_replans_phrasing,
+                                              NULL};
 static const witness_t *const witnesses[] = {&wits_mission_witness, NULL};
 
 // Its part of a world is the last text that the game has asked for.
