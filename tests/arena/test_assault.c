@@ -204,6 +204,9 @@ TEST(a_run_gives_the_briefing_and_a_picture) {
     ran = RUN_ASSAULT("--steps", "1", "--json");
     assert_contains(ran.out, "\"briefings\"");
     assert_contains(ran.out, "squad1 boards truck");
+    ran = RUN_WITS("sweep", folder, "--seeds", "1..2", "--steps", "1");
+    assert_contains(ran.out, "objective_taken");
+    assert_null(strstr(ran.out, "no winner"));
 }
 
 RUN_TESTS(CASE(the_river_is_crossed_only_by_bridges), CASE(passengers_board_ride_and_dismount),

@@ -4,6 +4,7 @@
 #include "wits/chain.h"
 #include "wits/mail.h"
 #include "wits/missions.h"
+#include "wits/move.h"
 #include "wits/slices.h"
 
 #define SCENES SOURCE_DIR "/tests/missions/scenes.wits"
@@ -216,6 +217,33 @@ TEST(a_sliced_search_begins_again_when_the_members_change) {
     disband(force);
 }
 
+// The road is a kilometer long.
+static void lay_road(wits_world *world, float speed) {
+    const wits_vec3 ends[] = {{0, 0, 0}, {1000, 0, 0}};
+    wits_waypoints_desc desc = {sizeof desc, 0, 2, 1, 1, 1, ends, &(wits_waypoint_link){.to = 1}, .speeds = &speed};
+    wits_waypoints *graph;
+    assert_ok(wits_waypoints_create(&desc, NULL, &graph, NULL));
+    assert_ok(wits_set_ground(world, &(wits_ground_desc){sizeof(wits_ground_desc), .waypoints = graph}));
+    wits_waypoints_destroy(graph);
+}
+
+TEST(a_sliced_search_begins_again_on_new_ground) {
+    force_t force = {.program = compile_text(contents_of(SOURCE_DIR "/tests/missions/ground.wits", NULL))};
+    force.world = make_world(force.program, 0, NULL);
+    force.boss = spawn_one(force.world, force.program, "office");
+    for (int i = 0; i < 8; i++)
+        assert_ok(wits_join(force.world, spawn_one(force.world, force.program, "van"), force.boss));
+    lay_road(force.world, 10);
+    assert_ok(wits_set_budget(force.world, &(wits_budget){sizeof(wits_budget), .work = 1, .quota = 1}));
+    wits_mission mission = step(force);
+    for (int i = 0; i < 100 && !mission.generated; i++) mission = step(force);
+    assert_int_equal(mission.stage, WITS_MISSION_PLANNING);
+    lay_road(force.world, 50);
+    for (int i = 0; i < 100 && mission.stage == WITS_MISSION_PLANNING; i++) mission = step(force);
+    assert_true(mission.stage == WITS_MISSION_UNDER_WAY && mission.duration == 20 * WITS_SECOND && !mission.replans);
+    disband(force);
+}
+
 static wits_entity add_hundred(void *context, wits_entity saved) {
     (void)context;
     return saved + 100;
@@ -368,6 +396,7 @@ TEST(twelve_teams_and_three_trucks_take_few_partial_plans) {
 RUN_TESTS(CASE(the_scenes_play_as_they_should), CASE(the_game_reads_the_schedule_and_the_briefing),
           CASE(a_failed_test_gives_the_briefing_and_the_trouble), CASE(misuse_is_refused),
           CASE(a_failure_names_the_need), CASE(a_reload_replans_only_if_the_doctrine_has_changed),
-          CASE(a_sliced_search_begins_again_when_the_members_change), CASE(a_load_that_renames_entities_plans_afresh),
-          CASE(each_mistake_is_one_error_that_names_it), CASE(the_limits_of_source_are_held),
-          CASE(the_limits_of_a_search_are_held), CASE(twelve_teams_and_three_trucks_take_few_partial_plans))
+          CASE(a_sliced_search_begins_again_when_the_members_change), CASE(a_sliced_search_begins_again_on_new_ground),
+          CASE(a_load_that_renames_entities_plans_afresh), CASE(each_mistake_is_one_error_that_names_it),
+          CASE(the_limits_of_source_are_held), CASE(the_limits_of_a_search_are_held),
+          CASE(twelve_teams_and_three_trucks_take_few_partial_plans))

@@ -166,6 +166,6 @@ int print_sweep_table(const sweep_t *sweep) {
     if (sweep->grid.cell_count > 1) printf(", for each of %u combinations", sweep->grid.cell_count);
     puts(". Intervals are at 95% confidence.");
     for (uint32_t cell = 0; cell < sweep->grid.cell_count; cell++) print_metrics(sweep, cell);
-    print_wins(sweep);
+    if (sweep->names.team_count) print_wins(sweep);
     return fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the output");
 }
