@@ -1,5 +1,6 @@
 // The part of a recording that lets it be read without its sources: the program.
 #include "trace/recorder.h"
+#include "world/chain/chain.h"
 #include "world/codec.h"
 
 static void put_overrides(buffer_t *buffer, const state_t *state, const character_t *character) {
@@ -28,7 +29,8 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
         put_number(buffer, signature->count);
         for (uint32_t i = 0; i < signature->count; i++) {
             put_text(buffer, signature->parameters[i].name);
-            wits_put_type(buffer, signature->parameters[i].type);
+            const type_t *type = signature->parameters[i].type;
+            wits_put_type(buffer, kind == WITS_KIND_RELATION && type == MEMBER_TYPE ? ENTITY_TYPE : type);
         }
     } else if (kind == WITS_KIND_CHARACTER) {
         const character_t *character = (const character_t *)declared;

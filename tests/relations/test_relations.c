@@ -1,6 +1,7 @@
 // Relations and daemons at their edges: the scenes, the C API, limits, sleep, reloads, `why` and lack of memory.
 #include "support/command.h"
 #include "support/game.h"
+#include "wits/chain.h"
 #include "wits/relations.h"
 #include "wits/slices.h"
 
@@ -148,6 +149,18 @@ TEST(why_names_the_furthest_step_and_limits_hold) {
     close_scene(scene);
 }
 
+TEST(why_shows_a_member_in_a_row_as_its_entity) {
+    scene_t scene = open_scene("relation sent(who: member, post: int)\n"
+                               "character man\n"
+                               "dispatcher hero { leads man; on joined { add sent(sender, 3); add sent(nobody, 4) } }");
+    wits_agent man;
+    assert_ok(wits_spawn(scene.world, id_of(scene.program, WITS_KIND_CHARACTER, "man"), &(wits_entity){77}, &man, 1));
+    assert_ok(wits_set_name(scene.world, man, "bob"));
+    assert_ok(wits_join(scene.world, man, scene.agent));
+    assert_why(scene, "  sent: (bob, 3), (none, 4)\n");
+    close_scene(scene);
+}
+
 // ---- Sleep
 
 static uint64_t work_in_steps(scene_t scene, uint32_t steps) {
@@ -256,6 +269,6 @@ TEST(a_steady_step_allocates_nothing_and_any_failure_is_reported) {
 }
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_game_writes_all_or_nothing),
-          CASE(why_names_the_furthest_step_and_limits_hold),
+          CASE(why_names_the_furthest_step_and_limits_hold), CASE(why_shows_a_member_in_a_row_as_its_entity),
           CASE(a_daemon_works_only_for_a_change_and_wakes_only_for_one), CASE(a_reload_matches_columns_by_name),
           CASE(a_steady_step_allocates_nothing_and_any_failure_is_reported))

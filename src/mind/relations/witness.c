@@ -1,10 +1,27 @@
 // Recording each agent's rows.
 #include "mind/relations/relations.h"
 #include "space/witnesses/witnesses.h"
+#include "world/chain/chain.h"
 #include "world/codec.h"
 
 static bool has_relations(const wits_program *program) {
     return relating_of(program)->relations.count != 0;
+}
+
+// A member means nothing outside its roster, so it is recorded as its entity.
+static void put_row(buffer_t *news, const state_t *state, uint32_t index, const signature_t *columns,
+                    const uint32_t *words) {
+    for (uint32_t i = 0; i < columns->count; words += columns->parameters[i++].type->words) {
+        if (columns->parameters[i].type != MEMBER_TYPE) {
+            wits_put_value(news, state, columns->parameters[i].type, words);
+            continue;
+        }
+        const block_t *block = state->blocks.items[index / LANES];
+        const chain_part_t *chain = chain_of(state->program);
+        member_id_t member = chain->is_used ? load_wide(words) : 0;
+        const roster_row_t *row = member ? find_member(roster_of(chain, block, index % LANES), member) : NULL;
+        put_number(news, row ? row->entity : 0);
+    }
 }
 
 static void compare_rows(const state_t *state, uint32_t index, memo_t *memo, buffer_t *news) {
@@ -21,7 +38,8 @@ static void compare_rows(const state_t *state, uint32_t index, memo_t *memo, buf
         put_number(news, relation->call.declared.id);
         put_number(news, rows.count);
         for (size_t row = 0; row < rows.count; row++)
-            wits_put_arguments(news, state, &relation->call, (const uint32_t *)rows.items + row * relation->row_words);
+            put_row(news, state, index, &relation->call.signature,
+                    (const uint32_t *)rows.items + row * relation->row_words);
     }
     wits_drop_old_news(state, memo, news);
 }
