@@ -277,19 +277,27 @@ bool wits_begin_loops(loops_t *loops, uint32_t driver, uint32_t root) {
            postpone(loops, (waiting_visit_t){0, number}) && wits_begin_plan(&loops->planner, driver, NULL);
 }
 
-bool wits_trace_loops(const loops_t *loops, plan_words_t *steps) {
-    const wits_allocator *allocator = allocator_of(loops);
-    plan_words_t ahead = {0};
-    bool fits = ARRAY_PUSH(allocator, ahead, loops->last);
-    while (fits && ahead.count) {
-        uint32_t step = ahead.items[--ahead.count];
-        const loop_visit_t *visit = &loops->visits.items[loops->steps.items[step].visit];
-        fits = ARRAY_PUSH(allocator, *steps, step) &&
-               (visit->step == NONE || ARRAY_PUSH(allocator, ahead, visit->step)) &&
-               (visit->returned == NONE || ARRAY_PUSH(allocator, ahead, visit->returned));
+// Stacks a step, and over it those of its call that lead to it.
+static bool trace_back(const loops_t *loops, loop_trace_t *trace, uint32_t step) {
+    for (; step != NONE; step = loops->visits.items[loops->steps.items[step].visit].step) {
+        uint32_t returned = loops->visits.items[loops->steps.items[step].visit].returned;
+        if (!ARRAY_PUSH(allocator_of(loops), trace->ahead, (traced_step_t){step, returned})) return false;
     }
-    ARRAY_FREE(allocator, ahead);
-    return fits;
+    return true;
+}
+
+plan_result_t wits_trace_loops(const loops_t *loops, loop_trace_t *trace, const loop_step_t **step) {
+    uint32_t unread = trace->begun ? NONE : loops->last;
+    trace->begun = true;
+    do {
+        if (!trace_back(loops, trace, unread)) return PLAN_NO_MEMORY;
+        if (!trace->ahead.count) return PLAN_NONE;
+        traced_step_t *next = &trace->ahead.items[trace->ahead.count - 1];
+        unread = next->returned;
+        next->returned = NONE;
+    } while (unread != NONE);
+    *step = &loops->steps.items[trace->ahead.items[--trace->ahead.count].step];
+    return PLAN_FOUND;
 }
 
 void wits_free_loops(loops_t *loops) {

@@ -95,8 +95,19 @@ static inline uint32_t loops_plan_length(const loops_t *loops) {
     return loops->visits.items[loops->steps.items[loops->last].visit].length;
 }
 
-// After PLAN_FOUND: appends the plan's steps, from the last to the first. False if memory runs out.
-bool wits_trace_loops(const loops_t *loops, plan_words_t *steps);
+typedef struct traced_step_t {
+    uint32_t step;
+    uint32_t returned; // the last step of a callee that comes before it and has yet to be traced, or NONE
+} traced_step_t;
+
+// Zero it, and free `ahead` afterwards.
+typedef struct loop_trace_t {
+    ARRAY(traced_step_t) ahead;
+    bool begun;
+} loop_trace_t;
+
+// After PLAN_FOUND: gives the plan's steps in order, one a call with PLAN_FOUND, and then PLAN_NONE; or PLAN_NO_MEMORY.
+plan_result_t wits_trace_loops(const loops_t *loops, loop_trace_t *trace, const loop_step_t **step);
 // Frees the planner too.
 void wits_free_loops(loops_t *loops);
 

@@ -80,7 +80,7 @@ static bool solve_in_order(problem_t *problem, const hddl_order_t *order, uint64
     assert_true(result == PLAN_FOUND || result == PLAN_NONE);
     if (result == PLAN_FOUND && loops_plan_length(&search.loops) < 100000) {
         hddl_plan_t plan = {0};
-        assert_true(hddl_rebuild(&analysis, &search.loops, &plan));
+        assert_int_equal(hddl_rebuild(&analysis, &search.loops, &plan), HDDL_SOLVED);
         verify(problem, &plan);
         hddl_free_plan(limits.allocator, &plan);
     }
@@ -223,6 +223,25 @@ TEST(another_order_succeeds_where_depth_first_is_lost_and_time_runs_out_where_al
     end_problem(&problem);
 }
 
+// The only plan has 2^20 actions. Finding it takes a few turns, and writing it out many more.
+TEST(time_runs_out_while_a_vast_plan_is_written_out) {
+    enum { LEVELS = 20 };
+    problem_t problem;
+    begin_problem(&problem);
+    wits_print(&problem.domain, "(define (domain echo) (:action t0)");
+    for (uint32_t i = 1; i <= LEVELS; i++)
+        wits_print(&problem.domain, "(:task t%u) (:method twice%u :task (t%u) :ordered-subtasks (and (t%u) (t%u)))\n",
+                   i, i, i, i - 1, i - 1);
+    wits_print(&problem.domain, ")");
+    wits_print(&problem.text, "(define (problem p) (:domain echo) (:htn :subtasks (t%u)) (:init))", LEVELS);
+    read_problem(&problem);
+    uint32_t actions, clock = 6;
+    assert_int_equal(
+        solve_within(&problem, &(hddl_limits_t){&problem.counted.allocator, is_late_after, &clock}, &actions),
+        HDDL_OUT_OF_TIME);
+    end_problem(&problem);
+}
+
 TEST(a_goal_that_no_task_can_reach_is_refuted_without_a_search) {
     problem_t problem;
     uint32_t actions, clock = 2;
@@ -286,6 +305,7 @@ RUN_TESTS(CASE(random_problems_have_a_plan_exactly_when_brute_force_finds_one),
           CASE(left_recursion_is_complete_and_ends), CASE(a_plan_may_be_far_deeper_than_the_c_stack),
           CASE(a_short_plan_is_sought_when_the_first_is_vast),
           CASE(another_order_succeeds_where_depth_first_is_lost_and_time_runs_out_where_all_are),
+          CASE(time_runs_out_while_a_vast_plan_is_written_out),
           CASE(a_goal_that_no_task_can_reach_is_refuted_without_a_search),
           CASE(a_refused_allocation_never_gives_a_wrong_answer_or_leaks),
           CASE(states_have_the_same_number_exactly_when_they_hold_the_same_facts))

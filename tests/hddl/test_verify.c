@@ -204,7 +204,30 @@ TEST(the_command_tells_its_failures_apart) {
     assert_int_equal(RUN_WITS("plan", domain, cut_off, "--time-limit", "0").status, 2);
 }
 
+// Trying every value of all twelve variables for each literal would take 10^12 tests.
+TEST(a_literal_is_checked_only_over_the_variables_that_it_mentions) {
+    const char *domain = "(define (domain d) (:types void) (:predicates (bad ?x)) (:action go :precondition\n"
+                         "(forall (?a ?b ?c ?d ?e ?f ?g ?h ?i ?j ?k ?l) (and (not (bad ?a)) (not (bad ?l))))))";
+    const char *problem = "(define (problem p) (:objects a b c d e f g h i j) (:htn :subtasks (go)) (:init))";
+    const char *spoiled = changed(problem, "(:init)", "(:init (bad j))"), *plan = "==>\n0 go\nroot 0\n";
+    assert_string_equal(verdict_on(domain, problem, plan), "valid");
+    assert_contains(verdict_on(domain, spoiled, plan), "(bad j) is true");
+    assert_string_equal(verdict_on(changed(domain, "?b", "?b - void"), spoiled, plan), "valid");
+}
+
+TEST(no_plan_comes_with_the_slips_that_may_explain_it) {
+    const char *domain =
+        scratch_file("d.hddl", "(define (domain d) (:types foe)\n(:task flee) (:action hit :parameters (?f - foe)))");
+    const char *problem = scratch_file("p.hddl", "(define (problem p) (:objects tree)\n\n(:htn :subtasks (hit tree)))");
+    ran_t ran = RUN_WITS("plan", domain, problem);
+    assert_contains(ran.err, "no plan exists");
+    assert_contains(ran.err, "p.hddl:3: note: ?f of 'hit' is of type foe, and tree is not\n");
+    assert_contains(ran.err, "d.hddl:2: note: the task 'flee' has no method\n");
+}
+
 RUN_TESTS(CASE(a_plan_may_be_written_as_other_planners_do), CASE(a_spoiled_listing_is_refused),
           CASE(a_wrong_decomposition_is_refused), CASE(every_kind_of_condition_is_checked),
           CASE(no_word_of_the_plan_can_be_changed), CASE(the_command_prints_a_plan_that_it_accepts),
-          CASE(a_deep_plan_is_checked_without_recursion), CASE(the_command_tells_its_failures_apart))
+          CASE(a_deep_plan_is_checked_without_recursion), CASE(the_command_tells_its_failures_apart),
+          CASE(a_literal_is_checked_only_over_the_variables_that_it_mentions),
+          CASE(no_plan_comes_with_the_slips_that_may_explain_it))

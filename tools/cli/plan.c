@@ -6,11 +6,14 @@
 #include "hddl/verify.h"
 #include "options.h"
 
+// A search remembers all that it has tried, so with no limit a hard problem would take the machine's whole memory.
+enum { DEFAULT_MEBIBYTES = 2048 };
+
 typedef struct plan_request_t {
     const char *paths[3]; // the domain, the problem, and null or a plan to verify
     bool json;
-    float seconds;      // 0 for no limit
-    uint64_t mebibytes; // likewise
+    float seconds; // 0 for no limit
+    uint64_t mebibytes;
     double began_ms;
 
     hddl_file_t files[3];
@@ -24,7 +27,7 @@ typedef struct plan_request_t {
 
 static void *allocate_within_limit(void *context, size_t bytes) {
     plan_request_t *request = context;
-    if (request->mebibytes && bytes > (request->mebibytes << 20) - request->bytes_in_use) {
+    if (bytes > (request->mebibytes << 20) - request->bytes_in_use) {
         request->refused = true;
         return NULL;
     }
@@ -46,10 +49,15 @@ static bool is_late(void *context) {
 
 // ---- Answers
 
-// Prints the object with what every answer has. Returns `status`, if it can be printed.
+// What every answer has.
+static json_t *answer_json(const plan_request_t *request, const char *result) {
+    return json_pack("{s:s, s:f, s:I}", "result", result, "ms", now_ms() - request->began_ms, "bytes",
+                     (json_int_t)request->most_bytes);
+}
+
+// Returns `status`, if the answer can be printed.
 static int answer(const plan_request_t *request, const char *result, json_t *details, int status) {
-    json_t *object = json_pack("{s:s, s:f, s:I}", "result", result, "ms", now_ms() - request->began_ms, "bytes",
-                               (json_int_t)request->most_bytes);
+    json_t *object = answer_json(request, result);
     if (details) json_object_update_new(object, details);
     return print_json(object) == EXIT_OK ? status : EXIT_BAD_INPUT;
 }
@@ -83,24 +91,60 @@ static json_t *siblings_json(const hddl_plan_t *plan, uint32_t first, uint32_t e
     return numbers;
 }
 
-static json_t *plan_json(const hddl_model_t *model, const hddl_plan_t *plan) {
-    json_t *actions = json_array(), *decompositions = json_array();
-    for (uint32_t i = 0; i < plan->nodes.count; i++) {
-        const hddl_node_t *node = &plan->nodes.items[i];
-        const hddl_task_t *task = &model->tasks.items[node->task];
-        json_t *arguments = json_array();
-        for (uint32_t j = 0; j < task->scope.parameter_count; j++)
-            json_array_append_new(arguments,
-                                  json_string(model->objects.items[plan->arguments.items[node->arguments + j]]));
-        json_t *entry = json_pack("{s:I, s:s, s:o}", "id", (json_int_t)i, "name", task->name, "arguments", arguments);
-        if (!task->primitive) {
-            json_object_set_new(entry, "method", json_string(model->methods.items[node->method].name));
-            json_object_set_new(entry, "subtasks", siblings_json(plan, i + 1, node->end));
-        }
-        json_array_append_new(task->primitive ? actions : decompositions, entry);
+static json_t *node_json(const hddl_model_t *model, const hddl_plan_t *plan, uint32_t index) {
+    const hddl_node_t *node = &plan->nodes.items[index];
+    const hddl_task_t *task = &model->tasks.items[node->task];
+    json_t *arguments = json_array();
+    for (uint32_t i = 0; i < task->scope.parameter_count; i++)
+        json_array_append_new(arguments, json_string(model->objects.items[plan->arguments.items[node->arguments + i]]));
+    json_t *entry = json_pack("{s:I, s:s, s:o}", "id", (json_int_t)index, "name", task->name, "arguments", arguments);
+    if (!task->primitive) {
+        json_object_set_new(entry, "method", json_string(model->methods.items[node->method].name));
+        json_object_set_new(entry, "subtasks", siblings_json(plan, index + 1, node->end));
     }
-    return json_pack("{s:o, s:o, s:o}", "actions", actions, "root", siblings_json(plan, 0, plan->nodes.count),
-                     "decompositions", decompositions);
+    return entry;
+}
+
+static bool print_part(const char *before, json_t *value, size_t flags) {
+    bool written = fputs(before, stdout) != EOF && json_dumpf(value, stdout, JSON_REAL_PRECISION(9) | flags) == 0;
+    json_decref(value);
+    return written;
+}
+
+static bool print_nodes_json(const hddl_model_t *model, const hddl_plan_t *plan, bool actions) {
+    bool written = printf(", \"%s\": [", actions ? "actions" : "decompositions") > 0;
+    for (uint32_t i = 0, count = 0; written && i < plan->nodes.count; i++)
+        if (model->tasks.items[plan->nodes.items[i].task].primitive == actions)
+            written = print_part(count++ ? ", " : "", node_json(model, plan, i), 0);
+    return written && putchar(']') != EOF;
+}
+
+// A node at a time, as the whole plan as JSON values would take many times the memory that the limit counts.
+static int print_plan_json(const plan_request_t *request, const hddl_model_t *model, const hddl_plan_t *plan) {
+    bool written = print_part("{", answer_json(request, "solved"), JSON_EMBED) && print_nodes_json(model, plan, true) &&
+                   print_part(", \"root\": ", siblings_json(plan, 0, plan->nodes.count), 0) &&
+                   print_nodes_json(model, plan, false) && puts("}") != EOF;
+    return written && fflush(stdout) == 0 ? EXIT_OK : complain("cannot write the JSON output");
+}
+
+// Two slips that are legal HDDL and so are not errors, but that often lie behind "no plan exists".
+static void point_out_slips(const plan_request_t *request, const hddl_model_t *model) {
+    for (uint32_t i = 0; i < model->root.subtasks.count; i++) {
+        const hddl_call_t *call = &model->root.subtasks.items[i];
+        const hddl_task_t *task = &model->tasks.items[call->task];
+        for (uint32_t t = 0; t < task->scope.parameter_count; t++) {
+            const hddl_variable_t *parameter = &task->scope.variables.items[t];
+            const hddl_type_t *type = &model->types.items[parameter->type];
+            if (!hddl_is_variable(call->terms[t]) && !hddl_has_object(type, call->terms[t]))
+                complain("%s:%u: note: %s of '%s' is of type %s, and %s is not", request->paths[1], model->root.line,
+                         parameter->name, task->name, type->name, model->objects.items[call->terms[t]]);
+        }
+    }
+    for (uint32_t i = 0; i < model->tasks.count; i++) {
+        const hddl_task_t *task = &model->tasks.items[i];
+        if (!task->primitive && !task->methods.count)
+            complain("%s:%u: note: the task '%s' has no method", request->paths[0], task->line, task->name);
+    }
 }
 
 // ---- The work
@@ -110,11 +154,12 @@ static int solve(plan_request_t *request, const hddl_model_t *model) {
     hddl_outcome_t outcome = hddl_solve(model, &(hddl_limits_t){&request->allocator, is_late, request}, &plan);
     int status;
     if (outcome == HDDL_SOLVED && request->json) {
-        status = answer(request, "solved", plan_json(model, &plan), EXIT_OK);
+        status = print_plan_json(request, model, &plan);
     } else if (outcome == HDDL_SOLVED) {
         status = hddl_print_plan(stdout, model, &plan) ? EXIT_OK : complain("cannot write the plan");
     } else if (outcome == HDDL_NO_PLAN) {
         status = complain("no plan exists for %s", request->paths[1]);
+        point_out_slips(request, model);
         if (request->json) answer(request, "no_plan", NULL, status);
     } else {
         status = give_up(request, outcome);
@@ -160,11 +205,11 @@ static int serve_within_memory(plan_request_t *request) {
 
 int plan_command(int count, char **words) {
     word_list_t operands;
-    plan_request_t request = {.began_ms = now_ms()};
+    plan_request_t request = {.mebibytes = DEFAULT_MEBIBYTES, .began_ms = now_ms()};
     const option_t options[] = {
         {"time-limit", 0, "SECONDS", "give up the search after this long", .number = &request.seconds, .least = 0.001},
-        {"memory-limit", 0, "MIB", "give up rather than use more mebibytes than this", .whole = &request.mebibytes,
-         .least = 1, .most = 1 << 30},
+        {"memory-limit", 0, "MIB", "give up rather than use more mebibytes than this (default 2048)",
+         .whole = &request.mebibytes, .least = 1, .most = 1 << 30},
         {"verify", 0, "PLAN", "check this plan, and search for none", .text = &request.paths[2]},
         {"json", 0, NULL, "print the answer as one JSON object", .flag = &request.json},
         {0},

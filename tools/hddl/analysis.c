@@ -8,8 +8,7 @@ enum { EFFORT_BETWEEN_CLOCKS = 20000 };
 void hddl_spend(hddl_analysis_t *analysis, uint32_t effort) {
     if ((analysis->effort += effort) < EFFORT_BETWEEN_CLOCKS) return;
     analysis->effort = 0;
-    const hddl_limits_t *limits = analysis->limits;
-    if (limits->is_late && limits->is_late(limits->context)) longjmp(*analysis->bump->escape, HDDL_ESCAPE_LATE);
+    if (hddl_is_late(analysis->limits)) longjmp(*analysis->bump->escape, HDDL_ESCAPE_LATE);
 }
 
 // ---- Literals

@@ -26,7 +26,7 @@ hddl_lowered_t hddl_lower(hddl_analysis_t *analysis);
 // Its last stage, as no sort may be made afterwards: the domain's relations, and their rows.
 void hddl_lower_facts(hddl_analysis_t *analysis, hddl_lowered_t *lowered);
 
-// Turns the pieces that a search took back into a decomposition. False if memory runs out.
-bool hddl_rebuild(const hddl_analysis_t *analysis, const loops_t *loops, hddl_plan_t *plan);
+// Turns the pieces that a search took back into a decomposition. Gives HDDL_SOLVED, or the limit that it met.
+hddl_outcome_t hddl_rebuild(const hddl_analysis_t *analysis, const loops_t *loops, hddl_plan_t *plan);
 
 #endif

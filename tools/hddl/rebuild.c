@@ -84,17 +84,25 @@ static bool take_piece(rebuilding_t *rebuilding, const hddl_piece_t *piece, cons
     return true;
 }
 
-bool hddl_rebuild(const hddl_analysis_t *analysis, const loops_t *loops, hddl_plan_t *plan) {
+static hddl_outcome_t take_steps(rebuilding_t *rebuilding, const loops_t *loops, loop_trace_t *trace) {
+    enum { STEPS_BETWEEN_CLOCKS = 1 << 14 };
+    for (uint64_t count = 1;; count++) {
+        const loop_step_t *step = NULL;
+        plan_result_t result = wits_trace_loops(loops, trace, &step);
+        if (result == PLAN_NONE) return HDDL_SOLVED;
+        if (result != PLAN_FOUND || !take_piece(rebuilding, step->link->data, loops->variables.items + step->variables))
+            return HDDL_OUT_OF_MEMORY;
+        if (count % STEPS_BETWEEN_CLOCKS == 0 && hddl_is_late(rebuilding->analysis->limits)) return HDDL_OUT_OF_TIME;
+    }
+}
+
+hddl_outcome_t hddl_rebuild(const hddl_analysis_t *analysis, const loops_t *loops, hddl_plan_t *plan) {
     const wits_allocator *allocator = analysis->limits->allocator;
     rebuilding_t rebuilding = {.analysis = analysis, .allocator = allocator, .plan = plan};
-    plan_words_t steps = {0};
-    bool fits = wits_trace_loops(loops, &steps);
-    for (uint32_t i = steps.count; fits && i--;) {
-        const loop_step_t *step = &loops->steps.items[steps.items[i]];
-        fits = take_piece(&rebuilding, step->link->data, loops->variables.items + step->variables);
-    }
-    ARRAY_FREE(allocator, steps);
+    loop_trace_t trace = {.begun = false};
+    hddl_outcome_t outcome = take_steps(&rebuilding, loops, &trace);
+    ARRAY_FREE(allocator, trace.ahead);
     ARRAY_FREE(allocator, rebuilding.open);
     ARRAY_FREE(allocator, rebuilding.values);
-    return fits;
+    return outcome;
 }

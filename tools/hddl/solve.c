@@ -57,11 +57,6 @@ static bool begin(solver_t *solver, uint32_t index) {
     return hddl_begin_search(&solver->searches[index], &solver->analysis, &solver->lowered, order, solver->runs);
 }
 
-static bool is_late(const solver_t *solver) {
-    const hddl_limits_t *limits = solver->analysis.limits;
-    return limits->is_late && limits->is_late(limits->context);
-}
-
 static uint64_t work_of(const hddl_search_t *search) {
     return search->loops.planner.matcher.work;
 }
@@ -95,13 +90,13 @@ static hddl_outcome_t finish(solver_t *solver, uint32_t index, hddl_plan_t *plan
         hddl_begin_search(other, &solver->analysis, &solver->lowered, &(hddl_order_t){.length = 1}, 0)) {
         plan_result_t result = PLAN_PAUSED;
         while (result == PLAN_PAUSED && work_of(other) < length) {
-            if (is_late(solver)) return HDDL_OUT_OF_TIME;
+            if (hddl_is_late(solver->analysis.limits)) return HDDL_OUT_OF_TIME;
             result = run(other);
         }
         if (result == PLAN_FOUND && loops_plan_length(&other->loops) < length) found = other;
     }
     end_searches_but(solver, found);
-    return hddl_rebuild(&solver->analysis, &found->loops, plan) ? HDDL_SOLVED : HDDL_OUT_OF_MEMORY;
+    return hddl_rebuild(&solver->analysis, &found->loops, plan);
 }
 
 // A search that runs out of memory leaves its share to the others.
@@ -110,7 +105,7 @@ static hddl_outcome_t race(solver_t *solver, hddl_plan_t *plan) {
     for (uint64_t turn = 0; left; turn++) {
         uint32_t index = turn < HEAD_START / TURN ? DEPTH_FIRST : turns[turn % COUNT_OF(turns)];
         if (solver->dropped[index]) continue;
-        if (is_late(solver)) return HDDL_OUT_OF_TIME;
+        if (hddl_is_late(solver->analysis.limits)) return HDDL_OUT_OF_TIME;
         plan_result_t result = take_turn(solver, index);
         if (result == PLAN_PAUSED) continue;
         if (result == PLAN_NONE) return HDDL_NO_PLAN;

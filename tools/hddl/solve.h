@@ -17,6 +17,10 @@ typedef struct hddl_limits_t {
     void *context;
 } hddl_limits_t;
 
+static inline bool hddl_is_late(const hddl_limits_t *limits) {
+    return limits->is_late && limits->is_late(limits->context);
+}
+
 typedef struct hddl_node_t {
     uint32_t task, method; // `method` is NONE for an action
     uint32_t arguments;    // where its objects begin in the plan's `arguments`

@@ -103,6 +103,18 @@ static bool holds_for_all(const trial_t *trial, const hddl_literal_t *literal, u
     return hddl_has_object(&trial->situation->model->types.items[literal->symbol], objects[0]) != literal->negated;
 }
 
+// A quantified variable that the literal does not mention matters only if its type is empty.
+static bool literal_holds(const trial_t *trial, const hddl_literal_t *literal) {
+    for (uint64_t bits = literal->for_all; bits; bits &= bits - 1) {
+        if (!type_of(trial, lowest_bit(bits))->objects.count) return true;
+    }
+    uint64_t mentioned = 0;
+    for (uint32_t i = 0; literal->for_all && i < literal->term_count; i++) {
+        if (hddl_is_variable(literal->terms[i])) mentioned |= UINT64_C(1) << hddl_variable(literal->terms[i]);
+    }
+    return holds_for_all(trial, literal, literal->for_all & mentioned);
+}
+
 static bool is_open(const trial_t *trial, hddl_term_t term) {
     return hddl_is_variable(term) && hddl_variable(term) < trial->scope->parameter_count &&
            trial->values[hddl_variable(term)] == NONE;
@@ -120,7 +132,7 @@ static uint32_t open_variable(const trial_t *trial, const hddl_literal_t *litera
 static const hddl_literal_t *first_false(const trial_t *trial) {
     for (uint32_t i = 0; i < trial->literals.count; i++) {
         const hddl_literal_t *literal = &trial->literals.items[i];
-        if (open_variable(trial, literal) == NONE && !holds_for_all(trial, literal, literal->for_all)) return literal;
+        if (open_variable(trial, literal) == NONE && !literal_holds(trial, literal)) return literal;
     }
     return NULL;
 }
