@@ -9,7 +9,7 @@ static const char *const objects[] = {"a", "b", "c"};
 static const struct {
     const char *name;
     uint32_t arity;
-} predicates[] = {{"f", 0}, {"g", 1}, {"h", 2}, {"r", 1}, {"s", 2}}; // the last two never change
+} predicates[] = {{"f", 0}, {"g", 1}, {"h", 2}, {"r", 1}, {"s", 2}}; // no action adds the last two
 
 typedef struct author_t {
     buffer_t *text;
@@ -17,6 +17,7 @@ typedef struct author_t {
     uint32_t arities[ACTIONS + TASKS];
     uint32_t variables; // in scope
     bool lenient;       // with fewer conditions and more methods, so that plans are common and long
+    bool consuming;     // with actions that use up facts of `r`
 } author_t;
 
 static uint32_t draw(author_t *author, uint32_t bound) {
@@ -91,9 +92,12 @@ static void write_domain(author_t *author) {
         wits_print(author->text, "(:%s t%u", task < ACTIONS ? "action" : "task", task);
         write_parameters(author, author->arities[task] = draw(author, 3));
         if (task < ACTIONS) {
-            wits_print(author->text, " :precondition");
+            uint32_t used_up = author->consuming ? draw(author, author->variables + 1) : 0;
+            wits_print(author->text, " :precondition (and");
+            for (uint32_t i = 0; i < used_up; i++) wits_print(author->text, " (r ?v%u)", i);
             write_condition(author, 2);
-            wits_print(author->text, " :effect (and");
+            wits_print(author->text, ") :effect (and");
+            for (uint32_t i = 0; i < used_up; i++) wits_print(author->text, " (not (r ?v%u))", i);
             for (uint32_t left = draw(author, 4); left; left--) write_literal(author, true);
             wits_print(author->text, ")");
         }
@@ -112,7 +116,7 @@ static void write_domain(author_t *author) {
 }
 
 void write_random_problem(uint64_t seed, buffer_t *domain, buffer_t *problem) {
-    author_t author = {.text = domain, .random = scramble(seed), .lenient = seed % 4 != 0};
+    author_t author = {.text = domain, .random = scramble(seed), .lenient = seed % 4 != 0, .consuming = seed % 3 == 0};
     write_domain(&author);
     author.text = problem;
     wits_print(problem, "(define (problem p) (:domain d) (:htn");

@@ -242,6 +242,32 @@ TEST(time_runs_out_while_a_vast_plan_is_written_out) {
     end_problem(&problem);
 }
 
+// Each tower picks its site, and is raised only after all those below it. Without claims, every order would be tried.
+TEST(a_fact_that_a_later_action_uses_up_is_left_alone_by_the_tasks_before_it) {
+    enum { TOWERS = 30 };
+    problem_t problem;
+    begin_problem(&problem);
+    wits_print(&problem.domain,
+               "(define (domain towers) (:predicates (free ?s) (on ?t ?u) (ground ?t)) (:task build :parameters (?t))\n"
+               "(:method done :parameters (?t) :task (build ?t) :precondition (ground ?t))\n"
+               "(:method more :parameters (?t ?u ?s) :task (build ?t) :precondition (and (on ?t ?u) (free ?s))\n"
+               "  :ordered-subtasks (and (build ?u) (raise ?s ?s)))\n"
+               "(:action raise :parameters (?s ?yard) :precondition (and (free ?s) (free ?yard))\n"
+               "  :effect (and (not (free ?s)) (not (free ?yard)))))");
+    wits_print(&problem.text, "(define (problem p) (:domain towers) (:htn :subtasks (build t0)) (:objects");
+    for (uint32_t i = 0; i <= TOWERS; i++) wits_print(&problem.text, " t%u s%u", i, i);
+    wits_print(&problem.text, ") (:init (ground t%u)", TOWERS);
+    for (uint32_t i = 0; i < TOWERS; i++) wits_print(&problem.text, " (free s%u) (on t%u t%u)", i, i, i + 1);
+    wits_print(&problem.text, "))");
+    read_problem(&problem);
+    uint32_t actions, clock = 4;
+    assert_int_equal(
+        solve_within(&problem, &(hddl_limits_t){&problem.counted.allocator, is_late_after, &clock}, &actions),
+        HDDL_SOLVED);
+    assert_int_equal(actions, TOWERS);
+    end_problem(&problem);
+}
+
 TEST(a_goal_that_no_task_can_reach_is_refuted_without_a_search) {
     problem_t problem;
     uint32_t actions, clock = 2;
@@ -306,6 +332,7 @@ RUN_TESTS(CASE(random_problems_have_a_plan_exactly_when_brute_force_finds_one),
           CASE(a_short_plan_is_sought_when_the_first_is_vast),
           CASE(another_order_succeeds_where_depth_first_is_lost_and_time_runs_out_where_all_are),
           CASE(time_runs_out_while_a_vast_plan_is_written_out),
+          CASE(a_fact_that_a_later_action_uses_up_is_left_alone_by_the_tasks_before_it),
           CASE(a_goal_that_no_task_can_reach_is_refuted_without_a_search),
           CASE(a_refused_allocation_never_gives_a_wrong_answer_or_leaks),
           CASE(states_have_the_same_number_exactly_when_they_hold_the_same_facts))

@@ -220,8 +220,35 @@ static void find_demands(hddl_analysis_t *analysis) {
                model->root.subtasks.count);
 }
 
+// ---- Claims
+
+static bool uses_up(const hddl_analysis_t *analysis, const hddl_task_t *action, hddl_literal_t need) {
+    if (need.test != HDDL_FACT || need.negated || need.for_all || analysis->predicates[need.symbol].is_added)
+        return false;
+    need.negated = true;
+    return is_among(&action->effects, &need);
+}
+
+// Only after a compound subtask: without one in between, the action's own precondition is tested soon enough.
+static void find_claims(hddl_analysis_t *analysis, method_summary_t *summary) {
+    bool after_call = false;
+    for (uint32_t at = 0; at < summary->method->subtasks.count; at++) {
+        const hddl_call_t *subtask = &summary->method->subtasks.items[at];
+        const hddl_task_t *task = &analysis->model->tasks.items[subtask->task];
+        after_call |= !task->primitive;
+        for (uint32_t i = 0; after_call && i < task->precondition.count; i++) {
+            const hddl_literal_t *need = &task->precondition.items[i];
+            if (!uses_up(analysis, task, *need)) continue;
+            hddl_term_t terms[HDDL_MAX_ARITY] = {0};
+            for (uint32_t t = 0; t < need->term_count; t++) terms[t] = hddl_passed(need->terms[t], subtask);
+            BUMP_PUSH(analysis->bump, summary->claims, (claim_t){with_terms(analysis, *need, terms), at});
+        }
+    }
+}
+
 void hddl_analyze(hddl_analysis_t *analysis) {
     hddl_infer_sorts(analysis);
     find_changes(analysis);
     find_demands(analysis);
+    for (uint32_t m = 0; m <= analysis->model->methods.count; m++) find_claims(analysis, &analysis->methods[m]);
 }

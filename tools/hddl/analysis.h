@@ -22,7 +22,7 @@ static inline uint32_t hddl_range_sort(hddl_term_t term) {
 }
 
 typedef struct predicate_summary_t {
-    bool changes;
+    bool changes, is_added;
     uint32_t *sorts;  // what each column can ever hold
     uint32_t *spread; // how many objects it holds at first
 } predicate_summary_t;
@@ -43,11 +43,19 @@ typedef struct demand_t {
     bool implied; // by a compound subtask, which will see to it in any case
 } demand_t;
 
+// A fact that subtask `at`, an action, needs and removes, and that no action adds. No two actions of a plan can use up
+// the same one, so a method claims it as soon as it knows which it is, and the tasks in between choose another.
+typedef struct claim_t {
+    hddl_literal_t fact;
+    uint32_t at;
+} claim_t;
+
 typedef struct method_summary_t {
     const hddl_method_t *method;
     uint32_t *sorts; // of its parameters
     bool useless;
     ARRAY(demand_t) demands; // the root's end with the goal
+    ARRAY(claim_t) claims;
 } method_summary_t;
 
 // The value that the bump's `escape` is jumped to with when the time is up.
@@ -80,6 +88,15 @@ bool hddl_is_same_literal(const hddl_literal_t *a, const hddl_literal_t *b);
 
 static inline bool hddl_is_rigid(const hddl_analysis_t *analysis, const hddl_literal_t *literal) {
     return literal->test != HDDL_FACT || !analysis->predicates[literal->symbol].changes;
+}
+
+// The core's relations are the predicates, then the claimed facts of each, and then the objects of each sort.
+static inline uint32_t hddl_claims_relation(const hddl_model_t *model, uint32_t predicate) {
+    return model->predicates.count + predicate;
+}
+
+static inline uint32_t hddl_sort_relation(const hddl_model_t *model, uint32_t sort) {
+    return 2 * model->predicates.count + sort;
 }
 
 static inline uint32_t hddl_arity(const hddl_model_t *model, uint32_t task) {

@@ -34,6 +34,7 @@ static void survey_effects(hddl_analysis_t *analysis, uint32_t task) {
         const hddl_literal_t *effect = &effects->items[i];
         predicate_summary_t *summary = &analysis->predicates[effect->symbol];
         summary->changes = true;
+        summary->is_added |= !effect->negated;
         for (uint32_t column = 0; column < effect->term_count && !effect->negated; column++) {
             hddl_draft_sort(&analysis->sorts, summary->sorts[column]);
             draft_term(analysis, analysis->tasks[task].sorts, effect->terms[column]);

@@ -34,7 +34,7 @@ static void emit_sort_test(hddl_join_t *join, uint32_t word, uint32_t known, uin
 }
 
 static void emit_objects(hddl_join_t *join, uint32_t word, uint32_t sort) {
-    emit(join, CONJUNCT_FACT, join->analysis->model->predicates.count + sort, &(plan_term_t){USE_BIND, word}, 1);
+    emit(join, CONJUNCT_FACT, hddl_sort_relation(join->analysis->model, sort), &(plan_term_t){USE_BIND, word}, 1);
 }
 
 void hddl_join_term(hddl_join_t *join, hddl_term_t term) {

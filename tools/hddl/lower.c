@@ -42,9 +42,11 @@ typedef struct cutting_t {
     hddl_join_t join;
     terms_t results;
     uint32_t position;
-    uint32_t *tested_at; // for each demand, the last piece that tested it, or NONE
-    bool *chosen;        // for each variable, whether this piece or its callee binds it in any case
-    bool *live;          // for each variable, whether anything after this piece uses it
+    uint32_t *tested_at;    // for each demand, the last piece that tested it, or NONE
+    bool *claimed;          // for each claim, whether a piece has made it
+    hddl_literals_t claims; // that this piece makes
+    bool *chosen;           // for each variable, whether this piece or its callee binds it in any case
+    bool *live;             // for each variable, whether anything after this piece uses it
 } cutting_t;
 
 static uint32_t add_task(lowering_t *lowering, uint32_t argument_count, uint32_t most_branches, uint32_t cost) {
@@ -186,6 +188,28 @@ static void write_precondition(cutting_t *cutting) {
         if (cutting->chosen[i]) hddl_join_term(&cutting->join, HDDL_VARIABLE | i);
 }
 
+// An action makes all its claims in one piece, or none: two that turn out to be one fact must not refuse each other.
+static void write_claims(cutting_t *cutting) {
+    lowering_t *lowering = cutting->lowering;
+    const claim_t *claims = cutting->summary->claims.items;
+    cutting->claims.count = 0;
+    for (uint32_t first = 0, end = 0; first < cutting->summary->claims.count; first = end) {
+        bool ready = !cutting->claimed[first] && claims[first].at > cutting->position;
+        for (; end < cutting->summary->claims.count && claims[end].at == claims[first].at; end++)
+            for (uint32_t t = 0; t < claims[end].fact.term_count; t++)
+                ready &= !hddl_is_unbound(&cutting->join, claims[end].fact.terms[t]);
+        for (uint32_t i = first; ready && i < end; i++) {
+            hddl_literal_t claim = claims[i].fact;
+            claim.symbol = hddl_claims_relation(lowering->analysis->model, claim.symbol);
+            BUMP_PUSH(lowering->bump, cutting->claims, claim);
+            claim.negated = true;
+            BUMP_PUSH(lowering->bump, lowering->literals, claim);
+            cutting->claimed[i] = true;
+        }
+    }
+    hddl_join_literals(&cutting->join, &lowering->literals);
+}
+
 // ---- What follows it
 
 // Gives whether any literal is still to be tested.
@@ -272,23 +296,25 @@ static terms_t write_link(cutting_t *cutting, plan_link_t *link, hddl_piece_t *p
     return carried;
 }
 
-// The effects of an action, removals first, and then the link.
+// Its terms are those of `call`'s task, or the method's own if that is null.
+static subtask_t core_effect(const cutting_t *cutting, const hddl_literal_t *effect, const hddl_call_t *call) {
+    plan_term_t *terms = BUMP_NEW(cutting->lowering->bump, plan_term_t, effect->term_count);
+    for (uint32_t t = 0; t < effect->term_count; t++)
+        terms[t] = hddl_core_term(&cutting->join, call ? hddl_passed(effect->terms[t], call) : effect->terms[t]);
+    return (subtask_t){effect->negated ? SUBTASK_REMOVE : SUBTASK_ADD, effect->symbol, terms, effect->term_count, NULL};
+}
+
+// The claims, the effects of an action, removals first, and then the link.
 static void write_subtasks(const cutting_t *cutting, const plan_link_t *link, plan_branch_t *branch) {
-    bump_t *bump = cutting->lowering->bump;
     const hddl_call_t *call = subtask_at(cutting);
     hddl_literals_t effects = call ? task_of(cutting, call)->effects : (hddl_literals_t){0};
-    subtask_t *subtasks = BUMP_NEW(bump, subtask_t, effects.count + 1);
-    for (int adding = 0; adding < 2; adding++) {
-        for (uint32_t i = 0; i < effects.count; i++) {
-            const hddl_literal_t *effect = &effects.items[i];
-            if (effect->negated == adding) continue;
-            plan_term_t *terms = BUMP_NEW(bump, plan_term_t, effect->term_count);
-            for (uint32_t t = 0; t < effect->term_count; t++)
-                terms[t] = hddl_core_term(&cutting->join, hddl_passed(effect->terms[t], call));
-            subtasks[branch->subtask_count++] =
-                (subtask_t){adding ? SUBTASK_ADD : SUBTASK_REMOVE, effect->symbol, terms, effect->term_count, NULL};
-        }
-    }
+    subtask_t *subtasks = BUMP_NEW(cutting->lowering->bump, subtask_t, cutting->claims.count + effects.count + 1);
+    for (uint32_t i = 0; i < cutting->claims.count; i++)
+        subtasks[branch->subtask_count++] = core_effect(cutting, &cutting->claims.items[i], NULL);
+    for (int adding = 0; adding < 2; adding++)
+        for (uint32_t i = 0; i < effects.count; i++)
+            if (effects.items[i].negated != adding)
+                subtasks[branch->subtask_count++] = core_effect(cutting, &effects.items[i], call);
     subtasks[branch->subtask_count++] = (subtask_t){.kind = SUBTASK_CHOICE, .data = link};
     branch->subtasks = subtasks;
 }
@@ -339,6 +365,7 @@ static void lower_method(lowering_t *lowering, const variant_t *variant, const m
         .method = summary->method,
         .join = {.analysis = lowering->analysis, .words = BUMP_NEW(bump, uint32_t, variable_count)},
         .tested_at = BUMP_NEW(bump, uint32_t, summary->demands.count),
+        .claimed = BUMP_NEW(bump, bool, summary->claims.count),
         .chosen = BUMP_NEW(bump, bool, variable_count),
         .live = BUMP_NEW(bump, bool, variable_count),
     };
@@ -346,6 +373,7 @@ static void lower_method(lowering_t *lowering, const variant_t *variant, const m
     if (!take_head(&cutting, variant)) return;
     for (uint32_t task = variant->lowered;; cutting.position++) {
         write_precondition(&cutting);
+        write_claims(&cutting);
         const hddl_join_t *join = &cutting.join;
         hddl_piece_t *piece = BUMP_NEW(bump, hddl_piece_t, 1);
         *piece = (hddl_piece_t){summary->method,    join->sorts,        cutting.position,

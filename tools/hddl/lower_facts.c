@@ -27,16 +27,17 @@ static fact_rows_t list_facts(hddl_analysis_t *analysis, uint32_t index) {
 }
 
 void hddl_lower_facts(hddl_analysis_t *analysis, hddl_lowered_t *lowered) {
-    uint32_t predicate_count = analysis->model->predicates.count, count = predicate_count + analysis->sorts.all.count;
+    const hddl_model_t *model = analysis->model;
+    uint32_t count = hddl_sort_relation(model, analysis->sorts.all.count);
     fact_shape_t *shapes = BUMP_NEW(analysis->bump, fact_shape_t, count);
     fact_rows_t *rows = BUMP_NEW(analysis->bump, fact_rows_t, count);
-    for (uint32_t i = 0; i < predicate_count; i++) {
-        shapes[i] = (fact_shape_t){analysis->model->predicates.items[i].arity, true};
+    for (uint32_t i = 0; i < model->predicates.count; i++) {
+        shapes[i] = shapes[hddl_claims_relation(model, i)] = (fact_shape_t){model->predicates.items[i].arity, true};
         rows[i] = list_facts(analysis, i);
     }
-    for (uint32_t i = predicate_count; i < count; i++) {
-        shapes[i] = (fact_shape_t){1, false};
-        rows[i] = list_objects(&analysis->sorts, &analysis->sorts.all.items[i - predicate_count]);
+    for (uint32_t i = 0; i < analysis->sorts.all.count; i++) {
+        shapes[hddl_sort_relation(model, i)] = (fact_shape_t){1, false};
+        rows[hddl_sort_relation(model, i)] = list_objects(&analysis->sorts, &analysis->sorts.all.items[i]);
     }
     lowered->domain.relations = shapes;
     lowered->domain.relation_count = count;
