@@ -268,6 +268,29 @@ TEST(a_fact_that_a_later_action_uses_up_is_left_alone_by_the_tasks_before_it) {
     end_problem(&problem);
 }
 
+// Two nested tasks each end by using the one key.
+TEST(only_a_fact_that_is_gone_for_good_is_claimed) {
+    static const struct {
+        const char *using, *resting;
+        hddl_outcome_t outcome;
+    } cases[] = {{"()", "()", HDDL_SOLVED}, {"(not (key))", "(key)", HDDL_SOLVED}, {"(not (key))", "()", HDDL_NO_PLAN}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        problem_t problem;
+        begin_problem(&problem);
+        wits_print(&problem.domain,
+                   "(define (domain d) (:predicates (key)) (:task inner) (:task pause)\n"
+                   "(:method within :task (inner) :ordered-subtasks (and (pause) (use) (pause)))\n"
+                   "(:method idly :task (pause) :subtasks (rest))\n"
+                   "(:action use :precondition (key) :effect %s) (:action rest :effect %s))",
+                   cases[i].using, cases[i].resting);
+        wits_print(&problem.text, "(define (problem p) (:htn :ordered-subtasks (and (inner) (use))) (:init (key)))");
+        read_problem(&problem);
+        uint32_t actions;
+        assert_int_equal(solve(&problem, &actions), cases[i].outcome);
+        end_problem(&problem);
+    }
+}
+
 TEST(a_goal_that_no_task_can_reach_is_refuted_without_a_search) {
     problem_t problem;
     uint32_t actions, clock = 2;
@@ -333,6 +356,7 @@ RUN_TESTS(CASE(random_problems_have_a_plan_exactly_when_brute_force_finds_one),
           CASE(another_order_succeeds_where_depth_first_is_lost_and_time_runs_out_where_all_are),
           CASE(time_runs_out_while_a_vast_plan_is_written_out),
           CASE(a_fact_that_a_later_action_uses_up_is_left_alone_by_the_tasks_before_it),
+          CASE(only_a_fact_that_is_gone_for_good_is_claimed),
           CASE(a_goal_that_no_task_can_reach_is_refuted_without_a_search),
           CASE(a_refused_allocation_never_gives_a_wrong_answer_or_leaks),
           CASE(states_have_the_same_number_exactly_when_they_hold_the_same_facts))
