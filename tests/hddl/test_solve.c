@@ -80,7 +80,7 @@ static bool solve_in_order(problem_t *problem, const hddl_order_t *order, uint64
     assert_true(result == PLAN_FOUND || result == PLAN_NONE);
     if (result == PLAN_FOUND && loops_plan_length(&search.loops) < 100000) {
         hddl_plan_t plan = {0};
-        assert_true(hddl_rebuild(&analysis, &search.loops, &plan));
+        assert_int_equal(hddl_rebuild(&analysis, &search.loops, &plan), HDDL_SOLVED);
         verify(problem, &plan);
         hddl_free_plan(limits.allocator, &plan);
     }
@@ -223,6 +223,74 @@ TEST(another_order_succeeds_where_depth_first_is_lost_and_time_runs_out_where_al
     end_problem(&problem);
 }
 
+// The only plan has 2^20 actions. Finding it takes a few turns, and writing it out many more.
+TEST(time_runs_out_while_a_vast_plan_is_written_out) {
+    enum { LEVELS = 20 };
+    problem_t problem;
+    begin_problem(&problem);
+    wits_print(&problem.domain, "(define (domain echo) (:action t0)");
+    for (uint32_t i = 1; i <= LEVELS; i++)
+        wits_print(&problem.domain, "(:task t%u) (:method twice%u :task (t%u) :ordered-subtasks (and (t%u) (t%u)))\n",
+                   i, i, i, i - 1, i - 1);
+    wits_print(&problem.domain, ")");
+    wits_print(&problem.text, "(define (problem p) (:domain echo) (:htn :subtasks (t%u)) (:init))", LEVELS);
+    read_problem(&problem);
+    uint32_t actions, clock = 6;
+    assert_int_equal(
+        solve_within(&problem, &(hddl_limits_t){&problem.counted.allocator, is_late_after, &clock}, &actions),
+        HDDL_OUT_OF_TIME);
+    end_problem(&problem);
+}
+
+// Each tower picks its site, and is raised only after all those below it. Without claims, every order would be tried.
+TEST(a_fact_that_a_later_action_uses_up_is_left_alone_by_the_tasks_before_it) {
+    enum { TOWERS = 30 };
+    problem_t problem;
+    begin_problem(&problem);
+    wits_print(&problem.domain,
+               "(define (domain towers) (:predicates (free ?s) (on ?t ?u) (ground ?t)) (:task build :parameters (?t))\n"
+               "(:method done :parameters (?t) :task (build ?t) :precondition (ground ?t))\n"
+               "(:method more :parameters (?t ?u ?s) :task (build ?t) :precondition (and (on ?t ?u) (free ?s))\n"
+               "  :ordered-subtasks (and (build ?u) (raise ?s ?s)))\n"
+               "(:action raise :parameters (?s ?yard) :precondition (and (free ?s) (free ?yard))\n"
+               "  :effect (and (not (free ?s)) (not (free ?yard)))))");
+    wits_print(&problem.text, "(define (problem p) (:domain towers) (:htn :subtasks (build t0)) (:objects");
+    for (uint32_t i = 0; i <= TOWERS; i++) wits_print(&problem.text, " t%u s%u", i, i);
+    wits_print(&problem.text, ") (:init (ground t%u)", TOWERS);
+    for (uint32_t i = 0; i < TOWERS; i++) wits_print(&problem.text, " (free s%u) (on t%u t%u)", i, i, i + 1);
+    wits_print(&problem.text, "))");
+    read_problem(&problem);
+    uint32_t actions, clock = 4;
+    assert_int_equal(
+        solve_within(&problem, &(hddl_limits_t){&problem.counted.allocator, is_late_after, &clock}, &actions),
+        HDDL_SOLVED);
+    assert_int_equal(actions, TOWERS);
+    end_problem(&problem);
+}
+
+// Two nested tasks each end by using the one key.
+TEST(only_a_fact_that_is_gone_for_good_is_claimed) {
+    static const struct {
+        const char *using, *resting;
+        hddl_outcome_t outcome;
+    } cases[] = {{"()", "()", HDDL_SOLVED}, {"(not (key))", "(key)", HDDL_SOLVED}, {"(not (key))", "()", HDDL_NO_PLAN}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        problem_t problem;
+        begin_problem(&problem);
+        wits_print(&problem.domain,
+                   "(define (domain d) (:predicates (key)) (:task inner) (:task pause)\n"
+                   "(:method within :task (inner) :ordered-subtasks (and (pause) (use) (pause)))\n"
+                   "(:method idly :task (pause) :subtasks (rest))\n"
+                   "(:action use :precondition (key) :effect %s) (:action rest :effect %s))",
+                   cases[i].using, cases[i].resting);
+        wits_print(&problem.text, "(define (problem p) (:htn :ordered-subtasks (and (inner) (use))) (:init (key)))");
+        read_problem(&problem);
+        uint32_t actions;
+        assert_int_equal(solve(&problem, &actions), cases[i].outcome);
+        end_problem(&problem);
+    }
+}
+
 TEST(a_goal_that_no_task_can_reach_is_refuted_without_a_search) {
     problem_t problem;
     uint32_t actions, clock = 2;
@@ -286,6 +354,9 @@ RUN_TESTS(CASE(random_problems_have_a_plan_exactly_when_brute_force_finds_one),
           CASE(left_recursion_is_complete_and_ends), CASE(a_plan_may_be_far_deeper_than_the_c_stack),
           CASE(a_short_plan_is_sought_when_the_first_is_vast),
           CASE(another_order_succeeds_where_depth_first_is_lost_and_time_runs_out_where_all_are),
+          CASE(time_runs_out_while_a_vast_plan_is_written_out),
+          CASE(a_fact_that_a_later_action_uses_up_is_left_alone_by_the_tasks_before_it),
+          CASE(only_a_fact_that_is_gone_for_good_is_claimed),
           CASE(a_goal_that_no_task_can_reach_is_refuted_without_a_search),
           CASE(a_refused_allocation_never_gives_a_wrong_answer_or_leaks),
           CASE(states_have_the_same_number_exactly_when_they_hold_the_same_facts))
