@@ -168,3 +168,19 @@ bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *body) {
     const void *block = arena_block(arena);
     return block && arena->scenario->game->get_body(block, index, body);
 }
+
+bool arena_scenario_takes_pads(const arena_scenario_t *scenario) {
+    return scenario->game->set_pad != NULL;
+}
+
+bool arena_set_pad(arena_t *arena, uint32_t index, const arena_pad_t *pad) {
+    void *block = arena_block(arena);
+    return block && arena->scenario->game->set_pad && arena->scenario->game->set_pad(arena, block, index, pad);
+}
+
+void arena_describe_player(const arena_t *arena, uint32_t index, char *text, size_t capacity) {
+    const void *block = arena_block(arena);
+    if (capacity) *text = 0;
+    if (block && capacity && arena->scenario->game->describe_player)
+        arena->scenario->game->describe_player(arena, block, index, text, capacity);
+}

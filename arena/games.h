@@ -81,6 +81,10 @@ struct arena_game_t {
     // Fills in all but `outcome`, `team_count` and the teams' names. The metrics' names may depend on the teams alone.
     void (*report)(const arena_t *arena, const void *block, arena_report_t *report);
     bool (*get_body)(const void *block, uint32_t index, arena_body_t *body);
+
+    // A game that no person can play leaves these two null.
+    bool (*set_pad)(arena_t *arena, void *block, uint32_t index, const arena_pad_t *pad);
+    void (*describe_player)(const arena_t *arena, const void *block, uint32_t index, char *text, size_t capacity);
 };
 
 // The first is the default. Null past the last.

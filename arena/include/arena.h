@@ -158,4 +158,23 @@ typedef struct arena_body_t {
 // False past the last.
 bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *body);
 
+// ---- A person in the match
+
+enum { ARENA_FIRE = 1, ARENA_RELOAD = 2, ARENA_USE = 4, ARENA_ABILITY = 8 };
+
+// Directions in the level's axes.
+typedef struct arena_pad_t {
+    wits_vec3 move;   // a length of 1 is full speed
+    wits_vec3 look;   // the way to turn to; zero keeps the body's facing
+    uint32_t buttons; // that are down
+} arena_pad_t;
+
+// Whether its game has bodies that a person can play.
+bool arena_scenario_takes_pads(const arena_scenario_t *scenario);
+// Puts a person in the place of the body's mind, through deaths too. The pad holds until the next call, and a null one
+// gives the body back. False if the body cannot be played.
+bool arena_set_pad(arena_t *arena, uint32_t index, const arena_pad_t *pad);
+// What the body's player is shown, as lines of `label: value`. It is empty for a body that cannot be played.
+void arena_describe_player(const arena_t *arena, uint32_t index, char *text, size_t capacity);
+
 #endif
