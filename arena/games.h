@@ -19,6 +19,8 @@ struct arena_t {
     wits_status status; // the first failure of the call
     wits_task *before_thinking;
     void *context;
+    arena_observer_t *observer;
+    void *observer_context;
 };
 
 // A scenario may declare any of a game's facts and actions, and no other action.

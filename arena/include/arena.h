@@ -40,6 +40,8 @@ const char *arena_scenario_warning(const arena_scenario_t *scenario, uint32_t in
 
 // The full names of the parameters that the scenario's game reads; null past the last.
 const char *arena_setting_name(const arena_scenario_t *scenario, uint32_t index);
+// The areas of a level's marks that the game itself reads, as places for its objectives; null past the last.
+const char *arena_site_name(const arena_scenario_t *scenario, uint32_t index);
 
 // ---- Maps: where on a level the game is played
 
@@ -48,6 +50,9 @@ typedef struct arena_map_t arena_map_t;
 // Chooses an island, and two bases far apart on it. The navmesh must outlive the map.
 wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wits_error *error);
 void arena_map_destroy(arena_map_t *map);
+
+// The level's marks, in which a game looks for its sites. They must outlive the map. Give them before any match.
+void arena_map_set_marks(arena_map_t *map, const wits_mark *marks, uint32_t mark_count);
 
 // Whether the scenario needs a terrain, and the map has none yet. Then add one, before any match is made or reloaded.
 bool arena_map_lacks_terrain(const arena_map_t *map, const arena_scenario_t *scenario);
@@ -102,6 +107,29 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 // Has each step call the function once the facts are written, just before the minds think, so that a debugger can
 // overrule them. Null ends that.
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
+
+typedef enum arena_incident_kind_t {
+    ARENA_DEATH,
+    ARENA_STUCK, // told in the step in which the referee counts it
+} arena_incident_kind_t;
+
+typedef struct arena_incident_t {
+    arena_incident_kind_t kind;
+    wits_entity body;
+    uint32_t team;
+    wits_vec3 position;
+    bool has_killer; // an enemy, who stood at `killer_position` and struck the last blow
+    wits_vec3 killer_position;
+} arena_incident_t;
+
+typedef void arena_observer_t(void *context, const arena_incident_t *incident);
+
+// Has each step of a game on a level tell the function what befalls the bodies. It must not touch the match. Null ends
+// that.
+void arena_observe(arena_t *arena, arena_observer_t *observer, void *context);
+
+// Where the match has put a site, as the mark that would put it there again. False past the last.
+bool arena_get_site(const arena_t *arena, uint32_t index, wits_mark *site);
 
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
 // then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and
