@@ -87,6 +87,10 @@ struct arena_game_t {
     // A game that no person can play leaves these two null.
     bool (*set_pad)(arena_t *arena, void *block, uint32_t index, const arena_pad_t *pad);
     void (*describe_player)(const arena_t *arena, const void *block, uint32_t index, char *text, size_t capacity);
+
+    // For a game that places objectives; otherwise null. The names end at a null.
+    const char *const *site_names;
+    bool (*get_site)(const arena_t *arena, const void *block, uint32_t index, wits_mark *site);
 };
 
 // The first is the default. Null past the last.
@@ -105,6 +109,11 @@ static inline void note_status(arena_t *arena, wits_status status) {
 static inline void arena_let_debugger_in(const arena_t *arena) {
     if (arena->before_thinking) arena->before_thinking(arena->context);
 }
+
+// A game on a level calls these two. `killer` is where the enemy stands who struck the last blow, or null if none did.
+void arena_note_death(const arena_t *arena, wits_entity body, uint32_t team, wits_vec3 position,
+                      const wits_vec3 *killer);
+void arena_note_stuck(const arena_t *arena, wits_entity body, uint32_t team, wits_vec3 position);
 
 // Writes the game's fact of that row, if the scenario declares it. `values` is an array of the fact's type.
 void arena_write_fact(arena_t *arena, uint32_t row, const wits_agent *agents, const void *values, uint32_t count);

@@ -9,6 +9,11 @@ uint32_t arena_map_island(const arena_map_t *map) {
     return map->island;
 }
 
+void arena_map_set_marks(arena_map_t *map, const wits_mark *marks, uint32_t mark_count) {
+    map->marks = marks;
+    map->mark_count = mark_count;
+}
+
 wits_status arena_map_add_terrain(arena_map_t *map, const wits_mark *marks, uint32_t mark_count, wits_error *error) {
     wits_terrain_desc desc = {.size = sizeof desc, .eye_height = map->eye_height, .mark_count = mark_count, marks};
     return map->terrain ? WITS_OK : wits_terrain_build(map->navmesh, &desc, &map->terrain, error);

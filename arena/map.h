@@ -10,7 +10,9 @@ enum { PLACE_COUNT = 1024 };
 
 struct arena_map_t {
     const wits_navmesh *navmesh;
-    wits_terrain *terrain; // null until a scenario needs it
+    wits_terrain *terrain;  // null until a scenario needs it
+    const wits_mark *marks; // from the level's nodes and its hints
+    uint32_t mark_count;
     uint32_t up, island;
     float eye_height;
     wits_nav_point bases[ARENA_TEAMS];

@@ -42,11 +42,15 @@ float arena_chance_to_hit(const arena_t *arena, const mech_t *shooter, gun_t gun
     return is_in_cover(arena->map, shooter, target) ? chance * SHARE_IN_COVER : chance;
 }
 
-static void damage_structure(arena_t *arena, mech_t *mech, float damage) {
+// The active mech does the damage, to itself if it overheats.
+static void damage_structure(arena_t *arena, battle_t *battle, mech_t *mech, float damage) {
     mech->facts.structure = fmaxf(mech->facts.structure - damage, 0);
     if (mech->facts.structure > 0) return;
     note_status(arena, wits_despawn(arena->world, mech->agent));
     mech->agent = 0;
+    const mech_t *killer = active_mech(battle);
+    arena_note_death(arena, mech_entity(battle, mech), mech->team, mech->facts.position,
+                     killer->team == mech->team ? NULL : &killer->facts.position);
 }
 
 static void fire_gun(arena_t *arena, battle_t *battle, gun_t gun, mech_t *target) {
@@ -61,7 +65,7 @@ static void fire_gun(arena_t *arena, battle_t *battle, gun_t gun, mech_t *target
     ours->hits++;
     ours->flank_hits += side != FRONT;
     target->facts.armor[side] -= stopped;
-    damage_structure(arena, target, damage - stopped);
+    damage_structure(arena, battle, target, damage - stopped);
 }
 
 // A gun whose target has just fallen is not fired.
@@ -87,5 +91,5 @@ void arena_settle_heat(arena_t *arena, battle_t *battle) {
         fmaxf(mech->facts.heat - rules->cooling * (was_given(&battle->turn, ORDER_COOL) ? 2.0f : 1.0f), 0);
     if (!mech->is_shut_down) return;
     battle->overheats++;
-    damage_structure(arena, mech, excess);
+    damage_structure(arena, battle, mech, excess);
 }

@@ -76,6 +76,7 @@ static void strike(match_t *match, body_t *body) {
     body_t *target = target_of(match, body);
     if (target && hits(match, body, target, 0)) {
         scratch_of(match, target)->damage += rules->strike_damage;
+        scratch_of(match, target)->hit_by = body;
         body->record.strikes++;
         arena_feel_hit(match, target, body);
     }
@@ -95,6 +96,7 @@ static void shoot(match_t *match, body_t *body) {
     if (target) target->facts.fired_on_at = time_of(match);
     if (target && hits(match, body, target, stray)) {
         scratch_of(match, target)->damage += rules->damage;
+        scratch_of(match, target)->hit_by = body;
         body->record.hits++;
         arena_feel_hit(match, target, body);
     }
@@ -139,6 +141,8 @@ void arena_deal_damage(match_t *match) {
         note_status(&match->arena, wits_despawn(match->arena.world, body->agent));
         body->facts.health = 0;
         body->agent = 0;
+        arena_note_death(&match->arena, entity_of(match, body), body->team, body->facts.position,
+                         &scratch_of(match, body)->hit_by->facts.position);
         arena_tell_of_fall(match, body);
     }
 }

@@ -104,6 +104,7 @@ typedef struct scratch_t {
     wits_vec3 aim; // of its `shoot`, `strike` or `throw`
     wits_entity boards;
     float damage;
+    const body_t *hit_by; // the last to do it any
     bool is_aiming, on_target;
 } scratch_t;
 

@@ -20,6 +20,8 @@ static void watch_progress(const match_t *match, body_t *body) {
     } else if (!record->was_stuck && wants_to_move) {
         record->stalled += match->arena.scenario->step;
         record->was_stuck = record->stalled >= STUCK_AFTER;
+        if (record->was_stuck)
+            arena_note_stuck(&match->arena, entity_of(match, body), body->team, body->facts.position);
     }
 }
 
