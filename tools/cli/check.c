@@ -66,6 +66,7 @@ int check_command(int count, char **words) {
         {"set", 0, "NAME=VALUE", "check a setting too, as 'wits run' would apply it", .texts = &settings},
         {"level", 0, "MESH", "check positions and areas against this level, not the scenario's own",
          .text = &desc.level},
+        {"hints", 0, "FILE", "check this file of hints and sites, not LEVEL.hints", .text = &desc.hints},
         {"scale", 0, "X", "metres per unit of the mesh (default 1)", .number = &desc.scale, .least = 1e-9},
         {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &desc.up},
         {"awareness", 0, NULL, "print who is aware of whom, as a reflexive polynomial", .flag = &awareness},

@@ -5,12 +5,13 @@
 #include <strings.h>
 
 #include "base/spelling.h"
+#include "hints.h"
 #include "level.h"
 #include "node_names.h"
 #include "space/annotations/keeping.h"
 
 // Null if there is none. A scenario's own is named from its top folder, which holds the file with the shortest way.
-static char *find_level(const project_t *project, const wits_program *program, const stage_desc_t *desc) {
+static char *find_level(const project_t *project, const arena_scenario_t *scenario, const stage_desc_t *desc) {
     if (desc->level) return format_text("%s", desc->level);
     const char *top = NULL;
     for (size_t i = 0, least = SIZE_MAX; i < project->files.count; i++) {
@@ -19,17 +20,15 @@ static char *find_level(const project_t *project, const wits_program *program, c
         if (length < least) top = file;
         least = MIN(least, length);
     }
-    arena_scenario_t *scenario;
-    if (!top || arena_scenario_create(program, &scenario, &(wits_error){0})) return NULL;
-    char *level = *arena_scenario_level(scenario) ? path_beside(top, arena_scenario_level(scenario)) : NULL;
-    arena_scenario_destroy(scenario);
-    return level;
+    if (!top || !scenario || !*arena_scenario_level(scenario)) return NULL;
+    return path_beside(top, arena_scenario_level(scenario));
 }
 
 typedef struct survey_t {
     const char *path;
     const wits_terrain *terrain;
-    const wits_program *program; // or null
+    const wits_program *program; // these two may be null
+    const arena_scenario_t *scenario;
     const nodes_t *nodes;
     findings_t *findings;
 } survey_t;
@@ -40,6 +39,13 @@ static void report_at(const survey_t *survey, span_t span, bool is_error, const 
 }
 
 static void report_node(const survey_t *survey, const wits_mark *mark, bool is_error, const char *code, char *fault) {
+    const nodes_t *nodes = survey->nodes;
+    ptrdiff_t hint = mark - (nodes->marks + nodes->count - nodes->hint_count);
+    if (hint >= 0) {
+        finding_t finding = {is_error, code, nodes->hints_path, nodes->hint_lines[hint], .column = 1};
+        add_finding(survey->findings, &finding, fault);
+        return;
+    }
     add_finding(survey->findings, &(finding_t){is_error, code, .file = survey->path},
                 format_text("%s: %s", mark->name, fault));
     free(fault);
@@ -61,14 +67,23 @@ static char *describe_empty_zone(const survey_t *survey, const wits_mark *mark) 
     return format_text("the zone holds no ground; its radius is %g m", (double)mark->radius);
 }
 
-// Null if the area is declared; or, where there is no program, if it does not look like a hint.
+static const char *site_name(const survey_t *survey, uint32_t index) {
+    return survey->scenario ? arena_site_name(survey->scenario, index) : NULL;
+}
+
+// Null if the area is declared, or is a site of the game; or, where there is no program, if it does not look like a
+// hint.
 static char *describe_unknown_area(const survey_t *survey, const char *area) {
     const type_t *areas = survey->program ? wits_area_type(survey->program) : NULL;
     if (!area || (areas && wits_area_by_key(survey->program, text_key(area)) != ANYWHERE)) return NULL;
+    for (uint32_t i = 0; site_name(survey, i); i++) {
+        if (!strcmp(area, site_name(survey, i))) return NULL;
+    }
     char *stem = format_text("%s", area);
     for (size_t end = strlen(stem); end && strchr("0123456789_", stem[end - 1]); end--) stem[end - 1] = 0;
     near_miss_t miss = {.written = stem};
     for (uint32_t i = 1; areas && i < areas->count; i++) wits_consider_spelling(&miss, areas->members[i]);
+    for (uint32_t i = 0; site_name(survey, i); i++) wits_consider_spelling(&miss, site_name(survey, i));
     free(stem);
     if (miss.best) return format_text("the program declares no area '%s'; did you mean '%s'?", area, miss.best);
     if (hint_like(area))
@@ -88,7 +103,7 @@ static void check_nodes(const survey_t *survey) {
     }
 }
 
-static bool has_area(const nodes_t *nodes, const char *area) {
+bool has_area(const nodes_t *nodes, const char *area) {
     for (uint32_t i = 0; i < nodes->count; i++) {
         if (nodes->marks[i].area && !strcmp(nodes->marks[i].area, area)) return true;
     }
@@ -113,35 +128,53 @@ static void check_program(const survey_t *survey) {
     }
 }
 
-bool read_checked_nodes(const char *path, float scale, const wits_navmesh *navmesh, const wits_program *program,
-                        nodes_t *nodes, findings_t *findings) {
-    if (!read_nodes(path, scale, navmesh, nodes, findings)) return false;
+bool read_checked_nodes(const marks_desc_t *desc, nodes_t *nodes, findings_t *findings) {
+    const wits_program *program = desc->program;
+    if (!read_nodes(desc->level, desc->scale, desc->navmesh, nodes, findings)) return false;
+    char *hints = find_hints(desc->level, desc->hints);
+    bool is_read = !hints || read_hints(hints, nodes, findings);
+    free(hints);
+    if (!is_read) return false;
     if (!nodes->count && (!program || wits_area_type(program)->count == 1)) return true;
     // With as little in it as can be, since only its ground matters.
     wits_terrain_desc bare = {sizeof bare, WITS_TERRAIN_ONLY_PLACED, .sight_range = 1};
     wits_terrain *terrain;
     wits_error error;
-    if (wits_terrain_build(navmesh, &bare, &terrain, &error)) return !complain("%s: %s", path, error.message);
-    survey_t survey = {path, terrain, program, nodes, findings};
+    if (wits_terrain_build(desc->navmesh, &bare, &terrain, &error))
+        return !complain("%s: %s", desc->level, error.message);
+    survey_t survey = {desc->level, terrain, program, desc->scenario, nodes, findings};
     check_nodes(&survey);
     if (program) check_program(&survey);
     wits_terrain_destroy(terrain);
     return true;
 }
 
-bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc,
-                     findings_t *findings) {
-    char *level = wits_program_needs_terrain(program) ? find_level(project, program, desc) : NULL;
-    if (!level) return true;
+static bool check_level(marks_desc_t marks, const char *up, findings_t *findings) {
+    char *hints = find_hints(marks.level, marks.hints);
+    bool is_needed = hints || wits_area_type(marks.program)->count > 1 || may_have_nodes(marks.level);
+    free(hints);
+    if (!is_needed) return true;
     wits_nav_settings settings = {.size = sizeof settings,
-                                  .up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y};
-    bool is_needed = wits_area_type(program)->count > 1 || may_have_nodes(level);
-    wits_navmesh *navmesh = is_needed ? open_level(level, desc->scale, &settings) : NULL;
+                                  .up = strcasecmp(up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y};
+    wits_navmesh *navmesh = open_level(marks.level, marks.scale, &settings);
+    marks.navmesh = navmesh;
     nodes_t nodes = {0};
-    bool is_read =
-        !is_needed || (navmesh && read_checked_nodes(level, desc->scale, navmesh, program, &nodes, findings));
+    bool is_read = navmesh && read_checked_nodes(&marks, &nodes, findings);
     free_nodes(&nodes);
     wits_nav_destroy(navmesh);
+    return is_read;
+}
+
+bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc,
+                     findings_t *findings) {
+    arena_scenario_t *scenario;
+    if (arena_scenario_create(program, &scenario, &(wits_error){0})) scenario = NULL;
+    char *level = desc->hints || uses_marks(program, scenario) ? find_level(project, scenario, desc) : NULL;
+    marks_desc_t marks = {level, desc->hints, desc->scale, .program = program, .scenario = scenario};
+    bool is_read = !level || check_level(marks, desc->up, findings);
+    if (!level && desc->hints)
+        is_read = !complain("%s names no level to check the hints against; give --level", project->files.items[0]);
     free(level);
+    arena_scenario_destroy(scenario);
     return is_read;
 }

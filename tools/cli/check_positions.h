@@ -6,10 +6,19 @@
 #include "sources.h"
 #include "stage.h"
 
-// Reads the nodes of the file, and finds every fault in them. The program may be null. False, with a complaint, if the
-// file cannot be read. Free the nodes either way.
-bool read_checked_nodes(const char *path, float scale, const wits_navmesh *navmesh, const wits_program *program,
-                        nodes_t *nodes, findings_t *findings);
+typedef struct marks_desc_t {
+    const char *level, *hints; // the second is null for the level's own
+    float scale;
+    const wits_navmesh *navmesh;
+    const wits_program *program; // these two may be null
+    const arena_scenario_t *scenario;
+} marks_desc_t;
+
+// Reads the level's nodes and its hints, and finds every fault in them. False, with a complaint, if a file cannot be
+// read. Free the nodes either way.
+bool read_checked_nodes(const marks_desc_t *desc, nodes_t *nodes, findings_t *findings);
+
+bool has_area(const nodes_t *nodes, const char *area);
 
 // The part of `wits check` that needs the level, if one is known. False, with a complaint, if it cannot be read.
 bool check_positions(const project_t *project, const wits_program *program, const stage_desc_t *desc,

@@ -67,6 +67,8 @@ bool may_replace(const char *path, const void *bytes, size_t size) {
     const char *there = wits_kind_of_file(start, length), *coming = wits_kind_of_file(bytes, size);
     if (there && there != coming)
         return !complain("%s is a Wits %s, and would be lost; name another file", path, there);
+    if (has_extension(path, ".hints"))
+        return !complain("%s is a file of hints, and would be lost; name another file", path);
     if (has_extension(path, ".wits") || is_mesh_file(path))
         return !complain("%s is a source or a level, and would be lost; name another file", path);
     return true;

@@ -11,7 +11,7 @@
 
 #define DIGITS "0123456789"
 
-static uint32_t hint_named(const char *word) {
+uint32_t hint_named(const char *word) {
     for (uint32_t i = 0; i < wits_hint_type.count; i++) {
         if (!strcasecmp(word, wits_hint_type.members[i])) return 1u << i;
     }

@@ -9,6 +9,8 @@
 const char *read_mark_name(const char *name, wits_mark *mark);
 // For a name that is no mark's: whether it seems meant as one.
 bool is_nearly_mark_name(const char *name);
+// The bit of the hint that the word is, in any letter case; or zero.
+uint32_t hint_named(const char *word);
 // The hint that the word is, or nearly is; or null.
 const char *hint_like(const char *word);
 

@@ -89,5 +89,7 @@ bool read_nodes(const char *path, float scale, const wits_navmesh *navmesh, node
 void free_nodes(nodes_t *nodes) {
     for (uint32_t i = 0; i < nodes->count; i++) free_mark(&nodes->marks[i]);
     free(nodes->marks);
+    free(nodes->hint_lines);
+    free(nodes->hints_path);
     *nodes = (nodes_t){0};
 }

@@ -8,6 +8,9 @@
 typedef struct nodes_t {
     wits_mark *marks;
     uint32_t count;
+    uint32_t hint_count; // so many of the last come from these lines of a hints file
+    uint32_t *hint_lines;
+    char *hints_path;
 } nodes_t;
 
 bool may_have_nodes(const char *path);

@@ -67,11 +67,14 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
         complain("%s: warning: %s", desc->path, warning);
     if (!desc->quiet) warn_of_misspelt_settings(stage->program, stage->scenario);
     if (!arena_scenario_needs_level(stage->scenario)) {
-        if (desc->level)
-            return !complain("the game '%s' has no level, so leave out --level", arena_scenario_game(stage->scenario));
+        if (desc->level || desc->hints)
+            return !complain("the game '%s' has no level, so leave out --%s", arena_scenario_game(stage->scenario),
+                             desc->level ? "level" : "hints");
         stage->level = format_text("%s", "");
         return true;
     }
+    if (desc->hints && !desc->quiet && !uses_marks(stage->program, stage->scenario))
+        complain("%s: warning: it has no query, area or site, so the hints change nothing", desc->path);
     const char *own = arena_scenario_level(stage->scenario);
     if (!desc->level && !*own)
         return !complain("%s names no level; give --level MESH, or declare 'params match { level: text = \"FILE\" }'",
@@ -80,17 +83,28 @@ bool open_scenario(const stage_desc_t *desc, stage_t *stage) {
     return true;
 }
 
-bool open_terrain(const stage_t *stage, const wits_program *program, const arena_scenario_t *scenario) {
-    if (!arena_map_lacks_terrain(stage->map, scenario)) return true;
-    nodes_t nodes;
-    wits_error error;
+bool uses_marks(const wits_program *program, const arena_scenario_t *scenario) {
+    return wits_program_needs_terrain(program) || (scenario && arena_site_name(scenario, 0));
+}
+
+// The map keeps them, so they are read only once.
+static bool open_nodes(stage_t *stage, const wits_program *program, const arena_scenario_t *scenario) {
+    marks_desc_t desc = {stage->level, stage->hints, stage->scale, stage->navmesh, program, scenario};
     findings_t findings = {0};
-    bool is_open =
-        read_checked_nodes(stage->level, stage->scale, stage->navmesh, program, &nodes, &findings) && !findings.errors;
-    if (is_open && arena_map_add_terrain(stage->map, nodes.marks, nodes.count, &error))
-        is_open = !complain("%s: %s", stage->level, error.message);
-    free_nodes(&nodes);
-    return is_open;
+    stage->has_read_nodes = read_checked_nodes(&desc, &stage->nodes, &findings) && !findings.errors;
+    if (!stage->has_read_nodes) free_nodes(&stage->nodes);
+    arena_map_set_marks(stage->map, stage->nodes.marks, stage->nodes.count);
+    return stage->has_read_nodes;
+}
+
+bool open_terrain(stage_t *stage, const wits_program *program, const arena_scenario_t *scenario) {
+    bool lacks_terrain = arena_map_lacks_terrain(stage->map, scenario);
+    bool wants_nodes = lacks_terrain || (stage->map && (stage->hints || uses_marks(program, scenario)));
+    if (wants_nodes && !stage->has_read_nodes && !open_nodes(stage, program, scenario)) return false;
+    wits_error error;
+    if (lacks_terrain && arena_map_add_terrain(stage->map, stage->nodes.marks, stage->nodes.count, &error))
+        return !complain("%s: %s", stage->level, error.message);
+    return true;
 }
 
 bool open_map(const stage_desc_t *desc, stage_t *stage) {
@@ -98,6 +112,7 @@ bool open_map(const stage_desc_t *desc, stage_t *stage) {
     wits_nav_settings settings = {.size = sizeof settings, .jobs = desc->jobs};
     settings.up = strcasecmp(desc->up, "z") == 0 ? WITS_NAV_UP_Z : WITS_NAV_UP_Y;
     stage->scale = desc->scale;
+    stage->hints = desc->hints;
     stage->navmesh = open_level(stage->level, desc->scale, &settings);
     if (!stage->navmesh) return false;
     wits_error error;
@@ -112,6 +127,7 @@ bool open_stage(const stage_desc_t *desc, stage_t *stage) {
 
 void close_stage(stage_t *stage) {
     arena_map_destroy(stage->map);
+    free_nodes(&stage->nodes);
     wits_nav_destroy(stage->navmesh);
     free(stage->level);
     arena_scenario_destroy(stage->scenario);

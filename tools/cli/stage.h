@@ -3,12 +3,14 @@
 #define WITS_CLI_STAGE_H
 
 #include "arena.h"
+#include "nodes.h"
 #include "options.h"
 
 typedef struct stage_desc_t {
     const char *path; // the scenario's folder, or its one file
     const word_list_t *settings;
     const char *level; // null for the scenario's own
+    const char *hints; // a file of them; null for the one beside the level, if there is one
     float scale;
     const char *up;        // "y" or "z"
     bool quiet;            // leaves out warnings
@@ -25,6 +27,7 @@ typedef struct play_desc_t {
 // clang-format off
 #define STAGE_OPTIONS(desc)                                                                                        \
     {"level", 0, "MESH", "play on this mesh or baked navmesh, not the scenario's own", .text = &(desc).level},     \
+    {"hints", 0, "FILE", "take hints and sites from this file, not from LEVEL.hints", .text = &(desc).hints},        \
     {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &(desc).scale,    \
      .least = 1e-9},                                                                                               \
     {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &(desc).up}
@@ -45,8 +48,11 @@ typedef struct stage_t {
     wits_program *program;
     arena_scenario_t *scenario;
     char *level; // its path
+    const char *hints;
     float scale;
     wits_navmesh *navmesh;
+    nodes_t nodes; // read once a scenario has a use for them
+    bool has_read_nodes;
     arena_map_t *map;
 } stage_t;
 
@@ -60,7 +66,9 @@ void close_stage(stage_t *stage);
 // The two halves of open_stage, for stages that share a map. The first goes as far as the level's path.
 bool open_scenario(const stage_desc_t *desc, stage_t *stage);
 bool open_map(const stage_desc_t *desc, stage_t *stage);
-// Gives the stage's map a terrain, if this scenario needs one and it has none.
-bool open_terrain(const stage_t *stage, const wits_program *program, const arena_scenario_t *scenario);
+// Whether the program or its game has a use for a level's marks. The scenario may be null.
+bool uses_marks(const wits_program *program, const arena_scenario_t *scenario);
+// Gives the stage's map its marks and a terrain, if this scenario needs them and it has none.
+bool open_terrain(stage_t *stage, const wits_program *program, const arena_scenario_t *scenario);
 
 #endif

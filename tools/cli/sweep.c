@@ -93,7 +93,7 @@ static bool open_scenarios(sweep_t *sweep, const stage_desc_t *common) {
 
 static bool open_maps(sweep_t *sweep, const stage_desc_t *desc) {
     for (cell_t *cell = sweep->cells; cell < sweep->cells + sweep->grid.cell_count; cell++) {
-        const cell_t *first = sweep->cells;
+        cell_t *first = sweep->cells;
         while (strcmp(first->stage.level, cell->stage.level) != 0) first++;
         if (first == cell && !open_map(desc, &cell->stage)) return false;
         if (!open_terrain(&first->stage, cell->stage.program, cell->stage.scenario)) return false;

@@ -11,7 +11,7 @@
 #include "terrain_picture.h"
 
 typedef struct terrain_job_t {
-    const char *level, *nodes, *output, *svg;
+    const char *level, *nodes, *hints, *output, *svg;
     float scale;
     bool json;
     wits_nav_settings settings;
@@ -89,8 +89,8 @@ static int run_job(const terrain_job_t *job) {
     wits_navmesh *navmesh = open_level(job->level, scales_only_nodes ? 1 : job->scale, &job->settings);
     nodes_t nodes = {0};
     findings_t findings = {0};
-    bool is_read = navmesh && read_checked_nodes(job->nodes ? job->nodes : job->level, job->scale, navmesh, NULL,
-                                                 &nodes, &findings);
+    marks_desc_t marks = {job->nodes ? job->nodes : job->level, job->hints, job->scale, .navmesh = navmesh};
+    bool is_read = navmesh && read_checked_nodes(&marks, &nodes, &findings);
     int status = is_read && !findings.errors ? build_terrain(job, navmesh, &nodes) : EXIT_BAD_INPUT;
     free_nodes(&nodes);
     wits_nav_destroy(navmesh);
@@ -105,6 +105,7 @@ int terrain_command(int count, char **words) {
         {"output", 'o', "FILE", "write the terrain, for wits_terrain_load", .text = &job.output},
         {"svg", 0, "FILE", "draw it from above", .text = &job.svg},
         {"nodes", 0, "MESH", "take the marks from this mesh's nodes, as a baked navmesh has none", .text = &job.nodes},
+        {"hints", 0, "FILE", "take hints from this file, not from LEVEL.hints", .text = &job.hints},
         {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &job.scale,
          .least = 1e-9},
         {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &up},
