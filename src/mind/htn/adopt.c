@@ -26,6 +26,7 @@ static bool begin_trial(planner_turn_t *turn, const round_t *round, const plan_w
 void wits_keep_trial(planner_turn_t *turn) {
     if (!turn->is_trial) return;
     commit(turn->run.think);
+    wits_cool_chain(turn->run.think, turn->run.node, ROLE_FORMER);
     wits_remove_record(turn->run.think, turn->run.node, ROLE_FORMER);
     wits_anchor_plan(turn->run.think, turn->run.node);
     turn->is_trial = turn->interrupts = false;

@@ -1,6 +1,6 @@
 // Building a branch of a task.
 //
-//   LABEL: [for SOURCES] [by KEY] [when CONDITION] [while CONDITION] { STATEMENTS }
+//   LABEL: [for SOURCES] [by KEY] [when CONDITION] [while CONDITION] [cooldown DURATION [per VALUE]] { STATEMENTS }
 //   LABEL: do { STATEMENTS }
 //   LABEL: STATEMENT                    its `when` and `while` are the branch's
 //   [LABEL:] continue [for SOURCES] [when CONDITION]
@@ -85,7 +85,8 @@ static bool is_condition(const term_t *term) {
 // `for each` and its like begin a statement of a tree.
 static bool has_head(const statement_t *statement) {
     const term_t *first = statement->terms, *second = first->next;
-    if (!term_is(first, "for")) return is_condition(first) || term_is(first, "continue") || term_is(first, "do");
+    if (!term_is(first, "for"))
+        return is_condition(first) || term_is(first, "continue") || term_is(first, "do") || term_is(first, "cooldown");
     return !term_is(second, "each") && !term_is(second, "first") && !term_is(second, "best");
 }
 
@@ -119,10 +120,18 @@ static const expr_t *take_hold(branch_builder_t *own, phrase_t *phrase) {
     return wits_take_test(own->htn->builder, phrase);
 }
 
+static void take_cooldown(branch_builder_t *own, phrase_t *phrase) {
+    if (own->branch->is_continue || !wits_take(phrase, "cooldown")) return;
+    own->branch->cooldown = wits_take_pure_code(own->htn->builder, phrase, DURATION_TYPE, "a branch's cooldown");
+    if (wits_take(phrase, "per")) own->branch->per = wits_take_cooldown_key(own->htn->builder, phrase);
+    own->htn->planner->has_cooldowns = true;
+}
+
 static void refuse_clause(phrase_t *phrase) {
     if (phrase->failed || !phrase->next || phrase->next->kind != TERM_NAME) return;
-    wits_report(phrase->reporter, phrase->next->span, E_SYNTAX,
-                "a branch takes 'for', 'by', 'when' and 'while', in that order; any other clause goes on a step");
+    wits_report(
+        phrase->reporter, phrase->next->span, E_SYNTAX,
+        "a branch takes 'for', 'by', 'when', 'while' and 'cooldown', in that order; any other clause goes on a step");
     phrase->failed = true;
 }
 
@@ -181,6 +190,7 @@ static void build_body(branch_builder_t *own, const statement_t *statement) {
     check_branch(phrase.reporter, statement, own->branch->is_continue);
     name_parameters(own, statement->span);
     read_head(own, &phrase);
+    take_cooldown(own, &phrase);
     refuse_clause(&phrase);
     const statement_t *items = is_line                    ? &step
                                : own->branch->is_continue ? NULL

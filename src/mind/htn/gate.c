@@ -3,6 +3,7 @@
 
 const phrasing_t wits_branch_banned_phrasing = {.text = "it, or one of its steps, is forbidden"};
 const phrasing_t wits_branch_resting_phrasing = {.text = "giving way after a failure"};
+const phrasing_t wits_branch_cooling_phrasing = {.text = "on its cooldown"};
 const phrasing_t wits_branch_lapsed_phrasing = {.text = "its 'while' is false"};
 const phrasing_t wits_nothing_to_continue_phrasing = {.text = "its task is not being carried out here"};
 const phrasing_t wits_subtask_failed_phrasing = {.text = "a subtask has no plan, in it or after it"};
@@ -32,11 +33,12 @@ static bool is_banned(think_t *think, const bans_t *bans) {
     return banned;
 }
 
-static const phrasing_t *find_refusal(const plan_search_t *search, const htn_branch_t *branch, const uint32_t *values) {
+static const phrasing_t *find_refusal(const plan_search_t *search, const htn_branch_t *branch, uint32_t *values) {
     think_t *think = search->think;
     if (branch->bans && is_banned(think, branch->bans)) return &wits_branch_banned_phrasing;
     if (branch->hold && !*evaluate(think, branch->hold->code)) return &wits_branch_lapsed_phrasing;
     if (branch->is_continue) return follows_chain(search) ? NULL : &wits_nothing_to_continue_phrasing;
+    if (wits_is_branch_cooling(think, search->node, branch, values)) return &wits_branch_cooling_phrasing;
     return wits_is_choice_resting(think, search->node, branch, values) ? &wits_branch_resting_phrasing : NULL;
 }
 

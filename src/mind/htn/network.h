@@ -64,6 +64,8 @@ typedef struct htn_branch_t {
 
     const code_t *entry;     // its `when`, over its variables; or null
     const condition_t *hold; // its `while`, likewise
+    const code_t *cooldown;  // its length, likewise
+    const code_t *per;       // what it has a separate cooldown for, likewise
     const bans_t *bans;      // its own, and those that one of its statements cannot get past; or null
 } htn_branch_t;
 
@@ -83,6 +85,7 @@ typedef struct htn_planner_t {
     const code_t *arguments, *period, *retry_after;
     uint32_t shared_offset, shared_words; // the frames of its `plan` node
     bool has_guards;                      // some branch has a `while`, or can be forbidden
+    bool has_cooldowns;
     const struct htn_part_t *part;
 } htn_planner_t;
 

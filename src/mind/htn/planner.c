@@ -8,6 +8,7 @@ static void halt_step(think_t *think, const node_t *node) {
 }
 
 static void end_plan(think_t *think, const node_t *node, wits_plan_status status) {
+    wits_cool_chain(think, node, ROLE_PLAN);
     plan_record_t *record = record_of(think, node, ROLE_PLAN);
     if (!record || record->status != WITS_PLAN_RUNNING) return;
     record->status = status;

@@ -107,6 +107,12 @@ void wits_watch_rests(think_t *think, const node_t *node);
 bool wits_end_due_rests(think_t *think, const node_t *node);
 void wits_end_brief_rests(think_t *think, const node_t *node);
 
+// A branch's `cooldown` is a rest too, which begins when the branch has run and ends. Beginning one is an effect.
+void wits_cool_branch(think_t *think, const node_t *node, plan_role_t role, uint32_t at);
+// For each branch on the chain of that plan, if it is running; of the former plan, those that the new one has left.
+void wits_cool_chain(think_t *think, const node_t *node, plan_role_t role);
+bool wits_is_branch_cooling(think_t *think, const node_t *node, const htn_branch_t *branch, uint32_t *values);
+
 // ---- Across saves and reloads (mend.c)
 
 // The table in which each value of this type that a plan holds has a row; or NONE, if a load never changes one.

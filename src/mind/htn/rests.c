@@ -25,14 +25,18 @@ void wits_rest_choice(think_t *think, const node_t *node, uint64_t choice, bool 
     if (row) *row = (plan_rest_t){node->info->identity, choice, until, .is_brief = is_brief};
 }
 
-bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values) {
+static plan_rest_t *find_rest(think_t *think, const node_t *node, uint64_t choice) {
     rows_t rows = rows_of(think, planner_of(node)->part->rest_table);
-    uint64_t choice = rows.count ? wits_hash_choice(branch, values) : 0;
     for (uint32_t i = 0; i < rows.count; i++) {
-        const plan_rest_t *rest = (const plan_rest_t *)rows.items + i;
-        if (rest->choice == choice && rest->planner == node->info->identity) return true;
+        plan_rest_t *rest = (plan_rest_t *)rows.items + i;
+        if (rest->choice == choice && rest->planner == node->info->identity) return rest;
     }
-    return false;
+    return NULL;
+}
+
+bool wits_is_choice_resting(think_t *think, const node_t *node, const htn_branch_t *branch, const uint32_t *values) {
+    return rows_of(think, planner_of(node)->part->rest_table).count &&
+           find_rest(think, node, wits_hash_choice(branch, values));
 }
 
 wits_duration wits_rests_hold_until(think_t *think, const node_t *node) {
@@ -70,4 +74,61 @@ bool wits_end_due_rests(think_t *think, const node_t *node) {
 
 void wits_end_brief_rests(think_t *think, const node_t *node) {
     end_rests(think, node, true);
+}
+
+// ---- Cooldowns
+
+// What the rest goes by. It leaves out the branch's key, so that a cooldown outlasts an edit of the branch.
+static uint64_t hash_cooldown(think_t *think, const htn_branch_t *branch, uint32_t *values) {
+    uint64_t hash = hash_text(hash_text(1, branch->task->name), branch->name);
+    if (!branch->per) return hash;
+    uint32_t *frames = think->machine.frames;
+    think->machine.frames = values;
+    hash = wits_hash_bytes(hash, evaluate(think, branch->per), branch->per->type->words * sizeof(uint32_t));
+    think->machine.frames = frames;
+    return hash;
+}
+
+static plan_view_t plan_in_role(const think_t *think, const node_t *node, plan_role_t role) {
+    return view_of(think->block, think->lane, node, record_of(think, node, role));
+}
+
+void wits_cool_branch(think_t *think, const node_t *node, plan_role_t role, uint32_t at) {
+    const htn_branch_t *branch = branch_at(plan_in_role(think, node, role), at);
+    if (!branch->cooldown) return;
+    commit(think);
+    uint32_t *frames = think->machine.frames, *values = values_at(plan_in_role(think, node, role), at);
+    think->machine.frames = values;
+    wits_duration until = time_after(think, branch->cooldown);
+    think->machine.frames = frames;
+    uint64_t choice = hash_cooldown(think, branch, values);
+    plan_rest_t *row = find_rest(think, node, choice);
+    if (!row) row = add_row(think, planner_of(node)->part->rest_table);
+    if (row) *row = (plan_rest_t){node->info->identity, choice, .until = until};
+}
+
+// Whether an entry of the former plan has its like on the chain of the new one.
+static bool is_carried_over(think_t *think, const node_t *node, uint32_t former_at) {
+    const plan_record_t *record = record_of(think, node, ROLE_PLAN);
+    if (!record) return false;
+    plan_view_t former = plan_in_role(think, node, ROLE_FORMER), plan = plan_in_role(think, node, ROLE_PLAN);
+    const htn_branch_t *branch = branch_at(former, former_at);
+    for (uint32_t at = record->cursor; branch->cooldown && at != NONE; at = entry_at(plan, at)->parent) {
+        if (branch_at(plan, at) == branch && hash_cooldown(think, branch, values_at(plan, at)) ==
+                                                 hash_cooldown(think, branch, values_at(former, former_at)))
+            return true;
+    }
+    return false;
+}
+
+void wits_cool_chain(think_t *think, const node_t *node, plan_role_t role) {
+    const plan_record_t *record = planner_of(node)->has_cooldowns ? record_of(think, node, role) : NULL;
+    if (!record || record->status != WITS_PLAN_RUNNING || !record->length) return;
+    for (uint32_t at = record->cursor; at != NONE; at = entry_at(plan_in_role(think, node, role), at)->parent) {
+        if (role != ROLE_FORMER || !is_carried_over(think, node, at)) wits_cool_branch(think, node, role, at);
+    }
+}
+
+bool wits_is_branch_cooling(think_t *think, const node_t *node, const htn_branch_t *branch, uint32_t *values) {
+    return branch->cooldown && find_rest(think, node, hash_cooldown(think, branch, values));
 }

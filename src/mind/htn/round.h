@@ -86,8 +86,8 @@ uint32_t wits_splice_plan(think_t *think, const node_t *node, const round_t *rou
 
 // ---- What a search calls (gate.c)
 
-extern const phrasing_t wits_branch_banned_phrasing, wits_branch_resting_phrasing, wits_branch_lapsed_phrasing,
-    wits_nothing_to_continue_phrasing, wits_subtask_failed_phrasing;
+extern const phrasing_t wits_branch_banned_phrasing, wits_branch_resting_phrasing, wits_branch_cooling_phrasing,
+    wits_branch_lapsed_phrasing, wits_nothing_to_continue_phrasing, wits_subtask_failed_phrasing;
 
 typedef struct plan_assumption_t {
     callout_t callout;

@@ -56,7 +56,8 @@ static bool may_begin(plan_run_t *run, plan_view_t plan, uint32_t at) {
     think->machine.frames = values_at(plan, at);
     bool is_true = !entry || *evaluate(think, entry);
     think->machine.frames = frames;
-    return is_true && may_go_on(run, plan, at);
+    return is_true && !wits_is_branch_cooling(think, run->node, branch_at(plan, at), values_at(plan, at)) &&
+           may_go_on(run, plan, at);
 }
 
 static planner_move_t break_at(plan_run_t *run, uint32_t at, plan_fault_t fault) {
@@ -118,6 +119,13 @@ static planner_move_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
     think_t *think = run->think;
     for (plan_view_t plan = plan_of(run);;) {
         const htn_branch_t *branch = branch_at(plan, at);
+        // A last `later` may take the place of its branch, which therefore ends there.
+        if (branch->cooldown &&
+            (position == branch->items.count ||
+             (position + 1 == branch->items.count && branch->items.items[position].kind == HTN_LATER))) {
+            wits_cool_branch(think, run->node, ROLE_PLAN, at);
+            plan = plan_of(run);
+        }
         if (position == branch->items.count) {
             const plan_entry_t *entry = entry_at(plan, at);
             if (entry->parent == NONE) return MOVE_FINISH;

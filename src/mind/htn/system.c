@@ -109,6 +109,7 @@ static const function_t *const functions[] = {&running_function, NULL};
 static const phrasing_t *const phrasings[] = {
     &wits_branch_banned_phrasing,
     &wits_branch_resting_phrasing,
+    &wits_branch_cooling_phrasing,
     &wits_branch_lapsed_phrasing,
     &wits_nothing_to_continue_phrasing,
     &wits_subtask_failed_phrasing,

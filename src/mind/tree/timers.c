@@ -196,7 +196,7 @@ static const runner_t cooldown_runner = {.name = "cooldown",
                                          .adopt = keep_key,
                                          .is_barred = wits_first_is_barred};
 
-static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
+const code_t *wits_take_cooldown_key(builder_t *builder, phrase_t *phrase) {
     const expr_t *key = wits_check(builder->checker, wits_take_term(phrase, "a value, such as a target"), NULL);
     const type_t *type = key->type;
     if (type->words > 2 || type->item || type == FLOAT_TYPE || type == DURATION_TYPE)
@@ -210,7 +210,7 @@ static const code_t *read_key(builder_t *builder, phrase_t *phrase) {
 static const void *read_cooldown(builder_t *builder, phrase_t *phrase) {
     cooldown_t cooldown = {wits_take_code(builder, phrase, DURATION_TYPE, "a duration"), NULL,
                            wits_add_table(builder->compiler, &cooling_table), 0};
-    if (wits_take(phrase, "per")) cooldown.key = read_key(builder, phrase);
+    if (wits_take(phrase, "per")) cooldown.key = wits_take_cooldown_key(builder, phrase);
     return KEEP(builder, cooldown);
 }
 

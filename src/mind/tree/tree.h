@@ -35,6 +35,9 @@ const struct memories_t *wits_take_memories(checker_t *checker, const symbol_t *
 // The body of a behaviour, with names for those.
 draft_t *wits_build_remembering(builder_t *builder, const struct memories_t *memories, const statement_t *statements);
 
+// What follows the `per` of a cooldown (timers.c).
+const code_t *wits_take_cooldown_key(builder_t *builder, phrase_t *phrase);
+
 static inline bool is_cleanup(const statement_t *statement) {
     return term_is(statement->terms, "on");
 }
