@@ -40,6 +40,8 @@ const char *arena_scenario_warning(const arena_scenario_t *scenario, uint32_t in
 
 // The full names of the parameters that the scenario's game reads; null past the last.
 const char *arena_setting_name(const arena_scenario_t *scenario, uint32_t index);
+// The areas of a level's marks that the game itself reads, as places for its objectives; null past the last.
+const char *arena_site_name(const arena_scenario_t *scenario, uint32_t index);
 
 // ---- Maps: where on a level the game is played
 
@@ -48,6 +50,9 @@ typedef struct arena_map_t arena_map_t;
 // Chooses an island, and two bases far apart on it. The navmesh must outlive the map.
 wits_status arena_map_create(const wits_navmesh *navmesh, arena_map_t **map, wits_error *error);
 void arena_map_destroy(arena_map_t *map);
+
+// The level's marks, in which a game looks for its sites. They must outlive the map. Give them before any match.
+void arena_map_set_marks(arena_map_t *map, const wits_mark *marks, uint32_t mark_count);
 
 // Whether the scenario needs a terrain, and the map has none yet. Then add one, before any match is made or reloaded.
 bool arena_map_lacks_terrain(const arena_map_t *map, const arena_scenario_t *scenario);
@@ -103,6 +108,29 @@ wits_status arena_step(arena_t *arena, wits_error *error);
 // overrule them. Null ends that.
 void arena_before_thinking(arena_t *arena, wits_task *function, void *context);
 
+typedef enum arena_incident_kind_t {
+    ARENA_DEATH,
+    ARENA_STUCK, // told in the step in which the referee counts it
+} arena_incident_kind_t;
+
+typedef struct arena_incident_t {
+    arena_incident_kind_t kind;
+    wits_entity body;
+    uint32_t team;
+    wits_vec3 position;
+    bool has_killer; // an enemy, who stood at `killer_position` and struck the last blow
+    wits_vec3 killer_position;
+} arena_incident_t;
+
+typedef void arena_observer_t(void *context, const arena_incident_t *incident);
+
+// Has each step of a game on a level tell the function what befalls the bodies. It must not touch the match. Null ends
+// that.
+void arena_observe(arena_t *arena, arena_observer_t *observer, void *context);
+
+// Where the match has put a site, as the mark that would put it there again. False past the last.
+bool arena_get_site(const arena_t *arena, uint32_t index, wits_mark *site);
+
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
 // then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and
 // the match is as it was.
@@ -157,5 +185,24 @@ typedef struct arena_body_t {
 
 // False past the last.
 bool arena_get_body(const arena_t *arena, uint32_t index, arena_body_t *body);
+
+// ---- A person in the match
+
+enum { ARENA_FIRE = 1, ARENA_RELOAD = 2, ARENA_USE = 4, ARENA_ABILITY = 8 };
+
+// Directions in the level's axes.
+typedef struct arena_pad_t {
+    wits_vec3 move;   // a length of 1 is full speed
+    wits_vec3 look;   // the way to turn to; zero keeps the body's facing
+    uint32_t buttons; // that are down
+} arena_pad_t;
+
+// Whether its game has bodies that a person can play.
+bool arena_scenario_takes_pads(const arena_scenario_t *scenario);
+// Puts a person in the place of the body's mind, through deaths too. The pad holds until the next call, and a null one
+// gives the body back. False if the body cannot be played.
+bool arena_set_pad(arena_t *arena, uint32_t index, const arena_pad_t *pad);
+// What the body's player is shown, as lines of `label: value`. It is empty for a body that cannot be played.
+void arena_describe_player(const arena_t *arena, uint32_t index, char *text, size_t capacity);
 
 #endif
