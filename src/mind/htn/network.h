@@ -117,6 +117,12 @@ static inline const htn_item_t *call_of(const htn_branch_t *branch, uint32_t cal
     return &branch->items.items[branch->calls.items[call]];
 }
 
+// The item at which it has ended, for its cooldown: a last `later` may take the place of its branch.
+static inline uint32_t end_of_branch(const htn_branch_t *branch) {
+    uint32_t count = branch->items.count;
+    return count - (count && branch->items.items[count - 1].kind == HTN_LATER);
+}
+
 // Whether the fields that `uses` picks out are the same in both.
 static inline bool have_same_values(const htn_branch_t *branch, uint64_t uses, const uint32_t *a, const uint32_t *b) {
     uint32_t difference = 0;

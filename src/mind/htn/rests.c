@@ -124,8 +124,15 @@ static bool is_carried_over(think_t *think, const node_t *node, uint32_t former_
 void wits_cool_chain(think_t *think, const node_t *node, plan_role_t role) {
     const plan_record_t *record = planner_of(node)->has_cooldowns ? record_of(think, node, role) : NULL;
     if (!record || record->status != WITS_PLAN_RUNNING || !record->length) return;
-    for (uint32_t at = record->cursor; at != NONE; at = entry_at(plan_in_role(think, node, role), at)->parent) {
-        if (role != ROLE_FORMER || !is_carried_over(think, node, at)) wits_cool_branch(think, node, role, at);
+    for (uint32_t at = record->cursor, call = NONE; at != NONE;) {
+        plan_view_t plan = plan_in_role(think, node, role);
+        const htn_branch_t *branch = branch_at(plan, at);
+        plan_entry_t entry = *entry_at(plan, at);
+        bool has_ended = call != NONE && branch->calls.items[call] == end_of_branch(branch);
+        if (!has_ended && (role != ROLE_FORMER || !is_carried_over(think, node, at)))
+            wits_cool_branch(think, node, role, at);
+        at = entry.parent;
+        call = entry.call;
     }
 }
 

@@ -119,10 +119,7 @@ static planner_move_t go_on(plan_run_t *run, uint32_t at, uint32_t position) {
     think_t *think = run->think;
     for (plan_view_t plan = plan_of(run);;) {
         const htn_branch_t *branch = branch_at(plan, at);
-        // A last `later` may take the place of its branch, which therefore ends there.
-        if (branch->cooldown &&
-            (position == branch->items.count ||
-             (position + 1 == branch->items.count && branch->items.items[position].kind == HTN_LATER))) {
+        if (branch->cooldown && position == end_of_branch(branch)) {
             wits_cool_branch(think, run->node, ROLE_PLAN, at);
             plan = plan_of(run);
         }
