@@ -11,21 +11,30 @@ enum { MAX_SITES = 10, SITE_COLUMNS = 6 };
 
 // These three are in the order of the scenario's enums.
 enum { CAPTURE_AND_HOLD, BODY_COUNT, SEARCH_AND_RETRIEVE, SEARCH_AND_DESTROY, ASSASSINATION, MODE_COUNT };
-enum { SITE_BASE, SITE_ZONE, SITE_FRONT, SITE_PARCEL, SITE_DROP_OFF, SITE_DEPOT, SITE_TARGET, SITE_HIDEOUT, SITE_KINDS };
+enum {
+    SITE_BASE,
+    SITE_ZONE,
+    SITE_FRONT,
+    SITE_PARCEL,
+    SITE_DROP_OFF,
+    SITE_DEPOT,
+    SITE_TARGET,
+    SITE_HIDEOUT,
+    SITE_KINDS
+};
 enum { SITE_QUIET, SITE_CONTESTED, SITE_CARRIED, SITE_ARMED, SITE_GONE, SITE_STATES };
 
-enum { NO_TEAM = ARENA_TEAMS, NO_HOLDER = UINT8_MAX };
+enum { NO_TEAM = ARENA_TEAMS, NO_HOLDER = INT32_MAX };
 
 typedef struct site_t {
     wits_vec3 home;     // where it was placed
     wits_vec3 position; // where it is
     wits_vec3 marker;   // where the players are shown that it is
     float progress;     // of capturing, arming or disarming, from 0 to 1
-    float timer;        // seconds until a charge goes off, a parcel returns or a target is named
+    float timer;        // seconds until a charge goes off, a parcel returns, a target is named or the front may move
     uint8_t kind, state;
     uint8_t owner, claimant; // teams, or NO_TEAM; the progress is the claimant's
-    uint8_t holder;          // the contender who carries the parcel or is the target, or NO_HOLDER
-    uint8_t spare[3];
+    uint32_t holder;         // the contender who carries the parcel or is the target, or NO_HOLDER
 } site_t;
 
 // It lies in the host block. Sites 0 and 1 are the bases of teams 0 and 1.
@@ -33,7 +42,11 @@ typedef struct contest_t {
     site_t sites[MAX_SITES];
     uint32_t mode, site_count;
     uint32_t scores[ARENA_TEAMS], score_limit;
-    float since_tick; // seconds since zones last scored and markers last moved
+    float since_tick;   // seconds since zones last scored and markers last moved
+    uint8_t is_swapped; // team 0 has the level's second end
+    uint8_t is_z_up;
+    uint8_t has_news; // the rows have changed since contest_step last said so
+    uint8_t spare[5];
     uint64_t random;
 } contest_t;
 
@@ -62,10 +75,23 @@ uint32_t contest_leader(const contest_t *contest);
 
 // Whether the contender carries the parcel (SITE_PARCEL), or is a target (SITE_TARGET).
 bool contest_is_holder(const contest_t *contest, uint32_t kind, uint32_t contender);
+// Whether there is a depot for him to arm or disarm where he stands.
+bool contest_can_use(const contest_t *contest, const contender_t *contender);
 // Writes the rows of the relation `site` as the team sees them, and returns how many.
 uint32_t contest_get_rows(const contest_t *contest, uint32_t team, const contender_t *contenders,
                           wits_value values[MAX_SITES * SITE_COLUMNS]);
 // Adds the sites and the score to the world's recording, if it has one. Call it after each step.
 void contest_record(arena_t *arena, const contest_t *contest);
+
+// ---- Sites
+
+// The areas of the marks that place sites. It ends with null.
+extern const char *const contest_site_names[];
+
+// Gives a place to each of the contest's sites, whose kinds and owners are set. An owner is here an end of the level,
+// and those with one come in pairs. WITS_ERROR_DATA: the level's marks cannot be used.
+wits_status contest_place_sites(arena_t *arena, contest_t *contest, wits_error *error);
+// The mark that would put a site in the same place again. False past the last.
+bool contest_get_mark(const contest_t *contest, uint32_t index, wits_mark *mark);
 
 #endif
