@@ -77,8 +77,11 @@ static wits_status check_step(wits_world *world, wits_duration elapsed) {
 static void run_phase(wits_world *world, phase_t phase) {
     const wits_program *program = world->state.program;
     for (uint32_t i = 0; i < program->system_count; i++) {
-        if (!program->systems[i]->phases[phase]) continue;
-        program->systems[i]->phases[phase](world);
+        const system_t *system = program->systems[i];
+        if (!system->phases[phase]) continue;
+        enter_zone(world, system->zone);
+        system->phases[phase](world);
+        leave_zone(world, system->zone);
         if (world->recorder) wits_record_phase(world, phase);
     }
 }
@@ -91,6 +94,7 @@ static wits_status step(wits_world *world, wits_duration elapsed, wits_agent ask
     world->state.time += elapsed;
     world->state.steps++;
     world->busy = true;
+    enter_zone(world, "step");
     slicing->asked = asked;
     slicing->spent = (wits_spent){.cut.quota = is_timed || slicing->budget.cut ? slicing->budget.quota : 0};
     if (is_timed) slicing->began = wits_measure(slicing);
@@ -102,6 +106,7 @@ static wits_status step(wits_world *world, wits_duration elapsed, wits_agent ask
     if (!asked) run_phase(world, PHASE_MOVE);
     if (world->recorder) wits_record_after_step(world);
     if (is_timed) slicing->aftermath = wits_measure(slicing) - thought_until;
+    leave_zone(world, "step");
     world->busy = false;
     return wits_collect_faults(world);
 }

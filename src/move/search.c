@@ -213,7 +213,7 @@ static wits_outcome conclude_search(think_t *think, const node_t *node) {
     return WITS_SUCCESS;
 }
 
-static const job_t search_job = {work_on_search, conclude_search};
+static const job_t search_job = {work_on_search, conclude_search, "paths"};
 static const runner_t search_runner = {
     .name = "path search", start_search, wits_tick_job, wits_halt_nothing, .is_exclusive = true};
 

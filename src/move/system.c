@@ -73,6 +73,7 @@ const system_t wits_move_system = {
     .survey = wits_survey_moving,
     .finish = wits_check_gaits,
     .phases = {[PHASE_SENSE] = take_in, [PHASE_MOVE] = wits_steer},
+    .zone = "steering",
     .release = wits_free_ground,
     .flush = wits_flush_ground,
     .admit = wits_admit_ground,

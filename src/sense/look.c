@@ -276,6 +276,7 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
     const senses_t *senses = world->parts[row_of(program, &wits_sense_system)];
     const block_t *block = world->state.blocks.items[number];
     if (!senses || !senses->is_ready) return 0;
+    enter_zone(world, "senses");
     look_t look;
     look.senses = senses;
     look.parameters = NULL;
@@ -292,5 +293,6 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
         wits_enter_agent(think, number * LANES + lane)->bit = 0;
         look_round(&look, perception, think);
     }
+    leave_zone(world, "senses");
     return look.work;
 }

@@ -72,5 +72,6 @@ const system_t wits_sense_system = {
     .survey = wits_survey_perception,
     .finish = finish,
     .phases = {[PHASE_SENSE] = sense, [PHASE_SETTLE] = settle},
+    .zone = "senses",
     .release = release,
 };

@@ -92,13 +92,21 @@ void wits_begin_level(wits_world *world, uint32_t level) {
     const wits_program *program = world->state.program;
     world->slicing.level = level;
     for (uint32_t i = 0; program->has_dispatchers && i < program->system_count; i++) {
-        if (program->systems[i]->before_level) program->systems[i]->before_level(world, level);
+        const system_t *system = program->systems[i];
+        if (!system->before_level) continue;
+        enter_zone(world, system->zone);
+        system->before_level(world, level);
+        leave_zone(world, system->zone);
     }
 }
 
 void wits_end_level(wits_world *world, uint32_t level) {
     const wits_program *program = world->state.program;
     for (uint32_t i = 0; program->has_dispatchers && i < program->system_count; i++) {
-        if (program->systems[i]->after_level) program->systems[i]->after_level(world, level);
+        const system_t *system = program->systems[i];
+        if (!system->after_level) continue;
+        enter_zone(world, system->zone);
+        system->after_level(world, level);
+        leave_zone(world, system->zone);
     }
 }

@@ -60,6 +60,7 @@ typedef struct system_t {
     void (*survey)(compiler_t *compiler);                  // when every name is declared, and none resolved
     void (*finish)(compiler_t *compiler);                  // after everything is emitted, if there was no error
     void (*phases[PHASE_COUNT])(wits_world *world);
+    const char *zone; // what a profiler calls its phases and its work around levels
     // On the calling thread, around the turns of one level, from the highest down to 0 (see `level_of`). Under a budget
     // a step may begin or end at any level, and come to one twice. Only a program with dispatchers has these called.
     void (*before_level)(wits_world *world, uint32_t level);

@@ -158,6 +158,8 @@ static ALWAYS_INLINE uint64_t think_block(const wits_world *world, think_t *thin
     timeline_t *timeline = timeline_of(world, number);
     uint64_t shadowed = block->restarting | (timeline ? timeline->lanes : 0), work = 0;
     if (timeline) timeline->turns |= turns;
+    const char *zone = world->slicing.level ? "dispatchers" : "behaviors";
+    enter_zone(world, zone);
     for (uint32_t i = 0; i < program->before_thinking.count; i++)
         work += program->before_thinking.items[i](world, think, number, turns);
     if (UNLIKELY(block->stimulated & turns)) wits_notice_stimuli(&world->state, block, turns);
@@ -173,6 +175,7 @@ static ALWAYS_INLINE uint64_t think_block(const wits_world *world, think_t *thin
         think->thought++;
         if (counts_ticks) work += think->effects != 0;
     }
+    leave_zone(world, zone);
     think->backlog = MAX(think->backlog, block->requests.count);
     work += think->job_work;
     think->job_work = 0;

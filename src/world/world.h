@@ -2,6 +2,7 @@
 #ifndef WITS_WORLD_WORLD_H
 #define WITS_WORLD_WORLD_H
 
+#include "wits/profile.h"
 #include "wits/slices.h"
 #include "world/trace.h"
 
@@ -51,6 +52,7 @@ struct wits_world {
     wits_duration elapsed; // in the step at hand
     uint64_t block_work;   // the units counted in the last step with no budget, mostly by `before_thinking`
     slicing_t slicing;
+    wits_profiler profiler;
     uint32_t unbound; // natives that have no function yet
     workspace_t work;
     void *parts[MAX_SYSTEMS]; // each system's settings and scratch, by its row; they outlast a load or a reload
@@ -59,6 +61,15 @@ struct wits_world {
     struct recorder_t *recorder; // or null
     ARRAY(timeline_t) timelines; // the recorder's, one for each block
 };
+
+// These tell the host's profiler whose work lies between them. A null name is no zone.
+static inline void enter_zone(const wits_world *world, const char *name) {
+    if (UNLIKELY(world->profiler.enter) && name) world->profiler.enter(world->profiler.context, name);
+}
+
+static inline void leave_zone(const wits_world *world, const char *name) {
+    if (UNLIKELY(world->profiler.leave) && name) world->profiler.leave(world->profiler.context, name);
+}
 
 static inline timeline_t *timeline_of(const wits_world *world, uint32_t block) {
     return block < world->timelines.count ? &world->timelines.items[block] : NULL;

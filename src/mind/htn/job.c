@@ -99,7 +99,7 @@ static void halt_planning(think_t *think, const node_t *job) {
     wits_drop_picture(think, job);
 }
 
-static const job_t planning_job = {work_on_plan, conclude};
+static const job_t planning_job = {work_on_plan, conclude, "plans"};
 static const runner_t planning_runner = {.name = "planning", wits_begin_job, wits_tick_job, halt_planning};
 
 draft_t *wits_draft_planning(builder_t *builder) {

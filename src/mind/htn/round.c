@@ -1,6 +1,8 @@
 // Running the searches of a round on the planners' core.
 #include "mind/htn/round.h"
 
+#include "world/world.h"
+
 #include "mind/htn/witness.h"
 #include "mind/relations/relations.h"
 
@@ -225,6 +227,7 @@ static void fetch_relations(const think_t *think) {
 }
 
 bool wits_work_on_round(think_t *think, const node_t *node, round_t *round, fact_rows_t paused, uint32_t quota) {
+    enter_zone(think->world, "plans");
     fetch_relations(think);
     plan_search_t search = {.think = think, node, round, wits_plan_desk(think), .running.planner = planner_of(node)};
     bool has_memory = search.desk && copy_plan(&search), goes_on = true;
@@ -240,5 +243,6 @@ bool wits_work_on_round(think_t *think, const node_t *node, round_t *round, fact
     wits_end_reading(think, &earlier, &round->readings);
     think->out_of_memory |= !has_memory;
     if (!has_memory) round->verdict = VERDICT_ENDLESS;
+    leave_zone(think->world, "plans");
     return round->verdict != VERDICT_OPEN;
 }

@@ -149,6 +149,7 @@ uint32_t wits_run_daemons(const wits_world *world, think_t *think, uint32_t numb
     const relating_t *relating = relating_of(state->program);
     const block_t *block = state->blocks.items[number];
     uint32_t work = 0;
+    enter_zone(world, "daemons");
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
         for (uint64_t own = relating->daemons_of[block->characters[lane]]; own; own &= own - 1) {
@@ -157,6 +158,7 @@ uint32_t wits_run_daemons(const wits_world *world, think_t *think, uint32_t numb
                 work += take_turn(world, wits_enter_agent(think, number * LANES + lane), daemon);
         }
     }
+    leave_zone(world, "daemons");
     return work;
 }
 

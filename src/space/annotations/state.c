@@ -203,6 +203,7 @@ const system_t wits_terrain_system = {
     .prepare = prepare,
     .survey = wits_survey_areas,
     .phases = {[PHASE_SENSE] = refresh},
+    .zone = "queries",
     .release = release,
     .flush = flush,
     .admit = admit,

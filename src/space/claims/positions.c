@@ -279,5 +279,7 @@ static void release(wits_world *world, void *part) {
     RELEASE(&world->state.allocator, held, 1);
 }
 
-const system_t wits_positions_system = {
-    .witnesses = wits_claim_witnesses, .phases = {[PHASE_SETTLE] = review_holders}, .release = release};
+const system_t wits_positions_system = {.witnesses = wits_claim_witnesses,
+                                        .phases = {[PHASE_SETTLE] = review_holders},
+                                        .zone = "claims",
+                                        .release = release};

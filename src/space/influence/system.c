@@ -47,6 +47,7 @@ const system_t wits_influence_system = {
     .nodes = nodes,
     .survey = wits_survey_maps,
     .phases = {[PHASE_SENSE] = update, [PHASE_SETTLE] = settle},
+    .zone = "influence",
     .despawn = despawn,
     .release = wits_free_sheets,
     .flush = wits_flush_sheets,

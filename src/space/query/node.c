@@ -225,7 +225,7 @@ draft_t *wits_build_query(builder_t *builder, const term_t *term, const target_t
     const query_t *query = query_called(checker, term);
     const expr_t **arguments = wits_check_arguments(checker, term, &query->signature);
     const expr_t *tuple = wits_make_tuple(checker, term->span, arguments, query->signature.count);
-    query_call_t *call = KEEP(builder, (query_call_t){{work_on_query, conclude_query},
+    query_call_t *call = KEEP(builder, (query_call_t){{work_on_query, conclude_query, "queries"},
                                                       query,
                                                       .arguments = wits_compile_expr(builder->compiler, tuple)});
     draft_t *draft = wits_draft_job(builder, &query_runner, &call->job);

@@ -280,5 +280,5 @@ static wits_outcome start_route(think_t *think, const node_t *node) {
     return wits_begin_job(think, node);
 }
 
-const job_t wits_route_job = {work_on_route, conclude_route};
+const job_t wits_route_job = {work_on_route, conclude_route, "paths"};
 const runner_t wits_route_runner = {.name = "route", start_route, wits_tick_job, halt_route};

@@ -70,6 +70,7 @@ const system_t wits_regions_system = {
     .functions = wits_region_functions,
     .prepare = prepare,
     .phases = {[PHASE_SENSE] = fit_finders, [PHASE_SETTLE] = wits_settle_routes},
+    .zone = "paths",
     .despawn = wits_release_route,
     .release = free_finders,
 };

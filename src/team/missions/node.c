@@ -169,5 +169,5 @@ static void halt_mission(think_t *think, const node_t *node) {
     end_mission(at, WITS_FAILURE);
 }
 
-const job_t wits_mission_job = {work, conclude};
+const job_t wits_mission_job = {work, conclude, "missions"};
 const runner_t wits_mission_runner = {.name = "mission", start_mission, wits_tick_job, halt_mission};

@@ -41,6 +41,7 @@ const system_t wits_chain_system = {
     .prepare = prepare,
     .finish = wits_check_chain,
     .phases = {[PHASE_SENSE] = wits_note_older_requests, [PHASE_SETTLE] = settle},
+    .zone = "dispatchers",
     .before_level = before_level,
     .mend = wits_mend_chain,
     .flush = flush,

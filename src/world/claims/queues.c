@@ -197,5 +197,7 @@ static void release(wits_world *world, void *part) {
 
 static const declaration_kind_t *const declarations[] = {&wits_resource_kind, NULL};
 
-const system_t wits_resources_system = {
-    .declarations = declarations, .phases = {[PHASE_SENSE] = settle, [PHASE_SETTLE] = settle}, .release = release};
+const system_t wits_resources_system = {.declarations = declarations,
+                                        .phases = {[PHASE_SENSE] = settle, [PHASE_SETTLE] = settle},
+                                        .zone = "claims",
+                                        .release = release};

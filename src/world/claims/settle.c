@@ -154,6 +154,7 @@ static void release(wits_world *world, void *part) {
 
 const system_t wits_claims_system = {
     .phases = {[PHASE_SENSE] = update_views, [PHASE_SETTLE] = settle},
+    .zone = "claims",
     .despawn = despawn,
     .release = release,
 };

@@ -62,6 +62,7 @@ const system_t wits_mail_system = {
     .prepare = wits_declare_notices,
     .finish = wits_check_mailboxes,
     .phases = {[PHASE_SENSE] = wits_deliver_mail, [PHASE_SETTLE] = wits_settle_mail},
+    .zone = "mail",
     .after_level = after_level,
     .joined = joined,
     .left = left,

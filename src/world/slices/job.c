@@ -19,7 +19,9 @@ draft_t *wits_draft_job(builder_t *builder, const runner_t *runner, const job_t 
 static uint32_t advance(think_t *think, const node_t *node, uint32_t quota) {
     const job_t *job = node->data;
     uint32_t work = 0;
+    enter_zone(think->world, job->zone);
     wits_outcome outcome = job->work(think, node, quota, &work);
+    leave_zone(think->world, job->zone);
     frame_of(think, node)[JOB_OUTCOME] = outcome == WITS_RUNNING ? 0 : outcome;
     return MAX(work, 1);
 }

@@ -17,6 +17,7 @@ typedef struct job_t {
     wits_outcome (*work)(think_t *think, const node_t *node, uint32_t quota, uint32_t *work);
     // In a tick, after `work` has succeeded: checks the answer against the present, and acts on it.
     wits_outcome (*conclude)(think_t *think, const node_t *node);
+    const char *zone; // what a profiler calls its `work`
 } job_t;
 
 // The first words of its frame.

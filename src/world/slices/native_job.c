@@ -164,7 +164,8 @@ draft_t *wits_build_job(builder_t *builder, const action_t *action, const term_t
     const expr_t **arguments = wits_check_arguments(builder->checker, term, signature);
     const expr_t *tuple = wits_make_tuple(builder->checker, term->span, arguments, signature->count);
     job_call_t *site = KEEP(
-        builder, (job_call_t){{work_on, conclude}, job, wits_compile_expr(builder->compiler, tuple), .target = target});
+        builder,
+        (job_call_t){{work_on, conclude, "jobs"}, job, wits_compile_expr(builder->compiler, tuple), .target = target});
     draft_t *draft = wits_draft_job(builder, &job_runner, &site->job);
     wits_depend_on(draft, hash_text(hash_text(site->code->meaning, action->declared.name), target ? target->name : ""));
     site->was_called = wits_add_field(builder, draft, FIELD_VALUE, "was_called", BOOL_TYPE);
