@@ -6,7 +6,7 @@ static const char source[] = DIGEST_SOURCE "sense sight\n"
                                            "memory sum: int\n"
                                            "action rest()\n"
                                            "task live { idle: rest() }\n"
-                                           "behavior mind { sequence { set sum = digest(1, 9); live } }\n"
+                                           "behavior mind { sequence { set sum = digest(1, 9); live() } }\n"
                                            "character knight { runs mind }\n";
 
 static void enter(void *log, const char *name) {

@@ -1,10 +1,9 @@
 // Running the searches of a round on the planners' core.
 #include "mind/htn/round.h"
 
-#include "world/world.h"
-
 #include "mind/htn/witness.h"
 #include "mind/relations/relations.h"
+#include "world/world.h"
 
 enum { LINE_WORDS = 16 };
 
