@@ -131,7 +131,8 @@ void append_value(text_t *text, const wits_value *value) {
 }
 
 void append_request(text_t *text, const wits_program *program, const wits_request *request) {
-    static const char *const kinds[] = {"", "start", "cancel", "do", "dropped", "resume"};
+    static const char *const kinds[] = {"",       "start",  "cancel",  "do",         "dropped",
+                                        "resume", "report", "command", "undelivered"};
     wits_info info = {.size = sizeof info};
     assert_ok(wits_inspect(program, request->action, &info));
     append(text, "%s %s", kinds[request->kind], info.name);
