@@ -134,7 +134,7 @@ test('each layer of space, each map and each floor changes the picture', () =>
       await page.locator('.map').getByRole('button', { name }).click();
       await changes(name);
     }
-    assert.match(await page.locator('.legend').textContent(), /^-/);
+    assert.match(await page.locator('.legend:visible').textContent(), /^-/);
     await page.getByLabel('Influence map').selectOption('presence');
     await changes('map');
     await page.getByLabel('Layer').selectOption('blues');
