@@ -20,6 +20,7 @@ domain_t random_domain(uint64_t *random, flavor_t flavor) {
             way->limit = 1 + (int)pick(random, VALUES);
             way->holds = flavor == FLAVOR_ANY && !pick(random, 4);
             way->continues = flavor == FLAVOR_ANY && !pick(random, 6);
+            way->cools = flavor == FLAVOR_ANY && !pick(random, 4);
             way->part_count = flavor == FLAVOR_LEADING ? 1 : 1 + (int)pick(random, MOST_PARTS);
             for (int i = 0; i < way->part_count; i++) way->parts[i] = random_part(random, flavor, task, &steps);
         }
@@ -48,11 +49,12 @@ static void write_way(text_t *source, const way_t *way, int number, bool binds_f
     if (way->source == BEST_ROW) append(source, " by k");
     append(source, way->holds ? " while " : " when ");
     if (binds_facts)
-        append(source, "(seen + %c) %% 4 < %d {", value, way->limit);
+        append(source, "(seen + %c) %% 4 < %d", value, way->limit);
     else
-        append(source, "(f%d + %c) %% 4 < %d {", way->fact, value, way->limit);
+        append(source, "(f%d + %c) %% 4 < %d", way->fact, value, way->limit);
+    if (way->cools) append(source, " cooldown 300ms per %c", value);
     for (int i = 0; i < way->part_count; i++) {
-        append(source, i ? "; " : " ");
+        append(source, i ? "; " : " { ");
         write_part(source, way->parts[i], value);
     }
     append(source, " }\n");

@@ -30,7 +30,7 @@ typedef enum source_t { NO_SOURCE, ANY_ROW, OWN_ROW, BEST_ROW } source_t;
 typedef struct way_t {
     source_t source;
     int fact, limit; // when (fact + value) % VALUES < limit; no condition if the limit is VALUES
-    bool holds, continues;
+    bool holds, continues, cools;
     part_t parts[MOST_PARTS];
     int part_count;
 } way_t;
@@ -38,7 +38,7 @@ typedef struct way_t {
 typedef enum flavor_t {
     FLAVOR_LEADING,  // a branch is one subtask or one action, with no source
     FLAVOR_ASSUMING, // all that decides which plan is found
-    FLAVOR_ANY,      // and `while`, `continue`, `later`, steps that fail at once, and a tree around the planner
+    FLAVOR_ANY,      // and `while`, `continue`, `cooldown`, `later`, steps that fail at once, and a tree above
 } flavor_t;
 
 typedef struct domain_t {

@@ -10,12 +10,12 @@ static plan_verdict_t compare(plan_view_t found, uint32_t theirs, plan_view_t ru
                                                                                                       : VERDICT_REBOUND;
 }
 
-// The two agree up to `at`, and nothing from there on has begun. The first difference decides.
+// The two agree up to `at`, and nothing from there on has begun. So a lower branch is taken too: the planned one
+// could no longer be entered, and would break the plan when it was reached.
 static plan_verdict_t compare_futures(plan_view_t found, plan_view_t running, uint32_t anchor, uint32_t at) {
     for (; at < found.length && anchor + at < running.length; at = next_entry(found, at)) {
         plan_verdict_t verdict = compare(found, at, running, anchor + at);
-        if (verdict == VERDICT_BETTER || verdict == VERDICT_REBOUND) return VERDICT_REVISED;
-        if (verdict != VERDICT_SAME) return verdict;
+        if (verdict != VERDICT_SAME) return verdict == VERDICT_CONTINUED ? verdict : VERDICT_REVISED;
     }
     return VERDICT_SAME;
 }

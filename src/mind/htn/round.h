@@ -24,7 +24,7 @@ typedef enum plan_verdict_t {
     VERDICT_FIRST,     // what was found is taken: nothing stood in its place,
     VERDICT_BETTER,    // or it has a higher branch,
     VERDICT_REBOUND,   // or the same branch with other values,
-    VERDICT_REVISED,   // or it is one of those two, in a part that has not begun
+    VERDICT_REVISED,   // or it differs in any way, in a part that has not begun
 } plan_verdict_t;
 
 // Plain words, which are kept in rows between slices.
