@@ -1,7 +1,7 @@
 // Reading commands and reports.
 //
 //   on NAME [when CONDITION] { STATEMENTS }        in a character
-//   receive NAME [{ STATEMENTS }]        await NAME [{ STATEMENTS }]
+//   (receive | await) NAME [where CONDITION] [{ STATEMENTS }]
 #include "mind/tree/tree.h"
 #include "world/mail/mail.h"
 
@@ -107,13 +107,64 @@ static const runner_t receive_runner = {.name = "receive block",
 static const runner_t await_runner = {.name = "await", await_one, await_one, wits_halt_nothing};
 static const runner_t await_block_runner = {.name = "await block", start_await, tick_await, wits_halt_chosen};
 
+// ---- With `where`, they take the oldest letter that fits. The frame is as an await's.
+
+typedef struct picker_t {
+    const message_t *message;
+    const code_t *fits;
+    bool waits;
+} picker_t;
+
+static wits_outcome start_picker(think_t *think, const node_t *node) {
+    const picker_t *picker = node->data;
+    const letter_t *letter;
+    *frame_of(think, node) = 0;
+    for (uint32_t row = 0; (letter = wits_next_letter(think, picker->message, &row)) != NULL;) {
+        wits_store_letter(think, picker->message, letter, node->frame + 1);
+        if (!*evaluate(think, picker->fits)) continue;
+        wits_take_picked_letter(think, node, picker->message, letter);
+        if (node->size == 1) return WITS_SUCCESS;
+        *frame_of(think, node) = 1;
+        return start_node(think, node + 1);
+    }
+    memset(frame_of(think, node) + 1, 0, bound_words(picker->message) * sizeof(uint32_t));
+    explain(think, node, &picker->message->absent, NULL);
+    return picker->waits ? WITS_RUNNING : WITS_FAILURE;
+}
+
+static wits_outcome tick_picker(think_t *think, const node_t *node) {
+    return *frame_of(think, node) ? tick_node(think, node + 1) : start_picker(think, node);
+}
+
+static const runner_t picker_runner = {.name = "letter picker", start_picker, tick_picker, wits_halt_chosen};
+
+static draft_t *build_picker(builder_t *builder, phrase_t *phrase, const message_t *message, bool waits) {
+    picker_t *picker = KEEP(builder, (picker_t){message, .waits = waits});
+    draft_t *draft = wits_draft(builder, &picker_runner, picker);
+    const local_t *locals = builder->checker->locals;
+    extent_t base = builder->base;
+    if (waits) draft->lasting = phrase->statement->span;
+    wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
+    wits_bind_letter(builder, draft, message, builder->at.place->span);
+    builder->base = draft->end;
+    picker->fits = wits_take_pure_code(builder, phrase, BOOL_TYPE, "a condition");
+    if (phrase->statement->brace.file) wits_adopt(draft, wits_build_body(builder, wits_take_block(phrase)));
+    builder->checker->locals = locals;
+    builder->base = base;
+    return draft;
+}
+
 static draft_t *build_reader(builder_t *builder, phrase_t *phrase) {
     bool waits = term_is(phrase->last, wits_await_kind.keyword), has_block = phrase->statement->brace.file;
     const term_t *name = wits_take_name(phrase, "a command or a report, with no brackets");
     const message_t *message = wits_find_message(builder->checker, name);
+    if (message) wits_keep_letters(builder, message, name->span);
+    if (wits_take(phrase, "where")) {
+        if (message) return build_picker(builder, phrase, message, waits);
+        wits_take_term(phrase, "a condition");
+    }
     const statement_t *body = has_block ? wits_take_block(phrase) : NULL;
     if (!message) return wits_draft(builder, NULL, NULL);
-    wits_keep_letters(builder, message, name->span);
     const runner_t *with = waits ? &await_block_runner : &receive_runner,
                    *without = waits ? &await_runner : &take_runner;
     draft_t *draft = wits_draft(builder, has_block ? with : without, message);

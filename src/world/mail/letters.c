@@ -139,6 +139,13 @@ static bool is_left(const state_t *state, const message_t *message) {
            message == mail_of(state->program)->notices[NOTICE_LEFT];
 }
 
+static void after_removal(think_t *think, const message_t *message, member_id_t sender) {
+    // Whatever took the notice has the rest of the tick to read the member's notes.
+    if (is_left(think->state, message)) wits_send_errand(think, (chain_errand_t){ERRAND_FORGET, .member = sender});
+    // What has looked at the mailbox earlier in this tick may now see something else there.
+    tick_again(think);
+}
+
 // False if there was none.
 static bool remove_oldest(think_t *think, const node_t *node, const message_t *message, letter_fate_t fate) {
     rows_t rows = rows_of(think, message->table);
@@ -152,16 +159,35 @@ static bool remove_oldest(think_t *think, const node_t *node, const message_t *m
         wits_clear_rows(think->block, think->lane, message->table);
     else if (2 * (row + 1) >= rows.count)
         wits_tidy_letters(think->state, think->block, think->lane, message);
-    // Whatever took the notice has the rest of the tick to read the member's notes.
-    if (is_left(think->state, message)) wits_send_errand(think, (chain_errand_t){ERRAND_FORGET, .member = sender});
-    // What has looked at the mailbox earlier in this tick may now see something else there.
-    tick_again(think);
+    after_removal(think, message, sender);
     return true;
 }
 
 void wits_take_letter(think_t *think, const node_t *node, const message_t *message) {
     commit(think);
     remove_oldest(think, node, message, LETTER_READ);
+}
+
+const letter_t *wits_next_letter(think_t *think, const message_t *message, uint32_t *row) {
+    rows_t rows = rows_of(think, message->table);
+    if (!*row) *row = wits_count_at_stage(rows, message, STAGE_GONE);
+    while (*row < rows.count) {
+        const letter_t *letter = letter_at(rows, message, (*row)++);
+        if (!(letter->stage & LETTER_REPLACED) && letter->due <= think->machine.now) return letter;
+    }
+    return NULL;
+}
+
+void wits_take_picked_letter(think_t *think, const node_t *node, const message_t *message, const letter_t *letter) {
+    uint32_t number = letter->number, row = 0;
+    commit(think);
+    while ((letter = wits_next_letter(think, message, &row)) != NULL && letter->number != number) continue;
+    if (!letter) return;
+    if (UNLIKELY(think->trace)) wits_note_reading(think, node, message, letter, LETTER_READ);
+    member_id_t sender = letter->sender;
+    letter_at(rows_of(think, message->table), message, row - 1)->stage |= LETTER_REPLACED;
+    wits_tidy_letters(think->state, think->block, think->lane, message);
+    after_removal(think, message, sender);
 }
 
 void wits_discard_letters(think_t *think, const message_t *message) {
