@@ -207,13 +207,30 @@ static void print_node(answer_t *answer, uint32_t statement) {
                    ends[fate->last_end], (unsigned long long)fate->ended);
 }
 
+// Whether `wanted` is the statement's whole path, as wits_print_path writes it.
+static bool has_path(answer_t *answer, uint32_t statement, const char *wanted) {
+    const told_statement_t *all = answer->history.program.statements;
+    size_t end = strlen(wanted);
+    for (const told_statement_t *own = &all[statement];; own = &all[own->under]) {
+        const char *step = own->rank > 1 ? wits_bump_format(answer->bump, "%s#%u", own->name, own->rank) : own->name;
+        size_t length = strlen(step);
+        if (length > end || memcmp(wanted + end - length, step, length) != 0) return false;
+        end -= length;
+        if (own->under == NONE) return !end;
+        if (!end || wanted[--end] != '.') return false;
+    }
+}
+
 static wits_status print_nodes(answer_t *answer, const char *wanted, wits_error *error) {
     const told_statement_t *all = answer->history.program.statements;
     uint32_t root = answer->history.character->root, found = 0;
     near_miss_t miss = {.written = strrchr(wanted, '.') ? strrchr(wanted, '.') + 1 : wanted};
+    bool is_exact = false;
+    for (uint32_t at = root; root != NONE && at < all[root].end && !is_exact; at++)
+        is_exact = has_path(answer, at, wanted);
     for (uint32_t at = root; root != NONE && at < all[root].end; at++) {
         wits_consider_spelling(&miss, all[at].name);
-        if (!is_named(answer, at, wanted)) continue;
+        if (!(is_exact ? has_path : is_named)(answer, at, wanted)) continue;
         print_node(answer, at);
         found++;
     }

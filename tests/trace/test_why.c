@@ -196,9 +196,22 @@ TEST(a_recording_follows_a_rollback_and_a_reload) {
     assert_contains(why("bob", 3, NULL), "patrol: running since step 3; restarted, as its source changed\n");
 }
 
+TEST(a_whole_path_names_one_node) {
+    wits_program *old = program;
+    program = compile_after(
+        old, "behavior soldier { sequence { rest: wait 1s; later: sequence { rest: wait 2s; wait 3s } } }\n"
+             "character runt { runs soldier }");
+    assert_ok(wits_reload(world, program));
+    wits_program_destroy(old);
+    step(1);
+    assert_contains(why("bob", 1, "rest"), "soldier.later.rest, at");
+    assert_contains(why("bob", 1, "soldier.rest"), "soldier.rest, at");
+    assert_null(strstr(why("bob", 1, "soldier.rest"), "soldier.later.rest"));
+}
+
 #define FRESH(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 RUN_TESTS(FRESH(what_happened_in_an_earlier_decision_is_told_as_it_was),
           FRESH(each_alternative_has_its_reason_with_its_values),
           FRESH(one_node_is_shown_under_its_ancestors_with_where_its_parameters_came_from),
           FRESH(failures_say_what_failed), FRESH(a_wrong_question_is_told_what_there_is),
-          FRESH(a_recording_follows_a_rollback_and_a_reload))
+          FRESH(a_recording_follows_a_rollback_and_a_reload), FRESH(a_whole_path_names_one_node))
