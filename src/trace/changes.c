@@ -1,6 +1,7 @@
 // Finding what has changed since it was last recorded: who is there, and their names, values, positions and routes.
 #include "base/hash.h"
 #include "base/vec3.h"
+#include "trace/members.h"
 #include "trace/recorder.h"
 #include "world/codec.h"
 #include "world/slices/slices.h"
@@ -113,7 +114,7 @@ static void record_variable(wits_world *world, uint32_t number, const variable_t
         for (size_t i = 0; i < count; i++) words[i] = then[i * LANES + lane] = now[i * LANES + lane];
         put_event(timeline, number * LANES + lane, EVENT_VALUE);
         put_number(&timeline->events, variable->declared.id);
-        wits_put_value(&timeline->events, &world->state, variable->declared.type, words);
+        wits_put_own_value(&timeline->events, &world->state, number * LANES + lane, variable->declared.type, words);
     }
 }
 

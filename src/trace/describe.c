@@ -1,6 +1,6 @@
 // The part of a recording that lets it be read without its sources: the program.
+#include "trace/members.h"
 #include "trace/recorder.h"
-#include "world/chain/chain.h"
 #include "world/codec.h"
 
 static void put_overrides(buffer_t *buffer, const state_t *state, const character_t *character) {
@@ -20,7 +20,7 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
     if (kind == WITS_KIND_FACT || kind == WITS_KIND_MEMORY || kind == WITS_KIND_PARAMETER) {
         const character_t *defaults = &state->program->defaults;
         const uint32_t *values = kind == WITS_KIND_PARAMETER ? defaults->parameters : defaults->columns;
-        wits_put_type(buffer, declared->type);
+        wits_put_own_type(buffer, declared->type);
         wits_put_value(buffer, state, declared->type, values + ((const variable_t *)declared)->place);
     } else if (kind == WITS_KIND_ACTION || kind == WITS_KIND_CONDITION || kind == WITS_KIND_COMPOSITE ||
                kind == WITS_KIND_STIMULUS || kind == WITS_KIND_COMMAND || kind == WITS_KIND_REPORT ||
@@ -30,7 +30,10 @@ static void put_declared(buffer_t *buffer, const state_t *state, const declared_
         for (uint32_t i = 0; i < signature->count; i++) {
             put_text(buffer, signature->parameters[i].name);
             const type_t *type = signature->parameters[i].type;
-            wits_put_type(buffer, kind == WITS_KIND_RELATION && type == MEMBER_TYPE ? ENTITY_TYPE : type);
+            if (kind == WITS_KIND_RELATION)
+                wits_put_own_type(buffer, type);
+            else
+                wits_put_type(buffer, type);
         }
     } else if (kind == WITS_KIND_CHARACTER) {
         const character_t *character = (const character_t *)declared;

@@ -1,27 +1,16 @@
 // Recording each agent's rows.
 #include "mind/relations/relations.h"
 #include "space/witnesses/witnesses.h"
-#include "world/chain/chain.h"
-#include "world/codec.h"
+#include "trace/members.h"
 
 static bool has_relations(const wits_program *program) {
     return relating_of(program)->relations.count != 0;
 }
 
-// A member means nothing outside its roster, so it is recorded as its entity.
 static void put_row(buffer_t *news, const state_t *state, uint32_t index, const signature_t *columns,
                     const uint32_t *words) {
-    for (uint32_t i = 0; i < columns->count; words += columns->parameters[i++].type->words) {
-        if (columns->parameters[i].type != MEMBER_TYPE) {
-            wits_put_value(news, state, columns->parameters[i].type, words);
-            continue;
-        }
-        const block_t *block = state->blocks.items[index / LANES];
-        const chain_part_t *chain = chain_of(state->program);
-        member_id_t member = chain->is_used ? load_wide(words) : 0;
-        const roster_row_t *row = member ? find_member(roster_of(chain, block, index % LANES), member) : NULL;
-        put_number(news, row ? row->entity : 0);
-    }
+    for (uint32_t i = 0; i < columns->count; words += columns->parameters[i++].type->words)
+        wits_put_own_value(news, state, index, columns->parameters[i].type, words);
 }
 
 static void compare_rows(const state_t *state, uint32_t index, memo_t *memo, buffer_t *news) {
