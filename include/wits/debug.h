@@ -24,6 +24,9 @@ typedef struct wits_debug_desc {
     uint64_t backlog;
     // What to record, and the host's own `write`, `clock` and `ground`. It may be null, and so may each of those.
     const wits_recorder_desc *recorder;
+    // Null, unless a person may play an agent from the page. Then it is the pad's buttons, lowest bit first, each a key
+    // as browsers code it and a label: "Mouse0 fire, KeyR reload, Space jump". It is copied.
+    const char *buttons;
 } wits_debug_desc;
 
 // Starts the server, and the world's recorder, which must not be running. `desc` may be null. WITS_ERROR_SYSTEM: the
@@ -45,6 +48,23 @@ WITS_API void wits_debug_apply_edits(wits_debug *debug);
 
 // Shows a text in the page, such as a compiler's errors, until the next one. A long one is cut. Accepts null for both.
 WITS_API void wits_debug_show(wits_debug *debug, const char *message);
+
+// ---- A person at the page
+
+typedef struct wits_debug_pad {
+    uint32_t size;
+    uint32_t buttons;   // that are down, or were pressed since the last reading
+    wits_entity entity; // that the person asks to play, which may be any number; zero for none
+    wits_vec3 move;     // in the game's axes, and at most 1 long
+    wits_vec3 look;     // likewise, from the entity toward the pointer
+} wits_debug_pad;
+
+// Call it once before each step, with `size` set. If the page falls silent, the sticks and buttons are let go after
+// 0.6 s, and the entity after 5 s. A null debugger gives an idle pad.
+WITS_API wits_status wits_debug_read_pad(wits_debug *debug, wits_debug_pad *pad);
+// What the person is shown over the map, until the next call: lines of `label: value`, in which a value such as
+// `30/100` has a bar, and other lines as headlines. A long one is cut. Accepts null for both.
+WITS_API void wits_debug_show_player(wits_debug *debug, const char *display);
 
 #ifdef __cplusplus
 }

@@ -25,6 +25,7 @@ typedef struct session_t {
     wits_debug *debug;
     stamp_t seen;
     double looked_at, changed_at;
+    wits_entity played; // by a person at the page
 } session_t;
 
 // In the terminal and in the page. Frees the text.
@@ -111,6 +112,31 @@ static void follow_source(session_t *session) {
     reload(session);
 }
 
+// ---- A person at the page
+
+// In the order of ARENA_FIRE and the rest.
+static const char buttons[] = "Mouse0 fire, KeyR reload, KeyE use, Space ability";
+
+static bool set_pad(const session_t *session, wits_entity entity, const arena_pad_t *pad) {
+    return entity && entity <= UINT32_MAX && arena_set_pad(session->arena, (uint32_t)(entity - 1), pad);
+}
+
+static void pass_pad_on(session_t *session) {
+    wits_debug_pad pad = {.size = sizeof pad};
+    wits_debug_read_pad(session->debug, &pad);
+    if (pad.entity != session->played) set_pad(session, session->played, NULL);
+    bool is_taken = set_pad(session, pad.entity, &(arena_pad_t){pad.move, pad.look, pad.buttons});
+    session->played = is_taken ? pad.entity : 0;
+    if (!is_taken) wits_debug_show_player(session->debug, pad.entity ? "This one cannot be played." : NULL);
+}
+
+static void show_player(const session_t *session) {
+    char display[1024];
+    if (!session->played) return;
+    arena_describe_player(session->arena, (uint32_t)(session->played - 1), display, sizeof display);
+    wits_debug_show_player(session->debug, display);
+}
+
 // ---- Playing
 
 static atomic_bool interrupted; // the signal may come on any thread
@@ -145,7 +171,9 @@ static int play_live(session_t *session, uint64_t steps, trails_t *trails) {
         bool is_over = arena_outcome(arena) != ARENA_PLAYING;
         if (is_over && ends_by_itself) break;
         if (!wits_debug_update(session->debug) || is_over) continue;
+        pass_pad_on(session);
         if (arena_step(arena, &error)) return complain("%s", error.message);
+        show_player(session);
         steps--;
         if (trails) extend_trails(trails, arena);
         if (arena_outcome(arena) != ARENA_PLAYING && !ends_by_itself)
@@ -161,6 +189,7 @@ int watch_match(const watch_t *watch, arena_t *arena, uint64_t steps, const char
     recorder.ground = watch->stage->navmesh;
     wits_debug_desc desc = {sizeof desc, watch->paused ? WITS_DEBUG_PAUSED : 0, (uint32_t)watch->port,
                             .recorder = &recorder};
+    if (arena_scenario_takes_pads(watch->stage->scenario)) desc.buttons = buttons;
     session_t session = {*watch, arena, .seen = watch->loaded};
     wits_error error;
     int status = EXIT_OK;
@@ -174,6 +203,7 @@ int watch_match(const watch_t *watch, arena_t *arena, uint64_t steps, const char
         fflush(stderr);
         arena_before_thinking(arena, apply_edits, session.debug);
         status = play_live(&session, steps, trails);
+        set_pad(&session, session.played, NULL); // a save must not hold a body that nobody plays
         arena_before_thinking(arena, NULL, NULL);
         failure = wits_debug_stop(session.debug, &error);
     }

@@ -3,17 +3,18 @@
 #define WITS_DEBUG_COMMAND_H
 
 #include "base/common.h"
-#include "wits/wits.h"
+#include "wits/debug.h"
 
 // Each counts the zero at the end.
 enum { MAX_NAME_BYTES = 512, MAX_TYPED_BYTES = 4096 };
 
-typedef enum command_kind_t { DO_PAUSE, DO_RESUME, DO_STEP, DO_BREAK, DO_SET } command_kind_t;
+typedef enum command_kind_t { DO_PAUSE, DO_RESUME, DO_STEP, DO_BREAK, DO_SET, DO_PAD } command_kind_t;
 
 typedef struct command_t {
     command_kind_t kind;
     bool on;
     wits_agent agent;
+    wits_debug_pad pad;
     char name[MAX_NAME_BYTES]; // the path to break on, or the value to set
     char typed[MAX_TYPED_BYTES];
 } command_t;

@@ -1,4 +1,4 @@
-// The debugger's public functions, and all of it that runs on the game's thread: pausing, stepping and edits.
+// The debugger's public functions, and all of it that runs on the game's thread: pausing, stepping, edits and the pad.
 #include "wits/debug.h"
 
 #include <jansson.h>
@@ -11,7 +11,7 @@
 #include "server.h"
 
 // The message travels in a header, of which browsers take 256 KiB in all.
-enum { MAX_MESSAGE_BYTES = 4096, MAX_EDITS = 64, USUAL_BACKLOG = 32 << 20 };
+enum { MAX_MESSAGE_BYTES = 4096, MAX_PLAYER_BYTES = 1024, MAX_EDITS = 64, USUAL_BACKLOG = 32 << 20 };
 
 // The ring is there for its key steps, a few in this time, at which the backlog can be cut.
 #define USUAL_KEEP (20 * WITS_SECOND)
@@ -28,6 +28,8 @@ struct wits_debug {
     hit_t hit;
     ARRAY(command_t) edits; // that no step has seen yet
     char message[MAX_MESSAGE_BYTES];
+    bool takes_pad;
+    char buttons[MAX_PLAYER_BYTES], display[MAX_PLAYER_BYTES];
 };
 
 // ---- The state that the page is told
@@ -54,6 +56,9 @@ static char *describe_state(const wits_debug *debug) {
                         : json_null();
     json_t *state = json_pack("{sb so so so}", "paused", debug->paused, "breakpoints", paths, "stopped_by", cause,
                               "message", json_of(debug->message));
+    if (debug->takes_pad)
+        json_object_set_new(
+            state, "pad", json_pack("{so so}", "buttons", json_of(debug->buttons), "display", json_of(debug->display)));
     size_t size = json_dumpb(state, NULL, 0, JSON_COMPACT);
     char *text = size ? calloc(size + 1, 1) : NULL;
     if (text) json_dumpb(state, text, size, JSON_COMPACT);
@@ -73,6 +78,20 @@ void wits_debug_show(wits_debug *debug, const char *message) {
     if (snprintf(debug->message, sizeof debug->message, "%s", message ? message : "") >= MAX_MESSAGE_BYTES)
         memcpy(debug->message + sizeof debug->message - sizeof cut, cut, sizeof cut);
     publish(debug);
+}
+
+// ---- A person at the page
+
+void wits_debug_show_player(wits_debug *debug, const char *display) {
+    if (!display) display = "";
+    if (!debug || !strncmp(debug->display, display, sizeof debug->display - 1)) return;
+    snprintf(debug->display, sizeof debug->display, "%s", display);
+    publish(debug);
+}
+
+wits_status wits_debug_read_pad(wits_debug *debug, wits_debug_pad *pad) {
+    wits_debug_pad read = debug && debug->takes_pad ? wits_take_pad(debug->server) : (wits_debug_pad){0};
+    return wits_write_descriptor(pad, &read, sizeof read);
 }
 
 // ---- The recorder's stream
@@ -128,6 +147,7 @@ static void obey(wits_debug *debug, const command_t *command) {
             wits_debug_show(debug, error.message);
         break;
     case DO_SET: begin_edit(debug, command); break;
+    case DO_PAD: break; // the server keeps it apart
     }
     publish(debug);
 }
@@ -167,6 +187,9 @@ static wits_status begin(wits_debug *debug, const wits_debug_desc *desc, wits_er
         wits_read_descriptor(&debug->host, sizeof debug->host, desc->recorder, "wits_recorder_desc", error);
     if (status) return status;
     debug->paused = debug->owes_step = desc->flags & WITS_DEBUG_PAUSED;
+    debug->takes_pad = desc->buttons != NULL;
+    if (desc->buttons && snprintf(debug->buttons, sizeof debug->buttons, "%s", desc->buttons) >= MAX_PLAYER_BYTES)
+        return FAIL(error, WITS_ERROR_LIMIT, "the buttons may have %d bytes", MAX_PLAYER_BYTES - 1);
     char *state = describe_state(debug);
     status = wits_start_server(desc->port, &debug->backlog, state, &debug->server, error);
     free(state);

@@ -6,8 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <time.h>
 
 #include "base/status.h"
+#include "pad.h"
 #include "viewer/page.h"
 
 enum { TOKEN_BYTES = 16, TOKEN_LENGTH = 2 * TOKEN_BYTES, MAX_BODY = 16384, SLICE = 32768 };
@@ -20,9 +22,16 @@ struct server_t {
     char *state;          // percent-encoded
     command_t commands[MAX_COMMANDS];
     uint32_t first, count;
+    pad_slot_t pad;
 };
 
 typedef struct mg_connection connection_t;
+
+static uint64_t milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
 
 // ---- Answering. Each function that answers returns the status that it sent.
 
@@ -104,8 +113,11 @@ static int queue_command(server_t *server, connection_t *connection) {
     wits_error error;
     if (wits_read_command(body, (size_t)size, &command, &error)) return answer(connection, 400, error.message);
     pthread_mutex_lock(&server->lock);
-    bool fits = server->count < MAX_COMMANDS;
-    if (fits) server->commands[(server->first + server->count++) % MAX_COMMANDS] = command;
+    bool fits = command.kind == DO_PAD || server->count < MAX_COMMANDS;
+    if (command.kind == DO_PAD)
+        wits_store_pad(&server->pad, &command.pad, milliseconds());
+    else if (fits)
+        server->commands[(server->first + server->count++) % MAX_COMMANDS] = command;
     pthread_mutex_unlock(&server->lock);
     return fits ? answer(connection, 202, "") : answer(connection, 503, "the game is not taking commands");
 }
@@ -169,6 +181,13 @@ bool wits_take_command(server_t *server, command_t *command) {
     }
     pthread_mutex_unlock(&server->lock);
     return any;
+}
+
+wits_debug_pad wits_take_pad(server_t *server) {
+    pthread_mutex_lock(&server->lock);
+    wits_debug_pad pad = wits_drain_pad(&server->pad, milliseconds());
+    pthread_mutex_unlock(&server->lock);
+    return pad;
 }
 
 void wits_publish_state(server_t *server, const char *state) {

@@ -1,4 +1,4 @@
-// The HTTP server. All that it shares with the game's thread is the backlog, a queue of commands and a line of state.
+// The HTTP server. It shares with the game's thread only the backlog, a queue of commands, a pad and a line of state.
 #ifndef WITS_DEBUG_SERVER_H
 #define WITS_DEBUG_SERVER_H
 
@@ -17,6 +17,7 @@ void wits_stop_server(server_t *server);
 const char *wits_server_url(const server_t *server);
 // The oldest command that is waiting, if any is.
 bool wits_take_command(server_t *server, command_t *command);
+wits_debug_pad wits_take_pad(server_t *server);
 // The JSON that goes with every answer from now on. If it is null or memory runs out, the last one stays.
 void wits_publish_state(server_t *server, const char *state);
 

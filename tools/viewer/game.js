@@ -8,9 +8,11 @@ import { Recording } from './recording/recording.js';
  * @property {string[]} breakpoints
  * @property {{ agent: string, node: string } | null} stopped_by
  * @property {string} message
+ * @property {{ buttons: string, display: string }} [pad] If a person may play.
  */
 
 const POLL_MS = 100;
+const URGENT_POLL_MS = 10;
 const MOST_BYTES = 32 << 20;
 
 export class Game {
@@ -19,6 +21,8 @@ export class Game {
   state = { paused: false, breakpoints: [], stopped_by: null, message: '' };
   /** Why the link has ended, if it has. */
   ended = '';
+  /** Whether somebody is playing, and must see each step as soon as it is taken. */
+  isUrgent = false;
 
   #token = encodeURIComponent(new URLSearchParams(location.search).get('token') ?? '');
   #from = '0';
@@ -36,20 +40,24 @@ export class Game {
     while (!this.ended) {
       const answer = await this.#ask(`events?token=${this.#token}&from=${this.#from}`);
       if (answer) this.#take(answer.headers, answer.bytes);
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await new Promise((resolve) => setTimeout(resolve, this.isUrgent ? URGENT_POLL_MS : POLL_MS));
     }
   }
 
   /** Commands go one after another, so that they arrive in order. @param {Record<string, unknown>} command */
   send(command) {
-    this.#sending = this.#sending.then(async () => {
-      const request = {
-        method: 'POST',
-        headers: { 'Content-Type': 'application/json' },
-        body: JSON.stringify(command),
-      };
-      if (!this.ended) await this.#ask(`command?token=${this.#token}`, request);
-    });
+    return (this.#sending = this.#sending.then(() => this.sendAtOnce(command, false)));
+  }
+
+  /** @param {Record<string, unknown>} command @param {boolean} keepalive Whether it is to outlast the page. */
+  async sendAtOnce(command, keepalive = true) {
+    const request = {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json' },
+      body: JSON.stringify(command),
+      keepalive,
+    };
+    if (!this.ended) await this.#ask(`command?token=${this.#token}`, request);
   }
 
   /** @param {string} node */

@@ -25,7 +25,8 @@ function open(recording, game) {
   /** @type {Part[]} */
   const parts = [];
   const view = new View(recording, () => {
-    for (const part of parts) part.draw();
+    // A player sees only the map, and what is above it.
+    for (const part of parts) if (!view.player || !part.element.closest('.card:not(.map)')) part.draw();
     keepAddress();
   });
   view.set({ game, following: game !== undefined });

@@ -8,6 +8,7 @@ import { Why } from './recording/why.js';
 import { Theme } from './theme.js';
 
 /** @import { Game } from './game.js' */
+/** @import { Player } from './play/player.js' */
 /** @import { Agent } from './recording/agent.js' */
 /** @import { Statement } from './recording/program.js' */
 /** @import { Recording } from './recording/recording.js' */
@@ -29,6 +30,8 @@ export class View {
   theme = new Theme();
   /** The running game, if the page is live. @type {Game | undefined} */
   game;
+  /** The person who plays the selected agent, if one does. @type {Player | undefined} */
+  player;
   /** @type {Agent | undefined} */
   agent;
   /** The selected node, by its path, which outlasts a reload. */
@@ -147,6 +150,7 @@ export class View {
     this.#scheduled = false;
     if (this.playing) this.#advance(clamp(now - this.#lastDrawn, 0, 250) / 1000);
     this.#lastDrawn = now;
+    this.player?.advance(now);
     this.#derive();
     this.#draw();
   }

@@ -1,4 +1,5 @@
 // The table of what the map draws. A new layer is a function, and a row here.
+import { speechAction } from '../recording/speech.js';
 import { TOPIC } from '../recording/topics.js';
 import { bodies, links, names, noses, paths, trails, velocities } from './agents.js';
 import { candidateInFocus, candidates, pointAtCandidate } from './candidates.js';
@@ -6,8 +7,10 @@ import { commandLines, duties, posts } from './command.js';
 import { heat, heatControls, shownField } from './heat.js';
 import { plannedMoves } from './mission.js';
 import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
+import { sightLine } from './player.js';
 import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
 import { beliefs, cones, percepts, ranges } from './senses.js';
+import { bubbles, speechLog } from './speech.js';
 import { areas, claims, hints, positions, shownAtlas } from './terrain.js';
 import { shownWaypoints, surfaceKey, waypoints } from './waypoints.js';
 
@@ -22,7 +25,8 @@ import { shownWaypoints, surfaceKey, waypoints } from './waypoints.js';
  * @property {string} [title] Of its switch, if it has one.
  * @property {string} [row] Of switches.
  * @property {boolean} [isOff] At first.
- * @property {(view: View) => Part} [controls] They lie over the map.
+ * @property {boolean} [isForPlayers] Whether a person who plays sees it, as it gives nothing away.
+ * @property {(view: View, isOn: () => boolean) => Part} [controls] They lie over the map.
  * @property {(scene: Scene, at: number[] | undefined, isClick: boolean) => void} [point] Hears of the pointer.
  */
 
@@ -41,8 +45,8 @@ export const LAYERS = [
   { chart: polygons, title: 'Polygons', ...ofNavmesh, isOff: true },
   { chart: surfaces, title: 'Surfaces', ...ofNavmesh },
   { chart: tiles, title: 'Tiles', ...ofNavmesh, isOff: true },
-  { chart: obstacles, title: 'Obstacles', ...ofNavmesh },
-  { chart: crossings, title: 'Crossings', ...ofNavmesh },
+  { chart: obstacles, title: 'Obstacles', ...ofNavmesh, isForPlayers: true },
+  { chart: crossings, title: 'Crossings', ...ofNavmesh, isForPlayers: true },
   { chart: regions, title: 'Regions', ...ofGraph, isOff: true },
   { chart: corridor, title: 'Corridor', row: 'space', subject: corridorKey },
   { chart: positions, title: 'Positions', ...ofAtlas, isOff: true },
@@ -60,11 +64,20 @@ export const LAYERS = [
   { draw: links, title: 'Links', row: 'agents' },
   { draw: commandLines, title: 'Squads', row: 'space', subject: toldOf(TOPIC.chain) },
   { draw: beliefs, title: 'Beliefs', ...ofSenses },
-  { draw: bodies },
-  { draw: noses },
+  { draw: sightLine, subject: (view) => view.player, isForPlayers: true },
+  { draw: bodies, isForPlayers: true },
+  { draw: noses, isForPlayers: true },
   { draw: posts },
   { draw: velocities, title: 'Velocities', row: 'agents', isOff: true },
-  { draw: names, title: 'Names', row: 'agents' },
+  { draw: names, title: 'Names', row: 'agents', isForPlayers: true },
   { draw: duties, title: 'Orders', row: 'space', subject: toldOf(TOPIC.chain) },
+  {
+    draw: bubbles,
+    title: 'Speech',
+    row: 'agents',
+    subject: (view) => speechAction(view.step),
+    controls: speechLog,
+    isForPlayers: true,
+  },
   { draw: candidateInFocus },
 ];

@@ -1,5 +1,7 @@
 // The map: the ground, the layers over it, and the pointer and keys that move about it.
 import { box, button, changes, clamp, clear, make, measure, onDrag } from '../dom.js';
+import { hud } from '../play/hud.js';
+import { knowledgeAt } from '../play/knowledge.js';
 import { KIND } from '../recording/program.js';
 import { Camera } from './camera.js';
 import { postsAt } from './command.js';
@@ -16,18 +18,22 @@ import { switchboard } from './switches.js';
 const REACH = 14;
 const LEAST_DRAG = 4;
 const OVERHANG = 40;
+// From top to bottom, as a person begins to play.
+const METRES_PLAYED = 48;
 
 /**
  * Those that the search leaves out, or that are on another floor, are faint.
+ * A player is shown those of other sides only as his own side believes them to be.
  * @param {View} view
  * @param {Plan} plan
  * @param {Camera} camera
  * @param {number} floor
  */
 function markersInSight(view, plan, camera, floor) {
-  const { step, theme } = view;
+  const { step, theme, player } = view;
+  const knowledge = player && view.agent && knowledgeAt(view.agent, step);
   const { width, height } = camera.size;
-  const found = view.search ? new Set(view.listed) : undefined;
+  const found = view.search && !player ? new Set(view.listed) : undefined;
   const mindless = new Set(
     step.program.names.filter(({ kind, root }) => kind === KIND.character && root < 0).map(({ name }) => name),
   );
@@ -37,17 +43,21 @@ function markersInSight(view, plan, camera, floor) {
   view.recording.agents.forEach((agent, place) => {
     if (!agent.isPresent(step)) return;
     const post = posts?.get(agent);
-    const position = post ?? agent.positionAt(step);
+    const isStranger = knowledge?.isStranger(agent);
+    const belief = isStranger ? knowledge?.beliefs.get(agent.entity) : undefined;
+    if (player && (post || (isStranger && !belief))) return;
+    const isGuessed = belief !== undefined && !belief.is.visible;
+    const position = isGuessed ? belief.position : (post ?? (player ? player.placeOf(agent) : agent.positionAt(step)));
     const point = position ? plan.flatten(position) : plan.columns && plan.seat(place);
     if (!point) return;
     const at = camera.toScreen(point);
     if (at[0] < -OVERHANG || at[1] < -OVERHANG || at[0] > width + OVERHANG || at[1] > height + OVERHANG) return;
-    const faint = (floor >= 0 && plan.floorAt(point[2]) !== floor) || found?.has(agent) === false;
+    const faint = isGuessed || (floor >= 0 && plan.floorAt(point[2]) !== floor) || found?.has(agent) === false;
     const character = agent.characterAt(step)?.name ?? agent.character;
     markers.push({
       agent,
       at,
-      color: theme.character(character),
+      color: theme.character(belief?.is.friendly && view.agent ? view.agent.character : character),
       faint,
       isMindless: mindless.has(character),
       isBodiless: post !== undefined,
@@ -66,6 +76,7 @@ function listenToPointer(canvas, view, camera, { onClick, onPan }) {
   let last = [0, 0];
   let dragged = 0;
   onDrag(canvas, ({ type, clientX, clientY }) => {
+    if (view.player) return;
     const [right, down] = type === 'pointerdown' ? [0, 0] : [clientX - last[0], clientY - last[1]];
     last = [clientX, clientY];
     dragged = type === 'pointerdown' ? 0 : dragged + Math.hypot(right, down);
@@ -73,7 +84,7 @@ function listenToPointer(canvas, view, camera, { onClick, onPan }) {
     camera.pan(right, down);
     onPan();
   });
-  canvas.onclick = ({ offsetX, offsetY }) => dragged < LEAST_DRAG && onClick(offsetX, offsetY);
+  canvas.onclick = ({ offsetX, offsetY }) => !view.player && dragged < LEAST_DRAG && onClick(offsetX, offsetY);
   canvas.addEventListener(
     'wheel',
     (event) => {
@@ -115,7 +126,8 @@ export function map(view) {
     agents: [chase, button('Fit', 'Show the whole level (0)', fit), enlarge],
     navmesh: [floors],
   });
-  const controls = LAYERS.flatMap((layer) => layer.controls?.(view) ?? []);
+  const controls = LAYERS.flatMap((layer) => layer.controls?.(view, () => board.shown().includes(layer)) ?? []);
+  if (view.game) controls.push(hud(view, view.game, stage));
   stage.append(...controls.map((part) => part.element));
   const element = box('map card', ...board.rows, stage);
 
@@ -151,7 +163,21 @@ export function map(view) {
       ...plan.floors.map((height) => make('option', {}, `Floor at ${height} m`)),
     );
   }
+  let wasPlayed = false;
+  function followPlayer() {
+    const position = view.agent && view.player?.placeOf(view.agent);
+    // The map grows as play begins, so its own height is not known yet.
+    if (!wasPlayed) camera.scale = innerHeight / METRES_PLAYED;
+    if (!position) return;
+    const [x, y, height] = plan.flatten(position);
+    [camera.x, camera.y] = [x, y];
+    if (plan.floors.length > 1) floor = plan.floorAt(height);
+  }
   function aim() {
+    if (view.player) followPlayer();
+    else if (wasPlayed) [floor, camera.moved] = [-1, false];
+    wasPlayed = view.player !== undefined;
+    if (wasPlayed) return;
     const position = chasing && view.agent && (view.agent.positionAt(view.step) ?? postsAt(view).get(view.agent));
     if (position) [camera.x, camera.y] = plan.flatten(position);
     else if (!camera.moved) camera.fit(plan);

@@ -28,7 +28,7 @@ export function switchboard(view, extras) {
   });
   return {
     rows: rows.map(({ element }) => element),
-    shown: () => LAYERS.filter((layer) => !off.has(layer) && hasSubject(layer)),
+    shown: () => LAYERS.filter((layer) => (view.player ? layer.isForPlayers : !off.has(layer)) && hasSubject(layer)),
     draw() {
       for (const { switches, element } of rows) {
         for (const { own, layer } of switches) own.hidden = !hasSubject(layer);
