@@ -24,7 +24,7 @@ static inline bool watch_progress(progress_t *progress, wits_vec3 position, cons
         progress->stalled = 0;
     } else if (!progress->was_stuck && wants_to_move) {
         progress->stalled += step;
-        return progress->was_stuck = progress->stalled >= STUCK_AFTER;
+        return (progress->was_stuck = progress->stalled >= STUCK_AFTER);
     }
     return false;
 }
