@@ -119,7 +119,7 @@ static wits_outcome start_picker(think_t *think, const node_t *node) {
     const picker_t *picker = node->data;
     const letter_t *letter;
     *frame_of(think, node) = 0;
-    for (uint32_t row = 0; (letter = wits_next_letter(think, picker->message, &row)) != NULL;) {
+    for (uint32_t row = 0; (letter = wits_next_due_letter(think, picker->message, &row)) != NULL;) {
         wits_store_letter(think, picker->message, letter, node->frame + 1);
         if (!*evaluate(think, picker->fits)) continue;
         wits_take_picked_letter(think, node, picker->message, letter);

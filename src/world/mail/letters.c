@@ -168,7 +168,7 @@ void wits_take_letter(think_t *think, const node_t *node, const message_t *messa
     remove_oldest(think, node, message, LETTER_READ);
 }
 
-const letter_t *wits_next_letter(think_t *think, const message_t *message, uint32_t *row) {
+const letter_t *wits_next_due_letter(think_t *think, const message_t *message, uint32_t *row) {
     rows_t rows = rows_of(think, message->table);
     if (!*row) *row = wits_count_at_stage(rows, message, STAGE_GONE);
     while (*row < rows.count) {
@@ -181,7 +181,7 @@ const letter_t *wits_next_letter(think_t *think, const message_t *message, uint3
 void wits_take_picked_letter(think_t *think, const node_t *node, const message_t *message, const letter_t *letter) {
     uint32_t number = letter->number, row = 0;
     commit(think);
-    while ((letter = wits_next_letter(think, message, &row)) != NULL && letter->number != number) continue;
+    while ((letter = wits_next_due_letter(think, message, &row)) != NULL && letter->number != number) continue;
     if (!letter) return;
     if (UNLIKELY(think->trace)) wits_note_reading(think, node, message, letter, LETTER_READ);
     member_id_t sender = letter->sender;

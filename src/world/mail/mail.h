@@ -112,8 +112,8 @@ void wits_store_letter(think_t *think, const message_t *message, const letter_t 
 // Commits, and removes the oldest. `node` is for `why`, and may be null.
 void wits_take_letter(think_t *think, const node_t *node, const message_t *message);
 // For a reader that picks among them: the next that is due, from `*row` on, which starts at zero; or null.
-const letter_t *wits_next_letter(think_t *think, const message_t *message, uint32_t *row);
-// As wits_take_letter, for one that wits_next_letter has just given.
+const letter_t *wits_next_due_letter(think_t *think, const message_t *message, uint32_t *row);
+// As wits_take_letter, for one that wits_next_due_letter has just given.
 void wits_take_picked_letter(think_t *think, const node_t *node, const message_t *message, const letter_t *letter);
 // Commits and removes all that are due, if there are any.
 void wits_discard_letters(think_t *think, const message_t *message);
