@@ -52,6 +52,11 @@ static inline planar_t planar_scale(planar_t a, float factor) {
     return (planar_t){a.x * factor, a.z * factor};
 }
 
+// Through the angle of the direction `by`.
+static inline planar_t planar_rotate(planar_t a, planar_t by) {
+    return (planar_t){a.x * by.x - a.z * by.z, a.x * by.z + a.z * by.x};
+}
+
 static inline planar_t planar_at_angle(float angle) {
     return (planar_t){wits_cos(angle), wits_sin(angle)};
 }

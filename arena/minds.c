@@ -21,6 +21,7 @@ static wits_status write_batch(wits_world *world, wits_id id, wits_type type, co
                                const void *values, uint32_t count) {
     switch (type) {
     case WITS_TYPE_BOOL: return wits_set_bools(world, id, agents, values, count);
+    case WITS_TYPE_ENUM:
     case WITS_TYPE_INT: return wits_set_ints(world, id, agents, values, count);
     case WITS_TYPE_ENTITY: return wits_set_entities(world, id, agents, values, count);
     case WITS_TYPE_FLOAT: return wits_set_floats(world, id, agents, values, count);

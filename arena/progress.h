@@ -8,6 +8,8 @@
 #define STUCK_AFTER (5 * WITS_SECOND)
 // Getting this far from where it was is getting somewhere.
 #define PROGRESS 1.0f
+// A body farther than this from the ground has left it.
+#define ON_MESH 0.05f
 
 typedef struct progress_t {
     wits_duration stalled; // for how long it has wanted to move, since it last got somewhere

@@ -2,8 +2,10 @@
 #ifndef WITS_ARENA_SHOOTER_MATCH_H
 #define WITS_ARENA_SHOOTER_MATCH_H
 
+#include "bodies.h"
 #include "forces.h"
 #include "neighbors.h"
+#include "progress.h"
 #include "room.h"
 #include "wits/move.h"
 #include "wits/record.h"
@@ -41,9 +43,8 @@ typedef struct missile_t {
 
 // The referee's notes on a body.
 typedef struct record_t {
-    wits_duration stalled; // for how long it has wanted to move, since it last got somewhere
-    wits_vec3 anchor;      // which was here
-    uint32_t was_stuck, was_off_mesh, has_arrived;
+    progress_t progress;
+    uint32_t was_off_mesh, has_arrived;
     uint32_t shots, hits, reloads, strikes, unused;
     float walked;
 } record_t;

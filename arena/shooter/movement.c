@@ -3,8 +3,6 @@
 
 // A footstep to each metre. It takes a few, close together, to be sure of having heard someone.
 #define FOOTSTEP_STRENGTH 0.4f
-// A shorter offset has no direction.
-#define NO_DISTANCE 1e-3f
 #define LONGEST_JUMP 10.0f
 #define JUMP_SECONDS 0.8f
 #define JUMP_HEIGHT 1.0f
@@ -73,19 +71,8 @@ void arena_start_face(match_t *match, body_t *body, const wits_request *request)
     body->turning_to = isfinite(planar_length(offset)) ? offset : body->facing;
 }
 
-// Turns by at most a step's worth, and says whether that was enough.
 static bool turn(body_t *body, const rules_t *rules, planar_t offset) {
-    float length = planar_length(offset);
-    if (length < NO_DISTANCE) return true;
-    planar_t from = body->facing, wanted = planar_scale(offset, 1 / length);
-    if (planar_dot(from, wanted) >= rules->turn.x) {
-        body->facing = wanted;
-        return true;
-    }
-    float cosine = rules->turn.x, sine = planar_cross(from, wanted) < 0 ? -rules->turn.z : rules->turn.z;
-    planar_t turned = {from.x * cosine - from.z * sine, from.x * sine + from.z * cosine};
-    body->facing = planar_scale(turned, 1 / planar_length(turned));
-    return false;
+    return arena_turn(&body->facing, offset, rules->turn);
 }
 
 // Aiming comes before a `face`, and that before looking where one is going.

@@ -6,37 +6,13 @@
 
 enum { GLANCES_PER_STEP = 8 };
 
-// Null is a failure.
-static void answer(match_t *match, const wits_request *request, const wits_nav_point *place) {
-    if (place)
-        wits_finish_with(match->arena.world, request->ticket, &(wits_value){WITS_TYPE_VEC3, .vector = place->position});
-    else
-        wits_finish(match->arena.world, request->ticket, WITS_FAILURE);
-}
-
-// A belief can be inside a wall, or on top of one.
 void arena_find_ground(match_t *match, body_t *body, const wits_request *request) {
     (void)body;
-    wits_vec3 near = request->arguments[0].vector;
-    wits_nav_point ground;
-    if (!arena_snap(match->arena.map, near, &ground)) {
-        const wits_nav_point *places = match->arena.map->places;
-        ground = places[0];
-        for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
-            if (distance_between(place->position, near) < distance_between(ground.position, near)) ground = *place;
-        }
-    }
-    answer(match, request, &ground);
+    arena_answer_find_ground(&match->arena, request);
 }
 
 void arena_find_place(match_t *match, body_t *body, const wits_request *request) {
-    const wits_nav_point *places = match->arena.map->places, *chosen = NULL;
-    uint32_t count = 0;
-    for (const wits_nav_point *place = places; place < places + PLACE_COUNT; place++) {
-        if (distance_between(place->position, request->arguments[0].vector) > request->arguments[1].number) continue;
-        if (roll_below(&body->random, ++count) == 0) chosen = place;
-    }
-    answer(match, request, chosen);
+    arena_answer_find_place(&match->arena, request, &body->random);
 }
 
 // The tests run from cheap to dear, and each only on a place that could still be the nearest on foot.
@@ -52,7 +28,7 @@ void arena_find_cover(match_t *match, body_t *body, const wits_request *request)
         note_status(&match->arena, wits_nav_find_path(match->arena.query, &here, place, &path));
         if (path.count && path.length <= shortest) shortest = path.length, chosen = place;
     }
-    answer(match, request, chosen);
+    arena_answer(&match->arena, request, chosen);
 }
 
 static bool has_seen(const body_t *body, uint32_t place) {
@@ -97,5 +73,5 @@ void arena_find_unseen(match_t *match, body_t *body, const wits_request *request
         if (distance <= nearest) nearest = distance, chosen = place;
     }
     mark_seen(body, chosen);
-    answer(match, request, &match->arena.map->places[chosen]);
+    arena_answer(&match->arena, request, &match->arena.map->places[chosen]);
 }

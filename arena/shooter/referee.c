@@ -1,29 +1,8 @@
 // Watches the bodies, ends the match, and reports. It believes what it measures, and nothing that a mind says.
 #include "match.h"
 
-#define STUCK_AFTER (5 * WITS_SECOND)
-// Getting this far from where it was is getting somewhere.
-#define PROGRESS 1.0f
-#define ON_MESH 0.05f
 // Two bodies overlap when their centers are nearer than this share of their radii's sum.
 #define OVERLAPPING 0.8f
-
-// Only progress clears the time. A pause or a new `go` does not, so one who dithers between two goals is stuck too,
-// and so is one who was refused a path and stands there.
-static void watch_progress(const match_t *match, body_t *body) {
-    record_t *record = &body->record;
-    const wits_move *move = &scratch_of(match, body)->move;
-    bool wants_to_move = move->state == WITS_MOVE_WALKING || move->state == WITS_MOVE_CROSSING || move->failure;
-    if (distance_between(record->anchor, body->facts.position) >= PROGRESS) {
-        record->anchor = body->facts.position;
-        record->stalled = 0;
-    } else if (!record->was_stuck && wants_to_move) {
-        record->stalled += match->arena.scenario->step;
-        record->was_stuck = record->stalled >= STUCK_AFTER;
-        if (record->was_stuck)
-            arena_note_stuck(&match->arena, entity_of(match, body), body->team, body->facts.position);
-    }
-}
 
 // From the position alone: the polygon that the mover believes it is on proves nothing. Works can split and join
 // islands, so with them any ground will do.
@@ -68,7 +47,8 @@ static void watch_bodies(match_t *match) {
     const wits_navmesh *ground = arena_ground(match);
     watch_overlaps(match);
     FOR_EACH_LIVING (body, match->state) {
-        watch_progress(match, body);
+        if (watch_progress(&body->record.progress, body->facts.position, &scratch_of(match, body)->move, match->arena.scenario->step))
+            arena_note_stuck(&match->arena, entity_of(match, body), body->team, body->facts.position);
         watch_footing(match, ground, body);
         if (!is_at_goal(&rules[body->team], &goals[body->team], body)) continue;
         body->record.has_arrived = true;
@@ -121,7 +101,7 @@ void arena_report_shooter(const arena_t *arena, const void *block, arena_report_
         throws += body->missile.throws;
         jumps += body->leap.count;
         walked += body->record.walked;
-        stuck += body->record.was_stuck;
+        stuck += body->record.progress.was_stuck;
         off_mesh += body->record.was_off_mesh;
     }
     for (uint32_t i = 0; i < state->vehicle_count; i++) boardings += state->vehicles[i].boardings;

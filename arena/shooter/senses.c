@@ -2,23 +2,9 @@
 #include "match.h"
 
 void arena_make_sound(match_t *match, wits_agent source, wits_vec3 position, float reach, float strength) {
-    // To the senses, a reach of zero would be no limit.
-    if (!match->rules->hearing || reach <= 0) return;
-    wits_percept sound = {.size = sizeof sound,
-                          .sense = match->rules->hearing,
-                          .source = source,
-                          .position = position,
-                          .reach = reach,
-                          .strength = strength};
-    note_status(&match->arena, wits_emit_percept(match->arena.world, &sound));
+    arena_emit_sound(&match->arena, match->rules->hearing, source, position, reach, strength);
 }
 
 void arena_feel_hit(match_t *match, const body_t *body, const body_t *shooter) {
-    if (!match->rules->touch) return;
-    wits_percept hit = {.size = sizeof hit,
-                        .sense = match->rules->touch,
-                        .observer = body->agent,
-                        .source = shooter->agent,
-                        .position = shooter->facts.position};
-    note_status(&match->arena, wits_emit_percept(match->arena.world, &hit));
+    arena_reveal(&match->arena, match->rules->touch, body->agent, shooter->agent, shooter->facts.position);
 }

@@ -2,6 +2,7 @@
 #ifndef WITS_ARENA_WARZONE_MATCH_H
 #define WITS_ARENA_WARZONE_MATCH_H
 
+#include "bodies.h"
 #include "modes.h"
 #include "rules.h"
 #include "wits/move.h"
@@ -10,6 +11,8 @@
 // its layout changes.
 
 enum { STATE_VERSION = 1 };
+
+enum { NEWS_OF_MATCH = 1, NEWS_OF_FALLEN = 2 };
 
 typedef enum life_t { ABSENT, STANDING, FALLEN, LEFT } life_t;
 
@@ -70,7 +73,7 @@ typedef struct tally_t {
     double effects[CLASS_COUNT]; // of each class's ability
     double walked;
     uint32_t kills, shots, hits, callouts;
-    uint32_t plans, dithers;
+    uint32_t plans, dithers, squads, unused;
 } tally_t;
 
 typedef struct state_t {
@@ -78,9 +81,9 @@ typedef struct state_t {
     wits_duration time;
     uint32_t outcome; // an arena_outcome_t
     uint32_t winner;  // a team, or NO_TEAM
-    uint32_t is_won_by_rule;
     uint32_t soldier_count;  // with those who are yet to come. As many turrets follow them, one for each
     uint32_t other_entities; // given out after the bodies', to dispatchers
+    uint32_t news; // what the teams have yet to be shown
     uint32_t first_team;     // whose agents are spawned first
     wits_agent commanders[ARENA_TEAMS], policies[ARENA_TEAMS];
     tally_t tallies[ARENA_TEAMS];
@@ -97,7 +100,7 @@ typedef struct scratch_t {
     wits_move move;
     float damage;
     wits_entity attacker; // of those who hit it, the nearest
-    bool is_revived;
+    bool is_revived, has_fired, has_used_ability;
 } scratch_t;
 
 typedef struct match_t {
@@ -158,5 +161,70 @@ static inline scratch_t *scratch_of(const match_t *match, const body_t *body) {
 static inline tally_t *tally_of(const match_t *match, const body_t *body) {
     return &match->state->tallies[body->team];
 }
+
+static inline bool is_in_force(const body_t *body, class_t class) {
+    return body->facts.class == (int32_t)class && body->ability.ends_at;
+}
+
+static inline wits_vec3 direction_of(const match_t *match, planar_t direction) {
+    return arena_shifted(match->arena.map, (wits_vec3){0}, direction, 0);
+}
+
+static inline planar_t planar_of(const match_t *match, wits_vec3 direction) {
+    return arena_offset(match->arena.map, (wits_vec3){0}, direction);
+}
+
+// match.c
+void warzone_connect(arena_t *arena);
+wits_status warzone_set_up(arena_t *arena, uint64_t seed, wits_error *error);
+void warzone_clean_up(arena_t *arena);
+wits_status warzone_accept(arena_t *arena, const void *block, uint64_t size);
+void warzone_step(arena_t *arena, void *block);
+bool warzone_get_body(const void *block, uint32_t index, arena_body_t *out);
+
+// lineup.c
+void warzone_line_up(match_t *match, uint64_t *random);
+// Brings in, takes out and respawns those whose time has come.
+void warzone_change_lineup(match_t *match);
+void warzone_follow_turnover(match_t *match);
+void warzone_raise_turret(match_t *match, body_t *engineer);
+void warzone_remove(match_t *match, body_t *body);
+
+// facts.c
+void warzone_write_facts(match_t *match);
+// Writes the id of one agent, if the scenario has it. Null gives it its character's value again.
+void warzone_set(match_t *match, wits_id id, wits_agent agent, const wits_value *value);
+
+// hands.c
+void warzone_take_requests(match_t *match);
+void warzone_work_pads(match_t *match);
+void warzone_finish_actions(match_t *match);
+bool warzone_set_pad(arena_t *arena, void *block, uint32_t index, const arena_pad_t *pad);
+
+// movement.c
+// Tells `go` how fast and how wide the body now is.
+void warzone_set_gait(match_t *match, const body_t *body);
+float warzone_top_speed(const match_t *match, const body_t *body);
+void warzone_turn_bodies(match_t *match);
+void warzone_move_bodies(match_t *match);
+
+// combat.c
+void warzone_use_weapons(match_t *match);
+void warzone_deal_damage(match_t *match);
+void warzone_stand_up(match_t *match, body_t *body, float health);
+
+// abilities.c
+void warzone_use_abilities(match_t *match);
+void warzone_end_ability(match_t *match, body_t *body);
+// Gives him the class that he has asked for.
+void warzone_take_class(match_t *match, body_t *body);
+
+// referee.c
+void warzone_watch_plans(match_t *match);
+void warzone_judge(match_t *match);
+contender_t warzone_contender(const match_t *match, const body_t *body);
+void warzone_list_contenders(match_t *match);
+arena_outcome_t warzone_outcome(const void *block);
+void warzone_report(const arena_t *arena, const void *block, arena_report_t *report);
 
 #endif

@@ -7,24 +7,24 @@
 
 // As the enum soldier_class.
 typedef enum class_t { RECRUIT, SCOUT, TACTICIAN, ASSAULT, ENGINEER, MEDIC, SABOTEUR, CLASS_COUNT } class_t;
+extern const char *const warzone_classes[CLASS_COUNT];
 
 // What a body's mind is told of the body. Each field is the fact of that name.
 typedef struct facts_t {
     wits_duration hurt_at, spawned_at;
     wits_vec3 position, facing;
-    float health;
+    float eye_height, health;
     int32_t ammo, class, rank;
-    uint8_t alive, ability_ready, ability_active, is_human, is_carrier, is_target, unused[2];
+    uint8_t alive, ability_ready, ability_active, is_human, is_carrier, is_target, unused[6];
 } facts_t;
 
 // What all of a team are shown, dispatchers too. Likewise.
 typedef struct display_t {
     wits_vec3 home, enemy_home, front;
-    float eye_height;
     int32_t score, enemy_score, score_limit, team_size;
 } display_t;
 
-enum { OWN_FACT_COUNT = 14, FACT_COUNT = OWN_FACT_COUNT + 8 };
+enum { OWN_FACT_COUNT = 15, FACT_COUNT = OWN_FACT_COUNT + 7 };
 extern const fact_t warzone_facts[FACT_COUNT];
 
 // A body does one thing at a time with each. A question takes neither.
@@ -57,7 +57,7 @@ typedef struct rules_t {
     wits_duration cooldowns[CLASS_COUNT], lasts[CLASS_COUNT];
     int32_t ray_budget, score_limit, size, joiners, leavers, magazine;
     bool strategy;
-    float difficulty, max_health, recovery, turn_rate, footsteps, speed, radius;
+    float difficulty, max_health, recovery, turn_rate, footsteps, speed;
     float damage, range, loudness;
     float scan_range, revive_reach, boost_speed, boost_armor, turret_health, turret_damage;
     uint32_t mode;

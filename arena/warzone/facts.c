@@ -1,0 +1,137 @@
+// The facts and relations that the warzone has, and writing them to the minds.
+#include <string.h>
+
+#include "match.h"
+#include "wits/chain.h"
+#include "wits/relations.h"
+
+// A medic is told of so many fallen teammates at most, within this distance.
+enum { MAX_FALLEN = 8 };
+#define FALLEN_RANGE 40.0f
+
+#define OWN(name, type) FACT_IN(facts_t, name, type)
+#define SHOWN(name, type) FACT_IN(display_t, name, type)
+
+const char *const warzone_classes[CLASS_COUNT] = {"recruit", "scout", "tactician", "assault", "engineer", "medic", "saboteur"};
+
+const fact_t warzone_facts[FACT_COUNT] = {
+    OWN(position, VEC3), OWN(facing, VEC3), OWN(eye_height, FLOAT), OWN(health, FLOAT), OWN(alive, BOOL), OWN(ammo, INT),
+    OWN(hurt_at, DURATION), OWN(spawned_at, DURATION), OWN(class, ENUM), OWN(ability_ready, BOOL), OWN(ability_active, BOOL),
+    OWN(rank, INT), OWN(is_human, BOOL), OWN(is_carrier, BOOL), OWN(is_target, BOOL),
+    SHOWN(home, VEC3), SHOWN(enemy_home, VEC3), SHOWN(front, VEC3), SHOWN(score, INT), SHOWN(enemy_score, INT),
+    SHOWN(score_limit, INT), SHOWN(team_size, INT),
+};
+
+void warzone_set(match_t *match, wits_id id, wits_agent agent, const wits_value *value) {
+    if (id && agent) note_status(&match->arena, wits_set(match->arena.world, id, agent, value));
+}
+
+static void bring_up_to_date(match_t *match, body_t *body) {
+    facts_t *facts = &body->facts;
+    facts->facing = direction_of(match, body->facing);
+    if (is_turret(match, body)) return;
+    facts->is_carrier = contest_is_holder(&match->state->contest, SITE_PARCEL, index_of(match, body));
+    facts->is_target = contest_is_holder(&match->state->contest, SITE_TARGET, index_of(match, body));
+    facts->ability_ready = facts->alive && facts->class != RECRUIT && time_of(match) >= body->ability.ready_at;
+    facts->ability_active = body->ability.ends_at || turret_of(match, body)->agent;
+}
+
+// Writing a value that has not changed wakes nobody, so there is no need to track changes here.
+static void write_own_facts(match_t *match) {
+    uint32_t count = 0;
+    FOR_EACH_BODY (body, match->state) {
+        bring_up_to_date(match, body);
+        match->batch_agents[count++] = body->agent;
+    }
+    for (uint32_t row = 0; row < OWN_FACT_COUNT; row++) {
+        if (!match->arena.scenario->facts[row]) continue;
+        const fact_t *fact = &warzone_facts[row];
+        char *value = match->batch_values;
+        FOR_EACH_BODY (body, match->state) {
+            memcpy(value, (const char *)&body->facts + fact->offset, fact->size);
+            value += fact->size;
+        }
+        arena_write_fact(&match->arena, row, match->batch_agents, match->batch_values, count);
+    }
+}
+
+// Lists in `batch_agents` all who see the team's display, and gives the count. Some are there twice.
+static uint32_t list_audience(match_t *match, uint32_t team) {
+    const state_t *state = match->state;
+    wits_agent *agents = match->batch_agents;
+    uint32_t count = 0, members = 0;
+    FOR_EACH_SOLDIER (body, match->state) {
+        if (body->team == team) agents[count++] = body->agent;
+    }
+    if (state->policies[team]) agents[count++] = state->policies[team];
+    if (!state->commanders[team]) return count;
+    agents[count++] = state->commanders[team];
+    uint32_t room = (uint32_t)match->room - count;
+    note_status(&match->arena, wits_get_members(match->arena.world, state->commanders[team], agents + count, room, &members));
+    return count + (members < room ? members : room);
+}
+
+static void write_rows(match_t *match, wits_id relation, wits_agent agent, const wits_value *values, uint32_t rows) {
+    if (relation) note_status(&match->arena, wits_set_rows(match->arena.world, relation, &agent, &rows, 1, values));
+}
+
+static void write_display(match_t *match, uint32_t team) {
+    const contest_t *contest = &match->state->contest;
+    display_t display = {.home = contest->sites[team].home,
+                         .enemy_home = contest->sites[1 - team].home,
+                         .front = match->arena.map->front.position,
+                         .score = (int32_t)contest->scores[team],
+                         .enemy_score = (int32_t)contest->scores[1 - team],
+                         .score_limit = (int32_t)contest->score_limit};
+    wits_value sites[MAX_SITES * SITE_COLUMNS], roster[CLASS_COUNT][2];
+    for (uint32_t class = 0; class < CLASS_COUNT; class ++) {
+        roster[class][0] = (wits_value){WITS_TYPE_ENUM, .integer = class};
+        roster[class][1] = (wits_value){.type = WITS_TYPE_INT};
+    }
+    FOR_EACH_SOLDIER (body, match->state) {
+        display.team_size += body->team == team;
+        roster[body->ability.next_class][1].integer += body->team == team;
+    }
+    uint32_t site_count = contest_get_rows(contest, team, match->contenders, sites), count = list_audience(match, team);
+    for (uint32_t i = 0; i < count; i++) {
+        write_rows(match, match->rules->site, match->batch_agents[i], sites, site_count);
+        write_rows(match, match->rules->roster, match->batch_agents[i], *roster, CLASS_COUNT);
+    }
+    for (uint32_t row = OWN_FACT_COUNT; row < FACT_COUNT; row++) {
+        const fact_t *fact = &warzone_facts[row];
+        for (uint32_t i = 0; i < count; i++)
+            memcpy((char *)match->batch_values + i * fact->size, (const char *)&display + fact->offset, fact->size);
+        arena_write_fact(&match->arena, row, match->batch_agents, match->batch_values, count);
+    }
+}
+
+static void write_fallen(match_t *match, const body_t *medic) {
+    wits_value rows[MAX_FALLEN][2];
+    uint32_t count = 0;
+    FOR_EACH_SOLDIER (body, match->state) {
+        if (count == MAX_FALLEN) break;
+        if (body->life != FALLEN || body->team != medic->team || body == medic ||
+            distance_between(body->facts.position, medic->facts.position) > FALLEN_RANGE)
+            continue;
+        rows[count][0] = (wits_value){WITS_TYPE_ENTITY, .entity = entity_of(match, body)};
+        rows[count++][1] = (wits_value){WITS_TYPE_VEC3, .vector = body->facts.position};
+    }
+    write_rows(match, match->rules->fallen, medic->agent, *rows, count);
+}
+
+// All is written afresh once a second, as medics move, and a reload may have declared more.
+void warzone_write_facts(match_t *match) {
+    state_t *state = match->state;
+    write_own_facts(match);
+    if (time_of(match) % WITS_SECOND < match->arena.scenario->step) state->news = NEWS_OF_MATCH | NEWS_OF_FALLEN;
+    if (state->news & NEWS_OF_MATCH) {
+        warzone_list_contenders(match);
+        for (uint32_t team = 0; team < ARENA_TEAMS; team++) write_display(match, team);
+    }
+    if (state->news & NEWS_OF_FALLEN) {
+        FOR_EACH_SOLDIER (body, state) {
+            if (body->facts.class == MEDIC) write_fallen(match, body);
+        }
+    }
+    state->news = 0;
+}
