@@ -104,8 +104,8 @@ static bool has_line(look_t *look, const body_t *body) {
     if (look->deals_rays) return follow_line(look, body);
     if (!has_ray_caster(look->senses)) return true;
     look->work += RAY_COST;
-    wits_ray ray = ray_between(&look->senses->index, look->own, body);
-    return !is_blocked(look->senses, &ray);
+    think_t *think = look->beliefs.think;
+    return !wits_is_line_blocked(think, look->senses, think->index, (uint32_t)body->agent);
 }
 
 // ---- One body

@@ -2,6 +2,7 @@
 //
 // Every agent gets the same number, or all that it wants if that is fewer. What is left over goes to those who have
 // gone longest without. So a guard with one intruder in view never waits for a crowd elsewhere to look at itself.
+#include "nav/ray.h"
 #include "sense/sense.h"
 
 static const field_t line_fields[] = {
@@ -20,6 +21,29 @@ static const field_t ray_fields[] = {
     {"to", VEC3_TYPE, offsetof(wits_ray, to) / 4, FIELD_VALUE},
 };
 const table_t wits_ray_table = {"rays", ray_fields, COUNT_OF(ray_fields), .row_words = sizeof(wits_ray) / 4};
+
+// ---- Casting
+
+// What hid one body from another at the last look mostly still does. Pairs that share a place only cost more time.
+typedef struct suspects_t {
+    uint32_t by_pair[4 * LANES * LANES];
+} suspects_t;
+
+static void release_suspects(const wits_allocator *allocator, void *scratch) {
+    (void)allocator;
+    (void)scratch;
+}
+
+static const scratch_kind_t suspects_kind = {sizeof(suspects_t), release_suspects};
+
+bool wits_is_line_blocked(think_t *think, const senses_t *senses, uint32_t seat, uint32_t other) {
+    const index_t *index = &senses->index;
+    wits_ray ray = ray_between(index, body_at(index, seat), body_at(index, other));
+    suspects_t *suspects = senses->desc.ground ? wits_scratch_of(think, &suspects_kind) : NULL;
+    if (!suspects) return is_blocked(senses, &ray);
+    uint32_t *suspect = &suspects->by_pair[(seat * LANES + other) % COUNT_OF(suspects->by_pair)];
+    return wits_nav_is_blocked(senses->desc.ground, ray.from, ray.to, suspect);
+}
 
 // ---- Batches
 
@@ -106,15 +130,14 @@ static void serve(wits_world *world, const senses_t *senses, const perception_t 
     for (line_t *line = lines; line < lines + count; line++) {
         *line = (line_t){line->entity, line->agent, (uint32_t)state->steps, .is_clear = line->is_clear};
         if (!block_of(state, line->agent)) continue;
-        const index_t *index = &senses->index;
-        wits_ray ray = ray_between(index, body_at(index, seat), body_at(index, (uint32_t)line->agent));
         if (has_ray_caster(senses)) {
-            line->is_clear = !is_blocked(senses, &ray);
+            line->is_clear = !wits_is_line_blocked(world->work.thinkers[0], senses, seat, (uint32_t)line->agent);
             continue;
         }
+        const index_t *index = &senses->index;
         wits_ray *listed = wits_add_world_rows(state, perception->rays, 1);
         world->damaged |= !listed;
-        if (listed) *listed = ray;
+        if (listed) *listed = ray_between(index, body_at(index, seat), body_at(index, (uint32_t)line->agent));
     }
     if (count == rows.count) return;
     reverse(lines, count);

@@ -70,6 +70,8 @@ static inline bool is_blocked(const senses_t *senses, const wits_ray *ray) {
                         : desc->is_blocked(desc->context, ray) != 0;
 }
 
+// Between two seats' bodies, for a world that has a ray caster.
+bool wits_is_line_blocked(think_t *think, const senses_t *senses, uint32_t seat, uint32_t other);
 void wits_deal_rays(wits_world *world, senses_t *senses, const perception_t *perception);
 // False if there are no more.
 bool wits_take_ray(state_t *state, const perception_t *perception, wits_ray *ray);

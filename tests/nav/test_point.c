@@ -1,4 +1,5 @@
 // Nearest points, heights and rays.
+#include "nav/ray.h"
 #include "scene.h"
 
 // How far the position is, in the plane, outside a polygon.
@@ -135,6 +136,7 @@ TEST(rays_hit_what_brute_force_hits) {
     bake_scene(&scene);
     uint64_t random = 11;
     int hits = 0, rays = 3000;
+    uint32_t suspect = 0;
     for (int i = 0; i < rays; i++) {
         wits_vec3 from = random_position(&random, (wits_vec3){-5, -1, -5}, (wits_vec3){45, 13, 45});
         wits_vec3 to = random_position(&random, (wits_vec3){-5, -1, -5}, (wits_vec3){45, 13, 45});
@@ -148,6 +150,12 @@ TEST(rays_hit_what_brute_force_hits) {
         wits_status wanted = first == INFINITY ? WITS_ERROR_NOT_FOUND : WITS_OK;
         assert_int_equal(wits_nav_raycast(scene.navmesh, &from, &to, NULL), wanted);
         assert_int_equal(wits_nav_raycast(scene.navmesh, &from, &to, &hit), wanted);
+        uint32_t guess = (uint32_t)i % scene.vertex_count; // often past the last triangle
+        for (int again = 0; again < 2; again++) {
+            assert_int_equal(wits_nav_is_blocked(scene.navmesh, from, to, &guess), !wanted);
+            assert_int_equal(wits_nav_is_blocked(scene.navmesh, from, to, &suspect), !wanted);
+            assert_int_equal(guess != 0, !wanted);
+        }
         if (wanted) continue;
         hits++;
         wits_vec3 along = vec3_subtract(to, from), *corners = &scene.vertices[3 * hit.triangle];
