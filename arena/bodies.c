@@ -21,13 +21,19 @@ void arena_emit_sound(arena_t *arena, wits_id sense, wits_agent source, wits_vec
                       float strength) {
     // To the senses, a reach of zero would be no limit.
     if (!sense || reach <= 0) return;
-    wits_percept sound = {.size = sizeof sound, .sense = sense, .source = source, .position = position, .reach = reach, .strength = strength};
+    wits_percept sound = {.size = sizeof sound,
+                          .sense = sense,
+                          .source = source,
+                          .position = position,
+                          .reach = reach,
+                          .strength = strength};
     note_status(arena, wits_emit_percept(arena->world, &sound));
 }
 
 void arena_reveal(arena_t *arena, wits_id sense, wits_agent observer, wits_agent source, wits_vec3 position) {
     if (!sense) return;
-    wits_percept percept = {.size = sizeof percept, .sense = sense, .observer = observer, .source = source, .position = position};
+    wits_percept percept = {
+        .size = sizeof percept, .sense = sense, .observer = observer, .source = source, .position = position};
     note_status(arena, wits_emit_percept(arena->world, &percept));
 }
 

@@ -47,7 +47,8 @@ static void watch_bodies(match_t *match) {
     const wits_navmesh *ground = arena_ground(match);
     watch_overlaps(match);
     FOR_EACH_LIVING (body, match->state) {
-        if (watch_progress(&body->record.progress, body->facts.position, &scratch_of(match, body)->move, match->arena.scenario->step))
+        if (watch_progress(&body->record.progress, body->facts.position, &scratch_of(match, body)->move,
+                           match->arena.scenario->step))
             arena_note_stuck(&match->arena, entity_of(match, body), body->team, body->facts.position);
         watch_footing(match, ground, body);
         if (!is_at_goal(&rules[body->team], &goals[body->team], body)) continue;

@@ -15,10 +15,12 @@ static bool is_standing_within(const body_t *other, const body_t *body, float ra
 // It passes over turrets and saboteurs. The teammates within its range are shown what it finds.
 static bool scan(match_t *match, body_t *scout) {
     const rules_t *rules = rules_of(match, scout);
-    FOR_EACH_SOLDIER (enemy, match->state) {
-        if (enemy->team == scout->team || enemy->facts.class == SABOTEUR || !is_standing_within(enemy, scout, rules->scan_range)) continue;
+    FOR_EACH_SOLDIER(enemy, match->state) {
+        if (enemy->team == scout->team || enemy->facts.class == SABOTEUR ||
+            !is_standing_within(enemy, scout, rules->scan_range))
+            continue;
         tally_of(match, scout)->effects[SCOUT]++;
-        FOR_EACH_SOLDIER (mate, match->state) {
+        FOR_EACH_SOLDIER(mate, match->state) {
             if (mate->team == scout->team && is_standing_within(mate, scout, rules->scan_range))
                 arena_reveal(&match->arena, rules->radar, mate->agent, enemy->agent, enemy->facts.position);
         }
@@ -50,7 +52,7 @@ static bool build_turret(match_t *match, body_t *body) {
 static bool revive(match_t *match, body_t *medic) {
     const body_t *patient = NULL;
     float nearest = rules_of(match, medic)->revive_reach;
-    FOR_EACH_SOLDIER (body, match->state) {
+    FOR_EACH_SOLDIER(body, match->state) {
         if (body->team != medic->team || body->life != FALLEN || scratch_of(match, body)->is_revived) continue;
         float distance = distance_between(body->facts.position, medic->facts.position);
         if (distance <= nearest && arena_is_clear(match->arena.map, medic->facts.position, body->facts.position))
@@ -64,7 +66,8 @@ static bool revive(match_t *match, body_t *medic) {
 
 // Nobody is fooled by one who fires, works at a site, or has a marker over his head.
 static bool gives_himself_away(const match_t *match, const body_t *body) {
-    return scratch_of(match, body)->has_fired || body->pad.buttons & ARENA_USE || body->facts.is_carrier || body->facts.is_target;
+    return scratch_of(match, body)->has_fired || body->pad.buttons & ARENA_USE || body->facts.is_carrier ||
+           body->facts.is_target;
 }
 
 static bool put_on_disguise(match_t *match, body_t *body) {
@@ -76,7 +79,8 @@ static bool put_on_disguise(match_t *match, body_t *body) {
 }
 
 static ability_function_t *const abilities[CLASS_COUNT] = {
-    [SCOUT] = scan, [TACTICIAN] = place_beacon, [ASSAULT] = boost, [ENGINEER] = build_turret, [MEDIC] = revive, [SABOTEUR] = put_on_disguise,
+    [SCOUT] = scan,   [TACTICIAN] = place_beacon,   [ASSAULT] = boost, [ENGINEER] = build_turret,
+    [MEDIC] = revive, [SABOTEUR] = put_on_disguise,
 };
 
 void warzone_end_ability(match_t *match, body_t *body) {
@@ -91,7 +95,8 @@ void warzone_take_class(match_t *match, body_t *body) {
     warzone_end_ability(match, body);
     warzone_remove(match, turret_of(match, body));
     if (body->facts.class == MEDIC && match->rules->fallen)
-        note_status(&match->arena, wits_set_rows(match->arena.world, match->rules->fallen, &body->agent, &(uint32_t){0}, 1, NULL));
+        note_status(&match->arena,
+                    wits_set_rows(match->arena.world, match->rules->fallen, &body->agent, &(uint32_t){0}, 1, NULL));
     body->facts.class = (int32_t)body->ability.next_class;
     body->ability.ready_at = 0;
 }
@@ -99,7 +104,7 @@ void warzone_take_class(match_t *match, body_t *body) {
 // A disguise has worked once an enemy who could shoot him sees him, and takes him for no enemy.
 static void watch_disguise(match_t *match, body_t *body) {
     if (body->ability.has_fooled || time_of(match) % FOOLING_PERIOD >= match->arena.scenario->step) return;
-    FOR_EACH_SOLDIER (enemy, match->state) {
+    FOR_EACH_SOLDIER(enemy, match->state) {
         wits_prop belief;
         if (enemy->team == body->team || !is_standing_within(enemy, body, rules_of(match, enemy)->range) ||
             !arena_get_belief(&match->arena, enemy->agent, entity_of(match, body), &belief))
@@ -110,12 +115,13 @@ static void watch_disguise(match_t *match, body_t *body) {
 }
 
 void warzone_use_abilities(match_t *match) {
-    FOR_EACH_SOLDIER (body, match->state) {
+    FOR_EACH_SOLDIER(body, match->state) {
         if (is_in_force(body, SABOTEUR)) watch_disguise(match, body);
         if (time_of(match) >= body->ability.ends_at || (is_in_force(body, SABOTEUR) && gives_himself_away(match, body)))
             warzone_end_ability(match, body);
         ability_function_t *ability = abilities[body->facts.class];
-        if (!(body->pad.buttons & ARENA_ABILITY) || !body->facts.ability_ready || !ability || !ability(match, body)) continue;
+        if (!(body->pad.buttons & ARENA_ABILITY) || !body->facts.ability_ready || !ability || !ability(match, body))
+            continue;
         body->ability.ready_at = time_of(match) + rules_of(match, body)->cooldowns[body->facts.class];
         scratch_of(match, body)->has_used_ability = true;
     }

@@ -11,7 +11,8 @@ enum { MAX_TEAM_SIZE = 5000 };
 #define WIDEST_ERROR (6 * DEGREE)
 #define NARROWEST_ERROR (1 * DEGREE)
 
-#define SETTING(name, type, field, usual, least, limit) {name, WITS_TYPE_##type, offsetof(rules_t, field), usual, least, .most = (limit)}
+#define SETTING(name, type, field, usual, least, limit) \
+    { name, WITS_TYPE_##type, offsetof(rules_t, field), usual, least, .most = (limit) }
 
 static const setting_t settings[] = {
     {"match.ray_budget", WITS_TYPE_INT, offsetof(rules_t, ray_budget), 0, 0, 1e6, .is_shared = true},
@@ -67,7 +68,8 @@ static wits_status read_mode(arena_scenario_t *scenario, wits_world *world, wits
     wits_status status = arena_read_values(scenario, world, "contest.mode", WITS_TYPE_ENUM, values, error);
     if (status || !values->type) return status;
     if (values[0].integer != values[1].integer)
-        return FAILURE(error, WITS_ERROR_DATA, "contest.mode is a setting of the whole match, so the teams may not differ");
+        return FAILURE(error, WITS_ERROR_DATA,
+                       "contest.mode is a setting of the whole match, so the teams may not differ");
     while (rules->mode < MODE_COUNT && strcmp(modes[rules->mode], values->text) != 0) rules->mode++;
     rules[1].mode = rules->mode;
     if (rules->mode < MODE_COUNT) return WITS_OK;
@@ -104,9 +106,11 @@ static wits_status read_cast(arena_scenario_t *scenario, wits_world *world, uint
     wits_get_default(world, rules->faction_fact, scenario->teams[team].character, &faction);
     rules->faction = (int32_t)faction.integer;
     if (!rules->faction)
-        return FAILURE(error, WITS_ERROR_DATA, "the team '%.60s' has no faction; give its character 'faction = NAME'", name);
+        return FAILURE(error, WITS_ERROR_DATA, "the team '%.60s' has no faction; give its character 'faction = NAME'",
+                       name);
     wits_status status = read_leader(scenario, world, team, "team.policy", &rules->policy, error);
-    if (!status && rules->strategy) status = read_leader(scenario, world, team, "team.commander", &rules->commander, error);
+    if (!status && rules->strategy)
+        status = read_leader(scenario, world, team, "team.commander", &rules->commander, error);
     if (status || !scenario->actions[VERB_BUILD_TURRET]) return status;
     status = read_character(scenario, world, team, "team.turret", &rules->turret, error);
     if (status || rules->turret) return status;
@@ -122,7 +126,9 @@ static wits_status check_classes(const arena_scenario_t *scenario, wits_world *w
     for (int64_t class = 0; class < CLASS_COUNT; class ++) {
         wits_value value = {WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = warzone_classes[class]};
         if (wits_set(world, fact, agent, &value) || wits_get(world, fact, agent, &value) || value.integer != class)
-            return FAILURE(error, WITS_ERROR_DATA, "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, engineer, medic, saboteur");
+            return FAILURE(error, WITS_ERROR_DATA,
+                           "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, "
+                           "engineer, medic, saboteur");
     }
     return WITS_OK;
 }
@@ -139,7 +145,8 @@ static wits_status check_columns(const arena_scenario_t *scenario, wits_id id, c
 }
 
 static wits_status check_declarations(const arena_scenario_t *scenario, wits_error *error) {
-    static const wits_type site[] = {WITS_TYPE_INT,  WITS_TYPE_ENUM,   WITS_TYPE_VEC3, WITS_TYPE_ENUM, WITS_TYPE_ENUM, WITS_TYPE_ENTITY, WITS_TYPE_NONE};
+    static const wits_type site[] = {WITS_TYPE_INT,  WITS_TYPE_ENUM,   WITS_TYPE_VEC3, WITS_TYPE_ENUM,
+                                     WITS_TYPE_ENUM, WITS_TYPE_ENTITY, WITS_TYPE_NONE};
     static const wits_type fallen[] = {WITS_TYPE_ENTITY, WITS_TYPE_VEC3, WITS_TYPE_NONE};
     static const wits_type roster[] = {WITS_TYPE_ENUM, WITS_TYPE_INT, WITS_TYPE_NONE}, none[] = {WITS_TYPE_NONE};
     const rules_t *rules = scenario->rules;
@@ -148,9 +155,14 @@ static wits_status check_declarations(const arena_scenario_t *scenario, wits_err
         return FAILURE(error, WITS_ERROR_DATA, "a body shoots only at what it sees, so 'shoot' needs 'sense sight'");
     if (scenario->actions[VERB_SCAN] && !rules->radar)
         return FAILURE(error, WITS_ERROR_DATA, "'scan' needs 'sense radar : hearing { identifies = true }'");
-    wits_status status = check_columns(scenario, rules->site, site, "relation site(number: int, kind: site_kind, at: vec3, owner: side, state: site_state, who: entity)", error);
-    if (!status) status = check_columns(scenario, rules->fallen, fallen, "relation fallen(who: entity, at: vec3)", error);
-    if (!status) status = check_columns(scenario, rules->roster, roster, "relation roster(kind: soldier_class, players: int)", error);
+    wits_status status = check_columns(
+        scenario, rules->site, site,
+        "relation site(number: int, kind: site_kind, at: vec3, owner: side, state: site_state, who: entity)", error);
+    if (!status)
+        status = check_columns(scenario, rules->fallen, fallen, "relation fallen(who: entity, at: vec3)", error);
+    if (!status)
+        status =
+            check_columns(scenario, rules->roster, roster, "relation roster(kind: soldier_class, players: int)", error);
     return status ? status : check_columns(scenario, rules->respawned, none, "stimulus respawned()", error);
 }
 
@@ -167,7 +179,8 @@ static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
     rules->disguise_fact = wits_find(program, WITS_KIND_FACT, "disguise");
     rules->speed_parameter = wits_find(program, WITS_KIND_PARAMETER, "moving.speed");
     rules->radius_parameter = wits_find(program, WITS_KIND_PARAMETER, "moving.radius");
-    rules->reaction_time = llround((SLOWEST_REACTION + (FASTEST_REACTION - SLOWEST_REACTION) * rules->difficulty) * WITS_SECOND);
+    rules->reaction_time =
+        llround((SLOWEST_REACTION + (FASTEST_REACTION - SLOWEST_REACTION) * rules->difficulty) * WITS_SECOND);
     rules->aim_error = WIDEST_ERROR + (NARROWEST_ERROR - WIDEST_ERROR) * rules->difficulty;
     rules->step_seconds = (float)scenario->step / (float)WITS_SECOND;
     rules->turn = planar_at_angle(fminf(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
@@ -193,7 +206,8 @@ static wits_status admit(const arena_scenario_t *scenario, const arena_map_t *ma
         if (rules->mode != before->mode || rules->score_limit != before->score_limit)
             return FAILURE(error, WITS_ERROR_DATA, "the mode and the score limit cannot change during a match");
         if (rules->commander != before->commander || rules->policy != before->policy || rules->turret != before->turret)
-            return FAILURE(error, WITS_ERROR_DATA, "a team's strategy, commander, policy and turret cannot change during a match");
+            return FAILURE(error, WITS_ERROR_DATA,
+                           "a team's strategy, commander, policy and turret cannot change during a match");
     }
     return WITS_OK;
 }

@@ -6,7 +6,8 @@
 // How many times wider the aim error is on the move.
 #define WALKING_ERROR 1.5f
 
-#define PLAIN(name) {name, .declaration = name "()"}
+#define PLAIN(name) \
+    { name, .declaration = name "()" }
 
 const action_t warzone_actions[VERB_COUNT] = {
     [VERB_FACE] = {"face", "face(toward: vec3)", .arguments = {WITS_TYPE_VEC3}},
@@ -19,10 +20,15 @@ const action_t warzone_actions[VERB_COUNT] = {
     [VERB_SHOOT] = {"shoot", "shoot(at: entity)", .arguments = {WITS_TYPE_ENTITY}},
     [VERB_RELOAD] = PLAIN("reload"),
     [VERB_USE] = PLAIN("use"),
-    [VERB_CHOOSE_CLASS] = {"choose_class", "choose_class(kind: soldier_class) instant", {WITS_TYPE_ENUM}, .is_instant = true},
+    [VERB_CHOOSE_CLASS] = {"choose_class",
+                           "choose_class(kind: soldier_class) instant",
+                           {WITS_TYPE_ENUM},
+                           .is_instant = true},
     [VERB_SAY] = {"say", "say(line: text) instant", {WITS_TYPE_TEXT}, .is_instant = true},
-    [VERB_FIND_GROUND] = {"find_ground", "find_ground(near: vec3) -> vec3", .arguments = {WITS_TYPE_VEC3}, .result = WITS_TYPE_VEC3},
-    [VERB_FIND_PLACE] = {"find_place", "find_place(near: vec3, within: float) -> vec3", .arguments = {WITS_TYPE_VEC3, WITS_TYPE_FLOAT}, .result = WITS_TYPE_VEC3},
+    [VERB_FIND_GROUND] = {"find_ground", "find_ground(near: vec3) -> vec3", .arguments = {WITS_TYPE_VEC3},
+                          .result = WITS_TYPE_VEC3},
+    [VERB_FIND_PLACE] = {"find_place", "find_place(near: vec3, within: float) -> vec3",
+                         .arguments = {WITS_TYPE_VEC3, WITS_TYPE_FLOAT}, .result = WITS_TYPE_VEC3},
 };
 
 // The ticket may be stale, if its cancel is still among the unread requests. Wits ignores it then.
@@ -123,7 +129,8 @@ static void aim(match_t *match, body_t *body) {
         finish(match, body, HANDS, WITS_FAILURE);
     } else {
         float error = hands->aim_error * (is_on_the_move(&scratch_of(match, body)->move) ? WALKING_ERROR : 1);
-        planar_t line = planar_rotate(arena_offset(match->arena.map, body->facts.position, belief.predicted), planar_at_angle(error));
+        planar_t line = planar_rotate(arena_offset(match->arena.map, body->facts.position, belief.predicted),
+                                      planar_at_angle(error));
         hands->aimed_at = time_of(match);
         body->pad.look = direction_of(match, line);
         if (time_of(match) >= hands->reacts_at && can_face(match, body, line)) body->pad.buttons = ARENA_FIRE;
@@ -159,10 +166,10 @@ static void work_pad(match_t *match, body_t *body) {
 void warzone_work_pads(match_t *match) {
     wits_move *moves = match->batch_values;
     uint32_t count = 0;
-    FOR_EACH_SOLDIER (body, match->state) match->batch_agents[count++] = body->agent;
+    FOR_EACH_SOLDIER(body, match->state) match->batch_agents[count++] = body->agent;
     note_status(&match->arena, wits_get_moves(match->arena.world, match->batch_agents, moves, sizeof *moves, count));
-    FOR_EACH_SOLDIER (body, match->state) scratch_of(match, body)->move = *moves++;
-    FOR_EACH_BODY (body, match->state) {
+    FOR_EACH_SOLDIER(body, match->state) scratch_of(match, body)->move = *moves++;
+    FOR_EACH_BODY(body, match->state) {
         if (body->facts.is_human) continue;
         body->pad = (arena_pad_t){0};
         if (body->life == STANDING) work_pad(match, body);
@@ -173,7 +180,8 @@ static void finish_actions(match_t *match, body_t *body) {
     const hands_t *hands = &body->hands;
     const scratch_t *scratch = scratch_of(match, body);
     planar_t facing = body->facing;
-    if (hands->tickets[HEAD] && arena_turn(&facing, hands->turning_to, (planar_t){0.9999f, 0})) finish(match, body, HEAD, WITS_SUCCESS);
+    if (hands->tickets[HEAD] && arena_turn(&facing, hands->turning_to, (planar_t){0.9999f, 0}))
+        finish(match, body, HEAD, WITS_SUCCESS);
     if (scratch->has_fired) roll_aim_error(match, body);
     if (!hands->tickets[HANDS]) return;
     if (hands->verb == VERB_RELOAD && !body->weapon.reloaded_at) finish(match, body, HANDS, WITS_SUCCESS);
@@ -181,7 +189,7 @@ static void finish_actions(match_t *match, body_t *body) {
 }
 
 void warzone_finish_actions(match_t *match) {
-    FOR_EACH_BODY (body, match->state) {
+    FOR_EACH_BODY(body, match->state) {
         if (body->life == STANDING && !body->facts.is_human) {
             finish_actions(match, body);
         } else {
@@ -196,7 +204,8 @@ bool warzone_set_pad(arena_t *arena, void *block, uint32_t index, const arena_pa
     match->state = block;
     body_t *body = body_of(match, (wits_entity)index + 1);
     if (!body || is_turret(match, body)) return false;
-    if (pad && !isfinite(distance_between(pad->move, (wits_vec3){0}) + distance_between(pad->look, (wits_vec3){0}))) return false;
+    if (pad && !isfinite(distance_between(pad->move, (wits_vec3){0}) + distance_between(pad->look, (wits_vec3){0})))
+        return false;
     body->facts.is_human = pad != NULL;
     body->pad = pad ? *pad : (arena_pad_t){0};
     return true;

@@ -33,7 +33,7 @@ static wits_agent spawn_leader(match_t *match, uint32_t team, wits_id character,
 static const body_t *find_beacon(const match_t *match, const body_t *body, wits_vec3 base) {
     const body_t *chosen = NULL;
     float nearest = distance_between(body->facts.position, base);
-    FOR_EACH_SOLDIER (other, match->state) {
+    FOR_EACH_SOLDIER(other, match->state) {
         if (other->team != body->team || !is_in_force(other, TACTICIAN)) continue;
         float distance = distance_between(body->facts.position, other->ability.beacon.position);
         if (distance < nearest) nearest = distance, chosen = other;
@@ -42,7 +42,7 @@ static const body_t *find_beacon(const match_t *match, const body_t *body, wits_
 }
 
 static bool is_crowded(const match_t *match, const body_t *body) {
-    FOR_EACH_SOLDIER (other, match->state) {
+    FOR_EACH_SOLDIER(other, match->state) {
         if (other != body && other->team == body->team &&
             distance_between(other->facts.position, body->ground.position) < ELBOW_ROOM)
             return true;
@@ -62,10 +62,12 @@ static void place(match_t *match, body_t *body) {
         tally_of(match, body)->effects[TACTICIAN]++;
     }
     for (uint32_t try = 0; try < SPAWN_TRIES && (!try || is_crowded(match, body)); try++)
-        note_status(&match->arena, wits_nav_random_point(match->arena.query, &around, reach, &body->random, &body->ground));
+        note_status(&match->arena,
+                    wits_nav_random_point(match->arena.query, &around, reach, &body->random, &body->ground));
     body->facts.position = body->ground.position;
     body->facing = (planar_t){1, 0};
-    arena_turn(&body->facing, arena_offset(map, body->facts.position, match->state->contest.sites[1 - body->team].home), (planar_t){-2, 0});
+    arena_turn(&body->facing, arena_offset(map, body->facts.position, match->state->contest.sites[1 - body->team].home),
+               (planar_t){-2, 0});
 }
 
 static void equip(match_t *match, body_t *body, float health) {
@@ -83,8 +85,10 @@ static void bring_in(match_t *match, body_t *body) {
     if (!body->agent) return;
     place(match, body);
     equip(match, body, rules_of(match, body)->max_health);
-    if (state->commanders[body->team]) note_status(&match->arena, wits_join(match->arena.world, body->agent, state->commanders[body->team]));
-    if (state->policies[body->team]) note_status(&match->arena, wits_join(match->arena.world, body->agent, state->policies[body->team]));
+    if (state->commanders[body->team])
+        note_status(&match->arena, wits_join(match->arena.world, body->agent, state->commanders[body->team]));
+    if (state->policies[body->team])
+        note_status(&match->arena, wits_join(match->arena.world, body->agent, state->policies[body->team]));
     state->news |= NEWS_OF_MATCH;
 }
 
@@ -94,7 +98,8 @@ static void respawn(match_t *match, body_t *body) {
     warzone_take_class(match, body);
     equip(match, body, rules->max_health);
     note_status(&match->arena, wits_forget(match->arena.world, body->agent, 0));
-    if (rules->respawned) note_status(&match->arena, wits_stimulate(match->arena.world, rules->respawned, &body->agent, 1, NULL, 0));
+    if (rules->respawned)
+        note_status(&match->arena, wits_stimulate(match->arena.world, rules->respawned, &body->agent, 1, NULL, 0));
 }
 
 // For a body whose agent has gone.
@@ -116,7 +121,8 @@ void warzone_raise_turret(match_t *match, body_t *engineer) {
     body_t *turret = turret_of(match, engineer);
     warzone_remove(match, turret);
     char name[256];
-    snprintf(name, sizeof name, "%s%d_turret", match->arena.scenario->teams[engineer->team].name, engineer->facts.rank + 1);
+    snprintf(name, sizeof name, "%s%d_turret", match->arena.scenario->teams[engineer->team].name,
+             engineer->facts.rank + 1);
     turret->agent = arena_spawn_as(&match->arena, rules->turret, name, entity_of(match, turret));
     if (!turret->agent) return;
     turret->facts.position = engineer->facts.position;
@@ -126,7 +132,7 @@ void warzone_raise_turret(match_t *match, body_t *engineer) {
 }
 
 static bool has_teammate(const match_t *match, const body_t *body) {
-    FOR_EACH_SOLDIER (other, match->state) {
+    FOR_EACH_SOLDIER(other, match->state) {
         if (other != body && other->team == body->team) return true;
     }
     return false;

@@ -31,14 +31,16 @@ wits_status warzone_set_up(arena_t *arena, uint64_t seed, wits_error *error) {
     const rules_t *rules = match->rules;
     uint32_t count = (uint32_t)(rules[0].size + rules[0].joiners + rules[1].size + rules[1].joiners);
     if (!make_scratch(match, count)) return OUT_OF_MEMORY(error);
-    wits_ground_desc ground = {.size = sizeof ground, .up = arena->map->up, .navmesh_count = 1, .navmeshes = &arena->map->navmesh};
+    wits_ground_desc ground = {
+        .size = sizeof ground, .up = arena->map->up, .navmesh_count = 1, .navmeshes = &arena->map->navmesh};
     note_status(arena, wits_set_ground(arena->world, &ground));
     state_t *state = match->state = arena_make_block(arena, sizeof(state_t) + 2 * (size_t)count * sizeof(body_t));
     if (!state) return arena->status;
     state->soldier_count = count;
     state->winner = NO_TEAM;
-    wits_status status = contest_set_up(arena, &state->contest, rules->mode, (uint32_t)(rules[0].size + rules[1].size + 1) / 2,
-                                        (uint32_t)rules->score_limit, seed, error);
+    wits_status status =
+        contest_set_up(arena, &state->contest, rules->mode, (uint32_t)(rules[0].size + rules[1].size + 1) / 2,
+                       (uint32_t)rules->score_limit, seed, error);
     uint64_t random = ~seed;
     if (!status) warzone_line_up(match, &random);
     return status;
@@ -53,8 +55,9 @@ void warzone_clean_up(arena_t *arena) {
 }
 
 static bool is_sound(const body_t *body) {
-    return body->team < ARENA_TEAMS && body->life <= LEFT && !body->agent == (body->life == ABSENT || body->life == LEFT) &&
-           body->hands.verb < VERB_COUNT && (uint32_t)body->facts.class < CLASS_COUNT && body->ability.next_class < CLASS_COUNT &&
+    return body->team < ARENA_TEAMS && body->life <= LEFT &&
+           !body->agent == (body->life == ABSENT || body->life == LEFT) && body->hands.verb < VERB_COUNT &&
+           (uint32_t)body->facts.class < CLASS_COUNT && body->ability.next_class < CLASS_COUNT &&
            body->facts.rank >= 0 && body->facts.rank < UINT16_MAX && body->facts.ammo >= 0 &&
            body->record.progress.stalled >= 0 && body->record.progress.stalled < 2 * STUCK_AFTER;
 }

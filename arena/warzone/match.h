@@ -79,11 +79,11 @@ typedef struct tally_t {
 typedef struct state_t {
     uint64_t steps;
     wits_duration time;
-    uint32_t outcome; // an arena_outcome_t
-    uint32_t winner;  // a team, or NO_TEAM
+    uint32_t outcome;        // an arena_outcome_t
+    uint32_t winner;         // a team, or NO_TEAM
     uint32_t soldier_count;  // with those who are yet to come. As many turrets follow them, one for each
     uint32_t other_entities; // given out after the bodies', to dispatchers
-    uint32_t news; // what the teams have yet to be shown
+    uint32_t news;           // what the teams have yet to be shown
     uint32_t first_team;     // whose agents are spawned first
     wits_agent commanders[ARENA_TEAMS], policies[ARENA_TEAMS];
     tally_t tallies[ARENA_TEAMS];
@@ -163,7 +163,7 @@ static inline tally_t *tally_of(const match_t *match, const body_t *body) {
 }
 
 static inline bool is_in_force(const body_t *body, class_t class) {
-    return body->facts.class == (int32_t)class && body->ability.ends_at;
+    return body->facts.class == (int32_t) class && body->ability.ends_at;
 }
 
 static inline wits_vec3 direction_of(const match_t *match, planar_t direction) {

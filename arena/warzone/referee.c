@@ -12,9 +12,11 @@ static void watch_plan(match_t *match, body_t *body) {
     wits_plan_info plan = {.size = sizeof plan};
     if (wits_get_plan(match->arena.world, body->agent, &plan, NULL, 0, 0) || plan.status == WITS_PLAN_NONE) return;
     if (plan.serial == record->plan_serial && plan.adopted_at == record->plan_adopted_at) return;
-    bool was_dropped = plan.previous_status != WITS_PLAN_SUCCEEDED && record->plan_adopted_at >= plan.adopted_at - DITHER_WITHIN;
+    bool was_dropped =
+        plan.previous_status != WITS_PLAN_SUCCEEDED && record->plan_adopted_at >= plan.adopted_at - DITHER_WITHIN;
     tally_of(match, body)->plans++;
-    tally_of(match, body)->dithers += was_dropped && plan.key == record->plan_keys[1] && plan.key != record->plan_keys[0];
+    tally_of(match, body)->dithers +=
+        was_dropped && plan.key == record->plan_keys[1] && plan.key != record->plan_keys[0];
     record->plan_keys[1] = record->plan_keys[0];
     record->plan_keys[0] = plan.key;
     record->plan_serial = plan.serial;
@@ -22,7 +24,7 @@ static void watch_plan(match_t *match, body_t *body) {
 }
 
 void warzone_watch_plans(match_t *match) {
-    FOR_EACH_SOLDIER (body, match->state) watch_plan(match, body);
+    FOR_EACH_SOLDIER(body, match->state) watch_plan(match, body);
 }
 
 // From the position alone: the polygon that the game believes it is on proves nothing.
@@ -34,7 +36,8 @@ static void watch_body(match_t *match, body_t *body) {
     if (watch_progress(&body->record.progress, position, &move, match->arena.scenario->step))
         arena_note_stuck(&match->arena, entity_of(match, body), body->team, position);
     if ((match->state->steps + index_of(match, body)) % FOOTING_STEPS) return;
-    if (wits_nav_nearest(map->navmesh, &position, ON_MESH, &point) || point.island != map->island) body->record.was_off_mesh = true;
+    if (wits_nav_nearest(map->navmesh, &position, ON_MESH, &point) || point.island != map->island)
+        body->record.was_off_mesh = true;
 }
 
 // He cannot work at a site and fire too.
@@ -48,16 +51,18 @@ contender_t warzone_contender(const match_t *match, const body_t *body) {
 }
 
 void warzone_list_contenders(match_t *match) {
-    for (uint32_t i = 0; i < match->state->soldier_count; i++) match->contenders[i] = warzone_contender(match, &match->state->bodies[i]);
+    for (uint32_t i = 0; i < match->state->soldier_count; i++)
+        match->contenders[i] = warzone_contender(match, &match->state->bodies[i]);
 }
 
 void warzone_judge(match_t *match) {
     state_t *state = match->state;
-    FOR_EACH_SOLDIER (body, state) {
+    FOR_EACH_SOLDIER(body, state) {
         if (body->life == STANDING) watch_body(match, body);
     }
     warzone_list_contenders(match);
-    if (contest_step(&state->contest, match->contenders, state->soldier_count, match->rules->step_seconds)) state->news |= NEWS_OF_MATCH;
+    if (contest_step(&state->contest, match->contenders, state->soldier_count, match->rules->step_seconds))
+        state->news |= NEWS_OF_MATCH;
     contest_record(&match->arena, &state->contest);
     state->winner = contest_winner(&state->contest);
     if (state->winner != NO_TEAM) {
@@ -74,8 +79,8 @@ arena_outcome_t warzone_outcome(const void *block) {
 
 void warzone_report(const arena_t *arena, const void *block, arena_report_t *report) {
     static const char *const effects[CLASS_COUNT] = {
-        [SCOUT] = "scout_marks", [TACTICIAN] = "tactician_spawns", [ASSAULT] = "assault_meters",
-        [ENGINEER] = "engineer_hits", [MEDIC] = "medic_revives", [SABOTEUR] = "saboteur_bluffs"};
+        [SCOUT] = "scout_marks",      [TACTICIAN] = "tactician_spawns", [ASSAULT] = "assault_meters",
+        [ENGINEER] = "engineer_hits", [MEDIC] = "medic_revives",        [SABOTEUR] = "saboteur_bluffs"};
     const state_t *state = block;
     const tally_t *first = &state->tallies[0], *second = &state->tallies[1];
     double stuck = 0, off_mesh = 0, present = 0, left = 0;
