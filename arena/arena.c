@@ -123,6 +123,7 @@ wits_status arena_step(arena_t *arena, wits_error *error) {
     if (arena->scenario->game->outcome(block) != ARENA_PLAYING) return WITS_OK;
     arena->status = WITS_OK;
     arena->scenario->game->step(arena, block);
+    arena_record_signs(arena, block);
     return explain(arena, error);
 }
 

@@ -91,6 +91,7 @@ struct arena_game_t {
     // For a game that places objectives; otherwise null. The names end at a null.
     const char *const *site_names;
     bool (*get_site)(const arena_t *arena, const void *block, uint32_t index, wits_mark *site);
+    bool (*get_sign)(const arena_t *arena, const void *block, uint32_t index, arena_sign_t *sign); // may be null
 };
 
 // The first is the default. Null past the last.
@@ -125,6 +126,9 @@ wits_agent arena_spawn(arena_t *arena, uint32_t team, uint32_t rank, wits_entity
 void arena_connect_senses(arena_t *arena, uint32_t ray_budget);
 // False if the agent believes nothing about the entity.
 bool arena_get_belief(arena_t *arena, wits_agent agent, wits_entity entity, wits_prop *belief);
+
+// Gives the game's signs to the recording, if there is one.
+void arena_record_signs(arena_t *arena, const void *block);
 
 static inline void add_metric(arena_report_t *report, const char *name, double value) {
     if (report->metric_count < ARENA_MAX_METRICS)

@@ -1,5 +1,6 @@
 // Tells a tool what befalls the bodies, and where the sites are. None of it is state, so it changes no match.
 #include "games.h"
+#include "wits/record.h"
 
 void arena_observe(arena_t *arena, arena_observer_t *observer, void *context) {
     arena->observer = observer;
@@ -28,4 +29,20 @@ bool arena_get_site(const arena_t *arena, uint32_t index, wits_mark *site) {
     const void *block = arena_block(arena);
     *site = (wits_mark){.size = sizeof *site};
     return block && game->get_site && game->get_site(arena, block, index, site);
+}
+
+bool arena_get_sign(const arena_t *arena, uint32_t index, arena_sign_t *sign) {
+    const arena_game_t *game = arena->scenario->game;
+    const void *block = arena_block(arena);
+    return block && game->get_sign && game->get_sign(arena, block, index, sign);
+}
+
+void arena_record_signs(arena_t *arena, const void *block) {
+    const arena_scenario_t *scenario = arena->scenario;
+    arena_sign_t own;
+    for (uint32_t i = 0; scenario->game->get_sign && scenario->game->get_sign(arena, block, i, &own); i++) {
+        wits_id character = own.team < scenario->team_count ? scenario->teams[own.team].character : 0;
+        wits_sign sign = {sizeof sign, character, own.text, own.position, own.radius, own.share};
+        note_status(arena, wits_record_sign(arena->world, &sign));
+    }
 }

@@ -131,6 +131,17 @@ void arena_observe(arena_t *arena, arena_observer_t *observer, void *context);
 // Where the match has put a site, as the mark that would put it there again. False past the last.
 bool arena_get_site(const arena_t *arena, uint32_t index, wits_mark *site);
 
+// An objective as it now stands; or, with no radius, a line of the score. These are as in wits_sign.
+typedef struct arena_sign_t {
+    char text[64];
+    uint32_t team; // ARENA_TEAMS for neither
+    wits_vec3 position;
+    float radius, share;
+} arena_sign_t;
+
+// False past the last. A recording of the match has them too.
+bool arena_get_sign(const arena_t *arena, uint32_t index, arena_sign_t *sign);
+
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
 // then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and
 // the match is as it was.

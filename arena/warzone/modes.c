@@ -1,6 +1,8 @@
 // The rules of the five modes. Each kind of site has its own, and a mode is a list of sites and a score to reach.
 #include "modes.h"
 
+#include <string.h>
+
 // In seconds.
 #define CAPTURE_TIME 5.0f // with a lead of one soldier
 #define ARMING_TIME 3.0f
@@ -100,7 +102,9 @@ static bool is_finite(wits_vec3 position) {
 }
 
 bool contest_is_sound(const contest_t *contest, uint32_t contender_count) {
-    if (contest->mode >= MODE_COUNT || contest->is_swapped > 1 || !isfinite(contest->since_tick)) return false;
+    if (contest->mode >= MODE_COUNT || !contest->score_limit || contest->is_swapped > 1 ||
+        !isfinite(contest->since_tick))
+        return false;
     contest_t fresh = {.mode = contest->mode};
     list_sites(&fresh);
     bool is_sound = contest->site_count == fresh.site_count;
@@ -111,7 +115,7 @@ bool contest_is_sound(const contest_t *contest, uint32_t contender_count) {
                    (needs_owner ? site->owner < NO_TEAM : site->owner <= NO_TEAM) &&
                    (site->state == SITE_CARRIED ? site->holder < contender_count : site->holder == NO_HOLDER) &&
                    is_finite(site->home) && is_finite(site->position) && is_finite(site->marker) &&
-                   isfinite(site->progress) && isfinite(site->timer);
+                   site->progress >= 0 && site->progress <= 1 && isfinite(site->timer);
     }
     return is_sound;
 }
@@ -354,6 +358,25 @@ uint32_t contest_get_rows(const contest_t *contest, uint32_t team, const contend
     return contest->site_count;
 }
 
-void contest_record(arena_t *arena, const contest_t *contest) {
-    (void)arena, (void)contest;
+bool contest_get_sign(const arena_t *arena, const contest_t *contest, uint32_t index, arena_sign_t *sign) {
+    static const char *const kinds[SITE_KINDS] = {"base",     "zone",  "front",  "parcel",
+                                                  "drop-off", "depot", "target", "hideout"};
+    static const char *const states[SITE_STATES] = {"", ", contested", "", ", armed", ", gone"};
+    if (index < ARENA_TEAMS) {
+        uint32_t score = contest->scores[index], limit = contest->score_limit;
+        *sign = (arena_sign_t){.team = index, .share = fminf((float)share_of(score, limit), 1)};
+        snprintf(sign->text, sizeof sign->text, "%.32s %u of %u", arena->scenario->teams[index].name, score, limit);
+        return true;
+    }
+    if (index - ARENA_TEAMS >= contest->site_count) return false;
+    const site_t *site = &contest->sites[index - ARENA_TEAMS];
+    bool is_small = site->kind == SITE_PARCEL || site->kind == SITE_TARGET;
+    *sign = (arena_sign_t){.team = site->owner,
+                           .position = site->marker,
+                           .radius = is_small ? PICKUP_RADIUS : SITE_RADIUS,
+                           .share = site->progress};
+    size_t length = strlen(kinds[site->kind]); // snprintf is slow, and this is done in every step
+    memcpy(sign->text, kinds[site->kind], length);
+    memcpy(sign->text + length, states[site->state], strlen(states[site->state]));
+    return true;
 }

@@ -80,8 +80,8 @@ bool contest_can_use(const contest_t *contest, const contender_t *contender);
 // Writes the rows of the relation `site` as the team sees them, and returns how many.
 uint32_t contest_get_rows(const contest_t *contest, uint32_t team, const contender_t *contenders,
                           wits_value values[MAX_SITES * SITE_COLUMNS]);
-// Adds the sites and the score to the world's recording, if it has one. Call it after each step.
-void contest_record(arena_t *arena, const contest_t *contest);
+// The scores, and then the sites. False past the last.
+bool contest_get_sign(const arena_t *arena, const contest_t *contest, uint32_t index, arena_sign_t *sign);
 
 // ---- Sites
 

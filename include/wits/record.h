@@ -38,13 +38,26 @@ WITS_API wits_status wits_record_start(wits_world *world, const wits_recorder_de
 // Destroying the world does this too.
 WITS_API wits_status wits_record_stop(wits_world *world);
 
-// These three do nothing while the world is not being recorded. What they say belongs to the next step.
+// These four do nothing while the world is not being recorded. What they say belongs to the next step.
 WITS_API wits_status wits_record_agent(wits_world *world, wits_agent agent, uint32_t is_recorded);
 // A program that has the fact `position` has no need of this: its agents stand there.
 WITS_API wits_status wits_record_positions(wits_world *world, const wits_agent *agents, const wits_vec3 *positions,
                                            uint32_t count);
 // Where the agent means to go. No points clears it. The built-in `go` records its own.
 WITS_API wits_status wits_record_path(wits_world *world, wits_agent agent, const wits_vec3 *points, uint32_t count);
+
+// Something of the game's own for the viewer to show, such as an objective or the score.
+typedef struct wits_sign {
+    uint32_t size;
+    wits_id character; // whose color it takes; zero is none
+    const char *text;
+    wits_vec3 position;
+    float radius; // of its ring. Zero makes it a headline above the map, with no position
+    float share;  // of the ring or the headline that is filled in, from 0 to 1
+} wits_sign;
+
+// It is shown for one step, so give it before each. Signs that stay the same take no room.
+WITS_API wits_status wits_record_sign(wits_world *world, const wits_sign *sign);
 
 // The ring, as a file. Sets `size`, and writes it if `bytes` is not null. WITS_ERROR_LIMIT: it does not fit.
 WITS_API wits_status wits_record_copy(wits_world *world, void *bytes, uint64_t capacity, uint64_t *size);

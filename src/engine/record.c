@@ -95,6 +95,30 @@ wits_status wits_record_path(wits_world *world, wits_agent agent, const wits_vec
     return WITS_OK;
 }
 
+wits_status wits_record_sign(wits_world *world, const wits_sign *theirs) {
+    wits_sign sign;
+    wits_status status = check_usable(world);
+    if (status || !world->recorder) return status;
+    status = wits_read_descriptor(&sign, sizeof sign, theirs, "wits_sign", &world->error);
+    if (status) return status;
+    int32_t point[3], radius[3];
+    if (!sign.text || !wits_round_point(sign.position, point) || sign.radius < 0 ||
+        !wits_round_point((wits_vec3){.x = sign.radius}, radius) || !(sign.share >= 0 && sign.share <= 1))
+        return REFUSE(world, WITS_ERROR_ARGUMENT,
+                      "a sign needs a text, a finite position, a radius of zero or more, and a share from 0 to 1");
+    wits_info character = {.size = sizeof character, .name = ""};
+    if (sign.character &&
+        (wits_inspect(world->state.program, sign.character, &character) || character.kind != WITS_KIND_CHARACTER))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "a sign's character is not one of the program's");
+    buffer_t *signs = &world->recorder->signs;
+    put_text(signs, sign.text);
+    put_text(signs, character.name);
+    wits_put_point(signs, point);
+    put_number(signs, (uint32_t)MAX(radius[0], sign.radius > 0));
+    put_number(signs, (uint32_t)(100 * sign.share));
+    return WITS_OK;
+}
+
 static void write_buffer(writer_t *writer, const buffer_t *buffer) {
     write_bytes(writer, buffer->bytes.items, buffer->bytes.count);
 }

@@ -194,8 +194,26 @@ static void record_ground(wits_world *world) {
     if (is_news || recorder->needs_key) wits_record_news(world, EVENT_GROUND, difference);
 }
 
+static void record_signs(wits_world *world) {
+    recorder_t *recorder = world->recorder;
+    buffer_t signs = recorder->signs, told = recorder->told_signs;
+    bool is_news = signs.bytes.count != told.bytes.count ||
+                   (signs.bytes.count &&
+                    (recorder->needs_key || memcmp(signs.bytes.items, told.bytes.items, signs.bytes.count) != 0));
+    if (signs.failed && !recorder->status) recorder->status = WITS_ERROR_MEMORY;
+    if (is_news) {
+        recorder->news.bytes.count = 0;
+        put_sized(&recorder->news, signs.bytes.items, signs.bytes.count);
+        wits_record_news(world, EVENT_SIGNS, &recorder->news);
+    }
+    recorder->told_signs = signs;
+    recorder->signs = told;
+    recorder->signs.bytes.count = 0;
+}
+
 void wits_record_after_step(wits_world *world) {
     record_ground(world);
+    record_signs(world);
     wits_hear_of_world(world);
     for (uint32_t i = 0; i < world->state.count.blocks; i++) {
         if (world->state.program->has_dispatchers) wits_announce_departures(world, i);
@@ -249,6 +267,7 @@ wits_status wits_open_recorder(wits_world *world, const wits_recorder_desc *desc
     *recorder = (recorder_t){*desc, .recorded_size = recorded_size(world), .needs_key = true, .needs_program = true};
     if (!wits_call_witnesses(world)) recorder->status = WITS_ERROR_MEMORY;
     recorder->news.allocator = recorder->opening.allocator = recorder->frame.allocator = allocator;
+    recorder->signs.allocator = recorder->told_signs.allocator = allocator;
     uint8_t header[HEADER_SIZE];
     wits_make_header(header, FORMAT_RECORDING);
     put_bytes(&recorder->opening, header, sizeof header);
@@ -268,6 +287,7 @@ wits_status wits_close_recorder(wits_world *world) {
     // What has happened since the last step, such as the last death, goes in a frame with that step's number.
     if (!recorder->needs_key && !world->damaged) {
         for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_announce_block(world, i);
+        if (recorder->signs.bytes.count) record_signs(world);
         recorder->began = 0;
         for (uint32_t i = 0; i < world->state.count.blocks; i++) wits_record_changes(world, i);
         if (!recorder->status) write_step(world, 0, false);
@@ -284,6 +304,8 @@ wits_status wits_close_recorder(wits_world *world) {
     wits_free_told_ground(&recorder->ground);
     free_buffer(&recorder->opening);
     free_buffer(&recorder->news);
+    free_buffer(&recorder->signs);
+    free_buffer(&recorder->told_signs);
     free_buffer(&recorder->frame);
     free_buffer(&recorder->spare);
     RELEASE(allocator, recorder, 1);

@@ -176,6 +176,27 @@ static void draw_team_names(FILE *file, const arena_t *arena) {
     }
 }
 
+// Objectives are rings on the ground, and the score stands beside the teams' names.
+static void draw_signs(const canvas_t *canvas, const arena_t *arena) {
+    arena_sign_t sign;
+    for (uint32_t i = 0, lines = 0; arena_get_sign(arena, i, &sign); i++) {
+        if (sign.radius == 0) {
+            put_label(canvas->file, WIDTH - 300, 40 + 26 * (int)lines++, 14, sign.text);
+            continue;
+        }
+        const char *color = sign.team < ARENA_TEAMS ? team_colors[sign.team] : "#ffd23f";
+        wits_vec3 at = arena_upright(canvas->map, sign.position);
+        float x = page_x(canvas, at), y = page_y(canvas, at), radius = sign.radius * canvas->scale;
+        fprintf(canvas->file,
+                "<g class='sign'><circle cx='%.1f' cy='%.1f' r='%.1f' fill='%s' fill-opacity='0.3' stroke='%s'"
+                " stroke-width='3'/><text x='%.1f' y='%.1f' font-size='14' text-anchor='middle' fill='" INK
+                "' stroke='" PAPER "' stroke-width='4' paint-order='stroke'>",
+                x, y, radius, color, color, x, y - radius - 6);
+        put_svg_text(canvas->file, sign.text);
+        fputs("</text></g>\n", canvas->file);
+    }
+}
+
 static void begin_page(FILE *file, int height) {
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' width='%d' height='%d'"
@@ -208,6 +229,7 @@ bool write_picture(const char *path, const arena_map_t *map, const arena_t *aren
     put_label(file, MARGIN, 66, 14, caption);
     draw_team_names(file, arena);
     draw_match(&canvas, arena, trails);
+    draw_signs(&canvas, arena);
     draw_key(&canvas, height - MARGIN);
     fputs("</svg>\n", file);
     bool written = fclose(file) == 0 ? write_file(path, bytes, size) : !complain("out of memory");

@@ -8,6 +8,7 @@ import { plannedMoves } from './mission.js';
 import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
 import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
 import { beliefs, cones, percepts, ranges } from './senses.js';
+import { headlines, signs } from './signs.js';
 import { areas, claims, hints, positions, shownAtlas } from './terrain.js';
 import { shownWaypoints, surfaceKey, waypoints } from './waypoints.js';
 
@@ -49,6 +50,7 @@ export const LAYERS = [
   { chart: hints, title: 'Hints', ...ofAtlas, isOff: true },
   { chart: chokes, title: 'Chokes', ...ofGraph },
   { chart: areas, title: 'Areas', ...ofAtlas },
+  { draw: signs, title: 'Signs', row: 'space', subject: toldOf(TOPIC.signs) },
   { draw: cones, title: 'Cones', ...ofSenses },
   { draw: ranges },
   { draw: percepts, title: 'Sounds', ...ofSenses },
@@ -66,5 +68,6 @@ export const LAYERS = [
   { draw: velocities, title: 'Velocities', row: 'agents', isOff: true },
   { draw: names, title: 'Names', row: 'agents' },
   { draw: duties, title: 'Orders', row: 'space', subject: toldOf(TOPIC.chain) },
+  { draw: headlines, subject: toldOf(TOPIC.signs) },
   { draw: candidateInFocus },
 ];

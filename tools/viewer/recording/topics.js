@@ -2,7 +2,16 @@
 // Each has a module that reads them when they are shown, and whatever has no row here is passed over.
 import { Track } from './track.js';
 
-const OF_WORLD = { ground: 16, percept: 18, terrain: 19, regions: 20, influence: 21, blocked: 25, waypoints: 41 };
+const OF_WORLD = {
+  ground: 16,
+  percept: 18,
+  terrain: 19,
+  regions: 20,
+  influence: 21,
+  blocked: 25,
+  waypoints: 41,
+  signs: 46,
+};
 const OF_AGENTS = {
   beliefs: 17,
   query: 22,
