@@ -153,7 +153,7 @@ static wits_status line_up(match_t *match, uint32_t team, uint32_t own_base, uin
     find_destinations(match, rules, bases[1 - own_base], random, bodies);
     for (uint32_t rank = 0; rank < placed; rank++) {
         bodies[rank].random = wits_random(random);
-        bodies[rank].record.anchor = bodies[rank].facts.position;
+        bodies[rank].record.progress.anchor = bodies[rank].facts.position;
         set_facing(match, &bodies[rank], rank);
     }
     return WITS_OK;

@@ -4,6 +4,8 @@
 
 // Whether a disguise has fooled anyone is asked so often.
 #define FOOLING_PERIOD (WITS_SECOND / 2)
+// The cosine of 45 degrees.
+#define FULL_VIEW 0.7071f
 
 // Each says whether it could be done.
 typedef bool ability_function_t(match_t *match, body_t *body);
@@ -15,12 +17,12 @@ static bool is_standing_within(const body_t *other, const body_t *body, float ra
 // It passes over turrets and saboteurs. The teammates within its range are shown what it finds.
 static bool scan(match_t *match, body_t *scout) {
     const rules_t *rules = rules_of(match, scout);
-    FOR_EACH_SOLDIER(enemy, match->state) {
+    FOR_EACH_SOLDIER (enemy, match->state) {
         if (enemy->team == scout->team || enemy->facts.class == SABOTEUR ||
             !is_standing_within(enemy, scout, rules->scan_range))
             continue;
         tally_of(match, scout)->effects[SCOUT]++;
-        FOR_EACH_SOLDIER(mate, match->state) {
+        FOR_EACH_SOLDIER (mate, match->state) {
             if (mate->team == scout->team && is_standing_within(mate, scout, rules->scan_range))
                 arena_reveal(&match->arena, rules->radar, mate->agent, enemy->agent, enemy->facts.position);
         }
@@ -52,7 +54,7 @@ static bool build_turret(match_t *match, body_t *body) {
 static bool revive(match_t *match, body_t *medic) {
     const body_t *patient = NULL;
     float nearest = rules_of(match, medic)->revive_reach;
-    FOR_EACH_SOLDIER(body, match->state) {
+    FOR_EACH_SOLDIER (body, match->state) {
         if (body->team != medic->team || body->life != FALLEN || scratch_of(match, body)->is_revived) continue;
         float distance = distance_between(body->facts.position, medic->facts.position);
         if (distance <= nearest && arena_is_clear(match->arena.map, medic->facts.position, body->facts.position))
@@ -75,6 +77,7 @@ static bool put_on_disguise(match_t *match, body_t *body) {
     wits_value enemy = {WITS_TYPE_ENUM, .integer = match->rules[1 - body->team].faction};
     warzone_set(match, match->rules->disguise_fact, body->agent, &enemy);
     body->ability.has_fooled = false;
+    body->ability.onlooker = 0;
     return begin(match, body);
 }
 
@@ -101,21 +104,32 @@ void warzone_take_class(match_t *match, body_t *body) {
     body->ability.ready_at = 0;
 }
 
-// A disguise has worked once an enemy who could shoot him sees him, and takes him for no enemy.
+static bool is_fooled(match_t *match, const body_t *enemy, const body_t *body) {
+    if (enemy->team == body->team || !is_standing_within(enemy, body, rules_of(match, enemy)->range)) return false;
+    planar_t offset = arena_offset(match->arena.map, enemy->facts.position, body->facts.position);
+    wits_prop belief;
+    return planar_dot(enemy->facing, offset) >= FULL_VIEW * planar_length(offset) &&
+           arena_is_clear(match->arena.map, enemy->facts.position, body->facts.position) &&
+           !(arena_get_belief(&match->arena, enemy->agent, entity_of(match, body), &belief) && belief.is_visible &&
+             belief.is_hostile);
+}
+
+// A disguise has worked once an enemy who could shoot him has had him in full view at two looks running, and sees no
+// enemy there.
 static void watch_disguise(match_t *match, body_t *body) {
-    if (body->ability.has_fooled || time_of(match) % FOOLING_PERIOD >= match->arena.scenario->step) return;
-    FOR_EACH_SOLDIER(enemy, match->state) {
-        wits_prop belief;
-        if (enemy->team == body->team || !is_standing_within(enemy, body, rules_of(match, enemy)->range) ||
-            !arena_get_belief(&match->arena, enemy->agent, entity_of(match, body), &belief))
-            continue;
-        body->ability.has_fooled |= belief.is_visible && belief.is_identified && !belief.is_hostile;
+    ability_t *ability = &body->ability;
+    if (ability->has_fooled || time_of(match) % FOOLING_PERIOD >= match->arena.scenario->step) return;
+    const body_t *onlooker = body_of(match, ability->onlooker);
+    ability->has_fooled = onlooker && is_fooled(match, onlooker, body);
+    tally_of(match, body)->effects[SABOTEUR] += ability->has_fooled;
+    ability->onlooker = 0;
+    FOR_EACH_SOLDIER (enemy, match->state) {
+        if (!ability->onlooker && is_fooled(match, enemy, body)) ability->onlooker = entity_of(match, enemy);
     }
-    tally_of(match, body)->effects[SABOTEUR] += body->ability.has_fooled;
 }
 
 void warzone_use_abilities(match_t *match) {
-    FOR_EACH_SOLDIER(body, match->state) {
+    FOR_EACH_SOLDIER (body, match->state) {
         if (is_in_force(body, SABOTEUR)) watch_disguise(match, body);
         if (time_of(match) >= body->ability.ends_at || (is_in_force(body, SABOTEUR) && gives_himself_away(match, body)))
             warzone_end_ability(match, body);

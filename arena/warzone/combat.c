@@ -11,7 +11,7 @@ static body_t *trace(const match_t *match, const body_t *shooter) {
     const arena_map_t *map = match->arena.map;
     body_t *hit = NULL;
     float nearest = rules_of(match, shooter)->range;
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_BODY (body, match->state) {
         if (body->team == shooter->team || body->life != STANDING) continue;
         float distance = distance_between(shooter->facts.position, body->facts.position);
         if (distance > nearest) continue;
@@ -64,7 +64,7 @@ static void use_weapon(match_t *match, body_t *body) {
 }
 
 void warzone_use_weapons(match_t *match) {
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_BODY (body, match->state) {
         if (body->life == STANDING) use_weapon(match, body);
     }
 }
@@ -111,7 +111,7 @@ static void take_damage(match_t *match, body_t *body, float damage) {
 
 // All of a step's rounds land together, so one who falls in it has still fired.
 void warzone_deal_damage(match_t *match) {
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_BODY (body, match->state) {
         const rules_t *rules = rules_of(match, body);
         const scratch_t *scratch = scratch_of(match, body);
         if (scratch->attacker)

@@ -41,7 +41,7 @@ static void bring_up_to_date(match_t *match, body_t *body) {
 // Writing a value that has not changed wakes nobody, so there is no need to track changes here.
 static void write_own_facts(match_t *match) {
     uint32_t count = 0;
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_BODY (body, match->state) {
         bring_up_to_date(match, body);
         match->batch_agents[count++] = body->agent;
     }
@@ -49,7 +49,7 @@ static void write_own_facts(match_t *match) {
         if (!match->arena.scenario->facts[row]) continue;
         const fact_t *fact = &warzone_facts[row];
         char *value = match->batch_values;
-        FOR_EACH_BODY(body, match->state) {
+        FOR_EACH_BODY (body, match->state) {
             memcpy(value, (const char *)&body->facts + fact->offset, fact->size);
             value += fact->size;
         }
@@ -62,7 +62,7 @@ static uint32_t list_audience(match_t *match, uint32_t team) {
     const state_t *state = match->state;
     wits_agent *agents = match->batch_agents;
     uint32_t count = 0, members = 0;
-    FOR_EACH_SOLDIER(body, match->state) {
+    FOR_EACH_SOLDIER (body, match->state) {
         if (body->team == team) agents[count++] = body->agent;
     }
     if (state->policies[team]) agents[count++] = state->policies[team];
@@ -91,7 +91,7 @@ static void write_display(match_t *match, uint32_t team) {
         roster[class][0] = (wits_value){WITS_TYPE_ENUM, .integer = class};
         roster[class][1] = (wits_value){.type = WITS_TYPE_INT};
     }
-    FOR_EACH_SOLDIER(body, match->state) {
+    FOR_EACH_SOLDIER (body, match->state) {
         display.team_size += body->team == team;
         roster[body->ability.next_class][1].integer += body->team == team;
     }
@@ -111,7 +111,7 @@ static void write_display(match_t *match, uint32_t team) {
 static void write_fallen(match_t *match, const body_t *medic) {
     wits_value rows[MAX_FALLEN][2];
     uint32_t count = 0;
-    FOR_EACH_SOLDIER(body, match->state) {
+    FOR_EACH_SOLDIER (body, match->state) {
         if (count == MAX_FALLEN) break;
         if (body->life != FALLEN || body->team != medic->team || body == medic ||
             distance_between(body->facts.position, medic->facts.position) > FALLEN_RANGE)
@@ -132,7 +132,7 @@ void warzone_write_facts(match_t *match) {
         for (uint32_t team = 0; team < ARENA_TEAMS; team++) write_display(match, team);
     }
     if (state->news & NEWS_OF_FALLEN) {
-        FOR_EACH_SOLDIER(body, state) {
+        FOR_EACH_SOLDIER (body, state) {
             if (body->facts.class == MEDIC) write_fallen(match, body);
         }
     }

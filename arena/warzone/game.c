@@ -1,7 +1,9 @@
 // The warzone's row in the table of games: its settings, and what it checks of a scenario.
 #include <string.h>
 
+#include "display.h"
 #include "match.h"
+#include "wits/chain.h"
 
 enum { MAX_TEAM_SIZE = 5000 };
 
@@ -212,6 +214,24 @@ static wits_status admit(const arena_scenario_t *scenario, const arena_map_t *ma
     return WITS_OK;
 }
 
+// The mode's, and then the beacons.
+static bool get_sign(const arena_t *arena, const void *block, uint32_t index, arena_sign_t *sign) {
+    const state_t *state = block;
+    uint32_t place = ARENA_TEAMS + state->contest.site_count;
+    if (index < place) return contest_get_sign(arena, &state->contest, index, sign);
+    for (const body_t *body = state->bodies; body < state->bodies + state->soldier_count; body++) {
+        if (!body->agent || !is_in_force(body, TACTICIAN) || place++ != index) continue;
+        *sign = (arena_sign_t){"beacon", body->team, body->ability.beacon.position, .radius = 1};
+        return true;
+    }
+    return false;
+}
+
+static bool get_site(const arena_t *arena, const void *block, uint32_t index, wits_mark *site) {
+    (void)arena;
+    return contest_get_mark(&((const state_t *)block)->contest, index, site);
+}
+
 const arena_game_t arena_warzone = {
     .name = "warzone",
     .has_level = true,
@@ -236,5 +256,9 @@ const arena_game_t arena_warzone = {
     .outcome = warzone_outcome,
     .report = warzone_report,
     .get_body = warzone_get_body,
+    .get_sign = get_sign,
     .set_pad = warzone_set_pad,
+    .describe_player = warzone_describe_player,
+    .site_names = contest_site_names,
+    .get_site = get_site,
 };

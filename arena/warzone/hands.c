@@ -24,7 +24,7 @@ const action_t warzone_actions[VERB_COUNT] = {
                            "choose_class(kind: soldier_class) instant",
                            {WITS_TYPE_ENUM},
                            .is_instant = true},
-    [VERB_SAY] = {"say", "say(line: text) instant", {WITS_TYPE_TEXT}, .is_instant = true},
+    [VERB_SAY] = {"say", "say(line: text, about: vec3) instant", {WITS_TYPE_TEXT, WITS_TYPE_VEC3}, .is_instant = true},
     [VERB_FIND_GROUND] = {"find_ground", "find_ground(near: vec3) -> vec3", .arguments = {WITS_TYPE_VEC3},
                           .result = WITS_TYPE_VEC3},
     [VERB_FIND_PLACE] = {"find_place", "find_place(near: vec3, within: float) -> vec3",
@@ -166,10 +166,10 @@ static void work_pad(match_t *match, body_t *body) {
 void warzone_work_pads(match_t *match) {
     wits_move *moves = match->batch_values;
     uint32_t count = 0;
-    FOR_EACH_SOLDIER(body, match->state) match->batch_agents[count++] = body->agent;
+    FOR_EACH_SOLDIER (body, match->state) match->batch_agents[count++] = body->agent;
     note_status(&match->arena, wits_get_moves(match->arena.world, match->batch_agents, moves, sizeof *moves, count));
-    FOR_EACH_SOLDIER(body, match->state) scratch_of(match, body)->move = *moves++;
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_SOLDIER (body, match->state) scratch_of(match, body)->move = *moves++;
+    FOR_EACH_BODY (body, match->state) {
         if (body->facts.is_human) continue;
         body->pad = (arena_pad_t){0};
         if (body->life == STANDING) work_pad(match, body);
@@ -189,7 +189,7 @@ static void finish_actions(match_t *match, body_t *body) {
 }
 
 void warzone_finish_actions(match_t *match) {
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_BODY (body, match->state) {
         if (body->life == STANDING && !body->facts.is_human) {
             finish_actions(match, body);
         } else {

@@ -33,7 +33,7 @@ static wits_agent spawn_leader(match_t *match, uint32_t team, wits_id character,
 static const body_t *find_beacon(const match_t *match, const body_t *body, wits_vec3 base) {
     const body_t *chosen = NULL;
     float nearest = distance_between(body->facts.position, base);
-    FOR_EACH_SOLDIER(other, match->state) {
+    FOR_EACH_SOLDIER (other, match->state) {
         if (other->team != body->team || !is_in_force(other, TACTICIAN)) continue;
         float distance = distance_between(body->facts.position, other->ability.beacon.position);
         if (distance < nearest) nearest = distance, chosen = other;
@@ -42,7 +42,7 @@ static const body_t *find_beacon(const match_t *match, const body_t *body, wits_
 }
 
 static bool is_crowded(const match_t *match, const body_t *body) {
-    FOR_EACH_SOLDIER(other, match->state) {
+    FOR_EACH_SOLDIER (other, match->state) {
         if (other != body && other->team == body->team &&
             distance_between(other->facts.position, body->ground.position) < ELBOW_ROOM)
             return true;
@@ -132,7 +132,7 @@ void warzone_raise_turret(match_t *match, body_t *engineer) {
 }
 
 static bool has_teammate(const match_t *match, const body_t *body) {
-    FOR_EACH_SOLDIER(other, match->state) {
+    FOR_EACH_SOLDIER (other, match->state) {
         if (other != body && other->team == body->team) return true;
     }
     return false;

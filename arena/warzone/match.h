@@ -38,6 +38,7 @@ typedef struct ability_t {
     wits_duration ready_at;
     wits_duration ends_at; // zero unless a boost, a disguise or a beacon is in force
     wits_nav_point beacon;
+    wits_entity onlooker; // who had him in full view, in disguise, when that was last asked
     uint32_t next_class;
     uint32_t has_fooled; // anyone, with this disguise
 } ability_t;

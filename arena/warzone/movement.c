@@ -22,7 +22,7 @@ void warzone_set_gait(match_t *match, const body_t *body) {
 }
 
 void warzone_turn_bodies(match_t *match) {
-    FOR_EACH_BODY(body, match->state) {
+    FOR_EACH_BODY (body, match->state) {
         if (body->life == STANDING)
             arena_turn(&body->facing, planar_of(match, body->pad.look), rules_of(match, body)->turn);
     }
@@ -47,5 +47,5 @@ static void walk(match_t *match, body_t *body) {
 }
 
 void warzone_move_bodies(match_t *match) {
-    FOR_EACH_SOLDIER(body, match->state) walk(match, body);
+    FOR_EACH_SOLDIER (body, match->state) walk(match, body);
 }

@@ -24,7 +24,7 @@ static void watch_plan(match_t *match, body_t *body) {
 }
 
 void warzone_watch_plans(match_t *match) {
-    FOR_EACH_SOLDIER(body, match->state) watch_plan(match, body);
+    FOR_EACH_SOLDIER (body, match->state) watch_plan(match, body);
 }
 
 // From the position alone: the polygon that the game believes it is on proves nothing.
@@ -57,13 +57,12 @@ void warzone_list_contenders(match_t *match) {
 
 void warzone_judge(match_t *match) {
     state_t *state = match->state;
-    FOR_EACH_SOLDIER(body, state) {
+    FOR_EACH_SOLDIER (body, state) {
         if (body->life == STANDING) watch_body(match, body);
     }
     warzone_list_contenders(match);
     if (contest_step(&state->contest, match->contenders, state->soldier_count, match->rules->step_seconds))
         state->news |= NEWS_OF_MATCH;
-    contest_record(&match->arena, &state->contest);
     state->winner = contest_winner(&state->contest);
     if (state->winner != NO_TEAM) {
         state->outcome = ARENA_WON;
