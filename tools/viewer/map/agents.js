@@ -1,7 +1,7 @@
 // The layers that show the agents themselves, and where they have been and are going.
 import { KIND } from '../recording/program.js';
 import { SECOND, TYPE } from '../recording/values.js';
-import { angleOf, caption, circle, CROWD, labeller, line, outline } from './pen.js';
+import { angleOf, caption, circle, CROWD, line, outline } from './pen.js';
 
 /** @import { Point } from '../recording/reader.js' */
 /** @import { Draw, Scene } from './pen.js' */
@@ -129,15 +129,14 @@ export function bodies(pen, { view, markers, radius }) {
 }
 
 /** The selected agent's first, and then each that has room. @type {Draw} */
-export function names(pen, scene) {
-  const { view, radius } = scene;
-  const write = labeller(pen, view);
+export function names(_, scene) {
+  const { view, radius, label } = scene;
   for (const { agent, at, isBodiless } of featured(scene).sort(
     (a, b) => Number(b.agent === view.agent) - Number(a.agent === view.agent),
   )) {
     if (isBodiless && agent !== view.agent) continue;
-    const branch = agent === view.agent && agent.shapeAt(view.step)?.branch;
+    const branch = agent === view.agent && !view.player && agent.shapeAt(view.step)?.branch;
     const text = branch ? `${agent.name} · ${branch}` : agent.name;
-    write(text, [at[0], at[1] - radius - 7], agent === view.agent ? 'ink' : 'quiet');
+    label(text, [at[0], at[1] - radius - 7], agent === view.agent ? 'ink' : 'quiet', agent === view.agent);
   }
 }

@@ -1,7 +1,7 @@
 // The layers that show the chain of command: who leads whom, their orders, and their roles.
 import { chainAt, dutyOf, roleAt } from '../recording/chain.js';
 import { dispatcherKinds } from '../recording/kinds.js';
-import { CROWD, labeller, line } from './pen.js';
+import { CROWD, line } from './pen.js';
 
 /** @import { Agent } from '../recording/agent.js' */
 /** @import { Point } from '../recording/reader.js' */
@@ -69,12 +69,12 @@ export function posts(pen, { markers, radius }) {
 }
 
 /** Under a dispatcher its order and style, and under a member its role. @type {Draw} */
-export function duties(pen, { view, markers, radius }) {
+export function duties(_, { view, markers, radius, label }) {
   const { members } = chainAt(view.recording, view.step);
-  const write = labeller(pen, view);
   const leaders = markers.filter(({ agent }) => members.has(agent));
   for (const { agent, at, faint } of [...leaders, ...(markers.length > CROWD ? [] : markers)]) {
     const text = members.has(agent) ? dutyOf(agent, view.step).join(' · ') : roleAt(agent, view.step)?.role;
-    if (text && !faint) write(text, [at[0], at[1] + radius + 14], members.has(agent) ? 'ink' : 'accent');
+    if (text && !faint)
+      label(text, [at[0], at[1] + radius + 14], members.has(agent) ? 'ink' : 'accent', agent === view.agent);
   }
 }

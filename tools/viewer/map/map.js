@@ -7,7 +7,7 @@ import { Camera } from './camera.js';
 import { postsAt } from './command.js';
 import { drawGround } from './ground.js';
 import { LAYERS } from './layers.js';
-import { CROWD } from './pen.js';
+import { CROWD, labeller } from './pen.js';
 import { Plan } from './plan.js';
 import { switchboard } from './switches.js';
 
@@ -200,15 +200,22 @@ export function map(view) {
   }
   function drawLayers() {
     const markers = markersInSight(view, plan, camera, floor);
+    const pen = clear(over, camera.size.width, camera.size.height);
+    const radius = clamp(camera.scale * 0.4, markers.length > 2000 ? 1 : markers.length > CROWD ? 2 : 5, 12);
     scene = {
       view,
       markers,
-      radius: clamp(camera.scale * 0.4, markers.length > 2000 ? 1 : markers.length > CROWD ? 2 : 5, 12),
+      radius,
+      label: labeller(
+        pen,
+        view,
+        markers.map(({ at }) => at),
+        radius,
+      ),
       scale: camera.scale,
       project: (place) => camera.toScreen(plan.flatten(place)),
       isShown: (place) => floor < 0 || plan.floorOf([place]) === floor,
     };
-    const pen = clear(over, camera.size.width, camera.size.height);
     for (const { draw } of board.shown()) {
       pen.save();
       draw?.(pen, scene);

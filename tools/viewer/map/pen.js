@@ -17,6 +17,7 @@
  * @property {number} scale Pixels to a metre.
  * @property {(point: Point) => [number, number]} project
  * @property {(point: Point) => boolean} isShown Whether it is on the floor that is looked at.
+ * @property {ReturnType<typeof labeller>} label One for all the layers, so that they keep clear of each other.
  */
 /** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Draw */
 
@@ -96,19 +97,29 @@ export function angleOf({ project }, way) {
   return right || down ? Math.atan2(down, right) : undefined;
 }
 
+const LABEL_HEIGHT = 12;
+
 /**
- * Makes a function that writes a caption above a pixel, unless another is in the way.
+ * Makes a function that writes a caption above a pixel, unless another caption or a body is in the way.
  * @param {CanvasRenderingContext2D} pen
  * @param {View} view
+ * @param {[number, number][]} bodies
+ * @param {number} radius Of each.
  */
-export function labeller(pen, view) {
+export function labeller(pen, view, bodies = [], radius = 0) {
   /** @type {{ x: number, y: number, width: number }[]} */
   const taken = [];
-  return (/** @type {string} */ text, /** @type {number[]} */ [middle, y], /** @type {string} */ color) => {
+  /** @param {string} text @param {number[]} at @param {string} color */
+  return (text, [middle, y], color, mayCoverBodies = false) => {
     const { width } = pen.measureText(text);
     const x = middle - width / 2;
-    if (taken.some((other) => Math.abs(other.y - y) < 12 && x < other.x + other.width + 3 && other.x < x + width + 3))
-      return;
+    const meetsLabel = taken.some(
+      (other) => Math.abs(other.y - y) < LABEL_HEIGHT && x < other.x + other.width + 3 && other.x < x + width + 3,
+    );
+    /** @param {number[]} body */
+    const covers = ([across, down]) =>
+      Math.abs(across - middle) < width / 2 + radius && Math.abs(down - y + 4) < 4 + radius;
+    if (meetsLabel || (!mayCoverBodies && bodies.some(covers))) return;
     taken.push({ x, y, width });
     caption(pen, view, text, x, y, color);
   };
