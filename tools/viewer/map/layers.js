@@ -10,6 +10,7 @@ import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
 import { sightLine } from './player.js';
 import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
 import { beliefs, cones, percepts, ranges } from './senses.js';
+import { headlines, signs } from './signs.js';
 import { bubbles, speechLog } from './speech.js';
 import { areas, claims, hints, positions, shownAtlas } from './terrain.js';
 import { shownWaypoints, surfaceKey, waypoints } from './waypoints.js';
@@ -53,6 +54,7 @@ export const LAYERS = [
   { chart: hints, title: 'Hints', ...ofAtlas, isOff: true },
   { chart: chokes, title: 'Chokes', ...ofGraph },
   { chart: areas, title: 'Areas', ...ofAtlas },
+  { draw: signs, title: 'Signs', row: 'space', subject: toldOf(TOPIC.signs), isForPlayers: true },
   { draw: cones, title: 'Cones', ...ofSenses },
   { draw: ranges },
   { draw: percepts, title: 'Sounds', ...ofSenses },
@@ -71,6 +73,7 @@ export const LAYERS = [
   { draw: velocities, title: 'Velocities', row: 'agents', isOff: true },
   { draw: names, title: 'Names', row: 'agents', isForPlayers: true },
   { draw: duties, title: 'Orders', row: 'space', subject: toldOf(TOPIC.chain) },
+  { draw: headlines, subject: toldOf(TOPIC.signs) },
   {
     draw: bubbles,
     title: 'Speech',
