@@ -8,6 +8,8 @@
 #define STUCK_AFTER (5 * WITS_SECOND)
 // Getting this far from where it was is getting somewhere.
 #define PROGRESS 1.0f
+// A body farther than this from the ground has left it.
+#define ON_MESH 0.05f
 
 typedef struct progress_t {
     wits_duration stalled; // for how long it has wanted to move, since it last got somewhere
@@ -24,7 +26,7 @@ static inline bool watch_progress(progress_t *progress, wits_vec3 position, cons
         progress->stalled = 0;
     } else if (!progress->was_stuck && wants_to_move) {
         progress->stalled += step;
-        return progress->was_stuck = progress->stalled >= STUCK_AFTER;
+        return (progress->was_stuck = progress->stalled >= STUCK_AFTER);
     }
     return false;
 }

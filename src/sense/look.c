@@ -104,8 +104,8 @@ static bool has_line(look_t *look, const body_t *body) {
     if (look->deals_rays) return follow_line(look, body);
     if (!has_ray_caster(look->senses)) return true;
     look->work += RAY_COST;
-    wits_ray ray = ray_between(&look->senses->index, look->own, body);
-    return !is_blocked(look->senses, &ray);
+    think_t *think = look->beliefs.think;
+    return !wits_is_line_blocked(think, look->senses, think->index, (uint32_t)body->agent);
 }
 
 // ---- One body
@@ -276,6 +276,7 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
     const senses_t *senses = world->parts[row_of(program, &wits_sense_system)];
     const block_t *block = world->state.blocks.items[number];
     if (!senses || !senses->is_ready) return 0;
+    enter_zone(world, "senses");
     look_t look;
     look.senses = senses;
     look.parameters = NULL;
@@ -292,5 +293,6 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
         wits_enter_agent(think, number * LANES + lane)->bit = 0;
         look_round(&look, perception, think);
     }
+    leave_zone(world, "senses");
     return look.work;
 }

@@ -64,6 +64,8 @@ typedef struct htn_branch_t {
 
     const code_t *entry;     // its `when`, over its variables; or null
     const condition_t *hold; // its `while`, likewise
+    const code_t *cooldown;  // its length, likewise
+    const code_t *per;       // what it has a separate cooldown for, likewise
     const bans_t *bans;      // its own, and those that one of its statements cannot get past; or null
 } htn_branch_t;
 
@@ -83,6 +85,7 @@ typedef struct htn_planner_t {
     const code_t *arguments, *period, *retry_after;
     uint32_t shared_offset, shared_words; // the frames of its `plan` node
     bool has_guards;                      // some branch has a `while`, or can be forbidden
+    bool has_cooldowns;
     const struct htn_part_t *part;
 } htn_planner_t;
 
@@ -112,6 +115,12 @@ static inline wits_duration period_of(think_t *think, const node_t *node) {
 
 static inline const htn_item_t *call_of(const htn_branch_t *branch, uint32_t call) {
     return &branch->items.items[branch->calls.items[call]];
+}
+
+// The item at which it has ended, for its cooldown: a last `later` may take the place of its branch.
+static inline uint32_t end_of_branch(const htn_branch_t *branch) {
+    uint32_t count = branch->items.count;
+    return count - (count && branch->items.items[count - 1].kind == HTN_LATER);
 }
 
 // Whether the fields that `uses` picks out are the same in both.

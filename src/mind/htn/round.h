@@ -24,7 +24,7 @@ typedef enum plan_verdict_t {
     VERDICT_FIRST,     // what was found is taken: nothing stood in its place,
     VERDICT_BETTER,    // or it has a higher branch,
     VERDICT_REBOUND,   // or the same branch with other values,
-    VERDICT_REVISED,   // or it is one of those two, in a part that has not begun
+    VERDICT_REVISED,   // or it differs in any way, in a part that has not begun
 } plan_verdict_t;
 
 // Plain words, which are kept in rows between slices.
@@ -86,8 +86,8 @@ uint32_t wits_splice_plan(think_t *think, const node_t *node, const round_t *rou
 
 // ---- What a search calls (gate.c)
 
-extern const phrasing_t wits_branch_banned_phrasing, wits_branch_resting_phrasing, wits_branch_lapsed_phrasing,
-    wits_nothing_to_continue_phrasing, wits_subtask_failed_phrasing;
+extern const phrasing_t wits_branch_banned_phrasing, wits_branch_resting_phrasing, wits_branch_cooling_phrasing,
+    wits_branch_lapsed_phrasing, wits_nothing_to_continue_phrasing, wits_subtask_failed_phrasing;
 
 typedef struct plan_assumption_t {
     callout_t callout;
