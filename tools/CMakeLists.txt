@@ -33,3 +33,6 @@ target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-h
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})
 endforeach()
+foreach(name report.css plan.js report.js)
+  wits_embed(wits-cli ${CMAKE_CURRENT_SOURCE_DIR}/report/${name})
+endforeach()

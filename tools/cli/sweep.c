@@ -8,7 +8,13 @@
 
 #include "base/parallel.h"
 #include "files.h"
+#include "report.h"
 #include "sources.h"
+
+// Each is null unless it is wanted.
+typedef struct outputs_t {
+    const char *csv, *report, *hints;
+} outputs_t;
 
 // Returns the text after it, or null.
 static const char *read_seed(const char *text, uint64_t *seed) {
@@ -110,16 +116,59 @@ static bool open_sweep(sweep_t *sweep, const stage_desc_t *desc) {
     return open_scenarios(sweep, desc) && open_maps(sweep, desc);
 }
 
+static int check_output_names(const sweep_t *sweep, const outputs_t *to) {
+    if (to->report && !has_extension(to->report, ".html") && !has_extension(to->report, ".htm"))
+        return misused("sweep", "the report is a web page, so call it NAME.html, not '%s'", to->report);
+    if (to->hints && !has_extension(to->hints, ".hints"))
+        return misused("sweep", "call the file of hints NAME.hints, not '%s'", to->hints);
+    if (to->csv && ((to->report && !strcmp(to->csv, to->report)) || (to->hints && !strcmp(to->csv, to->hints))))
+        return misused("sweep", "%s is named for two outputs", to->csv);
+    if ((to->report || to->hints) && sweep->grid.cell_count > MAX_REPORTED_CELLS)
+        return misused("sweep", "--report and --write-hints take at most %d combinations, not %u", MAX_REPORTED_CELLS,
+                       sweep->grid.cell_count);
+    return EXIT_OK;
+}
+
+static bool check_outputs(const outputs_t *to) {
+    return (!to->csv || (check_writable(to->csv) && may_replace(to->csv, "", 0))) &&
+           (!to->report || (check_writable(to->report) && may_replace(to->report, "", 0))) &&
+           (!to->hints || check_writable(to->hints));
+}
+
+static bool open_traces(sweep_t *sweep, const outputs_t *to) {
+    if (!to->report && !to->hints) return true;
+    if (!sweep->cells->map)
+        return !complain("the game '%s' has no level, so there is nothing for --%s to map; leave it out",
+                         arena_scenario_game(sweep->cells->stage.scenario), to->report ? "report" : "write-hints");
+    if (to->hints && !check_hints_target(sweep, to->hints)) return false;
+    for (cell_t *cell = sweep->cells; cell < sweep->cells + sweep->grid.cell_count; cell++) {
+        const cell_t *first = sweep->cells;
+        while (first->map != cell->map) first++;
+        cell->floor = first == cell ? make_floor(cell->map) : first->floor;
+        if (!cell->floor->tile_count) return !complain("%s has too little ground to map", cell->stage.level);
+        cell->traces = must_allocate(cell->floor->tile_count, sizeof *cell->traces);
+    }
+    return true;
+}
+
 static void close_sweep(sweep_t *sweep) {
-    for (uint32_t i = 0; sweep->cells && i < sweep->grid.cell_count; i++) close_stage(&sweep->cells[i].stage);
+    for (uint32_t i = 0; sweep->cells && i < sweep->grid.cell_count; i++) {
+        cell_t *cell = &sweep->cells[i];
+        if (cell->stage.map) free_floor(cell->floor);
+        free(cell->traces);
+        free(cell->sites);
+        close_stage(&cell->stage);
+    }
     free(sweep->cells);
     free(sweep->results);
     free_grid(&sweep->grid);
 }
 
 // A file that cannot be written after all does not cost the summary too.
-static int report(const sweep_t *sweep, const char *csv, bool json) {
-    bool written = !csv || write_sweep_csv(sweep, csv);
+static int report(const sweep_t *sweep, const stage_desc_t *desc, const outputs_t *to, bool json) {
+    bool written = !to->csv || write_sweep_csv(sweep, to->csv);
+    written &= !to->report || write_report(sweep, desc, to->report);
+    written &= !to->hints || write_found_hints(sweep, to->hints);
     int status = json ? print_sweep_json(sweep) : print_sweep_table(sweep);
     return written ? status : EXIT_BAD_INPUT;
 }
@@ -128,14 +177,17 @@ int sweep_command(int count, char **words) {
     sweep_t sweep = {.play.steps = UINT64_MAX};
     word_list_t operands, settings = {0};
     stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
-    const char *seeds = NULL, *csv = NULL;
+    const char *seeds = NULL;
+    outputs_t to = {0};
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
     uint64_t threads = (uint64_t)CLAMP(cores, 1, MAX_THREADS);
     bool json = false;
     const option_t options[] = {
         {"seeds", 0, "A..B", "play every seed from A to B", .required = true, .text = &seeds},
         {"set", 0, "NAME=A,B,...", "change a parameter, and try each of its values", .texts = &settings},
-        {"csv", 0, "FILE", "write one row for each match", .text = &csv},
+        {"csv", 0, "FILE", "write one row for each match", .text = &to.csv},
+        {"report", 0, "FILE.html", "write a page with maps of kills, deaths and traffic", .text = &to.report},
+        {"write-hints", 0, "FILE", "write the best positions found, and the sites, as hints", .text = &to.hints},
         {"json", 0, NULL, "print runs, wins, metrics and cells as JSON", .flag = &json},
         {"threads", 0, "N", "play N matches at a time (default: one for each core)", .whole = &threads, .least = 1,
          .most = MAX_THREADS},
@@ -151,17 +203,20 @@ int sweep_command(int count, char **words) {
                            "not. A text with a comma goes in double quotes, which the shell must be made to keep:\n"
                            "--set 'cry=\"Halt, you\",Stop'.\n",
                            "  wits sweep examples/skirmish --seeds 1..200\n"
-                           "  wits sweep examples/skirmish --seeds 1..50 --set blue.size=4,8,12 --csv runs.csv\n",
+                           "  wits sweep examples/skirmish --seeds 1..50 --set blue.size=4,8,12 --csv runs.csv\n"
+                           "  wits sweep examples/skirmish --seeds 1..200 --level castle.glb --report castle.html\n",
                            options};
     int status;
     if (!parse_options(&usage, count, words, &operands, &status)) return status;
     desc.path = operands.items[0];
-    if (check_stage_options("sweep", &desc) || read_grid(&settings, &sweep.grid) || read_seeds(seeds, &sweep))
+    if (check_stage_options("sweep", &desc) || read_grid(&settings, &sweep.grid) || read_seeds(seeds, &sweep) ||
+        check_output_names(&sweep, &to))
         status = EXIT_USAGE;
-    else if ((csv && !check_writable(csv)) || !open_sweep(&sweep, &desc) || !play_sweep(&sweep, (uint32_t)threads))
+    else if (!check_outputs(&to) || !open_sweep(&sweep, &desc) || !open_traces(&sweep, &to) ||
+             !play_sweep(&sweep, (uint32_t)threads))
         status = EXIT_BAD_INPUT;
     else
-        status = report(&sweep, csv, json);
+        status = report(&sweep, &desc, &to, json);
     close_sweep(&sweep);
     return status;
 }

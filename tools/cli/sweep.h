@@ -7,18 +7,25 @@
 
 #include "grid.h"
 #include "stage.h"
+#include "traces.h"
 
 enum { MAX_RUNS = 1000000, NO_WINNER = ARENA_TEAMS };
 
 typedef struct result_t {
     uint64_t steps, hash;
-    uint32_t winner; // a team's index, or NO_WINNER
+    uint32_t winner;               // a team's index, or NO_WINNER
+    wits_vec3 starts[ARENA_TEAMS]; // the middle of each team, as the match began
     double metrics[ARENA_MAX_METRICS];
 } result_t;
 
 typedef struct cell_t {
     stage_t stage;          // it has a map only if no earlier cell has the same level
     const arena_map_t *map; // its own, or that cell's
+    // Only for a report or hints. The floor is shared as the map is.
+    floor_t *floor;
+    trace_t *traces;  // one for each tile
+    wits_mark *sites; // of its first match
+    uint32_t site_count;
 } cell_t;
 
 typedef struct sweep_t {
@@ -39,12 +46,19 @@ static inline uint64_t seed_of_run(const sweep_t *sweep, uint32_t run) {
     return sweep->first_seed + run % sweep->seed_count;
 }
 
-// Fills in the names and the results. Complains for itself when it fails.
+static inline double minutes_in_step(const cell_t *cell) {
+    return (double)arena_scenario_step(cell->stage.scenario) / WITS_SECOND / 60;
+}
+
+// Fills in the names, the results and any traces. Complains for itself when it fails.
 bool play_sweep(sweep_t *sweep, uint32_t threads);
 
 // These two return the exit status.
 int print_sweep_table(const sweep_t *sweep);
 int print_sweep_json(const sweep_t *sweep);
+
+// One of that JSON's `cells`.
+json_t *json_of_cell(const sweep_t *sweep, uint32_t cell);
 
 // Complains for itself when it fails.
 bool write_sweep_csv(const sweep_t *sweep, const char *path);

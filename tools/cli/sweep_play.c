@@ -10,25 +10,40 @@
 
 typedef struct players_t {
     sweep_t *sweep;
-    pthread_mutex_t lock; // of the fields below
+    pthread_mutex_t lock; // of the fields below, and of the cells' traces
     progress_t progress;
     // The lowest run that has failed, or NONE. Those below it are still played, so any thread count names the same one.
     uint32_t failed;
     wits_error error;
 } players_t;
 
-static wits_status play_run(const sweep_t *sweep, uint32_t run, arena_report_t *report, uint64_t *hash,
+static void note_sites(cell_t *cell, const arena_t *arena) {
+    for (wits_mark site; arena_get_site(arena, cell->site_count, &site);) {
+        cell->sites = must_resize(cell->sites, cell->site_count + 1, sizeof site);
+        cell->sites[cell->site_count++] = site;
+    }
+}
+
+static wits_status play_run(const sweep_t *sweep, uint32_t run, arena_report_t *report, tracker_t *tracker,
                             wits_error *error) {
-    const cell_t *cell = &sweep->cells[cell_of_run(sweep, run)];
+    result_t *result = &sweep->results[run];
+    cell_t *cell = &sweep->cells[cell_of_run(sweep, run)];
     arena_desc_t desc = {.scenario = cell->stage.scenario, .map = cell->map, .seed = seed_of_run(sweep, run)};
     desc.world_flags = world_flags_of(&sweep->play);
     arena_t *arena;
     wits_status status = arena_create(&desc, &arena, error);
     if (status) return status;
-    for (uint64_t step = 0; !status && step < sweep->play.steps && arena_outcome(arena) == ARENA_PLAYING; step++)
+    if (cell->floor) {
+        start_tracking(tracker, cell->floor, arena, desc.seed);
+        find_team_centers(arena, result->starts);
+        if (desc.seed == sweep->first_seed) note_sites(cell, arena);
+    }
+    for (uint64_t step = 0; !status && step < sweep->play.steps && arena_outcome(arena) == ARENA_PLAYING; step++) {
         status = arena_step(arena, error);
+        if (cell->floor) track_bodies(tracker, arena);
+    }
     if (!status) {
-        status = wits_world_hash(arena_world(arena), hash);
+        status = wits_world_hash(arena_world(arena), &result->hash);
         if (status) wits_describe(error, "%s", wits_world_error(arena_world(arena)));
     }
     arena_report(arena, report);
@@ -36,13 +51,13 @@ static wits_status play_run(const sweep_t *sweep, uint32_t run, arena_report_t *
     return status;
 }
 
-static result_t result_of(const arena_report_t *report, uint64_t hash) {
-    result_t result = {.steps = report->steps, .hash = hash, .winner = NO_WINNER};
+static void note_result(result_t *result, const arena_report_t *report) {
+    result->steps = report->steps;
+    result->winner = NO_WINNER;
     for (uint32_t team = 0; report->winner && team < report->team_count; team++) {
-        if (!strcmp(report->winner, report->teams[team].name)) result.winner = team;
+        if (!strcmp(report->winner, report->teams[team].name)) result->winner = team;
     }
-    for (uint32_t i = 0; i < report->metric_count; i++) result.metrics[i] = report->metrics[i].value;
-    return result;
+    for (uint32_t i = 0; i < report->metric_count; i++) result->metrics[i] = report->metrics[i].value;
 }
 
 static void play_one(void *context, uint32_t run, uint32_t worker) {
@@ -54,10 +69,10 @@ static void play_one(void *context, uint32_t run, uint32_t worker) {
     if (!wanted) return;
 
     arena_report_t report;
-    uint64_t hash = 0;
+    tracker_t tracker = {0};
     wits_error error;
-    wits_status status = play_run(players->sweep, run, &report, &hash, &error);
-    if (!status) players->sweep->results[run] = result_of(&report, hash);
+    wits_status status = play_run(players->sweep, run, &report, &tracker, &error);
+    if (!status) note_result(&players->sweep->results[run], &report);
     if (!status && run == 0) players->sweep->names = report;
 
     pthread_mutex_lock(&players->lock);
@@ -65,8 +80,12 @@ static void play_one(void *context, uint32_t run, uint32_t worker) {
         players->failed = run;
         players->error = error;
     }
+    const cell_t *cell = &players->sweep->cells[cell_of_run(players->sweep, run)];
+    for (uint32_t i = 0; tracker.traces && i < cell->floor->tile_count; i++)
+        add_trace(&cell->traces[i], &tracker.traces[i]);
     advance_progress(&players->progress);
     pthread_mutex_unlock(&players->lock);
+    free_tracker(&tracker);
 }
 
 bool play_sweep(sweep_t *sweep, uint32_t threads) {

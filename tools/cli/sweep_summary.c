@@ -54,7 +54,7 @@ static json_t *json_summary(const sweep_t *sweep, const summary_t *summary) {
                      (int)summary->wins[NO_WINNER], "win_rates", rates, "metrics", metrics);
 }
 
-static json_t *json_cell(const sweep_t *sweep, uint32_t cell) {
+json_t *json_of_cell(const sweep_t *sweep, uint32_t cell) {
     json_t *settings = json_object();
     for (uint32_t i = 0; i < sweep->grid.axis_count; i++) {
         const axis_t *axis = &sweep->grid.axes[i];
@@ -69,7 +69,8 @@ static json_t *json_cell(const sweep_t *sweep, uint32_t cell) {
 int print_sweep_json(const sweep_t *sweep) {
     summary_t whole = summarize(sweep, 0, sweep->run_count);
     json_t *object = json_summary(sweep, &whole), *cells = json_array();
-    for (uint32_t cell = 0; cell < sweep->grid.cell_count; cell++) json_array_append_new(cells, json_cell(sweep, cell));
+    for (uint32_t cell = 0; cell < sweep->grid.cell_count; cell++)
+        json_array_append_new(cells, json_of_cell(sweep, cell));
     json_object_set_new(object, "cells", cells);
     return print_json(object);
 }
