@@ -18,6 +18,7 @@
 #include "space/regions/regions.h"
 #include "team/missions/missions.h"
 #include "team/squads/squads.h"
+#include "team/strategy/strategy.h"
 #include "team/tactics/tactics.h"
 #include "team/witnesses/witnesses.h"
 #include "testing/testing.h"
@@ -54,6 +55,7 @@ static const system_t *const systems[] = {
     &wits_squads_system,    //
     &wits_tactics_system,   //
     &wits_missions_system,  //
+    &wits_strategy_system,  //
     &wits_duties_system,    //
     &wits_testing_system,   //
 };

@@ -55,7 +55,7 @@ static const term_t *inherited_mind(const character_t *character) {
     return runs && strchr(runs->text, ' ') && runs->kind == TERM_CALL ? runs->operands->next : runs;
 }
 
-static void put_root(checker_t *checker, symbol_t *symbol, const char *root) {
+void wits_put_root(checker_t *checker, symbol_t *symbol, const char *root) {
     const statement_t *runs = find_runs(symbol);
     const term_t *mind = runs ? runs->terms->next : inherited_mind(parent_of(checker, symbol));
     statement_t *copy = wits_bump_copy(checker->scratch, symbol->statement, 1, sizeof *copy);
@@ -69,7 +69,7 @@ static void put_root(checker_t *checker, symbol_t *symbol, const char *root) {
 }
 
 static void resolve_with_root(checker_t *checker, symbol_t *symbol) {
-    put_root(checker, symbol, symbol->kind == &wits_squad_kind.symbol ? SQUAD_ROOT : OBJECTIVES_ROOT);
+    wits_put_root(checker, symbol, symbol->kind == &wits_squad_kind.symbol ? SQUAD_ROOT : OBJECTIVES_ROOT);
     wits_resolve_dispatcher(checker, symbol);
     character_t *character = wits_character_of(symbol);
     character->is_bodiless = true;
@@ -131,7 +131,7 @@ const character_line_t wits_task_line = {"task", pass_over_task, NULL};
 
 // ---- Members
 
-static bool says_it_leads(const character_t *squad, const character_t *character) {
+bool wits_says_it_leads(const character_t *squad, const character_t *character) {
     for (const statement_t *line = squad->symbol->statement->body; line; line = line->next) {
         for (const term_t *term = term_is(line->terms, "leads") ? line->terms->next : NULL; term; term = term->next) {
             if (term_is(term, character->declared.name)) return true;
@@ -140,15 +140,20 @@ static bool says_it_leads(const character_t *squad, const character_t *character
     return false;
 }
 
+bool wits_is_written_to_run(const character_t *character) {
+    while (character && !find_runs(character->symbol)) character = character->parent;
+    return character != NULL;
+}
+
 // One with no mind, such as the player, can be a member too, but is not given one for that.
 static bool obeys_squads(const wits_program *program, const character_t *character) {
-    bool has_mind = false, is_led = false;
+    bool is_led = false;
     for (const character_t *own = character; own; own = own->parent) {
-        has_mind |= find_runs(own->symbol) != NULL;
         for (uint32_t i = 0; i < program->characters.count; i++)
-            is_led |= wits_is_squad(program->characters.items[i]) && says_it_leads(program->characters.items[i], own);
+            is_led |=
+                wits_is_squad(program->characters.items[i]) && wits_says_it_leads(program->characters.items[i], own);
     }
-    return has_mind && is_led;
+    return is_led && wits_is_written_to_run(character);
 }
 
 // Another keyword would give it a tree without the root.

@@ -175,6 +175,12 @@ extern const character_line_t wits_first_order_line, wits_task_line;
 
 // Whether it, or an ancestor, is declared with `squad`.
 bool wits_is_squad(const character_t *character);
+// Before it is resolved: makes `runs X` into `runs ROOT(NAME, X)`, where the root is a built-in node. X may be
+// inherited.
+void wits_put_root(checker_t *checker, symbol_t *symbol, const char *root);
+// These two go by the source, so they can be asked before any line is read. The second counts its ancestors' lines.
+bool wits_says_it_leads(const character_t *squad, const character_t *character);
+bool wits_is_written_to_run(const character_t *character);
 void wits_survey_squads(compiler_t *compiler);
 void wits_declare_squad_values(compiler_t *compiler, squads_t *squads, span_t span);
 
