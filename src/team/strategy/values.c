@@ -87,7 +87,7 @@ static const expr_t *use_part_of_squad(checker_t *checker, const term_t *term) {
                        term->text);
 }
 
-// ---- MEMBER.squad and MEMBER.is_squad
+// ---- MEMBER.squad, MEMBER.is_squad and MEMBER.duty.NAME
 
 static roster_row_t *read_row(machine_t *machine, const uint32_t *member) {
     think_t *think = think_of(machine);
@@ -108,13 +108,26 @@ static void read_is_squad(machine_t *machine, const void *data, const uint32_t *
     *result = block && wits_is_squad(character_at(think->state, block, (uint32_t)row->agent % LANES));
 }
 
+static const type_t members_duty_type = {.kind = WITS_TYPE_BOOL, .words = 2, .name = "a duty"};
+
+// It is read like any other memory of the member's, under its full name.
+static const expr_t *use_duty_of_member(checker_t *checker, const expr_t *duty, const term_t *term) {
+    term_t whole = *term;
+    whole.text = wits_bump_format(checker->scratch, "duty.%s", term->text);
+    const expr_t *member = wits_make_expr(checker, (expr_t){OP_PART, MEMBER_TYPE, term->span, OPERANDS(duty)});
+    return strategy_of(compiler_of(checker)->program)->use_part(checker, member, &whole);
+}
+
 static const expr_t *use_part(checker_t *checker, const expr_t *whole, const term_t *term) {
     const strategy_t *strategy = strategy_of(compiler_of(checker)->program);
     if (whole->type == &reviewed_squad_type && term->kind == TERM_MEMBER) return use_part_of_squad(checker, term);
+    if (whole->type == &members_duty_type && term->kind == TERM_MEMBER) return use_duty_of_member(checker, whole, term);
+    bool is_own = whole->type == MEMBER_TYPE && term->kind == TERM_MEMBER &&
+                  !wits_map_get(&checker->declared[SPACE_VALUES], hash_text(0, term->text));
+    if (is_own && !strcmp(term->text, "duty"))
+        return wits_make_expr(checker, (expr_t){OP_PART, &members_duty_type, term->span, OPERANDS(whole)});
     bool is_squad = !strcmp(term->text, "is_squad");
-    if (whole->type != MEMBER_TYPE || term->kind != TERM_MEMBER || (!is_squad && strcmp(term->text, "squad") != 0) ||
-        wits_map_get(&checker->declared[SPACE_VALUES], hash_text(0, term->text)))
-        return strategy->use_part(checker, whole, term);
+    if (!is_own || (!is_squad && strcmp(term->text, "squad") != 0)) return strategy->use_part(checker, whole, term);
     return wits_make_expr(checker, (expr_t){OP_HOOK, is_squad ? BOOL_TYPE : MEMBER_TYPE, term->span, OPERANDS(whole),
                                             .hook = {is_squad ? read_is_squad : read_squad, strategy},
                                             .meaning = hash_text(0, term->text)});
@@ -169,6 +182,7 @@ void wits_declare_strategy_values(compiler_t *compiler, strategy_t *strategy, sp
         const char *name = wits_bump_format(checker->keep, "duty.%s", duty_values[i].name);
         strategy->values[i] =
             wits_add_variable(compiler, span, (declared_t){WITS_KIND_MEMORY, .name = name, duty_values[i].type}, NULL);
+        wits_declare_built_in(checker, &wits_memory_kind.symbol, name, strategy->values[i]);
     }
     wits_declare_built_in(checker, &group_kind, "duty", strategy);
     wits_declare_built_in(checker, &type_kind, wits_duty_kind_type.name, &wits_duty_kind_type);
