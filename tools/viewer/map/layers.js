@@ -7,7 +7,7 @@ import { commandLines, duties, posts } from './command.js';
 import { heat, heatControls, shownField } from './heat.js';
 import { plannedMoves } from './mission.js';
 import { crossings, obstacles, polygons, surfaces, tiles } from './navmesh.js';
-import { sightLine } from './player.js';
+import { bearings, fighting, sightLine } from './player.js';
 import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js';
 import { beliefs, cones, percepts, ranges } from './senses.js';
 import { headlines, signs } from './signs.js';
@@ -37,6 +37,7 @@ const toldOf = (topic) => (/** @type {View} */ view) => view.recording.topics.ha
 const ofNavmesh = { row: 'navmesh', subject: (/** @type {View} */ view) => view.recording.ground };
 const ofAtlas = { row: 'space', subject: shownAtlas };
 const ofGraph = { row: 'space', subject: shownGraph };
+const ofPlayer = { subject: (/** @type {View} */ view) => view.player, isForPlayers: true };
 const ofSenses = { row: 'agents', subject: (/** @type {View} */ view) => view.step.program.perception };
 
 /** Lowest first. @type {Layer[]} */
@@ -66,9 +67,11 @@ export const LAYERS = [
   { draw: links, title: 'Links', row: 'agents' },
   { draw: commandLines, title: 'Squads', row: 'space', subject: toldOf(TOPIC.chain) },
   { draw: beliefs, title: 'Beliefs', ...ofSenses },
-  { draw: sightLine, subject: (view) => view.player, isForPlayers: true },
+  { draw: sightLine, ...ofPlayer },
   { draw: bodies, isForPlayers: true },
   { draw: noses, isForPlayers: true },
+  { draw: fighting, ...ofPlayer },
+  { draw: bearings, ...ofPlayer },
   { draw: posts },
   { draw: velocities, title: 'Velocities', row: 'agents', isOff: true },
   { draw: names, title: 'Names', row: 'agents', isForPlayers: true },
