@@ -1,4 +1,4 @@
-// The layers that only a person who plays is shown: his aim, the fighting around him, and the way to what is out of sight.
+// The layers that only a person who plays is shown: his aim, the fighting, and the way to what is out of sight.
 import { signsAt } from '../recording/signs.js';
 import { SECOND } from '../recording/values.js';
 import { angleOf, arrow, circle, line } from './pen.js';
