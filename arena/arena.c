@@ -132,6 +132,10 @@ void arena_before_thinking(arena_t *arena, wits_task *function, void *context) {
     arena->context = context;
 }
 
+void arena_set_profiler(arena_t *arena, const wits_profiler *profiler) {
+    arena->profiler = profiler ? *profiler : (wits_profiler){0};
+}
+
 // A game's state holds tickets and no ids, so it needs no change. The cancels of what was halted are read in the next
 // step.
 wits_status arena_reload(arena_t *arena, const arena_scenario_t *scenario, wits_error *error) {

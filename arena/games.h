@@ -21,6 +21,7 @@ struct arena_t {
     void *context;
     arena_observer_t *observer;
     void *observer_context;
+    wits_profiler profiler;
 };
 
 // A scenario may declare any of a game's facts and actions, and no other action.
@@ -115,6 +116,15 @@ static inline void arena_let_debugger_in(const arena_t *arena) {
 void arena_note_death(const arena_t *arena, wits_entity body, uint32_t team, wits_vec3 position,
                       const wits_vec3 *killer);
 void arena_note_stuck(const arena_t *arena, wits_entity body, uint32_t team, wits_vec3 position);
+
+// A game calls these around work that it would do for people too, with no AI.
+static inline void arena_enter_game(const arena_t *arena) {
+    if (arena->profiler.enter) arena->profiler.enter(arena->profiler.context, "game");
+}
+
+static inline void arena_leave_game(const arena_t *arena) {
+    if (arena->profiler.leave) arena->profiler.leave(arena->profiler.context, "game");
+}
 
 // Writes the game's fact of that row, if the scenario declares it. `values` is an array of the fact's type.
 void arena_write_fact(arena_t *arena, uint32_t row, const wits_agent *agents, const void *values, uint32_t count);

@@ -24,6 +24,7 @@ int cover_bench(int count, char **words);
 int mission_bench(int count, char **words);
 int htn_bench(int count, char **words);
 int record_bench(int count, char **words);
+int warzone_bench(int count, char **words);
 int nav_bench(int count, char **words);
 int nav_scale_bench(int count, char **words);
 int nav_costs_bench(int count, char **words);
@@ -33,8 +34,9 @@ typedef struct clocks_t {
 } clocks_t;
 
 clocks_t read_clocks(void);
-// Much cheaper than reading both.
+// The first is much cheaper to read than the second.
 double wall_clock(void);
+double thread_clock(void);
 // Sorts the numbers.
 double median(double *numbers, uint32_t count);
 // False unless the word is a whole number in the range.

@@ -16,8 +16,12 @@ double wall_clock(void) {
     return nanoseconds(CLOCK_MONOTONIC);
 }
 
+double thread_clock(void) {
+    return nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
 clocks_t read_clocks(void) {
-    return (clocks_t){nanoseconds(CLOCK_THREAD_CPUTIME_ID), wall_clock()};
+    return (clocks_t){thread_clock(), wall_clock()};
 }
 
 static int ascending(const void *a, const void *b) {

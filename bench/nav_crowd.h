@@ -20,6 +20,9 @@ bool detour_joins(void *navmesh, const wits_vec3 *start, const wits_vec3 *goal);
 void *detour_crowd_create(void *navmesh, const wits_vec3 *starts, uint32_t count);
 void detour_crowd_destroy(void *crowd);
 void detour_crowd_send(void *crowd, uint32_t agent, const wits_vec3 *goal);
+void detour_crowd_stop(void *crowd, uint32_t agent);
+// It stands there, with no goal.
+void detour_crowd_place(void *crowd, uint32_t agent, const wits_vec3 *position);
 void detour_crowd_update(void *crowd, float seconds, wits_vec3 *positions, uint32_t count);
 
 #ifdef __cplusplus

@@ -71,6 +71,19 @@ void detour_crowd_send(void *crowd, uint32_t agent, const wits_vec3 *goal) {
     own->requestMoveTarget(static_cast<int>(agent), polygon, target);
 }
 
+void detour_crowd_stop(void *crowd, uint32_t agent) {
+    static_cast<dtCrowd *>(crowd)->resetMoveTarget(static_cast<int>(agent));
+}
+
+// The crowd is full, so the agent gets its own slot again.
+void detour_crowd_place(void *crowd, uint32_t agent, const wits_vec3 *position) {
+    dtCrowd *own = static_cast<dtCrowd *>(crowd);
+    const dtCrowdAgentParams parameters = own->getAgent(static_cast<int>(agent))->params;
+    const float start[3] = {position->x, position->y, position->z};
+    own->removeAgent(static_cast<int>(agent));
+    must_succeed(own->addAgent(start, &parameters) == static_cast<int>(agent));
+}
+
 void detour_crowd_update(void *crowd, float seconds, wits_vec3 *positions, uint32_t count) {
     dtCrowd *own = static_cast<dtCrowd *>(crowd);
     own->update(seconds, nullptr);

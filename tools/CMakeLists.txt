@@ -5,14 +5,15 @@ pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)
 add_subdirectory(viewer)
 add_subdirectory(debug)
 
-# The benchmarks read levels and tables as the command line does.
-set(reader_sources cli.c files.c geometry.c mesh_source.c table.c)
+# The benchmarks read levels, scenarios and tables as the command line does.
+set(reader_sources check_positions.c cli.c files.c findings.c geometry.c level.c marks.c mesh_source.c node_names.c
+                   nodes.c options.c progress.c sources.c stage.c table.c)
 list(TRANSFORM reader_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cli/)
 add_library(wits-readers STATIC ${reader_sources})
 wits_source(wits-readers)
 target_compile_definitions(wits-readers PUBLIC _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-readers PRIVATE ${PROJECT_SOURCE_DIR}/src INTERFACE .)
-target_link_libraries(wits-readers PUBLIC wits PkgConfig::jansson PRIVATE PkgConfig::assimp)
+target_link_libraries(wits-readers PUBLIC wits wits-arena PkgConfig::jansson PRIVATE PkgConfig::assimp)
 
 file(GLOB hddl_sources CONFIGURE_DEPENDS hddl/*.c)
 add_library(wits-hddl STATIC ${hddl_sources})

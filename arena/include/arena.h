@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "wits/nav.h"
+#include "wits/profile.h"
 #include "wits/terrain.h"
 #include "wits/wits.h"
 
@@ -127,6 +128,10 @@ typedef void arena_observer_t(void *context, const arena_incident_t *incident);
 // Has each step of a game on a level tell the function what befalls the bodies. It must not touch the match. Null ends
 // that.
 void arena_observe(arena_t *arena, arena_observer_t *observer, void *context);
+
+// Has each step mark the game's own work, such as bodies, rounds and the referee, as the zone "game". What lies outside
+// it is done for the AI. Only the warzone marks any. Null ends that. The world takes a profiler of its own.
+void arena_set_profiler(arena_t *arena, const wits_profiler *profiler);
 
 // Where the match has put a site, as the mark that would put it there again. False past the last.
 bool arena_get_site(const arena_t *arena, uint32_t index, wits_mark *site);
