@@ -67,7 +67,7 @@ static stage_desc_t describe_stage(const request_t *request, uint32_t scale, wor
     settings->count = 1;
     for (uint32_t i = 0; i < request->settings.count; i++)
         settings->items[settings->count++] = request->settings.items[i];
-    return (stage_desc_t){request->scenario, settings, request->level, 1, "y", .quiet = true};
+    return (stage_desc_t){request->scenario, settings, request->level, .scale = 1, .up = "y", .quiet = true};
 }
 
 // ---- By system, and beside Detour
