@@ -27,14 +27,18 @@ void arena_emit_sound(arena_t *arena, wits_id sense, wits_agent source, wits_vec
                           .position = position,
                           .reach = reach,
                           .strength = strength};
+    arena_enter_zone(arena, "minds");
     note_status(arena, wits_emit_percept(arena->world, &sound));
+    arena_leave_zone(arena, "minds");
 }
 
 void arena_reveal(arena_t *arena, wits_id sense, wits_agent observer, wits_agent source, wits_vec3 position) {
     if (!sense) return;
     wits_percept percept = {
         .size = sizeof percept, .sense = sense, .observer = observer, .source = source, .position = position};
+    arena_enter_zone(arena, "minds");
     note_status(arena, wits_emit_percept(arena->world, &percept));
+    arena_leave_zone(arena, "minds");
 }
 
 void arena_answer(arena_t *arena, const wits_request *request, const wits_nav_point *place) {

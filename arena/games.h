@@ -117,13 +117,14 @@ void arena_note_death(const arena_t *arena, wits_entity body, uint32_t team, wit
                       const wits_vec3 *killer);
 void arena_note_stuck(const arena_t *arena, wits_entity body, uint32_t team, wits_vec3 position);
 
-// A game calls these around work that it would do for people too, with no AI.
-static inline void arena_enter_game(const arena_t *arena) {
-    if (arena->profiler.enter) arena->profiler.enter(arena->profiler.context, "game");
+// The zone "game" is work that a game would do for people too, and "minds" is what it tells the AI in the middle of
+// that.
+static inline void arena_enter_zone(const arena_t *arena, const char *name) {
+    if (arena->profiler.enter) arena->profiler.enter(arena->profiler.context, name);
 }
 
-static inline void arena_leave_game(const arena_t *arena) {
-    if (arena->profiler.leave) arena->profiler.leave(arena->profiler.context, "game");
+static inline void arena_leave_zone(const arena_t *arena, const char *name) {
+    if (arena->profiler.leave) arena->profiler.leave(arena->profiler.context, name);
 }
 
 // Writes the game's fact of that row, if the scenario declares it. `values` is an array of the fact's type.

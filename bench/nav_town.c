@@ -1,7 +1,7 @@
 // Generates a town of any size, with the same density of detail throughout.
 #include "nav_levels.h"
 
-enum { GROUND_STEP = 5, PLOT = 20, HOUSE_FACES = 5 };
+enum { GROUND_STEP = 5, HOUSE_FACES = 5 };
 
 typedef struct town_t {
     wits_vec3 *vertices;
@@ -37,7 +37,7 @@ static void add_house(town_t *town, wits_vec3 center, uint64_t *random) {
 }
 
 wits_nav_geometry generate_town(uint32_t side) {
-    uint32_t steps = side / GROUND_STEP, row = steps + 1, plots = side / PLOT;
+    uint32_t steps = side / GROUND_STEP, row = steps + 1, plots = side / TOWN_PLOT;
     town_t town = {.vertices = must_allocate(row * row + 8 * plots * plots, sizeof(wits_vec3)),
                    .indices = must_allocate(steps * steps + HOUSE_FACES * plots * plots, 6 * sizeof(uint32_t))};
     for (uint32_t z = 0; z < row; z++)
@@ -49,7 +49,7 @@ wits_nav_geometry generate_town(uint32_t side) {
     uint64_t random = 1;
     for (uint32_t z = 0; z < plots; z++)
         for (uint32_t x = 0; x < plots; x++)
-            add_house(&town, on_hills(((float)x + 0.5f) * PLOT, ((float)z + 0.5f) * PLOT), &random);
+            add_house(&town, on_hills(((float)x + 0.5f) * TOWN_PLOT, ((float)z + 0.5f) * TOWN_PLOT), &random);
     return (wits_nav_geometry){.size = sizeof(wits_nav_geometry),
                                .vertex_count = town.vertex_count,
                                .triangle_count = town.index_count / 3,

@@ -12,7 +12,7 @@
 #include "peer/peer.h"
 #include "wits/sense.h"
 
-enum { TEAM_SIZE = 16, SCALE = 10, SMALL_TOWN = 80, LARGE_TOWN = 255, TOWN_STEPS = 2400, STEPS_PER_TURN = 100 };
+enum { TEAM_SIZE = 16, SCALE = 10, TOWN_STEPS = 2400, STEPS_PER_TURN = 100 };
 
 typedef struct request_t {
     const char *scenario, *level, *only;
@@ -125,29 +125,62 @@ static void compare_with_detour(const request_t *request) {
 
 // ---- At ten times the size
 
+typedef struct town_plan_t {
+    uint32_t scale, side;
+    uint32_t columns, rows; // of zones
+} town_plan_t;
+
+static const town_plan_t small_town = {1, 80, 3, 1}, large_town = {SCALE, 255, 6, 5};
+
 typedef struct town_match_t {
     uint32_t side;
+    wits_mark marks[ARENA_TEAMS + 3 * SCALE];
     stage_t stage;
     timed_match_t match;
     ledger_t ledger;
     double enemies_seen; // summed over soldiers and steps
 } town_match_t;
 
-static void open_town(town_match_t *town, const request_t *request, uint32_t scale, uint32_t side) {
-    word_list_t settings;
-    char size[32];
-    stage_desc_t desc = describe_stage(request, scale, &settings, size);
-    *town = (town_match_t){.side = side};
-    stage_t *stage = &town->stage;
-    open_or_exit(open_scenario(&desc, stage));
-    wits_nav_geometry geometry = generate_town(side);
+static wits_mark mark_site(const wits_navmesh *navmesh, const char *area, uint32_t x, uint32_t z) {
+    wits_nav_point ground;
+    must(wits_nav_nearest(navmesh, &(wits_vec3){(float)x, 0, (float)z}, 6, &ground), NULL);
+    return (wits_mark){sizeof(wits_mark), .area = area, .position = ground.position, .radius = 4};
+}
+
+// The street that is nearest to one of `count` evenly spaced lines.
+static uint32_t street_at(const town_plan_t *plan, uint32_t line, uint32_t count) {
+    return (plan->side * (line + 1) / (count + 1) + TOWN_PLOT / 2) / TOWN_PLOT * TOWN_PLOT;
+}
+
+// The bases are at opposite edges, and the zones at crossroads all over the town.
+static void open_town_map(stage_t *stage, const town_plan_t *plan, wits_mark *marks) {
+    wits_nav_geometry geometry = generate_town(plan->side);
     stage->navmesh = must_bake(&geometry, NULL, NULL);
     free_geometry(&geometry);
+    marks[0] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), 2);
+    marks[1] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), plan->side - 2);
+    uint32_t count = 2;
+    for (uint32_t row = 0; row < plan->rows; row++) {
+        for (uint32_t column = 0; column < plan->columns; column++)
+            marks[count++] = mark_site(stage->navmesh, "zone_site", street_at(plan, column, plan->columns),
+                                       street_at(plan, row, plan->rows));
+    }
     wits_error error;
     if (arena_map_create(stage->navmesh, &stage->map, &error) ||
         (arena_map_lacks_terrain(stage->map, stage->scenario) && arena_map_add_terrain(stage->map, NULL, 0, &error)))
         exit(complain("%s", error.message));
-    begin_match(&town->match, &(arena_desc_t){stage->scenario, stage->map, .seed = 1}, false, NULL);
+    arena_map_set_marks(stage->map, marks, count);
+}
+
+static void open_town(town_match_t *town, const request_t *request, const town_plan_t *plan) {
+    word_list_t settings;
+    char size[32];
+    stage_desc_t desc = describe_stage(request, plan->scale, &settings, size);
+    settings.items[settings.count++] = "contest.score_limit=1000000";
+    *town = (town_match_t){.side = plan->side};
+    open_or_exit(open_scenario(&desc, &town->stage));
+    open_town_map(&town->stage, plan, town->marks);
+    begin_match(&town->match, &(arena_desc_t){town->stage.scenario, town->stage.map, .seed = 1}, false, NULL);
 }
 
 static uint32_t count_enemies_seen(const arena_t *arena) {
@@ -190,8 +223,8 @@ static double close_town(town_match_t *town) {
 // The two take turns, so that a change in the machine's speed falls on both.
 static void compare_sizes(const request_t *request) {
     town_match_t small, large;
-    open_town(&small, request, 1, SMALL_TOWN);
-    open_town(&large, request, SCALE, LARGE_TOWN);
+    open_town(&small, request, &small_town);
+    open_town(&large, request, &large_town);
     for (uint32_t left = request->steps < TOWN_STEPS ? request->steps : TOWN_STEPS; left;) {
         uint32_t steps = left < STEPS_PER_TURN ? left : STEPS_PER_TURN;
         bool goes_on = take_turn(&small, steps);

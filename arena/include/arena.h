@@ -130,7 +130,8 @@ typedef void arena_observer_t(void *context, const arena_incident_t *incident);
 void arena_observe(arena_t *arena, arena_observer_t *observer, void *context);
 
 // Has each step mark the game's own work, such as bodies, rounds and the referee, as the zone "game". What lies outside
-// it is done for the AI. Only the warzone marks any. Null ends that. The world takes a profiler of its own.
+// it, or in a zone "minds" within it, is done for the AI. Only the warzone marks "game". Null ends that. The world
+// takes a profiler of its own.
 void arena_set_profiler(arena_t *arena, const wits_profiler *profiler);
 
 // Where the match has put a site, as the mark that would put it there again. False past the last.

@@ -25,7 +25,10 @@ const fact_t warzone_facts[FACT_COUNT] = {
 };
 
 void warzone_set(match_t *match, wits_id id, wits_agent agent, const wits_value *value) {
-    if (id && agent) note_status(&match->arena, wits_set(match->arena.world, id, agent, value));
+    if (!id || !agent) return;
+    arena_enter_zone(&match->arena, "minds");
+    note_status(&match->arena, wits_set(match->arena.world, id, agent, value));
+    arena_leave_zone(&match->arena, "minds");
 }
 
 static void bring_up_to_date(match_t *match, body_t *body) {

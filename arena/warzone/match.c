@@ -87,17 +87,23 @@ void warzone_step(arena_t *arena, void *block) {
     arena_let_debugger_in(arena);
     note_status(arena, wits_step(arena->world, arena->scenario->step));
     warzone_follow_turnover(match);
+    arena_enter_zone(arena, "game");
     warzone_watch_plans(match);
+    arena_leave_zone(arena, "game");
     warzone_take_requests(match);
     warzone_work_pads(match);
 
+    arena_enter_zone(arena, "game");
     warzone_turn_bodies(match);
     warzone_use_weapons(match);
     warzone_use_abilities(match);
     warzone_deal_damage(match);
     warzone_move_bodies(match);
+    arena_enter_zone(arena, "minds");
     warzone_finish_actions(match);
+    arena_leave_zone(arena, "minds");
     warzone_judge(match);
+    arena_leave_zone(arena, "game");
 }
 
 bool warzone_get_body(const void *block, uint32_t index, arena_body_t *out) {

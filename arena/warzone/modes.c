@@ -48,11 +48,14 @@ static void add_pair(contest_t *contest, uint8_t kind) {
     for (uint8_t end = 0; end < ARENA_TEAMS; end++) add_site(contest, kind, end);
 }
 
-static void list_sites(contest_t *contest) {
+// Capture and hold has more zones than its usual three, if that brings the sites up to `wanted`.
+static void list_sites(contest_t *contest, uint32_t wanted) {
     add_pair(contest, SITE_BASE);
     if (modes[contest->mode].middle) add_site(contest, modes[contest->mode].middle, NO_TEAM);
     for (uint32_t i = 0; i < LENGTH_OF(modes->pairs) && modes[contest->mode].pairs[i]; i++)
         add_pair(contest, modes[contest->mode].pairs[i]);
+    while (contest->mode == CAPTURE_AND_HOLD && contest->site_count < wanted && contest->site_count < MAX_SITES)
+        add_site(contest, SITE_ZONE, NO_TEAM);
 }
 
 // Until now each site's owner was an end of the level.
@@ -89,7 +92,7 @@ wits_status contest_set_up(arena_t *arena, contest_t *contest, uint32_t mode, ui
                            .is_z_up = arena->map->up == WITS_NAV_UP_Z,
                            .has_news = true,
                            .random = ~seed}; // not the game's own stream
-    list_sites(contest);
+    list_sites(contest, ARENA_TEAMS + contest_count_marks(arena->map, SITE_ZONE));
     wits_status status = contest_place_sites(arena, contest, error);
     if (status) return status;
     hand_out_sites(contest);
@@ -106,7 +109,7 @@ bool contest_is_sound(const contest_t *contest, uint32_t contender_count) {
         !isfinite(contest->since_tick))
         return false;
     contest_t fresh = {.mode = contest->mode};
-    list_sites(&fresh);
+    list_sites(&fresh, contest->site_count);
     bool is_sound = contest->site_count == fresh.site_count;
     for (uint32_t i = 0; is_sound && i < contest->site_count; i++) {
         const site_t *site = &contest->sites[i];

@@ -4,7 +4,7 @@
 
 #include "games.h"
 
-enum { MAX_SITES = 10, SITE_COLUMNS = 6 };
+enum { MAX_SITES = 32, SITE_COLUMNS = 6 };
 
 #define SITE_RADIUS 4.0f
 #define PICKUP_RADIUS 1.5f
@@ -88,6 +88,7 @@ bool contest_get_sign(const arena_t *arena, const contest_t *contest, uint32_t i
 // The areas of the marks that place sites. It ends with null.
 extern const char *const contest_site_names[];
 
+uint32_t contest_count_marks(const arena_map_t *map, uint32_t kind);
 // Gives a place to each of the contest's sites, whose kinds and owners are set. An owner is here an end of the level,
 // and those with one come in pairs. WITS_ERROR_DATA: the level's marks cannot be used.
 wits_status contest_place_sites(arena_t *arena, contest_t *contest, wits_error *error);

@@ -57,6 +57,13 @@ static float walk_between(const siting_t *siting, const wits_nav_point *from, co
 
 // ---- From marks
 
+uint32_t contest_count_marks(const arena_map_t *map, uint32_t kind) {
+    uint32_t count = 0;
+    for (const wits_mark *mark = map->marks; mark && mark < map->marks + map->mark_count; mark++)
+        count += mark->area && !strcmp(mark->area, contest_site_names[kinds[kind].name]);
+    return count;
+}
+
 // The first site of the kind that has no place yet, at that end unless it is NO_TEAM. MAX_SITES if there is none.
 static uint32_t find_unplaced(const siting_t *siting, uint32_t kind, uint32_t end) {
     for (uint32_t i = 0; i < siting->contest->site_count; i++) {
