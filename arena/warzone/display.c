@@ -58,9 +58,9 @@ static phrase_t readiness_of(const state_t *state, const body_t *body) {
 }
 
 static phrase_t ammo_of(const rules_t *rules, const body_t *body) {
-    phrase_t phrase = {"reloading"};
-    if (!body->weapon.reloaded_at)
-        snprintf(phrase.text, sizeof phrase.text, "%d/%d", body->facts.ammo, rules->magazine);
+    if (body->weapon.reloaded_at) return (phrase_t){"reloading"};
+    phrase_t phrase = {"none; reload!"};
+    if (body->facts.ammo) snprintf(phrase.text, sizeof phrase.text, "%d/%d", body->facts.ammo, rules->magazine);
     return phrase;
 }
 

@@ -80,7 +80,7 @@ export const LAYERS = [
   {
     draw: bubbles,
     title: 'Speech',
-    row: 'agents',
+    row: 'space',
     subject: (view) => speechAction(view.step),
     controls: speechLog,
     isForPlayers: true,

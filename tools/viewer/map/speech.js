@@ -5,12 +5,13 @@ import { recentSpeech } from '../recording/speech.js';
 import { SECOND } from '../recording/values.js';
 import { arrow } from './pen.js';
 
+/** @import { Saying } from '../recording/speech.js' */
 /** @import { Part, View } from '../view.js' */
 /** @import { Draw } from './pen.js' */
 
 const BUBBLE_TIME = 3 * SECOND;
 const MOST_BUBBLES = 5;
-const MOST_LOGGED = 5;
+const MOST_LOGGED = { watching: 3, playing: 5 };
 const MOST_LETTERS = 56;
 // In pixels.
 const LINE_HEIGHT = 14;
@@ -24,18 +25,33 @@ function heard({ recording, step, player, agent }) {
   return knowledge ? sayings.filter((saying) => !knowledge.isStranger(saying.agent)) : sayings;
 }
 
+/** Those of one character who say the same are heard as one. The latest is last. @param {Saying[]} sayings */
+function choruses(sayings) {
+  /** @type {Map<string, Saying[]>} */
+  const found = new Map();
+  for (const saying of sayings) {
+    const key = [saying.agent.character, ...saying.lines].join('\n');
+    const others = found.get(key)?.filter(({ agent }) => agent !== saying.agent) ?? [];
+    found.delete(key);
+    found.set(key, [saying, ...others]);
+  }
+  return [...found.values()];
+}
+
 /** @param {string} text */
 const shorten = (text) => (text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}…` : text);
 
 /** The newest have first call on the room. An arrow points to a place that is spoken of. @type {Draw} */
 export function bubbles(pen, { view, markers, radius, project }) {
-  const latest = new Map(heard(view).map((saying) => [saying.agent, saying]));
-  const fresh = [...latest.values()].filter(({ step }) => view.step.time - step.time < BUBBLE_TIME);
+  const inSight = new Map(markers.filter(({ faint }) => !faint).map((marker) => [marker.agent, marker]));
+  const fresh = heard(view).filter(({ agent, step }) => inSight.has(agent) && view.step.time - step.time < BUBBLE_TIME);
+  const last = new Map(fresh.map((saying) => [saying.agent, saying]));
+  const latest = fresh.filter((saying) => saying === last.get(saying.agent));
   /** @type {{ x: number, y: number, width: number, height: number }[]} */
   const taken = [];
-  for (const { agent, lines, place } of fresh.sort((a, b) => b.step.index - a.step.index)) {
-    const marker = markers.find((each) => each.agent === agent && !each.faint);
-    if (!marker || taken.length === MOST_BUBBLES) continue;
+  for (const [{ agent, lines, place }] of choruses(latest).reverse()) {
+    const marker = inSight.get(agent);
+    if (!marker || taken.length === MOST_BUBBLES) break;
     const { at, color } = marker;
     pen.strokeStyle = color;
     if (place) {
@@ -80,13 +96,14 @@ export function speechLog(view, isOn) {
   return {
     element,
     draw() {
-      const shown = isOn() ? heard(view).slice(-MOST_LOGGED) : [];
-      if (!changed(shown.map(({ agent, step }) => `${agent.index} ${step.start}`).join(), view.theme.dark)) return;
+      const shown = isOn() ? choruses(heard(view)).slice(-MOST_LOGGED[view.player ? 'playing' : 'watching']) : [];
+      const key = shown.map(([{ agent, step }, ...others]) => [agent.index, step.start, others.length]).join();
+      if (!changed(key, view.theme.dark)) return;
       element.replaceChildren(
-        ...shown.map(({ agent, lines: [first, ...rest] }) => {
-          const name = span('name', agent.name);
+        ...shown.map(([{ agent, lines }, ...others]) => {
+          const name = span('name', others.length ? `${agent.name} +${others.length}` : agent.name);
           name.style.color = view.theme.character(agent.character);
-          return box('', name, ` ${first} `, span('quiet', rest.join(' ')));
+          return box('', name, ` ${lines.join(' ')}`);
         }),
       );
     },

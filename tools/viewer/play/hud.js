@@ -1,10 +1,12 @@
 // What lies over the map for a person who plays: the way in, the game's display, and the controls.
 import { box, button, changes, clamp, make, span } from '../dom.js';
+import { chainAt } from '../recording/chain.js';
 import { buttonsOf, Player } from './player.js';
 
 /** @import { Game } from '../game.js' */
 /** @import { Part, View } from '../view.js' */
 
+const MOST_NAMED = 6;
 const MOUSE_BUTTONS = ['Click', 'Middle click', 'Right click'];
 
 /** @param {string} code */
@@ -20,6 +22,14 @@ function gauge(label, value) {
   const shown = span(whole ? 'share' : '', value);
   if (whole) shown.style.setProperty('--share', `${100 * clamp(Number(part) / Number(whole) || 0, 0, 1)}%`);
   return box('gauge', span('quiet', label), shown);
+}
+
+/** A line that names the others whom the agent's owner leads, if there are any. @param {View} view */
+function squadLine({ recording, step, agent }) {
+  const { dispatchers, members, owns } = chainAt(recording, step);
+  const owner = agent && dispatchers.get(agent)?.find(owns);
+  const names = (owner && members.get(owner))?.filter((each) => each !== agent).map(({ name }) => name) ?? [];
+  return names.length && names.length <= MOST_NAMED ? `Squad: ${names.join(', ')}` : '';
 }
 
 /** @param {View} view @param {Game} game @param {HTMLElement} stage @returns {Part} */
@@ -44,8 +54,9 @@ export function hud(view, game, stage) {
       display.hidden = !view.player;
       offer.hidden = view.player !== undefined || !canBePlayed();
       if (offerChanged(view.agent?.name)) offer.textContent = `Play as ${view.agent?.name}`;
-      if (displayChanged(pad?.display, paused)) {
-        const lines = `${pad?.display ?? ''}\n${paused ? 'Paused' : ''}`.split('\n').filter(Boolean);
+      const text = view.player ? [pad?.display, squadLine(view), paused ? 'Paused' : ''].join('\n') : '';
+      if (displayChanged(text)) {
+        const lines = text.split('\n').filter(Boolean);
         const pairs = lines.map((line) => /^([^:]{1,24}): (.*)/.exec(line));
         headlines.replaceChildren(...lines.filter((_, i) => !pairs[i]).map((line) => box('', line)));
         gauges.replaceChildren(...pairs.flatMap((pair) => (pair ? gauge(pair[1], pair[2]) : [])));
