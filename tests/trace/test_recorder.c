@@ -101,6 +101,40 @@ TEST(a_ring_keeps_the_last_seconds_in_flat_memory) {
     assert_int_equal(counted.live_bytes, 0);
 }
 
+static uint32_t count_in(const text_t *file, const char *word) {
+    uint32_t count = 0;
+    for (size_t i = 0; i + strlen(word) <= file->length; i++) count += !memcmp(file->bytes + i, word, strlen(word));
+    return count;
+}
+
+TEST(a_sign_is_told_when_it_changes_and_again_where_a_ring_begins) {
+    wits_program *program = compile_text(tiny);
+    wits_world *world = make_world(program, 0, NULL);
+    wits_sign sign = {sizeof sign, id_of(program, WITS_KIND_CHARACTER, "c"), "flagpole", .radius = 2};
+    text_t file = {0};
+    start(world, &file, 0, WITS_SECOND);
+    for (int32_t step = 1; step <= 100; step++) {
+        sign.share = step < 3 ? 0 : 1;
+        assert_ok(wits_record_sign(world, &sign));
+        step_text(world, program, WITS_SECOND / 10, NULL);
+        if (step == 4) assert_int_equal(count_in(&file, sign.text), 2);
+    }
+    text_t ring = ring_of(world);
+    assert_in_range(count_in(&ring, sign.text), 1, 4);
+    const wits_sign bad[] = {{sizeof sign, .text = NULL},
+                             {sizeof sign, .text = "", .position = {.x = NAN}},
+                             {sizeof sign, .text = "", .radius = -1},
+                             {sizeof sign, .text = "", .share = NAN},
+                             {sizeof sign, id_of(program, WITS_KIND_FACT, "n"), .text = ""}};
+    for (uint32_t i = 0; i < COUNT_OF(bad); i++)
+        assert_int_equal(wits_record_sign(world, &bad[i]), WITS_ERROR_ARGUMENT);
+    assert_int_equal(wits_record_sign(world, NULL), WITS_ERROR_ARGUMENT);
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+    clear(&ring);
+    clear(&file);
+}
+
 TEST(some_agents_can_be_chosen_or_left_out) {
     wits_program *program = compile_text(tiny);
     for (uint32_t flags = 0; flags <= WITS_RECORD_CHOSEN; flags++) {
@@ -227,7 +261,8 @@ TEST(numbers_are_printed_as_printf_would_without_its_locale) {
 }
 
 RUN_TESTS(CASE(recording_never_changes_a_decision), CASE(the_bytes_are_the_same_on_any_number_of_threads),
-          CASE(a_ring_keeps_the_last_seconds_in_flat_memory), CASE(some_agents_can_be_chosen_or_left_out),
-          CASE(a_recording_that_is_cut_or_damaged_opens_up_to_there),
+          CASE(a_ring_keeps_the_last_seconds_in_flat_memory),
+          CASE(a_sign_is_told_when_it_changes_and_again_where_a_ring_begins),
+          CASE(some_agents_can_be_chosen_or_left_out), CASE(a_recording_that_is_cut_or_damaged_opens_up_to_there),
           CASE(a_recorder_that_fails_leaves_the_game_and_its_file_whole),
           CASE(numbers_are_printed_as_printf_would_without_its_locale))
