@@ -13,11 +13,12 @@ static const char *const modes[] = {"capture_and_hold", "body_count", "search_an
 static const char script[] =
     "%s\n%s\nallow unused\n"
     "params match { game: text = \"warzone\"; step: duration = 50ms; time_limit: duration = 4min }\n"
-    "params team { size: int = 1; leavers: int = 0; leave_at: duration = 1s }\n"
+    "params team { size: int = 1; turret: text = \"turret\"; leavers: int = 0; leave_at: duration = 1s }\n"
     "params weapon { range: float = 100; damage: float = 100; magazine: int = 1000 }\n"
     "params skill { difficulty: float = 1 }\n"
     "faction reds { hostile blues }; faction blues\n"
     "sense sight { range = 100; cone = 360; notice_after = 0s; shows alive, is_target }\n"
+    "sense radar : hearing { identifies = true }\ncharacter turret { runs stand }; behavior stand { wait }\n"
     "behavior visit(n: int) { for first site(n, _, at, _, _, _) { go(at, within: 1) } }\n"
     "behavior reach(what: site_kind, whose: side) {\n"
     "  wait until site(_, what, _, whose, _, _) and not site(_, what, _, whose, gone, _)\n"
