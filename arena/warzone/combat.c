@@ -1,6 +1,8 @@
 // What the trigger and the reload button do; wounds, falling and getting up.
 #include "match.h"
 
+// So many seconds of overtime add one to the wait to respawn, or two even teams could trade lives for ever.
+#define OVERTIME_RATIO 5
 // A round hits if it passes this near.
 #define TARGET_RADIUS 0.4f
 // Of full health.
@@ -86,7 +88,9 @@ static void fall(match_t *match, body_t *body) {
     contender_t contender = warzone_contender(match, body);
     body->life = FALLEN;
     body->facts.alive = false;
-    body->respawns_at = time_of(match) + rules_of(match, body)->respawn_after;
+    wits_duration overtime =
+        time_of(match) > match->rules->overtime_at ? time_of(match) - match->rules->overtime_at : 0;
+    body->respawns_at = time_of(match) + rules_of(match, body)->respawn_after + overtime / OVERTIME_RATIO;
     body->weapon = (weapon_t){0};
     body->record.deaths++;
     killer->record.kills++;

@@ -19,6 +19,7 @@ enum { MAX_TEAM_SIZE = 5000 };
 static const setting_t settings[] = {
     {"match.ray_budget", WITS_TYPE_INT, offsetof(rules_t, ray_budget), 0, 0, 1e6, .is_shared = true},
     {"contest.score_limit", WITS_TYPE_INT, offsetof(rules_t, score_limit), 0, 0, 1e6, .is_shared = true},
+    {"contest.overtime_at", WITS_TYPE_DURATION, offsetof(rules_t, overtime_at), 120, 0, 86400, .is_shared = true},
     {"contest.mode", .type = WITS_TYPE_TEXT},
     {"team.commander", .type = WITS_TYPE_TEXT},
     {"team.policy", .type = WITS_TYPE_TEXT},

@@ -13,7 +13,6 @@
 #define FRONT_PATIENCE 15.0f
 
 #define HALF_STOREY 2.0f
-#define OBJECTIVE_RADIUS 8.0f
 
 // A mode's sites, after the bases: first one in the middle, unless that is SITE_BASE, and then pairs.
 static const struct {
@@ -57,7 +56,6 @@ static void list_sites(contest_t *contest) {
 
 // Until now each site's owner was an end of the level.
 static void hand_out_sites(contest_t *contest) {
-    contest->is_swapped = (uint8_t)roll_below(&contest->random, 2);
     FOR_EACH_SITE(site, contest) {
         site->position = site->marker = site->home;
         if (site->kind == SITE_ZONE) site->owner = NO_TEAM;
@@ -69,15 +67,6 @@ static void hand_out_sites(contest_t *contest) {
     contest->sites[contest->is_swapped] = first;
 }
 
-static void mark_objectives(arena_t *arena, contest_t *contest) {
-    FOR_EACH_SITE(site, contest) {
-        if (site->kind == SITE_BASE || site->kind == SITE_TARGET) continue;
-        wits_mark zone = {sizeof zone, .area = "objective", .position = site->home, .radius = OBJECTIVE_RADIUS};
-        wits_status status = wits_put_mark(arena->world, (uint64_t)(site - contest->sites), &zone);
-        if (status != WITS_ERROR_NOT_FOUND) note_status(arena, status); // the scenario need not declare the area
-    }
-}
-
 wits_status contest_set_up(arena_t *arena, contest_t *contest, uint32_t mode, uint32_t team_size, uint32_t score_limit,
                            uint64_t seed, wits_error *error) {
     uint32_t usual = modes[mode].score_limit + modes[mode].for_each_soldier * team_size;
@@ -86,14 +75,14 @@ wits_status contest_set_up(arena_t *arena, contest_t *contest, uint32_t mode, ui
                        usual);
     *contest = (contest_t){.mode = mode,
                            .score_limit = score_limit ? score_limit : usual,
+                           .is_swapped = seed % 2, // so that a sweep gives each team each end equally often
                            .is_z_up = arena->map->up == WITS_NAV_UP_Z,
                            .has_news = true,
-                           .random = ~seed}; // not the game's own stream
+                           .random = seed};
     list_sites(contest);
     wits_status status = contest_place_sites(arena, contest, error);
     if (status) return status;
     hand_out_sites(contest);
-    mark_objectives(arena, contest);
     return WITS_OK;
 }
 

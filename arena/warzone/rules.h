@@ -53,7 +53,7 @@ extern const action_t warzone_actions[VERB_COUNT];
 // A team's settings.
 typedef struct rules_t {
     wits_duration join_at, leave_at, turnover_interval;
-    wits_duration respawn_after, recover_after, shot_interval, reload_time;
+    wits_duration respawn_after, overtime_at, recover_after, shot_interval, reload_time;
     wits_duration cooldowns[CLASS_COUNT], lasts[CLASS_COUNT];
     int32_t ray_budget, score_limit, size, joiners, leavers, magazine;
     bool strategy;

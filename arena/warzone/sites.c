@@ -6,12 +6,12 @@
 
 enum { CANDIDATES = 512, PATH_CANDIDATES = 32, ROOM_RAYS = 8, ENDS = ARENA_TEAMS };
 
-#define LONGEST_SPAN 100.0f // the walk between the bases, however large the level
+#define LONGEST_SPAN 160.0f // the walk between the bases, however large the level
 #define SCATTER 12.0f       // from a candidate to one that is made from it
 
 // A candidate's merit is in spans: these are what full room and full spacing are worth, and what unfairness costs.
 #define ROOM_WORTH 0.5f
-#define SPACING_WORTH 0.6f
+#define SPACING_WORTH 1.0f
 #define UNFAIRNESS_COST 4.0f
 #define FULL_SPACING 0.35f // of the span, in a straight line
 
@@ -170,7 +170,7 @@ static void place_base(siting_t *siting, uint32_t end) {
 }
 
 static float spacing_of(const siting_t *siting, wits_vec3 a, wits_vec3 b) {
-    return SPACING_WORTH * fminf(distance_between(a, b) / (FULL_SPACING * siting->span), 1);
+    return SPACING_WORTH * sqrtf(fminf(distance_between(a, b) / (FULL_SPACING * siting->span), 1));
 }
 
 static void judge_candidates(siting_t *siting, uint32_t end, float near, float far) {
