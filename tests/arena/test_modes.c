@@ -145,10 +145,9 @@ TEST(the_parcel_lies_where_its_carrier_fell_and_then_goes_home) {
     await(&trial, MIDDLE, "parcel", RED);
     await(&trial, MIDDLE, "parcel", NOBODY);
     assert_true(distance_in_plane(sign_of(&trial, MIDDLE).position, body_at(trial.arena, 0).position) < 0.5f);
-    play_for(trial.arena, 19.8);
-    assert_true(fabsf(sign_of(&trial, MIDDLE).position.x - 30) > 5);
-    play_for(trial.arena, 0.4);
-    assert_true(fabsf(sign_of(&trial, MIDDLE).position.x - 30) < 0.1f);
+    uint32_t steps = 0;
+    for (; steps < 600 && sign_of(&trial, MIDDLE).position.x != 30; steps++) assert_ok(arena_step(trial.arena, NULL));
+    assert_about(steps * 0.05, 20);
     end(&trial, "", false, 0, 0);
 }
 
