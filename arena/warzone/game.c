@@ -150,7 +150,7 @@ static wits_status check_declarations(const arena_scenario_t *scenario, wits_err
     static const wits_type site[] = {WITS_TYPE_INT,  WITS_TYPE_ENUM,   WITS_TYPE_VEC3, WITS_TYPE_ENUM,
                                      WITS_TYPE_ENUM, WITS_TYPE_ENTITY, WITS_TYPE_NONE};
     static const wits_type fallen[] = {WITS_TYPE_ENTITY, WITS_TYPE_VEC3, WITS_TYPE_NONE};
-    static const wits_type roster[] = {WITS_TYPE_ENUM, WITS_TYPE_INT, WITS_TYPE_NONE}, none[] = {WITS_TYPE_NONE};
+    static const wits_type roster[] = {WITS_TYPE_ENUM, WITS_TYPE_INT, WITS_TYPE_NONE};
     const rules_t *rules = scenario->rules;
     if (scenario->team_count != ARENA_TEAMS) return FAILURE(error, WITS_ERROR_DATA, "the warzone needs two teams");
     if (scenario->actions[VERB_SHOOT] && !wits_find(scenario->program, WITS_KIND_SENSE, "sight"))
@@ -165,7 +165,7 @@ static wits_status check_declarations(const arena_scenario_t *scenario, wits_err
     if (!status)
         status =
             check_columns(scenario, rules->roster, roster, "relation roster(kind: soldier_class, players: int)", error);
-    return status ? status : check_columns(scenario, rules->respawned, none, "stimulus respawned()", error);
+    return status;
 }
 
 static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
@@ -176,7 +176,6 @@ static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
     rules->site = wits_find(program, WITS_KIND_RELATION, "site");
     rules->fallen = wits_find(program, WITS_KIND_RELATION, "fallen");
     rules->roster = wits_find(program, WITS_KIND_RELATION, "roster");
-    rules->respawned = wits_find(program, WITS_KIND_STIMULUS, "respawned");
     rules->faction_fact = wits_find(program, WITS_KIND_FACT, "faction");
     rules->disguise_fact = wits_find(program, WITS_KIND_FACT, "disguise");
     rules->speed_parameter = wits_find(program, WITS_KIND_PARAMETER, "moving.speed");

@@ -1,7 +1,6 @@
 // Who is in the match: joining, leaving and respawning, turrets, and the dispatchers above the soldiers.
 #include "match.h"
 #include "wits/chain.h"
-#include "wits/stimulus.h"
 
 #define LONG_AGO (-3600 * WITS_SECOND)
 // A soldier spawns within this walk of a beacon, or of his base, where a larger team gets more.
@@ -98,8 +97,6 @@ static void respawn(match_t *match, body_t *body) {
     warzone_take_class(match, body);
     equip(match, body, rules->max_health);
     note_status(&match->arena, wits_forget(match->arena.world, body->agent, 0));
-    if (rules->respawned)
-        note_status(&match->arena, wits_stimulate(match->arena.world, rules->respawned, &body->agent, 1, NULL, 0));
 }
 
 // For a body whose agent has gone.

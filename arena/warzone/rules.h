@@ -65,7 +65,7 @@ typedef struct rules_t {
     // Each of these is zero if the scenario has none.
     wits_id commander, policy, turret;
     wits_id hearing, touch, radar;
-    wits_id site, fallen, roster, respawned;
+    wits_id site, fallen, roster;
     wits_id faction_fact, disguise_fact, speed_parameter, radius_parameter;
     // Worked out from those above.
     wits_duration reaction_time;

@@ -41,6 +41,11 @@ static char *describe_outcome(const arena_report_t *report) {
         return format_text("The objective %s at %.1f s.", *taken > 0 ? "was taken" : "still held out", seconds);
     if (!report->team_count)
         return format_text("%s at %.1f s.", report->outcome == ARENA_PLAYING ? "Stopped" : "Ended", seconds);
+    const double *is_by_rule = find_metric(report, "won_by_rule");
+    if (is_by_rule && report->winner)
+        return format_text(*is_by_rule > 0 ? "Team %s wins: it reached the score limit in %.1f s."
+                                           : "Team %s wins: it led when time ran out at %.1f s.",
+                           report->winner, seconds);
     switch (report->outcome) {
     case ARENA_WON:
         return format_text("Team %s wins: it wiped out %s in %.1f s, with %u of its %u left standing.", winner->name,
