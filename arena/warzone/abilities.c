@@ -73,9 +73,9 @@ static bool gives_himself_away(const match_t *match, const body_t *body) {
 }
 
 static bool put_on_disguise(match_t *match, body_t *body) {
-    if (gives_himself_away(match, body)) return false;
-    wits_value enemy = {WITS_TYPE_ENUM, .integer = match->rules[1 - body->team].faction};
-    warzone_set(match, match->rules->disguise_fact, body->agent, &enemy);
+    if (match->rules->impostors <= 0 || gives_himself_away(match, body)) return false;
+    wits_value guise = {WITS_TYPE_ENUM, .integer = match->rules->impostors};
+    warzone_set(match, match->rules->disguise_fact, body->agent, &guise);
     body->ability.has_fooled = false;
     body->ability.onlooker = 0;
     return begin(match, body);

@@ -87,9 +87,9 @@ static void write_display(match_t *match, uint32_t team) {
                          .enemy_score = (int32_t)contest->scores[1 - team],
                          .score_limit = (int32_t)contest->score_limit};
     wits_value sites[MAX_SITES * SITE_COLUMNS], roster[CLASS_COUNT][2];
-    for (uint32_t class = 0; class < CLASS_COUNT; class ++) {
-        roster[class][0] = (wits_value){WITS_TYPE_ENUM, .integer = class};
-        roster[class][1] = (wits_value){.type = WITS_TYPE_INT};
+    for (uint32_t kind = 0; kind < CLASS_COUNT; kind++) {
+        roster[kind][0] = (wits_value){WITS_TYPE_ENUM, .integer = kind};
+        roster[kind][1] = (wits_value){.type = WITS_TYPE_INT};
     }
     FOR_EACH_SOLDIER (body, match->state) {
         display.team_size += body->team == team;

@@ -119,20 +119,25 @@ static wits_status read_cast(arena_scenario_t *scenario, wits_world *world, uint
     return FAILURE(error, WITS_ERROR_DATA, "'build_turret' has nothing to build; name a character in team.turret");
 }
 
+// The member's place in the enum of the agent's fact, or -1.
+static int32_t place_of(wits_world *world, wits_agent agent, wits_id fact, const char *member) {
+    wits_value value = {WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = member};
+    return wits_set(world, fact, agent, &value) || wits_get(world, fact, agent, &value) ? -1 : (int32_t)value.integer;
+}
+
 // Classes go to and from the minds by their places in the enum.
-static wits_status check_classes(const arena_scenario_t *scenario, wits_world *world, wits_error *error) {
+static wits_status read_enums(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
+    rules_t *rules = scenario->rules;
     wits_id fact = wits_find(scenario->program, WITS_KIND_FACT, "class");
     wits_agent agent;
-    if (!fact) return WITS_OK;
     if (wits_spawn(world, scenario->teams->character, NULL, &agent, 1)) return OUT_OF_MEMORY(error);
-    for (int64_t class = 0; class < CLASS_COUNT; class ++) {
-        wits_value value = {WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = warzone_classes[class]};
-        if (wits_set(world, fact, agent, &value) || wits_get(world, fact, agent, &value) || value.integer != class)
-            return FAILURE(error, WITS_ERROR_DATA,
-                           "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, "
-                           "engineer, medic, saboteur");
+    for (int32_t kind = 0; fact && kind < CLASS_COUNT; kind++) {
+        if (place_of(world, agent, fact, warzone_classes[kind]) != kind)
+            return FAILURE(error, WITS_ERROR_DATA, "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, engineer, medic, saboteur");
     }
-    return WITS_OK;
+    rules->impostors = place_of(world, agent, rules->disguise_fact, "impostors");
+    if (rules->impostors > 0 || !scenario->actions[VERB_PUT_ON_DISGUISE]) return WITS_OK;
+    return FAILURE(error, WITS_ERROR_DATA, "'put_on_disguise' needs a faction that both teams trust, as in 'faction impostors { friendly reds, blues }'");
 }
 
 // `types` ends at WITS_TYPE_NONE.
@@ -193,7 +198,7 @@ static wits_status prepare(arena_scenario_t *scenario, wits_world *world, wits_e
     wits_status status = check_declarations(scenario, error);
     if (!status) status = read_mode(scenario, world, error);
     for (uint32_t team = 0; !status && team < ARENA_TEAMS; team++) status = read_cast(scenario, world, team, error);
-    if (!status) status = check_classes(scenario, world, error);
+    if (!status) status = read_enums(scenario, world, error);
     return status ? status : arena_name_metrics(scenario, endings, LENGTH_OF(endings), error);
 }
 

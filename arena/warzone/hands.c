@@ -54,9 +54,9 @@ static void pick_target(match_t *match, body_t *body, wits_entity target) {
     roll_aim_error(match, body);
 }
 
-static void choose_class(match_t *match, body_t *body, int64_t class) {
-    if (is_turret(match, body) || class >= CLASS_COUNT) return;
-    body->ability.next_class = (uint32_t) class;
+static void choose_class(match_t *match, body_t *body, int64_t kind) {
+    if (is_turret(match, body) || kind >= CLASS_COUNT) return;
+    body->ability.next_class = (uint32_t)kind;
     match->state->news |= NEWS_OF_MATCH;
     if (body->facts.class == RECRUIT) warzone_take_class(match, body);
 }

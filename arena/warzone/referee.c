@@ -106,8 +106,8 @@ void warzone_report(const arena_t *arena, const void *block, arena_report_t *rep
     add_metric(report, "kills", first->kills + second->kills);
     add_metric(report, "shots", first->shots + second->shots);
     add_metric(report, "hits", first->hits + second->hits);
-    for (uint32_t class = SCOUT; class < CLASS_COUNT; class ++)
-        add_metric(report, effects[class], round(first->effects[class] + second->effects[class]));
+    for (uint32_t kind = SCOUT; kind < CLASS_COUNT; kind++)
+        add_metric(report, effects[kind], round(first->effects[kind] + second->effects[kind]));
     add_metric(report, "callouts", first->callouts + second->callouts);
     add_metric(report, "players", present);
     add_metric(report, "leavers", left);

@@ -61,7 +61,7 @@ typedef struct rules_t {
     float damage, range, loudness;
     float scan_range, revive_reach, boost_speed, boost_armor, turret_health, turret_damage;
     uint32_t mode;
-    int32_t faction;
+    int32_t faction, impostors; // the second is what one in disguise is taken for
     // Each of these is zero if the scenario has none.
     wits_id commander, policy, turret;
     wits_id hearing, touch, radar;

@@ -37,8 +37,7 @@ static void copy_body(const index_t *index, const perception_t *perception, cons
     float height = float_from_bits(*column_at(block, facts[EYE_HEIGHT], lane));
     body->eye_height = CLAMP(height, -MAX_RANGE, MAX_RANGE);
     body->visibility = float_from_bits(*column_at(block, facts[VISIBILITY], lane));
-    body->faction = (uint8_t)apparent_faction(perception, block, lane);
-    body->true_faction = (uint8_t)*column_at(block, facts[FACTION], lane);
+    body->faction = (uint16_t)apparent_faction(perception, block, lane);
     for (uint32_t i = 0; i < perception->shown.count; i++)
         read_variable(block, lane, perception->shown.items[i].variable,
                       body->shown + perception->shown.items[i].body_offset);

@@ -13,19 +13,13 @@ typedef struct body_t {
     wits_entity inside, part_of;
     wits_vec3 position;
     float eye_height, visibility;
-    uint16_t character;
-    uint8_t faction, true_faction; // the first is the one that it seems to have
+    uint16_t faction, character; // the faction is the one that it seems to have
     uint32_t shown[];
 } body_t;
 
 static inline uint32_t apparent_faction(const perception_t *perception, const block_t *block, uint32_t lane) {
     uint32_t disguise = block->columns[(size_t)perception->facts[DISGUISE]->place * LANES + lane];
     return disguise ? disguise : block->columns[(size_t)perception->facts[FACTION]->place * LANES + lane];
-}
-
-// Its own faction sees through a disguise, unless that is `neutral`, which is no side.
-static inline uint32_t faction_seen_by(const body_t *body, uint32_t faction) {
-    return faction && faction == body->true_faction ? faction : body->faction;
 }
 
 typedef struct located_t {

@@ -117,8 +117,7 @@ typedef struct cover_t {
 
 static cover_t cover_of(look_t *look, const body_t *body, wits_vec3 offset, float distance) {
     beliefs_t *beliefs = &look->beliefs;
-    uint32_t stance =
-        1u << stance_between(beliefs->perception, beliefs->faction, faction_seen_by(body, beliefs->faction));
+    uint32_t stance = 1u << stance_between(beliefs->perception, beliefs->faction, body->faction);
     cover_t cover = {0};
     for (uint32_t i = 0; i < look->watch_count; i++) {
         const watch_t *watch = &look->watches[i];
@@ -173,7 +172,7 @@ static void watch_body(look_t *look, prop_t *prop, const body_t *body, cover_t c
         track(beliefs, prop, body->position, elapsed = add_durations(now, -prop->sensed_at));
     else
         wits_find_again(beliefs, prop, body->position);
-    if (!(before & PROP_IDENTIFIED)) prop->faction = faction_seen_by(body, beliefs->faction);
+    if (!(before & PROP_IDENTIFIED)) prop->faction = body->faction;
     prop->agent = body->agent;
     bool aware =
         prop->awareness >= 1 || add_awareness(beliefs, prop, gain_of(look, prop, cover.all, body, distance, elapsed));
@@ -209,7 +208,7 @@ static void consider(look_t *look, uint32_t seat) {
         if (index != NONE && cover.by_sight) see_vanish(beliefs, prop_at(beliefs, index), body);
         cover.all &= ~cover.by_sight;
     }
-    if (index == NONE && !wits_has_room_for(beliefs, faction_seen_by(body, beliefs->faction), distance)) return;
+    if (index == NONE && !wits_has_room_for(beliefs, body->faction, distance)) return;
     if (cover.all & cover.needing_line && !has_line(look, body)) cover.all &= ~cover.needing_line;
     if (!cover.all || (index == NONE && (index = wits_admit(beliefs, body->entity)) == NONE)) return;
     look->watched |= UINT64_C(1) << index;

@@ -111,11 +111,6 @@ typedef struct delivery_t {
     uint32_t faction;
 } delivery_t;
 
-static uint32_t faction_sensed(const delivery_t *delivery, const beliefs_t *beliefs) {
-    bool is_own = delivery->source && beliefs->faction && delivery->source->true_faction == beliefs->faction;
-    return is_own ? beliefs->faction : delivery->faction;
-}
-
 // Somewhere within the radius, in the plane. It follows from who, what and when, so it draws on nobody's luck.
 static wits_vec3 blur(const delivery_t *delivery, const think_t *think, float radius) {
     const state_t *state = think->state;
@@ -154,7 +149,7 @@ static void believe(const delivery_t *delivery, beliefs_t *beliefs, const acuity
     store_wide((uint32_t *)prop + delivery->sense->time, (uint64_t)beliefs->think->machine.now);
     beliefs->changes |= 1 << MOTION;
     const body_t *source = delivery->source;
-    if (!(prop->flags & PROP_IDENTIFIED)) prop->faction = faction_sensed(delivery, beliefs);
+    if (!(prop->flags & PROP_IDENTIFIED)) prop->faction = delivery->faction;
     if (add_awareness(beliefs, prop, delivery->percept->strength) && source)
         wits_recognize(beliefs, prop, delivery->sense, acuity->identifies, source);
 }
@@ -184,7 +179,7 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     beliefs_t beliefs;
     wits_open_beliefs(&beliefs, delivery->perception, think);
     acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
-    uint32_t faction = faction_sensed(delivery, &beliefs);
+    uint32_t faction = delivery->faction;
     if (!can_sense(delivery, &beliefs, &acuity, faction)) return;
     float distance = distance_between(beliefs.position, percept->position);
     wits_vec3 position = acuity.blur > 0 ? blur(delivery, think, acuity.blur * distance) : percept->position;

@@ -156,11 +156,10 @@ void wits_recognize(beliefs_t *beliefs, prop_t *prop, const sense_t *sense, bool
     uint64_t differences = 0;
     if (identifies) {
         uint64_t kind = beliefs->perception->kinds[body->character];
-        uint32_t faction = faction_seen_by(body, beliefs->faction);
-        differences = (~prop->flags & PROP_IDENTIFIED) | (prop->faction ^ faction) | (prop->kind ^ kind) |
+        differences = (~prop->flags & PROP_IDENTIFIED) | (prop->faction ^ body->faction) | (prop->kind ^ kind) |
                       (prop->inside ^ body->inside) | (prop->part_of ^ body->part_of);
         prop->flags |= PROP_IDENTIFIED;
-        prop->faction = faction;
+        prop->faction = body->faction;
         prop->kind = kind;
         prop->inside = body->inside;
         prop->part_of = body->part_of;

@@ -25,7 +25,7 @@ static const char *const cast =
     "params weapon { damage: float = 20; magazine: int = 20 }\n"
     "sense sight { range = 30; cone = 360; notice_after = 0s; shows alive }\n"
     "sense radar : hearing { identifies = true }\n"
-    "faction reds { hostile blues }\nfaction blues\n"
+    "faction reds { hostile blues }\nfaction blues\nfaction impostors { friendly reds, blues }\n"
     "select enemy { require it.hostile and it.alive; prefer -it.distance }\n"
     "memory spot: vec3\n"
     "behavior use_ability { selector { scan(); place_beacon(); boost(); build_turret(); revive(); put_on_disguise() } "
