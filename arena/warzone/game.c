@@ -120,20 +120,25 @@ static wits_status read_cast(arena_scenario_t *scenario, wits_world *world, uint
     return FAILURE(error, WITS_ERROR_DATA, "'build_turret' has nothing to build; name a character in team.turret");
 }
 
+// The member's place in the enum of the agent's fact, or -1.
+static int32_t place_of(wits_world *world, wits_agent agent, wits_id fact, const char *member) {
+    wits_value value = {WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = member};
+    return wits_set(world, fact, agent, &value) || wits_get(world, fact, agent, &value) ? -1 : (int32_t)value.integer;
+}
+
 // Classes go to and from the minds by their places in the enum.
-static wits_status check_classes(const arena_scenario_t *scenario, wits_world *world, wits_error *error) {
+static wits_status read_enums(arena_scenario_t *scenario, wits_world *world, wits_error *error) {
+    rules_t *rules = scenario->rules;
     wits_id fact = wits_find(scenario->program, WITS_KIND_FACT, "class");
     wits_agent agent;
-    if (!fact) return WITS_OK;
     if (wits_spawn(world, scenario->teams->character, NULL, &agent, 1)) return OUT_OF_MEMORY(error);
-    for (int64_t class = 0; class < CLASS_COUNT; class ++) {
-        wits_value value = {WITS_TYPE_ENUM, .integer = WITS_BY_NAME, .text = warzone_classes[class]};
-        if (wits_set(world, fact, agent, &value) || wits_get(world, fact, agent, &value) || value.integer != class)
-            return FAILURE(error, WITS_ERROR_DATA,
-                           "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, "
-                           "engineer, medic, saboteur");
+    for (int32_t kind = 0; fact && kind < CLASS_COUNT; kind++) {
+        if (place_of(world, agent, fact, warzone_classes[kind]) != kind)
+            return FAILURE(error, WITS_ERROR_DATA, "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, engineer, medic, saboteur");
     }
-    return WITS_OK;
+    rules->impostors = place_of(world, agent, rules->disguise_fact, "impostors");
+    if (rules->impostors > 0 || !scenario->actions[VERB_PUT_ON_DISGUISE]) return WITS_OK;
+    return FAILURE(error, WITS_ERROR_DATA, "'put_on_disguise' needs a faction that both teams trust, as in 'faction impostors { friendly reds, blues }'");
 }
 
 // `types` ends at WITS_TYPE_NONE.
@@ -151,7 +156,7 @@ static wits_status check_declarations(const arena_scenario_t *scenario, wits_err
     static const wits_type site[] = {WITS_TYPE_INT,  WITS_TYPE_ENUM,   WITS_TYPE_VEC3, WITS_TYPE_ENUM,
                                      WITS_TYPE_ENUM, WITS_TYPE_ENTITY, WITS_TYPE_NONE};
     static const wits_type fallen[] = {WITS_TYPE_ENTITY, WITS_TYPE_VEC3, WITS_TYPE_NONE};
-    static const wits_type roster[] = {WITS_TYPE_ENUM, WITS_TYPE_INT, WITS_TYPE_NONE}, none[] = {WITS_TYPE_NONE};
+    static const wits_type roster[] = {WITS_TYPE_ENUM, WITS_TYPE_INT, WITS_TYPE_NONE};
     const rules_t *rules = scenario->rules;
     if (scenario->team_count != ARENA_TEAMS) return FAILURE(error, WITS_ERROR_DATA, "the warzone needs two teams");
     if (scenario->actions[VERB_SHOOT] && !wits_find(scenario->program, WITS_KIND_SENSE, "sight"))
@@ -166,7 +171,7 @@ static wits_status check_declarations(const arena_scenario_t *scenario, wits_err
     if (!status)
         status =
             check_columns(scenario, rules->roster, roster, "relation roster(kind: soldier_class, players: int)", error);
-    return status ? status : check_columns(scenario, rules->respawned, none, "stimulus respawned()", error);
+    return status;
 }
 
 static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
@@ -177,7 +182,6 @@ static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
     rules->site = wits_find(program, WITS_KIND_RELATION, "site");
     rules->fallen = wits_find(program, WITS_KIND_RELATION, "fallen");
     rules->roster = wits_find(program, WITS_KIND_RELATION, "roster");
-    rules->respawned = wits_find(program, WITS_KIND_STIMULUS, "respawned");
     rules->faction_fact = wits_find(program, WITS_KIND_FACT, "faction");
     rules->disguise_fact = wits_find(program, WITS_KIND_FACT, "disguise");
     rules->speed_parameter = wits_find(program, WITS_KIND_PARAMETER, "moving.speed");
@@ -195,7 +199,7 @@ static wits_status prepare(arena_scenario_t *scenario, wits_world *world, wits_e
     wits_status status = check_declarations(scenario, error);
     if (!status) status = read_mode(scenario, world, error);
     for (uint32_t team = 0; !status && team < ARENA_TEAMS; team++) status = read_cast(scenario, world, team, error);
-    if (!status) status = check_classes(scenario, world, error);
+    if (!status) status = read_enums(scenario, world, error);
     return status ? status : arena_name_metrics(scenario, endings, LENGTH_OF(endings), error);
 }
 
