@@ -17,7 +17,7 @@ static const char script[] =
     "params weapon { range: float = 100; damage: float = 100; magazine: int = 1000 }\n"
     "params body { respawn_after: duration = 8s }\n"
     "params skill { difficulty: float = 1 }\n"
-    "faction reds { hostile blues }; faction blues\n"
+    "faction reds { hostile blues }; faction blues; faction impostors { friendly reds, blues }\n"
     "sense sight { range = 100; cone = 360; notice_after = 0s; shows alive, is_target }\n"
     "sense radar : hearing { identifies = true }\ncharacter turret { runs stand }; behavior stand { wait }\n"
     "behavior visit(n: int) { for first site(n, _, at, _, _, _) { go(at, within: 1) } }\n"
