@@ -13,7 +13,6 @@
 #define FRONT_PATIENCE 15.0f
 
 #define HALF_STOREY 2.0f
-#define OBJECTIVE_RADIUS 8.0f
 
 // A mode's sites, after the bases: first one in the middle, unless that is SITE_BASE, and then pairs.
 static const struct {
@@ -48,16 +47,18 @@ static void add_pair(contest_t *contest, uint8_t kind) {
     for (uint8_t end = 0; end < ARENA_TEAMS; end++) add_site(contest, kind, end);
 }
 
-static void list_sites(contest_t *contest) {
+// Capture and hold has more zones than its usual three, if that brings the sites up to `wanted`.
+static void list_sites(contest_t *contest, uint32_t wanted) {
     add_pair(contest, SITE_BASE);
     if (modes[contest->mode].middle) add_site(contest, modes[contest->mode].middle, NO_TEAM);
     for (uint32_t i = 0; i < LENGTH_OF(modes->pairs) && modes[contest->mode].pairs[i]; i++)
         add_pair(contest, modes[contest->mode].pairs[i]);
+    while (contest->mode == CAPTURE_AND_HOLD && contest->site_count < wanted && contest->site_count < MAX_SITES)
+        add_site(contest, SITE_ZONE, NO_TEAM);
 }
 
 // Until now each site's owner was an end of the level.
 static void hand_out_sites(contest_t *contest) {
-    contest->is_swapped = (uint8_t)roll_below(&contest->random, 2);
     FOR_EACH_SITE(site, contest) {
         site->position = site->marker = site->home;
         if (site->kind == SITE_ZONE) site->owner = NO_TEAM;
@@ -69,15 +70,6 @@ static void hand_out_sites(contest_t *contest) {
     contest->sites[contest->is_swapped] = first;
 }
 
-static void mark_objectives(arena_t *arena, contest_t *contest) {
-    FOR_EACH_SITE(site, contest) {
-        if (site->kind == SITE_BASE || site->kind == SITE_TARGET) continue;
-        wits_mark zone = {sizeof zone, .area = "objective", .position = site->home, .radius = OBJECTIVE_RADIUS};
-        wits_status status = wits_put_mark(arena->world, (uint64_t)(site - contest->sites), &zone);
-        if (status != WITS_ERROR_NOT_FOUND) note_status(arena, status); // the scenario need not declare the area
-    }
-}
-
 wits_status contest_set_up(arena_t *arena, contest_t *contest, uint32_t mode, uint32_t team_size, uint32_t score_limit,
                            uint64_t seed, wits_error *error) {
     uint32_t usual = modes[mode].score_limit + modes[mode].for_each_soldier * team_size;
@@ -86,14 +78,14 @@ wits_status contest_set_up(arena_t *arena, contest_t *contest, uint32_t mode, ui
                        usual);
     *contest = (contest_t){.mode = mode,
                            .score_limit = score_limit ? score_limit : usual,
+                           .is_swapped = seed % 2, // so that a sweep gives each team each end equally often
                            .is_z_up = arena->map->up == WITS_NAV_UP_Z,
                            .has_news = true,
-                           .random = ~seed}; // not the game's own stream
-    list_sites(contest);
+                           .random = seed};
+    list_sites(contest, ARENA_TEAMS + contest_count_marks(arena->map, SITE_ZONE));
     wits_status status = contest_place_sites(arena, contest, error);
     if (status) return status;
     hand_out_sites(contest);
-    mark_objectives(arena, contest);
     return WITS_OK;
 }
 
@@ -106,7 +98,7 @@ bool contest_is_sound(const contest_t *contest, uint32_t contender_count) {
         !isfinite(contest->since_tick))
         return false;
     contest_t fresh = {.mode = contest->mode};
-    list_sites(&fresh);
+    list_sites(&fresh, contest->site_count);
     bool is_sound = contest->site_count == fresh.site_count;
     for (uint32_t i = 0; is_sound && i < contest->site_count; i++) {
         const site_t *site = &contest->sites[i];

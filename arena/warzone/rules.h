@@ -53,7 +53,7 @@ extern const action_t warzone_actions[VERB_COUNT];
 // A team's settings.
 typedef struct rules_t {
     wits_duration join_at, leave_at, turnover_interval;
-    wits_duration respawn_after, recover_after, shot_interval, reload_time;
+    wits_duration respawn_after, overtime_at, recover_after, shot_interval, reload_time;
     wits_duration cooldowns[CLASS_COUNT], lasts[CLASS_COUNT];
     int32_t ray_budget, score_limit, size, joiners, leavers, magazine;
     bool strategy;
@@ -61,11 +61,11 @@ typedef struct rules_t {
     float damage, range, loudness;
     float scan_range, revive_reach, boost_speed, boost_armor, turret_health, turret_damage;
     uint32_t mode;
-    int32_t faction;
+    int32_t faction, impostors; // the second is what one in disguise is taken for
     // Each of these is zero if the scenario has none.
     wits_id commander, policy, turret;
     wits_id hearing, touch, radar;
-    wits_id site, fallen, roster, respawned;
+    wits_id site, fallen, roster;
     wits_id faction_fact, disguise_fact, speed_parameter, radius_parameter;
     // Worked out from those above.
     wits_duration reaction_time;
