@@ -1,5 +1,6 @@
 // Typed expressions to bytecode. The value ends in register 0, and no register is used for two operands.
 #include "lang/expression.h"
+#include "lang/shortcuts.h"
 
 typedef struct emitter_t {
     bump_t *scratch;
@@ -97,6 +98,37 @@ static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
     }
 }
 
+static uint8_t shortcut_for(const instruction_t *in) {
+    static const struct {
+        uint8_t opcode, first, widest;
+    } kinds[] = {{OP_VARIABLE, OP_VARIABLE_1, 3},
+                 {OP_PARAMETER, OP_PARAMETER_1, 3},
+                 {OP_LOCAL, OP_LOCAL_1, 3},
+                 {OP_CONSTANT, OP_CONSTANT_1, 2},
+                 {OP_EQUAL_WORDS, OP_EQUAL_WORDS_1, 2}};
+    for (uint32_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (in->opcode == kinds[i].opcode && in->width && in->width <= kinds[i].widest)
+            return (uint8_t)(kinds[i].first + in->width - 1);
+    }
+    return in->opcode;
+}
+
+// A jump that lands on another, whose outcome is already known, goes straight on to where that leads.
+static void lengthen_jump(instruction_t *in) {
+    if (in->opcode != OP_JUMP && in->opcode != OP_JUMP_IF && in->opcode != OP_JUMP_UNLESS) return;
+    const instruction_t *next = in + 1 + in->b;
+    if (next->opcode == OP_JUMP || (next->opcode == in->opcode && next->a == in->a)) in->b += 1 + next->b;
+}
+
+// Backward, so that each jump finds the later ones done.
+static void polish(emitter_t *emitter) {
+    for (uint32_t i = emitter->instructions.count; i--;) {
+        instruction_t *in = &emitter->instructions.items[i];
+        lengthen_jump(in);
+        in->opcode = shortcut_for(in);
+    }
+}
+
 const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
     code_t *code = BUMP_NEW(bump, code_t, 1);
     code->type = expr->type;
@@ -109,6 +141,7 @@ const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
     emitter_t emitter = {.scratch = scratch, .registers = expr->type->words};
     emit_into(&emitter, expr, 0);
     put(&emitter, OP_RETURN, 0, 0, 0, 0);
+    polish(&emitter);
     code->instructions =
         wits_bump_copy(bump, emitter.instructions.items, emitter.instructions.count, sizeof(instruction_t));
     code->hooks = wits_bump_copy(bump, emitter.hooks.items, emitter.hooks.count, sizeof(hook_t));

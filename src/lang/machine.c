@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "base/simd.h"
 #include "base/vec3.h"
+#include "lang/shortcuts.h"
 
 const type_t wits_types[WITS_TYPE_LIST] = {
     [WITS_TYPE_NONE] = {.kind = WITS_TYPE_NONE, .words = 1, .name = "unknown"},
@@ -112,6 +113,16 @@ static void run_on_list(const instruction_t *in, uint32_t *to, const uint32_t *l
         break;                                                         \
     }
 
+#define COPY_CASES(name, words)                                             \
+    case OP_##name: copy_words(to, (words) + in->a, in->width); break;      \
+    case OP_##name##_1: *to = (words)[in->a]; break;                        \
+    case OP_##name##_2: memcpy(to, (words) + in->a, 2 * sizeof *to); break; \
+    case OP_##name##_3: memcpy(to, (words) + in->a, 3 * sizeof *to); break;
+
+static uint32_t column(const machine_t *machine, uint32_t number) {
+    return machine->columns[(size_t)number * LANES];
+}
+
 const uint32_t *wits_run_instructions(machine_t *machine, const code_t *code) {
     uint32_t *registers = machine->registers;
     for (const instruction_t *in = code->instructions;; in++) {
@@ -119,16 +130,19 @@ const uint32_t *wits_run_instructions(machine_t *machine, const code_t *code) {
         switch (in->opcode) {
             UNARY_OPERATIONS(UNARY_CASE)
             BINARY_OPERATIONS(BINARY_CASE)
-        case OP_CONSTANT:
-            to[0] = in->a;
-            if (in->width > 1) to[1] = in->b;
-            break;
+            COPY_CASES(PARAMETER, machine->parameters)
+            COPY_CASES(LOCAL, machine->frames)
+        case OP_CONSTANT_1: *to = in->a; break;
+        case OP_CONSTANT_2: store_wide(to, in->a | (uint64_t)in->b << 32); break;
+        case OP_VARIABLE_3: to[2] = column(machine, in->a + 2); // fall through
+        case OP_VARIABLE_2: store_wide(to, column(machine, in->a) | (uint64_t)column(machine, in->a + 1) << 32); break;
+        case OP_VARIABLE_1: *to = column(machine, in->a); break;
+        case OP_EQUAL_WORDS_1: *to = registers[in->a] == registers[in->b]; break;
+        case OP_EQUAL_WORDS_2: *to = load_wide(registers + in->a) == load_wide(registers + in->b); break;
         case OP_MOVE: copy_words(to, registers + in->a, in->width); break;
         case OP_VARIABLE:
-            for (uint32_t i = 0; i < in->width; i++) to[i] = machine->columns[(size_t)(in->a + i) * LANES];
+            for (uint32_t i = 0; i < in->width; i++) to[i] = column(machine, in->a + i);
             break;
-        case OP_PARAMETER: copy_words(to, machine->parameters + in->a, in->width); break;
-        case OP_LOCAL: copy_words(to, machine->frames + in->a, in->width); break;
         case OP_NOW: store_wide(to, (uint64_t)machine->now); break;
         case OP_HOOK: code->hooks[in->b].call(machine, code->hooks[in->b].data, registers + in->a, to); break;
         case OP_JUMP: in += in->b; break;

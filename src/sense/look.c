@@ -49,13 +49,16 @@ wits_vec3 wits_facing_of(const perception_t *perception, const think_t *think) {
 
 static void read_watches(look_t *look, const perception_t *perception, const uint32_t *parameters) {
     look->parameters = parameters;
+    uint32_t before = look->watch_count;
     look->watch_count = 0;
     look->reach = 0;
     for (uint32_t i = 0; i < perception->senses.count; i++) {
         const sense_t *sense = perception->senses.items[i];
         acuity_t acuity = acuity_of(sense, parameters);
         if (sense->kind == HEARING || acuity.range == 0) continue;
-        look->watches[look->watch_count++] = (watch_t){sense, acuity, wits_cone_cosine(acuity.cone)};
+        watch_t *watch = &look->watches[look->watch_count];
+        bool has_cone = look->watch_count++ < before && watch->acuity.cone == acuity.cone;
+        *watch = (watch_t){sense, acuity, has_cone ? watch->cosine : wits_cone_cosine(acuity.cone)};
         look->reach = MAX(look->reach, acuity.range);
     }
 }
@@ -280,6 +283,7 @@ uint32_t wits_look(const wits_world *world, think_t *think, uint32_t number, uin
     look_t look;
     look.senses = senses;
     look.parameters = NULL;
+    look.watch_count = 0;
     look.is_asked = world->slicing.asked != 0;
     look.deals_rays = deals_rays(senses) && !(look.is_asked && has_ray_caster(senses));
     look.work = 0;

@@ -9,9 +9,13 @@ static void watch(think_t *think, const variable_t *variable) {
 const prop_t *wits_believed(think_t *think, const perception_t *perception, wits_entity entity,
                             belief_change_t changes) {
     rows_t rows = entity ? rows_of(think, perception->props) : (rows_t){0};
-    for (size_t i = 0; i < rows.count; i++) {
-        const prop_t *prop = (const prop_t *)((const uint32_t *)rows.items + i * perception->prop_table.row_words);
+    // An expression mostly asks about one prop several times, and a loop about each in turn.
+    for (uint32_t left = rows.count, i = think->last_prop; left; left--, i++) {
+        if (i >= rows.count) i = 0;
+        const prop_t *prop =
+            (const prop_t *)((const uint32_t *)rows.items + (size_t)i * perception->prop_table.row_words);
         if (prop->entity != entity) continue;
+        think->last_prop = i;
         watch(think, perception->signals[changes]);
         return prop;
     }
@@ -47,7 +51,11 @@ const expr_t *wits_read_member(checker_t *checker, span_t span, const expr_t *wh
 
 void wits_read_field(think_t *think, const member_t *member, const prop_t *prop, uint32_t *result) {
     (void)think;
-    memcpy(result, (const uint32_t *)prop + member->detail, member->type->words * sizeof *result);
+    const uint32_t *field = (const uint32_t *)prop + member->detail;
+    if (member->type->words == 2)
+        store_wide(result, load_wide(field)); // in one piece, as it will be read
+    else
+        copy_words(result, field, member->type->words);
 }
 
 static void read_flag(think_t *think, const member_t *member, const prop_t *prop, uint32_t *result) {

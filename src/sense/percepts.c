@@ -124,15 +124,14 @@ static wits_vec3 blur(const delivery_t *delivery, const think_t *think, float ra
     return vec3_is_finite(position) ? position : delivery->percept->position;
 }
 
-static bool can_sense(const delivery_t *delivery, beliefs_t *beliefs, const acuity_t *acuity, uint32_t faction) {
+static bool can_sense(const delivery_t *delivery, beliefs_t *beliefs, const acuity_t *acuity) {
     const sense_t *sense = delivery->sense;
     wits_vec3 offset = vec3_subtract(delivery->percept->position, beliefs->position);
     float distance = vec3_length(offset);
-    if (acuity->range == 0 || sense->ignores >> stance_between(beliefs->perception, beliefs->faction, faction) & 1)
-        return false;
-    if (!delivery->percept->observer &&
-        (distance > acuity->range || !is_in_cone(wits_facing_of(beliefs->perception, beliefs->think),
-                                                 wits_cone_cosine(acuity->cone), offset, distance)))
+    if (acuity->range == 0 || (!delivery->percept->observer && distance > acuity->range)) return false;
+    if (!delivery->percept->observer && !(acuity->cone >= 360) &&
+        !is_in_cone(wits_facing_of(beliefs->perception, beliefs->think), wits_cone_cosine(acuity->cone), offset,
+                    distance))
         return false;
     return !sense->filter.code ||
            wits_passes_filter(beliefs, sense, delivery->percept->entity, delivery->percept->position, delivery->source);
@@ -168,10 +167,17 @@ static void stimulate(const delivery_t *delivery, think_t *think, wits_vec3 posi
         !wits_deliver_stimulus(think->state, think->block, think->lane, delivery->stimulus, arguments);
 }
 
+static bool is_ignored(const delivery_t *delivery, const block_t *block, uint32_t lane) {
+    uint32_t own;
+    read_variable(block, lane, delivery->perception->facts[FACTION], &own);
+    return delivery->sense->ignores >> stance_between(delivery->perception, own, delivery->faction) & 1;
+}
+
 static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     const percept_t *percept = delivery->percept;
     const state_t *state = &delivery->world->state;
-    if (!character_at(state, state->blocks.items[seat / LANES], seat % LANES)->tree ||
+    const block_t *block = state->blocks.items[seat / LANES];
+    if (!character_at(state, block, seat % LANES)->tree || is_ignored(delivery, block, seat % LANES) ||
         body_at(delivery->index, seat)->entity == percept->entity)
         return;
     think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
@@ -180,12 +186,13 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     wits_open_beliefs(&beliefs, delivery->perception, think);
     acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
     uint32_t faction = delivery->faction;
-    if (!can_sense(delivery, &beliefs, &acuity, faction)) return;
+    if (!can_sense(delivery, &beliefs, &acuity)) return;
     float distance = distance_between(beliefs.position, percept->position);
-    wits_vec3 position = acuity.blur > 0 ? blur(delivery, think, acuity.blur * distance) : percept->position;
     uint32_t index = find_prop(&beliefs, percept->entity);
     if (index == NONE && (percept->observer || wits_has_room_for(&beliefs, faction, distance)))
         index = wits_admit(&beliefs, percept->entity);
+    if (index == NONE && !delivery->stimulus) return;
+    wits_vec3 position = acuity.blur > 0 ? blur(delivery, think, acuity.blur * distance) : percept->position;
     if (index != NONE) believe(delivery, &beliefs, &acuity, prop_at(&beliefs, index), position);
     wits_close_beliefs(&beliefs);
     if (delivery->stimulus) stimulate(delivery, think, position);

@@ -238,6 +238,7 @@ wits_status wits_compile_with(const system_t *const *systems, uint32_t system_co
     wits_program *program = NEW(&allocator, wits_program, 1);
     if (!program) return WITS_ERROR_MEMORY;
     *program = (wits_program){allocator, .systems = systems, .system_count = system_count};
+    for (uint32_t i = 0; i < system_count; i++) program->row_guesses[row_guess_of(systems[i])] = (uint8_t)i;
 
     compiler_t compiler = {.program = program, .previous = desc.previous};
     wits_status status = try_passes(&compiler, &desc);

@@ -145,6 +145,11 @@ struct think_t {
     const wits_world *world;
     uint32_t worker;
 
+    // Guesses and memos, on which no answer depends.
+    uint32_t last_prop;                  // where a prop was last found, among some agent's
+    const uint32_t *digested_parameters; // a character's, or null
+    uint64_t parameter_digest;
+
     // For the step to collect.
     uint32_t thought, backlog;
     runaway_t runaway;

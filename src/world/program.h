@@ -163,6 +163,7 @@ struct wits_program {
     bump_t bump;
     const struct system_t *const *systems;
     uint32_t system_count;
+    uint8_t row_guesses[256]; // see row_of
     void *parts[MAX_SYSTEMS]; // each system's own, by its row
     ARRAY(block_work_t *) before_thinking;
 

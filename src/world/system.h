@@ -88,10 +88,15 @@ typedef struct system_t {
                       uint32_t capacity);
 } system_t;
 
+static inline uint32_t row_guess_of(const system_t *system) {
+    return (uint32_t)((uintptr_t)system / 128 % 256);
+}
+
 // Its place in the table, and so that of its part of a program or a world.
 static inline uint32_t row_of(const wits_program *program, const system_t *system) {
-    uint32_t row = 0;
-    while (program->systems[row] != system) row++;
+    uint32_t row = program->row_guesses[row_guess_of(system)];
+    if (LIKELY(program->systems[row] == system)) return row;
+    for (row = 0; program->systems[row] != system;) row++;
     return row;
 }
 

@@ -87,20 +87,46 @@ static void enter_block(think_t *think, block_t *block) {
     think->machine.now = think->state->time;
 }
 
+// The parameter that has this word of the tuning table's row.
+static const variable_t *parameter_at(const wits_program *program, uint32_t word) {
+    variable_t *const *first = program->parameters.items;
+    for (uint32_t count = program->parameters.count; count > 1; count -= count / 2)
+        first += tuning_offset(first[count / 2]) <= word ? count / 2 : 0;
+    return *first;
+}
+
+// An agent has few parameters of its own, so its row is nearly all zeros, which are passed over eight at a time.
+static void lay_over(const wits_program *program, const uint32_t *row, uint32_t *parameters) {
+    for (uint32_t at = 0, end = program->parameter_words + program->parameters.count; at < end;) {
+        const uint32_t *next = row + at;
+        if (at + 8 <= end && !(load_wide(next) | load_wide(next + 2) | load_wide(next + 4) | load_wide(next + 6))) {
+            at += 8;
+        } else if (!*next) {
+            at++;
+        } else {
+            const variable_t *parameter = parameter_at(program, at);
+            uint32_t flag = tuning_offset(parameter), words = parameter->declared.type->words;
+            if (row[flag]) copy_words(parameters + parameter->place, row + flag + 1, words);
+            at = MAX(at + 1, flag + 1 + words);
+        }
+    }
+}
+
 static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
     const wits_program *program = think->state->program;
     const uint32_t *skewed = skewed_parameters(think->state, think->block, think->lane);
     // Rows move, so even one that has them all is copied.
     memcpy(think->tuned_parameters, skewed ? skewed : character_at(think->state, think->block, think->lane)->parameters,
            program->parameter_words * sizeof(uint32_t));
-    bool is_whole = !wits_rows(think->block, think->lane, program->tuning_table).count &&
-                    (skewed || !(think->block->morphing & think->bit));
-    for (uint32_t i = 0; !is_whole && i < program->parameters.count; i++) {
+    bool is_blended = !skewed && think->block->morphing & think->bit;
+    for (uint32_t i = 0; is_blended && i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         copy_words(think->tuned_parameters + parameter->place,
                    wits_parameter_of(think->state, think->block, think->lane, parameter),
                    parameter->declared.type->words);
     }
+    const uint32_t *own = wits_rows(think->block, think->lane, program->tuning_table).items;
+    if (own) lay_over(program, own, think->tuned_parameters);
     return think->tuned_parameters;
 }
 

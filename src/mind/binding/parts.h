@@ -4,6 +4,7 @@
 
 #include "mind/binding/binding.h"
 #include "mind/relations/relations.h"
+#include "sense/perception.h"
 #include "world/mail/post_office.h"
 
 // ---- The system's part of a program
@@ -18,7 +19,8 @@ typedef struct sought_t {
 typedef struct gist_t {
     uint64_t (*digest)(think_t *think, const void *data); // null if they are not known
     const void *data;
-    bool is_exact; // the signal is raised whenever the digest changes
+    bool is_exact;         // the signal is raised whenever the digest changes
+    uint32_t prop_changes; // in place of `digest`, for a signal of the props: the bit of its belief_change_t
 } gist_t;
 
 // A table, and the one that holds its copies in pictures. A copy's row is a node and then the row.
@@ -31,7 +33,10 @@ typedef struct binding_part_t {
     map_t failures; // by the hash of their text; only while compiling
     gist_t *gists;  // by variable
     uint32_t gist_count;
-    words_t opaque; // the signals with no gist: what has read one may be out of date at any time
+    const uint32_t *prop_masks[CHANGE_COUNT]; // the bits of a prop that each kind of change can show in
+    uint64_t (
+        *blank_columns)[WITS_MAX_PROPS]; // the digest of a pair of words that does not count, by the props less one
+    words_t opaque;                      // the signals with no gist: what has read one may be out of date at any time
     bool takes_pictures;
     ARRAY(twin_t) twins;
     uint32_t value_table, parameter_table;

@@ -42,17 +42,30 @@ static uint64_t digest_letters(think_t *think, const void *data) {
     return digest;
 }
 
-// Its data has the bits of a prop that count.
-static uint64_t digest_props(think_t *think, const void *data) {
+// One pair of words, down the rows. Each pair of each row has a salt of its own.
+static uint64_t digest_column(rows_t rows, uint32_t row_words, uint32_t at, uint64_t mask) {
+    uint64_t sum = 0, salt = (at / 2 + 1) * GOLDEN_GAMMA, stride = row_words / 2 * GOLDEN_GAMMA;
+    for (size_t row = 0; row < rows.count; row++, salt += stride)
+        sum += scramble((load_wide((const uint32_t *)rows.items + row * row_words + at) & mask) ^ salt);
+    return sum;
+}
+
+// The digests of the kinds of change that have a bit in `wanted`. Most of a prop counts wholly or not at all, and so is
+// gone through only once.
+static void digest_props(think_t *think, const binding_part_t *part, uint32_t wanted, uint64_t digests[CHANGE_COUNT]) {
     const perception_t *perception = perception_of(think->state->program);
     rows_t rows = rows_of(think, perception->props);
-    const uint32_t *mask = data, *words = rows.items;
-    uint64_t sum = rows.count, salt = 0;
-    for (uint32_t row = 0; row < rows.count; row++) {
-        for (uint32_t i = 0; i < perception->prop_table.row_words; i += 2, words += 2)
-            sum += scramble((load_wide(words) & load_wide(mask + i)) ^ (salt += GOLDEN_GAMMA));
+    uint32_t row_words = perception->prop_table.row_words;
+    for (uint32_t change = 0; change < CHANGE_COUNT; change++) digests[change] = rows.count;
+    for (uint32_t at = 0; rows.count && at < row_words; at += 2) {
+        uint64_t blank = rows.count <= WITS_MAX_PROPS ? part->blank_columns[at / 2][rows.count - 1] : 0;
+        uint64_t mask = 0, sum = blank;
+        for (uint32_t changes = wanted; changes; changes &= changes - 1) {
+            uint64_t next = load_wide(part->prop_masks[lowest_bit(changes)] + at);
+            if (next != mask) sum = digest_column(rows, row_words, at, mask = next);
+            digests[lowest_bit(changes)] += sum;
+        }
     }
-    return sum;
 }
 
 static uint64_t digest_roster(think_t *think, const void *data) {
@@ -75,14 +88,19 @@ static uint64_t digest_members(think_t *think, const void *data) {
 }
 
 static const gist_t *gist_of(const binding_part_t *part, uint32_t index) {
-    return index < part->gist_count && part->gists[index].digest ? &part->gists[index] : NULL;
+    const gist_t *gist = index < part->gist_count ? &part->gists[index] : NULL;
+    return gist && (gist->digest || gist->prop_changes) ? gist : NULL;
 }
 
 // Parameters have no signals, so all of them count, as does `self`.
 static uint64_t digest_parameters(think_t *think) {
     uint32_t words = think->state->program->parameter_words;
     const uint32_t *parameters = think->machine.parameters;
-    return digest_words(parameters, words & ~1u) + (words & 1 ? scramble(parameters[words - 1]) : 0);
+    if (think->digested_parameters && parameters == think->digested_parameters) return think->parameter_digest;
+    uint64_t digest = digest_words(parameters, words & ~1u) + (words & 1 ? scramble(parameters[words - 1]) : 0);
+    if (parameters != character_at(think->state, think->block, think->lane)->parameters) return digest;
+    think->digested_parameters = parameters;
+    return think->parameter_digest = digest;
 }
 
 // Each variable or signal that has the bit, which is more than one only in a large program.
@@ -105,10 +123,17 @@ static uint64_t digest_values(think_t *think, const readings_t *reading) {
 // Its low byte is that of the values' digest, so most changes to those are found without going through any rows.
 static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64_t values) {
     const binding_part_t *part = binding_of(think->state->program);
-    uint64_t sum = values;
+    uint64_t sum = values, digests[CHANGE_COUNT];
+    uint32_t changes = 0;
     FOR_EACH_READ(index, reading->mask, think->state->program->variables.count) {
         const gist_t *gist = gist_of(part, index);
-        if (gist) sum += hash_word(index, gist->digest(think, gist->data)) << 8;
+        if (gist && gist->digest) sum += hash_word(index, gist->digest(think, gist->data)) << 8;
+        if (gist) changes |= gist->prop_changes;
+    }
+    if (changes) digest_props(think, part, changes, digests);
+    for (; changes; changes &= changes - 1) {
+        const variable_t *signal = perception_of(think->state->program)->signals[lowest_bit(changes)];
+        sum += hash_word(signal->index, digests[lowest_bit(changes)]) << 8;
     }
     return sum;
 }
@@ -118,10 +143,11 @@ static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64
 // Moves the agent's watches into the mask.
 static void take_watches(think_t *think, uint32_t mask[READ_MASK_WORDS]) {
     uint64_t *watched = think->signals.watched, bit = think->bit;
-    for (uint32_t i = 0, count = think->state->program->variables.count; i < count; i++) {
-        if (!(watched[i] & bit)) continue;
-        watched[i] &= ~bit;
-        mask[i % MASK_BITS / 32] |= 1u << i % 32;
+    for (uint32_t first = 0, count = think->state->program->variables.count; first < count; first += 32) {
+        uint32_t taken = 0; // with no branch, as which are set is anybody's guess
+        for (uint32_t i = MIN(first + 32, count); i-- > first;) taken = 2 * taken + ((watched[i] & bit) != 0);
+        mask[first % MASK_BITS / 32] |= taken;
+        for (; taken; taken &= taken - 1) watched[first + lowest_bit(taken)] &= ~bit;
     }
 }
 
@@ -209,6 +235,19 @@ static const uint32_t *mask_of_prop(bump_t *keep, const perception_t *perception
     return mask;
 }
 
+static void find_prop_gists(bump_t *keep, binding_part_t *part, const perception_t *perception) {
+    for (belief_change_t change = NEWS; change < CHANGE_COUNT; change++) {
+        part->gists[perception->signals[change]->index] = (gist_t){.prop_changes = 1u << change};
+        part->prop_masks[change] = mask_of_prop(keep, perception, change);
+    }
+    uint64_t pairs = align_up(perception->blank.count, 2) / 2;
+    part->blank_columns = (uint64_t(*)[WITS_MAX_PROPS])BUMP_NEW(keep, uint64_t, pairs * WITS_MAX_PROPS);
+    for (uint64_t pair = 0; pair < pairs; pair++) {
+        for (uint64_t row = 0, sum = 0; row < WITS_MAX_PROPS; row++)
+            part->blank_columns[pair][row] = sum += scramble((row * pairs + pair + 1) * GOLDEN_GAMMA);
+    }
+}
+
 void wits_find_gists(compiler_t *compiler) {
     wits_program *program = compiler->program;
     binding_part_t *part = binding_of(program);
@@ -216,21 +255,20 @@ void wits_find_gists(compiler_t *compiler) {
     const relating_t *relating = relating_of(program);
     for (uint32_t i = 0; i < relating->relations.count; i++) {
         const relation_t *relation = relating->relations.items[i];
-        gists[relation->signal->index] = (gist_t){digest_relation, relation, true};
+        gists[relation->signal->index] = (gist_t){digest_relation, relation, .is_exact = true};
     }
     for (uint32_t i = 0; i < part->sought.count; i++)
-        gists[part->sought.items[i].signal->index] = (gist_t){digest_letters, part->sought.items[i].message, false};
+        gists[part->sought.items[i].signal->index] =
+            (gist_t){digest_letters, part->sought.items[i].message, .is_exact = false};
     const perception_t *perception = perception_of(program);
-    for (belief_change_t change = NEWS; perception && change < CHANGE_COUNT; change++)
-        gists[perception->signals[change]->index] =
-            (gist_t){digest_props, mask_of_prop(&program->bump, perception, change), false};
+    if (perception) find_prop_gists(&program->bump, part, perception);
     const chain_part_t *chain = chain_of(program);
     if (chain->is_used) {
-        gists[chain->signal->index] = (gist_t){digest_roster, chain, false};
-        gists[chain->facts_signal->index] = (gist_t){digest_members, chain, false};
+        gists[chain->signal->index] = (gist_t){digest_roster, chain, .is_exact = false};
+        gists[chain->facts_signal->index] = (gist_t){digest_members, chain, .is_exact = false};
     }
     for (uint32_t i = 0; i < part->gist_count; i++) {
-        if (!gists[i].digest && !program->variables.items[i]->declared.type->words)
+        if (!gist_of(part, i) && !program->variables.items[i]->declared.type->words)
             BUMP_PUSH(&program->bump, part->opaque, i);
     }
 }
