@@ -244,7 +244,7 @@ static void look_round(look_t *look, const perception_t *perception, think_t *th
     wits_open_beliefs(&look->beliefs, perception, think);
     look->watched = 0;
     begin_lines(look);
-    if (look->watch_count) watch_all(look);
+    if (look->watch_count && !character_at(think->state, think->block, think->lane)->is_bodiless) watch_all(look);
     wits_review_props(&look->beliefs, look->watched);
     wits_close_beliefs(&look->beliefs);
     if (perception->selections.count) wits_select(&look->beliefs);

@@ -171,7 +171,8 @@ static void stimulate(const delivery_t *delivery, think_t *think, wits_vec3 posi
 static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     const percept_t *percept = delivery->percept;
     const state_t *state = &delivery->world->state;
-    if (!character_at(state, state->blocks.items[seat / LANES], seat % LANES)->tree ||
+    const character_t *character = character_at(state, state->blocks.items[seat / LANES], seat % LANES);
+    if (!character->tree || (character->is_bodiless && !percept->observer) ||
         body_at(delivery->index, seat)->entity == percept->entity)
         return;
     think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
