@@ -92,7 +92,6 @@ static void fall(match_t *match, body_t *body) {
         time_of(match) > match->rules->overtime_at ? time_of(match) - match->rules->overtime_at : 0;
     body->respawns_at = time_of(match) + rules_of(match, body)->respawn_after + overtime / OVERTIME_RATIO;
     body->weapon = (weapon_t){0};
-    body->record.deaths++;
     killer->record.kills++;
     tally_of(match, killer)->kills++;
     state->news |= NEWS_OF_MATCH | NEWS_OF_FALLEN;

@@ -41,32 +41,58 @@ static void bring_up_to_date(match_t *match, body_t *body) {
     facts->ability_active = body->ability.ends_at || turret_of(match, body)->agent;
 }
 
-// Writing a value that has not changed wakes nobody, so there is no need to track changes here.
-static void write_own_facts(match_t *match) {
-    uint32_t count = 0;
-    FOR_EACH_BODY (body, match->state) {
-        bring_up_to_date(match, body);
-        match->batch_agents[count++] = body->agent;
-    }
-    for (uint32_t row = 0; row < OWN_FACT_COUNT; row++) {
+// `batch_bodies` and `batch_agents` list whom to tell.
+static void write_own_facts(match_t *match, uint32_t first, uint32_t end, uint32_t count) {
+    for (uint32_t row = first; count && row < end; row++) {
         if (!match->arena.scenario->facts[row]) continue;
         const fact_t *fact = &warzone_facts[row];
-        char *value = match->batch_values;
-        FOR_EACH_BODY (body, match->state) {
-            memcpy(value, (const char *)&body->facts + fact->offset, fact->size);
-            value += fact->size;
-        }
+        for (uint32_t i = 0; i < count; i++)
+            memcpy((char *)match->batch_values + i * fact->size,
+                   (const char *)&match->batch_bodies[i]->facts + fact->offset, fact->size);
         arena_write_fact(&match->arena, row, match->batch_agents, match->batch_values, count);
     }
 }
 
-// Lists in `batch_agents` all who see the team's display, and gives the count. Some are there twice.
+static void add_to_batch(match_t *match, uint32_t index, const body_t *body) {
+    match->batch_bodies[index] = body;
+    match->batch_agents[index] = body->agent;
+}
+
+// Most bodies have only moved since the last step.
+static void tell_bodies(match_t *match, bool is_afresh) {
+    uint32_t count = 0;
+    FOR_EACH_BODY (body, match->state) {
+        bring_up_to_date(match, body);
+        add_to_batch(match, count++, body);
+    }
+    write_own_facts(match, 0, POSE_FACT_COUNT, count);
+    count = 0;
+    FOR_EACH_BODY (body, match->state) {
+        facts_t rest = body->facts;
+        rest.position = rest.facing = (wits_vec3){0};
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and a needless write does no harm
+        if (is_afresh || memcmp(&rest, &body->told, sizeof rest) != 0) add_to_batch(match, count++, body);
+        body->told = rest;
+    }
+    write_own_facts(match, POSE_FACT_COUNT, OWN_FACT_COUNT, count);
+}
+
+static bool is_led_by(match_t *match, wits_agent agent, wits_agent dispatcher) {
+    wits_agent dispatchers[WITS_MAX_DISPATCHERS];
+    uint32_t count = 0;
+    if (dispatcher) wits_get_dispatchers(match->arena.world, agent, dispatchers, WITS_MAX_DISPATCHERS, &count);
+    while (count && dispatchers[count - 1] != dispatcher) count--;
+    return count > 0;
+}
+
+// Lists in `batch_agents` all who see the team's display, and gives the count.
 static uint32_t list_audience(match_t *match, uint32_t team) {
     const state_t *state = match->state;
     wits_agent *agents = match->batch_agents;
     uint32_t count = 0, members = 0;
     FOR_EACH_SOLDIER (body, match->state) {
-        if (body->team == team) agents[count++] = body->agent;
+        if (body->team == team && !is_led_by(match, body->agent, state->commanders[team]))
+            agents[count++] = body->agent;
     }
     if (state->policies[team]) agents[count++] = state->policies[team];
     if (!state->commanders[team]) return count;
@@ -128,8 +154,9 @@ static void write_fallen(match_t *match, const body_t *medic) {
 // All is written afresh once a second, as medics move, and a reload may have declared more.
 void warzone_write_facts(match_t *match) {
     state_t *state = match->state;
-    write_own_facts(match);
-    if (time_of(match) % WITS_SECOND < match->arena.scenario->step) state->news = NEWS_OF_MATCH | NEWS_OF_FALLEN;
+    bool is_afresh = time_of(match) % WITS_SECOND < match->arena.scenario->step;
+    tell_bodies(match, is_afresh || match->arena.before_thinking); // a debugger may have overruled any fact
+    if (is_afresh) state->news = NEWS_OF_MATCH | NEWS_OF_FALLEN;
     if (state->news & NEWS_OF_MATCH) {
         warzone_list_contenders(match);
         for (uint32_t team = 0; team < ARENA_TEAMS; team++) write_display(match, team);

@@ -12,11 +12,13 @@ static bool make_scratch(match_t *match, size_t soldier_count) {
     if (scratch) match->scratch = scratch;
     contender_t *contenders = realloc(match->contenders, count * sizeof *contenders);
     if (contenders) match->contenders = contenders;
+    const body_t **bodies = realloc(match->batch_bodies, count * sizeof(body_t *));
+    if (bodies) match->batch_bodies = bodies;
     wits_agent *agents = realloc(match->batch_agents, count * sizeof *agents);
     if (agents) match->batch_agents = agents;
     void *values = realloc(match->batch_values, count * sizeof(wits_move)); // wider than any fact
     if (values) match->batch_values = values;
-    if (scratch && contenders && agents && values) match->room = count;
+    if (scratch && contenders && bodies && agents && values) match->room = count;
     return count <= match->room;
 }
 
@@ -50,6 +52,7 @@ void warzone_clean_up(arena_t *arena) {
     match_t *match = (match_t *)arena;
     free(match->scratch);
     free(match->contenders);
+    free(match->batch_bodies);
     free(match->batch_agents);
     free(match->batch_values);
 }

@@ -10,7 +10,7 @@
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
 
-enum { STATE_VERSION = 1 };
+enum { STATE_VERSION = 2 };
 
 enum { NEWS_OF_MATCH = 1, NEWS_OF_FALLEN = 2 };
 
@@ -49,7 +49,7 @@ typedef struct record_t {
     uint64_t plan_keys[2]; // of its last plan, and of the one before
     wits_duration plan_adopted_at;
     uint32_t plan_serial, was_off_mesh;
-    uint32_t kills, deaths;
+    uint32_t kills, unused;
 } record_t;
 
 // A soldier, or a turret. Its entity is its index plus one, through all of its lives.
@@ -59,6 +59,7 @@ typedef struct body_t {
     wits_duration respawns_at;
     wits_nav_point ground;
     facts_t facts;
+    facts_t told; // as they were last written, with no position or facing
     hands_t hands;
     weapon_t weapon;
     ability_t ability;
@@ -110,6 +111,7 @@ typedef struct match_t {
     state_t *state;
     scratch_t *scratch; // these have room for every body
     contender_t *contenders;
+    const body_t **batch_bodies;
     wits_agent *batch_agents;
     void *batch_values;
     size_t room;

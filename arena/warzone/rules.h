@@ -24,7 +24,8 @@ typedef struct display_t {
     int32_t score, enemy_score, score_limit, team_size;
 } display_t;
 
-enum { OWN_FACT_COUNT = 15, FACT_COUNT = OWN_FACT_COUNT + 7 };
+// The rows of the table: `position` and `facing`, the rest of a body's own, and the display.
+enum { POSE_FACT_COUNT = 2, OWN_FACT_COUNT = 15, FACT_COUNT = OWN_FACT_COUNT + 7 };
 extern const fact_t warzone_facts[FACT_COUNT];
 
 // A body does one thing at a time with each. A question takes neither.

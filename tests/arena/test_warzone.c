@@ -1,5 +1,6 @@
 // The warzone's bodies, weapons, classes and referee, with scripted minds on a bare field.
 #include "arena/duel.h"
+#include "warzone/match.h"
 #include "wits/chain.h"
 #include "wits/relations.h"
 
@@ -9,8 +10,9 @@
 #define MEET "go(vec3(if faction == reds then 15 else 25, 0, 4.0 + 2 * rank), within: 0.05); wait until now >= 5s; "
 #define STAND MEET "wait"
 #define FIGHT "repeat { force success { priority { wait while not alive; reload() when ammo == 0; shoot(enemy) } } }"
+#define RAID "for first site(_, depot, at, theirs, _, _) { go(at) }; "
 #define BRAWL                                                                                                  \
-    "choose_class([soldier_class.scout, tactician, assault, engineer, medic, saboteur][rank % 6]); "                         \
+    "choose_class([soldier_class.scout, tactician, assault, engineer, medic, saboteur][rank % 6]); "           \
     "repeat { force success { priority { wait while not alive; use_ability() when ability_ready cooldown 2s; " \
     "reload() when ammo == 0; shoot(enemy) while enemy.visible and enemy.distance < 12; "                      \
     "for first fallen(_, at) { go(at) }; sequence { set spot = find_place(front, 8); go(spot) } } } }"
@@ -125,6 +127,13 @@ TEST(a_match_ends_by_its_rule_or_by_the_clock) {
     report = play(STAND, MEET FIGHT, SETTINGS("time_limit=10s"), 60);
     assert_string_equal(report.winner, "blue");
     assert_int_equal(metric("won_by_rule"), 0);
+}
+
+TEST(holding_use_arms_a_depot) {
+    play(RAID "wait", "wait", SETTINGS("mode=search_and_destroy", "contest.score_limit=2"), 30);
+    assert_int_equal(metric("red_score"), 0);
+    play(RAID "use()", "wait", SETTINGS("mode=search_and_destroy", "contest.score_limit=2"), 30);
+    assert_int_equal(metric("red_score"), 1);
 }
 
 TEST(a_scan_shows_the_team_enemies_that_it_cannot_see) {
@@ -317,6 +326,30 @@ TEST(a_save_or_a_snapshot_goes_on_as_the_match_does) {
     wits_snapshot_destroy(snapshot);
 }
 
+// Every seventh byte of the block's head and of one soldier is spoiled in turn.
+TEST(a_damaged_block_is_refused_or_played_on) {
+    begin_brawl("size=3");
+    play_for(arena, 4);
+    arena_t *other = start_match(&game, 2);
+    uint64_t size, block_size;
+    uint32_t refusals = 0;
+    uint8_t *block;
+    assert_ok(wits_host_block(arena_world(arena), "warzone", STATE_VERSION, (void **)&block, &block_size));
+    assert_ok(wits_save(arena_world(arena), NULL, 0, &size));
+    void *bytes = malloc(size);
+    for (size_t at = 0; at < sizeof(state_t) + sizeof(body_t); at += 7) {
+        block[at] ^= 0xff;
+        assert_ok(wits_save(arena_world(arena), bytes, size, &size));
+        block[at] ^= 0xff;
+        bool is_refused = arena_load(other, bytes, size, NULL) != WITS_OK;
+        refusals += is_refused;
+        for (uint32_t step = 0; !is_refused && step < 3; step++) arena_step(other, NULL);
+    }
+    assert_true(refusals > 0);
+    free(bytes);
+    arena_destroy(other);
+}
+
 TEST(a_reload_changes_minds_and_settings_but_not_the_teams) {
     play(STAND, STAND, NULL, 6);
     wits_program *programs[] = {compile_minds(FIGHT, STAND, SETTINGS("size=2"), game.program),
@@ -355,14 +388,15 @@ TEST(a_scenario_that_cannot_be_played_is_told_why) {
 
 RUN_TESTS(DUEL(neither_team_shoots_first), DUEL(difficulty_sets_reaction_time_and_aim_error),
           DUEL(the_fallen_lie_still_and_come_back_at_their_base), DUEL(a_match_ends_by_its_rule_or_by_the_clock),
-          DUEL(a_scan_shows_the_team_enemies_that_it_cannot_see), DUEL(a_beacon_brings_the_fallen_back_near_it),
-          DUEL(a_boost_speeds_and_shields_for_a_while), DUEL(a_turret_fights_by_its_own_mind_and_can_be_wrecked),
-          DUEL(a_medic_revives_only_within_reach), DUEL(a_disguise_fools_only_the_enemy_and_ends_with_a_shot),
+          DUEL(holding_use_arms_a_depot), DUEL(a_scan_shows_the_team_enemies_that_it_cannot_see),
+          DUEL(a_beacon_brings_the_fallen_back_near_it), DUEL(a_boost_speeds_and_shields_for_a_while),
+          DUEL(a_turret_fights_by_its_own_mind_and_can_be_wrecked), DUEL(a_medic_revives_only_within_reach),
+          DUEL(a_disguise_fools_only_the_enemy_and_ends_with_a_shot),
           DUEL(an_ability_needs_its_class_and_a_new_class_needs_a_new_life),
           DUEL(soldiers_join_and_leave_their_commander_whose_squads_see_the_display),
           DUEL(a_person_has_the_pad_until_he_gives_it_back), DUEL(stuck_counts_those_who_want_to_move_and_get_nowhere),
           DUEL(dithering_is_dropping_a_plan_at_once_for_the_one_before), DUEL(bodies_keep_to_the_ground_round_walls),
           DUEL(a_match_has_one_hash_on_any_threads_awake_or_asleep),
-          DUEL(a_save_or_a_snapshot_goes_on_as_the_match_does),
+          DUEL(a_save_or_a_snapshot_goes_on_as_the_match_does), DUEL(a_damaged_block_is_refused_or_played_on),
           DUEL(a_reload_changes_minds_and_settings_but_not_the_teams),
           DUEL(a_scenario_that_cannot_be_played_is_told_why))
