@@ -7,12 +7,28 @@ bool wits_has_seen_enemy(const beliefs_t *beliefs, const prop_t *prop, wits_dura
 }
 
 sighting_t wits_rumor_of(const prop_t *prop) {
-    return (sighting_t){prop->entity, prop->sensed_at, prop->kind, prop->position, prop->velocity, prop->faction};
+    return (sighting_t){prop->entity, prop->sensed_at, prop->kind, prop->position, prop->velocity, prop->faction, NULL};
 }
 
 sighting_t wits_sighting_of(const prop_t *prop) {
     wits_vec3 velocity = prop->sensed_at == prop->seen_at ? prop->velocity : (wits_vec3){0};
-    return (sighting_t){prop->entity, prop->seen_at, prop->kind, prop->last_seen, velocity, prop->faction};
+    return (sighting_t){prop->entity, prop->seen_at, prop->kind, prop->last_seen, velocity, prop->faction, NULL};
+}
+
+void wits_tell_shown(const perception_t *perception, const prop_t *prop, uint32_t *words) {
+    for (uint32_t i = 0; i < perception->shown.count; i++) {
+        const shown_t *shown = &perception->shown.items[i];
+        memcpy(words + shown->body_offset, (const uint32_t *)prop + shown->offset,
+               shown->variable->declared.type->words * sizeof *words);
+    }
+}
+
+static void hear_shown(const perception_t *perception, prop_t *prop, const uint32_t *words) {
+    for (uint32_t i = 0; i < perception->shown.count; i++) {
+        const shown_t *shown = &perception->shown.items[i];
+        memcpy((uint32_t *)prop + shown->offset, words + shown->body_offset,
+               shown->variable->declared.type->words * sizeof *words);
+    }
 }
 
 static bool is_credible(const beliefs_t *beliefs, const sighting_t *sighting) {
@@ -45,6 +61,7 @@ prop_t *wits_hear_of(beliefs_t *beliefs, const sighting_t *sighting) {
         prop->velocity = sighting->velocity;
         prop->sensed_at = sighting->seen_at;
         prop->inside = prop->part_of = 0;
+        if (sighting->shown) hear_shown(beliefs->perception, prop, sighting->shown);
     }
     prop->faction = sighting->faction;
     prop->kind = sighting->kind;

@@ -169,7 +169,10 @@ static void check_heir(checker_t *checker, const character_t *character) {
 static void enlist_members(checker_t *checker, symbol_t *symbol) {
     compiler_t *compiler = compiler_of(checker);
     const wits_program *program = compiler->program;
+    squads_t *squads = program->parts[row_of(program, &wits_squads_system)];
     symbol->used = true;
+    // Only now is it known what the senses show.
+    if (squads->perception) wits_declare_sightings(compiler, squads);
     for (uint32_t i = 0; i < program->characters.count; i++) {
         const character_t *character = program->characters.items[i];
         if (obeys_squads(program, character) && !obeys_squads(program, character->parent))
@@ -218,7 +221,6 @@ static void declare_messages(compiler_t *compiler, squads_t *squads) {
         if (descs[i].name) squads->messages[i] = wits_declare_message(compiler, &descs[i]);
     }
     wits_declare_built_in(&compiler->checker, &command_kind, "take_order", squads->messages[TAKE_ORDER]);
-    if (squads->perception) wits_declare_sightings(compiler, squads);
 }
 
 static void add_state(compiler_t *compiler, squads_t *squads) {
