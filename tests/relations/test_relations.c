@@ -65,7 +65,7 @@ static uint32_t thought_in_step(scene_t scene) {
 }
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", SOURCE_DIR "/tests/relations/scenes.wits", "--json");
+    ran_t ran = RUN_WITS("test", (SOURCE_DIR "/tests/relations/scenes.wits"), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
     assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 13);
 }
