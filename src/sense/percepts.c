@@ -177,8 +177,9 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     const percept_t *percept = delivery->percept;
     const state_t *state = &delivery->world->state;
     const block_t *block = state->blocks.items[seat / LANES];
-    if (!character_at(state, block, seat % LANES)->tree || is_ignored(delivery, block, seat % LANES) ||
-        body_at(delivery->index, seat)->entity == percept->entity)
+    const character_t *character = character_at(state, block, seat % LANES);
+    if (!character->tree || (character->is_bodiless && !percept->observer) ||
+        is_ignored(delivery, block, seat % LANES) || body_at(delivery->index, seat)->entity == percept->entity)
         return;
     think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
     think->bit = 0;
