@@ -6,12 +6,12 @@
 
 enum { CANDIDATES = 512, PATH_CANDIDATES = 32, ROOM_RAYS = 8, ENDS = ARENA_TEAMS };
 
-#define LONGEST_SPAN 100.0f // the walk between the bases, however large the level
+#define LONGEST_SPAN 160.0f // the walk between the bases, however large the level
 #define SCATTER 12.0f       // from a candidate to one that is made from it
 
 // A candidate's merit is in spans: these are what full room and full spacing are worth, and what unfairness costs.
 #define ROOM_WORTH 0.5f
-#define SPACING_WORTH 0.6f
+#define SPACING_WORTH 1.0f
 #define UNFAIRNESS_COST 4.0f
 #define FULL_SPACING 0.35f // of the span, in a straight line
 
@@ -56,6 +56,13 @@ static float walk_between(const siting_t *siting, const wits_nav_point *from, co
 }
 
 // ---- From marks
+
+uint32_t contest_count_marks(const arena_map_t *map, uint32_t kind) {
+    uint32_t count = 0;
+    for (const wits_mark *mark = map->marks; mark && mark < map->marks + map->mark_count; mark++)
+        count += mark->area && !strcmp(mark->area, contest_site_names[kinds[kind].name]);
+    return count;
+}
 
 // The first site of the kind that has no place yet, at that end unless it is NO_TEAM. MAX_SITES if there is none.
 static uint32_t find_unplaced(const siting_t *siting, uint32_t kind, uint32_t end) {
@@ -170,7 +177,7 @@ static void place_base(siting_t *siting, uint32_t end) {
 }
 
 static float spacing_of(const siting_t *siting, wits_vec3 a, wits_vec3 b) {
-    return SPACING_WORTH * fminf(distance_between(a, b) / (FULL_SPACING * siting->span), 1);
+    return SPACING_WORTH * sqrtf(fminf(distance_between(a, b) / (FULL_SPACING * siting->span), 1));
 }
 
 static void judge_candidates(siting_t *siting, uint32_t end, float near, float far) {
