@@ -14,8 +14,6 @@ typedef enum frame_kind_t { FRAME_PROGRAM = 1, FRAME_GROUND = 2, FRAME_STEP = 3,
 // A frame is its payload's length in four bytes, its kind in one, the payload, and a checksum of all that in four.
 enum { FRAME_HEAD = 5, FRAME_TAIL = 4 };
 
-#define EVENT_SIGNS ((event_kind_t)46)
-
 // A key step says everything anew, so a recording can begin with it.
 // A sliced one had a budget or asked one agent, and says what it spent.
 enum { STEP_IS_KEY = 1, STEP_IS_SLICED = 2 };

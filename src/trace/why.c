@@ -51,7 +51,8 @@ static void print_notes(answer_t *answer, uint32_t statement, const char *before
         for (uint32_t i = 0; i < entry.phrasing->count; i++)
             wits_read_value(&decision.values, entry.phrasing->types[i], NULL);
         if (entry.statement != statement || decision.values.failed) continue;
-        wits_print(answer->text, "%s", before);
+        // A note may begin a line of its own.
+        if (*entry.phrasing->text != '\n') wits_print(answer->text, "%s", before);
         print_note(answer, entry.phrasing, &values, now);
         before = "; ";
     }

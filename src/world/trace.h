@@ -39,7 +39,9 @@ typedef enum event_kind_t {
     EVENT_ROWS = 36,
     EVENT_MISSION = 38,
     EVENT_WAYPOINTS = 41,
-    EVENT_KINDS = 43
+    EVENT_STRATEGY = 43,
+    EVENT_SIGNS = 46,
+    EVENT_KINDS = 47
 } event_kind_t;
 
 // Why an agent had no turn in a step.

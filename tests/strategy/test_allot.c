@@ -102,7 +102,8 @@ static void check_spread_and_sizes(const allotment_t *all) {
         if (aim == NONE) continue;
         assert_in_range(size, 1, all->largest);
         // One is too small only if fewer squads could not hold the bots, and then it is as large as it can be.
-        if (size < all->smallest) assert_true((squads[aim] - 1) * all->largest < heads[aim] && size >= heads[aim] / squads[aim]);
+        if (size < all->smallest)
+            assert_true((squads[aim] - 1) * all->largest < heads[aim] && size >= heads[aim] / squads[aim]);
     }
 }
 
@@ -142,7 +143,8 @@ TEST(every_bot_is_placed_as_promised_and_stays_until_there_is_cause) {
         allotment_t *all = open_allotment(&random);
         for (uint32_t round = 0; round < 50; round++) {
             uint32_t change = pick(&random, 6), aim = pick(&random, AIMS), bot = pick(&random, MAX(all->bot_count, 1));
-            for (uint32_t count = change < 2 ? 1 + pick(&random, 3) : 0; count && all->bot_count < BOTS; count--) add_bot(all, &random);
+            for (uint32_t count = change < 2 ? 1 + pick(&random, 3) : 0; count && all->bot_count < BOTS; count--)
+                add_bot(all, &random);
             if (change == 2 && all->bot_count) all->bots[bot] = all->bots[--all->bot_count];
             if (change == 3 && aim < all->aim_count) all->aims[aim] = random_aim(&random, aim);
             for (uint32_t i = 0; change == 4 && i < all->squad_count; i++) {

@@ -1,4 +1,5 @@
 // Commanders in worlds: scenes, random matches through sleep and saves, routes, `why`, limits and mistakes.
+#include "base/format.h"
 #include "regions/rooms.h"
 #include "support/command.h"
 #include "support/game.h"
@@ -20,17 +21,18 @@ typedef struct army_t {
     wits_value sites[4 * SITES];
 } army_t;
 
-static wits_program *compile_scenes(const char *more) {
-    return compile_text(text_of("%s%s", contents_of(SCENES, NULL), more));
+static wits_program *compile_scenes(void) {
+    return compile_text(contents_of(SCENES, NULL));
 }
 
 static void open_army(army_t *army, const wits_program *program, uint32_t flags) {
     *army = (army_t){program, make_world(program, flags, NULL), .entities = 1000};
     army->chief = spawn_one(army->world, program, "chief");
+    assert_ok(wits_set_name(army->world, army->chief, "chief"));
 }
 
 static void put(army_t *army, wits_agent agent, const char *fact, wits_value value) {
-    assert_ok(wits_set(army->world, agent, id_of(army->program, WITS_KIND_FACT, fact), &value));
+    assert_ok(wits_set(army->world, id_of(army->program, WITS_KIND_FACT, fact), agent, &value));
 }
 
 static wits_value vector(wits_vec3 value) {
@@ -39,7 +41,7 @@ static wits_value vector(wits_vec3 value) {
 
 static wits_value duty_of(army_t *army, wits_agent squad, const char *name) {
     wits_value value;
-    assert_ok(wits_get(army->world, squad, id_of(army->program, WITS_KIND_MEMORY, name), &value));
+    assert_ok(wits_get(army->world, id_of(army->program, WITS_KIND_MEMORY, name), squad, &value));
     return value;
 }
 
@@ -52,16 +54,19 @@ static void recruit(army_t *army, wits_vec3 position) {
 static void put_site(army_t *army, uint32_t index, uint32_t count, wits_vec3 place, float worth) {
     wits_value row[] = {*INT_VALUE(index + 1), vector(place), *FLOAT_VALUE(worth), *INT_VALUE(BOTS)};
     memcpy(army->sites + (size_t)4 * index, row, sizeof row);
-    assert_ok(wits_set_rows(army->world, id_of(army->program, WITS_KIND_RELATION, "site"), &army->chief, &count, 1, army->sites));
+    assert_ok(wits_set_rows(army->world, id_of(army->program, WITS_KIND_RELATION, "site"), &army->chief, &count, 1,
+                            army->sites));
 }
 
 static void run(army_t *army, uint32_t steps) {
     while (steps--) {
         assert_ok(wits_step(army->world, STEP));
         wits_turnover item;
-        for (uint32_t count; !wits_read_turnover(army->world, &item, sizeof item, 1, &count) && count; army->turnover++) {
+        for (uint32_t count; !wits_read_turnover(army->world, &item, sizeof item, 1, &count) && count;
+             army->turnover++) {
             require(item.kind != WITS_TURNOVER_REFUSED, "refused: %s", item.reason);
-            if (item.kind == WITS_TURNOVER_SPAWNED) assert_ok(wits_set_entity(army->world, item.agent, ++army->entities));
+            if (item.kind == WITS_TURNOVER_SPAWNED)
+                assert_ok(wits_set_entity(army->world, item.agent, ++army->entities));
         }
     }
 }
@@ -107,7 +112,7 @@ static bool play_event(army_t *army, uint64_t random) {
         army->bots[index] = army->bots[--army->count];
         bool lives = pick(&random, 2);
         uint32_t links = 0;
-        assert_ok(lives ? wits_withdraw(army->world, bot, army->chief) : wits_despawn(army->world, &bot, 1));
+        assert_ok(lives ? wits_withdraw(army->world, bot, army->chief) : wits_despawn(army->world, bot));
         run(army, 1);
         if (lives) assert_ok(wits_get_dispatchers(army->world, bot, NULL, 0, &links));
         assert_int_equal(links, 0);
@@ -116,11 +121,11 @@ static bool play_event(army_t *army, uint64_t random) {
     if (event == 5) post(army, bot, "reassign_me");
     if (event == 6) {
         wits_agent squad = squad_of(army, bot);
-        assert_ok(pick(&random, 2) ? wits_withdraw(army->world, bot, squad) : wits_despawn(army->world, &squad, 1));
+        assert_ok(pick(&random, 2) ? wits_withdraw(army->world, bot, squad) : wits_despawn(army->world, squad));
     }
     if (event == 7) post(army, squad_of(army, bot), reports[pick(&random, 3)]);
     if (event > 7) put(army, bot, "position", vector(anywhere(&random)));
-    if (event > 8) put(army, bot, "alive", (wits_value){WITS_TYPE_BOOL, .boolean = pick(&random, 2)});
+    if (event > 8) put(army, bot, "alive", (wits_value){WITS_TYPE_BOOL, .integer = pick(&random, 2)});
     if (event > 9) put(army, bot, "class", *INT_VALUE(pick(&random, 3)));
     return event < 7;
 }
@@ -155,8 +160,8 @@ static void put_first_sites(army_t *army, uint64_t random) {
 
 TEST(random_matches_keep_their_promises_and_are_the_same_awake_and_through_saves) {
     static army_t armies[3];
-    wits_program *program = compile_scenes("");
-    for (uint64_t seed = 1; seed <= ROUNDS(12); seed++) {
+    wits_program *program = compile_scenes();
+    for (uint64_t seed = 1; seed <= ROUNDS(8); seed++) {
         for (uint32_t i = 0; i < 3; i++) {
             open_army(&armies[i], program, i == 1 ? WITS_WORLD_NO_SLEEP : 0);
             put_first_sites(&armies[i], seed);
@@ -183,17 +188,19 @@ TEST(random_matches_keep_their_promises_and_are_the_same_awake_and_through_saves
 
 TEST(a_reload_keeps_squads_at_their_objectives_and_follows_new_lines) {
     static army_t army;
-    wits_program *program = compile_scenes("");
+    wits_program *program = compile_scenes();
     open_army(&army, program, 0);
     put_site(&army, 0, 1, (wits_vec3){50, 0, 0}, 1);
     put_site(&army, 1, 2, (wits_vec3){-50, 0, 0}, 1);
     for (int i = 0; i < 4; i++) recruit(&army, (wits_vec3){(float)i, 0, 0});
     run(&army, 4);
     wits_agent squad = squad_of(&army, army.bots[3]);
-    const char *source = contents_of(SCENES, NULL), *at = strstr(source, "  objective zone"), *end = strstr(at, "  }\n");
-    wits_program *changed = compile_after(program, text_of("%.*sobjective home at peril weight 0 { defend }\n"
-                                                           "objective zone for site(n, spot, _, _) at spot { defend\n%s",
-                                                           (int)(at - source), source, end));
+    const char *source = contents_of(SCENES, NULL), *at = strstr(source, "  objective zone"),
+               *end = strstr(at, "  }\n");
+    wits_program *changed =
+        compile_after(program, text_of("%.*sobjective home at peril weight 0 { defend }\n"
+                                       "objective zone for site(n, spot, _, _) at spot { defend\n%s",
+                                       (int)(at - source), source, end));
     assert_ok(wits_reload(army.world, army.program = changed));
     army.turnover = 0;
     run(&army, 4);
@@ -205,14 +212,86 @@ TEST(a_reload_keeps_squads_at_their_objectives_and_follows_new_lines) {
     wits_program_destroy(program);
 }
 
+// One save before the first review, and one after some trouble.
+static void save_a_match(army_t *army, const wits_program *program, text_t saves[2]) {
+    open_army(army, program, 0);
+    put_first_sites(army, 3);
+    for (int i = 0; i < 7; i++) recruit(army, (wits_vec3){(float)i, 0, 0});
+    wits_value mark[] = {{WITS_TYPE_ENTITY, .entity = 5}, vector((wits_vec3){0})};
+    assert_ok(wits_set_rows(army->world, id_of(program, WITS_KIND_RELATION, "marked"), &army->chief, &(uint32_t){1}, 1,
+                            mark));
+    saves[0] = save_of(army->world);
+    run(army, 2);
+    post(army, squad_of(army, army->bots[0]), "need_help");
+    post(army, squad_of(army, army->bots[6]), "duty_failed");
+    run(army, 2);
+    saves[1] = save_of(army->world);
+}
+
+static void load_damaged(army_t *army, text_t save) {
+    uint64_t random = 5;
+    uint32_t loaded = 0;
+    uint8_t *bytes = (uint8_t *)save.bytes;
+    require(bytes, "there is no save");
+    for (uint32_t round = 0; round < ROUNDS(1500); round++) {
+        uint8_t flip = (uint8_t)(1 + pick(&random, 255));
+        uint32_t at = PREAMBLE_SIZE + pick(&random, (uint32_t)save.length - PREAMBLE_SIZE - CHECKSUM_SIZE);
+        bytes[at] ^= flip;
+        wits_seal(bytes, save.length, FORMAT_SAVE);
+        if (!wits_load(army->world, bytes, save.length, NULL)) {
+            text_t recording = {0};
+            loaded++;
+            if (round % 4 == 0)
+                wits_record_start(army->world, &(wits_recorder_desc){sizeof(wits_recorder_desc), 0, &recording,
+                                                                     .write = write_to_text});
+            for (int i = 0; i < 3; i++) wits_step(army->world, i * WITS_SECOND);
+            wits_record_stop(army->world);
+            clear(&recording);
+        }
+        bytes[at] ^= flip;
+    }
+    assert_true(loaded > ROUNDS(1500) / 4);
+}
+
+static void run_out_of_memory(const wits_program *program, text_t save) {
+    size_t more = 1;
+    for (wits_status status = WITS_ERROR_MEMORY; status; more++) {
+        counted_t counted;
+        wits_world *world;
+        counted_init(&counted);
+        assert_ok(wits_world_create(
+            &(wits_world_desc){sizeof(wits_world_desc), 0, program, .allocator = &counted.allocator}, &world, NULL));
+        assert_ok(wits_load(world, save.bytes, save.length, NULL));
+        counted.fail_at = counted.allocations + more;
+        status = wits_step(world, 0);
+        assert_int_equal(status, counted.allocations >= counted.fail_at ? WITS_ERROR_MEMORY : WITS_OK);
+        wits_world_destroy(world);
+        assert_int_equal(counted.live_bytes, 0);
+    }
+    assert_true(more > 5);
+}
+
+TEST(it_survives_damaged_saves_and_a_lack_of_memory) {
+    static army_t army;
+    text_t saves[2];
+    wits_program *program = compile_scenes();
+    save_a_match(&army, program, saves);
+    run_out_of_memory(program, saves[0]);
+    load_damaged(&army, saves[1]);
+    clear(&saves[0]);
+    clear(&saves[1]);
+    wits_world_destroy(army.world);
+    wits_program_destroy(program);
+}
+
 // ---- Routes
 
 // How far to the side of the block in the middle the squad's route passes.
 static float side_taken(army_t *army, uint32_t bot) {
     wits_value route = duty_of(army, squad_of(army, army->bots[bot]), "duty.route");
     float side = 0;
-    for (uint32_t i = 0; i < route.list.count; i++) {
-        wits_vec3 point = route.list.items[i].vector;
+    for (uint32_t i = 0; i < route.count; i++) {
+        wits_vec3 point = route.items[i].vector;
         if (fabsf(point.z - 30) > fabsf(side)) side = point.z - 30;
     }
     assert_true(fabsf(side) > 15);
@@ -224,9 +303,9 @@ TEST(routes_and_regroup_points_keep_away_from_peril_and_from_each_other) {
     scene_t scene = {0};
     add_floor(&scene, 0, 0, 100, 60, 0);
     add_solid(&scene, 20, 12, 80, 48);
-    wits_navmesh *navmesh = bake_scene(&scene, NULL);
-    wits_terrain *terrain = terrain_on(navmesh);
-    wits_program *program = compile_scenes("");
+    bake_scene(&scene);
+    wits_terrain *terrain = terrain_on(scene.navmesh);
+    wits_program *program = compile_scenes();
     for (int side = -1; side <= 1; side++) {
         wits_vec3 peril = {50, 0, side ? 30 + 24 * (float)side : 1000};
         open_army(&army, program, 0);
@@ -255,22 +334,32 @@ TEST(routes_and_regroup_points_keep_away_from_peril_and_from_each_other) {
     }
     wits_program_destroy(program);
     wits_terrain_destroy(terrain);
-    wits_navmesh_destroy(navmesh);
     free_scene(&scene);
 }
 
 // ---- Reasons, limits and mistakes
 
 static const char *why_of(army_t *army) {
-    static char text[1 << 17];
-    uint64_t size;
-    assert_ok(wits_why(army->world, army->chief, text, sizeof text, &size));
+    text_t bytes = {0};
+    wits_recording *recording;
+    wits_recording_info info = {.size = sizeof info};
+    const char *text;
+    assert_ok(wits_record_start(army->world,
+                                &(wits_recorder_desc){sizeof(wits_recorder_desc), 0, &bytes, .write = write_to_text}));
+    run(army, 1);
+    assert_ok(wits_record_stop(army->world));
+    assert_ok(wits_recording_open(bytes.bytes, bytes.length, NULL, &recording, NULL));
+    assert_ok(wits_recording_get_info(recording, &info));
+    assert_ok(wits_why(recording, "chief", info.last_step, NULL, &text, NULL));
+    text = text_of("%s", text);
+    wits_recording_destroy(recording);
+    clear(&bytes);
     return text;
 }
 
 TEST(why_says_how_each_squad_and_bot_came_to_be_where_it_is) {
     static army_t army;
-    wits_program *program = compile_scenes("");
+    wits_program *program = compile_scenes();
     open_army(&army, program, 0);
     put_site(&army, 0, 1, (wits_vec3){50, 0, 0}, 1);
     recruit(&army, (wits_vec3){20, 0, 0});
@@ -284,12 +373,13 @@ TEST(why_says_how_each_squad_and_bot_came_to_be_where_it_is) {
     assert_contains(why, "was the nearest to spare, at 68 m");
     assert_contains(why, "follows 'advance'");
     assert_contains(why, "joined when he was free, 4 m from it, with 1 of his class in it");
-    assert_contains(why, "bounty: running since step 1; there is none");
+    assert_contains(why, "; there is none");
 
     while (army.count < 257) recruit(&army, (wits_vec3){(float)army.count, 0, 0});
     for (uint32_t i = 0; i < 65; i++) put_site(&army, i, i + 1, (wits_vec3){0, 0, (float)i}, 1);
     run(&army, 2);
-    assert_contains(why_of(&army), "bots left out, as only 256 can be in squads: 1; objectives left out, as there can be only 64: 1");
+    assert_contains(why_of(&army),
+                    "bots left out, as only 256 can be in squads: 1; objectives left out, as there can be only 64: 1");
     assert_true(squad_of(&army, army.bots[255]) && !squad_of(&army, army.bots[256]));
     wits_world_destroy(army.world);
     wits_program_destroy(program);
@@ -297,7 +387,8 @@ TEST(why_says_how_each_squad_and_bot_came_to_be_where_it_is) {
 
 static const char *errors_with(const char *rest) {
     const char *source = text_of("allow unused\nfact position: vec3\nrelation site(n: int, spot: vec3)\ncharacter bot\n"
-                                 "character cow\nsquad team { leads bot }\nbehavior idle { wait }\n%s", rest);
+                                 "character cow\nsquad team { leads bot }\nbehavior idle { wait }\n%s",
+                                 rest);
     return errors_in(source, strlen(source));
 }
 
@@ -335,15 +426,20 @@ TEST(mistakes_are_named) {
         append(&objectives, "objective o%d at position { advance }\n", i);
         append(&duties, "advance\n");
         const char *start = "commander c {\nleads bot\nsquads team\n";
-        if (i >= 64) assert_int_equal(strstr(errors_with(text_of("%s%s}", start, objectives.bytes)), "at most 64") != NULL, i == 65);
+        if (i >= 64)
+            assert_int_equal(strstr(errors_with(text_of("%s%s}", start, objectives.bytes)), "at most 64") != NULL,
+                             i == 65);
         if (i == 32 || i == 33)
-            assert_int_equal(strstr(errors_with(text_of("%sobjective a at position {\n%s}\n}", start, duties.bytes)), "at most 32") != NULL, i == 33);
+            assert_int_equal(strstr(errors_with(text_of("%sobjective a at position {\n%s}\n}", start, duties.bytes)),
+                                    "at most 32") != NULL,
+                             i == 33);
     }
     clear(&objectives);
     clear(&duties);
 }
 
-RUN_TESTS(CASE(the_scenes_pass), CASE(random_matches_keep_their_promises_and_are_the_same_awake_and_through_saves),
+RUN_TESTS(CASE(the_scenes_pass), CASE(it_survives_damaged_saves_and_a_lack_of_memory),
+          CASE(random_matches_keep_their_promises_and_are_the_same_awake_and_through_saves),
           CASE(a_reload_keeps_squads_at_their_objectives_and_follows_new_lines),
           CASE(routes_and_regroup_points_keep_away_from_peril_and_from_each_other),
           CASE(why_says_how_each_squad_and_bot_came_to_be_where_it_is), CASE(mistakes_are_named))

@@ -58,11 +58,6 @@ static uint32_t count_alike(const allotment_t *allotment, uint32_t bot, uint32_t
     return count;
 }
 
-static float cost_of(const allotment_t *allotment, uint32_t bot, uint32_t squad, uint32_t absent) {
-    return gap_between(allotment->bots[bot].position, allotment->squads[squad].center) +
-           allotment->mix_cost * (float)count_alike(allotment, bot, squad, absent);
-}
-
 static void enlist(allotment_t *allotment, uint32_t index, uint32_t number) {
     allotted_bot_t *bot = &allotment->bots[index];
     allotted_squad_t *squad = &allotment->squads[number];
@@ -193,7 +188,8 @@ static bool has_vacancy(const allotment_t *allotment, uint32_t index) {
 
 static void consider(const allotment_t *allotment, uint32_t bot, uint32_t squad, opening_t *best) {
     if (!has_vacancy(allotment, squad)) return;
-    float cost = cost_of(allotment, bot, squad, NONE);
+    float cost = gap_between(allotment->bots[bot].position, allotment->squads[squad].center) +
+                 allotment->mix_cost * (float)count_alike(allotment, bot, squad, NONE);
     if (best->squad == NONE || cost < best->cost || (cost == best->cost && squad < best->squad))
         *best = (opening_t){squad, cost};
 }
@@ -228,6 +224,18 @@ static void place_free_bots(allotment_t *allotment) {
 
 // ---- Pleas. A bot changes places with another, which leaves every head count as it was.
 
+// For the bot to be where `absent` is. He would pull a centre toward himself, so it is that of the ready others.
+static float cost_in_place_of(const allotment_t *allotment, uint32_t bot, uint32_t absent) {
+    uint32_t squad = allotment->bots[absent].squad, count = 0;
+    wits_vec3 sum = {0};
+    for (uint32_t i = allotment->squads[squad].first; i != NONE; i = allotment->bots[i].next) {
+        if (i != absent && allotment->bots[i].is_ready) sum = vec3_add(sum, allotment->bots[i].position), count++;
+    }
+    wits_vec3 center = count ? vec3_scale(sum, 1 / (float)count) : allotment->aims[allotment->squads[squad].aim].place;
+    return gap_between(allotment->bots[bot].position, center) +
+           allotment->mix_cost * (float)count_alike(allotment, bot, squad, absent);
+}
+
 static void hear_plea(allotment_t *allotment, uint32_t asker) {
     allotted_bot_t *bots = allotment->bots;
     uint32_t own = bots[asker].squad, chosen = NONE;
@@ -235,8 +243,8 @@ static void hear_plea(allotment_t *allotment, uint32_t asker) {
     for (uint32_t i = 0; i < allotment->bot_count; i++) {
         uint32_t other = bots[i].squad;
         if (other == own || other == NONE || bots[i].is_human || bots[i].placing == PLACED_AS_ASKED) continue;
-        float change = cost_of(allotment, asker, other, i) + cost_of(allotment, i, own, asker) -
-                       cost_of(allotment, asker, own, NONE) - cost_of(allotment, i, other, NONE);
+        float change = cost_in_place_of(allotment, asker, i) + cost_in_place_of(allotment, i, asker) -
+                       cost_in_place_of(allotment, asker, asker) - cost_in_place_of(allotment, i, i);
         if (change < least) least = change, chosen = i;
     }
     if (chosen == NONE) return;

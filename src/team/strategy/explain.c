@@ -22,21 +22,28 @@ enum {
     SAYINGS = SAYS_PLACED + PLACING_COUNT
 };
 
-#define HOW_PLACED(cause)                                                                                           \
-    {                                                                                                               \
-        SLOT " " cause ", " SLOT " m from it, with " SLOT " of his class in it", {ENTITY_TYPE, INT_TYPE, INT_TYPE}, \
-            .count = 3                                                                                              \
+// There is too much for one line, so each goal, squad and bot has its own.
+#define GOAL_LINE "\n    "
+#define SQUAD_LINE GOAL_LINE "  "
+#define BOT_LINE SQUAD_LINE "  "
+
+#define HOW_PLACED(cause)                                                                 \
+    {                                                                                     \
+        BOT_LINE SLOT " " cause ", " SLOT " m from it, with " SLOT " of his class in it", \
+            {ENTITY_TYPE, INT_TYPE, INT_TYPE}, .count = 3                                 \
     }
 
 static const phrasing_t sayings[SAYINGS] = {
-    [SAYS_GOAL] = {"number " SLOT " at " SLOT " weighs " SLOT, {INT_TYPE, VEC3_TYPE, FLOAT_TYPE}, .count = 3},
+    [SAYS_GOAL] = {GOAL_LINE "number " SLOT " at " SLOT " weighs " SLOT, {INT_TYPE, VEC3_TYPE, FLOAT_TYPE}, .count = 3},
     [SAYS_HEADS] = {"bots ready: " SLOT " of " SLOT, {INT_TYPE, INT_TYPE}, .count = 2},
     [SAYS_NO_WEIGHT] = {.text = "so it gets nobody"},
     [SAYS_TOO_FEW] = {.text = "no squad can be spared for it"},
     [SAYS_UNBOUND] = {.text = "there is none"},
-    [SAYS_CREATED] = {"squad " SLOT " was made for it", {ENTITY_TYPE}, .count = 1},
-    [SAYS_MOVED] = {"squad " SLOT " was the nearest to spare, at " SLOT " m", {ENTITY_TYPE, INT_TYPE}, .count = 2},
-    [SAYS_PICKED] = {SLOT " was the best bot for it, at " SLOT " m", {ENTITY_TYPE, INT_TYPE}, .count = 2},
+    [SAYS_CREATED] = {SQUAD_LINE "squad " SLOT " was made for it", {ENTITY_TYPE}, .count = 1},
+    [SAYS_MOVED] = {SQUAD_LINE "squad " SLOT " was the nearest to spare, at " SLOT " m",
+                    {ENTITY_TYPE, INT_TYPE},
+                    .count = 2},
+    [SAYS_PICKED] = {SQUAD_LINE SLOT " was the best bot for it, at " SLOT " m", {ENTITY_TYPE, INT_TYPE}, .count = 2},
     [SAYS_IDLE] = {"no duty holds for " SLOT, {ENTITY_TYPE}, .count = 1},
     [SAYS_SUPPORT] = {SLOT " supports the human " SLOT, {ENTITY_TYPE, ENTITY_TYPE}, .count = 2},
     [SAYS_HELP] = {SLOT " was the nearest that could help " SLOT ", with " SLOT " left",

@@ -37,12 +37,14 @@ static void compare_strategy(const state_t *state, uint32_t index, memo_t *memo,
     bool is_commander = wits_is_commander(character_at(state, block, lane));
     put_number(news, is_commander);
     if (is_commander) {
-        rows_t goals = wits_rows(block, lane, strategy->goal_table), charges = wits_rows(block, lane, strategy->charge_table);
+        rows_t goals = wits_rows(block, lane, strategy->goal_table),
+               charges = wits_rows(block, lane, strategy->charge_table);
         put_number(news, goals.count);
         for (uint32_t i = 0; i < goals.count; i++) put_goal(news, state, (const goal_row_t *)goals.items + i);
         put_number(news, charges.count);
         for (uint32_t i = 0; i < charges.count; i++)
-            put_charge(news, roster_of(chain_of(state->program), block, lane), goals, (const charge_row_t *)charges.items + i);
+            put_charge(news, roster_of(chain_of(state->program), block, lane), goals,
+                       (const charge_row_t *)charges.items + i);
     }
     wits_drop_old_news(state, memo, news);
 }

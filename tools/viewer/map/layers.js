@@ -12,6 +12,7 @@ import { chokes, corridor, corridorKey, regions, shownGraph } from './regions.js
 import { beliefs, cones, percepts, ranges } from './senses.js';
 import { headlines, signs } from './signs.js';
 import { bubbles, speechLog } from './speech.js';
+import { strategy } from './strategy.js';
 import { areas, claims, hints, positions, shownAtlas } from './terrain.js';
 import { shownWaypoints, surfaceKey, waypoints } from './waypoints.js';
 
@@ -62,6 +63,7 @@ export const LAYERS = [
   { draw: candidates, title: 'Candidates', row: 'space', subject: toldOf(TOPIC.query), point: pointAtCandidate },
   { draw: claims, title: 'Claims', row: 'space', subject: toldOf(TOPIC.claim) },
   { draw: plannedMoves, title: 'Moves', row: 'space', subject: toldOf(TOPIC.mission) },
+  { draw: strategy, title: 'Strategy', row: 'space', subject: toldOf(TOPIC.strategy) },
   { draw: trails, title: 'Trails', row: 'agents' },
   { draw: paths, title: 'Paths', row: 'agents' },
   { draw: links, title: 'Links', row: 'agents' },

@@ -11,6 +11,7 @@ import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
 import { rowsPanel } from './rows.js';
+import { strategyPanel } from './strategy.js';
 import { whyPanel } from './why.js';
 
 /** @import { Part, View } from '../view.js' */
@@ -28,6 +29,7 @@ const PANELS = [
   { title: 'Mission', create: missionPanel },
   { title: 'Plan', create: planPanel },
   { title: 'Rows', create: rowsPanel },
+  { title: 'Strategy', create: strategyPanel },
 ];
 
 /**

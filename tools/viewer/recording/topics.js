@@ -26,6 +26,7 @@ const OF_AGENTS = {
   planning: 33,
   rows: 36,
   mission: 38,
+  strategy: 43,
 };
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };

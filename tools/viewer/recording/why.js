@@ -61,7 +61,7 @@ export class Why {
     const say = (status, words, notes = []) => ({
       statement,
       status,
-      text: [words, ...notes.map((note) => note.text)].filter(Boolean).join('; '),
+      text: [words, ...notes.map((note) => note.text)].filter(Boolean).join('; ').replaceAll('; \n', '\n'),
       parameters: notes.flatMap((note) => note.parameters),
     });
     if (this.underWay.has(statement) && !this.#isRunning(statement)) return say('running', 'waiting for a subtask');
