@@ -26,7 +26,7 @@ static const struct {
 } kinds[SITE_KINDS] = {
     [SITE_BASE] = {0, 0, 1},           [SITE_ZONE] = {1, 0.42f, 0.68f},    [SITE_FRONT] = {2, 0.5f, 0.5f},
     [SITE_PARCEL] = {3, 0.5f, 0.5f},   [SITE_DROP_OFF] = {4, 0.2f, 0.85f}, [SITE_DEPOT] = {5, 0.42f, 0.68f},
-    [SITE_HIDEOUT] = {6, 0.35f, 0.7f},
+    [SITE_HIDEOUT] = {6, 0.4f, 0.62f},
 };
 
 typedef struct siting_t {
