@@ -5,12 +5,12 @@
 
 #include "base/vec3.h"
 
-// An ordinary place does so many standard deviations better than usual one time in a hundred.
-#define CRITICAL_Z 2.326
-#define NEXT_TO 1.5f     // in squares
-#define SPREAD 6.0f      // the least distance between two vantages
-#define ONE_SNAG 3.0f    // and between two snags
-#define SNIPING_RANGE 20 // as for the hints that a terrain generates
+#define FALSE_DISCOVERIES 0.1 // the share of the places that pass which may have done so by luck
+#define CRITICAL_Z 1.645      // for a bound that holds 95% of the time
+#define NEXT_TO 1.5f          // in squares
+#define SPREAD 6.0f           // the least distance between two vantages
+#define ONE_SNAG 3.0f         // and between two snags
+#define SNIPING_RANGE 20      // as for the hints that a terrain generates
 #define FULL_CIRCLE 6.283185307179586
 
 static float gap_between(const floor_t *floor, uint32_t a, uint32_t b) {
@@ -32,7 +32,7 @@ bool is_unused(const floor_t *floor, const trace_t *traces, uint32_t tile) {
 
 // A fight is a kill or a death. Each team is held to its own share of wins over the whole level, or else wherever the
 // stronger team stood would look good.
-static double least_excess_of_kills(const trace_t *here, const trace_t *level) {
+static double excess_of_kills(const trace_t *here, const trace_t *level, double *deviation) {
     double excess = 0, variance = 0;
     for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
         const side_traces_t *own = &here->sides[team], *all = &level->sides[team];
@@ -42,7 +42,8 @@ static double least_excess_of_kills(const trace_t *here, const trace_t *level) {
         excess += (double)own->kills - fights * usual;
         variance += fights * usual * (1 - usual);
     }
-    return excess - CRITICAL_Z * sqrt(variance);
+    *deviation = sqrt(variance);
+    return excess;
 }
 
 // The mean of the busiest three neighboring bearings. The mean of all would face the wall between two doors.
@@ -88,33 +89,48 @@ static uint32_t spread_out(vantage_t *all, uint32_t count, vantage_t *found) {
     return kept;
 }
 
+static int compare_chances(const void *first, const void *second) {
+    const vantage_t *a = first, *b = second;
+    return (a->chance > b->chance) - (a->chance < b->chance);
+}
+
+// Among thousands of tiles some are bound to be lucky. This is Benjamini and Hochberg's procedure: it puts those that
+// pass first, and returns how many do.
+static uint32_t drop_lucky(vantage_t *all, uint32_t count, uint32_t tried) {
+    qsort(all, count, sizeof *all, compare_chances);
+    while (count && all[count - 1].chance > FALSE_DISCOVERIES * count / tried) count--;
+    return count;
+}
+
 uint32_t find_vantages(const floor_t *floor, const trace_t *traces, double step, vantage_t found[MAX_PLACES]) {
     trace_t level = {0};
-    uint32_t walked = 0, count = 0;
+    uint32_t walked = 0, tried = 0, count = 0;
     for (uint32_t i = 0; i < floor->tile_count; i++) {
         add_trace(&level, &traces[i]);
         walked += steps_in(&traces[i]) > 0;
+        tried += kills_in(&traces[i]) + deaths_in(&traces[i]) > 0;
     }
-    // An average place's time is added to each one's, so that a few lucky seconds do not make the best rate.
+    // The time on nine average tiles is added to each place's, so that a few good seconds do not make the best rate.
     double usual_minutes = 9 * step * (double)MAX(steps_in(&level), 1) / MAX(walked, 1);
     vantage_t *all = must_allocate(floor->tile_count, sizeof *all);
     for (uint32_t tile = 0; tile < floor->tile_count; tile++) {
         if (!kills_in(&traces[tile])) continue;
         trace_t here = sum_around(floor, traces, tile, NEXT_TO);
-        double excess = least_excess_of_kills(&here, &level), minutes = step * (double)steps_in(&here);
-        if (excess <= 0) continue;
-        double range = (double)here.range / 100 / (double)kills_in(&here);
+        double deviation, excess = excess_of_kills(&here, &level, &deviation);
+        if (excess <= CRITICAL_Z * deviation) continue;
+        double range = (double)here.range / 100 / (double)kills_in(&here), minutes = step * (double)steps_in(&here);
         all[count++] = (vantage_t){.position = stance_of(floor, &traces[tile], tile),
                                    .facing = facing_of(floor, &here),
                                    .hint = range > SNIPING_RANGE ? "snipe" : "defend",
                                    .tile = tile,
                                    .kills = kills_in(&here),
-                                   .deaths = here.sides[0].deaths + here.sides[1].deaths,
+                                   .deaths = deaths_in(&here),
                                    .minutes = minutes,
                                    .range = range,
-                                   .score = excess / (minutes + usual_minutes)};
+                                   .chance = erfc(excess / deviation / sqrt(2)) / 2,
+                                   .score = (excess - CRITICAL_Z * deviation) / (minutes + usual_minutes)};
     }
-    count = spread_out(all, count, found);
+    count = spread_out(all, drop_lucky(all, count, tried), found);
     free(all);
     return count;
 }

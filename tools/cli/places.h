@@ -12,7 +12,8 @@ typedef struct vantage_t {
     uint32_t tile;
     uint64_t kills, deaths; // these four are of the tile and those next to it
     double minutes, range;
-    double score; // kills a minute beyond the usual, at the least
+    double chance; // that an ordinary place does as well
+    double score;  // kills a minute beyond the usual, at the least
 } vantage_t;
 
 typedef struct snag_t {

@@ -54,6 +54,10 @@ static inline uint64_t kills_in(const trace_t *trace) {
     return trace->sides[0].kills + trace->sides[1].kills;
 }
 
+static inline uint64_t deaths_in(const trace_t *trace) {
+    return trace->sides[0].deaths + trace->sides[1].deaths;
+}
+
 static inline uint64_t steps_in(const trace_t *trace) {
     return trace->sides[0].steps + trace->sides[1].steps;
 }

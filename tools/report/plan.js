@@ -111,12 +111,25 @@ export class Plan {
     this.pen.fillText(text, x, y);
   }
 
+  /** A ring, with its name above it. */
+  drawSite(place, label, color) {
+    const { pen } = this;
+    const [x, y] = this.toPage(place.position);
+    const radius = Math.max((place.radius / this.level.side) * this.scale, 12);
+    pen.globalAlpha = this.shows(this.level.tiles[place.tile]) ? 1 : 0.25;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    Object.assign(pen, { strokeStyle: color, lineWidth: 1.5 });
+    pen.stroke();
+    this.write(label, x, y - radius - 7, color);
+    pen.globalAlpha = 1;
+  }
+
   /** A labeled pin. One of another storey is faint. */
   drawPin(place, label, color) {
     const { pen } = this;
     const [x, y] = this.toPage(place.position);
     pen.globalAlpha = this.shows(this.level.tiles[place.tile]) ? 1 : 0.25;
-    pen.strokeStyle = color;
     if (place.facing) {
       const [across, down] = this.flatten(place.facing);
       const angle = Math.atan2(down, across);
@@ -126,16 +139,8 @@ export class Plan {
       pen.fillStyle = color;
       pen.fill();
     }
-    if (place.radius) {
-      pen.beginPath();
-      pen.arc(x, y, (place.radius / this.level.side) * this.scale, 0, 2 * Math.PI);
-      pen.lineWidth = 1;
-      pen.stroke();
-    }
-    pen.font = '600 11px system-ui, sans-serif';
-    const half = Math.max(9, pen.measureText(label).width / 2 + 4);
     pen.beginPath();
-    pen.roundRect(x - half, y - 9, 2 * half, 18, 9);
+    pen.arc(x, y, 9, 0, 2 * Math.PI);
     Object.assign(pen, { fillStyle: color, strokeStyle: PAPER, lineWidth: 1.5 });
     pen.fill();
     pen.stroke();

@@ -10,7 +10,7 @@ const BASES = ['A', 'B'];
 const BASE_COLOR = '#f2f4f8';
 const STUCK_COLOR = '#ff7ad9';
 const BEST_COLOR = '#6fe3a1';
-const SITE_COLOR = '#b9a8ff';
+const SITE_COLOR = '#d5caff';
 const UNUSED_COLOR = [214, 160, 62];
 // prettier-ignore
 const [HEAT, FLOW] = [
@@ -143,6 +143,7 @@ function addPlan(parent, cell, title, about, tint, legend) {
   parent.append(make('figure', {}, caption, canvas));
   const plan = new Plan(canvas, level, view.storey, canvas.clientWidth);
   plan.drawGround(tint);
+  for (const site of cell.sites) plan.drawSite(site, site.name.replace(/_site$/, ''), SITE_COLOR);
   cell.bases.forEach((base, i) => plan.drawPin(base, BASES[i], BASE_COLOR));
   canvas.onpointerleave = () => (tip.hidden = true);
   canvas.onpointermove = (event) => {
@@ -201,7 +202,6 @@ function addMaps(parent, cell, level) {
   const heights = legendOf(HEIGHT_RAMP, `${figure(level.low)} m`, `${figure(Math.max(level.high, level.low + 3))} m`);
   const key = `Green: best positions${cell.sites.length ? '. Violet: sites' : ''}. Gray: height`;
   const best = addPlan(parent, cell, 'Best positions', key, (_, shade) => shade, heights);
-  for (const site of cell.sites) best.drawPin(site, site.name.replace(/_site$/, ''), SITE_COLOR);
   cell.best.forEach((place, i) => best.drawPin(place, `${i + 1}`, BEST_COLOR));
 }
 
