@@ -48,7 +48,11 @@ static bool take(line_t *line, const char *word) {
 // The functions that read a part of a line return what is wrong, or null, and stop at the word that is at fault.
 static char *expected(const line_t *line, const char *what) {
     if (!line->length) return format_text("expected %s, but the line ends", what);
-    return format_text("expected %s, not '%.*s'", what, MIN(line->length, 40), line->word);
+    char *message = format_text("expected %s, not '%.*s'", what, MIN(line->length, 40), line->word);
+    for (char *at = message; *at; at++) {
+        if (iscntrl((unsigned char)*at)) *at = '?';
+    }
+    return message;
 }
 
 static char *read_number(line_t *line, float *number) {
@@ -130,6 +134,8 @@ static char *open_hints(const char *path, line_t *line) {
     char *text = must_allocate(plain_text_bound(size), 1);
     size = wits_plain_text(text, bytes, size);
     free(bytes);
+    // A space that was pasted from a web page may be of the kind that does not break.
+    for (char *at = text; (at = strstr(at, "\xC2\xA0")) != NULL;) at[0] = at[1] = ' ';
     *line = (line_t){0};
     if (read_header(path, text, line) && (strlen(text) == size || !complain("%s is damaged: it has a zero byte", path)))
         return text;

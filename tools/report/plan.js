@@ -70,14 +70,18 @@ export class Plan {
   paint(tile, color, rim) {
     const { pen, scale } = this;
     const [x, y, unit] = [this.left + tile.column * scale, MARGIN + tile.row * scale, scale / this.level.outline_units];
+    pen.fillStyle = color;
+    if (!tile.outlines.length) {
+      pen.fillRect(x - rim / 2, y - rim / 2, scale + rim, scale + rim);
+      return;
+    }
     pen.beginPath();
-    if (!tile.outlines.length) pen.rect(x, y, scale, scale);
     for (const outline of tile.outlines) {
       pen.moveTo(x + outline[0] * unit, y + outline[1] * unit);
       for (let i = 2; i < outline.length; i += 2) pen.lineTo(x + outline[i] * unit, y + outline[i + 1] * unit);
       pen.closePath();
     }
-    pen.fillStyle = pen.strokeStyle = color;
+    pen.strokeStyle = color;
     pen.lineWidth = rim;
     pen.fill();
     pen.stroke();

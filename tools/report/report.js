@@ -308,4 +308,8 @@ function show() {
 
 document.body.append(main, tip);
 show();
-addEventListener('resize', show);
+let width = innerWidth;
+addEventListener('resize', () => {
+  if (width !== innerWidth) show();
+  width = innerWidth;
+});
