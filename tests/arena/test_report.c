@@ -299,6 +299,10 @@ TEST(the_warzone_plays_at_sites_that_a_designer_has_moved) {
         moved += hypot(item(position, 0) - 41, item(position, 2) - 7) < 0.1;
     }
     assert_int_equal(moved, 1);
+    assert_true(json_is_false(at("hints_changed")));
+    read_figures(RUN_WITS("sweep", warzone, "--level", level, "--seeds", "1..1", "--steps", "1", "--report",
+                          page_path(), "--write-hints", scratch_path("field.hints")));
+    assert_true(json_is_true(at("hints_changed")));
 }
 
 RUN_TESTS(CASE(the_maps_agree_with_a_tally_of_the_same_matches), CASE(threads_change_no_byte_and_a_report_no_hash),

@@ -196,7 +196,8 @@ json_t *describe_sweep(const sweep_t *sweep, const stage_desc_t *desc, const cha
         if (first == i) json_array_append_new(levels, json_level(&sweep->cells[i]));
         json_array_append_new(cells, json_combination(sweep, desc, i, level_of[i]));
     }
-    return json_pack("{si so ss so so so so}", "version", REPORT_VERSION, "scenario", json_text(desc->path), "game",
+    return json_pack("{si sb so ss so so so so}", "version", REPORT_VERSION, "hints_changed",
+                     sweep->has_changed_its_hints, "scenario", json_text(desc->path), "game",
                      arena_scenario_game(sweep->cells->stage.scenario), "command",
                      json_taken(spell_sweep(sweep, desc, path)), "teams", teams, "levels", levels, "cells", cells);
 }

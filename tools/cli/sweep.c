@@ -8,6 +8,7 @@
 
 #include "base/parallel.h"
 #include "files.h"
+#include "hints.h"
 #include "report.h"
 #include "sources.h"
 
@@ -164,11 +165,20 @@ static void close_sweep(sweep_t *sweep) {
     free_grid(&sweep->grid);
 }
 
+static bool would_read(const sweep_t *sweep, const stage_desc_t *desc, const char *path) {
+    const stage_t *stage = &sweep->cells->stage;
+    char *hints = find_hints(stage->level, desc->hints);
+    bool is_read = uses_marks(stage->program, stage->scenario) && is_same_file(hints, path);
+    free(hints);
+    return is_read;
+}
+
 // A file that cannot be written after all does not cost the summary too.
-static int report(const sweep_t *sweep, const stage_desc_t *desc, const outputs_t *to, bool json) {
+static int report(sweep_t *sweep, const stage_desc_t *desc, const outputs_t *to, bool json) {
     bool written = !to->csv || write_sweep_csv(sweep, to->csv);
-    written &= !to->report || write_report(sweep, desc, to->report);
     written &= !to->hints || write_found_hints(sweep, to->hints);
+    sweep->has_changed_its_hints = to->hints && would_read(sweep, desc, to->hints);
+    written &= !to->report || write_report(sweep, desc, to->report);
     int status = json ? print_sweep_json(sweep) : print_sweep_table(sweep);
     return written ? status : EXIT_BAD_INPUT;
 }

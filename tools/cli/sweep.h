@@ -34,8 +34,9 @@ typedef struct sweep_t {
     uint64_t first_seed;
     uint32_t seed_count, run_count;
     cell_t *cells;
-    arena_report_t names; // of the teams and the metrics, which are the same in every match
-    result_t *results;    // one for each run
+    arena_report_t names;       // of the teams and the metrics, which are the same in every match
+    result_t *results;          // one for each run
+    bool has_changed_its_hints; // --write-hints has written the file that the same command would now read
 } sweep_t;
 
 static inline uint32_t cell_of_run(const sweep_t *sweep, uint32_t run) {

@@ -294,6 +294,7 @@ function show() {
     make('h1', {}, name),
     note(`${matches} of ${report.scenario}${cell.name && `, with ${cell.name}`}. Tiles are ${level.side} m wide.`),
     make('code', {}, report.command),
+    report.hints_changed && note('This sweep then wrote new hints. Its commands replay it only with the earlier ones.'),
     showHeadlines(cell, level),
     showWins(cell),
     showControls(level),
