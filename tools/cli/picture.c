@@ -15,6 +15,7 @@ enum { WIDTH = 1100, TALLEST_MAP = 900, MARGIN = 30, HEADER = 90, FOOTER = 70 };
 enum { BANDS = 12 };
 
 #define TRAIL_SPACING 0.5f
+#define LONGEST_STRIDE 6.0f     // a body that goes farther in one step has respawned
 #define LEAST_HEIGHT_RANGE 3.0f // so that a bump in a flat level is not shaded like a storey
 #define INK "#e8ebf0"
 #define PAPER "#1b1f27"
@@ -36,6 +37,7 @@ void extend_trails(trails_t *trails, const arena_t *arena) {
             trails->items[i] = (trail_t){0};
         }
         trail_t *trail = &trails->items[i];
+        if (body.is_awaited) continue;
         if (trail->count) {
             wits_vec3 last = trail->points[trail->count - 1], now = body.position;
             if (hypotf(hypotf(now.x - last.x, now.y - last.y), now.z - last.z) < TRAIL_SPACING) continue;
@@ -100,7 +102,8 @@ static void draw_trail(const canvas_t *canvas, const trail_t *trail, uint32_t te
     for (uint32_t i = 1; i < trail->count; i++) {
         wits_vec3 from = arena_upright(canvas->map, trail->points[i - 1]);
         wits_vec3 to = arena_upright(canvas->map, trail->points[i]);
-        bool inside = band_of(canvas, fmaxf(from.y, to.y)) == band;
+        bool inside =
+            band_of(canvas, fmaxf(from.y, to.y)) == band && hypotf(to.x - from.x, to.z - from.z) < LONGEST_STRIDE;
         if (inside && !begun)
             fprintf(canvas->file, "<path class='trail' fill='none' stroke='%s' stroke-width='1.8' d='",
                     team_colors[team]);
@@ -128,7 +131,7 @@ static void draw_events(const canvas_t *canvas, const arena_t *arena, const trai
     for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++)
         draw_trail(canvas, &trails->items[i], body.team, band);
     for (uint32_t i = 0; i < trails->count && arena_get_body(arena, i, &body); i++) {
-        if (body.is_awaited) continue;
+        if (body.is_awaited || !trails->items[i].count) continue;
         draw_body_mark(canvas, "started", body.team, trails->items[i].points[0], band);
         if (body.object) draw_body_mark(canvas, "thrown", body.team, body.object_position, band);
         draw_body_mark(canvas, body.agent ? "standing" : "fell", body.team, body.position, band);
