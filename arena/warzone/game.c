@@ -147,7 +147,7 @@ static wits_status check_columns(const arena_scenario_t *scenario, wits_id id, c
     wits_info info = {.size = sizeof info};
     if (!id || wits_inspect(scenario->program, id, &info)) return WITS_OK;
     uint32_t alike = 0;
-    while (alike < info.argument_count && info.argument_types[alike] == types[alike]) alike++;
+    while (types[alike] && alike < info.argument_count && info.argument_types[alike] == types[alike]) alike++;
     if (alike == info.argument_count && !types[alike]) return WITS_OK;
     return FAILURE(error, WITS_ERROR_DATA, "'%s' is not declared as the arena's is: '%s'", info.name, declaration);
 }
