@@ -24,11 +24,12 @@ function gauge(label, value) {
   return box('gauge', span('quiet', label), shown);
 }
 
-/** A line that names the others whom the agent's owner leads, if there are any. @param {View} view */
+/** A line that names the others in the smallest group that the agent is in. @param {View} view */
 function squadLine({ recording, step, agent }) {
-  const { dispatchers, members, owns } = chainAt(recording, step);
-  const owner = agent && dispatchers.get(agent)?.find(owns);
-  const names = (owner && members.get(owner))?.filter((each) => each !== agent).map(({ name }) => name) ?? [];
+  const { dispatchers, members } = chainAt(recording, step);
+  const groups = (agent && dispatchers.get(agent))?.map((each) => members.get(each) ?? []) ?? [];
+  const [smallest = []] = groups.sort((a, b) => a.length - b.length);
+  const names = smallest.filter((each) => each !== agent).map(({ name }) => name);
   return names.length && names.length <= MOST_NAMED ? `Squad: ${names.join(', ')}` : '';
 }
 
