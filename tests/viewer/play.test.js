@@ -2,12 +2,17 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { after, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { Recording } from '../../tools/viewer/recording/recording.js';
-import { launch, press, ROOT, withPage, WITS } from './support.js';
+import { signsAt } from '../../tools/viewer/recording/signs.js';
+import { recentSpeech } from '../../tools/viewer/recording/speech.js';
+import { SECOND } from '../../tools/viewer/recording/values.js';
+import { drawn, launch, load, pageOf, press, ROOT, scratch, withPage, WITS, wits } from './support.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -60,11 +65,27 @@ async function playing(speed, settings, use) {
   }
 }
 
+const UNOPPOSED = ['damage=0', 'blue.size=1', 'blue.moving.speed=0.1'];
 const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const distance = (a, b) => Math.hypot(...a.map((part, axis) => part - b[axis]));
 
+/** Every text that the map draws in the next few frames. */
+async function textsOnMap(page, act) {
+  await page.evaluate(() => {
+    window.texts = new Set();
+    CanvasRenderingContext2D.prototype.fillText = (text) => window.texts.add(text);
+  });
+  await act();
+  await drawn(page);
+  return page.evaluate(() => [...window.texts]);
+}
+
 test('keys and mouse drive the soldier until he is given back', () =>
-  playing(2, ['damage=0'], async (page, game) => {
+  playing(2, [...UNOPPOSED, 'red.size=1'], async (page, game) => {
+    // With the whole level in sight, the enemy is still hidden.
+    const texts = await textsOnMap(page, () => press(page, '-', '-', '-', '-', '-'));
+    assert.ok(texts.includes('red1') && !texts.some((text) => /^blue\d/.test(text)), texts.join());
+
     const start = game.fact('position');
     await page.keyboard.down('s');
     await game.until(() => game.fact('position')[2] > start[2] + 1);
@@ -82,8 +103,9 @@ test('keys and mouse drive the soldier until he is given back', () =>
     await game.until(() => game.fact('ammo') === magazine);
 
     // Space would pause the viewer, and T would darken it.
-    await sees(page, '.gauge', /Ability.*ready/);
     await press(page, 'Space', 't');
+    await game.until(() => game.fact('ability_active'));
+    await sees(page, '.gauge', /Ability.*in use/);
     assert.equal(await page.locator('.dark').count(), 0);
 
     await press(page, 'Escape');
@@ -102,3 +124,47 @@ test("he falls, comes back, and is still the person's", () =>
     await game.until(() => game.fact('alive'));
     assert.ok(game.fact('is_human'));
   }));
+
+test('his squad keeps with him, and one of it leads the way when he is lost', () =>
+  playing(8, [...UNOPPOSED, 'red.size=4'], async (page, game) => {
+    await page.keyboard.down('s');
+    await game.until(() => game.step.time > 4 * SECOND);
+    await page.keyboard.up('s');
+    await sees(page, '.speech', 'Follow me');
+    const squad = (await page.locator('.gauge', { hasText: 'Squad' }).textContent()).match(/red\d/g);
+
+    await game.until(() => true);
+    const calls = game.recording.steps.flatMap((step) => recentSpeech(game.recording, step));
+    const { agent: guide, step } = calls.find(({ lines }) => /Follow me/.test(lines[0]));
+    const gap = (agent, at) => distance(agent.positionAt(at), game.agent('red1').positionAt(at));
+    assert.ok(squad.includes(guide.name));
+    for (const name of squad) assert.ok(gap(game.agent(name), step) < 12, `${name} has left him`);
+
+    // The guide walks toward a zone, but comes back for one who does not follow.
+    const zones = signsAt(game.recording, step).filter(({ text }) => text === 'zone');
+    const gain = ({ position }, at) =>
+      distance(guide.positionAt(step), position) - distance(guide.positionAt(at), position);
+    const end = step.time + 20 * SECOND;
+    await game.until(() => game.step.time > end);
+    const since = game.recording.steps.slice(step.index).filter(({ time }) => time < end);
+    assert.ok(since.some((at) => zones.some((zone) => gain(zone, at) > 5)));
+    assert.ok(since.every((at) => gap(guide, at) < 25));
+  }));
+
+test('a recording has the callouts, as text', async () => {
+  const [folder, file, line] = [scratch('loud'), scratch('loud.witsrec'), '<img src=x onerror=alert(1)>'];
+  cpSync(join(ROOT, 'examples/warzone'), folder, { recursive: true });
+  const source = join(folder, 'soldier.wits');
+  writeFileSync(source, readFileSync(source, 'utf8').replace('say(line', `say("${line}"`));
+  wits('run', folder, '--steps', '30', '--record', file);
+  const recording = load(file);
+  assert.ok(recentSpeech(recording, recording.steps.at(-1)).length);
+  await withPage(browser, pageOf(file), async (page) => {
+    assert.ok((await textsOnMap(page, () => press(page, 'End'))).includes(line));
+    await sees(page, '.speech', line);
+    assert.equal(await page.locator('img').count(), 0);
+    await page.getByRole('button', { name: 'Speech' }).click();
+    await drawn(page);
+    assert.equal(await page.locator('.speech').textContent(), '');
+  });
+});

@@ -36,10 +36,10 @@ export class Theme {
     return this.#remember(`--${name}`, () => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
   }
 
-  /** A character with a colour in its name has that colour. @param {string} name */
-  character(name) {
-    return this.#remember(`character ${name}`, () => {
-      const word = name
+  /** A character with a colour in its name, or else in its faction's, has that colour. @param {string} name */
+  character(name, faction = '') {
+    return this.#remember(`character ${name} ${faction}`, () => {
+      const word = `${name}_${faction}`
         .toLowerCase()
         .split('_')
         .find((each) => Object.hasOwn(NAMED_HUES, each));

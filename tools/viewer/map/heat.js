@@ -39,7 +39,7 @@ function picked({ recording, step, heat, agent }) {
     heat.map === undefined
       ? (maps.find(({ isCombination }) => isCombination) ?? maps.at(0))
       : maps.find(({ name }) => name === heat.map);
-  const fact = step.program.names.find(({ name, type }) => name === 'faction' && type.members);
+  const fact = step.program.faction;
   const wanted = heat.layer || fact?.type.members?.[Number(agent?.valueAt(fact, step))];
   const layer = map?.layers.find(({ name }) => name === wanted) ?? map?.layers.find(({ top }) => top) ?? map?.layers[0];
   return { maps, map, layer };

@@ -37,6 +37,7 @@ function markersInSight(view, plan, camera, floor) {
   const mindless = new Set(
     step.program.names.filter(({ kind, root }) => kind === KIND.character && root < 0).map(({ name }) => name),
   );
+  const { faction } = step.program;
   const posts = plan.columns ? undefined : postsAt(view);
   /** @type {Marker[]} */
   const markers = [];
@@ -57,7 +58,10 @@ function markersInSight(view, plan, camera, floor) {
     markers.push({
       agent,
       at,
-      color: theme.character(belief?.is.friendly && view.agent ? view.agent.character : character),
+      color: theme.character(
+        belief?.is.friendly && view.agent ? view.agent.character : character,
+        faction?.type.members?.[Number(agent.valueAt(faction, step))],
+      ),
       faint,
       isMindless: mindless.has(character),
       isBodiless: post !== undefined,

@@ -20,8 +20,7 @@ const known = new WeakMap();
 export function knowledgeAt(own, step) {
   const last = known.get(own);
   if (last?.step === step) return last.knowledge;
-  const fact =
-    step.program.perception && step.program.names.find(({ name, type }) => name === 'faction' && type.members);
+  const fact = step.program.perception && step.program.faction;
   const side = fact && own.valueAt(fact, step);
   /** @type {Knowledge} */
   const knowledge = {

@@ -42,6 +42,7 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {Phrasing[]} phrasings
  * @property {Name | undefined} position The fact of that name.
  * @property {Name | undefined} facing Likewise.
+ * @property {Name | undefined} faction Likewise.
  * @property {Map<number, Uint8Array>} parts The witnesses', by topic.
  * @property {Perception | undefined} perception
  */
@@ -134,6 +135,7 @@ export function readProgram(reader) {
     phrasings,
     position,
     facing,
+    faction: names.find(({ name, type }) => name === 'faction' && type.members),
     parts,
     perception: senses && readPerception(new Reader(senses), names),
   };
