@@ -37,6 +37,14 @@ class Onlooker {
       this.step,
     );
 
+  /** Holds the game while the page is looked at, as a slow browser might miss what passes. */
+  async whilePaused(look) {
+    const post = (verb) => fetch(this.url.replace('events', 'command'), { method: 'POST', body: `{"do":"${verb}"}` });
+    await post('pause');
+    await look();
+    await post('resume');
+  }
+
   async until(holds) {
     for (const end = Date.now() + 30_000; Date.now() < end; await sleep(20)) {
       const answer = await fetch(`${this.url}&from=${this.#from}`);
@@ -44,7 +52,7 @@ class Onlooker {
       this.#from = answer.headers.get('X-Wits-Next');
       if (this.step && holds()) return;
     }
-    assert.fail(`it never held that ${holds}`);
+    assert.fail(`it had not held by step ${this.step?.number} that ${holds}`);
   }
 }
 
@@ -118,24 +126,30 @@ test('keys and mouse drive the soldier until he is given back', () =>
   }));
 
 test("he falls, comes back, and is still the person's", () =>
-  playing(20, ['mode=assassination', 'red.size=1', 'blue.size=3', 'respawn_after=20s'], async (page, game) => {
-    await sees(page, '.headlines', 'You are down');
-    await game.until(() => !game.fact('alive'));
-    await game.until(() => game.fact('alive'));
-    assert.ok(game.fact('is_human'));
-  }));
+  playing(
+    20,
+    ['mode=assassination', 'red.size=1', 'blue.size=3', 'blue.strategy=false', 'respawn_after=30s'],
+    async (page, game) => {
+      await game.until(() => !game.fact('alive'));
+      await game.whilePaused(() => sees(page, '.headlines', 'You are down'));
+      await game.until(() => game.fact('alive'));
+      assert.ok(game.fact('is_human'));
+    },
+  ));
 
 test('his squad keeps with him, and one of it leads the way when he is lost', () =>
-  playing(8, [...UNOPPOSED, 'red.size=4'], async (page, game) => {
+  playing(8, [...UNOPPOSED, 'red.size=4', 'found_within=2'], async (page, game) => {
     await page.keyboard.down('s');
     await game.until(() => game.step.time > 4 * SECOND);
     await page.keyboard.up('s');
-    await sees(page, '.speech', 'Follow me');
-    const squad = (await page.locator('.gauge', { hasText: 'Squad' }).textContent()).match(/red\d/g);
-
-    await game.until(() => true);
-    const calls = game.recording.steps.flatMap((step) => recentSpeech(game.recording, step));
-    const { agent: guide, step } = calls.find(({ lines }) => /Follow me/.test(lines[0]));
+    const call = () => recentSpeech(game.recording, game.step).find(({ lines }) => /Follow me/.test(lines[0]));
+    await game.until(call);
+    const { agent: guide, step } = call();
+    let squad;
+    await game.whilePaused(async () => {
+      await sees(page, '.speech', 'Follow me');
+      squad = (await page.locator('.gauge', { hasText: 'Squad' }).textContent()).match(/red\d/g);
+    });
     const gap = (agent, at) => distance(agent.positionAt(at), game.agent('red1').positionAt(at));
     assert.ok(squad.includes(guide.name));
     for (const name of squad) assert.ok(gap(game.agent(name), step) < 12, `${name} has left him`);
