@@ -174,10 +174,10 @@ static void release_extra_bots(allotment_t *allotment, uint32_t index) {
 
 // ---- Step 7: placing
 
-typedef struct opening_t {
+typedef struct vacancy_t {
     uint32_t squad; // or NONE
     float cost;
-} opening_t;
+} vacancy_t;
 
 static bool has_vacancy(const allotment_t *allotment, uint32_t index) {
     const allotted_squad_t *squad = &allotment->squads[index];
@@ -186,36 +186,37 @@ static bool has_vacancy(const allotment_t *allotment, uint32_t index) {
     return squad->size < aim->smallest || (squad->size < allotment->largest && aim->actual < aim->ideal);
 }
 
-static void consider(const allotment_t *allotment, uint32_t bot, uint32_t squad, opening_t *best) {
+static void consider(const allotment_t *allotment, uint32_t bot, uint32_t squad, vacancy_t *best) {
     if (!has_vacancy(allotment, squad)) return;
     float cost = gap_between(allotment->bots[bot].position, allotment->squads[squad].center) +
                  allotment->mix_cost * (float)count_alike(allotment, bot, squad, NONE);
     if (best->squad == NONE || cost < best->cost || (cost == best->cost && squad < best->squad))
-        *best = (opening_t){squad, cost};
+        *best = (vacancy_t){squad, cost};
 }
 
 // Only the squad that was filled last has become cheaper or dearer, and no vacancy ever opens.
-static void update_opening(const allotment_t *allotment, uint32_t bot, uint32_t filled, opening_t *best) {
+static void update_vacancy(const allotment_t *allotment, uint32_t bot, uint32_t filled, vacancy_t *best) {
     if (filled != NONE && best->squad != filled && best->squad != NONE && has_vacancy(allotment, best->squad)) {
         consider(allotment, bot, filled, best);
         return;
     }
-    *best = (opening_t){NONE, 0};
+    *best = (vacancy_t){NONE, 0};
     for (uint32_t squad = 0; squad < allotment->squad_count; squad++) consider(allotment, bot, squad, best);
 }
 
 // The cheapest pair goes first.
 static void place_free_bots(allotment_t *allotment) {
-    opening_t openings[MAX_COMMANDED_BOTS];
+    vacancy_t vacancies[MAX_COMMANDED_BOTS];
     for (uint32_t filled = NONE;;) {
         uint32_t chosen = NONE;
         for (uint32_t i = 0; i < allotment->bot_count; i++) {
             if (allotment->bots[i].squad != NONE) continue;
-            update_opening(allotment, i, filled, &openings[i]);
-            if (openings[i].squad != NONE && (chosen == NONE || openings[i].cost < openings[chosen].cost)) chosen = i;
+            update_vacancy(allotment, i, filled, &vacancies[i]);
+            if (vacancies[i].squad != NONE && (chosen == NONE || vacancies[i].cost < vacancies[chosen].cost))
+                chosen = i;
         }
         if (chosen == NONE) return;
-        filled = openings[chosen].squad;
+        filled = vacancies[chosen].squad;
         aim_t *aim = &allotment->aims[allotment->squads[filled].aim];
         aim->actual += allotment->squads[filled].size >= aim->smallest;
         enlist(allotment, chosen, filled);

@@ -196,14 +196,12 @@ static void give_duty(review_t *review, const holder_t *holder) {
         charge->given_at = now;
     }
     if (is_new || is_renewal) charge->renew_at = strategy_time(review, STRATEGY_RENEW);
-    if (!duty.kind)
-        duty.route = (duty_route_t){0};
-    else if (is_new || is_renewal || has_moved)
-        wits_pick_route(review, charge->member, holder->start, &duty, !is_new);
+    if (!duty.kind) duty.route = (duty_route_t){0};
+    bool is_rerouted = duty.kind && (is_new || is_renewal || has_moved) &&
+                       wits_pick_route(review, charge->member, holder->start, &duty, !is_new);
     charge->line = line;
     charge->news = NEWS_NONE;
-    if (is_new || has_moved || gap_between(duty.goal, old->goal) > DRIFT || duty.route.count != old->route.count ||
-        memcmp(duty.route.points, old->route.points, sizeof duty.route.points) != 0)
+    if (is_new || has_moved || is_rerouted || gap_between(duty.goal, old->goal) > DRIFT)
         post_duty(review, charge, &duty);
 }
 

@@ -37,7 +37,7 @@ static void use_place(review_t *review, used_place_t use) {
     for (; at < review->used_count; at++) {
         const used_place_t *used = &review->used[at];
         if (used->squad == use.squad && used->is_regroup_point == use.is_regroup_point &&
-            !gap_between(used->place, use.place))
+            gap_between(used->place, use.place) == 0)
             break;
         if (used->until < review->used[oldest].until) oldest = at;
     }
@@ -89,17 +89,19 @@ static bool is_rest_of(const duty_route_t *route, const duty_route_t *old) {
         gap_between(route->points[route->count - 1], old->points[old->count - 1]) > SAME_PLACE)
         return false;
     for (uint32_t i = 1; i + 1 < route->count; i++) {
-        if (gap_between(route->points[i], old->points[old->count - route->count + i])) return false;
+        if (gap_between(route->points[i], old->points[old->count - route->count + i]) > 0) return false;
     }
     return true;
 }
 
-void wits_pick_route(review_t *review, member_id_t squad, wits_vec3 from, given_duty_t *duty, bool may_keep) {
+bool wits_pick_route(review_t *review, member_id_t squad, wits_vec3 from, given_duty_t *duty, bool may_keep) {
     duty_route_t route;
     wits_find_duty_route(review->think, from, duty->at, (toll_t){toll_at, &(wayfarer_t){review, squad, false}}, &route);
     for (uint32_t i = 0; i < route.count; i++) {
         route.points[i] = stored_place(route.points[i]);
         if (i && i + 1 < route.count) use_place(review, (used_place_t){squad, .place = route.points[i]});
     }
-    if (!may_keep || !is_rest_of(&route, &duty->route)) duty->route = route;
+    if (may_keep && is_rest_of(&route, &duty->route)) return false;
+    duty->route = route;
+    return true;
 }

@@ -147,9 +147,9 @@ static void leave_squad(const state_t *state, uint32_t squad, uint32_t agent) {
     for (uint32_t i = 0; i < rows.count; i++) {
         const chain_link_t *link = (const chain_link_t *)rows.items + i;
         uint32_t leader = (uint32_t)link->dispatcher;
-        if (noted_squad(state, leader, link->member) != squad) continue;
-        store_wide(notes_on(strategy_of(state->program), find_member(roster_at(state, leader), link->member))->squad,
-                   0);
+        roster_row_t *row = find_member(roster_at(state, leader), link->member);
+        if (!row || noted_squad(state, leader, link->member) != squad) continue;
+        store_wide(notes_on(strategy_of(state->program), row)->squad, 0);
         touch_roster(state->program, block_with(state, leader), leader % LANES);
     }
 }

@@ -228,7 +228,8 @@ void wits_use_binding(review_t *review, const bindings_t *bindings, uint32_t off
 void wits_give_duties(review_t *review);
 // These two read the squad in the frame, and count the places as used.
 wits_vec3 wits_pick_regroup_point(review_t *review, member_id_t squad, wits_vec3 goal);
-void wits_pick_route(review_t *review, member_id_t squad, wits_vec3 from, given_duty_t *duty, bool may_keep);
+// True if the route has changed. With `may_keep`, it does not if the new one is just what is left of it.
+bool wits_pick_route(review_t *review, member_id_t squad, wits_vec3 from, given_duty_t *duty, bool may_keep);
 
 void wits_add_strategy_phrasings(compiler_t *compiler);
 void wits_explain_command(think_t *think, const node_t *node);
