@@ -103,8 +103,10 @@ static uint32_t list_audience(match_t *match, uint32_t team) {
     return count + (members < room ? members : room);
 }
 
-static void write_rows(match_t *match, wits_id relation, wits_agent agent, const wits_value *values, uint32_t rows) {
-    if (relation) note_status(&match->arena, wits_set_rows(match->arena.world, relation, &agent, &rows, 1, values));
+static void write_rows(match_t *match, wits_id relation, const wits_agent *agents, uint32_t count,
+                       const wits_value *values, uint32_t rows) {
+    if (relation)
+        note_status(&match->arena, wits_set_same_rows(match->arena.world, relation, agents, count, values, rows));
 }
 
 static void write_display(match_t *match, uint32_t team) {
@@ -125,10 +127,8 @@ static void write_display(match_t *match, uint32_t team) {
         roster[body->ability.next_class][1].integer += body->team == team;
     }
     uint32_t site_count = contest_get_rows(contest, team, match->contenders, sites), count = list_audience(match, team);
-    for (uint32_t i = 0; i < count; i++) {
-        write_rows(match, match->rules->site, match->batch_agents[i], sites, site_count);
-        write_rows(match, match->rules->roster, match->batch_agents[i], *roster, CLASS_COUNT);
-    }
+    write_rows(match, match->rules->site, match->batch_agents, count, sites, site_count);
+    write_rows(match, match->rules->roster, match->batch_agents, count, *roster, CLASS_COUNT);
     for (uint32_t row = OWN_FACT_COUNT; row < FACT_COUNT; row++) {
         const fact_t *fact = &warzone_facts[row];
         for (uint32_t i = 0; i < count; i++)
@@ -148,7 +148,7 @@ static void write_fallen(match_t *match, const body_t *medic) {
         rows[count][0] = (wits_value){WITS_TYPE_ENTITY, .entity = entity_of(match, body)};
         rows[count++][1] = (wits_value){WITS_TYPE_VEC3, .vector = body->facts.position};
     }
-    write_rows(match, match->rules->fallen, medic->agent, *rows, count);
+    write_rows(match, match->rules->fallen, &medic->agent, 1, *rows, count);
 }
 
 // All is written afresh once a second, as medics move, and a reload may have declared more.

@@ -18,6 +18,10 @@ extern "C" {
 WITS_API wits_status wits_set_rows(wits_world *world, wits_id relation, const wits_agent *agents,
                                    const uint32_t *row_counts, uint32_t count, const wits_value *values);
 
+// Likewise, but gives all of the agents the same `row_count` rows, which is several times as quick.
+WITS_API wits_status wits_set_same_rows(wits_world *world, wits_id relation, const wits_agent *agents, uint32_t count,
+                                        const wits_value *values, uint32_t row_count);
+
 // Sets `*row_count` to how many rows the agent has, and writes the first of them in the same way. `values` has room for
 // `capacity` rows, and may be null if that is zero. A text lasts until the next load or reload.
 WITS_API wits_status wits_get_rows(wits_world *world, wits_id relation, wits_agent agent, wits_value *values,

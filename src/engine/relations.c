@@ -33,8 +33,9 @@ static wits_status import_rows(wits_world *world, const relation_t *relation, co
     return status;
 }
 
-wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agents, const uint32_t *row_counts,
-                          uint32_t count, const wits_value *values) {
+// There are `set_count` sets of rows: one for each agent, or one for all.
+static wits_status set_rows(wits_world *world, wits_id id, const wits_agent *agents, uint32_t count,
+                            const uint32_t *row_counts, uint32_t set_count, const wits_value *values) {
     wits_status status = check_usable(world);
     if (status) return status;
     const relation_t *relation = expect_relation(world, id);
@@ -45,7 +46,7 @@ wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agent
     if (count && (!agents || !row_counts))
         return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or their counts of rows are null");
     uint64_t total = 0;
-    for (uint32_t i = 0; i < count; total += row_counts[i++]) {
+    for (uint32_t i = 0; i < set_count; total += row_counts[i++]) {
         if (row_counts[i] > MAX_RELATION_ROWS)
             return REFUSE(world, WITS_ERROR_LIMIT, "an agent may have at most %d rows of '%s'", MAX_RELATION_ROWS,
                           name);
@@ -55,15 +56,29 @@ wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agent
     if (!words) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     status = import_rows(world, relation, values, (size_t)total, words);
     if (status) return status;
-    for (uint32_t i = 0; i < count; words += (size_t)row_counts[i++] * relation->row_words) {
+    rows_t rows = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < set_count) {
+            rows = (rows_t){words, wits_make_set(relation, (rows_t){words, row_counts[i]})};
+            words += (size_t)row_counts[i] * relation->row_words;
+        }
         block_t *block = block_of(&world->state, agents[i]);
-        rows_t rows = {words, wits_make_set(relation, (rows_t){words, row_counts[i]})};
         if (!block)
             status = wits_refuse_agent(world, agents[i]);
         else if (!wits_replace_relation(&world->state, block, agents[i] % LANES, relation, rows))
             return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     }
     return status;
+}
+
+wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agents, const uint32_t *row_counts,
+                          uint32_t count, const wits_value *values) {
+    return set_rows(world, id, agents, count, row_counts, count, values);
+}
+
+wits_status wits_set_same_rows(wits_world *world, wits_id id, const wits_agent *agents, uint32_t count,
+                               const wits_value *values, uint32_t row_count) {
+    return set_rows(world, id, agents, count, &row_count, 1, values);
 }
 
 wits_status wits_get_rows(wits_world *world, wits_id id, wits_agent agent, wits_value *values, uint32_t capacity,

@@ -112,8 +112,11 @@ static void add_gait(checker_t *checker, moving_t *moving, span_t span) {
     uint32_t words[sizeof usual_gait / 4];
     memcpy(words, &usual_gait, sizeof words);
     moving->gait = compiler_of(checker)->program->parameter_words;
-    for (uint32_t i = 0, at = 0; i < COUNT_OF(parameters); at += parameters[i++].type->words)
-        wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words + at);
+    for (uint32_t i = 0, at = 0; i < COUNT_OF(parameters); at += parameters[i++].type->words) {
+        const variable_t *added =
+            wits_add_parameter(checker, block, parameters[i].name, parameters[i].type, words + at);
+        if (at == offsetof(gait_t, radius) / 4) moving->radius = added;
+    }
     wits_add_mobility(compiler_of(checker), moving, block);
 }
 

@@ -30,7 +30,7 @@ typedef struct link_kind_t {
 } link_kind_t;
 
 typedef struct moving_t {
-    const variable_t *position;
+    const variable_t *position, *radius;
     uint32_t gait; // where its parameters begin
     ARRAY(ground_surface_t) surfaces;
     ARRAY(link_kind_t) link_kinds;

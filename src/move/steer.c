@@ -16,9 +16,9 @@ typedef struct steering_t {
     const moving_t *moving;
     ground_t *ground;
     float seconds;
-    bool has_changed; // the ground
-    uint32_t seats;   // up to the last that is taken
-    void (*visit)(const struct steering_t *steering, think_t *think);
+    bool has_changed;                                                 // the ground
+    uint32_t seats;                                                   // up to the last that is taken
+    void (*visit)(const struct steering_t *steering, think_t *think); // given the seat, but not its parameters
 } steering_t;
 
 static void visit_item(void *context, uint32_t item, uint32_t worker) {
@@ -31,7 +31,7 @@ static void visit_item(void *context, uint32_t item, uint32_t worker) {
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) {
             const char *next = wits_rows_ahead(block, lanes & (lanes - 1), steering->moving->bodies).items;
             for (size_t at = 0; next && at < sizeof(mover_t); at += CACHE_LINE) PREFETCH(next + at);
-            steering->visit(steering, wits_enter_agent(think, number * LANES + lowest_bit(lanes)));
+            steering->visit(steering, wits_enter_seat(think, number * LANES + lowest_bit(lanes)));
         }
     }
 }
@@ -157,13 +157,22 @@ static bool heed_walk(mover_t *mover, const walk_row_t *walk) {
     return is_going;
 }
 
+// Without gathering all of the agent's parameters, which for one that has its own takes a while.
+static bool has_radius(const moving_t *moving, const think_t *think) {
+    if (character_at(think->state, think->block, think->lane)->is_bodiless) return false;
+    return !(think->block->tuned & think->bit) ||
+           *wits_parameter_of(think->state, think->block, think->lane, moving->radius) != 0;
+}
+
 static void bring_in(const steering_t *steering, think_t *think) {
     const moving_t *moving = steering->moving;
     ground_t *ground = steering->ground;
-    gait_t gait = wits_gait_of(moving, think->machine.parameters);
-    wits_vec3 position = position_at(moving, think->block, think->lane);
     walk_row_t *walk = walk_at(moving, think->block, think->lane);
+    gait_t gait = {0};
+    if (walk || has_radius(moving, think))
+        gait = wits_gait_of(moving, wits_enter_agent(think, think->index)->machine.parameters);
     if (character_at(think->state, think->block, think->lane)->is_bodiless) gait.radius = 0;
+    wits_vec3 position = position_at(moving, think->block, think->lane);
     mover_t *mover =
         walk || gait.radius > 0 ? wits_need_mover(moving, think) : mover_at(moving, think->block, think->lane);
     if (!mover || (!walk && gait.radius == 0) || !is_within_bounds(position)) {
@@ -232,6 +241,7 @@ static void follow_waypoints(const steering_t *steering, think_t *think) {
     walker_t *walker = &mover->walker;
     wits_vec3 position = position_at(moving, think->block, think->lane);
     walker->position = mover->last_position = position;
+    wits_enter_agent(think, think->index);
     review_walk(steering, think, walk, walker);
     if (!is_within_bounds(position)) {
         walk->failure = REASON_OFF_GROUND;

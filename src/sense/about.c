@@ -40,6 +40,7 @@ const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about) 
 // The thing is as the sense would find it, and what the agent already believes and remembers of it is there too.
 bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity, wits_vec3 position,
                         const body_t *body) {
+    if (!sense->filter.has_hooks) return wits_ask_about(beliefs->think, &sense->filter, NULL);
     uint32_t index = find_prop(beliefs, entity), changes = beliefs->changes;
     union {
         prop_t prop;
@@ -88,6 +89,9 @@ void wits_compile_about(compiler_t *compiler, about_t *about, const expr_t *expr
     if (expr->registers > MAX_ABOUT_REGISTERS)
         expr = wits_refuse(checker, expr->span, E_LIMIT, "this is too large to work out for every prop");
     about->code = wits_compile_expr(compiler, expr);
+    about->has_hooks = false;
+    for (const instruction_t *at = about->code->instructions; at && at->opcode != OP_RETURN; at++)
+        about->has_hooks |= at->opcode == OP_HOOK;
 }
 
 // ---- count(CONDITION)

@@ -72,6 +72,7 @@ enum { ACUITY_WORDS = 7 };
 // An expression that speaks of `it`.
 typedef struct about_t {
     const code_t *code;
+    bool has_hooks; // without any it cannot read `it`
 } about_t;
 
 typedef struct sense_t {

@@ -95,20 +95,18 @@ static const variable_t *parameter_at(const wits_program *program, uint32_t word
     return *first;
 }
 
-// An agent has few parameters of its own, so its row is nearly all zeros, which are passed over eight at a time.
+// An agent has few parameters of its own, so its row is nearly all zeros, which are passed over in runs.
 static void lay_over(const wits_program *program, const uint32_t *row, uint32_t *parameters) {
+    static const uint32_t zeros[64];
     for (uint32_t at = 0, end = program->parameter_words + program->parameters.count; at < end;) {
-        const uint32_t *next = row + at;
-        if (at + 8 <= end && !(load_wide(next) | load_wide(next + 2) | load_wide(next + 4) | load_wide(next + 6))) {
-            at += 8;
-        } else if (!*next) {
-            at++;
-        } else {
-            const variable_t *parameter = parameter_at(program, at);
-            uint32_t flag = tuning_offset(parameter), words = parameter->declared.type->words;
-            if (row[flag]) copy_words(parameters + parameter->place, row + flag + 1, words);
-            at = MAX(at + 1, flag + 1 + words);
-        }
+        while (at + COUNT_OF(zeros) < end && !memcmp(row + at, zeros, sizeof zeros)) at += COUNT_OF(zeros);
+        while (at + 4 < end && !(load_wide(row + at) | load_wide(row + at + 2))) at += 4;
+        while (at < end && !row[at]) at++;
+        if (at == end) break;
+        const variable_t *parameter = parameter_at(program, at);
+        uint32_t flag = tuning_offset(parameter), words = parameter->declared.type->words;
+        if (row[flag]) copy_words(parameters + parameter->place, row + flag + 1, words);
+        at = MAX(at + 1, flag + 1 + words);
     }
 }
 

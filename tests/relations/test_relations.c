@@ -103,6 +103,14 @@ TEST(the_game_writes_all_or_nothing) {
     assert_int_equal(wits_get_rows(scene.world, pack, scene.agent, NULL, 1, &count), WITS_ERROR_ARGUMENT);
     assert_ok(wits_set_rows(scene.world, pack, agents, &(uint32_t){0}, 1, NULL));
     assert_string_equal(rows_text(scene, "pack"), "");
+
+    wits_value same[] = {lamp, *FLOAT_VALUE(1), lamp, *FLOAT_VALUE(1), rope, *FLOAT_VALUE(2)};
+    wits_agent all[] = {spawn_one(scene.world, scene.program, "hero"), 0, scene.agent};
+    assert_int_equal(wits_set_same_rows(scene.world, pack, all, 3, same, 3), WITS_ERROR_STALE);
+    assert_int_equal(wits_set_same_rows(scene.world, pack, all, 3, NULL, 1), WITS_ERROR_ARGUMENT);
+    assert_string_equal(rows_text(scene, "pack"), "\"lamp\" 1 \"rope\" 2 ");
+    assert_ok(wits_get_rows(scene.world, pack, all[0], NULL, 0, &count));
+    assert_int_equal(count, 2);
     close_scene(scene);
 }
 

@@ -152,10 +152,10 @@ uint32_t wits_run_daemons(const wits_world *world, think_t *think, uint32_t numb
     enter_zone(world, "daemons");
     for (; lanes; lanes &= lanes - 1) {
         uint32_t lane = lowest_bit(lanes);
+        if (relating->daemons_of[block->characters[lane]]) wits_enter_agent(think, number * LANES + lane);
         for (uint64_t own = relating->daemons_of[block->characters[lane]]; own; own &= own - 1) {
             const daemon_t *daemon = relating->daemons.items[lowest_bit(own)];
-            if (!is_waiting(state, block, lane, daemon))
-                work += take_turn(world, wits_enter_agent(think, number * LANES + lane), daemon);
+            if (!is_waiting(state, block, lane, daemon)) work += take_turn(world, think, daemon);
         }
     }
     leave_zone(world, "daemons");
