@@ -17,9 +17,9 @@
 // A mode's sites, after the bases: first one in the middle, unless that is SITE_BASE, and then pairs.
 static const struct {
     uint8_t middle, pairs[2];
-    uint32_t score_limit, for_each_soldier;
+    uint32_t score_limit, for_each_soldier, for_each_site;
 } modes[MODE_COUNT] = {
-    [CAPTURE_AND_HOLD] = {SITE_ZONE, {SITE_ZONE}, .score_limit = 150},
+    [CAPTURE_AND_HOLD] = {SITE_ZONE, {SITE_ZONE}, .for_each_site = 50},
     [BODY_COUNT] = {SITE_FRONT, .score_limit = 2, .for_each_soldier = 3},
     [SEARCH_AND_RETRIEVE] = {SITE_PARCEL, {SITE_DROP_OFF}, .score_limit = 3},
     [SEARCH_AND_DESTROY] = {.pairs = {SITE_DEPOT, SITE_DEPOT}, .score_limit = 2},
@@ -72,17 +72,18 @@ static void hand_out_sites(contest_t *contest) {
 
 wits_status contest_set_up(arena_t *arena, contest_t *contest, uint32_t mode, uint32_t team_size, uint32_t score_limit,
                            uint64_t seed, wits_error *error) {
-    uint32_t usual = modes[mode].score_limit + modes[mode].for_each_soldier * team_size;
-    if (mode == SEARCH_AND_DESTROY && score_limit > usual)
-        return FAILURE(error, WITS_ERROR_DATA, "contest.score_limit is %u, but a team has only %u depots", score_limit,
-                       usual);
     *contest = (contest_t){.mode = mode,
-                           .score_limit = score_limit ? score_limit : usual,
                            .is_swapped = seed % 2, // so that a sweep gives each team each end equally often
                            .is_z_up = arena->map->up == WITS_NAV_UP_Z,
                            .has_news = true,
                            .random = seed};
     list_sites(contest, ARENA_TEAMS + contest_count_marks(arena->map, SITE_ZONE));
+    uint32_t usual = modes[mode].score_limit + modes[mode].for_each_soldier * team_size +
+                     modes[mode].for_each_site * (contest->site_count - ARENA_TEAMS);
+    if (mode == SEARCH_AND_DESTROY && score_limit > usual)
+        return FAILURE(error, WITS_ERROR_DATA, "contest.score_limit is %u, but a team has only %u depots", score_limit,
+                       usual);
+    contest->score_limit = score_limit ? score_limit : usual;
     wits_status status = contest_place_sites(arena, contest, error);
     if (status) return status;
     hand_out_sites(contest);
