@@ -1,4 +1,4 @@
-// The game's signs: rings on the ground, and headlines above the map.
+// The game's signs: rings on the ground, and headlines in a corner of the map.
 import { signsAt } from '../recording/signs.js';
 import { caption, circle } from './pen.js';
 
@@ -8,7 +8,7 @@ import { caption, circle } from './pen.js';
 
 // In pixels.
 const LEAST_RADIUS = 9;
-const HEADLINE = { width: 130, height: 20, gap: 6, top: 10 };
+const HEADLINE = { width: 130, height: 20, gap: 6 };
 
 /** @param {View} view @param {Sign} sign */
 const colorOf = ({ theme }, { character }) => (character ? theme.character(character) : theme.color('ink'));
@@ -37,8 +37,9 @@ export function signs(pen, { view, project, scale, isShown }) {
 /** Each is a bar. A player has the game's own display instead. @type {Draw} */
 export function headlines(pen, { view }) {
   const shown = view.player ? [] : signsAt(view.recording, view.step).filter(({ radius }) => !radius);
-  const { width, height, gap, top: y } = HEADLINE;
-  const left = (pen.canvas.width / devicePixelRatio - shown.length * (width + gap) + gap) / 2;
+  const { width, height, gap } = HEADLINE;
+  const left = pen.canvas.width / devicePixelRatio - shown.length * (width + gap);
+  const y = pen.canvas.height / devicePixelRatio - height - gap;
   shown.forEach((sign, i) => {
     const x = left + i * (width + gap);
     pen.fillStyle = view.theme.color('card');
