@@ -47,12 +47,12 @@ typedef struct timed_match_t {
     arena_t *arena;
     shadow_t *shadow; // or null
     float step_seconds;
-    bool is_profiled;
 
     costs_t step;
     account_t open[16]; // the zones that the step is in
     uint32_t depth;
-    double reading;
+    double reading;  // of the wall clock
+    clocks_t agreed; // the last reading of both
 } timed_match_t;
 
 // The match must stay where it is. Unless it is profiled, all of the AI's time is in COST_HOST and COST_AI. `detour` is

@@ -1,8 +1,11 @@
 // Times the steps of a match. Each moment is charged to the innermost zone, of the engine's or of the arena's.
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "warzone.h"
+
+#define LONG_ZONE 50e3 // nanoseconds
 
 const char *const account_names[COST_COUNT] = {"senses, with rays",
                                                "daemons",
@@ -43,15 +46,22 @@ static account_t account_of(const char *zone) {
     return COST_REST;
 }
 
-// The thread's own clock is too slow to read for every zone.
-static double read_clock(const timed_match_t *match) {
-    return match->is_profiled ? wall_clock() : thread_clock();
+static void start_clocks(timed_match_t *match) {
+    match->agreed = read_clocks();
+    match->reading = match->agreed.wall;
 }
 
+// The thread's own clock is too slow to read for every zone. So it is asked only after a long one, in which the thread
+// may have been suspended, and what the wall clock has gained on it is taken off.
 static void charge(timed_match_t *match) {
-    double now = read_clock(match);
-    match->step.of[match->open[match->depth]] += now - match->reading;
+    double now = wall_clock(), took = now - match->reading;
     match->reading = now;
+    if (took > LONG_ZONE) {
+        clocks_t before = match->agreed;
+        start_clocks(match);
+        took -= fmin(fmax((match->agreed.wall - before.wall) - (match->agreed.cpu - before.cpu), 0), took);
+    }
+    match->step.of[match->open[match->depth]] += took;
 }
 
 static void enter(void *context, const char *zone) {
@@ -76,7 +86,6 @@ uint32_t count_soldiers(const arena_t *arena) {
 
 void begin_match(timed_match_t *match, const arena_desc_t *desc, bool is_profiled, void *detour) {
     *match = (timed_match_t){.step_seconds = (float)arena_scenario_step(desc->scenario) / (float)WITS_SECOND,
-                             .is_profiled = is_profiled,
                              .open = {COST_HOST}};
     wits_error error;
     if (arena_create(desc, &match->arena, &error)) exit(complain("%s", error.message));
@@ -90,7 +99,7 @@ bool time_step(timed_match_t *match) {
     if (arena_outcome(match->arena) != ARENA_PLAYING) return false;
     wits_error error;
     match->step = (costs_t){0};
-    match->reading = read_clock(match);
+    start_clocks(match);
     if (arena_step(match->arena, &error)) exit(complain("%s", error.message));
     charge(match);
     for (uint32_t i = 0; i < COST_AI; i++) match->step.of[COST_AI] += match->step.of[i];

@@ -143,11 +143,13 @@ static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64
 // Moves the agent's watches into the mask.
 static void take_watches(think_t *think, uint32_t mask[READ_MASK_WORDS]) {
     uint64_t *watched = think->signals.watched, bit = think->bit;
-    for (uint32_t first = 0, count = think->state->program->variables.count; first < count; first += 32) {
-        uint32_t taken = 0; // with no branch, as which are set is anybody's guess
-        for (uint32_t i = MIN(first + 32, count); i-- > first;) taken = 2 * taken + ((watched[i] & bit) != 0);
-        mask[first % MASK_BITS / 32] |= taken;
-        for (; taken; taken &= taken - 1) watched[first + lowest_bit(taken)] &= ~bit;
+    for (uint32_t first = 0, count = think->state->program->variables.count; first < count; first += 4) {
+        const uint64_t *four = watched + first;
+        if (first + 4 <= count && !((four[0] | four[1] | four[2] | four[3]) & bit)) continue;
+        for (uint32_t i = first; i < MIN(first + 4, count); i++) {
+            mask[i % MASK_BITS / 32] |= (uint32_t)((watched[i] & bit) != 0) << i % 32;
+            watched[i] &= ~bit;
+        }
     }
 }
 
