@@ -168,7 +168,7 @@ test('his squad keeps with him, and one of it leads the way when he is lost', ()
 test('a recording has the callouts, as text', async () => {
   const [folder, file, line] = [scratch('loud'), scratch('loud.witsrec'), '<img src=x onerror=alert(1)>'];
   cpSync(join(ROOT, 'examples/warzone'), folder, { recursive: true });
-  const source = join(folder, 'soldier.wits');
+  const source = join(folder, 'callouts.wits');
   writeFileSync(source, readFileSync(source, 'utf8').replace('say(line', `say("${line}"`));
   wits('run', folder, '--steps', '30', '--record', file);
   const recording = load(file);
