@@ -24,7 +24,7 @@ static const struct {
      htn_bench},
     {"record", "LEVEL.nav FILE.wits...", "matches of an arena scenario, recorded to a file and not", record_bench},
     {"warzone",
-     "[--only cost|scale] [--seeds N] [--steps N] [--repeats N] [--level MESH] [--set NAME=VALUE]... [FOLDER]",
+     "[--only cost|scale] [--seeds|--steps|--repeats|--turn N]... [--level MESH] [--set NAME=VALUE]... [FOLDER]",
      "the whole AI of 32 bots by system, beside DetourCrowd; and of 320 on ten times the ground", warzone_bench},
     {"nav", "[--only bake|path|crowd] [--repeats N] [MESH|FOLDER]...",
      "bakes, paths and crowds beside Recast and Detour; in a pair such as 3/4, theirs comes first", nav_bench},

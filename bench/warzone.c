@@ -12,12 +12,13 @@
 #include "peer/peer.h"
 #include "wits/sense.h"
 
-enum { TEAM_SIZE = 16, SCALE = 10, TOWN_STEPS = 2400, STEPS_PER_TURN = 100 };
+enum { TEAM_SIZE = 16, SCALE = 10, TOWN_STEPS = 2400 };
 
 typedef struct request_t {
     const char *scenario, *level, *only;
     word_list_t settings;
     uint32_t seeds, steps, repeats;
+    uint32_t turn; // the steps that each side of a comparison takes at a time
 } request_t;
 
 // ---- Figures
@@ -72,20 +73,34 @@ static stage_desc_t describe_stage(const request_t *request, uint32_t scale, wor
 
 // ---- By system, and beside Detour
 
-static ledger_t time_matches(const request_t *request, const stage_t *stage, bool is_profiled, void *detour,
-                             uint32_t *soldiers) {
-    ledger_t ledger = {0};
-    for (uint32_t repeat = 0; repeat < request->repeats; repeat++) {
-        uint32_t step = 0;
-        for (uint32_t seed = 1; seed <= request->seeds; seed++) {
-            timed_match_t match;
-            begin_match(&match, &(arena_desc_t){stage->scenario, stage->map, .seed = seed}, is_profiled, detour);
-            for (uint32_t i = 0; i < request->steps && time_step(&match); i++) note_step(&ledger, step++, &match.step);
-            *soldiers = count_soldiers(match.arena);
-            end_match(&match);
+// The match and Detour's crowd take turns. `step` is the ledger's next.
+static void time_match(const request_t *request, timed_match_t *match, void *detour, ledger_t *ledger, uint32_t *step) {
+    shadow_t *shadow = detour ? make_shadow(detour, count_soldiers(match->arena)) : NULL;
+    costs_t *turn = must_allocate(request->turn, sizeof *turn);
+    for (uint32_t left = request->steps, count = 1; count; left -= count) {
+        for (count = 0; count < request->turn && count < left && time_step(match); count++) {
+            turn[count] = match->step;
+            if (shadow) track_match(shadow, match->arena);
         }
+        if (shadow) catch_up(shadow, match->step_seconds, turn);
+        for (uint32_t i = 0; i < count; i++) note_step(ledger, (*step)++, &turn[i]);
     }
-    return ledger;
+    free(turn);
+    free_shadow(shadow);
+}
+
+// Plays each seed once more: beside Detour's crowd, or if that is null with the profiler on. Returns how many bots
+// play.
+static uint32_t time_matches(const request_t *request, const stage_t *stage, void *detour, ledger_t *ledger) {
+    uint32_t soldiers = 0;
+    for (uint32_t seed = 1, step = 0; seed <= request->seeds; seed++) {
+        timed_match_t match;
+        begin_match(&match, &(arena_desc_t){stage->scenario, stage->map, .seed = seed}, !detour);
+        soldiers = count_soldiers(match.arena);
+        time_match(request, &match, detour, ledger, &step);
+        end_match(&match);
+    }
+    return soldiers;
 }
 
 static void print_row(const char *name, figure_t figure) {
@@ -103,8 +118,11 @@ static void compare_with_detour(const request_t *request) {
     if (!detour) exit(complain("Recast cannot bake %s as one tile", stage.level));
 
     uint32_t soldiers = 0;
-    ledger_t plain = time_matches(request, &stage, false, detour, &soldiers);
-    ledger_t profiled = time_matches(request, &stage, true, NULL, &soldiers);
+    ledger_t plain = {0}, profiled = {0};
+    for (uint32_t repeat = 0; repeat < request->repeats; repeat++) {
+        soldiers = time_matches(request, &stage, detour, &plain);
+        time_matches(request, &stage, NULL, &profiled);
+    }
     const char *slash = strrchr(stage.level, '/');
     printf("%u bots on %s: %u steps of %.0f ms, in %u matches\n", soldiers, slash ? slash + 1 : stage.level,
            plain.count, 1000.0 * (double)arena_scenario_step(stage.scenario) / WITS_SECOND, request->seeds);
@@ -180,7 +198,7 @@ static void open_town(town_match_t *town, const request_t *request, const town_p
     *town = (town_match_t){.side = plan->side};
     open_or_exit(open_scenario(&desc, &town->stage));
     open_town_map(&town->stage, plan, town->marks);
-    begin_match(&town->match, &(arena_desc_t){town->stage.scenario, town->stage.map, .seed = 1}, false, NULL);
+    begin_match(&town->match, &(arena_desc_t){town->stage.scenario, town->stage.map, .seed = 1}, false);
 }
 
 static uint32_t count_enemies_seen(const arena_t *arena) {
@@ -226,7 +244,7 @@ static void compare_sizes(const request_t *request) {
     open_town(&small, request, &small_town);
     open_town(&large, request, &large_town);
     for (uint32_t left = request->steps < TOWN_STEPS ? request->steps : TOWN_STEPS; left;) {
-        uint32_t steps = left < STEPS_PER_TURN ? left : STEPS_PER_TURN;
+        uint32_t steps = left < request->turn ? left : request->turn;
         bool goes_on = take_turn(&small, steps);
         left = take_turn(&large, steps) && goes_on ? left - steps : 0;
     }
@@ -242,6 +260,7 @@ static bool read_option(request_t *request, const char *name, const char *value)
     if (!strcmp(name, "--seeds")) return read_count(value, 1, 1000, &request->seeds);
     if (!strcmp(name, "--steps")) return read_count(value, 1, UINT32_MAX, &request->steps);
     if (!strcmp(name, "--repeats")) return read_count(value, 1, MAX_REPEATS, &request->repeats);
+    if (!strcmp(name, "--turn")) return read_count(value, 1, 10000, &request->turn);
     if (!strcmp(name, "--level")) return (request->level = value) != NULL;
     if (!strcmp(name, "--only")) return !strcmp(request->only = value, "cost") || !strcmp(value, "scale");
     if (strcmp(name, "--set") != 0 || request->settings.count == MAX_WORDS / 2) return false;
@@ -250,7 +269,7 @@ static bool read_option(request_t *request, const char *name, const char *value)
 }
 
 int warzone_bench(int count, char **words) {
-    request_t request = {WITS_EXAMPLES "/warzone", .seeds = 2, .steps = UINT32_MAX, .repeats = 3};
+    request_t request = {WITS_EXAMPLES "/warzone", .seeds = 2, .steps = UINT32_MAX, .repeats = 3, .turn = 100};
     for (; count >= 2 && words[0][0] == '-'; count -= 2, words += 2)
         if (!read_option(&request, words[0], words[1])) return EXIT_USAGE;
     if (count > 1 || (count && words[0][0] == '-')) return EXIT_USAGE;

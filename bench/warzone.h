@@ -5,16 +5,6 @@
 #include "arena.h"
 #include "bench.h"
 
-// ---- Detour's crowd, kept at the soldiers' places and sent to their goals (warzone_shadow.c)
-
-typedef struct shadow_t shadow_t;
-
-// For the match's first `count` bodies. The navmesh is Detour's.
-shadow_t *make_shadow(void *navmesh, uint32_t count);
-// Catches up with the match's last step, and returns the nanoseconds that the crowd's update alone then took.
-double update_shadow(shadow_t *shadow, const arena_t *arena, float seconds);
-void free_shadow(shadow_t *shadow);
-
 // ---- Timing (warzone_timing.c)
 
 typedef enum account_t {
@@ -45,7 +35,6 @@ typedef struct costs_t {
 
 typedef struct timed_match_t {
     arena_t *arena;
-    shadow_t *shadow; // or null
     float step_seconds;
 
     costs_t step;
@@ -55,14 +44,25 @@ typedef struct timed_match_t {
     clocks_t agreed; // the last reading of both
 } timed_match_t;
 
-// The match must stay where it is. Unless it is profiled, all of the AI's time is in COST_HOST and COST_AI. `detour` is
-// Detour's navmesh, or null for no shadow.
-void begin_match(timed_match_t *match, const arena_desc_t *desc, bool is_profiled, void *detour);
+// The match must stay where it is. Unless it is profiled, all of the AI's time is in COST_HOST and COST_AI.
+void begin_match(timed_match_t *match, const arena_desc_t *desc, bool is_profiled);
 // Plays a step, and leaves its costs in `step`. False if the match was over.
 bool time_step(timed_match_t *match);
 void end_match(timed_match_t *match);
 
 // Of both teams.
 uint32_t count_soldiers(const arena_t *arena);
+
+// ---- Detour's crowd, kept at the soldiers' places and sent to their goals (warzone_shadow.c)
+
+typedef struct shadow_t shadow_t;
+
+// For the match's first `count` bodies. The navmesh is Detour's.
+shadow_t *make_shadow(void *navmesh, uint32_t count);
+// Call it after each step of the match.
+void track_match(shadow_t *shadow, const arena_t *arena);
+// Updates the crowd once for each step that was tracked since the last call, and sets those steps' COST_DETOUR.
+void catch_up(shadow_t *shadow, float seconds, costs_t *steps);
+void free_shadow(shadow_t *shadow);
 
 #endif

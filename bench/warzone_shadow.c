@@ -18,7 +18,15 @@ typedef struct follower_t {
     bool has_goal;
 } follower_t;
 
+// A soldier, after a step.
+typedef struct track_t {
+    wits_vec3 position;
+    follower_t wish;
+} track_t;
+
 struct shadow_t {
+    track_t *tracks; // `count` for each step that the crowd has yet to follow
+    uint32_t steps;
     void *navmesh, *crowd; // the crowd is made after the first step, in which the soldiers are placed
     uint32_t count;
     wits_vec3 *positions;
@@ -37,6 +45,7 @@ shadow_t *make_shadow(void *navmesh, uint32_t count) {
 void free_shadow(shadow_t *shadow) {
     if (!shadow) return;
     detour_crowd_destroy(shadow->crowd);
+    free(shadow->tracks);
     free(shadow->positions);
     free(shadow->followers);
     free(shadow);
@@ -46,13 +55,10 @@ static bool are_apart(wits_vec3 a, wits_vec3 b, float distance) {
     return distance_between(a, b) > distance;
 }
 
-static void follow(shadow_t *shadow, const arena_t *arena, uint32_t index) {
-    arena_body_t body;
-    if (!arena_get_body(arena, index, &body)) return;
-    follower_t *follower = &shadow->followers[index], wanted = {0};
-    wanted.has_goal = get_goal(arena_world(arena), body.agent, &wanted.goal);
-    if (are_apart(shadow->positions[index], body.position, ASTRAY)) {
-        detour_crowd_place(shadow->crowd, index, &body.position);
+static void follow(shadow_t *shadow, uint32_t index, const track_t *track) {
+    follower_t *follower = &shadow->followers[index], wanted = track->wish;
+    if (are_apart(shadow->positions[index], track->position, ASTRAY)) {
+        detour_crowd_place(shadow->crowd, index, &track->position);
         follower->has_goal = false;
     }
     if (wanted.has_goal == follower->has_goal && !(wanted.has_goal && are_apart(wanted.goal, follower->goal, NEW_GOAL)))
@@ -64,15 +70,27 @@ static void follow(shadow_t *shadow, const arena_t *arena, uint32_t index) {
         detour_crowd_stop(shadow->crowd, index);
 }
 
-double update_shadow(shadow_t *shadow, const arena_t *arena, float seconds) {
-    if (!shadow->crowd) {
-        arena_body_t body;
-        for (uint32_t i = 0; i < shadow->count && arena_get_body(arena, i, &body); i++)
-            shadow->positions[i] = body.position;
+void track_match(shadow_t *shadow, const arena_t *arena) {
+    shadow->tracks = must_resize(shadow->tracks, (size_t)(shadow->steps + 1) * shadow->count, sizeof(track_t));
+    track_t *tracks = shadow->tracks + (size_t)shadow->steps++ * shadow->count;
+    for (uint32_t i = 0; i < shadow->count; i++) {
+        arena_body_t body = {0};
+        arena_get_body(arena, i, &body);
+        tracks[i] = (track_t){.position = body.position};
+        tracks[i].wish.has_goal = get_goal(arena_world(arena), body.agent, &tracks[i].wish.goal);
+    }
+}
+
+void catch_up(shadow_t *shadow, float seconds, costs_t *steps) {
+    if (shadow->steps && !shadow->crowd) {
+        for (uint32_t i = 0; i < shadow->count; i++) shadow->positions[i] = shadow->tracks[i].position;
         shadow->crowd = detour_crowd_create(shadow->navmesh, shadow->positions, shadow->count);
     }
-    for (uint32_t i = 0; i < shadow->count; i++) follow(shadow, arena, i);
-    double began = thread_clock();
-    detour_crowd_update(shadow->crowd, seconds, shadow->positions, shadow->count);
-    return thread_clock() - began;
+    for (size_t step = 0; step < shadow->steps; step++) {
+        for (uint32_t i = 0; i < shadow->count; i++) follow(shadow, i, &shadow->tracks[step * shadow->count + i]);
+        double began = thread_clock();
+        detour_crowd_update(shadow->crowd, seconds, shadow->positions, shadow->count);
+        steps[step].of[COST_DETOUR] = thread_clock() - began;
+    }
+    shadow->steps = 0;
 }

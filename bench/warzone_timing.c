@@ -84,7 +84,7 @@ uint32_t count_soldiers(const arena_t *arena) {
     return report.teams[0].size + report.teams[1].size;
 }
 
-void begin_match(timed_match_t *match, const arena_desc_t *desc, bool is_profiled, void *detour) {
+void begin_match(timed_match_t *match, const arena_desc_t *desc, bool is_profiled) {
     *match = (timed_match_t){.step_seconds = (float)arena_scenario_step(desc->scenario) / (float)WITS_SECOND,
                              .open = {COST_HOST}};
     wits_error error;
@@ -92,7 +92,6 @@ void begin_match(timed_match_t *match, const arena_desc_t *desc, bool is_profile
     wits_profiler profiler = {sizeof profiler, enter, leave, match};
     arena_set_profiler(match->arena, &profiler);
     if (is_profiled) must(wits_set_profiler(arena_world(match->arena), &profiler), arena_world(match->arena));
-    if (detour) match->shadow = make_shadow(detour, count_soldiers(match->arena));
 }
 
 bool time_step(timed_match_t *match) {
@@ -103,11 +102,9 @@ bool time_step(timed_match_t *match) {
     if (arena_step(match->arena, &error)) exit(complain("%s", error.message));
     charge(match);
     for (uint32_t i = 0; i < COST_AI; i++) match->step.of[COST_AI] += match->step.of[i];
-    if (match->shadow) match->step.of[COST_DETOUR] = update_shadow(match->shadow, match->arena, match->step_seconds);
     return true;
 }
 
 void end_match(timed_match_t *match) {
-    free_shadow(match->shadow);
     arena_destroy(match->arena);
 }
