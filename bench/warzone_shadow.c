@@ -3,10 +3,10 @@
 // Only the crowd's update is timed, and not placing its agents or giving them goals.
 #include <stdlib.h>
 
-#include "goals.h"
 #include "nav_crowd.h"
 #include "nav_levels.h"
 #include "warzone.h"
+#include "wits/move.h"
 
 // In metres. An agent that is farther than this from its soldier, who may have respawned, is put back beside him.
 #define ASTRAY 5.0f
@@ -76,8 +76,9 @@ void track_match(shadow_t *shadow, const arena_t *arena) {
     for (uint32_t i = 0; i < shadow->count; i++) {
         arena_body_t body = {0};
         arena_get_body(arena, i, &body);
-        tracks[i] = (track_t){.position = body.position};
-        tracks[i].wish.has_goal = get_goal(arena_world(arena), body.agent, &tracks[i].wish.goal);
+        wits_move move = {0};
+        if (body.agent) must(wits_get_moves(arena_world(arena), &body.agent, &move, sizeof move, 1), NULL);
+        tracks[i] = (track_t){body.position, {move.goal, move.state == WITS_MOVE_WALKING}};
     }
 }
 

@@ -35,6 +35,7 @@ typedef struct wits_move {
     wits_vec3 position; // where on the ground that leads in a step like the last; for a game with no physics
     uint32_t state;
     uint32_t failure; // of its last `go`, until another finds a path; or zero
+    wits_vec3 goal;   // while it is walking, where the path that it is on ends; otherwise zero
 } wits_move;
 
 // What the last step worked out for agents[i]. `stride` is sizeof(wits_move). A stale handle's move is zero and its

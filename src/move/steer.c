@@ -319,11 +319,12 @@ void wits_steer(wits_world *world) {
 wits_move wits_move_at(const moving_t *moving, const block_t *block, uint32_t lane) {
     const mover_t *mover = mover_at(moving, block, lane);
     wits_move move = {
-        .position = position_at(moving, block, lane), mover ? mover->state : 0, mover ? mover->failure : 0};
+        .position = position_at(moving, block, lane), mover ? mover->state : 0, .failure = mover ? mover->failure : 0};
     if (mover && (move.state == WITS_MOVE_WALKING || move.state == WITS_MOVE_YIELDING)) {
         move.velocity = mover->walker.velocity;
         move.position = mover->walker.position;
     }
+    if (mover && move.state == WITS_MOVE_WALKING) move.goal = mover->walker.goal.position;
     return move;
 }
 

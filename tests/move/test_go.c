@@ -196,6 +196,7 @@ TEST(a_step_of_no_length_leaves_no_stale_move) {
     for (uint32_t i = 0; i < 2; i++) {
         assert_int_equal(field->moves[i].state, i ? WITS_MOVE_WALKING : WITS_MOVE_STANDING);
         assert_int_equal(vec3_length(field->moves[i].velocity) > 0, i);
+        assert_true(vec3_length(vec3_subtract(field->moves[i].goal, i ? east : (wits_vec3){0})) < 0.3f);
         assert_true(distance_to(field, i, field->moves[i].position) == 0);
     }
     close_field(field);

@@ -230,6 +230,23 @@ static void check_gates(board_t *board, const wits_terrain *terrain, const wits_
     board->gate_checks = checks;
 }
 
+static known_place_t *place_of_center(const board_t *board, wits_vec3 position) {
+    uint64_t key = ((uint64_t)float_bits(position.x) << 32 | float_bits(position.z)) ^ float_bits(position.y);
+    return &board->centers[scramble(key) & board->center_mask];
+}
+
+// One that loses its place to another is only looked up the slow way.
+static void find_centers(board_t *board, const wits_terrain *terrain) {
+    while (board->center_mask / 8 < board->count) board->center_mask = 2 * board->center_mask + 1;
+    board->centers = BUMP_NEW(&board->bump, known_place_t, (size_t)board->center_mask + 1);
+    for (uint32_t i = 0; i <= board->center_mask; i++) board->centers[i].position.x = INFINITY;
+    for (uint32_t i = 0; i < board->count; i++) {
+        wits_vec3 center = terrain->graph.regions[i].center;
+        *place_of_center(board, center) = (known_place_t){
+            center, region_at(&terrain->graph, &terrain->lattice, terrain->navmesh, center, GROUND_REACH)};
+    }
+}
+
 static void lay_on_regions(board_t *board, const wits_world *world, others_t others) {
     const wits_terrain *terrain = wits_terrain_of(world);
     const wits_navmesh *navmesh = navmesh_under(world, terrain);
@@ -239,6 +256,7 @@ static void lay_on_regions(board_t *board, const wits_world *world, others_t oth
     board->layout = terrain ? terrain->digest : 0;
     board->lattice.spacing = 1;
     make_slots(board, count, 0, count);
+    if (terrain && count) find_centers(board, terrain);
     if (terrain && navmesh) check_gates(board, terrain, navmesh, others);
     for (uint32_t i = 0; i < count; i++) {
         board->slots[i] = i;
@@ -287,6 +305,9 @@ uint32_t wits_find_on_board(const wits_world *world, const board_t *board, wits_
     if (!board->count || !is_within_bounds(position)) return NONE;
     if (board->is_open) return find_on_open_ground(&board->lattice, position);
     if (!board->is_of_regions) return wits_cell_at(&board->lattice, navmesh_of(world), position, GROUND_REACH);
+    const known_place_t *known = place_of_center(board, position);
+    if (known->position.x == position.x && known->position.y == position.y && known->position.z == position.z)
+        return known->cell;
     const wits_terrain *terrain = wits_terrain_of(world);
     return region_at(&terrain->graph, &terrain->lattice, terrain->navmesh, position, GROUND_REACH);
 }

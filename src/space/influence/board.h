@@ -19,6 +19,12 @@ typedef struct gate_check_t {
     bool is_shut;
 } gate_check_t;
 
+// Where a position was found when the board was laid.
+typedef struct known_place_t {
+    wits_vec3 position;
+    uint32_t cell;
+} known_place_t;
+
 typedef struct board_t {
     bump_t bump; // holds the rest
     uint64_t key;
@@ -38,6 +44,9 @@ typedef struct board_t {
     uint32_t *addresses;
     uint8_t *masks; // by slot
     ARRAY(passage_t) passages;
+    // The regions' centres, at which each route reads the map, by a hash. Null on a grid, and with no regions.
+    known_place_t *centers;
+    uint32_t center_mask;
 } board_t;
 
 // The cell of a grid that has the address, or NONE.
