@@ -19,8 +19,8 @@ bool wits_fit_finder(finder_t *finder, const wits_allocator *allocator, const wi
         finder->notes = (gate_note_t *)(finder->heap.items + entries);
         finder->visits = (visit_t *)(finder->notes + terrain->graph.gate_count);
         uint32_t *words = (uint32_t *)(finder->visits + regions);
-        finder->visited = (roster_t){words, words + regions, 0};
-        finder->chain = (roster_t){words + 2 * regions, words + 3 * regions, 0};
+        finder->visited = (index_set_t){words, words + regions, 0};
+        finder->chain = (index_set_t){words + 2 * regions, words + 3 * regions, 0};
         finder->estimates = (float *)(words + 4 * regions);
         finder->loads = finder->estimates + regions;
     }
@@ -97,7 +97,7 @@ finding_t wits_go_on_finding(finder_t *finder, uint32_t quota, uint32_t *work) {
 
 // A way that comes back on itself loses its loop only when it sets off again over new ground, so a circuit is kept.
 static void lead_chain_to(finder_t *finder, uint32_t region) {
-    roster_t *chain = &finder->chain;
+    index_set_t *chain = &finder->chain;
     if (chain->count && place_in(chain, region) == NONE) chain->count = finder->tip + 1;
     finder->tip = enrol(chain, region);
 }
@@ -116,7 +116,7 @@ void wits_extend_chain(finder_t *finder) {
 
 uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points,
                               uint32_t capacity) {
-    const roster_t *chain = &finder->chain;
+    const index_set_t *chain = &finder->chain;
     uint32_t count = CLAMP(chain->count, 2, capacity);
     for (uint32_t i = 1; i + 1 < count; i++)
         points[i] = finder->terrain->graph.regions[chain->items[(uint64_t)i * (chain->count - 1) / (count - 1)]].center;
@@ -134,7 +134,7 @@ static bool adjoins(const graph_t *graph, uint32_t from, uint32_t to) {
 
 // False if there is no way there.
 static bool add_to_chain(finder_t *finder, uint32_t region) {
-    const roster_t *chain = &finder->chain;
+    const index_set_t *chain = &finder->chain;
     if (!chain->count || adjoins(&finder->terrain->graph, chain->items[finder->tip], region)) {
         lead_chain_to(finder, region);
         return true;

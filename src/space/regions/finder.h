@@ -29,9 +29,9 @@ typedef struct quest_t {
 typedef enum finding_t { FINDING_UNFINISHED, FINDING_FOUND, FINDING_NO_WAY } finding_t;
 
 // Distinct indices in order, where each can be looked up. `places` is by index, and may hold anything.
-typedef struct roster_t {
+typedef struct index_set_t {
     uint32_t *items, *places, count;
-} roster_t;
+} index_set_t;
 
 // What was last found of a gate, on some ground and for some filter. It is only a cache.
 typedef struct gate_note_t {
@@ -48,7 +48,7 @@ typedef struct finder_t {
     size_t size;
     quest_t quest;
     heap_t heap;
-    roster_t visited, chain;
+    index_set_t visited, chain;
     uint32_t tip;       // the place in the chain that it would go on from
     gate_note_t *notes; // by gate
     visit_t *visits;    // by region, for those visited
@@ -58,15 +58,15 @@ typedef struct finder_t {
 } finder_t;
 
 // Or NONE.
-static inline uint32_t place_in(const roster_t *roster, uint32_t item) {
-    uint32_t place = roster->places[item];
-    return place < roster->count && roster->items[place] == item ? place : NONE;
+static inline uint32_t place_in(const index_set_t *set, uint32_t item) {
+    uint32_t place = set->places[item];
+    return place < set->count && set->items[place] == item ? place : NONE;
 }
 
 // Gives its place, which it keeps if it is there already.
-static inline uint32_t enrol(roster_t *roster, uint32_t item) {
-    if (place_in(roster, item) == NONE) roster->items[roster->places[item] = roster->count++] = item;
-    return roster->places[item];
+static inline uint32_t enrol(index_set_t *set, uint32_t item) {
+    if (place_in(set, item) == NONE) set->items[set->places[item] = set->count++] = item;
+    return set->places[item];
 }
 
 static inline uint32_t region_of(const wits_terrain *terrain, wits_vec3 position) {

@@ -87,7 +87,7 @@ void wits_release_route(wits_world *world, uint32_t index) {
         drop_routes(&world->state, routing->taken, agent_handle(world->state.blocks.items[index / LANES], index));
 }
 
-static void take_chain(wits_world *world, think_t *think, const route_call_t *call, const roster_t *chain) {
+static void take_chain(wits_world *world, think_t *think, const route_call_t *call, const index_set_t *chain) {
     uint32_t table = routing_of(world->state.program)->taken;
     taken_row_t own = own_row(think);
     own.until = add_durations(own.until, (wits_duration)load_wide(run_code(&think->machine, call->lasts)));
