@@ -71,6 +71,9 @@ function rateRow(label, rate, color) {
   ];
 }
 
+// A wider one would miss a base that wins two matches in three.
+const WIDEST_TELLING_INTERVAL = 1 / 3;
+
 const haveSwapped = (cell) => cell.bases.length > 0 && cell.bases[0].teams.every(Boolean);
 
 function judgeBases(cell) {
@@ -80,7 +83,8 @@ function judgeBases(cell) {
   const better = cell.bases.findIndex((base) => base.decided.interval[0] > 0.5);
   const { wins, of, interval } = cell.bases[Math.max(better, 0)].decided;
   const range = interval.map((end) => Math.round(100 * end)).join(' to ');
-  if (better < 0) return ['No bias shown', `base A wins ${range}% of decided matches`];
+  const isVague = interval[1] - interval[0] > WIDEST_TELLING_INTERVAL;
+  if (better < 0) return [isVague ? 'Too few matches' : 'No bias shown', `base A wins ${range}% of decided matches`];
   return [`Favors base ${BASES[better]}`, `it wins ${percent(wins / of)} of decided matches (${range})`];
 }
 
