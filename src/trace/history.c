@@ -5,6 +5,7 @@
 #include "world/morph.h"
 
 #include "base/status.h"
+#include "wits/chain.h"
 #include "world/codec.h"
 
 typedef struct search_t {
@@ -88,10 +89,14 @@ static wits_status find_agent(search_t *search, const char *name, sighting_t **f
 
 // ---- What it did
 
-static void apply(history_t *history, const told_step_t *step, const event_t *event) {
-    decision_t *last = &history->last;
+static void take_decision(decision_t *last, const told_step_t *step, const event_t *event) {
     *last = (decision_t){event->first.size ? event->first : last->shape, event->second, step->number, step->time,
                          last->serial + 1};
+}
+
+static void apply(history_t *history, const told_step_t *step, const event_t *event) {
+    decision_t *last = &history->last;
+    take_decision(last, step, event);
     reader_t shape = last->shape;
     for (entry_t entry; wits_read_entry(&shape, &history->program, &entry);) {
         fate_t *fate = &history->fates[entry.statement];
@@ -136,6 +141,8 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_STYLE)) history->styling = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_PLAN)) history->plans = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_ROWS)) history->rows = event.first;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_CHAIN))
+                history->links = event.kind == EVENT_CHAIN ? event.first : (reader_t){0};
             if (is_ours && event.kind == EVENT_PLANNING)
                 BUMP_PUSH(search->bump, history->plannings, (told_planning_t){step, event.first});
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
@@ -147,6 +154,26 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
         }
     }
     return true;
+}
+
+static void follow_leaders(history_t *history, const search_t *search) {
+    reader_t links = history->links;
+    for (uint32_t count = links.size ? read_below(&links, WITS_MAX_DISPATCHERS + 1) : 0; count--;) {
+        told_leader_t leader = {.index = (uint32_t)wits_read_number(&links)};
+        leader.generation = (uint32_t)wits_read_number(&links);
+        BUMP_PUSH(search->bump, history->leaders, leader);
+    }
+    for (const told_step_t *step = search->first; history->leaders.count && step <= search->last; step++) {
+        reader_t events = step->events;
+        for (event_t event; wits_read_event(&events, &history->program, &event);) {
+            for (uint32_t i = 0; i < history->leaders.count; i++) {
+                told_leader_t *leader = &history->leaders.items[i];
+                if (event.agent != leader->index) continue;
+                if (event.kind == EVENT_SPAWN) leader->is_seated = event.generation == leader->generation;
+                if (event.kind == EVENT_DECISION && leader->is_seated) take_decision(&leader->last, step, &event);
+            }
+        }
+    }
 }
 
 // ---- What was true
@@ -284,6 +311,7 @@ wits_status wits_replay(wits_recording *recording, const char *name, uint64_t nu
     history->agent = agent;
     history->beliefs = BUMP_NEW(search.bump, told_beliefs_t, 1);
     if (!follow(history, &search, agent)) return FAIL(error, WITS_ERROR_DATA, "the recording is damaged");
+    follow_leaders(history, &search);
     name_entities(history, &search);
     if (history->program.perception.position) gather_values(history, &search, agent);
     return WITS_OK;

@@ -42,6 +42,13 @@ typedef struct told_planning_t {
     reader_t news;
 } told_planning_t;
 
+// One of the agent's dispatchers.
+typedef struct told_leader_t {
+    uint32_t index, generation;
+    bool is_seated; // and not another agent with its index
+    decision_t last;
+} told_leader_t;
+
 typedef struct told_branch_t told_branch_t;
 
 typedef struct history_t {
@@ -49,7 +56,8 @@ typedef struct history_t {
     const told_step_t *step;
     const told_name_t *character;
     const char *name;
-    reader_t tuning, styling, rows;
+    reader_t tuning, styling, rows, links;
+    ARRAY(told_leader_t) leaders;
     struct {
         const told_name_t *into; // null unless it is morphing
         uint32_t percent;
@@ -88,6 +96,9 @@ estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, b
 
 // Those that have rows (why_rows.c).
 void wits_print_relations(buffer_t *text, const history_t *history, bump_t *bump);
+
+// What its dispatchers' last decisions say of it (why_leaders.c).
+void wits_print_leaders(buffer_t *text, const history_t *history, bump_t *bump);
 
 // Its beliefs and its selections, if it has perception and a mind (why_beliefs.c).
 void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);

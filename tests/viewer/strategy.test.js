@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { chainAt } from '../../tools/viewer/recording/chain.js';
+import { leadersSay } from '../../tools/viewer/recording/leaders.js';
 import { commanderFor, strategyAt } from '../../tools/viewer/recording/strategy.js';
 import { drawn, launch, load, pageOf, scratch, withPage, wits } from './support.js';
 
@@ -23,6 +24,18 @@ test("an objective's squads have as many members as it should have, and routes t
     assert.equal(squads.flatMap(({ holder }) => members.get(holder) ?? [holder]).length, objective.ideal);
   }
   for (const { route, place } of duties) assert.ok(Math.hypot(...place.map((part, i) => part - route.at(-1)[i])) < 5);
+});
+
+test('what a commander says of a squad and of a bot is what wits why prints', () => {
+  for (const agent of [blue, duties[0].holder]) {
+    const [{ heading, lines }] = leadersSay(agent, step);
+    const printed = wits('why', file, '--agent', agent.name, '--step', String(step.number));
+    assert.equal(
+      printed.match(/^What .*:\n( {2}.*\n)*/m)[0],
+      `${heading}:\n${lines.map((line) => `  ${line}\n`).join('')}`,
+    );
+    assert.ok(lines.at(-1).includes(agent.name));
+  }
 });
 
 test('the panel lists them, and leads to a squad', async (context) => {

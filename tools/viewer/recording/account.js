@@ -1,6 +1,7 @@
 // An agent's relations, and its beliefs and selections beside the truth, in the words of `wits why`. It mirrors
 // src/trace/why_rows.c and why_beliefs.c.
 import { beliefsAt } from './beliefs.js';
+import { leadersSay } from './leaders.js';
 import { relationsAt } from './rows.js';
 import { printNumber, printValue, SECOND, TYPE } from './values.js';
 
@@ -92,7 +93,11 @@ export class Account {
     const lines = relationsAt(this.agent, this.step)
       .filter(({ rows }) => rows.length)
       .map((relation) => this.#relation(relation));
-    return [...(lines.length ? [{ heading: 'Relations', lines }] : []), ...this.#beliefSections()];
+    return [
+      ...leadersSay(this.agent, this.step),
+      ...(lines.length ? [{ heading: 'Relations', lines }] : []),
+      ...this.#beliefSections(),
+    ];
   }
 
   /** @param {ReturnType<typeof relationsAt>[number]} relation */

@@ -20,7 +20,7 @@ const ENDS = { [MARK.succeeded]: 'succeeded', [MARK.failed]: 'failed', [MARK.hal
 const WAITS = ['', 'waiting for its turn', 'waiting for the budget', 'waiting while another is asked'];
 
 export class Why {
-  /** @type {Map<Decision, (Note & { statement: Statement })[]>} */
+  /** @type {Map<Decision, (Note & { statement: Statement, subject?: bigint })[]>} */
   #notes = new Map();
 
   /** @param {Agent} agent @param {Name} character @param {Step} step */
@@ -132,6 +132,11 @@ export class Why {
       });
   }
 
+  /** Each note's `subject` is its first value, if that is an entity. */
+  lastNotes() {
+    return this.story.last ? this.#readNotes(this.story.last) : [];
+  }
+
   /** @param {Name} parameter */
   parameter(parameter) {
     return this.agent.parameterAt(parameter, this.step);
@@ -192,9 +197,11 @@ export class Why {
     try {
       for (const { statement, phrasing } of shape.entries) {
         if (!phrasing) continue;
-        const printed = phrasing.types.map((type) => printValue(readValue(values, type), type, time, nameOf));
+        const read = phrasing.types.map((type) => readValue(values, type));
+        const printed = phrasing.types.map((type, i) => printValue(read[i], type, time, nameOf));
         notes.push({
           statement,
+          subject: phrasing.types[0]?.kind === TYPE.entity ? /** @type {bigint} */ (read[0]) : undefined,
           text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''),
           parameters: phrasing.parameters,
         });
