@@ -218,6 +218,22 @@ TEST(free_bots_go_cheapest_pair_first) {
     }
 }
 
+TEST(a_human_is_not_made_a_lone_guard_however_near_the_post_is) {
+    for (uint64_t seed = 1; seed <= ROUNDS(40); seed++) {
+        static allotment_t all;
+        uint64_t random = seed;
+        all = (allotment_t){2, 4, .aim_count = 2};
+        all.aims[0] = (aim_t){anywhere(&random), 1, .most = BOTS};
+        all.aims[1] = (aim_t){anywhere(&random), 1, 1, 1, .serial = 1};
+        for (uint32_t count = 3 + pick(&random, 8); count--;) add_bot(&all, &random);
+        allotted_bot_t *human = &all.bots[pick(&random, all.bot_count)];
+        human->is_human = true;
+        human->position = all.aims[1].place;
+        allot(&all);
+        assert_true(size_of(&all, human->squad) > 1);
+    }
+}
+
 TEST(the_spread_scales_from_one_bot_up) {
     static const uint32_t expected[][4] = {{1, 1, 0, 0}, {2, 2, 0, 0}, {3, 3, 0, 0},  {4, 2, 2, 0},
                                            {5, 3, 2, 0}, {8, 5, 3, 0}, {12, 6, 4, 2}, {18, 9, 6, 3}};
@@ -232,4 +248,4 @@ TEST(the_spread_scales_from_one_bot_up) {
 
 RUN_TESTS(CASE(every_bot_is_placed_as_promised_and_stays_until_there_is_cause),
           CASE(a_newcomer_moves_nobody_unless_a_squad_is_made_for_him), CASE(free_bots_go_cheapest_pair_first),
-          CASE(the_spread_scales_from_one_bot_up))
+          CASE(a_human_is_not_made_a_lone_guard_however_near_the_post_is), CASE(the_spread_scales_from_one_bot_up))

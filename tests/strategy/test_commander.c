@@ -46,7 +46,10 @@ static wits_value duty_of(army_t *army, wits_agent squad, const char *name) {
 }
 
 static void recruit(army_t *army, wits_vec3 position) {
-    wits_agent bot = army->bots[army->count++] = spawn_one(army->world, army->program, "bot");
+    wits_agent bot;
+    wits_entity entity = ++army->entities;
+    assert_ok(wits_spawn(army->world, id_of(army->program, WITS_KIND_CHARACTER, "bot"), &entity, &bot, 1));
+    army->bots[army->count++] = bot;
     put(army, bot, "position", vector(position));
     assert_ok(wits_join(army->world, bot, army->chief));
 }
@@ -76,8 +79,8 @@ static wits_agent squad_of(army_t *army, wits_agent bot) {
     wits_agent above[3] = {0};
     uint32_t count;
     assert_ok(wits_get_dispatchers(army->world, bot, above, 3, &count));
-    assert_true(count <= 2 && above[0] == army->chief);
-    return above[1];
+    assert_true(count <= 2 && (above[0] == army->chief || above[1] == army->chief));
+    return above[above[0] == army->chief];
 }
 
 static uint32_t count_members(army_t *army, wits_agent dispatcher) {
@@ -105,7 +108,7 @@ static void post(army_t *army, wits_agent agent, const char *report) {
 // Returns whether that is cause for a reshuffle.
 static bool play_event(army_t *army, uint64_t random) {
     static const char *const reports[] = {"duty_done", "duty_failed", "need_help"};
-    uint32_t event = army->count ? pick(&random, 12) : 0, index = pick(&random, MAX(army->count, 1));
+    uint32_t event = army->count ? pick(&random, 14) : 0, index = pick(&random, MAX(army->count, 1));
     wits_agent bot = army->bots[index];
     if (event < 3) recruit(army, anywhere(&random));
     if (event == 3) {
@@ -124,10 +127,18 @@ static bool play_event(army_t *army, uint64_t random) {
         assert_ok(pick(&random, 2) ? wits_withdraw(army->world, bot, squad) : wits_despawn(army->world, squad));
     }
     if (event == 7) post(army, squad_of(army, bot), reports[pick(&random, 3)]);
+    if (event == 12) {
+        assert_ok(wits_withdraw(army->world, bot, army->chief));
+        assert_ok(wits_join(army->world, bot, army->chief));
+    }
+    if (event == 13) {
+        wits_agent from = squad_of(army, bot), to = squad_of(army, army->bots[pick(&random, army->count)]);
+        if (from != to) assert_ok(wits_transfer(army->world, bot, from, to));
+    }
     if (event > 7) put(army, bot, "position", vector(anywhere(&random)));
     if (event > 8) put(army, bot, "alive", (wits_value){WITS_TYPE_BOOL, .integer = pick(&random, 2)});
     if (event > 9) put(army, bot, "class", *INT_VALUE(pick(&random, 3)));
-    return event < 7;
+    return event < 7 || event == 13;
 }
 
 static void check_squads(army_t *army) {
@@ -183,6 +194,74 @@ TEST(random_matches_keep_their_promises_and_are_the_same_awake_and_through_saves
         }
         for (uint32_t i = 0; i < 3; i++) wits_world_destroy(armies[i].world);
     }
+    wits_program_destroy(program);
+}
+
+TEST(a_human_stays_in_the_squad_that_the_game_moves_him_to) {
+    static army_t army;
+    wits_program *program = compile_scenes();
+    open_army(&army, program, 0);
+    put_site(&army, 0, 1, (wits_vec3){50, 0, 0}, 1);
+    put_site(&army, 1, 2, (wits_vec3){-50, 0, 0}, 1);
+    for (int i = 0; i < 4; i++) recruit(&army, (wits_vec3){i < 2 ? 40 : -40, 0, 0});
+    put(&army, army.bots[0], "is_played", (wits_value){WITS_TYPE_BOOL, .integer = 1});
+    run(&army, 4);
+    wits_agent chosen = squad_of(&army, army.bots[3]);
+    assert_ok(wits_transfer(army.world, army.bots[0], squad_of(&army, army.bots[0]), chosen));
+    run(&army, 4);
+    assert_true(squad_of(&army, army.bots[0]) == chosen);
+    assert_int_equal(count_members(&army, chosen), 2);
+    assert_int_equal(count_members(&army, squad_of(&army, army.bots[1])), 2);
+    wits_world_destroy(army.world);
+    wits_program_destroy(program);
+}
+
+// ---- Threads and rollback
+
+enum { SIDES = 4, BYSTANDERS = 64 };
+
+// The sides share a world. Bystanders put each commander in a block of his own, and so on any thread.
+static void open_sides(army_t *sides, const wits_program *program, const wits_jobs *jobs) {
+    wits_world *world = make_world(program, 0, jobs);
+    for (uint32_t i = 0; i < SIDES; i++) {
+        sides[i] =
+            (army_t){program, world, spawn_one(world, program, "chief"), .entities = (wits_entity)1000 * (i + 1)};
+        put_first_sites(&sides[i], i + 1);
+        for (uint32_t k = 0; k < 6; k++) recruit(&sides[i], (wits_vec3){(float)k, 0, 0});
+        for (uint32_t k = 0; k < BYSTANDERS; k++) spawn_one(world, program, "turret");
+    }
+    run(sides, 2);
+}
+
+// It ends just after the changes, with spawns, letters and reviews still to come.
+static uint64_t play_round(army_t *sides, uint64_t seed) {
+    run(sides, 3);
+    for (uint32_t i = 0; i < SIDES; i++) check_squads(&sides[i]);
+    for (uint32_t i = 0; i < SIDES; i++) play_event(&sides[i], scramble(seed * SIDES + i));
+    run(sides, seed % 2);
+    return hash_of(sides->world);
+}
+
+TEST(several_commanders_are_the_same_on_threads_and_after_rollbacks) {
+    static army_t plain[SIDES], rolled[SIDES], kept[SIDES];
+    wits_program *program = compile_scenes();
+    wits_pool *pool;
+    wits_snapshot *snapshot = NULL;
+    assert_ok(wits_pool_create(3, NULL, &pool));
+    open_sides(plain, program, NULL);
+    open_sides(rolled, program, wits_pool_jobs(pool));
+    for (uint64_t round = 0; round < ROUNDS(60); round++) {
+        assert_ok(wits_snapshot_take(rolled->world, &snapshot));
+        memcpy(kept, rolled, sizeof kept);
+        play_round(rolled, 1000 + round);
+        assert_ok(wits_snapshot_restore(rolled->world, snapshot));
+        memcpy(rolled, kept, sizeof kept);
+        assert_int_equal(play_round(rolled, round), play_round(plain, round));
+    }
+    wits_snapshot_destroy(snapshot);
+    wits_world_destroy(plain->world);
+    wits_world_destroy(rolled->world);
+    wits_pool_destroy(pool);
     wits_program_destroy(program);
 }
 
@@ -339,7 +418,7 @@ TEST(routes_and_regroup_points_keep_away_from_peril_and_from_each_other) {
 
 // ---- Reasons, limits and mistakes
 
-static const char *why_of(army_t *army) {
+static const char *why_of(army_t *army, const char *agent) {
     text_t bytes = {0};
     wits_recording *recording;
     wits_recording_info info = {.size = sizeof info};
@@ -350,7 +429,7 @@ static const char *why_of(army_t *army) {
     assert_ok(wits_record_stop(army->world));
     assert_ok(wits_recording_open(bytes.bytes, bytes.length, NULL, &recording, NULL));
     assert_ok(wits_recording_get_info(recording, &info));
-    assert_ok(wits_why(recording, "chief", info.last_step, NULL, &text, NULL));
+    assert_ok(wits_why(recording, agent, info.last_step, NULL, &text, NULL));
     text = text_of("%s", text);
     wits_recording_destroy(recording);
     clear(&bytes);
@@ -367,7 +446,7 @@ TEST(why_says_how_each_squad_and_bot_came_to_be_where_it_is) {
     run(&army, 2);
     put_site(&army, 1, 2, (wits_vec3){-50, 0, 0}, 3);
     run(&army, 4);
-    const char *why = why_of(&army);
+    const char *why = why_of(&army, "chief");
     assert_contains(why, "weighs 1; no squad can be spared for it");
     assert_contains(why, "weighs 3; bots ready: 2 of 2");
     assert_contains(why, "was the nearest to spare, at 68 m");
@@ -375,11 +454,29 @@ TEST(why_says_how_each_squad_and_bot_came_to_be_where_it_is) {
     assert_contains(why, "joined when he was free, 4 m from it, with 1 of his class in it");
     assert_contains(why, "; there is none");
 
+    assert_ok(wits_set_name(army.world, squad_of(&army, army.bots[0]), "alpha"));
+    for (uint32_t i = 0; i < 2; i++) assert_ok(wits_set_name(army.world, army.bots[i], i ? "bob" : "ann"));
+    const char *reasons =
+        "What chief says of it:\n  zone:\n"
+        "    number 2 at vec3(-50, 0, 0) weighs 3; bots ready: 2 of 2\n"
+        "      squad alpha was the nearest to spare, at 68 m; alpha follows 'advance' at vec3(-50, 0, 0)\n";
+    assert_contains(why = why_of(&army, "alpha"), reasons);
+    assert_null(strstr(why, "joined when"));
+    assert_contains(why = why_of(&army, "bob"), text_of("%s        bob joined when he was free, 4 m", reasons));
+    assert_null(strstr(why, "ann joined"));
+    wits_value mark[] = {{WITS_TYPE_ENTITY, .entity = 5}, vector((wits_vec3){0})};
+    assert_ok(
+        wits_set_rows(army.world, id_of(program, WITS_KIND_RELATION, "marked"), &army.chief, &(uint32_t){1}, 1, mark));
+    run(&army, 2);
+    assert_contains(why_of(&army, "bob"),
+                    "  bounty:\n    the one at vec3(0, 0, 0) weighs 1; bots ready: 1 of 1\n      bob was the best");
+    assert_null(strstr(why_of(&army, "ann"), "bounty"));
+
     while (army.count < 257) recruit(&army, (wits_vec3){(float)army.count, 0, 0});
     for (uint32_t i = 0; i < 65; i++) put_site(&army, i, i + 1, (wits_vec3){0, 0, (float)i}, 1);
     run(&army, 2);
-    assert_contains(why_of(&army),
-                    "bots left out, as only 256 can be in squads: 1; objectives left out, as there can be only 64: 1");
+    assert_contains(why_of(&army, "chief"),
+                    "bots left out, as only 256 can be in squads: 1; objectives left out, as there can be only 64: 2");
     assert_true(squad_of(&army, army.bots[255]) && !squad_of(&army, army.bots[256]));
     wits_world_destroy(army.world);
     wits_program_destroy(program);
@@ -405,6 +502,9 @@ TEST(mistakes_are_named) {
         {"objective a at position { advance when duty.mood > 1 }", "'duty' has no value 'mood'"},
         {"objective a for place(n) at position { advance }", "place"},
         {"objective a at position { advance }\nobjective a at position { defend }", "already an objective 'a'"},
+        {"objective a at position weight squad.size { advance }", "only its duties can read 'squad'"},
+        {"objective a at position at_least 3 at_most 2 { advance }", "'at_least' is more than 'at_most'"},
+        {"objective a at position prefer 1 { advance }", "just after 'solo'"},
         {"squads team", "one 'squads' line"},
         {"mix it", "'by'"},
         {"regroup for site(_, spot)", "'at'"},
@@ -438,8 +538,24 @@ TEST(mistakes_are_named) {
     clear(&duties);
 }
 
+TEST(a_line_about_bots_that_reads_none_is_warned_of) {
+    static const char *const lines[] = {"ready when %sposition.y > 0", "mix by %sposition",
+                                        "objective a at position solo prefer %sposition.x weight 2 { advance }"};
+    for (uint32_t i = 0; i < 2 * COUNT_OF(lines); i++) {
+        const char *line = lines[i / 2], *hole = strstr(line, "%s");
+        const char *source = text_of("fact position: vec3\ncharacter bot\nsquad team { leads bot }\n"
+                                     "commander c {\nleads bot\nsquads team\nhuman when false\n%.*s%s%s\n}",
+                                     (int)(hole - line), line, i % 2 ? "it." : "", hole + 2);
+        ran_t ran = RUN_WITS("check", scratch_file("bots/a.wits", source));
+        assert_int_equal(strstr(text_of("%s%s", ran.out, ran.err), "the same for every bot") != NULL, i % 2 == 0);
+    }
+}
+
 RUN_TESTS(CASE(the_scenes_pass), CASE(it_survives_damaged_saves_and_a_lack_of_memory),
           CASE(random_matches_keep_their_promises_and_are_the_same_awake_and_through_saves),
+          CASE(a_human_stays_in_the_squad_that_the_game_moves_him_to),
+          CASE(several_commanders_are_the_same_on_threads_and_after_rollbacks),
           CASE(a_reload_keeps_squads_at_their_objectives_and_follows_new_lines),
           CASE(routes_and_regroup_points_keep_away_from_peril_and_from_each_other),
-          CASE(why_says_how_each_squad_and_bot_came_to_be_where_it_is), CASE(mistakes_are_named))
+          CASE(why_says_how_each_squad_and_bot_came_to_be_where_it_is), CASE(mistakes_are_named),
+          CASE(a_line_about_bots_that_reads_none_is_warned_of))

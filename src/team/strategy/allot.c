@@ -3,6 +3,8 @@
 
 // In metres: what an exchange must save, for a bot who asks only to be nearer.
 #define WORTHWHILE 10.0f
+// In metres: what it costs for a human to be alone in a squad.
+#define LONELY 1e5f
 
 // ---- Squads' members
 
@@ -186,10 +188,17 @@ static bool has_vacancy(const allotment_t *allotment, uint32_t index) {
     return squad->size < aim->smallest || (squad->size < allotment->largest && aim->actual < aim->ideal);
 }
 
+// A human there would have nobody to support him, and the aim no bot.
+static bool is_lone_post(const allotment_t *allotment, uint32_t squad) {
+    const aim_t *aim = &allotment->aims[allotment->squads[squad].aim];
+    return aim->ideal == aim->squads;
+}
+
 static void consider(const allotment_t *allotment, uint32_t bot, uint32_t squad, vacancy_t *best) {
     if (!has_vacancy(allotment, squad)) return;
     float cost = gap_between(allotment->bots[bot].position, allotment->squads[squad].center) +
                  allotment->mix_cost * (float)count_alike(allotment, bot, squad, NONE);
+    if (allotment->bots[bot].is_human && is_lone_post(allotment, squad)) cost += LONELY;
     if (best->squad == NONE || cost < best->cost || (cost == best->cost && squad < best->squad))
         *best = (vacancy_t){squad, cost};
 }
@@ -204,7 +213,12 @@ static void update_vacancy(const allotment_t *allotment, uint32_t bot, uint32_t 
     for (uint32_t squad = 0; squad < allotment->squad_count; squad++) consider(allotment, bot, squad, best);
 }
 
-// The cheapest pair goes first.
+// Humans go first, while there is still a choice, and then the cheapest pair.
+static bool is_placed_before(const allotment_t *allotment, const vacancy_t *vacancies, uint32_t a, uint32_t b) {
+    if (allotment->bots[a].is_human != allotment->bots[b].is_human) return allotment->bots[a].is_human;
+    return vacancies[a].cost < vacancies[b].cost;
+}
+
 static void place_free_bots(allotment_t *allotment) {
     vacancy_t vacancies[MAX_COMMANDED_BOTS];
     for (uint32_t filled = NONE;;) {
@@ -212,7 +226,7 @@ static void place_free_bots(allotment_t *allotment) {
         for (uint32_t i = 0; i < allotment->bot_count; i++) {
             if (allotment->bots[i].squad != NONE) continue;
             update_vacancy(allotment, i, filled, &vacancies[i]);
-            if (vacancies[i].squad != NONE && (chosen == NONE || vacancies[i].cost < vacancies[chosen].cost))
+            if (vacancies[i].squad != NONE && (chosen == NONE || is_placed_before(allotment, vacancies, i, chosen)))
                 chosen = i;
         }
         if (chosen == NONE) return;

@@ -30,7 +30,14 @@ typedef struct allotted_squad_t {
 } allotted_squad_t;
 
 typedef enum plea_t { PLEA_NONE, PLEA_IF_NEARER, PLEA_ANYWHERE } plea_t;
-typedef enum placing_t { PLACED_FREE, PLACED_RELEASED, PLACED_AS_ASKED, PLACED_IN_EXCHANGE, PLACING_COUNT } placing_t;
+typedef enum placing_t {
+    PLACED_FREE,
+    PLACED_RELEASED,
+    PLACED_AS_ASKED,
+    PLACED_IN_EXCHANGE,
+    PLACED_BY_OTHERS,
+    PLACING_COUNT
+} placing_t;
 
 typedef struct allotted_bot_t {
     wits_vec3 position;

@@ -3,6 +3,7 @@
 
 enum {
     SAYS_GOAL,
+    SAYS_NUMBERED_GOAL,
     SAYS_HEADS,
     SAYS_NO_WEIGHT,
     SAYS_TOO_FEW,
@@ -34,7 +35,10 @@ enum {
     }
 
 static const phrasing_t sayings[SAYINGS] = {
-    [SAYS_GOAL] = {GOAL_LINE "number " SLOT " at " SLOT " weighs " SLOT, {INT_TYPE, VEC3_TYPE, FLOAT_TYPE}, .count = 3},
+    [SAYS_GOAL] = {GOAL_LINE "the one at " SLOT " weighs " SLOT, {VEC3_TYPE, FLOAT_TYPE}, .count = 2},
+    [SAYS_NUMBERED_GOAL] = {GOAL_LINE "number " SLOT " at " SLOT " weighs " SLOT,
+                            {INT_TYPE, VEC3_TYPE, FLOAT_TYPE},
+                            .count = 3},
     [SAYS_HEADS] = {"bots ready: " SLOT " of " SLOT, {INT_TYPE, INT_TYPE}, .count = 2},
     [SAYS_NO_WEIGHT] = {.text = "so it gets nobody"},
     [SAYS_TOO_FEW] = {.text = "no squad can be spared for it"},
@@ -62,6 +66,7 @@ static const phrasing_t sayings[SAYINGS] = {
     [SAYS_PLACED + PLACED_RELEASED] = HOW_PLACED("joined when another squad released him"),
     [SAYS_PLACED + PLACED_AS_ASKED] = HOW_PLACED("joined when he asked to move"),
     [SAYS_PLACED + PLACED_IN_EXCHANGE] = HOW_PLACED("joined in exchange for one who asked to move"),
+    [SAYS_PLACED + PLACED_BY_OTHERS] = {BOT_LINE SLOT " was put into it from outside", {ENTITY_TYPE}, .count = 1},
 };
 
 void wits_add_strategy_phrasings(compiler_t *compiler) {
@@ -138,7 +143,8 @@ static void explain_objective(think_t *think, const node_t *node, const objectiv
         if (goal->objective != text_key(objective->name)) continue;
         uint32_t words[5] = {goal->number, [4] = float_bits(goal->weight)};
         store_vec3(words + 1, goal->place);
-        explain(think, node, &sayings[SAYS_GOAL], words);
+        bool is_numbered = has_numbers(objective);
+        explain(think, node, &sayings[is_numbered ? SAYS_NUMBERED_GOAL : SAYS_GOAL], words + !is_numbered);
         explain(think, node,
                 &sayings[goal->ideal        ? SAYS_HEADS
                          : goal->weight > 0 ? SAYS_TOO_FEW

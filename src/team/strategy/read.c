@@ -30,6 +30,20 @@ static void name_it(command_reader_t *reader, phrase_t *phrase, const type_t *ty
     wits_add_local(reader->checker, "it", wits_make_expr(reader->checker, it));
 }
 
+static bool mentions(const term_t *term, const char *name) {
+    for (; term; term = term->next) {
+        if ((term->kind == TERM_NAME && !strcmp(term->text, name)) || mentions(term->operands, name)) return true;
+    }
+    return false;
+}
+
+// `alive` for `it.alive` compiles, but reads the commander's own.
+static void doubt_without_it(command_reader_t *reader, const term_t *term, const code_t *code) {
+    if (!term || reader->checker->reporter->count || code->constant || mentions(term, "it")) return;
+    wits_doubt(reader->builder->compiler, term->span,
+               "this reads the commander's own values, so it is the same for every bot; a bot's are read as 'it.NAME'");
+}
+
 static const bindings_t *take_sources(command_reader_t *reader, phrase_t *phrase) {
     const bindings_t *bindings = wits_read_loop(reader->builder->compiler, phrase, LOOP_EACH, STRATEGY_FRAME_WORDS);
     wits_keep_bound_letters(reader->builder, bindings, phrase->statement->span);
@@ -79,8 +93,17 @@ static void read_solo(command_reader_t *reader, phrase_t *phrase, objective_t *o
     const local_t *locals = reader->checker->locals;
     objective->is_solo = true;
     name_it(reader, phrase, MEMBER_TYPE);
-    if (wits_take(phrase, "prefer")) objective->preference = take(reader, phrase, FLOAT_TYPE, "a preference");
+    if (wits_take(phrase, "prefer")) {
+        const term_t *term = phrase->next;
+        objective->preference = take(reader, phrase, FLOAT_TYPE, "a preference");
+        doubt_without_it(reader, term, objective->preference);
+    }
     reader->checker->locals = locals;
+}
+
+// As far as can be told before the program runs. Either may be null.
+static bool is_more(const code_t *a, const code_t *b) {
+    return a && b && a->constant && b->constant && (int32_t)*a->constant > (int32_t)*b->constant;
 }
 
 static void read_clauses(command_reader_t *reader, phrase_t *phrase, objective_t *own) {
@@ -97,6 +120,11 @@ static void read_clauses(command_reader_t *reader, phrase_t *phrase, objective_t
     }
     if (!own->key) own->key = first_name(reader, own->bindings);
     if (!own->place && !phrase->next) wits_refuse_next(phrase, "'at' and the objective's place");
+    if (phrase->next && term_is(phrase->next, "prefer"))
+        wits_report(phrase->reporter, phrase->next->span, E_SYNTAX,
+                    "'prefer' picks one bot, so it comes just after 'solo'");
+    if (!phrase->reporter->count && is_more(own->least, own->most))
+        wits_report(phrase->reporter, phrase->statement->span, E_RANGE, "'at_least' is more than 'at_most'");
     if (own->is_solo && (own->least || own->most))
         wits_report(phrase->reporter, phrase->statement->span, E_SYNTAX,
                     "a solo objective is for one bot, so it has no 'at_least' or 'at_most'");
@@ -126,6 +154,7 @@ static void read_objective(command_reader_t *reader, phrase_t *phrase) {
     const term_t *name = wits_take_name(phrase, "the objective's name");
     objective_t objective = {name->text, .wording = phrase->statement->wording.whole};
     if (wits_take(phrase, "for")) objective.bindings = take_sources(reader, phrase);
+    wits_forbid_reviewed_squad(reader->checker, name->span);
     read_clauses(reader, phrase, &objective);
     if (phrase->next) wits_end_phrase(phrase);
     const statement_t *line = wits_take_block(phrase);
@@ -146,8 +175,8 @@ static void read_sizes(command_reader_t *reader, phrase_t *phrase) {
     const code_t *smallest = commander->smallest = take(reader, phrase, INT_TYPE, "a size");
     const code_t *largest = commander->largest =
         wits_take(phrase, "to") ? take(reader, phrase, INT_TYPE, "a size") : smallest;
-    if (!phrase->reporter->count && smallest->constant && largest->constant &&
-        ((int32_t)*smallest->constant < 1 || (int32_t)*largest->constant < (int32_t)*smallest->constant))
+    if (!phrase->reporter->count && smallest->constant &&
+        ((int32_t)*smallest->constant < 1 || is_more(smallest, largest)))
         wits_report(phrase->reporter, phrase->last->span, E_RANGE,
                     "a squad's size is at least 1, and the smaller comes first");
 }
@@ -160,12 +189,14 @@ static const code_t *take_when(command_reader_t *reader, phrase_t *phrase) {
 static void read_bots_line(command_reader_t *reader, phrase_t *phrase) {
     commander_t *commander = reader->commander;
     name_it(reader, phrase, MEMBER_TYPE);
+    const code_t *code = NULL;
     if (wits_take(phrase, "ready"))
-        commander->ready = take_when(reader, phrase);
+        code = commander->ready = take_when(reader, phrase);
     else if (wits_take(phrase, "human"))
-        commander->human = take_when(reader, phrase);
+        code = commander->human = take_when(reader, phrase);
     else if (wits_expect(phrase, "mix") && wits_expect(phrase, "by"))
-        commander->mix = take_value(reader, phrase, "a bot's class");
+        code = commander->mix = take_value(reader, phrase, "a bot's class");
+    if (code) doubt_without_it(reader, phrase->last, code);
 }
 
 static void read_squads_line(command_reader_t *reader, phrase_t *phrase) {

@@ -68,7 +68,7 @@ static void add_goal(review_t *review, const objective_t *objective, uint32_t bi
     goal_row_t *goal = &review->goals[index];
     *goal = recall_goal(review, identity);
     goal->objective = text_key(objective->name);
-    goal->number = objective->key && objective->key->type == INT_TYPE ? word_or(review, objective->key, 0) : 0;
+    goal->number = has_numbers(objective) ? word_or(review, objective->key, 0) : 0;
     goal->place = place_or(review, objective->place, goal->place);
     goal->is_solo = objective->is_solo;
     weigh_goal(review, objective, goal);

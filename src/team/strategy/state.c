@@ -141,6 +141,52 @@ static void leave_commander(wits_world *world, uint32_t commander, uint32_t agen
     block->errands |= lane_bit(squad % LANES);
 }
 
+// If the squad was about to let that member go, it now keeps him.
+static void recall_release(const state_t *state, uint32_t squad, member_id_t member) {
+    block_t *block = block_with(state, squad);
+    uint32_t table = chain_of(state->program)->errand_table;
+    rows_t rows = wits_rows(block, squad % LANES, table);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const chain_errand_t *errand = (const chain_errand_t *)rows.items + i;
+        if (errand->kind != ERRAND_MOVE || errand->member != member || errand->from != ONESELF || errand->to) continue;
+        wits_remove_row(state, block, squad % LANES, table, i);
+        if (rows.count == 1) block->errands &= ~lane_bit(squad % LANES);
+        return;
+    }
+}
+
+static const character_t *character_with(const state_t *state, uint32_t index) {
+    return character_at(state, block_with(state, index), index % LANES);
+}
+
+// The links are one bot's. If the first is to a commander that has no squad for him, and the second to one of its
+// squads, that is now his.
+static void adopt_squad(const state_t *state, chain_link_t above, chain_link_t within) {
+    uint32_t commander = (uint32_t)above.dispatcher, squad = (uint32_t)within.dispatcher;
+    if (!wits_is_commander(character_with(state, commander)) || !wits_is_squad(character_with(state, squad))) return;
+    member_id_t member = wits_member_id(state, squad, commander);
+    roster_row_t *row = member ? find_member(roster_at(state, commander), above.member) : NULL;
+    bot_notes_t *notes = row ? notes_on(strategy_of(state->program), row) : NULL;
+    if (!notes || load_wide(notes->squad)) return;
+    *notes = (bot_notes_t){.placing = PLACED_BY_OTHERS};
+    store_wide(notes->squad, member);
+    touch_roster(state->program, block_with(state, commander), commander % LANES);
+    recall_release(state, squad, within.member);
+}
+
+// A commander would otherwise put a bot whom the game has placed into a second squad, or into the same one again.
+void wits_join_command(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
+    const state_t *state = &world->state;
+    if (!strategy_of(state->program)) return;
+    chain_link_t made = {dispatcher, member};
+    rows_t rows = links_of(chain_of(state->program), block_with(state, agent), agent % LANES);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        chain_link_t link = ((const chain_link_t *)rows.items)[i];
+        adopt_squad(state, made, link);
+        adopt_squad(state, link, made);
+    }
+}
+
 // A commander's own moves are noted before they are made, so this finds only those that somebody else has made.
 static void leave_squad(const state_t *state, uint32_t squad, uint32_t agent) {
     rows_t rows = links_of(chain_of(state->program), block_with(state, agent), agent % LANES);
@@ -157,7 +203,7 @@ static void leave_squad(const state_t *state, uint32_t squad, uint32_t agent) {
 bool wits_leave_command(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member) {
     const state_t *state = &world->state;
     if (!strategy_of(state->program)) return false;
-    const character_t *character = character_at(state, block_with(state, dispatcher), dispatcher % LANES);
+    const character_t *character = character_with(state, dispatcher);
     if (wits_is_commander(character)) leave_commander(world, dispatcher, agent, member);
     if (wits_is_squad(character)) leave_squad(state, dispatcher, agent);
     return false;

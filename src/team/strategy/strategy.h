@@ -105,6 +105,10 @@ typedef struct objective_t {
     ARRAY(duty_line_t) lines;
 } objective_t;
 
+static inline bool has_numbers(const objective_t *objective) {
+    return objective->key && objective->key->type == INT_TYPE;
+}
+
 typedef struct commander_t {
     const strategy_t *strategy;
     const character_t *squad;
@@ -175,6 +179,7 @@ static inline bot_notes_t *notes_on(const strategy_t *strategy, roster_row_t *ro
 
 void wits_add_strategy_state(compiler_t *compiler, strategy_t *strategy);
 bool wits_mend_commanders(state_t *state);
+void wits_join_command(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
 bool wits_leave_command(wits_world *world, uint32_t dispatcher, uint32_t agent, uint64_t member);
 
 // ---- Declaring (declare.c, values.c, read.c)
@@ -188,6 +193,8 @@ void wits_check_commanders(compiler_t *compiler);
 void wits_declare_strategy_values(compiler_t *compiler, strategy_t *strategy, span_t span);
 // Until the caller puts checker->locals back, `squad` is the one in the frame.
 void wits_name_reviewed_squad(checker_t *checker, span_t span);
+// Likewise, `squad` is refused, where it would be taken for the one under review but be the commander's own.
+void wits_forbid_reviewed_squad(checker_t *checker, span_t span);
 // Sets the agent's `duty.*`. True if any has changed.
 bool wits_write_duty(const state_t *state, block_t *block, uint32_t lane, const uint32_t *words);
 draft_t *wits_build_commander(builder_t *builder, const character_t *character, const term_t *runs);

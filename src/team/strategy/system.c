@@ -11,6 +11,7 @@ const system_t wits_strategy_system = {
     .witnesses = witnesses,
     .survey = wits_survey_commanders,
     .finish = wits_check_commanders,
+    .joined = wits_join_command,
     .left = wits_leave_command,
     .mend = wits_mend_commanders,
 };

@@ -57,6 +57,7 @@ static const expr_t *use_duty(checker_t *checker, symbol_t *symbol, const term_t
 // ---- squad.NAME, in a commander's lines
 
 static const type_t reviewed_squad_type = {.kind = WITS_TYPE_BOOL, .words = 1, .name = "a squad"};
+static const type_t absent_squad_type = {.kind = WITS_TYPE_BOOL, .words = 1, .name = "a squad"};
 
 #define FRAME_FIELD(name, type) \
     { #name, type, offsetof(strategy_frame_t, name) / 4, FIELD_VALUE }
@@ -73,6 +74,10 @@ static const field_t squad_parts[] = {
 
 void wits_name_reviewed_squad(checker_t *checker, span_t span) {
     wits_add_local(checker, "squad", wits_make_constant(checker, span, &reviewed_squad_type, NULL));
+}
+
+void wits_forbid_reviewed_squad(checker_t *checker, span_t span) {
+    wits_add_local(checker, "squad", wits_make_constant(checker, span, &absent_squad_type, NULL));
 }
 
 static const expr_t *use_part_of_squad(checker_t *checker, const term_t *term) {
@@ -121,6 +126,9 @@ static const expr_t *use_duty_of_member(checker_t *checker, const expr_t *duty, 
 static const expr_t *use_part(checker_t *checker, const expr_t *whole, const term_t *term) {
     const strategy_t *strategy = strategy_of(compiler_of(checker)->program);
     if (whole->type == &reviewed_squad_type && term->kind == TERM_MEMBER) return use_part_of_squad(checker, term);
+    if (whole->type == &absent_squad_type)
+        return wits_refuse(checker, term->span, E_UNKNOWN_NAME,
+                           "an objective is weighed before it has squads, so only its duties can read 'squad'");
     if (whole->type == &members_duty_type && term->kind == TERM_MEMBER) return use_duty_of_member(checker, whole, term);
     bool is_own = whole->type == MEMBER_TYPE && term->kind == TERM_MEMBER &&
                   !wits_map_get(&checker->declared[SPACE_VALUES], hash_text(0, term->text));
