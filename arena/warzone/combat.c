@@ -94,7 +94,7 @@ static void fall(match_t *match, body_t *body) {
     body->weapon = (weapon_t){0};
     killer->record.kills++;
     tally_of(match, killer)->kills++;
-    state->news |= NEWS_OF_MATCH | NEWS_OF_FALLEN;
+    state->news |= NEWS_OF_FALLEN;
     if (body->facts.class != TACTICIAN) warzone_end_ability(match, body);
     warzone_set_gait(match, body);
     contest_note_kill(&state->contest, index_of(match, body), &contender);

@@ -173,14 +173,17 @@ static bool is_ignored(const delivery_t *delivery, const block_t *block, uint32_
     return delivery->sense->ignores >> stance_between(delivery->perception, own, delivery->faction) & 1;
 }
 
-static void deliver_to(const delivery_t *delivery, uint32_t seat) {
-    const percept_t *percept = delivery->percept;
+static bool may_listen(const delivery_t *delivery, uint32_t seat) {
     const state_t *state = &delivery->world->state;
     const block_t *block = state->blocks.items[seat / LANES];
     const character_t *character = character_at(state, block, seat % LANES);
-    if (!character->tree || (character->is_bodiless && !percept->observer) ||
-        is_ignored(delivery, block, seat % LANES) || body_at(delivery->index, seat)->entity == percept->entity)
-        return;
+    return character->tree && (!character->is_bodiless || delivery->percept->observer) &&
+           !is_ignored(delivery, block, seat % LANES) &&
+           body_at(delivery->index, seat)->entity != delivery->percept->entity;
+}
+
+static void deliver_to(const delivery_t *delivery, uint32_t seat) {
+    const percept_t *percept = delivery->percept;
     think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
     think->bit = 0;
     beliefs_t beliefs;
@@ -197,6 +200,23 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     if (index != NONE) believe(delivery, &beliefs, &acuity, prop_at(&beliefs, index), position);
     wits_close_beliefs(&beliefs);
     if (delivery->stimulus) stimulate(delivery, think, position);
+}
+
+// The listeners' props lie all over memory, so the start of each is fetched before any is needed.
+static void deliver_to_all(const delivery_t *delivery, uint32_t *seats, uint32_t count) {
+    const perception_t *perception = delivery->perception;
+    uint32_t listeners = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        seats[listeners] = seats[i];
+        listeners += may_listen(delivery, seats[i]);
+    }
+    for (uint32_t i = 0; i < listeners; i++) {
+        const block_t *block = delivery->world->state.blocks.items[seats[i] / LANES];
+        rows_t rows = wits_rows(block, seats[i] % LANES, perception->props);
+        for (size_t row = 0; row < rows.count; row++)
+            PREFETCH((const uint32_t *)rows.items + row * perception->prop_table.row_words);
+    }
+    for (uint32_t i = 0; i < listeners; i++) deliver_to(delivery, seats[i]);
 }
 
 // The longest range that any agent may have for the sense.
@@ -235,15 +255,14 @@ void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perc
             faction_by_key(perception->faction_type, percept->faction)};
         if (!delivery.sense) continue;
         if (percept->observer) {
-            if (block_of(state, percept->observer)) deliver_to(&delivery, (uint32_t)percept->observer);
+            if (block_of(state, percept->observer) && may_listen(&delivery, (uint32_t)percept->observer))
+                deliver_to(&delivery, (uint32_t)percept->observer);
             continue;
         }
         search_t search;
         wits_begin_search(&search, &senses->index, percept->position,
                           MIN(percept->reach, ranges[delivery.sense->index]));
-        while (wits_search_on(&search)) {
-            for (uint32_t k = 0; k < search.count; k++) deliver_to(&delivery, search.seats[k]);
-        }
+        while (wits_search_on(&search)) deliver_to_all(&delivery, search.seats, search.count);
     }
     state->tables[perception->percepts].count = 0;
 }

@@ -21,6 +21,7 @@ static float toll_at(void *context, wits_vec3 place) {
     uint32_t uses = 0;
     for (uint32_t i = 0; i < review->used_count; i++) {
         const used_place_t *used = &review->used[i];
+        if (LIKELY(fabsf(used->place.x - place.x) >= SAME_PLACE)) continue;
         wits_vec3 offset = vec3_subtract(used->place, place);
         uses += vec3_dot(offset, offset) < SAME_PLACE * SAME_PLACE &&
                 (wayfarer->is_regrouping ? used->is_regroup_point
