@@ -17,10 +17,10 @@ typedef struct nearest_t {
     bool underfoot; // the best is straight above or below, within the climb
 } nearest_t;
 
-static void consider_polygon(const wits_navmesh *mesh, uint32_t polygon, nearest_t *nearest) {
+static void consider_polygon(const wits_navmesh *mesh, uint32_t polygon, bool is_inside, nearest_t *nearest) {
     if (mesh->polygons[polygon].island == NONE) return;
     if (nearest->accepts && !nearest->accepts(&mesh->polygons[polygon], nearest->context)) return;
-    spot_t spot = {wits_nav_closest_in_polygon(mesh, polygon, nearest->at), polygon};
+    spot_t spot = {is_inside ? nearest->at : wits_nav_closest_in_polygon(mesh, polygon, nearest->at), polygon};
     double cell = mesh->settings.cell, aside = flat_distance_squared(spot.at, nearest->at);
     double rise = wits_nav_local_height(mesh, spot) - nearest->local[1], distance = aside * cell * cell + rise * rise;
     bool underfoot = aside <= mesh->noise * mesh->noise && fabs(rise) <= mesh->settings.climb;
@@ -60,7 +60,7 @@ static void search_tile(const wits_navmesh *mesh, const slot_t *slot, nearest_t 
         const tree_node_t *node = &tree->nodes[stack[--depth]];
         if (!may_hold_better(mesh, &node->box, nearest)) continue;
         for (uint32_t i = 0; i < node->count; i++)
-            consider_polygon(mesh, slot->first_polygon + tree->items[node->first + i], nearest);
+            consider_polygon(mesh, slot->first_polygon + tree->items[node->first + i], false, nearest);
         if (node->count) continue;
         const tree_node_t *children = &tree->nodes[node->first];
         bool nearer =
@@ -70,19 +70,23 @@ static void search_tile(const wits_navmesh *mesh, const slot_t *slot, nearest_t 
     }
 }
 
-// True only if the position is outside the polygon by more than the noise.
-static bool is_clear_of(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
+typedef enum placing_t { CLEAR_OF, AT_EDGE, WELL_INSIDE } placing_t;
+
+// A position is at the edge if it is within the noise of it, on either side.
+static placing_t placing_in(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
     const edge_t *edges = &mesh->edges[mesh->polygons[polygon].first_edge];
     uint32_t count = mesh->polygons[polygon].edge_count;
     flat_t from = edge_start(&edges[count - 1]);
-    double least = 0;
+    double hopeful = 0, wary = 1;
     for (uint32_t i = 0; i < count; i++) {
         flat_t to = edge_start(&edges[i]), along = flat_subtract(to, from);
-        double inside = flat_cross(along, flat_subtract(at, from)) + mesh->noise * (fabs(along.x) + fabs(along.z));
-        least = MIN(least, inside);
+        double inside = flat_cross(along, flat_subtract(at, from)),
+               noise = mesh->noise * (fabs(along.x) + fabs(along.z));
+        hopeful = MIN(hopeful, inside + noise);
+        wary = MIN(wary, inside - noise);
         from = to;
     }
-    return least < 0;
+    return hopeful < 0 ? CLEAR_OF : wary > 0 ? WELL_INSIDE : AT_EDGE;
 }
 
 static uint32_t boxes_meet(const box_t *a, const box_t *b) {
@@ -114,7 +118,8 @@ static void search_underfoot(const wits_navmesh *mesh, const slot_t *slot, neare
         }
         for (uint32_t i = 0; i < node->count; i++) {
             uint32_t polygon = slot->first_polygon + tree->items[node->first + i];
-            if (!is_clear_of(mesh, polygon, nearest->at)) consider_polygon(mesh, polygon, nearest);
+            placing_t placing = placing_in(mesh, polygon, nearest->at);
+            if (placing != CLEAR_OF) consider_polygon(mesh, polygon, placing == WELL_INSIDE, nearest);
         }
     }
 }

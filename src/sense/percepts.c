@@ -128,7 +128,7 @@ static bool can_sense(const delivery_t *delivery, beliefs_t *beliefs, const acui
     const sense_t *sense = delivery->sense;
     wits_vec3 offset = vec3_subtract(delivery->percept->position, beliefs->position);
     float distance = vec3_length(offset);
-    if (acuity->range == 0 || (!delivery->percept->observer && distance > acuity->range)) return false;
+    if (!delivery->percept->observer && distance > acuity->range) return false;
     if (!delivery->percept->observer && !(acuity->cone >= 360) &&
         !is_in_cone(wits_facing_of(beliefs->perception, beliefs->think), wits_cone_cosine(acuity->cone), offset,
                     distance))
@@ -186,9 +186,10 @@ static void deliver_to(const delivery_t *delivery, uint32_t seat) {
     const percept_t *percept = delivery->percept;
     think_t *think = wits_enter_agent(delivery->world->work.thinkers[0], seat);
     think->bit = 0;
+    acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
+    if (acuity.range == 0) return;
     beliefs_t beliefs;
     wits_open_beliefs(&beliefs, delivery->perception, think);
-    acuity_t acuity = acuity_of(delivery->sense, think->machine.parameters);
     uint32_t faction = delivery->faction;
     if (!can_sense(delivery, &beliefs, &acuity)) return;
     float distance = distance_between(beliefs.position, percept->position);

@@ -43,7 +43,7 @@ static uint64_t digest_letters(think_t *think, const void *data) {
 }
 
 // One pair of words, down the rows. Each pair of each row has a salt of its own.
-static uint64_t digest_column(rows_t rows, uint32_t row_words, uint32_t at, uint64_t mask) {
+static ALWAYS_INLINE uint64_t digest_column(rows_t rows, uint32_t row_words, uint32_t at, uint64_t mask) {
     uint64_t sum = 0, salt = (at / 2 + 1) * GOLDEN_GAMMA, stride = row_words / 2 * GOLDEN_GAMMA;
     for (size_t row = 0; row < rows.count; row++, salt += stride)
         sum += scramble((load_wide((const uint32_t *)rows.items + row * row_words + at) & mask) ^ salt);
