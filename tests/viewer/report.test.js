@@ -35,3 +35,11 @@ test('a report draws each side and storey, and its names stay text', async () =>
   assert.equal((await killsAfter('storey', 1)) + (await killsAfter('storey', 2)), kills);
   assert.deepEqual(errors, []);
 });
+
+test('a handful of matches is not taken to show that a level is fair', async () => {
+  const file = scratch('short.html');
+  wits('sweep', 'examples/warzone', '--seeds', '1..2', '--set', 'size=2', '--report', file);
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(file).href);
+  assert.match(await page.locator('body').innerText(), /Fairness\s+Too few matches/);
+});
