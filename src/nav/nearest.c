@@ -70,10 +70,10 @@ static void search_tile(const wits_navmesh *mesh, const slot_t *slot, nearest_t 
     }
 }
 
-typedef enum placing_t { CLEAR_OF, AT_EDGE, WELL_INSIDE } placing_t;
+typedef enum inset_t { CLEAR_OF, AT_EDGE, WELL_INSIDE } inset_t;
 
 // A position is at the edge if it is within the noise of it, on either side.
-static placing_t placing_in(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
+static inset_t inset_in(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
     const edge_t *edges = &mesh->edges[mesh->polygons[polygon].first_edge];
     uint32_t count = mesh->polygons[polygon].edge_count;
     flat_t from = edge_start(&edges[count - 1]);
@@ -118,8 +118,8 @@ static void search_underfoot(const wits_navmesh *mesh, const slot_t *slot, neare
         }
         for (uint32_t i = 0; i < node->count; i++) {
             uint32_t polygon = slot->first_polygon + tree->items[node->first + i];
-            placing_t placing = placing_in(mesh, polygon, nearest->at);
-            if (placing != CLEAR_OF) consider_polygon(mesh, polygon, placing == WELL_INSIDE, nearest);
+            inset_t inset = inset_in(mesh, polygon, nearest->at);
+            if (inset != CLEAR_OF) consider_polygon(mesh, polygon, inset == WELL_INSIDE, nearest);
         }
     }
 }
