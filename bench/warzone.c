@@ -145,10 +145,12 @@ static void compare_with_detour(const request_t *request) {
 
 typedef struct town_plan_t {
     uint32_t scale, side;
-    uint32_t columns, rows; // of zones
+    uint32_t columns, rows;      // of zones
+    uint32_t bases[ARENA_TEAMS]; // how far along the middle street
 } town_plan_t;
 
-static const town_plan_t small_town = {1, 80, 3, 1}, large_town = {SCALE, 255, 6, 5};
+// With its bases at its edges, the large town's bots would walk more and fight less.
+static const town_plan_t small_town = {1, 80, 3, 1, {2, 78}}, large_town = {SCALE, 255, 6, 5, {80, 160}};
 
 typedef struct town_match_t {
     uint32_t side;
@@ -170,13 +172,13 @@ static uint32_t street_at(const town_plan_t *plan, uint32_t line, uint32_t count
     return (plan->side * (line + 1) / (count + 1) + TOWN_PLOT / 2) / TOWN_PLOT * TOWN_PLOT;
 }
 
-// The bases are at opposite edges, and the zones at crossroads all over the town.
+// The zones are at crossroads all over the town.
 static void open_town_map(stage_t *stage, const town_plan_t *plan, wits_mark *marks) {
     wits_nav_geometry geometry = generate_town(plan->side);
     stage->navmesh = must_bake(&geometry, NULL, NULL);
     free_geometry(&geometry);
-    marks[0] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), 2);
-    marks[1] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), plan->side - 2);
+    marks[0] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), plan->bases[0]);
+    marks[1] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), plan->bases[1]);
     uint32_t count = 2;
     for (uint32_t row = 0; row < plan->rows; row++) {
         for (uint32_t column = 0; column < plan->columns; column++)
