@@ -10,7 +10,7 @@
 // ---- The host block. It is hashed and copied as bytes, so it has no pointers and no padding. Raise the version when
 // its layout changes.
 
-enum { STATE_VERSION = 2 };
+enum { STATE_VERSION = 3 };
 
 enum { NEWS_OF_MATCH = 1, NEWS_OF_FALLEN = 2 };
 
@@ -46,7 +46,8 @@ typedef struct ability_t {
 // The referee's notes on a body.
 typedef struct record_t {
     progress_t progress;
-    uint64_t plan_keys[2]; // of its last plan, and of the one before
+    uint64_t plan_keys[2];   // of its last plan, and of the one before
+    uint64_t branch_keys[2]; // of the same two, whatever their values
     wits_duration plan_adopted_at;
     uint32_t plan_serial, was_off_mesh;
     uint32_t kills, unused;
@@ -75,7 +76,7 @@ typedef struct tally_t {
     double effects[CLASS_COUNT]; // of each class's ability
     double walked;
     uint32_t kills, shots, hits, callouts;
-    uint32_t plans, dithers, squads, unused;
+    uint32_t plans, dithers, branch_dithers, squads;
 } tally_t;
 
 typedef struct state_t {

@@ -6,6 +6,29 @@
 
 // Each body's footing is looked at once in so many steps.
 enum { FOOTING_STEPS = 16 };
+// Plans are told apart by so many of their first tasks.
+enum { MOST_TASKS = 32 };
+
+// A plan's key without its values. It goes by names, which mean the same after a load.
+static uint64_t hash_branches(const match_t *match, const body_t *body) {
+    wits_plan_task tasks[MOST_TASKS];
+    wits_plan_info plan = {.size = sizeof plan};
+    uint64_t hash = 0;
+    if (wits_get_plan(match->arena.world, body->agent, &plan, tasks, sizeof *tasks, MOST_TASKS)) return 0;
+    for (uint32_t i = 0; i < plan.task_count && i < MOST_TASKS; i++) {
+        for (const char *letter = tasks[i].branch; *letter; letter++) hash = hash * 131 + (uint8_t)*letter;
+        hash = hash * 131 + tasks[i].depth;
+    }
+    return hash;
+}
+
+// Notes the newest key, and says whether it goes back to the one before the last.
+static bool goes_back(uint64_t keys[2], uint64_t key) {
+    bool is_return = key == keys[1] && key != keys[0];
+    keys[1] = keys[0];
+    keys[0] = key;
+    return is_return;
+}
 
 static void watch_plan(match_t *match, body_t *body) {
     record_t *record = &body->record;
@@ -14,11 +37,12 @@ static void watch_plan(match_t *match, body_t *body) {
     if (plan.serial == record->plan_serial && plan.adopted_at == record->plan_adopted_at) return;
     bool was_dropped =
         plan.previous_status != WITS_PLAN_SUCCEEDED && record->plan_adopted_at >= plan.adopted_at - DITHER_WITHIN;
-    tally_of(match, body)->plans++;
-    tally_of(match, body)->dithers +=
-        was_dropped && plan.key == record->plan_keys[1] && plan.key != record->plan_keys[0];
-    record->plan_keys[1] = record->plan_keys[0];
-    record->plan_keys[0] = plan.key;
+    bool has_old_plan = goes_back(record->plan_keys, plan.key);
+    bool has_old_branches = goes_back(record->branch_keys, hash_branches(match, body));
+    tally_t *tally = tally_of(match, body);
+    tally->plans++;
+    tally->dithers += was_dropped && has_old_plan;
+    tally->branch_dithers += was_dropped && (has_old_plan || has_old_branches);
     record->plan_serial = plan.serial;
     record->plan_adopted_at = plan.adopted_at;
 }
@@ -114,6 +138,8 @@ void warzone_report(const arena_t *arena, const void *block, arena_report_t *rep
     add_metric(report, "meters_walked", round(first->walked + second->walked));
     add_metric(report, "plans", first->plans + second->plans);
     add_metric(report, "dither_share", share_of(first->dithers + second->dithers, first->plans + second->plans));
+    add_metric(report, "branch_dither_share",
+               share_of(first->branch_dithers + second->branch_dithers, first->plans + second->plans));
     add_metric(report, "stuck_agents", stuck);
     add_metric(report, "off_mesh", off_mesh);
 }
