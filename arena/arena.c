@@ -95,7 +95,8 @@ static wits_status check_loaded(arena_t *arena, wits_error *error) {
         return FAILURE(error, WITS_ERROR_DATA, "the save is of another game, not of the arena's '%s'", game->name);
     status = game->accept(arena, block, size);
     if (status == WITS_ERROR_MEMORY) return OUT_OF_MEMORY(error);
-    return status ? FAILURE(error, status, "the save is damaged: the arena's part makes no sense") : WITS_OK;
+    if (status) return FAILURE(error, status, "the save is damaged: the arena's part makes no sense");
+    return game->admit_save ? game->admit_save(arena->scenario, block, error) : WITS_OK;
 }
 
 wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_error *error) {

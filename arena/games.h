@@ -78,6 +78,8 @@ struct arena_game_t {
     wits_status (*set_up)(arena_t *arena, uint64_t seed, wits_error *error);
     // Given a loaded block, which may hold anything. WITS_ERROR_DATA if it makes no sense.
     wits_status (*accept)(arena_t *arena, const void *block, uint64_t size);
+    // Given a block that was accepted: whether the scenario can go on with it. Null if any can.
+    wits_status (*admit_save)(const arena_scenario_t *scenario, const void *block, wits_error *error);
     // Plays a step of a match that is not over, and judges it.
     void (*step)(arena_t *arena, void *block);
     arena_outcome_t (*outcome)(const void *block);

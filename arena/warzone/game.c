@@ -134,11 +134,15 @@ static wits_status read_enums(arena_scenario_t *scenario, wits_world *world, wit
     if (wits_spawn(world, scenario->teams->character, NULL, &agent, 1)) return OUT_OF_MEMORY(error);
     for (int32_t kind = 0; fact && kind < CLASS_COUNT; kind++) {
         if (place_of(world, agent, fact, warzone_classes[kind]) != kind)
-            return FAILURE(error, WITS_ERROR_DATA, "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, engineer, medic, saboteur");
+            return FAILURE(error, WITS_ERROR_DATA,
+                           "the fact 'class' must be of an enum that begins recruit, scout, tactician, assault, "
+                           "engineer, medic, saboteur");
     }
     rules->impostors = place_of(world, agent, rules->disguise_fact, "impostors");
     if (rules->impostors > 0 || !scenario->actions[VERB_PUT_ON_DISGUISE]) return WITS_OK;
-    return FAILURE(error, WITS_ERROR_DATA, "'put_on_disguise' needs a faction that both teams trust, as in 'faction impostors { friendly reds, blues }'");
+    return FAILURE(
+        error, WITS_ERROR_DATA,
+        "'put_on_disguise' needs a faction that both teams trust, as in 'faction impostors { friendly reds, blues }'");
 }
 
 // `types` ends at WITS_TYPE_NONE.
@@ -219,6 +223,23 @@ static wits_status admit(const arena_scenario_t *scenario, const arena_map_t *ma
     return WITS_OK;
 }
 
+// The minds read the mode from the scenario, and joiners and leavers go by its sizes.
+static wits_status admit_save(const arena_scenario_t *scenario, const void *block, wits_error *error) {
+    const state_t *state = block;
+    const rules_t *rules = scenario->rules;
+    if (state->contest.mode != rules->mode)
+        return FAILURE(error, WITS_ERROR_DATA, "the save is of another mode; set mode=%s", modes[state->contest.mode]);
+    int32_t places[ARENA_TEAMS] = {0};
+    for (uint32_t i = 0; i < state->soldier_count; i++) places[state->bodies[i].team]++;
+    for (uint32_t team = 0; team < ARENA_TEAMS; team++) {
+        if (places[team] != rules[team].size + rules[team].joiners)
+            return FAILURE(error, WITS_ERROR_DATA,
+                           "in the save, team.size and team.joiners of '%.60s' add up to %d; set them as they were",
+                           scenario->teams[team].name, places[team]);
+    }
+    return WITS_OK;
+}
+
 // The mode's, and then the beacons.
 static bool get_sign(const arena_t *arena, const void *block, uint32_t index, arena_sign_t *sign) {
     const state_t *state = block;
@@ -257,6 +278,7 @@ const arena_game_t arena_warzone = {
     .set_up = warzone_set_up,
     .clean_up = warzone_clean_up,
     .accept = warzone_accept,
+    .admit_save = admit_save,
     .step = warzone_step,
     .outcome = warzone_outcome,
     .report = warzone_report,

@@ -3,6 +3,7 @@
 #include "warzone/match.h"
 #include "wits/chain.h"
 #include "wits/relations.h"
+#include "wits/save.h"
 
 #define WARZONE SOURCE_DIR "/examples/warzone/"
 
@@ -33,6 +34,8 @@ static const char *const cast =
     "behavior use_ability { selector { scan(); place_beacon(); boost(); build_turret(); revive(); put_on_disguise() } "
     "}\n"
     "task waver { left: wait while round(now / 1ms) % 1200 < 200; right: wait }\n"
+    "task drift { left: wait while round(now / 1ms) % 1200 < 200; right: for t = now { set spot = vec3(seconds(t), 0, "
+    "0); wait } }\n"
     "task steady { left: wait while round(now / 1ms) % 1200 < 600; right: wait }\n"
     "behavior sentry { shoot(enemy) when enemy.visible }\ncharacter turret { runs sentry }\n"
     "character soldier { moving.speed = 10; moving.acceleration = 100 }\n"
@@ -108,7 +111,8 @@ TEST(difficulty_sets_reaction_time_and_aim_error) {
 }
 
 TEST(the_fallen_lie_still_and_come_back_at_their_base) {
-    play(MEET "shoot(enemy); say(\"Got him\"); wait", MEET "wait until not alive; go(vec3(30, 0, 12)); wait", NULL, 0);
+    play(MEET "shoot(enemy); say(\"Got him\", position); wait", MEET "wait until not alive; go(vec3(30, 0, 12)); wait",
+         NULL, 0);
     wait_for("kills");
     wits_vec3 fell_at = body_at(arena, BLUE).position;
     play_for(arena, 7.9);
@@ -272,6 +276,9 @@ TEST(dithering_is_dropping_a_plan_at_once_for_the_one_before) {
     assert_true(metric("plans") > 40 && metric("dither_share") == 0);
     play("waver()", "wait", NULL, 30);
     assert_true(fabs(metric("dither_share") - 0.5) < 0.05); // `left` lasts 200 ms, and `right` a second
+    assert_true(metric("branch_dither_share") == metric("dither_share"));
+    play("drift()", "wait", NULL, 30);
+    assert_true(metric("dither_share") == 0 && metric("branch_dither_share") > 0);
 }
 
 static void begin_brawl(const char *size) {
@@ -324,6 +331,25 @@ TEST(a_save_or_a_snapshot_goes_on_as_the_match_does) {
     }
     assert_true(metric("kills") > 0);
     wits_snapshot_destroy(snapshot);
+}
+
+TEST(a_save_of_another_mode_or_size_is_refused) {
+    static const char *const cases[][2] = {{"mode=assassination", "set mode=body_count"},
+                                           {"blue.joiners=1", "of 'blue' add up to 1"}};
+    play(STAND, STAND, NULL, 1);
+    uint64_t size;
+    assert_ok(wits_save(arena_world(arena), NULL, 0, &size));
+    void *bytes = malloc(size);
+    assert_ok(wits_save(arena_world(arena), bytes, size, &size));
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        wits_error error;
+        play(STAND, STAND, SETTINGS(cases[i][0]), 1);
+        uint64_t hash = hash_of(arena);
+        assert_int_equal(arena_load(arena, bytes, size, &error), WITS_ERROR_DATA);
+        require(strstr(error.message, cases[i][1]), "%s", error.message);
+        assert_int_equal(hash_of(arena), hash);
+    }
+    free(bytes);
 }
 
 // Every seventh byte of the block's head and of one soldier is spoiled in turn.
@@ -397,6 +423,6 @@ RUN_TESTS(DUEL(neither_team_shoots_first), DUEL(difficulty_sets_reaction_time_an
           DUEL(a_person_has_the_pad_until_he_gives_it_back), DUEL(stuck_counts_those_who_want_to_move_and_get_nowhere),
           DUEL(dithering_is_dropping_a_plan_at_once_for_the_one_before), DUEL(bodies_keep_to_the_ground_round_walls),
           DUEL(a_match_has_one_hash_on_any_threads_awake_or_asleep),
-          DUEL(a_save_or_a_snapshot_goes_on_as_the_match_does), DUEL(a_damaged_block_is_refused_or_played_on),
-          DUEL(a_reload_changes_minds_and_settings_but_not_the_teams),
+          DUEL(a_save_or_a_snapshot_goes_on_as_the_match_does), DUEL(a_save_of_another_mode_or_size_is_refused),
+          DUEL(a_damaged_block_is_refused_or_played_on), DUEL(a_reload_changes_minds_and_settings_but_not_the_teams),
           DUEL(a_scenario_that_cannot_be_played_is_told_why))
