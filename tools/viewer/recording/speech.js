@@ -11,10 +11,12 @@ import { printValue, readValue, SECOND, TYPE } from './values.js';
  * @property {Agent} agent
  * @property {Step} step
  * @property {string[]} lines One for each argument that is not empty, or a place.
- * @property {Point | undefined} place The last argument that is one, unless it is zero.
+ * @property {Point | undefined} place The last argument that is one, unless the speaker stands there.
  */
 
 const REMEMBERED = 10 * SECOND;
+// In metres.
+const HERE = 0.5;
 
 /** Undefined if the program has none. @param {Step} step */
 export const speechAction = ({ program }) =>
@@ -33,7 +35,8 @@ function readSaying(agent, offset) {
     const value = readValue(reader, type);
     if (type.kind === TYPE.vec3) {
       const place = /** @type {Point} */ (value);
-      if (place.some(Boolean)) saying.place = place;
+      const here = agent.positionAt(step);
+      if (here && Math.hypot(...place.map((part, axis) => part - here[axis])) > HERE) saying.place = place;
     } else if (value !== '' && value !== 0n) {
       saying.lines.push(
         typeof value === 'string' ? value : printValue(value, type, step.time, recording.namesAt(step)),
