@@ -21,6 +21,7 @@ after(() => browser.close());
 class Onlooker {
   recording = new Recording();
   #from = '0';
+  #state = {};
 
   constructor(url) {
     this.url = url.replace('?', 'events?');
@@ -37,32 +38,53 @@ class Onlooker {
       this.step,
     );
 
-  /** Holds the game while the page is looked at, as a slow browser might miss what passes. */
-  async whilePaused(look) {
-    const post = (verb) => fetch(this.url.replace('events', 'command'), { method: 'POST', body: `{"do":"${verb}"}` });
-    await post('pause');
-    await look();
-    await post('resume');
+  send = (command) => fetch(this.url.replace('events', 'command'), { method: 'POST', body: JSON.stringify(command) });
+
+  /** Leaves the game paused while something holds, as a slow browser might miss what passes. */
+  async pauseWhen(holds) {
+    for (;;) {
+      await this.until(holds);
+      await this.send({ do: 'pause' });
+      await this.untilPaused();
+      if (holds()) return;
+      await this.resume();
+    }
+  }
+
+  async untilPaused() {
+    await this.until(() => this.#state.paused);
+    await this.until(() => true); // for the last steps before the pause
+  }
+
+  async resume() {
+    await this.send({ do: 'resume' });
+    await this.until(() => !this.#state.paused);
   }
 
   async until(holds) {
-    for (const end = Date.now() + 30_000; Date.now() < end; await sleep(20)) {
+    for (const end = Date.now() + 60_000; Date.now() < end; await sleep(20)) {
       const answer = await fetch(`${this.url}&from=${this.#from}`);
       this.recording.append(new Uint8Array(await answer.arrayBuffer()));
       this.#from = answer.headers.get('X-Wits-Next');
+      this.#state = JSON.parse(decodeURIComponent(answer.headers.get('X-Wits-State')));
       if (this.step && holds()) return;
     }
     assert.fail(`it had not held by step ${this.step?.number} that ${holds}`);
   }
 }
 
-async function playing(speed, settings, use) {
-  const words = ['--watch', '--paused', '--speed', speed, ...settings.flatMap((setting) => ['--set', setting])];
+// However slow the browser is, the match must not end under it.
+const ENDLESS = ['time_limit=24h', 'contest.score_limit=1000000', 'overtime_at=24h'];
+
+async function playing({ speed, settings, breakAt }, use) {
+  const sets = [...ENDLESS, ...settings].flatMap((setting) => ['--set', setting]);
+  const words = ['--watch', '--paused', '--speed', speed, ...sets];
   const child = spawn(WITS, ['run', 'examples/warzone', ...words], { cwd: ROOT, stdio: ['ignore', 'ignore', 'pipe'] });
   try {
     let url;
     for await (const line of createInterface(child.stderr)) if ((url = /http:\S+/.exec(line)?.[0])) break;
     const game = new Onlooker(url);
+    if (breakAt) await game.send({ do: 'break', node: breakAt, on: true });
     await withPage(browser, `${url}#agent=red1`, async (page) => {
       await page.getByRole('button', { name: 'Play as red1' }).click();
       await game.until(() => game.fact('is_human'));
@@ -89,7 +111,7 @@ async function textsOnMap(page, act) {
 }
 
 test('keys and mouse drive the soldier until he is given back', () =>
-  playing(2, [...UNOPPOSED, 'red.size=1'], async (page, game) => {
+  playing({ speed: 2, settings: [...UNOPPOSED, 'red.size=1'] }, async (page, game) => {
     // With the whole level in sight, the enemy is still hidden.
     const texts = await textsOnMap(page, () => press(page, '-', '-', '-', '-', '-'));
     assert.ok(texts.includes('red1') && !texts.some((text) => /^blue\d/.test(text)), texts.join());
@@ -112,8 +134,9 @@ test('keys and mouse drive the soldier until he is given back', () =>
 
     // Space would pause the viewer, and T would darken it.
     await press(page, 'Space', 't');
-    await game.until(() => game.fact('ability_active'));
+    await game.pauseWhen(() => game.fact('ability_active'));
     await sees(page, '.gauge', /Ability.*in use/);
+    await game.resume();
     assert.equal(await page.locator('.dark').count(), 0);
 
     await press(page, 'Escape');
@@ -127,52 +150,61 @@ test('keys and mouse drive the soldier until he is given back', () =>
 
 test("he falls, comes back, and is still the person's", () =>
   playing(
-    20,
-    ['mode=assassination', 'red.size=1', 'blue.size=3', 'blue.strategy=false', 'respawn_after=30s'],
+    { speed: 20, settings: ['mode=assassination', 'red.size=1', 'blue.size=3', 'respawn_after=30s'] },
     async (page, game) => {
-      await game.until(() => !game.fact('alive'));
-      await game.whilePaused(() => sees(page, '.headlines', 'You are down'));
+      await game.pauseWhen(() => !game.fact('alive'));
+      await sees(page, '.headlines', 'You are down');
+      await game.resume();
       await game.until(() => game.fact('alive'));
       assert.ok(game.fact('is_human'));
     },
   ));
 
+const GUIDING = 'soldier.lead_player.show_the_way';
+
+// In this mode the commander sends nobody off alone.
 test('his squad keeps with him, and one of it leads the way when he is lost', () =>
-  playing(8, [...UNOPPOSED, 'red.size=4', 'found_within=2'], async (page, game) => {
-    await page.keyboard.down('s');
-    await game.until(() => game.step.time > 4 * SECOND);
-    await page.keyboard.up('s');
-    const call = () => recentSpeech(game.recording, game.step).find(({ lines }) => /Follow me/.test(lines[0]));
-    await game.until(call);
-    const { agent: guide, step } = call();
-    let squad;
-    await game.whilePaused(async () => {
+  playing(
+    { speed: 8, settings: [...UNOPPOSED, 'mode=body_count', 'red.size=4', 'found_within=2'], breakAt: GUIDING },
+    async (page, game) => {
+      await page.keyboard.down('s');
+      await game.until(() => game.step.time > 4 * SECOND);
+      await page.keyboard.up('s');
+      await game.untilPaused();
+      const calls = (at) => recentSpeech(game.recording, at).filter(({ lines }) => /Follow me/.test(lines[0]));
+      const [{ agent: guide, step }] = calls(game.step);
       await sees(page, '.speech', 'Follow me');
-      squad = (await page.locator('.gauge', { hasText: 'Squad' }).textContent()).match(/red\d/g);
-    });
-    const gap = (agent, at) => distance(agent.positionAt(at), game.agent('red1').positionAt(at));
-    assert.ok(squad.includes(guide.name));
-    for (const name of squad) assert.ok(gap(game.agent(name), step) < 12, `${name} has left him`);
+      const squad = (await page.locator('.gauge', { hasText: 'Squad' }).textContent()).match(/red\d/g);
+      await game.send({ do: 'break', node: GUIDING, on: false });
+      await game.resume();
+      const gap = (agent, at) => distance(agent.positionAt(at), game.agent('red1').positionAt(at));
+      assert.ok(squad.includes(guide.name));
+      for (const name of squad) assert.ok(gap(game.agent(name), step) < 12, `${name} has left him`);
 
-    // The guide walks toward a zone, but comes back for one who does not follow.
-    const zones = signsAt(game.recording, step).filter(({ text }) => text === 'zone');
-    const gain = ({ position }, at) =>
-      distance(guide.positionAt(step), position) - distance(guide.positionAt(at), position);
-    const end = step.time + 20 * SECOND;
-    await game.until(() => game.step.time > end);
-    const since = game.recording.steps.slice(step.index).filter(({ time }) => time < end);
-    assert.ok(since.some((at) => zones.some((zone) => gain(zone, at) > 5)));
-    assert.ok(since.every((at) => gap(guide, at) < 25));
-  }));
+      // The guide walks toward the front, but comes back for one who does not follow.
+      const front = signsAt(game.recording, step).find(({ text }) => text === 'front');
+      const gain = ({ position }, at) =>
+        distance(guide.positionAt(step), position) - distance(guide.positionAt(at), position);
+      const end = step.time + 20 * SECOND;
+      await game.until(() => game.step.time > end);
+      const since = game.recording.steps.slice(step.index).filter(({ time }) => time < end);
+      assert.ok(since.some((at) => gain(front, at) > 5));
+      assert.ok(since.every((at) => gap(guide, at) < 25));
+      const guides = since
+        .filter((at) => at.number % 100 === 0)
+        .flatMap((at) => calls(at).map(({ agent }) => agent.name));
+      assert.deepEqual([...new Set(guides)], [guide.name]);
+    },
+  ));
 
-test('a recording has the callouts, as text', async () => {
+test('a recording has the callouts, as text, and the origin is a place like any other', async () => {
   const [folder, file, line] = [scratch('loud'), scratch('loud.witsrec'), '<img src=x onerror=alert(1)>'];
   cpSync(join(ROOT, 'examples/warzone'), folder, { recursive: true });
   const source = join(folder, 'callouts.wits');
-  writeFileSync(source, readFileSync(source, 'utf8').replace('say(line', `say("${line}"`));
+  writeFileSync(source, readFileSync(source, 'utf8').replace(/say\(line.*/, `say("${line}", vec3(0, 0, 0))`));
   wits('run', folder, '--steps', '30', '--record', file);
   const recording = load(file);
-  assert.ok(recentSpeech(recording, recording.steps.at(-1)).length);
+  assert.deepEqual(recentSpeech(recording, recording.steps.at(-1))[0].place, [0, 0, 0]);
   await withPage(browser, pageOf(file), async (page) => {
     assert.ok((await textsOnMap(page, () => press(page, 'End'))).includes(line));
     await sees(page, '.speech', line);
