@@ -44,7 +44,7 @@ static void add_site(contest_t *contest, uint8_t kind, uint8_t owner) {
 }
 
 static void add_pair(contest_t *contest, uint8_t kind) {
-    for (uint8_t end = 0; end < ARENA_TEAMS; end++) add_site(contest, kind, end);
+    for (uint32_t end = 0; end < ARENA_TEAMS; end++) add_site(contest, kind, (uint8_t)end);
 }
 
 // Capture and hold has more zones than its usual three, if that brings the sites up to `wanted`.

@@ -294,6 +294,21 @@ TEST(the_sites_of_a_match_are_marks_that_give_the_same_sites_with_any_seed) {
     }
 }
 
+TEST(a_level_may_mark_thirty_zones_and_the_score_to_win_grows_with_them) {
+    wits_mark marks[31];
+    for (uint32_t i = 0; i < COUNT_OF(marks); i++) marks[i] = (wits_mark)MARK("zone", 10 + (float)i, 15);
+    game_t game = idle_game(field(60, 30), "capture_and_hold");
+    arena_map_set_marks(game.map, marks, 30);
+    arena_t *arena = start_match(&game, 1);
+    arena_sign_t score;
+    assert_true(arena_get_sign(arena, RED, &score));
+    assert_string_equal(score.text, "red 0 of 1500");
+    arena_destroy(arena);
+    arena_map_set_marks(game.map, marks, 31);
+    assert_int_equal(arena_create(&(arena_desc_t){game.scenario, .map = game.map}, &arena, NULL), WITS_ERROR_DATA);
+    free_game(&game);
+}
+
 TEST(the_seed_gives_each_team_either_end) {
     game_t game = idle_game(field(60, 30), "search_and_retrieve");
     arena_map_set_marks(game.map, field_marks, COUNT_OF(field_marks));
@@ -337,4 +352,5 @@ RUN_TESTS(CASE(a_zone_is_taken_by_the_side_with_more_soldiers_in_it_and_then_sco
           CASE(in_overtime_the_fallen_wait_longer), CASE(generated_sites_are_fair_on_tiny_huge_and_tangled_levels),
           CASE(marks_place_sites_and_the_rest_are_made_fair_to_them),
           CASE(the_sites_of_a_match_are_marks_that_give_the_same_sites_with_any_seed),
+          CASE(a_level_may_mark_thirty_zones_and_the_score_to_win_grows_with_them),
           CASE(the_seed_gives_each_team_either_end), CASE(marks_and_limits_that_cannot_be_played_are_refused))
