@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "chronicle.h"
 #include "map.h"
 #include "scenario.h"
 #include "wits/sense.h"
@@ -22,6 +23,8 @@ struct arena_t {
     arena_observer_t *observer;
     void *observer_context;
     wits_profiler profiler;
+    arena_chronicler_t *chronicler;
+    void *chronicler_context;
 };
 
 // A scenario may declare any of a game's facts and actions, and no other action.

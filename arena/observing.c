@@ -31,6 +31,11 @@ bool arena_get_site(const arena_t *arena, uint32_t index, wits_mark *site) {
     return block && game->get_site && game->get_site(arena, block, index, site);
 }
 
+void arena_set_chronicler(arena_t *arena, arena_chronicler_t *chronicler, void *context) {
+    arena->chronicler = chronicler;
+    arena->chronicler_context = context;
+}
+
 bool arena_get_sign(const arena_t *arena, uint32_t index, arena_sign_t *sign) {
     const arena_game_t *game = arena->scenario->game;
     const void *block = arena_block(arena);

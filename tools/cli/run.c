@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "briefings.h"
+#include "chronicle.h"
 #include "files.h"
 #include "picture.h"
 #include "recordings.h"
@@ -115,10 +116,16 @@ static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena
     return status;
 }
 
+static void print_line(void *context, const char *line) {
+    (void)context;
+    puts(line);
+}
+
 static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
     wits_error error;
     briefings_t briefings = follow_leaders(arena, run->briefings);
     int status = EXIT_OK;
+    if (!run->json) arena_set_chronicler(arena, print_line, NULL);
     for (uint64_t step = 0; !status; step++) {
         if (run->picture) extend_trails(trails, arena);
         tell_briefings(&briefings, arena);
