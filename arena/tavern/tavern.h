@@ -13,6 +13,9 @@ enum { BAR, STEWPOT, BENCH, DOOR, PLACES };
 enum { GO, APPROACH, DRINK, EAT, DOZE, GIVE, SAY, ADDRESS, ASK_FOR_COIN, REFUSE, EMOTE, ANNOUNCE, VERBS };
 enum { LISTENING, SPEAKING, PARTS };
 
+#define REACH 1.6f // of a place
+#define ROOM_RADIUS 100.0f
+#define FULL_NEED 100.0f
 // A liking from which the other counts as a friend.
 #define FRIENDSHIP 0.5f
 // The least change in a liking that is reported.
@@ -24,6 +27,13 @@ typedef struct tavern_rules_t {
     wits_id evening, cast[MAX_GUESTS];
     uint32_t size;
 } tavern_rules_t;
+
+// What a guest is told.
+typedef struct view_t {
+    wits_vec3 position, facing, partner_at;
+    float thirst, hunger, loneliness, fatigue;
+    wits_entity speaker, partner;
+} view_t;
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wpadded"
@@ -64,6 +74,21 @@ typedef struct tavern_t {
 
 #pragma GCC diagnostic pop
 
+static inline float clamp(float value, float least, float most) {
+    return fminf(fmaxf(value, least), most);
+}
+
+static inline wits_vec3 in_room(wits_vec3 place) {
+    return (wits_vec3){clamp(place.x, -ROOM_RADIUS, ROOM_RADIUS), 0, clamp(place.z, -ROOM_RADIUS, ROOM_RADIUS)};
+}
+
+// Zero if the two are at one place.
+static inline wits_vec3 direction_to(wits_vec3 from, wits_vec3 to) {
+    float distance = distance_between(from, to);
+    if (distance < 1e-3f) return (wits_vec3){0, 0, 0};
+    return (wits_vec3){(to.x - from.x) / distance, 0, (to.z - from.z) / distance};
+}
+
 // Null if that is nobody's entity.
 static inline guest_t *guest_of(tavern_t *tavern, wits_entity entity) {
     return entity - 1 < tavern->size ? &tavern->guests[entity - 1] : NULL;
@@ -76,6 +101,8 @@ static inline wits_entity speaker_of(const tavern_t *tavern) {
     }
     return 0;
 }
+
+void tavern_step(arena_t *arena, void *block);
 
 // Zero in a scenario with no emotion.
 float tavern_liking(const arena_t *arena, const guest_t *guest, wits_entity other);
