@@ -2,6 +2,7 @@
 #include "trace/history.h"
 
 #include "trace/plans.h"
+#include "trace/scores.h"
 #include "world/morph.h"
 
 #include "base/status.h"
@@ -145,6 +146,7 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
                 history->links = event.kind == EVENT_CHAIN ? event.first : (reader_t){0};
             if (is_ours && event.kind == EVENT_PLANNING)
                 BUMP_PUSH(search->bump, history->plannings, (told_planning_t){step, event.first});
+            if (is_ours && event.kind == EVENT_SCORES) history->choice = (told_planning_t){step, event.first};
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
             if (is_ours && event.kind == EVENT_SPAWN) clear_beliefs(history->beliefs);
             if (is_ours && event.kind == EVENT_BELIEFS &&

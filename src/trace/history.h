@@ -77,6 +77,7 @@ typedef struct history_t {
     bool *stand_ins;
     reader_t plans;
     ARRAY(told_planning_t) plannings;
+    told_planning_t choice; // the last among alternatives; its step is null if there was none
 } history_t;
 
 // Null if no recorded agent has had the entity.
@@ -96,6 +97,9 @@ estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, b
 
 // Those that have rows (why_rows.c).
 void wits_print_relations(buffer_t *text, const history_t *history, bump_t *bump);
+
+// Its last choice among alternatives, by motive (why_scores.c).
+void wits_print_scores(buffer_t *text, const history_t *history, bump_t *bump);
 
 // What its dispatchers' last decisions say of it (why_leaders.c).
 void wits_print_leaders(buffer_t *text, const history_t *history, bump_t *bump);
