@@ -7,6 +7,7 @@
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
+#include "mind/motive/scores.h"
 #include "mind/relations/relations.h"
 #include "mind/tree/tree.h"
 #include "move/moving.h"
@@ -30,34 +31,35 @@
 
 // Lowest first.
 static const system_t *const systems[] = {
-    &wits_world_system,     //
-    &wits_slices_system,    //
-    &wits_chain_system,     //
-    &wits_mail_system,      //
-    &wits_resources_system, //
-    &wits_claims_system,    //
-    &wits_sense_system,     //
-    &wits_move_system,      //
-    &wits_terrain_system,   //
-    &wits_positions_system, //
-    &wits_regions_system,   //
-    &wits_influence_system, //
-    &wits_query_system,     //
-    &wits_tree_system,      //
-    &wits_machine_system,   //
-    &wits_members_system,   //
-    &wits_binding_system,   //
-    &wits_relations_system, //
-    &wits_htn_system,       //
-    &wits_morph_system,     //
-    &wits_host_system,      //
-    &wits_btcpp_system,     //
-    &wits_squads_system,    //
-    &wits_tactics_system,   //
-    &wits_missions_system,  //
-    &wits_strategy_system,  //
-    &wits_duties_system,    //
-    &wits_testing_system,   //
+    &wits_world_system,       //
+    &wits_slices_system,      //
+    &wits_chain_system,       //
+    &wits_mail_system,        //
+    &wits_resources_system,   //
+    &wits_claims_system,      //
+    &wits_sense_system,       //
+    &wits_move_system,        //
+    &wits_terrain_system,     //
+    &wits_positions_system,   //
+    &wits_regions_system,     //
+    &wits_influence_system,   //
+    &wits_query_system,       //
+    &wits_tree_system,        //
+    &wits_machine_system,     //
+    &wits_members_system,     //
+    &wits_binding_system,     //
+    &wits_relations_system,   //
+    &wits_htn_system,         //
+    &wits_personality_system, //
+    &wits_morph_system,       //
+    &wits_host_system,        //
+    &wits_btcpp_system,       //
+    &wits_squads_system,      //
+    &wits_tactics_system,     //
+    &wits_missions_system,    //
+    &wits_strategy_system,    //
+    &wits_duties_system,      //
+    &wits_testing_system,     //
 };
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {

@@ -46,12 +46,12 @@ static uint64_t duration_of(float seconds) {
     return seconds > 0 ? (uint64_t)((double)MIN(seconds, 1e12F) * WITS_SECOND) : 0;
 }
 
-#define X(name, type, store)                                                                                   \
+#define X(name, type, store)                                                                                     \
     static void read_##name(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) { \
-        const option_t *option = weighing_of(machine)->option;                                                 \
-        (void)data;                                                                                            \
-        (void)arguments;                                                                                       \
-        store;                                                                                                 \
+        const option_t *option = weighing_of(machine)->option;                                                   \
+        (void)data;                                                                                              \
+        (void)arguments;                                                                                         \
+        store;                                                                                                   \
     }
 OPTION_PARTS(X)
 #undef X

@@ -62,8 +62,8 @@ typedef struct personality_part_t {
     uint32_t credit_table;
     const variable_t *credit_signal; // null unless the program keeps credit
     // Only while compiling.
-    map_t symbols;                   // of personalities, by a hash of the name
-    const personality_t *combining;  // whose formula is being read
+    map_t symbols;                  // of personalities, by a hash of the name
+    const personality_t *combining; // whose formula is being read
 } personality_part_t;
 
 // Null if the program has no ability, goal or personality.
