@@ -1,6 +1,8 @@
 // The balance of past exchanges with each other character, on which reputation rests.
 //
 //   credit WHO by NUMBER        credit_of(WHO)
+#include <math.h>
+
 #include "mind/motive/personality.h"
 #include "world/builder.h"
 

@@ -10,11 +10,14 @@ const char *const wits_motive_words[BUILT_IN_MOTIVES] = {"priority",    "prefere
 
 const scratch_kind_t wits_weighing_kind = {sizeof(weighing_t), NULL};
 
-// That of a character with no personality. As the cheapest of equals wins, it makes the planner plain GOAP.
-static const personality_t plain = {.motives = 1 << MOTIVE_PRIORITY};
+// That of a character with no personality. It makes the planner plain GOAP.
+static const uint32_t bits_of_one = 0x3F800000;
+static const code_t one = {.constant = &bits_of_one};
+static const personality_t plain = {.motives = 1 << MOTIVE_PRIORITY | 1 << MOTIVE_COST,
+                                    .codes = {[MOTIVE_COST] = &one}};
 
 static float number_of(think_t *think, const code_t *code) {
-    return float_from_bits(*evaluate(think, code));
+    return float_from_bits(*run_code(&think->machine, code));
 }
 
 static float bounded(float value) {
@@ -78,7 +81,8 @@ static float factor_of(think_t *think, const personality_t *personality, const o
     case MOTIVE_PRIORITY: return option->priority;
     case MOTIVE_PREFERENCES: return preferences(think, personality, option);
     case MOTIVE_TIME:
-        return nearness(option->seconds, (float)(int64_t)load_wide(evaluate(think, code)) / (float)WITS_SECOND);
+        return nearness(option->seconds,
+                        (float)(int64_t)load_wide(run_code(&think->machine, code)) / (float)WITS_SECOND);
     case MOTIVE_SPACE: return nearness(option->travel, number_of(think, code));
     case MOTIVE_OPPORTUNISM: return option->distance < 0 ? 1 : nearness(option->distance, number_of(think, code));
     case MOTIVE_INERTIA: return option->is_running ? 1 + number_of(think, code) : 1;
@@ -112,7 +116,7 @@ float wits_weigh_option(think_t *think, const personality_t *personality, weighi
 }
 
 static bool serve_one_goal(const option_t *a, const option_t *b) {
-    return a->goal == b->goal && a->whom == b->whom;
+    return a->goal_key == b->goal_key;
 }
 
 // Whether it is the one that counts for its goal, among the alternatives that begin as it does.
@@ -152,7 +156,7 @@ static bool may_share_actions(const option_t *options, uint32_t count) {
 static const personality_t *personality_of(think_t *think) {
     const character_t *character = character_at(think->state, think->block, think->lane);
     const personality_line_t *line = character->parts[row_of(think->state->program, &wits_personality_system)];
-    while (line && line->when && !*evaluate(think, line->when)) line = line->next;
+    while (line && line->when && !*run_code(&think->machine, line->when)) line = line->next;
     return line ? line->personality : &plain;
 }
 

@@ -17,6 +17,7 @@ const motive_name_t *wits_motive_name(compiler_t *compiler, const char *text);
 // An alternative, as motives see it. Those with the same first ability and `action` begin with one runnable action.
 typedef struct option_t {
     const motive_name_t *goal;
+    uint64_t goal_key;                 // tells goals apart, as one name may stand for several
     const motive_name_t *const *steps; // its abilities in order; there is at least one
     uint32_t step_count;
     uint64_t action;             // a hash of the first step's arguments
@@ -31,7 +32,7 @@ typedef struct option_t {
 } option_t;
 
 // The index of the best, or NONE if all are forbidden. Of equals the cheapest wins, and then the first. It has no
-// effect, and the agent is woken when anything that its personality read changes.
+// effect. Choices are made at a fixed rate, so it does not watch what it reads.
 uint32_t wits_choose_option(think_t *think, const node_t *node, option_t *options, uint32_t count);
 
 extern const system_t wits_personality_system;

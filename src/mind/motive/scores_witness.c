@@ -29,10 +29,12 @@ static void put_score(buffer_t *news, float score) {
 
 // Only those that are not neutral.
 static void put_factors(buffer_t *news, const personality_t *personality, const weighing_t *weighing) {
-    uint32_t shown = 0;
-    for (uint32_t motives = weighing->motives; motives; motives &= motives - 1)
-        shown |= (uint32_t)(weighing->factors[lowest_bit(motives)] != 1) << lowest_bit(motives);
-    put_number(news, count_bits(shown));
+    uint32_t shown = weighing->motives, count = 0;
+    for (uint32_t motive = 0; motive < MAX_MOTIVES; motive++) {
+        if (weighing->factors[motive] == 1) shown &= ~(1U << motive);
+        count += shown >> motive & 1;
+    }
+    put_number(news, count);
     for (; shown; shown &= shown - 1) {
         uint32_t motive = lowest_bit(shown);
         if (motive < BUILT_IN_MOTIVES)
