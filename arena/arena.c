@@ -105,7 +105,9 @@ wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_erro
     wits_status status = wits_snapshot_take(world, &before);
     if (!status) status = wits_load(world, bytes, size, NULL);
     // The engine's advice is for a programmer, and here the level is the player's choice.
-    if (status && strstr(wits_world_error(world), "made on another navmesh"))
+    if (status && arena->scenario->game->get_tile && strstr(wits_world_error(world), "made on another navmesh"))
+        status = FAILURE(error, status, "the save is of other rooms; give the layout and seed that it was played with");
+    else if (status && strstr(wits_world_error(world), "made on another navmesh"))
         status = FAILURE(error, status,
                          "the save is of another level; give the level, scale and axis that it was played with");
     else if (status && arena->waypoints && strstr(wits_world_error(world), "made on another waypoint graph"))

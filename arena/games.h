@@ -95,6 +95,9 @@ struct arena_game_t {
     const char *const *site_names;
     bool (*get_site)(const arena_t *arena, const void *block, uint32_t index, wits_mark *site);
     bool (*get_sign)(const arena_t *arena, const void *block, uint32_t index, arena_sign_t *sign); // may be null
+
+    // For a game on a grid; otherwise null. The column and the row are within it.
+    void (*get_tile)(const void *block, uint32_t column, uint32_t row, arena_tile_t *tile);
 };
 
 // The first is the default. Null past the last.

@@ -37,6 +37,14 @@ bool arena_get_sign(const arena_t *arena, uint32_t index, arena_sign_t *sign) {
     return block && game->get_sign && game->get_sign(arena, block, index, sign);
 }
 
+bool arena_get_tile(const arena_t *arena, uint32_t column, uint32_t row, arena_tile_t *tile) {
+    const arena_game_t *game = arena->scenario->game;
+    const void *block = arena_block(arena);
+    if (!block || !game->get_tile || column >= ARENA_TILE_COLUMNS || row >= ARENA_TILE_ROWS) return false;
+    game->get_tile(block, column, row, tile);
+    return true;
+}
+
 void arena_record_signs(arena_t *arena, const void *block) {
     const arena_scenario_t *scenario = arena->scenario;
     arena_sign_t own;

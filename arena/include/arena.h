@@ -148,6 +148,18 @@ typedef struct arena_sign_t {
 // False past the last. A recording of the match has them too.
 bool arena_get_sign(const arena_t *arena, uint32_t index, arena_sign_t *sign);
 
+enum { ARENA_TILE_COLUMNS = 40, ARENA_TILE_ROWS = 24 };
+
+// A metre square of a game on a grid. Columns go along x, and rows along z. The texts last until the next step.
+typedef struct arena_tile_t {
+    bool is_floor, is_seen;
+    const char *thing; // the kind that was put there, or null
+    const char *fate;  // a word such as "eaten", or null if it is there still
+} arena_tile_t;
+
+// False outside the grid, and in a game that has none.
+bool arena_get_tile(const arena_t *arena, uint32_t column, uint32_t row, arena_tile_t *tile);
+
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
 // then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and
 // the match is as it was.

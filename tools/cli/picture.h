@@ -26,5 +26,7 @@ bool write_picture(const char *path, const arena_map_t *map, const arena_t *aren
 // Likewise, for a match on a waypoint graph.
 bool write_country_picture(const char *path, const arena_t *arena, const trails_t *trails, const char *title,
                            uint64_t seed);
+// Likewise, for a match on a grid.
+bool write_rooms_picture(const char *path, const arena_t *arena, const trails_t *trails, const char *title);
 
 #endif

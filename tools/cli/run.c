@@ -39,6 +39,9 @@ static char *describe_outcome(const arena_report_t *report) {
     const double *taken = find_metric(report, "objective_taken");
     if (taken && report->outcome != ARENA_PLAYING)
         return format_text("The objective %s at %.1f s.", *taken > 0 ? "was taken" : "still held out", seconds);
+    const double *prize = find_metric(report, "prize_taken");
+    if (prize && *prize > 0) return format_text("The prize was taken at %.1f s.", seconds);
+    if (prize && report->outcome == ARENA_ALL_DEAD) return format_text("The forager starved at %.1f s.", seconds);
     if (!report->team_count)
         return format_text("%s at %.1f s.", report->outcome == ARENA_PLAYING ? "Stopped" : "Ended", seconds);
     const double *is_by_rule = find_metric(report, "won_by_rule");
@@ -92,8 +95,14 @@ static int print_as_json(const arena_report_t *report, const char *hash, json_t 
                                 json_array_size(briefings) ? briefings : NULL));
 }
 
+static bool has_grid(const arena_t *arena) {
+    arena_tile_t tile;
+    return arena_get_tile(arena, 0, 0, &tile);
+}
+
 static bool draw(const run_t *run, const stage_t *stage, const arena_t *arena, const trails_t *trails,
                  const char *title) {
+    if (has_grid(arena)) return write_rooms_picture(run->picture, arena, trails, title);
     if (!stage->map) return write_country_picture(run->picture, arena, trails, title, run->seed);
     char *caption = format_text("%s, seed %" PRIu64, stage->level, run->seed);
     bool is_drawn = write_picture(run->picture, stage->map, arena, trails, title, caption);
@@ -169,7 +178,7 @@ static int play(run_t *run, const stage_t *stage, const wits_jobs *jobs) {
                                                        : EXIT_OK;
     run->seed = desc.seed;
     run->briefings = run->json ? json_array() : NULL;
-    if (!status && run->picture && !stage->map && !arena_waypoints(arena))
+    if (!status && run->picture && !stage->map && !arena_waypoints(arena) && !has_grid(arena))
         status = complain("the game has no level, so there is no picture to draw");
     if (!status) status = play_and_record(run, stage, arena, &trails);
     if (!status && run->save) status = save_match(run->save, arena);
