@@ -7,6 +7,8 @@ import { angleOf, caption, circle, CROWD, line, outline } from './pen.js';
 /** @import { Draw, Scene } from './pen.js' */
 
 const TRAIL_TIME = 3 * SECOND;
+const FOOTPRINT_TIME = SECOND / 4;
+const MOST_FOOTPRINTS = 1000;
 const VELOCITY_SECONDS = 0.5;
 // Among more than this, trails would be one blot.
 const HORDE = 2000;
@@ -35,6 +37,21 @@ export function trails(pen, { view, markers, project }) {
     }
     pen.strokeStyle = color;
     line(pen, points);
+  }
+}
+
+/** A dot for each moment of the selected agent's past, as far back as the recording goes. @type {Draw} */
+export function footprints(pen, { view, markers, project }) {
+  const marker = markers.find(({ agent }) => agent === view.agent);
+  if (!marker) return;
+  const interval = FOOTPRINT_TIME * Math.ceil(view.step.time / FOOTPRINT_TIME / MOST_FOOTPRINTS);
+  pen.fillStyle = marker.color;
+  pen.globalAlpha = 0.6;
+  for (let time = interval; time < view.step.time; time += interval) {
+    const position = marker.agent.positionAt(view.recording.stepAtTime(time));
+    if (!position) continue;
+    circle(pen, project(position), 2);
+    pen.fill();
   }
 }
 

@@ -1,7 +1,7 @@
 // The table of what the map draws. A new layer is a function, and a row here.
 import { speechAction } from '../recording/speech.js';
 import { TOPIC } from '../recording/topics.js';
-import { bodies, links, names, noses, paths, trails, velocities } from './agents.js';
+import { bodies, footprints, links, names, noses, paths, trails, velocities } from './agents.js';
 import { candidateInFocus, candidates, pointAtCandidate } from './candidates.js';
 import { commandLines, duties, posts } from './command.js';
 import { heat, heatControls, shownField } from './heat.js';
@@ -65,6 +65,7 @@ export const LAYERS = [
   { draw: plannedMoves, title: 'Moves', row: 'space', subject: toldOf(TOPIC.mission) },
   { draw: strategy, title: 'Strategy', row: 'space', subject: toldOf(TOPIC.strategy) },
   { draw: trails, title: 'Trails', row: 'agents' },
+  { draw: footprints, title: 'Footprints', row: 'agents', isOff: true },
   { draw: paths, title: 'Paths', row: 'agents' },
   { draw: links, title: 'Links', row: 'agents' },
   { draw: commandLines, title: 'Squads', row: 'space', subject: toldOf(TOPIC.chain) },
