@@ -53,8 +53,8 @@ WITS_API const char *wits_face_shape_name(uint32_t index);
 //
 // An agent that is stale, or whose character has no body language, gets a body of zeros. WITS_ERROR_STALE or
 // WITS_ERROR_ARGUMENT is then returned, and the others are still written.
-WITS_API wits_status wits_get_bodies(wits_world *world, const wits_agent *agents, wits_body *bodies, uint32_t stride,
-                                     uint32_t count);
+WITS_API wits_status wits_get_bodies(wits_world *world, const wits_agent *agents, uint32_t count, wits_body *bodies,
+                                     uint32_t stride);
 
 #ifdef __cplusplus
 }

@@ -2,8 +2,8 @@
 #include "engine/engine.h"
 #include "mind/body/body.h"
 
-wits_status wits_get_bodies(wits_world *world, const wits_agent *agents, wits_body *bodies, uint32_t stride,
-                            uint32_t count) {
+wits_status wits_get_bodies(wits_world *world, const wits_agent *agents, uint32_t count, wits_body *bodies,
+                            uint32_t stride) {
     wits_status status = check_usable(world);
     if (status) return status;
     if ((count && !agents) || !holds_items(bodies, stride, sizeof *bodies, count))

@@ -117,7 +117,8 @@ static angles_t aim_at(const onlooker_t *own, wits_vec3 point) {
 static wits_vec3 point_ahead(const onlooker_t *own) {
     wits_vec3 ahead = level_part(own, own->facing);
     float length = vec3_length(ahead);
-    return vec3_add(own->eye, length > 0 ? vec3_scale(ahead, USUAL_DISTANCE / length) : (wits_vec3){USUAL_DISTANCE, 0, 0});
+    return vec3_add(own->eye,
+                    length > 0 ? vec3_scale(ahead, USUAL_DISTANCE / length) : (wits_vec3){USUAL_DISTANCE, 0, 0});
 }
 
 focus_t wits_find_focus(think_t *think, const cues_t *cues, const bearing_t *bearing, bool z_is_up) {

@@ -1,6 +1,7 @@
 // A character's line `body_language`, and the block of parameters `manner`.
 //
-//   body_language [{ (speaking | listening | reading) CONDITION    look_at (ENTITY [at PLACE] | PLACE) [when CONDITION] }]
+//   body_language [{ (speaking | listening | reading) CONDITION    look_at (ENTITY [at PLACE] | PLACE) [when CONDITION]
+//   }]
 #include "mind/body/body.h"
 #include "sense/perception.h"
 #include "world/parameters.h"
@@ -25,8 +26,8 @@ static look_t read_look(compiler_t *compiler, phrase_t *phrase) {
         look.place = compile_cue(compiler, target, VEC3_TYPE);
     } else {
         if (target->type != ENTITY_TYPE && target->type != ERROR_TYPE)
-            target = wits_refuse(checker, target->span, E_TYPE, "expected an entity or a vec3 to look at, but this is %s",
-                                 target->type->name);
+            target = wits_refuse(checker, target->span, E_TYPE,
+                                 "expected an entity or a vec3 to look at, but this is %s", target->type->name);
         look.entity = compile_cue(compiler, target, ENTITY_TYPE);
         if (wits_take(phrase, "at"))
             look.place = take_cue(compiler, phrase, VEC3_TYPE, "a place");
@@ -68,7 +69,8 @@ static void read_body_language(compiler_t *compiler, character_t *character, phr
                     character->declared.name);
     cues_t *cues = BUMP_NEW(keep, cues_t, 1);
     cues->owner = character;
-    for (const statement_t *line = phrase->statement->brace.file ? wits_take_block(phrase) : NULL; line; line = line->next)
+    for (const statement_t *line = phrase->statement->brace.file ? wits_take_block(phrase) : NULL; line;
+         line = line->next)
         read_cue(compiler, cues, line);
     for (cue_t cue = 0; inherited && cue < CUE_COUNT; cue++) {
         if (!cues->conditions[cue]) cues->conditions[cue] = inherited->conditions[cue];

@@ -9,10 +9,10 @@ static const struct {
     float share;  // of the time that the eyes are on the target
     float cycle;  // the seconds of a look and of the glance away after it
 } habits[] = {
-    [WITS_ATTENTION_IDLE] = {17, 0.5f, 5},        //
-    [WITS_ATTENTION_WATCHING] = {17, 0.85f, 5},   //
-    [WITS_ATTENTION_LISTENING] = {26, 0.75f, 4},  //
-    [WITS_ATTENTION_SPEAKING] = {26, 0.41f, 4},   //
+    [WITS_ATTENTION_IDLE] = {17, 0.5f, 5},       //
+    [WITS_ATTENTION_WATCHING] = {17, 0.85f, 5},  //
+    [WITS_ATTENTION_LISTENING] = {26, 0.75f, 4}, //
+    [WITS_ATTENTION_SPEAKING] = {26, 0.41f, 4},  //
     [WITS_ATTENTION_READING] = {4.5f, 1, 0.25f}, // the cycle is one fixation
 };
 

@@ -19,14 +19,14 @@ static const uint8_t faces[DISPLAY_COUNT][FACE_SHAPE_COUNT] = {
                    BOTH(MOUTH_UPPER_UP, 20), [JAW_OPEN] = 20},
     [SHOWS_WARMTH] = {BOTH(MOUTH_SMILE, 60), BOTH(CHEEK_SQUINT, 35), BOTH(EYE_BLINK, 12), [BROW_INNER_UP] = 30},
     [SHOWS_PRIDE] = {BOTH(MOUTH_SMILE, 45), BOTH(MOUTH_PRESS, 30), BOTH(EYE_BLINK, 15), BOTH(BROW_OUTER_UP, 30)},
-    [SHOWS_SADNESS] = {BOTH(MOUTH_FROWN, 85), BOTH(BROW_DOWN, 20), BOTH(EYE_BLINK, 30), [BROW_INNER_UP] = 90,
-                       [MOUTH_SHRUG_LOWER] = 45},
-    [SHOWS_SHAME] = {BOTH(MOUTH_PRESS, 60), BOTH(MOUTH_FROWN, 35), BOTH(EYE_BLINK, 40), [BROW_INNER_UP] = 50,
-                     [MOUTH_ROLL_LOWER] = 35},
+    [SHOWS_SADNESS] = {BOTH(MOUTH_FROWN, 85), BOTH(BROW_DOWN, 20),
+                       BOTH(EYE_BLINK, 30), [BROW_INNER_UP] = 90, [MOUTH_SHRUG_LOWER] = 45},
+    [SHOWS_SHAME] = {BOTH(MOUTH_PRESS, 60), BOTH(MOUTH_FROWN, 35),
+                     BOTH(EYE_BLINK, 40), [BROW_INNER_UP] = 50, [MOUTH_ROLL_LOWER] = 35},
     [SHOWS_FEAR] = {BOTH(EYE_WIDE, 90), BOTH(MOUTH_STRETCH, 80), BOTH(BROW_OUTER_UP, 35), BOTH(BROW_DOWN, 15),
                     BOTH(MOUTH_LOWER_DOWN, 30), BOTH(MOUTH_FROWN, 25), [BROW_INNER_UP] = 100, [JAW_OPEN] = 30},
-    [SHOWS_SURPRISE] = {BOTH(EYE_WIDE, 80), BOTH(BROW_OUTER_UP, 95), [BROW_INNER_UP] = 80, [JAW_OPEN] = 55,
-                        [MOUTH_FUNNEL] = 35},
+    [SHOWS_SURPRISE] = {BOTH(EYE_WIDE, 80),
+                        BOTH(BROW_OUTER_UP, 95), [BROW_INNER_UP] = 80, [JAW_OPEN] = 55, [MOUTH_FUNNEL] = 35},
     [SHOWS_ANGER] = {BOTH(BROW_DOWN, 100), BOTH(EYE_SQUINT, 50), BOTH(EYE_WIDE, 15), BOTH(MOUTH_PRESS, 70),
                      BOTH(NOSE_SNEER, 30), BOTH(MOUTH_FROWN, 35), [JAW_FORWARD] = 30},
     [SHOWS_DISGUST] = {BOTH(NOSE_SNEER, 90), BOTH(MOUTH_UPPER_UP, 70), BOTH(BROW_DOWN, 50), BOTH(EYE_SQUINT, 60),
@@ -74,7 +74,8 @@ void wits_show_face(const bearing_t *bearing, wits_body *body) {
     memset(body->face, 0, sizeof body->face);
     for (uint32_t i = 0; i < DISPLAY_COUNT && sum > 0; i++) {
         float weight = shows[i] * shows[i] / sum * strongest / 100;
-        for (uint32_t shape = 0; weight > 0 && shape < FACE_SHAPE_COUNT; shape++) face[shape] += weight * faces[i][shape];
+        for (uint32_t shape = 0; weight > 0 && shape < FACE_SHAPE_COUNT; shape++)
+            face[shape] += weight * faces[i][shape];
     }
     add_mood(face, &bearing->demeanor, 1 - strongest);
     add_eyes(face, body);

@@ -27,7 +27,8 @@ static void read_member(machine_t *machine, const void *data, const uint32_t *ar
 
 static bool find_member(const char *name, bool is_of_face, field_t *found, near_miss_t *miss) {
     for (uint32_t i = 0; i < (is_of_face ? WITS_FACE_SHAPES : COUNT_OF(members)); i++) {
-        *found = is_of_face ? (field_t){wits_face_shape_name(i), FLOAT_TYPE, (uint32_t)offsetof(wits_body, face) / 4 + i, FIELD_VALUE}
+        *found = is_of_face ? (field_t){wits_face_shape_name(i), FLOAT_TYPE,
+                                        (uint32_t)offsetof(wits_body, face) / 4 + i, FIELD_VALUE}
                             : members[i];
         if (!strcmp(found->name, name)) return true;
         wits_consider_spelling(miss, found->name);
@@ -46,8 +47,9 @@ static const expr_t *use_member(checker_t *checker, symbol_t *symbol, const term
         return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "'%s' has no '%s'%s", symbol->name, term->text,
                            wits_suggestion(checker->reporter, &miss));
     hook_t hook = {read_member, wits_bump_copy(checker->keep, &member, 1, sizeof member)};
-    return wits_make_expr(checker, (expr_t){OP_HOOK, member.type, term->span, .hook = hook,
-                                            .meaning = hash_text(hash_text(0, symbol->name), term->text), .traits = POLLED});
+    return wits_make_expr(checker,
+                          (expr_t){OP_HOOK, member.type, term->span, .hook = hook,
+                                   .meaning = hash_text(hash_text(0, symbol->name), term->text), .traits = POLLED});
 }
 
 void wits_declare_body_values(checker_t *checker) {
