@@ -1,6 +1,7 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
 #include "engine/engine.h"
 #include "mind/binding/binding.h"
+#include "mind/body/body.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/host/host.h"
 #include "mind/htn/htn.h"
@@ -57,6 +58,7 @@ static const system_t *const systems[] = {
     &wits_missions_system,  //
     &wits_strategy_system,  //
     &wits_duties_system,    //
+    &wits_body_system,      //
     &wits_testing_system,   //
 };
 
