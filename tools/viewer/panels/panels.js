@@ -1,6 +1,7 @@
 // The tabs under the tree. A new panel is a file in this folder, and a row of the table here.
 import { box, changes, make } from '../dom.js';
 import { beliefsPanel } from './beliefs.js';
+import { bodyPanel } from './body.js';
 import { commandPanel } from './command.js';
 import { costsPanel } from './costs.js';
 import { factsPanel } from './facts.js';
@@ -30,6 +31,7 @@ const PANELS = [
   { title: 'Plan', create: planPanel },
   { title: 'Rows', create: rowsPanel },
   { title: 'Strategy', create: strategyPanel },
+  { title: 'Body', create: bodyPanel },
 ];
 
 /**

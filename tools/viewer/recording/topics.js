@@ -27,6 +27,9 @@ const OF_AGENTS = {
   rows: 36,
   mission: 38,
   strategy: 43,
+  mood: 54,
+  gaze: 55,
+  demeanor: 56,
 };
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };
