@@ -50,9 +50,11 @@ static void read_cue(compiler_t *compiler, cues_t *cues, const statement_t *line
             wits_report(phrase.reporter, line->span, E_DUPLICATE, "there is a '%s' already; join the two with 'or'",
                         keywords[cue]);
         cues->conditions[cue] = take_cue(compiler, &phrase, BOOL_TYPE, "a condition");
-    } else if (wits_expect(&phrase, "look_at")) {
+    } else if (wits_take(&phrase, "look_at")) {
         look_t look = read_look(compiler, &phrase);
         BUMP_PUSH(&compiler->program->bump, cues->looks, look);
+    } else {
+        wits_refuse_next(&phrase, "'speaking', 'listening', 'reading' or 'look_at'");
     }
     wits_end_phrase(&phrase);
 }

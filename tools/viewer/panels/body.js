@@ -8,7 +8,12 @@ import { moodPlot } from './mood.js';
 /** @import { Demeanor, Gaze } from '../recording/body.js' */
 /** @import { Part, View } from '../view.js' */
 
-/** A bar each, from the middle, which stands for `rest`. @param {string} title @param {Record<string, number>} values @param {number} rest */
+/**
+ * A bar each, from the middle, which stands for `rest`.
+ * @param {string} title
+ * @param {Record<string, number>} values
+ * @param {number} rest
+ */
 function gauges(title, values, rest) {
   return Object.entries(values).flatMap(([name, value]) => {
     const [bar, reach] = [span(''), 50 * clamp(value - rest, -1, 1)];

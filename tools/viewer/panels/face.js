@@ -88,7 +88,12 @@ function drawMouth(pen, weight, speech) {
   line(pen, lips, 2.2 + both('mouthPress'), MOUTH);
 }
 
-/** The shoulders rise with tension, sink in a slump, and spread as it opens. @param {Pen} pen @param {Demeanor} demeanor @param {string} color */
+/**
+ * The shoulders rise with tension, sink in a slump, and spread as it opens.
+ * @param {Pen} pen
+ * @param {Demeanor} demeanor
+ * @param {string} color
+ */
 function drawShoulders(pen, { posture: { openness, tension, upright } }, color) {
   const [reach, top] = [72 + 16 * openness, 94 - 14 * tension - 8 * upright];
   pen.fillStyle = SHADE;

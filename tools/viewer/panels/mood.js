@@ -47,7 +47,13 @@ function chart(view, least) {
   const yOf = (value) => HEIGHT - 2 - ((value - least) / (1 - least)) * (HEIGHT - 4);
   return {
     elements: [key, canvas],
-    /** @param {string} title @param {Curve[]} curves @param {(Mood | undefined)[]} samples @param {Mood | undefined} now @param {number} width */
+    /**
+     * @param {string} title
+     * @param {Curve[]} curves
+     * @param {(Mood | undefined)[]} samples
+     * @param {Mood | undefined} now
+     * @param {number} width
+     */
     draw(title, curves, samples, now, width) {
       const pen = clear(canvas, width, HEIGHT);
       pen.fillStyle = view.theme.color('rule');
