@@ -333,6 +333,22 @@ TEST(extremes_give_sound_values) {
     close_scene(scene);
 }
 
+// The new program gives the line to the statue, and takes it from the person.
+TEST(a_reload_gives_and_takes_body_language) {
+    scene_t *scene = open_scene("character person { body_language }\ncharacter statue {}", 1, 0, NULL);
+    wits_agent person = scene->agents[0], statue = spawn_one(scene->world, scene->program, "statue");
+    play(scene, 10, WITS_SECOND);
+    wits_program *next =
+        compile_after(scene->program, "character person {}\ncharacter statue { body_language { reading true } }");
+    assert_ok(wits_reload(scene->world, next));
+    scene->agents[0] = statue;
+    play(scene, 10, WITS_SECOND);
+    assert_true(scene->bodies->attention == WITS_ATTENTION_READING && scene->bodies->head_pitch < -0.1f);
+    assert_int_equal(wits_get_bodies(scene->world, &person, 1, scene->bodies, sizeof(wits_body)), WITS_ERROR_ARGUMENT);
+    close_scene(scene);
+    wits_program_destroy(next);
+}
+
 // ---- Mistakes
 
 TEST(a_batch_skips_what_has_no_body) {
@@ -372,4 +388,4 @@ RUN_TESTS(CASE(blinks_and_gazes_are_as_published), CASE(the_shares_hold_when_tur
           CASE(the_angry_stare_and_the_ashamed_look_away),
           CASE(it_goes_on_alike_after_a_rollback_a_load_or_a_reload_and_on_any_threads),
           CASE(it_changes_no_decision_and_others_hold_nothing_for_it), CASE(extremes_give_sound_values),
-          CASE(a_batch_skips_what_has_no_body), CASE(mistakes_are_named))
+          CASE(a_reload_gives_and_takes_body_language), CASE(a_batch_skips_what_has_no_body), CASE(mistakes_are_named))

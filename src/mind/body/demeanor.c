@@ -35,9 +35,9 @@ static const float displays_of[WITS_EMOTION_COUNT][DISPLAY_COUNT] = {
 };
 
 static demeanor_t demeanor_for(const wits_affect *affect, float surprise, float expressiveness) {
-    demeanor_t goal = {affect->pleasure * expressiveness,
-                       affect->arousal * expressiveness,
-                       affect->dominance * expressiveness,
+    demeanor_t goal = {CLAMP(affect->pleasure * expressiveness, -1.0f, 1.0f),
+                       CLAMP(affect->arousal * expressiveness, -1.0f, 1.0f),
+                       CLAMP(affect->dominance * expressiveness, -1.0f, 1.0f),
                        {[SHOWS_SURPRISE] = surprise}};
     for (uint32_t emotion = 0; emotion < WITS_EMOTION_COUNT; emotion++) {
         for (uint32_t i = 0; affect->feelings[emotion] > 0 && i < DISPLAY_COUNT; i++)
