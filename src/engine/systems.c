@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 #include "mind/binding/binding.h"
 #include "mind/btcpp/btcpp.h"
+#include "mind/emotion/affect.h"
 #include "mind/host/host.h"
 #include "mind/htn/htn.h"
 #include "mind/machine/machine.h"
@@ -47,6 +48,7 @@ static const system_t *const systems[] = {
     &wits_machine_system,   //
     &wits_members_system,   //
     &wits_binding_system,   //
+    &wits_emotion_system,   //
     &wits_relations_system, //
     &wits_htn_system,       //
     &wits_morph_system,     //

@@ -141,6 +141,7 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_STYLE)) history->styling = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_PLAN)) history->plans = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_ROWS)) history->rows = event.first;
+            if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_FEELINGS)) history->feelings = event.first;
             if (is_ours && (event.kind == EVENT_SPAWN || event.kind == EVENT_CHAIN))
                 history->links = event.kind == EVENT_CHAIN ? event.first : (reader_t){0};
             if (is_ours && event.kind == EVENT_PLANNING)

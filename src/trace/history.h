@@ -76,6 +76,7 @@ typedef struct history_t {
     const told_branch_t **branches;
     bool *stand_ins;
     reader_t plans;
+    reader_t feelings;
     ARRAY(told_planning_t) plannings;
 } history_t;
 
@@ -96,6 +97,9 @@ estimate_t wits_estimate_now(const history_t *history, const belief_t *belief, b
 
 // Those that have rows (why_rows.c).
 void wits_print_relations(buffer_t *text, const history_t *history, bump_t *bump);
+
+// Its mood, its emotions with their causes, and its likings (why_feelings.c).
+void wits_print_feelings(buffer_t *text, const history_t *history, bump_t *bump);
 
 // What its dispatchers' last decisions say of it (why_leaders.c).
 void wits_print_leaders(buffer_t *text, const history_t *history, bump_t *bump);

@@ -297,6 +297,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     }
     wits_print_leaders(answer.text, history, answer.bump);
     wits_print_relations(answer.text, history, answer.bump);
+    wits_print_feelings(answer.text, history, answer.bump);
     wits_print_beliefs(answer.text, history, answer.bump);
     return status;
 }

@@ -1,0 +1,160 @@
+// The row of emotion in the table of systems, its parameters, and the replacing of points.
+//
+//   emotion NAME = vec3(PLEASURE, AROUSAL, DOMINANCE)
+#include <math.h>
+
+#include "mind/emotion/emotion.h"
+#include "world/parameters.h"
+#include "world/test_statement.h"
+#include "world/world.h"
+
+// ---- emotion NAME = VECTOR
+
+static void emit_point(compiler_t *compiler, symbol_t *symbol) {
+    checker_t *checker = &compiler->checker;
+    emotion_part_t *part = emotion_of(compiler->program);
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    uint32_t emotion = wits_check_emotion(checker, symbol->statement->terms->next);
+    wits_expect(&phrase, "=");
+    const term_t *term = wits_take_term(&phrase, "vec3(pleasure, arousal, dominance)");
+    const uint32_t *words = wits_check_constant(checker, term, VEC3_TYPE);
+    wits_end_phrase(&phrase);
+    if (emotion == NONE) return;
+    if (part->replaced[emotion].file)
+        wits_report(checker->reporter, symbol->span, E_DUPLICATE, "'%s' already has a point, at %s", symbol->name,
+                    wits_place_text(checker->reporter, part->replaced[emotion]));
+    part->replaced[emotion] = symbol->span;
+    float *point = part->points[emotion];
+    memcpy(point, words, sizeof part->points[emotion]);
+    if (fabsf(point[0]) > 1 || fabsf(point[1]) > 1 || fabsf(point[2]) > 1)
+        wits_report(checker->reporter, term->span, E_RANGE, "pleasure, arousal and dominance are from -1 to 1");
+}
+
+static const declaration_kind_t point_kind = {{"an emotion", .space = SPACE_UNNAMED}, "emotion", emit_point, NULL};
+
+// ---- Whether the program has any use for emotion. Parameters must be declared before any line is read.
+
+static bool is_free(const checker_t *checker, const char *name) {
+    uint64_t key = hash_text(0, name);
+    return !wits_map_get(&checker->declared[SPACE_VALUES], key) && !wits_map_get(&checker->declared[SPACE_TYPES], key);
+}
+
+static bool terms_mention(const checker_t *checker, const term_t *term) {
+    for (; term; term = term->next) {
+        const term_t *base = term->kind == TERM_MEMBER ? term->operands : NULL, *next = term->next;
+        if ((term_is(base, "feeling") || term_is(base, "mood") || term_is(base, "temperament")) &&
+            is_free(checker, base->text))
+            return true;
+        if (term->kind == TERM_CALL && !strcmp(term->text, "liking") && is_free(checker, term->text)) return true;
+        if (term_is(term, "temperament") && !next && is_free(checker, term->text)) return true;
+        // A statement can stand inside an edit, so it need not begin its line.
+        bool is_keyword = term_is(term, "appraise") || term_is(term, "feel") || term_is(term, "like");
+        if ((is_keyword && next && next->kind != TERM_MARK) || terms_mention(checker, term->operands)) return true;
+    }
+    return false;
+}
+
+static bool mentions(const checker_t *checker, const statement_t *statement) {
+    for (const statement_t *line = statement->body; line; line = line->next) {
+        if (mentions(checker, line)) return true;
+    }
+    return terms_mention(checker, statement->terms);
+}
+
+static void declare_temperament(checker_t *checker, emotion_part_t *part) {
+    static const char *const names[TEMPERAMENT_PARAMETERS] = {
+        "openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism", "reactivity",
+        "sway",     "attachment",        "half_life",    "mood_half_life"};
+    temperament_t defaults = {.sway = 0.1f, .attachment = 0.25f};
+    store_wide(defaults.half_life, 5 * WITS_SECOND);
+    store_wide(defaults.mood_half_life, 60 * WITS_SECOND);
+    uint32_t words[sizeof defaults / 4];
+    memcpy(words, &defaults, sizeof words);
+    // The author's own name comes first, and the block then goes by another.
+    const char *name = is_free(checker, "temperament") ? "temperament" : "wits_temperament";
+    const symbol_t *own = wits_peek(checker, SPACE_VALUES, name);
+    const symbol_t *block =
+        wits_declare_parameters(checker, &(term_t){TERM_NAME, .word = own ? own->span : (span_t){0}, .text = name});
+    for (uint32_t i = 0, at = 0; block && i < TEMPERAMENT_PARAMETERS; i++) {
+        const type_t *type = i < TEMPERAMENT_FLOATS ? FLOAT_TYPE : DURATION_TYPE;
+        part->parameters[i] = wits_add_parameter(checker, block, names[i], type, words + at);
+        at += type->words;
+    }
+}
+
+static void survey(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    bool is_used = false, has_concerns = false;
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        has_concerns |= symbol->kind == &wits_concern_kind.symbol;
+        is_used = is_used || has_concerns || symbol->kind == &point_kind.symbol ||
+                  mentions(&compiler->checker, symbol->statement);
+    }
+    if (!is_used) return;
+    emotion_part_t *part = BUMP_NEW(&program->bump, emotion_part_t, 1);
+    program->parts[row_of(program, &wits_emotion_system)] = part;
+    part->has_concerns = has_concerns;
+    memcpy(part->points, wits_emotion_points, sizeof part->points);
+    part->stirrings =
+        wits_add_variable(compiler, (span_t){0}, (declared_t){0, .name = "emotion stirrings", INT_TYPE}, NULL);
+    part->hearts = wits_add_table(compiler, &wits_heart_table);
+    part->feelings = wits_add_table(compiler, &wits_feeling_table);
+    part->likings = wits_add_table(compiler, &wits_liking_table);
+    part->prospects = wits_add_table(compiler, &wits_prospect_table);
+    declare_temperament(&compiler->checker, part);
+    wits_declare_feelings(&compiler->checker);
+}
+
+// Systems finish from the highest down, so concerns are weighed after the daemons have run.
+static void finish(compiler_t *compiler) {
+    wits_program *program = compiler->program;
+    const emotion_part_t *part = emotion_of(program);
+    if (part && part->has_concerns) BUMP_PUSH(&program->bump, program->before_thinking, wits_weigh_concerns);
+}
+
+// ---- State
+
+static void mend_agent(const state_t *state, block_t *block, uint32_t lane) {
+    feeler_t feeler = wits_feeler(state, block, lane, character_at(state, block, lane)->parameters);
+    wits_mend_heart(&feeler);
+    wits_mend_prospects(state, block, lane);
+    rows_t likings = wits_rows(block, lane, feeler.part->likings);
+    for (uint32_t i = 0; i < likings.count; i++) {
+        liking_t *liking = (liking_t *)likings.items + i;
+        liking->value = bounded(liking->value, -1, 1);
+    }
+}
+
+static bool mend(state_t *state) {
+    for (uint32_t number = 0; emotion_of(state->program) && number < state->count.blocks; number++) {
+        block_t *block = state->blocks.items[number];
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1) mend_agent(state, block, lowest_bit(lanes));
+    }
+    return true;
+}
+
+static void recast(wits_world *world, uint32_t index, const character_t *before) {
+    (void)before;
+    const state_t *state = &world->state;
+    if (emotion_of(state->program)) wits_mend_prospects(state, state->blocks.items[index / LANES], index % LANES);
+}
+
+static const declaration_kind_t *const declarations[] = {&wits_concern_kind, &point_kind, NULL};
+static const node_kind_t *const nodes[] = {&wits_appraise_kind, &wits_feel_kind, &wits_like_kind, NULL};
+static const character_line_t *const character_lines[] = {&wits_concerns_line, NULL};
+static const test_statement_t *const test_statements[] = {&wits_appraise_statement, &wits_feel_statement,
+                                                          &wits_like_statement, NULL};
+static const struct witness_t *const witnesses[] = {&wits_feelings_witness, NULL};
+
+const system_t wits_emotion_system = {
+    .declarations = declarations,
+    .nodes = nodes,
+    .character_lines = character_lines,
+    .test_statements = test_statements,
+    .witnesses = witnesses,
+    .survey = survey,
+    .finish = finish,
+    .mend = mend,
+    .recast = recast,
+};
