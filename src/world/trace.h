@@ -41,7 +41,8 @@ typedef enum event_kind_t {
     EVENT_WAYPOINTS = 41,
     EVENT_STRATEGY = 43,
     EVENT_SIGNS = 46,
-    EVENT_KINDS = 47
+    EVENT_FEELINGS = 53,
+    EVENT_KINDS = 57
 } event_kind_t;
 
 // Why an agent had no turn in a step.

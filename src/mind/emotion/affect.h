@@ -4,6 +4,7 @@
 
 #include "wits/emotion.h"
 #include "world/node.h"
+#include "world/system.h"
 
 extern const system_t wits_emotion_system;
 // Enums, whose members are in the order of wits_emotion and wits_octant.

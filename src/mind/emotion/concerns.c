@@ -24,11 +24,12 @@ static const concerns_t *concerns_of(const wits_program *program, const characte
 
 // ---- Running
 
-// What the likelihood is about: a change of subject is no news either.
+// Whose goal it is. When that changes, the new likelihood is no news.
 static uint64_t subject_of(think_t *think, const concern_t *concern) {
     return concern->affected ? load_wide(run_code(&think->machine, concern->affected)) : 0;
 }
 
+// Returns whether there was news.
 static bool weigh(think_t *think, uint32_t table, const concern_t *concern) {
     float likelihood = bounded(float_from_bits(*run_code(&think->machine, concern->likelihood)), 0, 1);
     wits_entity affected = subject_of(think, concern);
@@ -85,6 +86,21 @@ void wits_mend_prospects(const state_t *state, block_t *block, uint32_t lane) {
 
 // ---- Compiling
 
+// The first of that name; or null, with an error.
+static const symbol_t *find_concern(compiler_t *compiler, const term_t *name) {
+    near_miss_t miss = {.written = name->text};
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        const symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind != &wits_concern_kind.symbol) continue;
+        if (!strcmp(symbol->name, name->text)) return symbol;
+        wits_consider_spelling(&miss, symbol->name);
+    }
+    if (name->kind != TERM_ERROR)
+        wits_report(&compiler->reporter, name->word, E_UNKNOWN_NAME, "unknown concern '%s'%s", name->text,
+                    wits_suggestion(&compiler->reporter, &miss));
+    return NULL;
+}
+
 static void resolve_concern(checker_t *checker, symbol_t *symbol) {
     symbol->data = BUMP_NEW(checker->keep, concern_t, 1);
 }
@@ -118,6 +134,10 @@ static void emit_concern(compiler_t *compiler, symbol_t *symbol) {
     for (const statement_t *line = wits_take_block(&phrase); line; line = line->next)
         read_line(compiler, concern, line);
     wits_end_phrase(&phrase);
+    const symbol_t *first = find_concern(compiler, symbol->statement->terms->next);
+    if (first && first != symbol)
+        wits_report(checker->reporter, symbol->span, E_DUPLICATE, "there is already a concern named '%s', at %s",
+                    symbol->name, wits_place_text(checker->reporter, first->span));
     if (!concern->utility || !concern->likelihood) {
         if (errors == compiler->reporter.count)
             wits_report(checker->reporter, symbol->span, E_SYNTAX, "a concern needs a 'utility' and a 'likelihood'");
@@ -128,9 +148,9 @@ static void emit_concern(compiler_t *compiler, symbol_t *symbol) {
     concern->cause = load_wide(wits_check_constant(checker, &name, TEXT_TYPE));
 }
 
-// Stimuli are never named where concerns are, so a concern may share its name with a fact, a goal or a behavior.
+// It is in no space of names, so it may share its name with a fact, a goal or a behavior.
 const declaration_kind_t wits_concern_kind = {
-    {"a concern", SPACE_STIMULI, .resolve = resolve_concern}, "concern", emit_concern, NULL};
+    {"a concern", SPACE_UNNAMED, .resolve = resolve_concern}, "concern", emit_concern, NULL};
 
 static void read_concerns(compiler_t *compiler, character_t *character, phrase_t *phrase) {
     checker_t *checker = &compiler->checker;
@@ -140,14 +160,11 @@ static void read_concerns(compiler_t *compiler, character_t *character, phrase_t
     character->parts[row_of(compiler->program, &wits_emotion_system)] = concerns;
     do {
         const term_t *name = wits_take_name(phrase, "the name of a concern");
-        const symbol_t *symbol = wits_look_up(checker, wits_concern_kind.symbol.space, name, "concern");
+        const symbol_t *symbol = find_concern(compiler, name);
         if (!symbol) continue;
         bool is_held = false;
         for (uint32_t i = 0; i < concerns->count; i++) is_held |= concerns->items[i] == symbol->data;
-        if (symbol->kind != &wits_concern_kind.symbol)
-            wits_report(checker->reporter, name->span, E_TYPE, "'%s' is %s, not a concern", name->text,
-                        symbol->kind->noun);
-        else if (!is_held && concerns->count == MAX_CONCERNS)
+        if (!is_held && concerns->count == MAX_CONCERNS)
             wits_report(checker->reporter, name->span, E_LIMIT, "a character may have at most %d concerns",
                         MAX_CONCERNS);
         else if (!is_held)
