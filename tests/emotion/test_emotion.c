@@ -236,7 +236,7 @@ TEST(why_names_the_cause_of_each_feeling) {
     const char *text;
     assert_ok(wits_recording_open(bytes.bytes, bytes.length, NULL, &recording, NULL));
     assert_ok(wits_why(recording, "ann", 3, NULL, &text, NULL));
-    assert_contains(text, "fear 0.32, from \"win\", at 2s");
+    assert_contains(text, "fear 0.32, from \"win\", at 2 s");
     assert_contains(text, "reproach 0.90, from \"an insult\", about ");
     assert_contains(text, ": -0.20\n");
     wits_recording_destroy(recording);
