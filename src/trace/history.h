@@ -78,6 +78,7 @@ typedef struct history_t {
     reader_t plans;
     reader_t feelings;
     ARRAY(told_planning_t) plannings;
+    told_planning_t choice; // the last among alternatives; its step is null if there was none
 } history_t;
 
 // Null if no recorded agent has had the entity.
@@ -100,6 +101,9 @@ void wits_print_relations(buffer_t *text, const history_t *history, bump_t *bump
 
 // Its mood, its emotions with their causes, and its likings (why_feelings.c).
 void wits_print_feelings(buffer_t *text, const history_t *history, bump_t *bump);
+
+// Its last choice among alternatives, by motive (why_scores.c).
+void wits_print_scores(buffer_t *text, const history_t *history, bump_t *bump);
 
 // What its dispatchers' last decisions say of it (why_leaders.c).
 void wits_print_leaders(buffer_t *text, const history_t *history, bump_t *bump);

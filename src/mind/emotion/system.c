@@ -39,29 +39,34 @@ static bool is_free(const checker_t *checker, const char *name) {
     return !wits_map_get(&checker->declared[SPACE_VALUES], key) && !wits_map_get(&checker->declared[SPACE_TYPES], key);
 }
 
-static bool terms_mention(const checker_t *checker, const term_t *term) {
-    for (; term; term = term->next) {
-        const term_t *base = term->kind == TERM_MEMBER ? term->operands : NULL, *next = term->next;
-        if ((term_is(base, "feeling") || term_is(base, "mood") || term_is(base, "temperament")) &&
-            is_free(checker, base->text))
-            return true;
-        if (term->kind == TERM_CALL && !strcmp(term->text, "liking") && is_free(checker, term->text)) return true;
-        if (term_is(term, "temperament") && !next && is_free(checker, term->text)) return true;
-        // A statement can stand inside an edit, so it need not begin its line.
-        bool is_keyword = term_is(term, "appraise") || term_is(term, "feel") || term_is(term, "like");
-        if ((is_keyword && next && next->kind != TERM_MARK) || terms_mention(checker, term->operands)) return true;
-    }
-    return false;
+static bool is_mention(const checker_t *checker, const term_t *term) {
+    const term_t *base = term->kind == TERM_MEMBER ? term->operands : NULL, *next = term->next;
+    if (term_is(base, "feeling") || term_is(base, "mood") || term_is(base, "temperament"))
+        return is_free(checker, base->text);
+    if ((term->kind == TERM_CALL && !strcmp(term->text, "liking")) || (term_is(term, "temperament") && !next))
+        return is_free(checker, term->text);
+    // A statement can stand inside an edit, so it need not begin its line.
+    return (term_is(term, "appraise") || term_is(term, "feel") || term_is(term, "like")) && next &&
+           next->kind != TERM_MARK;
 }
 
-static bool mentions(const checker_t *checker, const statement_t *statement) {
-    for (const statement_t *line = statement->body; line; line = line->next) {
-        if (mentions(checker, line)) return true;
-    }
-    return terms_mention(checker, statement->terms);
+static const term_t *mention_among(const checker_t *checker, const term_t *term) {
+    const term_t *found = NULL;
+    for (; term && !found; term = term->next)
+        found = is_mention(checker, term) ? term : mention_among(checker, term->operands);
+    return found;
 }
 
-static void declare_temperament(checker_t *checker, emotion_part_t *part) {
+// The first, or null.
+static const term_t *mention_in(const checker_t *checker, const statement_t *statement) {
+    const term_t *found = mention_among(checker, statement->terms);
+    for (const statement_t *line = statement->body; line && !found; line = line->next)
+        found = mention_in(checker, line);
+    return found;
+}
+
+// The parameters count as declared at `span`.
+static void declare_temperament(checker_t *checker, emotion_part_t *part, span_t span) {
     static const char *const names[TEMPERAMENT_PARAMETERS] = {
         "openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism", "reactivity",
         "sway",     "attachment",        "half_life",    "mood_half_life"};
@@ -72,9 +77,7 @@ static void declare_temperament(checker_t *checker, emotion_part_t *part) {
     memcpy(words, &defaults, sizeof words);
     // The author's own name comes first, and the block then goes by another.
     const char *name = is_free(checker, "temperament") ? "temperament" : "wits_temperament";
-    const symbol_t *own = wits_peek(checker, SPACE_VALUES, name);
-    const symbol_t *block =
-        wits_declare_parameters(checker, &(term_t){TERM_NAME, .word = own ? own->span : (span_t){0}, .text = name});
+    const symbol_t *block = wits_declare_parameters(checker, &(term_t){TERM_NAME, .word = span, .text = name});
     for (uint32_t i = 0, at = 0; block && i < TEMPERAMENT_PARAMETERS; i++) {
         const type_t *type = i < TEMPERAMENT_FLOATS ? FLOAT_TYPE : DURATION_TYPE;
         part->parameters[i] = wits_add_parameter(checker, block, names[i], type, words + at);
@@ -84,14 +87,17 @@ static void declare_temperament(checker_t *checker, emotion_part_t *part) {
 
 static void survey(compiler_t *compiler) {
     wits_program *program = compiler->program;
-    bool is_used = false, has_concerns = false;
+    const term_t *mention = NULL;
+    bool has_concerns = false;
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         has_concerns |= symbol->kind == &wits_concern_kind.symbol;
-        is_used = is_used || has_concerns || symbol->kind == &point_kind.symbol ||
-                  mentions(&compiler->checker, symbol->statement);
+        if (mention) continue;
+        mention = has_concerns || symbol->kind == &point_kind.symbol
+                      ? symbol->statement->terms
+                      : mention_in(&compiler->checker, symbol->statement);
     }
-    if (!is_used) return;
+    if (!mention) return;
     emotion_part_t *part = BUMP_NEW(&program->bump, emotion_part_t, 1);
     program->parts[row_of(program, &wits_emotion_system)] = part;
     part->has_concerns = has_concerns;
@@ -102,7 +108,7 @@ static void survey(compiler_t *compiler) {
     part->feelings = wits_add_table(compiler, &wits_feeling_table);
     part->likings = wits_add_table(compiler, &wits_liking_table);
     part->prospects = wits_add_table(compiler, &wits_prospect_table);
-    declare_temperament(&compiler->checker, part);
+    declare_temperament(&compiler->checker, part, mention->span);
     wits_declare_feelings(&compiler->checker);
 }
 
