@@ -3,6 +3,7 @@
 #include "mind/binding/binding.h"
 #include "mind/body/body.h"
 #include "mind/btcpp/btcpp.h"
+#include "mind/emotion/affect.h"
 #include "mind/host/host.h"
 #include "mind/htn/htn.h"
 #include "mind/machine/machine.h"
@@ -49,6 +50,7 @@ static const system_t *const systems[] = {
     &wits_machine_system,     //
     &wits_members_system,     //
     &wits_binding_system,     //
+    &wits_emotion_system,     //
     &wits_relations_system,   //
     &wits_htn_system,         //
     &wits_personality_system, //
