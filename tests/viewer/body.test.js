@@ -32,7 +32,7 @@ test('the mood, the face and the eyes are those of the step', () => {
   assert.equal(moodAt(talker, calm), undefined);
   assert.equal(demeanorAt(talker, calm).face.size, 0);
   assert.equal(moodAt(talker, angry).octant, 'hostile');
-  assert.ok(Math.abs(moodAt(talker, angry).emotions.get('anger') - 0.7) < 0.05);
+  assert.ok(Math.abs(moodAt(talker, angry).emotions.get('anger').intensity - 0.7) < 0.05);
   assert.ok(demeanorAt(talker, angry).face.get('browDownLeft') > 0.8);
   assert.ok(demeanorAt(talker, angry).voice.volume > 1.3);
   assert.equal(gazeAt(talker, angry).attention, 'speaking');

@@ -165,6 +165,6 @@ void wits_finish_bodies(compiler_t *compiler);
 // values.c
 void wits_declare_body_values(checker_t *checker);
 // witness.c
-extern const witness_t wits_gaze_witness, wits_demeanor_witness, wits_mood_witness;
+extern const witness_t wits_gaze_witness, wits_demeanor_witness;
 
 #endif

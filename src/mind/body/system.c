@@ -107,7 +107,7 @@ static void recast(wits_world *world, uint32_t index, const character_t *before)
 }
 
 static const character_line_t *const character_lines[] = {&wits_body_line, NULL};
-static const witness_t *const witnesses[] = {&wits_gaze_witness, &wits_demeanor_witness, &wits_mood_witness, NULL};
+static const witness_t *const witnesses[] = {&wits_gaze_witness, &wits_demeanor_witness, NULL};
 
 const system_t wits_body_system = {
     .character_lines = character_lines,

@@ -1,8 +1,6 @@
-// Recording feelings and body language, coarsely, and the slow parts seldom, so that a recording stays small.
+// Recording body language, coarsely, and the slow parts seldom, so that a recording stays small.
 #include "mind/body/body.h"
-#include "mind/emotion/affect.h"
 
-#define EVENT_MOOD ((event_kind_t)54)
 #define EVENT_GAZE ((event_kind_t)55)
 #define EVENT_DEMEANOR ((event_kind_t)56)
 
@@ -47,32 +45,6 @@ static void put_weights(buffer_t *news, const float *weights, uint32_t count) {
         put_number(news, (uint64_t)rounded(weights[i] * STEPS));
     }
 }
-
-// ---- Mood and emotions
-
-static void name_emotions(buffer_t *buffer, const state_t *state) {
-    (void)state;
-    put_number(buffer, WITS_EMOTION_COUNT);
-    for (uint32_t i = 0; i < WITS_EMOTION_COUNT; i++) put_text(buffer, wits_emotion_type.members[i]);
-}
-
-static void compare_mood(const state_t *state, uint32_t index, memo_t *memo, buffer_t *news) {
-    if (is_too_soon(state, memo)) return;
-    wits_affect affect;
-    wits_affect_at(state, state->blocks.items[index / LANES], index % LANES, &affect);
-    bool feels = affect.pleasure != 0 || affect.arousal != 0 || affect.dominance != 0;
-    for (uint32_t i = 0; i < WITS_EMOTION_COUNT; i++) feels |= affect.feelings[i] > 0;
-    put_number(news, feels ? affect.octant + 1 : 0);
-    if (feels) {
-        put_signed(news, rounded(affect.pleasure * STEPS));
-        put_signed(news, rounded(affect.arousal * STEPS));
-        put_signed(news, rounded(affect.dominance * STEPS));
-        put_weights(news, affect.feelings, WITS_EMOTION_COUNT);
-    }
-    drop_if_old(state, memo, news);
-}
-
-const witness_t wits_mood_witness = {EVENT_MOOD, wits_has_emotion, name_emotions, .compare = compare_mood};
 
 // ---- The eyes and the head
 

@@ -30,12 +30,13 @@ function emotionCurves(view, samples) {
   /** @type {Map<string, number>} */
   const peaks = new Map();
   for (const mood of samples)
-    for (const [name, intensity] of mood?.emotions ?? []) peaks.set(name, Math.max(intensity, peaks.get(name) ?? 0));
+    for (const [name, { intensity }] of mood?.emotions ?? [])
+      peaks.set(name, Math.max(intensity, peaks.get(name) ?? 0));
   const strongest = [...peaks].sort((a, b) => b[1] - a[1]).slice(0, EMOTION_HUES.length);
   return strongest.map(([name], i) => ({
     name,
     color: `hsl(${EMOTION_HUES[i]} 72% ${view.theme.dark ? 66 : 44}%)`,
-    of: (mood) => mood?.emotions.get(name) ?? 0,
+    of: (mood) => mood?.emotions.get(name)?.intensity ?? 0,
   }));
 }
 
@@ -73,6 +74,7 @@ function chart(view, least) {
       const entries = curves.map(({ name, color, of }) => {
         const entry = span('', of(now) ? `${name} ${of(now).toFixed(2)}` : name);
         entry.style.color = color;
+        entry.title = now?.emotions.get(name)?.cause ?? '';
         return entry;
       });
       key.replaceChildren(span('name', title), ...entries);

@@ -12,11 +12,8 @@ import { TOPIC } from './topics.js';
 
 const STEPS = 50;
 const ATTENTIONS = ['idle', 'watching', 'listening', 'speaking', 'reading'];
-const OCTANTS = ['exuberant', 'dependent', 'relaxed', 'docile', 'hostile', 'anxious', 'disdainful', 'bored'];
 
-const [emotionsOf, shapesOf] = [TOPIC.mood, TOPIC.demeanor].map((topic) =>
-  partReader(topic, (reader) => reader.list(() => reader.text())),
-);
+const shapesOf = partReader(TOPIC.demeanor, (reader) => reader.list(() => reader.text()));
 
 /** Those that are not zero, by name. @param {Reader} reader @param {string[] | undefined} names */
 const readWeights = (reader, names = []) =>
@@ -24,12 +21,15 @@ const readWeights = (reader, names = []) =>
 
 /** Undefined if it feels nothing at all. @param {Agent} agent @param {Step} step */
 export function moodAt(agent, step) {
-  return agent.newsAt(TOPIC.mood, step, (reader) => {
-    const octant = reader.number();
+  return agent.newsAt(TOPIC.feelings, step, (reader) => {
+    const octant = reader.text();
     if (!octant) return undefined;
-    const [pleasure, arousal, dominance] = [0, 1, 2].map(() => reader.signed() / STEPS);
-    const emotions = readWeights(reader, emotionsOf(step.program));
-    return { octant: need(OCTANTS[octant - 1]), pleasure, arousal, dominance, emotions };
+    const [pleasure, arousal, dominance] = [0, 1, 2].map(() => reader.signed() / 100);
+    const emotions = reader.list(() => {
+      const [name, intensity, cause] = [reader.text(), reader.signed() / 100, reader.text()];
+      return /** @type {const} */ ([name, { intensity, cause, about: reader.wide(), time: reader.number() }]);
+    });
+    return { octant, pleasure, arousal, dominance, emotions: new Map(emotions) };
   });
 }
 

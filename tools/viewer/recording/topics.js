@@ -27,7 +27,7 @@ const OF_AGENTS = {
   rows: 36,
   mission: 38,
   strategy: 43,
-  mood: 54,
+  feelings: 53,
   gaze: 55,
   demeanor: 56,
 };
