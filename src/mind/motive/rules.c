@@ -1,0 +1,171 @@
+// Declaring abilities and goals.
+//
+//   ability NAME [for SOURCES] [when CONDITION] { needs, gives, makes, finds, cost, takes, at, persists, do }
+//   goal NAME [for SOURCES] [when CONDITION] { wants, priority, serves }
+#include "mind/motive/pursuit.h"
+
+// ---- Lines
+
+static void read_value(compiler_t *compiler, phrase_t *phrase, const code_t **code, const type_t *type,
+                       const char *what) {
+    if (*code) wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "'%s' is given twice", phrase->last->text);
+    *code = wits_compile_pure(compiler, wits_check_as(&compiler->checker, wits_take_term(phrase, what), type));
+}
+
+static void read_body(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
+    if (rule->body) wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "'do' is given twice");
+    if (!phrase->next) {
+        rule->body = wits_take_block(phrase);
+        if (!rule->body && !phrase->failed) wits_refuse_empty_block(phrase->reporter, phrase->statement->brace);
+        return;
+    }
+    statement_t *rest = wits_bump_copy(&compiler->scratch, phrase->statement, 1, sizeof *rest);
+    rest->terms = phrase->next;
+    rest->next = NULL;
+    rule->body = rest;
+    phrase->next = NULL;
+    phrase->block_taken = true;
+}
+
+static void read_ability_line(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
+    if (wits_take(phrase, "needs"))
+        wits_read_needs(compiler, phrase, &rule->needs);
+    else if (wits_take(phrase, "gives") || wits_take(phrase, "makes"))
+        wits_read_effects(compiler, phrase, &rule->effects, term_is(phrase->last, "makes"));
+    else if (wits_take(phrase, "finds"))
+        wits_read_finds(compiler, phrase, &rule->finds);
+    else if (wits_take(phrase, "cost"))
+        read_value(compiler, phrase, &rule->cost, FLOAT_TYPE, "a number");
+    else if (wits_take(phrase, "takes"))
+        read_value(compiler, phrase, &rule->duration, DURATION_TYPE, "a duration");
+    else if (wits_take(phrase, "at"))
+        read_value(compiler, phrase, &rule->place, VEC3_TYPE, "a position");
+    else if (wits_take(phrase, "persists"))
+        rule->persists = true;
+    else if (wits_take(phrase, "do"))
+        read_body(compiler, phrase, rule);
+    else
+        wits_refuse_next(phrase, "'needs', 'gives', 'makes', 'finds', 'cost', 'takes', 'at', 'persists' or 'do'");
+}
+
+static void read_goal_line(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
+    if (wits_take(phrase, "wants"))
+        wits_read_needs(compiler, phrase, &rule->needs);
+    else if (wits_take(phrase, "priority"))
+        read_value(compiler, phrase, &rule->priority, FLOAT_TYPE, "a number");
+    else if (wits_take(phrase, "serves"))
+        read_value(compiler, phrase, &rule->whom, ENTITY_TYPE, "an entity");
+    else
+        wits_refuse_next(phrase, "'wants', 'priority' or 'serves'");
+}
+
+// ---- The values that tell one action from another
+
+static bool is_in_terms(const term_t *term, const char *name) {
+    for (; term; term = term->next) {
+        if ((term->kind == TERM_NAME && !strcmp(term->text, name)) || is_in_terms(term->operands, name)) return true;
+    }
+    return false;
+}
+
+static bool is_in_statement(const statement_t *statement, const char *name) {
+    bool is_in = is_in_terms(statement->terms, name);
+    for (const statement_t *line = statement->body; line && !is_in; line = line->next) is_in = is_in_statement(line, name);
+    return is_in;
+}
+
+static const bool *find_used_values(checker_t *checker, const aim_t *aim, const statement_t *lines, bool is_goal) {
+    bool *is_used = BUMP_NEW(checker->keep, bool, aim->field_count);
+    for (const statement_t *line = lines; line; line = line->next) {
+        bool counts = is_goal ? !term_is(line->terms, "priority")
+                              : term_is(line->terms, "do") || term_is(line->terms, "makes");
+        for (uint32_t i = 0; counts && i < aim->field_count; i++) is_used[i] |= is_in_statement(line, aim->fields[i].name);
+    }
+    return is_used;
+}
+
+// ---- The declarations
+
+static void check_whole(checker_t *checker, const rule_t *rule, bool is_goal) {
+    const char *lack = is_goal       ? (rule->needs.count ? NULL : "a goal needs a 'wants', such as 'wants gold >= 10'")
+                       : !rule->body ? "an ability needs a 'do', such as 'do chop()'"
+                       : !rule->effects.count && !rule->finds.count
+                           ? "an ability needs a 'gives', a 'makes' or a 'finds', or no goal could use it"
+                           : NULL;
+    if (lack) wits_report(checker->reporter, rule->symbol->span, E_SYNTAX, "%s", lack);
+    if (rule->cost && rule->cost->constant && *rule->cost->constant >> 31)
+        wits_report(checker->reporter, rule->symbol->span, E_RANGE, "a cost cannot be below zero");
+}
+
+static void resolve_aim(checker_t *checker, symbol_t *symbol) {
+    compiler_t *compiler = compiler_of(checker);
+    aim_t *aim = (aim_t *)wits_find_aim(compiler->program, symbol->name, NULL);
+    symbol->used = true;
+    if (!aim) return; // it is past the limit
+    rule_t *rule = (rule_t *)aim->rule;
+    bool is_goal = symbol->kind == &wits_goal_kind.symbol;
+    uint32_t errors = checker->reporter->count;
+    const local_t *locals = checker->locals;
+    checker->locals = NULL;
+    phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
+    bindings_t *bindings = wits_read_precondition(compiler, &phrase, 0);
+    wits_prepare_precondition(checker->keep, &bindings->precondition, relating_of(compiler->program)->shapes);
+    const statement_t *lines = wits_take_block(&phrase);
+    wits_end_phrase(&phrase);
+    for (const statement_t *line = lines; line; line = line->next) {
+        phrase = wits_phrase(checker->reporter, line);
+        wits_refuse_label(&phrase);
+        (is_goal ? read_goal_line : read_ability_line)(compiler, &phrase, rule);
+        wits_end_phrase(&phrase);
+    }
+    checker->locals = locals;
+    aim->fields = bindings->fields.items;
+    aim->field_count = bindings->fields.count;
+    aim->value_words = bindings->precondition.variable_words;
+    rule->bindings = bindings;
+    rule->is_used = find_used_values(checker, aim, lines, is_goal);
+    if (errors == checker->reporter->count) check_whole(checker, rule, is_goal);
+    symbol->data = aim;
+}
+
+// One that no character reaches is built anyway, for its errors.
+static void check_unreached(compiler_t *compiler, symbol_t *symbol) {
+    const aim_t *ability = symbol->data;
+    if (!ability || ability->rule->is_built) return;
+    builder_t builder = wits_builder(compiler, true);
+    wits_build_ability(&builder, ability);
+}
+
+const declaration_kind_t wits_ability_kind = {
+    {"an ability", SPACE_STYLES, resolve_aim, NULL, false}, "ability", .emit = check_unreached};
+const declaration_kind_t wits_goal_kind = {{"a goal", SPACE_STYLES, resolve_aim, NULL, false}, .keyword = "goal"};
+
+static void list_aim(compiler_t *compiler, aims_t *aims, uint32_t most, symbol_t *symbol) {
+    bump_t *keep = compiler->checker.keep;
+    if (aims->count == most) {
+        wits_report(&compiler->reporter, symbol->span, E_LIMIT, "a program may have at most %d abilities and %d goals",
+                    MAX_ABILITIES, MAX_GOALS);
+        return;
+    }
+    rule_t *rule = BUMP_NEW(keep, rule_t, 1);
+    rule->symbol = symbol;
+    aim_t *aim = BUMP_NEW(keep, aim_t, 1);
+    *aim = (aim_t){wits_bump_text(keep, symbol->name, strlen(symbol->name)), hash_text(0, symbol->name), .rule = rule};
+    BUMP_PUSH(keep, *aims, aim);
+    uint32_t at = aims->count - 1;
+    for (; at && strcmp(aims->items[at - 1]->name, aim->name) > 0; at--) {
+        aims->items[at] = aims->items[at - 1];
+        aims->items[at]->number = at;
+    }
+    aims->items[aim->number = at] = aim;
+}
+
+void wits_survey_aims(compiler_t *compiler) {
+    motive_part_t *part = motives_of(compiler->program);
+    for (uint32_t i = 0; i < compiler->symbols.count; i++) {
+        symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind == &wits_ability_kind.symbol) list_aim(compiler, &part->abilities, MAX_ABILITIES, symbol);
+        if (symbol->kind == &wits_goal_kind.symbol) list_aim(compiler, &part->goals, MAX_GOALS, symbol);
+    }
+    if (part->abilities.count || part->goals.count) wits_add_pursuit_tables(compiler);
+}

@@ -1,0 +1,56 @@
+// The planner of alternatives' row in the table of systems.
+//
+//   pursue [every DURATION] [retry_after DURATION]    runs pursue_goals
+#include "mind/motive/pursuit.h"
+#include "world/test_statement.h"
+
+static draft_t *build_pursue(builder_t *builder, phrase_t *phrase) {
+    const code_t *period = NULL, *delay = NULL;
+    for (const term_t *before = NULL; phrase->next && phrase->next != before;) {
+        before = phrase->next;
+        if (!period && wits_take(phrase, "every"))
+            period = wits_take_pure_code(builder, phrase, DURATION_TYPE, "a planner's rate");
+        if (!delay && wits_take(phrase, "retry_after"))
+            delay = wits_take_pure_code(builder, phrase, DURATION_TYPE, "a planner's delay");
+    }
+    return wits_build_pursuit(builder, period, delay);
+}
+
+static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *call) {
+    wits_check_arguments(builder->checker, call, &(signature_t){.name = symbol->name});
+    return wits_build_pursuit(builder, NULL, NULL);
+}
+
+static void prepare(compiler_t *compiler) {
+    static const declaration_kind_t built_in = {{"a behavior", SPACE_NODES, NULL, NULL, false}, .build = build_call};
+    wits_program *program = compiler->program;
+    void *part = program->parts[row_of(program, &wits_motive_system)] = BUMP_NEW(&program->bump, motive_part_t, 1);
+    wits_declare_built_in(&compiler->checker, &built_in.symbol, "pursue_goals", part);
+}
+
+static void finish(compiler_t *compiler) {
+    const wits_program *program = compiler->program;
+    pursuing_t *pursuing = motives_of(program)->pursuing;
+    for (uint32_t i = 0; pursuing && i < program->files.count; i++)
+        pursuing->source = hash_text(pursuing->source, program->files.items[i]->text);
+}
+
+static const node_kind_t pursue_kind = {"pursue", build_pursue};
+
+static const declaration_kind_t *const declarations[] = {&wits_ability_kind, &wits_goal_kind, NULL};
+static const node_kind_t *const nodes[] = {&pursue_kind, &wits_gain_kind, &wits_lose_kind, NULL};
+static const character_line_t *const lines[] = {&wits_abilities_line, &wits_goals_line, NULL};
+static const phrasing_t *const phrasings[] = {&wits_content_phrasing, &wits_no_chain_phrasing, &wits_unwilling_phrasing, NULL};
+static const test_statement_t *const test_statements[] = {&wits_gain_statement, &wits_lose_statement, NULL};
+
+const system_t wits_motive_system = {
+    .declarations = declarations,
+    .nodes = nodes,
+    .character_lines = lines,
+    .phrasings = phrasings,
+    .test_statements = test_statements,
+    .prepare = prepare,
+    .survey = wits_survey_aims,
+    .finish = finish,
+    .mend = wits_mend_pursuits,
+};
