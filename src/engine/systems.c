@@ -7,6 +7,7 @@
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
+#include "mind/motive/alternatives.h"
 #include "mind/motive/scores.h"
 #include "mind/relations/relations.h"
 #include "mind/tree/tree.h"
@@ -51,6 +52,7 @@ static const system_t *const systems[] = {
     &wits_relations_system,   //
     &wits_htn_system,         //
     &wits_personality_system, //
+    &wits_motive_system,      //
     &wits_morph_system,       //
     &wits_host_system,        //
     &wits_btcpp_system,       //

@@ -66,7 +66,8 @@ static void note_included(const checker_t *checker, const statement_t *line) {
     for (const term_t *term = line->terms->next->next; term; term = term->next) {
         const symbol_t *symbol =
             term->kind == TERM_NAME ? wits_map_get(&checker->declared[SPACE_STYLES], hash_text(0, term->text)) : NULL;
-        if (symbol && symbol->data) ((style_t *)symbol->data)->first_given = term->span;
+        if (symbol && symbol->kind == &wits_style_kind.symbol && symbol->data)
+            ((style_t *)symbol->data)->first_given = term->span;
     }
 }
 
@@ -106,7 +107,9 @@ style_t *wits_add_rule(compiler_t *compiler, const char *name, const variable_t 
 
 static style_t *look_up_style(checker_t *checker, const term_t *name) {
     const symbol_t *symbol = wits_look_up(checker, SPACE_STYLES, name, "style");
-    return symbol ? (style_t *)symbol->data : NULL;
+    if (!symbol || symbol->kind == &wits_style_kind.symbol) return symbol ? (style_t *)symbol->data : NULL;
+    wits_report(checker->reporter, name->span, E_TYPE, "'%s' is %s, not a style", symbol->name, symbol->kind->noun);
+    return NULL;
 }
 
 const style_t *wits_find_style(checker_t *checker, const term_t *name) {

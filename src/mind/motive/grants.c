@@ -23,7 +23,8 @@ const table_t wits_grant_table = {"gained and lost", grant_fields, COUNT_OF(gran
 const aim_t *wits_find_aim(const wits_program *program, const char *name, near_miss_t *miss) {
     const motive_part_t *part = motives_of(program);
     for (uint32_t i = 0; i < part->abilities.count + part->goals.count; i++) {
-        const aim_t *aim = i < part->abilities.count ? part->abilities.items[i] : part->goals.items[i - part->abilities.count];
+        const aim_t *aim =
+            i < part->abilities.count ? part->abilities.items[i] : part->goals.items[i - part->abilities.count];
         if (!strcmp(aim->name, name)) return aim;
         if (miss) wits_consider_spelling(miss, aim->name);
     }

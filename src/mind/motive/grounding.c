@@ -9,7 +9,7 @@ typedef struct grounder_t {
     think_t *think;
     workbench_t *bench;
     binder_t *binder;
-    bool supposes; // the facts have the supposed rows, and only bindings that use one are wanted
+    bool supposes;      // the facts have the supposed rows, and only bindings that use one are wanted
     uint32_t counts[2]; // of the offers of abilities, and of goals
 } grounder_t;
 
@@ -25,7 +25,8 @@ uint64_t wits_key_of(const aim_t *aim, const uint32_t *values) {
 
 static wish_t wish_for_row(workbench_t *bench, literal_kind_t kind, row_pattern_t pattern, const uint32_t *row) {
     uint32_t width = pattern.relation->row_words;
-    return (wish_t){kind, pattern.relation->number, pattern.known, wits_append_words(bench, PART_ROWS, row, width), width};
+    return (wish_t){kind, pattern.relation->number, pattern.known, wits_append_words(bench, PART_ROWS, row, width),
+                    width};
 }
 
 static row_pattern_t whole_row(const relation_t *relation) {
@@ -119,8 +120,7 @@ static bool add_literals(grounder_t *grounder, const literals_t *literals, bool 
             wish = (wish_t){literal->kind, OF_VARIABLE | literal->variable->index, literal->pattern.known,
                             wits_append_words(bench, PART_ROWS, value, width), width};
             // An effect does not depend on the present value, so it must not be a reason to plan again.
-            if (are_needs)
-                wits_append_words(bench, PART_ROWS, evaluate(think, literal->present), width);
+            if (are_needs) wits_append_words(bench, PART_ROWS, evaluate(think, literal->present), width);
         } else {
             if (are_needs) watch_relation(think, literal->pattern.relation);
             wish = wish_for_row(bench, literal->kind, literal->pattern, value);
@@ -138,6 +138,14 @@ static void measure_deed(think_t *think, const rule_t *rule, bool is_supposed, d
     deed->seconds = (float)MAX(duration, 0) / (float)WITS_SECOND;
     deed->has_place = rule->place && !is_supposed;
     if (deed->has_place) memcpy(&deed->place, evaluate(think, rule->place), sizeof deed->place);
+}
+
+static uint64_t target_of(const aim_t *aim, const uint32_t *values) {
+    for (uint32_t i = 0; i < aim->field_count; i++) {
+        if (aim->rule->is_used[i] && aim->fields[i].type->kind == WITS_TYPE_ENTITY)
+            return load_wide(values + aim->fields[i].offset);
+    }
+    return 0;
 }
 
 static bool add_offer(grounder_t *grounder, const aim_t *aim, bool is_goal, const uint32_t *values) {
@@ -158,6 +166,7 @@ static bool add_offer(grounder_t *grounder, const aim_t *aim, bool is_goal, cons
     offer.need_count = offer.effects - offer.needs;
     offer.effect_count = COUNT(bench, PART_WISHES, wish_t) - offer.effects;
     measure_deed(grounder->think, rule, is_supposed, &offer.deed);
+    store_wide(offer.deed.target, is_supposed ? 0 : target_of(aim, values));
     offer.deed.values = wits_append_words(bench, PART_VALUES, values, aim->value_words);
     APPEND(bench, PART_OFFERS, offer);
     return true;

@@ -43,7 +43,9 @@ void wits_add_pursuit_tables(compiler_t *compiler) {
 static void release(const wits_allocator *allocator, void *scratch) {
     workbench_t *bench = scratch;
     for (uint32_t i = 0; i < PART_COUNT; i++) ARRAY_FREE(allocator, bench->parts[i]);
-    ARRAY_FREE(allocator, bench->alternatives);
+    ARRAY_FREE(allocator, bench->options);
+    ARRAY_FREE(allocator, bench->chains);
+    ARRAY_FREE(allocator, bench->labels);
 }
 
 workbench_t *wits_workbench(think_t *think) {
@@ -70,7 +72,8 @@ uint32_t wits_append_words(workbench_t *bench, problem_part_t part, const void *
 static uint64_t seal_of(const state_t *state, const block_t *block, uint32_t lane, uint32_t table) {
     rows_t rows = wits_rows(block, lane, table);
     uint64_t seal = hash_word(pursuing_of(state)->source, block->seats[lane].entity);
-    return wits_hash_bytes(hash_word(seal, table), (const uint32_t *)rows.items + SEAL_WORDS, (rows.count - 1) * sizeof seal);
+    return wits_hash_bytes(hash_word(seal, table), (const uint32_t *)rows.items + SEAL_WORDS,
+                           (rows.count - 1) * sizeof seal);
 }
 
 // Each part follows its count.
@@ -149,7 +152,8 @@ void wits_doubt_findings(think_t *think) {
 void wits_rest_action(think_t *think, uint64_t action, wits_duration until) {
     uint32_t table = pursuing_of(think->state)->rest_table;
     for (uint32_t i = rows_of(think, table).count; i--;) {
-        if (((const action_rest_t *)rows_of(think, table).items)[i].until <= think->machine.now) remove_row(think, table, i);
+        if (((const action_rest_t *)rows_of(think, table).items)[i].until <= think->machine.now)
+            remove_row(think, table, i);
     }
     action_rest_t *rest = add_row(think, table);
     if (rest) *rest = (action_rest_t){action, until};

@@ -81,8 +81,10 @@ static void add_need(linker_t *linker, wish_t wish) {
     if (wish.kind == LITERAL_AT_MOST || wish.kind == LITERAL_EXACTLY) bound.high = value;
     if (wish.kind > LITERAL_TEST) {
         // A whole step for an int, as a sliver would be lost in the rounding of sums.
-        const variable_t *variable = linker->think->state->program->variables.items[wish.subject & ~(uint32_t)OF_VARIABLE];
-        bool is_whole = variable->declared.type == INT_TYPE && value > -1e7f && value < 1e7f && value == (float)(int32_t)value;
+        const variable_t *variable =
+            linker->think->state->program->variables.items[wish.subject & ~(uint32_t)OF_VARIABLE];
+        bool is_whole =
+            variable->declared.type == INT_TYPE && value > -1e7f && value < 1e7f && value == (float)(int32_t)value;
         if (wish.kind == LITERAL_ABOVE) bound.low = is_whole ? value + 1 : next_above(value);
         if (wish.kind == LITERAL_BELOW) bound.high = is_whole ? value - 1 : -next_above(-value);
     }

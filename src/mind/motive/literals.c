@@ -31,7 +31,8 @@ static literal_t about(compiler_t *compiler, const term_t *name, literal_kind_t 
                        {NULL, (1u << type->words) - 1},
                        variable,
                        wits_compile_pure(compiler, wits_check_as(checker, name, type)),
-                       .value = wits_compile_pure(compiler, wits_make_finite(checker, wits_convert(checker, value, type)))};
+                       .value =
+                           wits_compile_pure(compiler, wits_make_finite(checker, wits_convert(checker, value, type)))};
 }
 
 static const expr_t *truth(checker_t *checker, span_t span, bool value) {
@@ -47,8 +48,8 @@ static literal_t about_row(compiler_t *compiler, const relation_t *relation, con
 
 static void read_when(compiler_t *compiler, phrase_t *phrase, literals_t *literals, uint32_t first) {
     if (!wits_take(phrase, "when")) return;
-    const code_t *when =
-        wits_compile_pure(compiler, wits_check_as(&compiler->checker, wits_take_term(phrase, "a condition"), BOOL_TYPE));
+    const code_t *when = wits_compile_pure(
+        compiler, wits_check_as(&compiler->checker, wits_take_term(phrase, "a condition"), BOOL_TYPE));
     for (uint32_t i = first; i < literals->count; i++) literals->items[i].when = when;
 }
 
@@ -114,8 +115,8 @@ void wits_read_needs(compiler_t *compiler, phrase_t *phrase, literals_t *needs) 
             literal_t literal = about(compiler, name, term_is(term, "more") ? LITERAL_ABOVE : LITERAL_BELOW, value);
             BUMP_PUSH(checker->keep, *needs, literal);
         } else if (value->type != ERROR_TYPE) {
-            wits_report(checker->reporter, name->span, E_TYPE, "'%s' takes a fact or a memory that is an int or a float",
-                        term->text);
+            wits_report(checker->reporter, name->span, E_TYPE,
+                        "'%s' takes a fact or a memory that is an int or a float", term->text);
         }
     } else {
         read_conjunction(compiler, term, needs);
@@ -127,9 +128,10 @@ void wits_read_needs(compiler_t *compiler, phrase_t *phrase, literals_t *needs) 
 
 static void refuse_effect(checker_t *checker, const term_t *term) {
     if (wits_check(checker, term, NULL)->type != ERROR_TYPE)
-        wits_report(checker->reporter, term->span, E_NOT_WRITABLE,
-                    "an effect is a row, as in 'holding(it)' or 'not holding(_)', or a change to a fact or a memory that "
-                    "is no list, as in 'armed', 'not armed' or 'gold += 5'");
+        wits_report(
+            checker->reporter, term->span, E_NOT_WRITABLE,
+            "an effect is a row, as in 'holding(it)' or 'not holding(_)', or a change to a fact or a memory that "
+            "is no list, as in 'armed', 'not armed' or 'gold += 5'");
 }
 
 // `change` is "+", "-" or null.
@@ -140,10 +142,14 @@ static literal_t read_assignment(compiler_t *compiler, const term_t *name, const
     if (change && !is_number(variable))
         value = wits_refuse(checker, name->span, E_TYPE, "the planner can add only to an int or a float");
     value = wits_convert(checker, value, variable->declared.type);
-    const expr_t *result = change ? wits_apply(checker, name->span, change, wits_check(checker, name, NULL), value) : value;
+    const expr_t *result =
+        change ? wits_apply(checker, name->span, change, wits_check(checker, name, NULL), value) : value;
     if (change && *change == '-') value = wits_apply(checker, name->span, "-", value, NULL);
-    literal_t literal =
-        about(compiler, name, change ? LITERAL_PLUS : is_number(variable) ? LITERAL_EXACTLY : LITERAL_ROW, value);
+    literal_t literal = about(compiler, name,
+                              change                ? LITERAL_PLUS
+                              : is_number(variable) ? LITERAL_EXACTLY
+                                                    : LITERAL_ROW,
+                              value);
     if (is_made && wits_check_writable(checker, name))
         literal.made = wits_compile_expr(compiler, wits_make_finite(checker, result));
     return literal;

@@ -60,7 +60,9 @@ typedef enum problem_part_t {
 // One thread's. The parts do not outlast the start of an action, which may plan in turn.
 typedef struct workbench_t {
     plan_words_t parts[PART_COUNT];
-    ARRAY(alternative_t) alternatives;
+    ARRAY(option_t) options;                   // of the choice at hand
+    ARRAY(const struct chain_head_t *) chains; // by option
+    ARRAY(const motive_name_t *) labels;       // of their steps
     const wits_allocator *allocator;
     bool failed;            // memory ran out
     const node_t *starting; // the ability's node that is about to be started, with these values; or null
@@ -103,7 +105,10 @@ static inline bool is_within(float value, bound_t bound) {
 // No chain that meets the bound costs less.
 static inline float least_cost_of(const slot_t *slots, bound_t bound) {
     const slot_t *slot = &slots[bound.slot];
-    return bound.low > bound.high ? UNBOUNDED : slot->value < bound.low ? slot->rise : slot->value > bound.high ? slot->fall : 0;
+    return bound.low > bound.high     ? UNBOUNDED
+           : slot->value < bound.low  ? slot->rise
+           : slot->value > bound.high ? slot->fall
+                                      : 0;
 }
 
 // ---- Searching (search.c)
@@ -114,12 +119,17 @@ typedef struct findings_t {
     uint32_t open_goals, chain_count;
 } findings_t;
 
-// The goal's values follow, then the deeds, and then their values, whose offsets count from here.
+// The deeds follow, then the goal's values, and then the deeds' values, whose offsets count from here.
 typedef struct chain_head_t {
     uint32_t words, goal, goal_key[2], deed_count;
     float cost, seconds;
+    uint32_t is_first;     // of its goal
     uint32_t signature[2]; // of its first offer and its set of abilities
 } chain_head_t;
+
+static inline const deed_t *deeds_of(const chain_head_t *chain) {
+    return (const deed_t *)(chain + 1);
+}
 
 uint64_t wits_hash_problem(const workbench_t *bench);
 void wits_begin_chaining(workbench_t *bench, uint64_t problem);

@@ -23,6 +23,12 @@ static void halt_child(think_t *think, const node_t *node, uint32_t field) {
     frame_of(think, node)[field] = 0;
 }
 
+// Never the present, so that a tick which is repeated changes nothing.
+static wits_duration later_by(think_t *think, const code_t *duration) {
+    wits_duration time = time_after(think, duration);
+    return time > think->machine.now ? time : add_durations(think->machine.now, 1);
+}
+
 // ---- Planning
 
 static wits_outcome work_on_chains(think_t *think, const node_t *job, uint32_t quota, uint32_t *work) {
@@ -83,62 +89,16 @@ static bool must_plan(think_t *think, const resolve_t *resolve) {
 
 // ---- Choosing
 
-static void weigh_goal(think_t *think, alternative_t *alternative) {
-    const rule_t *rule = alternative->goal->rule;
-    uint32_t *frames = think->machine.frames;
-    think->machine.frames = (uint32_t *)alternative->goal_values; // code only reads them
-    alternative->priority = 1;
-    if (rule->priority) memcpy(&alternative->priority, evaluate(think, rule->priority), sizeof(float));
-    alternative->whom = rule->whom ? load_wide(evaluate(think, rule->whom)) : 0;
-    if (alternative->whom == think->block->seats[think->lane].entity) alternative->whom = 0;
-    think->machine.frames = frames;
-}
-
-static void list_alternatives(think_t *think, const node_t *node, workbench_t *bench, const findings_t *findings) {
-    const aims_t *goals = &motives_of(think->state->program)->goals;
-    const resolve_t *resolve = wits_resolve_of(think);
-    bool is_doing = frame_of(think, node)[PURSUIT_DOING];
-    uint64_t expected = load_wide(is_doing ? frame_of(think, node) + PURSUIT_ACTION : resolve->sequel);
-    bench->alternatives.count = 0;
-    if (!ARRAY_RESERVE(bench->allocator, bench->alternatives, findings->chain_count + 1)) {
-        think->out_of_memory = true;
-        return;
-    }
-    alternative_t each = {.goal = NULL};
-    const uint32_t *words = (const uint32_t *)(findings + 1);
-    for (uint32_t i = 0; i < findings->chain_count; i++, words += ((const chain_head_t *)words)->words) {
-        const chain_head_t *head = (const chain_head_t *)words;
-        const aim_t *goal = goals->items[head->goal];
-        const uint32_t *values = (const uint32_t *)(head + 1);
-        bool is_same = each.goal == goal && !memcmp(each.goal_values, values, goal->value_words * sizeof *values);
-        each.goal = goal;
-        each.goal_values = values;
-        if (!is_same) weigh_goal(think, &each);
-        if (each.priority <= 0) continue;
-        each.goal_key = load_wide(head->goal_key);
-        each.deeds = (const deed_t *)(values + goal->value_words);
-        each.deed_count = head->deed_count;
-        each.words = words;
-        each.cost = head->cost;
-        each.seconds = head->seconds;
-        bool is_expected = load_wide(each.deeds->action) == expected;
-        each.is_running = is_doing && is_expected;
-        each.continues = is_expected && each.goal_key == load_wide(resolve->goal);
-        bench->alternatives.items[bench->alternatives.count++] = each;
-    }
-}
-
 // Null if there is nothing to do.
-static const alternative_t *choose(think_t *think, const node_t *node, workbench_t *bench, const findings_t *findings) {
-    list_alternatives(think, node, bench, findings);
-    uint32_t count = bench->alternatives.count;
-    uint32_t best = count ? wits_choose_alternative(think, node, bench->alternatives.items, count) : NONE;
-    const alternative_t *chosen = best == NONE ? NULL : &bench->alternatives.items[best];
+static const chain_head_t *choose(think_t *think, const node_t *node, workbench_t *bench, const findings_t *findings) {
+    const uint32_t *frame = frame_of(think, node);
     resolve_t *resolve = wits_resolve_of(think);
+    uint64_t expected = load_wide(frame[PURSUIT_DOING] ? frame + PURSUIT_ACTION : resolve->sequel);
+    const chain_head_t *chosen = wits_choose_chain(think, node, bench, findings, load_wide(resolve->goal), expected);
     resolve->is_idle = !chosen;
-    store_wide(resolve->goal, chosen ? chosen->goal_key : 0);
-    store_wide(resolve->sequel, chosen && chosen->deed_count > 1 ? load_wide(chosen->deeds[1].action) : 0);
-    wits_duration due = MAX(time_after(think, ((const pursuit_t *)node->data)->period), add_durations(think->machine.now, 1));
+    store_wide(resolve->goal, chosen ? load_wide(chosen->goal_key) : 0);
+    store_wide(resolve->sequel, chosen && chosen->deed_count > 1 ? load_wide(deeds_of(chosen)[1].action) : 0);
+    wits_duration due = later_by(think, ((const pursuit_t *)node->data)->period);
     store_wide(resolve->readings.due, (uint64_t)due);
     set_alarm(&think->machine, due);
     return chosen;
@@ -164,11 +124,12 @@ static void note_end(think_t *think, const node_t *node, wits_outcome outcome) {
     frame_of(think, node)[PURSUIT_DOING] = 0;
     halt_child(think, node, PURSUIT_JOB); // it plans from a world in which this had not ended
     if (outcome != WITS_FAILURE) return;
-    wits_duration until = time_after(think, ((const pursuit_t *)node->data)->retry_after);
-    wits_rest_action(think, load_wide(frame_of(think, node) + PURSUIT_ACTION), MAX(until, add_durations(think->machine.now, 1)));
+    wits_duration until = later_by(think, ((const pursuit_t *)node->data)->retry_after);
+    wits_rest_action(think, load_wide(frame_of(think, node) + PURSUIT_ACTION), until);
 }
 
-// `is_fresh` if a job has just made the alternatives. They are used even if they are out of date, or it might never act.
+// `is_fresh` if a job has just made the alternatives. They are used even if they are out of date, or it might never
+// act.
 static wits_outcome decide(think_t *think, const node_t *node, bool is_fresh, wits_outcome when_content) {
     workbench_t *bench = wits_workbench(think);
     for (uint32_t tries = 0; tries < MOST_TRIES; tries++, is_fresh = false) {
@@ -176,8 +137,10 @@ static wits_outcome decide(think_t *think, const node_t *node, bool is_fresh, wi
         if (bench && resolve && !is_fresh && must_plan(think, resolve)) plan(think, node, bench);
         if (frame_of(think, node)[PURSUIT_JOB]) return WITS_RUNNING;
         const findings_t *findings = bench && resolve ? wits_findings_of(think) : NULL;
-        const alternative_t *chosen = findings ? choose(think, node, bench, findings) : NULL;
-        if (chosen && chosen->is_running) return WITS_RUNNING;
+        const chain_head_t *chosen = findings ? choose(think, node, bench, findings) : NULL;
+        if (chosen && frame_of(think, node)[PURSUIT_DOING] &&
+            load_wide(deeds_of(chosen)->action) == load_wide(frame_of(think, node) + PURSUIT_ACTION))
+            return WITS_RUNNING;
         if (!chosen) {
             wits_outcome outcome = findings && !findings->open_goals ? when_content : WITS_FAILURE;
             if (findings) explain_idleness(think, node, findings);
@@ -185,11 +148,12 @@ static wits_outcome decide(think_t *think, const node_t *node, bool is_fresh, wi
             return outcome;
         }
         // Halting may add rows, which would move the chain.
-        deed_t deed = *chosen->deeds;
+        deed_t deed = *deeds_of(chosen);
         const aim_t *ability = motives_of(think->state->program)->abilities.items[deed.ability];
         bench->failed = false;
         bench->parts[PART_WORLD].count = 0;
-        deed.values = wits_append_words(bench, PART_WORLD, chosen->words + deed.values, ability->value_words);
+        deed.values =
+            wits_append_words(bench, PART_WORLD, (const uint32_t *)chosen + deed.values, ability->value_words);
         think->out_of_memory |= bench->failed;
         halt_child(think, node, PURSUIT_DOING);
         if (bench->failed) return WITS_FAILURE;
@@ -266,7 +230,8 @@ draft_t *wits_build_pursuit(builder_t *builder, const code_t *period, const code
     static const uint32_t fifth[2] = {WITS_SECOND / 5, 0}, second[2] = {WITS_SECOND, 0};
     static const code_t usual_period = {.type = DURATION_TYPE, .constant = fifth};
     static const code_t usual_delay = {.type = DURATION_TYPE, .constant = second};
-    const pursuit_t *pursuit = KEEP(builder, (pursuit_t){period ? period : &usual_period, retry_after ? retry_after : &usual_delay});
+    const pursuit_t *pursuit =
+        KEEP(builder, (pursuit_t){period ? period : &usual_period, retry_after ? retry_after : &usual_delay});
     draft_t *draft = wits_draft(builder, &pursuit_runner, pursuit);
     const motive_part_t *part = motives_of(builder->compiler->program);
     if (!part->abilities.count || !part->goals.count) {

@@ -39,6 +39,12 @@ bool wits_is_action_resting(think_t *think, uint64_t action);
 
 bool wits_mend_pursuits(state_t *state);
 
+// ---- Choosing (offering.c)
+
+// The best by the agent's motives, or null. One for `goal` that begins with `action` counts as being carried out.
+const chain_head_t *wits_choose_chain(think_t *think, const node_t *node, workbench_t *bench,
+                                      const findings_t *findings, uint64_t goal, uint64_t action);
+
 // ---- Running an ability (doing.c)
 
 draft_t *wits_build_ability(builder_t *builder, const aim_t *ability);

@@ -8,7 +8,8 @@
 
 static void read_value(compiler_t *compiler, phrase_t *phrase, const code_t **code, const type_t *type,
                        const char *what) {
-    if (*code) wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "'%s' is given twice", phrase->last->text);
+    if (*code)
+        wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "'%s' is given twice", phrase->last->text);
     *code = wits_compile_pure(compiler, wits_check_as(&compiler->checker, wits_take_term(phrase, what), type));
 }
 
@@ -70,16 +71,18 @@ static bool is_in_terms(const term_t *term, const char *name) {
 
 static bool is_in_statement(const statement_t *statement, const char *name) {
     bool is_in = is_in_terms(statement->terms, name);
-    for (const statement_t *line = statement->body; line && !is_in; line = line->next) is_in = is_in_statement(line, name);
+    for (const statement_t *line = statement->body; line && !is_in; line = line->next)
+        is_in = is_in_statement(line, name);
     return is_in;
 }
 
 static const bool *find_used_values(checker_t *checker, const aim_t *aim, const statement_t *lines, bool is_goal) {
     bool *is_used = BUMP_NEW(checker->keep, bool, aim->field_count);
     for (const statement_t *line = lines; line; line = line->next) {
-        bool counts = is_goal ? !term_is(line->terms, "priority")
-                              : term_is(line->terms, "do") || term_is(line->terms, "makes");
-        for (uint32_t i = 0; counts && i < aim->field_count; i++) is_used[i] |= is_in_statement(line, aim->fields[i].name);
+        bool counts =
+            is_goal ? !term_is(line->terms, "priority") : term_is(line->terms, "do") || term_is(line->terms, "makes");
+        for (uint32_t i = 0; counts && i < aim->field_count; i++)
+            is_used[i] |= is_in_statement(line, aim->fields[i].name);
     }
     return is_used;
 }
@@ -151,6 +154,7 @@ static void list_aim(compiler_t *compiler, aims_t *aims, uint32_t most, symbol_t
     rule->symbol = symbol;
     aim_t *aim = BUMP_NEW(keep, aim_t, 1);
     *aim = (aim_t){wits_bump_text(keep, symbol->name, strlen(symbol->name)), hash_text(0, symbol->name), .rule = rule};
+    aim->label = wits_motive_name(compiler, aim->name);
     BUMP_PUSH(keep, *aims, aim);
     uint32_t at = aims->count - 1;
     for (; at && strcmp(aims->items[at - 1]->name, aim->name) > 0; at--) {

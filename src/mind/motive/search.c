@@ -23,7 +23,7 @@ typedef struct subgoal_t {
 } subgoal_t;
 
 typedef struct chaining_t {
-    uint32_t goal, goals_served; // the offer at work; and how many before it have alternatives
+    uint32_t goal, goals_served;       // the offer at work; and how many before it have alternatives
     uint32_t first_chain, chain_count; // that goal's, in PART_FOUND
     uint32_t most_subgoals;
     uint32_t buckets[BUCKETS];
@@ -121,7 +121,8 @@ static bool add_subgoal(workbench_t *bench, subgoal_t subgoal) {
     }
     subgoal.estimate = subgoal.cost + rest;
     store_wide(subgoal.key, key);
-    store_wide(subgoal.abilities, subgoal.depth && is_new_ability ? abilities + scramble(offer->deed.ability + 1) : abilities);
+    store_wide(subgoal.abilities,
+               subgoal.depth && is_new_ability ? abilities + scramble(offer->deed.ability + 1) : abilities);
     uint32_t index = COUNT(bench, PART_SUBGOALS, subgoal_t);
     APPEND(bench, PART_SUBGOALS, subgoal);
     if (!bench->failed) push(bench, index);
@@ -169,7 +170,8 @@ static uint32_t expand(workbench_t *bench, uint32_t index) {
             bound_t bound = *bound_at(bench, parent.bounds + k);
             const slot_change_t *change = change_of(bench, offer, bound.slot);
             if (change && !change->is_relative) continue;
-            if (change) bound = (bound_t){bound.slot, shifted(bound.low, change->value), shifted(bound.high, change->value)};
+            if (change)
+                bound = (bound_t){bound.slot, shifted(bound.low, change->value), shifted(bound.high, change->value)};
             require(bench, &subgoal, bound);
         }
         if (!add_subgoal(bench, subgoal)) bench->parts[PART_BOUNDS].count = mark;
@@ -187,7 +189,8 @@ static bool close_subgoal(workbench_t *bench, chaining_t *progress, uint32_t ind
         if (load_wide(other->key) != load_wide(subgoal->key)) continue;
         // Until there is one alternative, other ways to the same subgoal are not worth running out of room for.
         bool is_pressed = !progress->chain_count && COUNT(bench, PART_SUBGOALS, subgoal_t) > MOST_MORE_SUBGOALS;
-        if (is_pressed || ++ways == MOST_WAYS || load_wide(other->abilities) == load_wide(subgoal->abilities)) return false;
+        if (is_pressed || ++ways == MOST_WAYS || load_wide(other->abilities) == load_wide(subgoal->abilities))
+            return false;
     }
     subgoal->next = *bucket;
     *bucket = index;
@@ -228,7 +231,8 @@ static bool is_worth_keeping(workbench_t *bench, const chaining_t *progress, uin
         if (load_wide(head->signature) == signature) return false;
         at += head->words;
     }
-    for (uint32_t at = first; progress->chain_count && subgoal_at(bench, at)->depth; at = subgoal_at(bench, at)->parent) {
+    for (uint32_t at = first; progress->chain_count && subgoal_at(bench, at)->depth;
+         at = subgoal_at(bench, at)->parent) {
         if (is_needless(bench, first, at)) return false;
     }
     return true;
@@ -248,12 +252,13 @@ static void keep_chain(workbench_t *bench, chaining_t *progress, uint32_t first)
     if (!is_worth_keeping(bench, progress, first, signature)) return;
     plan_words_t *found = &bench->parts[PART_FOUND];
     chain_head_t head = {0, goal->ability, {goal->action[0], goal->action[1]}, start->depth, .cost = start->cost};
+    head.is_first = !progress->chain_count;
     store_wide(head.signature, signature);
     uint32_t begin = APPEND(bench, PART_FOUND, head);
-    append_values(bench, progress->goal);
     uint32_t deeds = found->count;
     for (const subgoal_t *each = start; each->depth; each = subgoal_at(bench, each->parent))
         APPEND(bench, PART_FOUND, offer_at(bench, each->offer)->deed);
+    append_values(bench, progress->goal);
     for (const subgoal_t *each = start; each->depth && !bench->failed; each = subgoal_at(bench, each->parent)) {
         deed_t *deed = (deed_t *)(found->items + deeds) + (start->depth - each->depth);
         deed->values = found->count - begin;
@@ -264,7 +269,8 @@ static void keep_chain(workbench_t *bench, chaining_t *progress, uint32_t first)
     head.words = found->count - begin;
     memcpy(found->items + begin, &head, sizeof head);
     ITEMS(bench, PART_FOUND, findings_t)->chain_count++;
-    if (!progress->chain_count++) progress->most_subgoals = COUNT(bench, PART_SUBGOALS, subgoal_t) * 2 + MOST_MORE_SUBGOALS;
+    if (!progress->chain_count++)
+        progress->most_subgoals = COUNT(bench, PART_SUBGOALS, subgoal_t) * 2 + MOST_MORE_SUBGOALS;
 }
 
 // ---- The whole
@@ -296,8 +302,8 @@ static bool begin_next_goal(workbench_t *bench, chaining_t *progress) {
     uint32_t count = COUNT(bench, PART_OFFERS, offer_t), goal = progress->goal + 1;
     while (goal < count && !is_open_goal(bench, goal)) goal++;
     if (goal >= count) return false;
-    *progress = (chaining_t){goal, progress->goals_served + (progress->chain_count != 0), bench->parts[PART_FOUND].count,
-                             .most_subgoals = MOST_SUBGOALS};
+    *progress = (chaining_t){goal, progress->goals_served + (progress->chain_count != 0),
+                             bench->parts[PART_FOUND].count, .most_subgoals = MOST_SUBGOALS};
     if (progress->goals_served == MAX_OPEN_GOALS) return false;
     memset(progress->buckets, 0xFF, sizeof progress->buckets);
     bench->parts[PART_SUBGOALS].count = bench->parts[PART_BOUNDS].count = 0;

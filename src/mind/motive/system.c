@@ -31,7 +31,11 @@ static void prepare(compiler_t *compiler) {
 static void finish(compiler_t *compiler) {
     const wits_program *program = compiler->program;
     pursuing_t *pursuing = motives_of(program)->pursuing;
-    for (uint32_t i = 0; pursuing && i < program->files.count; i++)
+    if (!pursuing) return;
+    const declared_t *position = wits_map_get(&program->names, name_key(WITS_KIND_FACT, "position"));
+    if (position && !position->removed && position->type == VEC3_TYPE)
+        pursuing->position = (const variable_t *)position;
+    for (uint32_t i = 0; i < program->files.count; i++)
         pursuing->source = hash_text(pursuing->source, program->files.items[i]->text);
 }
 
@@ -40,7 +44,8 @@ static const node_kind_t pursue_kind = {"pursue", build_pursue};
 static const declaration_kind_t *const declarations[] = {&wits_ability_kind, &wits_goal_kind, NULL};
 static const node_kind_t *const nodes[] = {&pursue_kind, &wits_gain_kind, &wits_lose_kind, NULL};
 static const character_line_t *const lines[] = {&wits_abilities_line, &wits_goals_line, NULL};
-static const phrasing_t *const phrasings[] = {&wits_content_phrasing, &wits_no_chain_phrasing, &wits_unwilling_phrasing, NULL};
+static const phrasing_t *const phrasings[] = {&wits_content_phrasing, &wits_no_chain_phrasing, &wits_unwilling_phrasing,
+                                              NULL};
 static const test_statement_t *const test_statements[] = {&wits_gain_statement, &wits_lose_statement, NULL};
 
 const system_t wits_motive_system = {

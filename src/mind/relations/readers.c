@@ -1,5 +1,6 @@
 // Which daemons a character needs. It follows names through the source, from the character's own block on, so it holds
 // for every kind of mind without knowing any. A name that is used for two things only costs a daemon too many.
+#include "mind/motive/alternatives.h"
 #include "mind/relations/relations.h"
 
 typedef struct name_search_t {
@@ -36,9 +37,11 @@ uint64_t wits_daemons_read_by(compiler_t *compiler, const character_t *character
     uint64_t daemons = 0;
     for (const character_t *each = character->tree ? character : NULL; each; each = each->parent)
         come_to(&search, each->symbol);
-    // Senses, links and orders can come to any character without its naming them.
+    // Senses, links, orders, abilities and goals can come to any character without its naming them.
     for (uint32_t i = 0; character->tree && i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
+        if (symbol->kind == &wits_ability_kind.symbol || symbol->kind == &wits_goal_kind.symbol)
+            come_to(&search, symbol);
         if (symbol->kind->space == SPACE_UNNAMED && symbol->kind != &wits_daemon_kind.symbol) come_to(&search, symbol);
     }
     for (uint32_t i = 0; i < search.found.count; i++) {
