@@ -8,22 +8,22 @@
 enum { MAX_ABILITIES = 256, MAX_GOALS = 256, MAX_CHAIN = 32, MAX_ALTERNATIVES = 128 };
 
 // An ability or a goal. They are numbered in the order of their names, so nothing depends on that of the source.
-typedef struct aim_t {
+typedef struct faculty_t {
     const char *name;
     uint64_t key;          // a hash of its name
     uint32_t number;       // among the abilities, or among the goals
     const field_t *fields; // what its `for` binds, by offset among its values
     uint32_t field_count, value_words;
-    const struct rule_t *rule;
+    const struct faculty_rule_t *rule;
     const motive_name_t *label; // by which personalities know it
-} aim_t;
+} faculty_t;
 
-typedef ARRAY(aim_t *) aims_t;
+typedef ARRAY(faculty_t *) faculties_t;
 
 // The system's part of a program. The lists are whole once the system has surveyed, but only names, keys and numbers
-// are set before an aim is resolved.
+// are set before a faculty is resolved.
 typedef struct motive_part_t {
-    aims_t abilities, goals;
+    faculties_t abilities, goals;
     struct pursuing_t *pursuing; // null if there are neither
 } motive_part_t;
 
@@ -35,7 +35,7 @@ static inline motive_part_t *motives_of(const wits_program *program) {
 }
 
 // An ability with its values, as one step of a chain. It is plain words.
-typedef struct deed_t {
+typedef struct chain_step_t {
     uint32_t ability;
     uint32_t action[2]; // a hash that is the same for deeds that would do the same thing
     uint32_t values;    // where they begin, among those of its problem or its chain
@@ -43,6 +43,6 @@ typedef struct deed_t {
     float cost, seconds;
     uint32_t has_place; // not without an `at`, nor if its target is yet to be found
     wits_vec3 place;
-} deed_t;
+} chain_step_t;
 
 #endif

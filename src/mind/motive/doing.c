@@ -15,7 +15,7 @@ static void make_effect(think_t *think, const literal_t *effect) {
 }
 
 static wits_outcome conclude(think_t *think, const node_t *node, wits_outcome outcome) {
-    const literals_t *effects = &((const aim_t *)node->data)->rule->effects;
+    const literals_t *effects = &((const faculty_t *)node->data)->rule->effects;
     for (uint32_t i = 0; outcome == WITS_SUCCESS && i < effects->count; i++) {
         if (!effects->items[i].made) continue;
         commit(think);
@@ -27,17 +27,17 @@ static wits_outcome conclude(think_t *think, const node_t *node, wits_outcome ou
 }
 
 // Only the planner knows what to start, so a node that a reload has restarted gives up.
-static workbench_t *take_orders(think_t *think) {
-    workbench_t *bench = wits_workbench(think);
+static chain_bench_t *take_orders(think_t *think) {
+    chain_bench_t *bench = wits_chain_bench(think);
     if (bench && !bench->starting) bench->was_lost = true;
     return bench && bench->starting ? bench : NULL;
 }
 
 static wits_outcome start_ability(think_t *think, const node_t *node) {
-    workbench_t *bench = take_orders(think);
+    chain_bench_t *bench = take_orders(think);
     if (!bench) return WITS_FAILURE;
     bench->starting = NULL;
-    copy_words(frame_of(think, node), bench->values, ((const aim_t *)node->data)->value_words);
+    copy_words(frame_of(think, node), bench->values, ((const faculty_t *)node->data)->value_words);
     return conclude(think, node, start_node(think, node + 1));
 }
 
@@ -46,7 +46,7 @@ static wits_outcome tick_ability(think_t *think, const node_t *node) {
 }
 
 static wits_outcome start_doing(think_t *think, const node_t *node) {
-    const workbench_t *bench = take_orders(think);
+    const chain_bench_t *bench = take_orders(think);
     if (!bench) return WITS_FAILURE;
     *frame_of(think, node) = (uint32_t)(bench->starting - node);
     return start_node(think, bench->starting);
@@ -59,8 +59,8 @@ static wits_outcome tick_doing(think_t *think, const node_t *node) {
 static const runner_t ability_runner = {.name = "ability", start_ability, tick_ability, wits_halt_first, .wraps = true};
 static const runner_t doing_runner = {.name = "doing", start_doing, tick_doing, wits_halt_chosen};
 
-wits_outcome wits_start_deed(think_t *think, const node_t *doing, const deed_t *deed, const uint32_t *words) {
-    workbench_t *bench = wits_workbench(think);
+wits_outcome wits_start_deed(think_t *think, const node_t *doing, const chain_step_t *deed, const uint32_t *words) {
+    chain_bench_t *bench = wits_chain_bench(think);
     if (!bench) return WITS_FAILURE;
     bench->starting = doing + 1;
     for (uint32_t i = 0; i < deed->ability; i++) bench->starting += bench->starting->size;
@@ -70,7 +70,7 @@ wits_outcome wits_start_deed(think_t *think, const node_t *doing, const deed_t *
     return outcome;
 }
 
-const aim_t *wits_ability_at_work(think_t *think, const node_t *doing, uint64_t *action) {
+const faculty_t *wits_ability_at_work(think_t *think, const node_t *doing, uint64_t *action) {
     const node_t *node = doing + *frame_of(think, doing);
     *action = wits_key_of(node->data, frame_of(think, node));
     return node->data;
@@ -78,9 +78,9 @@ const aim_t *wits_ability_at_work(think_t *think, const node_t *doing, uint64_t 
 
 // ---- Building
 
-draft_t *wits_build_ability(builder_t *builder, const aim_t *ability) {
+draft_t *wits_build_ability(builder_t *builder, const faculty_t *ability) {
     checker_t *checker = builder->checker;
-    rule_t *rule = (rule_t *)ability->rule;
+    faculty_rule_t *rule = (faculty_rule_t *)ability->rule;
     const statement_t *statement = rule->symbol->statement;
     position_t outer = builder->at;
     const local_t *locals = checker->locals;
@@ -119,9 +119,10 @@ draft_t *wits_build_doing(builder_t *builder) {
     builder->at.scope = builder->at.place;
     for (uint32_t i = 0; i < part->abilities.count + part->goals.count; i++) {
         bool is_ability = i < part->abilities.count;
-        const aim_t *aim = is_ability ? part->abilities.items[i] : part->goals.items[i - part->abilities.count];
-        if (aim->rule->bindings) wits_keep_bound_letters(builder, aim->rule->bindings, aim->rule->symbol->span);
-        if (is_ability) wits_adopt(draft, wits_build_ability(builder, aim));
+        const faculty_t *faculty = is_ability ? part->abilities.items[i] : part->goals.items[i - part->abilities.count];
+        if (faculty->rule->bindings)
+            wits_keep_bound_letters(builder, faculty->rule->bindings, faculty->rule->symbol->span);
+        if (is_ability) wits_adopt(draft, wits_build_ability(builder, faculty));
     }
     return draft;
 }

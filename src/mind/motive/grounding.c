@@ -7,25 +7,25 @@ enum { MAX_SUPPOSED = 64 };
 
 typedef struct grounder_t {
     think_t *think;
-    workbench_t *bench;
+    chain_bench_t *bench;
     binder_t *binder;
     bool supposes;      // the facts have the supposed rows, and only bindings that use one are wanted
     uint32_t counts[2]; // of the offers of abilities, and of goals
 } grounder_t;
 
-uint64_t wits_key_of(const aim_t *aim, const uint32_t *values) {
-    uint64_t key = aim->key;
-    for (uint32_t i = 0; i < aim->field_count; i++) {
-        const field_t *field = &aim->fields[i];
-        for (uint32_t k = 0; aim->rule->is_used[i] && k < field->type->words; k++)
+uint64_t wits_key_of(const faculty_t *faculty, const uint32_t *values) {
+    uint64_t key = faculty->key;
+    for (uint32_t i = 0; i < faculty->field_count; i++) {
+        const field_t *field = &faculty->fields[i];
+        for (uint32_t k = 0; faculty->rule->is_used[i] && k < field->type->words; k++)
             key = hash_word(key, values[field->offset + k]);
     }
     return key;
 }
 
-static wish_t wish_for_row(workbench_t *bench, literal_kind_t kind, row_pattern_t pattern, const uint32_t *row) {
+static wish_t wish_for_row(chain_bench_t *bench, literal_kind_t kind, row_pattern_t pattern, const uint32_t *row) {
     uint32_t width = pattern.relation->row_words;
-    return (wish_t){kind, pattern.relation->number, pattern.known, wits_append_words(bench, PART_ROWS, row, width),
+    return (wish_t){kind, pattern.relation->number, pattern.known, wits_append_to_part(bench, PART_ROWS, row, width),
                     width};
 }
 
@@ -35,7 +35,7 @@ static row_pattern_t whole_row(const relation_t *relation) {
 
 // ---- Supposed rows
 
-static const wish_t *find_supposed(const workbench_t *bench, row_pattern_t pattern, const uint32_t *row) {
+static const wish_t *find_supposed(const chain_bench_t *bench, row_pattern_t pattern, const uint32_t *row) {
     for (uint32_t i = 0; i < COUNT(bench, PART_SUPPOSED, wish_t); i++) {
         const wish_t *wish = ITEMS(bench, PART_SUPPOSED, wish_t) + i;
         if (wish->subject == pattern.relation->number &&
@@ -57,7 +57,7 @@ static void name_unknowns(row_pattern_t pattern, uint32_t *row) {
 
 static void add_find(grounder_t *grounder, const literal_t *find) {
     think_t *think = grounder->think;
-    workbench_t *bench = grounder->bench;
+    chain_bench_t *bench = grounder->bench;
     const relation_t *relation = find->pattern.relation;
     if (find->when && !*evaluate(think, find->when)) return;
     uint32_t row[MAX_ROW_WORDS] = {0};
@@ -76,7 +76,7 @@ static void add_find(grounder_t *grounder, const literal_t *find) {
 
 // What a source has matched must still hold when the offer's turn comes. Says whether any such row is supposed.
 static bool add_sources(grounder_t *grounder, const precondition_t *precondition, const uint32_t *values) {
-    workbench_t *bench = grounder->bench;
+    chain_bench_t *bench = grounder->bench;
     bool is_supposed = false;
     for (uint32_t i = 0; i < precondition->conjunct_count; i++) {
         const conjunct_t *conjunct = &precondition->conjuncts[i];
@@ -105,7 +105,7 @@ static bool add_sources(grounder_t *grounder, const precondition_t *precondition
 // False if one is a test that fails.
 static bool add_literals(grounder_t *grounder, const literals_t *literals, bool are_needs) {
     think_t *think = grounder->think;
-    workbench_t *bench = grounder->bench;
+    chain_bench_t *bench = grounder->bench;
     for (uint32_t i = 0; i < literals->count; i++) {
         const literal_t *literal = &literals->items[i];
         if (literal->when && !*evaluate(think, literal->when)) continue;
@@ -118,9 +118,9 @@ static bool add_literals(grounder_t *grounder, const literals_t *literals, bool 
         if (literal->variable) {
             uint32_t width = literal->present->type->words;
             wish = (wish_t){literal->kind, OF_VARIABLE | literal->variable->index, literal->pattern.known,
-                            wits_append_words(bench, PART_ROWS, value, width), width};
+                            wits_append_to_part(bench, PART_ROWS, value, width), width};
             // An effect does not depend on the present value, so it must not be a reason to plan again.
-            if (are_needs) wits_append_words(bench, PART_ROWS, evaluate(think, literal->present), width);
+            if (are_needs) wits_append_to_part(bench, PART_ROWS, evaluate(think, literal->present), width);
         } else {
             if (are_needs) watch_relation(think, literal->pattern.relation);
             wish = wish_for_row(bench, literal->kind, literal->pattern, value);
@@ -130,7 +130,7 @@ static bool add_literals(grounder_t *grounder, const literals_t *literals, bool 
     return true;
 }
 
-static void measure_deed(think_t *think, const rule_t *rule, bool is_supposed, deed_t *deed) {
+static void measure_deed(think_t *think, const faculty_rule_t *rule, bool is_supposed, chain_step_t *deed) {
     float cost = 1;
     if (rule->cost) memcpy(&cost, evaluate(think, rule->cost), sizeof cost);
     deed->cost = MIN(MAX(cost, 0), MOST_COST);
@@ -140,20 +140,20 @@ static void measure_deed(think_t *think, const rule_t *rule, bool is_supposed, d
     if (deed->has_place) memcpy(&deed->place, evaluate(think, rule->place), sizeof deed->place);
 }
 
-static uint64_t target_of(const aim_t *aim, const uint32_t *values) {
-    for (uint32_t i = 0; i < aim->field_count; i++) {
-        if (aim->rule->is_used[i] && aim->fields[i].type->kind == WITS_TYPE_ENTITY)
-            return load_wide(values + aim->fields[i].offset);
+static uint64_t target_of(const faculty_t *faculty, const uint32_t *values) {
+    for (uint32_t i = 0; i < faculty->field_count; i++) {
+        if (faculty->rule->is_used[i] && faculty->fields[i].type->kind == WITS_TYPE_ENTITY)
+            return load_wide(values + faculty->fields[i].offset);
     }
     return 0;
 }
 
-static bool add_offer(grounder_t *grounder, const aim_t *aim, bool is_goal, const uint32_t *values) {
-    workbench_t *bench = grounder->bench;
-    const rule_t *rule = aim->rule;
-    uint64_t key = wits_key_of(aim, values);
+static bool add_offer(grounder_t *grounder, const faculty_t *faculty, bool is_goal, const uint32_t *values) {
+    chain_bench_t *bench = grounder->bench;
+    const faculty_rule_t *rule = faculty->rule;
+    uint64_t key = wits_key_of(faculty, values);
     if (!is_goal && wits_is_action_resting(grounder->think, key)) return false;
-    offer_t offer = {{.ability = aim->number}, is_goal, .needs = COUNT(bench, PART_WISHES, wish_t)};
+    ground_offer_t offer = {{.ability = faculty->number}, is_goal, .needs = COUNT(bench, PART_WISHES, wish_t)};
     store_wide(offer.deed.action, key);
     bool is_supposed = add_sources(grounder, &rule->bindings->precondition, values);
     if (is_supposed != grounder->supposes) return false;
@@ -166,15 +166,15 @@ static bool add_offer(grounder_t *grounder, const aim_t *aim, bool is_goal, cons
     offer.need_count = offer.effects - offer.needs;
     offer.effect_count = COUNT(bench, PART_WISHES, wish_t) - offer.effects;
     measure_deed(grounder->think, rule, is_supposed, &offer.deed);
-    store_wide(offer.deed.target, is_supposed ? 0 : target_of(aim, values));
-    offer.deed.values = wits_append_words(bench, PART_VALUES, values, aim->value_words);
+    store_wide(offer.deed.target, is_supposed ? 0 : target_of(faculty, values));
+    offer.deed.values = wits_append_to_part(bench, PART_VALUES, values, faculty->value_words);
     APPEND(bench, PART_OFFERS, offer);
     return true;
 }
 
 // ---- All of them
 
-static bool may_use_supposed(const workbench_t *bench, const precondition_t *precondition) {
+static bool may_use_supposed(const chain_bench_t *bench, const precondition_t *precondition) {
     for (uint32_t i = 0; i < precondition->conjunct_count; i++) {
         const conjunct_t *conjunct = &precondition->conjuncts[i];
         for (uint32_t k = 0; conjunct->kind == CONJUNCT_FACT && k < COUNT(bench, PART_SUPPOSED, wish_t); k++) {
@@ -184,13 +184,13 @@ static bool may_use_supposed(const workbench_t *bench, const precondition_t *pre
     return false;
 }
 
-static void ground_aim(grounder_t *grounder, const aim_t *aim, bool is_goal) {
+static void ground_faculty(grounder_t *grounder, const faculty_t *faculty, bool is_goal) {
     think_t *think = grounder->think;
-    workbench_t *bench = grounder->bench;
+    chain_bench_t *bench = grounder->bench;
     matcher_t *matcher = &grounder->binder->planner.matcher;
-    const precondition_t *precondition = &aim->rule->bindings->precondition;
+    const precondition_t *precondition = &faculty->rule->bindings->precondition;
     if (grounder->supposes && !may_use_supposed(bench, precondition)) return;
-    if (!wits_has_aim(think->state, think->block, think->lane, aim)) return;
+    if (!wits_has_faculty(think->state, think->block, think->lane, faculty)) return;
     matcher->stack.count = 0;
     uint32_t match = wits_begin_match(matcher, precondition, NULL, 0);
     plan_result_t result = match == NONE ? PLAN_NO_MEMORY : PLAN_FOUND;
@@ -198,7 +198,7 @@ static void ground_aim(grounder_t *grounder, const aim_t *aim, bool is_goal) {
            (result = wits_next_match(matcher, precondition, match)) == PLAN_FOUND) {
         uint32_t wishes = bench->parts[PART_WISHES].count;
         think->machine.frames = match_variables(matcher, match);
-        if (add_offer(grounder, aim, is_goal, think->machine.frames))
+        if (add_offer(grounder, faculty, is_goal, think->machine.frames))
             grounder->counts[is_goal]++;
         else
             bench->parts[PART_WISHES].count = wishes;
@@ -208,11 +208,11 @@ static void ground_aim(grounder_t *grounder, const aim_t *aim, bool is_goal) {
 
 static void ground_all(grounder_t *grounder) {
     const motive_part_t *part = motives_of(grounder->think->state->program);
-    for (uint32_t i = 0; i < part->abilities.count; i++) ground_aim(grounder, part->abilities.items[i], false);
-    for (uint32_t i = 0; i < part->goals.count; i++) ground_aim(grounder, part->goals.items[i], true);
+    for (uint32_t i = 0; i < part->abilities.count; i++) ground_faculty(grounder, part->abilities.items[i], false);
+    for (uint32_t i = 0; i < part->goals.count; i++) ground_faculty(grounder, part->goals.items[i], true);
 }
 
-uint32_t wits_ground_problem(think_t *think, workbench_t *bench) {
+uint32_t wits_ground_problem(think_t *think, chain_bench_t *bench) {
     for (uint32_t i = 0; i < PART_COUNT; i++) bench->parts[i].count = 0;
     grounder_t grounder = {think, bench, .binder = wits_open_binder(think)};
     bench->failed = !grounder.binder;

@@ -41,21 +41,21 @@ void wits_add_pursuit_tables(compiler_t *compiler) {
 // ---- The bench
 
 static void release(const wits_allocator *allocator, void *scratch) {
-    workbench_t *bench = scratch;
+    chain_bench_t *bench = scratch;
     for (uint32_t i = 0; i < PART_COUNT; i++) ARRAY_FREE(allocator, bench->parts[i]);
     ARRAY_FREE(allocator, bench->options);
     ARRAY_FREE(allocator, bench->chains);
     ARRAY_FREE(allocator, bench->labels);
 }
 
-workbench_t *wits_workbench(think_t *think) {
-    static const scratch_kind_t kind = {sizeof(workbench_t), release};
-    workbench_t *bench = wits_scratch_of(think, &kind);
+chain_bench_t *wits_chain_bench(think_t *think) {
+    static const scratch_kind_t kind = {sizeof(chain_bench_t), release};
+    chain_bench_t *bench = wits_scratch_of(think, &kind);
     if (bench) bench->allocator = &think->state->allocator;
     return bench;
 }
 
-uint32_t wits_append_words(workbench_t *bench, problem_part_t part, const void *words, uint32_t count) {
+uint32_t wits_append_to_part(chain_bench_t *bench, problem_part_t part, const void *words, uint32_t count) {
     plan_words_t *array = &bench->parts[part];
     uint32_t at = array->count;
     if (!ARRAY_RESERVE(bench->allocator, *array, (size_t)at + count + 1)) {
@@ -77,7 +77,7 @@ static uint64_t seal_of(const state_t *state, const block_t *block, uint32_t lan
 }
 
 // Each part follows its count.
-static void keep_parts(think_t *think, workbench_t *bench, uint32_t table, uint32_t first, uint32_t end) {
+static void keep_parts(think_t *think, chain_bench_t *bench, uint32_t table, uint32_t first, uint32_t end) {
     uint32_t count = SEAL_WORDS;
     for (uint32_t i = first; i < end; i++) count += 1 + bench->parts[i].count;
     if (bench->failed || !wits_resize_rows(think->state, think->block, think->lane, table, (count + 1) / 2)) {
@@ -94,12 +94,12 @@ static void keep_parts(think_t *think, workbench_t *bench, uint32_t table, uint3
     store_wide(words, seal_of(think->state, think->block, think->lane, table));
 }
 
-void wits_keep_findings(think_t *think, workbench_t *bench) {
+void wits_keep_findings(think_t *think, chain_bench_t *bench) {
     wits_clear_rows(think->block, think->lane, pursuing_of(think->state)->search_table);
     keep_parts(think, bench, pursuing_of(think->state)->kept_table, PART_FOUND, PART_FOUND + 1);
 }
 
-void wits_keep_search(think_t *think, workbench_t *bench) {
+void wits_keep_search(think_t *think, chain_bench_t *bench) {
     keep_parts(think, bench, pursuing_of(think->state)->search_table, 0, SAVED_PARTS);
 }
 
@@ -108,13 +108,13 @@ const findings_t *wits_findings_of(think_t *think) {
     return words ? (const findings_t *)(words + SEAL_WORDS + 1) : NULL;
 }
 
-bool wits_recall_search(think_t *think, workbench_t *bench) {
+bool wits_recall_search(think_t *think, chain_bench_t *bench) {
     const uint32_t *words = rows_of(think, pursuing_of(think->state)->search_table).items;
     if (!words) return false;
     bench->failed = false;
     for (uint32_t i = 0, at = SEAL_WORDS; i < SAVED_PARTS; i++, at += 1 + words[at]) {
         bench->parts[i].count = 0;
-        wits_append_words(bench, i, words + at + 1, words[at]);
+        wits_append_to_part(bench, i, words + at + 1, words[at]);
     }
     return true;
 }

@@ -5,11 +5,11 @@ enum { MAX_PROBLEM_SLOTS = 4096 };
 
 typedef struct linker_t {
     think_t *think;
-    workbench_t *bench;
+    chain_bench_t *bench;
     uint32_t work;
 } linker_t;
 
-static const uint32_t *row_at(const workbench_t *bench, wish_t wish) {
+static const uint32_t *row_at(const chain_bench_t *bench, wish_t wish) {
     return bench->parts[PART_ROWS].items + wish.row;
 }
 
@@ -20,7 +20,7 @@ static float number_at(const uint32_t *word) {
 }
 
 // Whether some row could fit both.
-static bool overlap(const workbench_t *bench, wish_t a, wish_t b) {
+static bool overlap(const chain_bench_t *bench, wish_t a, wish_t b) {
     if (a.subject != b.subject) return false;
     const uint32_t *first = row_at(bench, a), *second = row_at(bench, b);
     uint32_t words = a.known & b.known;
@@ -49,7 +49,7 @@ static float present_value(const linker_t *linker, wish_t wish) {
 }
 
 static uint32_t slot_for(linker_t *linker, wish_t wish) {
-    workbench_t *bench = linker->bench;
+    chain_bench_t *bench = linker->bench;
     wish.known = wish.kind > LITERAL_NO_ROW ? 0 : wish.known & all_words(linker, wish);
     uint32_t count = COUNT(bench, PART_SUBJECTS, wish_t);
     linker->work += 1 + count / 32;
@@ -58,7 +58,7 @@ static uint32_t slot_for(linker_t *linker, wish_t wish) {
         if (subject.known == wish.known && overlap(bench, subject, wish)) return i;
     }
     if (count == MAX_PROBLEM_SLOTS) return NONE;
-    slot_t slot = {present_value(linker, wish), UNBOUNDED, UNBOUNDED};
+    problem_slot_t slot = {present_value(linker, wish), UNBOUNDED, UNBOUNDED};
     APPEND(bench, PART_SUBJECTS, wish);
     APPEND(bench, PART_SLOTS, slot);
     return count;
@@ -94,18 +94,18 @@ static void add_need(linker_t *linker, wish_t wish) {
 
 // That nothing fits is a need for each row that does fit, or that an ability could add.
 static void add_absences(linker_t *linker, wish_t pattern) {
-    workbench_t *bench = linker->bench;
+    chain_bench_t *bench = linker->bench;
     rows_t rows = rows_of(linker->think, relation_in(linker, pattern)->table);
     row_pattern_t sought = {relation_in(linker, pattern), pattern.known};
     wish_t absence = {LITERAL_NO_ROW, pattern.subject, UINT32_MAX, .width = pattern.width};
     for (uint32_t i = 0; i < rows.count; i++) {
         uint32_t *row = (uint32_t *)rows.items + (size_t)i * pattern.width;
         if (wits_find_row(&sought, (rows_t){row, 1}, row_at(bench, pattern)) == NONE) continue;
-        absence.row = wits_append_words(bench, PART_ROWS, row, pattern.width);
+        absence.row = wits_append_to_part(bench, PART_ROWS, row, pattern.width);
         add_need(linker, absence);
     }
-    for (uint32_t i = 0; i < COUNT(bench, PART_OFFERS, offer_t); i++) {
-        const offer_t *offer = ITEMS(bench, PART_OFFERS, offer_t) + i;
+    for (uint32_t i = 0; i < COUNT(bench, PART_OFFERS, ground_offer_t); i++) {
+        const ground_offer_t *offer = ITEMS(bench, PART_OFFERS, ground_offer_t) + i;
         for (uint32_t k = 0; k < offer->effect_count; k++) {
             wish_t effect = ITEMS(bench, PART_WISHES, wish_t)[offer->effects + k];
             absence.row = effect.row;
@@ -114,8 +114,8 @@ static void add_absences(linker_t *linker, wish_t pattern) {
     }
 }
 
-static void link_needs(linker_t *linker, offer_t *offer) {
-    workbench_t *bench = linker->bench;
+static void link_needs(linker_t *linker, ground_offer_t *offer) {
+    chain_bench_t *bench = linker->bench;
     uint32_t first = COUNT(bench, PART_NEEDS, bound_t);
     for (uint32_t i = 0; i < offer->need_count; i++) {
         wish_t wish = ITEMS(bench, PART_WISHES, wish_t)[offer->needs + i];
@@ -131,7 +131,7 @@ static void link_needs(linker_t *linker, offer_t *offer) {
 // ---- Effects
 
 // The offer's effects on one slot, in the order in which they are written, as one. False if there are none.
-static bool sum_effects(const workbench_t *bench, const offer_t *offer, slot_change_t *change) {
+static bool sum_effects(const chain_bench_t *bench, const ground_offer_t *offer, slot_change_t *change) {
     wish_t subject = ITEMS(bench, PART_SUBJECTS, wish_t)[change->slot];
     bool has_any = false;
     for (uint32_t i = 0; i < offer->effect_count; i++) {
@@ -148,9 +148,9 @@ static bool sum_effects(const workbench_t *bench, const offer_t *offer, slot_cha
     return has_any;
 }
 
-static void link_effects(linker_t *linker, offer_t *offer) {
-    workbench_t *bench = linker->bench;
-    uint32_t first = COUNT(bench, PART_EFFECTS, slot_change_t), slots = COUNT(bench, PART_SLOTS, slot_t);
+static void link_effects(linker_t *linker, ground_offer_t *offer) {
+    chain_bench_t *bench = linker->bench;
+    uint32_t first = COUNT(bench, PART_EFFECTS, slot_change_t), slots = COUNT(bench, PART_SLOTS, problem_slot_t);
     for (uint32_t i = 0; offer->effect_count && i < slots; i++) {
         slot_change_t change = {i, true, 0};
         if (sum_effects(bench, offer, &change)) APPEND(bench, PART_EFFECTS, change);
@@ -162,8 +162,8 @@ static void link_effects(linker_t *linker, offer_t *offer) {
 
 // ---- Least costs: an offer is taken to cost as much as its dearest need, and itself
 
-static bool relax_offer(workbench_t *bench, const offer_t *offer) {
-    slot_t *slots = ITEMS(bench, PART_SLOTS, slot_t);
+static bool relax_offer(chain_bench_t *bench, const ground_offer_t *offer) {
+    problem_slot_t *slots = ITEMS(bench, PART_SLOTS, problem_slot_t);
     float cost = 0;
     for (uint32_t i = 0; i < offer->need_count; i++)
         cost = MAX(cost, least_cost_of(slots, ITEMS(bench, PART_NEEDS, bound_t)[offer->needs + i]));
@@ -172,7 +172,7 @@ static bool relax_offer(workbench_t *bench, const offer_t *offer) {
     bool has_improved = false;
     for (uint32_t i = 0; i < offer->effect_count; i++) {
         slot_change_t change = ITEMS(bench, PART_EFFECTS, slot_change_t)[offer->effects + i];
-        slot_t *slot = &slots[change.slot];
+        problem_slot_t *slot = &slots[change.slot];
         float from = change.is_relative ? 0 : slot->value;
         float *least = change.value > from ? &slot->rise : &slot->fall;
         if (change.value == from || cost >= *least) continue;
@@ -182,10 +182,10 @@ static bool relax_offer(workbench_t *bench, const offer_t *offer) {
     return has_improved;
 }
 
-uint32_t wits_link_problem(think_t *think, workbench_t *bench) {
+uint32_t wits_link_problem(think_t *think, chain_bench_t *bench) {
     linker_t linker = {think, bench, 0};
-    offer_t *offers = ITEMS(bench, PART_OFFERS, offer_t);
-    uint32_t count = COUNT(bench, PART_OFFERS, offer_t);
+    ground_offer_t *offers = ITEMS(bench, PART_OFFERS, ground_offer_t);
+    uint32_t count = COUNT(bench, PART_OFFERS, ground_offer_t);
     for (uint32_t i = 0; i < count && !bench->failed; i++) link_needs(&linker, &offers[i]);
     for (uint32_t i = 0; i < count && !bench->failed; i++) link_effects(&linker, &offers[i]);
     for (bool has_improved = !bench->failed; has_improved; linker.work += count / 4) {

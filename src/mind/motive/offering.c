@@ -6,8 +6,8 @@ static const uint32_t *goal_values_of(const chain_head_t *chain) {
     return (const uint32_t *)(deeds_of(chain) + chain->deed_count);
 }
 
-static void weigh_goal(think_t *think, const aim_t *goal, const chain_head_t *chain, option_t *option) {
-    const rule_t *rule = goal->rule;
+static void weigh_goal(think_t *think, const faculty_t *goal, const chain_head_t *chain, option_t *option) {
+    const faculty_rule_t *rule = goal->rule;
     uint32_t *frames = think->machine.frames;
     think->machine.frames = (uint32_t *)goal_values_of(chain); // code only reads them
     option->goal = goal->label;
@@ -21,7 +21,7 @@ static void weigh_goal(think_t *think, const aim_t *goal, const chain_head_t *ch
 
 // `from` is null if the agent is nowhere.
 static void measure_chain(const chain_head_t *chain, const wits_vec3 *from, option_t *option) {
-    const deed_t *deeds = deeds_of(chain);
+    const chain_step_t *deeds = deeds_of(chain);
     option->step_count = chain->deed_count;
     option->action = load_wide(deeds->action);
     option->target = load_wide(deeds->target);
@@ -31,7 +31,7 @@ static void measure_chain(const chain_head_t *chain, const wits_vec3 *from, opti
     option->travel = 0;
     for (uint32_t i = 0; i < chain->deed_count; i++) {
         if (!deeds[i].has_place) continue;
-        if (from) option->travel += vec3_distance(*from, deeds[i].place);
+        if (from) option->travel += vec3_length(vec3_subtract(*from, deeds[i].place));
         if (from && !i) option->distance = option->travel;
         from = &deeds[i].place;
     }
@@ -44,7 +44,7 @@ static const wits_vec3 *read_position(const think_t *think, const variable_t *va
     return memcpy(position, words, sizeof *position);
 }
 
-const chain_head_t *wits_choose_chain(think_t *think, const node_t *node, workbench_t *bench,
+const chain_head_t *wits_choose_chain(think_t *think, const node_t *node, chain_bench_t *bench,
                                       const findings_t *findings, uint64_t goal, uint64_t action) {
     const motive_part_t *part = motives_of(think->state->program);
     uint32_t most = findings->chain_count, count = 0;

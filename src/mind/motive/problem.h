@@ -15,11 +15,11 @@ enum { MAX_OFFERS = 512, MAX_OPEN_GOALS = 32 };
 #define UNBOUNDED FLT_MAX
 
 // An ability or a goal with its values.
-typedef struct offer_t {
-    deed_t deed; // for a goal, `ability` is its number, and `values` counts from the problem's
+typedef struct ground_offer_t {
+    chain_step_t deed; // for a goal, `ability` is its number, and `values` counts from the problem's
     uint32_t is_goal;
     uint32_t needs, need_count, effects, effect_count;
-} offer_t;
+} ground_offer_t;
 
 typedef struct bound_t {
     uint32_t slot;
@@ -31,10 +31,10 @@ typedef struct slot_change_t {
     float value;
 } slot_change_t;
 
-typedef struct slot_t {
+typedef struct problem_slot_t {
     float value;
     float rise, fall; // no chain that takes it above, or below, that value costs less; UNBOUNDED if none can
-} slot_t;
+} problem_slot_t;
 
 // Each is an array of words. Those before PART_PROGRESS are the problem.
 typedef enum problem_part_t {
@@ -58,7 +58,7 @@ typedef enum problem_part_t {
 } problem_part_t;
 
 // One thread's. The parts do not outlast the start of an action, which may plan in turn.
-typedef struct workbench_t {
+typedef struct chain_bench_t {
     plan_words_t parts[PART_COUNT];
     ARRAY(option_t) options;                   // of the choice at hand
     ARRAY(const struct chain_head_t *) chains; // by option
@@ -68,16 +68,16 @@ typedef struct workbench_t {
     const node_t *starting; // the ability's node that is about to be started, with these values; or null
     const uint32_t *values;
     bool was_lost; // a reload restarted one, which cannot know its values
-} workbench_t;
+} chain_bench_t;
 
 #define ITEMS(bench, part, type) ((type *)(bench)->parts[part].items)
 #define COUNT(bench, part, type) ((bench)->parts[part].count / (uint32_t)(sizeof(type) / 4))
-#define APPEND(bench, part, ...) wits_append_words(bench, part, &(__VA_ARGS__), sizeof(__VA_ARGS__) / 4)
+#define APPEND(bench, part, ...) wits_append_to_part(bench, part, &(__VA_ARGS__), sizeof(__VA_ARGS__) / 4)
 
 // Null if memory runs out (kept.c).
-workbench_t *wits_workbench(think_t *think);
+chain_bench_t *wits_chain_bench(think_t *think);
 // Returns where they begin. If memory runs out, the bench has failed and the part is as it was.
-uint32_t wits_append_words(workbench_t *bench, problem_part_t part, const void *words, uint32_t count);
+uint32_t wits_append_to_part(chain_bench_t *bench, problem_part_t part, const void *words, uint32_t count);
 
 // ---- Grounding (grounding.c) and linking (linking.c)
 
@@ -93,18 +93,18 @@ typedef struct wish_t {
 enum { OF_VARIABLE = 1 << 30 };
 
 // Tells apart the actions of an ability, or the instances of a goal.
-uint64_t wits_key_of(const aim_t *aim, const uint32_t *values);
+uint64_t wits_key_of(const faculty_t *faculty, const uint32_t *values);
 // These two fill the problem's parts, and return the work that they took.
-uint32_t wits_ground_problem(think_t *think, workbench_t *bench);
-uint32_t wits_link_problem(think_t *think, workbench_t *bench);
+uint32_t wits_ground_problem(think_t *think, chain_bench_t *bench);
+uint32_t wits_link_problem(think_t *think, chain_bench_t *bench);
 
 static inline bool is_within(float value, bound_t bound) {
     return value >= bound.low && value <= bound.high;
 }
 
 // No chain that meets the bound costs less.
-static inline float least_cost_of(const slot_t *slots, bound_t bound) {
-    const slot_t *slot = &slots[bound.slot];
+static inline float least_cost_of(const problem_slot_t *slots, bound_t bound) {
+    const problem_slot_t *slot = &slots[bound.slot];
     return bound.low > bound.high     ? UNBOUNDED
            : slot->value < bound.low  ? slot->rise
            : slot->value > bound.high ? slot->fall
@@ -127,13 +127,13 @@ typedef struct chain_head_t {
     uint32_t signature[2]; // of its first offer and its set of abilities
 } chain_head_t;
 
-static inline const deed_t *deeds_of(const chain_head_t *chain) {
-    return (const deed_t *)(chain + 1);
+static inline const chain_step_t *deeds_of(const chain_head_t *chain) {
+    return (const chain_step_t *)(chain + 1);
 }
 
-uint64_t wits_hash_problem(const workbench_t *bench);
-void wits_begin_chaining(workbench_t *bench, uint64_t problem);
+uint64_t wits_hash_problem(const chain_bench_t *bench);
+void wits_begin_chaining(chain_bench_t *bench, uint64_t problem);
 // Does about `quota` units, and adds them to `*work`. True once PART_FOUND is whole.
-bool wits_chain_abilities(workbench_t *bench, uint32_t quota, uint32_t *work);
+bool wits_chain_abilities(chain_bench_t *bench, uint32_t quota, uint32_t *work);
 
 #endif

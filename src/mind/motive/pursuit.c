@@ -33,7 +33,7 @@ static wits_duration later_by(think_t *think, const code_t *duration) {
 
 static wits_outcome work_on_chains(think_t *think, const node_t *job, uint32_t quota, uint32_t *work) {
     (void)job;
-    workbench_t *bench = wits_workbench(think);
+    chain_bench_t *bench = wits_chain_bench(think);
     if (!bench || !wits_recall_search(think, bench)) return WITS_FAILURE;
     bool is_whole = wits_chain_abilities(bench, quota, work);
     (is_whole ? wits_keep_findings : wits_keep_search)(think, bench);
@@ -55,7 +55,7 @@ static const job_t chaining_job = {work_on_chains, conclude_chains, "alternative
 static const runner_t chaining_runner = {.name = "chaining", wits_begin_job, wits_tick_job, halt_chaining};
 
 // The alternatives are then kept, unless a job has been begun for them or memory has run out.
-static void plan(think_t *think, const node_t *node, workbench_t *bench) {
+static void plan(think_t *think, const node_t *node, chain_bench_t *bench) {
     readings_t readings;
     clear_reading(&readings);
     earlier_reads_t earlier = wits_begin_reading(think);
@@ -90,7 +90,8 @@ static bool must_plan(think_t *think, const resolve_t *resolve) {
 // ---- Choosing
 
 // Null if there is nothing to do.
-static const chain_head_t *choose(think_t *think, const node_t *node, workbench_t *bench, const findings_t *findings) {
+static const chain_head_t *choose(think_t *think, const node_t *node, chain_bench_t *bench,
+                                  const findings_t *findings) {
     const uint32_t *frame = frame_of(think, node);
     resolve_t *resolve = wits_resolve_of(think);
     uint64_t expected = load_wide(frame[PURSUIT_DOING] ? frame + PURSUIT_ACTION : resolve->sequel);
@@ -131,7 +132,7 @@ static void note_end(think_t *think, const node_t *node, wits_outcome outcome) {
 // `is_fresh` if a job has just made the alternatives. They are used even if they are out of date, or it might never
 // act.
 static wits_outcome decide(think_t *think, const node_t *node, bool is_fresh, wits_outcome when_content) {
-    workbench_t *bench = wits_workbench(think);
+    chain_bench_t *bench = wits_chain_bench(think);
     for (uint32_t tries = 0; tries < MOST_TRIES; tries++, is_fresh = false) {
         const resolve_t *resolve = wits_resolve_of(think);
         if (bench && resolve && !is_fresh && must_plan(think, resolve)) plan(think, node, bench);
@@ -148,12 +149,12 @@ static wits_outcome decide(think_t *think, const node_t *node, bool is_fresh, wi
             return outcome;
         }
         // Halting may add rows, which would move the chain.
-        deed_t deed = *deeds_of(chosen);
-        const aim_t *ability = motives_of(think->state->program)->abilities.items[deed.ability];
+        chain_step_t deed = *deeds_of(chosen);
+        const faculty_t *ability = motives_of(think->state->program)->abilities.items[deed.ability];
         bench->failed = false;
         bench->parts[PART_WORLD].count = 0;
         deed.values =
-            wits_append_words(bench, PART_WORLD, (const uint32_t *)chosen + deed.values, ability->value_words);
+            wits_append_to_part(bench, PART_WORLD, (const uint32_t *)chosen + deed.values, ability->value_words);
         think->out_of_memory |= bench->failed;
         halt_child(think, node, PURSUIT_DOING);
         if (bench->failed) return WITS_FAILURE;
@@ -192,7 +193,7 @@ static wits_outcome start_pursuit(think_t *think, const node_t *node) {
 }
 
 static wits_outcome tick_pursuit(think_t *think, const node_t *node) {
-    workbench_t *bench = wits_workbench(think);
+    chain_bench_t *bench = wits_chain_bench(think);
     uint32_t *frame = frame_of(think, node), effects = think->effects;
     if (bench && frame[PURSUIT_DOING]) {
         bench->was_lost = false;

@@ -26,10 +26,10 @@ resolve_t *wits_resolve_of(think_t *think);
 // The alternatives that the agent has made; or null, if it has yet to plan.
 const findings_t *wits_findings_of(think_t *think);
 // These two keep the bench's findings, in place of any search; or its unfinished search.
-void wits_keep_findings(think_t *think, workbench_t *bench);
-void wits_keep_search(think_t *think, workbench_t *bench);
+void wits_keep_findings(think_t *think, chain_bench_t *bench);
+void wits_keep_search(think_t *think, chain_bench_t *bench);
 // False if there is none.
-bool wits_recall_search(think_t *think, workbench_t *bench);
+bool wits_recall_search(think_t *think, chain_bench_t *bench);
 // It will plan again at its next choice.
 void wits_doubt_findings(think_t *think);
 
@@ -42,17 +42,17 @@ bool wits_mend_pursuits(state_t *state);
 // ---- Choosing (offering.c)
 
 // The best by the agent's motives, or null. One for `goal` that begins with `action` counts as being carried out.
-const chain_head_t *wits_choose_chain(think_t *think, const node_t *node, workbench_t *bench,
+const chain_head_t *wits_choose_chain(think_t *think, const node_t *node, chain_bench_t *bench,
                                       const findings_t *findings, uint64_t goal, uint64_t action);
 
 // ---- Running an ability (doing.c)
 
-draft_t *wits_build_ability(builder_t *builder, const aim_t *ability);
+draft_t *wits_build_ability(builder_t *builder, const faculty_t *ability);
 // A node with every ability as a child.
 draft_t *wits_build_doing(builder_t *builder);
-wits_outcome wits_start_deed(think_t *think, const node_t *doing, const deed_t *deed, const uint32_t *words);
+wits_outcome wits_start_deed(think_t *think, const node_t *doing, const chain_step_t *deed, const uint32_t *words);
 // The ability that runs, once the node has been ticked, and the key of its action.
-const aim_t *wits_ability_at_work(think_t *think, const node_t *doing, uint64_t *action);
+const faculty_t *wits_ability_at_work(think_t *think, const node_t *doing, uint64_t *action);
 
 // ---- The node (pursuit.c)
 

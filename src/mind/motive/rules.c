@@ -13,7 +13,7 @@ static void read_value(compiler_t *compiler, phrase_t *phrase, const code_t **co
     *code = wits_compile_pure(compiler, wits_check_as(&compiler->checker, wits_take_term(phrase, what), type));
 }
 
-static void read_body(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
+static void read_body(compiler_t *compiler, phrase_t *phrase, faculty_rule_t *rule) {
     if (rule->body) wits_report(phrase->reporter, phrase->last->span, E_DUPLICATE, "'do' is given twice");
     if (!phrase->next) {
         rule->body = wits_take_block(phrase);
@@ -28,7 +28,7 @@ static void read_body(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
     phrase->block_taken = true;
 }
 
-static void read_ability_line(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
+static void read_ability_line(compiler_t *compiler, phrase_t *phrase, faculty_rule_t *rule) {
     if (wits_take(phrase, "needs"))
         wits_read_needs(compiler, phrase, &rule->needs);
     else if (wits_take(phrase, "gives") || wits_take(phrase, "makes"))
@@ -49,7 +49,7 @@ static void read_ability_line(compiler_t *compiler, phrase_t *phrase, rule_t *ru
         wits_refuse_next(phrase, "'needs', 'gives', 'makes', 'finds', 'cost', 'takes', 'at', 'persists' or 'do'");
 }
 
-static void read_goal_line(compiler_t *compiler, phrase_t *phrase, rule_t *rule) {
+static void read_goal_line(compiler_t *compiler, phrase_t *phrase, faculty_rule_t *rule) {
     if (wits_take(phrase, "wants"))
         wits_read_needs(compiler, phrase, &rule->needs);
     else if (wits_take(phrase, "priority"))
@@ -76,20 +76,21 @@ static bool is_in_statement(const statement_t *statement, const char *name) {
     return is_in;
 }
 
-static const bool *find_used_values(checker_t *checker, const aim_t *aim, const statement_t *lines, bool is_goal) {
-    bool *is_used = BUMP_NEW(checker->keep, bool, aim->field_count);
+static const bool *find_used_values(checker_t *checker, const faculty_t *faculty, const statement_t *lines,
+                                    bool is_goal) {
+    bool *is_used = BUMP_NEW(checker->keep, bool, faculty->field_count);
     for (const statement_t *line = lines; line; line = line->next) {
         bool counts =
             is_goal ? !term_is(line->terms, "priority") : term_is(line->terms, "do") || term_is(line->terms, "makes");
-        for (uint32_t i = 0; counts && i < aim->field_count; i++)
-            is_used[i] |= is_in_statement(line, aim->fields[i].name);
+        for (uint32_t i = 0; counts && i < faculty->field_count; i++)
+            is_used[i] |= is_in_statement(line, faculty->fields[i].name);
     }
     return is_used;
 }
 
 // ---- The declarations
 
-static void check_whole(checker_t *checker, const rule_t *rule, bool is_goal) {
+static void check_whole(checker_t *checker, const faculty_rule_t *rule, bool is_goal) {
     const char *lack = is_goal       ? (rule->needs.count ? NULL : "a goal needs a 'wants', such as 'wants gold >= 10'")
                        : !rule->body ? "an ability needs a 'do', such as 'do chop()'"
                        : !rule->effects.count && !rule->finds.count
@@ -100,12 +101,12 @@ static void check_whole(checker_t *checker, const rule_t *rule, bool is_goal) {
         wits_report(checker->reporter, rule->symbol->span, E_RANGE, "a cost cannot be below zero");
 }
 
-static void resolve_aim(checker_t *checker, symbol_t *symbol) {
+static void resolve_faculty(checker_t *checker, symbol_t *symbol) {
     compiler_t *compiler = compiler_of(checker);
-    aim_t *aim = (aim_t *)wits_find_aim(compiler->program, symbol->name, NULL);
+    faculty_t *faculty = (faculty_t *)wits_find_faculty(compiler->program, symbol->name, NULL);
     symbol->used = true;
-    if (!aim) return; // it is past the limit
-    rule_t *rule = (rule_t *)aim->rule;
+    if (!faculty) return; // it is past the limit
+    faculty_rule_t *rule = (faculty_rule_t *)faculty->rule;
     bool is_goal = symbol->kind == &wits_goal_kind.symbol;
     uint32_t errors = checker->reporter->count;
     const local_t *locals = checker->locals;
@@ -122,54 +123,55 @@ static void resolve_aim(checker_t *checker, symbol_t *symbol) {
         wits_end_phrase(&phrase);
     }
     checker->locals = locals;
-    aim->fields = bindings->fields.items;
-    aim->field_count = bindings->fields.count;
-    aim->value_words = bindings->precondition.variable_words;
+    faculty->fields = bindings->fields.items;
+    faculty->field_count = bindings->fields.count;
+    faculty->value_words = bindings->precondition.variable_words;
     rule->bindings = bindings;
-    rule->is_used = find_used_values(checker, aim, lines, is_goal);
+    rule->is_used = find_used_values(checker, faculty, lines, is_goal);
     if (errors == checker->reporter->count) check_whole(checker, rule, is_goal);
-    symbol->data = aim;
+    symbol->data = faculty;
 }
 
 // One that no character reaches is built anyway, for its errors.
 static void check_unreached(compiler_t *compiler, symbol_t *symbol) {
-    const aim_t *ability = symbol->data;
+    const faculty_t *ability = symbol->data;
     if (!ability || ability->rule->is_built) return;
     builder_t builder = wits_builder(compiler, true);
     wits_build_ability(&builder, ability);
 }
 
 const declaration_kind_t wits_ability_kind = {
-    {"an ability", SPACE_STYLES, resolve_aim, NULL, false}, "ability", .emit = check_unreached};
-const declaration_kind_t wits_goal_kind = {{"a goal", SPACE_STYLES, resolve_aim, NULL, false}, .keyword = "goal"};
+    {"an ability", SPACE_STYLES, resolve_faculty, NULL, false}, "ability", .emit = check_unreached};
+const declaration_kind_t wits_goal_kind = {{"a goal", SPACE_STYLES, resolve_faculty, NULL, false}, .keyword = "goal"};
 
-static void list_aim(compiler_t *compiler, aims_t *aims, uint32_t most, symbol_t *symbol) {
+static void list_faculty(compiler_t *compiler, faculties_t *faculties, uint32_t most, symbol_t *symbol) {
     bump_t *keep = compiler->checker.keep;
-    if (aims->count == most) {
+    if (faculties->count == most) {
         wits_report(&compiler->reporter, symbol->span, E_LIMIT, "a program may have at most %d abilities and %d goals",
                     MAX_ABILITIES, MAX_GOALS);
         return;
     }
-    rule_t *rule = BUMP_NEW(keep, rule_t, 1);
+    faculty_rule_t *rule = BUMP_NEW(keep, faculty_rule_t, 1);
     rule->symbol = symbol;
-    aim_t *aim = BUMP_NEW(keep, aim_t, 1);
-    *aim = (aim_t){wits_bump_text(keep, symbol->name, strlen(symbol->name)), hash_text(0, symbol->name), .rule = rule};
-    aim->label = wits_motive_name(compiler, aim->name);
-    BUMP_PUSH(keep, *aims, aim);
-    uint32_t at = aims->count - 1;
-    for (; at && strcmp(aims->items[at - 1]->name, aim->name) > 0; at--) {
-        aims->items[at] = aims->items[at - 1];
-        aims->items[at]->number = at;
+    faculty_t *faculty = BUMP_NEW(keep, faculty_t, 1);
+    *faculty =
+        (faculty_t){wits_bump_text(keep, symbol->name, strlen(symbol->name)), hash_text(0, symbol->name), .rule = rule};
+    faculty->label = wits_motive_name(compiler, faculty->name);
+    BUMP_PUSH(keep, *faculties, faculty);
+    uint32_t at = faculties->count - 1;
+    for (; at && strcmp(faculties->items[at - 1]->name, faculty->name) > 0; at--) {
+        faculties->items[at] = faculties->items[at - 1];
+        faculties->items[at]->number = at;
     }
-    aims->items[aim->number = at] = aim;
+    faculties->items[faculty->number = at] = faculty;
 }
 
-void wits_survey_aims(compiler_t *compiler) {
+void wits_survey_faculties(compiler_t *compiler) {
     motive_part_t *part = motives_of(compiler->program);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         symbol_t *symbol = compiler->symbols.items[i];
-        if (symbol->kind == &wits_ability_kind.symbol) list_aim(compiler, &part->abilities, MAX_ABILITIES, symbol);
-        if (symbol->kind == &wits_goal_kind.symbol) list_aim(compiler, &part->goals, MAX_GOALS, symbol);
+        if (symbol->kind == &wits_ability_kind.symbol) list_faculty(compiler, &part->abilities, MAX_ABILITIES, symbol);
+        if (symbol->kind == &wits_goal_kind.symbol) list_faculty(compiler, &part->goals, MAX_GOALS, symbol);
     }
     if (part->abilities.count || part->goals.count) wits_add_pursuit_tables(compiler);
 }

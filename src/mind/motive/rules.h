@@ -29,8 +29,8 @@ typedef struct literal_t {
 
 typedef ARRAY(literal_t) literals_t;
 
-// Its code runs on the aim's values. Any may be null.
-typedef struct rule_t {
+// Its code runs on the faculty's values. Any may be null.
+typedef struct faculty_rule_t {
     const bindings_t *bindings;
     literals_t needs, effects, finds;
     const code_t *cost, *duration, *place, *priority, *whom;
@@ -40,7 +40,7 @@ typedef struct rule_t {
     symbol_t *symbol;
     const statement_t *body;
     bool is_built;
-} rule_t;
+} faculty_rule_t;
 
 typedef struct pursuing_t {
     uint32_t head_table, kept_table, search_table, rest_table, grant_table;
@@ -57,7 +57,7 @@ void wits_read_effects(compiler_t *compiler, phrase_t *phrase, literals_t *effec
 void wits_read_finds(compiler_t *compiler, phrase_t *phrase, literals_t *finds);
 
 // Lists and numbers the abilities and the goals, and adds their tables if there are any (rules.c).
-void wits_survey_aims(compiler_t *compiler);
+void wits_survey_faculties(compiler_t *compiler);
 
 // ---- Who has what (grants.c)
 
@@ -67,10 +67,10 @@ extern const struct test_statement_t wits_gain_statement, wits_lose_statement;
 extern const table_t wits_grant_table;
 
 // The ability or the goal; or null.
-const aim_t *wits_find_aim(const wits_program *program, const char *name, near_miss_t *miss);
-bool wits_has_aim(const state_t *state, const block_t *block, uint32_t lane, const aim_t *aim);
+const faculty_t *wits_find_faculty(const wits_program *program, const char *name, near_miss_t *miss);
+bool wits_has_faculty(const state_t *state, const block_t *block, uint32_t lane, const faculty_t *faculty);
 // False if memory runs out.
-bool wits_grant_aim(const state_t *state, block_t *block, uint32_t lane, const aim_t *aim, bool has);
+bool wits_grant_faculty(const state_t *state, block_t *block, uint32_t lane, const faculty_t *faculty, bool has);
 // It changes whenever what the agent has does.
 uint32_t wits_digest_grants(const think_t *think);
 

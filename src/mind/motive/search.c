@@ -29,34 +29,34 @@ typedef struct chaining_t {
     uint32_t buckets[BUCKETS];
 } chaining_t;
 
-static subgoal_t *subgoal_at(const workbench_t *bench, uint32_t index) {
+static subgoal_t *subgoal_at(const chain_bench_t *bench, uint32_t index) {
     return ITEMS(bench, PART_SUBGOALS, subgoal_t) + index;
 }
 
-static const offer_t *offer_at(const workbench_t *bench, uint32_t index) {
-    return ITEMS(bench, PART_OFFERS, offer_t) + index;
+static const ground_offer_t *offer_at(const chain_bench_t *bench, uint32_t index) {
+    return ITEMS(bench, PART_OFFERS, ground_offer_t) + index;
 }
 
-static bound_t *bound_at(const workbench_t *bench, uint32_t index) {
+static bound_t *bound_at(const chain_bench_t *bench, uint32_t index) {
     return ITEMS(bench, PART_BOUNDS, bound_t) + index;
 }
 
 // ---- The heap
 
-static bool comes_first(const workbench_t *bench, uint32_t a, uint32_t b) {
+static bool comes_first(const chain_bench_t *bench, uint32_t a, uint32_t b) {
     const subgoal_t *first = subgoal_at(bench, a), *second = subgoal_at(bench, b);
     if (first->estimate != second->estimate) return first->estimate < second->estimate;
     return first->depth != second->depth ? first->depth < second->depth : a < b;
 }
 
-static void push(workbench_t *bench, uint32_t index) {
+static void push(chain_bench_t *bench, uint32_t index) {
     uint32_t at = APPEND(bench, PART_HEAP, index), *heap = bench->parts[PART_HEAP].items;
     if (bench->failed) return;
     for (; at && comes_first(bench, index, heap[(at - 1) / 2]); at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
     heap[at] = index;
 }
 
-static uint32_t pop(workbench_t *bench) {
+static uint32_t pop(chain_bench_t *bench) {
     uint32_t *heap = bench->parts[PART_HEAP].items, count = --bench->parts[PART_HEAP].count;
     uint32_t first = heap[0], last = heap[count], at = 0;
     for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
@@ -70,9 +70,9 @@ static uint32_t pop(workbench_t *bench) {
 
 // ---- Making subgoals. The bounds of the one in hand are the last of their part.
 
-static void require(workbench_t *bench, subgoal_t *subgoal, bound_t bound) {
+static void require(chain_bench_t *bench, subgoal_t *subgoal, bound_t bound) {
     // What holds now and can never cease to would only invite needless steps.
-    const slot_t *slot = ITEMS(bench, PART_SLOTS, slot_t) + bound.slot;
+    const problem_slot_t *slot = ITEMS(bench, PART_SLOTS, problem_slot_t) + bound.slot;
     if (slot->value >= bound.low && slot->fall == UNBOUNDED) bound.low = -UNBOUNDED;
     if (slot->value <= bound.high && slot->rise == UNBOUNDED) bound.high = UNBOUNDED;
     if (bound.low == -UNBOUNDED && bound.high == UNBOUNDED) return;
@@ -90,7 +90,7 @@ static void require(workbench_t *bench, subgoal_t *subgoal, bound_t bound) {
     bounds[at] = bound;
 }
 
-static bool asks_as_much(const workbench_t *bench, const subgoal_t *subgoal, const subgoal_t *other) {
+static bool asks_as_much(const chain_bench_t *bench, const subgoal_t *subgoal, const subgoal_t *other) {
     for (uint32_t i = 0, at = 0; i < other->bound_count; i++) {
         const bound_t *theirs = bound_at(bench, other->bounds + i);
         while (at < subgoal->bound_count && bound_at(bench, subgoal->bounds + at)->slot < theirs->slot) at++;
@@ -101,15 +101,15 @@ static bool asks_as_much(const workbench_t *bench, const subgoal_t *subgoal, con
 }
 
 // Adds its offer's needs, and keeps it unless it is hopeless or has gone round in a circle.
-static bool add_subgoal(workbench_t *bench, subgoal_t subgoal) {
-    const offer_t *offer = offer_at(bench, subgoal.offer);
+static bool add_subgoal(chain_bench_t *bench, subgoal_t subgoal) {
+    const ground_offer_t *offer = offer_at(bench, subgoal.offer);
     for (uint32_t i = 0; i < offer->need_count; i++)
         require(bench, &subgoal, ITEMS(bench, PART_NEEDS, bound_t)[offer->needs + i]);
     float rest = 0;
     uint64_t key = 0, abilities = load_wide(subgoal.abilities);
     for (uint32_t i = 0; i < subgoal.bound_count; i++) {
         bound_t bound = *bound_at(bench, subgoal.bounds + i);
-        rest = MAX(rest, least_cost_of(ITEMS(bench, PART_SLOTS, slot_t), bound));
+        rest = MAX(rest, least_cost_of(ITEMS(bench, PART_SLOTS, problem_slot_t), bound));
         key = hash_word(key + bound.slot, (uint64_t)stored_float(bound.low) << 32 | stored_float(bound.high));
     }
     if (rest == UNBOUNDED) return false;
@@ -129,7 +129,7 @@ static bool add_subgoal(workbench_t *bench, subgoal_t subgoal) {
     return true;
 }
 
-static const slot_change_t *change_of(const workbench_t *bench, const offer_t *offer, uint32_t slot) {
+static const slot_change_t *change_of(const chain_bench_t *bench, const ground_offer_t *offer, uint32_t slot) {
     for (uint32_t i = 0; i < offer->effect_count; i++) {
         const slot_change_t *change = ITEMS(bench, PART_EFFECTS, slot_change_t) + offer->effects + i;
         if (change->slot == slot) return change;
@@ -138,7 +138,7 @@ static const slot_change_t *change_of(const workbench_t *bench, const offer_t *o
 }
 
 // Whether it does something for the subgoal, and spoils none of it.
-static bool helps(const workbench_t *bench, const offer_t *offer, const subgoal_t *subgoal) {
+static bool helps(const chain_bench_t *bench, const ground_offer_t *offer, const subgoal_t *subgoal) {
     bool is_useful = false;
     for (uint32_t i = 0; i < subgoal->bound_count; i++) {
         bound_t bound = *bound_at(bench, subgoal->bounds + i);
@@ -156,11 +156,11 @@ static float shifted(float limit, float change) {
 }
 
 // Returns the work that it took.
-static uint32_t expand(workbench_t *bench, uint32_t index) {
+static uint32_t expand(chain_bench_t *bench, uint32_t index) {
     const subgoal_t parent = *subgoal_at(bench, index);
-    uint32_t count = COUNT(bench, PART_OFFERS, offer_t), work = count / 8;
+    uint32_t count = COUNT(bench, PART_OFFERS, ground_offer_t), work = count / 8;
     for (uint32_t i = 0; i < count && !bench->failed; i++) {
-        const offer_t *offer = offer_at(bench, i);
+        const ground_offer_t *offer = offer_at(bench, i);
         if (!helps(bench, offer, &parent)) continue;
         uint32_t mark = bench->parts[PART_BOUNDS].count;
         subgoal_t subgoal = {index, i, parent.depth + 1, COUNT(bench, PART_BOUNDS, bound_t),
@@ -181,7 +181,7 @@ static uint32_t expand(workbench_t *bench, uint32_t index) {
 }
 
 // False if it has been expanded often enough, or by the same abilities.
-static bool close_subgoal(workbench_t *bench, chaining_t *progress, uint32_t index) {
+static bool close_subgoal(chain_bench_t *bench, chaining_t *progress, uint32_t index) {
     subgoal_t *subgoal = subgoal_at(bench, index);
     uint32_t *bucket = &progress->buckets[subgoal->key[0] % BUCKETS], ways = 0;
     for (uint32_t at = *bucket; at != NONE; at = subgoal_at(bench, at)->next) {
@@ -199,7 +199,7 @@ static bool close_subgoal(workbench_t *bench, chaining_t *progress, uint32_t ind
 
 // ---- Chains
 
-static bool are_met(const workbench_t *bench, const offer_t *offer, const slot_t *world) {
+static bool are_met(const chain_bench_t *bench, const ground_offer_t *offer, const problem_slot_t *world) {
     for (uint32_t i = 0; i < offer->need_count; i++) {
         bound_t need = ITEMS(bench, PART_NEEDS, bound_t)[offer->needs + i];
         if (!is_within(world[need.slot].value, need)) return false;
@@ -208,14 +208,14 @@ static bool are_met(const workbench_t *bench, const offer_t *offer, const slot_t
 }
 
 // Whether the goal is still met without that step, and without those that then cannot be taken.
-static bool is_needless(workbench_t *bench, uint32_t first, uint32_t step) {
+static bool is_needless(chain_bench_t *bench, uint32_t first, uint32_t step) {
     bench->parts[PART_WORLD].count = 0;
-    wits_append_words(bench, PART_WORLD, bench->parts[PART_SLOTS].items, bench->parts[PART_SLOTS].count);
-    slot_t *world = ITEMS(bench, PART_WORLD, slot_t);
+    wits_append_to_part(bench, PART_WORLD, bench->parts[PART_SLOTS].items, bench->parts[PART_SLOTS].count);
+    problem_slot_t *world = ITEMS(bench, PART_WORLD, problem_slot_t);
     if (bench->failed) return true;
     uint32_t at = first;
     for (; subgoal_at(bench, at)->depth; at = subgoal_at(bench, at)->parent) {
-        const offer_t *offer = offer_at(bench, subgoal_at(bench, at)->offer);
+        const ground_offer_t *offer = offer_at(bench, subgoal_at(bench, at)->offer);
         if (at == step || !are_met(bench, offer, world)) continue;
         for (uint32_t i = 0; i < offer->effect_count; i++) {
             slot_change_t change = ITEMS(bench, PART_EFFECTS, slot_change_t)[offer->effects + i];
@@ -225,7 +225,7 @@ static bool is_needless(workbench_t *bench, uint32_t first, uint32_t step) {
     return are_met(bench, offer_at(bench, subgoal_at(bench, at)->offer), world);
 }
 
-static bool is_worth_keeping(workbench_t *bench, const chaining_t *progress, uint32_t first, uint64_t signature) {
+static bool is_worth_keeping(chain_bench_t *bench, const chaining_t *progress, uint32_t first, uint64_t signature) {
     for (uint32_t i = 0, at = progress->first_chain; i < progress->chain_count; i++) {
         const chain_head_t *head = (const chain_head_t *)(bench->parts[PART_FOUND].items + at);
         if (load_wide(head->signature) == signature) return false;
@@ -238,16 +238,16 @@ static bool is_worth_keeping(workbench_t *bench, const chaining_t *progress, uin
     return true;
 }
 
-static void append_values(workbench_t *bench, uint32_t offer) {
+static void append_values(chain_bench_t *bench, uint32_t offer) {
     uint32_t begin = offer_at(bench, offer)->deed.values;
-    bool is_last = offer + 1 == COUNT(bench, PART_OFFERS, offer_t);
+    bool is_last = offer + 1 == COUNT(bench, PART_OFFERS, ground_offer_t);
     uint32_t end = is_last ? bench->parts[PART_VALUES].count : offer_at(bench, offer + 1)->deed.values;
-    if (end > begin) wits_append_words(bench, PART_FOUND, bench->parts[PART_VALUES].items + begin, end - begin);
+    if (end > begin) wits_append_to_part(bench, PART_FOUND, bench->parts[PART_VALUES].items + begin, end - begin);
 }
 
-static void keep_chain(workbench_t *bench, chaining_t *progress, uint32_t first) {
+static void keep_chain(chain_bench_t *bench, chaining_t *progress, uint32_t first) {
     const subgoal_t *start = subgoal_at(bench, first);
-    const deed_t *goal = &offer_at(bench, progress->goal)->deed;
+    const chain_step_t *goal = &offer_at(bench, progress->goal)->deed;
     uint64_t signature = hash_word(load_wide(start->abilities), start->offer);
     if (!is_worth_keeping(bench, progress, first, signature)) return;
     plan_words_t *found = &bench->parts[PART_FOUND];
@@ -260,7 +260,7 @@ static void keep_chain(workbench_t *bench, chaining_t *progress, uint32_t first)
         APPEND(bench, PART_FOUND, offer_at(bench, each->offer)->deed);
     append_values(bench, progress->goal);
     for (const subgoal_t *each = start; each->depth && !bench->failed; each = subgoal_at(bench, each->parent)) {
-        deed_t *deed = (deed_t *)(found->items + deeds) + (start->depth - each->depth);
+        chain_step_t *deed = (chain_step_t *)(found->items + deeds) + (start->depth - each->depth);
         deed->values = found->count - begin;
         head.seconds += deed->seconds;
         append_values(bench, each->offer);
@@ -275,7 +275,7 @@ static void keep_chain(workbench_t *bench, chaining_t *progress, uint32_t first)
 
 // ---- The whole
 
-uint64_t wits_hash_problem(const workbench_t *bench) {
+uint64_t wits_hash_problem(const chain_bench_t *bench) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < PART_PROGRESS; i++) {
         const plan_words_t *part = &bench->parts[i];
@@ -284,22 +284,23 @@ uint64_t wits_hash_problem(const workbench_t *bench) {
     return hash;
 }
 
-static bool is_open_goal(const workbench_t *bench, uint32_t index) {
-    const offer_t *offer = offer_at(bench, index);
-    return offer->is_goal && !are_met(bench, offer, ITEMS(bench, PART_SLOTS, slot_t));
+static bool is_open_goal(const chain_bench_t *bench, uint32_t index) {
+    const ground_offer_t *offer = offer_at(bench, index);
+    return offer->is_goal && !are_met(bench, offer, ITEMS(bench, PART_SLOTS, problem_slot_t));
 }
 
-void wits_begin_chaining(workbench_t *bench, uint64_t problem) {
+void wits_begin_chaining(chain_bench_t *bench, uint64_t problem) {
     findings_t findings = {.open_goals = 0};
     store_wide(findings.problem, problem);
-    for (uint32_t i = 0; i < COUNT(bench, PART_OFFERS, offer_t); i++) findings.open_goals += is_open_goal(bench, i);
+    for (uint32_t i = 0; i < COUNT(bench, PART_OFFERS, ground_offer_t); i++)
+        findings.open_goals += is_open_goal(bench, i);
     APPEND(bench, PART_FOUND, findings);
     APPEND(bench, PART_PROGRESS, (chaining_t){.goal = NONE});
 }
 
 // False if there are no more.
-static bool begin_next_goal(workbench_t *bench, chaining_t *progress) {
-    uint32_t count = COUNT(bench, PART_OFFERS, offer_t), goal = progress->goal + 1;
+static bool begin_next_goal(chain_bench_t *bench, chaining_t *progress) {
+    uint32_t count = COUNT(bench, PART_OFFERS, ground_offer_t), goal = progress->goal + 1;
     while (goal < count && !is_open_goal(bench, goal)) goal++;
     if (goal >= count) return false;
     *progress = (chaining_t){goal, progress->goals_served + (progress->chain_count != 0),
@@ -311,15 +312,15 @@ static bool begin_next_goal(workbench_t *bench, chaining_t *progress) {
     return true;
 }
 
-static bool holds_now(const workbench_t *bench, const subgoal_t *subgoal) {
+static bool holds_now(const chain_bench_t *bench, const subgoal_t *subgoal) {
     for (uint32_t i = 0; i < subgoal->bound_count; i++) {
         bound_t bound = *bound_at(bench, subgoal->bounds + i);
-        if (!is_within(ITEMS(bench, PART_SLOTS, slot_t)[bound.slot].value, bound)) return false;
+        if (!is_within(ITEMS(bench, PART_SLOTS, problem_slot_t)[bound.slot].value, bound)) return false;
     }
     return true;
 }
 
-bool wits_chain_abilities(workbench_t *bench, uint32_t quota, uint32_t *work) {
+bool wits_chain_abilities(chain_bench_t *bench, uint32_t quota, uint32_t *work) {
     if (bench->failed) return true;
     chaining_t *progress = ITEMS(bench, PART_PROGRESS, chaining_t);
     uint32_t goals = ITEMS(bench, PART_FOUND, findings_t)->open_goals, done = 0;

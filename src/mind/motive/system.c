@@ -55,7 +55,7 @@ const system_t wits_motive_system = {
     .phrasings = phrasings,
     .test_statements = test_statements,
     .prepare = prepare,
-    .survey = wits_survey_aims,
+    .survey = wits_survey_faculties,
     .finish = finish,
     .mend = wits_mend_pursuits,
 };
