@@ -87,7 +87,7 @@ static void free_scratch(const wits_allocator *allocator, scratch_t *scratch) {
         char *bytes = (char *)scratch;
         size_t size = scratch->kind->size + 2 * (size_t)CACHE_LINE;
         next = scratch->next;
-        scratch->kind->release(allocator, bytes + CACHE_LINE);
+        if (scratch->kind->release) scratch->kind->release(allocator, bytes + CACHE_LINE);
         RELEASE(allocator, bytes, size);
     }
 }
