@@ -1,12 +1,15 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
 #include "engine/engine.h"
 #include "mind/binding/binding.h"
+#include "mind/body/body.h"
 #include "mind/btcpp/btcpp.h"
+#include "mind/emotion/affect.h"
 #include "mind/host/host.h"
 #include "mind/htn/htn.h"
 #include "mind/machine/machine.h"
 #include "mind/members/members.h"
 #include "mind/morph/morphing.h"
+#include "mind/motive/alternatives.h"
 #include "mind/motive/scores.h"
 #include "mind/relations/relations.h"
 #include "mind/tree/tree.h"
@@ -48,9 +51,11 @@ static const system_t *const systems[] = {
     &wits_machine_system,     //
     &wits_members_system,     //
     &wits_binding_system,     //
+    &wits_emotion_system,     //
     &wits_relations_system,   //
     &wits_htn_system,         //
     &wits_personality_system, //
+    &wits_motive_system,      //
     &wits_morph_system,       //
     &wits_host_system,        //
     &wits_btcpp_system,       //
@@ -59,6 +64,7 @@ static const system_t *const systems[] = {
     &wits_missions_system,    //
     &wits_strategy_system,    //
     &wits_duties_system,      //
+    &wits_body_system,        //
     &wits_testing_system,     //
 };
 
