@@ -70,7 +70,7 @@ static const char *describe_face(const wits_body *body) {
                  {"eyeWideLeft", "wide-eyed"},
                  {"noseSneerLeft", "sneering"}};
     const char *words = "straight-faced";
-    float most = 0.12f;
+    float most = 0.2f;
     for (uint32_t i = 0; i < LENGTH_OF(looks); i++) {
         float weight = weight_of(body, looks[i].shape);
         if (weight <= most) continue;

@@ -7,11 +7,11 @@
 #define TURN_RATE 3.0f
 #define ARMS_LENGTH 0.9f
 #define EARSHOT 4.0f                // within which talk is company
-#define COMPANY_FROM_SPEAKING 10.0f // in a second
-#define COMPANY_FROM_LISTENING 0.5f
+#define COMPANY_FROM_A_LINE 45.0f
+#define COMPANY_FROM_LISTENING 0.5f // in a second
 #define LETTERS_PER_SECOND 22.0f
 #define PAUSE 0.6f // after a line
-#define TIME_TO_REACT (WITS_SECOND / 2)
+#define TIME_TO_REACT WITS_SECOND
 
 // What meets a need: where, in how many seconds, and in the chronicle's words.
 static const struct {
@@ -103,11 +103,13 @@ static void converse(arena_t *arena, tavern_t *tavern, guest_t *guest, float sec
     // The head and the eyes do the last 45 degrees.
     if (!guest->task && way.x * guest->facing.x + way.z * guest->facing.z < 0.7f)
         turn_toward(guest, partner->position, seconds);
-    if (distance_between(guest->position, partner->position) < EARSHOT)
-        guest->needs[LONELINESS] -= (guest->speech ? COMPANY_FROM_SPEAKING : COMPANY_FROM_LISTENING) * seconds;
+    bool is_near = distance_between(guest->position, partner->position) < EARSHOT;
+    if (is_near) guest->needs[LONELINESS] -= COMPANY_FROM_LISTENING * seconds;
     if (!guest->speech) return;
     guest->speech_left -= seconds;
-    if (guest->speech_left <= 0) end_action(arena, &guest->speech, WITS_SUCCESS);
+    if (guest->speech_left > 0) return;
+    if (is_near) guest->needs[LONELINESS] -= COMPANY_FROM_A_LINE;
+    end_action(arena, &guest->speech, WITS_SUCCESS);
 }
 
 static void live(arena_t *arena, tavern_t *tavern, guest_t *guest) {
