@@ -1,0 +1,346 @@
+// The planner of alternatives: scenes, random domains against a search of every state, and what must not change it.
+#include "support/command.h"
+#include "support/game.h"
+#include "wits/abilities.h"
+#include "wits/slices.h"
+
+#define TICK (WITS_SECOND / 20)
+
+TEST(the_scenes_pass) {
+    ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), "--json");
+    require(ran.status == 0, "%s%s", ran.out, ran.err);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 15);
+}
+
+// ---- Random domains: some flags, and a purse that never holds more than PURSE coins
+
+enum { FLAGS = 7, PURSE = 6, MOVES = 14, STATES = (PURSE + 1) << FLAGS, NO_PLAN = 1 << 20 };
+
+typedef struct move_t {
+    uint32_t needs_set, needs_clear, sets, clears, cost;
+    int coins;
+} move_t;
+
+typedef struct domain_t {
+    move_t moves[MOVES], goal;
+    uint32_t flags;
+    int coins;
+} domain_t;
+
+static uint32_t some_flags(uint64_t *random, uint32_t most) {
+    uint32_t flags = 0;
+    for (uint32_t count = pick(random, most + 1); count; count--) flags |= 1u << pick(random, FLAGS);
+    return flags;
+}
+
+static domain_t make_domain(uint64_t *random) {
+    domain_t domain = {.flags = some_flags(random, 2)};
+    domain.coins = (int)pick(random, 3);
+    for (uint32_t i = 0; i < MOVES; i++) {
+        move_t *move = &domain.moves[i];
+        move->needs_set = some_flags(random, 2);
+        move->needs_clear = some_flags(random, 1) & ~move->needs_set;
+        move->sets = 1u << pick(random, FLAGS);
+        move->sets |= some_flags(random, 1);
+        move->clears = some_flags(random, 2) & ~move->sets;
+        move->cost = 1 + pick(random, 9);
+        move->coins = pick(random, 3) ? 0 : (int)pick(random, 6) - 2;
+    }
+    domain.goal.needs_set = 1u << pick(random, FLAGS);
+    domain.goal.needs_set |= some_flags(random, 4);
+    domain.goal.needs_clear = some_flags(random, 1) & ~domain.goal.needs_set;
+    domain.goal.coins = -(int)pick(random, 3);
+    return domain;
+}
+
+static bool allows(const move_t *move, uint32_t flags, int coins) {
+    return (flags & move->needs_set) == move->needs_set && !(flags & move->needs_clear) && coins + move->coins >= 0 &&
+           coins + move->coins <= PURSE;
+}
+
+// Forwards, by relaxing every move of every state until nothing improves.
+static uint32_t least_cost(const domain_t *domain) {
+    uint32_t costs[STATES], best = NO_PLAN;
+    for (uint32_t i = 0; i < STATES; i++) costs[i] = NO_PLAN;
+    costs[(uint32_t)domain->coins << FLAGS | domain->flags] = 0;
+    for (bool has_improved = true; has_improved;) {
+        has_improved = false;
+        for (uint32_t state = 0; state < STATES; state++) {
+            uint32_t flags = state % (1 << FLAGS);
+            int coins = (int)(state >> FLAGS);
+            if (allows(&domain->goal, flags, coins)) best = MIN(best, costs[state]);
+            for (const move_t *move = domain->moves; costs[state] < NO_PLAN && move < domain->moves + MOVES; move++) {
+                if (!allows(move, flags, coins)) continue;
+                uint32_t next = (uint32_t)(coins + move->coins) << FLAGS | (flags & ~move->clears) | move->sets;
+                has_improved |= costs[state] + move->cost < costs[next];
+                costs[next] = MIN(costs[next], costs[state] + move->cost);
+            }
+        }
+    }
+    return best;
+}
+
+static void append_flags(text_t *text, const char *words, uint32_t flags) {
+    for (; flags; flags &= flags - 1) append(text, "%s f%u; ", words, lowest_bit(flags));
+}
+
+// The abilities are declared in the order of the multiples of `stride`.
+static wits_program *compile_domain(const domain_t *domain, uint32_t stride) {
+    text_t text = {0};
+    append(&text, "action act(move: int)\nmemory coins: int = %d\n", domain->coins);
+    for (uint32_t i = 0; i < FLAGS; i++)
+        append(&text, "memory f%u: bool = %s\n", i, domain->flags >> i & 1 ? "true" : "false");
+    for (uint32_t i = 1; i <= MOVES; i++) {
+        uint32_t number = i * stride % MOVES;
+        const move_t *move = &domain->moves[number];
+        append(&text, "ability move%u { ", number);
+        append_flags(&text, "needs", move->needs_set);
+        append_flags(&text, "needs not", move->needs_clear);
+        append_flags(&text, "makes", move->sets);
+        append_flags(&text, "makes not", move->clears);
+        if (move->coins < 0) append(&text, "needs coins > %d; makes coins -= %d; ", -move->coins - 1, -move->coins);
+        if (move->coins > 0) append(&text, "needs coins <= %d; makes coins += %d; ", PURSE - move->coins, move->coins);
+        append(&text, "cost %u; do act(%u) }\n", move->cost, number);
+    }
+    append(&text, "goal end { ");
+    append_flags(&text, "wants", domain->goal.needs_set);
+    append_flags(&text, "wants not", domain->goal.needs_clear);
+    append(&text, "wants coins >= %d }\ncharacter solver { runs pursue_goals }\n", -domain->goal.coins);
+    wits_program *program = compile_text(text_in(&text));
+    clear(&text);
+    return program;
+}
+
+typedef enum manner_t { PLAINLY, SLEEPLESS, SLICED, SLICED_AND_SAVED, SLICED_AND_RESTORED } manner_t;
+
+typedef struct solution_t {
+    uint32_t cost, length, slices;
+    uint64_t moves, hashes; // of them all, in order
+} solution_t;
+
+static wits_world *open_world(const wits_program *program, manner_t manner) {
+    wits_world *world = make_world(program, manner == SLEEPLESS ? WITS_WORLD_NO_SLEEP : 0, NULL);
+    if (manner >= SLICED) assert_ok(wits_set_budget(world, &(wits_budget){sizeof(wits_budget), 200, .quota = 24}));
+    return world;
+}
+
+static wits_world *carry_over(wits_world *world, const wits_program *program, manner_t manner) {
+    wits_world *next = open_world(program, manner);
+    if (manner == SLICED_AND_SAVED) {
+        text_t save = save_of(world);
+        assert_ok(wits_load(next, save.bytes, save.length, NULL));
+        requests_text(next, program, NULL);
+        clear(&save);
+    } else {
+        wits_snapshot *snapshot = NULL;
+        assert_ok(wits_snapshot_take(world, &snapshot));
+        assert_ok(wits_snapshot_restore(next, snapshot));
+        wits_snapshot_destroy(snapshot);
+    }
+    wits_world_destroy(world);
+    return next;
+}
+
+// The test keeps the state for itself, so it sees any move that is not allowed.
+static solution_t solve(const domain_t *domain, const wits_program *program, manner_t manner) {
+    wits_world *world = open_world(program, manner);
+    spawn_one(world, program, "solver");
+    solution_t solution = {0};
+    uint32_t flags = domain->flags;
+    int coins = domain->coins;
+    for (uint32_t quiet = 0; quiet < 8; quiet++) {
+        assert_ok(wits_step(world, TICK));
+        wits_spent spent = {.size = sizeof spent};
+        assert_ok(wits_get_spent(world, &spent));
+        solution.slices += spent.slices;
+        if (spent.slices) quiet = 0;
+        for (wits_request request; wits_read_requests(world, &request, sizeof request, 1); quiet = 0) {
+            assert_int_equal(request.kind, WITS_REQUEST_START);
+            const move_t *move = &domain->moves[request.arguments[0].integer];
+            assert_true(allows(move, flags, coins) && ++solution.length < 100);
+            flags = (flags & ~move->clears) | move->sets;
+            coins += move->coins;
+            solution.cost += move->cost;
+            solution.moves = hash_word(solution.moves, (uint64_t)(move - domain->moves));
+            assert_ok(wits_finish(world, request.ticket, WITS_SUCCESS));
+        }
+        solution.hashes = hash_word(solution.hashes, hash_of(world));
+        if (manner > SLICED) world = carry_over(world, program, manner);
+    }
+    wits_world_destroy(world);
+    if (!solution.length && !allows(&domain->goal, flags, coins)) solution.cost = NO_PLAN;
+    assert_true(solution.cost == NO_PLAN || allows(&domain->goal, flags, coins));
+    return solution;
+}
+
+TEST(the_cheapest_plan_wins_in_any_order_of_declaration) {
+    uint32_t long_plans = 0, hopeless = 0;
+    for (uint64_t seed = 0; seed < ROUNDS(300); seed++) {
+        uint64_t random = seed;
+        domain_t domain = make_domain(&random);
+        wits_program *program = compile_domain(&domain, 1), *shuffled = compile_domain(&domain, 9);
+        solution_t solution = solve(&domain, program, PLAINLY);
+        uint32_t least = least_cost(&domain);
+        require(solution.cost == least, "seed %u: it cost %u, not %u", (uint32_t)seed, solution.cost, least);
+        assert_true(solve(&domain, shuffled, PLAINLY).moves == solution.moves);
+        long_plans += solution.length >= 4;
+        hopeless += least == NO_PLAN;
+        wits_program_destroy(program);
+        wits_program_destroy(shuffled);
+    }
+    assert_true(long_plans > ROUNDS(300) / 10 && hopeless > ROUNDS(300) / 20);
+}
+
+TEST(sleep_slices_saves_and_snapshots_change_nothing) {
+    uint32_t slices = 0;
+    for (uint64_t seed = 1000; seed < 1000 + ROUNDS(24); seed++) {
+        uint64_t random = seed;
+        domain_t domain = make_domain(&random);
+        wits_program *program = compile_domain(&domain, 1);
+        solution_t plain = solve(&domain, program, PLAINLY), sliced = solve(&domain, program, SLICED);
+        assert_true(solve(&domain, program, SLEEPLESS).hashes == plain.hashes);
+        assert_true(sliced.moves == plain.moves);
+        assert_true(solve(&domain, program, SLICED_AND_SAVED).hashes == sliced.hashes);
+        assert_true(solve(&domain, program, SLICED_AND_RESTORED).hashes == sliced.hashes);
+        slices += sliced.slices;
+        wits_program_destroy(program);
+    }
+    assert_true(slices > ROUNDS(24));
+}
+
+// ---- Changes from outside
+
+#define VILLAGE                                                        \
+    "memory warm: bool\nmemory wood: int\naction act(what: text)\n"    \
+    "goal comfort { wants warm }\n"                                    \
+    "ability burn { needs wood >= 1; makes warm; do act(\"burn\") }\n" \
+    "personality lazy { cost 1 }\n"                                    \
+    "character villager { runs pursue_goals; personality lazy }\n"
+#define CHOP "ability chop { makes wood += 1; cost 5; do act(\"chop\") }\n"
+#define BUY "ability buy { makes wood += 1; do act(\"buy\") }\n"
+
+static void reload_as(wits_world *world, wits_program **program, const char *source) {
+    wits_program *next = compile_after(*program, source);
+    assert_ok(wits_reload(world, next));
+    wits_program_destroy(*program);
+    *program = next;
+}
+
+TEST(a_reload_brings_and_takes_abilities) {
+    wits_program *program = compile_text(VILLAGE CHOP);
+    wits_world *world = make_world(program, 0, NULL);
+    spawn_one(world, program, "villager");
+    assert_string_equal(step_text(world, program, TICK, NULL), "start act(\"chop\")");
+    reload_as(world, &program, VILLAGE CHOP "ability beg { makes wood += 1; cost 50; do act(\"beg\") }");
+    assert_string_equal(step_text(world, program, TICK, NULL), "");
+    reload_as(world, &program, VILLAGE CHOP BUY);
+    assert_string_equal(step_text(world, program, TICK, NULL), "cancel act; start act(\"buy\")");
+    reload_as(world, &program, VILLAGE CHOP);
+    assert_string_equal(step_text(world, program, TICK, NULL), "cancel act; start act(\"chop\")");
+    reload_as(world, &program, VILLAGE "ability chop for n in [2] { makes wood += n; do act(\"chop\") }");
+    assert_string_equal(step_text(world, program, TICK, NULL), "cancel act; start act(\"chop\")");
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+}
+
+TEST(the_game_gives_and_takes_abilities) {
+    wits_program *program = compile_text(VILLAGE CHOP BUY);
+    wits_world *world = make_world(program, 0, NULL);
+    wits_agent agent = spawn_one(world, program, "villager");
+    uint32_t has = false;
+    assert_ok(wits_get_ability(world, agent, "buy", &has));
+    assert_true(has);
+    assert_ok(wits_set_ability(world, agent, "buy", false));
+    assert_ok(wits_set_ability(world, agent, "chop", false));
+    assert_string_equal(step_text(world, program, TICK, NULL), "");
+    assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "");
+    assert_ok(wits_set_ability(world, agent, "chop", true));
+    assert_string_equal(step_text(world, program, TICK, NULL), "start act(\"chop\")");
+    reload_as(world, &program, BUY CHOP VILLAGE);
+    assert_ok(wits_get_ability(world, agent, "buy", &has));
+    assert_false(has);
+    assert_int_equal(wits_set_ability(world, agent, "chopp", true), WITS_ERROR_NOT_FOUND);
+    assert_contains(wits_world_error(world), "did you mean 'chop'?");
+    assert_int_equal(wits_set_ability(world, agent, NULL, true), WITS_ERROR_ARGUMENT);
+    assert_int_equal(wits_get_ability(world, agent, "buy", NULL), WITS_ERROR_ARGUMENT);
+    assert_int_not_equal(wits_set_ability(world, 0, "buy", true), WITS_OK);
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+}
+
+TEST(running_out_of_memory_is_reported_and_leaks_nothing) {
+    wits_program *program =
+        compile_text(VILLAGE "relation log(it: entity)\nability seek { finds log; do act(\"seek\") }\n"
+                             "ability fetch for log(it) { needs not log(none); makes wood += 1; do act(\"fetch\") }");
+    for (size_t fail_at = 1, has_failed = true; has_failed; fail_at++) {
+        counted_t counted;
+        counted_init(&counted);
+        wits_world *world;
+        wits_world_desc desc = {sizeof desc, .program = program, .allocator = &counted.allocator};
+        assert_ok(wits_world_create(&desc, &world, NULL));
+        spawn_one(world, program, "villager");
+        counted.fail_at = counted.allocations + fail_at;
+        wits_status status = wits_step(world, TICK);
+        has_failed = counted.allocations >= counted.fail_at;
+        assert_int_equal(status, has_failed ? WITS_ERROR_MEMORY : WITS_OK);
+        if (!has_failed) assert_string_equal(requests_text(world, program, NULL), "start act(\"seek\")");
+        wits_world_destroy(world);
+        assert_int_equal(counted.live_bytes, 0);
+    }
+    wits_program_destroy(program);
+}
+
+// ---- Limits and errors
+
+TEST(a_chain_has_at_most_32_steps) {
+    for (int logs = 31; logs <= 32; logs++) {
+        wits_program *program =
+            compile_text(text_of("memory wood: int\naction act(what: text)\ngoal stock { wants wood > %d }\n" CHOP
+                                 "character c { runs pursue_goals }",
+                                 logs));
+        wits_world *world = make_world(program, 0, NULL);
+        spawn_one(world, program, "c");
+        assert_string_equal(step_text(world, program, TICK, NULL), logs < 32 ? "start act(\"chop\")" : "");
+        wits_world_destroy(world);
+        wits_program_destroy(program);
+    }
+}
+
+TEST(mistakes_are_named) {
+    static const char *const cases[][2] = {
+        {"ability a { gives warm }", "needs a 'do'"},
+        {"ability a { do wait }", "needs a 'gives'"},
+        {"goal g { priority 2 }", "needs a 'wants'"},
+        {"ability a { gives warm; cost 1; cost 2; do wait }", "'cost' is given twice"},
+        {"ability a { gives warm; cost -1; do wait }", "below zero"},
+        {"ability a { gives wood > 1; do wait }", "an effect is a row"},
+        {"ability a { gives warm += true; do wait }", "only to an int or a float"},
+        {"ability a { gives wram; do wait }", "did you mean 'warm'?"},
+        {"ability a { gives warm; cost random(1, 2); do wait }", "cannot be random"},
+        {"ability a { gives warm; do pursue }", "error[cycle]"},
+        {"ability a { gives warm; do nothing() }", "error[unknown-name]"},
+        {"ability a { gievs warm; do wait }", "'gives'"},
+        {"fact wet: bool\nability a { makes wet; do wait }", "error[not-writable]"},
+        {"goal g { wants more warm }", "an int or a float"},
+        {"goal burn { wants warm }", "error[duplicate]"},
+        {"character c { abilities brun }", "did you mean 'burn'?"},
+        {"character c { abilities comfort }", "belongs after 'goals'"},
+        {"behavior b { gain flight }", "unknown ability or goal 'flight'"},
+        {"character c { style burn }", "not a style"},
+    };
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *source = text_of(VILLAGE "%s", cases[i][0]);
+        assert_contains(errors_in(source, strlen(source)), cases[i][1]);
+    }
+    const char *aimless = "character c { runs pursue_goals }";
+    assert_contains(errors_in(aimless, strlen(aimless)), "nothing to pursue");
+    text_t text = {0};
+    for (int i = 0; i <= 256; i++) append(&text, "goal g%d { wants true }\n", i);
+    assert_contains(errors_in(text.bytes, text.length), "at most 256 abilities and 256 goals");
+    clear(&text);
+}
+
+RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_declaration),
+          CASE(sleep_slices_saves_and_snapshots_change_nothing), CASE(a_reload_brings_and_takes_abilities),
+          CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
+          CASE(a_chain_has_at_most_32_steps), CASE(mistakes_are_named))
