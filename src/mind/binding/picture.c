@@ -198,6 +198,11 @@ static void add_twin(compiler_t *compiler, uint32_t number, table_t original) {
     BUMP_PUSH(&compiler->program->bump, binding_of(compiler->program)->twins, twin);
 }
 
+void wits_add_to_pictures(compiler_t *compiler, uint32_t table) {
+    if (binding_of(compiler->program)->takes_pictures)
+        add_twin(compiler, table, *compiler->program->tables.items[table]);
+}
+
 static void lay_out_values(compiler_t *compiler, binding_part_t *part) {
     wits_program *program = compiler->program;
     field_t *fields = BUMP_NEW(&compiler->scratch, field_t, 1 + program->variables.count + program->parameters.count);

@@ -9,6 +9,8 @@
 
 // While compiling a node that takes pictures.
 void wits_need_pictures(compiler_t *compiler);
+// For the `finish` of a system whose table can be read by expressions.
+void wits_add_to_pictures(compiler_t *compiler, uint32_t table);
 
 // It takes the place of any that the node has. The caller has committed, and no binder is open.
 void wits_take_picture(think_t *think, const node_t *node);

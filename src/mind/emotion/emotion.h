@@ -36,6 +36,7 @@ typedef struct feeler_t {
     const emotion_part_t *part;
     block_t *block;
     uint32_t lane;
+    wits_duration now; // in a sliced search, the time at which that began
     temperament_t temperament;
 } feeler_t;
 
@@ -95,7 +96,9 @@ void wits_note_stirring(const feeler_t *feeler);
 void wits_mend_heart(const feeler_t *feeler);
 
 static inline feeler_t feeler_of(think_t *think) {
-    return wits_feeler(think->state, think->block, think->lane, think->machine.parameters);
+    feeler_t feeler = wits_feeler(think->state, think->block, think->lane, think->machine.parameters);
+    feeler.now = think->machine.now;
+    return feeler;
 }
 
 // ---- Appraisal and liking (appraisal.c). These are false if memory runs out.

@@ -16,7 +16,7 @@ enum { CALMING_HALF_LIVES = 10 };
 
 feeler_t wits_feeler(const state_t *state, const block_t *block, uint32_t lane, const uint32_t *parameters) {
     const emotion_part_t *part = emotion_of(state->program);
-    feeler_t feeler = {state, part, (block_t *)block, .lane = lane};
+    feeler_t feeler = {state, part, (block_t *)block, lane, .now = state->time};
     uint32_t first = part->parameters[0]->place, words[sizeof(temperament_t) / 4];
     if (!parameters && !(block->tuned & lane_bit(lane))) parameters = character_at(state, block, lane)->parameters;
     for (uint32_t i = 0; !parameters && i < TEMPERAMENT_PARAMETERS; i++) {
@@ -46,6 +46,7 @@ static float left_after(wits_duration elapsed, wits_duration half_life) {
 
 // The time from `start` to `now`, in whole beats.
 static wits_duration beats_since(wits_duration start, wits_duration now, wits_duration beat, wits_duration *alarm) {
+    start = CLAMP(start, 0, now); // a search's copy of the heart is not mended
     wits_duration elapsed = (now - start) / beat * beat;
     *alarm = MIN(*alarm, start + elapsed + beat);
     return elapsed;
@@ -89,16 +90,18 @@ static void sway_mood(const heart_t *heart, wits_duration elapsed, float mood[AX
 
 void wits_read_mood(const feeler_t *feeler, float mood[AXES], wits_duration *alarm) {
     const heart_t *heart = heart_of(feeler);
-    wits_duration now = feeler->state->time;
+    wits_duration now = feeler->now;
     if (heart && now < heart->until) {
         sway_mood(heart, beats_since(heart->since, now, BEAT, alarm), mood);
         return;
     }
     find_rest(&feeler->temperament, mood);
     wits_duration half_life = usable_half_life((wits_duration)load_wide(feeler->temperament.mood_half_life));
-    if (!heart || (now - heart->until) / CALM_BEAT * CALM_BEAT >= CALMING_HALF_LIVES * half_life) return;
-    float swayed[AXES], left = left_after(beats_since(heart->until, now, CALM_BEAT, alarm), half_life);
-    sway_mood(heart, heart->until - heart->since, swayed);
+    if (!heart) return;
+    wits_duration until = MAX(heart->until, 0);
+    if ((now - until) / CALM_BEAT * CALM_BEAT >= CALMING_HALF_LIVES * half_life) return;
+    float swayed[AXES], left = left_after(beats_since(until, now, CALM_BEAT, alarm), half_life);
+    sway_mood(heart, until - CLAMP(heart->since, 0, until), swayed);
     for (uint32_t i = 0; i < AXES; i++) mood[i] = bounded(mood[i] + (swayed[i] - mood[i]) * left, -1, 1);
 }
 
@@ -143,7 +146,7 @@ static bool add_feeling(const feeler_t *feeler, wits_emotion emotion, float gain
     own->share = MIN(is_same ? own->share + gain : gain, 1);
     own->cause = cause;
     own->about = about;
-    own->at = feeler->state->time;
+    own->at = feeler->now;
     return true;
 }
 
@@ -176,7 +179,7 @@ bool wits_stir(const feeler_t *feeler, const float gains[WITS_EMOTION_COUNT], ui
     if (sum <= 0) return true;
 
     const heart_t *old = heart_of(feeler);
-    wits_duration now = feeler->state->time, unused = 0;
+    wits_duration now = feeler->now, unused = 0;
     heart_t heart = {.since = now, .sway = bounded(feeler->temperament.sway, 0, 1000)};
     heart.half_life = usable_half_life((wits_duration)load_wide(feeler->temperament.half_life));
     // The beat goes on, or else frequent appraisals would stop time.
@@ -205,13 +208,13 @@ void wits_mend_heart(const feeler_t *feeler) {
         seen |= 1u << feeling.emotion;
         feeling.intensity = bounded(feeling.intensity, 0, 1);
         feeling.share = bounded(feeling.share, 0, 1);
-        feeling.at = CLAMP(feeling.at, 0, feeler->state->time);
+        feeling.at = CLAMP(feeling.at, 0, feeler->now);
         feelings[kept++] = feeling;
     }
     if (kept < rows.count) wits_resize_rows(feeler->state, feeler->block, feeler->lane, feeler->part->feelings, kept);
     heart_t *heart = heart_of(feeler);
     if (!heart) return;
-    heart->since = CLAMP(heart->since, 0, feeler->state->time);
+    heart->since = CLAMP(heart->since, 0, feeler->now);
     heart->half_life = usable_half_life(heart->half_life);
     heart->sway = bounded(heart->sway, 0, 1000);
     for (uint32_t i = 0; i < AXES; i++) heart->mood[i] = bounded(heart->mood[i], -1, 1);
@@ -225,7 +228,7 @@ bool wits_has_emotion(const wits_program *program) {
 }
 
 static void read_affect(const feeler_t *feeler, wits_affect *affect, wits_duration *alarm) {
-    float left = wits_fading(heart_of(feeler), feeler->state->time, alarm), mood[AXES];
+    float left = wits_fading(heart_of(feeler), feeler->now, alarm), mood[AXES];
     rows_t rows = feelings_of(feeler);
     for (uint32_t i = 0; i < rows.count; i++) {
         const feeling_t *feeling = (const feeling_t *)rows.items + i;

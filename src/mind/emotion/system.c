@@ -3,6 +3,7 @@
 //   emotion NAME = vec3(PLEASURE, AROUSAL, DOMINANCE)
 #include <math.h>
 
+#include "mind/binding/picture.h"
 #include "mind/emotion/emotion.h"
 #include "world/parameters.h"
 #include "world/test_statement.h"
@@ -116,7 +117,11 @@ static void survey(compiler_t *compiler) {
 static void finish(compiler_t *compiler) {
     wits_program *program = compiler->program;
     const emotion_part_t *part = emotion_of(program);
-    if (part && part->has_concerns) BUMP_PUSH(&program->bump, program->before_thinking, wits_weigh_concerns);
+    if (!part) return;
+    wits_add_to_pictures(compiler, part->hearts);
+    wits_add_to_pictures(compiler, part->feelings);
+    wits_add_to_pictures(compiler, part->likings);
+    if (part->has_concerns) BUMP_PUSH(&program->bump, program->before_thinking, wits_weigh_concerns);
 }
 
 // ---- State

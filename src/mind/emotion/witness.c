@@ -10,7 +10,7 @@ static int64_t hundredths(float value) {
 
 static void put_feelings(buffer_t *news, const feeler_t *feeler) {
     const heart_t *heart = wits_rows(feeler->block, feeler->lane, feeler->part->hearts).items;
-    float left = wits_fading(heart, feeler->state->time, &(wits_duration){0});
+    float left = wits_fading(heart, feeler->now, &(wits_duration){0});
     rows_t rows = wits_rows(feeler->block, feeler->lane, feeler->part->feelings);
     const feeling_t *feelings = rows.items;
     uint32_t count = 0;
