@@ -1,6 +1,7 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
 #include "engine/engine.h"
 #include "mind/binding/binding.h"
+#include "mind/body/body.h"
 #include "mind/btcpp/btcpp.h"
 #include "mind/emotion/affect.h"
 #include "mind/host/host.h"
@@ -63,6 +64,7 @@ static const system_t *const systems[] = {
     &wits_missions_system,    //
     &wits_strategy_system,    //
     &wits_duties_system,      //
+    &wits_body_system,        //
     &wits_testing_system,     //
 };
 
