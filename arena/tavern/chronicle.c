@@ -80,14 +80,25 @@ static const char *describe_face(const wits_body *body) {
     return words;
 }
 
+// Near the middle, the octant says nothing.
+static const char *describe_mood(const wits_affect *affect) {
+    wits_vec3 mood = {affect->pleasure, affect->arousal, affect->dominance};
+    return distance_between(mood, (wits_vec3){0, 0, 0}) < 0.3f ? "even" : mood_names[affect->octant];
+}
+
 static const char *either(float value, float margin, const char *below, const char *above) {
     return value < -margin ? below : value > margin ? above : "";
 }
 
-void tavern_tell_reaction(const arena_t *arena, const guest_t *guest, const wits_affect *affect,
-                          const wits_body *body) {
+void tavern_tell_reaction(const arena_t *arena, const guest_t *guest, const wits_affect *affect, const wits_body *body,
+                          bool is_first) {
     if (!arena->chronicler) return;
     line_t line = {{0}}, feelings = {{0}};
+    if (is_first) {
+        APPEND(line, "%18s%-37s%-11s%s", "", "feels", "mood", "looks");
+        tell(arena, &line);
+        line.text[0] = 0;
+    }
     wits_affect rest = *affect;
     for (uint32_t i = 0; i < 2; i++) {
         wits_emotion strongest = tavern_strongest(&rest);
@@ -96,7 +107,7 @@ void tavern_tell_reaction(const arena_t *arena, const guest_t *guest, const wits
         rest.feelings[strongest] = 0;
     }
     APPEND(line, "        %-9s %-36.64s %-11s", guest->name, feelings.text[0] ? feelings.text : "-",
-           mood_names[affect->octant]);
+           describe_mood(affect));
     if (body->agent)
         APPEND(line, "%s%s%s%s", describe_face(body), either(body->upright, 0.3f, ", slumped", ", drawn up"),
                either(body->tension, 0.3f, ", at ease", ", tense"),

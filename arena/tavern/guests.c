@@ -6,7 +6,7 @@
 #define WALKING_SPEED 1.4f
 #define TURN_RATE 3.0f
 #define ARMS_LENGTH 0.9f
-#define EARSHOT 4.0f                // within which talk is company
+#define EARSHOT 4.0f // within which talk is company
 #define COMPANY_FROM_A_LINE 45.0f
 #define COMPANY_FROM_LISTENING 0.5f // in a second
 #define LETTERS_PER_SECOND 22.0f

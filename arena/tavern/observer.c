@@ -60,7 +60,7 @@ void tavern_observe(arena_t *arena, tavern_t *tavern) {
         tavern->moods_seen |= 1u << affects[i].octant;
         tavern->most_fear = fmaxf(tavern->most_fear, affects[i].feelings[WITS_EMOTION_FEAR]);
         note_manners(tavern, &tavern->guests[i], &bodies[i]);
-        if (is_survey) tavern_tell_reaction(arena, &tavern->guests[i], &affects[i], &bodies[i]);
+        if (is_survey) tavern_tell_reaction(arena, &tavern->guests[i], &affects[i], &bodies[i], i == 0);
     }
     if (!is_survey) return;
     tavern->survey_at = 0;

@@ -115,7 +115,8 @@ void tavern_tell_deed(const arena_t *arena, const tavern_t *tavern, const guest_
                       const char *object);
 void tavern_tell_line(const arena_t *arena, const tavern_t *tavern, const guest_t *guest, const char *line);
 void tavern_tell_event(const arena_t *arena, const tavern_t *tavern);
-void tavern_tell_reaction(const arena_t *arena, const guest_t *guest, const wits_affect *affect, const wits_body *body);
+void tavern_tell_reaction(const arena_t *arena, const guest_t *guest, const wits_affect *affect, const wits_body *body,
+                          bool is_first);
 void tavern_tell_likings(const arena_t *arena, const tavern_t *tavern);
 
 // WITS_EMOTION_COUNT if none is strong enough to notice.
