@@ -119,8 +119,10 @@ static wits_status accept(arena_t *arena, const void *block, uint64_t size) {
 
 // ---- A step
 
+// Energy is told in whole units, as each change of it is a reason to plan again.
 static void tell_facts(arena_t *arena, const forage_t *forage) {
-    forager_facts_t values = {arena_forager_position(forage), forage->energy, arena_nearest_unknown(forage) != 0};
+    forager_facts_t values = {arena_forager_position(forage), ceilf(forage->energy),
+                              arena_nearest_unknown(forage) != 0};
     for (uint32_t i = 0; i < LENGTH_OF(facts); i++)
         arena_write_fact(arena, i, &forage->agent, (const char *)&values + facts[i].offset, 1);
 }

@@ -21,15 +21,21 @@ static void put_tiles(FILE *file, const arena_t *arena, bool is_seen, const char
     fputs("'/>\n", file);
 }
 
-static void put_thing(FILE *file, const arena_tile_t *tile, uint32_t x, uint32_t y) {
+static void put_caption(FILE *file, const char *text, uint32_t x, uint32_t y) {
     fprintf(file,
-            "<g class='thing'><circle cx='%u' cy='%u' r='9' fill='%s' stroke='#b45309' stroke-width='3'/>"
             "<text x='%u' y='%u' font-size='14' text-anchor='middle' stroke='#fff' stroke-width='4'"
             " paint-order='stroke'>",
-            x, y, tile->fate ? "none" : "#f59e0b", x, y - 15);
-    put_svg_text(file, tile->thing);
-    if (tile->fate) fprintf(file, ", %s", tile->fate);
-    fputs("</text></g>\n", file);
+            x, y);
+    put_svg_text(file, text);
+    fputs("</text>", file);
+}
+
+static void put_thing(FILE *file, const arena_tile_t *tile, uint32_t x, uint32_t y) {
+    fprintf(file, "<g class='thing'><circle cx='%u' cy='%u' r='9' fill='%s' stroke='#b45309' stroke-width='3'/>", x, y,
+            tile->fate ? "none" : "#f59e0b");
+    put_caption(file, tile->thing, x, y - 15);
+    if (tile->fate) put_caption(file, tile->fate, x, y + 25);
+    fputs("</g>\n", file);
 }
 
 static void put_things(FILE *file, const arena_t *arena) {
