@@ -20,6 +20,7 @@ int perception_bench(int count, char **words);
 int mail_bench(int count, char **words);
 int visibility_bench(int count, char **words);
 int influence_bench(int count, char **words);
+int emotion_bench(int count, char **words);
 int cover_bench(int count, char **words);
 int mission_bench(int count, char **words);
 int htn_bench(int count, char **words);

@@ -15,6 +15,7 @@ static const struct {
     {"snapshot", "AGENTS REPEATS", "a snapshot of soldiers and its restore, beside memcpy both ways", snapshot_bench},
     {"perception", "AGENTS MORE_AGENTS STEPS", "two crowds in which each has 8 others in range", perception_bench},
     {"mail", "[AGENTS MORE_AGENTS STEPS]", "dining philosophers, and bare reports with their answers", mail_bench},
+    {"emotion", "[AGENTS]", "a step of calm and of frightened characters, an appraisal and a read", emotion_bench},
     {"visibility", "[MESH|FOLDER]...", "the visibility table's cost, and its agreement with true rays",
      visibility_bench},
     {"influence", "[REPEATS]", "a pass of spreading over a town of 512 x 512 cells, beside memcpy", influence_bench},

@@ -1,9 +1,10 @@
-// Appraisal, mood and liking through the public API: against the OCC table, a stepwise reference, and themselves.
+// Appraisal, mood and liking: against the OCC table, a stepwise reference, and themselves.
 #include <math.h>
 
+#include "mind/emotion/emotion.h"
 #include "support/command.h"
 #include "support/game.h"
-#include "wits/emotion.h"
+#include "world/world.h"
 
 enum { SELF = 1, FRIEND, FOE, STRANGER };
 #define MILLISECOND (WITS_SECOND / 1000)
@@ -204,6 +205,37 @@ TEST(sleep_saves_and_snapshots_change_nothing) {
     for (uint32_t i = 0; i < COUNT_OF(scenes); i++) close_scene(&scenes[i]);
 }
 
+TEST(a_save_with_senseless_rows_loads_to_feelings_in_range) {
+    for (uint64_t seed = 1; seed <= ROUNDS(100); seed++) {
+        scene_t scene = open_scene(0);
+        tell(&scene, APPRAISAL(.utility = -0.5f, .praise = -0.5f, .other = FOE));
+        play(&scene, WITS_SECOND, WITS_SECOND);
+        const block_t *block = block_of(&scene.world->state, scene.agent);
+        heart_t *heart = wits_rows(block, 0, emotion_of(scene.program)->hearts).items;
+        feeling_t *feelings = wits_rows(block, 0, emotion_of(scene.program)->feelings).items;
+        uint64_t random = seed;
+        wits_duration times[] = {-INT64_MAX, -1, 0, INT64_MAX};
+        *heart = (heart_t){times[pick(&random, 4)],
+                           times[pick(&random, 4)],
+                           times[pick(&random, 4)],
+                           {between(&random, -9, 9)},
+                           {1e30f},
+                           -1e30f,
+                           between(&random, -1e30f, 1e30f)};
+        feelings[0].intensity = between(&random, -1e30f, 1e30f);
+        feelings[1].emotion = feelings[pick(&random, 3)].emotion;
+        text_t save = save_of(scene.world);
+        assert_ok(wits_load(scene.world, save.bytes, save.length, NULL));
+        play(&scene, 3 * WITS_SECOND, WITS_SECOND);
+        wits_affect affect = affect_of(&scene);
+        for (uint32_t i = 0; i < WITS_EMOTION_COUNT; i++)
+            assert_true(affect.feelings[i] >= 0 && affect.feelings[i] <= 1);
+        assert_true(fabsf(affect.pleasure) <= 1 && fabsf(affect.arousal) <= 1 && fabsf(affect.dominance) <= 1);
+        clear(&save);
+        close_scene(&scene);
+    }
+}
+
 TEST(a_reload_keeps_feelings_and_a_changed_concern_is_no_news) {
     scene_t scene = open_scene(0);
     tell(&scene, APPRAISAL(.utility = 0.5f));
@@ -310,6 +342,7 @@ TEST(the_authors_own_names_come_first) {
 RUN_TESTS(CASE(the_scenes_pass), CASE(each_emotion_has_an_event_that_gives_it_and_only_its_parts),
           CASE(the_closed_form_follows_a_stepwise_reference_whatever_the_step),
           CASE(a_slow_slide_frightens_as_much_at_any_step_length), CASE(sleep_saves_and_snapshots_change_nothing),
+          CASE(a_save_with_senseless_rows_loads_to_feelings_in_range),
           CASE(a_reload_keeps_feelings_and_a_changed_concern_is_no_news), CASE(why_names_the_cause_of_each_feeling),
           CASE(a_new_acquaintance_displaces_the_faintest_liking), CASE(bad_calls_are_refused_and_change_nothing),
           CASE(mistakes_in_the_source_are_named), CASE(the_authors_own_names_come_first))

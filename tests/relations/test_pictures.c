@@ -123,4 +123,23 @@ TEST(each_node_sees_the_agent_as_it_was_and_leaves_it_as_it_is) {
     wits_program_destroy(program);
 }
 
-RUN_TESTS(CASE(each_node_sees_the_agent_as_it_was_and_leaves_it_as_it_is))
+TEST(feelings_are_seen_as_they_were) {
+    wits_program *program = compile_with_recall(
+        "relation n(value: int); memory seen: int\n"
+        "behavior live { add n(1); feel fear 0.5; parallel {\n"
+        "  recall n(v) where feeling.fear * v == 0.5 and mood.arousal == 0 and liking(self) == 0 into seen\n"
+        "  sequence { wait 1s; feel fear 1; like self 1; wait }\n"
+        "} }\n"
+        "character hero { runs live }\n");
+    wits_world *world = make_world(program, 0, NULL);
+    wits_agent hero;
+    assert_ok(wits_spawn(world, id_of(program, WITS_KIND_CHARACTER, "hero"), &(wits_entity){1}, &hero, 1));
+    for (int i = 0; i < 4; i++) {
+        step_text(world, program, WITS_SECOND, NULL);
+        assert_int_equal(int_of(world, program, hero, "seen"), 1);
+    }
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+}
+
+RUN_TESTS(CASE(each_node_sees_the_agent_as_it_was_and_leaves_it_as_it_is), CASE(feelings_are_seen_as_they_were))
