@@ -9,7 +9,7 @@
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 15);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 16);
 }
 
 // ---- Random domains: some flags, and a purse that never holds more than PURSE coins
@@ -306,6 +306,27 @@ TEST(a_chain_has_at_most_32_steps) {
     }
 }
 
+TEST(an_ability_has_at_most_64_bindings) {
+    for (int wanted = 63; wanted <= 64; wanted++) {
+        wits_program *program = compile_text(
+            text_of("memory last: int = -1\naction act(n: int)\nderived digits = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]\n"
+                    "ability count for tens in digits, ones in digits { makes last = 10 * tens + ones; do act(10 * "
+                    "tens + ones) }\n"
+                    "goal reach { wants last == %d }\ncharacter c { runs pursue_goals }",
+                    wanted));
+        wits_world *world = make_world(program, 0, NULL);
+        spawn_one(world, program, "c");
+        assert_string_equal(step_text(world, program, TICK, NULL), wanted < 64 ? "start act(63)" : "");
+        wits_world_destroy(world);
+        wits_program_destroy(program);
+    }
+}
+
+TEST(why_names_a_goal_that_no_chain_meets) {
+    ran_t ran = RUN_WITS("test", scratch_file("cold.wits", VILLAGE "test \"cold\" { spawn villager; expect act }"));
+    assert_contains(ran.out, "no chain of its abilities meets the goal 'comfort'");
+}
+
 TEST(mistakes_are_named) {
     static const char *const cases[][2] = {
         {"ability a { gives warm }", "needs a 'do'"},
@@ -343,4 +364,5 @@ TEST(mistakes_are_named) {
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_declaration),
           CASE(sleep_slices_saves_and_snapshots_change_nothing), CASE(a_reload_brings_and_takes_abilities),
           CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
-          CASE(a_chain_has_at_most_32_steps), CASE(mistakes_are_named))
+          CASE(a_chain_has_at_most_32_steps), CASE(an_ability_has_at_most_64_bindings),
+          CASE(why_names_a_goal_that_no_chain_meets), CASE(mistakes_are_named))

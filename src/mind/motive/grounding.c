@@ -191,10 +191,11 @@ static void ground_faculty(grounder_t *grounder, const faculty_t *faculty, bool 
     const precondition_t *precondition = &faculty->rule->bindings->precondition;
     if (grounder->supposes && !may_use_supposed(bench, precondition)) return;
     if (!wits_has_faculty(think->state, think->block, think->lane, faculty)) return;
+    uint32_t most = MIN(grounder->counts[is_goal] + MAX_BINDINGS, MAX_OFFERS);
     matcher->stack.count = 0;
     uint32_t match = wits_begin_match(matcher, precondition, NULL, 0);
     plan_result_t result = match == NONE ? PLAN_NO_MEMORY : PLAN_FOUND;
-    while (result == PLAN_FOUND && !bench->failed && grounder->counts[is_goal] < MAX_OFFERS &&
+    while (result == PLAN_FOUND && !bench->failed && grounder->counts[is_goal] < most &&
            (result = wits_next_match(matcher, precondition, match)) == PLAN_FOUND) {
         uint32_t wishes = bench->parts[PART_WISHES].count;
         think->machine.frames = match_variables(matcher, match);

@@ -10,7 +10,7 @@
 
 #include "mind/motive/rules.h"
 
-enum { MAX_OFFERS = 512, MAX_OPEN_GOALS = 32 };
+enum { MAX_BINDINGS = 64, MAX_OFFERS = 1024, MAX_OPEN_GOALS = 32 };
 
 #define UNBOUNDED FLT_MAX
 
@@ -117,6 +117,7 @@ static inline float least_cost_of(const problem_slot_t *slots, bound_t bound) {
 typedef struct findings_t {
     uint32_t problem[2]; // a hash of it
     uint32_t open_goals, chain_count;
+    uint32_t unserved[MAX_GOALS / 32]; // a bit for each goal that is open, for some binding, and has no chain
 } findings_t;
 
 // The deeds follow, then the goal's values, and then the deeds' values, whose offsets count from here.

@@ -14,7 +14,6 @@ typedef struct pursuit_t {
 } pursuit_t;
 
 const phrasing_t wits_content_phrasing = {.text = "it has no goal that is not met"};
-const phrasing_t wits_no_chain_phrasing = {.text = "no chain of its abilities meets any of its goals"};
 const phrasing_t wits_unwilling_phrasing = {.text = "every alternative is forbidden, or has no priority"};
 
 static void halt_child(think_t *think, const node_t *node, uint32_t field) {
@@ -105,9 +104,15 @@ static const chain_head_t *choose(think_t *think, const node_t *node, chain_benc
     return chosen;
 }
 
-static void explain_idleness(think_t *think, const node_t *node, const findings_t *findings) {
-    const phrasing_t *reason = findings->open_goals ? &wits_no_chain_phrasing : &wits_content_phrasing;
-    explain(think, node, findings->chain_count ? &wits_unwilling_phrasing : reason, NULL);
+static void explain_findings(think_t *think, const node_t *node, bool is_idle) {
+    const findings_t *findings = think->trace ? wits_findings_of(think) : NULL;
+    if (!findings) return;
+    if (is_idle && !findings->open_goals) explain(think, node, &wits_content_phrasing, NULL);
+    if (is_idle && findings->chain_count) explain(think, node, &wits_unwilling_phrasing, NULL);
+    const faculties_t *goals = &motives_of(think->state->program)->goals;
+    for (uint32_t i = 0; i < goals->count; i++) {
+        if (findings->unserved[i / 32] >> i % 32 & 1) explain(think, node, &goals->items[i]->rule->unserved, NULL);
+    }
 }
 
 // ---- Running
@@ -144,7 +149,6 @@ static wits_outcome decide(think_t *think, const node_t *node, bool is_fresh, wi
             return WITS_RUNNING;
         if (!chosen) {
             wits_outcome outcome = findings && !findings->open_goals ? when_content : WITS_FAILURE;
-            if (findings) explain_idleness(think, node, findings);
             halt_child(think, node, PURSUIT_DOING);
             return outcome;
         }
@@ -176,23 +180,31 @@ static bool stays_idle(think_t *think, const node_t *node) {
     resolve_t *resolve = wits_resolve_of(think);
     const findings_t *findings = wits_findings_of(think);
     if (!resolve || !resolve->is_idle || !findings) return false;
-    if (!is_due(think, (wits_duration)load_wide(resolve->readings.due))) return true;
-    if (findings->chain_count || resolve->grants != wits_digest_grants(think)) return false;
+    bool has_rested = is_due(think, (wits_duration)load_wide(resolve->readings.due));
+    // The root, or what would interrupt a running node, is asked over and over, and can wait for the beat. Anything
+    // else is asked once, and must have the answer of the present.
+    bool can_wait = think->interruption.node || !node->info->place->parent;
+    if (can_wait && !has_rested) return true;
+    if ((has_rested && findings->chain_count) || resolve->grants != wits_digest_grants(think)) return false;
     think->signals.watched[motives_of(think->state->program)->pursuing->signal->index] |= think->bit;
     const code_t *period = ((const pursuit_t *)node->data)->period;
-    return !wits_is_stale(think, &resolve->readings, (wits_duration)load_wide(evaluate(think, period)));
+    if (can_wait) return !wits_is_stale(think, &resolve->readings, (wits_duration)load_wide(evaluate(think, period)));
+    readings_t at_once = resolve->readings;
+    store_wide(at_once.due, 0);
+    return !wits_is_stale(think, &at_once, 0);
 }
 
 static wits_outcome start_pursuit(think_t *think, const node_t *node) {
-    if (stays_idle(think, node)) {
-        explain_idleness(think, node, wits_findings_of(think));
-        return WITS_FAILURE;
+    wits_outcome outcome = WITS_FAILURE;
+    if (!stays_idle(think, node)) {
+        memset(frame_of(think, node), 0, (PURSUIT_ACTION + 2) * sizeof(uint32_t));
+        outcome = decide(think, node, false, WITS_FAILURE);
     }
-    memset(frame_of(think, node), 0, (PURSUIT_ACTION + 2) * sizeof(uint32_t));
-    return decide(think, node, false, WITS_FAILURE);
+    explain_findings(think, node, outcome != WITS_RUNNING);
+    return outcome;
 }
 
-static wits_outcome tick_pursuit(think_t *think, const node_t *node) {
+static wits_outcome go_on(think_t *think, const node_t *node) {
     chain_bench_t *bench = wits_chain_bench(think);
     uint32_t *frame = frame_of(think, node), effects = think->effects;
     if (bench && frame[PURSUIT_DOING]) {
@@ -218,6 +230,12 @@ static wits_outcome tick_pursuit(think_t *think, const node_t *node) {
     if (resolve && wits_findings_of(think) && !is_due(think, (wits_duration)load_wide(resolve->readings.due)))
         return WITS_RUNNING;
     return decide(think, node, false, WITS_SUCCESS);
+}
+
+static wits_outcome tick_pursuit(think_t *think, const node_t *node) {
+    wits_outcome outcome = go_on(think, node);
+    explain_findings(think, node, outcome != WITS_RUNNING);
+    return outcome;
 }
 
 static void halt_pursuit(think_t *think, const node_t *node) {

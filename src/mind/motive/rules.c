@@ -129,6 +129,11 @@ static void resolve_faculty(checker_t *checker, symbol_t *symbol) {
     rule->bindings = bindings;
     rule->is_used = find_used_values(checker, faculty, lines, is_goal);
     if (errors == checker->reporter->count) check_whole(checker, rule, is_goal);
+    if (is_goal) {
+        rule->unserved.text =
+            wits_bump_format(checker->keep, "no chain of its abilities meets the goal '%s'", symbol->name);
+        wits_add_phrasing(compiler, &rule->unserved, scramble((uintptr_t)&rule->unserved));
+    }
     symbol->data = faculty;
 }
 

@@ -36,6 +36,7 @@ typedef struct faculty_rule_t {
     const code_t *cost, *duration, *place, *priority, *whom;
     const bool *is_used; // by field: whether the `do` or a `makes` names it
     bool persists;
+    phrasing_t unserved; // of a goal
     // Only while compiling.
     symbol_t *symbol;
     const statement_t *body;

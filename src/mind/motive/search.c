@@ -301,6 +301,10 @@ void wits_begin_chaining(chain_bench_t *bench, uint64_t problem) {
 // False if there are no more.
 static bool begin_next_goal(chain_bench_t *bench, chaining_t *progress) {
     uint32_t count = COUNT(bench, PART_OFFERS, ground_offer_t), goal = progress->goal + 1;
+    if (goal && !progress->chain_count) {
+        uint32_t number = offer_at(bench, progress->goal)->deed.ability;
+        ITEMS(bench, PART_FOUND, findings_t)->unserved[number / 32] |= 1u << number % 32;
+    }
     while (goal < count && !is_open_goal(bench, goal)) goal++;
     if (goal >= count) return false;
     *progress = (chaining_t){goal, progress->goals_served + (progress->chain_count != 0),
