@@ -1,11 +1,12 @@
 // Body language as a game sees it: the published rates, angles against geometry, feelings, and its state.
 #include <math.h>
 
+#include "mind/body/body.h"
 #include "support/game.h"
 #include "wits/body.h"
 #include "wits/sense.h"
 
-#define DEGREE (3.14159265358979323846 / 180)
+#define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 #define MILLISECOND (WITS_SECOND / 1000)
 
 static const char source[] = "sense sight { range = 6 }\n"
@@ -81,8 +82,8 @@ static float weight_of(const wits_body *body, const char *shape) {
 }
 
 static double degrees_off(const wits_body *body, double yaw, double pitch) {
-    return hypot((body->head_yaw + body->eye_yaw) / DEGREE - yaw,
-                 (body->head_pitch + body->eye_pitch) / DEGREE - pitch);
+    return hypot((body->head_yaw + body->eye_yaw) / RADIANS_PER_DEGREE - yaw,
+                 (body->head_pitch + body->eye_pitch) / RADIANS_PER_DEGREE - pitch);
 }
 
 // ---- The published figures
@@ -151,8 +152,8 @@ TEST(a_saccade_takes_25_ms_and_2_4_a_degree) {
             double from[2] = {0};
             uint32_t moving = 0;
             for (uint32_t n = 0; n < 20000; n++) {
-                double yaw = (body->head_yaw + body->eye_yaw) / DEGREE,
-                       pitch = (body->head_pitch + body->eye_pitch) / DEGREE;
+                double yaw = (body->head_yaw + body->eye_yaw) / RADIANS_PER_DEGREE,
+                       pitch = (body->head_pitch + body->eye_pitch) / RADIANS_PER_DEGREE;
                 if (!moving) from[0] = yaw, from[1] = pitch;
                 play(scene, 1, MILLISECOND);
                 if (degrees_off(body, yaw, pitch) > 1e-4)
@@ -189,7 +190,8 @@ TEST(head_and_eyes_add_up_to_the_target_on_either_axis) {
         play(scene, 1, 20 * MILLISECOND);
         require(fabsf(scene->bodies->head_yaw) < 0.2f * fabsf(yaw), "the head did not lag");
         play(scene, 35, 20 * MILLISECOND);
-        require(degrees_off(scene->bodies, yaw / DEGREE, pitch / DEGREE) < 0.1, "round %u missed", round);
+        require(degrees_off(scene->bodies, yaw / RADIANS_PER_DEGREE, pitch / RADIANS_PER_DEGREE) < 0.1,
+                "round %u missed", round);
         assert_true(scene->bodies->is_on_target && fabsf(scene->bodies->eye_yaw) < fabsf(scene->bodies->head_yaw));
         assert_true(weight_of(scene->bodies, yaw > 0 ? "eyeLookOutLeft" : "eyeLookOutRight") > 0);
         close_scene(scene);
@@ -349,6 +351,25 @@ TEST(a_reload_gives_and_takes_body_language) {
     wits_program_destroy(next);
 }
 
+TEST(a_damaged_save_is_mended) {
+    scene_t *scene = open_talk(2, 0, NULL);
+    play(scene, 1, WITS_SECOND);
+    const state_t *state = &scene->world->state;
+    bearing_t *bearing = bearing_at(state, state->blocks.items[0], 0);
+    require(bearing, "it has no bearing");
+    bearing->blinked_at = -INT64_MAX, bearing->saccade_at = INT64_MAX;
+    bearing->blink_left = bearing->glance_left = bearing->tempo = -1e30f;
+    bearing->head.yaw = bearing->demeanor.displays[SHOWS_FEAR] = 1e30f;
+    text_t save = save_of(scene->world);
+    assert_ok(wits_load(scene->world, save.bytes, save.length, NULL));
+    play(scene, 0, 0);
+    assert_true(scene->bodies->voice_rate > 0 && weight_of(scene->bodies, "browInnerUp") <= 1);
+    play(scene, 50, 100 * MILLISECOND);
+    assert_true(fabsf(scene->bodies->head_yaw) < 1 && weight_of(scene->bodies, "browInnerUp") < 0.01f);
+    clear(&save);
+    close_scene(scene);
+}
+
 // ---- Mistakes
 
 TEST(a_batch_skips_what_has_no_body) {
@@ -388,4 +409,5 @@ RUN_TESTS(CASE(blinks_and_gazes_are_as_published), CASE(the_shares_hold_when_tur
           CASE(the_angry_stare_and_the_ashamed_look_away),
           CASE(it_goes_on_alike_after_a_rollback_a_load_or_a_reload_and_on_any_threads),
           CASE(it_changes_no_decision_and_others_hold_nothing_for_it), CASE(extremes_give_sound_values),
-          CASE(a_reload_gives_and_takes_body_language), CASE(a_batch_skips_what_has_no_body), CASE(mistakes_are_named))
+          CASE(a_reload_gives_and_takes_body_language), CASE(a_batch_skips_what_has_no_body),
+          CASE(a_damaged_save_is_mended), CASE(mistakes_are_named))

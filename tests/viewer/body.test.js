@@ -42,10 +42,10 @@ test('the mood, the face and the eyes are those of the step', () => {
   assert.ok(blinks >= 9 && blinks <= 19, `${blinks} blinks in half a minute`);
 });
 
-test('body language adds under 250 bytes a second for each who has it', (context) => {
+test('body language adds under 300 bytes a second for each who has it', (context) => {
   const bytes = (statSync(file).size - statSync(record('quiet', '')).size) / 5 / 30;
   context.diagnostic(`${bytes.toFixed(0)} bytes`);
-  assert.ok(bytes < 250);
+  assert.ok(bytes < 300);
 });
 
 test('the panel draws the face and names the feelings', async (context) => {

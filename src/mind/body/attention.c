@@ -15,10 +15,10 @@ typedef struct onlooker_t {
     rows_t props;
 } onlooker_t;
 
-static onlooker_t make_onlooker(think_t *think, bool z_is_up) {
-    const bodies_t *bodies = bodies_of(think->state->program);
+static onlooker_t make_onlooker(think_t *think, const bodies_t *bodies, bool z_is_up) {
     const perception_t *perception = perception_of(think->state->program);
-    onlooker_t own = {think, perception, .up = {0, !z_is_up, z_is_up}, .eye_height = 1.6f};
+    onlooker_t own = {think, perception, .up = z_is_up ? (wits_vec3){0, 0, 1} : (wits_vec3){0, 1, 0},
+                      .eye_height = 1.6f};
     if (perception) {
         own.eye_height = float_from_bits(word_of(think, perception->facts[EYE_HEIGHT], 0));
         own.props = rows_of(think, perception->props);
@@ -122,7 +122,7 @@ static wits_vec3 point_ahead(const onlooker_t *own) {
 }
 
 focus_t wits_find_focus(think_t *think, const cues_t *cues, const bearing_t *bearing, bool z_is_up) {
-    onlooker_t own = make_onlooker(think, z_is_up);
+    onlooker_t own = make_onlooker(think, bodies_of(think->state->program), z_is_up);
     focus_t focus = {0};
     const prop_t *prop = NULL;
     bool is_reading = is_so(think, cues->conditions[CUE_READING]), has_target = false;

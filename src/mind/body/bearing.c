@@ -6,7 +6,6 @@ const type_t wits_attention_type = {WITS_TYPE_ENUM, 1, "attention", NULL, COUNT_
 
 #define FIELD(name, type) \
     { #name, type, offsetof(bearing_t, name) / 4, FIELD_VALUE }
-#define ANGLES(name) FIELD(name.yaw, FLOAT_TYPE), FIELD(name.pitch, FLOAT_TYPE)
 #define DISPLAY(name, display) \
     { name, FLOAT_TYPE, offsetof(bearing_t, demeanor.displays) / 4 + (display), FIELD_VALUE }
 
@@ -21,10 +20,14 @@ static const field_t fields[] = {
     FIELD(target_position, VEC3_TYPE),
     FIELD(blink_left, FLOAT_TYPE),
     FIELD(glance_left, FLOAT_TYPE),
-    ANGLES(aim),
-    ANGLES(offset),
-    ANGLES(saccade),
-    ANGLES(head),
+    FIELD(aim.yaw, FLOAT_TYPE),
+    FIELD(aim.pitch, FLOAT_TYPE),
+    FIELD(offset.yaw, FLOAT_TYPE),
+    FIELD(offset.pitch, FLOAT_TYPE),
+    FIELD(saccade.yaw, FLOAT_TYPE),
+    FIELD(saccade.pitch, FLOAT_TYPE),
+    FIELD(head.yaw, FLOAT_TYPE),
+    FIELD(head.pitch, FLOAT_TYPE),
     FIELD(tempo, FLOAT_TYPE),
     FIELD(demeanor.pleasure, FLOAT_TYPE),
     FIELD(demeanor.arousal, FLOAT_TYPE),

@@ -67,13 +67,13 @@ typedef enum trait_t { LEAN, UPRIGHT, OPENNESS, TENSION, SIZE, TEMPO, RATE, PITC
 
 // What each adds at its fullest, in hundredths.
 // clang-format off
-static const int8_t of_mood[3][TRAIT_COUNT] = {
+static const float of_mood[3][TRAIT_COUNT] = {
     //                  lean upright open tension size tempo rate pitch volume
     /* pleasure */     { 25,   20,    35,  -30,    15,    5,    0,    3,    0},
     /* arousal */      { 10,   20,     0,   60,    30,   35,   20,   12,   20},
     /* dominance */    { 20,   50,    45,  -10,    30,    0,    0,   -8,   20},
 };
-static const int8_t of_display[DISPLAY_COUNT][TRAIT_COUNT] = {
+static const float of_display[DISPLAY_COUNT][TRAIT_COUNT] = {
     [SHOWS_JOY] =      { 15,   35,    55,  -10,    45,   25,   12,   15,   20},
     [SHOWS_WARMTH] =   { 45,    5,    35,  -30,     5,  -10,   -5,    3,  -10},
     [SHOWS_PRIDE] =    {-10,   80,    60,    0,    30,  -10,   -5,   -3,   20},

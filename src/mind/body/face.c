@@ -75,7 +75,7 @@ void wits_show_face(const bearing_t *bearing, wits_body *body) {
     for (uint32_t i = 0; i < DISPLAY_COUNT && sum > 0; i++) {
         float weight = shows[i] * shows[i] / sum * strongest / 100;
         for (uint32_t shape = 0; weight > 0 && shape < FACE_SHAPE_COUNT; shape++)
-            face[shape] += weight * faces[i][shape];
+            face[shape] += weight * (float)faces[i][shape];
     }
     add_mood(face, &bearing->demeanor, 1 - strongest);
     add_eyes(face, body);

@@ -18,7 +18,7 @@ function gauges(title, values, rest) {
   return Object.entries(values).flatMap(([name, value]) => {
     const [bar, reach] = [span(''), 50 * clamp(value - rest, -1, 1)];
     Object.assign(bar.style, { left: `${50 + Math.min(reach, 0)}%`, width: `${Math.abs(reach)}%` });
-    return [span('quiet', title + name), box('gauge', bar), span('', `${rest ? '×' : ''}${value.toFixed(2)}`)];
+    return [span('quiet', title + name), box('trait', bar), span('', `${rest ? '×' : ''}${value.toFixed(2)}`)];
   });
 }
 
@@ -38,7 +38,7 @@ function captionOf(view, { attention, target, isOnTarget }) {
 
 /** @param {View} view @returns {Part} */
 export function bodyPanel(view) {
-  const [canvas, caption, bars] = [make('canvas'), make('figcaption'), box('gauges')];
+  const [canvas, caption, bars] = [make('canvas'), make('figcaption'), box('traits')];
   const portrait = make('figure', {}, canvas, caption);
   const plot = moodPlot(view);
   const changed = changes();

@@ -9,7 +9,7 @@ import { moodAt } from '../recording/body.js';
 
 const HEIGHT = 84;
 const PIXELS_PER_SAMPLE = 2;
-const EMOTION_HUES = [4, 214, 42, 150, 280, 186, 325, 85];
+const EMOTION_HUES = [4, 214, 42, 150, 280, 186, 325, 85, 24, 245, 115, 300];
 const AXES = /** @type {const} */ ([
   ['pleasure', 'running'],
   ['arousal', 'refused'],
