@@ -113,7 +113,7 @@ void tavern_report(const arena_t *arena, const void *block, arena_report_t *repo
 // The chronicle: a guest's deed, in two parts; a new event; how a guest has taken it; and who has come to like whom.
 void tavern_tell_deed(const arena_t *arena, const tavern_t *tavern, const guest_t *guest, const char *verb,
                       const char *object);
-void tavern_tell_line(const arena_t *arena, const tavern_t *tavern, const guest_t *guest, const char *line);
+void tavern_tell_line(const arena_t *arena, const tavern_t *tavern, const guest_t *guest, const char *words);
 void tavern_tell_event(const arena_t *arena, const tavern_t *tavern);
 void tavern_tell_reaction(const arena_t *arena, const guest_t *guest, const wits_affect *affect, const wits_body *body,
                           bool is_first);

@@ -10,7 +10,8 @@ import { need } from './reader.js';
  * @property {Uint8Array} bytes
  * @property {Entry[]} entries
  * @property {Statement[]} running What it leaves running, in pre-order.
- * @property {string} branch What the agent is doing, in a word: the first of those that had an alternative.
+ * @property {string} branch What the agent is doing, in a word: its ability, or the first of those that had an
+ *   alternative.
  */
 
 export const MARK = { note: 0, started: 1, continued: 2, succeeded: 3, failed: 4, halted: 5 };
@@ -33,7 +34,8 @@ function readShape(reader, program) {
     else if (mark !== MARK.note) left.delete(statement);
   }
   const running = [...left].sort((a, b) => a.number - b.number);
-  const branch = running.find(({ parent }) => parent && parent.children.length > 1) ?? running.at(-1);
+  const ability = running.find(({ parent }) => parent?.keyword === 'pursue');
+  const branch = ability ?? running.find(({ parent }) => parent && parent.children.length > 1) ?? running.at(-1);
   return { program, bytes, entries, running, branch: branch?.name ?? '' };
 }
 
