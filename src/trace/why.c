@@ -288,7 +288,6 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
     else if (history->character->root != NONE)
         print_subtree(&answer, history->character->root);
     put_buffer(answer.text, &plans);
-    wits_print_scores(answer.text, history, answer.bump);
     const char *heading = "Parameters:\n";
     for (wits_id id = 1; id <= history->program.name_count; id++) {
         if (!answer.mentioned[id - 1]) continue;
@@ -297,6 +296,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
         heading = "";
     }
     wits_print_leaders(answer.text, history, answer.bump);
+    wits_print_scores(answer.text, history, answer.bump);
     wits_print_relations(answer.text, history, answer.bump);
     wits_print_beliefs(answer.text, history, answer.bump);
     return status;

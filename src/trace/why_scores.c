@@ -53,7 +53,7 @@ static told_option_t read_option(const score_teller_t *teller, reader_t *news) {
 }
 
 static void print_score(buffer_t *text, float score) {
-    wits_print_number(text, score >= 0.1F && score < 1000 ? (double)(int32_t)(score * 1000 + 0.5F) / 1000 : score);
+    wits_print_number(text, score >= 0.1F && score < 100 ? (int32_t)((double)score * 1e4 + 0.5) / 1e4 : score);
 }
 
 static void print_entity(const score_teller_t *teller, wits_entity entity) {

@@ -19,6 +19,7 @@ export class Theme {
   dark = false;
   #characterHue = hues();
   #branchHue = hues();
+  #actionHue = hues();
   /** @type {Map<string, string>} */
   #colors = new Map();
 
@@ -50,6 +51,11 @@ export class Theme {
   /** @param {string} name */
   branch(name) {
     return this.#remember(`branch ${name}`, () => `hsl(${this.#branchHue(name)} ${this.dark ? '42% 40%' : '68% 77%'})`);
+  }
+
+  /** Of a runnable action's curve. @param {string} name */
+  action(name) {
+    return this.#remember(`action ${name}`, () => `hsl(${this.#actionHue(name)} 75% ${this.dark ? 64 : 46}%)`);
   }
 
   /** @param {string} key @param {() => string} find */

@@ -11,6 +11,7 @@ import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
 import { rowsPanel } from './rows.js';
+import { scoresPanel } from './scores.js';
 import { strategyPanel } from './strategy.js';
 import { whyPanel } from './why.js';
 
@@ -29,6 +30,7 @@ const PANELS = [
   { title: 'Mission', create: missionPanel },
   { title: 'Plan', create: planPanel },
   { title: 'Rows', create: rowsPanel },
+  { title: 'Scores', create: scoresPanel },
   { title: 'Strategy', create: strategyPanel },
 ];
 

@@ -27,6 +27,7 @@ const OF_AGENTS = {
   rows: 36,
   mission: 38,
   strategy: 43,
+  scores: 50,
 };
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };
