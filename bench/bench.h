@@ -18,6 +18,7 @@ int budget_bench(int count, char **words);
 int snapshot_bench(int count, char **words);
 int perception_bench(int count, char **words);
 int mail_bench(int count, char **words);
+int motives_bench(int count, char **words);
 int visibility_bench(int count, char **words);
 int influence_bench(int count, char **words);
 int cover_bench(int count, char **words);

@@ -15,6 +15,8 @@ static const struct {
     {"snapshot", "AGENTS REPEATS", "a snapshot of soldiers and its restore, beside memcpy both ways", snapshot_bench},
     {"perception", "AGENTS MORE_AGENTS STEPS", "two crowds in which each has 8 others in range", perception_bench},
     {"mail", "[AGENTS MORE_AGENTS STEPS]", "dining philosophers, and bare reports with their answers", mail_bench},
+    {"motives", "[AGENTS MORE_AGENTS TURNS]", "characters with 5 goals, 12 abilities and emotion, and a choice alone",
+     motives_bench},
     {"visibility", "[MESH|FOLDER]...", "the visibility table's cost, and its agreement with true rays",
      visibility_bench},
     {"influence", "[REPEATS]", "a pass of spreading over a town of 512 x 512 cells, beside memcpy", influence_bench},
