@@ -33,6 +33,9 @@ static village_t *make_village(const wits_program *program, const char *characte
          NULL);
     must(wits_spawn(village->world, wits_find(program, WITS_KIND_CHARACTER, character), NULL, agents, count),
          village->world);
+    wits_id friend = wits_find(program, WITS_KIND_FACT, "friend");
+    for (uint32_t i = 0; i < count; i++)
+        must(wits_set(village->world, friend, agents[i], &(wits_value){WITS_TYPE_ENTITY, .entity = 1}), village->world);
     free(agents);
     for (uint32_t step = 0; step < WARM_STEPS; step++) step_village(village);
     return village;

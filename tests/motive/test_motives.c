@@ -87,7 +87,7 @@ static void expect_why(ways_t ways, const char *part) {
     wits_recording *recording;
     const char *text;
     assert_ok(wits_recording_open(scene.recording.bytes, scene.recording.length, NULL, &recording, NULL));
-    assert_ok(wits_why(recording, "someone#1", 1, NULL, &text, NULL));
+    assert_ok(wits_why(recording, "someone#0", 1, NULL, &text, NULL));
     assert_contains(text, part);
     wits_recording_destroy(recording);
     close_scene(&scene);
@@ -144,9 +144,9 @@ TEST(multi_goal_adds_the_best_alternative_of_each_goal) {
 
 // With the motive the choice is `b`, and with only that taken away it is `a`.
 static void expect_flip(ways_t ways, const char *change) {
-    expect_choice(ways, "start right()");
+    expect_choice(ways, "start right");
     ways.change = change;
-    expect_choice(ways, "start left()");
+    expect_choice(ways, "start left");
 }
 
 #define ALL "time 60s; space 100; opportunism 10; inertia 0.1; altruism 1; reputation 1; likes a 1.1; "
@@ -197,14 +197,14 @@ TEST(emotion_and_mood_decide) {
     ways_t ways = {.personality = ALL "emotion b by feeling.distress", .before = "appraise \"a loss\" utility -0.8"};
     expect_flip(ways, "without emotion");
     ways.before = NULL;
-    expect_choice(ways, "start left()");
+    expect_choice(ways, "start left");
     ways.personality = ALL "emotion first by -mood.dominance";
     ways.before = "appraise \"a feat\" utility 1 praise 1 by self";
     scene_t scene;
     open_scene(&scene, ways);
-    assert_string_equal(step_scene(&scene), "start left()");
+    assert_string_equal(step_scene(&scene), "start left");
     bool turned = false;
-    for (uint32_t i = 0; i < 100 && !turned; i++) turned = strstr(step_scene(&scene), "start right()");
+    for (uint32_t i = 0; i < 100 && !turned; i++) turned = strstr(step_scene(&scene), "start right");
     assert_true(turned);
     close_scene(&scene);
 }
@@ -234,9 +234,9 @@ TEST(inertia_decides) {
         open_scene(
             &scene,
             (ways_t){.second = "priority urge", .personality = ALL, .change = has_inertia ? "" : "without inertia"});
-        assert_string_equal(step_scene(&scene), "start left()");
+        assert_string_equal(step_scene(&scene), "start left");
         set_fact(&scene, "urge", FLOAT_VALUE(1.15F));
-        assert_string_equal(step_scene(&scene), has_inertia ? "" : "cancel left; start right()");
+        assert_string_equal(step_scene(&scene), has_inertia ? "" : "cancel left; start right");
         close_scene(&scene);
     }
 }
@@ -275,9 +275,9 @@ TEST(a_motive_can_be_written_in_c) {
     static const struct {
         wits_value value;
         const char *requests;
-    } cases[] = {{{WITS_TYPE_FLOAT, .number = 0.9F}, "start left()"},
-                 {{WITS_TYPE_FLOAT, .number = 0.4F}, "start right()"},
-                 {{0}, "start right()"},
+    } cases[] = {{{WITS_TYPE_FLOAT, .number = 0.9F}, "start left"},
+                 {{WITS_TYPE_FLOAT, .number = 0.4F}, "start right"},
+                 {{0}, "start right"},
                  {{WITS_TYPE_BOOL, .integer = 1}, NULL}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         scene_t scene;
@@ -298,14 +298,14 @@ TEST(a_personality_takes_to_an_ability_that_is_loaded_later) {
     ways_t ways = {.personality = "likes dance 3; likes a 1.1"};
     scene_t scene;
     open_scene(&scene, ways);
-    assert_string_equal(step_scene(&scene), "start left()");
+    assert_string_equal(step_scene(&scene), "start left");
     ways.more = "action twirl(); ability dance { gives did_b; do twirl() }";
     text_t source = source_of(ways);
     wits_program *before = scene.program;
     scene.program = compile_after(before, text_in(&source));
     assert_ok(wits_reload(scene.world, scene.program));
     wits_program_destroy(before);
-    assert_contains(step_scene(&scene), "start twirl()");
+    assert_contains(step_scene(&scene), "start twirl");
     clear(&source);
     close_scene(&scene);
 }
@@ -314,7 +314,7 @@ TEST(the_slightest_credit_is_forgotten_first_and_the_rest_is_saved) {
     wits_program *program = compile_text("fact who: entity; fact amount: float\n"
                                          "action tell(balance: float) instant\n"
                                          "behavior trade { credit who by amount; tell(credit_of(who)); wait 1ms }\n"
-                                         "behavior live { repeat { trade } }; character someone { runs live }");
+                                         "behavior live { repeat { trade() } }; character someone { runs live }");
     wits_world *world = make_world(program, 0, NULL);
     wits_agent agent = spawn_one(world, program, "someone");
     wits_id who = id_of(program, WITS_KIND_FACT, "who"), amount = id_of(program, WITS_KIND_FACT, "amount");
@@ -337,7 +337,7 @@ TEST(mistakes_are_named) {
         {"personality p { opportunism 1 }", "the range of 'opportunism' must be more than 1"},
         {"personality p { time 500ms }", "must be more than 1s"},
         {"personality p { inertia random(0.0, 1.0) }", "cannot be random"},
-        {"personality p { inertai 1 }", "'inertia'"},
+        {"personality p { inertai 1 }", "did you mean 'inertia'"},
         {"personality p { without altrusim }", "did you mean 'altruism'"},
         {"personality p { motive m = option.cots }", "did you mean 'cost'"},
         {"personality p { motive time = 1 }", "is a built-in motive"},

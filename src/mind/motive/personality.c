@@ -189,6 +189,17 @@ static void read_combination(checker_t *checker, personality_t *personality, phr
     part->combining = NULL;
 }
 
+static void refuse_line(checker_t *checker, phrase_t *phrase) {
+    const term_t *first = phrase->statement->terms;
+    near_miss_t miss = {.written = first->text};
+    for (uint32_t i = 0; i < phrase->tried_count; i++) wits_consider_spelling(&miss, phrase->tried[i]);
+    if (!phrase->failed && !phrase->statement->broken)
+        wits_report(checker->reporter, first->span, E_UNKNOWN_KEYWORD,
+                    "this is no line of a personality, as 'likes', 'inertia' or 'motive' would be%s",
+                    wits_suggestion(checker->reporter, &miss));
+    phrase->failed = true;
+}
+
 static void read_line(checker_t *checker, personality_t *personality, phrase_t *phrase) {
     for (motive_t motive = 0; motive < BUILT_IN_MOTIVES; motive++) {
         if (motive == MOTIVE_PREFERENCES || !wits_take(phrase, wits_motive_words[motive])) continue;
@@ -207,8 +218,10 @@ static void read_line(checker_t *checker, personality_t *personality, phrase_t *
         read_own_motive(checker, personality, phrase);
     else if (wits_take(phrase, "without"))
         read_without(checker, personality, phrase);
-    else if (wits_expect(phrase, "combine"))
+    else if (wits_take(phrase, "combine"))
         read_combination(checker, personality, phrase);
+    else
+        refuse_line(checker, phrase);
 }
 
 // ---- Declaring

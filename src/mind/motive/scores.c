@@ -168,6 +168,7 @@ static bool is_better(const option_t *a, const option_t *b) {
 uint32_t wits_choose_option(think_t *think, const node_t *node, option_t *options, uint32_t count) {
     weighing_t *weighing = wits_scratch_of(think, &wits_weighing_kind);
     if (!weighing) return NONE;
+    wits_duration alarm = think->machine.alarm; // the next choice comes at its time, whatever a motive reads
     const personality_t *personality = personality_of(think);
     for (uint32_t i = 0; i < count; i++)
         options[i].score = options[i].own_score = wits_weigh_option(think, personality, weighing, &options[i]);
@@ -178,5 +179,6 @@ uint32_t wits_choose_option(think_t *think, const node_t *node, option_t *option
         if (options[i].score > 0 && (!best || is_better(&options[i], best))) best = &options[i];
     }
     if (UNLIKELY(think->trace)) wits_record_choice(think, node, personality, options, count, best);
+    think->machine.alarm = alarm;
     return best ? (uint32_t)(best - options) : NONE;
 }
