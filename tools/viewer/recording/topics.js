@@ -28,6 +28,9 @@ const OF_AGENTS = {
   mission: 38,
   strategy: 43,
   scores: 50,
+  feelings: 53,
+  gaze: 55,
+  demeanor: 56,
 };
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };
