@@ -75,11 +75,16 @@ personality_part_t *wits_need_personality_part(compiler_t *compiler);
 
 // ---- Scoring (scores.c)
 
+typedef struct range_memo_t {
+    float range, logarithm;
+} range_memo_t;
+
 // A thread's scratch: what `option` and `motive` stand for in the expression that is being worked out.
 typedef struct weighing_t {
     const option_t *option;
     uint32_t motives; // a bit for each factor that is set
     float factors[MAX_MOTIVES];
+    range_memo_t time, space, opportunism; // the last of each, on which no answer depends
 } weighing_t;
 
 extern const scratch_kind_t wits_weighing_kind;

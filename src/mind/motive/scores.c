@@ -16,20 +16,30 @@ static const code_t one = {.constant = &bits_of_one};
 static const personality_t plain = {.motives = 1 << MOTIVE_PRIORITY | 1 << MOTIVE_COST,
                                     .codes = {[MOTIVE_COST] = &one}};
 
-static float number_of(think_t *think, const code_t *code) {
+static inline float number_of(think_t *think, const code_t *code) {
     return float_from_bits(*run_code(&think->machine, code));
 }
 
-static float bounded(float value) {
+static inline float bounded(float value) {
     return value > 0 ? MIN(value, MOST) : 0;
 }
 
 // ---- Curves
 
+// Of a number from 1 up, to within a millionth. With wits_log, a third of a choice would go on logarithms.
+static inline float quick_log(float x) {
+    uint32_t doublings = (float_bits(x) - 0x3F3504F3) >> 23; // which leaves the rest within a root of 2 of 1
+    float rest = float_from_bits(float_bits(x) - (doublings << 23));
+    float ratio = (rest - 1) / (rest + 1), square = ratio * ratio;
+    return (float)doublings * 0.69314718F + ratio * (2 + square * (2.0F / 3 + square * (0.4F + square * (2.0F / 7))));
+}
+
 // max(1, 1 + log_range(range / amount)): 2 at an amount of 1 or less, and neutral from the range on.
-static float nearness(float amount, float range) {
+static inline float nearness(float amount, float range, range_memo_t *memo) {
     if (!(amount < range && range > 1)) return 1;
-    return amount <= 1 ? 2 : 2 - wits_log(amount) / wits_log(range);
+    if (amount <= 1) return 2;
+    if (memo->range != range) *memo = (range_memo_t){range, quick_log(range)};
+    return 2 - quick_log(amount) / memo->logarithm;
 }
 
 // Neutral at zero. Opposite amounts cancel in a product, and none forbids.
@@ -75,80 +85,85 @@ static float reputation(think_t *think, const personality_t *personality, const 
     return lean(number_of(think, personality->codes[MOTIVE_REPUTATION]) * standing);
 }
 
-static float factor_of(think_t *think, const personality_t *personality, const option_t *option, uint32_t motive) {
-    const code_t *code = personality->codes[motive];
-    switch (motive) {
-    case MOTIVE_PRIORITY: return option->priority;
-    case MOTIVE_PREFERENCES: return preferences(think, personality, option);
-    case MOTIVE_TIME:
-        return nearness(option->seconds,
-                        (float)(int64_t)load_wide(run_code(&think->machine, code)) / (float)WITS_SECOND);
-    case MOTIVE_SPACE: return nearness(option->travel, number_of(think, code));
-    case MOTIVE_OPPORTUNISM: return option->distance < 0 ? 1 : nearness(option->distance, number_of(think, code));
-    case MOTIVE_INERTIA: return option->is_running ? 1 + number_of(think, code) : 1;
-    case MOTIVE_ALTRUISM: return option->whom ? number_of(think, code) : 1;
-    case MOTIVE_REPUTATION: return option->whom ? reputation(think, personality, option) : 1;
-    case MOTIVE_EMOTION: return emotion(think, personality, option);
-    case MOTIVE_COST: return lean(-number_of(think, code) * option->cost);
-    default: return number_of(think, code);
-    }
+// ---- Combining
+
+static inline void weigh(weighing_t *weighing, double *product, uint32_t motive, float factor) {
+    *product *= weighing->factors[motive] = bounded(factor);
 }
 
-// ---- Combining
+// Returns the product, which a double has room for. A motive that has no say in the option leaves its factor at 1.
+static double weigh_built_in(think_t *think, const personality_t *personality, weighing_t *weighing) {
+    const option_t *option = weighing->option;
+    const code_t *const *codes = personality->codes;
+    uint32_t motives = personality->motives;
+    double product = 1;
+    for (uint32_t motive = 0; motive < BUILT_IN_MOTIVES; motive++) weighing->factors[motive] = 1;
+    if (motives & 1U << MOTIVE_PRIORITY) weigh(weighing, &product, MOTIVE_PRIORITY, option->priority);
+    if (motives & 1U << MOTIVE_PREFERENCES)
+        weigh(weighing, &product, MOTIVE_PREFERENCES, preferences(think, personality, option));
+    if (motives & 1U << MOTIVE_TIME) {
+        float range = (float)(int64_t)load_wide(run_code(&think->machine, codes[MOTIVE_TIME])) / (float)WITS_SECOND;
+        product *= weighing->factors[MOTIVE_TIME] = nearness(option->seconds, range, &weighing->time);
+    }
+    if (motives & 1U << MOTIVE_SPACE)
+        product *= weighing->factors[MOTIVE_SPACE] =
+            nearness(option->travel, number_of(think, codes[MOTIVE_SPACE]), &weighing->space);
+    if (motives & 1U << MOTIVE_OPPORTUNISM && option->distance >= 0)
+        product *= weighing->factors[MOTIVE_OPPORTUNISM] =
+            nearness(option->distance, number_of(think, codes[MOTIVE_OPPORTUNISM]), &weighing->opportunism);
+    if (motives & 1U << MOTIVE_INERTIA && option->is_running)
+        weigh(weighing, &product, MOTIVE_INERTIA, 1 + number_of(think, codes[MOTIVE_INERTIA]));
+    if (motives & 1U << MOTIVE_ALTRUISM && option->whom)
+        weigh(weighing, &product, MOTIVE_ALTRUISM, number_of(think, codes[MOTIVE_ALTRUISM]));
+    if (motives & 1U << MOTIVE_REPUTATION && option->whom)
+        weigh(weighing, &product, MOTIVE_REPUTATION, reputation(think, personality, option));
+    if (motives & 1U << MOTIVE_EMOTION) weigh(weighing, &product, MOTIVE_EMOTION, emotion(think, personality, option));
+    if (motives & 1U << MOTIVE_COST)
+        weigh(weighing, &product, MOTIVE_COST, lean(-number_of(think, codes[MOTIVE_COST]) * option->cost));
+    return product;
+}
+
+static float combine_otherwise(think_t *think, const personality_t *personality, const weighing_t *weighing) {
+    float sum = 0, least = MOST;
+    if (!weighing->motives) sum = least = 1;
+    for (uint32_t motives = weighing->motives; motives; motives &= motives - 1) {
+        sum += weighing->factors[lowest_bit(motives)];
+        least = MIN(least, weighing->factors[lowest_bit(motives)]);
+    }
+    if (least == 0 || personality->combination == COMBINE_MINIMUM) return least;
+    return personality->combination == COMBINE_SUM ? sum : bounded(number_of(think, personality->formula));
+}
 
 float wits_weigh_option(think_t *think, const personality_t *personality, weighing_t *weighing,
                         const option_t *option) {
-    double product = 1;
-    float sum = 0, least = MOST;
     weighing->option = option;
     weighing->motives = personality->motives & ~(1U << MOTIVE_MULTI_GOAL);
-    for (uint32_t motives = weighing->motives; motives; motives &= motives - 1) {
-        uint32_t motive = lowest_bit(motives);
-        float factor = weighing->factors[motive] = bounded(factor_of(think, personality, option, motive));
-        product = MIN(product * factor, (double)MOST);
-        sum += factor;
-        least = MIN(least, factor);
+    double product = weigh_built_in(think, personality, weighing);
+    for (uint32_t own = personality->motives >> BUILT_IN_MOTIVES; own; own &= own - 1) {
+        uint32_t motive = BUILT_IN_MOTIVES + lowest_bit(own);
+        product = MIN(product, (double)MOST);
+        weigh(weighing, &product, motive, number_of(think, personality->codes[motive]));
     }
-    if (least == 0) return 0; // whatever the combination
-    if (personality->combination == COMBINE_FORMULA) return bounded(number_of(think, personality->formula));
-    if (personality->combination == COMBINE_PRODUCT || sum == 0) return (float)product;
-    return personality->combination == COMBINE_SUM ? sum : least;
+    if (personality->combination != COMBINE_PRODUCT) return combine_otherwise(think, personality, weighing);
+    return (float)MIN(product, (double)MOST);
 }
 
-static bool serve_one_goal(const option_t *a, const option_t *b) {
-    return a->goal_key == b->goal_key;
-}
-
-// Whether it is the one that counts for its goal, among the alternatives that begin as it does.
-static bool leads_its_goal(const option_t *options, uint32_t count, const option_t *own) {
-    for (const option_t *other = options; other < options + count; other++) {
-        if (!begin_alike(own, other) || !serve_one_goal(own, other)) continue;
-        if (other->own_score > own->own_score || (other->own_score == own->own_score && other < own)) return false;
-    }
-    return true;
-}
-
-// Every alternative that begins with an action gets the very same total, so that rounding never picks among them.
+// The first alternative to begin with an action keeps its tally. All that begin so then get the very same total, so
+// that rounding never picks among them.
 static void add_up_goals(option_t *options, uint32_t count) {
     for (option_t *own = options; own < options + count; own++) {
-        if (own->own_score == 0) continue;
-        float total = 0;
-        for (const option_t *other = options; other < options + count; other++) {
-            if (begin_alike(own, other) && leads_its_goal(options, count, other)) total += other->own_score;
-        }
-        own->score = total;
+        option_t *first = options;
+        while (!begin_alike(first, own)) first++;
+        goal_tally_t *tally = own->tally = &first->own_tally;
+        if (first == own)
+            *tally = (goal_tally_t){own->goal_key, 0, 0};
+        else if (tally->goal_key != own->goal_key)
+            *tally = (goal_tally_t){own->goal_key, tally->earlier + tally->best, 0};
+        tally->best = MAX(tally->best, own->own_score);
     }
-}
-
-// Mostly no two alternatives begin alike, which one bit for each action can show.
-static bool may_share_actions(const option_t *options, uint32_t count) {
-    uint64_t seen[4] = {0}, repeated = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t hash = scramble(options[i].action + options[i].steps[0]->index), bit = UINT64_C(1) << hash % 64;
-        repeated |= seen[hash / 64 % 4] & bit;
-        seen[hash / 64 % 4] |= bit;
+    for (option_t *own = options; own < options + count; own++) {
+        if (own->own_score > 0) own->score = own->tally->earlier + own->tally->best;
     }
-    return repeated != 0;
 }
 
 // ---- Choosing
@@ -172,8 +187,7 @@ uint32_t wits_choose_option(think_t *think, const node_t *node, option_t *option
     const personality_t *personality = personality_of(think);
     for (uint32_t i = 0; i < count; i++)
         options[i].score = options[i].own_score = wits_weigh_option(think, personality, weighing, &options[i]);
-    if (personality->motives >> MOTIVE_MULTI_GOAL & 1 && may_share_actions(options, count))
-        add_up_goals(options, count);
+    if (personality->motives >> MOTIVE_MULTI_GOAL & 1) add_up_goals(options, count);
     const option_t *best = NULL;
     for (uint32_t i = 0; i < count; i++) {
         if (options[i].score > 0 && (!best || is_better(&options[i], best))) best = &options[i];

@@ -14,6 +14,12 @@ typedef struct motive_name_t {
 // The same each time for the same text.
 const motive_name_t *wits_motive_name(compiler_t *compiler, const char *text);
 
+// The scores of one runnable action: the sum over earlier goals, and the best so far for the goal at hand.
+typedef struct goal_tally_t {
+    uint64_t goal_key;
+    float earlier, best;
+} goal_tally_t;
+
 // An alternative, as motives see it. Those with the same first ability and `action` begin with one runnable action.
 typedef struct option_t {
     const motive_name_t *goal;
@@ -28,11 +34,12 @@ typedef struct option_t {
     float cost, seconds, travel; // of the whole
     bool is_running;             // the agent is carrying out this alternative
 
-    float own_score, score; // results: of the alternative, and of its action for all goals together
+    float own_score, score;         // results: of the alternative, and of its action for all goals together
+    goal_tally_t own_tally, *tally; // scratch
 } option_t;
 
-// The index of the best, or NONE if all are forbidden. Of equals the cheapest wins, and then the first. It has no
-// effect. Choices are made at a fixed rate, so it does not watch what it reads.
+// Those of one goal stand together. The index of the best, or NONE if all are forbidden. Of equals the cheapest wins,
+// and then the first. It has no effect. Choices are made at a fixed rate, so it does not watch what it reads.
 uint32_t wits_choose_option(think_t *think, const node_t *node, option_t *options, uint32_t count);
 
 extern const system_t wits_personality_system;
