@@ -17,6 +17,7 @@ static const struct {
     {"mail", "[AGENTS MORE_AGENTS STEPS]", "dining philosophers, and bare reports with their answers", mail_bench},
     {"motives", "[AGENTS MORE_AGENTS TURNS]", "characters with 5 goals, 12 abilities and emotion, and a choice alone",
      motives_bench},
+    {"emotion", "[AGENTS]", "a step of calm and of frightened characters, an appraisal and a read", emotion_bench},
     {"visibility", "[MESH|FOLDER]...", "the visibility table's cost, and its agreement with true rays",
      visibility_bench},
     {"influence", "[REPEATS]", "a pass of spreading over a town of 512 x 512 cells, beside memcpy", influence_bench},
