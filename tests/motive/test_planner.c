@@ -9,7 +9,7 @@
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 16);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 17);
 }
 
 // ---- Random domains: some flags, and a purse that never holds more than PURSE coins
@@ -243,6 +243,35 @@ TEST(a_reload_brings_and_takes_abilities) {
     wits_program_destroy(program);
 }
 
+static wits_entity add_hundred(void *context, wits_entity saved) {
+    (void)context;
+    return saved + 100;
+}
+
+TEST(a_load_with_other_ids_keeps_the_action_and_plans_for_the_new_ones) {
+    wits_program *program =
+        compile_text("fact tree: entity\nmemory felled: bool\nmemory wood: int\naction act(on: entity)\n"
+                     "ability fell for it = tree { makes felled; do act(it) }\n"
+                     "ability saw for it = tree { needs felled; makes wood += 1; do act(it) }\n"
+                     "goal stock { wants wood > 0 }\ncharacter c { runs pursue_goals }");
+    wits_world *world = make_world(program, 0, NULL);
+    wits_agent agent = spawn_one(world, program, "c");
+    assert_ok(wits_set_entities(world, id_of(program, WITS_KIND_FACT, "tree"), &agent, &(wits_entity){7}, 1));
+    wits_ticket ticket;
+    assert_contains(step_text(world, program, TICK, &ticket), "7)");
+    text_t save = save_of(world);
+    assert_ok(
+        wits_load(world, save.bytes, save.length, &(wits_load_desc){sizeof(wits_load_desc), .remap = add_hundred}));
+    requests_text(world, program, NULL);
+    assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "");
+    assert_ok(wits_finish(world, ticket, WITS_SUCCESS));
+    assert_ok(wits_step(world, TICK));
+    assert_contains(step_text(world, program, TICK, NULL), "107)");
+    clear(&save);
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+}
+
 TEST(the_game_gives_and_takes_abilities) {
     wits_program *program = compile_text(VILLAGE CHOP BUY);
     wits_world *world = make_world(program, 0, NULL);
@@ -363,6 +392,7 @@ TEST(mistakes_are_named) {
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_declaration),
           CASE(sleep_slices_saves_and_snapshots_change_nothing), CASE(a_reload_brings_and_takes_abilities),
+          CASE(a_load_with_other_ids_keeps_the_action_and_plans_for_the_new_ones),
           CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(a_chain_has_at_most_32_steps), CASE(an_ability_has_at_most_64_bindings),
           CASE(why_names_a_goal_that_no_chain_meets), CASE(mistakes_are_named))

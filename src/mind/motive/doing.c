@@ -6,7 +6,7 @@ static void make_effect(think_t *think, const literal_t *effect) {
     if (effect->when && !*evaluate(think, effect->when)) return;
     const uint32_t *words = run_code(&think->machine, effect->made);
     const relation_t *relation = effect->pattern.relation;
-    if (!relation)
+    if (effect->variable)
         assign(think, &(target_t){.variable = effect->variable}, words);
     else if (effect->kind == LITERAL_NO_ROW)
         wits_remove_from_relation(think->state, think->block, think->lane, &effect->pattern, words);

@@ -66,8 +66,12 @@ const chain_head_t *wits_choose_chain(think_t *think, const node_t *node, chain_
         measure_chain(chain, from, &option);
         option.is_running = option.goal_key == goal && option.action == action;
         option.steps = labels;
-        for (uint32_t k = 0; k < chain->deed_count; k++)
-            *labels++ = part->abilities.items[deeds_of(chain)[k].ability]->label;
+        option.is_guess = false;
+        for (uint32_t k = 0; k < chain->deed_count; k++) {
+            const faculty_t *ability = part->abilities.items[deeds_of(chain)[k].ability];
+            *labels++ = ability->label;
+            option.is_guess |= ability->rule->finds.count != 0;
+        }
         bench->chains.items[count] = chain;
         bench->options.items[count++] = option;
     }

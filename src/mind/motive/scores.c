@@ -81,9 +81,10 @@ static float factor_of(think_t *think, const personality_t *personality, const o
     case MOTIVE_PRIORITY: return option->priority;
     case MOTIVE_PREFERENCES: return preferences(think, personality, option);
     case MOTIVE_TIME:
+        if (option->is_guess) return 1;
         return nearness(option->seconds,
                         (float)(int64_t)load_wide(run_code(&think->machine, code)) / (float)WITS_SECOND);
-    case MOTIVE_SPACE: return nearness(option->travel, number_of(think, code));
+    case MOTIVE_SPACE: return option->is_guess ? 1 : nearness(option->travel, number_of(think, code));
     case MOTIVE_OPPORTUNISM: return option->distance < 0 ? 1 : nearness(option->distance, number_of(think, code));
     case MOTIVE_INERTIA: return option->is_running ? 1 + number_of(think, code) : 1;
     case MOTIVE_ALTRUISM: return option->whom ? number_of(think, code) : 1;

@@ -26,6 +26,7 @@ typedef struct option_t {
     float priority;              // of the goal
     float distance;              // to the first step's target; negative if it has no known place
     float cost, seconds, travel; // of the whole
+    bool is_guess;               // it explores, so nobody knows how long or how far it is
     bool is_running;             // the agent is carrying out this alternative
 
     float own_score, score; // results: of the alternative, and of its action for all goals together
