@@ -42,7 +42,7 @@ static bool is_free(const checker_t *checker, const char *name) {
 
 static bool is_mention(const checker_t *checker, const term_t *term) {
     const term_t *base = term->kind == TERM_MEMBER ? term->operands : NULL, *next = term->next;
-    if (term_is(base, "feeling") || term_is(base, "mood") || term_is(base, "temperament"))
+    if (base && (term_is(base, "feeling") || term_is(base, "mood") || term_is(base, "temperament")))
         return is_free(checker, base->text);
     if ((term->kind == TERM_CALL && !strcmp(term->text, "liking")) || (term_is(term, "temperament") && !next))
         return is_free(checker, term->text);
