@@ -101,11 +101,11 @@ static double weigh_built_in(think_t *think, const personality_t *personality, w
     if (motives & 1U << MOTIVE_PRIORITY) weigh(weighing, &product, MOTIVE_PRIORITY, option->priority);
     if (motives & 1U << MOTIVE_PREFERENCES)
         weigh(weighing, &product, MOTIVE_PREFERENCES, preferences(think, personality, option));
-    if (motives & 1U << MOTIVE_TIME) {
+    if (motives & 1U << MOTIVE_TIME && !option->is_guess) {
         float range = (float)(int64_t)load_wide(run_code(&think->machine, codes[MOTIVE_TIME])) / (float)WITS_SECOND;
         product *= weighing->factors[MOTIVE_TIME] = nearness(option->seconds, range, &weighing->time);
     }
-    if (motives & 1U << MOTIVE_SPACE)
+    if (motives & 1U << MOTIVE_SPACE && !option->is_guess)
         product *= weighing->factors[MOTIVE_SPACE] =
             nearness(option->travel, number_of(think, codes[MOTIVE_SPACE]), &weighing->space);
     if (motives & 1U << MOTIVE_OPPORTUNISM && option->distance >= 0)
