@@ -121,8 +121,9 @@ static wits_vec3 point_ahead(const onlooker_t *own) {
                     length > 0 ? vec3_scale(ahead, USUAL_DISTANCE / length) : (wits_vec3){USUAL_DISTANCE, 0, 0});
 }
 
-focus_t wits_find_focus(think_t *think, const cues_t *cues, const bearing_t *bearing, bool z_is_up) {
-    onlooker_t own = make_onlooker(think, bodies_of(think->state->program), z_is_up);
+focus_t wits_find_focus(think_t *think, const bodies_t *bodies, const cues_t *cues, const bearing_t *bearing,
+                        bool z_is_up) {
+    onlooker_t own = make_onlooker(think, bodies, z_is_up);
     focus_t focus = {0};
     const prop_t *prop = NULL;
     bool is_reading = is_so(think, cues->conditions[CUE_READING]), has_target = false;

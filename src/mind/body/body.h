@@ -116,7 +116,8 @@ typedef struct focus_t {
 } focus_t;
 
 // `think` has entered the agent, and every bearing's `is_speaking` is that of this step.
-focus_t wits_find_focus(think_t *think, const cues_t *cues, const bearing_t *bearing, bool z_is_up);
+focus_t wits_find_focus(think_t *think, const bodies_t *bodies, const cues_t *cues, const bearing_t *bearing,
+                        bool z_is_up);
 
 // ---- Eyes and head (eyes.c)
 

@@ -50,7 +50,8 @@ static void move_bodies(void *context, uint32_t number, uint32_t worker) {
         // A stream apart from that of `random`, so that a blink changes no decision.
         uint64_t stream = hash_word(hash_word(1, state->seed), agent_handle(block, index));
         moment_t moment = {state->time, MIN(world->elapsed, LONGEST_MOMENT), stream, manner_of(think)};
-        focus_t focus = wits_find_focus(think, cues, bearing, senses && senses->desc.up == WITS_NAV_UP_Z);
+        focus_t focus = wits_find_focus(think, bodies_of(state->program), cues, bearing,
+                                        senses && senses->desc.up == WITS_NAV_UP_Z);
         wits_move_demeanor(bearing, think, &focus, &moment);
         wits_move_eyes(bearing, &focus, &moment);
         wits_tidy_bearing(bearing, state->time);
