@@ -97,8 +97,11 @@ static void look_ahead(const follower_t *follower) {
     if (walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius) walker->flags |= WALKER_WANTS_PATH;
     if (can_see(follower, walker->turns[0])) return;
     pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
-    if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius ||
-        pair_length(back) > 4 * walker->radius || !can_see(follower, walker->behind)) {
+    // One who is past the last corner has drifted behind another, which the path grazes. To turn back would be a loop.
+    bool is_past = pair_dot(back, pair_from_to(follower->up, walker->behind, walker->turns[0])) < 0;
+    if (is_past || walker->turn_count == WALKER_TURNS || walker->stalled > 1 ||
+        pair_length(back) < 0.25f * walker->radius || pair_length(back) > 4 * walker->radius ||
+        !can_see(follower, walker->behind)) {
         walker->flags |= WALKER_WANTS_PATH;
         return;
     }
