@@ -9,6 +9,8 @@ wits_strict_c(test-support)
 target_include_directories(test-support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test-support PUBLIC _POSIX_C_SOURCE=200809L SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            WITS_PROGRAM="$<TARGET_FILE:wits-cli>" PROGRAMS="$<TARGET_FILE_DIR:wits-cli>")
+# A test that is not listed to be run is an unused function.
+target_compile_options(test-support PUBLIC -Werror=unused-function -Werror=implicit-function-declaration)
 target_link_libraries(test-support PUBLIC wits Threads::Threads PkgConfig::cmocka PkgConfig::jansson)
 
 # Links the program to the helpers of these folders. It takes only the files that it needs, from the first that has them.

@@ -358,6 +358,55 @@ TEST(walkers_need_no_navmesh_and_hold_all_their_state) {
     wits_free_crowd_scratch(&scratch, &allocator);
 }
 
+// A field with a block in it, whose ground ends at x = 0 and z = 0 and from there lies toward both.
+static scene_t make_block_in_field(void) {
+    scene_t scene = {.settings = {.radius = WITS_NAV_ZERO, .cell = 0.25f}};
+    add_floor(&scene, -20, -20, 20, 20, 0);
+    add_block(&scene, (wits_vec3){1, 0, 2}, (wits_vec3){1.9f, 3, 3.9f}, 0);
+    bake_scene(&scene);
+    return scene;
+}
+
+// It stands at `position`, on a route of the test's own, until it arrives or wants another or the time is up.
+static walker_t follow_route(const scene_t *scene, const wits_vec3 route[3], wits_vec3 position, wits_vec3 velocity) {
+    wits_allocator allocator;
+    assert_ok(wits_adopt_allocator(&allocator, NULL, NULL));
+    const wits_walker_settings quick = {.radius = 0.4f, .speed = 4.5f, .acceleration = 12};
+    walker_t walker = wits_make_walker(scene->navmesh, &quick, position);
+    wits_send_walker(&walker, &(wits_nav_point){.position = route[2]}, 0);
+    wits_give_route(&walker, &(route_t){.positions = route, .stride = sizeof(wits_vec3), .count = 3});
+    walker.velocity = velocity;
+    crowd_scratch_t scratch = {0};
+    const wits_jobs jobs = {.threads = 1};
+    const crowd_step_t step = {&walker, 1, 0.05f, scene->navmesh, .jobs = &jobs, .moves_bodies = true};
+    for (int i = 0; i < 100 && walker.state == WITS_WALKER_GOING && !(walker.flags & WALKER_WANTS_PATH); i++)
+        assert_ok(wits_step_walkers(&step, &scratch, &allocator));
+    wits_free_crowd_scratch(&scratch, &allocator);
+    return walker;
+}
+
+TEST(a_walker_does_not_circle_a_turn_whose_wall_is_on_the_outside) {
+    scene_t scene = make_block_in_field();
+    const wits_vec3 route[3] = {{-1.2f, 0, 0}, {0, 0, 0}, {5, 0, -5}};
+    uint64_t random = 1;
+    for (int i = 0; i < 100; i++) {
+        wits_vec3 start = random_position(&random, (wits_vec3){-2, 0, -1}, (wits_vec3){-1, 0, 0});
+        walker_t walker = follow_route(&scene, route, start, (wits_vec3){0});
+        require(walker.state == WITS_WALKER_ARRIVED || (walker.flags & WALKER_WANTS_PATH), "from %f %f",
+                (double)start.x, (double)start.z);
+    }
+    free_scene(&scene);
+}
+
+TEST(a_walker_that_drifts_behind_a_grazed_corner_does_not_turn_back) {
+    scene_t scene = make_block_in_field();
+    const wits_vec3 route[3] = {{-3, 0, -0.05f}, {10, 0, -0.05f}, {12, 0, 8}};
+    walker_t walker = follow_route(&scene, route, (wits_vec3){-2.9f, 0, -0.05f}, (wits_vec3){2, 0, 4});
+    assert_true(walker.flags & WALKER_WANTS_PATH);
+    assert_int_equal(walker.turn_count, 2);
+    free_scene(&scene);
+}
+
 TEST(a_chaser_is_stuck_only_if_it_is_held_up_itself) {
     scene_t scene = make_corridor(2);
     for (int is_blocked = 0; is_blocked < 2; is_blocked++) {
@@ -433,18 +482,18 @@ TEST(a_chaser_arrives_when_it_touches_the_body_that_it_is_after) {
     free_scene(&scene);
 }
 
-RUN_TESTS(CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
-          CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
-          CASE(a_walker_that_is_carried_off_its_way_finds_another),
-          CASE(a_walker_gives_up_when_stuck_or_without_ground),
-          CASE(a_chaser_catches_a_goal_that_moves_in_every_update),
-          CASE(walkers_wait_at_a_link_until_the_game_has_taken_them_across),
-          CASE(paths_are_repaired_when_the_ground_changes), CASE(each_walker_goes_by_its_own_filter),
-          CASE(under_a_limit_walkers_take_turns_for_paths),
-          CASE(any_number_of_threads_gives_the_same_bits_and_a_steady_update_allocates_nothing),
-          CASE(running_out_of_memory_is_reported_and_leaks_nothing),
-          CASE(bad_input_is_refused_by_name_and_changes_nothing),
-          CASE(walkers_need_no_navmesh_and_hold_all_their_state), CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself),
-          CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs),
-          CASE(with_no_navmesh_a_walker_asks_again_when_displaced_or_held),
-          CASE(a_chaser_arrives_when_it_touches_the_body_that_it_is_after))
+RUN_TESTS(
+    CASE(a_lone_walker_arrives_in_good_time_or_says_that_there_is_no_way), CASE(and_does_so_far_from_the_origin),
+    CASE(a_walker_keeps_to_its_speed_and_acceleration_and_stops_on_its_goal),
+    CASE(a_walker_that_is_carried_off_its_way_finds_another), CASE(a_walker_gives_up_when_stuck_or_without_ground),
+    CASE(a_chaser_catches_a_goal_that_moves_in_every_update),
+    CASE(walkers_wait_at_a_link_until_the_game_has_taken_them_across), CASE(paths_are_repaired_when_the_ground_changes),
+    CASE(each_walker_goes_by_its_own_filter), CASE(under_a_limit_walkers_take_turns_for_paths),
+    CASE(any_number_of_threads_gives_the_same_bits_and_a_steady_update_allocates_nothing),
+    CASE(running_out_of_memory_is_reported_and_leaks_nothing), CASE(bad_input_is_refused_by_name_and_changes_nothing),
+    CASE(walkers_need_no_navmesh_and_hold_all_their_state),
+    CASE(a_walker_does_not_circle_a_turn_whose_wall_is_on_the_outside),
+    CASE(a_walker_that_drifts_behind_a_grazed_corner_does_not_turn_back),
+    CASE(a_chaser_is_stuck_only_if_it_is_held_up_itself), CASE(a_fast_chaser_does_not_hang_back_from_a_goal_that_runs),
+    CASE(with_no_navmesh_a_walker_asks_again_when_displaced_or_held),
+    CASE(a_chaser_arrives_when_it_touches_the_body_that_it_is_after))
