@@ -208,6 +208,49 @@ TEST(sleep_slices_saves_and_snapshots_change_nothing) {
     assert_true(slices > ROUNDS(24));
 }
 
+// The cast of the scenes, in a game that changes their facts and abilities and ends their actions at random.
+static uint64_t play_cast(const wits_program *program, uint64_t random, uint32_t flags, uint32_t *starts) {
+    static const char *const cast[] = {"worker", "thief",  "clumsy", "logger", "monk",
+                                       "scout",  "runner", "addict", "idler"};
+    static const char *const names[] = {"work", "hide", "pray", "search", "flinch", "finish", "safe"};
+    wits_world *world = make_world(program, flags, NULL);
+    wits_agent agents[COUNT_OF(cast)];
+    wits_ticket tickets[COUNT_OF(cast)] = {0};
+    for (uint32_t i = 0; i < COUNT_OF(cast); i++) agents[i] = spawn_one(world, program, cast[i]);
+    uint64_t hashes = 0;
+    for (uint32_t step = 0; step < 400; step++) {
+        uint32_t who = pick(&random, COUNT_OF(cast)), what = pick(&random, 8), value = pick(&random, 3);
+        wits_id fact = id_of(program, WITS_KIND_FACT, what ? "danger" : "hunger");
+        if (what < 2) assert_ok(wits_set(world, fact, agents[who], FLOAT_VALUE((float)value)));
+        if (what == 2) assert_ok(wits_set_ability(world, agents[who], names[pick(&random, COUNT_OF(names))], value));
+        if (what > 2 && tickets[who]) {
+            assert_ok(wits_finish(world, tickets[who], value ? WITS_SUCCESS : WITS_FAILURE));
+            tickets[who] = 0;
+        }
+        assert_ok(wits_step(world, TICK));
+        for (wits_request request; wits_read_requests(world, &request, sizeof request, 1);) {
+            for (uint32_t i = 0; i < COUNT_OF(cast); i++) {
+                if (agents[i] == request.agent) tickets[i] = request.kind == WITS_REQUEST_START ? request.ticket : 0;
+            }
+            *starts += request.kind == WITS_REQUEST_START;
+        }
+        hashes = hash_word(hashes, hash_of(world));
+    }
+    wits_world_destroy(world);
+    return hashes;
+}
+
+TEST(sleep_changes_nothing_while_actions_fail_and_abilities_come_and_go) {
+    wits_program *program = compile_text(contents_of(text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), NULL));
+    for (uint64_t seed = 0; seed < ROUNDS(12); seed++) {
+        uint32_t starts = 0;
+        uint64_t sleeping = play_cast(program, seed, 0, &starts);
+        assert_true(starts > 30);
+        require(play_cast(program, seed, WITS_WORLD_NO_SLEEP, &starts) == sleeping, "seed %u", (uint32_t)seed);
+    }
+    wits_program_destroy(program);
+}
+
 // ---- Changes from outside
 
 #define VILLAGE                                                        \
@@ -391,7 +434,9 @@ TEST(mistakes_are_named) {
 }
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_declaration),
-          CASE(sleep_slices_saves_and_snapshots_change_nothing), CASE(a_reload_brings_and_takes_abilities),
+          CASE(sleep_slices_saves_and_snapshots_change_nothing),
+          CASE(sleep_changes_nothing_while_actions_fail_and_abilities_come_and_go),
+          CASE(a_reload_brings_and_takes_abilities),
           CASE(a_load_with_other_ids_keeps_the_action_and_plans_for_the_new_ones),
           CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(a_chain_has_at_most_32_steps), CASE(an_ability_has_at_most_64_bindings),

@@ -194,11 +194,17 @@ static bool stays_idle(think_t *think, const node_t *node) {
     return !wits_is_stale(think, &at_once, 0);
 }
 
+// Planning watches nothing, but the node may be asked again in any tick.
+static void watch_if_idle(think_t *think, const node_t *node, wits_outcome outcome) {
+    if (outcome != WITS_RUNNING && !stays_idle(think, node)) tick_again(think);
+}
+
 static wits_outcome start_pursuit(think_t *think, const node_t *node) {
     wits_outcome outcome = WITS_FAILURE;
     if (!stays_idle(think, node)) {
         memset(frame_of(think, node), 0, (PURSUIT_ACTION + 2) * sizeof(uint32_t));
         outcome = decide(think, node, false, WITS_FAILURE);
+        watch_if_idle(think, node, outcome);
     }
     explain_findings(think, node, outcome != WITS_RUNNING);
     return outcome;
@@ -234,6 +240,7 @@ static wits_outcome go_on(think_t *think, const node_t *node) {
 
 static wits_outcome tick_pursuit(think_t *think, const node_t *node) {
     wits_outcome outcome = go_on(think, node);
+    watch_if_idle(think, node, outcome);
     explain_findings(think, node, outcome != WITS_RUNNING);
     return outcome;
 }
