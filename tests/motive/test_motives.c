@@ -310,6 +310,33 @@ TEST(a_personality_takes_to_an_ability_that_is_loaded_later) {
     close_scene(&scene);
 }
 
+TEST(neither_sleeping_nor_recording_changes_a_choice) {
+    scene_t scenes[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        open_scene(&scenes[i], (ways_t){.second = "priority urge; serves friend",
+                                        .personality = ALL "emotion b by 2 * feeling.distress - mood.pleasure",
+                                        .before = "appraise \"a loss\" utility -0.8; credit friend by -0.4"});
+    }
+    wits_world_destroy(scenes[1].world);
+    scenes[1].world = make_world(scenes[1].program, WITS_WORLD_NO_SLEEP, NULL);
+    scenes[1].agent = spawn_one(scenes[1].world, scenes[1].program, "someone");
+    set_fact(&scenes[1], "friend", &(wits_value){WITS_TYPE_ENTITY, .entity = 77});
+    wits_recorder_desc desc = {sizeof desc, .context = &scenes[2].recording, .write = write_to_text};
+    assert_ok(wits_record_start(scenes[2].world, &desc));
+    uint64_t random = 9;
+    uint32_t changes = 0;
+    for (uint32_t step = 0; step < 1000; step++) {
+        float urge = pick(&random, 10) ? -1 : between(&random, 0, 3);
+        for (uint32_t i = 0; i < 3; i++) {
+            if (urge >= 0) set_fact(&scenes[i], "urge", FLOAT_VALUE(urge));
+            changes += *step_text(scenes[i].world, scenes[i].program, STEP / 7, NULL) && !i;
+            assert_int_equal(hash_of(scenes[i].world), hash_of(scenes[0].world));
+        }
+    }
+    assert_true(changes > 10);
+    for (uint32_t i = 0; i < 3; i++) close_scene(&scenes[i]);
+}
+
 TEST(the_slightest_credit_is_forgotten_first_and_the_rest_is_saved) {
     wits_program *program = compile_text("fact who: entity; fact amount: float\n"
                                          "action tell(balance: float) instant\n"
@@ -369,4 +396,5 @@ RUN_TESTS(CASE(opportunism_follows_the_papers_curve), CASE(preferences_are_the_h
           CASE(cost_decides), CASE(inertia_decides), CASE(inertia_cuts_changes_of_mind_fivefold),
           CASE(the_combination_can_be_replaced), CASE(a_motive_can_be_written_in_wits),
           CASE(a_motive_can_be_written_in_c), CASE(a_personality_takes_to_an_ability_that_is_loaded_later),
+          CASE(neither_sleeping_nor_recording_changes_a_choice),
           CASE(the_slightest_credit_is_forgotten_first_and_the_rest_is_saved), CASE(mistakes_are_named))

@@ -25,9 +25,9 @@ function standingChoice(agent, step) {
 function curvesOf(view, agent, width) {
   /** @type {Map<string, Sample[]>} */
   const curves = new Map();
-  const words = new ChoiceWords(agent, view.step);
   for (let x = 0; x < width; x++) {
     const step = view.recording.steps[view.indexAt(x / width)];
+    const words = new ChoiceWords(agent, step);
     for (const { leader, isChosen } of standingChoice(agent, step)?.actions ?? []) {
       const name = words.action(leader);
       const samples = curves.get(name) ?? [];
