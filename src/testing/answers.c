@@ -2,6 +2,7 @@
 //
 //   answer ACTION[(ARGUMENTS)] with RESULT, ... [after DURATION] [when CONDITION] [{ set ... }]
 //   finish ACTION[(ARGUMENTS)] with RESULT
+#include "mind/motive/personality.h"
 #include "testing/play.h"
 #include "world/actions.h"
 
@@ -16,7 +17,7 @@ static const action_t *take_action(checker_t *checker, phrase_t *phrase) {
     const symbol_t *node = wits_peek(checker, SPACE_NODES, term->text),
                    *value = wits_peek(checker, SPACE_VALUES, term->text);
     if (node && node->kind == &wits_action_kind.symbol) return node->data;
-    if (value && value->kind == &wits_condition_kind.symbol) return value->data;
+    if (value && (value->kind == &wits_condition_kind.symbol || wits_is_native_motive(value))) return value->data;
     phrase->failed = true;
     if (term->kind == TERM_ERROR) return NULL;
     const wits_program *program = compiler_of(checker)->program;

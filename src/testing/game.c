@@ -184,6 +184,16 @@ static wits_outcome answer_condition(play_t *play, const wits_call *call) {
     return truth ? WITS_SUCCESS : WITS_FAILURE;
 }
 
+// One that nobody answers is neutral.
+static wits_outcome answer_motive(play_t *play, wits_call *call) {
+    deed_t deed;
+    if (!make_deed(play, call->id, call->entity, call->arguments, &deed)) return WITS_FAILURE;
+    const result_t *result = take_result(play, &deed, call->time);
+    if (result && result->value) call->result = value_of(play, &deed, result);
+    play->arguments.count = deed.arguments;
+    return result ? result->outcome : WITS_SUCCESS;
+}
+
 // `index` is its place among those that are running, or NONE for an instant one.
 static wits_outcome answer_deed(play_t *play, wits_call *call, deed_t deed, uint32_t index) {
     const result_t *result = deed.ending ? deed.ending : take_result(play, &deed, call->time);
@@ -211,8 +221,10 @@ static wits_outcome answer_action(play_t *play, wits_call *call) {
 static wits_outcome stand_in(void *context, wits_call *call) {
     play_t *play = context;
     play->in_native = true;
-    bool is_condition = declared_by_id(play->program, call->id)->kind == WITS_KIND_CONDITION;
-    wits_outcome outcome = is_condition ? answer_condition(play, call) : answer_action(play, call);
+    const declared_t *native = declared_by_id(play->program, call->id);
+    wits_outcome outcome = native->kind != WITS_KIND_CONDITION ? answer_action(play, call)
+                           : native->type == BOOL_TYPE         ? answer_condition(play, call)
+                                                               : answer_motive(play, call);
     play->in_native = false;
     return outcome;
 }

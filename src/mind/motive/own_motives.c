@@ -135,8 +135,8 @@ void wits_declare_option_words(checker_t *checker) {
 
 // ---- Declaring
 
-static bool is_native(const symbol_t *symbol) {
-    const term_t *name = symbol->statement->terms->next;
+bool wits_is_native_motive(const symbol_t *symbol) {
+    const term_t *name = symbol->kind == &wits_motive_kind.symbol ? symbol->statement->terms->next : NULL;
     return name && term_is(name->next, "native");
 }
 
@@ -159,7 +159,7 @@ static void ask_native(machine_t *machine, const void *data, const uint32_t *arg
 
 static void resolve_motive(checker_t *checker, symbol_t *symbol) {
     phrase_t phrase;
-    if (is_native(symbol)) {
+    if (wits_is_native_motive(symbol)) {
         action_t *action = &wits_declare_callee(checker, symbol, WITS_KIND_CONDITION, &phrase)->action;
         action->declared.type = FLOAT_TYPE;
         action->native = action->instant = true;
@@ -174,7 +174,7 @@ static void resolve_motive(checker_t *checker, symbol_t *symbol) {
 
 static const expr_t *use_motive(checker_t *checker, symbol_t *symbol, const term_t *term) {
     if (!wits_find_local(checker, SCOPE)) return refuse_outside(checker, symbol, term);
-    if (!is_native(symbol))
+    if (!wits_is_native_motive(symbol))
         return wits_check_arity(checker, term, NO_BRACKETS) ? symbol->data : wits_make_error(checker, term->span);
     const action_t *action = symbol->data;
     const expr_t **arguments = wits_check_arguments(checker, term, &action->signature);

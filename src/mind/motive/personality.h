@@ -111,6 +111,8 @@ void wits_declare_option_words(checker_t *checker);
 const expr_t *wits_check_about_option(checker_t *checker, const term_t *term, const type_t *type);
 // The built-in or own motive of that name, or NONE.
 uint32_t wits_find_motive(const personality_t *personality, const char *name, near_miss_t *miss);
+// If so, its data is an action_t.
+bool wits_is_native_motive(const symbol_t *symbol);
 float wits_credit_of(think_t *think, wits_entity other);
 
 // ---- Recording (scores_witness.c)
