@@ -47,6 +47,8 @@ typedef enum problem_part_t {
     PART_SUBGOALS,
     PART_BOUNDS,
     PART_HEAP,
+    PART_RECIPES,
+    PART_INGREDIENTS,
     PART_FOUND,
     SAVED_PARTS,
     PART_WISHES = SAVED_PARTS, // the rest are scratch
@@ -111,6 +113,12 @@ static inline float least_cost_of(const problem_slot_t *slots, bound_t bound) {
                                       : 0;
 }
 
+// ---- Recipes (recipes.c)
+
+void wits_write_recipes(chain_bench_t *bench);
+// No chain that meets these of PART_BOUNDS costs less.
+float wits_cost_by_recipes(chain_bench_t *bench, uint32_t bounds, uint32_t bound_count);
+
 // ---- Searching (search.c)
 
 // PART_FOUND is one of these, and then its chains.
@@ -118,6 +126,7 @@ typedef struct findings_t {
     uint32_t problem[2]; // a hash of it
     uint32_t open_goals, chain_count;
     uint32_t unserved[MAX_GOALS / 32]; // a bit for each goal that is open, for some binding, and has no chain
+    uint32_t was_cut_short;            // the search for one of those came to a limit
 } findings_t;
 
 // The deeds follow, then the goal's values, and then the deeds' values, whose offsets count from here.

@@ -2,15 +2,17 @@
 //
 // A subgoal is what must hold for the rest of a chain to meet the goal. One that holds now is the start of an
 // alternative. This is A*, so the first alternative is the cheapest; but it goes on, and comes to a subgoal again by
-// other sets of abilities, as a character may prefer those.
+// other sets of abilities, as a character may prefer those. A search that grows large begins again with recipes,
+// whose estimates are dearer to make and much closer.
 #include "mind/motive/problem.h"
 
 enum {
     BUCKETS = 128,
-    MOST_WAYS = 4,              // by which one subgoal is expanded
-    MOST_CHAINS = 32,           // for one goal
-    MOST_SUBGOALS = 1 << 15,    // for one goal
-    MOST_MORE_SUBGOALS = 1 << 9 // once it has an alternative
+    MOST_WAYS = 4,                // by which one subgoal is expanded
+    MOST_CHAINS = 32,             // for one goal
+    MOST_SUBGOALS = 1 << 15,      // for one goal
+    MOST_PLAIN_SUBGOALS = 1 << 9, // before it turns to recipes
+    MOST_MORE_SUBGOALS = 1 << 9   // once it has an alternative
 };
 
 typedef struct subgoal_t {
@@ -25,7 +27,7 @@ typedef struct subgoal_t {
 typedef struct chaining_t {
     uint32_t goal, goals_served;       // the offer at work; and how many before it have alternatives
     uint32_t first_chain, chain_count; // that goal's, in PART_FOUND
-    uint32_t most_subgoals;
+    uint32_t most_subgoals, was_cut_short;
     uint32_t buckets[BUCKETS];
 } chaining_t;
 
@@ -41,12 +43,18 @@ static bound_t *bound_at(const chain_bench_t *bench, uint32_t index) {
     return ITEMS(bench, PART_BOUNDS, bound_t) + index;
 }
 
+static bool has_recipes(const chain_bench_t *bench) {
+    return bench->parts[PART_RECIPES].count != 0;
+}
+
 // ---- The heap
 
 static bool comes_first(const chain_bench_t *bench, uint32_t a, uint32_t b) {
     const subgoal_t *first = subgoal_at(bench, a), *second = subgoal_at(bench, b);
     if (first->estimate != second->estimate) return first->estimate < second->estimate;
-    return first->depth != second->depth ? first->depth < second->depth : a < b;
+    if (first->depth == second->depth) return a < b;
+    // With close estimates every order of the same steps ties, and one of them is enough.
+    return has_recipes(bench) ? first->depth > second->depth : first->depth < second->depth;
 }
 
 static void push(chain_bench_t *bench, uint32_t index) {
@@ -119,6 +127,10 @@ static bool add_subgoal(chain_bench_t *bench, subgoal_t subgoal) {
         if (asks_as_much(bench, &subgoal, later)) return false;
         is_new_ability &= !later->depth || offer_at(bench, later->offer)->deed.ability != offer->deed.ability;
     }
+    if (has_recipes(bench) && !bench->failed) {
+        float billed = wits_cost_by_recipes(bench, subgoal.bounds, subgoal.bound_count);
+        rest = MAX(rest, billed);
+    }
     subgoal.estimate = subgoal.cost + rest;
     store_wide(subgoal.key, key);
     store_wide(subgoal.abilities,
@@ -175,7 +187,7 @@ static uint32_t expand(chain_bench_t *bench, uint32_t index) {
             require(bench, &subgoal, bound);
         }
         if (!add_subgoal(bench, subgoal)) bench->parts[PART_BOUNDS].count = mark;
-        work += 2;
+        work += has_recipes(bench) ? 6 : 2;
     }
     return work;
 }
@@ -186,9 +198,9 @@ static bool close_subgoal(chain_bench_t *bench, chaining_t *progress, uint32_t i
     uint32_t *bucket = &progress->buckets[subgoal->key[0] % BUCKETS], ways = 0;
     for (uint32_t at = *bucket; at != NONE; at = subgoal_at(bench, at)->next) {
         const subgoal_t *other = subgoal_at(bench, at);
-        if (load_wide(other->key) != load_wide(subgoal->key)) continue;
+        if (load_wide(other->key) != load_wide(subgoal->key) || other->cost > subgoal->cost) continue;
         // Until there is one alternative, other ways to the same subgoal are not worth running out of room for.
-        bool is_pressed = !progress->chain_count && COUNT(bench, PART_SUBGOALS, subgoal_t) > MOST_MORE_SUBGOALS;
+        bool is_pressed = !progress->chain_count && has_recipes(bench);
         if (is_pressed || ++ways == MOST_WAYS || load_wide(other->abilities) == load_wide(subgoal->abilities))
             return false;
     }
@@ -298,21 +310,28 @@ void wits_begin_chaining(chain_bench_t *bench, uint64_t problem) {
     APPEND(bench, PART_PROGRESS, (chaining_t){.goal = NONE});
 }
 
+static void begin_search(chain_bench_t *bench, chaining_t *progress) {
+    memset(progress->buckets, 0xFF, sizeof progress->buckets);
+    bench->parts[PART_SUBGOALS].count = bench->parts[PART_BOUNDS].count = bench->parts[PART_HEAP].count = 0;
+    progress->was_cut_short = false;
+    add_subgoal(bench, (subgoal_t){NONE, .offer = progress->goal});
+}
+
 // False if there are no more.
 static bool begin_next_goal(chain_bench_t *bench, chaining_t *progress) {
     uint32_t count = COUNT(bench, PART_OFFERS, ground_offer_t), goal = progress->goal + 1;
     if (goal && !progress->chain_count) {
         uint32_t number = offer_at(bench, progress->goal)->deed.ability;
         ITEMS(bench, PART_FOUND, findings_t)->unserved[number / 32] |= 1u << number % 32;
+        ITEMS(bench, PART_FOUND, findings_t)->was_cut_short |= progress->was_cut_short;
     }
     while (goal < count && !is_open_goal(bench, goal)) goal++;
     if (goal >= count) return false;
     *progress = (chaining_t){goal, progress->goals_served + (progress->chain_count != 0),
                              bench->parts[PART_FOUND].count, .most_subgoals = MOST_SUBGOALS};
     if (progress->goals_served == MAX_OPEN_GOALS) return false;
-    memset(progress->buckets, 0xFF, sizeof progress->buckets);
-    bench->parts[PART_SUBGOALS].count = bench->parts[PART_BOUNDS].count = 0;
-    add_subgoal(bench, (subgoal_t){NONE, .offer = goal});
+    bench->parts[PART_RECIPES].count = bench->parts[PART_INGREDIENTS].count = 0;
+    begin_search(bench, progress);
     return true;
 }
 
@@ -336,12 +355,20 @@ bool wits_chain_abilities(chain_bench_t *bench, uint32_t quota, uint32_t *work) 
             is_whole = !begin_next_goal(bench, progress);
             continue;
         }
+        uint32_t subgoals = COUNT(bench, PART_SUBGOALS, subgoal_t);
+        if (subgoals > MOST_PLAIN_SUBGOALS && !progress->chain_count && !has_recipes(bench)) {
+            wits_write_recipes(bench);
+            begin_search(bench, progress);
+            done += COUNT(bench, PART_OFFERS, ground_offer_t);
+            continue;
+        }
         uint32_t index = pop(bench);
         const subgoal_t *subgoal = subgoal_at(bench, index);
         if (holds_now(bench, subgoal))
             keep_chain(bench, progress, index);
-        else if (subgoal->depth < MAX_CHAIN && COUNT(bench, PART_SUBGOALS, subgoal_t) < progress->most_subgoals &&
-                 close_subgoal(bench, progress, index))
+        else if (subgoal->depth == MAX_CHAIN || subgoals >= progress->most_subgoals)
+            progress->was_cut_short = true;
+        else if (close_subgoal(bench, progress, index))
             done += expand(bench, index);
     }
     *work += done;
