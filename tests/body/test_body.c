@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "mind/body/body.h"
+#include "support/command.h"
 #include "support/game.h"
 #include "wits/body.h"
 #include "wits/sense.h"
@@ -9,7 +10,7 @@
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 #define MILLISECOND (WITS_SECOND / 1000)
 
-static const char source[] = "sense sight { range = 6 }\n"
+static const char source[] = "sense sight { range = 6; notice_after = 0s }\n"
                              "fact talks: bool\n"
                              "fact reads: bool\n"
                              "fact stares: bool\n"
@@ -123,21 +124,37 @@ TEST(blinks_and_gazes_are_as_published) {
     }
 }
 
-TEST(the_shares_hold_when_turns_are_short) {
+// If `is_parted`, the second of each pair is out of sight between turns, so that each begins with a new partner.
+static void take_turns(uint32_t seconds, bool is_parted) {
     scene_t *scene = open_talk(16, 0, NULL);
     double looks[2] = {0};
-    enum { TURNS = 60, STEPS = 80 };
-    for (uint32_t turn = 0; turn < TURNS; turn++) {
+    uint32_t turns = 300 / seconds, steps = 20 * seconds;
+    for (uint32_t turn = 0; turn < turns; turn++) {
+        for (uint32_t away = 2 * is_parted; away--;) {
+            for (uint32_t i = 1; i < scene->count; i += 2) {
+                set_flag(scene, i - 1, "talks", false);
+                set_flag(scene, i, "talks", false);
+                set_vector(scene, i, "position", (wits_vec3){(float)(10 * (i - 1) + 1), 0, (float)(50 * away)});
+            }
+            play(scene, 3 * away, WITS_SECOND);
+        }
         for (uint32_t i = 0; i < scene->count; i++) set_flag(scene, i, "talks", (i + turn) % 2);
-        for (uint32_t n = 0; n < STEPS; n++) {
+        for (uint32_t n = 0; n < steps; n++) {
             play(scene, 1, 50 * MILLISECOND);
             for (uint32_t i = 0; i < scene->count; i++)
                 looks[(i + turn) % 2] += degrees_off(&scene->bodies[i], 30, 0) < 3;
         }
     }
-    expect_figure("gaze listening, in turns of 4 s", 50 * MILLISECOND, looks[0] / (8 * TURNS * STEPS), 0.75);
-    expect_figure("gaze speaking, in turns of 4 s", 50 * MILLISECOND, looks[1] / (8 * TURNS * STEPS), 0.41);
+    const char *how = text_of("in turns of %u s%s", seconds, is_parted ? " with new partners" : "");
+    expect_figure(text_of("gaze listening, %s", how), 50 * MILLISECOND, looks[0] / (8 * turns * steps), 0.75);
+    expect_figure(text_of("gaze speaking, %s", how), 50 * MILLISECOND, looks[1] / (8 * turns * steps), 0.41);
     close_scene(scene);
+}
+
+TEST(the_shares_hold_when_turns_are_short) {
+    take_turns(4, false);
+    take_turns(1, false);
+    take_turns(2, true);
 }
 
 TEST(a_saccade_takes_25_ms_and_2_4_a_degree) {
@@ -211,6 +228,11 @@ TEST(a_speaker_draws_the_eyes_from_one_who_is_nearer) {
     play(scene, 30, 100 * MILLISECOND);
     assert_true(scene->bodies->target == 2 && scene->bodies->attention == WITS_ATTENTION_WATCHING);
     close_scene(scene);
+}
+
+TEST(the_scenes_pass) {
+    ran_t ran = RUN_WITS("test", SOURCE_DIR "/tests/body");
+    require(ran.status == 0, "%s%s", ran.out, ran.err);
 }
 
 // ---- Feelings
@@ -405,8 +427,8 @@ TEST(mistakes_are_named) {
 
 RUN_TESTS(CASE(blinks_and_gazes_are_as_published), CASE(the_shares_hold_when_turns_are_short),
           CASE(a_saccade_takes_25_ms_and_2_4_a_degree), CASE(head_and_eyes_add_up_to_the_target_on_either_axis),
-          CASE(a_speaker_draws_the_eyes_from_one_who_is_nearer), CASE(each_emotion_has_its_face_posture_and_voice),
-          CASE(the_angry_stare_and_the_ashamed_look_away),
+          CASE(a_speaker_draws_the_eyes_from_one_who_is_nearer), CASE(the_scenes_pass),
+          CASE(each_emotion_has_its_face_posture_and_voice), CASE(the_angry_stare_and_the_ashamed_look_away),
           CASE(it_goes_on_alike_after_a_rollback_a_load_or_a_reload_and_on_any_threads),
           CASE(it_changes_no_decision_and_others_hold_nothing_for_it), CASE(extremes_give_sound_values),
           CASE(a_reload_gives_and_takes_body_language), CASE(a_batch_skips_what_has_no_body),

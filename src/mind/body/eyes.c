@@ -72,9 +72,14 @@ static float size_of(angles_t angles) {
     return sqrtf(angles.yaw * angles.yaw + angles.pitch * angles.pitch);
 }
 
-// From 0 as the latest saccade begins. It ends at 1, after 25 ms and 2.4 ms for each degree.
+// The latest takes 25 ms, and 2.4 ms for each degree.
+static float saccade_seconds(const bearing_t *bearing) {
+    return 0.025f + 0.0024f * size_of(bearing->saccade) / DEGREE;
+}
+
+// From 0 as it begins to 1 as it ends.
 static float saccade_progress(const bearing_t *bearing, wits_duration time) {
-    return seconds_in(time - bearing->saccade_at) / (0.025f + 0.0024f * size_of(bearing->saccade) / DEGREE);
+    return seconds_in(time - bearing->saccade_at) / saccade_seconds(bearing);
 }
 
 // Where the eyes are to rest, as far as they and the neck can turn.
@@ -146,15 +151,31 @@ static void glance(bearing_t *bearing, const moment_t *moment) {
     }
 }
 
-// A new target is looked at at once. Turns in a conversation leave the eyes where they are, or short ones would get
-// more than their share of looks.
+// A turn in a conversation begins with the eyes on the partner only as often as they are there later. If it began with
+// a look, or went on from the last turn, short turns would not have their share.
+static void begin_turn(bearing_t *bearing, const focus_t *focus, const moment_t *moment) {
+    bool was_averted = bearing->is_averted;
+    bearing->is_averted = draw(bearing, moment, 0, 1) >= share_on_target(bearing, moment);
+    angles_t offset = {0};
+    if (bearing->is_averted) offset = was_averted ? bearing->offset : draw_aversion(bearing, moment);
+    begin_saccade(bearing, moment->now - moment->elapsed, focus->aim, offset);
+    // The jump to the partner is no part of the look.
+    if (!bearing->is_averted) bearing->glance_left += saccade_seconds(bearing) / usual_stay(bearing, moment);
+}
+
+// Out of conversation, a new target is looked at at once.
 static void attend(bearing_t *bearing, const focus_t *focus, const moment_t *moment) {
     wits_duration began = moment->now - moment->elapsed;
     angles_t move = {focus->aim.yaw - bearing->aim.yaw, focus->aim.pitch - bearing->aim.pitch};
-    bool is_new = focus->entity != bearing->target ||
-                  (focus->attention == WITS_ATTENTION_READING) != (bearing->attention == WITS_ATTENTION_READING) ||
-                  (focus->attention == WITS_ATTENTION_WATCHING && bearing->attention == WITS_ATTENTION_IDLE);
-    if (is_new) {
+    wits_attention before = bearing->attention, after = focus->attention;
+    bool is_other = focus->entity != bearing->target;
+    bool is_talk = after == WITS_ATTENTION_SPEAKING || after == WITS_ATTENTION_LISTENING;
+    bool is_new = is_other || (after == WITS_ATTENTION_READING) != (before == WITS_ATTENTION_READING) ||
+                  (after == WITS_ATTENTION_WATCHING && before == WITS_ATTENTION_IDLE);
+    bearing->attention = after;
+    if (is_talk && (is_other || after != before)) {
+        begin_turn(bearing, focus, moment);
+    } else if (is_new) {
         begin_saccade(bearing, began, focus->aim, (angles_t){0});
         bearing->is_averted = false;
         bearing->glance_left = draw_interval(bearing, moment);
@@ -164,7 +185,6 @@ static void attend(bearing_t *bearing, const focus_t *focus, const moment_t *mom
     bearing->aim = focus->aim;
     bearing->target = focus->entity;
     bearing->target_position = focus->position;
-    bearing->attention = focus->attention;
 }
 
 // ---- The head
