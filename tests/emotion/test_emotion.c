@@ -25,14 +25,18 @@ typedef struct scene_t {
     wits_agent agent;
 } scene_t;
 
-static scene_t open_scene(uint32_t flags) {
-    scene_t scene = {compile_text(source)};
+static scene_t open_scene_of(const char *text, const char *character, uint32_t flags) {
+    scene_t scene = {compile_text(text)};
     scene.world = make_world(scene.program, flags, NULL);
-    assert_ok(wits_spawn(scene.world, id_of(scene.program, WITS_KIND_CHARACTER, "person"), &(wits_entity){SELF},
+    assert_ok(wits_spawn(scene.world, id_of(scene.program, WITS_KIND_CHARACTER, character), &(wits_entity){SELF},
                          &scene.agent, 1));
     assert_ok(wits_set_liking(scene.world, scene.agent, FRIEND, 0.5f));
     assert_ok(wits_set_liking(scene.world, scene.agent, FOE, -0.5f));
     return scene;
+}
+
+static scene_t open_scene(uint32_t flags) {
+    return open_scene_of(source, "person", flags);
 }
 
 static void close_scene(scene_t *scene) {
@@ -117,8 +121,9 @@ TEST(each_emotion_has_an_event_that_gives_it_and_only_its_parts) {
 }
 
 // The mood, moved a millisecond at a time under fear and joy.
-static void drift(double mood[3], double *fear, double *joy, int milliseconds) {
+static void drift(double mood[3], double *fear, double *joy, int milliseconds, double mood_half_life) {
     static const double of_fear[] = {-0.64, 0.6, -0.43}, of_joy[] = {0.4, 0.2, 0.1};
+    double stays = pow(0.5, 0.001 / mood_half_life);
     for (double kept = pow(0.5, 0.001 / 5); milliseconds--; *fear *= kept, *joy *= kept) {
         double center[3], way[3], total = *fear + *joy;
         for (int i = 0; i < 3; i++) {
@@ -127,13 +132,16 @@ static void drift(double mood[3], double *fear, double *joy, int milliseconds) {
         }
         if (!way[0] && !way[1] && !way[2]) memcpy(way, center, sizeof way);
         double length = sqrt(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
-        for (int i = 0; i < 3; i++) mood[i] = fmax(-1, fmin(1, mood[i] + way[i] / length * 0.1 * total * 0.001));
+        for (int i = 0; i < 3; i++)
+            mood[i] = fmax(-1, fmin(1, mood[i] * stays + way[i] / length * 0.1 * total * 0.001));
     }
 }
 
-TEST(the_closed_form_follows_a_stepwise_reference_whatever_the_step) {
+static void follow_the_reference(int mood_half_life, double tolerance) {
+    const char *text =
+        text_of("%scharacter moody : person { temperament.mood_half_life = %ds }", source, mood_half_life);
     for (uint64_t seed = 1; seed <= ROUNDS(12); seed++) {
-        scene_t fine = open_scene(0), coarse = open_scene(0);
+        scene_t fine = open_scene_of(text, "moody", 0), coarse = open_scene_of(text, "moody", 0);
         double mood[3] = {0}, fear = 0, joy = 0;
         uint64_t random = seed;
         for (int event = 0; event < 8; event++) {
@@ -146,17 +154,37 @@ TEST(the_closed_form_follows_a_stepwise_reference_whatever_the_step) {
             int time = 100 * (int)(1 + pick(&random, 60));
             play(&fine, time * MILLISECOND, 16667);
             play(&coarse, time * MILLISECOND, 730 * MILLISECOND);
-            drift(mood, &fear, &joy, time);
+            drift(mood, &fear, &joy, time, mood_half_life);
             wits_affect a = affect_of(&fine), b = affect_of(&coarse);
             assert_memory_equal(&a, &b, sizeof a);
             assert_float_equal(a.feelings[E(FEAR)], fear, 0.001);
-            assert_float_equal(a.pleasure, mood[0], 0.003);
-            assert_float_equal(a.arousal, mood[1], 0.003);
-            assert_float_equal(a.dominance, mood[2], 0.003);
+            assert_float_equal(a.pleasure, mood[0], tolerance);
+            assert_float_equal(a.arousal, mood[1], tolerance);
+            assert_float_equal(a.dominance, mood[2], tolerance);
         }
         close_scene(&fine);
         close_scene(&coarse);
     }
+}
+
+// The closed form is exact for the pull and the push, and close when the return to rest bends their path.
+TEST(the_closed_form_follows_a_stepwise_reference_whatever_the_step) {
+    follow_the_reference(1000000, 0.003);
+    follow_the_reference(60, 0.01);
+}
+
+// Joy of 0.01 a second stays near 0.072, and moves the mood as fast as it returns from 0.625 along joy's direction.
+TEST(under_steady_faint_emotion_the_mood_recovers_and_settles_short_of_the_edge) {
+    scene_t scene = open_scene(0);
+    tell(&scene, APPRAISAL(PROSPECT(-1, 0, 0.99f)));
+    for (int second = 0; second < 900; second++) {
+        tell(&scene, APPRAISAL(.utility = 0.01f));
+        play(&scene, WITS_SECOND, WITS_SECOND);
+        if (second == 20) assert_true(affect_of(&scene).pleasure < -0.2f);
+        if (second == 90) assert_true(affect_of(&scene).pleasure > 0.1f);
+    }
+    assert_float_equal(affect_of(&scene).pleasure, 0.625 * 0.4 / sqrt(0.21), 0.01);
+    close_scene(&scene);
 }
 
 TEST(a_slow_slide_frightens_as_much_at_any_step_length) {
@@ -341,6 +369,7 @@ TEST(the_authors_own_names_come_first) {
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(each_emotion_has_an_event_that_gives_it_and_only_its_parts),
           CASE(the_closed_form_follows_a_stepwise_reference_whatever_the_step),
+          CASE(under_steady_faint_emotion_the_mood_recovers_and_settles_short_of_the_edge),
           CASE(a_slow_slide_frightens_as_much_at_any_step_length), CASE(sleep_saves_and_snapshots_change_nothing),
           CASE(a_save_with_senseless_rows_loads_to_feelings_in_range),
           CASE(a_reload_keeps_feelings_and_a_changed_concern_is_no_news), CASE(why_names_the_cause_of_each_feeling),

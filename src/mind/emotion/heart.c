@@ -72,37 +72,47 @@ static float length_of(const float way[AXES]) {
     return sqrtf(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
 }
 
-// The mood travels by the integral of the intensity: first straight to the center, on the axes where it falls short,
-// and then outward. Stopping on the way and starting afresh gives the same path.
-static void sway_mood(const heart_t *heart, wits_duration elapsed, float mood[AXES]) {
-    float lifetime = (float)heart->half_life / (float)WITS_SECOND / LN_2, gap[AXES];
-    float travel = heart->sway * heart->total * lifetime * (1 - left_after(elapsed, heart->half_life));
+static float rate_of(wits_duration half_life) {
+    return LN_2 * (float)WITS_SECOND / (float)half_life;
+}
+
+// The mood returns to rest all the while, or else any steady emotion, however faint, would drive it to the edge. It
+// travels by the integral of the intensity, less what the return has undone of that: first straight to the center, on
+// the axes where it falls short, and then outward. This is exact as long as the direction holds.
+static void sway_mood(const heart_t *heart, const float rest[AXES], wits_duration mood_half_life, wits_duration elapsed,
+                      float mood[AXES]) {
+    float felt = left_after(elapsed, heart->half_life), kept = left_after(elapsed, mood_half_life);
+    float seconds = (float)elapsed / (float)WITS_SECOND, lead = rate_of(heart->half_life) - rate_of(mood_half_life);
+    float lasting = fabsf(lead * seconds) > 0.01f ? (kept - felt) / lead : seconds * (kept + felt) / 2;
+    float travel = heart->sway * heart->total * lasting, gap[AXES];
     for (uint32_t i = 0; i < AXES; i++) {
-        gap[i] = heart->center[i] - heart->mood[i];
+        mood[i] = heart->mood[i] + (rest[i] - heart->mood[i]) * (1 - kept);
+        gap[i] = heart->center[i] - mood[i];
         if (gap[i] * heart->center[i] <= 0) gap[i] = 0;
     }
     float distance = length_of(gap), depth = length_of(heart->center);
     float pull = travel < distance ? travel / distance : 1;
     float push = travel > distance && depth > FAINTEST_FEELING ? (travel - distance) / depth : 0;
-    for (uint32_t i = 0; i < AXES; i++)
-        mood[i] = bounded(heart->mood[i] + pull * gap[i] + push * heart->center[i], -1, 1);
+    for (uint32_t i = 0; i < AXES; i++) mood[i] = bounded(mood[i] + pull * gap[i] + push * heart->center[i], -1, 1);
 }
 
 void wits_read_mood(const feeler_t *feeler, float mood[AXES], wits_duration *alarm) {
     const heart_t *heart = heart_of(feeler);
     wits_duration now = feeler->now;
-    if (heart && now < heart->until) {
-        sway_mood(heart, beats_since(heart->since, now, BEAT, alarm), mood);
+    float rest[AXES];
+    find_rest(&feeler->temperament, rest);
+    memcpy(mood, rest, sizeof rest);
+    if (!heart) return;
+    wits_duration half_life = usable_half_life((wits_duration)load_wide(feeler->temperament.mood_half_life));
+    if (now < heart->until) {
+        sway_mood(heart, rest, half_life, beats_since(heart->since, now, BEAT, alarm), mood);
         return;
     }
-    find_rest(&feeler->temperament, mood);
-    wits_duration half_life = usable_half_life((wits_duration)load_wide(feeler->temperament.mood_half_life));
-    if (!heart) return;
     wits_duration until = MAX(heart->until, 0);
     if ((now - until) / CALM_BEAT * CALM_BEAT >= CALMING_HALF_LIVES * half_life) return;
     float swayed[AXES], left = left_after(beats_since(until, now, CALM_BEAT, alarm), half_life);
-    sway_mood(heart, until - CLAMP(heart->since, 0, until), swayed);
-    for (uint32_t i = 0; i < AXES; i++) mood[i] = bounded(mood[i] + (swayed[i] - mood[i]) * left, -1, 1);
+    sway_mood(heart, rest, half_life, until - CLAMP(heart->since, 0, until), swayed);
+    for (uint32_t i = 0; i < AXES; i++) mood[i] = bounded(rest[i] + (swayed[i] - rest[i]) * left, -1, 1);
 }
 
 wits_octant wits_octant_of(const float mood[AXES]) {
