@@ -102,6 +102,7 @@ static inline bool begin_alike(const option_t *a, const option_t *b) {
 extern const declaration_kind_t wits_personality_kind, wits_motive_kind;
 extern const character_line_t wits_personality_line;
 extern const node_kind_t wits_credit_kind;
+extern const struct test_statement_t wits_credit_statement;
 extern const function_t wits_credit_function;
 
 void wits_survey_personalities(compiler_t *compiler);

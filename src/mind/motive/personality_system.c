@@ -6,6 +6,7 @@ const system_t wits_personality_system = {
     .nodes = (const node_kind_t *const[]){&wits_credit_kind, NULL},
     .character_lines = (const character_line_t *const[]){&wits_personality_line, NULL},
     .functions = (const function_t *const[]){&wits_credit_function, NULL},
+    .test_statements = (const struct test_statement_t *const[]){&wits_credit_statement, NULL},
     .witnesses = (const struct witness_t *const[]){&wits_scores_witness, NULL},
     .survey = wits_survey_personalities,
 };
