@@ -25,6 +25,7 @@ typedef struct domain_t {
     move_t moves[MOVES], goal;
     uint32_t flags;
     int coins;
+    bool is_padded; // with so many ways to get ready that the search turns to recipes at once
 } domain_t;
 
 static uint32_t some_flags(uint64_t *random, uint32_t most) {
@@ -102,7 +103,11 @@ static wits_program *compile_domain(const domain_t *domain, uint32_t stride) {
         if (move->coins > 0) append(&text, "needs coins <= %d; makes coins += %d; ", PURSE - move->coins, move->coins);
         append(&text, "cost %u; do act(%u) }\n", move->cost, number);
     }
-    append(&text, "goal end { ");
+    append(&text, "memory ready: bool = %s\nderived eight = [0, 1, 2, 3, 4, 5, 6, 7]\n",
+           domain->is_padded ? "false" : "true");
+    for (uint32_t i = 0; domain->is_padded && i < 9; i++)
+        append(&text, "ability pad%u for a in eight, b in eight { makes ready; cost 1 + a + b; do succeed }\n", i);
+    append(&text, "goal end { wants ready; ");
     append_flags(&text, "wants", domain->goal.needs_set);
     append_flags(&text, "wants not", domain->goal.needs_clear);
     append(&text, "wants coins >= %d }\ncharacter solver { runs pursue_goals }\n", -domain->goal.coins);
@@ -189,6 +194,24 @@ TEST(the_cheapest_plan_wins_in_any_order_of_declaration) {
         wits_program_destroy(shuffled);
     }
     assert_true(long_plans > ROUNDS(300) / 10 && hopeless > ROUNDS(300) / 20);
+}
+
+TEST(recipes_never_hide_the_cheapest_plan) {
+    for (uint64_t seed = 2000; seed < 2000 + ROUNDS(30); seed++) {
+        uint64_t random = seed;
+        domain_t domain = make_domain(&random);
+        domain.is_padded = true;
+        wits_program *program = compile_domain(&domain, 1);
+        uint32_t cost = solve(&domain, program, PLAINLY).cost, least = least_cost(&domain);
+        require(cost == least, "seed %u: it cost %u, not %u", (uint32_t)seed, cost, least);
+        wits_program_destroy(program);
+    }
+}
+
+TEST(a_crafter_finds_the_cheapest_of_long_chains) {
+    ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/crafter.wits", SOURCE_DIR), "--json");
+    require(ran.status == 0, "%s%s", ran.out, ran.err);
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 3);
 }
 
 TEST(sleep_slices_saves_and_snapshots_change_nothing) {
@@ -397,6 +420,20 @@ TEST(an_ability_has_at_most_64_bindings) {
 TEST(why_names_a_goal_that_no_chain_meets) {
     ran_t ran = RUN_WITS("test", scratch_file("cold.wits", VILLAGE "test \"cold\" { spawn villager; expect act }"));
     assert_contains(ran.out, "no chain of its abilities meets the goal 'comfort'");
+    assert_null(strstr(ran.out, "limits"));
+}
+
+static const char *why_idle(const char *wanted) {
+    const char *source = text_of("memory wood: int\naction act(what: text)\ngoal stock { wants %s }\n" CHOP
+                                 "character c { runs pursue_goals }\ntest \"t\" { spawn c; expect act }",
+                                 wanted);
+    return RUN_WITS("test", scratch_file("idle.wits", source)).out;
+}
+
+TEST(why_tells_a_goal_out_of_reach_from_one_that_is_met) {
+    assert_contains(why_idle("wood >= 40"), "the search came to its limits");
+    assert_contains(why_idle("wood >= 0 and wood * wood > 4"), "no chain of its abilities meets the goal 'stock'");
+    assert_contains(why_idle("wood >= 0 and wood * wood < 4"), "it has no goal that is not met");
 }
 
 TEST(mistakes_are_named) {
@@ -414,6 +451,7 @@ TEST(mistakes_are_named) {
         {"ability a { gives warm; do nothing() }", "error[unknown-name]"},
         {"ability a { gievs warm; do wait }", "'gives'"},
         {"fact wet: bool\nability a { makes wet; do wait }", "error[not-writable]"},
+        {"goal g { wants warm or wood > 2 }", "no ability can bring about"},
         {"goal g { wants more warm }", "an int or a float"},
         {"goal burn { wants warm }", "error[duplicate]"},
         {"character c { abilities brun }", "did you mean 'burn'?"},
@@ -440,4 +478,6 @@ RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_dec
           CASE(a_load_with_other_ids_keeps_the_action_and_plans_for_the_new_ones),
           CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(a_chain_has_at_most_32_steps), CASE(an_ability_has_at_most_64_bindings),
-          CASE(why_names_a_goal_that_no_chain_meets), CASE(mistakes_are_named))
+          CASE(why_names_a_goal_that_no_chain_meets), CASE(mistakes_are_named),
+          CASE(recipes_never_hide_the_cheapest_plan), CASE(a_crafter_finds_the_cheapest_of_long_chains),
+          CASE(why_tells_a_goal_out_of_reach_from_one_that_is_met))

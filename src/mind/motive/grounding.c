@@ -159,7 +159,13 @@ static bool add_offer(grounder_t *grounder, const faculty_t *faculty, bool is_go
     if (is_supposed != grounder->supposes) return false;
     // A goal does not mind losing the rows that gave rise to it.
     if (is_goal) bench->parts[PART_WISHES].count = offer.needs * (uint32_t)(sizeof(wish_t) / 4);
-    if (!add_literals(grounder, &rule->needs, true)) return false;
+    if (!add_literals(grounder, &rule->needs, true)) {
+        if (!is_goal) return false;
+        // It is out of reach, which is not the same as met.
+        static const uint32_t zeros[2] = {0, 0};
+        wish_t hopeless = {LITERAL_TEST, NONE, .row = wits_append_to_part(bench, PART_ROWS, zeros, 2), .width = 1};
+        APPEND(bench, PART_WISHES, hopeless);
+    }
     offer.effects = COUNT(bench, PART_WISHES, wish_t);
     add_literals(grounder, &rule->effects, false);
     for (uint32_t i = 0; !is_supposed && i < rule->finds.count; i++) add_find(grounder, &rule->finds.items[i]);

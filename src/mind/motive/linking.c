@@ -75,7 +75,7 @@ static void add_need(linker_t *linker, wish_t wish) {
     if (linker->bench->failed) return;
     bound_t bound = {slot_for(linker, wish), -UNBOUNDED, UNBOUNDED};
     float value = number_at(row_at(linker->bench, wish));
-    if (wish.kind == LITERAL_ROW) bound.low = 1;
+    if (wish.kind == LITERAL_ROW || wish.kind == LITERAL_TEST) bound.low = 1;
     if (wish.kind == LITERAL_NO_ROW) bound.high = 0;
     if (wish.kind == LITERAL_AT_LEAST || wish.kind == LITERAL_EXACTLY) bound.low = value;
     if (wish.kind == LITERAL_AT_MOST || wish.kind == LITERAL_EXACTLY) bound.high = value;

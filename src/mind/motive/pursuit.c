@@ -15,7 +15,7 @@ typedef struct pursuit_t {
 
 const phrasing_t wits_content_phrasing = {.text = "it has no goal that is not met"};
 const phrasing_t wits_unwilling_phrasing = {.text = "every alternative is forbidden, or has no priority"};
-static const phrasing_t cut_short_phrasing = {
+const phrasing_t wits_cut_short_phrasing = {
     .text = "the search came to its limits, so a chain may exist that is too long or too hard to find"};
 
 static void halt_child(think_t *think, const node_t *node, uint32_t field) {
@@ -115,7 +115,7 @@ static void explain_findings(think_t *think, const node_t *node, bool is_idle) {
     for (uint32_t i = 0; i < goals->count; i++) {
         if (findings->unserved[i / 32] >> i % 32 & 1) explain(think, node, &goals->items[i]->rule->unserved, NULL);
     }
-    if (findings->was_cut_short) explain(think, node, &cut_short_phrasing, NULL);
+    if (findings->was_cut_short) explain(think, node, &wits_cut_short_phrasing, NULL);
 }
 
 // ---- Running

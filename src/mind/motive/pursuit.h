@@ -56,7 +56,7 @@ const faculty_t *wits_ability_at_work(think_t *think, const node_t *doing, uint6
 
 // ---- The node (pursuit.c)
 
-extern const phrasing_t wits_content_phrasing, wits_unwilling_phrasing;
+extern const phrasing_t wits_content_phrasing, wits_unwilling_phrasing, wits_cut_short_phrasing;
 
 // Either code may be null.
 draft_t *wits_build_pursuit(builder_t *builder, const code_t *period, const code_t *retry_after);

@@ -90,6 +90,17 @@ static const bool *find_used_values(checker_t *checker, const faculty_t *faculty
 
 // ---- The declarations
 
+// Whether it has only conditions that are tested as things are, and that may fail.
+static bool is_beyond_abilities(const literals_t *needs) {
+    bool may_fail = false;
+    for (uint32_t i = 0; i < needs->count; i++) {
+        const literal_t *need = &needs->items[i];
+        if (need->kind != LITERAL_TEST) return false;
+        may_fail |= need->value && !need->value->constant;
+    }
+    return may_fail;
+}
+
 static void check_whole(checker_t *checker, const faculty_rule_t *rule, bool is_goal) {
     const char *lack = is_goal       ? (rule->needs.count ? NULL : "a goal needs a 'wants', such as 'wants gold >= 10'")
                        : !rule->body ? "an ability needs a 'do', such as 'do chop()'"
@@ -97,6 +108,10 @@ static void check_whole(checker_t *checker, const faculty_rule_t *rule, bool is_
                            ? "an ability needs a 'gives', a 'makes' or a 'finds', or no goal could use it"
                            : NULL;
     if (lack) wits_report(checker->reporter, rule->symbol->span, E_SYNTAX, "%s", lack);
+    if (is_goal && is_beyond_abilities(&rule->needs))
+        wits_report(checker->reporter, rule->symbol->span, E_SYNTAX,
+                    "no ability can bring about what this goal wants; write rows, facts or memories joined by 'and', "
+                    "as in 'armed and gold >= 10', and in place of 'or' let several abilities give one fact");
     if (rule->cost && rule->cost->constant && *rule->cost->constant >> 31)
         wits_report(checker->reporter, rule->symbol->span, E_RANGE, "a cost cannot be below zero");
 }

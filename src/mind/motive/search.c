@@ -108,6 +108,24 @@ static bool asks_as_much(const chain_bench_t *bench, const subgoal_t *subgoal, c
     return true;
 }
 
+static bool holds_now(const chain_bench_t *bench, const subgoal_t *subgoal) {
+    for (uint32_t i = 0; i < subgoal->bound_count; i++) {
+        bound_t bound = *bound_at(bench, subgoal->bounds + i);
+        if (!is_within(ITEMS(bench, PART_SLOTS, problem_slot_t)[bound.slot].value, bound)) return false;
+    }
+    return true;
+}
+
+// Whether it is the last one again by another binding, as when any of many trees gives wood. It would never be
+// expanded.
+static bool is_twin_of_last(const chain_bench_t *bench, const subgoal_t *subgoal) {
+    if (!subgoal->depth) return false;
+    const subgoal_t *last = subgoal_at(bench, COUNT(bench, PART_SUBGOALS, subgoal_t) - 1);
+    return load_wide(last->key) == load_wide(subgoal->key) && last->parent == subgoal->parent &&
+           load_wide(last->abilities) == load_wide(subgoal->abilities) && last->cost <= subgoal->cost &&
+           !holds_now(bench, subgoal);
+}
+
 // Adds its offer's needs, and keeps it unless it is hopeless or has gone round in a circle.
 static bool add_subgoal(chain_bench_t *bench, subgoal_t subgoal) {
     const ground_offer_t *offer = offer_at(bench, subgoal.offer);
@@ -127,14 +145,15 @@ static bool add_subgoal(chain_bench_t *bench, subgoal_t subgoal) {
         if (asks_as_much(bench, &subgoal, later)) return false;
         is_new_ability &= !later->depth || offer_at(bench, later->offer)->deed.ability != offer->deed.ability;
     }
+    store_wide(subgoal.key, key);
+    store_wide(subgoal.abilities,
+               subgoal.depth && is_new_ability ? abilities + scramble(offer->deed.ability + 1) : abilities);
     if (has_recipes(bench) && !bench->failed) {
+        if (is_twin_of_last(bench, &subgoal)) return false;
         float billed = wits_cost_by_recipes(bench, subgoal.bounds, subgoal.bound_count);
         rest = MAX(rest, billed);
     }
     subgoal.estimate = subgoal.cost + rest;
-    store_wide(subgoal.key, key);
-    store_wide(subgoal.abilities,
-               subgoal.depth && is_new_ability ? abilities + scramble(offer->deed.ability + 1) : abilities);
     uint32_t index = COUNT(bench, PART_SUBGOALS, subgoal_t);
     APPEND(bench, PART_SUBGOALS, subgoal);
     if (!bench->failed) push(bench, index);
@@ -332,14 +351,6 @@ static bool begin_next_goal(chain_bench_t *bench, chaining_t *progress) {
     if (progress->goals_served == MAX_OPEN_GOALS) return false;
     bench->parts[PART_RECIPES].count = bench->parts[PART_INGREDIENTS].count = 0;
     begin_search(bench, progress);
-    return true;
-}
-
-static bool holds_now(const chain_bench_t *bench, const subgoal_t *subgoal) {
-    for (uint32_t i = 0; i < subgoal->bound_count; i++) {
-        bound_t bound = *bound_at(bench, subgoal->bounds + i);
-        if (!is_within(ITEMS(bench, PART_SLOTS, problem_slot_t)[bound.slot].value, bound)) return false;
-    }
     return true;
 }
 

@@ -44,7 +44,8 @@ static const node_kind_t pursue_kind = {"pursue", build_pursue};
 static const declaration_kind_t *const declarations[] = {&wits_ability_kind, &wits_goal_kind, NULL};
 static const node_kind_t *const nodes[] = {&pursue_kind, &wits_gain_kind, &wits_lose_kind, NULL};
 static const character_line_t *const lines[] = {&wits_abilities_line, &wits_goals_line, NULL};
-static const phrasing_t *const phrasings[] = {&wits_content_phrasing, &wits_unwilling_phrasing, NULL};
+static const phrasing_t *const phrasings[] = {&wits_content_phrasing, &wits_unwilling_phrasing,
+                                              &wits_cut_short_phrasing, NULL};
 static const test_statement_t *const test_statements[] = {&wits_gain_statement, &wits_lose_statement, NULL};
 
 const system_t wits_motive_system = {
