@@ -68,6 +68,8 @@ static const system_t *const systems[] = {
     &wits_testing_system,     //
 };
 
+_Static_assert(COUNT_OF(systems) < MAX_SYSTEMS, "tools and tests add a system of their own");
+
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {
     return wits_compile_with(systems, COUNT_OF(systems), desc, program, diagnostics);
 }

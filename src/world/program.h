@@ -12,7 +12,7 @@
 // tables. The world has tables of its own too. Frames and rows are described by fields, so code that hashes or stores
 // state needs to know no system.
 
-enum { MAX_WORLD_TABLES = 32, MAX_SYSTEMS = 32 };
+enum { MAX_WORLD_TABLES = 32, MAX_SYSTEMS = 40 };
 
 typedef enum field_role_t {
     FIELD_VALUE,          // a value of its type
