@@ -9,7 +9,7 @@
 TEST(the_scenes_pass) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 16);
+    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 17);
 }
 
 // ---- Random domains: some flags, and a purse that never holds more than PURSE coins
@@ -208,6 +208,49 @@ TEST(sleep_slices_saves_and_snapshots_change_nothing) {
     assert_true(slices > ROUNDS(24));
 }
 
+// The cast of the scenes, in a game that changes their facts and abilities and ends their actions at random.
+static uint64_t play_cast(const wits_program *program, uint64_t random, uint32_t flags, uint32_t *starts) {
+    static const char *const cast[] = {"worker", "thief",  "clumsy", "logger", "monk",
+                                       "scout",  "runner", "addict", "idler"};
+    static const char *const names[] = {"work", "hide", "pray", "search", "flinch", "finish", "safe"};
+    wits_world *world = make_world(program, flags, NULL);
+    wits_agent agents[COUNT_OF(cast)];
+    wits_ticket tickets[COUNT_OF(cast)] = {0};
+    for (uint32_t i = 0; i < COUNT_OF(cast); i++) agents[i] = spawn_one(world, program, cast[i]);
+    uint64_t hashes = 0;
+    for (uint32_t step = 0; step < 400; step++) {
+        uint32_t who = pick(&random, COUNT_OF(cast)), what = pick(&random, 8), value = pick(&random, 3);
+        wits_id fact = id_of(program, WITS_KIND_FACT, what ? "danger" : "hunger");
+        if (what < 2) assert_ok(wits_set(world, fact, agents[who], FLOAT_VALUE((float)value)));
+        if (what == 2) assert_ok(wits_set_ability(world, agents[who], names[pick(&random, COUNT_OF(names))], value));
+        if (what > 2 && tickets[who]) {
+            assert_ok(wits_finish(world, tickets[who], value ? WITS_SUCCESS : WITS_FAILURE));
+            tickets[who] = 0;
+        }
+        assert_ok(wits_step(world, TICK));
+        for (wits_request request; wits_read_requests(world, &request, sizeof request, 1);) {
+            for (uint32_t i = 0; i < COUNT_OF(cast); i++) {
+                if (agents[i] == request.agent) tickets[i] = request.kind == WITS_REQUEST_START ? request.ticket : 0;
+            }
+            *starts += request.kind == WITS_REQUEST_START;
+        }
+        hashes = hash_word(hashes, hash_of(world));
+    }
+    wits_world_destroy(world);
+    return hashes;
+}
+
+TEST(sleep_changes_nothing_while_actions_fail_and_abilities_come_and_go) {
+    wits_program *program = compile_text(contents_of(text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), NULL));
+    for (uint64_t seed = 0; seed < ROUNDS(12); seed++) {
+        uint32_t starts = 0;
+        uint64_t sleeping = play_cast(program, seed, 0, &starts);
+        assert_true(starts > 30);
+        require(play_cast(program, seed, WITS_WORLD_NO_SLEEP, &starts) == sleeping, "seed %u", (uint32_t)seed);
+    }
+    wits_program_destroy(program);
+}
+
 // ---- Changes from outside
 
 #define VILLAGE                                                        \
@@ -239,6 +282,35 @@ TEST(a_reload_brings_and_takes_abilities) {
     assert_string_equal(step_text(world, program, TICK, NULL), "cancel act; start act(\"chop\")");
     reload_as(world, &program, VILLAGE "ability chop for n in [2] { makes wood += n; do act(\"chop\") }");
     assert_string_equal(step_text(world, program, TICK, NULL), "cancel act; start act(\"chop\")");
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+}
+
+static wits_entity add_hundred(void *context, wits_entity saved) {
+    (void)context;
+    return saved + 100;
+}
+
+TEST(a_load_with_other_ids_keeps_the_action_and_plans_for_the_new_ones) {
+    wits_program *program =
+        compile_text("fact tree: entity\nmemory felled: bool\nmemory wood: int\naction act(on: entity)\n"
+                     "ability fell for it = tree { makes felled; do act(it) }\n"
+                     "ability saw for it = tree { needs felled; makes wood += 1; do act(it) }\n"
+                     "goal stock { wants wood > 0 }\ncharacter c { runs pursue_goals }");
+    wits_world *world = make_world(program, 0, NULL);
+    wits_agent agent = spawn_one(world, program, "c");
+    assert_ok(wits_set_entities(world, id_of(program, WITS_KIND_FACT, "tree"), &agent, &(wits_entity){7}, 1));
+    wits_ticket ticket;
+    assert_contains(step_text(world, program, TICK, &ticket), "7)");
+    text_t save = save_of(world);
+    assert_ok(
+        wits_load(world, save.bytes, save.length, &(wits_load_desc){sizeof(wits_load_desc), .remap = add_hundred}));
+    requests_text(world, program, NULL);
+    assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "");
+    assert_ok(wits_finish(world, ticket, WITS_SUCCESS));
+    assert_ok(wits_step(world, TICK));
+    assert_contains(step_text(world, program, TICK, NULL), "107)");
+    clear(&save);
     wits_world_destroy(world);
     wits_program_destroy(program);
 }
@@ -362,7 +434,10 @@ TEST(mistakes_are_named) {
 }
 
 RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_declaration),
-          CASE(sleep_slices_saves_and_snapshots_change_nothing), CASE(a_reload_brings_and_takes_abilities),
+          CASE(sleep_slices_saves_and_snapshots_change_nothing),
+          CASE(sleep_changes_nothing_while_actions_fail_and_abilities_come_and_go),
+          CASE(a_reload_brings_and_takes_abilities),
+          CASE(a_load_with_other_ids_keeps_the_action_and_plans_for_the_new_ones),
           CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(a_chain_has_at_most_32_steps), CASE(an_ability_has_at_most_64_bindings),
           CASE(why_names_a_goal_that_no_chain_meets), CASE(mistakes_are_named))

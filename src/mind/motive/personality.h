@@ -75,11 +75,16 @@ personality_part_t *wits_need_personality_part(compiler_t *compiler);
 
 // ---- Scoring (scores.c)
 
+typedef struct range_memo_t {
+    float range, logarithm;
+} range_memo_t;
+
 // A thread's scratch: what `option` and `motive` stand for in the expression that is being worked out.
 typedef struct weighing_t {
     const option_t *option;
     uint32_t motives; // a bit for each factor that is set
     float factors[MAX_MOTIVES];
+    range_memo_t time, space, opportunism; // the last of each, on which no answer depends
 } weighing_t;
 
 extern const scratch_kind_t wits_weighing_kind;
@@ -106,6 +111,8 @@ void wits_declare_option_words(checker_t *checker);
 const expr_t *wits_check_about_option(checker_t *checker, const term_t *term, const type_t *type);
 // The built-in or own motive of that name, or NONE.
 uint32_t wits_find_motive(const personality_t *personality, const char *name, near_miss_t *miss);
+// If so, its data is an action_t.
+bool wits_is_native_motive(const symbol_t *symbol);
 float wits_credit_of(think_t *think, wits_entity other);
 
 // ---- Recording (scores_witness.c)

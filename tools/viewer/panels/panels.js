@@ -12,6 +12,7 @@ import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
 import { rowsPanel } from './rows.js';
+import { scoresPanel } from './scores.js';
 import { strategyPanel } from './strategy.js';
 import { whyPanel } from './why.js';
 
@@ -30,6 +31,7 @@ const PANELS = [
   { title: 'Mission', create: missionPanel },
   { title: 'Plan', create: planPanel },
   { title: 'Rows', create: rowsPanel },
+  { title: 'Scores', create: scoresPanel },
   { title: 'Strategy', create: strategyPanel },
   { title: 'Body', create: bodyPanel },
 ];
