@@ -100,7 +100,10 @@ wits_status wits_get_props(wits_world *world, wits_agent agent, wits_prop *props
     for (uint32_t i = 0; i < beliefs.count; i++) {
         if (!(prop_at(&beliefs, i)->flags & PROP_SENSED)) continue;
         wits_prop prop = publish(&beliefs, prop_at(&beliefs, i));
-        if (*count < capacity) memcpy(memset((char *)props + (size_t)*count * stride, 0, stride), &prop, sizeof prop);
+        if (*count < capacity) {
+            char *place = memcpy((char *)props + (size_t)*count * stride, &prop, sizeof prop);
+            if (stride > sizeof prop) memset(place + sizeof prop, 0, stride - sizeof prop);
+        }
         ++*count;
     }
     return WITS_OK;

@@ -2,24 +2,14 @@
 #include "sense/props.h"
 #include "world/chain/chain.h"
 
-enum { MAX_ABOUT_REGISTERS = 1024 };
-
 // Traits of an expression with a count in it, and with a count in that. A third would take a prop's cube.
 enum { COUNTS = 1 << 16, COUNTS_TWICE = 1 << 17 };
-
-// Such an expression can run in the middle of another, so it has registers of its own, and its prop stands before them.
-typedef struct scope_t {
-    const about_t *about;
-    const prop_t *prop;
-    const uint32_t *outer_registers; // of the scope around it, if it speaks of that one's prop
-    uint32_t registers[MAX_ABOUT_REGISTERS];
-} scope_t;
 
 // ---- Running
 
 uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop) {
     uint32_t *outer = think->machine.registers;
-    scope_t scope;
+    about_scope_t scope;
     scope.about = about;
     scope.prop = prop;
     scope.outer_registers = outer;
@@ -27,14 +17,6 @@ uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop
     uint32_t value = think->bit ? *evaluate(think, about->code) : *run_code(&think->machine, about->code);
     think->machine.registers = outer;
     return value;
-}
-
-const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about) {
-    for (const uint32_t *registers = machine->registers;;) {
-        const scope_t *scope = (const scope_t *)((const char *)registers - offsetof(scope_t, registers));
-        if (scope->about == about) return scope->prop;
-        registers = scope->outer_registers;
-    }
 }
 
 // The thing is as the sense would find it, and what the agent already believes and remembers of it is there too.
@@ -59,7 +41,7 @@ bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity en
 
 static void read_it(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
     (void)arguments;
-    store_wide(result, wits_prop_at_hand(machine, data)->entity);
+    store_wide(result, prop_at_hand(machine, data)->entity);
 }
 
 // ---- Compiling

@@ -30,6 +30,7 @@ typedef struct look_t {
     const body_t *own;
     wits_vec3 facing;
     float alertness;
+    uint32_t open;    // a bit for each watch whose requirements may hold for somebody
     uint64_t watched; // a bit for each prop
     uint32_t next_line;
     uint32_t work;
@@ -122,12 +123,13 @@ static cover_t cover_of(look_t *look, const body_t *body, wits_vec3 offset, floa
     beliefs_t *beliefs = &look->beliefs;
     uint32_t stance = 1u << stance_between(beliefs->perception, beliefs->faction, body->faction);
     cover_t cover = {0};
-    for (uint32_t i = 0; i < look->watch_count; i++) {
+    for (uint32_t open = look->open; open; open &= open - 1) {
+        uint32_t i = lowest_bit(open);
         const watch_t *watch = &look->watches[i];
         const sense_t *sense = watch->sense;
         if (distance > watch->acuity.range || sense->ignores & stance ||
             !is_in_cone(look->facing, watch->cosine, offset, distance) ||
-            (sense->filter.code && !wits_passes_filter(beliefs, sense, body->entity, body->position, body)))
+            (sense->filter.has_hooks && !wits_passes_filter(beliefs, sense, body->entity, body->position, body)))
             continue;
         cover.all |= 1u << i;
         cover.by_sight |= (uint32_t)(sense->kind == SIGHT) << i;
@@ -220,6 +222,30 @@ static void consider(look_t *look, uint32_t seat) {
 
 // ---- One agent
 
+// A requirement that does not speak of `it` is asked once for all bodies.
+static void open_watches(look_t *look) {
+    look->open = 0;
+    for (uint32_t i = 0; i < look->watch_count; i++) {
+        const about_t *filter = &look->watches[i].sense->filter;
+        if (!filter->code || filter->has_hooks || wits_ask_about(look->beliefs.think, filter, NULL))
+            look->open |= 1u << i;
+    }
+}
+
+// Drops the bodies that every open watch ignores, with no branch on each, as which they are is anybody's guess.
+static void keep_candidates(const look_t *look, search_t *search) {
+    const beliefs_t *beliefs = &look->beliefs;
+    uint32_t ignores = UINT32_MAX, kept = 0;
+    for (uint32_t open = look->open; open; open &= open - 1) ignores &= look->watches[lowest_bit(open)].sense->ignores;
+    if (!ignores) return;
+    for (uint32_t i = 0; i < search->count; i++) {
+        const body_t *body = body_at(&look->senses->index, search->seats[i]);
+        search->seats[kept] = search->seats[i];
+        kept += ~ignores >> stance_between(beliefs->perception, beliefs->faction, body->faction) & 1;
+    }
+    search->count = kept;
+}
+
 static void watch_all(look_t *look) {
     const perception_t *perception = look->beliefs.perception;
     const think_t *think = look->beliefs.think;
@@ -227,10 +253,13 @@ static void watch_all(look_t *look) {
     look->own = body_at(index, think->index);
     look->facing = wits_facing_of(perception, think);
     look->alertness = float_from_bits(word_of(think, perception->facts[ALERTNESS], 0));
+    open_watches(look);
+    make_guesses(&look->beliefs);
     search_t search;
     wits_begin_search(&search, index, look->beliefs.position, look->reach);
     while (wits_search_on(&search)) {
         look->work += search.count;
+        keep_candidates(look, &search);
         for (uint32_t i = 0; i < search.count; i++) {
             // A few lines at a time, as more would only queue for memory.
             for (uint32_t line = 0; line < 3; line++, look->ahead += 64)

@@ -6,8 +6,8 @@ static void watch(think_t *think, const variable_t *variable) {
 }
 
 // Only news can bring a prop that is not there, so an agent that asks about nobody sleeps through all the rest.
-const prop_t *wits_believed(think_t *think, const perception_t *perception, wits_entity entity,
-                            belief_change_t changes) {
+static ALWAYS_INLINE const prop_t *find_believed(think_t *think, const perception_t *perception, wits_entity entity,
+                                                 belief_change_t changes) {
     rows_t rows = entity ? rows_of(think, perception->props) : (rows_t){0};
     // An expression mostly asks about one prop several times, and a loop about each in turn.
     for (uint32_t left = rows.count, i = think->last_prop; left; left--, i++) {
@@ -23,18 +23,35 @@ const prop_t *wits_believed(think_t *think, const perception_t *perception, wits
     return (const prop_t *)perception->blank.items;
 }
 
+const prop_t *wits_believed(think_t *think, const perception_t *perception, wits_entity entity,
+                            belief_change_t changes) {
+    return find_believed(think, perception, entity, changes);
+}
+
+static reader_of_member_t read_flag;
+
+// Most members are a flag or one word, and those take no further call.
+static ALWAYS_INLINE void read_member(think_t *think, const member_t *member, const prop_t *prop, uint32_t *result) {
+    if (member->read == read_flag)
+        read_flag(think, member, prop, result);
+    else if (member->read == wits_read_field && member->type->words == 1)
+        *result = ((const uint32_t *)prop)[member->detail];
+    else
+        member->read(think, member, prop, result);
+}
+
 static void read_of_entity(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
     const member_t *member = data;
     think_t *think = think_of(machine);
-    member->read(think, member, wits_believed(think, member->perception, load_wide(arguments), member->changes),
-                 result);
+    read_member(think, member, find_believed(think, member->perception, load_wide(arguments), member->changes), result);
 }
 
 static void read_of_it(machine_t *machine, const void *data, const uint32_t *arguments, uint32_t *result) {
     (void)arguments;
     const member_t *member = data;
-    watch(think_of(machine), member->perception->signals[member->changes]);
-    member->read(think_of(machine), member, wits_prop_at_hand(machine, member->about), result);
+    think_t *think = think_of(machine);
+    if (think->bit) watch(think, member->perception->signals[member->changes]);
+    read_member(think, member, prop_at_hand(machine, member->about), result);
 }
 
 const expr_t *wits_read_member(checker_t *checker, span_t span, const expr_t *whole, member_t member) {

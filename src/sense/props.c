@@ -21,8 +21,7 @@ void wits_open_beliefs(beliefs_t *beliefs, const perception_t *perception, think
     beliefs->row_words = perception->prop_table.row_words;
     beliefs->changes = 0;
     find_rows(beliefs);
-    memset(beliefs->guesses, 0, sizeof beliefs->guesses);
-    for (uint32_t i = beliefs->count; i--;) *guess_at(beliefs, prop_at(beliefs, i)->entity) = (uint8_t)i;
+    beliefs->has_guesses = false;
 }
 
 // Whatever brings news may also have moved or refreshed the prop.
@@ -70,7 +69,7 @@ static float worth_of_sensed(const beliefs_t *beliefs, uint32_t faction, float d
     return sensed_worths[stance_between(beliefs->perception, beliefs->faction, faction)] + 10 / (10 + distance);
 }
 
-static float worth_of(const beliefs_t *beliefs, const prop_t *prop) {
+static ALWAYS_INLINE float worth_of(const beliefs_t *beliefs, const prop_t *prop) {
     const perception_t *perception = beliefs->perception;
     wits_duration now = beliefs->think->machine.now;
     for (uint32_t i = 0; i < perception->selections.count; i++) {

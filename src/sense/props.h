@@ -16,6 +16,7 @@ typedef struct beliefs_t {
 
     uint32_t weakest;     // the prop to give up first, or NONE if that is not known
     uint32_t changes;     // a bit for each belief_change_t
+    bool has_guesses;     // only a look asks for enough props to be worth them
     uint8_t guesses[256]; // at the index of an entity's prop, by a hash; a search makes up for a wrong one
 } beliefs_t;
 
@@ -63,10 +64,16 @@ static inline uint8_t *guess_at(beliefs_t *beliefs, wits_entity entity) {
     return &beliefs->guesses[entity * GOLDEN_GAMMA >> 56];
 }
 
+static inline void make_guesses(beliefs_t *beliefs) {
+    beliefs->has_guesses = true;
+    memset(beliefs->guesses, 0, sizeof beliefs->guesses);
+    for (uint32_t i = beliefs->count; i--;) *guess_at(beliefs, prop_at(beliefs, i)->entity) = (uint8_t)i;
+}
+
 // Its index, or NONE.
 static inline uint32_t find_prop(beliefs_t *beliefs, wits_entity entity) {
-    uint32_t guess = *guess_at(beliefs, entity);
-    if (LIKELY(guess < beliefs->count && prop_at(beliefs, guess)->entity == entity)) return guess;
+    uint32_t guess = beliefs->has_guesses ? *guess_at(beliefs, entity) : NONE;
+    if (guess < beliefs->count && prop_at(beliefs, guess)->entity == entity) return guess;
     for (uint32_t i = 0; i < beliefs->count; i++) {
         if (prop_at(beliefs, i)->entity == entity) return i;
     }
@@ -122,9 +129,27 @@ static inline stance_t stance_toward(const perception_t *perception, uint32_t ow
 
 // ---- Expressions about a prop (about.c), and selections (select.c)
 
+enum { MAX_ABOUT_REGISTERS = 1024 };
+
+// Such an expression can run in the middle of another, so it has registers of its own, and its prop stands before them.
+typedef struct about_scope_t {
+    const about_t *about;
+    const prop_t *prop;
+    const uint32_t *outer_registers; // of the scope around it, if it speaks of that one's prop
+    uint32_t registers[MAX_ABOUT_REGISTERS];
+} about_scope_t;
+
+static inline const prop_t *prop_at_hand(const machine_t *machine, const about_t *about) {
+    for (const uint32_t *registers = machine->registers;;) {
+        const about_scope_t *scope =
+            (const about_scope_t *)((const char *)registers - offsetof(about_scope_t, registers));
+        if (scope->about == about) return scope->prop;
+        registers = scope->outer_registers;
+    }
+}
+
 // The first word of its value.
 uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop);
-const prop_t *wits_prop_at_hand(const machine_t *machine, const about_t *about);
 // Whether the sense's own requirements let the agent sense the entity. The body is null if it is no agent.
 bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity, wits_vec3 position,
                         const body_t *body);

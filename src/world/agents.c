@@ -3,6 +3,7 @@
 // A new agent takes the lowest free seat. That follows from the state alone, so there is no free list to store.
 #include "world/morph.h"
 #include "world/slices/slices.h"
+#include "world/tuning.h"
 
 static uint64_t free_lanes(const state_t *state, uint32_t number) {
     return number < state->count.blocks ? ~(state->blocks.items[number]->alive | state->blocks.items[number]->retired)
@@ -149,9 +150,10 @@ bool wits_tune(state_t *state, block_t *block, uint32_t lane, const variable_t *
     own[0] = words != NULL;
     for (uint32_t i = 0; i < count; i++) own[1 + i] = words ? words[i] : 0;
 
-    bool any = false;
-    for (uint32_t i = 0; i < program->parameters.count; i++)
-        any |= row[tuning_offset(program->parameters.items[i])] != 0;
+    uint32_t *bits = row + tuned_bits_offset(program, parameter->index);
+    uint64_t bit = UINT64_C(1) << parameter->index % 64, any = 0;
+    store_wide(bits, words ? load_wide(bits) | bit : load_wide(bits) & ~bit);
+    for (uint32_t i = 0; i < program->parameters.count; i += 64) any |= load_wide(row + tuned_bits_offset(program, i));
     if (!any) wits_remove_row(state, block, lane, table, 0);
     wits_note_tuning(state, block, lane);
     if (parameter->mirror)

@@ -1,6 +1,8 @@
 // Parameter blocks, and the settings with which a host changes them.
 #include "world/parameters.h"
 
+#include "world/tuning.h"
+
 typedef struct block_of_parameters_t {
     ARRAY(const variable_t *) parameters;
 } block_of_parameters_t;
@@ -93,7 +95,8 @@ void wits_describe_tuning(compiler_t *compiler) {
     wits_program *program = compiler->program;
     uint32_t count = program->parameters.count;
     if (!count) return;
-    field_t *fields = BUMP_NEW(&program->bump, field_t, 2 * count);
+    uint32_t groups = (count + 63) / 64;
+    field_t *fields = BUMP_NEW(&program->bump, field_t, 2 * count + groups);
     for (uint32_t i = 0; i < count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         const char *name = parameter->declared.name;
@@ -101,7 +104,11 @@ void wits_describe_tuning(compiler_t *compiler) {
                                   tuning_offset(parameter), FIELD_VALUE};
         fields[2 * i + 1] = (field_t){name, parameter->declared.type, tuning_offset(parameter) + 1, FIELD_VALUE};
     }
-    table_t table = {"tuning", fields, 2 * count, .row_words = (uint32_t)align_up(program->parameter_words + count, 2)};
+    for (uint32_t i = 0; i < groups; i++)
+        fields[2 * count + i] = (field_t){wits_bump_format(&program->bump, "set from %u on", 64 * i), &wits_bits_type,
+                                          tuned_bits_offset(program, 64 * i), FIELD_VALUE};
+    table_t table = {"tuning", fields, 2 * count + groups,
+                     .row_words = (uint32_t)align_up(tuned_bits_offset(program, 64 * groups), 2)};
     program->tuning_table = wits_add_table(compiler, wits_bump_copy(&program->bump, &table, 1, sizeof table));
 }
 

@@ -4,6 +4,7 @@
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
 #include "world/stimuli.h"
+#include "world/tuning.h"
 
 // Alarms are 32 bits from the block's epoch, which moves on this often. One that is further off rings early.
 enum { EPOCH_LENGTH = 1 << 30 };
@@ -87,26 +88,14 @@ static void enter_block(think_t *think, block_t *block) {
     think->machine.now = think->state->time;
 }
 
-// The parameter that has this word of the tuning table's row.
-static const variable_t *parameter_at(const wits_program *program, uint32_t word) {
-    variable_t *const *first = program->parameters.items;
-    for (uint32_t count = program->parameters.count; count > 1; count -= count / 2)
-        first += tuning_offset(first[count / 2]) <= word ? count / 2 : 0;
-    return *first;
-}
-
-// An agent has few parameters of its own, so its row is nearly all zeros, which are passed over in runs.
+// An agent has few parameters of its own, which the bits at the end of its row lead to.
 static void lay_over(const wits_program *program, const uint32_t *row, uint32_t *parameters) {
-    static const uint32_t zeros[64];
-    for (uint32_t at = 0, end = program->parameter_words + program->parameters.count; at < end;) {
-        while (at + COUNT_OF(zeros) < end && !memcmp(row + at, zeros, sizeof zeros)) at += COUNT_OF(zeros);
-        while (at + 4 < end && !(load_wide(row + at) | load_wide(row + at + 2))) at += 4;
-        while (at < end && !row[at]) at++;
-        if (at == end) break;
-        const variable_t *parameter = parameter_at(program, at);
-        uint32_t flag = tuning_offset(parameter), words = parameter->declared.type->words;
-        if (row[flag]) copy_words(parameters + parameter->place, row + flag + 1, words);
-        at = MAX(at + 1, flag + 1 + words);
+    for (uint32_t first = 0; first < program->parameters.count; first += 64) {
+        for (uint64_t bits = load_wide(row + tuned_bits_offset(program, first)); bits; bits &= bits - 1) {
+            const variable_t *parameter = program->parameters.items[first + lowest_bit(bits)];
+            copy_words(parameters + parameter->place, row + tuning_offset(parameter) + 1,
+                       parameter->declared.type->words);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #define WITS_MIND_BINDING_PARTS_H
 
 #include "mind/binding/binding.h"
+#include "mind/binding/readings.h"
 #include "mind/relations/relations.h"
 #include "sense/perception.h"
 #include "world/mail/post_office.h"
@@ -21,7 +22,14 @@ typedef struct gist_t {
     const void *data;
     bool is_exact;         // the signal is raised whenever the digest changes
     uint32_t prop_changes; // in place of `digest`, for a signal of the props: the bit of its belief_change_t
+    uint32_t place, words; // of a variable that has neither: its columns
 } gist_t;
+
+// Two words of a row, and the bits of them that count.
+typedef struct masked_pair_t {
+    uint64_t mask;
+    uint32_t at;
+} masked_pair_t;
 
 // A table, and the one that holds its copies in pictures. A copy's row is a node and then the row.
 typedef struct twin_t {
@@ -33,10 +41,9 @@ typedef struct binding_part_t {
     map_t failures; // by the hash of their text; only while compiling
     gist_t *gists;  // by variable
     uint32_t gist_count;
-    const uint32_t *prop_masks[CHANGE_COUNT]; // the bits of a prop that each kind of change can show in
-    uint64_t (
-        *blank_columns)[WITS_MAX_PROPS]; // the digest of a pair of words that does not count, by the props less one
-    words_t opaque;                      // the signals with no gist: what has read one may be out of date at any time
+    uint32_t with_words[READ_MASK_WORDS], with_rows[READ_MASK_WORDS]; // the variables of each kind, as in a reading
+    ARRAY(masked_pair_t) prop_pairs[REFRESH]; // what of a prop each rarer kind of change can show in
+    words_t opaque; // the signals with no gist: what has read one may be out of date at any time
     bool takes_pictures;
     ARRAY(twin_t) twins;
     uint32_t value_table, parameter_table;

@@ -4,24 +4,39 @@
 #include "mind/binding/parts.h"
 #include "sense/perception.h"
 
+#if defined(__x86_64__) || defined(_M_X64)
+#define HAS_SSE2
+#include <emmintrin.h>
+#endif
+
 enum { MASK_BITS = 32 * READ_MASK_WORDS };
 
 // ---- Digests
 
-// Half the work of a hash_word for each pair, and each step is still a bijection. The count is even.
-static inline uint64_t digest_words(const uint32_t *words, size_t count) {
-    uint64_t digest = (count + 1) * GOLDEN_GAMMA;
-    for (size_t i = 0; i < count; i += 2) {
-        digest = (digest ^ load_wide(words + i)) * GOLDEN_GAMMA;
-        digest ^= digest >> 29;
-    }
-    return digest;
+// Half the work of a hash_word, and still a bijection in each argument.
+static ALWAYS_INLINE uint64_t stir(uint64_t digest, uint64_t pair) {
+    digest = (digest ^ pair) * GOLDEN_GAMMA;
+    return digest ^ digest >> 29;
 }
 
-static uint64_t digest_variable(const block_t *block, uint32_t lane, const variable_t *variable) {
-    uint64_t digest = 0;
-    for (size_t i = 0; i < variable->declared.type->words; i++)
-        digest = hash_word(digest, block->columns[(variable->place + i) * LANES + lane]);
+// In four strands, so that no multiplication waits for the one before.
+static uint64_t digest_words(const uint32_t *words, size_t count) {
+    uint64_t a = (count + 1) * GOLDEN_GAMMA, b = a, c = a, d = a;
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        a = stir(a, load_wide(words + i));
+        b = stir(b, load_wide(words + i + 2));
+        c = stir(c, load_wide(words + i + 4));
+        d = stir(d, load_wide(words + i + 6));
+    }
+    if (i) a = stir(stir(stir(stir(0, a), b), c), d);
+    for (; i + 2 <= count; i += 2) a = stir(a, load_wide(words + i));
+    return i < count ? stir(a, words[i]) : a;
+}
+
+static ALWAYS_INLINE uint64_t digest_columns(const block_t *block, uint32_t lane, const gist_t *gist, uint64_t digest) {
+    const uint32_t *word = block->columns + (size_t)gist->place * LANES + lane;
+    for (size_t i = 0; i < gist->words; i++) digest = stir(digest, word[i * LANES]);
     return digest;
 }
 
@@ -42,30 +57,23 @@ static uint64_t digest_letters(think_t *think, const void *data) {
     return digest;
 }
 
-// One pair of words, down the rows. Each pair of each row has a salt of its own.
-static ALWAYS_INLINE uint64_t digest_column(rows_t rows, uint32_t row_words, uint32_t at, uint64_t mask) {
-    uint64_t sum = 0, salt = (at / 2 + 1) * GOLDEN_GAMMA, stride = row_words / 2 * GOLDEN_GAMMA;
-    for (size_t row = 0; row < rows.count; row++, salt += stride)
-        sum += scramble((load_wide((const uint32_t *)rows.items + row * row_words + at) & mask) ^ salt);
-    return sum;
-}
-
-// The digests of the kinds of change that have a bit in `wanted`. Most of a prop counts wholly or not at all, and so is
-// gone through only once.
-static void digest_props(think_t *think, const binding_part_t *part, uint32_t wanted, uint64_t digests[CHANGE_COUNT]) {
+// All that a change of this kind can show in, which includes what the rarer kinds can.
+static uint64_t digest_props(think_t *think, const binding_part_t *part, belief_change_t change) {
     const perception_t *perception = perception_of(think->state->program);
     rows_t rows = rows_of(think, perception->props);
-    uint32_t row_words = perception->prop_table.row_words;
-    for (uint32_t change = 0; change < CHANGE_COUNT; change++) digests[change] = rows.count;
-    for (uint32_t at = 0; rows.count && at < row_words; at += 2) {
-        uint64_t blank = rows.count <= WITS_MAX_PROPS ? part->blank_columns[at / 2][rows.count - 1] : 0;
-        uint64_t mask = 0, sum = blank;
-        for (uint32_t changes = wanted; changes; changes &= changes - 1) {
-            uint64_t next = load_wide(part->prop_masks[lowest_bit(changes)] + at);
-            if (next != mask) sum = digest_column(rows, row_words, at, mask = next);
-            digests[lowest_bit(changes)] += sum;
+    size_t row_words = perception->prop_table.row_words;
+    if (change == REFRESH) return digest_words(rows.items, rows.count * row_words);
+    uint64_t digest = rows.count;
+    for (size_t row = 0; row < rows.count; row++) {
+        const uint32_t *words = (const uint32_t *)rows.items + row * row_words;
+        uint64_t own = GOLDEN_GAMMA;
+        for (uint32_t i = 0; i < part->prop_pairs[change].count; i++) {
+            const masked_pair_t *pair = &part->prop_pairs[change].items[i];
+            own = stir(own, load_wide(words + pair->at) & pair->mask);
         }
+        digest = hash_word(digest, own);
     }
+    return digest;
 }
 
 static uint64_t digest_roster(think_t *think, const void *data) {
@@ -76,31 +84,56 @@ static uint64_t digest_roster(think_t *think, const void *data) {
 static uint64_t digest_members(think_t *think, const void *data) {
     const wits_program *program = think->state->program;
     roster_t roster = roster_of(data, think->block, think->lane);
-    uint64_t digest = 0;
+    const gist_t *gists = binding_of(program)->gists;
+    uint64_t digest = GOLDEN_GAMMA;
     for (uint32_t place = 0; place < roster.places; place++) {
         const roster_row_t *row = roster_row(roster, place);
         const block_t *block = row->presence == MEMBER_PRESENT ? block_of(think->state, row->agent) : NULL;
         for (uint32_t i = 0; block && i < program->overseen.count; i++)
-            digest = hash_word(digest, digest_variable(block, (uint32_t)row->agent % LANES,
-                                                       program->variables.items[program->overseen.items[i]]));
+            digest = digest_columns(block, (uint32_t)row->agent % LANES, &gists[program->overseen.items[i]], digest);
     }
     return digest;
 }
 
-static const gist_t *gist_of(const binding_part_t *part, uint32_t index) {
-    const gist_t *gist = index < part->gist_count ? &part->gists[index] : NULL;
-    return gist && (gist->digest || gist->prop_changes) ? gist : NULL;
+static bool has_rows(const gist_t *gist) {
+    return gist->digest || gist->prop_changes;
 }
 
-// Parameters have no signals, so all of them count, as does `self`.
+// A thread's memo of the digests of characters' parameters.
+typedef struct digested_t {
+    const uint32_t *parameters[16];
+    uint64_t digests[16];
+} digested_t;
+
+static void release_digested(const wits_allocator *allocator, void *scratch) {
+    (void)allocator;
+    (void)scratch;
+}
+
+static uint64_t digest_character(think_t *think, const uint32_t *parameters) {
+    static const scratch_kind_t kind = {sizeof(digested_t), release_digested};
+    if (parameters == think->digested_parameters) return think->parameter_digest;
+    digested_t *memo = wits_scratch_of(think, &kind);
+    if (!memo) return 0;
+    size_t slot = think->block->characters[think->lane] % COUNT_OF(memo->digests);
+    if (memo->parameters[slot] != parameters)
+        memo->digests[slot] = digest_words(parameters, think->state->program->parameter_words);
+    think->digested_parameters = memo->parameters[slot] = parameters;
+    return think->parameter_digest = memo->digests[slot];
+}
+
+// Parameters have no signals, so all of them count, as does `self`. Few of an agent's differ from its character's.
 static uint64_t digest_parameters(think_t *think) {
-    uint32_t words = think->state->program->parameter_words;
-    const uint32_t *parameters = think->machine.parameters;
-    if (think->digested_parameters && parameters == think->digested_parameters) return think->parameter_digest;
-    uint64_t digest = digest_words(parameters, words & ~1u) + (words & 1 ? scramble(parameters[words - 1]) : 0);
-    if (parameters != character_at(think->state, think->block, think->lane)->parameters) return digest;
-    think->digested_parameters = parameters;
-    return think->parameter_digest = digest;
+    enum { RUN = 64 };
+    const uint32_t *usual = character_at(think->state, think->block, think->lane)->parameters;
+    const uint32_t *own = think->machine.parameters;
+    uint64_t digest = digest_character(think, usual);
+    for (uint32_t at = 0, end = think->state->program->parameter_words; own != usual && at < end; at += RUN) {
+        uint32_t words = MIN(end - at, RUN);
+        if (memcmp(own + at, usual + at, words * sizeof *own) != 0)
+            digest = hash_word(digest + at, digest_words(own + at, words));
+    }
+    return digest;
 }
 
 // Each variable or signal that has the bit, which is more than one only in a large program.
@@ -110,46 +143,58 @@ static uint64_t digest_parameters(think_t *think) {
             for (uint32_t(index) = 32 * word + lowest_bit(bits); (index) < (count); (index) += MASK_BITS)
 
 static uint64_t digest_values(think_t *think, const readings_t *reading) {
-    const wits_program *program = think->state->program;
-    const binding_part_t *part = binding_of(program);
-    uint64_t sum = hash_word(digest_parameters(think), think->block->seats[think->lane].entity);
-    FOR_EACH_READ(index, reading->mask, program->variables.count) {
-        if (!gist_of(part, index))
-            sum += hash_word(index, digest_variable(think->block, think->lane, program->variables.items[index]));
+    const binding_part_t *part = binding_of(think->state->program);
+    const block_t *block = think->block;
+    uint64_t sum = hash_word(digest_parameters(think), block->seats[think->lane].entity);
+    uint32_t mask[READ_MASK_WORDS];
+    for (uint32_t i = 0; i < READ_MASK_WORDS; i++) mask[i] = reading->mask[i] & part->with_words[i];
+    FOR_EACH_READ(index, mask, part->gist_count) {
+        sum += digest_columns(block, think->lane, &part->gists[index], (index + 1) * GOLDEN_GAMMA);
     }
-    return sum;
+    return scramble(sum);
 }
 
 // Its low byte is that of the values' digest, so most changes to those are found without going through any rows.
 static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64_t values) {
     const binding_part_t *part = binding_of(think->state->program);
-    uint64_t sum = values, digests[CHANGE_COUNT];
-    uint32_t changes = 0;
-    FOR_EACH_READ(index, reading->mask, think->state->program->variables.count) {
-        const gist_t *gist = gist_of(part, index);
-        if (gist && gist->digest) sum += hash_word(index, gist->digest(think, gist->data)) << 8;
-        if (gist) changes |= gist->prop_changes;
+    uint64_t sum = values;
+    uint32_t changes = 0, mask[READ_MASK_WORDS];
+    for (uint32_t i = 0; i < READ_MASK_WORDS; i++) mask[i] = reading->mask[i] & part->with_rows[i];
+    FOR_EACH_READ(index, mask, part->gist_count) {
+        const gist_t *gist = &part->gists[index];
+        if (gist->digest) sum += hash_word(index, gist->digest(think, gist->data)) << 8;
+        changes |= gist->prop_changes;
     }
-    if (changes) digest_props(think, part, changes, digests);
-    for (; changes; changes &= changes - 1) {
-        const variable_t *signal = perception_of(think->state->program)->signals[lowest_bit(changes)];
-        sum += hash_word(signal->index, digests[lowest_bit(changes)]) << 8;
-    }
-    return sum;
+    if (!changes) return sum;
+    belief_change_t widest = changes >> REFRESH ? REFRESH : changes >> MOTION ? MOTION : NEWS;
+    return sum + (scramble(digest_props(think, part, widest)) << 8);
 }
 
 // ---- Noting
 
+// That bit of each of up to 32 words.
+static ALWAYS_INLINE uint32_t gather_lane(const uint64_t *words, uint32_t count, uint32_t lane) {
+    uint32_t bits = 0, i = 0;
+#ifdef HAS_SSE2
+    __m128i to_sign = _mm_cvtsi32_si128(63 - (int)lane);
+    for (; i + 4 <= count; i += 4) {
+        __m128 low = _mm_castsi128_ps(_mm_sll_epi64(_mm_loadu_si128((const __m128i *)(words + i)), to_sign));
+        __m128 high = _mm_castsi128_ps(_mm_sll_epi64(_mm_loadu_si128((const __m128i *)(words + i + 2)), to_sign));
+        bits |= (uint32_t)_mm_movemask_ps(_mm_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1))) << i;
+    }
+#endif
+    for (; i < count; i++) bits |= (uint32_t)(words[i] >> lane & 1) << i;
+    return bits;
+}
+
 // Moves the agent's watches into the mask.
 static void take_watches(think_t *think, uint32_t mask[READ_MASK_WORDS]) {
     uint64_t *watched = think->signals.watched, bit = think->bit;
-    for (uint32_t first = 0, count = think->state->program->variables.count; first < count; first += 4) {
-        const uint64_t *four = watched + first;
-        if (first + 4 <= count && !((four[0] | four[1] | four[2] | four[3]) & bit)) continue;
-        for (uint32_t i = first; i < MIN(first + 4, count); i++) {
-            mask[i % MASK_BITS / 32] |= (uint32_t)((watched[i] & bit) != 0) << i % 32;
-            watched[i] &= ~bit;
-        }
+    uint32_t count = think->state->program->variables.count, lane = think->lane;
+    for (uint32_t first = 0; bit && first < count; first += 32) {
+        uint32_t bits = gather_lane(watched + first, MIN(count - first, 32), lane);
+        mask[first % MASK_BITS / 32] |= bits;
+        for (; bits; bits &= bits - 1) watched[first + lowest_bit(bits)] &= ~bit;
     }
 }
 
@@ -196,8 +241,7 @@ bool wits_is_stale(think_t *think, readings_t *reading, wits_duration period) {
     const binding_part_t *part = binding_of(program);
     bool is_exact = true;
     FOR_EACH_READ(index, reading->mask, program->variables.count) {
-        const gist_t *gist = gist_of(part, index);
-        is_exact &= !gist || gist->is_exact;
+        is_exact &= index >= part->gist_count || !has_rows(&part->gists[index]) || part->gists[index].is_exact;
         think->signals.watched[index] |= think->bit;
     }
     if (!is_exact) store_wide(reading->due, (uint64_t)add_durations(think->machine.now, period));
@@ -223,10 +267,9 @@ uint32_t wits_add_reading_fields(builder_t *builder, draft_t *draft) {
 }
 
 // What a prop's members can show of a change of this kind.
-static const uint32_t *mask_of_prop(bump_t *keep, const perception_t *perception, belief_change_t change) {
+static const uint32_t *mask_of_prop(bump_t *scratch, const perception_t *perception, belief_change_t change) {
     size_t bytes = align_up(perception->blank.count, 2) * sizeof(uint32_t);
-    uint32_t *mask = memset(BUMP_NEW(keep, uint32_t, bytes / sizeof *mask), 0xFF, bytes);
-    if (change == REFRESH) return mask;
+    uint32_t *mask = memset(BUMP_NEW(scratch, uint32_t, bytes / sizeof *mask), 0xFF, bytes);
     prop_t *prop = (prop_t *)mask;
     prop->flags = PROP_SENSED | PROP_VISIBLE | PROP_KNOWN | PROP_IDENTIFIED | PROP_GONE;
     prop->sensed_at = prop->seen_at = 0;
@@ -237,16 +280,15 @@ static const uint32_t *mask_of_prop(bump_t *keep, const perception_t *perception
     return mask;
 }
 
-static void find_prop_gists(bump_t *keep, binding_part_t *part, const perception_t *perception) {
+static void find_prop_gists(compiler_t *compiler, binding_part_t *part, const perception_t *perception) {
     for (belief_change_t change = NEWS; change < CHANGE_COUNT; change++) {
         part->gists[perception->signals[change]->index] = (gist_t){.prop_changes = 1u << change};
-        part->prop_masks[change] = mask_of_prop(keep, perception, change);
-    }
-    uint64_t pairs = align_up(perception->blank.count, 2) / 2;
-    part->blank_columns = (uint64_t(*)[WITS_MAX_PROPS])BUMP_NEW(keep, uint64_t, pairs * WITS_MAX_PROPS);
-    for (uint64_t pair = 0; pair < pairs; pair++) {
-        for (uint64_t row = 0, sum = 0; row < WITS_MAX_PROPS; row++)
-            part->blank_columns[pair][row] = sum += scramble((row * pairs + pair + 1) * GOLDEN_GAMMA);
+        if (change == REFRESH) continue;
+        const uint32_t *mask = mask_of_prop(&compiler->scratch, perception, change);
+        for (uint32_t at = 0; at < perception->blank.count; at += 2) {
+            masked_pair_t pair = {load_wide(mask + at), at};
+            if (pair.mask) BUMP_PUSH(&compiler->program->bump, part->prop_pairs[change], pair);
+        }
     }
 }
 
@@ -263,14 +305,19 @@ void wits_find_gists(compiler_t *compiler) {
         gists[part->sought.items[i].signal->index] =
             (gist_t){digest_letters, part->sought.items[i].message, .is_exact = false};
     const perception_t *perception = perception_of(program);
-    if (perception) find_prop_gists(&program->bump, part, perception);
+    if (perception) find_prop_gists(compiler, part, perception);
     const chain_part_t *chain = chain_of(program);
     if (chain->is_used) {
         gists[chain->signal->index] = (gist_t){digest_roster, chain, .is_exact = false};
         gists[chain->facts_signal->index] = (gist_t){digest_members, chain, .is_exact = false};
     }
     for (uint32_t i = 0; i < part->gist_count; i++) {
-        if (!gist_of(part, i) && !program->variables.items[i]->declared.type->words)
-            BUMP_PUSH(&program->bump, part->opaque, i);
+        const variable_t *variable = program->variables.items[i];
+        uint32_t *kind = has_rows(&gists[i]) ? part->with_rows : part->with_words;
+        kind[i % MASK_BITS / 32] |= 1u << i % 32;
+        if (has_rows(&gists[i])) continue;
+        gists[i].place = variable->place;
+        gists[i].words = variable->declared.type->words;
+        if (!gists[i].words) BUMP_PUSH(&program->bump, part->opaque, i);
     }
 }
