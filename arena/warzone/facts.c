@@ -41,14 +41,24 @@ static void bring_up_to_date(match_t *match, body_t *body) {
     facts->ability_active = body->ability.ends_at || turret_of(match, body)->agent;
 }
 
+// The commonest sizes are spelled out, so that they take no call.
+static void copy_value(void *to, const void *from, size_t size) {
+    if (size == sizeof(wits_vec3))
+        memcpy(to, from, sizeof(wits_vec3));
+    else if (size == sizeof(float))
+        memcpy(to, from, sizeof(float));
+    else
+        memcpy(to, from, size);
+}
+
 // `batch_bodies` and `batch_agents` list whom to tell.
 static void write_own_facts(match_t *match, uint32_t first, uint32_t end, uint32_t count) {
     for (uint32_t row = first; count && row < end; row++) {
         if (!match->arena.scenario->facts[row]) continue;
         const fact_t *fact = &warzone_facts[row];
         for (uint32_t i = 0; i < count; i++)
-            memcpy((char *)match->batch_values + i * fact->size,
-                   (const char *)&match->batch_bodies[i]->facts + fact->offset, fact->size);
+            copy_value((char *)match->batch_values + i * fact->size,
+                       (const char *)&match->batch_bodies[i]->facts + fact->offset, fact->size);
         arena_write_fact(&match->arena, row, match->batch_agents, match->batch_values, count);
     }
 }

@@ -6,14 +6,14 @@ typedef struct emitter_t {
     bump_t *scratch;
     ARRAY(instruction_t) instructions;
     ARRAY(hook_t) hooks;
-    ARRAY(uint32_t) inputs;
+    ARRAY(uint32_t) inputs, constants;
     uint32_t registers;
 } emitter_t;
 
 static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to);
 
 static uint32_t put(emitter_t *emitter, opcode_t opcode, uint32_t width, uint32_t to, uint32_t a, uint32_t b) {
-    instruction_t instruction = {(uint8_t)opcode, (uint16_t)width, 0, (uint16_t)to, a, b};
+    instruction_t instruction = {(uint8_t)opcode, .width = (uint16_t)width, .to = (uint16_t)to, .a = a, .b = b};
     return BUMP_PUSH(emitter->scratch, emitter->instructions, instruction);
 }
 
@@ -34,6 +34,28 @@ static uint32_t emit_operands(emitter_t *emitter, const expr_t *const *exprs, ui
     return first;
 }
 
+typedef struct operand_t {
+    bank_t bank;
+    uint32_t at;
+} operand_t;
+
+static operand_t emit_operand(emitter_t *emitter, const expr_t *expr) {
+    if (expr->opcode == OP_LOCAL) return (operand_t){IN_FRAMES, expr->place};
+    if (expr->opcode == OP_PARAMETER) return (operand_t){IN_PARAMETERS, expr->place};
+    if (expr->opcode != OP_CONSTANT || !expr->type->words)
+        return (operand_t){IN_REGISTERS, emit_operands(emitter, &expr, 1)};
+    uint32_t first = emitter->constants.count;
+    for (uint32_t i = 0; i < expr->type->words; i++) BUMP_PUSH(emitter->scratch, emitter->constants, expr->constant[i]);
+    return (operand_t){IN_CONSTANTS, first};
+}
+
+static uint32_t put_on(emitter_t *emitter, opcode_t opcode, uint32_t width, uint32_t to, operand_t a, operand_t b) {
+    uint32_t at = put(emitter, opcode, width, to, a.at, b.at);
+    emitter->instructions.items[at].a_bank = (uint8_t)a.bank;
+    emitter->instructions.items[at].b_bank = (uint8_t)b.bank;
+    return at;
+}
+
 static void note_input(emitter_t *emitter, uint32_t variable) {
     for (uint32_t i = 0; i < emitter->inputs.count; i++) {
         if (emitter->inputs.items[i] == variable) return;
@@ -52,14 +74,23 @@ static void emit_if(emitter_t *emitter, const expr_t *expr, uint32_t to) {
 
 static void emit_operation(emitter_t *emitter, const expr_t *expr, uint32_t to) {
     const type_t *first = expr->operands[0]->type;
-    uint32_t a = emit_operands(emitter, expr->operands, expr->count), b = a + first->words;
+    operand_t a = emit_operand(emitter, expr->operands[0]);
+    operand_t b = expr->count > 1 ? emit_operand(emitter, expr->operands[1]) : a;
     bool on_items = first->kind == WITS_TYPE_LIST && expr->opcode != OP_EQUAL_WORDS;
-    uint32_t at = put(emitter, expr->opcode, on_items ? first->item->words : first->words, to, a, b);
+    uint32_t at = put_on(emitter, expr->opcode, on_items ? first->item->words : first->words, to, a, b);
     if (on_items) emitter->instructions.items[at].capacity = (uint16_t)first->count;
     if (first == DURATION_TYPE && expr->type == BOOL_TYPE) {
         int32_t gain = expr->operands[0]->slope - expr->operands[1]->slope;
-        if (gain == 1 || gain == -1) put(emitter, OP_EXPIRE, 0, 0, gain > 0 ? a : b, gain > 0 ? b : a);
+        if (gain == 1 || gain == -1) put_on(emitter, OP_EXPIRE, 0, 0, gain > 0 ? a : b, gain > 0 ? b : a);
     }
+}
+
+static void emit_hook(emitter_t *emitter, const expr_t *expr, uint32_t to) {
+    operand_t arguments = expr->count == 1
+                              ? emit_operand(emitter, expr->operands[0])
+                              : (operand_t){IN_REGISTERS, emit_operands(emitter, expr->operands, expr->count)};
+    operand_t hook = {IN_REGISTERS, BUMP_PUSH(emitter->scratch, emitter->hooks, expr->hook)};
+    put_on(emitter, OP_HOOK, expr->type->words, to, arguments, hook);
 }
 
 static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
@@ -76,10 +107,7 @@ static void emit_into(emitter_t *emitter, const expr_t *expr, uint32_t to) {
     case OP_PARAMETER:
     case OP_LOCAL:
     case OP_NOW: put(emitter, expr->opcode, words, to, expr->place, 0); break;
-    case OP_HOOK:
-        at = emit_operands(emitter, expr->operands, expr->count);
-        put(emitter, OP_HOOK, words, to, at, BUMP_PUSH(emitter->scratch, emitter->hooks, expr->hook));
-        break;
+    case OP_HOOK: emit_hook(emitter, expr, to); break;
     case OP_AND:
     case OP_OR:
         emit_into(emitter, expr->operands[0], to);
@@ -145,6 +173,7 @@ const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
     code->instructions =
         wits_bump_copy(bump, emitter.instructions.items, emitter.instructions.count, sizeof(instruction_t));
     code->hooks = wits_bump_copy(bump, emitter.hooks.items, emitter.hooks.count, sizeof(hook_t));
+    code->constants = wits_bump_copy(bump, emitter.constants.items, emitter.constants.count, sizeof(uint32_t));
     code->inputs = wits_bump_copy(bump, emitter.inputs.items, emitter.inputs.count, sizeof(uint32_t));
     code->input_count = emitter.inputs.count;
     return code;

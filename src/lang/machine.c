@@ -90,9 +90,11 @@ static void run_on_list(const instruction_t *in, uint32_t *to, const uint32_t *l
     if (in->opcode == OP_WITH) copy_words(to + 1 + to[0]++ * width, b, width);
 }
 
+#define OPERAND(name) (banks[in->name##_bank] + in->name)
+
 #define READ(type, name) \
     C_##type name;       \
-    memcpy(&(name), registers + in->name, sizeof(name))
+    memcpy(&(name), OPERAND(name), sizeof(name))
 
 #define WRITE(type, value)     \
     C_##type result = (value); \
@@ -125,6 +127,7 @@ static uint32_t column(const machine_t *machine, uint32_t number) {
 
 const uint32_t *wits_run_instructions(machine_t *machine, const code_t *code) {
     uint32_t *registers = machine->registers;
+    const uint32_t *const banks[BANK_COUNT] = {registers, code->constants, machine->frames, machine->parameters};
     for (const instruction_t *in = code->instructions;; in++) {
         uint32_t *to = registers + in->to;
         switch (in->opcode) {
@@ -137,14 +140,14 @@ const uint32_t *wits_run_instructions(machine_t *machine, const code_t *code) {
         case OP_VARIABLE_3: to[2] = column(machine, in->a + 2); // fall through
         case OP_VARIABLE_2: store_wide(to, column(machine, in->a) | (uint64_t)column(machine, in->a + 1) << 32); break;
         case OP_VARIABLE_1: *to = column(machine, in->a); break;
-        case OP_EQUAL_WORDS_1: *to = registers[in->a] == registers[in->b]; break;
-        case OP_EQUAL_WORDS_2: *to = load_wide(registers + in->a) == load_wide(registers + in->b); break;
-        case OP_MOVE: copy_words(to, registers + in->a, in->width); break;
+        case OP_EQUAL_WORDS_1: *to = *OPERAND(a) == *OPERAND(b); break;
+        case OP_EQUAL_WORDS_2: *to = load_wide(OPERAND(a)) == load_wide(OPERAND(b)); break;
+        case OP_MOVE: copy_words(to, OPERAND(a), in->width); break;
         case OP_VARIABLE:
             for (uint32_t i = 0; i < in->width; i++) to[i] = column(machine, in->a + i);
             break;
         case OP_NOW: store_wide(to, (uint64_t)machine->now); break;
-        case OP_HOOK: code->hooks[in->b].call(machine, code->hooks[in->b].data, registers + in->a, to); break;
+        case OP_HOOK: code->hooks[in->b].call(machine, code->hooks[in->b].data, OPERAND(a), to); break;
         case OP_JUMP: in += in->b; break;
         case OP_JUMP_IF:
             if (registers[in->a]) in += in->b;
@@ -152,15 +155,13 @@ const uint32_t *wits_run_instructions(machine_t *machine, const code_t *code) {
         case OP_JUMP_UNLESS:
             if (!registers[in->a]) in += in->b;
             break;
-        case OP_EQUAL_WORDS: *to = same_words(registers + in->a, registers + in->b, in->width); break;
-        case OP_EXPIRE:
-            expire(machine, (int64_t)load_wide(registers + in->a), (int64_t)load_wide(registers + in->b));
-            break;
+        case OP_EQUAL_WORDS: *to = same_words(OPERAND(a), OPERAND(b), in->width); break;
+        case OP_EXPIRE: expire(machine, (int64_t)load_wide(OPERAND(a)), (int64_t)load_wide(OPERAND(b))); break;
         case OP_FINITE: make_finite(to, in->width); break;
         case OP_ITEM:
         case OP_CONTAINS:
         case OP_WITH:
-        case OP_WITHOUT: run_on_list(in, to, registers + in->a, registers + in->b); break;
+        case OP_WITHOUT: run_on_list(in, to, OPERAND(a), OPERAND(b)); break;
         default: return registers;
         }
     }

@@ -5,8 +5,12 @@
 #include "lang/operations.h"
 #include "lang/type.h"
 
+// Where an operand stands. One that is only a constant, a local or a parameter is read from where it is.
+typedef enum bank_t { IN_REGISTERS, IN_CONSTANTS, IN_FRAMES, IN_PARAMETERS, BANK_COUNT } bank_t;
+
 typedef struct instruction_t {
     uint8_t opcode;
+    uint8_t a_bank, b_bank;
     uint16_t width, capacity;
     uint16_t to;
     uint32_t a, b;
@@ -37,6 +41,7 @@ enum {
 typedef struct code_t {
     const instruction_t *instructions;
     const hook_t *hooks;
+    const uint32_t *constants;
     const type_t *type;
     const uint32_t *constant; // its value, if it has only one
     const uint32_t *inputs;   // the variables that it reads

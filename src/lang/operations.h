@@ -72,8 +72,8 @@
     X(DOT,                 "dot",       FLOAT,    VEC3,     VEC3,     vec3_dot(a, b)) \
     X(CROSS,               "cross",     VEC3,     VEC3,     VEC3,     vec3_cross(a, b))
 
-// The machine's other instructions. `to`, `a` and `b` are registers unless it says otherwise, and `width` counts words.
-// For the four on lists, `width` is an item's and `capacity` the list's.
+// The machine's other instructions. `to` is a register, as are `a` and `b` unless it or their bank_t says otherwise.
+// `width` counts words. For the four on lists, `width` is an item's and `capacity` the list's.
 #define INSTRUCTIONS(X) \
     X(RETURN,      "end") \
     X(CONSTANT,    "to = the first `width` of the words a and b") \

@@ -52,8 +52,12 @@ void wits_name_it(checker_t *checker, span_t span, const about_t *about) {
                                                     .meaning = hash_text(0, "it")}));
 }
 
+bool wits_is_it(const hook_t *hook) {
+    return hook->call == read_it;
+}
+
 const about_t *wits_it_of(const expr_t *expr) {
-    return expr->opcode == OP_HOOK && expr->hook.call == read_it ? expr->hook.data : NULL;
+    return expr->opcode == OP_HOOK && wits_is_it(&expr->hook) ? expr->hook.data : NULL;
 }
 
 const expr_t *wits_add_requirement(checker_t *checker, const expr_t *all, phrase_t *phrase) {

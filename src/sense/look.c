@@ -279,7 +279,7 @@ static void look_round(look_t *look, const perception_t *perception, think_t *th
     if (look->watch_count && !character_at(think->state, think->block, think->lane)->is_bodiless) watch_all(look);
     wits_review_props(&look->beliefs, look->watched);
     wits_close_beliefs(&look->beliefs);
-    if (perception->selections.count) wits_select(&look->beliefs);
+    if (perception->selections.count) wits_select(&look->beliefs, NULL);
     end_lines(look);
 }
 

@@ -162,6 +162,14 @@ static const char *const ages[][2] = {{"age", "sensed_at"}, {"hidden_for", "seen
 
 // ---- Checking
 
+bool wits_reads_only_it(const code_t *code) {
+    for (const instruction_t *at = code->instructions; at && at->opcode != OP_RETURN; at++) {
+        if (at->opcode == OP_HOOK && code->hooks[at->b].call != read_of_it && !wits_is_it(&code->hooks[at->b]))
+            return false;
+    }
+    return !code->input_count;
+}
+
 bool wits_is_quick_test(const expr_t *test, uint32_t *flags, uint32_t *stances) {
     const member_t *member = test->opcode == OP_HOOK && test->hook.call == read_of_it ? test->hook.data : NULL;
     if (member && member->read == read_flag && member->detail != PROP_GONE)

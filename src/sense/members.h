@@ -28,6 +28,8 @@ reader_of_member_t wits_read_field;
 const prop_t *wits_believed(think_t *think, const perception_t *perception, wits_entity entity,
                             belief_change_t changes);
 
+// Whether the code reads nothing but `it`, its members, parameters and the time.
+bool wits_reads_only_it(const code_t *code);
 // If the condition is just a flag or a stance of `it`, adds that to the flags or leaves only that of the stances.
 bool wits_is_quick_test(const expr_t *test, uint32_t *flags, uint32_t *stances);
 

@@ -93,7 +93,8 @@ typedef struct selection_t {
     uint32_t flags, stances; // all of these, and one of these
     about_t score;           // UNFIT for a prop that fails another requirement
     const code_t *margin, *keep;
-    uint32_t offset; // of the score in a prop
+    uint32_t offset;     // of the score in a prop
+    bool is_of_it_alone; // a score depends on no other prop, and on no variable
 } selection_t;
 
 #define UNFIT (-FLT_MAX)

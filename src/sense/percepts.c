@@ -240,9 +240,7 @@ static float longest_range(const state_t *state, const sense_t *sense) {
 void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perception_t *perception) {
     state_t *state = &world->state;
     rows_t rows = world_rows(state, perception->percepts);
-    float ranges[MAX_SENSES] = {0};
-    for (uint32_t i = 0; rows.count && i < perception->senses.count; i++)
-        ranges[i] = longest_range(state, perception->senses.items[i]);
+    float ranges[MAX_SENSES] = {0}; // each is found when it is first needed
     for (uint32_t i = 0; i < rows.count; i++) {
         const percept_t *percept = (const percept_t *)rows.items + i;
         delivery_t delivery = {
@@ -260,9 +258,10 @@ void wits_deliver_percepts(wits_world *world, const senses_t *senses, const perc
                 deliver_to(&delivery, (uint32_t)percept->observer);
             continue;
         }
+        float *range = &ranges[delivery.sense->index];
+        if (*range == 0) *range = longest_range(state, delivery.sense);
         search_t search;
-        wits_begin_search(&search, &senses->index, percept->position,
-                          MIN(percept->reach, ranges[delivery.sense->index]));
+        wits_begin_search(&search, &senses->index, percept->position, MIN(percept->reach, *range));
         while (wits_search_on(&search)) deliver_to_all(&delivery, search.seats, search.count);
     }
     state->tables[perception->percepts].count = 0;

@@ -153,7 +153,9 @@ uint32_t wits_ask_about(think_t *think, const about_t *about, const prop_t *prop
 // Whether the sense's own requirements let the agent sense the entity. The body is null if it is no agent.
 bool wits_passes_filter(beliefs_t *beliefs, const sense_t *sense, wits_entity entity, wits_vec3 position,
                         const body_t *body);
-// The beliefs have been closed.
-void wits_select(beliefs_t *beliefs);
+// The beliefs have been closed. `only` is null, or the one prop that has changed since all were weighed in this tick.
+void wits_select(beliefs_t *beliefs, const prop_t *only);
+// Whether the hook is `it`.
+bool wits_is_it(const hook_t *hook);
 
 #endif

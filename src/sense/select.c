@@ -25,18 +25,21 @@ static bool still_stands(beliefs_t *beliefs, const selection_t *selection, wits_
            score_prop(beliefs->think, selection, prop_at(beliefs, index)) > UNFIT;
 }
 
-static wits_entity weigh_all(beliefs_t *beliefs, const selection_t *selection, wits_entity held) {
+// With `only`, the other props keep their scores.
+static wits_entity weigh_all(beliefs_t *beliefs, const selection_t *selection, wits_entity held, const prop_t *only) {
     think_t *think = beliefs->think;
     uint64_t fit = 0;
     for (uint32_t i = 0; i < beliefs->count; i++) {
-        fit |= (uint64_t)passes_quick_tests(beliefs, selection, prop_at(beliefs, i)) << i;
-        ((uint32_t *)prop_at(beliefs, i))[selection->offset] = float_bits(UNFIT);
+        prop_t *prop = prop_at(beliefs, i);
+        fit |= (uint64_t)passes_quick_tests(beliefs, selection, prop) << i;
+        if (!only || prop == only) ((uint32_t *)prop)[selection->offset] = float_bits(UNFIT);
     }
     wits_entity best = 0;
     float held_score = UNFIT, best_score = UNFIT;
     for (; fit; fit &= fit - 1) {
         prop_t *prop = prop_at(beliefs, lowest_bit(fit));
-        float score = score_prop(think, selection, prop);
+        float score = !only || prop == only ? score_prop(think, selection, prop)
+                                            : float_from_bits(((uint32_t *)prop)[selection->offset]);
         if (prop->entity == held) held_score = score;
         if (score > best_score) best_score = score, best = prop->entity;
     }
@@ -49,7 +52,7 @@ static wits_entity weigh_all(beliefs_t *beliefs, const selection_t *selection, w
 }
 
 // Each look tests the present choices. Their rivals are weighed when there is news, and otherwise only now and then.
-void wits_select(beliefs_t *beliefs) {
+void wits_select(beliefs_t *beliefs, const prop_t *only) {
     const perception_t *perception = beliefs->perception;
     think_t *think = beliefs->think;
     wits_duration now = think->machine.now;
@@ -60,7 +63,7 @@ void wits_select(beliefs_t *beliefs) {
         const selection_t *selection = perception->selections.items[i];
         wits_entity held = wide_of(think, selection->choice);
         if (!is_due && (!held || still_stands(beliefs, selection, held))) continue;
-        wits_entity best = weigh_all(beliefs, selection, held);
+        wits_entity best = weigh_all(beliefs, selection, held, selection->is_of_it_alone ? only : NULL);
         if (best == held) continue;
         set_wide(think, selection->choice, best);
         set_wide(think, selection->chosen_at, (uint64_t)now);
@@ -146,6 +149,7 @@ static void emit_select(compiler_t *compiler, symbol_t *symbol) {
     if (all) all = take_quick_tests(checker, selection, all);
     sum = sum ? wits_make_finite(checker, sum) : number(checker, symbol->span, 0);
     wits_compile_about(compiler, &selection->score, all ? either(checker, all, sum, UNFIT) : sum);
+    selection->is_of_it_alone = wits_reads_only_it(selection->score.code);
     if (!selection->margin) selection->margin = &nothing;
     if (!selection->keep) selection->keep = &nothing;
     // In the order of the source, so that a later one can go by what an earlier one has just chosen.

@@ -149,6 +149,10 @@ struct think_t {
     uint32_t last_prop;                  // where a prop was last found, among some agent's
     const uint32_t *digested_parameters; // a character's, or null
     uint64_t parameter_digest;
+    const uint32_t *underlay;      // the character's parameters that `tuned_parameters` began as, or null
+    const variable_t *overlaid[4]; // and all of those that were then changed
+    uint32_t overlaid_count;
+    uint32_t scored_at; // `effects` when a letter of this tick last had all the props scored, or zero
 
     // For the step to collect.
     uint32_t thought, backlog;

@@ -89,23 +89,41 @@ static void enter_block(think_t *think, block_t *block) {
 }
 
 // An agent has few parameters of its own, which the bits at the end of its row lead to.
-static void lay_over(const wits_program *program, const uint32_t *row, uint32_t *parameters) {
+static void lay_over(think_t *think, const uint32_t *row) {
+    const wits_program *program = think->state->program;
     for (uint32_t first = 0; first < program->parameters.count; first += 64) {
         for (uint64_t bits = load_wide(row + tuned_bits_offset(program, first)); bits; bits &= bits - 1) {
             const variable_t *parameter = program->parameters.items[first + lowest_bit(bits)];
-            copy_words(parameters + parameter->place, row + tuning_offset(parameter) + 1,
+            copy_words(think->tuned_parameters + parameter->place, row + tuning_offset(parameter) + 1,
                        parameter->declared.type->words);
+            if (think->overlaid_count < COUNT_OF(think->overlaid))
+                think->overlaid[think->overlaid_count++] = parameter;
+            else
+                think->underlay = NULL;
         }
     }
+}
+
+// Where the last agent was of the same character, it is enough to take back what was laid over.
+static void lay_under(think_t *think, const uint32_t *parameters) {
+    if (parameters != think->underlay)
+        memcpy(think->tuned_parameters, parameters, think->state->program->parameter_words * sizeof *parameters);
+    for (uint32_t i = 0; parameters == think->underlay && i < think->overlaid_count; i++) {
+        const variable_t *parameter = think->overlaid[i];
+        copy_words(think->tuned_parameters + parameter->place, parameters + parameter->place,
+                   parameter->declared.type->words);
+    }
+    think->overlaid_count = 0;
 }
 
 static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
     const wits_program *program = think->state->program;
     const uint32_t *skewed = skewed_parameters(think->state, think->block, think->lane);
+    const uint32_t *usual = character_at(think->state, think->block, think->lane)->parameters;
     // Rows move, so even one that has them all is copied.
-    memcpy(think->tuned_parameters, skewed ? skewed : character_at(think->state, think->block, think->lane)->parameters,
-           program->parameter_words * sizeof(uint32_t));
+    lay_under(think, skewed ? skewed : usual);
     bool is_blended = !skewed && think->block->morphing & think->bit;
+    think->underlay = skewed || is_blended ? NULL : usual;
     for (uint32_t i = 0; is_blended && i < program->parameters.count; i++) {
         const variable_t *parameter = program->parameters.items[i];
         copy_words(think->tuned_parameters + parameter->place,
@@ -113,7 +131,7 @@ static NEVER_INLINE const uint32_t *tuned_parameters(think_t *think) {
                    parameter->declared.type->words);
     }
     const uint32_t *own = wits_rows(think->block, think->lane, program->tuning_table).items;
-    if (own) lay_over(program, own, think->tuned_parameters);
+    if (own) lay_over(think, own);
     return think->tuned_parameters;
 }
 

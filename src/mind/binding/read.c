@@ -254,8 +254,12 @@ static void read_key(binding_reader_t *reader, const term_t *term) {
     const callout_t *computation = wits_make_terms(reader->compiler, reader->bindings, key, &variable);
     reader->bindings->is_sorted = true;
     if (key->constant) return;
-    if (computation) add_conjunct(reader, (conjunct_t){CONJUNCT_CALL, .data = computation}, reader->stage);
-    add_conjunct(reader, (conjunct_t){CONJUNCT_SORT, .id = variable.value}, reader->stage);
+    // The order is the same if a bare name is sorted as soon as it is bound, and then later sources are asked only as
+    // far as they are needed.
+    uint32_t stage = term->kind == TERM_NAME ? stage_of(reader, term) : 0;
+    if (!stage) stage = reader->stage;
+    if (computation) add_conjunct(reader, (conjunct_t){CONJUNCT_CALL, .data = computation}, stage);
+    add_conjunct(reader, (conjunct_t){CONJUNCT_SORT, .id = variable.value}, stage);
 }
 
 // ---- The whole

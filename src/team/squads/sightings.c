@@ -71,7 +71,11 @@ static void believe(think_t *think, const squads_t *squads, const sighting_t *si
     prop_t *prop = wits_hear_of(&beliefs, sighting);
     if (prop) prop->flags |= flags;
     wits_close_beliefs(&beliefs);
-    if (prop && squads->perception->selections.count) wits_select(&beliefs);
+    if (prop && squads->perception->selections.count) {
+        // Sightings come in runs, in which only their own props change.
+        wits_select(&beliefs, think->scored_at == think->effects ? prop : NULL);
+        think->scored_at = think->effects;
+    }
     think->usable_guards = 0;
 }
 

@@ -73,11 +73,13 @@ static void handle_all(think_t *think, const node_t *root, queue_t *queues, uint
     uint32_t *frames = think->machine.frames;
     commit(think);
     think->machine.frames = think->spare_frames;
-    while (count) {
+    for (const subscription_t *last = NULL; count;) {
         queue_t *first = queues;
         for (queue_t *queue = queues + 1; queue < queues + count; queue++) {
             if (comes_before(&queue->head, &first->head)) first = queue;
         }
+        if (first->subscription != last) think->scored_at = 0;
+        last = first->subscription;
         if (!handle_next(think, root, first)) *first = queues[--count];
     }
     think->machine.frames = frames;
