@@ -146,11 +146,13 @@ static void compare_with_detour(const request_t *request) {
 typedef struct town_plan_t {
     uint32_t scale, side;
     uint32_t columns, rows;      // of zones
+    uint32_t width, depth;       // of the middle part of the town, over which those are spread
     uint32_t bases[ARENA_TEAMS]; // how far along the middle street
 } town_plan_t;
 
-// With its bases at its edges, the large town's bots would walk more and fight less.
-static const town_plan_t small_town = {1, 80, 3, 1, {2, 78}}, large_town = {SCALE, 255, 6, 5, {80, 160}};
+// With its bases at its edges, or its zones all over it, the large town's bots would walk more and fight less.
+static const town_plan_t small_town = {1, 80, 3, 1, 80, 80, {2, 78}},
+                         large_town = {SCALE, 255, 10, 3, 220, 80, {80, 160}};
 
 typedef struct town_match_t {
     uint32_t side;
@@ -167,23 +169,23 @@ static wits_mark mark_site(const wits_navmesh *navmesh, const char *area, uint32
     return (wits_mark){sizeof(wits_mark), .area = area, .position = ground.position, .radius = 4};
 }
 
-// The street that is nearest to one of `count` evenly spaced lines.
-static uint32_t street_at(const town_plan_t *plan, uint32_t line, uint32_t count) {
-    return (plan->side * (line + 1) / (count + 1) + TOWN_PLOT / 2) / TOWN_PLOT * TOWN_PLOT;
+// The street that is nearest to one of `count` lines that are evenly spaced over the middle `span` of the town.
+static uint32_t street_at(const town_plan_t *plan, uint32_t span, uint32_t line, uint32_t count) {
+    return ((plan->side - span) / 2 + span * (line + 1) / (count + 1) + TOWN_PLOT / 2) / TOWN_PLOT * TOWN_PLOT;
 }
 
-// The zones are at crossroads all over the town.
+// The zones are at crossroads.
 static void open_town_map(stage_t *stage, const town_plan_t *plan, wits_mark *marks) {
     wits_nav_geometry geometry = generate_town(plan->side);
     stage->navmesh = must_bake(&geometry, NULL, NULL);
     free_geometry(&geometry);
-    marks[0] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), plan->bases[0]);
-    marks[1] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 1), plan->bases[1]);
+    marks[0] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 0, 1), plan->bases[0]);
+    marks[1] = mark_site(stage->navmesh, "base_site", street_at(plan, 0, 0, 1), plan->bases[1]);
     uint32_t count = 2;
     for (uint32_t row = 0; row < plan->rows; row++) {
         for (uint32_t column = 0; column < plan->columns; column++)
-            marks[count++] = mark_site(stage->navmesh, "zone_site", street_at(plan, column, plan->columns),
-                                       street_at(plan, row, plan->rows));
+            marks[count++] = mark_site(stage->navmesh, "zone_site", street_at(plan, plan->width, column, plan->columns),
+                                       street_at(plan, plan->depth, row, plan->rows));
     }
     wits_error error;
     if (arena_map_create(stage->navmesh, &stage->map, &error) ||

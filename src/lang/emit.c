@@ -1,9 +1,11 @@
-// Typed expressions to bytecode. The value ends in register 0, and no register is used for two operands.
+// Typed expressions to bytecode. The value ends in register 0, and no register is used for two operands. Those of the
+// outermost operation follow the value, where explanations find them.
 #include "lang/expression.h"
 #include "lang/shortcuts.h"
 
 typedef struct emitter_t {
     bump_t *scratch;
+    const expr_t *outermost;
     ARRAY(instruction_t) instructions;
     ARRAY(hook_t) hooks;
     ARRAY(uint32_t) inputs, constants;
@@ -74,8 +76,14 @@ static void emit_if(emitter_t *emitter, const expr_t *expr, uint32_t to) {
 
 static void emit_operation(emitter_t *emitter, const expr_t *expr, uint32_t to) {
     const type_t *first = expr->operands[0]->type;
-    operand_t a = emit_operand(emitter, expr->operands[0]);
-    operand_t b = expr->count > 1 ? emit_operand(emitter, expr->operands[1]) : a;
+    operand_t a, b;
+    if (expr == emitter->outermost) {
+        a = (operand_t){IN_REGISTERS, emit_operands(emitter, expr->operands, expr->count)};
+        b = (operand_t){IN_REGISTERS, a.at + first->words};
+    } else {
+        a = emit_operand(emitter, expr->operands[0]);
+        b = expr->count > 1 ? emit_operand(emitter, expr->operands[1]) : a;
+    }
     bool on_items = first->kind == WITS_TYPE_LIST && expr->opcode != OP_EQUAL_WORDS;
     uint32_t at = put_on(emitter, expr->opcode, on_items ? first->item->words : first->words, to, a, b);
     if (on_items) emitter->instructions.items[at].capacity = (uint16_t)first->count;
@@ -166,7 +174,7 @@ const code_t *wits_emit(bump_t *bump, bump_t *scratch, const expr_t *expr) {
         code->constant = wits_bump_copy(bump, expr->constant, expr->type->words, sizeof(uint32_t));
         return code;
     }
-    emitter_t emitter = {.scratch = scratch, .registers = expr->type->words};
+    emitter_t emitter = {.scratch = scratch, .outermost = expr, .registers = expr->type->words};
     emit_into(&emitter, expr, 0);
     put(&emitter, OP_RETURN, 0, 0, 0, 0);
     polish(&emitter);

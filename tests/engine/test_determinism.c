@@ -5,7 +5,7 @@
 #include "support/crowd.h"
 
 // The same on every compiler and CPU. It changes only when the meaning of a program, or what is hashed, does.
-#define GOLDEN_HASH UINT64_C(0x6a71c8ba1caece92)
+#define GOLDEN_HASH UINT64_C(0xc23ef9e8415f4863)
 
 enum { AGENTS = 4500, STEPS = 24 };
 
