@@ -56,8 +56,11 @@ static void pass_turns(const follower_t *follower) {
         float distance = pair_length(offset);
         bool is_level = pair_dot(offset, in) >= 0;
         if (distance > 0.05f * walker->radius && bend_at(follower, 0) * pair_cross(out, offset) > 0) {
-            // On the inside of the bend there is usually a wall, but not at the border of an area.
-            if (!is_level || pair_dot(offset, out) < 0 || !can_see(follower, walker->turns[1])) return;
+            // On the inside of the bend there is usually a wall, but not at the border of an area. Where the wall is on
+            // the outside, a walker who aims wide cannot get level, and would circle the turn.
+            bool is_round = is_level && pair_dot(offset, out) >= 0;
+            bool is_near = follower->ground.mesh && distance <= walker->radius;
+            if (!(is_round || is_near) || !can_see(follower, walker->turns[1])) return;
         } else if (!follower->ground.mesh) {
             if (!is_level && distance > walker->radius) return;
         } else if (!can_see(follower, walker->turns[1])) {
@@ -97,8 +100,11 @@ static void look_ahead(const follower_t *follower) {
     if (walker->stalled > 1 && pair_length(ahead) < 0.25f * walker->radius) walker->flags |= WALKER_WANTS_PATH;
     if (can_see(follower, walker->turns[0])) return;
     pair_t back = pair_from_to(follower->up, walker->position, walker->behind);
-    if (walker->turn_count == WALKER_TURNS || walker->stalled > 1 || pair_length(back) < 0.25f * walker->radius ||
-        pair_length(back) > 4 * walker->radius || !can_see(follower, walker->behind)) {
+    // One who is past the last corner has drifted behind another, which the path grazes. To turn back would be a loop.
+    bool is_past = pair_dot(back, pair_from_to(follower->up, walker->behind, walker->turns[0])) < 0;
+    if (is_past || walker->turn_count == WALKER_TURNS || walker->stalled > 1 ||
+        pair_length(back) < 0.25f * walker->radius || pair_length(back) > 4 * walker->radius ||
+        !can_see(follower, walker->behind)) {
         walker->flags |= WALKER_WANTS_PATH;
         return;
     }
