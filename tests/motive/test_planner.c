@@ -211,7 +211,7 @@ TEST(recipes_never_hide_the_cheapest_plan) {
 TEST(a_crafter_finds_the_cheapest_of_long_chains) {
     ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/crafter.wits", SOURCE_DIR), "--json");
     require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 3);
+    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 4);
 }
 
 TEST(sleep_slices_saves_and_snapshots_change_nothing) {
@@ -219,6 +219,7 @@ TEST(sleep_slices_saves_and_snapshots_change_nothing) {
     for (uint64_t seed = 1000; seed < 1000 + ROUNDS(24); seed++) {
         uint64_t random = seed;
         domain_t domain = make_domain(&random);
+        domain.is_padded = seed == 1001 || seed == 1002;
         wits_program *program = compile_domain(&domain, 1);
         solution_t plain = solve(&domain, program, PLAINLY), sliced = solve(&domain, program, SLICED);
         assert_true(solve(&domain, program, SLEEPLESS).hashes == plain.hashes);

@@ -69,6 +69,14 @@ static void widen_recipe(const chain_bench_t *bench, recipe_t *recipe, const gro
     }
 }
 
+static bool is_ever_possible(const chain_bench_t *bench, const ground_offer_t *offer) {
+    for (uint32_t i = 0; i < offer->need_count; i++) {
+        bound_t need = ITEMS(bench, PART_NEEDS, bound_t)[offer->needs + i];
+        if (least_cost_of(ITEMS(bench, PART_SLOTS, problem_slot_t), need) == UNBOUNDED) return false;
+    }
+    return true;
+}
+
 // It belongs to the first slot that it raises. Any other is a by-product, and so may come free.
 static void add_to_recipes(chain_bench_t *bench, const ground_offer_t *offer) {
     static const ground_offer_t gift = {.is_goal = false};
@@ -91,7 +99,9 @@ void wits_write_recipes(chain_bench_t *bench) {
     const ground_offer_t *offers = ITEMS(bench, PART_OFFERS, ground_offer_t);
     uint32_t count = COUNT(bench, PART_OFFERS, ground_offer_t);
     for (uint32_t i = 0; i < count && !bench->failed; i++) lower_floors(bench, &offers[i]);
-    for (uint32_t i = 0; i < count && !bench->failed; i++) add_to_recipes(bench, &offers[i]);
+    for (uint32_t i = 0; i < count && !bench->failed; i++) {
+        if (is_ever_possible(bench, &offers[i])) add_to_recipes(bench, &offers[i]);
+    }
 }
 
 // ---- The bill

@@ -3,7 +3,8 @@
 // A subgoal is what must hold for the rest of a chain to meet the goal. One that holds now is the start of an
 // alternative. This is A*, so the first alternative is the cheapest; but it goes on, and comes to a subgoal again by
 // other sets of abilities, as a character may prefer those. A search that grows large begins again with recipes,
-// whose estimates are dearer to make and much closer.
+// whose estimates are dearer to make and much closer. If that runs out of room too, it begins a last time and
+// trusts them more than it should.
 #include "mind/motive/problem.h"
 
 enum {
@@ -14,6 +15,8 @@ enum {
     MOST_PLAIN_SUBGOALS = 1 << 9, // before it turns to recipes
     MOST_MORE_SUBGOALS = 1 << 9   // once it has an alternative
 };
+
+#define HASTE 2.0f // by which a hasty search multiplies what is left to do
 
 typedef struct subgoal_t {
     uint32_t parent, offer, depth;
@@ -28,6 +31,7 @@ typedef struct chaining_t {
     uint32_t goal, goals_served;       // the offer at work; and how many before it have alternatives
     uint32_t first_chain, chain_count; // that goal's, in PART_FOUND
     uint32_t most_subgoals, was_cut_short;
+    uint32_t is_hasty; // it has run out of room once, and will take a chain that is not the cheapest
     uint32_t buckets[BUCKETS];
 } chaining_t;
 
@@ -151,7 +155,7 @@ static bool add_subgoal(chain_bench_t *bench, subgoal_t subgoal) {
     if (has_recipes(bench) && !bench->failed) {
         if (is_twin_of_last(bench, &subgoal)) return false;
         float billed = wits_cost_by_recipes(bench, subgoal.bounds, subgoal.bound_count);
-        rest = MAX(rest, billed);
+        rest = MAX(rest, billed) * (ITEMS(bench, PART_PROGRESS, chaining_t)->is_hasty ? HASTE : 1);
     }
     subgoal.estimate = subgoal.cost + rest;
     uint32_t index = COUNT(bench, PART_SUBGOALS, subgoal_t);
@@ -367,8 +371,10 @@ bool wits_chain_abilities(chain_bench_t *bench, uint32_t quota, uint32_t *work) 
             continue;
         }
         uint32_t subgoals = COUNT(bench, PART_SUBGOALS, subgoal_t);
-        if (subgoals > MOST_PLAIN_SUBGOALS && !progress->chain_count && !has_recipes(bench)) {
-            wits_write_recipes(bench);
+        uint32_t room = has_recipes(bench) ? MOST_SUBGOALS : MOST_PLAIN_SUBGOALS;
+        if (subgoals >= room && !progress->chain_count && !progress->is_hasty) {
+            progress->is_hasty = has_recipes(bench);
+            if (!progress->is_hasty) wits_write_recipes(bench);
             begin_search(bench, progress);
             done += COUNT(bench, PART_OFFERS, ground_offer_t);
             continue;
