@@ -52,14 +52,15 @@ static void start_clocks(timed_match_t *match) {
 }
 
 // The thread's own clock is too slow to read for every zone. So it is asked only after a long one, in which the thread
-// may have been suspended, and what the wall clock has gained on it is taken off.
+// may have been suspended, and what the wall clock has gained on it is taken off. Asking is itself a likely moment to
+// be suspended, so the gain is only up to the end of the zone.
 static void charge(timed_match_t *match) {
     double now = wall_clock(), took = now - match->reading;
     match->reading = now;
     if (took > LONG_ZONE) {
         clocks_t before = match->agreed;
         start_clocks(match);
-        took -= fmin(fmax((match->agreed.wall - before.wall) - (match->agreed.cpu - before.cpu), 0), took);
+        took -= fmin(fmax((now - before.wall) - (match->agreed.cpu - before.cpu), 0), took);
     }
     match->step.of[match->open[match->depth]] += took;
 }
