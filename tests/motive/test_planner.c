@@ -437,6 +437,16 @@ TEST(why_tells_a_goal_out_of_reach_from_one_that_is_met) {
     assert_contains(why_idle("wood >= 0 and wood * wood < 4"), "it has no goal that is not met");
 }
 
+TEST(a_personality_is_warned_of_a_slip_but_not_of_an_ability_from_elsewhere) {
+    const char *source = VILLAGE "personality p { likes burn 2; likes brun 2; likes swim 2; emotion comfor by 1 }";
+    ran_t ran = RUN_WITS("check", scratch_file("slip.wits", source));
+    const char *said = text_of("%s%s", ran.out, ran.err);
+    assert_int_equal(ran.status, 0);
+    assert_contains(said, "no ability or goal 'brun'; did you mean 'burn'?");
+    assert_contains(said, "no ability or goal 'comfor'");
+    assert_true(!strstr(said, "goal 'swim'") && !strstr(said, "goal 'burn'"));
+}
+
 TEST(mistakes_are_named) {
     static const char *const cases[][2] = {
         {"ability a { gives warm }", "needs a 'do'"},
@@ -480,5 +490,6 @@ RUN_TESTS(CASE(the_scenes_pass), CASE(the_cheapest_plan_wins_in_any_order_of_dec
           CASE(the_game_gives_and_takes_abilities), CASE(running_out_of_memory_is_reported_and_leaks_nothing),
           CASE(a_chain_has_at_most_32_steps), CASE(an_ability_has_at_most_64_bindings),
           CASE(why_names_a_goal_that_no_chain_meets), CASE(mistakes_are_named),
+          CASE(a_personality_is_warned_of_a_slip_but_not_of_an_ability_from_elsewhere),
           CASE(recipes_never_hide_the_cheapest_plan), CASE(a_crafter_finds_the_cheapest_of_long_chains),
           CASE(why_tells_a_goal_out_of_reach_from_one_that_is_met))

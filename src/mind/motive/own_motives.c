@@ -93,7 +93,7 @@ static const expr_t *use_involves(checker_t *checker, symbol_t *symbol, const te
     if (!wits_check_arity(checker, term, 1)) return wits_make_error(checker, term->span);
     if (term->operands->kind != TERM_NAME)
         return wits_refuse(checker, term->operands->span, E_TYPE, "involves() takes the name of an ability or a goal");
-    const motive_name_t *name = wits_motive_name(compiler_of(checker), term->operands->text);
+    const motive_name_t *name = wits_mention_faculty(checker, term->operands);
     return wits_make_expr(checker, (expr_t){OP_HOOK, BOOL_TYPE, term->span, .hook = {read_involves, name},
                                             .meaning = hash_text(2, name->text)});
 }

@@ -105,7 +105,7 @@ static void set_leaning(checker_t *checker, leanings_t *leanings, leaning_t lean
 }
 
 static void read_likes(checker_t *checker, personality_t *personality, phrase_t *phrase) {
-    const motive_name_t *name = wits_motive_name(compiler_of(checker), wits_take_name(phrase, "an ability")->text);
+    const motive_name_t *name = wits_mention_faculty(checker, wits_take_name(phrase, "an ability"));
     leaning_t leaning = {name, take_number(checker, phrase)};
     refuse_negative(checker, phrase, leaning.amount);
     BUMP_PUSH(checker->keep, personality->likes, leaning);
@@ -115,7 +115,7 @@ static void read_likes(checker_t *checker, personality_t *personality, phrase_t 
 static void read_emotion(checker_t *checker, personality_t *personality, phrase_t *phrase) {
     leaning_t leaning = {0};
     if (!wits_take(phrase, "by")) {
-        leaning.name = wits_motive_name(compiler_of(checker), wits_take_name(phrase, "an ability or a goal")->text);
+        leaning.name = wits_mention_faculty(checker, wits_take_name(phrase, "an ability or a goal"));
         wits_expect(phrase, "by");
     }
     leaning.amount = take_number(checker, phrase);

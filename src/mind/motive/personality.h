@@ -63,6 +63,7 @@ typedef struct personality_part_t {
     const variable_t *credit_signal; // null unless the program keeps credit
     // Only while compiling.
     map_t symbols;                  // of personalities, by a hash of the name
+    ARRAY(const term_t *) mentions; // of abilities and goals
     const personality_t *combining; // whose formula is being read
 } personality_part_t;
 
@@ -72,6 +73,9 @@ static inline personality_part_t *personality_part_of(const wits_program *progra
 }
 
 personality_part_t *wits_need_personality_part(compiler_t *compiler);
+// The name of an ability or a goal, which the program need not have.
+const motive_name_t *wits_mention_faculty(checker_t *checker, const term_t *name);
+void wits_warn_of_misspelt_faculties(compiler_t *compiler);
 
 // ---- Scoring (scores.c)
 

@@ -9,4 +9,5 @@ const system_t wits_personality_system = {
     .test_statements = (const struct test_statement_t *const[]){&wits_credit_statement, NULL},
     .witnesses = (const struct witness_t *const[]){&wits_scores_witness, NULL},
     .survey = wits_survey_personalities,
+    .finish = wits_warn_of_misspelt_faculties,
 };
