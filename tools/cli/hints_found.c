@@ -55,7 +55,7 @@ static void put_sites(FILE *file, const sweep_t *sweep, const nodes_t *kept) {
     nodes_t own = sweep->cells->stage.nodes;
     own.count -= own.hint_count;
     for (const cell_t *cell = sweep->cells; cell < sweep->cells + sweep->grid.cell_count; cell++) {
-        for (const wits_mark *site = cell->sites; site < cell->sites + cell->site_count; site++) {
+        for (const wits_mark *site = cell->sites; site && site < cell->sites + cell->site_count; site++) {
             bool is_placed = has_area(kept, site->area) || has_area(&own, site->area);
             for (const cell_t *other = sweep->cells; other < cell; other++) is_placed |= has_site(other, site->area);
             if (is_placed) continue;
@@ -81,7 +81,7 @@ static void put_vantages(FILE *file, const sweep_t *sweep, const char *path) {
     }
     vantage_t found[MAX_PLACES];
     uint32_t count = find_vantages(floor, pooled, 1.0 / 60000, found);
-    for (const vantage_t *at = found; at < found + count; at++) {
+    for (const vantage_t *at = found; at && at < found + count; at++) {
         fprintf(file, "found %s", at->hint);
         put_vector(file, "at", at->position);
         put_vector(file, "facing", at->facing);

@@ -112,7 +112,7 @@ static json_t *json_vantages(const cell_t *cell) {
     vantage_t found[MAX_PLACES];
     json_t *places = json_array();
     uint32_t count = find_vantages(cell->floor, cell->traces, minutes_in_step(cell), found);
-    for (const vantage_t *at = found; at < found + count; at++) {
+    for (const vantage_t *at = found; at && at < found + count; at++) {
         json_t *place = json_pack("{ss so so so sf sf sf}", "hint", at->hint, "facing", json_point(at->facing), "kills",
                                   json_count(at->kills), "deaths", json_count(at->deaths), "minutes", at->minutes,
                                   "range", at->range, "score", at->score);
@@ -123,7 +123,7 @@ static json_t *json_vantages(const cell_t *cell) {
 
 static json_t *json_sites(const cell_t *cell) {
     json_t *places = json_array();
-    for (const wits_mark *site = cell->sites; site < cell->sites + cell->site_count; site++) {
+    for (const wits_mark *site = cell->sites; site && site < cell->sites + cell->site_count; site++) {
         json_t *place = json_pack("{so sf}", "name", json_text(site->area), "radius", (double)site->radius);
         json_array_append_new(places, json_place(cell->floor, site->position, place));
     }
