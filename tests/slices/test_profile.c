@@ -1,4 +1,6 @@
 // The zones that a host's profiler is told of.
+#include <stdlib.h>
+
 #include "stage.h"
 #include "wits/profile.h"
 
@@ -39,6 +41,7 @@ TEST(zones_nest_as_the_work_does_and_change_nothing) {
     assert_ok(wits_set_profiler(watched, NULL));
     assert_ok(wits_step(watched, WITS_SECOND));
     assert_int_equal(strlen(log.bytes), length);
+    free(log.bytes);
     wits_world_destroy(watched);
     wits_world_destroy(plain);
     wits_program_destroy(program);
