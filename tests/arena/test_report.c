@@ -227,7 +227,7 @@ TEST(mistakes_are_found_before_any_match) {
     expect_refusal(RUN_WITS("sweep", yard(), "--seeds", "1..1", "--set", "size=1,2,3", "--set",
                             "damage=1,2,3,4,5,6,7,8,9,10,11", "--report", page_path()),
                    2, "at most 32 combinations");
-    expect_refusal(RUN_WITS("sweep", SOURCE_DIR "/examples/town", "--seeds", "1..1", "--report", page_path()), 1,
+    expect_refusal(RUN_WITS("sweep", (SOURCE_DIR "/examples/town"), "--seeds", "1..1", "--report", page_path()), 1,
                    "the game 'town' has no level");
 }
 

@@ -80,7 +80,7 @@ static double metric(const char *name) {
 }
 
 static double gap(wits_vec3 a, wits_vec3 b) {
-    return hypot(a.x - b.x, a.z - b.z);
+    return hypotf(a.x - b.x, a.z - b.z);
 }
 
 static double wait_for(const char *name) {
