@@ -181,14 +181,14 @@ test('his squad keeps with him, and one of it leads the way when he is lost', ()
       assert.ok(squad.includes(guide.name));
       for (const name of squad) assert.ok(gap(game.agent(name), step) < 12, `${name} has left him`);
 
-      // The guide walks toward the front, but comes back for one who does not follow.
+      // The guide walks ahead toward the front, but waits for one who does not follow.
       const front = signsAt(game.recording, step).find(({ text }) => text === 'front');
-      const gain = ({ position }, at) =>
-        distance(guide.positionAt(step), position) - distance(guide.positionAt(at), position);
+      const wayLeft = (agent, at) => distance(agent.positionAt(at), front.position);
       const end = step.time + 20 * SECOND;
       await game.until(() => game.step.time > end);
       const since = game.recording.steps.slice(step.index).filter(({ time }) => time < end);
-      assert.ok(since.some((at) => gain(front, at) > 5));
+      const lead = Math.max(...since.map((at) => wayLeft(game.agent('red1'), at) - wayLeft(guide, at)));
+      assert.ok(lead > 3, `from ${game.agent('red1').positionAt(step)} he got only ${lead} m ahead`);
       assert.ok(since.every((at) => gap(guide, at) < 25));
       const guides = since
         .filter((at) => at.number % 100 === 0)
