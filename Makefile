@@ -28,16 +28,16 @@ test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	$(call check,release)
 	npm test --silent
 
-# Two that only play many more matches are left out; arena.determinism and cli.saves play the same scenarios.
+# Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
 asan: packages lint-packages ## the tests under Clang, with the address and undefined-behaviour sanitizers
 	$(call build,asan)
-	$(call check,asan) --exclude-regex '^arena.(skirmish|guard)$$'
+	$(call check,asan) --exclude-regex '^(arena.(skirmish|guard|determinism)|import.traces)$$'
 
 THREADED := base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles \
 	nav.crowd move.state mail.exactly_once influence.state relations.model htn.planner waypoints.world
 
 tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
-	$(call build,tsan,$(THREADED))
+	$(call build,tsan,wits-cli $(THREADED))
 	$(call check,tsan) --tests-regex "^($$(echo $(THREADED) | tr ' ' '|'))$$"
 
 lint: lint-setup ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
