@@ -241,7 +241,24 @@ static wits_outcome go_on(think_t *think, const node_t *node) {
     return decide(think, node, false, WITS_SUCCESS);
 }
 
+// In a large crowd each agent's rows are cold. So those of the next seat are fetched while this one chooses.
+static void fetch_next_agent(const think_t *think) {
+    enum { LINE_WORDS = 16, LINES = 8 };
+    const block_t *block = think->block;
+    uint32_t directory = think->lane + 1 < LANES ? block->seats[think->lane + 1].tables : 0;
+    if (!directory) return;
+    const uint32_t *pool = block->pool.items;
+    const wits_program *program = think->state->program;
+    uint32_t kept = motives_of(program)->pursuing->kept_table;
+    for (uint32_t table = 0; table < program->tables.count; table++) {
+        uint32_t piece = pool[directory + PIECE_HEADER + table], lines = !piece ? 0 : table == kept ? LINES : 2;
+        for (uint32_t line = 0; line < lines; line++)
+            PREFETCH(pool + MIN(piece + line * LINE_WORDS, block->pool.count));
+    }
+}
+
 static wits_outcome tick_pursuit(think_t *think, const node_t *node) {
+    fetch_next_agent(think);
     wits_outcome outcome = go_on(think, node);
     watch_if_idle(think, node, outcome);
     explain_findings(think, node, outcome != WITS_RUNNING);
