@@ -6,7 +6,7 @@ cd "${1:-$(dirname "$0")/..}"
 find include src arena bench examples -name '*.[ch]' -exec awk '
 BEGIN {
     # Lowest first. A folder of src/ may include itself and those before it.
-    count = split("base nav plan lang world trace save sense move space mind team testing engine", order, " ")
+    count = split("base nav plan lang world trace save sense move space mind team director testing engine", order, " ")
     for (i = 1; i <= count; i++) rank[order[i]] = i
 }
 function refuse(why) {
