@@ -42,7 +42,7 @@ typedef enum event_kind_t {
     EVENT_STRATEGY = 43,
     EVENT_SIGNS = 46,
     EVENT_FEELINGS = 53,
-    EVENT_KINDS = 57
+    EVENT_KINDS = 64
 } event_kind_t;
 
 // Why an agent had no turn in a step.

@@ -66,8 +66,11 @@ test('the panel shows them as text', async (context) => {
     assert.match(await page.locator('.rows tbody').textContent(), /<b>hungry<\/b>.*fed/);
     assert.match(await page.getByRole('tabpanel').textContent(), /Empty: debts/);
     const openTab = () => page.getByRole('tab', { selected: true }).textContent();
+    // Nobody here plans, so that panel has no tab, and is passed over.
+    const tabs = await page.getByRole('tab').allTextContents();
+    assert.ok(!tabs.includes('Plan'));
     await press(page, 'q');
-    assert.equal(await openTab(), 'Plan');
+    assert.equal(await openTab(), tabs[tabs.indexOf('Rows') - 1]);
     await press(page, 'e');
     assert.equal(await openTab(), 'Rows');
   });

@@ -1,5 +1,6 @@
 // The tabs under the tree. A new panel is a file in this folder, and a row of the table here.
 import { box, changes, make } from '../dom.js';
+import { TOPIC } from '../recording/topics.js';
 import { beliefsPanel } from './beliefs.js';
 import { bodyPanel } from './body.js';
 import { commandPanel } from './command.js';
@@ -24,20 +25,20 @@ const PANELS = [
   { title: 'Requests', create: requestsPanel },
   { title: 'Parameters', create: parametersPanel },
   { title: 'Costs', create: costsPanel },
-  { title: 'Beliefs', create: beliefsPanel },
-  { title: 'Queries', create: queriesPanel },
-  { title: 'Command', create: commandPanel },
-  { title: 'Mail', create: mailPanel },
-  { title: 'Mission', create: missionPanel },
-  { title: 'Plan', create: planPanel },
-  { title: 'Rows', create: rowsPanel },
-  { title: 'Scores', create: scoresPanel },
-  { title: 'Strategy', create: strategyPanel },
-  { title: 'Body', create: bodyPanel },
+  { title: 'Beliefs', create: beliefsPanel, topics: [TOPIC.beliefs] },
+  { title: 'Queries', create: queriesPanel, topics: [TOPIC.query] },
+  { title: 'Command', create: commandPanel, topics: [TOPIC.chain] },
+  { title: 'Mail', create: mailPanel, topics: [TOPIC.mail] },
+  { title: 'Mission', create: missionPanel, topics: [TOPIC.mission] },
+  { title: 'Plan', create: planPanel, topics: [TOPIC.plan, TOPIC.planning] },
+  { title: 'Rows', create: rowsPanel, topics: [TOPIC.rows] },
+  { title: 'Scores', create: scoresPanel, topics: [TOPIC.scores] },
+  { title: 'Strategy', create: strategyPanel, topics: [TOPIC.strategy] },
+  { title: 'Body', create: bodyPanel, topics: [TOPIC.feelings, TOPIC.gaze, TOPIC.demeanor] },
 ];
 
 /**
- * Only the open panel is drawn.
+ * Only the open panel is drawn. One with topics has a tab only while it is open, or if the recording tells of one of them.
  * @param {View} view
  * @returns {Part}
  */
@@ -45,18 +46,25 @@ export function panels(view) {
   /** @param {number} index */
   const select = (index) => view.set({ panel: PANELS[index].title });
   const openPanel = () => PANELS.findIndex(({ title }) => title === view.panel);
+  /** @param {number} index */
+  const hasTab = (index) =>
+    index === openPanel() || (PANELS[index].topics?.some((topic) => view.recording.topics.has(topic)) ?? true);
+  /** @param {number} by */
+  function turn(by) {
+    const shown = [...PANELS.keys()].filter(hasTab);
+    select(shown[(shown.indexOf(openPanel()) + by + shown.length) % shown.length]);
+  }
   const parts = PANELS.map(({ create }) => create(view));
   const tabs = PANELS.map(({ title }, i) => make('button', { role: 'tab', onclick: () => select(i) }, title));
   const body = make('div', { className: 'scroller', role: 'tabpanel' });
-  const openChanged = changes();
+  const [openChanged, tabsChanged] = [changes(), changes()];
   return {
     element: box('panels card', make('div', { className: 'head', role: 'tablist' }, ...tabs), body),
     draw() {
       const open = openPanel();
-      if (openChanged(open)) {
-        tabs.forEach((tab, i) => (tab.ariaSelected = String(i === open)));
-        body.replaceChildren(parts[open].element);
-      }
+      if (tabsChanged(open, view.recording, view.recording.topics.size))
+        tabs.forEach((tab, i) => Object.assign(tab, { ariaSelected: String(i === open), hidden: !hasTab(i) }));
+      if (openChanged(open)) body.replaceChildren(parts[open].element);
       parts[open].draw();
     },
     shortcuts: [
@@ -65,11 +73,7 @@ export function panels(view) {
         does: 'Open a panel',
         run: (key) => select(Number(key) - 1),
       },
-      {
-        keys: ['q', 'e'],
-        does: 'The panel before or after',
-        run: (key) => select((openPanel() + (key === 'q' ? PANELS.length - 1 : 1)) % PANELS.length),
-      },
+      { keys: ['q', 'e'], does: 'The panel before or after', run: (key) => turn(key === 'q' ? -1 : 1) },
       ...parts.flatMap((part) => part.shortcuts ?? []),
     ],
   };
