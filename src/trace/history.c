@@ -3,6 +3,7 @@
 
 #include "trace/plans.h"
 #include "trace/scores.h"
+#include "trace/stories.h"
 #include "world/morph.h"
 
 #include "base/status.h"
@@ -148,6 +149,8 @@ static bool follow(history_t *history, const search_t *search, const sighting_t 
             if (is_ours && event.kind == EVENT_PLANNING)
                 BUMP_PUSH(search->bump, history->plannings, (told_planning_t){step, event.first});
             if (is_ours && event.kind == EVENT_SCORES) history->choice = (told_planning_t){step, event.first};
+            if (is_ours && event.kind == EVENT_STORY_REASON)
+                BUMP_PUSH(search->bump, history->story_reasons, (told_reason_t){step->number, event.first, true});
             if (is_ours && event.kind == EVENT_DECISION) apply(history, step, &event);
             if (is_ours && event.kind == EVENT_SPAWN) clear_beliefs(history->beliefs);
             if (is_ours && event.kind == EVENT_BELIEFS &&
@@ -174,6 +177,8 @@ static void follow_leaders(history_t *history, const search_t *search) {
                 if (event.agent != leader->index) continue;
                 if (event.kind == EVENT_SPAWN) leader->is_seated = event.generation == leader->generation;
                 if (event.kind == EVENT_DECISION && leader->is_seated) take_decision(&leader->last, step, &event);
+                if (event.kind == EVENT_STORY_REASON && leader->is_seated)
+                    BUMP_PUSH(search->bump, history->story_reasons, (told_reason_t){step->number, event.first, false});
             }
         }
     }

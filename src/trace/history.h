@@ -42,6 +42,13 @@ typedef struct told_planning_t {
     reader_t news;
 } told_planning_t;
 
+// A reason that a story's director gave, who is the agent or else one of its dispatchers.
+typedef struct told_reason_t {
+    uint64_t step;
+    reader_t news;
+    bool is_own;
+} told_reason_t;
+
 // One of the agent's dispatchers.
 typedef struct told_leader_t {
     uint32_t index, generation;
@@ -79,6 +86,7 @@ typedef struct history_t {
     reader_t feelings;
     ARRAY(told_planning_t) plannings;
     told_planning_t choice; // the last among alternatives; its step is null if there was none
+    ARRAY(told_reason_t) story_reasons;
 } history_t;
 
 // Null if no recorded agent has had the entity.
@@ -107,6 +115,9 @@ void wits_print_scores(buffer_t *text, const history_t *history, bump_t *bump);
 
 // What its dispatchers' last decisions say of it (why_leaders.c).
 void wits_print_leaders(buffer_t *text, const history_t *history, bump_t *bump);
+
+// Why a story has gone as it has (why_stories.c).
+void wits_print_story_reasons(buffer_t *text, const history_t *history, bump_t *bump);
 
 // Its beliefs and its selections, if it has perception and a mind (why_beliefs.c).
 void wits_print_beliefs(buffer_t *text, const history_t *history, bump_t *bump);

@@ -296,6 +296,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
         heading = "";
     }
     wits_print_leaders(answer.text, history, answer.bump);
+    wits_print_story_reasons(answer.text, history, answer.bump);
     wits_print_scores(answer.text, history, answer.bump);
     wits_print_relations(answer.text, history, answer.bump);
     wits_print_feelings(answer.text, history, answer.bump);

@@ -163,7 +163,7 @@ float wits_weigh_quandary(const quandary_t *quandary, const float *traits, uint3
     float sum = 0;
     for (uint32_t concern = 0; concern < CONCERN_COUNT; concern++) {
         bool is_trait = concern >= CONCERN_FIRST_TRAIT && concern - CONCERN_FIRST_TRAIT < trait_count;
-        float weight = is_trait ? 2 * traits[concern - CONCERN_FIRST_TRAIT] - 1 : assumed_weight(concern);
+        float weight = is_trait ? traits[concern - CONCERN_FIRST_TRAIT] : assumed_weight(concern);
         float term = weight * quandary->pulls[concern];
         if (terms) terms[concern] = term;
         sum += term;

@@ -52,8 +52,8 @@ void wits_mend_player_model(player_model_t *model);
 // After a reload: `former` gives the old index of each of the MAX_MODELED_TRAITS traits, or NONE for a new one.
 void wits_renumber_modeled_traits(player_model_t *model, const uint32_t *former);
 
-// How one of the cast weighs a quandary: he acts if the sum is above zero. His traits run from 0 to 1, and a half is
-// indifferent. `terms` gets each concern's share of the sum, and may be null.
+// How one of the cast weighs a quandary: he acts if the sum is above zero. His traits run from -1 to 1. `terms` gets
+// each concern's share of the sum, and may be null.
 float wits_weigh_quandary(const quandary_t *quandary, const float *traits, uint32_t trait_count, float *terms);
 
 #endif

@@ -14,6 +14,7 @@ import { queriesPanel } from './queries.js';
 import { requestsPanel } from './requests.js';
 import { rowsPanel } from './rows.js';
 import { scoresPanel } from './scores.js';
+import { storyPanel } from './story.js';
 import { strategyPanel } from './strategy.js';
 import { whyPanel } from './why.js';
 
@@ -34,6 +35,7 @@ const PANELS = [
   { title: 'Rows', create: rowsPanel, topics: [TOPIC.rows] },
   { title: 'Scores', create: scoresPanel, topics: [TOPIC.scores] },
   { title: 'Strategy', create: strategyPanel, topics: [TOPIC.strategy] },
+  { title: 'Story', create: storyPanel, topics: [TOPIC.story] },
   { title: 'Body', create: bodyPanel, topics: [TOPIC.feelings, TOPIC.gaze, TOPIC.demeanor] },
 ];
 

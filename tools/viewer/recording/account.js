@@ -4,6 +4,7 @@ import { beliefsAt } from './beliefs.js';
 import { leadersSay } from './leaders.js';
 import { relationsAt } from './rows.js';
 import { scoreSections } from './scores.js';
+import { storySections } from './story.js';
 import { printNumber, printValue, SECOND, TYPE } from './values.js';
 
 /** @import { Agent } from './agent.js' */
@@ -96,6 +97,7 @@ export class Account {
       .map((relation) => this.#relation(relation));
     return [
       ...leadersSay(this.agent, this.step),
+      ...storySections(this.agent, this.step),
       ...scoreSections(this.agent, this.step),
       ...(lines.length ? [{ heading: 'Relations', lines }] : []),
       ...this.#beliefSections(),

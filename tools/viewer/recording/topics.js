@@ -31,6 +31,9 @@ const OF_AGENTS = {
   feelings: 53,
   gaze: 55,
   demeanor: 56,
+  story: 57,
+  storyLines: 58,
+  storyReason: 59,
 };
 
 export const TOPIC = { ...OF_WORLD, ...OF_AGENTS };
