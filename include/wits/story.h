@@ -1,0 +1,140 @@
+// Stories, for the game: what has happened, what the player can do, and the rules as data. docs/drama.md is the manual.
+//
+// The game spawns a `story` like any character, and that agent is the *director*. It spawns whichever of its cast the
+// game has not put under it, and begins when all have entities. A person or a place is given as a number, which counts
+// from zero in the order of the source, as it does in the director's relations.
+#ifndef WITS_STORY_H
+#define WITS_STORY_H
+
+#include "wits.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { WITS_STORY_VALUES = 8, WITS_STORY_TERMS = 4 };
+
+typedef uint32_t wits_act;
+enum {
+    WITS_ACT_CASTING = 0, // it has not begun
+    WITS_ACT_EXPOSITION = 1,
+    WITS_ACT_INCITEMENT = 2,
+    WITS_ACT_RISE = 3,
+    WITS_ACT_CLIMAX = 4,
+    WITS_ACT_FALL = 5,
+    WITS_ACT_RESOLUTION = 6, // the ending has been told, and nothing more happens
+};
+
+typedef struct wits_story {
+    uint32_t size;
+    wits_act act;
+    uint32_t entries;   // that wits_read_story has
+    uint32_t dilemmas;  // that have been put to anyone
+    uint32_t replans;   // plans that were upset or refused
+    uint32_t is_asking; // a dilemma waits for the player's answer
+} wits_story;
+
+// Set `story->size` first.
+WITS_API wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *story);
+
+// ---- What has happened, and what the player can do
+
+typedef uint32_t wits_entry_kind;
+enum {
+    WITS_ENTRY_OPENING = 1, // how things stand at first; all of these come in one step
+    WITS_ENTRY_ACT = 2,     // a new act has begun
+    WITS_ENTRY_EVENT = 3,
+    WITS_ENTRY_DILEMMA = 4, // it has been put to somebody
+    WITS_ENTRY_CHOICE = 5,  // and decided
+    WITS_ENTRY_LAPSE = 6,   // or not: the player walked away, did not answer, or made it moot
+    WITS_ENTRY_ENDING = 7,
+};
+
+typedef struct wits_entry {
+    wits_entry_kind kind;
+    wits_act act;
+    const char *name; // of the event, the dilemma or the ending; "" if there is none, or a reload has removed it
+    const char *text; // as it was told, and perhaps ""; in a move, its label
+    uint32_t values[WITS_STORY_VALUES]; // of its variables; the first is who does or decides it
+    uint32_t outcome;                   // of a choice: 0 for acting, and 1 for refraining
+    uint32_t is_players;                // the player does or decides it
+    uint32_t cause;   // of a dilemma: the earlier choice that it grew out of, counting entries from 1; or zero
+    float stakes;     //
+    float prediction; // of the player's dilemma: the chance that he acts, as it was judged beforehand
+    uint32_t reserved;
+    wits_duration time;
+} wits_entry;
+
+// The story so far, from entry `first` on: fills at most `capacity` items of `stride` bytes, and sets `*count` to how
+// many it filled. It is part of the state. Texts last until the next call that is given the world.
+WITS_API wits_status wits_read_story(wits_world *world, wits_agent director, uint32_t first, wits_entry *entries,
+                                     uint32_t stride, uint32_t capacity, uint32_t *count);
+
+// What the player can do now, as the entries that it would make. While he is asked, the first three are to act, to
+// refrain and to walk away. The rest are events. `*count` is how many there are in all.
+WITS_API wits_status wits_read_moves(wits_world *world, wits_agent director, wits_entry *moves, uint32_t stride,
+                                     uint32_t capacity, uint32_t *count);
+
+// The player makes that one of the moves. It happens at the director's next turn if it still can, and replaces a move
+// that has not happened yet.
+WITS_API wits_status wits_make_move(wits_world *world, wits_agent director, uint32_t move);
+
+// ---- The rules, for tools and for checking a story
+
+typedef uint32_t wits_clause_kind;
+enum {
+    // The story's own. `name` is what the source calls it.
+    WITS_CLAUSE_CAST = 1,   // terms[0], who is the character `id`, and is called `text`
+    WITS_CLAUSE_PLAYER = 2, // terms[0] is the player
+    WITS_CLAUSE_PLACE = 3,  // terms[0], which is called `text`
+    // A rule begins. `number` is its stakes, and `term_count` how many variables it has.
+    WITS_CLAUSE_EVENT = 4,
+    WITS_CLAUSE_DILEMMA = 5, // `text` is its kind, such as "betrayal"
+    WITS_CLAUSE_ENDING = 6,
+    // Statements. Their `part` says what is made of them.
+    WITS_CLAUSE_FACT = 7,      // relation `id` has the row `terms`
+    WITS_CLAUSE_TRAIT = 8,     // trait `name` of terms[0], against `number`
+    WITS_CLAUSE_PRINCIPLE = 9, // terms[0] holds principle `name`
+    WITS_CLAUSE_LIKING = 10,   // that of terms[0] for terms[1], against `number`
+    WITS_CLAUSE_FEELING = 11,  // emotion `id`, a wits_emotion, of terms[0], against `number`
+    WITS_CLAUSE_SAME = 12,     // terms[0] is terms[1]
+    WITS_CLAUSE_WORTH = 13,    // terms[0] gains `number`
+};
+
+typedef uint32_t wits_clause_part;
+enum {
+    WITS_PART_GIVEN = 0,  // it is so throughout: the cast, their traits and principles, and the heads of rules
+    WITS_PART_NEEDS = 1,  // it must hold for the rule to happen
+    WITS_PART_GIVES = 2,  // the outcome makes it so, removals first; a trait is what the outcome shows
+    WITS_PART_BREAKS = 3, // a principle that the outcome breaks, if all the WITS_PART_WHEN straight after it hold
+    WITS_PART_WHEN = 4,
+};
+
+// Which orders of a value and a clause's `number` satisfy it.
+enum { WITS_ORDER_LESS = 1, WITS_ORDER_EQUAL = 2, WITS_ORDER_GREATER = 4 };
+
+// A term is a value from 0 up, or this, or else the rule's variable -2 - term.
+enum { WITS_TERM_ANY = -1 };
+
+typedef struct wits_clause {
+    wits_clause_kind kind;
+    wits_clause_part part;
+    const char *name, *text; // they live as long as the program, and may be ""
+    wits_id id;
+    uint32_t outcome; // as in an entry
+    uint32_t is_negated;
+    uint32_t orders;
+    float number;
+    uint32_t term_count;
+    int32_t terms[WITS_STORY_TERMS];
+} wits_clause;
+
+// The story's own clauses, and then each rule with its clauses after it. `*count` is how many there are in all. Gives
+// WITS_ERROR_NOT_FOUND if the id is anything but a story's.
+WITS_API wits_status wits_read_clauses(const wits_program *program, wits_id story, wits_clause *clauses,
+                                       uint32_t stride, uint32_t capacity, uint32_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
