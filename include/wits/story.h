@@ -1,8 +1,8 @@
 // Stories, for the game: what has happened, what the player can do, and the rules as data. docs/drama.md is the manual.
 //
 // The game spawns a `story` like any character, and that agent is the *director*. It spawns whichever of its cast the
-// game has not put under it, and begins when all have entities. A person or a place is given as a number, which counts
-// from zero in the order of the source, as it does in the director's relations.
+// game has not put under it, and begins when all have entities. A role, a place or a thing is given as a number, which
+// counts from zero in the order of the source, as it does in the director's relations.
 #ifndef WITS_STORY_H
 #define WITS_STORY_H
 
@@ -12,13 +12,13 @@
 extern "C" {
 #endif
 
-enum { WITS_STORY_VALUES = 8, WITS_STORY_TERMS = 4 };
+enum { WITS_STORY_ROLES = 32, WITS_STORY_VALUES = 8, WITS_STORY_TERMS = 4 };
 
 typedef uint32_t wits_act;
 enum {
     WITS_ACT_CASTING = 0, // it has not begun
     WITS_ACT_EXPOSITION = 1,
-    WITS_ACT_INCITEMENT = 2,
+    WITS_ACT_INCIDENT = 2,
     WITS_ACT_RISE = 3,
     WITS_ACT_CLIMAX = 4,
     WITS_ACT_FALL = 5,
@@ -28,10 +28,11 @@ enum {
 typedef struct wits_story {
     uint32_t size;
     wits_act act;
-    uint32_t entries;   // that wits_read_story has
-    uint32_t dilemmas;  // that have been put to anyone
-    uint32_t replans;   // plans that were upset or refused
-    uint32_t is_asking; // a dilemma waits for the player's answer
+    uint32_t entries;                  // that wits_read_story has
+    uint32_t dilemmas;                 // that have been put to anyone
+    uint32_t replans;                  // plans that were upset or refused
+    uint32_t is_asking;                // a dilemma waits for the player's answer
+    wits_agent cast[WITS_STORY_ROLES]; // who plays each role, or zero
 } wits_story;
 
 // Set `story->size` first.
@@ -43,18 +44,18 @@ typedef uint32_t wits_entry_kind;
 enum {
     WITS_ENTRY_OPENING = 1, // how things stand at first; all of these come in one step
     WITS_ENTRY_ACT = 2,     // a new act has begun
-    WITS_ENTRY_EVENT = 3,
+    WITS_ENTRY_EVENT = 3,   // or a consequence
     WITS_ENTRY_DILEMMA = 4, // it has been put to somebody
     WITS_ENTRY_CHOICE = 5,  // and decided
     WITS_ENTRY_LAPSE = 6,   // or not: the player walked away, did not answer, or made it moot
-    WITS_ENTRY_ENDING = 7,
+    WITS_ENTRY_ENDING = 7,  // and then each epilogue, in the same step
 };
 
 typedef struct wits_entry {
     wits_entry_kind kind;
     wits_act act;
-    const char *name; // of the event, the dilemma or the ending; "" if there is none, or a reload has removed it
-    const char *text; // as it was told, and perhaps ""; in a move, its label
+    const char *name;                   // of its rule, or of the act; "" if there is none, or a reload has removed it
+    const char *text;                   // as it was told, and perhaps ""; in a move, its label
     uint32_t values[WITS_STORY_VALUES]; // of its variables; the first is who does or decides it
     uint32_t outcome;                   // of a choice: 0 for acting, and 1 for refraining
     uint32_t is_players;                // the player does or decides it
@@ -86,11 +87,11 @@ enum {
     // The story's own. `name` is what the source calls it.
     WITS_CLAUSE_CAST = 1,   // terms[0], who is the character `id`, and is called `text`
     WITS_CLAUSE_PLAYER = 2, // terms[0] is the player
-    WITS_CLAUSE_PLACE = 3,  // terms[0], which is called `text`
+    WITS_CLAUSE_PLACE = 3,  // terms[0], which is called `text`; or a thing, of the sort `id`, from 1 up
     // A rule begins. `number` is its stakes, and `term_count` how many variables it has.
-    WITS_CLAUSE_EVENT = 4,
+    WITS_CLAUSE_EVENT = 4,   // `text` is "event", "consequence" or "opening"
     WITS_CLAUSE_DILEMMA = 5, // `text` is its kind, such as "betrayal"
-    WITS_CLAUSE_ENDING = 6,
+    WITS_CLAUSE_ENDING = 6,  // `text` is "ending" or "epilogue"
     // Statements. Their `part` says what is made of them.
     WITS_CLAUSE_FACT = 7,      // relation `id` has the row `terms`
     WITS_CLAUSE_TRAIT = 8,     // trait `name` of terms[0], against `number`
@@ -110,7 +111,8 @@ enum {
     WITS_PART_WHEN = 4,
 };
 
-// Which orders of a value and a clause's `number` satisfy it.
+// Which orders of a value and a clause's `number` satisfy it. A liking that is given becomes the number if its order is
+// WITS_ORDER_EQUAL, and otherwise grows by it.
 enum { WITS_ORDER_LESS = 1, WITS_ORDER_EQUAL = 2, WITS_ORDER_GREATER = 4 };
 
 // A term is a value from 0 up, or this, or else the rule's variable -2 - term.
