@@ -18,8 +18,7 @@ static float trait_weight(const player_model_t *model, uint32_t trait) {
 }
 
 // Two weights that begin as standard normals, summed over a grid, with the manual's whim.
-static void follows_bayes(void **state) {
-    (void)state;
+TEST(follows_bayes) {
     uint64_t random = 1;
     for (uint32_t round = 0; round < 10; round++) {
         player_model_t model = {.decisions = 0};
@@ -108,20 +107,16 @@ static score_t play(habit_t habit, uint32_t candidates) {
         assert_int_equal(model.decisions, DECISIONS);
         assert_int_equal(model.foreseen, foreseen);
     }
-    print_message("habit %d, %u candidates: %.3f predicted, loss %.3f\n", habit, candidates, score.predicted,
-                  score.loss);
     return score;
 }
 
-static void predicts_consistent_players_and_no_others(void **state) {
-    (void)state;
+TEST(predicts_consistent_players_and_no_others) {
     assert_true(play(BY_SUM, CANDIDATES).predicted > 0.75);
     assert_true(play(BY_RANK, CANDIDATES).predicted > 0.7);
     assert_float_equal(play(BY_COIN, CANDIDATES).predicted, 0.5, 0.05);
 }
 
-static void steering_makes_a_player_give_up_more(void **state) {
-    (void)state;
+TEST(steering_makes_a_player_give_up_more) {
     assert_true(play(BY_SUM, CANDIDATES).loss > 1.5 * play(BY_SUM, 1).loss);
 }
 
@@ -136,8 +131,7 @@ static player_model_t taught(float first, float second) {
     return model;
 }
 
-static void what_is_hard_depends_on_the_player(void **state) {
-    (void)state;
+TEST(what_is_hard_depends_on_the_player) {
     player_model_t torn = taught(1, 1), simple = taught(1, 0);
     quandary_t clash = showing(1, -1), accord = showing(1, 1), trifle = showing(0.05f, -0.05f);
     float hardness = wits_forecast_choice(&torn, &clash).hardness;
@@ -146,8 +140,7 @@ static void what_is_hard_depends_on_the_player(void **state) {
     assert_true(hardness > 4 * wits_forecast_choice(&torn, &trifle).hardness);
 }
 
-static void follows_a_change_of_heart(void **state) {
-    (void)state;
+TEST(follows_a_change_of_heart) {
     player_model_t model = taught(1, 0);
     quandary_t quandary = showing(1, 0);
     assert_true(wits_forecast_choice(&model, &quandary).chance > 0.95f);
@@ -155,8 +148,7 @@ static void follows_a_change_of_heart(void **state) {
     assert_true(wits_forecast_choice(&model, &quandary).chance < 0.5f);
 }
 
-static void keeps_what_it_knows_of_traits_that_move(void **state) {
-    (void)state;
+TEST(keeps_what_it_knows_of_traits_that_move) {
     player_model_t before = taught(1, -0.5f), after = before;
     uint32_t former[MAX_MODELED_TRAITS];
     for (uint32_t i = 0; i < MAX_MODELED_TRAITS; i++) former[i] = i < 2 ? 1 - i : NONE;
@@ -168,8 +160,7 @@ static void keeps_what_it_knows_of_traits_that_move(void **state) {
     assert_true(trait_weight(&after, 0) == 0 && trait_weight(&after, 1) == trait_weight(&before, 1));
 }
 
-static void survives_damage_and_long_play(void **state) {
-    (void)state;
+TEST(survives_damage_and_long_play) {
     uint64_t random = 5;
     player_model_t veteran = {.decisions = 0};
     for (uint32_t i = 0; i < ROUNDS(3000); i++) {
@@ -186,8 +177,7 @@ static void survives_damage_and_long_play(void **state) {
     }
 }
 
-static void the_cast_choose_by_their_traits_and_likings(void **state) {
-    (void)state;
+TEST(the_cast_choose_by_their_traits_and_likings) {
     for (int liking = -1; liking <= 1; liking += 2) {
         quandary_t betrayal;
         wits_begin_quandary(&betrayal, 0);
@@ -200,16 +190,7 @@ static void the_cast_choose_by_their_traits_and_likings(void **state) {
     }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(follows_bayes),
-        cmocka_unit_test(predicts_consistent_players_and_no_others),
-        cmocka_unit_test(steering_makes_a_player_give_up_more),
-        cmocka_unit_test(what_is_hard_depends_on_the_player),
-        cmocka_unit_test(follows_a_change_of_heart),
-        cmocka_unit_test(keeps_what_it_knows_of_traits_that_move),
-        cmocka_unit_test(survives_damage_and_long_play),
-        cmocka_unit_test(the_cast_choose_by_their_traits_and_likings),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+RUN_TESTS(CASE(follows_bayes), CASE(predicts_consistent_players_and_no_others),
+          CASE(steering_makes_a_player_give_up_more), CASE(what_is_hard_depends_on_the_player),
+          CASE(follows_a_change_of_heart), CASE(keeps_what_it_knows_of_traits_that_move),
+          CASE(survives_damage_and_long_play), CASE(the_cast_choose_by_their_traits_and_likings))
