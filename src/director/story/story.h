@@ -218,6 +218,7 @@ typedef struct story_t {
     const char *traits[MAX_STORY_TRAITS], *principles[MAX_STORY_PRINCIPLES];
     uint32_t trait_count, principle_count;
     ARRAY(const relation_t *) relations; // those that its rules name
+    ARRAY(uint32_t) mutual, offstage;    // among those; the rules already say what follows from this
     ARRAY(story_rule_t) rules;           // in the order of the source
     uint32_t wording_count;
     struct directing_t *directing; // what the director derives from all this
