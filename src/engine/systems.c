@@ -1,4 +1,5 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
+#include "director/race/race.h"
 #include "engine/engine.h"
 #include "mind/binding/binding.h"
 #include "mind/body/body.h"
@@ -64,6 +65,7 @@ static const system_t *const systems[] = {
     &wits_missions_system,    //
     &wits_strategy_system,    //
     &wits_duties_system,      //
+    &wits_race_system,        //
     &wits_body_system,        //
     &wits_testing_system,     //
 };
