@@ -78,8 +78,8 @@ static void move_level(const race_review_t *review, const race_script_t *script,
     if (share_done(review->head, racer) >= script->last_stretch)
         level = restrain(racer, level, 0, before, BY_LAST_STRETCH);
     // What a player does past the line means nothing.
-    if (player && player->state == RACER_FINISHED) level = restrain(racer, level, before, before, BY_FINISHED_PLAYER);
-    racer->level = tame(level);
+    if (player && player->state == RACER_FINISHED) racer->restraint = BY_FINISHED_PLAYER;
+    racer->level = tame(racer->restraint == BY_FINISHED_PLAYER ? before : level);
     racer->has_level = true;
 }
 

@@ -11,6 +11,7 @@ import { missionPanel } from './mission.js';
 import { parametersPanel } from './parameters.js';
 import { planPanel } from './plan.js';
 import { queriesPanel } from './queries.js';
+import { racePanel } from './race.js';
 import { requestsPanel } from './requests.js';
 import { rowsPanel } from './rows.js';
 import { scoresPanel } from './scores.js';
@@ -36,6 +37,7 @@ const PANELS = [
   { title: 'Scores', create: scoresPanel, topics: [TOPIC.scores] },
   { title: 'Strategy', create: strategyPanel, topics: [TOPIC.strategy] },
   { title: 'Story', create: storyPanel, topics: [TOPIC.story] },
+  { title: 'Race', create: racePanel, topics: [TOPIC.race] },
   { title: 'Body', create: bodyPanel, topics: [TOPIC.feelings, TOPIC.gaze, TOPIC.demeanor] },
 ];
 

@@ -31,6 +31,7 @@ const OF_AGENTS = {
   feelings: 53,
   gaze: 55,
   demeanor: 56,
+  race: 61,
   story: 57,
   storyLines: 58,
   storyReason: 59,
