@@ -52,8 +52,9 @@ static void read_course(race_review_t *review) {
     review->elapsed = now - CLAMP(head->reviewed_at, 0, now);
     head->reviewed_at = now;
     head->review_at = add_durations(now, race_duration(review, RACE_PERIOD, WITS_SECOND / 4));
-    head->started_at = head->is_started ? CLAMP(head->started_at, 0, now) : now;
+    bool was_started = head->is_started;
     head->is_started = race_word(review, terms[RACE_IS_STARTED], true);
+    head->started_at = was_started && head->is_started ? CLAMP(head->started_at, 0, now) : now;
     head->is_enabled = review->race->skill_set && race_word(review, terms[RACE_IS_ENABLED], true);
     head->laps = (uint32_t)MAX(laps, 1);
     head->lap_length = MAX(lap_length, 0.001f);

@@ -100,9 +100,11 @@ static void read_groups_line(race_reader_t *reader, race_group_t *group, phrase_
     } else if (wits_take(phrase, "spacing")) {
         refuse_repeat(phrase, group->spacing != NULL, "a group");
         group->spacing = take(reader, phrase, FLOAT_TYPE, "a spacing", FROM_0);
-    } else if (wits_expect(phrase, "aim")) {
+    } else if (wits_take(phrase, "aim")) {
         refuse_repeat(phrase, group->aims.count != 0, "a group");
         read_aims(reader, phrase, group);
+    } else {
+        wits_refuse_next(phrase, "'riders', 'aim' or 'spacing'");
     }
     wits_end_phrase(phrase);
 }
