@@ -10,6 +10,8 @@ import { raceAt } from '../recording/race.js';
 
 const HEIGHT = 190;
 const MARGIN = 9;
+// For the ticks, to the left of the plot. The style sheet leaves this much.
+const GUTTER = 48;
 const PIXELS_PER_SAMPLE = 2;
 const LEAST_GAP_SHOWN = 25;
 const MOST_TICKS = 8;
@@ -59,7 +61,8 @@ function ticksBetween(least, most) {
  * @param {number} width
  */
 function chart(canvas, view, { top, bottom, ticks, word }, width) {
-  const pen = clear(canvas, width, HEIGHT);
+  const pen = clear(canvas, GUTTER + width, HEIGHT);
+  pen.translate(GUTTER, 0);
   /** @param {number} value */
   const yOf = (value) => MARGIN + ((value - top) / (bottom - top || 1)) * (HEIGHT - 2 * MARGIN);
   pen.fillStyle = view.theme.color('rule');
@@ -94,7 +97,8 @@ function chart(canvas, view, { top, bottom, ticks, word }, width) {
       Object.assign(pen, { globalAlpha: 0.5, fillStyle: view.theme.color('edge') }).fillRect(x, 0, 1, HEIGHT);
       write(`lap ${racer.lap}`, x + 4, 6);
     });
-    for (const tick of ticks) write(word(tick), 2, yOf(tick));
+    pen.textAlign = 'right';
+    for (const tick of ticks) write(word(tick), -4, yOf(tick));
   }
   return { pen, stroke, label };
 }
