@@ -330,7 +330,7 @@ TEST(why_says_how_a_rider_came_by_his_skills) {
     assert_contains(why = why_of(&meeting, "cup"), "it has not started");
     assert_contains(why, "cornering 1 (offset -0.125); jumping 1; all are full for the start");
     put_truth(&meeting, meeting.race, "is_managed", false);
-    assert_contains(why = why_of(&meeting, "cup"), "it only keeps the standings");
+    assert_contains(why = why_of(&meeting, "cup"), "no script is in force");
     assert_null(strstr(why, "level"));
     wits_world_destroy(meeting.world);
     wits_program_destroy(program);

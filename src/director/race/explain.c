@@ -5,7 +5,7 @@
 
 enum {
     SAYS_WAITING,
-    SAYS_STANDINGS_ONLY,
+    SAYS_NO_SCRIPT,
     SAYS_NO_PLAYER,
     SAYS_EMPTY,
     SAYS_PLAYER,
@@ -30,7 +30,7 @@ enum {
 
 static const phrasing_t sayings[SAYINGS] = {
     [SAYS_WAITING] = {.text = "it has not started"},
-    [SAYS_STANDINGS_ONLY] = {.text = "it only keeps the standings"},
+    [SAYS_NO_SCRIPT] = {.text = "no script is in force"},
     [SAYS_NO_PLAYER] = {.text = "no player is racing"},
     [SAYS_EMPTY] = {.text = "it has no riders"},
     [SAYS_PLAYER] = {.text = "a player"},
@@ -145,7 +145,7 @@ void wits_explain_race(think_t *think, const node_t *node) {
     const race_head_t *head = rows_of(think, race->races->head_table).items;
     if (!head) return;
     if (!head->is_started) explain(think, node, &sayings[SAYS_WAITING], NULL);
-    if (!head->is_enabled) explain(think, node, &sayings[SAYS_STANDINGS_ONLY], NULL);
+    if (!head->is_enabled) explain(think, node, &sayings[SAYS_NO_SCRIPT], NULL);
     explain_group(think, node, race, 0);
     const node_t *groups = node + 1 + (race->has_mind ? node[1].size : 0);
     for (uint32_t i = 0; i < race->groups.count; i++) {

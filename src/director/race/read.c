@@ -16,7 +16,7 @@ typedef struct race_reader_t {
 // ---- Values
 
 // What a value must be, as far as can be told before the program runs.
-typedef enum race_bounds_t { ANY_VALUE, FROM_0_TO_1, FROM_0, ABOVE_0 } race_bounds_t;
+typedef enum race_bounds_t { UNBOUNDED, FROM_0_TO_1, FROM_0, ABOVE_0 } race_bounds_t;
 
 static bool is_known(const race_reader_t *reader, const code_t *code) {
     return code && code->constant && !reader->builder->checker->reporter->count;
@@ -56,7 +56,7 @@ static bool mentions_it(const term_t *term) {
 static const code_t *take_of_racer(race_reader_t *reader, phrase_t *phrase, const type_t *type, const char *noun) {
     const term_t *term = phrase->next;
     name_racer(reader, phrase);
-    const code_t *code = take(reader, phrase, type, noun, ANY_VALUE);
+    const code_t *code = take(reader, phrase, type, noun, UNBOUNDED);
     if (!phrase->reporter->count && code->input_count && !mentions_it(term))
         wits_doubt(
             reader->builder->compiler, term->span,
@@ -69,7 +69,7 @@ static const code_t *take_of_racer(race_reader_t *reader, phrase_t *phrase, cons
 static void read_aims(race_reader_t *reader, phrase_t *phrase, race_group_t *group) {
     const code_t *earlier = NULL;
     do {
-        aim_point_t point = {take(reader, phrase, FLOAT_TYPE, "a distance", ANY_VALUE), NULL};
+        aim_point_t point = {take(reader, phrase, FLOAT_TYPE, "a distance", UNBOUNDED), NULL};
         bool is_alone = !group->aims.count && !phrase->next;
         if (!is_alone && (phrase->next && wits_refuse_decimal_comma(phrase->reporter, phrase->last)))
             phrase->failed = true;
@@ -170,7 +170,7 @@ static void read_racers_condition(race_reader_t *reader, phrase_t *phrase) {
 static void read_own_condition(race_reader_t *reader, phrase_t *phrase) {
     race_term_t term = term_is(phrase->last, "started") ? RACE_IS_STARTED : RACE_IS_ENABLED;
     wits_expect(phrase, "when");
-    reader->race->terms[term] = take(reader, phrase, BOOL_TYPE, "a condition", ANY_VALUE);
+    reader->race->terms[term] = take(reader, phrase, BOOL_TYPE, "a condition", UNBOUNDED);
 }
 
 static void read_review(race_reader_t *reader, phrase_t *phrase) {
@@ -220,7 +220,7 @@ static void read_full_start(race_reader_t *reader, phrase_t *phrase) {
 
 static void read_lap_bonuses(race_reader_t *reader, phrase_t *phrase) {
     do {
-        const code_t *bonus = take(reader, phrase, FLOAT_TYPE, "a bonus", ANY_VALUE);
+        const code_t *bonus = take(reader, phrase, FLOAT_TYPE, "a bonus", UNBOUNDED);
         phrase->failed |= !phrase->failed && wits_refuse_decimal_comma(phrase->reporter, phrase->last);
         if (BUMP_PUSH(reader->builder->keep, reader->race->lap_bonuses, bonus) == MAX_LAP_BONUSES)
             wits_report(phrase->reporter, phrase->last->span, E_LIMIT, "a race may have at most %d bonuses",
