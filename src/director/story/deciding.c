@@ -1,0 +1,54 @@
+// How the cast decide their dilemmas, and what the director expects and learns of the player.
+#include "director/story/director.h"
+
+void wits_frame_quandary(const situation_t *situation, const scene_t *scene, quandary_t *quandary) {
+    const story_rule_t *rule = rule_of(situation->story, scene);
+    const story_outcome_t *act = &rule->outcomes[OUTCOME_ACT], *refrain = &rule->outcomes[OUTCOME_REFRAIN];
+    wits_begin_quandary(quandary, rule->dilemma_kind);
+    wits_add_own_worth(quandary, act->worth[0] - refrain->worth[0]);
+    for (uint32_t i = 1; i < rule->variable_count; i++) {
+        if (rule->variables[i].sort == SORT_ROLE)
+            wits_add_others_worth(quandary, act->worth[i] - refrain->worth[i],
+                                  liking_in(situation, scene->values[0], scene->values[i]));
+    }
+    for (uint32_t i = 0; i < situation->story->trait_count; i++)
+        wits_add_shown_trait(quandary, i, act->shows[i] - refrain->shows[i]);
+}
+
+// Above zero if the decider would rather act.
+static float inclination(const situation_t *situation, const scene_t *scene) {
+    const story_t *story = situation->story;
+    float traits[MAX_STORY_TRAITS];
+    quandary_t quandary;
+    for (uint32_t i = 0; i < story->trait_count; i++) traits[i] = (story->roles[scene->values[0]].traits[i] + 1) / 2;
+    wits_frame_quandary(situation, scene, &quandary);
+    return wits_weigh_quandary(&quandary, traits, story->trait_count, NULL);
+}
+
+uint32_t wits_decide_for(direction_t *direction, const scene_t *scene) {
+    situation_t *situation = direction->situation;
+    if (wits_broken_principle(situation, scene, OUTCOME_ACT) != NONE) return OUTCOME_REFRAIN;
+    if (wits_broken_principle(situation, scene, OUTCOME_REFRAIN) != NONE) return OUTCOME_ACT;
+    return inclination(situation, scene) > 0 ? OUTCOME_ACT : OUTCOME_REFRAIN;
+}
+
+forecast_t wits_foresee(const direction_t *direction, const scene_t *scene) {
+    static const player_model_t stranger;
+    if (scene->values[0] != direction->story->player) {
+        float pull = inclination(direction->situation, scene);
+        return (forecast_t){pull > 0 ? 1.0f : 0.0f, 0.5f / (1 + 4 * pull * pull)};
+    }
+    const player_row_t *row = story_rows(direction->at, STORY_PLAYER).items;
+    quandary_t quandary;
+    wits_frame_quandary(direction->situation, scene, &quandary);
+    return wits_forecast_choice(row ? &row->model : &stranger, &quandary);
+}
+
+void wits_learn_from(direction_t *direction, const scene_t *scene, uint32_t outcome) {
+    player_row_t *row = story_rows(direction->at, STORY_PLAYER).items;
+    if (!row && !(row = add_story_row(direction, STORY_PLAYER))) return;
+    for (uint32_t i = 0; i < direction->story->trait_count; i++) row->traits[i] = text_key(direction->story->traits[i]);
+    quandary_t quandary;
+    wits_frame_quandary(direction->situation, scene, &quandary);
+    wits_learn_choice(&row->model, &quandary, outcome == OUTCOME_ACT);
+}
