@@ -197,13 +197,15 @@ static void read_needs(story_reader_t *reader, story_rule_t *rule, const stateme
     memcpy(rule->variables, reader->variables, sizeof rule->variables);
 }
 
+static uint32_t take_act(story_reader_t *reader, phrase_t *phrase) {
+    const term_t *name = wits_take_name(phrase, "an act");
+    uint32_t act = wits_check_story_name(reader->checker, wits_act_names, ACT_COUNT, name, "act");
+    return act == NONE ? 0 : 1u << act;
+}
+
 static uint32_t take_acts(story_reader_t *reader, phrase_t *phrase) {
-    uint32_t acts = 0;
-    do {
-        uint32_t act =
-            wits_check_story_name(reader->checker, wits_act_names, ACT_COUNT, wits_take_name(phrase, "an act"), "act");
-        if (act != NONE) acts |= 1u << act;
-    } while (wits_take(phrase, ","));
+    uint32_t acts = take_act(reader, phrase);
+    while (wits_take(phrase, ",")) acts |= take_act(reader, phrase);
     return acts;
 }
 
@@ -217,6 +219,8 @@ static bool take_setting(story_reader_t *reader, story_rule_t *rule, phrase_t *p
         rule->chance = wits_check_story_number(reader->checker, wits_take_term(phrase, "a number"), 0);
     else if (has_doer(rule->kind) && wits_take(phrase, "during"))
         rule->acts = take_acts(reader, phrase);
+    else if (has_doer(rule->kind) && wits_take(phrase, "until"))
+        rule->acts = 2 * take_act(reader, phrase) - 1;
     else if ((has_doer(rule->kind) || rule->kind == RULE_EPILOGUE) && wits_take(phrase, "once"))
         rule->is_once = true;
     else
