@@ -5,7 +5,7 @@
 
 enum {
     SAYS_WAITING,
-    SAYS_STANDINGS_ONLY,
+    SAYS_NO_SCRIPT,
     SAYS_NO_PLAYER,
     SAYS_EMPTY,
     SAYS_PLAYER,
@@ -30,7 +30,7 @@ enum {
 
 static const phrasing_t sayings[SAYINGS] = {
     [SAYS_WAITING] = {.text = "it has not started"},
-    [SAYS_STANDINGS_ONLY] = {.text = "it only keeps the standings"},
+    [SAYS_NO_SCRIPT] = {.text = "no script is in force"},
     [SAYS_NO_PLAYER] = {.text = "no player is racing"},
     [SAYS_EMPTY] = {.text = "it has no riders"},
     [SAYS_PLAYER] = {.text = "a player"},
@@ -44,11 +44,10 @@ static const phrasing_t sayings[SAYINGS] = {
     [SAYS_TERMS] = {"the difficulty is " SLOT " and the lap adds " SLOT, {FLOAT_TYPE, FLOAT_TYPE}, .count = 2},
     [SAYS_FULL_START] = {.text = "all are full for the start"},
     [SAYS_BLEND] = {"the start still takes them " SLOT "% of the way to 1", {INT_TYPE}, .count = 1},
-    [SAYS_STATE + RACER_FINISHED] = {RACER_LINE " finished in place " SLOT, {ENTITY_TYPE, INT_TYPE}, .count = 2},
-    [SAYS_STATE + RACER_RACING] = {RACER_LINE " is in place " SLOT " on lap " SLOT,
-                                   {ENTITY_TYPE, INT_TYPE, INT_TYPE},
-                                   .count = 3},
-    [SAYS_STATE + RACER_OUT] = {RACER_LINE " is out", {ENTITY_TYPE}, .count = 1},
+    [SAYS_STATE + RACER_FINISHED] = {RACER_LINE ", finished in place " SLOT, {ENTITY_TYPE, INT_TYPE}, .count = 2},
+    [SAYS_STATE +
+        RACER_RACING] = {RACER_LINE ", in place " SLOT " on lap " SLOT, {ENTITY_TYPE, INT_TYPE, INT_TYPE}, .count = 3},
+    [SAYS_STATE + RACER_OUT] = {RACER_LINE ", out of the race", {ENTITY_TYPE}, .count = 1},
     [SAYS_RESTRAINT + UNRESTRAINED] = {.text = "nothing holds it back"},
     [SAYS_RESTRAINT + BY_LIMITS] = {.text = "it is held within the limits"},
     [SAYS_RESTRAINT + BY_RATE] = {.text = "it is moving no faster than the rate"},
@@ -146,7 +145,7 @@ void wits_explain_race(think_t *think, const node_t *node) {
     const race_head_t *head = rows_of(think, race->races->head_table).items;
     if (!head) return;
     if (!head->is_started) explain(think, node, &sayings[SAYS_WAITING], NULL);
-    if (!head->is_enabled) explain(think, node, &sayings[SAYS_STANDINGS_ONLY], NULL);
+    if (!head->is_enabled) explain(think, node, &sayings[SAYS_NO_SCRIPT], NULL);
     explain_group(think, node, race, 0);
     const node_t *groups = node + 1 + (race->has_mind ? node[1].size : 0);
     for (uint32_t i = 0; i < race->groups.count; i++) {
