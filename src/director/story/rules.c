@@ -104,6 +104,13 @@ static void read_breach(story_reader_t reader, phrase_t *phrase, story_outcome_t
     BUMP_PUSH(reader.checker->keep, outcome->breaks, breach);
 }
 
+static const char *lines_of(story_rule_kind_t kind) {
+    if (kind == RULE_DILEMMA) return "'gives', 'worth', 'shows', 'breaks' or 'narrate'";
+    return has_doer(kind)
+               ? "'needs', 'gives', 'narrate', 'stakes', 'worth', 'shows', 'breaks', 'during', 'until' or 'once'"
+               : "'needs', 'gives' or 'narrate'";
+}
+
 // The last of the lines that could stand here, so it is an error if it is none of these.
 static void read_outcome_line(story_reader_t *reader, const story_rule_t *rule, phrase_t *phrase,
                               outcome_draft_t *draft) {
@@ -118,7 +125,7 @@ static void read_outcome_line(story_reader_t *reader, const story_rule_t *rule, 
     else if (has_doer(rule->kind) && wits_take(phrase, "breaks"))
         read_breach(*reader, phrase, draft->outcome);
     else
-        wits_expect(phrase, "narrate");
+        wits_refuse_next(phrase, lines_of(rule->kind));
 }
 
 static void finish_outcome(story_reader_t *reader, const outcome_draft_t *draft, span_t span) {
@@ -142,21 +149,32 @@ static void read_choice(story_reader_t *reader, story_rule_t *rule, phrase_t *ph
 
 // ---- Rules
 
-static void read_parameters(story_reader_t *reader, story_rule_t *rule, const signature_t *signature) {
-    for (uint32_t i = 0; i < signature->count; i++) {
-        const parameter_t *parameter = &signature->parameters[i];
-        uint32_t sort = wits_sort_of(reader->story, parameter->type), other;
-        if (sort == NONE && parameter->type != ERROR_TYPE)
-            COMPLAIN(reader, rule->span, E_TYPE, "'%s' is %s, but a story knows only roles, places and its own things",
-                     parameter->name, parameter->type->name);
-        if (parameter->preset) COMPLAIN(reader, rule->span, E_SYNTAX, "a rule's parameter cannot have a default");
-        if (wits_find_story_term(reader, parameter->name, &other).kind == STORY_CONSTANT)
-            COMPLAIN(reader, rule->span, E_DUPLICATE,
-                     "'%s' names a %s of the story, so a parameter cannot be called that", parameter->name,
-                     reader->story->sorts.items[other]->type.name);
-        wits_add_story_variable(reader, parameter->name, rule->span, sort);
+// `name: type`; or the name of a role, a place or a thing, which makes a variable that can be nothing else.
+static void read_parameter(story_reader_t *reader, const term_t *term, literal_list_t *needs) {
+    const term_t *name = term->label ? term->label : term;
+    uint32_t sort;
+    story_term_t known = wits_find_story_term(reader, name->text, &sort);
+    if (term->preset) COMPLAIN(reader, term->preset->span, E_SYNTAX, "a rule's parameter cannot have a default");
+    if (known.kind == STORY_VARIABLE) {
+        COMPLAIN(reader, name->span, E_DUPLICATE, "there are two parameters named '%s'", name->text);
+    } else if (term->label) {
+        if (known.kind == STORY_CONSTANT)
+            COMPLAIN(reader, name->span, E_DUPLICATE, "'%s' names a %s of the story; to mean that one, give no type",
+                     name->text, reader->story->sorts.items[sort]->type.name);
+        const type_t *type = wits_check_type(reader->checker, term);
+        sort = wits_sort_of(reader->story, type);
+        if (sort == NONE && type != ERROR_TYPE)
+            COMPLAIN(reader, term->span, E_TYPE, "'%s' is %s, but a story knows only roles, places and its own things",
+                     name->text, type->name);
+    } else if (term->kind == TERM_NAME && known.kind == STORY_CONSTANT) {
+        story_literal_t same = {
+            STORY_SAME, 0, {{STORY_VARIABLE, reader->variable_count}, known}, 2, .span = term->span};
+        same.text = wits_bump_format(reader->checker->keep, "it is %s", term->text);
+        if (reader->variable_count < MAX_RULE_VARIABLES) BUMP_PUSH(reader->checker->scratch, *needs, same);
+    } else if (term->kind != TERM_ERROR) {
+        COMPLAIN(reader, term->span, E_SYNTAX, "a parameter is written 'name: type', or names a role, place or thing");
     }
-    rule->parameter_count = reader->variable_count;
+    wits_add_story_variable(reader, name->text, name->span, sort);
 }
 
 static void read_head(story_reader_t *reader, story_rule_t *rule, phrase_t *phrase) {
@@ -179,8 +197,7 @@ static story_literal_t friend_or_enemy(story_reader_t *reader, const story_rule_
 }
 
 // They come first, wherever they are written, as the other lines use their variables.
-static void read_needs(story_reader_t *reader, story_rule_t *rule, const statement_t *lines) {
-    literal_list_t list = {0};
+static void read_needs(story_reader_t *reader, story_rule_t *rule, const statement_t *lines, literal_list_t list) {
     for (const statement_t *line = lines; line; line = line->next) {
         if (term_is(line->terms, "needs")) wits_note_story_variables(reader, line->terms->next);
     }
@@ -260,15 +277,18 @@ static void read_rule(compiler_t *compiler, story_t *story, const symbol_t *symb
                          .acts = (1u << ACT_COUNT) - 1,
                          .outcome_count = kind == RULE_DILEMMA ? 2 : 1};
     uint32_t errors = compiler->reporter.count;
-    signature_t signature;
-    phrase_t phrase = wits_declaration_phrase(reader.checker, symbol, &signature);
-    read_parameters(&reader, &rule, &signature);
+    literal_list_t needs = {0};
+    phrase_t phrase = wits_phrase(&compiler->reporter, symbol->statement);
+    wits_take_name(&phrase, "a keyword");
+    for (const term_t *term = wits_take_term(&phrase, "a name")->operands; term; term = term->next)
+        read_parameter(&reader, term, &needs);
+    rule.parameter_count = reader.variable_count;
     read_head(&reader, &rule, &phrase);
     bool has_label = kind == RULE_EVENT && phrase.next && phrase.next->kind == TERM_TEXT;
     const term_t *label = has_label ? wits_take_text(&phrase, "a label") : NULL;
     const statement_t *lines = wits_take_block(&phrase);
     wits_end_phrase(&phrase);
-    read_needs(&reader, &rule, lines);
+    read_needs(&reader, &rule, lines, needs);
     if (label) rule.outcomes[0].label = wits_read_wording(&reader, label);
     read_lines(&reader, &rule, lines);
     if (errors == compiler->reporter.count && !symbol->statement->broken) wits_check_story_rule(&reader, &rule);
