@@ -150,7 +150,7 @@ static bool judge_variety(const judging_t *judging, const scene_t *scene, float 
         const scene_t *earlier = &judging->past.scenes[age];
         float nearness = 1 / (float)(age + 1);
         if (is_rerun(story, scene, earlier)) {
-            if (!judging->aim->may_repeat || (!age && !judging->direction->head.wish)) return false;
+            if (!judging->aim->may_repeat || (!age && !judging->direction->head.wish.rule)) return false;
             *variety -= 1;
         }
         if (earlier->rule == scene->rule) *variety -= 0.6f + 1.5f * nearness;
@@ -217,7 +217,7 @@ static verdict_on_dilemma_t judge_dilemma(judging_t *judging, const story_rule_t
     direction_t *direction = judging->direction;
     const story_aim_t *aim = judging->aim;
     judging->best_count = 0;
-    if (direction->head.wish ? rule->key != direction->head.wish : !(rule->acts >> aim->act & 1))
+    if (direction->head.wish.rule ? rule->key != direction->head.wish.rule : !(rule->acts >> aim->act & 1))
         return DILEMMA_WRONG_ACT;
     if (rule->is_once && wits_tally_of(direction->at, rule->key).count) return DILEMMA_USED_UP;
     if (direction->directing->paces[rule->number].weight >= aim->ceiling) return DILEMMA_TOO_HIGH;
@@ -227,7 +227,8 @@ static verdict_on_dilemma_t judge_dilemma(judging_t *judging, const story_rule_t
     }
     matching_t matching = {direction->situation, rule->needs, consider_cast, judging, true, aim->horizon,
                            .scene = {.rule = rule->number}};
-    wits_match_literals(&matching, 0);
+    bool is_wished = wits_recall_scene(direction->story, &direction->head.wish, &matching.scene);
+    wits_match_literals(&matching, is_wished ? (1u << MIN(direction->head.wish_count, rule->variable_count)) - 1 : 0);
     return judging->best_count ? DILEMMA_FITS : DILEMMA_OUT_OF_REACH;
 }
 

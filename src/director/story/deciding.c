@@ -18,11 +18,11 @@ void wits_frame_quandary(const situation_t *situation, const scene_t *scene, qua
 // Above zero if the decider would rather act.
 static float inclination(const situation_t *situation, const scene_t *scene) {
     const story_t *story = situation->story;
-    float traits[MAX_STORY_TRAITS];
+    
     quandary_t quandary;
-    for (uint32_t i = 0; i < story->trait_count; i++) traits[i] = (story->roles[scene->values[0]].traits[i] + 1) / 2;
+    
     wits_frame_quandary(situation, scene, &quandary);
-    return wits_weigh_quandary(&quandary, traits, story->trait_count, NULL);
+    return wits_weigh_quandary(&quandary, story->roles[scene->values[0]].traits, story->trait_count, NULL);
 }
 
 uint32_t wits_decide_for(direction_t *direction, const scene_t *scene) {

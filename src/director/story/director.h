@@ -36,7 +36,7 @@ typedef struct story_head_t {
     wits_duration since;    // the cue or the question
     wits_duration began_at; // the story
     wits_duration climax_at;
-    uint64_t wish;     // the key of a dilemma that a test has asked for, or zero
+    kept_scene_t wish; // a dilemma that a test has asked for, with `wish_count` of its cast
     kept_scene_t goal; // the dilemma that it is working toward, or has put
     kept_scene_t move; // what the player is about to do
     uint32_t move_kind, move_outcome;
@@ -51,7 +51,7 @@ typedef struct story_head_t {
     uint32_t climax_entry;
     float peak; // the highest stakes so far, but for the player's own events
     float prediction;
-    uint32_t padding;
+    uint32_t wish_count;
 } story_head_t;
 
 // One for each role, in order. The last two are derived, as a director may not read its members' rows while it thinks.
@@ -123,7 +123,7 @@ typedef struct directing_t {
     uint32_t tables[STORY_TABLE_COUNT];
     const variable_t *parameters[PACING_COUNT];
     const variable_t *draws;
-    const variable_t *signal; // an entry has been added
+    const variable_t *signal; // it has had a turn
     const message_t *messages[CUE_MESSAGE_COUNT];
     const fact_shape_t *shapes;
     const plan_domain_t *domain;
@@ -221,8 +221,8 @@ void wits_impress_liking(direction_t *direction, const story_literal_t *effect, 
 void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t *scene, uint32_t outcome);
 // Whether the director may use it in that act, and it is not used up.
 bool wits_is_available(const direction_t *direction, const story_rule_t *rule, story_act_t act);
-// One of the casts with which it can happen, each as likely as any other.
-bool wits_draw_scene(direction_t *direction, const story_rule_t *rule, scene_t *scene);
+// One of the casts with which it can happen, each as likely as any other. Its first value is `first`, unless that is NONE.
+bool wits_draw_scene(direction_t *direction, const story_rule_t *rule, uint32_t first, scene_t *scene);
 // Begins the situation's hopes, with the choices behind them.
 void wits_recall_causes(direction_t *direction);
 
@@ -311,6 +311,8 @@ void wits_visit_moves(direction_t *direction, move_visitor_t *visit, void *conte
 void wits_submit_move(direction_t *direction, const story_move_t *move);
 
 // ---- The language (values.c and statements.c)
+
+
 
 void wits_declare_story_values(compiler_t *compiler, const story_t *story);
 // The symbol of the rule that the term names; or null, with an error.

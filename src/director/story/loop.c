@@ -44,11 +44,25 @@ static void tell_each(direction_t *direction, story_rule_kind_t kind, wits_entry
     for (uint32_t i = 0; i < direction->story->rules.count; i++) {
         const story_rule_t *rule = &direction->story->rules.items[i];
         scene_t scene;
-        if (rule->kind != kind || random_fraction(hash_word(direction->situation->salt, rule->key)) >= rule->chance ||
-            !wits_draw_scene(direction, rule, &scene))
+        if (rule->kind != kind || random_fraction(hash_word(direction->situation->salt, rule->key)) >= rule->chance || !wits_draw_scene(direction, rule, NONE, &scene))
             continue;
         wits_tell_scene(direction, entry, &scene, OUTCOME_ACT);
         if (kind == RULE_ENDING) return;
+    }
+}
+
+// Each is told once for every value of its first variable for which it holds.
+static void tell_epilogues(direction_t *direction) {
+    const story_t *story = direction->story;
+    for (const story_rule_t *rule = story->rules.items; rule < story->rules.items + story->rules.count; rule++) {
+        if (rule->kind != RULE_EPILOGUE) continue;
+        uint32_t count = rule->variable_count ? story->sorts.items[rule->variables->sort]->nouns.count : 1;
+        for (uint32_t first = 0; first < count; first++) {
+            scene_t scene;
+            if (!wits_draw_scene(direction, rule, rule->variable_count ? first : NONE, &scene)) continue;
+            wits_tell_scene(direction, WITS_ENTRY_ENDING, &scene, OUTCOME_ACT);
+            if (rule->is_once) break;
+        }
     }
 }
 
@@ -63,7 +77,7 @@ static void close_story(direction_t *direction) {
     direction->head.stage = STAGE_OVER;
     begin_act(direction, ACT_RESOLUTION);
     tell_each(direction, RULE_ENDING, WITS_ENTRY_ENDING);
-    tell_each(direction, RULE_EPILOGUE, WITS_ENTRY_ENDING);
+    tell_epilogues(direction);
 }
 
 // ---- The plan
@@ -154,8 +168,8 @@ static void choose_goal(direction_t *direction) {
         wits_shun(direction, &shortlist.items[i].scene);
     }
     if (shortlist.count && story_rows(direction->at, STORY_SHUNNED).count < MOST_FAILED_PLANS) return;
-    head->attempt += !head->wish;
-    head->wish = 0;
+    head->attempt += !head->wish.rule;
+    head->wish = (kept_scene_t){0};
     empty_table(direction, STORY_SHUNNED);
 }
 
@@ -165,7 +179,7 @@ static void put_dilemma(direction_t *direction, const scene_t *goal) {
     story_head_t *head = &direction->head;
     head->stage = STAGE_ASKING;
     head->since = direction->think->machine.now;
-    head->wish = 0;
+    if (head->wish.rule == head->goal.rule) head->wish = (kept_scene_t){0};
     head->dilemmas++;
     if (goal->values[0] == direction->story->player) {
         head->players_dilemmas++;
@@ -266,8 +280,7 @@ static bool play_consequence(direction_t *direction) {
     for (uint32_t i = 0; head->consequences < MOST_CONSEQUENCES && i < direction->story->rules.count; i++) {
         const story_rule_t *rule = &direction->story->rules.items[i];
         scene_t scene;
-        if (rule->kind != RULE_CONSEQUENCE || !wits_is_available(direction, rule, (story_act_t)head->act) ||
-            !wits_draw_scene(direction, rule, &scene))
+        if (rule->kind != RULE_CONSEQUENCE || !wits_is_available(direction, rule, (story_act_t)head->act) || !wits_draw_scene(direction, rule, NONE, &scene))
             continue;
         head->consequences++;
         wits_tell_scene(direction, WITS_ENTRY_EVENT, &scene, OUTCOME_ACT);

@@ -161,7 +161,7 @@ static bool aim_to_fall(const direction_t *direction, pyramid_t pyramid, story_a
 bool wits_take_aim(direction_t *direction, story_aim_t *aim) {
     const story_head_t *head = &direction->head;
     pyramid_t pyramid = pyramid_of(direction);
-    if (head->wish) {
+    if (head->wish.rule) {
         *aim = (story_aim_t){(story_act_t)head->act, NO_FLOOR, NO_CEILING, 0, MAX_PLOT_EVENTS, .may_repeat = true};
         return true;
     }

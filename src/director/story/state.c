@@ -17,7 +17,7 @@ typedef struct row_part_t {
 
 static const row_part_t head_parts[] = {
     HEAD(next_at, DURATION_TYPE), HEAD(since, DURATION_TYPE), HEAD(began_at, DURATION_TYPE),
-    HEAD(climax_at, DURATION_TYPE), HEAD(wish, NULL), HEAD(goal, NULL), HEAD(move, NULL), HEAD(move_kind, INT_TYPE),
+    HEAD(climax_at, DURATION_TYPE), HEAD(wish, NULL), HEAD(wish_count, INT_TYPE), HEAD(goal, NULL), HEAD(move, NULL), HEAD(move_kind, INT_TYPE),
     HEAD(move_outcome, INT_TYPE), HEAD(has_moved, BOOL_TYPE), HEAD(stage, INT_TYPE), HEAD(act, INT_TYPE),
     HEAD(answer, INT_TYPE), HEAD(position, INT_TYPE), HEAD(attempt, INT_TYPE), HEAD(is_overtime, BOOL_TYPE),
     HEAD(overtime, INT_TYPE), HEAD(dilemmas, INT_TYPE), HEAD(players_dilemmas, INT_TYPE), HEAD(replans, INT_TYPE),

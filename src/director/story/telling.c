@@ -37,10 +37,11 @@ static bool enter_draw(matching_t *matching, effort_t effort) {
     return false;
 }
 
-bool wits_draw_scene(direction_t *direction, const story_rule_t *rule, scene_t *scene) {
+bool wits_draw_scene(direction_t *direction, const story_rule_t *rule, uint32_t first, scene_t *scene) {
     scene_draw_t draw = {.is_made = false};
     matching_t matching = {direction->situation, rule->needs, enter_draw, &draw, .scene = {.rule = rule->number}};
-    wits_match_literals(&matching, 0);
+    matching.scene.values[0] = first == NONE ? 0 : first;
+    wits_match_literals(&matching, first != NONE);
     *scene = draw.scene;
     return draw.is_made;
 }
@@ -138,13 +139,12 @@ static void apply(direction_t *direction, const scene_t *scene, uint32_t outcome
 // ---- Entries
 
 static void add_entry(direction_t *direction, story_entry_t entry) {
-    think_t *think = direction->think;
-    entry.time = think->machine.now;
+    entry.time = direction->think->machine.now;
     entry.act = direction->head.act;
     entry.text = keep_text(direction);
     story_entry_t *row = add_story_row(direction, STORY_ENTRIES);
     if (row) *row = entry;
-    think->signals.changed[direction->directing->signal->index] |= think->bit;
+    
 }
 
 void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t *scene, uint32_t outcome) {

@@ -94,6 +94,7 @@ static void take_turn(think_t *think, const directing_t *directing) {
     situation->salt = wits_peek_random(think, directing->draws);
     wits_spend_random(think, directing->draws);
     wits_direct(&direction);
+    think->signals.changed[directing->signal->index] |= think->bit;
     count_job_work(think, (uint32_t)(*work_in(situation) / WORK_PER_UNIT));
     think->out_of_memory |= facts_in(situation)->failed || situation->text.failed;
     story_head_t *head = story_rows(direction.at, STORY_HEAD).items;

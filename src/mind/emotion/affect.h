@@ -10,6 +10,8 @@ extern const system_t wits_emotion_system;
 // Enums, whose members are in the order of wits_emotion and wits_octant.
 extern const type_t wits_emotion_type, wits_octant_type;
 
+// For the `survey` of a higher system, whose declaration at `span` needs emotion whatever the source mentions.
+void wits_need_emotion(compiler_t *compiler, span_t span);
 // Known once the system's `survey` has run. If not, all that follows gives zeros.
 bool wits_has_emotion(const wits_program *program);
 

@@ -86,8 +86,23 @@ static void declare_temperament(checker_t *checker, emotion_part_t *part, span_t
     }
 }
 
-static void survey(compiler_t *compiler) {
+void wits_need_emotion(compiler_t *compiler, span_t span) {
     wits_program *program = compiler->program;
+    if (emotion_of(program)) return;
+    emotion_part_t *part = BUMP_NEW(&program->bump, emotion_part_t, 1);
+    program->parts[row_of(program, &wits_emotion_system)] = part;
+    memcpy(part->points, wits_emotion_points, sizeof part->points);
+    part->stirrings =
+        wits_add_variable(compiler, (span_t){0}, (declared_t){0, .name = "emotion stirrings", INT_TYPE}, NULL);
+    part->hearts = wits_add_table(compiler, &wits_heart_table);
+    part->feelings = wits_add_table(compiler, &wits_feeling_table);
+    part->likings = wits_add_table(compiler, &wits_liking_table);
+    part->prospects = wits_add_table(compiler, &wits_prospect_table);
+    declare_temperament(&compiler->checker, part, span);
+    wits_declare_feelings(&compiler->checker);
+}
+
+static void survey(compiler_t *compiler) {
     const term_t *mention = NULL;
     bool has_concerns = false;
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
@@ -99,18 +114,8 @@ static void survey(compiler_t *compiler) {
                       : mention_in(&compiler->checker, symbol->statement);
     }
     if (!mention) return;
-    emotion_part_t *part = BUMP_NEW(&program->bump, emotion_part_t, 1);
-    program->parts[row_of(program, &wits_emotion_system)] = part;
-    part->has_concerns = has_concerns;
-    memcpy(part->points, wits_emotion_points, sizeof part->points);
-    part->stirrings =
-        wits_add_variable(compiler, (span_t){0}, (declared_t){0, .name = "emotion stirrings", INT_TYPE}, NULL);
-    part->hearts = wits_add_table(compiler, &wits_heart_table);
-    part->feelings = wits_add_table(compiler, &wits_feeling_table);
-    part->likings = wits_add_table(compiler, &wits_liking_table);
-    part->prospects = wits_add_table(compiler, &wits_prospect_table);
-    declare_temperament(&compiler->checker, part, mention->span);
-    wits_declare_feelings(&compiler->checker);
+    wits_need_emotion(compiler, mention->span);
+    emotion_of(compiler->program)->has_concerns = has_concerns;
 }
 
 // Systems finish from the highest down, so concerns are weighed after the daemons have run.

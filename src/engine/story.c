@@ -1,0 +1,135 @@
+// Reading a story as it goes, and making the player's moves.
+#include "director/story/director.h"
+#include "engine/engine.h"
+
+_Static_assert((int)WITS_STORY_ROLES == MAX_STORY_ROLES && (int)WITS_STORY_VALUES == MAX_RULE_VARIABLES &&
+                   (int)WITS_STORY_TERMS == MAX_STORY_COLUMNS && WITS_ACT_RESOLUTION == ACT_RESOLUTION + 1,
+               "the public numbers are the story's own");
+
+static wits_status find_director(wits_world *world, wits_agent agent, director_at_t *at) {
+    wits_status status = check_usable(world);
+    if (status) return status;
+    if (!block_of(&world->state, agent)) return wits_refuse_agent(world, agent);
+    if (wits_find_director(&world->state, (uint32_t)agent, at)) return WITS_OK;
+    return REFUSE(world, WITS_ERROR_ARGUMENT, "the agent is a '%s', which is no story",
+                  character_at(at->state, at->block, at->lane)->declared.name);
+}
+
+static wits_status open_director(wits_world *world, wits_agent agent, direction_t *direction) {
+    wits_status status = find_director(world, agent, &direction->at);
+    if (status || wits_open_director(world, (uint32_t)agent, direction)) return status;
+    return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+}
+
+wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *out) {
+    director_at_t at = {0};
+    wits_status status = find_director(world, director, &at);
+    if (status) return status;
+    const story_head_t *head = story_rows(at, STORY_HEAD).items;
+    scene_t goal;
+    wits_story story = {.entries = story_rows(at, STORY_ENTRIES).count, .is_asking = wits_is_asking(at, &goal)};
+    if (head && head->stage != STAGE_CASTING) {
+        story.act = head->act + 1;
+        story.dilemmas = head->dilemmas;
+        story.replans = head->replans;
+    }
+    for (uint32_t role = 0; role < at.story->role_count; role++)
+        story.cast[role] = wits_actor_of(at, role) ? wits_actor_of(at, role)->agent : 0;
+    status = wits_write_descriptor(out, &story, sizeof story);
+    return status ? REFUSE(world, status, "the wits_story is null, or its size is not set") : WITS_OK;
+}
+
+// ---- Entries
+
+static wits_entry export_entry(director_at_t at, const story_entry_t *own) {
+    wits_entry entry = {own->kind, own->act + 1, own->kind == WITS_ENTRY_ACT ? wits_act_names[own->act] : "",
+                        entry_text(at, own), .outcome = own->outcome, .is_players = own->is_players, .cause = own->cause,
+                        .stakes = own->stakes, .prediction = own->prediction, .time = own->time};
+    scene_t scene;
+    if (wits_recall_scene(at.story, &own->scene, &scene)) {
+        entry.name = rule_of(at.story, &scene)->name;
+        memcpy(entry.values, scene.values, sizeof entry.values);
+    }
+    return entry;
+}
+
+static wits_status check_list(wits_world *world, const wits_entry *entries, uint32_t stride, uint32_t capacity,
+                              const uint32_t *count) {
+    if (count && holds_items(entries, stride, sizeof *entries, capacity)) return WITS_OK;
+    return REFUSE(world, WITS_ERROR_ARGUMENT, "the entries or the count are null, or the stride is too small");
+}
+
+wits_status wits_read_story(wits_world *world, wits_agent director, uint32_t first, wits_entry *entries,
+                            uint32_t stride, uint32_t capacity, uint32_t *count) {
+    if (count) *count = 0;
+    director_at_t at = {0};
+    wits_status status = find_director(world, director, &at);
+    if (!status) status = check_list(world, entries, stride, capacity, count);
+    if (status) return status;
+    rows_t rows = story_rows(at, STORY_ENTRIES);
+    *count = MIN(rows.count - MIN(first, rows.count), capacity);
+    for (uint32_t i = 0; i < *count; i++) {
+        wits_entry entry = export_entry(at, (const story_entry_t *)rows.items + first + i);
+        memcpy((char *)entries + (size_t)i * stride, &entry, sizeof entry);
+    }
+    return WITS_OK;
+}
+
+// ---- Moves
+
+typedef struct move_list_t {
+    direction_t direction;
+    char *items;
+    uint32_t stride, capacity, count;
+} move_list_t;
+
+// The labels go side by side into the situation's text, which may yet move.
+static bool list_move(void *context, const story_move_t *move) {
+    move_list_t *list = context;
+    const direction_t *direction = &list->direction;
+    if (list->count++ >= list->capacity) return false;
+    const story_rule_t *rule = rule_of(direction->story, &move->scene);
+    wits_entry entry = {move->kind, direction->head.act + 1, rule->name, "", .outcome = move->outcome, .is_players = true,
+                        .stakes = rule->stakes, .prediction = move->kind == WITS_ENTRY_EVENT ? 0 : direction->head.prediction,
+                        .time = direction->at.state->time};
+    memcpy(entry.values, move->scene.values, sizeof entry.values);
+    memcpy(list->items + (size_t)(list->count - 1) * list->stride, &entry, sizeof entry);
+    char label[MAX_STORY_TEXT] = "";
+    if (move->kind != WITS_ENTRY_LAPSE)
+        wits_fill_wording(direction->story, &rule->outcomes[move->outcome].label, move->scene.values, label);
+    put_bytes(&direction->situation->text, label, strlen(label) + 1);
+    return false;
+}
+
+wits_status wits_read_moves(wits_world *world, wits_agent director, wits_entry *moves, uint32_t stride,
+                            uint32_t capacity, uint32_t *count) {
+    if (count) *count = 0;
+    move_list_t list = {.items = (char *)moves, .stride = stride, .capacity = capacity};
+    wits_status status = open_director(world, director, &list.direction);
+    if (!status) status = check_list(world, moves, stride, capacity, count);
+    if (status) return status;
+    wits_visit_moves(&list.direction, list_move, &list);
+    const buffer_t *labels = &list.direction.situation->text;
+    if (labels->failed) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    const char *label = (const char *)labels->bytes.items;
+    for (uint32_t i = 0; i < MIN(list.count, capacity); i++, label += strlen(label) + 1)
+        memcpy(list.items + (size_t)i * stride + offsetof(wits_entry, text), (const void *)&label, sizeof label);
+    *count = list.count;
+    return WITS_OK;
+}
+
+static bool submit_if_last(void *context, const story_move_t *move) {
+    move_list_t *list = context;
+    if (list->count++ < list->capacity) return false;
+    wits_submit_move(&list->direction, move);
+    return true;
+}
+
+wits_status wits_make_move(wits_world *world, wits_agent director, uint32_t move) {
+    move_list_t list = {.capacity = move};
+    wits_status status = open_director(world, director, &list.direction);
+    if (status) return status;
+    wits_visit_moves(&list.direction, submit_if_last, &list);
+    if (list.count > move) return WITS_OK;
+    return REFUSE(world, WITS_ERROR_ARGUMENT, "there is no move %u: the player has %u now, which count from 0", move, list.count);
+}
