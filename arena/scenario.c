@@ -83,7 +83,8 @@ static wits_status refuse_action(const arena_game_t *game, const char *name, wit
         size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", verb ? ", " : "", game->actions[verb].name);
     }
-    return FAILURE(error, WITS_ERROR_DATA, "the arena has no action '%.100s'; it has %s", name, known);
+    return FAILURE(error, WITS_ERROR_DATA, "the arena has no action '%.100s'; it has %s", name,
+                   *known ? known : "none");
 }
 
 static wits_status bind_action(arena_scenario_t *scenario, wits_id id, const wits_info *info, wits_error *error) {

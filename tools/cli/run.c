@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "audience.h"
 #include "base/format.h"
 #include "briefings.h"
 #include "chronicle.h"
 #include "files.h"
+#include "interactive.h"
 #include "picture.h"
 #include "recordings.h"
 #include "saves.h"
@@ -18,7 +20,7 @@ typedef struct run_t {
     play_desc_t play;
     watch_t watch;
     uint64_t seed, threads, sample;
-    bool json;
+    bool json, is_interactive;
     const char *picture, *record, *load, *save;
     json_t *briefings; // gathered for --json, in place of being printed
 } run_t;
@@ -43,6 +45,12 @@ static char *describe_outcome(const arena_report_t *report) {
     const double *prize = find_metric(report, "prize_taken");
     if (prize && *prize > 0) return format_text("The prize was taken at %.1f s.", seconds);
     if (prize && report->outcome == ARENA_ALL_DEAD) return format_text("The forager starved at %.1f s.", seconds);
+    const double *ended = find_metric(report, "ended");
+    if (ended)
+        return format_text(*ended > 0                         ? "The story ended at %.1f s."
+                           : report->outcome == ARENA_PLAYING ? "The story was left unfinished at %.1f s."
+                                                              : "Time ran out at %.1f s, before the story's end.",
+                           seconds);
     if (!report->team_count)
         return format_text("%s at %.1f s.", report->outcome == ARENA_PLAYING ? "Stopped" : "Ended", seconds);
     const double *is_by_rule = find_metric(report, "won_by_rule");
@@ -118,6 +126,8 @@ static int conclude(const run_t *run, const stage_t *stage, const arena_t *arena
     arena_report(arena, &report);
     char *hash = format_text("%016" PRIx64, digest), *outcome = describe_outcome(&report);
     int status = EXIT_BAD_INPUT;
+    // A person has come for the story, and not for its figures.
+    if (run->is_interactive && !run->json) report.metric_count = 0;
     if (!run->picture || draw(run, stage, arena, trails, outcome))
         status = run->json ? print_as_json(&report, hash, run->briefings) : print_plainly(&report, outcome, hash);
     free(hash);
@@ -131,6 +141,7 @@ static void print_line(void *context, const char *line) {
 }
 
 static int play_steps(const run_t *run, arena_t *arena, trails_t *trails) {
+    if (run->is_interactive) return play_interactively(arena, run->play.steps, run->json ? stderr : stdout);
     wits_error error;
     briefings_t briefings = follow_leaders(arena, run->briefings);
     int status = EXIT_OK;
@@ -187,6 +198,8 @@ static int play(run_t *run, const stage_t *stage, const wits_jobs *jobs) {
     run->briefings = run->json ? json_array() : NULL;
     if (!status && run->picture && !stage->map && !arena_waypoints(arena) && !has_grid(arena))
         status = complain("the game has no level, so there is no picture to draw");
+    if (!status && run->is_interactive && !arena_has_seat(arena))
+        status = complain("--interactive needs the game \"story\", and a story that has a player");
     if (!status) status = play_and_record(run, stage, arena, &trails);
     if (!status && run->save) status = save_match(run->save, arena);
     if (!status) status = conclude(run, stage, arena, &trails);
@@ -221,6 +234,7 @@ int run_command(int count, char **words) {
         {"sample", 0, "N", "record only N of the bodies, picked evenly", .whole = &run.sample, .least = 1},
         {"picture", 0, "FILE.svg", "draw the match from above", .text = &run.picture},
         {"json", 0, NULL, "print steps, hash, winner, metrics and any briefings as JSON", .flag = &run.json},
+        {"interactive", 0, NULL, "play a story yourself, from standard input", .flag = &run.is_interactive},
         {"threads", 0, "N", "bake and think on N threads (default 1)", .whole = &run.threads, .least = 1, .most = 64},
         PLAY_OPTIONS(run.play),
         WATCH_OPTIONS(run.watch),
@@ -232,6 +246,7 @@ int run_command(int count, char **words) {
                            "found automatically, on any level. docs/arena.md lists the games and their settings.\n\n"
                            "--threads, --no-sleep and --no-simd never change the match or its hash.\n",
                            "  wits run examples/guard --watch\n"
+                           "  wits run examples/soap --interactive --save soap.save\n"
                            "  wits run examples/skirmish --picture battle.svg\n"
                            "  wits run examples/skirmish --level castle.fbx --scale 0.01 --up z --seed 7\n"
                            "  wits run examples/skirmish --set blue.size=12 --set time_limit=2min --json\n",
@@ -245,6 +260,7 @@ int run_command(int count, char **words) {
 
     if (run.sample && (!run.record || run.watch.enabled))
         return misused("run", "--sample needs --record, and does not go with --watch");
+    if (run.is_interactive && run.watch.enabled) return misused("run", "--interactive does not go with --watch");
     if (run.save && run.record && !strcmp(run.save, run.record))
         return misused("run", "--save and --record name the same file");
     uint8_t header[HEADER_SIZE];
