@@ -125,7 +125,7 @@ static float promise_of(const judging_t *judging, const story_rule_t *rule) {
 // An idle player is mostly left alone, and any other gets the scenes that matter most.
 static float players_turn(const direction_t *direction, const story_aim_t *aim) {
     const story_head_t *head = &direction->head;
-    float share = bits_float(*pacing_of(direction, PACING_SHARE));
+    float share = float_from_bits(*pacing_of(direction, PACING_SHARE));
     if (head->lapses >= 2) share = MIN(share, 0.25f);
     float owed = share * (float)(head->dilemmas + 1) - (float)head->players_dilemmas - 0.5f;
     bool matters = (aim->act == ACT_CLIMAX || aim->act == ACT_INCIDENT) && head->lapses < 2 && share > 0;
@@ -180,7 +180,7 @@ static bool judge_cast(judging_t *judging, effort_t effort, prospect_of_dilemma_
     terms[APPEAL_PACE] = (judging->aim->act == ACT_CLIMAX ? -5 : -2.5f) * (miss < 0 ? -miss : miss);
     terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.0f : 0.7f;
     terms[APPEAL_TURN] = scene->values[0] == direction->story->player ? judging->turn : -judging->turn;
-    terms[APPEAL_CHALLENGE] = bits_float(*pacing_of(direction, PACING_CHALLENGE)) * wits_foresee(direction, scene).hardness;
+    terms[APPEAL_CHALLENGE] = float_from_bits(*pacing_of(direction, PACING_CHALLENGE)) * wits_foresee(direction, scene).hardness;
     terms[APPEAL_PROMISE] = promise_of(judging, rule_of(direction->story, scene));
     terms[APPEAL_ECONOMY] = -0.06f * (float)effort.guess * (1 + 2 * (float)direction->head.setbacks);
     // A dilemma with many casts is to be no likelier for that.

@@ -2,6 +2,7 @@
 #ifndef WITS_DIRECTOR_STORY_SITUATION_H
 #define WITS_DIRECTOR_STORY_SITUATION_H
 
+#include "base/buffer.h"
 #include "director/story/story.h"
 #include "plan/search.h"
 #include "wits/emotion.h"
@@ -89,7 +90,7 @@ static inline uint64_t *work_in(situation_t *situation) {
 }
 
 static inline float liking_in(const situation_t *situation, uint32_t who, uint32_t other) {
-    return bits_float(situation->planner.matcher.facts.memory.items[PLOT_LIKINGS + who * MAX_STORY_ROLES + other]);
+    return float_from_bits(situation->planner.matcher.facts.memory.items[PLOT_LIKINGS + who * MAX_STORY_ROLES + other]);
 }
 
 // The same for all scenes that differ only in variables which are no parameters.

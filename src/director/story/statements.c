@@ -1,8 +1,10 @@
 // Playing a story in a `test` block. Each statement addresses the director.
 //
 //   aim DILEMMA[(ROLE, ...)]    decide act | refrain | nothing    play EVENT[(VALUE, ...)]
+#include "base/status.h"
 #include "director/story/director.h"
 #include "director/story/reader.h"
+#include "world/test_statement.h"
 
 // A rule with the first of its values.
 typedef struct test_scene_t {
