@@ -107,6 +107,9 @@ wits_status arena_load(arena_t *arena, const void *bytes, size_t size, wits_erro
     // The engine's advice is for a programmer, and here the level is the player's choice.
     if (status && arena->scenario->game->get_tile && strstr(wits_world_error(world), "made on another navmesh"))
         status = FAILURE(error, status, "the save is of other rooms; give the layout and seed that it was played with");
+    else if (status && arena->scenario->game->get_track_point &&
+             strstr(wits_world_error(world), "made on another navmesh"))
+        status = FAILURE(error, status, "the save is of another track; give the seed that it was played with");
     else if (status && strstr(wits_world_error(world), "made on another navmesh"))
         status = FAILURE(error, status,
                          "the save is of another level; give the level, scale and axis that it was played with");

@@ -101,6 +101,9 @@ struct arena_game_t {
 
     // For a game on a grid; otherwise null. The column and the row are within it.
     void (*get_tile)(const void *block, uint32_t column, uint32_t row, arena_tile_t *tile);
+
+    // For a race; otherwise null.
+    bool (*get_track_point)(const arena_t *arena, uint32_t index, arena_track_point_t *point);
 };
 
 // The first is the default. Null past the last.

@@ -50,6 +50,11 @@ bool arena_get_tile(const arena_t *arena, uint32_t column, uint32_t row, arena_t
     return true;
 }
 
+bool arena_get_track_point(const arena_t *arena, uint32_t index, arena_track_point_t *point) {
+    const arena_game_t *game = arena->scenario->game;
+    return game->get_track_point && game->get_track_point(arena, index, point);
+}
+
 void arena_record_signs(arena_t *arena, const void *block) {
     const arena_scenario_t *scenario = arena->scenario;
     arena_sign_t own;

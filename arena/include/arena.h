@@ -160,6 +160,16 @@ typedef struct arena_tile_t {
 // False outside the grid, and in a game that has none.
 bool arena_get_tile(const arena_t *arena, uint32_t column, uint32_t row, arena_tile_t *tile);
 
+// The middle line of a closed track, from the start line on.
+typedef struct arena_track_point_t {
+    wits_vec3 position;
+    float width;
+    bool is_corner;
+} arena_track_point_t;
+
+// False past the last, and in a game that has no track.
+bool arena_get_track_point(const arena_t *arena, uint32_t index, arena_track_point_t *point);
+
 // Goes on with another scenario, whose program was compiled with the present one's as `previous`. The present one may
 // then be destroyed. WITS_ERROR_DATA: it has another game, level, team, team size, squads or changes to the ground, and
 // the match is as it was.

@@ -28,5 +28,7 @@ bool write_country_picture(const char *path, const arena_t *arena, const trails_
                            uint64_t seed);
 // Likewise, for a match on a grid.
 bool write_rooms_picture(const char *path, const arena_t *arena, const trails_t *trails, const char *title);
+// Likewise, for a race.
+bool write_track_picture(const char *path, const arena_t *arena, const char *title);
 
 #endif

@@ -101,9 +101,15 @@ static bool has_grid(const arena_t *arena) {
     return arena_get_tile(arena, 0, 0, &tile);
 }
 
+static bool has_track(const arena_t *arena) {
+    arena_track_point_t point;
+    return arena_get_track_point(arena, 0, &point);
+}
+
 static bool draw(const run_t *run, const stage_t *stage, const arena_t *arena, const trails_t *trails,
                  const char *title) {
     if (has_grid(arena)) return write_rooms_picture(run->picture, arena, trails, title);
+    if (has_track(arena)) return write_track_picture(run->picture, arena, title);
     if (!stage->map) return write_country_picture(run->picture, arena, trails, title, run->seed);
     char *caption = format_text("%s, seed %" PRIu64, stage->level, run->seed);
     bool is_drawn = write_picture(run->picture, stage->map, arena, trails, title, caption);
@@ -185,7 +191,7 @@ static int play(run_t *run, const stage_t *stage, const wits_jobs *jobs) {
                                                        : EXIT_OK;
     run->seed = desc.seed;
     run->briefings = run->json ? json_array() : NULL;
-    if (!status && run->picture && !stage->map && !arena_waypoints(arena) && !has_grid(arena))
+    if (!status && run->picture && !stage->map && !arena_waypoints(arena) && !has_grid(arena) && !has_track(arena))
         status = complain("the game has no level, so there is no picture to draw");
     if (!status) status = play_and_record(run, stage, arena, &trails);
     if (!status && run->save) status = save_match(run->save, arena);
