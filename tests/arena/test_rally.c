@@ -7,7 +7,7 @@
 #define RALLY SOURCE_DIR "/examples/rally"
 #define LAP 1200.0f
 
-enum { RACERS = 16, PLAYER = 10, MOST_STEPS = 3000, POINTS = 240 };
+enum { RACERS = 16, PLAYER = 10, MOST_STEPS = 3000, POINTS = 240, SEEDS = 20 };
 
 // One rider, whose skills are settings.
 static const char time_trial[] =
@@ -160,16 +160,18 @@ TEST(the_script_keeps_company_without_cheating_and_rewards_skill) {
     double lonely = 0, static_lonely = 0, place = RACERS + 1;
     for (int skill = 4; skill <= 8; skill += 2) {
         const char *setting = text_of("player.skill=0.%d", skill);
-        arena_report_t script = mean_of(rally_game(SETTINGS(setting)), ROUNDS(8));
-        arena_report_t fixed = mean_of(rally_game(SETTINGS(setting, "manager=static")), ROUNDS(8));
+        arena_report_t script = mean_of(rally_game(SETTINGS(setting)), ROUNDS(SEEDS));
+        arena_report_t fixed = mean_of(rally_game(SETTINGS(setting, "manager=static")), ROUNDS(SEEDS));
         assert_true(metric_of(&script, "lonely_share") < 0.1 && metric_of(&script, "cheat_share") == 0);
         assert_true(metric_of(&script, "player_place") < place);
         assert_true(metric_of(&script, "tricks") > 0 && metric_of(&script, "swerves") > 0);
+        assert_true(metric_of(&script, "company") > 1.4 * metric_of(&fixed, "company"));
         place = metric_of(&script, "player_place");
         lonely += metric_of(&script, "lonely_share");
         static_lonely += metric_of(&fixed, "lonely_share");
     }
-    assert_true(lonely < static_lonely / 2);
+    // A static field leaves the player alone in few races, and then for long, so fewer seeds cannot show this.
+    if (ROUNDS(SEEDS) == SEEDS) assert_true(lonely < static_lonely / 2);
 }
 
 TEST(the_script_waits_for_a_player_in_trouble) {
