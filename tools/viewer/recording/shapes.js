@@ -19,6 +19,10 @@ export const MARK = { note: 0, started: 1, continued: 2, succeeded: 3, failed: 4
 /** @param {number} mark */
 export const isRunning = (mark) => mark === MARK.started || mark === MARK.continued;
 
+/** A character's handlers hang from the root, and are no alternative to its tree. @param {Statement} statement */
+const hasAlternative = ({ parent }) =>
+  !!parent && parent.children.filter(({ keyword }) => parent.parent || !keyword.startsWith('on ')).length > 1;
+
 /** @param {Reader} reader @param {Program} program @returns {Shape} */
 function readShape(reader, program) {
   const bytes = reader.rest().slice();
@@ -35,7 +39,7 @@ function readShape(reader, program) {
   }
   const running = [...left].sort((a, b) => a.number - b.number);
   const ability = running.find(({ parent }) => parent?.keyword === 'pursue');
-  const branch = ability ?? running.find(({ parent }) => parent && parent.children.length > 1) ?? running.at(-1);
+  const branch = ability ?? running.find(hasAlternative) ?? running.at(-1);
   return { program, bytes, entries, running, branch: branch?.name ?? '' };
 }
 
