@@ -11,6 +11,7 @@
 // What a reason explains.
 typedef enum story_question_t {
     WHY_THIS_DILEMMA,
+    WHY_THESE_EVENTS,
     WHY_PLAN_DROPPED,
     WHY_CHOSEN_SO,
     WHY_PREDICTED_SO,

@@ -12,10 +12,9 @@ static bool answers(const history_t *history, const told_reason_t *reason, story
 
 static void print_reason(buffer_t *text, uint64_t step, reader_t *news, bump_t *bump) {
     const char *before = wits_bump_format(bump, "At step %llu, ", (unsigned long long)step);
-    reader_t lines = read_sized(news);
-    for (size_t at = 0, end; at < lines.size; at = end + 1, before = "  ") {
-        for (end = at; end < lines.size && lines.bytes[end] != '\n';) end++;
-        wits_print(text, "%s%s\n", before, wits_bump_text(bump, (const char *)lines.bytes + at, end - at));
+    for (size_t at = news->at, end; !news->failed && at < news->size; at = end + 1, before = "  ") {
+        for (end = at; end < news->size && news->bytes[end] != '\n';) end++;
+        wits_print(text, "%s%s\n", before, wits_bump_text(bump, (const char *)news->bytes + at, end - at));
     }
 }
 

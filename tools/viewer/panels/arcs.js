@@ -40,7 +40,7 @@ function forEachRun(values, use) {
 }
 
 /**
- * Each act is a band, with a line at the stakes that it wants. What happened stands on it as high as its stakes.
+ * Each act is a band. What happened stands on it as high as its stakes, and a line joins the dilemmas.
  * @param {HTMLCanvasElement} canvas
  * @param {View} view
  * @param {Sample[]} samples
@@ -64,18 +64,23 @@ export function drawTension(canvas, view, samples, lines, width) {
       pen.fillText(fits ?? '', from * width + 4, ACTS_HEIGHT - 4);
     },
   );
-  pen.strokeStyle = theme.color('edge');
-  pen.setLineDash([3, 3]);
+  const marks = lines
+    .filter(({ sort, stakes, isOld }) => !isOld && (sort === 'dilemma' || (sort === 'event' && stakes)))
+    .map(({ step, stakes, sort }) => ({
+      x: view.shareOf(step.index) * (width - 1),
+      y: yOf(stakes),
+      isDilemma: sort === 'dilemma',
+    }));
+  pen.strokeStyle = theme.color('accent');
+  pen.lineWidth = 1.5;
   pen.beginPath();
-  samples.forEach(({ story }, i) => pen.lineTo(((i + 0.5) * width) / samples.length, yOf(story?.wanted ?? 0)));
+  for (const { x, y } of marks.filter(({ isDilemma }) => isDilemma)) pen.lineTo(x, y);
   pen.stroke();
-  for (const { step, stakes, sort } of lines) {
-    if (!stakes) continue;
-    const x = view.shareOf(step.index) * (width - 1);
-    pen.fillStyle = theme.color(sort === 'event' ? 'succeeded' : 'accent');
-    pen.fillRect(x - 0.75, yOf(stakes), 1.5, TENSION_HEIGHT);
+  for (const { x, y, isDilemma } of marks) {
+    pen.fillStyle = theme.color(isDilemma ? 'accent' : 'edge');
+    if (!isDilemma) pen.fillRect(x - 1, y, 2, TENSION_HEIGHT);
     pen.beginPath();
-    pen.arc(x, yOf(stakes), sort === 'event' ? 1.75 : 3.5, 0, 2 * Math.PI);
+    pen.arc(x, y, isDilemma ? 3 : 1, 0, 2 * Math.PI);
     pen.fill();
   }
 }

@@ -36,7 +36,7 @@ export function storyPanel(view) {
   const [tension, bonds] = [make('canvas', { className: 'tension' }), make('canvas')];
   const [heading, names, told, now] = [box('story-heading'), box('bonds'), box('told-lines'), box('now')];
   const plots = box('arcs', tension, bonds, now);
-  const key = box('tension-key', span('name', 'Tension'), 'Dashed: the stakes wanted. Large dots are dilemmas.');
+  const key = box('tension-key', span('name', 'Tension'), 'The stakes of each dilemma, and in gray of each event');
   const whole = box('story', box('', heading, box('story-plots', box('', key, names), plots)), told);
   const none = make('p', { className: 'quiet empty' }, 'No story.');
   const size = measure(plots, () => view.set());

@@ -1,27 +1,28 @@
 // A story: how it stands at a step, the lines that it has told, and its director's reasons.
 import { chainAt } from './chain.js';
-import { need, unlessDamaged } from './reader.js';
+import { decode, need, unlessDamaged } from './reader.js';
 import { TOPIC } from './topics.js';
 
 /** @import { Agent } from './agent.js' */
 /** @import { Reader } from './reader.js' */
 /** @import { Recording, Step } from './recording.js' */
 /** @typedef {NonNullable<ReturnType<typeof storyAt>>} Story */
-/** @typedef {ReturnType<typeof readLine> & { step: Step }} Line */
+/** @typedef {ReturnType<typeof readLines>[number] & { step: Step }} Line */
 
 export const ACTS = ['exposition', 'inciting incident', 'rise', 'climax', 'fall', 'resolution'];
-const QUESTIONS = 4;
+const QUESTIONS = 5;
+const SORTS = ['opening', 'act', 'event', 'dilemma', 'choice', 'lapse', 'ending'];
 
 /** Undefined if it directs none. Each of the cast has a liking for each. @param {Agent} agent @param {Step} step */
 export function storyAt(agent, step) {
   return agent.newsAt(TOPIC.story, step, (reader) => {
-    if (!reader.number()) return undefined;
-    const [act, wanted] = [reader.pick(ACTS), reader.number() / 100];
+    const act = ACTS[reader.number() - 1];
+    if (!act) return undefined;
     const names = reader.list(() => reader.text());
     const cast = names.map((name) => ({ name, likings: names.map(() => reader.signed() / 100) }));
     const [decisions, foreseen] = [reader.number(), reader.number()];
     const concerns = reader.list(() => ({ name: reader.text(), weight: reader.signed() / 100 }));
-    return { act, wanted, cast, decisions, foreseen, concerns };
+    return { act, cast, decisions, foreseen, concerns };
   });
 }
 
@@ -37,10 +38,17 @@ export function directorFor(recording, step, agent) {
   return [...nearFirst, ...recording.agents].find((each) => storyAt(each, step));
 }
 
-/** @param {Reader} reader */
-function readLine(reader) {
-  const [number, sort, rule] = [reader.number(), reader.text(), reader.text()];
-  return { number, sort, rule, stakes: reader.number() / 100, text: reader.text() };
+/** A line is old if it was told before its step. @param {Reader} reader */
+function readLines(reader) {
+  const first = reader.number();
+  return reader.list((i) => ({
+    number: first + i,
+    sort: reader.pick(SORTS, 1),
+    isOld: reader.signed() > 0,
+    rule: reader.text(),
+    stakes: reader.signed() / 100,
+    text: reader.text(),
+  }));
 }
 
 /** All that the recording has, in order. A key step repeats some, and a load may take some back. @param {Agent} director */
@@ -51,8 +59,9 @@ export function linesOf(director) {
   const lines = [];
   for (const at of offsets.subarray(0, count)) {
     const reader = recording.read(at).sized();
-    for (const line of unlessDamaged(() => reader.list(() => readLine(reader))) ?? []) {
-      if (lines.findLast(({ number }) => number <= line.number)?.text === line.text) continue;
+    for (const line of unlessDamaged(() => readLines(reader)) ?? []) {
+      const known = lines.findLast(({ number }) => number <= line.number);
+      if (line.isOld && known?.number === line.number && known.text === line.text) continue;
       while (lines.length && need(lines.at(-1)).number >= line.number) lines.pop();
       lines.push({ ...line, step: recording.stepOf(at) });
     }
@@ -66,7 +75,7 @@ function* reasonsOf(director, step) {
   const track = director.news.of(TOPIC.storyReason);
   for (let i = track.countBefore(step.end) - 1; i >= 0 && track.offsets[i] > step.programStart; i--) {
     const reader = recording.read(track.offsets[i]).sized();
-    const reason = unlessDamaged(() => ({ question: reader.number(), about: reader.wide(), text: reader.text() }));
+    const reason = unlessDamaged(() => ({ question: reader.number(), about: reader.wide(), text: decode(reader.rest()) }));
     if (reason) yield { ...reason, step: recording.stepOf(track.offsets[i]) };
   }
 }
