@@ -241,7 +241,7 @@ void wits_shortlist_dilemmas(direction_t *direction, const story_aim_t *aim, sho
     shortlist->count = 0;
     for (uint32_t i = 0; i < story->rules.count; i++) {
         if (story->rules.items[i].kind != RULE_DILEMMA) continue;
-        if (judge_dilemma(&judging, &story->rules.items[i]) != DILEMMA_FITS) continue;
+        shortlist->verdicts[i] = (uint8_t)judge_dilemma(&judging, &story->rules.items[i]);
         for (uint32_t k = 0; k < judging.best_count; k++)
             rank_prospect(story, shortlist->items, &shortlist->count, MAX_SHORTLIST, &judging.best[k]);
     }

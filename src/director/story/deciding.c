@@ -1,5 +1,5 @@
 // How the cast decide their dilemmas, and what the director expects and learns of the player.
-#include "director/story/director.h"
+#include "director/story/explain.h"
 
 void wits_frame_quandary(const situation_t *situation, const scene_t *scene, quandary_t *quandary) {
     const story_rule_t *rule = rule_of(situation->story, scene);
@@ -27,21 +27,27 @@ static float inclination(const situation_t *situation, const scene_t *scene) {
 
 uint32_t wits_decide_for(direction_t *direction, const scene_t *scene) {
     situation_t *situation = direction->situation;
-    if (wits_broken_principle(situation, scene, OUTCOME_ACT) != NONE) return OUTCOME_REFRAIN;
-    if (wits_broken_principle(situation, scene, OUTCOME_REFRAIN) != NONE) return OUTCOME_ACT;
-    return inclination(situation, scene) > 0 ? OUTCOME_ACT : OUTCOME_REFRAIN;
+    bool acts = wits_broken_principle(situation, scene, OUTCOME_ACT) == NONE &&
+                (wits_broken_principle(situation, scene, OUTCOME_REFRAIN) != NONE || inclination(situation, scene) > 0);
+    uint32_t outcome = acts ? OUTCOME_ACT : OUTCOME_REFRAIN;
+    wits_explain_decision(direction, scene, outcome);
+    return outcome;
+}
+
+const player_model_t *wits_player_model(director_at_t at) {
+    static const player_model_t stranger = {.decisions = 0};
+    rows_t rows = story_rows(at, STORY_PLAYER);
+    return rows.count ? &((const player_row_t *)rows.items)->model : &stranger;
 }
 
 forecast_t wits_foresee(const direction_t *direction, const scene_t *scene) {
-    static const player_model_t stranger;
     if (scene->values[0] != direction->story->player) {
         float pull = inclination(direction->situation, scene);
         return (forecast_t){pull > 0 ? 1.0f : 0.0f, 0.5f / (1 + 4 * pull * pull)};
     }
-    const player_row_t *row = story_rows(direction->at, STORY_PLAYER).items;
     quandary_t quandary;
     wits_frame_quandary(direction->situation, scene, &quandary);
-    return wits_forecast_choice(row ? &row->model : &stranger, &quandary);
+    return wits_forecast_choice(wits_player_model(direction->at), &quandary);
 }
 
 void wits_learn_from(direction_t *direction, const scene_t *scene, uint32_t outcome) {

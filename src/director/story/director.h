@@ -271,6 +271,7 @@ enum { MAX_SHORTLIST = 12 };
 typedef struct shortlist_t {
     prospect_of_dilemma_t items[MAX_SHORTLIST]; // best first
     uint32_t count;
+    uint8_t verdicts[MAX_STORY_RULES]; // for each rule that is a dilemma
 } shortlist_t;
 
 void wits_work_out_paces(bump_t *bump, const story_t *story, directing_t *directing);
@@ -288,6 +289,8 @@ void wits_shortlist_dilemmas(direction_t *direction, const story_aim_t *aim, sho
 void wits_frame_quandary(const situation_t *situation, const scene_t *scene, quandary_t *quandary);
 // The outcome that one of the cast chooses.
 uint32_t wits_decide_for(direction_t *direction, const scene_t *scene);
+// That of a stranger, until he has chosen.
+const player_model_t *wits_player_model(director_at_t at);
 // How torn the decider would be, and for the player how likely he is to act.
 forecast_t wits_foresee(const direction_t *direction, const scene_t *scene);
 void wits_learn_from(direction_t *direction, const scene_t *scene, uint32_t outcome);

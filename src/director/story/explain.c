@@ -16,7 +16,8 @@ const char *wits_concern_name(const story_t *story, uint32_t concern) {
     return concern - CONCERN_FIRST_TRAIT < story->trait_count ? story->traits[concern - CONCERN_FIRST_TRAIT] : NULL;
 }
 
-// Null unless the director is being recorded. The reason also concerns whoever does or decides `scene`, if that is given.
+// Null unless the director is being recorded. The reason also concerns whoever does or decides `scene`, if that is
+// given.
 static buffer_t *begin_reason(const direction_t *direction, story_question_t question, const scene_t *scene) {
     if (LIKELY(!direction->think->trace)) return NULL;
     const roster_row_t *actor = scene ? wits_actor_of(direction->at, scene->values[0]) : NULL;
@@ -42,7 +43,8 @@ static void print_terms(buffer_t *text, const char *const *names, const float *t
     for (uint32_t shown = 0;;) {
         uint32_t next = NONE;
         for (uint32_t i = 0; i < count; i++) {
-            if (!(shown >> i & 1) && fabsf(terms[i]) >= LEAST_TERM && (next == NONE || fabsf(terms[i]) > fabsf(terms[next])))
+            if (!(shown >> i & 1) && fabsf(terms[i]) >= LEAST_TERM &&
+                (next == NONE || fabsf(terms[i]) > fabsf(terms[next])))
                 next = i;
         }
         if (next == NONE) return;
@@ -59,16 +61,19 @@ static const char *value_name(const story_t *story, const scene_t *scene, uint32
 static void print_scene(buffer_t *text, const char *before, const story_t *story, const scene_t *scene) {
     const story_rule_t *rule = rule_of(story, scene);
     wits_print(text, "%s%s(", before, rule->name);
-    for (uint32_t i = 0; i < rule->parameter_count; i++) wits_print(text, "%s%s", i ? ", " : "", value_name(story, scene, i));
+    for (uint32_t i = 0; i < rule->parameter_count; i++)
+        wits_print(text, "%s%s", i ? ", " : "", value_name(story, scene, i));
     wits_print(text, ")");
 }
 
 // ---- Why this dilemma, and not those
 
-static void print_prospect(buffer_t *text, const story_t *story, const char *fate, const prospect_of_dilemma_t *prospect) {
-    static const char *const names[APPEAL_TERM_COUNT] = {
-        [APPEAL_PACE] = "pace",           [APPEAL_CAUSE] = "cause",     [APPEAL_VARIETY] = "variety", [APPEAL_TURN] = "turn",
-        [APPEAL_CHALLENGE] = "challenge", [APPEAL_PROMISE] = "promise", [APPEAL_ECONOMY] = "economy", [APPEAL_WHIM] = "whim"};
+static void print_prospect(buffer_t *text, const story_t *story, const char *fate,
+                           const prospect_of_dilemma_t *prospect) {
+    static const char *const names[APPEAL_TERM_COUNT] = {[APPEAL_PACE] = "pace",           [APPEAL_CAUSE] = "cause",
+                                                         [APPEAL_VARIETY] = "variety",     [APPEAL_TURN] = "turn",
+                                                         [APPEAL_CHALLENGE] = "challenge", [APPEAL_PROMISE] = "promise",
+                                                         [APPEAL_ECONOMY] = "economy",     [APPEAL_WHIM] = "whim"};
     print_scene(text, "\n", story, &prospect->scene);
     wits_print(text, ": %s", fate);
     print_amount(text, "scoring ", prospect->score);
@@ -82,7 +87,10 @@ static const story_literal_t *unreachable_need(situation_t *situation, const sto
     uint64_t work = *work_in(situation);
     uint32_t met = 0;
     for (; met < rule->needs.count; met++) {
-        matching_t matching = {situation, {rule->needs.items, met + 1}, .is_hopeful = true, .horizon = horizon,
+        matching_t matching = {situation,
+                               {rule->needs.items, met + 1},
+                               .is_hopeful = true,
+                               .horizon = horizon,
                                .scene = {.rule = rule->number}};
         if (!wits_match_literals(&matching, 0)) break;
     }
@@ -99,18 +107,16 @@ static bool is_shortlisted(const shortlist_t *shortlist, uint32_t rule) {
 
 static void print_rejected(buffer_t *text, const direction_t *direction, const story_aim_t *aim,
                            const shortlist_t *shortlist, verdict_on_dilemma_t verdict) {
-    static const char *const headings[] = {[DILEMMA_FITS] = "scoring less",
-                                           [DILEMMA_USED_UP] = "used up",
-                                           [DILEMMA_WRONG_ACT] = "not for this act",
-                                           [DILEMMA_TOO_HIGH] = "stakes too high",
-                                           [DILEMMA_TOO_LOW] = "stakes too low",
-                                           [DILEMMA_TOO_SOON] = "put too lately"};
+    static const char *const headings[] = {
+        [DILEMMA_FITS] = "scoring less",          [DILEMMA_USED_UP] = "used up",
+        [DILEMMA_WRONG_ACT] = "not for this act", [DILEMMA_TOO_HIGH] = "stakes too high",
+        [DILEMMA_TOO_LOW] = "stakes too low",     [DILEMMA_TOO_SOON] = "put too lately"};
     const story_t *story = direction->story;
     for (uint32_t i = 0, count = 0; i < story->rules.count; i++) {
         const story_rule_t *rule = &story->rules.items[i];
         if (rule->kind != RULE_DILEMMA || shortlist->verdicts[i] != verdict || is_shortlisted(shortlist, i)) continue;
         if (verdict != DILEMMA_OUT_OF_REACH) {
-            if (!count++) wits_print(text, "\n%s:", direction->head.wish ? "not asked for" : headings[verdict]);
+            if (!count++) wits_print(text, "\n%s:", direction->head.wish.rule ? "not asked for" : headings[verdict]);
             wits_print(text, "%s %s", count > 1 ? "," : "", rule->name);
             continue;
         }
@@ -135,7 +141,10 @@ void wits_explain_goal(const direction_t *direction, const story_aim_t *aim, con
     if (aim->ceiling <= 1) print_amount(text, aim->floor >= 0 ? " and below " : ", with stakes below ", aim->ceiling);
     wits_print(text, ":");
     for (uint32_t i = 0; i < shortlist->count; i++)
-        print_prospect(text, direction->story, i < failed ? "no plan, " : i == failed && is_taken ? "chosen, " : "",
+        print_prospect(text, direction->story,
+                       i < failed                ? "no plan, "
+                       : i == failed && is_taken ? "chosen, "
+                                                 : "",
                        &shortlist->items[i]);
     for (verdict_on_dilemma_t verdict = DILEMMA_FITS; verdict <= DILEMMA_OUT_OF_REACH; verdict++)
         print_rejected(text, direction, aim, shortlist, verdict);
@@ -190,7 +199,8 @@ static void print_sides(buffer_t *text, const story_t *story, const float *terms
             side[i] = names[i] ? MAX(outcome == OUTCOME_ACT ? terms[i] : -terms[i], 0) : 0;
             most = MAX(most, side[i]);
         }
-        wits_print(text, "\nfor %s: %s", outcome == OUTCOME_ACT ? "acting" : "refraining", most < LEAST_TERM ? "nothing" : "");
+        wits_print(text, "\nfor %s: %s", outcome == OUTCOME_ACT ? "acting" : "refraining",
+                   most < LEAST_TERM ? "nothing" : "");
         print_terms(text, names, side, CONCERN_COUNT);
     }
 }
@@ -226,7 +236,8 @@ void wits_explain_forecast(const direction_t *direction, const scene_t *scene) {
     quandary_t quandary;
     wits_frame_quandary(direction->situation, scene, &quandary);
     forecast_t forecast = wits_forecast_choice(model, &quandary);
-    wits_print(text, "expected %s to %s", value_name(direction->story, scene, 0), forecast.chance > 0.5f ? "act" : "refrain");
+    wits_print(text, "expected %s to %s", value_name(direction->story, scene, 0),
+               forecast.chance > 0.5f ? "act" : "refrain");
     print_scene(text, " in ", direction->story, scene);
     print_amount(text, ":\nchance of acting ", forecast.chance);
     print_amount(text, ", hardness ", forecast.hardness);

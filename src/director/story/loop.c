@@ -1,7 +1,7 @@
 // The director's loop: choose a dilemma, plan for it, have the events played, put it, and apply the choice.
 //
 // At most one thing happens in a turn, so each is judged by the feelings that the last one left.
-#include "director/story/director.h"
+#include "director/story/explain.h"
 
 enum {
     MOST_SETBACKS = 8,      // before a scene is given up
@@ -121,7 +121,7 @@ static bool post_to_doer(direction_t *direction, const scene_t *scene, uint32_t 
 
 // The goal is kept, so that it is planned for again before any other. `need` may be null.
 static void drop_plot(direction_t *direction, setback_t setback, const scene_t *blamed, const story_literal_t *need) {
-    (void)need;
+    wits_explain_setback(direction, setback, blamed, need);
     story_head_t *head = &direction->head;
     if (setback == SETBACK_REFUSED || setback == SETBACK_TOO_SLOW) wits_shun(direction, blamed);
     head->stage = STAGE_CHOOSING;
@@ -138,6 +138,7 @@ static bool try_goal(direction_t *direction, const story_aim_t *aim, const scene
     story_head_t *head = &direction->head;
     plot_t plot;
     if (!wits_plan_plot(direction->situation, direction->directing->domain, goal, aim->horizon, &plot)) return false;
+    wits_explain_plot(direction, &plot, goal);
     keep_plot(direction, &plot);
     head->goal = wits_keep_scene(direction->story, goal);
     head->stage = STAGE_PLOTTING;
@@ -163,10 +164,12 @@ static void choose_goal(direction_t *direction) {
     head->goal = (kept_scene_t){0};
     wits_shortlist_dilemmas(direction, &aim, &shortlist);
     uint64_t limit = *work_in(direction->situation) + PLANNING_WORK;
-    for (uint32_t i = 0; i < shortlist.count && *work_in(direction->situation) < limit; i++) {
-        if (try_goal(direction, &aim, &shortlist.items[i].scene)) return;
-        wits_shun(direction, &shortlist.items[i].scene);
-    }
+    uint32_t failed = 0;
+    while (failed < shortlist.count && *work_in(direction->situation) < limit &&
+           !try_goal(direction, &aim, &shortlist.items[failed].scene))
+        wits_shun(direction, &shortlist.items[failed++].scene);
+    wits_explain_goal(direction, &aim, &shortlist, failed, head->goal.rule != 0);
+    if (head->goal.rule) return;
     if (shortlist.count && story_rows(direction->at, STORY_SHUNNED).count < MOST_FAILED_PLANS) return;
     head->attempt += !head->wish.rule;
     head->wish = (kept_scene_t){0};
@@ -184,6 +187,7 @@ static void put_dilemma(direction_t *direction, const scene_t *goal) {
     if (goal->values[0] == direction->story->player) {
         head->players_dilemmas++;
         head->prediction = wits_foresee(direction, goal).chance;
+        wits_explain_forecast(direction, goal);
     }
     if (head->act <= ACT_CLIMAX && (!head->climax_entry || rule_of(direction->story, goal)->stakes > head->peak ||
                                     head->act < ACT_CLIMAX)) {

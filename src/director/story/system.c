@@ -1,7 +1,7 @@
 // The story system's row in the engine's table, and what a program with a story gains.
 //
 //   story NAME { THE STORY'S LINES; A COLLECTIVE'S LINES }
-#include "director/story/director.h"
+#include "director/story/explain.h"
 #include "mind/emotion/affect.h"
 #include "team/squads/squads.h"
 #include "world/parameters.h"
@@ -148,5 +148,6 @@ const system_t wits_story_system = {
     .zone = "story",
     .before_level = wits_watch_casts,
     .after_level = wits_impress_casts,
+    .witnesses = wits_story_witnesses,
     .mend = wits_mend_directors,
 };

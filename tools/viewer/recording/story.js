@@ -75,7 +75,11 @@ function* reasonsOf(director, step) {
   const track = director.news.of(TOPIC.storyReason);
   for (let i = track.countBefore(step.end) - 1; i >= 0 && track.offsets[i] > step.programStart; i--) {
     const reader = recording.read(track.offsets[i]).sized();
-    const reason = unlessDamaged(() => ({ question: reader.number(), about: reader.wide(), text: decode(reader.rest()) }));
+    const reason = unlessDamaged(() => ({
+      question: reader.number(),
+      about: reader.wide(),
+      text: decode(reader.rest()),
+    }));
     if (reason) yield { ...reason, step: recording.stepOf(track.offsets[i]) };
   }
 }
