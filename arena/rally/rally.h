@@ -79,7 +79,8 @@ typedef struct rally_form_t {
 } rally_form_t;
 
 static inline float round_the_lap(float progress) {
-    return progress - floorf(progress / LAP_LENGTH) * LAP_LENGTH;
+    float rest = progress - floorf(progress / LAP_LENGTH) * LAP_LENGTH;
+    return rest > 0 ? rest : 0; // the quotient may have rounded up
 }
 
 static inline const track_point_t *track_point_at(const arena_t *arena, float progress) {

@@ -157,11 +157,12 @@ TEST(loneliness_and_place_agree_with_a_stopwatch) {
 }
 
 TEST(the_script_keeps_company_without_cheating_and_rewards_skill) {
+    uint32_t seeds = ROUNDS(SEEDS);
     double lonely = 0, static_lonely = 0, place = RACERS + 1;
     for (int skill = 4; skill <= 8; skill += 2) {
         const char *setting = text_of("player.skill=0.%d", skill);
-        arena_report_t script = mean_of(rally_game(SETTINGS(setting)), ROUNDS(SEEDS));
-        arena_report_t fixed = mean_of(rally_game(SETTINGS(setting, "manager=static")), ROUNDS(SEEDS));
+        arena_report_t script = mean_of(rally_game(SETTINGS(setting)), seeds);
+        arena_report_t fixed = mean_of(rally_game(SETTINGS(setting, "manager=static")), seeds);
         assert_true(metric_of(&script, "lonely_share") < 0.1 && metric_of(&script, "cheat_share") == 0);
         assert_true(metric_of(&script, "player_place") < place);
         assert_true(metric_of(&script, "tricks") > 0 && metric_of(&script, "swerves") > 0);
@@ -171,7 +172,7 @@ TEST(the_script_keeps_company_without_cheating_and_rewards_skill) {
         static_lonely += metric_of(&fixed, "lonely_share");
     }
     // A static field leaves the player alone in few races, and then for long, so fewer seeds cannot show this.
-    if (ROUNDS(SEEDS) == SEEDS) assert_true(lonely < static_lonely / 2);
+    if (seeds == SEEDS) assert_true(lonely < static_lonely / 2);
 }
 
 TEST(the_script_waits_for_a_player_in_trouble) {
