@@ -33,12 +33,15 @@ static void list_role(clause_list_t *list, uint32_t number) {
                                 .number = role->traits[i], .term_count = 1, .terms = {who}});
     for (uint32_t i = 0; i < story->principle_count; i++) {
         if (role->principles >> i & 1)
-            put(list, (wits_clause){WITS_CLAUSE_PRINCIPLE, .name = story->principles[i], .id = i, .term_count = 1, .terms = {who}});
+            put(list, (wits_clause){WITS_CLAUSE_PRINCIPLE, .name = story->principles[i], .id = i, .term_count = 1,
+                                    .terms = {who}});
     }
 }
 
 static wits_clause clause_of(const story_t *story, const story_literal_t *literal) {
-    wits_clause clause = {.id = literal->id, .is_negated = literal->is_negated, .number = literal->number,
+    wits_clause clause = {.id = literal->id,
+                          .is_negated = literal->is_negated,
+                          .number = literal->number,
                           .term_count = literal->term_count};
     for (uint32_t i = 0; i < literal->term_count; i++) {
         story_term_t term = literal->terms[i];
@@ -99,17 +102,21 @@ static void list_outcome(clause_list_t *list, const story_rule_t *rule, uint32_t
     }
     for (uint32_t i = 0; i < outcome->breaks.count; i++) {
         const story_breach_t *breach = &outcome->breaks.items[i];
-        put(list, (wits_clause){WITS_CLAUSE_PRINCIPLE, WITS_PART_BREAKS, story->principles[breach->principle],
-                                .id = breach->principle, .outcome = number, .term_count = 1, .terms = {variable_term(0)}});
+        put(list,
+            (wits_clause){WITS_CLAUSE_PRINCIPLE, WITS_PART_BREAKS, story->principles[breach->principle],
+                          .id = breach->principle, .outcome = number, .term_count = 1, .terms = {variable_term(0)}});
         list_literals(list, breach->when, WITS_PART_WHEN, number);
     }
 }
 
 static void list_rule(clause_list_t *list, const story_rule_t *rule) {
     bool is_dilemma = rule->kind == RULE_DILEMMA, is_last = rule->kind == RULE_ENDING || rule->kind == RULE_EPILOGUE;
-    put(list, (wits_clause){is_dilemma ? WITS_CLAUSE_DILEMMA : is_last ? WITS_CLAUSE_ENDING : WITS_CLAUSE_EVENT,
+    put(list, (wits_clause){is_dilemma ? WITS_CLAUSE_DILEMMA
+                            : is_last  ? WITS_CLAUSE_ENDING
+                                       : WITS_CLAUSE_EVENT,
                             .name = rule->name,
-                            .text = is_dilemma ? wits_dilemma_kind_names[rule->dilemma_kind] : wits_rule_kind_names[rule->kind],
+                            .text = is_dilemma ? wits_dilemma_kind_names[rule->dilemma_kind]
+                                               : wits_rule_kind_names[rule->kind],
                             .number = rule->stakes, .term_count = rule->variable_count});
     list_literals(list, rule->needs, WITS_PART_NEEDS, 0);
     for (uint32_t i = 0; i < rule->outcome_count; i++) list_outcome(list, rule, i);

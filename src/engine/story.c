@@ -42,9 +42,16 @@ wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *o
 // ---- Entries
 
 static wits_entry export_entry(director_at_t at, const story_entry_t *own) {
-    wits_entry entry = {own->kind, own->act + 1, own->kind == WITS_ENTRY_ACT ? wits_act_names[own->act] : "",
-                        entry_text(at, own), .outcome = own->outcome, .is_players = own->is_players, .cause = own->cause,
-                        .stakes = own->stakes, .prediction = own->prediction, .time = own->time};
+    wits_entry entry = {own->kind,
+                        own->act + 1,
+                        own->kind == WITS_ENTRY_ACT ? wits_act_names[own->act] : "",
+                        entry_text(at, own),
+                        .outcome = own->outcome,
+                        .is_players = own->is_players,
+                        .cause = own->cause,
+                        .stakes = own->stakes,
+                        .prediction = own->prediction,
+                        .time = own->time};
     scene_t scene;
     if (wits_recall_scene(at.story, &own->scene, &scene)) {
         entry.name = rule_of(at.story, &scene)->name;
@@ -89,8 +96,14 @@ static bool list_move(void *context, const story_move_t *move) {
     const direction_t *direction = &list->direction;
     if (list->count++ >= list->capacity) return false;
     const story_rule_t *rule = rule_of(direction->story, &move->scene);
-    wits_entry entry = {move->kind, direction->head.act + 1, rule->name, "", .outcome = move->outcome, .is_players = true,
-                        .stakes = rule->stakes, .prediction = move->kind == WITS_ENTRY_EVENT ? 0 : direction->head.prediction,
+    wits_entry entry = {move->kind,
+                        direction->head.act + 1,
+                        rule->name,
+                        "",
+                        .outcome = move->outcome,
+                        .is_players = true,
+                        .stakes = rule->stakes,
+                        .prediction = move->kind == WITS_ENTRY_EVENT ? 0 : direction->head.prediction,
                         .time = direction->at.state->time};
     memcpy(entry.values, move->scene.values, sizeof entry.values);
     memcpy(list->items + (size_t)(list->count - 1) * list->stride, &entry, sizeof entry);
@@ -131,5 +144,6 @@ wits_status wits_make_move(wits_world *world, wits_agent director, uint32_t move
     if (status) return status;
     wits_visit_moves(&list.direction, submit_if_last, &list);
     if (list.count > move) return WITS_OK;
-    return REFUSE(world, WITS_ERROR_ARGUMENT, "there is no move %u: the player has %u now, which count from 0", move, list.count);
+    return REFUSE(world, WITS_ERROR_ARGUMENT, "there is no move %u: the player has %u now, which count from 0", move,
+                  list.count);
 }

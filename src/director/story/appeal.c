@@ -90,7 +90,8 @@ static bool miss_needs_of(situation_t *situation, const story_rule_t *rule) {
         if (rule->needs.items[k].kind != STORY_FACT) continue;
         hopes_t *hopes = &situation->hopes.items[rule->needs.items[k].id];
         bool is_missed = !hopes->is_missed;
-        for (uint32_t i = 0; is_missed && i < hopes->rows.count; i++) is_missed = hopes->rows.items[i].gain == OUT_OF_REACH;
+        for (uint32_t i = 0; is_missed && i < hopes->rows.count; i++)
+            is_missed = hopes->rows.items[i].gain == OUT_OF_REACH;
         hopes->is_missed |= is_missed;
         is_news |= is_missed;
     }
@@ -116,7 +117,9 @@ static float promise_of(const judging_t *judging, const story_rule_t *rule) {
     const direction_t *direction = judging->direction;
     if (judging->aim->act >= ACT_CLIMAX) return 0;
     bool is_secure = judging->summit >= direction->directing->reserve;
-    float promise = !gives_what_is_missed(direction->situation, rule) ? 0 : is_secure ? 0.3f : 0.5f + judging->aim->rank;
+    float promise = !gives_what_is_missed(direction->situation, rule) ? 0
+                    : is_secure                                       ? 0.3f
+                                                                      : 0.5f + judging->aim->rank;
     return direction->directing->paces[rule->number].weight >= judging->summit ? promise - 0.7f : promise;
 }
 
@@ -180,7 +183,8 @@ static bool judge_cast(judging_t *judging, effort_t effort, prospect_of_dilemma_
     terms[APPEAL_PACE] = (judging->aim->act == ACT_CLIMAX ? -5 : -2.5f) * (miss < 0 ? -miss : miss);
     terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.0f : 0.7f;
     terms[APPEAL_TURN] = scene->values[0] == direction->story->player ? judging->turn : -judging->turn;
-    terms[APPEAL_CHALLENGE] = float_from_bits(*pacing_of(direction, PACING_CHALLENGE)) * wits_foresee(direction, scene).hardness;
+    terms[APPEAL_CHALLENGE] =
+        float_from_bits(*pacing_of(direction, PACING_CHALLENGE)) * wits_foresee(direction, scene).hardness;
     terms[APPEAL_PROMISE] = promise_of(judging, rule_of(direction->story, scene));
     terms[APPEAL_ECONOMY] = -0.06f * (float)effort.guess * (1 + 2 * (float)direction->head.setbacks);
     // A dilemma with many casts is to be no likelier for that.
@@ -225,7 +229,7 @@ static verdict_on_dilemma_t judge_dilemma(judging_t *judging, const story_rule_t
     for (uint32_t age = 0; !aim->may_repeat && age < MIN(judging->past.count, SOONEST_REPEAT); age++) {
         if (judging->past.scenes[age].rule == rule->number) return DILEMMA_TOO_SOON;
     }
-    matching_t matching = {direction->situation, rule->needs, consider_cast, judging, true, aim->horizon,
+    matching_t matching = {direction->situation,           rule->needs, consider_cast, judging, true, aim->horizon,
                            .scene = {.rule = rule->number}};
     bool is_wished = wits_recall_scene(direction->story, &direction->head.wish, &matching.scene);
     wits_match_literals(&matching, is_wished ? (1u << MIN(direction->head.wish_count, rule->variable_count)) - 1 : 0);

@@ -18,9 +18,9 @@ void wits_frame_quandary(const situation_t *situation, const scene_t *scene, qua
 // Above zero if the decider would rather act.
 static float inclination(const situation_t *situation, const scene_t *scene) {
     const story_t *story = situation->story;
-    
+
     quandary_t quandary;
-    
+
     wits_frame_quandary(situation, scene, &quandary);
     return wits_weigh_quandary(&quandary, story->roles[scene->values[0]].traits, story->trait_count, NULL);
 }

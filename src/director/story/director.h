@@ -42,8 +42,8 @@ typedef struct story_head_t {
     uint32_t move_kind, move_outcome;
     uint32_t has_moved; // the last turn was the player's
     uint32_t stage, act, answer;
-    uint32_t position; // among the story's scenes
-    uint32_t attempt;  // which of that position's aims it is trying
+    uint32_t position;              // among the story's scenes
+    uint32_t attempt;               // which of that position's aims it is trying
     uint32_t is_overtime, overtime; // the goal is a scene that puts the climax off; and how many have
     uint32_t dilemmas, players_dilemmas, replans;
     uint32_t setbacks, consequences; // since the last dilemma
@@ -221,7 +221,8 @@ void wits_impress_liking(direction_t *direction, const story_literal_t *effect, 
 void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t *scene, uint32_t outcome);
 // Whether the director may use it in that act, and it is not used up.
 bool wits_is_available(const direction_t *direction, const story_rule_t *rule, story_act_t act);
-// One of the casts with which it can happen, each as likely as any other. Its first value is `first`, unless that is NONE.
+// One of the casts with which it can happen, each as likely as any other. Its first value is `first`, unless that is
+// NONE.
 bool wits_draw_scene(direction_t *direction, const story_rule_t *rule, uint32_t first, scene_t *scene);
 // Begins the situation's hopes, with the choices behind them.
 void wits_recall_causes(direction_t *direction);
@@ -314,8 +315,6 @@ void wits_visit_moves(direction_t *direction, move_visitor_t *visit, void *conte
 void wits_submit_move(direction_t *direction, const story_move_t *move);
 
 // ---- The language (values.c and statements.c)
-
-
 
 void wits_declare_story_values(compiler_t *compiler, const story_t *story);
 // The symbol of the rule that the term names; or null, with an error.

@@ -96,7 +96,8 @@ static void hope_to_lose(situation_t *situation, const story_literal_t *effect, 
 static void hope_to_swing(situation_t *situation, const story_literal_t *effect, const uint32_t *values,
                           uint32_t events) {
     uint32_t who = story_value(effect->terms[0], values), other = story_value(effect->terms[1], values);
-    float change = effect->kind == STORY_SET_LIKING ? effect->number - liking_in(situation, who, other) : effect->number;
+    float change =
+        effect->kind == STORY_SET_LIKING ? effect->number - liking_in(situation, who, other) : effect->number;
     swing_t *swing = &situation->swings[who][other][change < 0];
     float by = (change < 0 ? -change : change) * (effect->kind == STORY_SET_LIKING ? 1 : MAX_PLOT_EVENTS) * 1.001f;
     if (by <= swing->by) return;
@@ -139,7 +140,8 @@ static bool has_news_for(const situation_t *situation, const story_rule_t *rule,
     for (uint32_t i = 0; i < rule->needs.count; i++) {
         const story_literal_t *need = &rule->needs.items[i];
         if (need->kind == STORY_LIKING && situation->swung >= round) return true;
-        if ((need->kind == STORY_FACT || need->kind == STORY_NO_FACT) && situation->hopes.items[need->id].changed >= round)
+        if ((need->kind == STORY_FACT || need->kind == STORY_NO_FACT) &&
+            situation->hopes.items[need->id].changed >= round)
             return true;
     }
     return !round;
@@ -151,7 +153,7 @@ void wits_spread_hopes(situation_t *situation, uint32_t horizon) {
         for (uint32_t i = 0; i < story->rules.count; i++) {
             const story_rule_t *rule = &story->rules.items[i];
             if (!situation->is_usable[i] || !has_news_for(situation, rule, round)) continue;
-            matching_t matching = {situation, rule->needs,      hope_for_effects,
+            matching_t matching = {situation,          rule->needs,      hope_for_effects,
                                    .is_hopeful = true, .horizon = round, .scene = {.rule = i}};
             wits_match_literals(&matching, 0);
         }

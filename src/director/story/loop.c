@@ -24,11 +24,13 @@ static bool is_out_of_patience(const direction_t *direction) {
 
 static void empty_table(direction_t *direction, story_table_t table) {
     director_at_t at = direction->at;
-    if (story_rows(at, table).count) wits_resize_rows(at.state, at.block, at.lane, direction->directing->tables[table], 0);
+    if (story_rows(at, table).count)
+        wits_resize_rows(at.state, at.block, at.lane, direction->directing->tables[table], 0);
 }
 
 void wits_shun(direction_t *direction, const scene_t *scene) {
-    uint64_t *row = story_rows(direction->at, STORY_SHUNNED).count < MAX_SHUNNED ? add_story_row(direction, STORY_SHUNNED) : NULL;
+    uint64_t *row =
+        story_rows(direction->at, STORY_SHUNNED).count < MAX_SHUNNED ? add_story_row(direction, STORY_SHUNNED) : NULL;
     if (row) *row = scene_key(direction->story, scene);
 }
 
@@ -44,7 +46,8 @@ static void tell_each(direction_t *direction, story_rule_kind_t kind, wits_entry
     for (uint32_t i = 0; i < direction->story->rules.count; i++) {
         const story_rule_t *rule = &direction->story->rules.items[i];
         scene_t scene;
-        if (rule->kind != kind || random_fraction(hash_word(direction->situation->salt, rule->key)) >= rule->chance || !wits_draw_scene(direction, rule, NONE, &scene))
+        if (rule->kind != kind || random_fraction(hash_word(direction->situation->salt, rule->key)) >= rule->chance ||
+            !wits_draw_scene(direction, rule, NONE, &scene))
             continue;
         wits_tell_scene(direction, entry, &scene, OUTCOME_ACT);
         if (kind == RULE_ENDING) return;
@@ -89,7 +92,8 @@ static bool recall_plot(const direction_t *direction, plot_t *plot, scene_t *goa
         scene_t *event = &plot->events[plot->count];
         if (!wits_recall_scene(direction->story, (const kept_scene_t *)rows.items + plot->count, event)) return false;
         story_rule_kind_t kind = rule_of(direction->story, event)->kind;
-        if ((kind != RULE_EVENT && kind != RULE_CONSEQUENCE) || event->values[0] == direction->story->player) return false;
+        if ((kind != RULE_EVENT && kind != RULE_CONSEQUENCE) || event->values[0] == direction->story->player)
+            return false;
     }
     return wits_recall_scene(direction->story, &direction->head.goal, goal) &&
            rule_of(direction->story, goal)->kind == RULE_DILEMMA;
@@ -158,8 +162,8 @@ static void choose_goal(direction_t *direction) {
     }
     go_on_at_once(direction);
     wits_survey_means(direction, &aim);
-    if (wits_recall_scene(direction->story, &head->goal, &goal) && rule_of(direction->story, &goal)->kind == RULE_DILEMMA &&
-        try_goal(direction, &aim, &goal))
+    if (wits_recall_scene(direction->story, &head->goal, &goal) &&
+        rule_of(direction->story, &goal)->kind == RULE_DILEMMA && try_goal(direction, &aim, &goal))
         return;
     head->goal = (kept_scene_t){0};
     wits_shortlist_dilemmas(direction, &aim, &shortlist);
@@ -189,8 +193,8 @@ static void put_dilemma(direction_t *direction, const scene_t *goal) {
         head->prediction = wits_foresee(direction, goal).chance;
         wits_explain_forecast(direction, goal);
     }
-    if (head->act <= ACT_CLIMAX && (!head->climax_entry || rule_of(direction->story, goal)->stakes > head->peak ||
-                                    head->act < ACT_CLIMAX)) {
+    if (head->act <= ACT_CLIMAX &&
+        (!head->climax_entry || rule_of(direction->story, goal)->stakes > head->peak || head->act < ACT_CLIMAX)) {
         head->climax_at = head->since;
         head->climax_entry = story_rows(direction->at, STORY_ENTRIES).count;
     }
@@ -235,7 +239,8 @@ static bool give_cue(direction_t *direction, const scene_t *scene) {
     uint32_t arguments[6] = {0};
     store_wide(arguments, text_key(rule->name));
     for (uint32_t i = rule->variable_count; --i;) {
-        const roster_row_t *other = rule->variables[i].sort == SORT_ROLE ? wits_actor_of(direction->at, scene->values[i]) : NULL;
+        const roster_row_t *other =
+            rule->variables[i].sort == SORT_ROLE ? wits_actor_of(direction->at, scene->values[i]) : NULL;
         if (other) store_wide(arguments + 2, other->entity);
         if (rule->variables[i].sort == SORT_PLACE)
             store_wide(arguments + 4, text_key(story_noun(direction->story, SORT_PLACE, scene->values[i])->name));
@@ -251,7 +256,8 @@ static bool check_plot(direction_t *direction, const plot_t *plot, const scene_t
     const story_literal_t *need;
     uint32_t hole = wits_find_plot_hole(direction->situation, plot, goal, &need);
     if (hole != NONE)
-        drop_plot(direction, need ? SETBACK_UPSET : SETBACK_UNCAST, hole < plot->count ? &plot->events[hole] : goal, need);
+        drop_plot(direction, need ? SETBACK_UPSET : SETBACK_UNCAST, hole < plot->count ? &plot->events[hole] : goal,
+                  need);
     return hole == NONE;
 }
 
@@ -284,7 +290,8 @@ static bool play_consequence(direction_t *direction) {
     for (uint32_t i = 0; head->consequences < MOST_CONSEQUENCES && i < direction->story->rules.count; i++) {
         const story_rule_t *rule = &direction->story->rules.items[i];
         scene_t scene;
-        if (rule->kind != RULE_CONSEQUENCE || !wits_is_available(direction, rule, (story_act_t)head->act) || !wits_draw_scene(direction, rule, NONE, &scene))
+        if (rule->kind != RULE_CONSEQUENCE || !wits_is_available(direction, rule, (story_act_t)head->act) ||
+            !wits_draw_scene(direction, rule, NONE, &scene))
             continue;
         head->consequences++;
         wits_tell_scene(direction, WITS_ENTRY_EVENT, &scene, OUTCOME_ACT);

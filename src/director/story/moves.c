@@ -33,9 +33,10 @@ static bool offer_event(matching_t *matching, effort_t effort) {
 // True to stop.
 static bool offer_answers(const direction_t *direction, move_visitor_t *visit, void *context) {
     scene_t goal;
-    return wits_is_asking(direction->at, &goal) && (visit(context, &(story_move_t){WITS_ENTRY_CHOICE, goal, OUTCOME_ACT}) ||
-           visit(context, &(story_move_t){WITS_ENTRY_CHOICE, goal, OUTCOME_REFRAIN}) ||
-           visit(context, &(story_move_t){WITS_ENTRY_LAPSE, goal, 0}));
+    return wits_is_asking(direction->at, &goal) &&
+           (visit(context, &(story_move_t){WITS_ENTRY_CHOICE, goal, OUTCOME_ACT}) ||
+            visit(context, &(story_move_t){WITS_ENTRY_CHOICE, goal, OUTCOME_REFRAIN}) ||
+            visit(context, &(story_move_t){WITS_ENTRY_LAPSE, goal, 0}));
 }
 
 bool wits_is_asking(director_at_t at, scene_t *goal) {

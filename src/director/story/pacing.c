@@ -1,6 +1,7 @@
 // Freytag's pyramid: which act a story is in, and what stakes that calls for.
 //
-// Only the order of an author's stakes counts. The highest are kept back, and the climax must pass all that came before.
+// Only the order of an author's stakes counts. The highest are kept back, and the climax must pass all that came
+// before.
 #include "director/story/director.h"
 
 // The share of the dilemmas that is kept for the climax.
@@ -105,8 +106,8 @@ void wits_pass_scene(direction_t *direction) {
 
 static story_aim_t rising_aim(const direction_t *direction, float progress, bool may_repeat) {
     float highest = rank_of(direction->story, direction->directing->reserve);
-    return (story_aim_t){ACT_RISE, NO_FLOOR, direction->directing->reserve, highest * progress, USUAL_HORIZON,
-                         .may_repeat = may_repeat};
+    return (story_aim_t){ACT_RISE,           NO_FLOOR,      direction->directing->reserve,
+                         highest * progress, USUAL_HORIZON, .may_repeat = may_repeat};
 }
 
 static bool aim_to_rise(const direction_t *direction, pyramid_t pyramid, story_aim_t *aim) {
@@ -153,8 +154,8 @@ static bool has_room_to_fall(const direction_t *direction) {
 static bool aim_to_fall(const direction_t *direction, pyramid_t pyramid, story_aim_t *aim) {
     const story_head_t *head = &direction->head;
     float left = (float)(pyramid.end - head->position) / (float)(pyramid.end - pyramid.fall + 1);
-    *aim = (story_aim_t){ACT_FALL, NO_FLOOR, MIN(head->peak, direction->directing->reserve), 0.5f * left, SHORT_HORIZON,
-                         .may_repeat = head->attempt > 0};
+    *aim = (story_aim_t){ACT_FALL,    NO_FLOOR,      MIN(head->peak, direction->directing->reserve),
+                         0.5f * left, SHORT_HORIZON, .may_repeat = head->attempt > 0};
     return !head->attempt || (head->attempt == 1 && head->dilemmas < FEWEST_DILEMMAS);
 }
 

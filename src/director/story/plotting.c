@@ -107,7 +107,12 @@ static void find_ways_to(situation_t *situation, const story_literal_t *need, wa
             const story_literal_t *effect = &rule->outcomes->gives.items[i];
             if (!could_serve(effect, need)) continue;
             // The last event that there is room for must be able to happen as things are.
-            matching_t matching = {situation, rule->needs, keep_way, ways, spare > 0, spare ? memory[PLOT_DONE] + spare : 0,
+            matching_t matching = {situation,
+                                   rule->needs,
+                                   keep_way,
+                                   ways,
+                                   spare > 0,
+                                   spare ? memory[PLOT_DONE] + spare : 0,
                                    .scene = {.rule = number}};
             uint32_t bound = unify(effect, matching.scene.values, need, ways->goal->values);
             if (bound != NONE) wits_match_literals(&matching, bound);
@@ -123,7 +128,8 @@ static void yield_ways(matcher_t *matcher, uint32_t id, const void *data, const 
     if (matcher->facts.memory.items[PLOT_CHOSEN] >= situation->length) return;
     ways_found_t ways = {.goal = &goal};
     for (uint32_t i = 0; i < needs.count; i++) {
-        if (!wits_literal_holds(situation, &needs.items[i], goal.values)) find_ways_to(situation, &needs.items[i], &ways);
+        if (!wits_literal_holds(situation, &needs.items[i], goal.values))
+            find_ways_to(situation, &needs.items[i], &ways);
     }
     for (uint32_t i = 0; i < ways.count; i++) {
         uint32_t *row = wits_yield_row(matcher, SCENE_WORDS);

@@ -68,7 +68,8 @@ bool wits_literal_holds(situation_t *situation, const story_literal_t *literal, 
     case STORY_LIKING:
         return story_compare(literal, liking_in(situation, first, story_value(literal->terms[1], values)));
     case STORY_FEELING: return story_compare(literal, situation->feelings[first][literal->id]);
-    case STORY_HOLDS: return (bool)(situation->story->roles[first].principles >> literal->id & 1) != literal->is_negated;
+    case STORY_HOLDS:
+        return (bool)(situation->story->roles[first].principles >> literal->id & 1) != literal->is_negated;
     default: return true;
     }
 }
@@ -174,7 +175,8 @@ static bool match_from(matching_t *matching, uint32_t index, uint32_t bound, eff
     for (; index < matching->literals.count; index++) {
         const story_literal_t *literal = &matching->literals.items[index];
         if (literal->kind == STORY_FACT) return match_fact(matching, index, bound, effort);
-        if (literal->kind == STORY_AMONG && binds_any(literal, bound)) return match_among(matching, index, bound, effort);
+        if (literal->kind == STORY_AMONG && binds_any(literal, bound))
+            return match_among(matching, index, bound, effort);
         uint32_t events = matching->is_hopeful ? events_until(situation, literal, matching->scene.values)
                           : wits_literal_holds(situation, literal, matching->scene.values) ? 0
                                                                                            : OUT_OF_REACH;

@@ -72,7 +72,7 @@ typedef struct situation_t {
     float weariness[MAX_STORY_RULES]; // how lately the rule has been told, from 0 to 1
     uint64_t shunned[MAX_SHUNNED];    // scene_key of each that is not to be tried again
     uint32_t shunned_count;
-    uint64_t salt; // random bits, which settle ties
+    uint64_t salt;   // random bits, which settle ties
     uint32_t length; // of the plans that are being searched for
 
     ARRAY(hopes_t) hopes;                                // by relation

@@ -16,28 +16,49 @@ typedef struct row_part_t {
 #define ENTRY(name, type) PART(story_entry_t, name, type)
 
 static const row_part_t head_parts[] = {
-    HEAD(next_at, DURATION_TYPE), HEAD(since, DURATION_TYPE), HEAD(began_at, DURATION_TYPE),
-    HEAD(climax_at, DURATION_TYPE), HEAD(wish, NULL), HEAD(wish_count, INT_TYPE), HEAD(goal, NULL), HEAD(move, NULL), HEAD(move_kind, INT_TYPE),
-    HEAD(move_outcome, INT_TYPE), HEAD(has_moved, BOOL_TYPE), HEAD(stage, INT_TYPE), HEAD(act, INT_TYPE),
-    HEAD(answer, INT_TYPE), HEAD(position, INT_TYPE), HEAD(attempt, INT_TYPE), HEAD(is_overtime, BOOL_TYPE),
-    HEAD(overtime, INT_TYPE), HEAD(dilemmas, INT_TYPE), HEAD(players_dilemmas, INT_TYPE), HEAD(replans, INT_TYPE),
-    HEAD(setbacks, INT_TYPE), HEAD(consequences, INT_TYPE), HEAD(lapses, INT_TYPE), HEAD(climax_entry, INT_TYPE),
-    HEAD(peak, FLOAT_TYPE), HEAD(prediction, FLOAT_TYPE),
+    HEAD(next_at, DURATION_TYPE),
+    HEAD(since, DURATION_TYPE),
+    HEAD(began_at, DURATION_TYPE),
+    HEAD(climax_at, DURATION_TYPE),
+    HEAD(wish, NULL),
+    HEAD(wish_count, INT_TYPE),
+    HEAD(goal, NULL),
+    HEAD(move, NULL),
+    HEAD(move_kind, INT_TYPE),
+    HEAD(move_outcome, INT_TYPE),
+    HEAD(has_moved, BOOL_TYPE),
+    HEAD(stage, INT_TYPE),
+    HEAD(act, INT_TYPE),
+    HEAD(answer, INT_TYPE),
+    HEAD(position, INT_TYPE),
+    HEAD(attempt, INT_TYPE),
+    HEAD(is_overtime, BOOL_TYPE),
+    HEAD(overtime, INT_TYPE),
+    HEAD(dilemmas, INT_TYPE),
+    HEAD(players_dilemmas, INT_TYPE),
+    HEAD(replans, INT_TYPE),
+    HEAD(setbacks, INT_TYPE),
+    HEAD(consequences, INT_TYPE),
+    HEAD(lapses, INT_TYPE),
+    HEAD(climax_entry, INT_TYPE),
+    HEAD(peak, FLOAT_TYPE),
+    HEAD(prediction, FLOAT_TYPE),
 };
 static const row_part_t role_parts[] = {PART(role_row_t, role, NULL), PART(role_row_t, member, MEMBER_TYPE),
                                         PART(role_row_t, is_introduced, BOOL_TYPE)};
 static const row_part_t scene_parts[] = {PART(kept_scene_t, rule, NULL), PART(kept_scene_t, values, NULL)};
 static const row_part_t plain_parts[] = {{"bits", NULL, 0, 2}};
 static const row_part_t entry_parts[] = {
-    ENTRY(scene, NULL), ENTRY(time, DURATION_TYPE), ENTRY(kind, INT_TYPE), ENTRY(act, INT_TYPE), ENTRY(outcome, INT_TYPE),
-    ENTRY(is_players, BOOL_TYPE), ENTRY(cause, INT_TYPE), ENTRY(text, INT_TYPE), ENTRY(stakes, FLOAT_TYPE),
-    ENTRY(prediction, FLOAT_TYPE),
+    ENTRY(scene, NULL),        ENTRY(time, DURATION_TYPE),    ENTRY(kind, INT_TYPE),  ENTRY(act, INT_TYPE),
+    ENTRY(outcome, INT_TYPE),  ENTRY(is_players, BOOL_TYPE),  ENTRY(cause, INT_TYPE), ENTRY(text, INT_TYPE),
+    ENTRY(stakes, FLOAT_TYPE), ENTRY(prediction, FLOAT_TYPE),
 };
 static const row_part_t tally_parts[] = {PART(story_tally_t, key, NULL), PART(story_tally_t, count, INT_TYPE),
                                          PART(story_tally_t, last, INT_TYPE)};
 static const row_part_t impression_parts[] = {
-    PART(impression_t, who, MEMBER_TYPE), PART(impression_t, affected, MEMBER_TYPE), PART(impression_t, other, MEMBER_TYPE),
-    PART(impression_t, cause, TEXT_TYPE), PART(impression_t, amount, FLOAT_TYPE), PART(impression_t, praise, FLOAT_TYPE),
+    PART(impression_t, who, MEMBER_TYPE),   PART(impression_t, affected, MEMBER_TYPE),
+    PART(impression_t, other, MEMBER_TYPE), PART(impression_t, cause, TEXT_TYPE),
+    PART(impression_t, amount, FLOAT_TYPE), PART(impression_t, praise, FLOAT_TYPE),
     PART(impression_t, kind, INT_TYPE),
 };
 static const row_part_t player_parts[] = {PART(player_row_t, traits, NULL), PART(player_row_t, padded, NULL)};
@@ -69,8 +90,9 @@ void wits_add_director_tables(compiler_t *compiler, directing_t *directing) {
             row_part_t part = layouts[number].parts[i];
             if (part.type) BUMP_PUSH(keep, fields, (field_t){part.name, part.type, part.offset, FIELD_VALUE});
             for (uint32_t at = 0; !part.type && at < part.words; at += 2)
-                BUMP_PUSH(keep, fields, (field_t){wits_bump_format(keep, "%s %u", part.name, at / 2), &wits_bits_type,
-                                                  part.offset + at, FIELD_VALUE});
+                BUMP_PUSH(keep, fields,
+                          (field_t){wits_bump_format(keep, "%s %u", part.name, at / 2), &wits_bits_type,
+                                    part.offset + at, FIELD_VALUE});
         }
         table_t *table = BUMP_NEW(keep, table_t, 1);
         *table = (table_t){layouts[number].name, fields.items, fields.count, .row_words = layouts[number].row_words};
@@ -105,7 +127,8 @@ bool wits_recall_scene(const story_t *story, const kept_scene_t *kept, scene_t *
     *scene = (scene_t){.rule = rule->number};
     for (uint32_t i = 0; i < rule->variable_count; i++) {
         uint32_t sort = rule->variables[i].sort, count = story->sorts.items[sort]->nouns.count;
-        while (scene->values[i] < count && noun_key(story, sort, scene->values[i]) != kept->values[i]) scene->values[i]++;
+        while (scene->values[i] < count && noun_key(story, sort, scene->values[i]) != kept->values[i])
+            scene->values[i]++;
         if (scene->values[i] == count) return false;
     }
     return true;

@@ -18,8 +18,8 @@ static const story_t *story_in_test(test_reader_t *reader, phrase_t *phrase) {
     while (story && character && character != story->character) character = character->parent;
     if (story && character) return story;
     if (reader->character)
-        wits_report(phrase->reporter, phrase->last->span, E_TYPE, "'%s' is for a story, and '%s' is none", phrase->last->text,
-                    reader->character->declared.name);
+        wits_report(phrase->reporter, phrase->last->span, E_TYPE, "'%s' is for a story, and '%s' is none",
+                    phrase->last->text, reader->character->declared.name);
     phrase->failed = true;
     return NULL;
 }
@@ -28,13 +28,14 @@ static void read_values(checker_t *checker, const story_t *story, const term_t *
     const story_rule_t *rule = rule_of(story, &read->scene);
     for (const term_t *term = call->kind == TERM_CALL ? call->operands : NULL; term; term = term->next) {
         if (read->given == rule->parameter_count) {
-            wits_report(checker->reporter, term->span, E_TYPE, "'%s' takes only %u values", rule->name, rule->parameter_count);
+            wits_report(checker->reporter, term->span, E_TYPE, "'%s' has no parameter for this", rule->name);
             return;
         }
         uint32_t sort = NONE, wanted = rule->variables[read->given].sort;
         uint32_t value = term->kind == TERM_NAME ? wits_find_story_noun(story, term->text, &sort) : NONE;
         if (value == NONE || sort != wanted)
-            wits_report(checker->reporter, term->span, E_TYPE, "expected the name of a %s", story->sorts.items[wanted]->type.name);
+            wits_report(checker->reporter, term->span, E_TYPE, "expected the name of a %s",
+                        story->sorts.items[wanted]->type.name);
         read->scene.values[read->given++] = value;
     }
 }
@@ -51,7 +52,8 @@ static const void *read_scene(test_reader_t *reader, phrase_t *phrase, story_rul
         if (story->rules.items[i].kind == kind)
             read_values(reader->checker, story, term, read);
         else
-            wits_report(phrase->reporter, term->span, E_TYPE, "'%s' is %s, not %s", symbol->name, symbol->kind->noun, noun);
+            wits_report(phrase->reporter, term->span, E_TYPE, "'%s' is %s, not %s", symbol->name, symbol->kind->noun,
+                        noun);
     }
     return read;
 }
@@ -105,7 +107,8 @@ static wits_status seek_move(test_stage_t *stage, move_sought_t sought) {
     if (!wits_open_director(stage->world, (uint32_t)stage->agent, &sought.direction)) return run_out(stage);
     wits_visit_moves(&sought.direction, make_if_sought, &sought);
     if (!sought.is_made)
-        wits_print(stage->failure, "%s", sought.event ? "the player cannot do that now" : "the player is not being asked");
+        wits_print(stage->failure, "%s",
+                   sought.event ? "the player cannot do that now" : "the player is not being asked");
     return WITS_OK;
 }
 

@@ -68,7 +68,8 @@ static void add_parameters(checker_t *checker, directing_t *directing, span_t sp
 static void declare_messages(compiler_t *compiler, directing_t *directing) {
     static const symbol_kind_t command_kind = {.noun = "a command", .space = SPACE_MESSAGES};
     static const symbol_kind_t report_kind = {.noun = "a report", .space = SPACE_MESSAGES};
-    static const parameter_t cue[] = {{"event", TEXT_TYPE, NULL}, {"other", ENTITY_TYPE, NULL}, {"at", TEXT_TYPE, NULL}};
+    static const parameter_t cue[] = {
+        {"event", TEXT_TYPE, NULL}, {"other", ENTITY_TYPE, NULL}, {"at", TEXT_TYPE, NULL}};
     static const message_desc_t descs[CUE_MESSAGE_COUNT] = {
         [TELL_CUE] = {WITS_KIND_COMMAND, "cue", cue, COUNT_OF(cue), true},
         [TELL_CUE_CANCELED] = {WITS_KIND_COMMAND, "cue_canceled", NULL, 0, true},

@@ -53,7 +53,8 @@ void wits_recall_causes(direction_t *direction) {
         const story_entry_t *entry = (const story_entry_t *)rows.items + i;
         bool is_choice = entry->kind == WITS_ENTRY_CHOICE;
         scene_t scene;
-        if ((is_choice || entry->kind == WITS_ENTRY_EVENT) && wits_recall_scene(direction->story, &entry->scene, &scene))
+        if ((is_choice || entry->kind == WITS_ENTRY_EVENT) &&
+            wits_recall_scene(direction->story, &entry->scene, &scene))
             wits_trace_causes(direction->situation, &scene, entry->outcome, is_choice ? i + 1 : 0);
     }
 }
@@ -62,7 +63,8 @@ void wits_recall_causes(direction_t *direction) {
 
 // The one that has gone longest untold.
 static const story_wording_t *freshest_wording(const direction_t *direction, const story_passage_t *passage) {
-    uint32_t first = random_below(hash_word(direction->situation->salt, passage->wordings->key), passage->wording_count);
+    uint32_t first =
+        random_below(hash_word(direction->situation->salt, passage->wordings->key), passage->wording_count);
     const story_wording_t *freshest = &passage->wordings[first];
     for (uint32_t i = 1; i < passage->wording_count; i++) {
         const story_wording_t *wording = &passage->wordings[(first + i) % passage->wording_count];
@@ -144,7 +146,6 @@ static void add_entry(direction_t *direction, story_entry_t entry) {
     entry.text = keep_text(direction);
     story_entry_t *row = add_story_row(direction, STORY_ENTRIES);
     if (row) *row = entry;
-    
 }
 
 void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t *scene, uint32_t outcome) {
@@ -159,8 +160,7 @@ void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t
     entry.scene = wits_keep_scene(direction->story, scene);
     entry.stakes = rule->stakes;
     entry.is_players = has_doer && scene->values[0] == direction->story->player;
-    if (entry.is_players && rule->kind == RULE_DILEMMA)
-        entry.prediction = head->prediction;
+    if (entry.is_players && rule->kind == RULE_DILEMMA) entry.prediction = head->prediction;
     if (has_doer && !(entry.is_players && kind == WITS_ENTRY_EVENT)) head->peak = MAX(head->peak, rule->stakes);
     if (kind == WITS_ENTRY_DILEMMA) {
         wits_recall_causes(direction);

@@ -77,10 +77,11 @@ bool wits_gather_cast(direction_t *direction) {
 }
 
 void wits_impress_liking(direction_t *direction, const story_literal_t *effect, const uint32_t *values) {
-    add_impression(direction, (impression_t){member_for(direction, story_value(effect->terms[0], values)),
-                                             .other = member_for(direction, story_value(effect->terms[1], values)),
-                                             .amount = effect->number,
-                                             .kind = effect->kind == STORY_SET_LIKING ? IMPRESS_SET_LIKING : IMPRESS_ADD_LIKING});
+    add_impression(direction,
+                   (impression_t){member_for(direction, story_value(effect->terms[0], values)),
+                                  .other = member_for(direction, story_value(effect->terms[1], values)),
+                                  .amount = effect->number,
+                                  .kind = effect->kind == STORY_SET_LIKING ? IMPRESS_SET_LIKING : IMPRESS_ADD_LIKING});
 }
 
 void wits_impress(direction_t *direction, const scene_t *scene, uint32_t outcome) {
@@ -155,7 +156,8 @@ void wits_look_at_cast(director_at_t at) {
         memcpy(row->feelings, affect.feelings, sizeof row->feelings);
         for (uint32_t other = 0; other < at.story->role_count; other++) {
             const roster_row_t *liked = block ? wits_actor_of(at, other) : NULL;
-            row->likings[other] = liked ? wits_liking_at(at.state, block, (uint32_t)actor->agent % LANES, liked->entity) : 0;
+            row->likings[other] =
+                liked ? wits_liking_at(at.state, block, (uint32_t)actor->agent % LANES, liked->entity) : 0;
         }
     }
 }
@@ -178,10 +180,13 @@ static bool make_impression(director_at_t at, impression_t impression) {
     const roster_row_t *affected = present_member(at, impression.affected);
     if (!who || (impression.other && !other) || (impression.affected && !affected)) return true;
     feeler_t feeler = wits_feeler(at.state, block_of(at.state, who->agent), (uint32_t)who->agent % LANES, NULL);
-    wits_appraisal event = {.utility = impression.amount, .praise = impression.praise,
-                            .affected = affected ? affected->entity : 0, .other = other ? other->entity : 0};
+    wits_appraisal event = {.utility = impression.amount,
+                            .praise = impression.praise,
+                            .affected = affected ? affected->entity : 0,
+                            .other = other ? other->entity : 0};
     if (impression.kind == IMPRESS_APPRAISAL) return wits_judge_event(&feeler, event, impression.cause);
-    float before = impression.kind == IMPRESS_ADD_LIKING ? wits_liking_at(at.state, feeler.block, feeler.lane, event.other) : 0;
+    float before =
+        impression.kind == IMPRESS_ADD_LIKING ? wits_liking_at(at.state, feeler.block, feeler.lane, event.other) : 0;
     return wits_change_liking(&feeler, event.other, before + impression.amount);
 }
 

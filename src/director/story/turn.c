@@ -16,7 +16,8 @@ static void read_facts(direction_t *direction) {
         for (uint32_t i = 0; i < rows.count; i++) {
             const uint32_t *row = (const uint32_t *)rows.items + (size_t)i * relation->row_words;
             uint32_t fact = 0;
-            for (uint32_t column = 0; column < relation->call.signature.count; column++) fact |= row[column] << 8 * column;
+            for (uint32_t column = 0; column < relation->call.signature.count; column++)
+                fact |= row[column] << 8 * column;
             wits_add_fact(facts, number, &fact);
         }
     }
@@ -30,7 +31,9 @@ static void read_cast(direction_t *direction) {
         const role_row_t *row = (const role_row_t *)rows.items + role;
         const roster_row_t *actor = wits_actor_of(direction->at, role);
         if (actor && row->is_introduced) situation->present |= 1u << role;
-        if (actor) memcpy(facts_in(situation)->memory.items + PLOT_LIKINGS + (size_t)role * MAX_STORY_ROLES, row->likings, sizeof row->likings);
+        if (actor)
+            memcpy(facts_in(situation)->memory.items + PLOT_LIKINGS + (size_t)role * MAX_STORY_ROLES, row->likings,
+                   sizeof row->likings);
         for (uint32_t i = 0; i < WITS_EMOTION_COUNT; i++) situation->feelings[role][i] = actor ? row->feelings[i] : 0;
     }
 }
@@ -38,7 +41,10 @@ static void read_cast(direction_t *direction) {
 bool wits_open_direction(think_t *think, direction_t *direction) {
     static const scratch_kind_t scratch_kind = {sizeof(situation_t), wits_free_situation};
     const story_t *story = story_of(think->state->program);
-    *direction = (direction_t){think, {think->state, story, think->block, think->lane}, story, story->directing,
+    *direction = (direction_t){think,
+                               {think->state, story, think->block, think->lane},
+                               story,
+                               story->directing,
                                .situation = wits_scratch_of(think, &scratch_kind)};
     if (!direction->situation ||
         !wits_clear_situation(direction->situation, &think->world->state.allocator, story, story->directing->shapes))

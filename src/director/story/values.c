@@ -35,9 +35,10 @@ static const expr_t *use_story(checker_t *checker, symbol_t *symbol, const term_
         return wits_refuse(checker, term->span, E_TYPE, "'story' has several values; name one, as in story.act");
     for (uint32_t i = 0; i < VALUE_COUNT; i++) {
         if (!strcmp(names[i], term->text))
-            return wits_make_expr(checker, (expr_t){OP_HOOK, types[i], term->span,
-                                                    OPERANDS(wits_make_constant(checker, term->span, INT_TYPE, &i)),
-                                                    .hook = {read_value, symbol->data}, .meaning = hash_text(0, "story")});
+            return wits_make_expr(checker,
+                                  (expr_t){OP_HOOK, types[i], term->span,
+                                           OPERANDS(wits_make_constant(checker, term->span, INT_TYPE, &i)),
+                                           .hook = {read_value, symbol->data}, .meaning = hash_text(0, "story")});
         wits_consider_spelling(&miss, names[i]);
     }
     return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "'story' has no value '%s'%s", term->text,
