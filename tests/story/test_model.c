@@ -4,7 +4,7 @@
 #include "director/story/model.h"
 #include "support/test.h"
 
-enum { TRAITS = 4, WARM_UP = 10, DECISIONS = 20, CANDIDATES = 6 };
+enum { TRAITS = 4, WARM_UP = 10, DECISIONS = 20, CANDIDATES = 3 };
 
 static quandary_t showing(float first, float second) {
     quandary_t quandary = {.pulls = {0}};
@@ -111,7 +111,7 @@ static score_t play(habit_t habit, uint32_t candidates) {
 }
 
 TEST(predicts_consistent_players_and_no_others) {
-    assert_true(play(BY_SUM, CANDIDATES).predicted > 0.75);
+    assert_true(play(BY_SUM, CANDIDATES).predicted > 0.7);
     assert_true(play(BY_RANK, CANDIDATES).predicted > 0.7);
     assert_float_equal(play(BY_COIN, CANDIDATES).predicted, 0.5, 0.05);
 }

@@ -7,8 +7,8 @@
 #define WHIM 0.06f
 // How much of what was learned is doubted again at each choice, as players change their minds.
 #define DRIFT 0.004f
-// What a player gives up in a dilemma of hardness one half, in the units of the weights.
-#define HEAVY_LOSS 0.7f
+// With only this much at stake, in the units of the weights, a dead heat has a hardness of one half.
+#define TRIFLE 0.8f
 #define HEAVIEST_WEIGHT 100.0f
 #define STRONGEST_PULL 100.0f
 
@@ -93,23 +93,26 @@ static preference_t estimate_preference(const player_model_t *model, const quand
     return preference;
 }
 
+// The mean size of something that is normally distributed.
+static float expected_size(float mean, float variance) {
+    float deviation = sqrtf(MAX(variance, 1e-6f)), margin = mean / deviation;
+    return mean * (2 * share_below(margin) - 1) + 2 * deviation * density(margin);
+}
+
 forecast_t wits_forecast_choice(const player_model_t *model, const quandary_t *quandary) {
-    // A choice between two things that he does not care about is as hard to predict as any, but it is not hard to make.
-    // So each side is worth what is expected to speak for it, and he loses at least the lesser.
-    float for_acting = 0, for_refraining = 0;
+    preference_t preference = estimate_preference(model, quandary);
+    float at_stake = 0;
     for (uint32_t concern = 0; concern < CONCERN_COUNT; concern++) {
         float pull = quandary->pulls[concern];
-        if (pull == 0) continue;
-        float mean = wits_concern_weight(model, concern) * pull;
-        float deviation = sqrtf(MAX(covariance(model, concern, concern) * pull * pull, 1e-6f));
-        float above_zero = mean * share_below(mean / deviation) + deviation * density(mean / deviation);
-        for_acting += above_zero;
-        for_refraining += above_zero - mean;
+        if (pull != 0)
+            at_stake += expected_size(wits_concern_weight(model, concern) * pull,
+                                      covariance(model, concern, concern) * pull * pull);
     }
-    float loss = MAX(MIN(for_acting, for_refraining), 0);
-    preference_t preference = estimate_preference(model, quandary);
+    // A choice between two things that he does not care about is as hard to predict as any, but it is not hard to make.
+    // What counts is how much of what he cares about cancels out.
+    float lead = expected_size(preference.mean, preference.deviation * preference.deviation - WHIM);
     return (forecast_t){.chance = share_below(preference.mean / preference.deviation),
-                        .hardness = loss / (loss + HEAVY_LOSS)};
+                        .hardness = MAX(at_stake - lead, 0) / (at_stake + TRIFLE)};
 }
 
 void wits_learn_choice(player_model_t *model, const quandary_t *quandary, bool has_acted) {

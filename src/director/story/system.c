@@ -45,7 +45,7 @@ static void add_parameters(checker_t *checker, directing_t *directing, span_t sp
     } parameters[PACING_COUNT] = {
         [PACING_LENGTH] = {"length", INT_TYPE, 16},
         [PACING_SHARE] = {"share", FLOAT_TYPE, 0.7},
-        [PACING_CHALLENGE] = {"challenge", FLOAT_TYPE, 0.6},
+        [PACING_CHALLENGE] = {"challenge", FLOAT_TYPE, 2},
         [PACING_BEAT] = {"beat", DURATION_TYPE, WITS_SECOND},
         [PACING_PATIENCE] = {"patience", DURATION_TYPE, 30.0 * WITS_SECOND},
     };
