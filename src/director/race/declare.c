@@ -101,8 +101,11 @@ static const skill_set_t *declare_skills(checker_t *checker, const char *race, r
 
 static void take_skills(think_t *think, const letter_t *letter, const void *data) {
     const skill_set_t *set = data;
-    for (uint32_t i = 0; i < set->skills.count; i++)
-        assign(think, &(target_t){.variable = set->skills.items[i]->memory}, arguments_of(letter) + i);
+    for (uint32_t i = 0; i < set->skills.count; i++) {
+        const variable_t *memory = set->skills.items[i]->memory;
+        if (write_variable(think->state->program, think->block, think->lane, memory, arguments_of(letter) + i))
+            think->usable_guards = 0;
+    }
 }
 
 // Its `leads` lines have not been read yet, and will report what is wrong with them.
@@ -166,11 +169,11 @@ void wits_check_races(compiler_t *compiler) {
     for (uint32_t i = 0; races && i < compiler->program->characters.count; i++) {
         const character_t *character = compiler->program->characters.items[i], *leader = character;
         const declared_t *declared = &character->declared;
-        while (leader && !leader->led) leader = leader->parent;
+        while (leader->parent && !leader->led) leader = leader->parent;
         if (source_of_race(races, character->parent) && !source_of_race(races, character))
             wits_report(&compiler->reporter, declared->span, E_SYNTAX,
                         "'%s' descends from a race, so declare it with 'race'", declared->name);
-        else if (source_of_race(races, character) && !leader)
+        else if (source_of_race(races, character) && !leader->led)
             wits_report(&compiler->reporter, declared->span, E_SYNTAX,
                         "say who takes part in '%s', with 'leads CHARACTER'", declared->name);
     }
