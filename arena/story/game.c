@@ -156,7 +156,8 @@ static void simulate_player(theater_t *theater, tale_t *tale, const replay_t *re
     uint32_t count = read_moves(theater, tale);
     uint32_t move = player_choose(&tale->player, style, replay, is_asked, theater->moves, count);
     if (move == count) return;
-    tale_tell_aside(arena, "> ", theater->moves[move].text, "");
+    // An event tells of itself.
+    if (theater->moves[move].kind != WITS_ENTRY_EVENT) tale_tell_aside(arena, "> ", theater->moves[move].text, "");
     note_status(arena, wits_make_move(arena->world, tale->director, move));
 }
 

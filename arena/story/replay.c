@@ -160,19 +160,16 @@ static wits_status copy_relation(ledger_t *ledger, const wits_clause *clause, wi
     return status;
 }
 
-static bool is_first_mention(const rulebook_t *book, const wits_clause *clause) {
-    const wits_clause *first = book->clauses;
-    while (first->kind != clause->kind || first->id != clause->id) first++;
-    return first == clause;
-}
-
 wits_status ledger_copy(ledger_t *ledger, const rulebook_t *book, wits_world *world, wits_agent director) {
-    wits_status status = WITS_OK;
+    bool *is_copied = calloc(book->last_id + 1, sizeof *is_copied);
+    wits_status status = is_copied ? WITS_OK : WITS_ERROR_MEMORY;
     ledger->count = ledger->has_overflowed = 0;
     for (const wits_clause *clause = book->clauses; !status && clause < book->clauses + book->clause_count; clause++) {
-        if (clause->kind == WITS_CLAUSE_FACT && is_first_mention(book, clause))
-            status = copy_relation(ledger, clause, world, director);
+        if (clause->kind != WITS_CLAUSE_FACT || is_copied[clause->id]) continue;
+        is_copied[clause->id] = true;
+        status = copy_relation(ledger, clause, world, director);
     }
+    free(is_copied);
     return status;
 }
 

@@ -31,6 +31,7 @@ wits_status rulebook_read(const wits_program *program, rulebook_t **out, wits_er
     if (status) return FAILURE(error, status, "cannot read the story's rules: %s", wits_status_text(status));
     for (const wits_clause *clause = book->clauses; clause < book->clauses + count; clause++) {
         book->digest = digest_clause(book->digest, clause);
+        if (clause->id > book->last_id) book->last_id = clause->id;
         if (clause->kind == WITS_CLAUSE_PLAYER) book->player = (uint32_t)clause->terms[0];
         if (clause->kind == WITS_CLAUSE_CAST) book->cast[book->cast_count++] = clause;
     }

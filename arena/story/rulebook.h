@@ -9,7 +9,7 @@ enum { MAX_CAST = WITS_STORY_ROLES };
 #define NO_ROLE UINT32_MAX
 
 typedef struct rulebook_t {
-    wits_id story;
+    wits_id story, last_id;            // that any clause names
     uint32_t cast_count, player;       // NO_ROLE if the story has none
     const wits_clause *cast[MAX_CAST]; // by role
     uint64_t digest;                   // differs if the rules do, or the ids of their relations

@@ -79,26 +79,19 @@ static void show_menu(session_t *session, const menu_t *menu, bool is_whole) {
 }
 
 static const char *word_for_liking(float liking) {
-    static const char *const words[] = {"hates", "dislikes", "is cool towards", "is warm towards", "likes", "loves"};
+    static const char *const words[] = {"hates",           "dislikes", "is cool towards",
+                                        "is warm towards", "likes",    "is devoted to"};
     if (liking == 0) return "has no opinion of";
     return words[(liking > -0.7f) + (liking > -0.25f) + (liking > 0) + (liking >= 0.25f) + (liking >= 0.7f)];
 }
 
 static void show_people(session_t *session) {
-    static const char *const moods[] = {"exuberant", "dependent", "relaxed",    "docile",
-                                        "hostile",   "anxious",   "disdainful", "bored"};
     arena_role_t player, role;
     for (uint32_t i = 0; arena_get_role(session->arena, i, &player) && !player.is_player;) i++;
     for (uint32_t i = 0; arena_get_role(session->arena, i, &role); i++) {
         float liking = 0;
-        wits_affect affect = {0};
         if (role.is_player || wits_get_liking(session->world, role.agent, player.entity, &liking)) continue;
-        wits_get_affects(session->world, &role.agent, 1, &affect, sizeof affect);
-        bool has_mood =
-            affect.pleasure * affect.pleasure + affect.arousal * affect.arousal + affect.dominance * affect.dominance >
-            0.04f;
-        char *line = format_text("%s %s you%s%s.", role.title, word_for_liking(liking), has_mood ? ", and seems " : "",
-                                 has_mood ? moods[affect.octant % COUNT_OF(moods)] : "");
+        char *line = format_text("%s %s you.", role.title, word_for_liking(liking));
         print_paragraph(&session->console, "  ", line);
         free(line);
     }
