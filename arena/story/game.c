@@ -59,7 +59,8 @@ static wits_status accept(arena_t *arena, const void *block, uint64_t size) {
     (void)arena;
     const tale_t *tale = block;
     bool sound = size == sizeof *tale && tale->steps < UINT32_MAX && tale->time >= 0 && tale->time < INT64_MAX / 2 &&
-                 tale->cast_count <= MAX_CAST && tale->ledger.count <= MAX_LEDGER_ROWS;
+                 tale->cast_count <= MAX_CAST && tale->ledger.count <= MAX_LEDGER_ROWS &&
+                 isfinite(tale->player.forgone);
     return sound ? WITS_OK : WITS_ERROR_DATA;
 }
 
@@ -193,6 +194,8 @@ static void report_tale(const arena_t *arena, const void *block, arena_report_t 
     report->steps = tale->steps;
     add_metric(report, "seconds", (double)tale->time / WITS_SECOND);
     critic_report(&tale->critic, report);
+    double hardness = tale->player.weighed ? tale->player.forgone / (double)tale->player.weighed : 0;
+    add_metric(report, "hardness", round(hardness * 1000) / 1000);
     add_metric(report, "stray_facts", tale->strays + (double)tale->ledger.has_overflowed);
 }
 

@@ -53,18 +53,25 @@ static float taste_for(const player_t *player, const balance_t *balance, uint32_
     return care < FIRST_TRAIT ? roll(&random) : 2 * roll(&random) - 1;
 }
 
-// Above zero if he prefers acting to refraining, or the event to nothing.
-static float appeal_of(const player_t *player, play_style_t style, const replay_t *replay, const wits_entry *move) {
+// His reasons for and against acting, or an event.
+typedef struct reasons_t {
+    float pro, con;
+    float deciding; // above zero if he is for it
+} reasons_t;
+
+static reasons_t weigh(const player_t *player, play_style_t style, const replay_t *replay, const wits_entry *move) {
     balance_t balance = balance_of(replay, move);
-    float sum = 0, strongest = 0, deciding = 0;
+    reasons_t reasons = {0};
+    float strongest = 0;
     for (uint32_t care = 0; care < balance.count; care++) {
         float taste = taste_for(player, &balance, care), pull = taste * balance.amounts[care];
-        sum += pull;
+        *(pull > 0 ? &reasons.pro : &reasons.con) += fabsf(pull);
         if (pull == 0 || fabsf(taste) <= strongest) continue;
         strongest = fabsf(taste);
-        deciding = pull;
+        reasons.deciding = pull;
     }
-    return style == STYLE_RANKED ? deciding : sum;
+    if (style != STYLE_RANKED) reasons.deciding = reasons.pro - reasons.con;
+    return reasons;
 }
 
 bool player_stirs(player_t *player, play_style_t style, bool is_asked) {
@@ -77,10 +84,15 @@ uint32_t player_choose(player_t *player, play_style_t style, const replay_t *rep
     bool has_tastes = style == STYLE_CONSISTENT || style == STYLE_RANKED;
     if (!is_asked) {
         uint32_t move = roll_below(random, count);
-        return count && (!has_tastes || appeal_of(player, style, replay, &moves[move]) >= 0) ? move : count;
+        return count && (!has_tastes || weigh(player, style, replay, &moves[move]).deciding >= 0) ? move : count;
     }
     if (count < ANSWER_COUNT) return count;
-    if (has_tastes) return appeal_of(player, style, replay, moves) > 0 ? MOVE_ACT : MOVE_REFRAIN;
+    if (has_tastes) {
+        reasons_t reasons = weigh(player, style, replay, moves);
+        player->weighed++;
+        player->forgone += fminf(reasons.pro, reasons.con);
+        return reasons.deciding > 0 ? MOVE_ACT : MOVE_REFRAIN;
+    }
     if (style == STYLE_MEDDLER && count > ANSWER_COUNT && roll(random) < DISTRACTION)
         return ANSWER_COUNT + roll_below(random, count - ANSWER_COUNT);
     if (style == STYLE_MEDDLER && roll(random) < EVASION) return MOVE_WALK_AWAY;

@@ -20,6 +20,8 @@ typedef struct player_t {
     uint64_t tastes; // the seed of them
     uint64_t random;
     uint64_t decided_at; // how many entries the story had when he last made up his mind
+    uint32_t weighed;    // dilemmas that he has decided by his tastes
+    float forgone;       // the sum, over those, of the weaker side's reasons
 } player_t;
 
 // Whether he wants to look at his moves, now that something has happened.

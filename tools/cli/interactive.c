@@ -13,9 +13,10 @@
 #include "wits/story.h"
 
 enum {
-    ANSWERS = 3,      // to a dilemma: act, refrain and walk away
-    SHORT_MENU = 7,   // lines, before `more`
-    LONGEST_SCENE = 3 // events by others, after which he may step in
+    ANSWERS = 3,       // to a dilemma: act, refrain and walk away
+    SHORT_MENU = 7,    // lines, before `more`
+    MOST_TRIES = 1000, // at one menu, so that an endless pipe of nonsense ends too
+    LONGEST_SCENE = 3  // events by others, after which he may step in
 };
 
 typedef struct session_t {
@@ -153,9 +154,9 @@ static void obey(session_t *session, const menu_t *menu, const char *answer) {
 // The line that he picks, or zero if he gives up his seat.
 static uint32_t ask(session_t *session, const menu_t *menu) {
     show_menu(session, menu, false);
-    while (!session->has_left && !session->is_watching) {
+    for (uint32_t tries = 0; !session->has_left && !session->is_watching; tries++) {
         char answer[256];
-        session->has_left = !read_answer(&session->console, answer, sizeof answer);
+        session->has_left = tries == MOST_TRIES || !read_answer(&session->console, answer, sizeof answer);
         if (session->has_left) break;
         uint32_t line = line_named(menu, answer);
         if (line) return line;
