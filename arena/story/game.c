@@ -59,7 +59,8 @@ static wits_status accept(arena_t *arena, const void *block, uint64_t size) {
     (void)arena;
     const tale_t *tale = block;
     bool sound = size == sizeof *tale && tale->steps < UINT32_MAX && tale->time >= 0 && tale->time < INT64_MAX / 2 &&
-                 tale->cast_count <= MAX_CAST && tale->ledger.count <= MAX_LEDGER_ROWS;
+                 tale->cast_count <= MAX_CAST && tale->ledger.count <= MAX_LEDGER_ROWS &&
+                 isfinite(tale->player.forgone);
     return sound ? WITS_OK : WITS_ERROR_DATA;
 }
 
@@ -156,7 +157,8 @@ static void simulate_player(theater_t *theater, tale_t *tale, const replay_t *re
     uint32_t count = read_moves(theater, tale);
     uint32_t move = player_choose(&tale->player, style, replay, is_asked, theater->moves, count);
     if (move == count) return;
-    tale_tell_aside(arena, "> ", theater->moves[move].text, "");
+    // An event tells of itself.
+    if (theater->moves[move].kind != WITS_ENTRY_EVENT) tale_tell_aside(arena, "> ", theater->moves[move].text, "");
     note_status(arena, wits_make_move(arena->world, tale->director, move));
 }
 
@@ -192,6 +194,8 @@ static void report_tale(const arena_t *arena, const void *block, arena_report_t 
     report->steps = tale->steps;
     add_metric(report, "seconds", (double)tale->time / WITS_SECOND);
     critic_report(&tale->critic, report);
+    double hardness = tale->player.weighed ? tale->player.forgone / (double)tale->player.weighed : 0;
+    add_metric(report, "hardness", round(hardness * 1000) / 1000);
     add_metric(report, "stray_facts", tale->strays + (double)tale->ledger.has_overflowed);
 }
 
