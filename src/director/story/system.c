@@ -45,7 +45,7 @@ static void add_parameters(checker_t *checker, directing_t *directing, span_t sp
     } parameters[PACING_COUNT] = {
         [PACING_LENGTH] = {"length", INT_TYPE, 16},
         [PACING_SHARE] = {"share", FLOAT_TYPE, 0.7},
-        [PACING_CHALLENGE] = {"challenge", FLOAT_TYPE, 0.6},
+        [PACING_CHALLENGE] = {"challenge", FLOAT_TYPE, 2},
         [PACING_BEAT] = {"beat", DURATION_TYPE, WITS_SECOND},
         [PACING_PATIENCE] = {"patience", DURATION_TYPE, 30.0 * WITS_SECOND},
     };
@@ -68,7 +68,8 @@ static void add_parameters(checker_t *checker, directing_t *directing, span_t sp
 static void declare_messages(compiler_t *compiler, directing_t *directing) {
     static const symbol_kind_t command_kind = {.noun = "a command", .space = SPACE_MESSAGES};
     static const symbol_kind_t report_kind = {.noun = "a report", .space = SPACE_MESSAGES};
-    static const parameter_t cue[] = {{"event", TEXT_TYPE, NULL}, {"other", ENTITY_TYPE, NULL}, {"at", TEXT_TYPE, NULL}};
+    static const parameter_t cue[] = {
+        {"event", TEXT_TYPE, NULL}, {"other", ENTITY_TYPE, NULL}, {"at", TEXT_TYPE, NULL}};
     static const message_desc_t descs[CUE_MESSAGE_COUNT] = {
         [TELL_CUE] = {WITS_KIND_COMMAND, "cue", cue, COUNT_OF(cue), true},
         [TELL_CUE_CANCELED] = {WITS_KIND_COMMAND, "cue_canceled", NULL, 0, true},
