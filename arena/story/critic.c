@@ -50,8 +50,8 @@ static void note_decision(critic_t *critic, bool has_acted) {
 
 bool critic_watch(critic_t *critic, const replay_t *replay, const wits_entry *entry) {
     critic->lapses += entry->kind == WITS_ENTRY_LAPSE;
-    if (entry->kind == WITS_ENTRY_OPENING || entry->kind == WITS_ENTRY_ACT || entry->kind == WITS_ENTRY_LAPSE)
-        return true;
+    bool is_empty_lapse = entry->kind == WITS_ENTRY_LAPSE && !entry->outcome;
+    if (entry->kind == WITS_ENTRY_OPENING || entry->kind == WITS_ENTRY_ACT || is_empty_lapse) return true;
     verdict_t verdict = replay_entry(replay, entry);
     critic->invalid += !verdict.is_valid;
     const wits_clause *head = rulebook_find(replay->book, entry->name).head;
@@ -74,6 +74,7 @@ bool critic_watch(critic_t *critic, const replay_t *replay, const wits_entry *en
     case WITS_ENTRY_CHOICE:
         if (is_players) note_decision(critic, entry->outcome == 0);
         break;
+    case WITS_ENTRY_LAPSE: break;
     default: critic->has_ended = true;
     }
     if (*entry->text) is_repeat |= comes_again(critic->recent_texts, RECENT_TEXTS, digest_text(0, entry->text));

@@ -129,11 +129,11 @@ verdict_t replay_entry(const replay_t *replay, const wits_entry *entry) {
     for (uint32_t i = 0; i < WITS_STORY_VALUES; i++)
         binding.values[i] = i < rule.head->term_count ? entry->values[i] : UNBOUND;
     // Who is a friend is settled when the dilemma is put. Its facts must last until it is decided.
-    bool is_choice = entry->kind == WITS_ENTRY_CHOICE;
-    verdict_t verdict = judge_needs(replay, rule, !is_choice, binding);
+    bool is_choice = entry->kind == WITS_ENTRY_CHOICE, is_lapse = entry->kind == WITS_ENTRY_LAPSE;
+    verdict_t verdict = judge_needs(replay, rule, !is_choice && !is_lapse, binding);
     if (entry->kind == WITS_ENTRY_DILEMMA) return verdict;
 
-    uint32_t outcome = is_choice ? entry->outcome : 0;
+    uint32_t outcome = is_choice || is_lapse ? entry->outcome : 0;
     if (entry->kind != WITS_ENTRY_ENDING && binding.values[0] != replay->book->player)
         verdict.is_valid &= !breaks_principle(replay, rule, outcome, binding);
     for (const wits_clause *clause = rule.head; clause < rule.end; clause++) {

@@ -57,7 +57,7 @@ typedef struct wits_entry {
     const char *name;                   // of its rule, or of the act; "" if there is none, or a reload has removed it
     const char *text;                   // as it was told, and perhaps ""; in a move, its label
     uint32_t values[WITS_STORY_VALUES]; // of its variables; the first is who does or decides it
-    uint32_t outcome;                   // of a choice: 0 for acting, and 1 for refraining
+    uint32_t outcome;                   // 0 for acting, 1 for refraining, and 2 for a lapse that its `ignored` tells of
     uint32_t is_players;                // the player does or decides it
     uint32_t cause;   // of a dilemma: the earlier choice that it grew out of, counting entries from 1; or zero
     float stakes;     //

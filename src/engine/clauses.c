@@ -119,7 +119,7 @@ static void list_rule(clause_list_t *list, const story_rule_t *rule) {
                                                : wits_rule_kind_names[rule->kind],
                             .number = rule->stakes, .term_count = rule->variable_count});
     list_literals(list, rule->needs, WITS_PART_NEEDS, 0);
-    for (uint32_t i = 0; i < rule->outcome_count; i++) list_outcome(list, rule, i);
+    for (uint32_t i = 0; i < rule->outcome_count + rule->has_ignored; i++) list_outcome(list, rule, i);
 }
 
 wits_status wits_read_clauses(const wits_program *program, wits_id id, wits_clause *clauses, uint32_t stride,

@@ -183,6 +183,8 @@ TEST(each_mistake_in_a_rule_is_one_error_that_names_it) {
         {"dilemma d(a: role, b: role) : betrayal { ask \"?\"; act \"x\" {} }",
          "needs an 'ask', an 'act' and a 'refrain'"},
         {"dilemma d(a: role, b: role) : betrayal { act \"x\" {}; act \"y\" {} }", "has one 'act'"},
+        {"dilemma d(a: role, b: role) : betrayal { ignored { worth a 1 } }", "expected 'gives' or 'narrate'"},
+        {"dilemma d(a: role, b: role) : betrayal { ignored {}; ignored {} }", "has one 'ignored'"},
         {"story other { }", "only one story"},
     };
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) expect_error(story_with("", cases[i][0]), cases[i][1]);

@@ -132,7 +132,7 @@ static void warn_of_unreachable(compiler_t *compiler, const story_t *story) {
             const story_rule_t *rule = &story->rules.items[i];
             if (is_reached[i] || unmet_need(givables, rule)) continue;
             is_reached[i] = has_grown = true;
-            for (uint32_t j = 0; j < rule->outcome_count; j++) note_gifts(givables, rule->outcomes[j].gives);
+            for (uint32_t j = 0; j < COUNT_OF(rule->outcomes); j++) note_gifts(givables, rule->outcomes[j].gives);
         }
     }
     for (uint32_t i = 0; i < story->rules.count; i++) {

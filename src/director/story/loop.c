@@ -204,12 +204,13 @@ static void put_dilemma(direction_t *direction, const scene_t *goal) {
 // `outcome` is NONE if it is left undecided.
 static void settle_dilemma(direction_t *direction, const scene_t *goal, uint32_t outcome) {
     story_head_t *head = &direction->head;
-    bool is_decided = outcome != NONE && can_happen(direction->situation, goal);
+    bool holds = can_happen(direction->situation, goal), is_decided = holds && outcome != NONE;
+    if (!is_decided) outcome = holds && rule_of(direction->story, goal)->has_ignored ? OUTCOME_IGNORED : 0;
     if (goal->values[0] == direction->story->player) {
         head->lapses = is_decided ? 0 : head->lapses + 1;
         if (is_decided) wits_learn_from(direction, goal, outcome);
     }
-    wits_tell_scene(direction, is_decided ? WITS_ENTRY_CHOICE : WITS_ENTRY_LAPSE, goal, is_decided ? outcome : 0);
+    wits_tell_scene(direction, is_decided ? WITS_ENTRY_CHOICE : WITS_ENTRY_LAPSE, goal, outcome);
     end_scene(direction);
 }
 

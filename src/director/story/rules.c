@@ -2,7 +2,8 @@
 //
 //   (opening | consequence | ending | epilogue) NAME[(PARAMETERS)] { LINES }
 //   event NAME(PARAMETERS) ["LABEL"] { LINES }
-//   dilemma NAME(PARAMETERS) : KIND { LINES; ask TEXTS; act "LABEL" { LINES }; refrain "LABEL" { LINES } }
+//   dilemma NAME(PARAMETERS) : KIND { LINES; ask TEXTS; act "LABEL" { LINES }; refrain "LABEL" { LINES }
+//                                     [ignored { LINES }] }
 #include "director/story/reader.h"
 
 const char *const wits_rule_kind_names[RULE_KIND_COUNT] = {"opening", "event",  "consequence",
@@ -147,6 +148,23 @@ static void read_choice(story_reader_t *reader, story_rule_t *rule, phrase_t *ph
     finish_outcome(reader, &draft, phrase->statement->span);
 }
 
+static void read_ignored(story_reader_t *reader, story_rule_t *rule, phrase_t *phrase) {
+    outcome_draft_t draft = {.outcome = &rule->outcomes[OUTCOME_IGNORED]};
+    if (rule->has_ignored) COMPLAIN(reader, phrase->last->span, E_DUPLICATE, "a dilemma has one 'ignored'");
+    rule->has_ignored = true;
+    for (const statement_t *line = wits_take_block(phrase); line; line = line->next) {
+        phrase_t inner = wits_phrase(phrase->reporter, line);
+        wits_refuse_label(&inner);
+        draft.narration.is_open = take_passage(reader, &inner, "narrate", &draft.narration);
+        if (!draft.narration.is_open && wits_take(&inner, "gives"))
+            wits_take_story_effects(reader, &inner, &draft.gives);
+        else if (!draft.narration.is_open)
+            wits_refuse_next(&inner, "'gives' or 'narrate'");
+        wits_end_phrase(&inner);
+    }
+    finish_outcome(reader, &draft, phrase->statement->span);
+}
+
 // ---- Rules
 
 // `name: type`; or the name of a role, a place or a thing, which makes a variable that can be nothing else.
@@ -255,6 +273,9 @@ static void read_lines(story_reader_t *reader, story_rule_t *rule, const stateme
             question.is_open = draft.narration.is_open = false;
         } else if (rule->kind != RULE_DILEMMA) {
             read_outcome_line(reader, rule, &phrase, &draft);
+        } else if (wits_take(&phrase, "ignored")) {
+            question.is_open = false;
+            read_ignored(reader, rule, &phrase);
         } else if (!take_passage(reader, &phrase, "ask", &question)) {
             question.is_open = false;
             bool acts = wits_take_either(&phrase, "act", "refrain");

@@ -209,7 +209,7 @@ static bool mend_director(director_at_t at) {
         entry->kind = CLAMP(entry->kind, WITS_ENTRY_OPENING, WITS_ENTRY_ENDING);
         entry->act = MIN(entry->act, ACT_RESOLUTION);
         entry->cause = MIN(entry->cause, i);
-        entry->outcome &= 1;
+        if (entry->kind != WITS_ENTRY_LAPSE || entry->outcome != OUTCOME_IGNORED) entry->outcome &= 1;
     }
     mend_head(at);
     mend_player(at);

@@ -178,7 +178,7 @@ typedef struct story_outcome_t {
     story_passages_t narration;
 } story_outcome_t;
 
-enum { OUTCOME_ACT, OUTCOME_REFRAIN };
+enum { OUTCOME_ACT, OUTCOME_REFRAIN, OUTCOME_IGNORED };
 
 typedef struct story_variable_t {
     const char *name;
@@ -197,13 +197,14 @@ typedef struct story_rule_t {
     story_variable_t variables[MAX_RULE_VARIABLES]; // the parameters, and then those that `needs` names
     uint32_t parameter_count, variable_count;
     story_literals_t needs;
-    float stakes;                // from 0 to 1
-    float chance;                // of an opening; otherwise 1
-    uint32_t acts;               // a bit for each story_act_t in which the director may use it
-    bool is_once;                // in a story, whoever is in it
-    story_passages_t question;   // a dilemma's `ask`
-    story_outcome_t outcomes[2]; // only a dilemma has the second
-    uint32_t outcome_count;
+    float stakes;              // from 0 to 1
+    float chance;              // of an opening; otherwise 1
+    uint32_t acts;             // a bit for each story_act_t in which the director may use it
+    bool is_once;              // in a story, whoever is in it
+    story_passages_t question; // a dilemma's `ask`
+    story_outcome_t outcomes[3];
+    uint32_t outcome_count; // that can be chosen: two of a dilemma, and otherwise one
+    bool has_ignored;       // a dilemma says what comes of the player's not deciding
 } story_rule_t;
 
 // The system's part of a program, which has at most one story.

@@ -166,7 +166,7 @@ void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t
         wits_recall_causes(direction);
         entry.cause = wits_cause_of(direction->situation, scene);
         write_passages(direction, rule->question, scene);
-    } else if (kind != WITS_ENTRY_LAPSE) {
+    } else if (kind != WITS_ENTRY_LAPSE || outcome == OUTCOME_IGNORED) {
         write_passages(direction, rule->outcomes[outcome].narration, scene);
         apply(direction, scene, outcome);
     }
