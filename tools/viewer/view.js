@@ -3,6 +3,7 @@ import { changes, clamp } from './dom.js';
 import { Inquiry } from './inquiry.js';
 import { Account } from './recording/account.js';
 import { subtree } from './recording/program.js';
+import { TOPIC } from './recording/topics.js';
 import { printValue, SECOND } from './recording/values.js';
 import { Why } from './recording/why.js';
 import { Theme } from './theme.js';
@@ -78,6 +79,7 @@ export class View {
     this.recording = recording;
     this.agent = firstWithMind(recording);
     this.#draw = draw;
+    if (recording.topics.has(TOPIC.story)) this.panel = 'Story';
     // Colours are dealt now, to the uppermost branches first, so that they do not depend on what is looked at first.
     const branches = this.step.program.statements.filter(({ parent }) => parent && parent.children.length > 1);
     for (const { name } of branches.sort((a, b) => a.depth - b.depth)) this.theme.branch(name);

@@ -59,7 +59,9 @@ export function panels(view) {
     select(shown[(shown.indexOf(openPanel()) + by + shown.length) % shown.length]);
   }
   const parts = PANELS.map(({ create }) => create(view));
-  const tabs = PANELS.map(({ title }, i) => make('button', { role: 'tab', onclick: () => select(i) }, title));
+  const tabs = PANELS.map(({ title }, i) =>
+    make('button', { role: 'tab', name: title, onclick: () => select(i) }, title),
+  );
   const body = make('div', { className: 'scroller', role: 'tabpanel' });
   const [openChanged, tabsChanged] = [changes(), changes()];
   return {
