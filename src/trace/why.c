@@ -41,21 +41,36 @@ static void print_note(answer_t *answer, const phrasing_t *phrasing, reader_t *v
     for (uint32_t i = 0; i < phrasing->parameter_count; i++) answer->mentioned[phrasing->parameters[i] - 1] = true;
 }
 
+static void print_times(answer_t *answer, uint32_t times) {
+    if (times > 1) wits_print(answer->text, " (%u times)", times);
+}
+
+// A note without values that comes again at once is only counted.
 static void print_notes(answer_t *answer, uint32_t statement, const char *before) {
     decision_t decision = answer->history.fates[statement].decision;
     // A time that is left goes on running down while the agent sleeps, but an old reason is shown as it was.
     wits_duration now = is_current(answer, statement) ? answer->history.step->time : decision.time;
+    const char *last = NULL;
+    uint32_t times = 0;
     for (entry_t entry; wits_read_entry(&decision.shape, &answer->history.program, &entry);) {
         if (!entry.phrasing) continue;
         reader_t values = decision.values;
         for (uint32_t i = 0; i < entry.phrasing->count; i++)
             wits_read_value(&decision.values, entry.phrasing->types[i], NULL);
         if (entry.statement != statement || decision.values.failed) continue;
+        if (last && !strcmp(last, entry.phrasing->text)) {
+            times++;
+            continue;
+        }
+        print_times(answer, times);
+        last = entry.phrasing->count ? NULL : entry.phrasing->text;
+        times = 1;
         // A note may begin a line of its own.
         if (*entry.phrasing->text != '\n') wits_print(answer->text, "%s", before);
         print_note(answer, entry.phrasing, &values, now);
         before = "; ";
     }
+    print_times(answer, times);
 }
 
 static const char *const ends[] = {[MARK_SUCCEEDED] = "succeeded", [MARK_FAILED] = "failed", [MARK_HALTED] = "halted"};

@@ -11,13 +11,25 @@ import { printValue, readValue, TYPE } from './values.js';
 /** @import { Name, Statement } from './program.js' */
 /** @import { Step } from './recording.js' */
 /** @typedef {'running' | 'succeeded' | 'failed' | 'halted' | 'refused' | 'idle'} Status */
-/** @typedef {{ text: string, parameters: Name[] }} Note */
+/** @typedef {{ text: string, parameters: Name[], isPlain?: boolean }} Note */
 /** @typedef {{ statement: Statement, status: Status, text: string, parameters: Name[] }} Verdict */
 
 /** @type {Record<number, Status>} */
 const ENDS = { [MARK.succeeded]: 'succeeded', [MARK.failed]: 'failed', [MARK.halted]: 'halted' };
 
 const WAITS = ['', 'waiting for its turn', 'waiting for the budget', 'waiting while another is asked'];
+
+/** A note without values that comes again at once is only counted. @param {Note[]} notes */
+function wordNotes(notes) {
+  /** @type {{ note: Note, times: number }[]} */
+  const runs = [];
+  for (const note of notes) {
+    const last = runs.at(-1);
+    if (last?.note.isPlain && last.note.text === note.text) last.times++;
+    else runs.push({ note, times: 1 });
+  }
+  return runs.map(({ note, times }) => (times > 1 ? `${note.text} (${times} times)` : note.text));
+}
 
 export class Why {
   /** @type {Map<Decision, (Note & { statement: Statement, subject?: bigint })[]>} */
@@ -61,7 +73,7 @@ export class Why {
     const say = (status, words, notes = []) => ({
       statement,
       status,
-      text: [words, ...notes.map((note) => note.text)].filter(Boolean).join('; ').replaceAll('; \n', '\n'),
+      text: [words, ...wordNotes(notes)].filter(Boolean).join('; ').replaceAll('; \n', '\n'),
       parameters: notes.flatMap((note) => note.parameters),
     });
     if (this.underWay.has(statement) && !this.#isRunning(statement)) return say('running', 'waiting for a subtask');
@@ -204,6 +216,7 @@ export class Why {
           subject: phrasing.types[0]?.kind === TYPE.entity ? /** @type {bigint} */ (read[0]) : undefined,
           text: phrasing.parts.map((part, i) => part + (printed[i] ?? '')).join(''),
           parameters: phrasing.parameters,
+          isPlain: !phrasing.types.length,
         });
       }
     } catch (error) {
