@@ -296,7 +296,7 @@ TEST(why_says_how_a_rider_came_by_his_skills) {
     open_meeting(&meeting, program, make_world(program, 0, NULL));
     const rider_t *you = enter(&meeting, "you", true, 0, 0), *ann = enter(&meeting, "ann", false, 130, 0.125);
     const rider_t *bob = enter(&meeting, "bob", false, -5, 0);
-    run(&meeting, 1);
+    assert_contains(why_of(&meeting, "cup"), "; read joined (3 times)\n");
     assert_contains(why_of(&meeting, "ann"), "it is moving no faster than the rate");
     run(&meeting, 20);
     const char *why = why_of(&meeting, "ann");
@@ -483,9 +483,11 @@ TEST(mistakes_are_named) {
         {"stop_improving_at 80", "is from 0 to 1"},
         {"full_start 15", "duration"},
         {"lap_bonus 0,05", "decimal-comma"},
+        {"lap_bonus -0.1, 5", "a bonus is from -1 to 1"},
         {"player it.h", "'when'"},
         {"started when it.h", "'it'"},
         {"skill", "the name of a memory"},
+        {"skill s offset -10", "an offset is from -1 to 1"},
         {"skill speed", "unknown memory 'speed'"},
         {"skill n", "'memory n: float'"},
         {"skill d", "only the game writes"},

@@ -16,7 +16,7 @@ typedef struct race_reader_t {
 // ---- Values
 
 // What a value must be, as far as can be told before the program runs.
-typedef enum race_bounds_t { UNBOUNDED, FROM_0_TO_1, FROM_0, ABOVE_0 } race_bounds_t;
+typedef enum race_bounds_t { UNBOUNDED, FROM_0_TO_1, WITHIN_1, FROM_0, ABOVE_0 } race_bounds_t;
 
 static bool is_known(const race_reader_t *reader, const code_t *code) {
     return code && code->constant && !reader->builder->checker->reporter->count;
@@ -29,12 +29,15 @@ static double known_value(const code_t *code) {
 
 static const code_t *take(race_reader_t *reader, phrase_t *phrase, const type_t *type, const char *noun,
                           race_bounds_t bounds) {
-    static const char *const rules[] = {
-        [FROM_0_TO_1] = "is from 0 to 1", [FROM_0] = "cannot be negative", [ABOVE_0] = "must be more than 0"};
+    static const char *const rules[] = {[FROM_0_TO_1] = "is from 0 to 1",
+                                        [WITHIN_1] = "is from -1 to 1",
+                                        [FROM_0] = "cannot be negative",
+                                        [ABOVE_0] = "must be more than 0"};
     const code_t *code = wits_take_pure_code(reader->builder, phrase, type, noun);
     if (!bounds || !is_known(reader, code)) return code;
     double value = known_value(code);
-    if (value < 0 || (bounds == FROM_0_TO_1 && value > 1) || (bounds == ABOVE_0 && value == 0))
+    bool has_top = bounds == FROM_0_TO_1 || bounds == WITHIN_1;
+    if (value < (bounds == WITHIN_1 ? -1 : 0) || (has_top && value > 1) || (bounds == ABOVE_0 && value == 0))
         wits_report(phrase->reporter, phrase->last->span, E_RANGE, "%s %s", noun, rules[bounds]);
     return code;
 }
@@ -53,10 +56,11 @@ static bool mentions_it(const term_t *term) {
 }
 
 // `distance` for `it.distance` compiles, but reads the race's own.
-static const code_t *take_of_racer(race_reader_t *reader, phrase_t *phrase, const type_t *type, const char *noun) {
+static const code_t *take_of_racer(race_reader_t *reader, phrase_t *phrase, const type_t *type, const char *noun,
+                                   race_bounds_t bounds) {
     const term_t *term = phrase->next;
     name_racer(reader, phrase);
-    const code_t *code = take(reader, phrase, type, noun, UNBOUNDED);
+    const code_t *code = take(reader, phrase, type, noun, bounds);
     if (!phrase->reporter->count && code->input_count && !mentions_it(term))
         wits_doubt(
             reader->builder->compiler, term->span,
@@ -151,7 +155,7 @@ static void read_group(race_reader_t *reader, phrase_t *phrase) {
 // ---- The other lines
 
 static void read_progress(race_reader_t *reader, phrase_t *phrase) {
-    reader->race->terms[RACE_PROGRESS] = take_of_racer(reader, phrase, FLOAT_TYPE, "a racer's progress");
+    reader->race->terms[RACE_PROGRESS] = take_of_racer(reader, phrase, FLOAT_TYPE, "a racer's progress", UNBOUNDED);
     reader->race->wraps = wits_take(phrase, "wraps");
 }
 
@@ -164,7 +168,7 @@ static void read_laps(race_reader_t *reader, phrase_t *phrase) {
 static void read_racers_condition(race_reader_t *reader, phrase_t *phrase) {
     race_term_t term = term_is(phrase->last, "player") ? RACE_IS_PLAYER : RACE_IS_OUT;
     wits_expect(phrase, "when");
-    reader->race->terms[term] = take_of_racer(reader, phrase, BOOL_TYPE, "a condition");
+    reader->race->terms[term] = take_of_racer(reader, phrase, BOOL_TYPE, "a condition", UNBOUNDED);
 }
 
 static void read_own_condition(race_reader_t *reader, phrase_t *phrase) {
@@ -182,7 +186,8 @@ static void read_review(race_reader_t *reader, phrase_t *phrase) {
 static void read_skill(race_reader_t *reader, phrase_t *phrase) {
     const skill_set_t *set = reader->race->skill_set;
     const term_t *name = wits_take_name(phrase, "the name of a memory");
-    const code_t *offset = wits_take(phrase, "offset") ? take_of_racer(reader, phrase, FLOAT_TYPE, "an offset") : NULL;
+    const code_t *offset =
+        wits_take(phrase, "offset") ? take_of_racer(reader, phrase, FLOAT_TYPE, "an offset", WITHIN_1) : NULL;
     for (uint32_t i = 0; set && i < set->skills.count; i++) {
         if (!strcmp(set->skills.items[i]->memory->declared.name, name->text)) reader->race->offsets[i] = offset;
     }
@@ -220,7 +225,7 @@ static void read_full_start(race_reader_t *reader, phrase_t *phrase) {
 
 static void read_lap_bonuses(race_reader_t *reader, phrase_t *phrase) {
     do {
-        const code_t *bonus = take(reader, phrase, FLOAT_TYPE, "a bonus", UNBOUNDED);
+        const code_t *bonus = take(reader, phrase, FLOAT_TYPE, "a bonus", WITHIN_1);
         phrase->failed |= !phrase->failed && wits_refuse_decimal_comma(phrase->reporter, phrase->last);
         if (BUMP_PUSH(reader->builder->keep, reader->race->lap_bonuses, bonus) == MAX_LAP_BONUSES)
             wits_report(phrase->reporter, phrase->last->span, E_LIMIT, "a race may have at most %d bonuses",
