@@ -187,6 +187,7 @@ static wits_status set_up(arena_t *arena, uint64_t seed, wits_error *error) {
         bool is_due = i + 1 >= rules->player_grid || i >= rules->racers - rules->players;
         bool is_player = is_due && players < rules->players;
         players += is_player;
+        rally->beaten |= (uint32_t)(players && !is_player) << i;
         add_racer(arena, rally, (uint32_t)i, is_player, is_player ? players : i + 1 - players, &random);
     }
     if (!arena->status) tell_facts(arena, rally);
@@ -299,7 +300,7 @@ const arena_game_t arena_rally = {
     .rules_size = sizeof(rally_rules_t),
     .match_size = sizeof(rally_match_t),
     .block = "rally",
-    .block_version = 1,
+    .block_version = 2,
     .prepare = prepare,
     .admit = admit,
     .set_up = set_up,

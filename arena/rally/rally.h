@@ -6,6 +6,7 @@
 #include "games.h"
 
 enum { MAX_RACERS = 32, MAX_PLAYERS = 4, TRACK_POINTS = 240, JUMPS = 3, LANES = 5 };
+enum { SPLITS = 2 }; // which part the race into thirds
 enum { SKILL_PACE, SKILL_CORNERING, SKILL_JUMPING, SKILL_BALANCE, SKILLS };
 enum { ACTION_RIDE, ACTION_SWERVE, ACTION_TRICK, ACTION_BOOST, ACTION_GET_UP, RALLY_ACTIONS };
 
@@ -68,6 +69,9 @@ typedef struct rally_t {
     wits_agent manager;
     uint64_t player_steps, lonely_steps, company, rider_steps, cheat_steps;
     uint32_t size, laps, outcome, crashes, mistakes, tricks, swerves, place_changes;
+    // Of the first player. `beaten` has a bit for each racer whom he was last clear ahead of.
+    uint32_t beaten, passes, times_passed, unused;
+    int32_t split_places[SPLITS];
     rally_racer_t racers[MAX_RACERS];
 } rally_t;
 

@@ -3,6 +3,9 @@
 
 // Progress is a float, so a step's distance is only known to about this many metres.
 #define MEASURING_ERROR 0.01f
+// A pass counts once it is clear by so many metres, so that riding side by side is none.
+#define CLEAR_LEAD 5.0f
+#define CLOSE_FINISH 3.0f // seconds
 
 static bool is_ahead_of(const rally_racer_t *a, const rally_racer_t *b) {
     if (a->is_out != b->is_out) return b->is_out;
@@ -33,6 +36,35 @@ static uint32_t count_company(const rally_t *rally, const rally_racer_t *player,
     return count;
 }
 
+static const rally_racer_t *find_player(const rally_t *rally, uint32_t player) {
+    for (const rally_racer_t *racer = rally->racers; racer < rally->racers + rally->size; racer++) {
+        if (racer->player == player) return racer;
+    }
+    return NULL;
+}
+
+static void count_passes(rally_t *rally, const rally_racer_t *player) {
+    for (uint32_t i = 0; i < rally->size; i++) {
+        const rally_racer_t *rider = &rally->racers[i];
+        bool was_beaten = rally->beaten >> i & 1;
+        float lead = player->progress - rider->progress;
+        if (rider->player || !is_racing(rider) || (was_beaten ? -lead : lead) < CLEAR_LEAD) continue;
+        rally->beaten ^= 1u << i;
+        rally->passes += !was_beaten;
+        rally->times_passed += was_beaten;
+    }
+}
+
+static void follow_first_player(rally_t *rally, float finish) {
+    const rally_racer_t *player = find_player(rally, 1);
+    if (!player || !is_racing(player)) return;
+    count_passes(rally, player);
+    for (uint32_t i = 0; i < SPLITS; i++) {
+        if (!rally->split_places[i] && player->progress >= finish * (float)(i + 1) / (SPLITS + 1))
+            rally->split_places[i] = player->place;
+    }
+}
+
 void arena_judge_race(const arena_t *arena, rally_t *rally, const rally_mark_t *before) {
     wits_duration step = arena->scenario->step;
     float seconds = (float)step / WITS_SECOND, finish = (float)rally->laps * LAP_LENGTH;
@@ -61,17 +93,20 @@ void arena_judge_race(const arena_t *arena, rally_t *rally, const rally_mark_t *
             rally->racers[i].wake[last_sample % WAKE_SAMPLES] = rally->racers[i].progress;
     }
     rank_racers(rally);
+    follow_first_player(rally, finish);
     if (!is_anyone_racing)
         rally->outcome = ARENA_ARRIVED;
     else if (rally->time >= arena->scenario->time_limit)
         rally->outcome = ARENA_TIMED_OUT;
 }
 
-static const rally_racer_t *find_player(const rally_t *rally, uint32_t player) {
-    for (const rally_racer_t *racer = rally->racers; racer < rally->racers + rally->size; racer++) {
-        if (racer->player == player) return racer;
+// Whether he and the best rider crossed the line close together, whichever was first.
+static bool has_fought_for_win(const rally_t *rally, const rally_racer_t *player) {
+    float best = INFINITY;
+    for (const rally_racer_t *rider = rally->racers; rider < rally->racers + rally->size; rider++) {
+        if (!rider->player && rider->finish_time > 0) best = fminf(best, rider->finish_time);
     }
-    return NULL;
+    return player->finish_time > 0 && fabsf(player->finish_time - best) <= CLOSE_FINISH;
 }
 
 void arena_report_race(const arena_t *arena, const void *block, arena_report_t *report) {
@@ -90,7 +125,12 @@ void arena_report_race(const arena_t *arena, const void *block, arena_report_t *
         if (player || !i) add_metric(report, places[i], player ? player->place : 0);
     }
     add_metric(report, "player_won", first && first->place == 1 && first->finish_time > 0);
+    add_metric(report, "close_finish", first && has_fought_for_win(rally, first));
+    add_metric(report, "place_at_third", rally->split_places[0]);
+    add_metric(report, "place_at_two_thirds", rally->split_places[1]);
     add_metric(report, "place_changes", rally->place_changes);
+    add_metric(report, "passes", rally->passes);
+    add_metric(report, "times_passed", rally->times_passed);
     add_metric(report, "company", share_of(rally->company, rally->player_steps));
     add_metric(report, "finishers", finishers);
     add_metric(report, "mistakes", rally->mistakes);

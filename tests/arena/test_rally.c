@@ -156,6 +156,38 @@ TEST(loneliness_and_place_agree_with_a_stopwatch) {
     free_game(&game);
 }
 
+TEST(passes_and_splits_agree_with_the_riders_progress) {
+    game_t game = rally_game(NULL);
+    arena_t *arena = start_match(&game, 1);
+    int sides[RACERS], passes[2] = {0}, splits[2] = {0}, finishes[RACERS] = {0};
+    for (int i = 0; i < RACERS; i++) sides[i] = i < PLAYER ? 1 : -1;
+    for (int step = 1; arena_outcome(arena) == ARENA_PLAYING; step++) {
+        assert_int_equal(arena_step(arena, NULL), WITS_OK);
+        float own = known_to(&game, arena, PLAYER, "progress").number;
+        int place = 1;
+        for (uint32_t i = 0; i < RACERS; i++) {
+            float progress = known_to(&game, arena, i, "progress").number;
+            if (!finishes[i] && progress >= 3 * LAP) finishes[i] = step;
+            place += progress > own;
+            if (fmaxf(progress, own) >= 3 * LAP || (progress - own) * (float)sides[i] > -5) continue;
+            sides[i] = -sides[i];
+            passes[sides[i] > 0]++;
+        }
+        for (int lap = 0; lap < 2; lap++)
+            splits[lap] = !splits[lap] && own >= LAP * (float)(lap + 1) ? place : splits[lap];
+    }
+    int best = MOST_STEPS;
+    for (int i = 0; i < RACERS; i++) best = i != PLAYER && finishes[i] < best ? finishes[i] : best;
+    arena_report_t report = play_out(arena);
+    assert_true(passes[0] > 0 && metric_of(&report, "passes") == passes[0]);
+    assert_true(passes[1] > 0 && metric_of(&report, "times_passed") == passes[1]);
+    assert_true(metric_of(&report, "place_at_third") == splits[0]);
+    assert_true(metric_of(&report, "place_at_two_thirds") == splits[1]);
+    assert_true(metric_of(&report, "close_finish") == (abs(finishes[PLAYER] - best) <= 30));
+    arena_destroy(arena);
+    free_game(&game);
+}
+
 TEST(the_script_keeps_company_without_cheating_and_rewards_skill) {
     uint32_t seeds = ROUNDS(SEEDS);
     double lonely = 0, static_lonely = 0, place = RACERS + 1;
@@ -168,6 +200,9 @@ TEST(the_script_keeps_company_without_cheating_and_rewards_skill) {
         assert_true(metric_of(&script, "tricks") > 0 && metric_of(&script, "swerves") > 0);
         assert_true(metric_of(&script, "company") > 1.4 * metric_of(&fixed, "company"));
         place = metric_of(&script, "player_place");
+        assert_true(metric_of(&script, "place_at_third") > metric_of(&script, "place_at_two_thirds"));
+        assert_true(metric_of(&script, "place_at_two_thirds") > place);
+        if (skill == 6) assert_true(metric_of(&script, "close_finish") > metric_of(&fixed, "close_finish"));
         lonely += metric_of(&script, "lonely_share");
         static_lonely += metric_of(&fixed, "lonely_share");
     }
@@ -229,7 +264,7 @@ TEST(bad_settings_are_named_and_the_picture_has_everybody) {
 RUN_TESTS(CASE(a_track_is_closed_and_never_comes_near_itself),
           CASE(each_skill_saves_time_and_full_skill_makes_no_mistakes),
           CASE(a_bike_goes_nowhere_unless_its_mind_rides_it), CASE(the_referee_sees_a_push_and_more_than_full_skill),
-          CASE(loneliness_and_place_agree_with_a_stopwatch),
+          CASE(loneliness_and_place_agree_with_a_stopwatch), CASE(passes_and_splits_agree_with_the_riders_progress),
           CASE(the_script_keeps_company_without_cheating_and_rewards_skill),
           CASE(the_script_waits_for_a_player_in_trouble),
           CASE(a_race_ends_with_several_players_with_none_and_after_a_retirement),
