@@ -13,9 +13,10 @@
 #include "wits/story.h"
 
 enum {
-    ANSWERS = 3,      // to a dilemma: act, refrain and walk away
-    SHORT_MENU = 7,   // lines, before `more`
-    LONGEST_SCENE = 3 // events by others, after which he may step in
+    ANSWERS = 3,       // to a dilemma: act, refrain and walk away
+    SHORT_MENU = 7,    // lines, before `more`
+    MOST_TRIES = 1000, // at one menu, so that an endless pipe of nonsense ends too
+    LONGEST_SCENE = 3  // events by others, after which he may step in
 };
 
 typedef struct session_t {
@@ -79,26 +80,19 @@ static void show_menu(session_t *session, const menu_t *menu, bool is_whole) {
 }
 
 static const char *word_for_liking(float liking) {
-    static const char *const words[] = {"hates", "dislikes", "is cool towards", "is warm towards", "likes", "loves"};
+    static const char *const words[] = {"hates",           "dislikes", "is cool towards",
+                                        "is warm towards", "likes",    "is devoted to"};
     if (liking == 0) return "has no opinion of";
     return words[(liking > -0.7f) + (liking > -0.25f) + (liking > 0) + (liking >= 0.25f) + (liking >= 0.7f)];
 }
 
 static void show_people(session_t *session) {
-    static const char *const moods[] = {"exuberant", "dependent", "relaxed",    "docile",
-                                        "hostile",   "anxious",   "disdainful", "bored"};
     arena_role_t player, role;
     for (uint32_t i = 0; arena_get_role(session->arena, i, &player) && !player.is_player;) i++;
     for (uint32_t i = 0; arena_get_role(session->arena, i, &role); i++) {
         float liking = 0;
-        wits_affect affect = {0};
         if (role.is_player || wits_get_liking(session->world, role.agent, player.entity, &liking)) continue;
-        wits_get_affects(session->world, &role.agent, 1, &affect, sizeof affect);
-        bool has_mood =
-            affect.pleasure * affect.pleasure + affect.arousal * affect.arousal + affect.dominance * affect.dominance >
-            0.04f;
-        char *line = format_text("%s %s you%s%s.", role.title, word_for_liking(liking), has_mood ? ", and seems " : "",
-                                 has_mood ? moods[affect.octant % COUNT_OF(moods)] : "");
+        char *line = format_text("%s %s you.", role.title, word_for_liking(liking));
         print_paragraph(&session->console, "  ", line);
         free(line);
     }
@@ -160,9 +154,9 @@ static void obey(session_t *session, const menu_t *menu, const char *answer) {
 // The line that he picks, or zero if he gives up his seat.
 static uint32_t ask(session_t *session, const menu_t *menu) {
     show_menu(session, menu, false);
-    while (!session->has_left && !session->is_watching) {
+    for (uint32_t tries = 0; !session->has_left && !session->is_watching; tries++) {
         char answer[256];
-        session->has_left = !read_answer(&session->console, answer, sizeof answer);
+        session->has_left = tries == MOST_TRIES || !read_answer(&session->console, answer, sizeof answer);
         if (session->has_left) break;
         uint32_t line = line_named(menu, answer);
         if (line) return line;
