@@ -118,7 +118,7 @@ TEST(a_player_who_is_never_still_cannot_keep_a_story_from_ending) {
 #define HARBOR HARBOR_CAST HARBOR_ROLES HARBOR_RULES
 #define BEGIN(goal)                                                                                                  \
     "spawn tale\nspawn actor as bob under tale\ntale: aim " goal "\nbob: expect act_out(\"steal\", \"pub\") within " \
-                                                                 "3s\n"
+    "3s\n"
 #define UP_TO(goal)                                                                        \
     BEGIN(goal)                                                                            \
     "bob: finish act_out with success\nbob: expect act_out(\"confide\", \"\") within 3s\n" \

@@ -46,9 +46,11 @@ typedef struct story_head_t {
     uint32_t attempt;               // which of that position's aims it is trying
     uint32_t is_overtime, overtime; // the goal is a scene that puts the climax off; and how many have
     uint32_t dilemmas, players_dilemmas, replans;
-    uint32_t setbacks, consequences; // since the last dilemma
-    uint32_t lapses;                 // of the player's dilemmas, in a row
-    uint32_t climax_entry;
+    uint32_t setbacks, consequences;    // since the last dilemma
+    uint32_t lapses;                    // of the player's dilemmas, in a row
+    uint32_t told;                      // events and dilemmas
+    uint32_t climax_told, tensest_told; // how many had been, with the climax and when the tension was highest
+    float tension, tensest;
     float peak; // the highest stakes so far, but for the player's own events
     float prediction;
     uint32_t wish_count;
@@ -278,6 +280,10 @@ typedef struct shortlist_t {
 void wits_work_out_paces(bump_t *bump, const story_t *story, directing_t *directing);
 // The next aim to try, which may move the story on to a later position. False if it is time for the ending.
 bool wits_take_aim(direction_t *direction, story_aim_t *aim);
+// An event or a dilemma is being told.
+void wits_feel_stakes(direction_t *direction, float stakes);
+// From -1 to 1: how well the tension would suit the story, if that many quiet events led to those stakes.
+float wits_judge_tension(const direction_t *direction, const story_aim_t *aim, uint32_t events, float stakes);
 // After a dilemma, or after giving up on one.
 void wits_pass_scene(direction_t *direction);
 // Says what plans may be made of, and spreads the hopes.

@@ -193,10 +193,9 @@ static void put_dilemma(direction_t *direction, const scene_t *goal) {
         head->prediction = wits_foresee(direction, goal).chance;
         wits_explain_forecast(direction, goal);
     }
-    if (head->act <= ACT_CLIMAX &&
-        (!head->climax_entry || rule_of(direction->story, goal)->stakes > head->peak || head->act < ACT_CLIMAX)) {
+    if (head->act <= ACT_CLIMAX && (rule_of(direction->story, goal)->stakes > head->peak || head->act < ACT_CLIMAX)) {
         head->climax_at = head->since;
-        head->climax_entry = story_rows(direction->at, STORY_ENTRIES).count;
+        head->climax_told = head->told + 1;
     }
     wits_tell_scene(direction, WITS_ENTRY_DILEMMA, goal, 0);
 }

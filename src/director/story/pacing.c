@@ -6,12 +6,14 @@
 
 // The share of the dilemmas that is kept for the climax.
 #define RESERVED 0.2f
+// The share of the tension that outlasts the next event or dilemma.
+#define LINGERING 0.5f
 // Past any stakes.
 #define NO_CEILING 2.0f
 #define NO_FLOOR (-1.0f)
 
 // A story that has run dry with fewer dilemmas than this breaks the rules of pacing to get more.
-enum { FEWEST_DILEMMAS = 5, SHORT_HORIZON = 2, USUAL_HORIZON = 4, CLOSING_ENTRIES = 6 };
+enum { FEWEST_DILEMMAS = 5, SHORT_HORIZON = 2, USUAL_HORIZON = 4, FALLING_SCENES = 3, MOST_ENCORES = 3 };
 
 // ---- While compiling
 
@@ -102,6 +104,35 @@ void wits_pass_scene(direction_t *direction) {
     head->is_overtime = false;
 }
 
+// ---- Tension. Middling scenes in a row can be tenser than a great one that errands lead up to.
+
+void wits_feel_stakes(direction_t *direction, float stakes) {
+    story_head_t *head = &direction->head;
+    head->told++;
+    head->tension = LINGERING * head->tension + (1 - LINGERING) * stakes;
+    if (head->tension <= head->tensest) return;
+    head->tensest = head->tension;
+    head->tensest_told = head->told;
+}
+
+// Even after that many more events and dilemmas.
+static bool is_late(const story_head_t *head, uint32_t told, uint32_t more) {
+    return (uint64_t)told * 10 >= ((uint64_t)head->told + more) * 7;
+}
+
+// Early on it is held well below what a climax can reach. Toward the climax, scenes that follow hard on each other win.
+float wits_judge_tension(const direction_t *direction, const story_aim_t *aim, uint32_t events, float stakes) {
+    const story_head_t *head = &direction->head;
+    float top = direction->directing->top, tension = head->tension;
+    if (aim->act > ACT_CLIMAX || top <= 0) return 0;
+    for (uint32_t i = 0; i <= MIN(events, MAX_PLOT_EVENTS); i++) tension *= LINGERING;
+    tension = (tension + (1 - LINGERING) * stakes) / top;
+    if (aim->act == ACT_CLIMAX || head->position + 2 >= pyramid_of(direction).climax)
+        return is_late(head, head->tensest_told, 2 * FALLING_SCENES) ? 0
+                                                                     : MIN(2 * (tension - head->tensest / top), 0.2f);
+    return -CLAMP(4 * (tension - 0.45f), 0.0f, 1.0f);
+}
+
 // ---- Aims. Each position has a few, which ask for less and less. These are false when there is none left.
 
 static story_aim_t rising_aim(const direction_t *direction, float progress, bool may_repeat) {
@@ -130,8 +161,10 @@ static bool aim_to_peak(const direction_t *direction, pyramid_t pyramid, story_a
     bool may_wait = head->act < ACT_CLIMAX && head->overtime < (pyramid.end + 1) / 2;
     *aim = (story_aim_t){ACT_CLIMAX, floor, NO_CEILING, 1, MAX_PLOT_EVENTS, .may_repeat = head->attempt > 0};
     if (head->position > pyramid.climax) {
-        aim->floor = floor - 0.001f;
-        return !head->attempt || (head->attempt == 1 && head->dilemmas < FEWEST_DILEMMAS);
+        bool is_needed = !is_late(head, head->tensest_told, 0);
+        aim->floor = is_needed ? head->tension : floor - 0.001f;
+        aim->is_overtime = is_needed && head->overtime < MOST_ENCORES;
+        return !head->attempt || (head->attempt == 1 && (is_needed || head->dilemmas < FEWEST_DILEMMAS));
     }
     if (head->attempt == 2 && may_wait) {
         *aim = rising_aim(direction, 1, true);
@@ -142,12 +175,13 @@ static bool aim_to_peak(const direction_t *direction, pyramid_t pyramid, story_a
     return head->attempt < 5;
 }
 
-// What follows the climax is kept to a quarter of what came before, in time and in entries.
+// The climax is to stay in the last third, by the clock and by the count of scenes.
 static bool has_room_to_fall(const direction_t *direction) {
     const story_head_t *head = &direction->head;
-    uint32_t entries = story_rows(direction->at, STORY_ENTRIES).count - head->climax_entry + CLOSING_ENTRIES;
+    uint32_t peak =
+        is_late(head, head->tensest_told, 0) ? MIN(head->tensest_told, head->climax_told) : head->climax_told;
     return head->dilemmas < FEWEST_DILEMMAS ||
-           (entries <= head->climax_entry / 3 &&
+           (is_late(head, peak, FALLING_SCENES) &&
             direction->think->machine.now - head->climax_at <= (head->climax_at - head->began_at) / 4);
 }
 
@@ -171,7 +205,9 @@ bool wits_take_aim(direction_t *direction, story_aim_t *aim) {
         move_to(direction, pyramid.climax);
     }
     if (head->position < pyramid.fall) {
-        if (head->act < ACT_FALL && (head->position == pyramid.climax || has_room_to_fall(direction)) &&
+        if (head->act < ACT_FALL &&
+            (head->position == pyramid.climax || is_late(head, head->climax_told, FALLING_SCENES) ||
+             head->dilemmas < FEWEST_DILEMMAS) &&
             aim_to_peak(direction, pyramid, aim))
             return true;
         move_to(direction, pyramid.fall);

@@ -40,7 +40,11 @@ static const row_part_t head_parts[] = {
     HEAD(setbacks, INT_TYPE),
     HEAD(consequences, INT_TYPE),
     HEAD(lapses, INT_TYPE),
-    HEAD(climax_entry, INT_TYPE),
+    HEAD(told, INT_TYPE),
+    HEAD(climax_told, INT_TYPE),
+    HEAD(tensest_told, INT_TYPE),
+    HEAD(tension, FLOAT_TYPE),
+    HEAD(tensest, FLOAT_TYPE),
     HEAD(peak, FLOAT_TYPE),
     HEAD(prediction, FLOAT_TYPE),
 };

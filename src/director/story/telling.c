@@ -162,6 +162,7 @@ void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t
     entry.is_players = has_doer && scene->values[0] == direction->story->player;
     if (entry.is_players && rule->kind == RULE_DILEMMA) entry.prediction = head->prediction;
     if (has_doer && !(entry.is_players && kind == WITS_ENTRY_EVENT)) head->peak = MAX(head->peak, rule->stakes);
+    if (kind == WITS_ENTRY_EVENT || kind == WITS_ENTRY_DILEMMA) wits_feel_stakes(direction, rule->stakes);
     if (kind == WITS_ENTRY_DILEMMA) {
         wits_recall_causes(direction);
         entry.cause = wits_cause_of(direction->situation, scene);
