@@ -183,7 +183,7 @@ static bool judge_cast(judging_t *judging, effort_t effort, prospect_of_dilemma_
     terms[APPEAL_PACE] =
         (judging->aim->act == ACT_CLIMAX ? -5 : -2.5f) * (miss < 0 ? -miss : miss) +
         3 * wits_judge_tension(direction, judging->aim, effort.guess, rule_of(direction->story, scene)->stakes);
-    terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.0f : 0.7f;
+    terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.3f : 1.0f;
     terms[APPEAL_TURN] = scene->values[0] == direction->story->player ? judging->turn : -judging->turn;
     terms[APPEAL_CHALLENGE] =
         float_from_bits(*pacing_of(direction, PACING_CHALLENGE)) * wits_foresee(direction, scene).hardness;

@@ -191,8 +191,6 @@ draft_t *wits_build_director(builder_t *builder, const term_t *runs);
 // ---- The loop (loop.c)
 
 void wits_direct(direction_t *direction);
-// Nothing with that key is tried again until the next dilemma.
-void wits_shun(direction_t *direction, const scene_t *scene);
 
 // Why a plan was given up.
 typedef enum setback_t {

@@ -28,7 +28,8 @@ static void empty_table(direction_t *direction, story_table_t table) {
         wits_resize_rows(at.state, at.block, at.lane, direction->directing->tables[table], 0);
 }
 
-void wits_shun(direction_t *direction, const scene_t *scene) {
+// It is not tried again until the next dilemma, or the next aim.
+static void shun(direction_t *direction, const scene_t *scene) {
     uint64_t *row =
         story_rows(direction->at, STORY_SHUNNED).count < MAX_SHUNNED ? add_story_row(direction, STORY_SHUNNED) : NULL;
     if (row) *row = scene_key(direction->story, scene);
@@ -127,7 +128,7 @@ static bool post_to_doer(direction_t *direction, const scene_t *scene, uint32_t 
 static void drop_plot(direction_t *direction, setback_t setback, const scene_t *blamed, const story_literal_t *need) {
     wits_explain_setback(direction, setback, blamed, need);
     story_head_t *head = &direction->head;
-    if (setback == SETBACK_REFUSED || setback == SETBACK_TOO_SLOW) wits_shun(direction, blamed);
+    if (setback == SETBACK_REFUSED || setback == SETBACK_TOO_SLOW) shun(direction, blamed);
     head->stage = STAGE_CHOOSING;
     head->replans++;
     empty_table(direction, STORY_PLOT);
@@ -171,7 +172,7 @@ static void choose_goal(direction_t *direction) {
     uint32_t failed = 0;
     while (failed < shortlist.count && *work_in(direction->situation) < limit &&
            !try_goal(direction, &aim, &shortlist.items[failed].scene))
-        wits_shun(direction, &shortlist.items[failed++].scene);
+        shun(direction, &shortlist.items[failed++].scene);
     wits_explain_goal(direction, &aim, &shortlist, failed, head->goal.rule != 0);
     if (head->goal.rule) return;
     if (shortlist.count && story_rows(direction->at, STORY_SHUNNED).count < MOST_FAILED_PLANS) return;

@@ -56,8 +56,8 @@ void wits_visit_moves(direction_t *direction, move_visitor_t *visit, void *conte
     for (uint32_t i = 0; i < story->rules.count; i++) {
         const story_rule_t *rule = &story->rules.items[i];
         matching_t matching = {direction->situation, rule->needs, offer_event, &listing, .scene = {i, {story->player}}};
-        if (rule->kind == RULE_EVENT && rule->outcomes->label.count &&
-            !(rule->is_once && wits_tally_of(direction->at, rule->key).count) && wits_match_literals(&matching, 1))
+        if (rule->kind == RULE_EVENT && rule->outcomes->label.count && !direction->situation->is_spent[i] &&
+            wits_match_literals(&matching, 1))
             return;
     }
 }

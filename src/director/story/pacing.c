@@ -200,6 +200,7 @@ bool wits_take_aim(direction_t *direction, story_aim_t *aim) {
         *aim = (story_aim_t){(story_act_t)head->act, NO_FLOOR, NO_CEILING, 0, MAX_PLOT_EVENTS, .may_repeat = true};
         return true;
     }
+    if (head->position < pyramid.incident && head->attempt) move_to(direction, pyramid.incident);
     if (head->position < pyramid.climax) {
         if (head->act < ACT_CLIMAX && aim_to_rise(direction, pyramid, aim)) return true;
         move_to(direction, pyramid.climax);

@@ -1,8 +1,8 @@
 // Matching a story's conditions, against what holds or against what might, and supposing its effects.
 #include "director/story/situation.h"
 
-// Of one match, so that a rule with very many casts cannot hold up a step.
-enum { MATCH_WORK = 20000, ROWS_PER_WORK = 16 };
+// Of one match, and of a hopeful one for every rule, so that very many casts or rules cannot hold up a step.
+enum { MATCH_WORK = 20000, SURVEY_WORK = 1000000, ROWS_PER_WORK = 16 };
 
 #define ALL_BOUND UINT32_MAX
 
@@ -13,6 +13,7 @@ bool wits_clear_situation(situation_t *situation, const wits_allocator *allocato
     situation->story = story;
     situation->present = situation->shunned_count = situation->text.bytes.count = 0;
     situation->text.failed = false;
+    memset(situation->is_spent, 0, story->rules.count * sizeof(bool));
     *work_in(situation) = 0;
     if (!wits_reset_facts(facts, shapes, story->relations.count) ||
         !ARRAY_RESERVE(allocator, facts->memory, PLOT_MEMORY_WORDS))
@@ -187,7 +188,8 @@ static bool match_from(matching_t *matching, uint32_t index, uint32_t bound, eff
 }
 
 bool wits_match_literals(matching_t *matching, uint32_t bound) {
-    matching->work_limit = *work_in(matching->situation) + MATCH_WORK;
+    uint32_t share = matching->is_hopeful ? SURVEY_WORK / matching->situation->story->rules.count : MATCH_WORK;
+    matching->work_limit = *work_in(matching->situation) + MIN(share, MATCH_WORK);
     return match_from(matching, 0, bound, (effort_t){0});
 }
 
@@ -222,7 +224,7 @@ uint32_t wits_broken_principle(situation_t *situation, const scene_t *scene, uin
 bool wits_is_playable(situation_t *situation, const scene_t *scene) {
     const story_rule_t *rule = rule_of(situation->story, scene);
     if (rule->kind != RULE_EVENT && rule->kind != RULE_CONSEQUENCE && rule->kind != RULE_DILEMMA) return true;
-    if (!(situation->present >> scene->values[0] & 1)) return false;
+    if (situation->is_spent[scene->rule] || !(situation->present >> scene->values[0] & 1)) return false;
     if (rule->kind == RULE_DILEMMA && !(situation->present >> scene->values[1] & 1)) return false;
     if (scene->values[0] == situation->story->player) return rule->kind != RULE_CONSEQUENCE;
     for (uint32_t outcome = 0; outcome < rule->outcome_count; outcome++) {

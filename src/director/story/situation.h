@@ -66,6 +66,7 @@ typedef struct situation_t {
     const story_t *story;
     uint32_t present; // a bit for each role that somebody plays
     float feelings[MAX_STORY_ROLES][WITS_EMOTION_COUNT];
+    bool is_spent[MAX_STORY_RULES]; // an event or a consequence that may happen once, and has
 
     // What a plan may be made of.
     bool is_usable[MAX_STORY_RULES];
@@ -142,7 +143,7 @@ bool wits_literal_holds(situation_t *situation, const story_literal_t *literal, 
 const story_literal_t *wits_unmet_need(situation_t *situation, const scene_t *scene);
 // One that the doer holds and that outcome breaks, or NONE.
 uint32_t wits_broken_principle(situation_t *situation, const scene_t *scene, uint32_t outcome);
-// Whoever must be there is, and unless the doer is the player, his principles leave him an outcome.
+// It is not spent, whoever must be there is, and unless the doer is the player, his principles leave him an outcome.
 bool wits_is_playable(situation_t *situation, const scene_t *scene);
 
 static inline bool can_happen(situation_t *situation, const scene_t *scene) {

@@ -38,6 +38,14 @@ static void read_cast(direction_t *direction) {
     }
 }
 
+static void read_tallies(direction_t *direction) {
+    for (uint32_t i = 0; i < direction->story->rules.count; i++) {
+        const story_rule_t *rule = &direction->story->rules.items[i];
+        if (rule->is_once && (rule->kind == RULE_EVENT || rule->kind == RULE_CONSEQUENCE))
+            direction->situation->is_spent[i] = wits_tally_of(direction->at, rule->key).count != 0;
+    }
+}
+
 bool wits_open_direction(think_t *think, direction_t *direction) {
     static const scratch_kind_t scratch_kind = {sizeof(situation_t), wits_free_situation};
     const story_t *story = story_of(think->state->program);
@@ -54,6 +62,7 @@ bool wits_open_direction(think_t *think, direction_t *direction) {
     direction->situation->salt = 0;
     read_facts(direction);
     read_cast(direction);
+    read_tallies(direction);
     return !facts_in(direction->situation)->failed;
 }
 
