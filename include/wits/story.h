@@ -28,6 +28,7 @@ enum {
 typedef struct wits_story {
     uint32_t size;
     wits_act act;
+    const char *title;                 // it lives as long as the program
     uint32_t entries;                  // that wits_read_story has
     uint32_t dilemmas;                 // that have been put to anyone
     uint32_t replans;                  // plans that were upset or refused

@@ -27,7 +27,9 @@ wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *o
     if (status) return status;
     const story_head_t *head = story_rows(at, STORY_HEAD).items;
     scene_t goal;
-    wits_story story = {.entries = story_rows(at, STORY_ENTRIES).count, .is_asking = wits_is_asking(at, &goal)};
+    wits_story story = {.title = at.story->title ? at.story->title : "",
+                        .entries = story_rows(at, STORY_ENTRIES).count,
+                        .is_asking = wits_is_asking(at, &goal)};
     if (head && head->stage != STAGE_CASTING) {
         story.act = head->act + 1;
         story.dilemmas = head->dilemmas;

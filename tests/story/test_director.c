@@ -88,6 +88,57 @@ TEST(a_player_who_is_never_still_cannot_keep_a_story_from_ending) {
     }
 }
 
+// A chain of that many events leads to the one dilemma, and the player has a move for every pair of 40 things.
+static wits_program *compile_chain(uint32_t links, int length) {
+    text_t source = {0};
+    append(&source,
+           "allow unused\nallow unreachable\ncharacter extra\nstory tale {\n  pacing.length = %d\n"
+           "  cast ann \"Ann\" : extra { likes sam 1 }\n  player sam \"Sam\" : extra\n  things toy {\n",
+           length);
+    for (uint32_t i = 0; i < 40; i++) append(&source, "    t%u \"T\"\n", i);
+    append(&source, "  }\n}\nrelation f0(who: role)\nopening start { gives f0(ann) }\nending end { narrate \"The end.\" }\n"
+                    "event juggle(a: role, x: toy, y: toy) \"Juggle\" { narrate \"Up.\" }\n");
+    for (uint32_t i = 1; i <= links; i++)
+        append(&source, "relation f%u(who: role)\nevent e%u(a: role) { needs f%u(ann); gives f%u(ann) }\n", i, i, i - 1, i);
+    append(&source,
+           "dilemma d(a: role, b: role, x: toy) : betrayal {\n  needs f%u(ann); ask \"One?\", \"Two?\", \"Three?\"\n"
+           "  act \"Yes\" { worth a 0.1, b -1 }\n  refrain \"No\" { narrate \"No.\" }\n}\n",
+           links);
+    wits_program *program = compile_text(text_in(&source));
+    clear(&source);
+    return program;
+}
+
+TEST(plans_lengths_and_moves_have_limits_and_wordings_take_turns) {
+    static const struct {
+        uint32_t links;
+        int length;
+        uint32_t fewest, most; // dilemmas
+    } cases[] = {{6, 8, 6, 12}, {7, 8, 0, 0}, {1, -3, 1, 1}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        wits_program *program = compile_chain(cases[i].links, cases[i].length);
+        wits_world *world = make_world(program, 0, NULL);
+        wits_agent director = spawn_one(world, program, "tale");
+        uint32_t count;
+        while (!story_now(world, director).entries) assert_ok(step_stories(world));
+        assert_ok(wits_read_moves(world, director, NULL, 0, 0, &count));
+        assert_int_equal(count, 1024);
+        const char *earlier[2] = {"", ""};
+        count = play_to_end(world, director, MANNER_IDLE, entries);
+        for (const wits_entry *entry = entries; entry < entries + count; entry++) {
+            if (entry->kind != WITS_ENTRY_DILEMMA) continue;
+            assert_string_not_equal(entry->text, earlier[0]);
+            assert_string_not_equal(entry->text, earlier[1]);
+            earlier[1] = earlier[0];
+            earlier[0] = entry->text;
+        }
+        count = story_now(world, director).dilemmas;
+        require(count >= cases[i].fewest && count <= cases[i].most, "case %u has %u dilemmas", i, count);
+        wits_world_destroy(world);
+        wits_program_destroy(program);
+    }
+}
+
 // ---- Scenes
 
 #define HARBOR_CAST                                                                                       \
@@ -374,6 +425,7 @@ TEST(a_lack_of_memory_is_reported_and_leaks_nothing) {
 RUN_TESTS(CASE(stories_that_nobody_has_tuned_peak_late_and_end),
           CASE(a_player_who_is_never_still_cannot_keep_a_story_from_ending),
           CASE(the_cast_carry_out_cues_and_the_player_is_free), CASE(mistakes_in_a_test_are_named),
+          CASE(plans_lengths_and_moves_have_limits_and_wordings_take_turns),
           CASE(the_game_reads_moves_and_is_told_of_misuse),
           CASE(a_reload_that_adds_and_reorders_roles_keeps_the_question_open),
           CASE(sleep_threads_saves_and_rollbacks_change_nothing), CASE(a_story_ends_under_the_smallest_budget),
