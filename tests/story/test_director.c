@@ -96,10 +96,12 @@ static wits_program *compile_chain(uint32_t links, int length) {
            "  cast ann \"Ann\" : extra { likes sam 1 }\n  player sam \"Sam\" : extra\n  things toy {\n",
            length);
     for (uint32_t i = 0; i < 40; i++) append(&source, "    t%u \"T\"\n", i);
-    append(&source, "  }\n}\nrelation f0(who: role)\nopening start { gives f0(ann) }\nending end { narrate \"The end.\" }\n"
-                    "event juggle(a: role, x: toy, y: toy) \"Juggle\" { narrate \"Up.\" }\n");
+    append(&source,
+           "  }\n}\nrelation f0(who: role)\nopening start { gives f0(ann) }\nending end { narrate \"The end.\" }\n"
+           "event juggle(a: role, x: toy, y: toy) \"Juggle\" { narrate \"Up.\" }\n");
     for (uint32_t i = 1; i <= links; i++)
-        append(&source, "relation f%u(who: role)\nevent e%u(a: role) { needs f%u(ann); gives f%u(ann) }\n", i, i, i - 1, i);
+        append(&source, "relation f%u(who: role)\nevent e%u(a: role) { needs f%u(ann); gives f%u(ann) }\n", i, i, i - 1,
+               i);
     append(&source,
            "dilemma d(a: role, b: role, x: toy) : betrayal {\n  needs f%u(ann); ask \"One?\", \"Two?\", \"Three?\"\n"
            "  act \"Yes\" { worth a 0.1, b -1 }\n  refrain \"No\" { narrate \"No.\" }\n}\n",

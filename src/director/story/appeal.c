@@ -9,6 +9,9 @@ enum {
     FORECAST_WORK = 16,
 };
 
+// Ranks of stakes that are this close to the one that is wanted all do as well.
+#define NEAR_ENOUGH 0.12f
+
 // The dilemmas that have been put, latest first.
 typedef struct recollection_t {
     scene_t scenes[RECALLED_DILEMMAS];
@@ -45,8 +48,8 @@ void wits_survey_means(direction_t *direction, const story_aim_t *aim) {
     for (uint32_t i = 0; i < direction->story->rules.count; i++) {
         const story_rule_t *rule = &direction->story->rules.items[i];
         situation->is_usable[i] = (rule->kind == RULE_EVENT || rule->kind == RULE_CONSEQUENCE) &&
-                                  direction->directing->paces[i].weight < aim->ceiling &&
-                                  wits_is_available(direction, rule, aim->act);
+                                  direction->directing->paces[i].weight < aim->ceiling && !situation->is_spent[i] &&
+                                  (direction->head.wish.rule || rule->acts >> aim->act & 1);
         uint32_t last = situation->is_usable[i] ? wits_tally_of(direction->at, rule->key).last : 0;
         situation->weariness[i] = last ? RECALLED_EVENTS / (RECALLED_EVENTS + (float)(entries - last)) : 0;
     }
@@ -181,7 +184,7 @@ static bool judge_cast(judging_t *judging, effort_t effort, prospect_of_dilemma_
         return false;
     *work_in(situation) += FORECAST_WORK;
     terms[APPEAL_PACE] =
-        (judging->aim->act == ACT_CLIMAX ? -5 : -2.5f) * (miss < 0 ? -miss : miss) +
+        (judging->aim->act == ACT_CLIMAX ? -5 : -3) * MAX((miss < 0 ? -miss : miss) - NEAR_ENOUGH, 0) +
         3 * wits_judge_tension(direction, judging->aim, effort.guess, rule_of(direction->story, scene)->stakes);
     terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.3f : 1.0f;
     terms[APPEAL_TURN] = scene->values[0] == direction->story->player ? judging->turn : -judging->turn;

@@ -337,8 +337,10 @@ static void go_on(direction_t *direction) {
 void wits_direct(direction_t *direction) {
     story_head_t *head = &direction->head;
     wits_duration now = direction->think->machine.now;
-    // A player who is never still gets every other turn, so that the story goes on.
-    head->has_moved = head->move.rule && (now < head->next_at || !head->has_moved);
+    scene_t goal;
+    // A player who is never still gets every other turn, so that the story goes on. Another's choice comes first.
+    bool is_others_choice = head->stage == STAGE_ASKING && !wits_is_asking(direction->at, &goal);
+    head->has_moved = head->move.rule && !is_others_choice && (now < head->next_at || !head->has_moved);
     if (head->has_moved) {
         play_move(direction);
         return;
