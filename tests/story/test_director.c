@@ -141,6 +141,31 @@ TEST(plans_lengths_and_moves_have_limits_and_wordings_take_turns) {
     }
 }
 
+TEST(a_story_stops_growing_however_long_the_player_dawdles) {
+    text_t source = {0};
+    append(&source,
+           "character extra\nstory tale { pacing.patience = 100h; player sam \"Sam\" : extra { likes ann 1 }; cast ann "
+           "\"Ann\" : extra }\n"
+           "event hum(a: role) \"Hum\" { narrate \"%0400d\" }\nending end { narrate \"The end.\" }\n"
+           "dilemma d(player, b: role) : betrayal {\n  ask \"Well?\"\n"
+           "  act \"Yes\" { worth player 0.1, b -1 }\n  refrain \"No\" { narrate \"No.\" }\n}\n",
+           0);
+    wits_program *program = compile_text(text_in(&source));
+    wits_world *world = make_world(program, 0, NULL);
+    wits_agent director = spawn_one(world, program, "tale");
+    while (!story_now(world, director).is_asking) assert_ok(step_stories(world));
+    while (!wits_make_move(world, director, 3)) assert_ok(wits_step(world, 1));
+    assert_int_equal(story_now(world, director).entries, 16384);
+    uint32_t count;
+    assert_ok(wits_read_story(world, director, 10000, entries, sizeof *entries, MOST_ENTRIES, &count));
+    assert_int_equal(strlen(entries[0].text), 400);
+    assert_string_equal(entries[count - 1].text, "");
+    assert_ok(wits_make_move(world, director, 0));
+    wits_world_destroy(world);
+    wits_program_destroy(program);
+    clear(&source);
+}
+
 // ---- Scenes
 
 #define HARBOR_CAST                                                                                       \
@@ -427,6 +452,7 @@ TEST(a_lack_of_memory_is_reported_and_leaks_nothing) {
 RUN_TESTS(CASE(stories_that_nobody_has_tuned_peak_late_and_end),
           CASE(a_player_who_is_never_still_cannot_keep_a_story_from_ending),
           CASE(the_cast_carry_out_cues_and_the_player_is_free), CASE(mistakes_in_a_test_are_named),
+          CASE(a_story_stops_growing_however_long_the_player_dawdles),
           CASE(plans_lengths_and_moves_have_limits_and_wordings_take_turns),
           CASE(the_game_reads_moves_and_is_told_of_misuse),
           CASE(a_reload_that_adds_and_reorders_roles_keeps_the_question_open),

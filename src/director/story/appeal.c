@@ -184,7 +184,7 @@ static bool judge_cast(judging_t *judging, effort_t effort, prospect_of_dilemma_
         return false;
     *work_in(situation) += FORECAST_WORK;
     terms[APPEAL_PACE] =
-        (judging->aim->act == ACT_CLIMAX ? -5 : -3) * MAX((miss < 0 ? -miss : miss) - NEAR_ENOUGH, 0) +
+        (judging->aim->act == ACT_CLIMAX ? -5.0f : -3.0f) * MAX((miss < 0 ? -miss : miss) - NEAR_ENOUGH, 0) +
         3 * wits_judge_tension(direction, judging->aim, effort.guess, rule_of(direction->story, scene)->stakes);
     terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.3f : 1.0f;
     terms[APPEAL_TURN] = scene->values[0] == direction->story->player ? judging->turn : -judging->turn;

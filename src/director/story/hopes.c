@@ -99,7 +99,8 @@ static void hope_to_swing(situation_t *situation, const story_literal_t *effect,
     float change =
         effect->kind == STORY_SET_LIKING ? effect->number - liking_in(situation, who, other) : effect->number;
     swing_t *swing = &situation->swings[who][other][change < 0];
-    float by = (change < 0 ? -change : change) * (effect->kind == STORY_SET_LIKING ? 1 : MAX_PLOT_EVENTS) * 1.001f;
+    float by =
+        (change < 0 ? -change : change) * (effect->kind == STORY_SET_LIKING ? 1.0f : (float)MAX_PLOT_EVENTS) * 1.001f;
     if (by <= swing->by) return;
     *swing = (swing_t){by, MIN(swing->events, events)};
     situation->swung = events;

@@ -109,7 +109,7 @@ static inline bool is_same_scene(const scene_t *a, const scene_t *b) {
 // It has no facts, no likings and nobody present. `shapes` has a width of one for each of the story's relations.
 bool wits_clear_situation(situation_t *situation, const wits_allocator *allocator, const story_t *story,
                           const fact_shape_t *shapes);
-void wits_free_situation(const wits_allocator *allocator, void *situation);
+void wits_free_situation(const wits_allocator *allocator, void *scratch);
 
 // `bound` has a bit for each variable that has a value.
 fact_pattern_t wits_fact_pattern(const story_literal_t *literal, const uint32_t *values, uint32_t bound);

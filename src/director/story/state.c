@@ -222,12 +222,12 @@ static bool mend_director(director_at_t at) {
 }
 
 bool wits_mend_directors(state_t *state) {
-    for (uint32_t number = 0; story_of(state->program) && number < state->count.blocks; number++) {
+    const story_t *story = story_of(state->program);
+    for (uint32_t number = 0; story && number < state->count.blocks; number++) {
         for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
             // Any agent may have such rows, and may yet become a director.
-            director_at_t at;
-            wits_find_director(state, number * LANES + lowest_bit(lanes), &at);
-            if (!mend_director(at)) return false;
+            if (!mend_director((director_at_t){state, story, state->blocks.items[number], lowest_bit(lanes)}))
+                return false;
         }
     }
     return true;

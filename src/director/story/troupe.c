@@ -39,7 +39,7 @@ static void add_impression(direction_t *direction, impression_t impression) {
 }
 
 static member_id_t member_for(const direction_t *direction, uint32_t role) {
-    return role_rows(direction->at)[role].member;
+    return role < story_rows(direction->at, STORY_ROLES).count ? role_rows(direction->at)[role].member : 0;
 }
 
 static void introduce(direction_t *direction) {
