@@ -9,7 +9,10 @@ _Static_assert((int)WITS_STORY_ROLES == MAX_STORY_ROLES && (int)WITS_STORY_VALUE
 static wits_status find_director(wits_world *world, wits_agent agent, director_at_t *at) {
     wits_status status = check_usable(world);
     if (status) return status;
-    if (!block_of(&world->state, agent)) return wits_refuse_agent(world, agent);
+    if (!block_of(&world->state, agent)) {
+        wits_refuse_agent(world, agent);
+        return WITS_ERROR_STALE;
+    }
     if (wits_find_director(&world->state, (uint32_t)agent, at)) return WITS_OK;
     return REFUSE(world, WITS_ERROR_ARGUMENT, "the agent is a '%s', which is no story",
                   character_at(at->state, at->block, at->lane)->declared.name);

@@ -16,7 +16,8 @@ enum {
 typedef struct recollection_t {
     scene_t scenes[RECALLED_DILEMMAS];
     uint32_t count;
-    uint32_t kinds; // a bit for each that has been seen
+    uint32_t kinds;  // a bit for each that has been seen
+    uint32_t latest; // the entry of the first of them
 } recollection_t;
 
 typedef struct judging_t {
@@ -36,7 +37,7 @@ static void recollect(const direction_t *direction, recollection_t *past) {
         scene_t *scene = &past->scenes[past->count];
         if (entry->kind != WITS_ENTRY_DILEMMA || !wits_recall_scene(direction->story, &entry->scene, scene)) continue;
         past->kinds |= 1u << rule_of(direction->story, scene)->dilemma_kind;
-        past->count++;
+        if (!past->count++) past->latest = i;
     }
 }
 
@@ -166,6 +167,13 @@ static bool judge_variety(const judging_t *judging, const scene_t *scene, float 
     return true;
 }
 
+// Until the climax a choice is best left to work for a scene, so that plots are woven together.
+static float judge_cause(const judging_t *judging, uint32_t cause) {
+    if (!cause) return 0;
+    if (judging->aim->act >= ACT_CLIMAX) return 1.3f;
+    return cause > judging->past.latest ? 0.4f : 0.8f + judging->aim->rank;
+}
+
 static bool is_shunned(const situation_t *situation, const scene_t *scene) {
     for (uint32_t i = 0; i < situation->shunned_count; i++) {
         if (situation->shunned[i] == scene_key(situation->story, scene)) return true;
@@ -186,7 +194,7 @@ static bool judge_cast(judging_t *judging, effort_t effort, prospect_of_dilemma_
     terms[APPEAL_PACE] =
         (judging->aim->act == ACT_CLIMAX ? -5.0f : -3.0f) * MAX((miss < 0 ? -miss : miss) - NEAR_ENOUGH, 0) +
         3 * wits_judge_tension(direction, judging->aim, effort.guess, rule_of(direction->story, scene)->stakes);
-    terms[APPEAL_CAUSE] = !effort.cause ? 0 : judging->aim->act >= ACT_CLIMAX ? 1.3f : 1.0f;
+    terms[APPEAL_CAUSE] = judge_cause(judging, effort.cause);
     terms[APPEAL_TURN] = scene->values[0] == direction->story->player ? judging->turn : -judging->turn;
     terms[APPEAL_CHALLENGE] =
         float_from_bits(*pacing_of(direction, PACING_CHALLENGE)) * wits_foresee(direction, scene).hardness;

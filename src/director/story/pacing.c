@@ -6,6 +6,8 @@
 
 // The share of the dilemmas that is kept for the climax.
 #define RESERVED 0.2f
+// The rank of stakes below which a dilemma has no place at the end of the rise.
+#define TRIFLING 0.2f
 // The share of the tension that outlasts the next event or dilemma.
 #define LINGERING 0.5f
 // Past any stakes.
@@ -135,6 +137,16 @@ float wits_judge_tension(const direction_t *direction, const story_aim_t *aim, u
 
 // ---- Aims. Each position has a few, which ask for less and less. These are false when there is none left.
 
+static float highest_stakes_below(const direction_t *direction, float rank) {
+    float stakes = NO_FLOOR;
+    for (uint32_t i = 0; i < direction->story->rules.count; i++) {
+        const story_rule_t *rule = &direction->story->rules.items[i];
+        if (rule->kind == RULE_DILEMMA && direction->directing->paces[i].rank < rank)
+            stakes = MAX(stakes, rule->stakes);
+    }
+    return stakes;
+}
+
 static story_aim_t rising_aim(const direction_t *direction, float progress, bool may_repeat) {
     float highest = rank_of(direction->story, direction->directing->reserve);
     return (story_aim_t){ACT_RISE,           NO_FLOOR,      direction->directing->reserve,
@@ -149,6 +161,11 @@ static bool aim_to_rise(const direction_t *direction, pyramid_t pyramid, story_a
         aim->rank = aim->act == ACT_INCIDENT ? 0.4f : 0;
     }
     if (head->attempt) aim->horizon = MAX_PLOT_EVENTS;
+    // An early climax is better than a trifle just before it.
+    if (4 * head->position >= 3 * pyramid.climax && head->dilemmas >= FEWEST_DILEMMAS) {
+        aim->floor = highest_stakes_below(direction, TRIFLING);
+        return head->attempt < 2;
+    }
     if (head->attempt == 3) aim->ceiling = direction->directing->top;
     if (head->attempt == 4) aim->ceiling = NO_CEILING;
     return head->attempt < 3 || (head->attempt < 5 && head->dilemmas + 1 < FEWEST_DILEMMAS);
