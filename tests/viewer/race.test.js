@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { raceAt, raceFor } from '../../tools/viewer/recording/race.js';
+import { Why } from '../../tools/viewer/recording/why.js';
 import { drawn, launch, load, pageOf, scratch, shownStep, withPage, wits } from './support.js';
 
 function record(manager) {
@@ -29,6 +30,17 @@ test('under any manager, places and gaps are those of the progress that the game
       assert.equal(aim !== undefined && level !== undefined, manager === 'script' && i !== player);
     });
   }
+});
+
+test('a note that comes again and again is counted, as wits why counts it', () => {
+  const file = record('script');
+  const recording = load(file);
+  const [step] = recording.steps.filter(({ number }) => number === 1);
+  const manager = recording.agents.find(({ name }) => name === 'manager');
+  const why = new Why(manager, manager.characterAt(step), step);
+  const [line] = why.verdict(why.root).text.split('\n');
+  assert.match(line, /read joined \(16 times\)$/);
+  assert.ok(wits('why', file, '--agent', 'manager', '--step', '1').includes(`${line}\n`));
 });
 
 test('the panel plots them, and leads to a rider and to a step', async (context) => {
