@@ -3,6 +3,7 @@
 #define WITS_ARENA_AUDIENCE_H
 
 #include "arena.h"
+#include "wits/story.h"
 
 // Zero if the match is of another game.
 wits_agent arena_story_director(const arena_t *arena);
@@ -14,6 +15,11 @@ void arena_seat_person(arena_t *arena, bool is_seated);
 
 // Gives the chronicler the story so far.
 wits_status arena_retell_story(arena_t *arena);
+
+// What a menu calls the move.
+static inline const char *arena_label_of(const wits_entry *move) {
+    return *move->text ? move->text : move->kind == WITS_ENTRY_LAPSE ? "Walk away" : move->name;
+}
 
 typedef struct arena_role_t {
     const char *title;

@@ -20,6 +20,12 @@ static void tell(const arena_t *arena, const char *text) {
     tale_tell_aside(arena, "", text, "");
 }
 
+void tale_tell_title(const arena_t *arena, const wits_story *story) {
+    if (!story->entries || !*story->title) return;
+    tell(arena, story->title);
+    tell(arena, "");
+}
+
 // A dilemma and its outcome are a paragraph, and so is each run of events.
 void tale_tell_entry(const arena_t *arena, const wits_entry *entry, wits_entry_kind previous) {
     static const char *const acts[] = {"", "Exposition", "Inciting incident", "Rise", "Climax", "Fall", "Resolution"};
@@ -52,6 +58,8 @@ void arena_seat_person(arena_t *arena, bool is_seated) {
 }
 
 wits_status arena_retell_story(arena_t *arena) {
+    wits_story story = {.size = sizeof story};
+    if (!wits_get_story(arena->world, arena_story_director(arena), &story)) tale_tell_title(arena, &story);
     wits_entry entry = {0};
     for (uint32_t index = 0, count = 0;; index++) {
         wits_entry_kind previous = entry.kind;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "audience.h"
 #include "tale.h"
 #include "wits/chain.h"
 #include "wits/emotion.h"
@@ -158,7 +159,8 @@ static void simulate_player(theater_t *theater, tale_t *tale, const replay_t *re
     uint32_t move = player_choose(&tale->player, style, replay, is_asked, theater->moves, count);
     if (move == count) return;
     // An event tells of itself.
-    if (theater->moves[move].kind != WITS_ENTRY_EVENT) tale_tell_aside(arena, "> ", theater->moves[move].text, "");
+    if (theater->moves[move].kind != WITS_ENTRY_EVENT)
+        tale_tell_aside(arena, "> ", arena_label_of(&theater->moves[move]), "");
     note_status(arena, wits_make_move(arena->world, tale->director, move));
 }
 
@@ -175,6 +177,7 @@ static void step(arena_t *arena, void *block) {
 
     wits_story story = story_so_far(arena, tale);
     if (!tale->rules && story.act != WITS_ACT_CASTING) open_ledger(arena, tale);
+    if (!tale->seen) tale_tell_title(arena, &story);
     if (story.entries > tale->seen) watch_entries(arena, tale, &replay);
     tale->is_over = story.act == WITS_ACT_RESOLUTION || tale->time >= arena->scenario->time_limit;
     if (tale->is_over)

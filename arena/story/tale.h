@@ -38,6 +38,7 @@ extern const arena_game_t arena_story;
 
 // These give lines to the chronicler, if there is one. `previous` is the kind of the entry before, or zero.
 void tale_tell_entry(const arena_t *arena, const wits_entry *entry, wits_entry_kind previous);
+void tale_tell_title(const arena_t *arena, const wits_story *story);
 void tale_tell_aside(const arena_t *arena, const char *before, const char *text, const char *after);
 
 #endif

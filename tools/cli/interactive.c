@@ -53,10 +53,8 @@ static wits_status read_menu(const session_t *session, menu_t *menu) {
     status = wits_read_moves(session->world, session->director, moves, sizeof *moves, count, &count);
     menu->labels = must_allocate(count + 1, sizeof *menu->labels);
     if (!menu->is_asked) menu->labels[menu->count++] = format_text("Wait and see");
-    for (uint32_t i = 0; !status && i < count; i++) {
-        const char *fallback = moves[i].kind == WITS_ENTRY_LAPSE ? "Walk away" : moves[i].name;
-        menu->labels[menu->count++] = format_text("%s", *moves[i].text ? moves[i].text : fallback);
-    }
+    for (uint32_t i = 0; !status && i < count; i++)
+        menu->labels[menu->count++] = format_text("%s", arena_label_of(&moves[i]));
     free(moves);
     return status;
 }
