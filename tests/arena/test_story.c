@@ -87,6 +87,15 @@ TEST(a_random_player_is_foreseen_only_by_chance) {
     }
 }
 
+TEST(steering_makes_choices_harder_by_the_players_true_tastes) {
+    double gain = 0;
+    for (uint32_t i = 0; i < COUNT_OF(stories); i++) {
+        gain += mean_of(play_season(stories[i], NULL, SEEDS / 4), "hardness");
+        gain -= mean_of(play_season(stories[i], SETTINGS("challenge=0"), SEEDS / 4), "hardness");
+    }
+    require(gain > 0.02, "hardness gained %g", gain);
+}
+
 TEST(a_story_ends_though_the_player_does_nothing_or_everything) {
     for (uint32_t i = 0; i < COUNT_OF(stories); i++) {
         const season_t *season = play_season(stories[i], SETTINGS("style=idle"), FEW_SEEDS);
@@ -262,6 +271,7 @@ TEST(what_cannot_be_played_is_refused_by_its_cause) {
 
 RUN_TESTS(CASE(stories_are_varied_build_to_a_climax_and_foresee_a_consistent_player),
           CASE(a_random_player_is_foreseen_only_by_chance),
+          CASE(steering_makes_choices_harder_by_the_players_true_tastes),
           CASE(a_story_ends_though_the_player_does_nothing_or_everything),
           CASE(the_replay_refuses_each_kind_of_forgery),
           CASE(tension_and_predictions_are_scored_from_the_rules_and_the_choices),
