@@ -23,7 +23,7 @@ typedef struct rule_t {
 } rule_t;
 
 // The book is one piece, for the caller to free even if this fails.
-wits_status rulebook_read(const wits_program *program, rulebook_t **book, wits_error *error);
+wits_status rulebook_read(const wits_program *program, rulebook_t **out, wits_error *error);
 // Its head is null if there is none of that name.
 rule_t rulebook_find(const rulebook_t *book, const char *name);
 // The role's trait or principle of that name, or null.

@@ -50,11 +50,11 @@ static double mean_of(const season_t *season, const char *metric) {
 }
 
 static double share_unique(const season_t *season) {
-    double sequences[SEEDS], unique = 0;
+    double sequences[SEEDS] = {0}, unique = 0;
     for (uint32_t i = 0; i < season->count; i++) {
         uint32_t first = 0;
         sequences[i] = metric_of(&season->reports[i], "dilemma_sequence");
-        while (sequences[first] != sequences[i]) first++;
+        while (first < i && sequences[first] != sequences[i]) first++;
         unique += first == i;
     }
     return unique / season->count;
@@ -148,9 +148,9 @@ TEST(the_replay_refuses_each_kind_of_forgery) {
     static trial_t trial;
     wits_program *program = compile_text(theft, NULL);
     assert_ok(rulebook_read(program, &trial.book, NULL));
-    for (uint8_t role = ANN; role <= BOB; role++)
+    for (uint32_t role = ANN; role <= BOB; role++)
         trial.ledger.rows[trial.ledger.count++] =
-            (ledger_row_t){wits_find(program, WITS_KIND_RELATION, "broke"), .values = {role}};
+            (ledger_row_t){wits_find(program, WITS_KIND_RELATION, "broke"), .values = {(uint8_t)role}};
     trial.likings.of[SAM][BOB] = trial.likings.of[ANN][BOB] = 0.5f;
 
     assert_false(allows(&trial, WITS_ENTRY_DILEMMA, "turn_in", SAM, BOB)); // nothing has led to it
@@ -259,7 +259,8 @@ TEST(a_story_that_is_left_goes_on_from_its_save) {
 }
 
 TEST(what_cannot_be_played_is_refused_by_its_cause) {
-    assert_contains(RUN_WITS("run", SOURCE_DIR "/examples/tavern", "--interactive").err, "needs the game \"story\"");
+    const char *tavern = SOURCE_DIR "/examples/tavern";
+    assert_contains(RUN_WITS("run", tavern, "--interactive").err, "needs the game \"story\"");
     assert_int_equal(RUN_WITS("run", stories[0], "--interactive", "--watch").status, 2);
     assert_contains(RUN_WITS("run", stories[0], "--set", "style=wise").err, "one of consistent, ranked");
     assert_contains(RUN_WITS("run", scratch_file("bare.wits", "params match { game: text = \"story\" }")).err,
