@@ -15,7 +15,7 @@ function wordPlayer({ decisions, foreseen, concerns }) {
     .filter(({ weight }) => Math.abs(weight) >= LEAST_WEIGHT)
     .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
     .map(({ name, weight }) => `${name} ${weight > 0 ? '+' : ''}${weight.toFixed(2)}`);
-  return `Predicted ${foreseen} of the player's ${decisions} choices${weights.length ? ': ' : ''}${weights.join(', ')}.`;
+  return `Predicted ${foreseen} of the player's ${decisions} choices. Weights: ${weights.join(', ') || 'all slight'}.`;
 }
 
 /** @param {View} view @param {Line} line */
@@ -36,7 +36,11 @@ export function storyPanel(view) {
   const [tension, bonds] = [make('canvas', { className: 'tension' }), make('canvas')];
   const [heading, names, told, now] = [box('story-heading'), box('bonds'), box('told-lines'), box('now')];
   const plots = box('arcs', tension, bonds, now);
-  const key = box('tension-key', span('name', 'Tension'), 'The stakes of each dilemma, and in gray of each event');
+  const key = box(
+    'tension-key',
+    box('', span('name', 'Tension'), 'Stakes of dilemmas, and in gray of events'),
+    box('', span('name', 'Likings and facts'), 'Green likes, red dislikes'),
+  );
   const whole = box('story', box('', heading, box('story-plots', box('', key, names), plots)), told);
   const none = make('p', { className: 'quiet empty' }, 'No story.');
   const size = measure(plots, () => view.set());
