@@ -9,7 +9,10 @@ _Static_assert((int)WITS_STORY_ROLES == MAX_STORY_ROLES && (int)WITS_STORY_VALUE
 static wits_status find_director(wits_world *world, wits_agent agent, director_at_t *at) {
     wits_status status = check_usable(world);
     if (status) return status;
-    if (!block_of(&world->state, agent)) return wits_refuse_agent(world, agent);
+    if (!block_of(&world->state, agent)) {
+        wits_refuse_agent(world, agent);
+        return WITS_ERROR_STALE;
+    }
     if (wits_find_director(&world->state, (uint32_t)agent, at)) return WITS_OK;
     return REFUSE(world, WITS_ERROR_ARGUMENT, "the agent is a '%s', which is no story",
                   character_at(at->state, at->block, at->lane)->declared.name);
@@ -27,7 +30,9 @@ wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *o
     if (status) return status;
     const story_head_t *head = story_rows(at, STORY_HEAD).items;
     scene_t goal;
-    wits_story story = {.entries = story_rows(at, STORY_ENTRIES).count, .is_asking = wits_is_asking(at, &goal)};
+    wits_story story = {.title = at.story->title ? at.story->title : "",
+                        .entries = story_rows(at, STORY_ENTRIES).count,
+                        .is_asking = wits_is_asking(at, &goal)};
     if (head && head->stage != STAGE_CASTING) {
         story.act = head->act + 1;
         story.dilemmas = head->dilemmas;

@@ -66,6 +66,7 @@ typedef struct situation_t {
     const story_t *story;
     uint32_t present; // a bit for each role that somebody plays
     float feelings[MAX_STORY_ROLES][WITS_EMOTION_COUNT];
+    bool is_spent[MAX_STORY_RULES]; // an event or a consequence that may happen once, and has
 
     // What a plan may be made of.
     bool is_usable[MAX_STORY_RULES];
@@ -108,7 +109,7 @@ static inline bool is_same_scene(const scene_t *a, const scene_t *b) {
 // It has no facts, no likings and nobody present. `shapes` has a width of one for each of the story's relations.
 bool wits_clear_situation(situation_t *situation, const wits_allocator *allocator, const story_t *story,
                           const fact_shape_t *shapes);
-void wits_free_situation(const wits_allocator *allocator, void *situation);
+void wits_free_situation(const wits_allocator *allocator, void *scratch);
 
 // `bound` has a bit for each variable that has a value.
 fact_pattern_t wits_fact_pattern(const story_literal_t *literal, const uint32_t *values, uint32_t bound);
@@ -142,7 +143,7 @@ bool wits_literal_holds(situation_t *situation, const story_literal_t *literal, 
 const story_literal_t *wits_unmet_need(situation_t *situation, const scene_t *scene);
 // One that the doer holds and that outcome breaks, or NONE.
 uint32_t wits_broken_principle(situation_t *situation, const scene_t *scene, uint32_t outcome);
-// Whoever must be there is, and unless the doer is the player, his principles leave him an outcome.
+// It is not spent, whoever must be there is, and unless the doer is the player, his principles leave him an outcome.
 bool wits_is_playable(situation_t *situation, const scene_t *scene);
 
 static inline bool can_happen(situation_t *situation, const scene_t *scene) {

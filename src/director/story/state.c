@@ -40,7 +40,11 @@ static const row_part_t head_parts[] = {
     HEAD(setbacks, INT_TYPE),
     HEAD(consequences, INT_TYPE),
     HEAD(lapses, INT_TYPE),
-    HEAD(climax_entry, INT_TYPE),
+    HEAD(told, INT_TYPE),
+    HEAD(climax_told, INT_TYPE),
+    HEAD(tensest_told, INT_TYPE),
+    HEAD(tension, FLOAT_TYPE),
+    HEAD(tensest, FLOAT_TYPE),
     HEAD(peak, FLOAT_TYPE),
     HEAD(prediction, FLOAT_TYPE),
 };
@@ -209,7 +213,7 @@ static bool mend_director(director_at_t at) {
         entry->kind = CLAMP(entry->kind, WITS_ENTRY_OPENING, WITS_ENTRY_ENDING);
         entry->act = MIN(entry->act, ACT_RESOLUTION);
         entry->cause = MIN(entry->cause, i);
-        entry->outcome &= 1;
+        if (entry->kind != WITS_ENTRY_LAPSE || entry->outcome != OUTCOME_IGNORED) entry->outcome &= 1;
     }
     mend_head(at);
     mend_player(at);
@@ -218,12 +222,12 @@ static bool mend_director(director_at_t at) {
 }
 
 bool wits_mend_directors(state_t *state) {
-    for (uint32_t number = 0; story_of(state->program) && number < state->count.blocks; number++) {
+    const story_t *story = story_of(state->program);
+    for (uint32_t number = 0; story && number < state->count.blocks; number++) {
         for (uint64_t lanes = state->blocks.items[number]->alive; lanes; lanes &= lanes - 1) {
             // Any agent may have such rows, and may yet become a director.
-            director_at_t at;
-            wits_find_director(state, number * LANES + lowest_bit(lanes), &at);
-            if (!mend_director(at)) return false;
+            if (!mend_director((director_at_t){state, story, state->blocks.items[number], lowest_bit(lanes)}))
+                return false;
         }
     }
     return true;

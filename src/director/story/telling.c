@@ -162,11 +162,12 @@ void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t
     entry.is_players = has_doer && scene->values[0] == direction->story->player;
     if (entry.is_players && rule->kind == RULE_DILEMMA) entry.prediction = head->prediction;
     if (has_doer && !(entry.is_players && kind == WITS_ENTRY_EVENT)) head->peak = MAX(head->peak, rule->stakes);
+    if (kind == WITS_ENTRY_EVENT || kind == WITS_ENTRY_DILEMMA) wits_feel_stakes(direction, rule->stakes);
     if (kind == WITS_ENTRY_DILEMMA) {
         wits_recall_causes(direction);
         entry.cause = wits_cause_of(direction->situation, scene);
         write_passages(direction, rule->question, scene);
-    } else if (kind != WITS_ENTRY_LAPSE) {
+    } else if (kind != WITS_ENTRY_LAPSE || outcome == OUTCOME_IGNORED) {
         write_passages(direction, rule->outcomes[outcome].narration, scene);
         apply(direction, scene, outcome);
     }
