@@ -57,7 +57,7 @@ static void compare_story(const state_t *state, uint32_t index, memo_t *memo, bu
 static void put_entry(buffer_t *news, director_at_t at, const story_entry_t *entry) {
     scene_t scene;
     put_number(news, entry->kind);
-    put_signed(news, at.state->time - entry->time);
+    put_signed(news, at.state->time - CLAMP(entry->time, 0, at.state->time));
     put_text(news, wits_recall_scene(at.story, &entry->scene, &scene) ? rule_of(at.story, &scene)->name : "");
     put_hundredths(news, entry->stakes);
     put_text(news, entry_text(at, entry));
