@@ -102,7 +102,7 @@ static score_t play(habit_t habit, uint32_t candidates) {
             if (turn < WARM_UP) continue;
             score.predicted += (double)is_right / SCORED;
             for (uint32_t i = 0; i < COUNT_OF(tastes); i++)
-                score.loss += fmax(0, (has_acted ? -1 : 1) * tastes[i] * offer.sides[i]) / SCORED;
+                score.loss += fmax(0, (has_acted ? -1.0 : 1.0) * tastes[i] * offer.sides[i]) / SCORED;
         }
         assert_int_equal(model.decisions, DECISIONS);
         assert_int_equal(model.foreseen, foreseen);

@@ -30,7 +30,12 @@ export function samplesOf(view, director, width) {
   });
 }
 
-/** Calls back for each run of equal values, with its edges as shares. @template T @param {T[]} values @param {(value: T, from: number, to: number) => void} use */
+/**
+ * Calls back for each run of equal values, with its edges as shares.
+ * @template T
+ * @param {T[]} values
+ * @param {(value: T, from: number, to: number) => void} use
+ */
 function forEachRun(values, use) {
   for (let from = 0, to = 1; to <= values.length; to++) {
     if (to < values.length && values[to] === values[from]) continue;

@@ -42,7 +42,7 @@ const PANELS = [
 ];
 
 /**
- * Only the open panel is drawn. One with topics has a tab only while it is open, or if the recording tells of one of them.
+ * Only the open panel is drawn. One with topics has a tab only if it is open, or the recording tells of one.
  * @param {View} view
  * @returns {Part}
  */

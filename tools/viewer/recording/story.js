@@ -51,7 +51,7 @@ function readLines(reader) {
   }));
 }
 
-/** All that the recording has, in order. A key step repeats some, and a load may take some back. @param {Agent} director */
+/** All that were recorded. A key step repeats some, and a load may take some back. @param {Agent} director */
 export function linesOf(director) {
   const { recording } = director;
   const { offsets, count } = director.news.of(TOPIC.storyLines);
