@@ -241,6 +241,11 @@ TEST(a_person_chooses_acts_freely_and_is_forgiven_his_typing) {
     assert_null(strchr(ran.out, '\033'));
     type("");
     assert_contains(RUN_WITS("run", story, "--interactive").out, "left unfinished");
+    type("save\nhav\nhave\n");
+    ran = RUN_WITS("run", story, "--interactive");
+    assert_contains(ran.out, "--save FILE");
+    assert_contains(strstr(ran.out, "--save FILE"), "Type a number");
+    assert_contains(ran.out, "Sam dines.");
     type("auto\n");
     assert_contains(RUN_WITS("run", story, "--interactive").out, "The story ended");
 }

@@ -98,7 +98,7 @@ static void show_people(session_t *session) {
 
 static void show_help(session_t *session) {
     static const char *const lines[][2] = {
-        {"  NUMBER  ", "do that; Enter alone waits, unless you must decide"},
+        {"  NUMBER  ", "do that, or type its first words; Enter alone waits, unless you must decide"},
         {"  more    ", "list all that you can do now"},
         {"  people  ", "what the others think of you"},
         {"  story   ", "the story so far"},
@@ -113,7 +113,19 @@ static bool is_command(const char *answer, const char *command) {
     return *answer && !strncasecmp(answer, command, strlen(answer));
 }
 
-// By its number, or by its whole label. Zero if there is none.
+// The one label that begins with these words. Zero if there is none, or more than one.
+static uint32_t line_beginning(const menu_t *menu, const char *words) {
+    uint32_t found = 0, count = 0;
+    size_t length = strlen(words);
+    for (uint32_t i = 0; i < menu->count; i++) {
+        if (strncasecmp(words, menu->labels[i], length) != 0 || menu->labels[i][length] != ' ') continue;
+        found = i + 1;
+        count++;
+    }
+    return count == 1 ? found : 0;
+}
+
+// By its number, or by its label. Zero if there is none.
 static uint32_t line_named(const menu_t *menu, const char *answer) {
     if (!*answer) return !menu->is_asked;
     if (!answer[strspn(answer, "0123456789")]) {
@@ -126,7 +138,8 @@ static uint32_t line_named(const menu_t *menu, const char *answer) {
     return 0;
 }
 
-static void obey(session_t *session, const menu_t *menu, const char *answer) {
+// Returns whether the answer was a command.
+static bool obey(session_t *session, const menu_t *menu, const char *answer) {
     if (is_command(answer, "quit") || is_command(answer, "exit")) {
         session->has_left = true;
     } else if (is_command(answer, "auto")) {
@@ -142,11 +155,13 @@ static void obey(session_t *session, const menu_t *menu, const char *answer) {
         show_menu(session, menu, false);
     } else if (is_command(answer, "help") || !strcmp(answer, "?")) {
         show_help(session);
+    } else if (is_command(answer, "save") || is_command(answer, "load")) {
+        say(session,
+            "A run that was started with --save FILE is saved when you quit, and --load FILE goes on from it.");
     } else {
-        char *advice = format_text("Type a number from 1 to %u, or 'help'.", menu->count);
-        say(session, advice);
-        free(advice);
+        return false;
     }
+    return true;
 }
 
 // The line that he picks, or zero if he gives up his seat.
@@ -158,7 +173,11 @@ static uint32_t ask(session_t *session, const menu_t *menu) {
         if (session->has_left) break;
         uint32_t line = line_named(menu, answer);
         if (line) return line;
-        obey(session, menu, answer);
+        if (obey(session, menu, answer)) continue;
+        line = line_beginning(menu, answer);
+        if (line) return line;
+        snprintf(answer, sizeof answer, "Type a number from 1 to %u, or 'help'.", menu->count);
+        say(session, answer);
     }
     return 0;
 }
