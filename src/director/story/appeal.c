@@ -170,8 +170,8 @@ static bool judge_variety(const judging_t *judging, const scene_t *scene, float 
 // Until the climax a choice is best left to work for a scene, so that plots are woven together.
 static float judge_cause(const judging_t *judging, uint32_t cause) {
     if (!cause) return 0;
-    if (judging->aim->act >= ACT_CLIMAX) return 1.3f;
-    return cause > judging->past.latest ? 0.4f : 0.8f + judging->aim->rank;
+    if (judging->aim->act >= ACT_CLIMAX) return 1.8f;
+    return cause > judging->past.latest ? 0.4f : 1.5f + judging->aim->rank;
 }
 
 static bool is_shunned(const situation_t *situation, const scene_t *scene) {

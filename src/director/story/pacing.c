@@ -90,7 +90,7 @@ typedef struct pyramid_t {
 static pyramid_t pyramid_of(const direction_t *direction) {
     int32_t wanted = (int32_t)*pacing_of(direction, PACING_LENGTH);
     uint32_t length = (uint32_t)CLAMP(wanted, 1, MAX_STORY_LENGTH);
-    uint32_t fall = length - (length + 2) / 8, climax = fall - (length >= 10 ? 2 : 1);
+    uint32_t fall = length - (length + 2) / 5, climax = fall - (length >= 10 ? 2 : 1);
     return (pyramid_t){MIN((length + 3) / 8, 3), climax, fall, length};
 }
 
@@ -199,7 +199,7 @@ static bool has_room_to_fall(const direction_t *direction) {
         is_late(head, head->tensest_told, 0) ? MIN(head->tensest_told, head->climax_told) : head->climax_told;
     return head->dilemmas < FEWEST_DILEMMAS ||
            (is_late(head, peak, FALLING_SCENES) &&
-            direction->think->machine.now - head->climax_at <= (head->climax_at - head->began_at) / 4);
+            direction->think->machine.now - head->climax_at <= (head->climax_at - head->began_at) / 3);
 }
 
 static bool aim_to_fall(const direction_t *direction, pyramid_t pyramid, story_aim_t *aim) {
