@@ -161,7 +161,7 @@ static void simulate_player(theater_t *theater, tale_t *tale, const replay_t *re
     // An event tells of itself.
     if (theater->moves[move].kind != WITS_ENTRY_EVENT)
         tale_tell_aside(arena, "> ", arena_label_of(&theater->moves[move]), "");
-    note_status(arena, wits_make_move(arena->world, tale->director, move));
+    note_status(arena, wits_make_move(arena->world, tale->director, theater->moves[move].move));
 }
 
 static void step(arena_t *arena, void *block) {

@@ -33,7 +33,10 @@ wits_status rulebook_read(const wits_program *program, rulebook_t **out, wits_er
         book->digest = digest_clause(book->digest, clause);
         if (clause->id > book->last_id) book->last_id = clause->id;
         if (clause->kind == WITS_CLAUSE_PLAYER) book->player = (uint32_t)clause->terms[0];
-        if (clause->kind == WITS_CLAUSE_CAST) book->cast[book->cast_count++] = clause;
+        if (clause->kind != WITS_CLAUSE_CAST) continue;
+        if (book->cast_count == MAX_CAST)
+            return FAILURE(error, WITS_ERROR_DATA, "the arena stages at most %d roles", MAX_CAST);
+        book->cast[book->cast_count++] = clause;
     }
     return WITS_OK;
 }

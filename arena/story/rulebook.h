@@ -5,7 +5,7 @@
 #include "common.h"
 #include "wits/story.h"
 
-enum { MAX_CAST = WITS_STORY_ROLES };
+enum { MAX_CAST = 32 };
 #define NO_ROLE UINT32_MAX
 
 typedef struct rulebook_t {

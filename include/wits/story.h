@@ -12,7 +12,8 @@
 extern "C" {
 #endif
 
-enum { WITS_STORY_ROLES = 32, WITS_STORY_VALUES = 8, WITS_STORY_TERMS = 4 };
+// The most variables of a rule, and columns of a fact.
+enum { WITS_STORY_VALUES = 8, WITS_STORY_TERMS = 4 };
 
 typedef uint32_t wits_act;
 enum {
@@ -28,16 +29,19 @@ enum {
 typedef struct wits_story {
     uint32_t size;
     wits_act act;
-    const char *title;                 // it lives as long as the program
-    uint32_t entries;                  // that wits_read_story has
-    uint32_t dilemmas;                 // that have been put to anyone
-    uint32_t replans;                  // plans that were upset or refused
-    uint32_t is_asking;                // a dilemma waits for the player's answer
-    wits_agent cast[WITS_STORY_ROLES]; // who plays each role, or zero
+    const char *title;  // it lives as long as the program
+    uint32_t entries;   // that wits_read_story has
+    uint32_t dilemmas;  // that have been put to anyone
+    uint32_t replans;   // plans that were upset or refused
+    uint32_t is_asking; // a dilemma waits for the player's answer
 } wits_story;
 
 // Set `story->size` first.
 WITS_API wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *story);
+
+// Who plays each role, or zero. `*count` is how many roles there are in all.
+WITS_API wits_status wits_read_cast(wits_world *world, wits_agent director, wits_agent *cast, uint32_t capacity,
+                                    uint32_t *count);
 
 // ---- What has happened, and what the player can do
 
@@ -61,10 +65,11 @@ typedef struct wits_entry {
     uint32_t outcome;                   // 0 for acting, 1 for refraining, and 2 for a lapse that its `ignored` tells of
     uint32_t is_players;                // the player does or decides it
     uint32_t cause;   // of a dilemma: the earlier choice that it grew out of, counting entries from 1; or zero
-    float stakes;     //
+    float stakes;     // of its rule
     float prediction; // of the player's dilemma: the chance that he acts, as it was judged beforehand
     uint32_t reserved;
     wits_duration time;
+    uint64_t move; // of a move: what wits_make_move takes. It is never zero, and outlasts steps, saves and reloads
 } wits_entry;
 
 // The story so far, from entry `first` on: fills at most `capacity` items of `stride` bytes, and sets `*count` to how
@@ -77,9 +82,29 @@ WITS_API wits_status wits_read_story(wits_world *world, wits_agent director, uin
 WITS_API wits_status wits_read_moves(wits_world *world, wits_agent director, wits_entry *moves, uint32_t stride,
                                      uint32_t capacity, uint32_t *count);
 
-// The player makes that one of the moves. It happens at the director's next turn if it still can, and replaces a move
-// that has not happened yet.
-WITS_API wits_status wits_make_move(wits_world *world, wits_agent director, uint32_t move);
+// The player makes the move with that `move`. It happens at the director's next turn if it still can, and replaces a
+// move that has not happened yet. Gives WITS_ERROR_STALE if it is no longer on offer, as when his answer comes too
+// late.
+WITS_API wits_status wits_make_move(wits_world *world, wits_agent director, uint64_t move);
+
+// ---- What the director believes of the player
+
+typedef struct wits_taste {
+    const char *name; // a trait; or "own gain", "others' gain", "friends' gain", "acting" or a kind of dilemma
+    uint32_t is_trait;
+    float weight; // above zero if he seeks it, and below if he shuns it
+    float doubt;  // the weight's variance
+    uint32_t reserved;
+} wits_taste;
+
+// `*count` is how many there are in all. Names live as long as the program.
+WITS_API wits_status wits_read_tastes(wits_world *world, wits_agent director, wits_taste *tastes, uint32_t stride,
+                                      uint32_t capacity, uint32_t *count);
+
+// Replaces all that the director believes, as with what another story has learned. A name that this story lacks is
+// passed over, and a taste that is not given is a stranger's. A doubt is never taken to be more than a stranger's.
+WITS_API wits_status wits_set_tastes(wits_world *world, wits_agent director, const wits_taste *tastes, uint32_t stride,
+                                     uint32_t count);
 
 // ---- The rules, for tools and for checking a story
 

@@ -1,9 +1,11 @@
-// Reading a story as it goes, and making the player's moves.
-#include "director/story/director.h"
+// Reading a story as it goes, making the player's moves, and carrying his tastes over.
+#include <math.h>
+
+#include "director/story/explain.h"
 #include "engine/engine.h"
 
-_Static_assert((int)WITS_STORY_ROLES == MAX_STORY_ROLES && (int)WITS_STORY_VALUES == MAX_RULE_VARIABLES &&
-                   (int)WITS_STORY_TERMS == MAX_STORY_COLUMNS && WITS_ACT_RESOLUTION == ACT_RESOLUTION + 1,
+_Static_assert((int)WITS_STORY_VALUES == MAX_RULE_VARIABLES && (int)WITS_STORY_TERMS == MAX_STORY_COLUMNS &&
+                   WITS_ACT_RESOLUTION == ACT_RESOLUTION + 1,
                "the public numbers are the story's own");
 
 static wits_status find_director(wits_world *world, wits_agent agent, director_at_t *at) {
@@ -38,10 +40,21 @@ wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *o
         story.dilemmas = head->dilemmas;
         story.replans = head->replans;
     }
-    for (uint32_t role = 0; role < at.story->role_count; role++)
-        story.cast[role] = wits_actor_of(at, role) ? wits_actor_of(at, role)->agent : 0;
     status = wits_write_descriptor(out, &story, sizeof story);
     return status ? REFUSE(world, status, "the wits_story is null, or its size is not set") : WITS_OK;
+}
+
+wits_status wits_read_cast(wits_world *world, wits_agent director, wits_agent *cast, uint32_t capacity,
+                           uint32_t *count) {
+    if (count) *count = 0;
+    director_at_t at = {0};
+    wits_status status = find_director(world, director, &at);
+    if (status) return status;
+    if (!count || (capacity && !cast)) return REFUSE(world, WITS_ERROR_ARGUMENT, "the cast or the count is null");
+    *count = at.story->role_count;
+    for (uint32_t role = 0; role < MIN(*count, capacity); role++)
+        cast[role] = wits_actor_of(at, role) ? wits_actor_of(at, role)->agent : 0;
+    return WITS_OK;
 }
 
 // ---- Entries
@@ -95,6 +108,15 @@ typedef struct move_list_t {
     uint32_t stride, capacity, count;
 } move_list_t;
 
+// An answer is to one putting of a dilemma, and an event is the same move whatever else its needs name.
+static uint64_t move_key(const direction_t *direction, const story_move_t *move) {
+    kept_scene_t kept = wits_keep_scene(direction->story, &move->scene);
+    uint64_t key = hash_word(hash_word(kept.rule, move->kind), move->outcome);
+    for (uint32_t i = 0; i < rule_of(direction->story, &move->scene)->parameter_count; i++)
+        key = hash_word(key, kept.values[i]);
+    return hash_word(key, move->kind == WITS_ENTRY_EVENT ? 0 : direction->head.dilemmas) | 1;
+}
+
 // The labels go side by side into the situation's text, which may yet move.
 static bool list_move(void *context, const story_move_t *move) {
     move_list_t *list = context;
@@ -109,7 +131,8 @@ static bool list_move(void *context, const story_move_t *move) {
                         .is_players = true,
                         .stakes = rule->stakes,
                         .prediction = move->kind == WITS_ENTRY_EVENT ? 0 : direction->head.prediction,
-                        .time = direction->at.state->time};
+                        .time = direction->at.state->time,
+                        .move = move_key(direction, move)};
     memcpy(entry.values, move->scene.values, sizeof entry.values);
     memcpy(list->items + (size_t)(list->count - 1) * list->stride, &entry, sizeof entry);
     char label[MAX_STORY_TEXT] = "";
@@ -136,19 +159,71 @@ wits_status wits_read_moves(wits_world *world, wits_agent director, wits_entry *
     return WITS_OK;
 }
 
-static bool submit_if_last(void *context, const story_move_t *move) {
-    move_list_t *list = context;
-    if (list->count++ < list->capacity) return false;
-    wits_submit_move(&list->direction, move);
-    return true;
+typedef struct move_search_t {
+    direction_t direction;
+    uint64_t key;
+    bool is_found;
+} move_search_t;
+
+static bool submit_if_sought(void *context, const story_move_t *move) {
+    move_search_t *search = context;
+    search->is_found = move_key(&search->direction, move) == search->key;
+    if (search->is_found) wits_submit_move(&search->direction, move);
+    return search->is_found;
 }
 
-wits_status wits_make_move(wits_world *world, wits_agent director, uint32_t move) {
-    move_list_t list = {.capacity = move};
-    wits_status status = open_director(world, director, &list.direction);
+wits_status wits_make_move(wits_world *world, wits_agent director, uint64_t move) {
+    move_search_t search = {.key = move};
+    wits_status status = open_director(world, director, &search.direction);
     if (status) return status;
-    wits_visit_moves(&list.direction, submit_if_last, &list);
-    if (list.count > move) return WITS_OK;
-    return REFUSE(world, WITS_ERROR_ARGUMENT, "there is no move %u: the player has %u now, which count from 0", move,
-                  list.count);
+    wits_visit_moves(&search.direction, submit_if_sought, &search);
+    if (search.is_found) return WITS_OK;
+    return REFUSE(world, WITS_ERROR_STALE,
+                  "that move is not on offer now; give the 'move' of one from wits_read_moves");
+}
+
+// ---- Tastes
+
+wits_status wits_read_tastes(wits_world *world, wits_agent director, wits_taste *tastes, uint32_t stride,
+                             uint32_t capacity, uint32_t *count) {
+    if (count) *count = 0;
+    director_at_t at = {0};
+    wits_status status = find_director(world, director, &at);
+    if (status) return status;
+    if (!count || !holds_items(tastes, stride, sizeof *tastes, capacity))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "the tastes or the count are null, or the stride is too small");
+    const player_model_t *model = wits_player_model(at);
+    *count = CONCERN_FIRST_TRAIT + at.story->trait_count;
+    for (uint32_t i = 0; i < MIN(*count, capacity); i++) {
+        wits_taste taste = {wits_concern_name(at.story, i), i >= CONCERN_FIRST_TRAIT, wits_concern_weight(model, i),
+                            .doubt = wits_concern_doubt(model, i)};
+        memcpy((char *)tastes + (size_t)i * stride, &taste, sizeof taste);
+    }
+    return WITS_OK;
+}
+
+wits_status wits_set_tastes(wits_world *world, wits_agent director, const wits_taste *tastes, uint32_t stride,
+                            uint32_t count) {
+    director_at_t at = {0};
+    wits_status status = find_director(world, director, &at);
+    if (status) return status;
+    if (!holds_items(tastes, stride, sizeof *tastes, count))
+        return REFUSE(world, WITS_ERROR_ARGUMENT, "the tastes are null, or the stride is too small");
+    player_model_t model = {.decisions = 0};
+    for (uint32_t i = 0; i < count; i++) {
+        wits_taste taste;
+        memcpy(&taste, (const char *)tastes + (size_t)i * stride, sizeof taste);
+        if (!taste.name || !isfinite(taste.weight) || !(taste.doubt >= 0))
+            return REFUSE(world, WITS_ERROR_ARGUMENT, "taste %u needs a name, a finite weight and a doubt from 0 up",
+                          i);
+        for (uint32_t concern = 0; concern < CONCERN_FIRST_TRAIT + at.story->trait_count; concern++) {
+            if (!taste.is_trait == (concern < CONCERN_FIRST_TRAIT) &&
+                !strcmp(taste.name, wits_concern_name(at.story, concern)))
+                wits_assume_concern(&model, concern, taste.weight, taste.doubt);
+        }
+    }
+    player_model_t *kept = wits_need_player_model(at);
+    if (!kept) return REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
+    *kept = model;
+    return WITS_OK;
 }

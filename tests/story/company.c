@@ -87,6 +87,22 @@ wits_story story_now(wits_world *world, wits_agent director) {
     return story;
 }
 
+wits_agent actor_now(wits_world *world, wits_agent director, uint32_t role) {
+    wits_agent cast[RANDOM_ROLES];
+    uint32_t count;
+    assert_ok(wits_read_cast(world, director, cast, RANDOM_ROLES, &count));
+    assert_true(role < count && role < RANDOM_ROLES);
+    return cast[role];
+}
+
+uint64_t move_now(wits_world *world, wits_agent director, uint32_t index) {
+    static wits_entry moves[MOST_ENTRIES];
+    uint32_t count;
+    return !wits_read_moves(world, director, moves, sizeof *moves, index + 1, &count) && index < count
+               ? moves[index].move
+               : 0;
+}
+
 wits_status step_stories(wits_world *world) {
     wits_status status = wits_step(world, STORY_STEP);
     wits_turnover turnover;
@@ -105,7 +121,7 @@ void play_part(wits_world *world, wits_agent director, manner_t manner) {
     if (manner == MANNER_IDLE || (manner == MANNER_ANSWERS && !story.is_asking)) return;
     if (manner == MANNER_MEDDLES && (!story.is_asking || bits % 3 == 0))
         assert_ok(wits_read_moves(world, director, NULL, 0, 0, &count));
-    if (count) assert_ok(wits_make_move(world, director, random_below(bits, count)));
+    if (count) assert_ok(wits_make_move(world, director, move_now(world, director, random_below(bits, count))));
 }
 
 uint32_t play_to_end(wits_world *world, wits_agent director, manner_t manner, wits_entry *entries) {

@@ -18,6 +18,9 @@ wits_world *open_theater(const wits_program *program, uint64_t seed, uint32_t fl
 wits_story story_now(wits_world *world, wits_agent director);
 // Steps, and gives entities to whoever has been spawned.
 wits_status step_stories(wits_world *world);
+wits_agent actor_now(wits_world *world, wits_agent director, uint32_t role);
+// The `move` of that one among those on offer, or zero.
+uint64_t move_now(wits_world *world, wits_agent director, uint32_t index);
 // What he does depends on the time and the story alone, so he does it again after a load.
 void play_part(wits_world *world, wits_agent director, manner_t manner);
 // Fails unless the story ends. Returns how many entries it has, whose texts last until the world is next used.

@@ -29,6 +29,8 @@ static void review(uint32_t count, reviews_t *reviews) {
     const char *last = "";
     for (const wits_entry *entry = entries; entry < entries + count; entry++) {
         assert_true(entry == entries || entry->act >= entry[-1].act);
+        assert_true(entry == entries || (entry->kind == WITS_ENTRY_ACT) == (entry->act != entry[-1].act));
+        assert_true(entry == entries || entry->kind != WITS_ENTRY_ACT || entry[1].kind != WITS_ENTRY_ACT);
         reviews->falls += entry->kind == WITS_ENTRY_ACT && entry->act == WITS_ACT_FALL;
         if (entry->kind != WITS_ENTRY_EVENT && entry->kind != WITS_ENTRY_DILEMMA) continue;
         scenes++;
@@ -154,13 +156,13 @@ TEST(a_story_stops_growing_however_long_the_player_dawdles) {
     wits_world *world = make_world(program, 0, NULL);
     wits_agent director = spawn_one(world, program, "tale");
     while (!story_now(world, director).is_asking) assert_ok(step_stories(world));
-    while (!wits_make_move(world, director, 3)) assert_ok(wits_step(world, 1));
+    while (!wits_make_move(world, director, move_now(world, director, 3))) assert_ok(wits_step(world, 1));
     assert_int_equal(story_now(world, director).entries, 16384);
     uint32_t count;
     assert_ok(wits_read_story(world, director, 10000, entries, sizeof *entries, MOST_ENTRIES, &count));
     assert_int_equal(strlen(entries[0].text), 400);
     assert_string_equal(entries[count - 1].text, "");
-    assert_ok(wits_make_move(world, director, 0));
+    assert_ok(wits_make_move(world, director, move_now(world, director, 0)));
     wits_world_destroy(world);
     wits_program_destroy(program);
     clear(&source);
@@ -282,7 +284,7 @@ static wits_agent play_until_asked(wits_world *world, const wits_program *progra
 TEST(the_game_reads_moves_and_is_told_of_misuse) {
     wits_program *program = compile_text(HARBOR);
     wits_world *world = make_world(program, 0, NULL);
-    wits_agent director = play_until_asked(world, program), bob = story_now(world, director).cast[1];
+    wits_agent director = play_until_asked(world, program), bob = actor_now(world, director, 1);
     uint32_t count;
     assert_ok(wits_read_moves(world, director, entries, sizeof *entries, MOST_ENTRIES, &count));
     assert_int_equal(count, 4);
@@ -290,8 +292,8 @@ TEST(the_game_reads_moves_and_is_told_of_misuse) {
     assert_string_equal(entries[1].text, "Say nothing");
     assert_int_equal(entries[2].kind, WITS_ENTRY_LAPSE);
     assert_string_equal(entries[3].name, "forget");
-    assert_int_equal(wits_make_move(world, director, 4), WITS_ERROR_ARGUMENT);
-    assert_contains(wits_world_error(world), "the player has 4 now");
+    assert_int_equal(wits_make_move(world, director, 0), WITS_ERROR_STALE);
+    assert_contains(wits_world_error(world), "not on offer");
     assert_int_equal(wits_make_move(world, bob, 0), WITS_ERROR_ARGUMENT);
     assert_contains(wits_world_error(world), "is no story");
     assert_int_equal(wits_make_move(world, 0, 0), WITS_ERROR_STALE);
@@ -303,12 +305,54 @@ TEST(the_game_reads_moves_and_is_told_of_misuse) {
     assert_int_equal(count, 0);
 
     float liking;
-    assert_ok(wits_make_move(world, director, 0));
+    uint64_t answer = move_now(world, director, 0);
+    assert_ok(wits_make_move(world, director, answer));
     assert_ok(step_stories(world));
-    assert_ok(wits_get_liking(world, bob, story_now(world, director).cast[2], &liking));
+    assert_int_equal(wits_make_move(world, director, answer), WITS_ERROR_STALE);
+    assert_ok(wits_get_liking(world, bob, actor_now(world, director, 2), &liking));
     assert_true(liking < 0.2f);
     wits_world_destroy(world);
     wits_program_destroy(program);
+}
+
+static float first_prediction(wits_world *world, wits_agent director) {
+    uint32_t count;
+    while (!story_now(world, director).is_asking) assert_ok(step_stories(world));
+    assert_ok(wits_read_moves(world, director, entries, sizeof *entries, 1, &count));
+    return entries->prediction;
+}
+
+#define TEMPTATION(traits)                                                                            \
+    "character extra\nstory tale { traits " traits                                                    \
+    "; player sam \"Sam\" : extra { likes ann 1 }; cast ann \"Ann\" : extra }\n"                      \
+    "ending end { narrate \"The end.\" }\ndilemma d(player, b: role) : betrayal {\n  ask \"Well?\"\n" \
+    "  act \"Yes\" { worth player 0.1, b -0.1; shows bold 1 }\n  refrain \"No\" { narrate \"No.\" }\n}\n"
+
+TEST(tastes_carry_over_to_another_story) {
+    wits_program *first = compile_text(TEMPTATION("shy, bold")), *sequel = compile_text(TEMPTATION("bold, favor"));
+    wits_world *before = make_world(first, 0, NULL), *after = make_world(sequel, 0, NULL);
+    wits_agent teacher = spawn_one(before, first, "tale"), heir = spawn_one(after, sequel, "tale");
+    assert_float_equal(first_prediction(before, teacher), 0.5, 0.01);
+    assert_ok(wits_make_move(before, teacher, move_now(before, teacher, 1)));
+    assert_ok(step_stories(before));
+    wits_taste tastes[16], inherited[16];
+    uint32_t count;
+    assert_ok(wits_read_tastes(before, teacher, tastes, sizeof *tastes, 16, &count));
+    assert_int_equal(count, 11);
+    assert_ok(wits_set_tastes(after, heir, tastes, sizeof *tastes, count));
+    assert_true(first_prediction(after, heir) < 0.25f);
+
+    tastes[10].weight = 0;
+    tastes[0].doubt = -1;
+    assert_int_equal(wits_set_tastes(after, heir, tastes, sizeof *tastes, count), WITS_ERROR_ARGUMENT);
+    assert_int_equal(wits_set_tastes(after, heir, NULL, sizeof *tastes, 1), WITS_ERROR_ARGUMENT);
+    assert_ok(wits_read_tastes(after, heir, inherited, sizeof *inherited, 16, &count));
+    assert_true(inherited[9].weight < -0.5f && inherited[10].weight == 0 && inherited[10].doubt == 1);
+    assert_float_equal(inherited[9].doubt, tastes[10].doubt, 1e-6);
+    wits_world_destroy(before);
+    wits_world_destroy(after);
+    wits_program_destroy(first);
+    wits_program_destroy(sequel);
 }
 
 TEST(a_reload_that_adds_and_reorders_roles_keeps_the_question_open) {
@@ -316,15 +360,16 @@ TEST(a_reload_that_adds_and_reorders_roles_keeps_the_question_open) {
     wits_program *edited =
         compile_after(program, HARBOR_CAST "  cast eve \"Eve\" : extra { likes bob -0.5 }\n" HARBOR_ROLES HARBOR_RULES);
     wits_world *world = make_world(program, 0, NULL);
-    wits_agent director = play_until_asked(world, program), bob = story_now(world, director).cast[1];
+    wits_agent director = play_until_asked(world, program), bob = actor_now(world, director, 1);
+    uint64_t answer = move_now(world, director, 0);
     assert_ok(wits_reload(world, edited));
     for (uint32_t i = 0; i < 8; i++) assert_ok(step_stories(world));
     wits_story story = story_now(world, director);
     float liking;
-    assert_true(story.is_asking && story.cast[2] == bob);
-    assert_ok(wits_get_liking(world, story.cast[0], bob, &liking));
+    assert_true(story.is_asking && actor_now(world, director, 2) == bob);
+    assert_ok(wits_get_liking(world, actor_now(world, director, 0), bob, &liking));
     assert_true(liking == -0.5f);
-    assert_ok(wits_make_move(world, director, 0));
+    assert_ok(wits_make_move(world, director, answer));
     uint32_t count = play_to_end(world, director, MANNER_IDLE, entries);
     assert_true(count > story.entries);
     assert_string_equal(entries[story.entries - 1].text, "Will Sam name Bob?");
@@ -406,7 +451,7 @@ static void load_damaged(wits_world *world, wits_agent director, text_t save) {
         loaded += is_loaded;
         for (uint32_t i = 0; is_loaded && i < 6; i++) {
             wits_read_moves(world, director, entries, sizeof *entries, 8, &count);
-            if (i % 3 == 2) wits_make_move(world, director, 0);
+            if (i % 3 == 2) wits_make_move(world, director, move_now(world, director, 0));
             wits_step(world, WITS_SECOND);
             wits_read_story(world, director, 0, entries, sizeof *entries, MOST_ENTRIES, &count);
             while (count--)
@@ -454,7 +499,7 @@ RUN_TESTS(CASE(stories_that_nobody_has_tuned_peak_late_and_end),
           CASE(the_cast_carry_out_cues_and_the_player_is_free), CASE(mistakes_in_a_test_are_named),
           CASE(a_story_stops_growing_however_long_the_player_dawdles),
           CASE(plans_lengths_and_moves_have_limits_and_wordings_take_turns),
-          CASE(the_game_reads_moves_and_is_told_of_misuse),
+          CASE(the_game_reads_moves_and_is_told_of_misuse), CASE(tastes_carry_over_to_another_story),
           CASE(a_reload_that_adds_and_reorders_roles_keeps_the_question_open),
           CASE(sleep_threads_saves_and_rollbacks_change_nothing), CASE(a_story_ends_under_the_smallest_budget),
           CASE(it_survives_damaged_saves), CASE(a_lack_of_memory_is_reported_and_leaks_nothing))

@@ -4,7 +4,7 @@
 #include "director/story/model.h"
 #include "support/test.h"
 
-enum { TRAITS = 4, WARM_UP = 10, DECISIONS = 20, CANDIDATES = 3 };
+enum { TRAITS = 4, WARM_UP = 10, DECISIONS = 20, CANDIDATES = 9 };
 
 static quandary_t showing(float first, float second) {
     quandary_t quandary = {.pulls = {0}};
@@ -75,13 +75,14 @@ static bool acts(habit_t habit, const float *tastes, const offer_t *offer, uint6
 
 typedef struct score_t {
     double predicted; // the share of choices after the warm-up
+    double expected;  // the share that the model itself expected to get right
     double loss;      // what he truly gave up in them, on average
 } score_t;
 
 // Each is given the hardest of some candidates.
 static score_t play(habit_t habit, uint32_t candidates) {
     enum { PLAYERS = 200, SCORED = PLAYERS * (DECISIONS - WARM_UP) };
-    score_t score = {0, 0};
+    score_t score = {0, 0, 0};
     uint64_t random = 7;
     for (uint32_t player = 0; player < PLAYERS; player++) {
         float tastes[TRAITS + 2];
@@ -100,6 +101,7 @@ static score_t play(habit_t habit, uint32_t candidates) {
             wits_learn_choice(&model, &offer.quandary, has_acted);
             foreseen += is_right;
             if (turn < WARM_UP) continue;
+            score.expected += fmax(forecast.chance, 1 - forecast.chance) / SCORED;
             score.predicted += (double)is_right / SCORED;
             for (uint32_t i = 0; i < COUNT_OF(tastes); i++)
                 score.loss += fmax(0, (has_acted ? -1.0 : 1.0) * tastes[i] * offer.sides[i]) / SCORED;
@@ -111,13 +113,17 @@ static score_t play(habit_t habit, uint32_t candidates) {
 }
 
 TEST(predicts_consistent_players_and_no_others) {
-    assert_true(play(BY_SUM, CANDIDATES).predicted > 0.7);
-    assert_true(play(BY_RANK, CANDIDATES).predicted > 0.7);
-    assert_float_equal(play(BY_COIN, CANDIDATES).predicted, 0.5, 0.05);
+    assert_true(play(BY_SUM, 1).predicted > 0.8);
+    assert_true(play(BY_RANK, 1).predicted > 0.78);
+    assert_float_equal(play(BY_COIN, 1).predicted, 0.5, 0.05);
 }
 
+// It seeks out near ties, which nobody could foretell as well. So the model must know how often it will be wrong.
 TEST(steering_makes_a_player_give_up_more) {
-    assert_true(play(BY_SUM, CANDIDATES).loss > 1.5 * play(BY_SUM, 1).loss);
+    score_t steered = play(BY_SUM, CANDIDATES);
+    assert_true(steered.loss > 1.9 * play(BY_SUM, 1).loss);
+    assert_true(steered.predicted > 0.7);
+    assert_float_equal(steered.predicted, steered.expected, 0.05);
 }
 
 static player_model_t taught(float first, float second) {

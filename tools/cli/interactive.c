@@ -35,6 +35,7 @@ typedef struct menu_t {
     char **labels;
     uint32_t count;
     bool is_asked;
+    wits_entry *moves; // without their texts, which do not last
 } menu_t;
 
 static void say(session_t *session, const char *text) {
@@ -52,14 +53,15 @@ static wits_status read_menu(const session_t *session, menu_t *menu) {
     wits_entry *moves = must_allocate(count, sizeof *moves);
     status = wits_read_moves(session->world, session->director, moves, sizeof *moves, count, &count);
     menu->labels = must_allocate(count + 1, sizeof *menu->labels);
+    menu->moves = moves;
     if (!menu->is_asked) menu->labels[menu->count++] = format_text("Wait and see");
     for (uint32_t i = 0; !status && i < count; i++)
         menu->labels[menu->count++] = format_text("%s", arena_label_of(&moves[i]));
-    free(moves);
     return status;
 }
 
 static void free_menu(menu_t *menu) {
+    free(menu->moves);
     for (uint32_t i = 0; i < menu->count; i++) free(menu->labels[i]);
     free(menu->labels);
 }
@@ -188,7 +190,8 @@ static wits_status offer_moves(session_t *session) {
     menu_t menu = {.is_asked = story.is_asking};
     status = read_menu(session, &menu);
     uint32_t line = !status && menu.count ? ask(session, &menu) : 0, first_move = menu.is_asked ? 1 : 2;
-    if (line >= first_move) status = wits_make_move(session->world, session->director, line - first_move);
+    if (line >= first_move)
+        status = wits_make_move(session->world, session->director, menu.moves[line - first_move].move);
     if (menu.count) say(session, "");
     session->is_due = false;
     session->unasked = 0;

@@ -18,9 +18,7 @@ void wits_frame_quandary(const situation_t *situation, const scene_t *scene, qua
 // Above zero if the decider would rather act.
 static float inclination(const situation_t *situation, const scene_t *scene) {
     const story_t *story = situation->story;
-
     quandary_t quandary;
-
     wits_frame_quandary(situation, scene, &quandary);
     return wits_weigh_quandary(&quandary, story->roles[scene->values[0]].traits, story->trait_count, NULL);
 }
@@ -40,6 +38,14 @@ const player_model_t *wits_player_model(director_at_t at) {
     return rows.count ? &((const player_row_t *)rows.items)->model : &stranger;
 }
 
+player_model_t *wits_need_player_model(director_at_t at) {
+    player_row_t *row = story_rows(at, STORY_PLAYER).items;
+    if (!story_rows(at, STORY_PLAYER).count)
+        row = wits_add_row(at.state, at.block, at.lane, at.story->directing->tables[STORY_PLAYER]);
+    for (uint32_t i = 0; row && i < at.story->trait_count; i++) row->traits[i] = text_key(at.story->traits[i]);
+    return row ? &row->model : NULL;
+}
+
 forecast_t wits_foresee(const direction_t *direction, const scene_t *scene) {
     if (scene->values[0] != direction->story->player) {
         float pull = inclination(direction->situation, scene);
@@ -51,10 +57,10 @@ forecast_t wits_foresee(const direction_t *direction, const scene_t *scene) {
 }
 
 void wits_learn_from(direction_t *direction, const scene_t *scene, uint32_t outcome) {
-    player_row_t *row = story_rows(direction->at, STORY_PLAYER).items;
-    if (!row && !(row = add_story_row(direction, STORY_PLAYER))) return;
-    for (uint32_t i = 0; i < direction->story->trait_count; i++) row->traits[i] = text_key(direction->story->traits[i]);
+    player_model_t *model = wits_need_player_model(direction->at);
+    direction->think->out_of_memory |= !model;
+    if (!model) return;
     quandary_t quandary;
     wits_frame_quandary(direction->situation, scene, &quandary);
-    wits_learn_choice(&row->model, &quandary, outcome == OUTCOME_ACT);
+    wits_learn_choice(model, &quandary, outcome == OUTCOME_ACT);
 }

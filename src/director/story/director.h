@@ -217,7 +217,9 @@ void wits_impress_liking(direction_t *direction, const story_literal_t *effect, 
 
 // ---- Making things happen (telling.c)
 
-// Tells it, and applies its effects if it has any. `scene` is null for an act.
+// Unless it has been. One whose plans all come to nothing is never announced.
+void wits_announce_act(direction_t *direction);
+// Tells it, and applies its effects if it has any. An act is announced just before its first scene.
 void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t *scene, uint32_t outcome);
 // Whether the director may use it in that act, and it is not used up.
 bool wits_is_available(const direction_t *direction, const story_rule_t *rule, story_act_t act);
@@ -296,6 +298,8 @@ void wits_frame_quandary(const situation_t *situation, const scene_t *scene, qua
 uint32_t wits_decide_for(direction_t *direction, const scene_t *scene);
 // That of a stranger, until he has chosen.
 const player_model_t *wits_player_model(director_at_t at);
+// The same, to be changed. Null if memory runs out.
+player_model_t *wits_need_player_model(director_at_t at);
 // How torn the decider would be, and for the player how likely he is to act.
 forecast_t wits_foresee(const direction_t *direction, const scene_t *scene);
 void wits_learn_from(direction_t *direction, const scene_t *scene, uint32_t outcome);

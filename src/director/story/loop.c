@@ -35,12 +35,6 @@ static void shun(direction_t *direction, const scene_t *scene) {
     if (row) *row = scene_key(direction->story, scene);
 }
 
-static void begin_act(direction_t *direction, story_act_t act) {
-    if (act <= direction->head.act) return;
-    direction->head.act = act;
-    wits_tell_scene(direction, WITS_ENTRY_ACT, NULL, 0);
-}
-
 // ---- The first and the last turn
 
 static void tell_each(direction_t *direction, story_rule_kind_t kind, wits_entry_kind entry) {
@@ -73,13 +67,13 @@ static void tell_epilogues(direction_t *direction) {
 static void open_story(direction_t *direction) {
     direction->head.stage = STAGE_CHOOSING;
     direction->head.began_at = direction->think->machine.now;
-    wits_tell_scene(direction, WITS_ENTRY_ACT, NULL, 0);
+    wits_announce_act(direction);
     tell_each(direction, RULE_OPENING, WITS_ENTRY_OPENING);
 }
 
 static void close_story(direction_t *direction) {
     direction->head.stage = STAGE_OVER;
-    begin_act(direction, ACT_RESOLUTION);
+    direction->head.act = ACT_RESOLUTION;
     tell_each(direction, RULE_ENDING, WITS_ENTRY_ENDING);
     tell_epilogues(direction);
 }
@@ -148,7 +142,7 @@ static bool try_goal(direction_t *direction, const story_aim_t *aim, const scene
     head->goal = wits_keep_scene(direction->story, goal);
     head->stage = STAGE_PLOTTING;
     head->is_overtime = aim->is_overtime;
-    begin_act(direction, aim->act);
+    head->act = MAX(head->act, (uint32_t)aim->act);
     return true;
 }
 

@@ -10,6 +10,7 @@
 // With only this much at stake, in the units of the weights, a dead heat has a hardness of one half.
 #define TRIFLE 0.8f
 #define HEAVIEST_WEIGHT 100.0f
+#define LEAST_DOUBT 0.001f
 #define STRONGEST_PULL 100.0f
 
 // A stranger is taken to like gain, for himself and for his friends. This is also how the cast weigh it.
@@ -33,6 +34,16 @@ static float covariance(const player_model_t *model, uint32_t a, uint32_t b) {
 
 float wits_concern_weight(const player_model_t *model, uint32_t concern) {
     return assumed_weight(concern) + model->learned[concern];
+}
+
+float wits_concern_doubt(const player_model_t *model, uint32_t concern) {
+    return covariance(model, concern, concern);
+}
+
+// Well short of the heaviest weight, past which the next choice would have it forget everything.
+void wits_assume_concern(player_model_t *model, uint32_t concern, float weight, float doubt) {
+    model->learned[concern] = CLAMP(weight - assumed_weight(concern), -HEAVIEST_WEIGHT / 2, HEAVIEST_WEIGHT / 2);
+    model->explained[pair_at(concern, concern)] = MAX(assumed_variance(concern) - MAX(doubt, LEAST_DOUBT), 0);
 }
 
 static void add_pull(quandary_t *quandary, uint32_t concern, float amount) {

@@ -47,6 +47,10 @@ forecast_t wits_forecast_choice(const player_model_t *model, const quandary_t *q
 void wits_learn_choice(player_model_t *model, const quandary_t *quandary, bool has_acted);
 // Above zero if he seeks it, and below if he shuns it.
 float wits_concern_weight(const player_model_t *model, uint32_t concern);
+// The variance of that weight.
+float wits_concern_doubt(const player_model_t *model, uint32_t concern);
+// For one that has learned nothing yet. Both numbers are brought within what choices could have led to.
+void wits_assume_concern(player_model_t *model, uint32_t concern, float weight, float doubt);
 // After a load: one that no choices could have led to forgets everything.
 void wits_mend_player_model(player_model_t *model);
 // After a reload: `former` gives the old index of each of the MAX_MODELED_TRAITS traits, or NONE for a new one.

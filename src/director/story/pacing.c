@@ -90,7 +90,7 @@ typedef struct pyramid_t {
 static pyramid_t pyramid_of(const direction_t *direction) {
     int32_t wanted = (int32_t)*pacing_of(direction, PACING_LENGTH);
     uint32_t length = (uint32_t)CLAMP(wanted, 1, MAX_STORY_LENGTH);
-    uint32_t fall = length - (length + 2) / 5, climax = fall - (length >= 10 ? 2 : 1);
+    uint32_t fall = length - length / 5, climax = fall - (length >= 10 ? 2 : 1);
     return (pyramid_t){MIN((length + 3) / 8, 3), climax, fall, length};
 }
 

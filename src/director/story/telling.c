@@ -148,13 +148,16 @@ static void add_entry(direction_t *direction, story_entry_t entry) {
     if (row) *row = entry;
 }
 
+void wits_announce_act(direction_t *direction) {
+    rows_t rows = story_rows(direction->at, STORY_ENTRIES);
+    if (!rows.count || ((const story_entry_t *)rows.items)[rows.count - 1].act != direction->head.act)
+        add_entry(direction, (story_entry_t){.kind = WITS_ENTRY_ACT});
+}
+
 void wits_tell_scene(direction_t *direction, wits_entry_kind kind, const scene_t *scene, uint32_t outcome) {
     story_head_t *head = &direction->head;
     story_entry_t entry = {.kind = kind, .outcome = outcome};
-    if (!scene) {
-        add_entry(direction, entry);
-        return;
-    }
+    wits_announce_act(direction);
     const story_rule_t *rule = rule_of(direction->story, scene);
     bool has_doer = kind != WITS_ENTRY_OPENING && kind != WITS_ENTRY_ENDING;
     entry.scene = wits_keep_scene(direction->story, scene);
