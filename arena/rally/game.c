@@ -227,22 +227,24 @@ static float bounded(float number, float most) {
     return fminf(fmaxf(number, 0), most);
 }
 
-static float read_form(arena_t *arena, wits_id id, wits_agent agent) {
-    wits_value value = {0};
-    note_status(arena, wits_get(arena->world, id, agent, &value));
-    return bounded(value.number, MOST_FORM);
-}
-
 // A player's skill is his own, whatever a manager writes.
-static rally_form_t form_of(arena_t *arena, const rally_racer_t *racer) {
+static void read_forms(arena_t *arena, const rally_t *rally, rally_form_t *forms) {
     const rally_rules_t *rules = arena->scenario->rules;
-    rally_form_t form = {.push = !racer->player && rules->push ? read_form(arena, rules->push, racer->agent) : 1};
-    for (uint32_t skill = 0; skill < SKILLS; skill++) {
-        form.skills[skill] =
-            racer->player ? bounded(rules->player_skill + rules->player_skill_step * (float)(racer->player - 1), 1)
-                          : read_form(arena, rules->skills[skill], racer->agent);
+    wits_agent agents[MAX_RACERS] = {0};
+    float skills[SKILLS][MAX_RACERS] = {{0}}, pushes[MAX_RACERS] = {0};
+    for (uint32_t i = 0; i < rally->size; i++) agents[i] = rally->racers[i].agent;
+    for (uint32_t skill = 0; skill < SKILLS; skill++)
+        note_status(arena, wits_get_floats(arena->world, rules->skills[skill], agents, skills[skill], rally->size));
+    if (rules->push) note_status(arena, wits_get_floats(arena->world, rules->push, agents, pushes, rally->size));
+    for (uint32_t i = 0; i < rally->size; i++) {
+        uint32_t player = rally->racers[i].player;
+        forms[i].push = !player && rules->push ? bounded(pushes[i], MOST_FORM) : 1;
+        for (uint32_t skill = 0; skill < SKILLS; skill++) {
+            forms[i].skills[skill] =
+                player ? bounded(rules->player_skill + rules->player_skill_step * (float)(player - 1), 1)
+                       : bounded(skills[skill][i], MOST_FORM);
+        }
     }
-    return form;
 }
 
 static void step(arena_t *arena, void *block) {
@@ -253,10 +255,9 @@ static void step(arena_t *arena, void *block) {
     uint32_t count;
     rally->steps++;
     rally->time += arena->scenario->step;
-    for (uint32_t i = 0; i < rally->size; i++) {
-        forms[i] = form_of(arena, &rally->racers[i]);
+    read_forms(arena, rally, forms);
+    for (uint32_t i = 0; i < rally->size; i++)
         before[i] = (rally_mark_t){rally->racers[i].progress, rally->racers[i].boost};
-    }
     arena_ride(arena, rally, forms);
     arena_judge_race(arena, rally, before);
     tell_facts(arena, rally);

@@ -188,6 +188,22 @@ WITS_API wits_status wits_set_vectors(wits_world *world, wits_id fact, const wit
 WITS_API wits_status wits_set_entities(wits_world *world, wits_id fact, const wits_agent *agents,
                                        const wits_entity *values, uint32_t count);
 
+// Each reads one fact or memory of many agents, agents[i]'s into values[i]. A row with a stale handle is left as it
+// was and gives WITS_ERROR_STALE, and the other rows are still read.
+WITS_API wits_status wits_get_bools(wits_world *world, wits_id id, const wits_agent *agents, uint8_t *values,
+                                    uint32_t count);
+// For ints and enums.
+WITS_API wits_status wits_get_ints(wits_world *world, wits_id id, const wits_agent *agents, int32_t *values,
+                                   uint32_t count);
+WITS_API wits_status wits_get_floats(wits_world *world, wits_id id, const wits_agent *agents, float *values,
+                                     uint32_t count);
+WITS_API wits_status wits_get_durations(wits_world *world, wits_id id, const wits_agent *agents, wits_duration *values,
+                                        uint32_t count);
+WITS_API wits_status wits_get_vectors(wits_world *world, wits_id id, const wits_agent *agents, wits_vec3 *values,
+                                      uint32_t count);
+WITS_API wits_status wits_get_entities(wits_world *world, wits_id id, const wits_agent *agents, wits_entity *values,
+                                       uint32_t count);
+
 // Writes one agent's fact, memory or parameter, of any type. Null gives it its character's value again.
 WITS_API wits_status wits_set(wits_world *world, wits_id id, wits_agent agent, const wits_value *value);
 // Reads one. A list's items last until the next wits_get, and a text until the next load or reload.

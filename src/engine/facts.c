@@ -2,9 +2,12 @@
 #include "base/vec3.h"
 #include "engine/engine.h"
 
-enum { ANY_VALUE = KIND_BIT(WITS_KIND_FACT) | KIND_BIT(WITS_KIND_MEMORY) | KIND_BIT(WITS_KIND_PARAMETER) };
+enum {
+    FACT_OR_MEMORY = KIND_BIT(WITS_KIND_FACT) | KIND_BIT(WITS_KIND_MEMORY),
+    ANY_VALUE = FACT_OR_MEMORY | KIND_BIT(WITS_KIND_PARAMETER)
+};
 
-// ---- Batches
+// ---- Writing in batches
 
 // `kind` is a constant at each call, so only its own case is left.
 static ALWAYS_INLINE bool read_row(wits_type kind, const void *values, uint32_t row, uint32_t enum_size,
@@ -33,10 +36,12 @@ static NEVER_INLINE wits_status refuse_row(wits_world *world, const variable_t *
                   fact->declared.name, cause);
 }
 
-static wits_status check_batch(wits_world *world, wits_id id, wits_type kind, bool has_rows, const variable_t **fact) {
+static wits_status check_batch(wits_world *world, wits_id id, wits_type kind, bool is_reading, bool has_rows,
+                               const variable_t **fact) {
     wits_status status = check_usable(world);
     if (status) return status;
-    *fact = (const variable_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_FACT), "a fact");
+    *fact = (const variable_t *)wits_expect_id(world, id, is_reading ? FACT_OR_MEMORY : KIND_BIT(WITS_KIND_FACT),
+                                               is_reading ? "a fact or a memory" : "a fact");
     if (!*fact) return WITS_ERROR_ARGUMENT;
     const type_t *type = (*fact)->declared.type;
     if (type->kind != kind && !(type->members && kind == WITS_TYPE_INT))
@@ -48,7 +53,7 @@ static wits_status check_batch(wits_world *world, wits_id id, wits_type kind, bo
 static ALWAYS_INLINE wits_status set_batch(wits_world *world, wits_id id, const wits_agent *agents, const void *values,
                                            uint32_t count, wits_type kind, uint32_t word_count) {
     const variable_t *fact;
-    wits_status status = check_batch(world, id, kind, !count || (agents && values), &fact);
+    wits_status status = check_batch(world, id, kind, false, !count || (agents && values), &fact);
     if (status) return status;
     // Copies, so that the compiler knows that the writes below cannot change them.
     const state_t state = {.blocks.items = world->state.blocks.items, .count.blocks = world->state.count.blocks};
@@ -93,6 +98,67 @@ wits_status wits_set_vectors(wits_world *world, wits_id fact, const wits_agent *
 wits_status wits_set_entities(wits_world *world, wits_id fact, const wits_agent *agents, const wits_entity *values,
                               uint32_t count) {
     return set_batch(world, fact, agents, values, count, WITS_TYPE_ENTITY, 2);
+}
+
+// ---- Reading in batches
+
+static ALWAYS_INLINE void give_row(wits_type kind, const uint32_t *words, void *values, uint32_t row) {
+    switch (kind) {
+    case WITS_TYPE_BOOL: ((uint8_t *)values)[row] = *words != 0; break;
+    case WITS_TYPE_INT: ((int32_t *)values)[row] = (int32_t)*words; break;
+    case WITS_TYPE_FLOAT: ((float *)values)[row] = float_from_bits(*words); break;
+    case WITS_TYPE_DURATION: ((wits_duration *)values)[row] = (wits_duration)load_wide(words); break;
+    case WITS_TYPE_VEC3:
+        ((wits_vec3 *)values)[row] =
+            (wits_vec3){float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
+        break;
+    default: ((wits_entity *)values)[row] = load_wide(words); break;
+    }
+}
+
+static ALWAYS_INLINE wits_status get_batch(wits_world *world, wits_id id, const wits_agent *agents, void *values,
+                                           uint32_t count, wits_type kind) {
+    const variable_t *variable;
+    wits_status status = check_batch(world, id, kind, true, !count || (agents && values), &variable);
+    if (status) return status;
+    for (uint32_t row = 0; row < count; row++) {
+        const block_t *block = block_of(&world->state, agents[row]);
+        uint32_t words[3] = {0};
+        if (LIKELY(block != NULL)) {
+            read_variable(block, agents[row] % LANES, variable, words);
+            give_row(kind, words, values, row);
+        } else if (!status) {
+            status = refuse_row(world, variable, row, false);
+        }
+    }
+    return status;
+}
+
+wits_status wits_get_bools(wits_world *world, wits_id id, const wits_agent *agents, uint8_t *values, uint32_t count) {
+    return get_batch(world, id, agents, values, count, WITS_TYPE_BOOL);
+}
+
+wits_status wits_get_ints(wits_world *world, wits_id id, const wits_agent *agents, int32_t *values, uint32_t count) {
+    return get_batch(world, id, agents, values, count, WITS_TYPE_INT);
+}
+
+wits_status wits_get_floats(wits_world *world, wits_id id, const wits_agent *agents, float *values, uint32_t count) {
+    return get_batch(world, id, agents, values, count, WITS_TYPE_FLOAT);
+}
+
+wits_status wits_get_durations(wits_world *world, wits_id id, const wits_agent *agents, wits_duration *values,
+                               uint32_t count) {
+    return get_batch(world, id, agents, values, count, WITS_TYPE_DURATION);
+}
+
+wits_status wits_get_vectors(wits_world *world, wits_id id, const wits_agent *agents, wits_vec3 *values,
+                             uint32_t count) {
+    return get_batch(world, id, agents, values, count, WITS_TYPE_VEC3);
+}
+
+wits_status wits_get_entities(wits_world *world, wits_id id, const wits_agent *agents, wits_entity *values,
+                              uint32_t count) {
+    return get_batch(world, id, agents, values, count, WITS_TYPE_ENTITY);
 }
 
 // ---- One value

@@ -131,6 +131,50 @@ TEST(a_bad_row_of_a_batch_is_skipped_and_the_rest_are_written) {
     assert_string_equal(step_text(world, program, 1, NULL), "");
 }
 
+TEST(a_batch_reads_facts_and_memory_of_every_type) {
+    enum { COUNT = 150, GONE = 70 };
+    static const char *const names[] = {"b", "e", "f", "d", "v", "n"};
+    tear_down(NULL);
+    program = compile_text("enum side { left, right }\nfact b: bool; fact e: side; memory f: float\n"
+                           "fact d: duration; memory v: vec3; fact n: entity; params p { x: float }\ncharacter c");
+    world = make_world(program, 0, NULL);
+    wits_id ids[COUNT_OF(names)];
+    for (uint32_t i = 0; i < COUNT_OF(names); i++)
+        ids[i] = wits_find(program, WITS_KIND_FACT, names[i]) + wits_find(program, WITS_KIND_MEMORY, names[i]);
+    wits_agent agents[COUNT];
+    for (int i = COUNT - 1; i >= 0; i--) {
+        agents[i] = spawn_one(world, program, "c");
+        const wits_value values[] = {
+            {WITS_TYPE_BOOL, .integer = i % 3 == 0},       {WITS_TYPE_ENUM, .integer = i % 2},
+            {WITS_TYPE_FLOAT, .number = (float)i / 4},     {WITS_TYPE_DURATION, .integer = -5000 * WITS_SECOND * i},
+            {WITS_TYPE_VEC3, .vector = {1, (float)i, -2}}, {WITS_TYPE_ENTITY, .entity = UINT64_MAX - (uint64_t)i}};
+        for (uint32_t k = 0; k < COUNT_OF(ids); k++) assert_ok(wits_set(world, ids[k], agents[i], &values[k]));
+    }
+    uint8_t bools[COUNT];
+    int32_t ints[COUNT];
+    float floats[COUNT];
+    wits_duration durations[COUNT];
+    wits_vec3 vectors[COUNT];
+    wits_entity entities[COUNT];
+    assert_ok(wits_get_bools(world, ids[0], agents, bools, COUNT));
+    assert_ok(wits_get_ints(world, ids[1], agents, ints, COUNT));
+    assert_ok(wits_get_durations(world, ids[3], agents, durations, COUNT));
+    assert_ok(wits_get_vectors(world, ids[4], agents, vectors, COUNT));
+    assert_ok(wits_get_entities(world, ids[5], agents, entities, COUNT));
+    assert_ok(wits_despawn(world, agents[GONE]));
+    floats[GONE] = -1;
+    assert_refused(wits_get_floats(world, ids[2], agents, floats, COUNT), STALE, "row 70 of 'f'");
+    for (int i = 0; i < COUNT; i++) {
+        assert_true(bools[i] == (i % 3 == 0) && ints[i] == i % 2 && floats[i] == (i == GONE ? -1 : (float)i / 4));
+        assert_true(durations[i] == -5000 * WITS_SECOND * i && entities[i] == UINT64_MAX - (uint64_t)i);
+        assert_true(vectors[i].x == 1 && vectors[i].y == (float)i && vectors[i].z == -2);
+    }
+    assert_ok(wits_get_floats(world, ids[2], NULL, NULL, 0));
+    assert_refused(wits_get_floats(world, ids[2], agents, NULL, 1), ARGUMENT, "null");
+    assert_refused(wits_get_ints(world, ids[2], agents, ints, 1), TYPE, "'f' is float, not int");
+    assert_refused(wits_get_floats(world, ID(PARAMETER, "p.x"), agents, floats, 1), ARGUMENT, "not a fact or a memory");
+}
+
 TEST(a_seat_is_used_again_but_its_handles_and_tickets_are_not) {
     wits_agent first = spawn_one(world, program, "generic");
     wits_ticket old, fresh;
@@ -273,6 +317,7 @@ TEST(settings_win_over_the_source) {
 RUN_TESTS(FRESH(declarations_can_be_found_and_listed), FRESH(values_of_every_kind_come_back_as_they_were_set),
           FRESH(misuse_is_refused_with_its_cause_and_changes_nothing),
           FRESH(a_bad_row_of_a_batch_is_skipped_and_the_rest_are_written),
+          FRESH(a_batch_reads_facts_and_memory_of_every_type),
           FRESH(a_seat_is_used_again_but_its_handles_and_tickets_are_not),
           FRESH(handles_from_after_a_snapshot_are_given_out_again),
           FRESH(requests_come_in_agent_order_to_a_caller_with_a_larger_struct),
