@@ -10,7 +10,7 @@ build = $(call configure,$(1)) && cmake --build build/$(1) --parallel $(JOBS) $(
 check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 3)) --output-on-failure --no-tests=error
 
 .PHONY: all library demo test asan tsan lint analyze format clean help packages lint-packages \
-	lint-setup viewer-packages
+	lint-setup viewer-packages asan-programs tsan-programs
 
 all: packages ## build/release/bin/wits and wits-bench
 	$(call build,release,wits-cli wits-bench wits-embed wits-turns)
@@ -29,16 +29,20 @@ test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	npm test --silent
 
 # Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
-asan: packages lint-packages ## the tests under Clang, with the address and undefined-behaviour sanitizers
-	$(call build,asan)
+asan: asan-programs ## the tests under Clang, with the address and undefined-behaviour sanitizers
 	$(call check,asan) --exclude-regex '^(arena.(skirmish|guard|determinism)|import.traces)$$'
+
+asan-programs: packages lint-packages
+	$(call build,asan)
 
 THREADED := base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles \
 	nav.crowd move.state mail.exactly_once influence.state relations.model htn.planner waypoints.world
 
-tsan: packages lint-packages ## the tests that use threads, under the thread sanitizer
-	$(call build,tsan,wits-cli $(THREADED))
+tsan: tsan-programs ## the tests that use threads, under the thread sanitizer
 	$(call check,tsan) --tests-regex "^($$(echo $(THREADED) | tr ' ' '|'))$$"
+
+tsan-programs: packages lint-packages
+	$(call build,tsan,wits-cli $(THREADED))
 
 lint: lint-setup ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	scripts/lint.sh $(JOBS)

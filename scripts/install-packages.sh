@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what `build`, `lint` or `viewer` needs and this machine lacks. Where there is no apt, it says what that is.
+# Installs what `build`, `lint`, `viewer` or `ci` needs and this machine lacks. Where there is no apt, it says what that is.
 set -eu
 
 missing=
@@ -24,6 +24,7 @@ build)
 lint)
     program git git
     program clang clang
+    program ld.lld lld
     program clang-format clang-format
     program clang-tidy clang-tidy
     ls "$(clang --print-runtime-dir 2>/dev/null)"/*tsan* >/dev/null 2>&1 || missing="$missing libclang-rt-dev"
@@ -31,10 +32,14 @@ lint)
 viewer)
     program node nodejs
     program npm npm
-    program "${CHROMIUM:-chromium}" chromium
+    have "${CHROMIUM:-chromium-headless-shell}" || program "${CHROMIUM:-chromium}" chromium
+    ;;
+ci)
+    program ninja ninja-build
+    program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell
     ;;
 *)
-    echo "usage: $0 build|lint|viewer" >&2
+    echo "usage: $0 build|lint|viewer|ci" >&2
     exit 2
     ;;
 esac

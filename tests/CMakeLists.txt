@@ -13,6 +13,12 @@ target_compile_definitions(test-support PUBLIC _POSIX_C_SOURCE=200809L SOURCE_DI
 target_compile_options(test-support PUBLIC -Werror=unused-function -Werror=implicit-function-declaration)
 target_link_libraries(test-support PUBLIC wits Threads::Threads PkgConfig::cmocka PkgConfig::jansson)
 
+# Sanitized code compiles in under half the time at -O0, and runs several times slower. That pays for the tools and the
+# test programs, where little time is spent, and not for the library, the arena or the tests' helpers.
+foreach(tool wits-bench wits-cli wits-debug wits-readers)
+  target_compile_options(${tool} PRIVATE ${WITS_COLD_OPTIONS})
+endforeach()
+
 # Links the program to the helpers of these folders. It takes only the files that it needs, from the first that has them.
 function(link_helpers program)
   foreach(folder ${ARGN})
@@ -42,6 +48,7 @@ foreach(program ${programs})
 
   add_executable(${name} ${program})
   wits_strict_c(${name})
+  target_compile_options(${name} PRIVATE ${WITS_COLD_OPTIONS})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   link_helpers(${name} ${folder})
   if(folder STREQUAL "waypoints")

@@ -187,10 +187,7 @@ test('bytes may arrive in pieces of any size', () => {
 
 test('indexing stops at nonsense, and does not throw', () => {
   const bytes = new Uint8Array(readFileSync(stream));
-  const damaged = Array.from(
-    bytes,
-    (_, at) => new Recording().append(bytes.map((each, i) => (i === at ? each ^ 0x55 : each))).damage,
-  );
+  const damaged = Array.from(bytes, (byte, at) => new Recording().append(bytes.with(at, byte ^ 0x55)).damage);
   assert.equal(damaged[0], 'it is not a Wits recording');
   assert.equal(damaged[8], 'it is from a newer Wits');
   assert.ok(damaged.filter(Boolean).length > 100);

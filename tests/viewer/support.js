@@ -85,11 +85,12 @@ export function pageOf(file) {
 
 export async function launch() {
   const { chromium } = await import('playwright-core');
-  const name = process.env.CHROMIUM ?? 'chromium';
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((each) => resolve(each, name))
+  // The shell has no windows to make, which halves the time of a short test.
+  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ['chromium-headless-shell', 'chromium'];
+  const executablePath = names
+    .flatMap((name) => process.env.PATH.split(delimiter).map((each) => resolve(each, name)))
     .find(existsSync);
-  assert.ok(executablePath, `${name} is not on the PATH; set CHROMIUM to the browser's program`);
+  assert.ok(executablePath, `${names.at(-1)} is not on the PATH; set CHROMIUM to the browser's program`);
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
