@@ -36,7 +36,7 @@ asan-programs: packages lint-packages
 	$(call build,asan)
 
 THREADED := base.threads engine.determinism slices.budgets slices.work slices.jobs sense.state nav.bake_tiles \
-	nav.crowd move.state mail.exactly_once influence.state relations.model htn.planner waypoints.world
+	nav.crowd move.state mail.exactly_once influence.state relations.model htn.planner waypoints.world race.race story.director
 
 tsan: tsan-programs ## the tests that use threads, under the thread sanitizer
 	$(call check,tsan) --tests-regex "^($$(echo $(THREADED) | tr ' ' '|'))$$"
