@@ -28,6 +28,30 @@ test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	$(call check,release)
 	npm test --silent
 
+.PHONY: test-packages
+test-packages: ## build each package into build/packages, and use it from an empty folder as the docs say
+
+# Runs tests/packages/NAME.test.js for each name.
+try = node --test $(1:%=tests/packages/%.test.js)
+
+# Each kind of package below adds its own test to test-packages.
+
+# C and C++
+
+# One source file
+
+# The SDL2 game
+
+# C#
+
+# JavaScript
+
+# The playground
+
+# Editors
+
+# Clusters
+
 # Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
 asan: asan-programs ## the tests under Clang, with the address and undefined-behaviour sanitizers
 	$(call check,asan) --exclude-regex '^(arena.(skirmish|guard|determinism)|import.traces)$$'
@@ -61,7 +85,7 @@ clean: ## remove everything that was built
 	rm -rf build
 
 help:
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile
 
 packages:
 	@scripts/install-packages.sh build
