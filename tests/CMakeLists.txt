@@ -90,6 +90,19 @@ foreach(program ${programs})
   endif()
 endforeach()
 
+# The golden hashes. platforms/CMakeLists.txt builds the same runner for the other platforms.
+add_executable(platforms-bundler platforms/bundler.c platforms/bundle.c)
+add_executable(platforms-runner platforms/runner.c platforms/bundle.c platforms/match.c platforms/numbers.c)
+target_link_libraries(platforms-bundler PRIVATE wits-readers)
+target_link_libraries(platforms-runner PRIVATE wits-arena)
+foreach(program platforms-bundler platforms-runner)
+  wits_source(${program})
+  target_compile_options(${program} PRIVATE ${WITS_COLD_OPTIONS})
+  target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/arena)
+endforeach()
+add_test(NAME platforms.golden COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/platforms/golden.sh check $<TARGET_FILE_DIR:wits-cli>)
+set_tests_properties(platforms.golden PROPERTIES COST 100)
+
 # Makes recordings for the viewer's tests, which Node.js runs.
 foreach(host host mission_host plan_host space_host)
   string(REPLACE _ - name viewer-${host})

@@ -147,6 +147,7 @@ wits_status wits_run_test(const wits_program *program, uint32_t index, verdict_t
     if (!status) status = play_lines(&play);
     // The recorder gives up only for want of memory, and then the starts of statements have gone unseen.
     if (!status) status = wits_record_stop(play.stage.world);
+    if (!status) status = wits_world_hash(play.stage.world, &verdict->hash);
     if (!status) verdict->time = time_of(&play);
     if (!status && has_failed(&play)) {
         verdict->line = wits_line_of(play.line->span);

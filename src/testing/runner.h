@@ -17,6 +17,7 @@ bool wits_describe_test(const wits_program *program, uint32_t index, test_info_t
 typedef struct verdict_t {
     bool passed;
     wits_duration time;        // the game time that the test took
+    uint64_t hash;             // of its world at the end
     uint32_t line;             // of the statement that failed
     const char *message, *why; // empty for a pass; `why` is empty too if no agent had yet decided anything
     buffer_t texts[2];

@@ -1,0 +1,61 @@
+// The values on which processors and C libraries disagree, which no example is sure to meet.
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/simd.h"
+#include "runner.h"
+
+enum { ROUNDS = 2000 };
+
+static const float extremes[] = {0,       -0.0f,    1,    -1,    0.5f,     1e-45f,    -1e-45f,    FLT_MIN,
+                                 88.8f,   -104.0f,  1e6f, -3e9f, 0x1p31f,  -0x1p31f,  1e19f,      -1e30f,
+                                 FLT_MAX, -FLT_MAX, NAN,  -NAN,  INFINITY, -INFINITY, 3.14159265f};
+
+// An extreme, an everyday value or any bits at all.
+static float pick(uint64_t *state) {
+    uint64_t bits = scramble(*state += GOLDEN_GAMMA);
+    if (bits % 3 == 0) return extremes[random_below(bits, COUNT_OF(extremes))];
+    return bits % 3 == 1 ? 20 * random_fraction(bits) - 10 : float_from_bits((uint32_t)(bits >> 32));
+}
+
+const char *check_simd(const example_t *example) {
+    uint64_t state = 0;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        uint32_t a[LANES], b[LANES];
+        bool is_one_value = round % 2;
+        for (uint32_t i = 0; i < LANES; i++) {
+            a[i] = float_bits(pick(&state));
+            b[i] = is_one_value && i ? b[0] : float_bits(pick(&state));
+        }
+        lanes_t left = {a, SIMD_GROUP}, right = {b, is_one_value ? 0 : SIMD_GROUP};
+        const simd_t *simd;
+        for (uint32_t variant = 0; (simd = wits_simd_variant(variant)) != NULL; variant++) {
+            for (uint32_t c = 0; c < COMPARISON_COUNT; c++) {
+                if (simd->compare[c](left, right) != wits_simd_scalar.compare[c](left, right))
+                    give_up(example, "a vector comparison differs from the plain one");
+            }
+        }
+    }
+    return wits_simd_variant(0)->name;
+}
+
+// The bits of a NaN are the processor's own, and are never stored.
+static void print_bits(buffer_t *list, float value) {
+    wits_print(list, " %08" PRIx32, isnan(value) ? UINT32_MAX : float_bits(value));
+}
+
+void probe_numbers(example_t *example, const char *folder) {
+    buffer_t list = {.allocator = example->bump.allocator};
+    uint64_t state = 0;
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        float x = pick(&state), y = pick(&state);
+        const float values[] = {x, y, wits_sin(x), wits_cos(x), wits_exp(x), wits_log(x), wits_atan2(y, x)};
+        wits_print_number(&list, x);
+        for (uint32_t i = 0; i < COUNT_OF(values); i++) print_bits(&list, values[i]);
+        wits_print(&list, "\n");
+    }
+    write_result(example, folder, "numbers", list.bytes.items, list.bytes.count);
+    free_buffer(&list);
+}

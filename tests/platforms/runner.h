@@ -1,0 +1,35 @@
+// What the runner's files share. A failure ends the program, with the name of the example.
+#ifndef WITS_TESTS_RUNNER_H
+#define WITS_TESTS_RUNNER_H
+
+#include "bundle.h"
+
+typedef struct example_t {
+    const char *name;
+    bundle_t bundle;
+    wits_program *program;
+    const wits_jobs *jobs;
+    bump_t bump; // freed with the example
+} example_t;
+
+_Noreturn void give_up(const example_t *example, const char *cause);
+
+// The file is FOLDER/EXAMPLE.KIND.
+void write_result(example_t *example, const char *folder, const char *kind, const void *bytes, size_t size);
+reader_t read_result(example_t *example, const char *folder, const char *kind);
+
+// Bakes the level and plays the match. It leaves in the folder a navmesh, a terrain, a save from shortly before the
+// end, a recording from there on, and what that says of one agent. Returns the hash at the end.
+uint64_t play_match(example_t *example, const char *folder);
+// Plays the end of the match again from those files, which may be another platform's, and asks the recording again.
+uint64_t resume_match(example_t *example, const char *folder);
+
+// Runs the test blocks, which must pass, and lists the hashes of their worlds in the folder. Returns a hash of those.
+uint64_t play_tests(example_t *example, const char *folder);
+
+// Checks this processor's vector comparisons against the plain ones, and returns the name of the best.
+const char *check_simd(const example_t *example);
+// Lists, in the folder, what the strict maths and the printing of numbers make of ordinary and extreme values.
+void probe_numbers(example_t *example, const char *folder);
+
+#endif
