@@ -13,7 +13,7 @@ check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 3)) --output-on-fai
 	lint-setup viewer-packages asan-programs tsan-programs
 
 all: packages ## build/release/bin/wits and wits-bench
-	$(call build,release,wits-cli wits-bench wits-embed wits-turns)
+	$(call build,release,wits-cli wits-shared wits-manual wits-bench wits-embed wits-turns)
 
 library: ## the library alone, with just a C compiler and CMake
 	$(call build,library)

@@ -37,3 +37,16 @@ endforeach()
 foreach(name report.css plan.js report.js)
   wits_embed(wits-cli ${CMAKE_CURRENT_SOURCE_DIR}/report/${name})
 endforeach()
+
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/wits)
+set_source_files_properties(cli/installed.c PROPERTIES COMPILE_DEFINITIONS
+                            "_XOPEN_SOURCE=700;WITS_DATA_FROM_BIN=\"${data_from_bin}\"")
+# So that the program finds them before it is installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/wits)
+foreach(folder docs examples std)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/wits/${folder} SYMBOLIC RESULT ignored)
+endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(manual)
+endif()

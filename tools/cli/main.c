@@ -1,16 +1,18 @@
 // The `wits` program: finds the command and runs it.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/spelling.h"
 #include "cli.h"
+#include "installed.h"
 
 static const struct {
     const char *name;
     int (*run)(int count, char **words);
     const char *summary;
 } commands[] = {
-    {"new", new_command, "make a starter project"},
+    {"new", new_command, "make a starter project, or copy an example"},
     {"check", check_command, "compile .wits files and print their errors"},
     {"test", test_command, "run the test blocks of .wits files"},
     {"fmt", fmt_command, "indent and space .wits files"},
@@ -32,9 +34,14 @@ static void print_commands(FILE *stream) {
         fprintf(stream, "  %-7s %s\n", commands[i].name, commands[i].summary);
     fputs("\n'wits COMMAND --help' describes one. Exit status: 0 for success, 1 for bad input, 2 for wrong usage.\n",
           stream);
+    char *folder = find_installed_files();
+    if (folder)
+        fprintf(stream, "The manual (docs), the examples and the standard behaviours (std) are in %s\n", folder);
+    free(folder);
 }
 
 int main(int argc, char **argv) {
+    if (argc > 0) remember_program(argv[0]);
     if (argc < 2) {
         print_commands(stderr);
         return EXIT_USAGE;
