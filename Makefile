@@ -52,6 +52,21 @@ try = node --test $(1:%=tests/packages/%.test.js)
 
 # Clusters
 
+.PHONY: test-platforms hashes hash-programs
+test-platforms: hash-programs ## compare GCC, Clang, AArch64, Windows and WebAssembly; too slow for CI
+	@scripts/install-packages.sh platforms
+	$(call build,clang)
+	$(call build,aarch64)
+	$(call build,mingw)
+	$(call build,wasm,wits)
+	JOBS=$(JOBS) node --test tests/platforms/platforms.test.js
+
+hashes: hash-programs ## rewrite the examples' golden hashes, after a change to how they play
+	tests/platforms/golden.sh write build/release/bin
+
+hash-programs: packages
+	$(call build,release,wits-cli wits-shared wits-embed platforms-bundler platforms-runner)
+
 # Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
 asan: asan-programs ## the tests under Clang, with the address and undefined-behaviour sanitizers
 	$(call check,asan) --exclude-regex '^(arena.(skirmish|guard|determinism)|import.traces)$$'

@@ -34,6 +34,16 @@ viewer)
     program npm npm
     have "${CHROMIUM:-chromium-headless-shell}" || program "${CHROMIUM:-chromium}" chromium
     ;;
+platforms)
+    program node nodejs
+    program clang clang
+    program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+    [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || missing="$missing libc6-dev-arm64-cross"
+    program qemu-aarch64 qemu-user
+    program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
+    program wine "wine wine64"
+    program emcc emscripten
+    ;;
 ci)
     program ninja ninja-build
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell
