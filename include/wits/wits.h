@@ -121,7 +121,7 @@ typedef struct wits_info {
     wits_kind kind;
     const char *name;
     wits_type type;                  // of the value, or of an action's result
-    uint32_t argument_count;         // of an action, a condition or a composite
+    uint32_t argument_count;         // of what is called or sent, or a relation's columns
     const wits_type *argument_types; // likewise
     wits_id parent;                  // of a character
     uint32_t is_instant, is_native;
@@ -130,8 +130,11 @@ typedef struct wits_info {
     uint32_t line;        // of its declaration
     const char *file;
     const char *alias;                 // of an action or a composite that is declared with one; otherwise null
-    const char *const *argument_names; // of an action, a condition or a composite
+    const char *const *argument_names; // one for each argument
     uint32_t has_mind;                 // of a character: it runs a behaviour, or handles messages
+    // Where `type` or an argument's is WITS_TYPE_LIST, the type of its items; otherwise WITS_TYPE_NONE.
+    wits_type item_type;
+    const wits_type *argument_item_types;
 } wits_info;
 
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.

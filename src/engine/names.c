@@ -24,6 +24,7 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
     info.file = declared->removed ? "" : declared->span.file->name;
     if (declared->removed) return wits_write_descriptor(out, &info, sizeof info);
     info.line = wits_line_of(declared->span);
+    if (declared->type && declared->type->item) info.item_type = declared->type->item->kind;
     if (declared->kind == WITS_KIND_FACT || declared->kind == WITS_KIND_MEMORY) {
         info.is_writable = ((const variable_t *)declared)->writable;
     } else if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION ||
@@ -32,12 +33,11 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
         const action_t *action = (const action_t *)declared;
         info.argument_count = action->signature.count;
         info.argument_types = action->argument_types;
+        info.argument_item_types = action->argument_item_types;
+        info.argument_names = action->argument_names;
         info.is_instant = action->instant;
         info.is_native = action->native;
-        if (declared->kind != WITS_KIND_STIMULUS) {
-            info.alias = callee_of(action)->alias;
-            info.argument_names = callee_of(action)->argument_names;
-        }
+        if (declared->kind != WITS_KIND_STIMULUS) info.alias = callee_of(action)->alias;
     } else if (declared->kind == WITS_KIND_CHARACTER) {
         const character_t *parent = ((const character_t *)declared)->parent;
         info.has_mind = ((const character_t *)declared)->tree != NULL;

@@ -154,21 +154,32 @@ static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *c
 
 // ---- Declaring
 
+void wits_list_arguments(checker_t *checker, action_t *action) {
+    uint32_t count = action->signature.count;
+    wits_type *types = BUMP_NEW(checker->keep, wits_type, count);
+    wits_type *item_types = BUMP_NEW(checker->keep, wits_type, count);
+    const char **names = BUMP_NEW(checker->keep, const char *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const parameter_t *parameter = &action->signature.parameters[i];
+        types[i] = parameter->type->kind;
+        item_types[i] = parameter->type->item ? parameter->type->item->kind : WITS_TYPE_NONE;
+        names[i] = parameter->name;
+    }
+    action->argument_types = types;
+    action->argument_item_types = item_types;
+    action->argument_names = names;
+}
+
 void wits_publish_callee(compiler_t *compiler, callee_t *callee, span_t span) {
     checker_t *checker = &compiler->checker;
     wits_program *program = compiler->program;
     action_t *action = &callee->action;
-    wits_type *types = BUMP_NEW(checker->keep, wits_type, action->signature.count);
-    const char **names = BUMP_NEW(checker->keep, const char *, action->signature.count);
     for (uint32_t i = 0; i < action->signature.count; i++) {
         const type_t *type = action->signature.parameters[i].type;
-        types[i] = type->kind;
-        names[i] = action->signature.parameters[i].name;
         action->argument_words += type->words;
         action->value_count += 1 + (type->item ? type->count : 0);
     }
-    action->argument_types = types;
-    callee->argument_names = names;
+    wits_list_arguments(checker, action);
     program->value_count = MAX(program->value_count, action->value_count);
     action->index = BUMP_PUSH(checker->keep, program->actions, action);
     if (action->index == MAX_ACTIONS)

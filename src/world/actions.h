@@ -7,7 +7,6 @@
 // Every action_t but a removed one is the start of one of these.
 typedef struct callee_t {
     action_t action;
-    const char *const *argument_names;
     const char *alias; // its name outside Wits, or null
     uint32_t written;  // a bit for each parameter that it writes
     bool live;         // its arguments are worked out anew for each tick
@@ -17,6 +16,9 @@ typedef struct callee_t {
 static inline const callee_t *callee_of(const action_t *action) {
     return (const callee_t *)action;
 }
+
+// Lists the signature's names and types, for wits_inspect.
+void wits_list_arguments(checker_t *checker, action_t *action);
 
 static inline bool is_message_kind(wits_kind kind) {
     return kind == WITS_KIND_COMMAND || kind == WITS_KIND_REPORT;

@@ -104,7 +104,8 @@ typedef struct action_t {
     declared_t declared;
     uint32_t index;
     signature_t signature;
-    const wits_type *argument_types;
+    const wits_type *argument_types, *argument_item_types;
+    const char *const *argument_names;
     uint32_t argument_words;
     uint32_t value_count; // how many wits_values its arguments can take, with the items of lists
     bool instant, native;

@@ -4,6 +4,7 @@
 #include "world/stimuli.h"
 
 #include "base/status.h"
+#include "world/actions.h"
 #include "world/world.h"
 
 bool wits_deliver_stimulus(const state_t *state, block_t *block, uint32_t lane, const stimulus_t *stimulus,
@@ -61,15 +62,12 @@ static void resolve_stimulus(checker_t *checker, symbol_t *symbol) {
     action_t *call = &stimulus->call;
     phrase_t phrase = wits_declaration_phrase(checker, symbol, &call->signature);
     wits_end_phrase(&phrase);
-    wits_type *types = BUMP_NEW(checker->keep, wits_type, call->signature.count);
-    for (uint32_t i = 0; i < call->signature.count; i++) {
-        types[i] = call->signature.parameters[i].type->kind;
+    for (uint32_t i = 0; i < call->signature.count; i++)
         call->argument_words += call->signature.parameters[i].type->words;
-    }
     if (call->argument_words > MAX_STIMULUS_WORDS)
         wits_report(checker->reporter, symbol->span, E_LIMIT, "a stimulus's arguments may take at most %d bytes",
                     MAX_STIMULUS_WORDS * 4);
-    call->argument_types = types;
+    wits_list_arguments(checker, call);
     call->declared = (declared_t){WITS_KIND_STIMULUS, .name = symbol->name};
     wits_publish(compiler_of(checker), &call->declared, symbol->span);
     stimulus->table = add_table(checker, call);

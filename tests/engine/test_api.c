@@ -57,6 +57,20 @@ TEST(declarations_can_be_found_and_listed) {
     assert_int_equal(wits_inspect(program, 1, &(wits_info){0}), WITS_ERROR_ARGUMENT);
 }
 
+TEST(a_binding_can_learn_what_a_list_holds) {
+    wits_program *lists = compile_text("fact route: list(vec3, 2); action pick(of: list(text, 2)) -> list(int, 3)\n"
+                                       "stimulus warned(level: int, by: list(entity, 2))\n");
+    wits_info info = {.size = sizeof info};
+    assert_ok(wits_inspect(lists, id_of(lists, WITS_KIND_FACT, "route"), &info));
+    assert_int_equal(info.item_type, WITS_TYPE_VEC3);
+    assert_ok(wits_inspect(lists, id_of(lists, WITS_KIND_ACTION, "pick"), &info));
+    assert_true(info.item_type == WITS_TYPE_INT && info.argument_item_types[0] == WITS_TYPE_TEXT);
+    assert_ok(wits_inspect(lists, id_of(lists, WITS_KIND_STIMULUS, "warned"), &info));
+    assert_true(!info.item_type && !info.argument_item_types[0] && info.argument_item_types[1] == WITS_TYPE_ENTITY);
+    assert_string_equal(info.argument_names[1], "by");
+    wits_program_destroy(lists);
+}
+
 TEST(values_of_every_kind_come_back_as_they_were_set) {
     wits_agent agent = spawn_one(world, program, "grunt");
     char name[] = "Zoë";

@@ -124,17 +124,13 @@ static void lay_out(checker_t *checker, relation_t *relation, span_t span) {
     action_t *call = &relation->callee.action;
     uint32_t count = call->signature.count;
     field_t *fields = BUMP_NEW(checker->keep, field_t, count);
-    wits_type *types = BUMP_NEW(checker->keep, wits_type, count);
-    const char **names = BUMP_NEW(checker->keep, const char *, count);
     for (uint32_t i = 0; i < count; i++) {
         const parameter_t *column = &call->signature.parameters[i];
-        fields[i] = (field_t){names[i] = column->name, column->type, call->argument_words, FIELD_VALUE};
-        types[i] = column->type->kind;
+        fields[i] = (field_t){column->name, column->type, call->argument_words, FIELD_VALUE};
         call->argument_words += column->type->words;
     }
-    call->argument_types = types;
+    wits_list_arguments(checker, call);
     call->value_count = count;
-    relation->callee.argument_names = names;
     const char *objection = call->signature.broken ? NULL : objection_to(checker, call);
     if (objection)
         wits_report(checker->reporter, span, call->argument_words > MAX_ROW_WORDS ? E_LIMIT : E_TYPE, "%s", objection);
