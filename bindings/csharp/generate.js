@@ -100,7 +100,10 @@ function constantsOf(api) {
   });
   const macros = api.macros.filter(isBound).flatMap(({ name, scalar, value, comment }) => {
     const literal = scalar === 'char' ? `"${value}"` : scalar === 'float' ? `${value}f` : value;
-    return [...summary(comment), `public const ${scalar === 'char' ? 'string' : SCALARS[scalar]} ${name} = ${literal};`];
+    return [
+      ...summary(comment),
+      `public const ${scalar === 'char' ? 'string' : SCALARS[scalar]} ${name} = ${literal};`,
+    ];
   });
   return [...macros, ...members];
 }
@@ -124,7 +127,9 @@ export function lowLayer(api) {
       '',
     ]);
   const body = [
-    ...api.opaques.filter(isBound).flatMap(({ name, comment }) => [...summary(comment), `public struct ${name} { }`, '']),
+    ...api.opaques
+      .filter(isBound)
+      .flatMap(({ name, comment }) => [...summary(comment), `public struct ${name} { }`, '']),
     ...api.structs.filter(isBound).flatMap(structOf),
     ...callbacks,
     ...summary('The functions and constants of the C API, under their own names.'),
@@ -148,7 +153,10 @@ export function enums(api) {
   const body = ENUMS.flatMap(([name, key, prefix]) => {
     const members = api.enums.filter((e) => e.alias === key || e.members[0].name === key).flatMap((e) => e.members);
     if (!members.length) throw new Error(`the headers have no ${key}`);
-    const lines = members.flatMap((m) => [...summary(m.comment), `${pascal(m.name.replace(prefix, ''))} = ${m.value},`]);
+    const lines = members.flatMap((m) => [
+      ...summary(m.comment),
+      `${pascal(m.name.replace(prefix, ''))} = ${m.value},`,
+    ]);
     return block(`public enum ${name}`, members.some(({ value }) => !value) ? lines : ['None = 0,', ...lines]);
   });
   return [NOTICE, '', ...block('namespace Wits', body)].join('\n');

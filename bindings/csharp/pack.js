@@ -48,7 +48,17 @@ function packForNuGet(folder, natives, output) {
   for (const [runtime, path] of natives)
     copy(path, join(folder, 'runtimes', runtime, 'native', PLATFORMS[runtime].file));
   // It depends on nothing, so its own folder is source enough, and nuget.org is never asked.
-  const words = ['pack', folder, '--output', output, '--source', folder, `-p:Version=${version}`, '--verbosity', 'quiet'];
+  const words = [
+    'pack',
+    folder,
+    '--output',
+    output,
+    '--source',
+    folder,
+    `-p:Version=${version}`,
+    '--verbosity',
+    'quiet',
+  ];
   execFileSync(join(here, '../../scripts/dotnet.sh'), words, { stdio: 'inherit' });
   return join(output, `Wits.${version}.nupkg`);
 }

@@ -43,7 +43,9 @@ export function writeManifest(folder, version) {
 
 /** Turns a plugin on for its own platform alone. @param {string} runtime */
 function pluginSettings(runtime) {
-  const { player, cpu, editor } = /** @type {{ player: string, cpu: string, editor?: string }} */ (PLATFORMS[runtime].unity);
+  const { player, cpu, editor } = /** @type {{ player: string, cpu: string, editor?: string }} */ (
+    PLATFORMS[runtime].unity
+  );
   /** @param {string} target @param {boolean} isOn @param {string[]} settings */
   const entry = (target, isOn, settings) => [
     '  - first:',
@@ -58,7 +60,11 @@ function pluginSettings(runtime) {
     '  serializedVersion: 2',
     '  platformData:',
     ...entry('Any: ', false, []),
-    ...entry('Editor: Editor', Boolean(editor), [`CPU: ${cpu}`, 'DefaultValueInitialized: true', `OS: ${editor ?? 'AnyOS'}`]),
+    ...entry('Editor: Editor', Boolean(editor), [
+      `CPU: ${cpu}`,
+      'DefaultValueInitialized: true',
+      `OS: ${editor ?? 'AnyOS'}`,
+    ]),
     ...entry(player, true, [`CPU: ${cpu}`]),
   ];
 }
@@ -72,7 +78,10 @@ export function writeMetas(root, within = []) {
   for (const entry of readdirSync(join(root, ...within), { withFileTypes: true })) {
     if (entry.name.endsWith('~')) continue;
     const path = [...within, entry.name];
-    const guid = createHash('sha256').update([UNITY_NAME, ...path].join('/')).digest('hex').slice(0, 32);
+    const guid = createHash('sha256')
+      .update([UNITY_NAME, ...path].join('/'))
+      .digest('hex')
+      .slice(0, 32);
     const importer = (name = IMPORTERS[extname(entry.name)]) => [`${name}:`, '  externalObjects: {}'];
     const lines = ['fileFormatVersion: 2', `guid: ${guid}`];
     if (entry.isDirectory()) lines.push('folderAsset: yes', ...importer('DefaultImporter'));

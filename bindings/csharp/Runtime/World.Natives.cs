@@ -26,7 +26,7 @@ namespace Wits
         {
             this.call = call;
             this.frame = frame;
-            Arguments = frame.Begin(call);
+            frame.Begin(call);
         }
 
         /// <summary>For the low layer.</summary>
@@ -36,7 +36,9 @@ namespace Wits
         public Agent Agent => new Agent(call->agent);
         public ulong Entity => call->entity;
         public Duration Time => new Duration(call->time);
-        public ReadOnlySpan<Value> Arguments { get; }
+
+        /// <summary>Read them again after TickChild or HaltChild, which may change them.</summary>
+        public ReadOnlySpan<Value> Arguments => frame.Reader.Read(call->arguments, call->argument_count);
 
         /// <summary>The action's own: zero at the start, then as it was left. It is hashed, saved and rolled back.</summary>
         public ref ulong State => ref call->state;
@@ -47,19 +49,19 @@ namespace Wits
         public int ChildCount => (int)call->child_count;
 
         /// <summary>For an action that declares a result, as it succeeds.</summary>
-        public void SetResult(Value result) => frame.Written[Arguments.Length] = result;
+        public void SetResult(Value result) => frame.Result = result;
 
         /// <summary>Writes the memory that was given as this argument, which is declared with `writes`.</summary>
         public void SetOutput(int argument, Value value)
         {
             if (call->outputs == null) throw new InvalidOperationException("The native is not declared with `writes`.");
-            frame.Written.Slice(0, Arguments.Length)[argument] = value;
+            frame.Outputs[argument] = value;
         }
 
         /// <summary>Starts a composite's child, or ticks it if it is running.</summary>
-        public Outcome TickChild(int child) => (Outcome)wits_tick_child(call, unchecked((uint)child));
+        public Outcome TickChild(int child) => (Outcome)wits_tick_child(frame.Flush(call), unchecked((uint)child));
 
-        public void HaltChild(int child) => wits_halt_child(call, unchecked((uint)child));
+        public void HaltChild(int child) => wits_halt_child(frame.Flush(call), unchecked((uint)child));
     }
 
     // The managed memory of a call. A composite's children run inside its call, so each thread has a stack of them.
@@ -67,32 +69,35 @@ namespace Wits
     {
         [ThreadStatic] static Stack<CallFrame>? spare;
 
-        readonly ValueReader reader = new ValueReader();
+        public readonly ValueReader Reader = new ValueReader();
+
         readonly ValueWriter writer = new ValueWriter();
-        Value[] written = Array.Empty<Value>();
+        Value[] written = Array.Empty<Value>(); // an output for each argument, and then the result
         int count;
 
-        // An output for each argument, and then the result.
-        public Span<Value> Written => written.AsSpan(0, count + 1);
+        public Span<Value> Outputs => written.AsSpan(0, count);
+        public ref Value Result => ref written[count];
 
         public static CallFrame Take() => (spare ??= new Stack<CallFrame>()).Count > 0 ? spare.Pop() : new CallFrame();
 
         public void GiveBack() => spare!.Push(this);
 
-        public ReadOnlySpan<Value> Begin(wits_call* call)
+        public void Begin(wits_call* call)
         {
             count = (int)call->argument_count;
             if (written.Length <= count) written = new Value[count + 1];
-            Written.Clear();
-            return reader.Read(call->arguments, call->argument_count);
+            Array.Clear(written, 0, count + 1);
         }
 
-        public void End(wits_call* call)
+        // Wits takes the outputs at the end of the call, and also before each child, which may read them.
+        public wits_call* Flush(wits_call* call)
         {
-            wits_value* values = writer.Write(Written);
+            wits_value* values = writer.Write(written.AsSpan(0, count + 1));
             for (int i = 0; i < count; i++)
                 if (values[i].type != WITS_TYPE_NONE) call->outputs[i] = values[i];
             if (values[count].type != WITS_TYPE_NONE) call->result = values[count];
+            Outputs.Clear();
+            return call;
         }
     }
 
@@ -126,7 +131,7 @@ namespace Wits
             try
             {
                 Outcome outcome = function(new Call(call, frame));
-                frame.End(call);
+                frame.Flush(call);
                 return (uint)outcome;
             }
             catch (Exception exception) // which cannot pass through C
