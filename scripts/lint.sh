@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
 scripts/check-layers.sh
+scripts/check-floats.sh
 npm run --silent lint
 files '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run -Werror
 files '*.c' 'bench/*.cpp' | xargs -0 -n 16 -P "${1:-1}" \

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/number_text.h"
+
 bool wits_grow_buffer(buffer_t *buffer, size_t more) {
     buffer->failed = buffer->failed || !ARRAY_RESERVE(buffer->allocator, buffer->bytes, buffer->bytes.count + more);
     return !buffer->failed;
@@ -23,29 +25,7 @@ void wits_print(buffer_t *buffer, const char *format, ...) {
 }
 
 void wits_print_number(buffer_t *buffer, double number) {
-    double size = fabs(number);
-    if (size == 0 || !isfinite(size)) {
-        wits_print(buffer, size == 0 ? "0" : "?");
-        return;
-    }
-    // The number is digits * 10^(exponent - 5).
-    int exponent = 0;
-    double power = 1;
-    while (size >= power * 10) power *= 10, exponent++;
-    while (size * power < 1) power *= 10, exponent--;
-    uint32_t digits = (uint32_t)((exponent < 0 ? size * power : size / power) * 1e5 + 0.5);
-    if (digits >= 1000000) digits /= 10, exponent++;
-    char text[12];
-    int length = snprintf(text, sizeof text, "%u", digits);
-    while (length > 1 && text[length - 1] == '0') length--;
-
-    bool plain = exponent >= -4 && exponent < 15;
-    int whole = plain ? exponent + 1 : 1;
-    wits_print(buffer, "%s", number < 0 ? "-" : "");
-    if (whole <= 0) wits_print(buffer, "0.%.*s", -whole, "000");
-    for (int i = 0; i < MAX(length, whole); i++)
-        wits_print(buffer, "%s%c", i && i == whole ? "." : "", i < length ? text[i] : '0');
-    if (!plain) wits_print(buffer, "e%d", exponent);
+    wits_print(buffer, "%s", isfinite(number) ? NUMBER_TEXT(number) : "?");
 }
 
 const char *wits_buffer_text(buffer_t *buffer) {

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/common.h"
+#include "base/float_mode.h"
 
 #define PI 3.14159265358979323846
 #define LN_2 0.69314718055994530942
@@ -27,10 +28,12 @@ static float turned_sine(float angle, int64_t quarter) {
 }
 
 float wits_sin(float angle) {
+    STRICT_FLOATS(float, wits_sin(angle));
     return turned_sine(angle, 0);
 }
 
 float wits_cos(float angle) {
+    STRICT_FLOATS(float, wits_cos(angle));
     return turned_sine(angle, 1);
 }
 
@@ -43,6 +46,7 @@ static double arc_tangent(double x) {
 }
 
 float wits_atan2(float y, float x) {
+    STRICT_FLOATS(float, wits_atan2(y, x));
     if (isnan(x) || isnan(y)) return NAN;
     double across = fabs((double)x), up = fabs((double)y), angle;
     if (up == across)
@@ -54,6 +58,7 @@ float wits_atan2(float y, float x) {
 }
 
 float wits_exp(float x) {
+    STRICT_FLOATS(float, wits_exp(x));
     if (isnan(x)) return NAN;
     double bounded = CLAMP((double)x, -110.0, 90.0); // beyond these a float is zero or infinite
     double doublings = floor(bounded / LN_2 + 0.5), rest = bounded - doublings * LN_2, sum = 1;
@@ -63,6 +68,7 @@ float wits_exp(float x) {
 }
 
 float wits_log(float x) {
+    STRICT_FLOATS(float, wits_log(x));
     if (isnan(x) || x < 0) return NAN;
     if (x == 0) return -INFINITY;
     if (isinf(x)) return x;

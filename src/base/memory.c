@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/float_mode.h"
 #include "base/status.h"
 
 static void *default_allocate(void *context, size_t bytes) {
@@ -30,7 +31,9 @@ wits_status wits_adopt_allocator(wits_allocator *ours, const wits_allocator *the
 
 void *wits_allocate(const wits_allocator *allocator, size_t count, size_t item_size) {
     if (item_size && count > SIZE_MAX / 2 / item_size) return NULL;
-    return allocator->allocate(allocator->context, MAX(count * item_size, 1));
+    void *memory;
+    IN_HOST_MODE(memory = allocator->allocate(allocator->context, MAX(count * item_size, 1)));
+    return memory;
 }
 
 void *wits_allocate_zeroed(const wits_allocator *allocator, size_t count, size_t item_size) {
@@ -40,7 +43,7 @@ void *wits_allocate_zeroed(const wits_allocator *allocator, size_t count, size_t
 }
 
 void wits_release(const wits_allocator *allocator, void *memory, size_t count, size_t item_size) {
-    if (memory) allocator->release(allocator->context, memory, MAX(count * item_size, 1));
+    if (memory) IN_HOST_MODE(allocator->release(allocator->context, memory, MAX(count * item_size, 1)));
 }
 
 void *wits_grow(const wits_allocator *allocator, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 
 #include "base/atomic.h"
+#include "base/float_mode.h"
 #include "base/status.h"
 
 typedef struct share_t {
@@ -32,6 +33,7 @@ wits_status wits_adopt_jobs(wits_jobs *ours, const wits_jobs *theirs, wits_error
 }
 
 static void work_through_shares(void *argument) {
+    STRICT_FLOATS_VOID(work_through_shares(argument));
     const share_t *own = argument;
     loop_t *loop = own->loop;
     for (uint32_t i = 0; i < loop->workers; i++) {
@@ -58,9 +60,9 @@ void wits_parallel_for(const wits_jobs *jobs, uint32_t threads, uint32_t count, 
     }
     void *handles[MAX_THREADS];
     for (uint32_t i = 1; i < workers; i++)
-        handles[i] = jobs->enqueue(jobs->context, work_through_shares, &loop.shares[i]);
+        IN_HOST_MODE(handles[i] = jobs->enqueue(jobs->context, work_through_shares, &loop.shares[i]));
     work_through_shares(&loop.shares[0]);
     for (uint32_t i = 1; i < workers; i++) {
-        if (handles[i]) jobs->finish(jobs->context, handles[i]);
+        if (handles[i]) IN_HOST_MODE(jobs->finish(jobs->context, handles[i]));
     }
 }

@@ -3,6 +3,7 @@
 // There is no queue. Each thread has a desk that holds one task, and when all desks are taken a task is declined,
 // which the parallel loop absorbs. So the pool allocates nothing after it is made, and worlds can share it freely.
 #include "base/atomic.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/thread.h"
@@ -95,6 +96,7 @@ static bool open_desk(desk_t *desk) {
 }
 
 wits_status wits_pool_create(uint32_t threads, const wits_allocator *allocator, wits_pool **pool) {
+    STRICT_FLOATS(wits_status, wits_pool_create(threads, allocator, pool));
     if (!pool) return WITS_ERROR_ARGUMENT;
     *pool = NULL;
     if (threads < 1 || threads > MAX_THREADS) return WITS_ERROR_ARGUMENT;
@@ -118,6 +120,7 @@ wits_status wits_pool_create(uint32_t threads, const wits_allocator *allocator, 
 }
 
 void wits_pool_destroy(wits_pool *pool) {
+    STRICT_FLOATS_VOID(wits_pool_destroy(pool));
     if (!pool) return;
     for (uint32_t i = 0; i < pool->started; i++) {
         announce(&pool->desks[i], DESK_CLOSED);

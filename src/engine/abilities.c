@@ -1,6 +1,7 @@
 // Giving an agent abilities and goals, and taking them away.
 #include "wits/abilities.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "mind/motive/rules.h"
 
@@ -19,6 +20,7 @@ static wits_status find_faculty(wits_world *world, wits_agent agent, const char 
 }
 
 wits_status wits_set_ability(wits_world *world, wits_agent agent, const char *name, uint32_t has) {
+    STRICT_FLOATS(wits_status, wits_set_ability(world, agent, name, has));
     const faculty_t *faculty = NULL;
     wits_status status = find_faculty(world, agent, name, &faculty);
     if (status) return status;
@@ -28,6 +30,7 @@ wits_status wits_set_ability(wits_world *world, wits_agent agent, const char *na
 }
 
 wits_status wits_get_ability(wits_world *world, wits_agent agent, const char *name, uint32_t *has) {
+    STRICT_FLOATS(wits_status, wits_get_ability(world, agent, name, has));
     const faculty_t *faculty = NULL;
     wits_status status = find_faculty(world, agent, name, &faculty);
     if (status) return status;

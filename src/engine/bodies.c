@@ -1,9 +1,11 @@
 // Handing body language to the game.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "mind/body/body.h"
 
 wits_status wits_get_bodies(wits_world *world, const wits_agent *agents, uint32_t count, wits_body *bodies,
                             uint32_t stride) {
+    STRICT_FLOATS(wits_status, wits_get_bodies(world, agents, count, bodies, stride));
     wits_status status = check_usable(world);
     if (status) return status;
     if ((count && !agents) || !holds_items(bodies, stride, sizeof *bodies, count))

@@ -1,6 +1,7 @@
 // The public functions of the chain of command.
 #include "world/chain/chain.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 
 static wits_status check_agents(wits_world *world, const wits_agent *agents, uint32_t count) {
@@ -21,16 +22,19 @@ static wits_status relink(wits_world *world, uint32_t agent, uint32_t from, uint
 }
 
 wits_status wits_join(wits_world *world, wits_agent agent, wits_agent dispatcher) {
+    STRICT_FLOATS(wits_status, wits_join(world, agent, dispatcher));
     wits_status status = check_agents(world, (wits_agent[]){agent, dispatcher}, 2);
     return status ? status : relink(world, (uint32_t)agent, NONE, (uint32_t)dispatcher);
 }
 
 wits_status wits_withdraw(wits_world *world, wits_agent agent, wits_agent dispatcher) {
+    STRICT_FLOATS(wits_status, wits_withdraw(world, agent, dispatcher));
     wits_status status = check_agents(world, (wits_agent[]){agent, dispatcher}, 2);
     return status ? status : relink(world, (uint32_t)agent, (uint32_t)dispatcher, NONE);
 }
 
 wits_status wits_transfer(wits_world *world, wits_agent agent, wits_agent from, wits_agent to) {
+    STRICT_FLOATS(wits_status, wits_transfer(world, agent, from, to));
     wits_status status = check_agents(world, (wits_agent[]){agent, from, to}, 3);
     return status ? status : relink(world, (uint32_t)agent, (uint32_t)from, (uint32_t)to);
 }
@@ -45,6 +49,7 @@ static wits_status begin_list(wits_world *world, const void *items, uint32_t cap
 
 wits_status wits_get_members(wits_world *world, wits_agent dispatcher, wits_agent *members, uint32_t capacity,
                              uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_get_members(world, dispatcher, members, capacity, count));
     wits_status status = check_agents(world, &dispatcher, 1);
     if (!status) status = begin_list(world, members, capacity, count);
     if (status) return status;
@@ -60,6 +65,7 @@ wits_status wits_get_members(wits_world *world, wits_agent dispatcher, wits_agen
 
 wits_status wits_get_dispatchers(wits_world *world, wits_agent agent, wits_agent *dispatchers, uint32_t capacity,
                                  uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_get_dispatchers(world, agent, dispatchers, capacity, count));
     wits_status status = check_agents(world, &agent, 1);
     if (!status) status = begin_list(world, dispatchers, capacity, count);
     if (status || !chain_of(world->state.program)->is_used) return status;
@@ -77,6 +83,7 @@ static const character_t *character_by_id(const wits_program *program, wits_id i
 }
 
 uint32_t wits_may_lead(const wits_program *program, wits_id dispatcher, wits_id character) {
+    STRICT_FLOATS(uint32_t, wits_may_lead(program, dispatcher, character));
     return wits_leads(character_by_id(program, dispatcher), character_by_id(program, character));
 }
 
@@ -84,6 +91,7 @@ uint32_t wits_may_lead(const wits_program *program, wits_id dispatcher, wits_id 
 
 wits_status wits_read_turnover(wits_world *world, wits_turnover *items, uint32_t stride, uint32_t capacity,
                                uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_turnover(world, items, stride, capacity, count));
     wits_status status = check_usable(world);
     if (!status) status = begin_list(world, items, capacity, count);
     if (status) return status;
@@ -94,6 +102,7 @@ wits_status wits_read_turnover(wits_world *world, wits_turnover *items, uint32_t
 }
 
 wits_status wits_set_entity(wits_world *world, wits_agent agent, wits_entity entity) {
+    STRICT_FLOATS(wits_status, wits_set_entity(world, agent, entity));
     wits_status status = check_agents(world, &agent, 1);
     if (status) return status;
     if (block_of(&world->state, agent)->seats[(uint32_t)agent % LANES].entity)

@@ -1,10 +1,12 @@
 // The public functions of claims.
+#include "base/float_mode.h"
 #include "base/vec3.h"
 #include "engine/engine.h"
 #include "space/claims/positions.h"
 
 wits_status wits_get_claims(wits_world *world, const wits_agent *agents, wits_claim *claims, uint32_t stride,
                             uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_claims(world, agents, claims, stride, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if ((count && !agents) || !holds_items(claims, stride, sizeof *claims, count))
@@ -22,6 +24,7 @@ wits_status wits_get_claims(wits_world *world, const wits_agent *agents, wits_cl
 }
 
 wits_status wits_block_places(wits_world *world, const wits_claim *claims, uint32_t stride, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_block_places(world, claims, stride, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!holds_items(claims, stride, sizeof *claims, count))

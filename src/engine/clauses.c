@@ -1,4 +1,5 @@
 // A story's cast and rules as plain data, for the game.
+#include "base/float_mode.h"
 #include "director/story/story.h"
 #include "engine/engine.h"
 #include "wits/story.h"
@@ -124,6 +125,7 @@ static void list_rule(clause_list_t *list, const story_rule_t *rule) {
 
 wits_status wits_read_clauses(const wits_program *program, wits_id id, wits_clause *clauses, uint32_t stride,
                               uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_clauses(program, id, clauses, stride, capacity, count));
     if (count) *count = 0;
     if (!program || !count || !holds_items(clauses, stride, sizeof *clauses, capacity)) return WITS_ERROR_ARGUMENT;
     const story_t *story = story_of(program);

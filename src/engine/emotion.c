@@ -1,6 +1,7 @@
 // The game's appraising, and its reading of emotions, moods and likings.
 #include "mind/emotion/emotion.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 
 static wits_status check_emotion(wits_world *world) {
@@ -27,6 +28,7 @@ static wits_status read_appraisal(wits_world *world, const wits_appraisal *their
 
 wits_status wits_appraise(wits_world *world, const wits_agent *agents, uint32_t count,
                           const wits_appraisal *appraisal) {
+    STRICT_FLOATS(wits_status, wits_appraise(world, agents, count, appraisal));
     wits_status status = check_emotion(world);
     if (status) return status;
     if (!appraisal || (count && !agents))
@@ -49,6 +51,7 @@ wits_status wits_appraise(wits_world *world, const wits_agent *agents, uint32_t 
 
 wits_status wits_get_affects(wits_world *world, const wits_agent *agents, uint32_t count, wits_affect *affects,
                              uint32_t stride) {
+    STRICT_FLOATS(wits_status, wits_get_affects(world, agents, count, affects, stride));
     wits_status status = check_emotion(world);
     if (status) return status;
     if ((count && !agents) || !holds_items(affects, stride, sizeof *affects, count))
@@ -66,6 +69,7 @@ wits_status wits_get_affects(wits_world *world, const wits_agent *agents, uint32
 }
 
 wits_status wits_get_liking(wits_world *world, wits_agent agent, wits_entity other, float *liking) {
+    STRICT_FLOATS(wits_status, wits_get_liking(world, agent, other, liking));
     if (liking) *liking = 0;
     wits_status status = check_emotion(world);
     if (status) return status;
@@ -77,6 +81,7 @@ wits_status wits_get_liking(wits_world *world, wits_agent agent, wits_entity oth
 }
 
 wits_status wits_set_liking(wits_world *world, wits_agent agent, wits_entity other, float liking) {
+    STRICT_FLOATS(wits_status, wits_set_liking(world, agent, other, liking));
     wits_status status = check_emotion(world);
     if (!status) status = check_range(world, "liking", liking, -1);
     if (status) return status;

@@ -1,4 +1,5 @@
 // Writing and reading facts, memory and parameters.
+#include "base/float_mode.h"
 #include "base/vec3.h"
 #include "engine/engine.h"
 
@@ -72,31 +73,37 @@ static ALWAYS_INLINE wits_status set_batch(wits_world *world, wits_id id, const 
 
 wits_status wits_set_bools(wits_world *world, wits_id fact, const wits_agent *agents, const uint8_t *values,
                            uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_bools(world, fact, agents, values, count));
     return set_batch(world, fact, agents, values, count, WITS_TYPE_BOOL, 1);
 }
 
 wits_status wits_set_ints(wits_world *world, wits_id fact, const wits_agent *agents, const int32_t *values,
                           uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_ints(world, fact, agents, values, count));
     return set_batch(world, fact, agents, values, count, WITS_TYPE_INT, 1);
 }
 
 wits_status wits_set_floats(wits_world *world, wits_id fact, const wits_agent *agents, const float *values,
                             uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_floats(world, fact, agents, values, count));
     return set_batch(world, fact, agents, values, count, WITS_TYPE_FLOAT, 1);
 }
 
 wits_status wits_set_durations(wits_world *world, wits_id fact, const wits_agent *agents, const wits_duration *values,
                                uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_durations(world, fact, agents, values, count));
     return set_batch(world, fact, agents, values, count, WITS_TYPE_DURATION, 2);
 }
 
 wits_status wits_set_vectors(wits_world *world, wits_id fact, const wits_agent *agents, const wits_vec3 *values,
                              uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_vectors(world, fact, agents, values, count));
     return set_batch(world, fact, agents, values, count, WITS_TYPE_VEC3, 3);
 }
 
 wits_status wits_set_entities(wits_world *world, wits_id fact, const wits_agent *agents, const wits_entity *values,
                               uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_entities(world, fact, agents, values, count));
     return set_batch(world, fact, agents, values, count, WITS_TYPE_ENTITY, 2);
 }
 
@@ -135,29 +142,35 @@ static ALWAYS_INLINE wits_status get_batch(wits_world *world, wits_id id, const 
 }
 
 wits_status wits_get_bools(wits_world *world, wits_id id, const wits_agent *agents, uint8_t *values, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_bools(world, id, agents, values, count));
     return get_batch(world, id, agents, values, count, WITS_TYPE_BOOL);
 }
 
 wits_status wits_get_ints(wits_world *world, wits_id id, const wits_agent *agents, int32_t *values, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_ints(world, id, agents, values, count));
     return get_batch(world, id, agents, values, count, WITS_TYPE_INT);
 }
 
 wits_status wits_get_floats(wits_world *world, wits_id id, const wits_agent *agents, float *values, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_floats(world, id, agents, values, count));
     return get_batch(world, id, agents, values, count, WITS_TYPE_FLOAT);
 }
 
 wits_status wits_get_durations(wits_world *world, wits_id id, const wits_agent *agents, wits_duration *values,
                                uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_durations(world, id, agents, values, count));
     return get_batch(world, id, agents, values, count, WITS_TYPE_DURATION);
 }
 
 wits_status wits_get_vectors(wits_world *world, wits_id id, const wits_agent *agents, wits_vec3 *values,
                              uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_vectors(world, id, agents, values, count));
     return get_batch(world, id, agents, values, count, WITS_TYPE_VEC3);
 }
 
 wits_status wits_get_entities(wits_world *world, wits_id id, const wits_agent *agents, wits_entity *values,
                               uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_entities(world, id, agents, values, count));
     return get_batch(world, id, agents, values, count, WITS_TYPE_ENTITY);
 }
 
@@ -182,6 +195,7 @@ wits_status wits_import_named(wits_world *world, const declared_t *declared, con
 }
 
 wits_status wits_set(wits_world *world, wits_id id, wits_agent agent, const wits_value *value) {
+    STRICT_FLOATS(wits_status, wits_set(world, id, agent, value));
     const variable_t *variable;
     wits_status status = find_value(world, id, &variable);
     if (status) return status;
@@ -207,6 +221,7 @@ static wits_status give(wits_world *world, const variable_t *variable, const uin
 }
 
 wits_status wits_get(wits_world *world, wits_id id, wits_agent agent, wits_value *value) {
+    STRICT_FLOATS(wits_status, wits_get(world, id, agent, value));
     const variable_t *variable;
     wits_status status = find_value(world, id, &variable);
     if (status) return status;
@@ -220,6 +235,7 @@ wits_status wits_get(wits_world *world, wits_id id, wits_agent agent, wits_value
 }
 
 wits_status wits_get_default(wits_world *world, wits_id id, wits_id character_id, wits_value *value) {
+    STRICT_FLOATS(wits_status, wits_get_default(world, id, character_id, value));
     const variable_t *variable;
     wits_status status = find_value(world, id, &variable);
     if (status) return status;
@@ -233,6 +249,7 @@ wits_status wits_get_default(wits_world *world, wits_id id, wits_id character_id
 // ---- Names
 
 wits_status wits_set_name(wits_world *world, wits_agent agent, const char *name) {
+    STRICT_FLOATS(wits_status, wits_set_name(world, agent, name));
     wits_status status = check_usable(world);
     if (status) return status;
     block_t *block = block_of(&world->state, agent);

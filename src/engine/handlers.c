@@ -1,6 +1,7 @@
 // The host's swaps and morphs.
 #include "wits/handlers.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/morph.h"
 
@@ -9,6 +10,7 @@ static bool is_handler(const declared_t *parameter) {
 }
 
 wits_status wits_get_handler(const wits_program *program, uint32_t index, wits_handler *handler) {
+    STRICT_FLOATS(wits_status, wits_get_handler(program, index, handler));
     if (!program) return WITS_ERROR_ARGUMENT;
     for (uint32_t i = 0; i < program->parameters.count; i++) {
         const declared_t *declared = &program->parameters.items[i]->declared;
@@ -27,6 +29,7 @@ static wits_status skip_row(wits_world *world, wits_status so_far, uint32_t row,
 
 wits_status wits_swap_handler(wits_world *world, wits_id handler, const wits_agent *agents, const uint32_t *choices,
                               uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_swap_handler(world, handler, agents, choices, count));
     wits_status status = check_usable(world);
     if (status) return status;
     const declared_t *declared = wits_expect_id(world, handler, KIND_BIT(WITS_KIND_PARAMETER), "a handler");
@@ -46,6 +49,7 @@ wits_status wits_swap_handler(wits_world *world, wits_id handler, const wits_age
 
 wits_status wits_morph(wits_world *world, wits_id character, const wits_agent *agents, uint32_t count,
                        wits_duration length) {
+    STRICT_FLOATS(wits_status, wits_morph(world, character, agents, count, length));
     wits_status status = check_usable(world);
     if (status) return status;
     const declared_t *into = wits_expect_id(world, character, KIND_BIT(WITS_KIND_CHARACTER), "a character");
@@ -64,6 +68,7 @@ wits_status wits_morph(wits_world *world, wits_id character, const wits_agent *a
 }
 
 wits_status wits_get_morph(wits_world *world, wits_agent agent, wits_morph_info *info) {
+    STRICT_FLOATS(wits_status, wits_get_morph(world, agent, info));
     wits_status status = check_usable(world);
     if (status) return status;
     const state_t *state = &world->state;

@@ -1,6 +1,7 @@
 // The game's deposits in influence maps, and its reads of them.
 #include "wits/influence.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "space/influence/sheets.h"
 
@@ -29,6 +30,7 @@ static wits_status check_positions(wits_world *world, const wits_vec3 *positions
 
 wits_status wits_deposit_influence(wits_world *world, wits_id id, uint32_t faction, const wits_vec3 *positions,
                                    const float *amounts, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_deposit_influence(world, id, faction, positions, amounts, count));
     const influence_map_t *map;
     wits_status status = open_map(world, id, &faction, &map);
     if (!status) status = check_positions(world, positions, amounts, count);
@@ -47,6 +49,7 @@ wits_status wits_deposit_influence(wits_world *world, wits_id id, uint32_t facti
 
 wits_status wits_sample_influence(wits_world *world, wits_id id, uint32_t faction, const wits_vec3 *positions,
                                   float *values, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_sample_influence(world, id, faction, positions, values, count));
     const influence_map_t *map;
     wits_status status = open_map(world, id, &faction, &map);
     if (!status) status = check_positions(world, positions, values, count);
@@ -58,6 +61,7 @@ wits_status wits_sample_influence(wits_world *world, wits_id id, uint32_t factio
 
 wits_status wits_read_influence(wits_world *world, wits_id id, uint32_t faction, wits_vec3 *positions, float *values,
                                 uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_influence(world, id, faction, positions, values, capacity, count));
     const influence_map_t *map;
     wits_status status = open_map(world, id, &faction, &map);
     if (status) return status;

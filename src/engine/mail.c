@@ -1,6 +1,7 @@
 // The game's and the natives' commands and reports.
 #include "wits/mail.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/mail/post_office.h"
 
@@ -15,6 +16,7 @@ static const char *objection_to(const message_t *message, wits_duration delay) {
 }
 
 wits_status wits_post(wits_world *world, const wits_message *theirs, const wits_agent *agents, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_post(world, theirs, agents, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!theirs || (count && !agents)) return REFUSE(world, WITS_ERROR_ARGUMENT, "the message or the agents are null");
@@ -42,6 +44,7 @@ wits_status wits_post(wits_world *world, const wits_message *theirs, const wits_
 }
 
 wits_status wits_subscribe(wits_world *world, wits_id id, uint32_t is_wanted) {
+    STRICT_FLOATS(wits_status, wits_subscribe(world, id, is_wanted));
     wits_status status = check_idle(world);
     if (status) return status;
     const message_t *message = (const message_t *)wits_expect_id(world, id, message_kinds, "a command or a report");
@@ -71,6 +74,7 @@ static wits_status import_in_turn(const state_t *state, const signature_t *signa
 }
 
 wits_status wits_call_post(wits_call *call, const wits_message *theirs) {
+    STRICT_FLOATS(wits_status, wits_call_post(call, theirs));
     wits_message desc;
     if (!call || !call->turn || !theirs || wits_read_descriptor(&desc, sizeof desc, theirs, "wits_message", NULL))
         return WITS_ERROR_ARGUMENT;
@@ -93,6 +97,7 @@ wits_status wits_call_post(wits_call *call, const wits_message *theirs) {
 }
 
 wits_status wits_call_receive(wits_call *call, wits_message *out) {
+    STRICT_FLOATS(wits_status, wits_call_receive(call, out));
     if (!call || !call->turn) return WITS_ERROR_ARGUMENT;
     think_t *think = (think_t *)call->turn;
     const wits_program *program = think->state->program;

@@ -1,6 +1,7 @@
 // Reading a dispatcher's mission: how it stands, its schedule, and its words.
 #include "wits/missions.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "team/missions/dossier.h"
 
@@ -54,6 +55,7 @@ static uint32_t list_bookings(dossier_at_t at, booking_list_t list) {
 }
 
 wits_status wits_get_mission(wits_world *world, wits_agent dispatcher, wits_mission *mission) {
+    STRICT_FLOATS(wits_status, wits_get_mission(world, dispatcher, mission));
     dossier_at_t at = {0};
     wits_status status = find_dossier(world, dispatcher, &at);
     if (status) return status;
@@ -80,6 +82,7 @@ wits_status wits_get_mission(wits_world *world, wits_agent dispatcher, wits_miss
 
 wits_status wits_read_schedule(wits_world *world, wits_agent dispatcher, wits_booking *bookings, uint32_t stride,
                                uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_schedule(world, dispatcher, bookings, stride, capacity, count));
     dossier_at_t at = {0};
     wits_status status = find_dossier(world, dispatcher, &at);
     if (status) return status;
@@ -107,9 +110,11 @@ static wits_status get_text(wits_world *world, wits_agent dispatcher, void (*pri
 }
 
 wits_status wits_get_briefing(wits_world *world, wits_agent dispatcher, const char **text) {
+    STRICT_FLOATS(wits_status, wits_get_briefing(world, dispatcher, text));
     return get_text(world, dispatcher, wits_print_briefing, text);
 }
 
 wits_status wits_get_mission_trouble(wits_world *world, wits_agent dispatcher, const char **text) {
+    STRICT_FLOATS(wits_status, wits_get_mission_trouble(world, dispatcher, text));
     return get_text(world, dispatcher, wits_print_trouble, text);
 }

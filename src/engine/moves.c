@@ -1,9 +1,11 @@
 // The public functions of moving.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "move/travel.h"
 
 wits_status wits_get_moves(wits_world *world, const wits_agent *agents, wits_move *moves, uint32_t stride,
                            uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_get_moves(world, agents, moves, stride, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if ((count && !agents) || !holds_items(moves, stride, sizeof *moves, count))
@@ -47,6 +49,7 @@ static wits_status check_waypoints(wits_world *world, const wits_ground_desc *de
 }
 
 wits_status wits_set_ground(wits_world *world, const wits_ground_desc *theirs) {
+    STRICT_FLOATS(wits_status, wits_set_ground(world, theirs));
     wits_ground_desc desc;
     wits_status status = check_usable(world);
     if (!status) status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_ground_desc", &world->error);
@@ -71,6 +74,7 @@ static wits_status open_ground(wits_world *world, ground_t **ground) {
 }
 
 wits_status wits_get_ground(wits_world *world, float radius, const wits_navmesh **navmesh) {
+    STRICT_FLOATS(wits_status, wits_get_ground(world, radius, navmesh));
     ground_t *ground;
     if (navmesh) *navmesh = NULL;
     wits_status status = open_ground(world, &ground);
@@ -113,18 +117,22 @@ static wits_status change_ground(wits_world *world, change_t change) {
 }
 
 wits_status wits_set_volume(wits_world *world, const wits_nav_volume *volume) {
+    STRICT_FLOATS(wits_status, wits_set_volume(world, volume));
     return change_ground(world, (change_t){SET_VOLUME, .thing = volume});
 }
 
 wits_status wits_remove_volume(wits_world *world, uint64_t id) {
+    STRICT_FLOATS(wits_status, wits_remove_volume(world, id));
     return change_ground(world, (change_t){REMOVE_VOLUME, .id = id});
 }
 
 wits_status wits_set_link(wits_world *world, const wits_nav_link *link) {
+    STRICT_FLOATS(wits_status, wits_set_link(world, link));
     return change_ground(world, (change_t){SET_LINK, .thing = link});
 }
 
 wits_status wits_remove_link(wits_world *world, uint64_t id) {
+    STRICT_FLOATS(wits_status, wits_remove_link(world, id));
     return change_ground(world, (change_t){REMOVE_LINK, .id = id});
 }
 
@@ -140,6 +148,7 @@ static wits_status open_navmesh(wits_world *world, uint32_t index, wits_navmesh 
 }
 
 wits_status wits_load_tile(wits_world *world, uint32_t index, const void *bytes, uint64_t size) {
+    STRICT_FLOATS(wits_status, wits_load_tile(world, index, bytes, size));
     wits_navmesh *navmesh;
     wits_status status = open_navmesh(world, index, &navmesh);
     if (!status) status = wits_nav_load_tile(navmesh, bytes, (size_t)MIN(size, SIZE_MAX), &world->error);
@@ -148,6 +157,7 @@ wits_status wits_load_tile(wits_world *world, uint32_t index, const void *bytes,
 }
 
 wits_status wits_unload_tile(wits_world *world, uint32_t index, uint32_t tile) {
+    STRICT_FLOATS(wits_status, wits_unload_tile(world, index, tile));
     wits_navmesh *navmesh;
     wits_status status = open_navmesh(world, index, &navmesh);
     if (!status) status = wits_nav_unload_tile(navmesh, tile, &world->error);
@@ -158,6 +168,7 @@ wits_status wits_unload_tile(wits_world *world, uint32_t index, uint32_t tile) {
 // ---- The game's own navigation
 
 uint32_t wits_read_path_requests(wits_world *world, wits_path_request *requests, uint32_t stride, uint32_t capacity) {
+    STRICT_FLOATS(uint32_t, wits_read_path_requests(world, requests, stride, capacity));
     if (check_usable(world) || !holds_items(requests, stride, sizeof *requests, capacity)) return 0;
     uint32_t count = 0;
     for (wits_path_request request; count < capacity && wits_take_question(world, &request); count++)
@@ -183,6 +194,7 @@ static wits_status check_answer(wits_world *world, const wits_path_answer *answe
 }
 
 wits_status wits_answer_paths(wits_world *world, const wits_path_answer *answers, uint32_t stride, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_answer_paths(world, answers, stride, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!holds_items(answers, stride, sizeof *answers, count))

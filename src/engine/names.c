@@ -1,8 +1,10 @@
 // Finding and describing what a program declares.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/actions.h"
 
 wits_id wits_find(const wits_program *program, wits_kind kind, const char *name) {
+    STRICT_FLOATS(wits_id, wits_find(program, kind, name));
     if (!program || !name) return 0;
     const declared_t *declared = wits_map_get(&program->names, name_key(kind, name));
     if (declared && !declared->removed) return declared->id;
@@ -15,6 +17,7 @@ wits_id wits_find(const wits_program *program, wits_kind kind, const char *name)
 }
 
 wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out) {
+    STRICT_FLOATS(wits_status, wits_inspect(program, id, out));
     if (!program) return WITS_ERROR_ARGUMENT;
     const declared_t *declared = declared_by_id(program, id);
     if (!declared) return WITS_ERROR_NOT_FOUND;

@@ -1,6 +1,7 @@
 // Reading an agent's plan.
 #include "wits/plans.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "mind/htn/plans.h"
 
@@ -35,6 +36,7 @@ static uint32_t depth_of(plan_view_t plan, uint32_t at) {
 
 wits_status wits_get_plan(wits_world *world, wits_agent agent, wits_plan_info *plan, wits_plan_task *tasks,
                           uint32_t stride, uint32_t capacity) {
+    STRICT_FLOATS(wits_status, wits_get_plan(world, agent, plan, tasks, stride, capacity));
     wits_status status = check_usable(world);
     if (status) return status;
     const block_t *block = block_of(&world->state, agent);

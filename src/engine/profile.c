@@ -1,7 +1,9 @@
 // The public function that gives a world the host's profiler.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 
 wits_status wits_set_profiler(wits_world *world, const wits_profiler *theirs) {
+    STRICT_FLOATS(wits_status, wits_set_profiler(world, theirs));
     wits_profiler profiler;
     wits_status status = check_idle(world);
     if (!status) status = wits_read_descriptor(&profiler, sizeof profiler, theirs, "wits_profiler", &world->error);

@@ -1,4 +1,5 @@
 // The public functions that record a world.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 
 static wits_status report(wits_world *world, wits_status status) {
@@ -8,6 +9,7 @@ static wits_status report(wits_world *world, wits_status status) {
 }
 
 wits_status wits_record_start(wits_world *world, const wits_recorder_desc *theirs) {
+    STRICT_FLOATS(wits_status, wits_record_start(world, theirs));
     wits_recorder_desc desc;
     wits_status status = check_usable(world);
     if (!status) status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_recorder_desc", &world->error);
@@ -23,6 +25,7 @@ wits_status wits_record_start(wits_world *world, const wits_recorder_desc *their
 }
 
 wits_status wits_record_stop(wits_world *world) {
+    STRICT_FLOATS(wits_status, wits_record_stop(world));
     wits_status status = check_idle(world);
     if (status || !world->recorder) return status;
     world->busy = true;
@@ -42,6 +45,7 @@ static wits_status find_agent(wits_world *world, wits_agent agent, recorded_t **
 }
 
 wits_status wits_record_agent(wits_world *world, wits_agent agent, uint32_t is_recorded) {
+    STRICT_FLOATS(wits_status, wits_record_agent(world, agent, is_recorded));
     recorded_t *recorded;
     wits_status status = find_agent(world, agent, &recorded);
     if (!recorded) return status;
@@ -54,6 +58,7 @@ wits_status wits_record_agent(wits_world *world, wits_agent agent, uint32_t is_r
 
 wits_status wits_record_positions(wits_world *world, const wits_agent *agents, const wits_vec3 *positions,
                                   uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_record_positions(world, agents, positions, count));
     wits_status status = check_usable(world);
     if (status || !world->recorder) return status;
     if (count && (!agents || !positions))
@@ -76,6 +81,7 @@ wits_status wits_record_positions(wits_world *world, const wits_agent *agents, c
 }
 
 wits_status wits_record_path(wits_world *world, wits_agent agent, const wits_vec3 *points, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_record_path(world, agent, points, count));
     recorded_t *recorded;
     wits_status status = find_agent(world, agent, &recorded);
     if (!recorded) return status;
@@ -96,6 +102,7 @@ wits_status wits_record_path(wits_world *world, wits_agent agent, const wits_vec
 }
 
 wits_status wits_record_sign(wits_world *world, const wits_sign *theirs) {
+    STRICT_FLOATS(wits_status, wits_record_sign(world, theirs));
     wits_sign sign;
     wits_status status = check_usable(world);
     if (status || !world->recorder) return status;
@@ -124,6 +131,7 @@ static void write_buffer(writer_t *writer, const buffer_t *buffer) {
 }
 
 wits_status wits_record_copy(wits_world *world, void *bytes, uint64_t capacity, uint64_t *size) {
+    STRICT_FLOATS(wits_status, wits_record_copy(world, bytes, capacity, size));
     wits_status status = check_idle(world);
     if (status) return status;
     const recorder_t *recorder = world->recorder;

@@ -1,6 +1,7 @@
 // The game's writing and reading of relations.
 #include "wits/relations.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "mind/relations/relations.h"
 
@@ -73,16 +74,19 @@ static wits_status set_rows(wits_world *world, wits_id id, const wits_agent *age
 
 wits_status wits_set_rows(wits_world *world, wits_id id, const wits_agent *agents, const uint32_t *row_counts,
                           uint32_t count, const wits_value *values) {
+    STRICT_FLOATS(wits_status, wits_set_rows(world, id, agents, row_counts, count, values));
     return set_rows(world, id, agents, count, row_counts, count, values);
 }
 
 wits_status wits_set_same_rows(wits_world *world, wits_id id, const wits_agent *agents, uint32_t count,
                                const wits_value *values, uint32_t row_count) {
+    STRICT_FLOATS(wits_status, wits_set_same_rows(world, id, agents, count, values, row_count));
     return set_rows(world, id, agents, count, &row_count, 1, values);
 }
 
 wits_status wits_get_rows(wits_world *world, wits_id id, wits_agent agent, wits_value *values, uint32_t capacity,
                           uint32_t *row_count) {
+    STRICT_FLOATS(wits_status, wits_get_rows(world, id, agent, values, capacity, row_count));
     if (row_count) *row_count = 0;
     wits_status status = check_usable(world);
     if (status) return status;

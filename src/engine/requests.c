@@ -1,8 +1,10 @@
 // Handing out requests, and taking in their results.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/outbox.h"
 
 uint32_t wits_read_requests(wits_world *world, wits_request *requests, uint32_t stride, uint32_t capacity) {
+    STRICT_FLOATS(uint32_t, wits_read_requests(world, requests, stride, capacity));
     if (check_usable(world)) return 0;
     if (!requests || stride < sizeof *requests || stride % _Alignof(wits_request)) {
         wits_describe(&world->error, "wits_read_requests needs a buffer, and sizeof(wits_request) as its stride");
@@ -29,6 +31,7 @@ static wits_status answer(wits_world *world, wits_ticket ticket, const ticket_ho
 }
 
 wits_status wits_finish(wits_world *world, wits_ticket ticket, wits_outcome outcome) {
+    STRICT_FLOATS(wits_status, wits_finish(world, ticket, outcome));
     wits_status status = check_usable(world);
     if (status) return status;
     if (outcome != WITS_SUCCESS && outcome != WITS_FAILURE)
@@ -38,6 +41,7 @@ wits_status wits_finish(wits_world *world, wits_ticket ticket, wits_outcome outc
 }
 
 wits_status wits_finish_with(wits_world *world, wits_ticket ticket, const wits_value *result) {
+    STRICT_FLOATS(wits_status, wits_finish_with(world, ticket, result));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!result) return REFUSE(world, WITS_ERROR_ARGUMENT, "the result is null");

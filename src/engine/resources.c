@@ -1,6 +1,7 @@
 // The public functions of shared resources.
 #include "wits/resources.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/claims/resources.h"
 
@@ -15,6 +16,7 @@ static bool is_holder(rows_t rows, const share_t *wanted, bool has_key) {
 
 wits_status wits_get_holders(wits_world *world, wits_id id, const wits_value *key, wits_agent *holders,
                              uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_get_holders(world, id, key, holders, capacity, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!count || (capacity && !holders))

@@ -1,9 +1,11 @@
 // The public functions that save, load and reload a world.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "save/save.h"
 #include "space/annotations/keeping.h"
 
 wits_status wits_save(wits_world *world, void *bytes, uint64_t capacity, uint64_t *size) {
+    STRICT_FLOATS(wits_status, wits_save(world, bytes, capacity, size));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!size) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the size");
@@ -22,6 +24,7 @@ wits_status wits_save(wits_world *world, void *bytes, uint64_t capacity, uint64_
 }
 
 wits_status wits_load(wits_world *world, const void *bytes, uint64_t size, const wits_load_desc *theirs) {
+    STRICT_FLOATS(wits_status, wits_load(world, bytes, size, theirs));
     wits_load_desc desc;
     wits_status status = check_idle(world);
     if (!status) status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_load_desc", &world->error);
@@ -42,6 +45,7 @@ static bool keeps_ids(const wits_program *old, const wits_program *program) {
 }
 
 wits_status wits_reload(wits_world *world, const wits_program *program) {
+    STRICT_FLOATS(wits_status, wits_reload(world, program));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!program) return REFUSE(world, WITS_ERROR_ARGUMENT, "the program is null; a source with errors gives none");
@@ -61,6 +65,7 @@ const char *wits_load_report(const wits_world *world) {
 }
 
 wits_status wits_next_agent(wits_world *world, wits_agent after, wits_agent_info *out) {
+    STRICT_FLOATS(wits_status, wits_next_agent(world, after, out));
     wits_status status = check_usable(world);
     if (status) return status;
     const state_t *state = &world->state;

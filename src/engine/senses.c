@@ -1,8 +1,10 @@
 // The public functions of perception.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "sense/sense.h"
 
 wits_status wits_set_senses(wits_world *world, const wits_senses_desc *theirs) {
+    STRICT_FLOATS(wits_status, wits_set_senses(world, theirs));
     wits_senses_desc desc;
     wits_status status = check_idle(world);
     if (!status) status = wits_read_descriptor(&desc, sizeof desc, theirs, "wits_senses_desc", &world->error);
@@ -26,6 +28,7 @@ wits_status wits_set_senses(wits_world *world, const wits_senses_desc *theirs) {
 // ---- Rays
 
 uint32_t wits_read_rays(wits_world *world, wits_ray *rays, uint32_t stride, uint32_t capacity) {
+    STRICT_FLOATS(uint32_t, wits_read_rays(world, rays, stride, capacity));
     const perception_t *perception = check_usable(world) ? NULL : perception_of(world->state.program);
     if (!perception || !holds_items(rays, stride, sizeof *rays, capacity)) return 0;
     uint32_t count = 0;
@@ -35,6 +38,7 @@ uint32_t wits_read_rays(wits_world *world, wits_ray *rays, uint32_t stride, uint
 }
 
 wits_status wits_answer_rays(wits_world *world, const wits_ray *rays, uint32_t stride, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_answer_rays(world, rays, stride, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!holds_items(rays, stride, sizeof *rays, count))
@@ -51,6 +55,7 @@ wits_status wits_answer_rays(wits_world *world, const wits_ray *rays, uint32_t s
 // ---- Percepts and beliefs
 
 wits_status wits_emit_percept(wits_world *world, const wits_percept *theirs) {
+    STRICT_FLOATS(wits_status, wits_emit_percept(world, theirs));
     wits_percept percept;
     wits_status status = check_usable(world);
     if (!status) status = wits_read_descriptor(&percept, sizeof percept, theirs, "wits_percept", &world->error);
@@ -90,6 +95,7 @@ static wits_prop publish(const beliefs_t *beliefs, const prop_t *prop) {
 
 wits_status wits_get_props(wits_world *world, wits_agent agent, wits_prop *props, uint32_t stride, uint32_t capacity,
                            uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_get_props(world, agent, props, stride, capacity, count));
     beliefs_t beliefs;
     wits_status status = open_beliefs(world, agent, &beliefs);
     if (status) return status;
@@ -110,6 +116,7 @@ wits_status wits_get_props(wits_world *world, wits_agent agent, wits_prop *props
 }
 
 wits_status wits_forget(wits_world *world, wits_agent agent, wits_entity entity) {
+    STRICT_FLOATS(wits_status, wits_forget(world, agent, entity));
     beliefs_t beliefs;
     wits_status status = open_beliefs(world, agent, &beliefs);
     if (status || !beliefs.count) return status;

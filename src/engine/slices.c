@@ -1,10 +1,12 @@
 // The public functions that set budgets and think rates, and bind jobs.
 #include "world/slices/slices.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/slices/job.h"
 
 wits_status wits_set_budget(wits_world *world, const wits_budget *theirs) {
+    STRICT_FLOATS(wits_status, wits_set_budget(world, theirs));
     wits_budget budget;
     wits_status status = check_idle(world);
     if (!status) status = wits_read_descriptor(&budget, sizeof budget, theirs, "wits_budget", &world->error);
@@ -24,6 +26,7 @@ wits_status wits_set_budget(wits_world *world, const wits_budget *theirs) {
 }
 
 wits_status wits_get_spent(const wits_world *world, wits_spent *spent) {
+    STRICT_FLOATS(wits_status, wits_get_spent(world, spent));
     wits_status status = check_idle(world);
     return status ? status : wits_write_descriptor(spent, &world->slicing.spent, sizeof *spent);
 }
@@ -38,6 +41,7 @@ static wits_status set_period(wits_world *world, wits_agent agent, wits_duration
 
 wits_status wits_set_think_periods(wits_world *world, const wits_agent *agents, const wits_duration *periods,
                                    uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_think_periods(world, agents, periods, count));
     wits_status status = check_usable(world);
     if (status) return status;
     if (count && (!agents || !periods)) return REFUSE(world, WITS_ERROR_ARGUMENT, "the agents or the periods are null");
@@ -62,6 +66,7 @@ static job_binding_t *binding_for(wits_world *world, wits_id id) {
 }
 
 wits_status wits_bind_job(wits_world *world, wits_id id, wits_job_function *function, void *context) {
+    STRICT_FLOATS(wits_status, wits_bind_job(world, id, function, context));
     wits_status status = check_idle(world);
     if (status) return status;
     const action_t *action = (const action_t *)wits_expect_id(world, id, KIND_BIT(WITS_KIND_ACTION), "a job");

@@ -1,4 +1,5 @@
 // The hash, host blocks and snapshots.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 
 enum { MAX_HOST_BLOCK_BYTES = 1 << 30 };
@@ -8,6 +9,7 @@ struct wits_snapshot {
 };
 
 wits_status wits_world_hash(wits_world *world, uint64_t *hash) {
+    STRICT_FLOATS(wits_status, wits_world_hash(world, hash));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!hash) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the hash");
@@ -28,6 +30,7 @@ static wits_status find_host_block(wits_world *world, const char *name, void **b
 }
 
 wits_status wits_host_block_resize(wits_world *world, const char *name, uint32_t version, uint64_t size, void **bytes) {
+    STRICT_FLOATS(wits_status, wits_host_block_resize(world, name, version, size, bytes));
     host_block_t *block;
     wits_status status = find_host_block(world, name, bytes, &block);
     if (status) return status;
@@ -40,6 +43,7 @@ wits_status wits_host_block_resize(wits_world *world, const char *name, uint32_t
 }
 
 wits_status wits_host_block(wits_world *world, const char *name, uint32_t version, void **bytes, uint64_t *size) {
+    STRICT_FLOATS(wits_status, wits_host_block(world, name, version, bytes, size));
     host_block_t *block;
     wits_status status = find_host_block(world, name, bytes, &block);
     if (status) return status;
@@ -60,6 +64,7 @@ static wits_status check_program(wits_world *world, const wits_snapshot *snapsho
 }
 
 wits_status wits_snapshot_take(wits_world *world, wits_snapshot **out) {
+    STRICT_FLOATS(wits_status, wits_snapshot_take(world, out));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!out) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the snapshot");
@@ -76,6 +81,7 @@ wits_status wits_snapshot_take(wits_world *world, wits_snapshot **out) {
 }
 
 wits_status wits_snapshot_restore(wits_world *world, const wits_snapshot *snapshot) {
+    STRICT_FLOATS(wits_status, wits_snapshot_restore(world, snapshot));
     wits_status status = check_idle(world);
     if (!status)
         status = snapshot ? check_program(world, snapshot) : REFUSE(world, WITS_ERROR_ARGUMENT, "the snapshot is null");
@@ -89,6 +95,7 @@ wits_status wits_snapshot_restore(wits_world *world, const wits_snapshot *snapsh
 }
 
 void wits_snapshot_destroy(wits_snapshot *snapshot) {
+    STRICT_FLOATS_VOID(wits_snapshot_destroy(snapshot));
     if (!snapshot) return;
     wits_allocator allocator = snapshot->state.allocator;
     wits_state_free(&snapshot->state);

@@ -1,6 +1,7 @@
 // Giving a squad an order, and reading how it stands.
 #include "wits/squads.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "team/squads/squads.h"
 #include "wits/mail.h"
@@ -17,6 +18,7 @@ static wits_status check_squad(wits_world *world, wits_agent agent) {
 }
 
 wits_status wits_give_order(wits_world *world, wits_agent squad, const char *order) {
+    STRICT_FLOATS(wits_status, wits_give_order(world, squad, order));
     wits_status status = check_squad(world, squad);
     if (status) return status;
     const squads_t *squads = squads_of(world->state.program);
@@ -29,6 +31,7 @@ wits_status wits_give_order(wits_world *world, wits_agent squad, const char *ord
 }
 
 wits_status wits_get_squad(wits_world *world, wits_agent agent, wits_squad *squad) {
+    STRICT_FLOATS(wits_status, wits_get_squad(world, agent, squad));
     wits_status status = check_squad(world, agent);
     if (status) return status;
     const squads_t *squads = squads_of(world->state.program);

@@ -1,6 +1,7 @@
 // Taking in the game's stimuli.
 #include "wits/stimulus.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/stimuli.h"
 
@@ -26,6 +27,7 @@ wits_status wits_import_arguments(wits_world *world, const signature_t *signatur
 
 wits_status wits_stimulate(wits_world *world, wits_id id, const wits_agent *agents, uint32_t count,
                            const wits_value *arguments, uint32_t argument_count) {
+    STRICT_FLOATS(wits_status, wits_stimulate(world, id, agents, count, arguments, argument_count));
     wits_status status = check_usable(world);
     if (status) return status;
     const stimulus_t *stimulus =

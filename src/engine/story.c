@@ -1,6 +1,7 @@
 // Reading a story as it goes, making the player's moves, and carrying his tastes over.
 #include <math.h>
 
+#include "base/float_mode.h"
 #include "director/story/explain.h"
 #include "engine/engine.h"
 
@@ -27,6 +28,7 @@ static wits_status open_director(wits_world *world, wits_agent agent, direction_
 }
 
 wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *out) {
+    STRICT_FLOATS(wits_status, wits_get_story(world, director, out));
     director_at_t at = {0};
     wits_status status = find_director(world, director, &at);
     if (status) return status;
@@ -46,6 +48,7 @@ wits_status wits_get_story(wits_world *world, wits_agent director, wits_story *o
 
 wits_status wits_read_cast(wits_world *world, wits_agent director, wits_agent *cast, uint32_t capacity,
                            uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_cast(world, director, cast, capacity, count));
     if (count) *count = 0;
     director_at_t at = {0};
     wits_status status = find_director(world, director, &at);
@@ -86,6 +89,7 @@ static wits_status check_list(wits_world *world, const wits_entry *entries, uint
 
 wits_status wits_read_story(wits_world *world, wits_agent director, uint32_t first, wits_entry *entries,
                             uint32_t stride, uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_story(world, director, first, entries, stride, capacity, count));
     if (count) *count = 0;
     director_at_t at = {0};
     wits_status status = find_director(world, director, &at);
@@ -144,6 +148,7 @@ static bool list_move(void *context, const story_move_t *move) {
 
 wits_status wits_read_moves(wits_world *world, wits_agent director, wits_entry *moves, uint32_t stride,
                             uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_moves(world, director, moves, stride, capacity, count));
     if (count) *count = 0;
     move_list_t list = {.items = (char *)moves, .stride = stride, .capacity = capacity};
     wits_status status = open_director(world, director, &list.direction);
@@ -173,6 +178,7 @@ static bool submit_if_sought(void *context, const story_move_t *move) {
 }
 
 wits_status wits_make_move(wits_world *world, wits_agent director, uint64_t move) {
+    STRICT_FLOATS(wits_status, wits_make_move(world, director, move));
     move_search_t search = {.key = move};
     wits_status status = open_director(world, director, &search.direction);
     if (status) return status;
@@ -186,6 +192,7 @@ wits_status wits_make_move(wits_world *world, wits_agent director, uint64_t move
 
 wits_status wits_read_tastes(wits_world *world, wits_agent director, wits_taste *tastes, uint32_t stride,
                              uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_read_tastes(world, director, tastes, stride, capacity, count));
     if (count) *count = 0;
     director_at_t at = {0};
     wits_status status = find_director(world, director, &at);
@@ -204,6 +211,7 @@ wits_status wits_read_tastes(wits_world *world, wits_agent director, wits_taste 
 
 wits_status wits_set_tastes(wits_world *world, wits_agent director, const wits_taste *tastes, uint32_t stride,
                             uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_set_tastes(world, director, tastes, stride, count));
     director_at_t at = {0};
     wits_status status = find_director(world, director, &at);
     if (status) return status;

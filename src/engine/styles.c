@@ -1,6 +1,7 @@
 // Setting and reading an agent's style.
 #include "wits/styles.h"
 
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "world/styles.h"
 
@@ -21,6 +22,7 @@ static wits_status find_style(wits_world *world, const char *name, const style_t
 }
 
 wits_status wits_set_style(wits_world *world, wits_agent agent, const char *name) {
+    STRICT_FLOATS(wits_status, wits_set_style(world, agent, name));
     wits_status status = check_usable(world);
     if (status) return status;
     const state_t *state = &world->state;
@@ -34,6 +36,7 @@ wits_status wits_set_style(wits_world *world, wits_agent agent, const char *name
 }
 
 wits_status wits_get_style(wits_world *world, wits_agent agent, const char **name) {
+    STRICT_FLOATS(wits_status, wits_get_style(world, agent, name));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!name) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the name");

@@ -1,4 +1,5 @@
 // The table of systems. Compiling and stepping go through it, so a new system is a folder and a row.
+#include "base/float_mode.h"
 #include "director/race/race.h"
 #include "director/story/story.h"
 #include "engine/engine.h"
@@ -75,6 +76,7 @@ static const system_t *const systems[] = {
 _Static_assert(COUNT_OF(systems) < MAX_SYSTEMS, "tools and tests add a system of their own");
 
 wits_status wits_compile(const wits_program_desc *desc, wits_program **program, wits_diagnostics **diagnostics) {
+    STRICT_FLOATS(wits_status, wits_compile(desc, program, diagnostics));
     return wits_compile_with(systems, COUNT_OF(systems), desc, program, diagnostics);
 }
 
@@ -128,12 +130,14 @@ static wits_status step(wits_world *world, wits_duration elapsed, wits_agent ask
 }
 
 wits_status wits_step(wits_world *world, wits_duration elapsed) {
+    STRICT_FLOATS(wits_status, wits_step(world, elapsed));
     wits_status status = check_usable(world);
     if (!status) status = check_step(world, elapsed);
     return status ? status : step(world, elapsed, 0);
 }
 
 wits_status wits_ask(wits_world *world, wits_agent agent, uint32_t *is_done) {
+    STRICT_FLOATS(wits_status, wits_ask(world, agent, is_done));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!is_done) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to say whether the agent is done");

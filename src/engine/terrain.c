@@ -1,10 +1,12 @@
 // The public functions that give a world its terrain and the game's marks.
+#include "base/float_mode.h"
 #include "engine/engine.h"
 #include "move/ground.h"
 #include "nav/mesh.h"
 #include "space/annotations/keeping.h"
 
 uint32_t wits_program_needs_terrain(const wits_program *program) {
+    STRICT_FLOATS(uint32_t, wits_program_needs_terrain(program));
     return program && annotations_of(program)->needs_terrain;
 }
 
@@ -28,6 +30,7 @@ wits_status wits_check_ground_suits_terrain(wits_world *world, const wits_ground
 }
 
 wits_status wits_set_terrain(wits_world *world, const wits_terrain *terrain) {
+    STRICT_FLOATS(wits_status, wits_set_terrain(world, terrain));
     wits_status status = check_usable(world);
     if (status) return status;
     if (terrain && !fits_ground(ground_of(world), terrain))
@@ -37,6 +40,7 @@ wits_status wits_set_terrain(wits_world *world, const wits_terrain *terrain) {
 }
 
 wits_status wits_put_mark(wits_world *world, uint64_t id, const wits_mark *theirs) {
+    STRICT_FLOATS(wits_status, wits_put_mark(world, id, theirs));
     wits_status status = check_usable(world);
     if (status) return status;
     if (!theirs) return REFUSE(world, WITS_ERROR_ARGUMENT, "the mark is null");
@@ -46,6 +50,7 @@ wits_status wits_put_mark(wits_world *world, uint64_t id, const wits_mark *their
 }
 
 wits_status wits_remove_mark(wits_world *world, uint64_t id) {
+    STRICT_FLOATS(wits_status, wits_remove_mark(world, id));
     wits_status status = check_usable(world);
     return status ? status : wits_erase_mark(world, id);
 }

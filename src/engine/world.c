@@ -1,9 +1,11 @@
 // Making and destroying worlds and their agents, and binding natives.
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "engine/engine.h"
 #include "mind/htn/htn.h"
 
 wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_world_create(theirs, out, error));
     wits_world_desc desc;
     wits_allocator allocator;
     wits_jobs jobs;
@@ -34,6 +36,7 @@ wits_status wits_world_create(const wits_world_desc *theirs, wits_world **out, w
 }
 
 void wits_world_destroy(wits_world *world) {
+    STRICT_FLOATS_VOID(wits_world_destroy(world));
     if (check_idle(world)) return;
     wits_allocator allocator = world->state.allocator;
     wits_record_stop(world);
@@ -51,6 +54,7 @@ const char *wits_world_error(const wits_world *world) {
 }
 
 wits_status wits_world_stats(const wits_world *world, wits_stats *out) {
+    STRICT_FLOATS(wits_status, wits_world_stats(world, out));
     wits_status status = check_idle(world);
     if (status) return status;
     const state_t *state = &world->state;
@@ -59,6 +63,7 @@ wits_status wits_world_stats(const wits_world *world, wits_stats *out) {
 }
 
 wits_status wits_bind(wits_world *world, wits_id id, wits_native *function, void *context) {
+    STRICT_FLOATS(wits_status, wits_bind(world, id, function, context));
     wits_status status = check_idle(world);
     if (status) return status;
     uint32_t kinds = KIND_BIT(WITS_KIND_ACTION) | KIND_BIT(WITS_KIND_CONDITION) | KIND_BIT(WITS_KIND_COMPOSITE);
@@ -139,6 +144,7 @@ wits_status wits_refuse_agent(wits_world *world, wits_agent agent) {
 }
 
 wits_status wits_spawn(wits_world *world, wits_id id, const wits_entity *entities, wits_agent *agents, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_spawn(world, id, entities, agents, count));
     wits_status status = check_usable(world);
     if (status) return status;
     const character_t *character =
@@ -151,6 +157,7 @@ wits_status wits_spawn(wits_world *world, wits_id id, const wits_entity *entitie
 }
 
 wits_status wits_despawn(wits_world *world, wits_agent agent) {
+    STRICT_FLOATS(wits_status, wits_despawn(world, agent));
     wits_status status = check_usable(world);
     if (status) return status;
     const block_t *block = block_of(&world->state, agent);

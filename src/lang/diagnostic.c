@@ -1,6 +1,7 @@
 // Collecting diagnostics, and laying them out for people.
 #include "lang/diagnostic.h"
 
+#include "base/float_mode.h"
 #include "base/sort.h"
 #include "base/status.h"
 #include "base/unicode.h"
@@ -175,11 +176,13 @@ const char *wits_diagnostics_text(const wits_diagnostics *diagnostics) {
 }
 
 wits_status wits_diagnostics_get(const wits_diagnostics *diagnostics, uint32_t index, wits_diagnostic *out) {
+    STRICT_FLOATS(wits_status, wits_diagnostics_get(diagnostics, index, out));
     if (!diagnostics || index >= diagnostics->count) return WITS_ERROR_NOT_FOUND;
     return wits_write_descriptor(out, &diagnostics->items[index], sizeof *out);
 }
 
 void wits_diagnostics_destroy(wits_diagnostics *diagnostics) {
+    STRICT_FLOATS_VOID(wits_diagnostics_destroy(diagnostics));
     if (!diagnostics) return;
     wits_allocator allocator = diagnostics->allocator;
     wits_bump_free(&diagnostics->bump);

@@ -4,6 +4,7 @@
 // query relies on, and derives the rest.
 #include "nav/file.h"
 
+#include "base/float_mode.h"
 #include "base/format.h"
 #include "base/status.h"
 #include "nav/assemble.h"
@@ -120,12 +121,14 @@ static bool can_be_base(const wits_navmesh *mesh) {
 
 wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes, size_t capacity,
                                 size_t *size) {
+    STRICT_FLOATS(wits_status, wits_nav_save_parts(navmesh, parts, bytes, capacity, size));
     wits_nav_parts ours;
     if (!navmesh || adopt_parts(&ours, parts, NULL) || !can_be_base(navmesh)) return WITS_ERROR_ARGUMENT;
     return wits_nav_write_file(navmesh, WHOLE_NAVMESH, write_navmesh, &ours, bytes, capacity, size);
 }
 
 wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size) {
+    STRICT_FLOATS(wits_status, wits_nav_save(navmesh, bytes, capacity, size));
     return wits_nav_save_parts(navmesh, NULL, bytes, capacity, size);
 }
 
@@ -241,6 +244,7 @@ static wits_status read_tiles(reader_t *reader, wits_navmesh *mesh, wits_error *
 
 wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_parts *parts,
                                 const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_load_parts(bytes, size, parts, allocator, navmesh, error));
     if (!navmesh) return FAIL(error, WITS_ERROR_ARGUMENT, "the result is null");
     *navmesh = NULL;
     wits_nav_parts ours;
@@ -264,5 +268,6 @@ wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_p
 
 wits_status wits_nav_load(const void *bytes, size_t size, const wits_allocator *allocator, wits_navmesh **navmesh,
                           wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_load(bytes, size, allocator, navmesh, error));
     return wits_nav_load_parts(bytes, size, NULL, allocator, navmesh, error);
 }

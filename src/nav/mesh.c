@@ -1,6 +1,8 @@
 // Making and freeing a navmesh, and describing what it holds.
 #include "nav/mesh.h"
 
+#include "base/float_mode.h"
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/change/changes.h"
 #include "nav/path/links.h"
@@ -19,15 +21,15 @@ wits_status wits_nav_check_settings(const wits_nav_settings *settings, wits_erro
     };
     for (uint32_t i = 0; i < COUNT_OF(lengths); i++) {
         if (!(lengths[i].value >= lengths[i].least && lengths[i].value <= LARGEST_SETTING))
-            return FAIL(error, WITS_ERROR_ARGUMENT, "the %s is %g m, but must be from %g to %g", lengths[i].name,
-                        lengths[i].value, lengths[i].least, LARGEST_SETTING);
+            return FAIL(error, WITS_ERROR_ARGUMENT, "the %s is %s m, but must be from %s to %s", lengths[i].name,
+                        NUMBER_TEXT(lengths[i].value), NUMBER_TEXT(lengths[i].least), NUMBER_TEXT(LARGEST_SETTING));
     }
     if (!(settings->slope_degrees > 0 && settings->slope_degrees < 90))
-        return FAIL(error, WITS_ERROR_ARGUMENT, "the slope is %g degrees, but must be above 0 and below 90",
-                    settings->slope_degrees);
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the slope is %s degrees, but must be above 0 and below 90",
+                    NUMBER_TEXT(settings->slope_degrees));
     if (settings->climb >= settings->height)
-        return FAIL(error, WITS_ERROR_ARGUMENT, "the climb (%g m) must be less than the height (%g m)", settings->climb,
-                    settings->height);
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the climb (%s m) must be less than the height (%s m)",
+                    NUMBER_TEXT(settings->climb), NUMBER_TEXT(settings->height));
     if (settings->up > WITS_NAV_UP_Z)
         return FAIL(error, WITS_ERROR_ARGUMENT, "the up axis must be WITS_NAV_UP_Y or WITS_NAV_UP_Z");
     return WITS_OK;
@@ -50,6 +52,7 @@ wits_status wits_nav_with_scratch(const wits_allocator *allocator, scratch_work_
 }
 
 void wits_nav_destroy(wits_navmesh *navmesh) {
+    STRICT_FLOATS_VOID(wits_nav_destroy(navmesh));
     if (!navmesh) return;
     wits_allocator allocator = navmesh->allocator;
     wits_nav_free_links(navmesh);
@@ -106,6 +109,7 @@ double wits_nav_polygon_area(const wits_navmesh *mesh, uint32_t polygon) {
 }
 
 wits_status wits_nav_get_info(const wits_navmesh *navmesh, wits_nav_info *info) {
+    STRICT_FLOATS(wits_status, wits_nav_get_info(navmesh, info));
     if (!navmesh) return WITS_ERROR_ARGUMENT;
     const box_t *box = &navmesh->bounds;
     wits_vec3 a = local_to_level(navmesh, box->low[0], box->low[1], box->low[2]);
@@ -130,6 +134,7 @@ wits_status wits_nav_get_info(const wits_navmesh *navmesh, wits_nav_info *info) 
 }
 
 wits_status wits_nav_get_polygon(const wits_navmesh *navmesh, uint32_t index, wits_nav_polygon *polygon) {
+    STRICT_FLOATS(wits_status, wits_nav_get_polygon(navmesh, index, polygon));
     if (!navmesh || index >= navmesh->shown_count) return WITS_ERROR_ARGUMENT;
     uint32_t p = wits_nav_polygon_at(navmesh, index);
     wits_nav_polygon ours = {
@@ -144,6 +149,7 @@ wits_status wits_nav_get_polygon(const wits_navmesh *navmesh, uint32_t index, wi
 }
 
 wits_status wits_nav_get_corner(const wits_navmesh *navmesh, uint32_t index, uint32_t corner, wits_nav_point *point) {
+    STRICT_FLOATS(wits_status, wits_nav_get_corner(navmesh, index, corner, point));
     if (!navmesh || !point || index >= navmesh->shown_count) return WITS_ERROR_ARGUMENT;
     uint32_t p = wits_nav_polygon_at(navmesh, index);
     const polygon_t *polygon = &navmesh->polygons[p];
@@ -155,11 +161,13 @@ wits_status wits_nav_get_corner(const wits_navmesh *navmesh, uint32_t index, uin
 }
 
 wits_status wits_nav_get_volume(const wits_navmesh *navmesh, uint32_t index, wits_nav_volume *volume) {
+    STRICT_FLOATS(wits_status, wits_nav_get_volume(navmesh, index, volume));
     if (!navmesh || index >= navmesh->volume_count) return WITS_ERROR_ARGUMENT;
     return wits_write_descriptor(volume, &navmesh->volumes[index], sizeof *volume);
 }
 
 wits_status wits_nav_get_link(const wits_navmesh *navmesh, uint32_t index, wits_nav_link *link) {
+    STRICT_FLOATS(wits_status, wits_nav_get_link(navmesh, index, link));
     if (!navmesh || index >= navmesh->link_count) return WITS_ERROR_ARGUMENT;
     return wits_write_descriptor(link, &navmesh->links[index], sizeof *link);
 }

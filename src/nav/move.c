@@ -5,6 +5,7 @@
 // line itself, widened by the noise. If the aim is not on that ground, the move is cut into strides of at most one
 // cell, and the area is the circle whose diameter is the stride. A slide along any wall stays inside that circle, and
 // no other storey is connected inside it.
+#include "base/float_mode.h"
 #include "nav/path/line.h"
 
 // In cells: an aim that was computed to lie on an edge misses it by less than this.
@@ -49,6 +50,7 @@ static spot_t slide(wits_nav_query *query, spot_t spot, flat_t aim) {
 }
 
 wits_status wits_nav_move(wits_nav_query *query, wits_nav_point *point, const wits_vec3 *target) {
+    STRICT_FLOATS(wits_status, wits_nav_move(query, point, target));
     spot_t spot;
     wits_status status =
         target && vec3_is_finite(*target) ? wits_nav_read_spot(query, point, &spot) : WITS_ERROR_ARGUMENT;
@@ -59,6 +61,7 @@ wits_status wits_nav_move(wits_nav_query *query, wits_nav_point *point, const wi
 
 wits_status wits_nav_follow(wits_nav_query *query, wits_nav_point *point, const wits_nav_point *waypoints,
                             uint32_t count, uint32_t *next, float distance) {
+    STRICT_FLOATS(wits_status, wits_nav_follow(query, point, waypoints, count, next, distance));
     spot_t spot, waypoint;
     if (!next || *next > count || (count && !waypoints) || !(distance >= 0)) return WITS_ERROR_ARGUMENT;
     wits_status status = wits_nav_read_spot(query, point, &spot);

@@ -1,6 +1,7 @@
 // Finds the nearest ground to a position: through rings of tiles, and in each through its tree.
 //
 // Of equally near polygons the first one met wins, and the order of meeting them does not depend on history.
+#include "base/float_mode.h"
 #include "nav/point.h"
 
 // Distances are squared, in metres.
@@ -189,6 +190,7 @@ wits_status wits_nav_nearest_passing(const wits_navmesh *mesh, const wits_vec3 *
 
 wits_status wits_nav_nearest(const wits_navmesh *navmesh, const wits_vec3 *position, float reach,
                              wits_nav_point *point) {
+    STRICT_FLOATS(wits_status, wits_nav_nearest(navmesh, position, reach, point));
     spot_t spot;
     wits_status status =
         point ? wits_nav_nearest_spot(navmesh, position, reach, NULL, NULL, &spot) : WITS_ERROR_ARGUMENT;

@@ -1,6 +1,8 @@
 // Points on the ground: their heights, and their handles.
 #include "nav/point.h"
 
+#include "base/float_mode.h"
+
 flat_t wits_nav_closest_in_polygon(const wits_navmesh *mesh, uint32_t polygon, flat_t at) {
     const edge_t *edges = &mesh->edges[mesh->polygons[polygon].first_edge];
     uint32_t count = mesh->polygons[polygon].edge_count;
@@ -118,6 +120,7 @@ wits_nav_point wits_nav_write_point(const wits_navmesh *mesh, spot_t spot) {
 }
 
 wits_status wits_nav_refresh_point(const wits_navmesh *navmesh, wits_nav_point *point) {
+    STRICT_FLOATS(wits_status, wits_nav_refresh_point(navmesh, point));
     spot_t spot;
     wits_status status = navmesh ? wits_nav_check_point(navmesh, point, &spot) : WITS_ERROR_ARGUMENT;
     if (status) return status;

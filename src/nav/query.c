@@ -1,11 +1,13 @@
 // Making and freeing a query, and keeping it in step with its navmesh.
 #include "nav/query.h"
 
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/path/line.h"
 
 wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wits_allocator *allocator,
                                   wits_nav_query **query) {
+    STRICT_FLOATS(wits_status, wits_nav_query_create(navmesh, allocator, query));
     if (query) *query = NULL;
     if (!query || !navmesh) return WITS_ERROR_ARGUMENT;
     wits_allocator adopted;
@@ -27,6 +29,7 @@ wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wits_alloca
 }
 
 void wits_nav_query_destroy(wits_nav_query *query) {
+    STRICT_FLOATS_VOID(wits_nav_query_destroy(query));
     if (!query) return;
     wits_allocator allocator = query->allocator;
     wits_nav_free_search(&query->search);
@@ -42,6 +45,7 @@ void wits_nav_query_destroy(wits_nav_query *query) {
 }
 
 wits_status wits_nav_set_filter(wits_nav_query *query, const wits_nav_filter *filter, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_set_filter(query, filter, error));
     if (!query) return FAIL(error, WITS_ERROR_ARGUMENT, "the query is null");
     return wits_nav_read_filter(&query->filter, filter, error);
 }
@@ -86,6 +90,7 @@ static bool is_admitted(const polygon_t *polygon, const void *filter) {
 
 wits_status wits_nav_nearest_open(wits_nav_query *query, const wits_vec3 *position, float reach,
                                   wits_nav_point *point) {
+    STRICT_FLOATS(wits_status, wits_nav_nearest_open(query, position, reach, point));
     if (!query || !point) return WITS_ERROR_ARGUMENT;
     spot_t spot;
     wits_status status = wits_nav_nearest_spot(query->mesh, position, reach, is_admitted, &query->filter, &spot);

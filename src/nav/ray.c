@@ -1,6 +1,7 @@
 // Casts rays against the level's own triangles.
 #include "nav/ray.h"
 
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/point.h"
 #include "nav/ray_tree.h"
@@ -235,6 +236,7 @@ bool wits_nav_is_blocked(const wits_navmesh *mesh, wits_vec3 from, wits_vec3 to,
 
 wits_status wits_nav_raycast(const wits_navmesh *navmesh, const wits_vec3 *from, const wits_vec3 *to,
                              wits_nav_hit *hit) {
+    STRICT_FLOATS(wits_status, wits_nav_raycast(navmesh, from, to, hit));
     if (!navmesh || !from || !to || !vec3_is_finite(*from) || !vec3_is_finite(*to)) return WITS_ERROR_ARGUMENT;
     if (!hit) return wits_nav_is_blocked(navmesh, *from, *to, &(uint32_t){0}) ? WITS_OK : WITS_ERROR_NOT_FOUND;
     ray_t ray = ray_between(navmesh, *from, *to);

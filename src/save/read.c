@@ -1,5 +1,6 @@
 // Reading a save into a state, matching what it names to the program. The checksum catches accidents, but nothing here
 // leans on it.
+#include "base/float_mode.h"
 #include "base/format.h"
 #include "base/status.h"
 #include "save/loader.h"
@@ -47,7 +48,8 @@ void wits_remark(loader_t *loader, const char *format, ...) {
 
 static wits_entity remap(const loader_t *loader, wits_entity entity) {
     const wits_load_desc *desc = &loader->load->desc;
-    return entity && desc->remap ? desc->remap(desc->context, entity) : entity;
+    if (entity && desc->remap) IN_HOST_MODE(entity = desc->remap(desc->context, entity));
+    return entity;
 }
 
 static void adapt(const loader_t *loader, const type_t *type, wits_value *value) {

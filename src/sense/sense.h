@@ -6,6 +6,7 @@
 #ifndef WITS_SENSE_SENSE_H
 #define WITS_SENSE_SENSE_H
 
+#include "base/float_mode.h"
 #include "sense/props.h"
 #include "world/world.h"
 
@@ -66,8 +67,10 @@ static inline wits_ray ray_between(const index_t *index, const body_t *own, cons
 
 static inline bool is_blocked(const senses_t *senses, const wits_ray *ray) {
     const wits_senses_desc *desc = &senses->desc;
-    return desc->ground ? wits_nav_raycast(desc->ground, &ray->from, &ray->to, NULL) == WITS_OK
-                        : desc->is_blocked(desc->context, ray) != 0;
+    if (desc->ground) return wits_nav_raycast(desc->ground, &ray->from, &ray->to, NULL) == WITS_OK;
+    uint32_t answer;
+    IN_HOST_MODE(answer = desc->is_blocked(desc->context, ray));
+    return answer != 0;
 }
 
 // Between two seats' bodies, for a world that has a ray caster.

@@ -1,6 +1,7 @@
 // Putting each step's events into a frame, and the frames into the stream and the ring.
 #include "trace/recorder.h"
 
+#include "base/float_mode.h"
 #include "base/format.h"
 
 // The ring is cut into about this many segments, and so holds up to one more than was asked for.
@@ -28,9 +29,10 @@ static void end_frame(buffer_t *buffer, uint32_t start) {
 static void deliver(recorder_t *recorder, const buffer_t *buffer, buffer_t *kept) {
     if (!recorder->status && kept) put_buffer(kept, buffer);
     if (!recorder->status && (buffer->failed || (kept && kept->failed))) recorder->status = WITS_ERROR_MEMORY;
-    if (!recorder->status && recorder->desc.write &&
-        recorder->desc.write(recorder->desc.context, buffer->bytes.items, buffer->bytes.count))
-        recorder->status = WITS_ERROR_SYSTEM;
+    if (recorder->status || !recorder->desc.write) return;
+    int32_t failed;
+    IN_HOST_MODE(failed = recorder->desc.write(recorder->desc.context, buffer->bytes.items, buffer->bytes.count));
+    if (failed) recorder->status = WITS_ERROR_SYSTEM;
 }
 
 // ---- The ring
@@ -141,7 +143,9 @@ static void write_step(wits_world *world, uint32_t thought, bool is_sliced) {
 }
 
 static uint64_t read_clock(const recorder_t *recorder) {
-    return recorder->desc.clock ? recorder->desc.clock(recorder->desc.context) : 0;
+    uint64_t time = 0;
+    if (recorder->desc.clock) IN_HOST_MODE(time = recorder->desc.clock(recorder->desc.context));
+    return time;
 }
 
 static void record_scene(wits_world *world, hearing_t *hearing) {

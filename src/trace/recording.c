@@ -1,6 +1,7 @@
 // Reading a recording. docs/formats.md gives the layout.
 #include "trace/recording.h"
 
+#include "base/float_mode.h"
 #include "base/format.h"
 #include "base/status.h"
 #include "world/codec.h"
@@ -266,6 +267,7 @@ static bool index_steps(wits_recording *recording, reader_t reader) {
 
 wits_status wits_recording_open(const void *bytes, uint64_t size, const wits_allocator *allocator, wits_recording **out,
                                 wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_recording_open(bytes, size, allocator, out, error));
     if (out) *out = NULL;
     if (!out || (size && !bytes) || size > SIZE_MAX)
         return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the result is null");
@@ -288,6 +290,7 @@ wits_status wits_recording_open(const void *bytes, uint64_t size, const wits_all
 }
 
 void wits_recording_destroy(wits_recording *recording) {
+    STRICT_FLOATS_VOID(wits_recording_destroy(recording));
     if (!recording) return;
     wits_allocator allocator = recording->allocator;
     ARRAY_FREE(&allocator, recording->steps);
@@ -297,6 +300,7 @@ void wits_recording_destroy(wits_recording *recording) {
 }
 
 wits_status wits_recording_get_info(const wits_recording *recording, wits_recording_info *out) {
+    STRICT_FLOATS(wits_status, wits_recording_get_info(recording, out));
     if (!recording) return WITS_ERROR_ARGUMENT;
     uint32_t count = recording->steps.count;
     wits_recording_info info = {0, count > 0, count ? recording->steps.items[0].number : 0,
@@ -305,6 +309,7 @@ wits_status wits_recording_get_info(const wits_recording *recording, wits_record
 }
 
 wits_status wits_recording_get_spent(const wits_recording *recording, uint64_t step, wits_spent *spent) {
+    STRICT_FLOATS(wits_status, wits_recording_get_spent(recording, step, spent));
     if (!recording) return WITS_ERROR_ARGUMENT;
     // The first frame with the number, as a later one holds only what the game did after the step.
     uint32_t low = 0, high = recording->steps.count;

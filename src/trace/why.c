@@ -1,4 +1,5 @@
 // Putting an agent's last decision into words. Only what was recorded is used: no condition is run again.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "trace/history.h"
 #include "world/codec.h"
@@ -321,6 +322,7 @@ static wits_status compose(wits_recording *recording, const char *agent, uint64_
 
 wits_status wits_why(wits_recording *recording, const char *agent, uint64_t step, const char *node, const char **text,
                      wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_why(recording, agent, step, node, text, error));
     if (!recording || !agent || !text)
         return FAIL(error, WITS_ERROR_ARGUMENT, "the recording, the agent or the result is null");
     jmp_buf escape;

@@ -1,6 +1,7 @@
 // The passes of the compiler: parse, declare, resolve, emit and finish, across all systems.
 #include "world/compiler.h"
 
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "world/mail/mail.h"
 #include "world/styles.h"
@@ -255,6 +256,7 @@ wits_status wits_compile_with(const system_t *const *systems, uint32_t system_co
 }
 
 void wits_program_destroy(wits_program *program) {
+    STRICT_FLOATS_VOID(wits_program_destroy(program));
     if (!program) return;
     wits_allocator allocator = program->allocator;
     wits_bump_free(&program->bump);

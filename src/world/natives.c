@@ -24,7 +24,7 @@ static wits_outcome call_native(think_t *think, const action_t *action, const ui
     wits_prepare_call(think, action, arguments, call);
     call->turn = action->declared.kind == WITS_KIND_ACTION ? (struct wits_turn *)think : NULL;
     const binding_t *binding = &think->bindings[action->index];
-    wits_outcome outcome = binding->function ? binding->function(binding->context, call) : WITS_FAILURE;
+    wits_outcome outcome = call_binding(binding, call);
     bool allowed = outcome == WITS_SUCCESS || outcome == WITS_FAILURE || (outcome == WITS_RUNNING && !action->instant);
     return allowed || call->phase == WITS_PHASE_HALT ? outcome : wits_misused(think, action);
 }

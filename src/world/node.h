@@ -8,6 +8,7 @@
 #ifndef WITS_WORLD_NODE_H
 #define WITS_WORLD_NODE_H
 
+#include "base/float_mode.h"
 #include "world/state.h"
 
 typedef struct node_t node_t;
@@ -107,6 +108,13 @@ typedef struct binding_t {
     wits_native *function;
     void *context;
 } binding_t;
+
+// One that is not bound fails.
+static inline wits_outcome call_binding(const binding_t *binding, wits_call *call) {
+    wits_outcome outcome = WITS_FAILURE;
+    if (binding->function) IN_HOST_MODE(outcome = binding->function(binding->context, call));
+    return outcome;
+}
 
 // One thread's view of the agent that it is ticking. It is all scratch.
 struct think_t {

@@ -64,11 +64,11 @@ struct wits_world {
 
 // These tell the host's profiler whose work lies between them. A null name is no zone.
 static inline void enter_zone(const wits_world *world, const char *name) {
-    if (UNLIKELY(world->profiler.enter) && name) world->profiler.enter(world->profiler.context, name);
+    if (UNLIKELY(world->profiler.enter) && name) IN_HOST_MODE(world->profiler.enter(world->profiler.context, name));
 }
 
 static inline void leave_zone(const wits_world *world, const char *name) {
-    if (UNLIKELY(world->profiler.leave) && name) world->profiler.leave(world->profiler.context, name);
+    if (UNLIKELY(world->profiler.leave) && name) IN_HOST_MODE(world->profiler.leave(world->profiler.context, name));
 }
 
 static inline timeline_t *timeline_of(const wits_world *world, uint32_t block) {

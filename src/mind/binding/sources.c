@@ -93,7 +93,7 @@ static void generate_from_native(binder_t *binder, const callout_t *callout) {
     wits_call call = {.phase = WITS_PHASE_START};
     wits_prepare_call(think, action, evaluate(think, supplier_of(callout)->code), &call);
     tick_again(think);
-    wits_outcome outcome = native->function ? native->function(native->context, &call) : WITS_FAILURE;
+    wits_outcome outcome = call_binding(native, &call);
     if (outcome == WITS_FAILURE) return;
     uint32_t list[MAX_VALUE_WORDS];
     *list = 0;

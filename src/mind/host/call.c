@@ -1,4 +1,5 @@
 // Calling a host's composite, and the functions with which it runs its children.
+#include "base/float_mode.h"
 #include "mind/host/host.h"
 
 typedef struct wits_children {
@@ -79,6 +80,7 @@ static void leave_child(children_t *children, wits_call *call) {
 }
 
 wits_outcome wits_tick_child(wits_call *call, uint32_t child) {
+    STRICT_FLOATS(wits_outcome, wits_tick_child(call, child));
     children_t *children = enter_child(call, child, true);
     if (!children) return 0;
     wits_outcome outcome = children->driver->tick(children->context, child);
@@ -87,6 +89,7 @@ wits_outcome wits_tick_child(wits_call *call, uint32_t child) {
 }
 
 void wits_halt_child(wits_call *call, uint32_t child) {
+    STRICT_FLOATS_VOID(wits_halt_child(call, child));
     children_t *children = enter_child(call, child, false);
     if (!children) return;
     children->driver->halt(children->context, child);
@@ -109,7 +112,7 @@ wits_outcome wits_call_composite(think_t *think, const node_t *node, const compo
     give_arguments(&children, &call);
     if (!think->composite_depth++) think->child_ticks = 0;
     const binding_t *binding = &think->bindings[site->action->index];
-    wits_outcome outcome = binding->function ? binding->function(binding->context, &call) : WITS_FAILURE;
+    wits_outcome outcome = call_binding(binding, &call);
     think->composite_depth--;
 
     children.misused |= !wits_take_outputs(think, site, children.outputs);

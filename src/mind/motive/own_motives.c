@@ -147,7 +147,7 @@ static void ask_native(machine_t *machine, const void *data, const uint32_t *arg
     const binding_t *binding = &think->bindings[action->index];
     wits_call call = {.phase = WITS_PHASE_START};
     wits_prepare_call(think, action, arguments, &call);
-    wits_outcome outcome = binding->function ? binding->function(binding->context, &call) : WITS_FAILURE;
+    wits_outcome outcome = call_binding(binding, &call);
     *result = stored_float(outcome == WITS_SUCCESS ? 1 : 0);
     if (outcome == WITS_FAILURE) return;
     if (outcome == WITS_SUCCESS && !wits_lacks_type(&call.result) &&

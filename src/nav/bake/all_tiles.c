@@ -4,6 +4,7 @@
 // tree of triangles, which only a tile's last stage needs. A tile that gets that far too soon is put by until it is
 // ready.
 #include "base/atomic.h"
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "base/status.h"
@@ -128,7 +129,8 @@ static void deliver(worker_t *worker, tile_t *tile) {
 static void report_progress(bakery_t *bakery) {
     const wits_nav_settings *settings = bakery->settings;
     if (!settings->progress || shared_load(&bakery->status)) return;
-    wits_status status = settings->progress(settings->context, shared_load(&bakery->done), bakery->order_count);
+    wits_status status;
+    IN_HOST_MODE(status = settings->progress(settings->context, shared_load(&bakery->done), bakery->order_count));
     if (status) bakery->is_canceled = shared_swap_if(&bakery->status, WITS_OK, (uint32_t)status);
 }
 

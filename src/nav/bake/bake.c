@@ -1,6 +1,8 @@
 // Runs a bake: checks the settings, lays out the tiles, and assembles the navmesh.
 #include "nav/bake/bake.h"
 
+#include "base/float_mode.h"
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/assemble.h"
 
@@ -48,11 +50,12 @@ static wits_status begin(const wits_allocator *allocator, const wits_nav_setting
                          "triangles far away, or use larger cells";
     if (width > MAX_SIDE || depth > MAX_SIDE)
         return FAIL(error, WITS_ERROR_LIMIT,
-                    "the level is too large: %g x %g m makes %.0f x %.0f cells of %g m, and the limit is %d a side. %s",
-                    size.x, size.z, width, depth, settings->cell, MAX_SIDE, advice);
+                    "the level is too large: %s x %s m makes %s x %s cells of %s m, and the limit is %d a side. %s",
+                    NUMBER_TEXT(size.x), NUMBER_TEXT(size.z), NUMBER_TEXT(width), NUMBER_TEXT(depth),
+                    NUMBER_TEXT(settings->cell), MAX_SIDE, advice);
     if (size.y / settings->cell_height > MAX_LAYERS)
-        return FAIL(error, WITS_ERROR_LIMIT, "the level is too tall: %g m is more than %d cells of %g m. %s", size.y,
-                    MAX_LAYERS, settings->cell_height, advice);
+        return FAIL(error, WITS_ERROR_LIMIT, "the level is too tall: %s m is more than %d cells of %s m. %s",
+                    NUMBER_TEXT(size.y), MAX_LAYERS, NUMBER_TEXT(settings->cell_height), advice);
     layout_t layout = {(uint32_t)width, (uint32_t)depth, settings->tile};
     return wits_nav_begin(allocator, settings, origin, layout, mesh, error);
 }
@@ -81,6 +84,7 @@ static wits_status hand_over(wits_status status, wits_navmesh *mesh, const wits_
 
 wits_status wits_nav_bake(const wits_nav_geometry *geometry, const wits_nav_settings *settings,
                           const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_bake(geometry, settings, allocator, navmesh, error));
     if (navmesh) *navmesh = NULL;
     if (!navmesh || !geometry) return FAIL(error, WITS_ERROR_ARGUMENT, "the geometry or the result is null");
     wits_nav_geometry level;
@@ -103,6 +107,7 @@ wits_status wits_nav_bake(const wits_nav_geometry *geometry, const wits_nav_sett
 
 wits_status wits_nav_bake_again(const wits_navmesh *other, const wits_nav_settings *settings,
                                 const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_bake_again(other, settings, allocator, navmesh, error));
     if (navmesh) *navmesh = NULL;
     if (!navmesh || !other) return FAIL(error, WITS_ERROR_ARGUMENT, "the other navmesh or the result is null");
     if (!other->triangle_count) return FAIL(error, WITS_ERROR_DATA, "the other navmesh has no triangles to bake");

@@ -1,4 +1,5 @@
 // Names the likely reason why a level has no ground.
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/bake/bake.h"
 
@@ -22,9 +23,9 @@ wits_status wits_nav_explain_no_ground(const wits_navmesh *mesh, bool any_enclos
     float widest = MAX(MAX(size.x, size.z), size.y);
     if (widest < (float)(2 * measure_agent(settings).radius + 10) * settings->cell)
         return FAIL(error, WITS_ERROR_DATA,
-                    "no walkable ground: the level is only %g m across, for an agent of radius %g m and cells of %g m. "
+                    "no walkable ground: the level is only %s m across, for an agent of radius %s m and cells of %s m. "
                     "If its unit is not the metre, scale it up",
-                    widest, settings->radius, settings->cell);
+                    NUMBER_TEXT(widest), NUMBER_TEXT(settings->radius), NUMBER_TEXT(settings->cell));
     if (other_way > 2 * upward && other_way > downward)
         return FAIL(error, WITS_ERROR_DATA,
                     "no walkable ground with %c up, but the floors seem to face %c: check the up axis",
@@ -35,11 +36,11 @@ wits_status wits_nav_explain_no_ground(const wits_navmesh *mesh, bool any_enclos
                     "or left-handed export turns over");
     if (upward == 0)
         return FAIL(error, WITS_ERROR_DATA,
-                    "no walkable ground: no triangle is flatter than %g degrees. Check the up axis and the slope",
-                    settings->slope_degrees);
+                    "no walkable ground: no triangle is flatter than %s degrees. Check the up axis and the slope",
+                    NUMBER_TEXT(settings->slope_degrees));
     return FAIL(
         error, WITS_ERROR_DATA,
-        "no walkable ground: in %g x %g m, every floor is too narrow or too low for an agent of radius %g m and "
-        "height %g m. Check the scale, the up axis and the agent's size",
-        size.x, size.z, settings->radius, settings->height);
+        "no walkable ground: in %s x %s m, every floor is too narrow or too low for an agent of radius %s m and "
+        "height %s m. Check the scale, the up axis and the agent's size",
+        NUMBER_TEXT(size.x), NUMBER_TEXT(size.z), NUMBER_TEXT(settings->radius), NUMBER_TEXT(settings->height));
 }

@@ -1,6 +1,7 @@
 // Takes in the caller's triangles: checks them, sets aside strays, and moves the rest to the local frame.
 #include <float.h>
 
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/assemble.h"
 #include "nav/bake/bake.h"
@@ -10,7 +11,8 @@ static wits_status check_vertices(const wits_nav_geometry *geometry, float farth
         wits_vec3 v = geometry->vertices[i];
         // Importers renumber vertices, so only the position leads back to the file.
         if (!is_in_range(v, farthest))
-            return FAIL(error, WITS_ERROR_DATA, "a vertex is at (%g, %g, %g), which is %s", v.x, v.y, v.z,
+            return FAIL(error, WITS_ERROR_DATA, "a vertex is at (%s, %s, %s), which is %s", NUMBER_TEXT(v.x),
+                        NUMBER_TEXT(v.y), NUMBER_TEXT(v.z),
                         vec3_is_finite(v) ? "over a million km away; check the scale"
                                           : "not a finite position; look for a broken transform or a scale of zero");
     }

@@ -1,6 +1,7 @@
 // Makes a navmesh that can change, notes what is wanted of it, and brings that about in batches.
 #include "nav/change/changes.h"
 
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "nav/assemble.h"
@@ -42,6 +43,7 @@ static bool share_base(wits_navmesh *mesh, const wits_navmesh *base) {
 
 wits_status wits_nav_copy(const wits_navmesh *base, const wits_allocator *allocator, wits_navmesh **copy,
                           wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_copy(base, allocator, copy, error));
     if (copy) *copy = NULL;
     if (!base || !copy) return FAIL(error, WITS_ERROR_ARGUMENT, "the navmesh or the result is null");
     wits_navmesh *mesh;
@@ -148,18 +150,22 @@ static wits_status remove_item(wits_navmesh *mesh, item_kind_t kind, uint64_t id
 }
 
 wits_status wits_nav_set_volume(wits_navmesh *navmesh, const wits_nav_volume *volume, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_set_volume(navmesh, volume, error));
     return set_item(navmesh, VOLUMES, volume, error);
 }
 
 wits_status wits_nav_remove_volume(wits_navmesh *navmesh, uint64_t id, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_remove_volume(navmesh, id, error));
     return remove_item(navmesh, VOLUMES, id, error);
 }
 
 wits_status wits_nav_set_link(wits_navmesh *navmesh, const wits_nav_link *link, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_set_link(navmesh, link, error));
     return set_item(navmesh, LINKS, link, error);
 }
 
 wits_status wits_nav_remove_link(wits_navmesh *navmesh, uint64_t id, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_remove_link(navmesh, id, error));
     return remove_item(navmesh, LINKS, id, error);
 }
 
@@ -206,6 +212,7 @@ wits_status wits_nav_end_change(wits_navmesh *mesh, wits_error *error) {
 }
 
 wits_status wits_nav_update(wits_navmesh *navmesh, uint32_t budget, const wits_jobs *jobs, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_update(navmesh, budget, jobs, error));
     wits_jobs adopted;
     wits_status status = wits_nav_check_changeable(navmesh, error);
     if (!status) status = wits_adopt_jobs(&adopted, jobs, error);
@@ -221,6 +228,7 @@ wits_status wits_nav_update(wits_navmesh *navmesh, uint32_t budget, const wits_j
 }
 
 wits_status wits_nav_get_backlog(const wits_navmesh *navmesh, wits_nav_backlog *backlog) {
+    STRICT_FLOATS(wits_status, wits_nav_get_backlog(navmesh, backlog));
     if (!navmesh) return WITS_ERROR_ARGUMENT;
     const changes_t *changes = navmesh->changes;
     wits_nav_backlog ours = {.is_settled = true, .version = navmesh->version};

@@ -1,6 +1,7 @@
 // Digests the tiles that a path crosses, so that it can tell when a change may have touched it.
 #include "nav/change/digest.h"
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "nav/point.h"
 
@@ -28,6 +29,7 @@ static uint64_t digest_leg(const wits_navmesh *mesh, flat_t a, flat_t b, uint64_
 
 wits_status wits_nav_digest_path(const wits_navmesh *navmesh, const wits_nav_point *waypoints, uint32_t count,
                                  uint64_t *digest) {
+    STRICT_FLOATS(wits_status, wits_nav_digest_path(navmesh, waypoints, count, digest));
     if (!navmesh || !digest || (count && !waypoints)) return WITS_ERROR_ARGUMENT;
     uint64_t hash = 0;
     for (uint32_t i = 0; i < count; i++) {

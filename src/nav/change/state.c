@@ -1,4 +1,5 @@
 // Saves the state of a navmesh's changes, and puts a navmesh back into a saved one.
+#include "base/float_mode.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "nav/change/changes.h"
@@ -30,6 +31,7 @@ static void write_state(writer_t *writer, const wits_navmesh *mesh, const void *
 }
 
 wits_status wits_nav_save_changes(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size) {
+    STRICT_FLOATS(wits_status, wits_nav_save_changes(navmesh, bytes, capacity, size));
     wits_status status = wits_nav_check_changeable(navmesh, NULL);
     return status ? status : wits_nav_write_file(navmesh, CHANGES, write_state, NULL, bytes, capacity, size);
 }
@@ -91,6 +93,7 @@ static wits_status enter_state(wits_navmesh *mesh, state_t *state, const wits_jo
 
 wits_status wits_nav_load_changes(wits_navmesh *navmesh, const void *bytes, size_t size, const wits_jobs *jobs,
                                   wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_load_changes(navmesh, bytes, size, jobs, error));
     wits_jobs adopted;
     wits_status status = wits_nav_check_changeable(navmesh, error);
     if (!status) status = wits_adopt_jobs(&adopted, jobs, error);

@@ -1,10 +1,12 @@
 // Saves tiles one by one, and loads them into and out of a navmesh that can change.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/change/changes.h"
 #include "nav/file.h"
 #include "nav/point.h"
 
 wits_status wits_nav_get_tile(const wits_navmesh *navmesh, uint32_t index, wits_nav_tile *tile) {
+    STRICT_FLOATS(wits_status, wits_nav_get_tile(navmesh, index, tile));
     if (!navmesh || index >= navmesh->tile_count) return WITS_ERROR_ARGUMENT;
     layout_t layout = navmesh->layout;
     uint32_t x = index % navmesh->tiles_across * layout.tile_size, z = index / navmesh->tiles_across * layout.tile_size;
@@ -28,6 +30,7 @@ static void write_one_tile(writer_t *writer, const wits_navmesh *mesh, const voi
 
 wits_status wits_nav_save_tile(const wits_navmesh *navmesh, uint32_t index, void *bytes, size_t capacity,
                                size_t *size) {
+    STRICT_FLOATS(wits_status, wits_nav_save_tile(navmesh, index, bytes, capacity, size));
     if (!navmesh || index >= navmesh->tile_count) return WITS_ERROR_ARGUMENT;
     const kept_tile_t *kept = navmesh->slots[index].base;
     if (!kept) return WITS_ERROR_NOT_FOUND;
@@ -55,6 +58,7 @@ static wits_status swap_base(wits_navmesh *mesh, uint32_t index, const kept_tile
 }
 
 wits_status wits_nav_load_tile(wits_navmesh *navmesh, const void *bytes, size_t size, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_load_tile(navmesh, bytes, size, error));
     reader_t reader;
     wits_status status = wits_nav_check_changeable(navmesh, error);
     if (!status) status = wits_nav_open_file(&reader, ONE_TILE, bytes, size, error);
@@ -67,6 +71,7 @@ wits_status wits_nav_load_tile(wits_navmesh *navmesh, const void *bytes, size_t 
 }
 
 wits_status wits_nav_unload_tile(wits_navmesh *navmesh, uint32_t index, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_unload_tile(navmesh, index, error));
     wits_status status = wits_nav_check_changeable(navmesh, error);
     if (status) return status;
     if (index >= navmesh->tile_count)

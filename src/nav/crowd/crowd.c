@@ -1,6 +1,7 @@
 // The public functions that make a crowd, and that set and read its walkers.
 #include "nav/crowd/crowd.h"
 
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/crowd/pair.h"
 #include "nav/path/filter.h"
@@ -11,6 +12,7 @@ enum { MAX_WALKERS = 1 << 20 };
 
 wits_status wits_crowd_create(const wits_navmesh *navmesh, const wits_crowd_settings *settings, wits_crowd **crowd,
                               wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_crowd_create(navmesh, settings, crowd, error));
     if (crowd) *crowd = NULL;
     if (!navmesh || !crowd) return FAIL(error, WITS_ERROR_ARGUMENT, "a crowd needs a navmesh, and a place for itself");
     wits_crowd_settings ours;
@@ -43,6 +45,7 @@ wits_status wits_crowd_create(const wits_navmesh *navmesh, const wits_crowd_sett
 }
 
 void wits_crowd_destroy(wits_crowd *crowd) {
+    STRICT_FLOATS_VOID(wits_crowd_destroy(crowd));
     if (!crowd) return;
     wits_allocator allocator = crowd->allocator;
     for (uint32_t i = 0; i < crowd->jobs.threads; i++) wits_nav_query_destroy(crowd->searchers[i].query);
@@ -64,6 +67,7 @@ static wits_status check_filter_index(wits_crowd *crowd, uint32_t index) {
 }
 
 wits_status wits_crowd_set_filter(wits_crowd *crowd, uint32_t index, const wits_nav_filter *filter) {
+    STRICT_FLOATS(wits_status, wits_crowd_set_filter(crowd, index, filter));
     if (!crowd) return WITS_ERROR_ARGUMENT;
     filter_t checked;
     wits_nav_filter ours;
@@ -143,6 +147,7 @@ static wits_status add_place(wits_crowd *crowd) {
 
 wits_status wits_crowd_add(wits_crowd *crowd, const wits_vec3 *position, const wits_walker_settings *settings,
                            wits_walker *walker) {
+    STRICT_FLOATS(wits_status, wits_crowd_add(crowd, position, settings, walker));
     if (walker) *walker = 0;
     if (!crowd) return WITS_ERROR_ARGUMENT;
     if (!walker) return REFUSE(crowd, WITS_ERROR_ARGUMENT, "there is no place for the walker's handle");
@@ -161,6 +166,7 @@ wits_status wits_crowd_add(wits_crowd *crowd, const wits_vec3 *position, const w
 }
 
 wits_status wits_crowd_configure(wits_crowd *crowd, wits_walker walker, const wits_walker_settings *settings) {
+    STRICT_FLOATS(wits_status, wits_crowd_configure(crowd, walker, settings));
     walker_t *found;
     wits_walker_settings ours;
     wits_status status = find_walker(crowd, walker, &found);
@@ -173,6 +179,7 @@ wits_status wits_crowd_configure(wits_crowd *crowd, wits_walker walker, const wi
 }
 
 wits_status wits_crowd_remove(wits_crowd *crowd, wits_walker walker) {
+    STRICT_FLOATS(wits_status, wits_crowd_remove(crowd, walker));
     walker_t *found;
     wits_status status = find_walker(crowd, walker, &found);
     if (status) return status;
@@ -183,6 +190,7 @@ wits_status wits_crowd_remove(wits_crowd *crowd, wits_walker walker) {
 }
 
 wits_status wits_crowd_set_goal(wits_crowd *crowd, wits_walker walker, const wits_vec3 *goal, float within) {
+    STRICT_FLOATS(wits_status, wits_crowd_set_goal(crowd, walker, goal, within));
     walker_t *found;
     wits_nav_point point;
     wits_status status = find_walker(crowd, walker, &found);
@@ -193,6 +201,7 @@ wits_status wits_crowd_set_goal(wits_crowd *crowd, wits_walker walker, const wit
 }
 
 wits_status wits_crowd_set_velocity(wits_crowd *crowd, wits_walker walker, const wits_vec3 *velocity) {
+    STRICT_FLOATS(wits_status, wits_crowd_set_velocity(crowd, walker, velocity));
     walker_t *found;
     wits_status status = find_walker(crowd, walker, &found);
     if (!status) status = check_vector(crowd, velocity, "velocity");
@@ -205,6 +214,7 @@ wits_status wits_crowd_set_velocity(wits_crowd *crowd, wits_walker walker, const
 }
 
 wits_status wits_crowd_finish_link(wits_crowd *crowd, wits_walker walker) {
+    STRICT_FLOATS(wits_status, wits_crowd_finish_link(crowd, walker));
     walker_t *found;
     wits_status status = find_walker(crowd, walker, &found);
     if (status) return status;
@@ -215,6 +225,7 @@ wits_status wits_crowd_finish_link(wits_crowd *crowd, wits_walker walker) {
 
 wits_status wits_crowd_set_positions(wits_crowd *crowd, const wits_walker *walkers, const wits_vec3 *positions,
                                      uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_crowd_set_positions(crowd, walkers, positions, count));
     if (!crowd) return WITS_ERROR_ARGUMENT;
     if (count && (!walkers || !positions)) return REFUSE(crowd, WITS_ERROR_ARGUMENT, "an array is null");
     for (uint32_t i = 0; i < count; i++) {
@@ -228,6 +239,7 @@ wits_status wits_crowd_set_positions(wits_crowd *crowd, const wits_walker *walke
 
 wits_status wits_crowd_read(const wits_crowd *crowd, const wits_walker *walkers, wits_vec3 *positions,
                             wits_vec3 *velocities, uint32_t count) {
+    STRICT_FLOATS(wits_status, wits_crowd_read(crowd, walkers, positions, velocities, count));
     if (!crowd || (count && !walkers)) return WITS_ERROR_ARGUMENT;
     for (uint32_t i = 0; i < count; i++) {
         if (!walker_of(crowd, walkers[i])) return WITS_ERROR_STALE;
@@ -241,6 +253,7 @@ wits_status wits_crowd_read(const wits_crowd *crowd, const wits_walker *walkers,
 }
 
 wits_status wits_crowd_get_walker(const wits_crowd *crowd, wits_walker walker, wits_walker_info *info) {
+    STRICT_FLOATS(wits_status, wits_crowd_get_walker(crowd, walker, info));
     if (!crowd || !info) return WITS_ERROR_ARGUMENT;
     const walker_t *found = walker_of(crowd, walker);
     if (!found) return WITS_ERROR_STALE;

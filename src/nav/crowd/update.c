@@ -1,4 +1,5 @@
 // A crowd's update: the searches that its walkers want, and then their step.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/crowd/crowd.h"
 #include "nav/crowd/ground.h"
@@ -58,6 +59,7 @@ static bool serve_walkers(wits_crowd *crowd) {
 }
 
 wits_status wits_crowd_update(wits_crowd *crowd, float seconds) {
+    STRICT_FLOATS(wits_status, wits_crowd_update(crowd, seconds));
     if (!crowd) return WITS_ERROR_ARGUMENT;
     if (!(seconds >= 0 && seconds <= LARGEST_SETTING))
         return FAIL(&crowd->error, WITS_ERROR_ARGUMENT, "an update must last from 0 to 10000 seconds");

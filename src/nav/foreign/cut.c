@@ -1,6 +1,7 @@
 // Rounds a host's polygons to the grid, and cuts them into triangles.
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/foreign/foreign.h"
 
@@ -113,8 +114,8 @@ static wits_status cut_polygon(cutter_t *cutter, uint32_t polygon, uint32_t firs
     outline.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!add_corner(foreign, &outline, vertex_of(&foreign->input, first + (is_reversed ? count - 1 - i : i))))
-            return FAIL(error, WITS_ERROR_DATA, "polygon %u has a corner that is not on a grid of %g m", polygon,
-                        foreign->input.grid);
+            return FAIL(error, WITS_ERROR_DATA, "polygon %u has a corner that is not on a grid of %s m", polygon,
+                        NUMBER_TEXT(foreign->input.grid));
     }
     if (outline.count < 3) return WITS_OK;
     if (place_key(outline.corners) == place_key(&outline.corners[outline.count - 1])) outline.count--;

@@ -1,4 +1,5 @@
 // Makes a navmesh from a host's polygons, its links, and its triangles for sight.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/assemble.h"
 #include "nav/bake/bake.h"
@@ -38,6 +39,7 @@ static NEVER_INLINE wits_status fill_or_escape(foreign_t *foreign, wits_navmesh 
 
 wits_status wits_nav_from_polygons(const wits_nav_polygons *polygons, const wits_allocator *allocator,
                                    wits_navmesh **navmesh, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_nav_from_polygons(polygons, allocator, navmesh, error));
     if (navmesh) *navmesh = NULL;
     if (!polygons || !navmesh) return FAIL(error, WITS_ERROR_ARGUMENT, "the polygons or the result is null");
     foreign_t foreign = {0};

@@ -1,6 +1,7 @@
 // Checks a host's polygons, and lays a grid over them.
 #include <float.h>
 
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/bake/bake.h"
 #include "nav/foreign/foreign.h"
@@ -15,11 +16,11 @@ static wits_status read_settings(foreign_t *foreign, wits_error *error) {
     if (input->tolerance == 0) input->tolerance = DEFAULT_TOLERANCE;
     if (input->tolerance == WITS_NAV_ZERO) input->tolerance = 0;
     if (!(input->tolerance >= 0 && input->tolerance <= LARGEST_SETTING))
-        return FAIL(error, WITS_ERROR_ARGUMENT, "the tolerance is %g m, but must be from 0 to %g", input->tolerance,
-                    LARGEST_SETTING);
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the tolerance is %s m, but must be from 0 to %s",
+                    NUMBER_TEXT(input->tolerance), NUMBER_TEXT(LARGEST_SETTING));
     if (input->grid != 0 && !(input->grid >= SMALLEST_CELL && input->grid <= LARGEST_SETTING))
-        return FAIL(error, WITS_ERROR_ARGUMENT, "the grid is %g m, but must be from %g to %g", input->grid,
-                    SMALLEST_CELL, LARGEST_SETTING);
+        return FAIL(error, WITS_ERROR_ARGUMENT, "the grid is %s m, but must be from %s to %s", NUMBER_TEXT(input->grid),
+                    NUMBER_TEXT(SMALLEST_CELL), NUMBER_TEXT(LARGEST_SETTING));
     foreign->settings = (wits_nav_settings){.up = input->up,
                                             .radius = input->radius,
                                             .height = input->height,
@@ -46,8 +47,8 @@ static wits_status check_polygon(const wits_nav_polygons *input, uint32_t polygo
             return FAIL(error, WITS_ERROR_DATA, "polygon %u uses vertex %u, but there are only %u", polygon, index,
                         input->vertex_count);
         if (!is_in_range(input->vertices[index], FARTHEST / 4))
-            return FAIL(error, WITS_ERROR_DATA, "polygon %u uses vertex %u, which is not finite, or is beyond %g m",
-                        polygon, index, FARTHEST / 4);
+            return FAIL(error, WITS_ERROR_DATA, "polygon %u uses vertex %u, which is not finite, or is beyond %s m",
+                        polygon, index, NUMBER_TEXT(FARTHEST / 4));
     }
     return WITS_OK;
 }
@@ -74,8 +75,8 @@ static wits_status lay_grid(foreign_t *foreign, const box_t *box, wits_error *er
     bool is_rounded = foreign->input.grid == 0;
     while (is_rounded && across > (MAX_SIDE - 1.0) * *cell && 2 * *cell <= LARGEST_SETTING) *cell *= 2;
     if (across > (MAX_SIDE - 1.0) * *cell)
-        return FAIL(error, WITS_ERROR_LIMIT, "the ground is %g m across, which is more than %d steps of %g m", across,
-                    MAX_SIDE - 1, *cell);
+        return FAIL(error, WITS_ERROR_LIMIT, "the ground is %s m across, which is more than %d steps of %s m",
+                    NUMBER_TEXT(across), MAX_SIDE - 1, NUMBER_TEXT(*cell));
     foreign->origin = (wits_vec3){box->low[0], box->low[1], box->low[2]};
     if (is_rounded) { // so that round coordinates do not move
         foreign->origin.x = floorf(box->low[0] / *cell) * *cell;

@@ -1,4 +1,5 @@
 // The public searches: for one end or many, at once or in slices.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/path/stops.h"
 
@@ -52,6 +53,7 @@ static wits_status ask_for(wits_nav_query *query, const wits_nav_point *start, c
 
 wits_status wits_nav_find_path_to_any(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *targets,
                                       uint32_t count, uint32_t *index, wits_nav_path *path) {
+    STRICT_FLOATS(wits_status, wits_nav_find_path_to_any(query, start, targets, count, index, path));
     if (!index || !path) return WITS_ERROR_ARGUMENT;
     spot_t from;
     wits_status status = ask_for(query, start, targets, count, &from);
@@ -70,11 +72,13 @@ wits_status wits_nav_find_path_to_any(wits_nav_query *query, const wits_nav_poin
 
 wits_status wits_nav_find_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end,
                                wits_nav_path *path) {
+    STRICT_FLOATS(wits_status, wits_nav_find_path(query, start, end, path));
     return wits_nav_find_path_to_any(query, start, end, 1, &(uint32_t){0}, path);
 }
 
 wits_status wits_nav_find_costs(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *targets,
                                 uint32_t count, float limit, float *costs) {
+    STRICT_FLOATS(wits_status, wits_nav_find_costs(query, start, targets, count, limit, costs));
     if ((count && !costs) || !(limit >= 0)) return WITS_ERROR_ARGUMENT;
     spot_t from;
     wits_status status = ask_for(query, start, targets, count, &from);
@@ -127,6 +131,7 @@ static wits_status settle_for_nearest(wits_nav_query *query, spot_t from, wits_v
 }
 
 wits_status wits_nav_begin_path(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end) {
+    STRICT_FLOATS(wits_status, wits_nav_begin_path(query, start, end));
     if (!end || !is_in_range(end->position, 2 * FARTHEST)) return WITS_ERROR_ARGUMENT;
     spot_t from, to = {.polygon = NONE};
     wits_status status = wits_nav_read_spot(query, start, &from);
@@ -164,6 +169,7 @@ static bool is_under_way(const wits_nav_query *query) {
 }
 
 wits_status wits_nav_continue_path(wits_nav_query *query, uint32_t iterations, wits_nav_search_state *state) {
+    STRICT_FLOATS(wits_status, wits_nav_continue_path(query, iterations, state));
     if (!query || (state && state->size < sizeof state->size)) return WITS_ERROR_ARGUMENT;
     if (!is_under_way(query)) return WITS_ERROR_STALE;
     search_t *search = &query->search;
@@ -187,6 +193,7 @@ static uint32_t nearest_root(const search_t *search) {
 }
 
 wits_status wits_nav_get_path(wits_nav_query *query, wits_nav_path *path) {
+    STRICT_FLOATS(wits_status, wits_nav_get_path(query, path));
     if (!query || !path) return WITS_ERROR_ARGUMENT;
     if (!is_under_way(query)) return WITS_ERROR_STALE;
     const search_t *search = &query->search;

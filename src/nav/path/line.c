@@ -1,6 +1,7 @@
 // Straight lines along the ground: whether they are clear, what they cost, and where they stop.
 #include "nav/path/line.h"
 
+#include "base/float_mode.h"
 #include "base/status.h"
 
 static bool meets_capsule(const capsule_t *capsule, flat_t a, flat_t b) {
@@ -102,6 +103,7 @@ static flat_t find_normal(const wits_nav_query *query, uint32_t count, flat_t al
 
 wits_status wits_nav_walk_ray(wits_nav_query *query, const wits_nav_point *start, const wits_vec3 *target,
                               wits_nav_walk *walk) {
+    STRICT_FLOATS(wits_status, wits_nav_walk_ray(query, start, target, walk));
     if (!walk || !target || !is_in_range(*target, 2 * FARTHEST)) return WITS_ERROR_ARGUMENT;
     spot_t from;
     wits_status status = wits_nav_read_spot(query, start, &from);

@@ -1,6 +1,7 @@
 // Joins links to the ground.
 #include "nav/path/links.h"
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "nav/path/footing.h"
 
@@ -144,6 +145,7 @@ uint32_t wits_nav_link_index(const wits_navmesh *mesh, uint64_t id) {
 }
 
 wits_status wits_nav_get_link_ends(const wits_navmesh *navmesh, uint64_t id, wits_nav_point *from, wits_nav_point *to) {
+    STRICT_FLOATS(wits_status, wits_nav_get_link_ends(navmesh, id, from, to));
     if (!navmesh || !from || !to) return WITS_ERROR_ARGUMENT;
     uint32_t index = wits_nav_link_index(navmesh, id);
     if (index == NONE || !navmesh->network) return WITS_ERROR_NOT_FOUND;

@@ -1,4 +1,5 @@
 // Random points, spread evenly over the ground.
+#include "base/float_mode.h"
 #include "nav/path/line.h"
 #include "nav/path/stops.h"
 
@@ -111,6 +112,7 @@ static wits_status draw_nearby(wits_nav_query *query, spot_t *spot, double radiu
 
 wits_status wits_nav_random_point(wits_nav_query *query, const wits_nav_point *start, float radius, uint64_t *random,
                                   wits_nav_point *point) {
+    STRICT_FLOATS(wits_status, wits_nav_random_point(query, start, radius, random, point));
     if (!random || !point || !(radius >= 0)) return WITS_ERROR_ARGUMENT;
     spot_t spot;
     wits_status status = wits_nav_read_spot(query, start, &spot);

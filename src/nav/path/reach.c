@@ -1,4 +1,5 @@
 // What can be reached from where, without a search.
+#include "base/float_mode.h"
 #include "nav/query.h"
 
 const census_t *wits_nav_take_census(wits_nav_query *query) {
@@ -188,6 +189,7 @@ bool wits_nav_leave_closed(wits_nav_query *query, spot_t *spot) {
 }
 
 wits_status wits_nav_can_reach(wits_nav_query *query, const wits_nav_point *start, const wits_nav_point *end) {
+    STRICT_FLOATS(wits_status, wits_nav_can_reach(query, start, end));
     spot_t from, to;
     wits_status status = wits_nav_read_spot(query, start, &from);
     if (!status) status = wits_nav_read_spot(query, end, &to);

@@ -1,4 +1,5 @@
 // Checks a path against the navmesh as it is now, and mends it.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/path/footing.h"
 #include "nav/path/line.h"
@@ -86,6 +87,7 @@ static wits_status check_lead(wits_nav_query *query, const wits_nav_path *path, 
 }
 
 wits_status wits_nav_check_path(wits_nav_query *query, const wits_nav_path *path, uint32_t *leg) {
+    STRICT_FLOATS(wits_status, wits_nav_check_path(query, path, leg));
     wits_nav_path given;
     wits_status status = read_path(query, path, &given);
     if (status) return status;
@@ -191,6 +193,7 @@ static wits_status find_new_start(wits_nav_query *query, const wits_nav_path *pa
 }
 
 wits_status wits_nav_repair_path(wits_nav_query *query, const wits_nav_path *path, wits_nav_path *repaired) {
+    STRICT_FLOATS(wits_status, wits_nav_repair_path(query, path, repaired));
     wits_nav_path given;
     wits_status status = repaired ? read_path(query, path, &given) : WITS_ERROR_ARGUMENT;
     if (status) return status;

@@ -1,6 +1,7 @@
 // A waypoint graph's file. It holds only what the graph was made from, so a load checks it as it would a game's arrays.
 // docs/formats.md has the layout.
 #include "base/bytes.h"
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/status.h"
 #include "nav/waypoints/graph.h"
@@ -15,6 +16,7 @@ static uint64_t size_of_file(const wits_waypoints_desc *desc) {
 }
 
 wits_status wits_waypoints_save(const wits_waypoints *graph, void *bytes, size_t capacity, size_t *size) {
+    STRICT_FLOATS(wits_status, wits_waypoints_save(graph, bytes, capacity, size));
     if (!graph || !size) return WITS_ERROR_ARGUMENT;
     const wits_waypoints_desc *made = &graph->made;
     *size = (size_t)size_of_file(made);
@@ -84,6 +86,7 @@ static void read_arrays(reader_t *reader, const wits_waypoints_desc *desc, wits_
 
 wits_status wits_waypoints_load(const void *bytes, size_t size, const wits_allocator *allocator, wits_waypoints **graph,
                                 wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_waypoints_load(bytes, size, allocator, graph, error));
     if (graph) *graph = NULL;
     if (!bytes || !graph) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the place for the graph are null");
     reader_t reader = {bytes, .size = size};

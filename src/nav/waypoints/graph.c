@@ -2,6 +2,7 @@
 #include "nav/waypoints/graph.h"
 
 #include "base/bytes.h"
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/status.h"
 
@@ -87,6 +88,7 @@ static uint64_t digest_of(const wits_waypoints_desc *made) {
 
 wits_status wits_waypoints_create(const wits_waypoints_desc *theirs, const wits_allocator *allocator,
                                   wits_waypoints **result, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_waypoints_create(theirs, allocator, result, error));
     if (!result) return FAIL(error, WITS_ERROR_ARGUMENT, "there is nowhere to put the graph");
     *result = NULL;
     wits_waypoints_desc desc;
@@ -117,6 +119,7 @@ wits_waypoints *wits_share_waypoints(const wits_waypoints *graph) {
 }
 
 void wits_waypoints_destroy(wits_waypoints *graph) {
+    STRICT_FLOATS_VOID(wits_waypoints_destroy(graph));
     if (!graph || shared_add(&graph->users, UINT32_MAX) != 1) return;
     wits_allocator allocator = graph->allocator;
     const wits_waypoints_desc *made = &graph->made;
@@ -129,5 +132,6 @@ void wits_waypoints_destroy(wits_waypoints *graph) {
 }
 
 wits_status wits_waypoints_describe(const wits_waypoints *graph, wits_waypoints_desc *desc) {
+    STRICT_FLOATS(wits_status, wits_waypoints_describe(graph, desc));
     return graph ? wits_write_descriptor(desc, &graph->made, sizeof graph->made) : WITS_ERROR_ARGUMENT;
 }

@@ -1,4 +1,5 @@
 // Finding the waypoints nearest to a place, through a grid of cells that hold about two each.
+#include "base/float_mode.h"
 #include "nav/waypoints/graph.h"
 
 static float coordinate_of(const wits_waypoints *graph, wits_vec3 position, uint32_t axis) {
@@ -115,6 +116,7 @@ uint32_t wits_find_near_waypoints(const wits_waypoints *graph, const vicinity_t 
 
 wits_status wits_waypoints_nearest(const wits_waypoints *graph, uint32_t mobility, const wits_vec3 *position,
                                    float reach, uint32_t *waypoint) {
+    STRICT_FLOATS(wits_status, wits_waypoints_nearest(graph, mobility, position, reach, waypoint));
     if (!graph || mobility >= graph->made.mobility_count || !position || !vec3_is_finite(*position) || !(reach >= 0) ||
         !waypoint)
         return WITS_ERROR_ARGUMENT;

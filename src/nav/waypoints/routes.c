@@ -1,6 +1,7 @@
 // Times and routes between waypoints.
 #include "nav/waypoints/routes.h"
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 
 #define SETTLED UINT32_C(0x80000000)
@@ -10,6 +11,7 @@ enum { KEPT_TIMES = 1 << 20 };
 
 wits_status wits_waypoint_query_create(const wits_waypoints *graph, const wits_allocator *allocator,
                                        wits_waypoint_query **result) {
+    STRICT_FLOATS(wits_status, wits_waypoint_query_create(graph, allocator, result));
     if (result) *result = NULL;
     wits_allocator ours;
     wits_status status = graph && result ? wits_adopt_allocator(&ours, allocator, NULL) : WITS_ERROR_ARGUMENT;
@@ -23,6 +25,7 @@ wits_status wits_waypoint_query_create(const wits_waypoints *graph, const wits_a
 }
 
 void wits_waypoint_query_destroy(wits_waypoint_query *query) {
+    STRICT_FLOATS_VOID(wits_waypoint_query_destroy(query));
     if (!query) return;
     wits_allocator allocator = query->allocator;
     for (uint32_t i = 0; i < query->sweep_count; i++) {
@@ -156,6 +159,7 @@ static bool is_in_range(const wits_waypoint_query *query, uint32_t mobility, uin
 
 wits_status wits_waypoints_time(wits_waypoint_query *query, uint32_t mobility, uint32_t from, uint32_t to,
                                 uint32_t *milliseconds) {
+    STRICT_FLOATS(wits_status, wits_waypoints_time(query, mobility, from, to, milliseconds));
     if (!is_in_range(query, mobility, from, to) || !milliseconds) return WITS_ERROR_ARGUMENT;
     const network_t *network = &query->graph->networks[mobility];
     *milliseconds = from == to ? 0 : WITS_NO_ROUTE;
@@ -212,6 +216,7 @@ wits_status wits_trace_route(wits_waypoint_query *query, uint32_t mobility, uint
 
 wits_status wits_waypoints_route(wits_waypoint_query *query, uint32_t mobility, uint32_t from, uint32_t to,
                                  uint32_t *waypoints, uint32_t capacity, uint32_t *count) {
+    STRICT_FLOATS(wits_status, wits_waypoints_route(query, mobility, from, to, waypoints, capacity, count));
     if (!is_in_range(query, mobility, from, to) || !count || (capacity && !waypoints)) return WITS_ERROR_ARGUMENT;
     wits_status status = wits_trace_route(query, mobility, from, to);
     *count = status ? 0 : query->route.count;
@@ -220,6 +225,7 @@ wits_status wits_waypoints_route(wits_waypoint_query *query, uint32_t mobility, 
 }
 
 wits_status wits_waypoints_flood(wits_waypoint_query *query, uint32_t mobility, uint32_t from, uint32_t *milliseconds) {
+    STRICT_FLOATS(wits_status, wits_waypoints_flood(query, mobility, from, milliseconds));
     if (!is_in_range(query, mobility, from, from) || !milliseconds) return WITS_ERROR_ARGUMENT;
     uint32_t count = query->graph->made.waypoint_count;
     if (!wits_flood_hops(&query->allocator, &query->graph->networks[mobility].outgoing, count, from, &query->frontier,

@@ -72,7 +72,7 @@ static void ask_for_points(machine_t *machine, const void *data, const uint32_t 
     const binding_t *binding = &think->bindings[action->index];
     wits_call call = {.phase = WITS_PHASE_START};
     wits_prepare_call(think, action, arguments, &call);
-    wits_outcome outcome = binding->function ? binding->function(binding->context, &call) : WITS_FAILURE;
+    wits_outcome outcome = call_binding(binding, &call);
     bool has_points = outcome == WITS_SUCCESS && (call.result.type || wits_lacks_type(&call.result));
     if (has_points && !wits_import_value(think->state, NULL, action->declared.type, &call.result, result, NULL)) return;
     if (has_points || (outcome != WITS_SUCCESS && outcome != WITS_FAILURE)) wits_misused(think, action);

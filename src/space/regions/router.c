@@ -1,4 +1,5 @@
 // The public calls on the strategic graph, which need no world.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "space/regions/finder.h"
 #include "wits/regions.h"
@@ -6,6 +7,7 @@
 // ---- The graph
 
 wits_status wits_terrain_find_region(const wits_terrain *terrain, const wits_vec3 *position, uint32_t *region) {
+    STRICT_FLOATS(wits_status, wits_terrain_find_region(terrain, position, region));
     if (!terrain || !position || !region || !vec3_is_finite(*position)) return WITS_ERROR_ARGUMENT;
     uint32_t found = region_of(terrain, *position);
     if (found != NONE) *region = found;
@@ -17,6 +19,7 @@ static uint32_t count_gates(const graph_t *graph, uint32_t region) {
 }
 
 wits_status wits_terrain_get_region(const wits_terrain *terrain, uint32_t index, wits_region *region) {
+    STRICT_FLOATS(wits_status, wits_terrain_get_region(terrain, index, region));
     if (!terrain || !region || index >= terrain->graph.region_count) return WITS_ERROR_ARGUMENT;
     const region_t *own = &terrain->graph.regions[index];
     wits_region ours = {.gate_count = count_gates(&terrain->graph, index), own->center, own->area};
@@ -24,6 +27,7 @@ wits_status wits_terrain_get_region(const wits_terrain *terrain, uint32_t index,
 }
 
 wits_status wits_terrain_get_gate(const wits_terrain *terrain, uint32_t region, uint32_t index, wits_gate *gate) {
+    STRICT_FLOATS(wits_status, wits_terrain_get_gate(terrain, region, index, gate));
     if (!terrain || !gate || region >= terrain->graph.region_count || index >= count_gates(&terrain->graph, region))
         return WITS_ERROR_ARGUMENT;
     const gate_t *own = &terrain->graph.gates[terrain->graph.regions[region].first_gate + index];
@@ -32,6 +36,7 @@ wits_status wits_terrain_get_gate(const wits_terrain *terrain, uint32_t region, 
 }
 
 wits_status wits_terrain_get_choke(const wits_terrain *terrain, uint32_t index, wits_choke *choke) {
+    STRICT_FLOATS(wits_status, wits_terrain_get_choke(terrain, index, choke));
     if (!terrain || !choke || index >= terrain->graph.choke_count) return WITS_ERROR_ARGUMENT;
     const choke_t *own = &terrain->graph.chokes[index];
     wits_choke ours = {.position = own->position, {own->ends[0], own->ends[1]}, own->width, own->importance};
@@ -50,6 +55,7 @@ struct wits_router {
 };
 
 wits_status wits_router_create(const wits_terrain *terrain, const wits_allocator *allocator, wits_router **router) {
+    STRICT_FLOATS(wits_status, wits_router_create(terrain, allocator, router));
     if (router) *router = NULL;
     wits_allocator own;
     wits_status status = terrain && router ? wits_adopt_allocator(&own, allocator, NULL) : WITS_ERROR_ARGUMENT;
@@ -66,6 +72,7 @@ wits_status wits_router_create(const wits_terrain *terrain, const wits_allocator
 }
 
 void wits_router_destroy(wits_router *router) {
+    STRICT_FLOATS_VOID(wits_router_destroy(router));
     if (!router) return;
     wits_allocator allocator = router->allocator;
     wits_free_finder(&router->finder, &allocator);
@@ -79,11 +86,13 @@ static float overlap_toll(const wits_router *router, uint32_t region) {
 static float toll_of(void *context, uint32_t region) {
     const wits_router *router = context;
     const wits_vec3 *center = &router->finder.terrain->graph.regions[region].center;
-    float toll = router->desc.toll ? router->desc.toll(router->desc.context, region, center) : 0;
+    float toll = 0;
+    if (router->desc.toll) IN_HOST_MODE(toll = router->desc.toll(router->desc.context, region, center));
     return bounded_toll(toll) + overlap_toll(router, region);
 }
 
 wits_status wits_router_begin(wits_router *router, const wits_route_desc *desc) {
+    STRICT_FLOATS(wits_status, wits_router_begin(router, desc));
     if (!router || !desc) return WITS_ERROR_ARGUMENT;
     router->has_begun = router->is_taken = false;
     router->route = (wits_route){0};
@@ -119,6 +128,7 @@ static wits_route finish_route(wits_router *router) {
 }
 
 wits_status wits_router_continue(wits_router *router, uint32_t regions, wits_route *route) {
+    STRICT_FLOATS(wits_status, wits_router_continue(router, regions, route));
     if (!router || !route) return WITS_ERROR_ARGUMENT;
     if (!router->has_begun) return WITS_ERROR_STALE;
     if (!router->route.is_done) {
@@ -130,6 +140,7 @@ wits_status wits_router_continue(wits_router *router, uint32_t regions, wits_rou
 }
 
 wits_status wits_router_take(wits_router *router) {
+    STRICT_FLOATS(wits_status, wits_router_take(router));
     if (!router) return WITS_ERROR_ARGUMENT;
     if (!router->route.is_done || router->is_taken) return WITS_ERROR_STALE;
     for (uint32_t i = 0; i < router->route.region_count; i++) router->finder.loads[router->route.regions[i]] += 1;
@@ -138,6 +149,7 @@ wits_status wits_router_take(wits_router *router) {
 }
 
 wits_status wits_router_fade(wits_router *router, float share) {
+    STRICT_FLOATS(wits_status, wits_router_fade(router, share));
     if (!router || !(share >= 0 && share <= 1)) return WITS_ERROR_ARGUMENT;
     float *loads = router->finder.loads;
     // Down to nothing at last, and not through numbers that some processors flush to zero.

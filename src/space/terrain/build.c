@@ -1,4 +1,6 @@
 // Builds a terrain from a navmesh, stage by stage.
+#include "base/float_mode.h"
+#include "base/number_text.h"
 #include "base/status.h"
 #include "nav/mesh.h"
 #include "space/terrain/building.h"
@@ -20,12 +22,12 @@ wits_status wits_check_terrain_sizes(const wits_terrain *terrain, float spacing,
                                      wits_error *error) {
     float least = MAX(least_spacing(terrain->navmesh) / FINEST, SMALLEST_CELL);
     if (!(spacing >= least && spacing <= FARTHEST))
-        return FAIL(error, refusal, "the terrain's spacing is %g; on this level it must be at least %g, and finite",
-                    (double)spacing, (double)least);
+        return FAIL(error, refusal, "the terrain's spacing is %s; on this level it must be at least %s, and finite",
+                    NUMBER_TEXT(spacing), NUMBER_TEXT(least));
     if (!(terrain->crouch_height > 0 && terrain->crouch_height <= terrain->eye_height &&
           terrain->eye_height <= LARGEST_SETTING))
-        return FAIL(error, refusal, "the terrain's crouch_height is %g and its eye_height %g; they must rise from 0",
-                    (double)terrain->crouch_height, (double)terrain->eye_height);
+        return FAIL(error, refusal, "the terrain's crouch_height is %s and its eye_height %s; they must rise from 0",
+                    NUMBER_TEXT(terrain->crouch_height), NUMBER_TEXT(terrain->eye_height));
     return WITS_OK;
 }
 
@@ -57,6 +59,7 @@ static wits_status build(wits_terrain *terrain, const void *context, bump_t *scr
 
 wits_status wits_terrain_build(const wits_navmesh *navmesh, const wits_terrain_desc *theirs, wits_terrain **terrain,
                                wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_terrain_build(navmesh, theirs, terrain, error));
     if (!terrain) return FAIL(error, WITS_ERROR_ARGUMENT, "there is nowhere to put the terrain");
     *terrain = NULL;
     wits_terrain_desc desc;

@@ -1,4 +1,5 @@
 // A terrain's file; docs/formats.md has the layout. The lattice is quick to build, so the file only names it.
+#include "base/float_mode.h"
 #include "base/format.h"
 #include "base/status.h"
 #include "lang/type.h"
@@ -79,6 +80,7 @@ uint64_t wits_put_terrain(buffer_t *file, const wits_terrain *terrain) {
 }
 
 wits_status wits_terrain_save(const wits_terrain *terrain, void *bytes, size_t capacity, size_t *size) {
+    STRICT_FLOATS(wits_status, wits_terrain_save(terrain, bytes, capacity, size));
     if (!terrain || !size) return WITS_ERROR_ARGUMENT;
     buffer_t file = {.allocator = &terrain->allocator};
     wits_put_terrain(&file, terrain);
@@ -170,6 +172,7 @@ static wits_status load(wits_terrain *terrain, const void *context, bump_t *scra
 
 wits_status wits_terrain_load(const void *bytes, size_t size, const wits_navmesh *navmesh,
                               const wits_allocator *allocator, wits_terrain **terrain, wits_error *error) {
+    STRICT_FLOATS(wits_status, wits_terrain_load(bytes, size, navmesh, allocator, terrain, error));
     if (!terrain) return FAIL(error, WITS_ERROR_ARGUMENT, "there is nowhere to put the terrain");
     *terrain = NULL;
     if (size && !bytes) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes are null");

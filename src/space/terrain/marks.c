@@ -1,4 +1,5 @@
 // Checks what was placed by hand, and puts it on the ground.
+#include "base/number_text.h"
 #include "base/status.h"
 #include "lang/type.h"
 #include "nav/mesh.h"
@@ -49,11 +50,13 @@ wits_error wits_describe_stray(const wits_terrain *terrain, wits_vec3 at) {
     wits_nav_point ground;
     wits_error fault, nearest = {0};
     if (!wits_nav_nearest(terrain->navmesh, &at, INFINITY, &ground))
-        wits_describe(&nearest, "; the nearest ground is %.1f m away, at (%.1f, %.1f, %.1f)",
-                      (double)vec3_length(vec3_subtract(ground.position, at)), (double)ground.position.x,
-                      (double)ground.position.y, (double)ground.position.z);
-    wits_describe(&fault, "the position (%g, %g, %g) is off the navmesh%s", (double)at.x, (double)at.y, (double)at.z,
-                  nearest.message);
+        wits_describe(&nearest, "; the nearest ground is %s m away, at (%s, %s, %s)",
+                      NUMBER_TEXT(roundf(10 * vec3_length(vec3_subtract(ground.position, at))) / 10),
+                      NUMBER_TEXT(roundf(10 * ground.position.x) / 10),
+                      NUMBER_TEXT(roundf(10 * ground.position.y) / 10),
+                      NUMBER_TEXT(roundf(10 * ground.position.z) / 10));
+    wits_describe(&fault, "the position (%s, %s, %s) is off the navmesh%s", NUMBER_TEXT(at.x), NUMBER_TEXT(at.y),
+                  NUMBER_TEXT(at.z), nearest.message);
     return fault;
 }
 

@@ -1,4 +1,5 @@
 // A terrain's life, and what the host can ask of it.
+#include "base/float_mode.h"
 #include "base/status.h"
 #include "nav/mesh.h"
 #include "space/terrain/building.h"
@@ -49,6 +50,7 @@ wits_terrain *wits_hold_terrain(const wits_terrain *terrain) {
 }
 
 void wits_terrain_destroy(wits_terrain *terrain) {
+    STRICT_FLOATS_VOID(wits_terrain_destroy(terrain));
     if (!terrain || shared_add(&terrain->holders, UINT32_MAX) != 1) return;
     wits_allocator allocator = terrain->allocator;
     wits_nav_destroy(terrain->navmesh);
@@ -57,6 +59,7 @@ void wits_terrain_destroy(wits_terrain *terrain) {
 }
 
 wits_status wits_terrain_get_info(const wits_terrain *terrain, wits_terrain_info *info) {
+    STRICT_FLOATS(wits_status, wits_terrain_get_info(terrain, info));
     if (!terrain) return WITS_ERROR_ARGUMENT;
     wits_terrain_info ours = {.position_count = terrain->placed_count + terrain->spot_count,
                               .placed_count = terrain->placed_count,
@@ -72,6 +75,7 @@ wits_status wits_terrain_get_info(const wits_terrain *terrain, wits_terrain_info
 }
 
 wits_status wits_terrain_get_position(const wits_terrain *terrain, uint32_t index, wits_position *position) {
+    STRICT_FLOATS(wits_status, wits_terrain_get_position(terrain, index, position));
     if (!terrain) return WITS_ERROR_ARGUMENT;
     if (index >= terrain->placed_count + terrain->spot_count) return WITS_ERROR_NOT_FOUND;
     const terrain_mark_t *mark = index < terrain->placed_count ? &terrain->marks[index] : NULL;
@@ -87,6 +91,7 @@ wits_status wits_terrain_get_position(const wits_terrain *terrain, uint32_t inde
 
 wits_status wits_terrain_get_sight(const wits_terrain *terrain, const wits_vec3 *from, const wits_vec3 *to,
                                    uint32_t is_crouched, uint32_t *sight) {
+    STRICT_FLOATS(wits_status, wits_terrain_get_sight(terrain, from, to, is_crouched, sight));
     static const uint32_t answers[4] = {[SIGHT_CLEAR] = WITS_SIGHT_CLEAR, [SIGHT_BLOCKED] = WITS_SIGHT_BLOCKED};
     if (!terrain || !from || !to || !sight || !vec3_is_finite(*from) || !vec3_is_finite(*to))
         return WITS_ERROR_ARGUMENT;

@@ -1,11 +1,14 @@
 // Measuring a budget, and choosing how much to do before measuring it again.
+#include "base/float_mode.h"
 #include "world/slices/slices.h"
 
 // A few cheap items say little about the rest, so a batch is at most this many times the last.
 enum { GROWTH = 4 };
 
 uint64_t wits_measure(const slicing_t *slicing) {
-    return slicing->budget.microseconds ? slicing->budget.clock(slicing->budget.context) : slicing->spent.work;
+    uint64_t measure = slicing->spent.work;
+    if (slicing->budget.microseconds) IN_HOST_MODE(measure = slicing->budget.clock(slicing->budget.context));
+    return measure;
 }
 
 uint64_t wits_end_of_budget(const slicing_t *slicing) {

@@ -1,6 +1,7 @@
 // The host's own jobs: native actions that are told a quota, and keep their progress in declared values.
 //
 //   job NAME(PARAMETERS) [-> TYPE] native [{ NAME: TYPE [= CONSTANT] ... }]
+#include "base/float_mode.h"
 #include "world/actions.h"
 #include "world/slices/job.h"
 #include "world/slices/slices.h"
@@ -89,9 +90,9 @@ static wits_outcome work_on(think_t *think, const node_t *node, uint32_t quota, 
     if (binding->function == wits_job_stand_in) {
         const job_binding_t *own = binding->context;
         call.time = (wits_duration)load_wide(frames + site->time);
-        outcome = own->function(own->context, &call, &slice);
+        IN_HOST_MODE(outcome = own->function(own->context, &call, &slice));
     } else {
-        outcome = binding->function(binding->context, &call);
+        outcome = call_binding(binding, &call);
     }
     *work = slice.work;
     frames[site->was_called] = true;
@@ -133,7 +134,7 @@ static void halt_job(think_t *think, const node_t *node) {
     bool is_plain = binding->function && binding->function != wits_job_stand_in;
     if (!is_plain || !think->machine.frames[site->was_called] || is_job_finished(think, node)) return;
     wits_call call = describe_call(think, site, WITS_PHASE_HALT);
-    binding->function(binding->context, &call);
+    call_binding(binding, &call);
 }
 
 static const runner_t job_runner = {.name = "job", start_job, wits_tick_job, halt_job};
