@@ -13,7 +13,7 @@ check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 3)) --output-on-fai
 	lint-setup viewer-packages asan-programs tsan-programs
 
 all: packages ## build/release/bin/wits and wits-bench
-	$(call build,release,wits-cli wits-bench wits-embed wits-turns)
+	$(call build,release,wits-cli wits-shared wits-manual wits-bench wits-embed wits-turns)
 
 library: ## the library alone, with just a C compiler and CMake
 	$(call build,library)
@@ -51,6 +51,21 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # Editors
 
 # Clusters
+
+.PHONY: test-platforms hashes hash-programs
+test-platforms: hash-programs ## compare GCC, Clang, AArch64, Windows and WebAssembly; too slow for CI
+	@scripts/install-packages.sh platforms
+	$(call build,clang)
+	$(call build,aarch64)
+	$(call build,mingw)
+	$(call build,wasm,wits)
+	JOBS=$(JOBS) node --test tests/platforms/platforms.test.js
+
+hashes: hash-programs ## rewrite the examples' golden hashes, after a change to how they play
+	tests/platforms/golden.sh write build/release/bin
+
+hash-programs: packages
+	$(call build,release,wits-cli wits-shared wits-embed platforms-bundler platforms-runner)
 
 # Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
 asan: asan-programs ## the tests under Clang, with the address and undefined-behaviour sanitizers
