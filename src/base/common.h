@@ -23,7 +23,11 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address)
+#if defined(__MINGW32__) && !defined(__clang__) // where `printf` means a C library that has no %zu
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 
 // The index of the lowest set bit. `bits` must not be zero.
 static inline uint32_t lowest_bit(uint64_t bits) {
