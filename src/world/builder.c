@@ -280,7 +280,7 @@ static node_t *flatten(bump_t *keep, const draft_t *draft, const draft_t *parent
 
 static draft_t *build_root(builder_t *builder, const term_t *call, const edits_t *edits, survey_t *survey) {
     builder->edits = edits;
-    builder->searches = edits ? BUMP_NEW(builder->checker->scratch, search_t, edits->all.count) : NULL;
+    builder->searches = edits ? BUMP_NEW(builder->checker->scratch, edit_search_t, edits->all.count) : NULL;
     builder->survey = survey;
     wits_enter_place(builder, call, call->text, call->span);
     draft_t *root = build_call(builder, call);

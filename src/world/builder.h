@@ -81,7 +81,7 @@ struct builder_t {
     draft_t *(*around_root)(builder_t *builder, draft_t *root); // puts a node around the whole tree; or null
     bool only_checking;                                         // the tree will not be kept
     const struct edits_t *edits;                                // of the character, or null
-    struct search_t *searches;                                  // one for each of them
+    struct edit_search_t *searches;                             // one for each of them
     // Of the block that was edited last: an edit that added or removed a child, and one that so changed which is last.
     const struct edit_t *shift, *shift_of_last;
     struct survey_t *survey;                 // being made if `only_checking`; null if the program has no redirect

@@ -123,7 +123,7 @@ const statement_t *wits_edit_block(builder_t *builder, const statement_t *statem
     for (uint32_t i = builder->at.first_edit; statements && i < edits->all.count; i++) {
         const edit_t *edit = edits->all.items[i];
         // A redirect's copy gets the edits of its original, and is no second match for them.
-        search_t *search = builder->at.twin ? NULL : &builder->searches[i];
+        edit_search_t *search = builder->at.twin ? NULL : &builder->searches[i];
         const statement_t *target = NULL;
         for (const statement_t *each = statements; each; each = each->next) {
             if (wits_try_path(builder->checker, edit->path, original_place(builder), each, search)) target = each;
@@ -149,7 +149,7 @@ void wits_check_edits(builder_t *builder) {
     const edits_t *edits = builder->edits;
     for (uint32_t i = edits->inherited; i < edits->all.count; i++) {
         const term_t *path = edits->all.items[i]->path;
-        const search_t *search = &builder->searches[i];
+        const edit_search_t *search = &builder->searches[i];
         const edit_t *earlier = NULL;
         for (uint32_t k = 0; !search->count && k < i; k++) {
             if (edits->all.items[k]->kind == EDIT_REMOVE && !strcmp(edits->all.items[k]->path->text, path->text))

@@ -10,19 +10,19 @@
 // order, those of some of the statements above it.
 
 // The statements that a path has matched so far.
-typedef struct search_t {
+typedef struct edit_search_t {
     uint32_t count;
     const char *found[2]; // the full paths of the first two
     bool would_empty;     // it is for the removal of a block's only statement
-} search_t;
+} edit_search_t;
 
 // The next term, if it is a path; or null, with an error.
 const term_t *wits_take_path(phrase_t *phrase);
 // Whether the path matches a statement whose parent is there. If so, it counts toward `search`, which may be null.
 bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent, const statement_t *statement,
-                   search_t *search);
+                   edit_search_t *search);
 // Whether there was exactly one match. Reports it if not, with a near miss from the map of places.
-bool wits_end_search(checker_t *checker, const term_t *path, const search_t *search, const map_t *places);
+bool wits_end_search(checker_t *checker, const term_t *path, const edit_search_t *search, const map_t *places);
 
 // ---- Surveys (paths.c): a tree as it is without its redirects
 

@@ -129,9 +129,9 @@ struct think_t {
     uint32_t usable_guards; // none, once the agent has changed a variable in this tick
     uint32_t effects;       // goes up with each
     interruption_t interruption;
-    struct passage_t *passage; // of the innermost state machine that is being ticked, or null
-    uint32_t cancels_end;      // in the outbox: what follows was started in this tick
-    bool skipped;              // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
+    struct machine_passage_t *passage; // of the innermost state machine that is being ticked, or null
+    uint32_t cancels_end;              // in the outbox: what follows was started in this tick
+    bool skipped; // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
     uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
 
     const struct member_scope_t *member_scope; // of the innermost aggregate over members that is being worked out

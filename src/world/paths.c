@@ -32,7 +32,7 @@ static const char *name_of(const statement_t *statement) {
 }
 
 bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent, const statement_t *statement,
-                   search_t *search) {
+                   edit_search_t *search) {
     const char *name = name_of(statement);
     if (strcmp(name, path->text) != 0 && strcmp(statement->terms->text, path->text) != 0) return false;
     for (const place_t *place = parent; place && path->kind == TERM_MEMBER; place = place->parent) {
@@ -60,7 +60,7 @@ static const char *advice_on(checker_t *checker, const term_t *path, const map_t
                             wits_suggestion(checker->reporter, &miss));
 }
 
-bool wits_end_search(checker_t *checker, const term_t *path, const search_t *search, const map_t *places) {
+bool wits_end_search(checker_t *checker, const term_t *path, const edit_search_t *search, const map_t *places) {
     int length = (int)path->span.length;
     const char *written = path->span.file->text + path->span.at;
     if (search->count > 1) {

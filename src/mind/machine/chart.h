@@ -76,16 +76,16 @@ typedef struct transition_t {
 } transition_t;
 
 // One tick of one machine. It is on the stack.
-typedef struct passage_t {
+typedef struct machine_passage_t {
     const node_t *machine;
     const node_t *target;         // of the transition that is under way, or null
     const chart_letter_t *letter; // the kind whose oldest is on offer in this pass, or null
     uint64_t left_for_body;       // kinds that no transition took, and that the running body may yet read
-    struct passage_t *outermost;
+    struct machine_passage_t *outermost;
     runaway_t trail; // in the outermost: the transitions so far
     bool restores;   // the states that are being entered are inside one that remembers all
     bool body_has_run, needs_pass;
-} passage_t;
+} machine_passage_t;
 
 static inline bool is_within(const node_t *node, const node_t *outer) {
     return node >= outer && node < outer + outer->size;

@@ -5,7 +5,7 @@ static bool is_older(const letter_t *letter, const letter_t *other) {
     return letter->due != other->due ? letter->due < other->due : (int32_t)(letter->number - other->number) < 0;
 }
 
-static const chart_t *chart_of(const passage_t *passage) {
+static const chart_t *chart_of(const machine_passage_t *passage) {
     return ((const chart_state_t *)passage->machine->data)->chart;
 }
 
@@ -52,7 +52,7 @@ static uint64_t awaited_kinds(think_t *think) {
 
 // The body has had its turn, and may have taken letters itself. So only one that was offered in this pass is dropped.
 void wits_drop_letter(think_t *think, uint32_t number) {
-    passage_t *passage = think->passage;
+    machine_passage_t *passage = think->passage;
     const letter_t *letter = wits_peek_letter(think, passage->letter->message);
     passage->needs_pass = true;
     if (!letter || letter->number != number) return;

@@ -46,7 +46,7 @@ static wits_outcome start_body(think_t *think, const node_t *node) {
 }
 
 static wits_outcome tick_body(think_t *think, const node_t *node) {
-    passage_t *passage = think->passage;
+    machine_passage_t *passage = think->passage;
     if (passage->body_has_run || wits_state_result(think, node - 1)) return WITS_RUNNING;
     passage->body_has_run = true;
     wits_outcome outcome = WITS_FAILURE;
@@ -71,7 +71,7 @@ const runner_t wits_no_body_runner = {.name = "no body", stay, stay, wits_halt_n
 // ---- An inside that is states
 
 static const node_t *choose_state(think_t *think, const node_t *node) {
-    passage_t *passage = think->passage;
+    machine_passage_t *passage = think->passage;
     const node_t *state = node + 1;
     if (passage->target) {
         while (!is_within(passage->target, state)) state += state->size;
@@ -92,7 +92,7 @@ static wits_outcome start_states(think_t *think, const node_t *node) {
 }
 
 static wits_outcome tick_states(think_t *think, const node_t *node) {
-    const passage_t *passage = think->passage;
+    const machine_passage_t *passage = think->passage;
     const node_t *state = child_of(think, node);
     if (state && !passage->target) tick_node(think, state);
     if (!passage->target || !is_within(passage->target, node)) return WITS_RUNNING;
@@ -165,7 +165,7 @@ const runner_t wits_state_runner = {.name = "state", enter_state, tick_state, le
 
 // ---- The machine
 
-static void make_pass(think_t *think, passage_t *passage) {
+static void make_pass(think_t *think, machine_passage_t *passage) {
     passage->needs_pass = false;
     passage->letter = wits_next_letter(think);
     uint32_t number = passage->letter ? wits_peek_letter(think, passage->letter->message)->number : 0;
@@ -174,7 +174,7 @@ static void make_pass(think_t *think, passage_t *passage) {
 }
 
 static wits_outcome run_machine(think_t *think, const node_t *node, bool is_starting) {
-    passage_t *outer = think->passage, passage = {.machine = node};
+    machine_passage_t *outer = think->passage, passage = {.machine = node};
     passage.outermost = outer ? outer->outermost : &passage;
     think->passage = &passage;
     if (is_starting)

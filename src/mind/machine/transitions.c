@@ -160,7 +160,7 @@ void wits_explain_transitions(think_t *think, const node_t *state) {
 
 static wits_outcome take(think_t *think, const node_t *node) {
     const transition_t *transition = node->data;
-    passage_t *passage = think->passage;
+    machine_passage_t *passage = think->passage;
     if (transition->cause == CAUSE_STIMULUS) take_stimulus(think, transition);
     if (transition->arguments) {
         const uint32_t *words = evaluate(think, transition->arguments);

@@ -79,7 +79,7 @@ void wits_look_for_redirects(compiler_t *compiler) {
 static const site_t *find_target(builder_t *builder, const term_t *path) {
     const survey_t *survey = builder->survey;
     const site_t *target = NULL;
-    search_t search = {0};
+    edit_search_t search = {0};
     if (!wits_charge(builder->checker, path->span, survey->sites.count / 16)) return NULL;
     for (uint32_t i = 0; i < survey->sites.count; i++) {
         const site_t *site = &survey->sites.items[i];
