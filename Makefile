@@ -37,6 +37,16 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # Each kind of package below adds its own test to test-packages.
 
 # C and C++
+.PHONY: package test-c
+package: all ## a Debian package and a tarball, in build/packages/c
+	@scripts/install-packages.sh package
+	rm -rf build/packages/c
+	cpack --config build/release/CPackConfig.cmake -B build/packages/c
+
+test-packages: test-c
+test-c: package viewer-packages
+	@scripts/install-packages.sh test-c
+	$(call try,c-installed c-shells c-source)
 
 # One source file
 

@@ -1,7 +1,6 @@
-# The tarball, and the Debian package where its tools are installed. Each holds all that `cmake --install` gives.
+# The tarball, and on Debian and its kin a package. Each holds all that `cmake --install` gives.
 set(CPACK_GENERATOR TGZ)
-find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
+if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 
@@ -17,11 +16,10 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has ldconfig run
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-if(TARGET wits-debug)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcivetweb-dev, libjansson-dev")
-endif()
+# To link the debugger, and to sweep on a cluster.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcivetweb-dev, libjansson-dev, openmpi-bin")
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git(/|$)" "/build/" "/node_modules")
 include(CPack)

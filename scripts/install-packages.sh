@@ -34,6 +34,20 @@ viewer)
     program npm npm
     have "${CHROMIUM:-chromium-headless-shell}" || program "${CHROMIUM:-chromium}" chromium
     ;;
+package)
+    if [ -e /etc/debian_version ]; then
+        program dpkg-shlibdeps dpkg-dev
+        program file file
+    fi
+    ;;
+test-c)
+    program git git
+    program make make
+    program nm binutils
+    program groff groff-base
+    program fish fish
+    program zsh zsh
+    ;;
 ci)
     program ninja ninja-build
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "files.h"
+#include "installed.h"
 
 static void add_path(paths_t *paths, char *path) {
     paths->items = must_resize(paths->items, paths->count + 1, sizeof *paths->items);
@@ -66,8 +67,28 @@ static bool search(const char *folder, uint32_t depth, project_t *project, proje
     return ok;
 }
 
+// The manual and --help name the examples as they are in a checkout, where the user of an installed program is not.
+static bool check_not_example(const char *path) {
+    const char prefix[] = "examples/";
+    struct stat found;
+    if (strncmp(path, prefix, sizeof prefix - 1) != 0 || stat(path, &found) == 0) return true;
+    const char *name = path + sizeof prefix - 1;
+    int length = (int)strcspn(name, "/");
+    char *own = format_text("%s%.*s", prefix, length, name), *installed = find_installed_files();
+    char *example = installed && length ? format_text("%s/%s", installed, own) : NULL;
+    bool is_example = example && is_folder(example) && !is_folder(own);
+    if (is_example) complain("there is no %s here. Copy it with 'wits new %s --example %.*s'", own, own, length, name);
+    free(example);
+    free(installed);
+    free(own);
+    return !is_example;
+}
+
 project_t *find_projects(const char *const *paths, uint32_t count) {
     project_t *first = NULL, **end = &first, *joint = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!check_not_example(paths[i])) return NULL;
+    }
     for (uint32_t i = 0; i < count && !joint; i++) {
         if (!is_folder(paths[i])) first = joint = must_allocate(1, sizeof *joint);
     }

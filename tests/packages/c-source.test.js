@@ -1,0 +1,72 @@
+// Building from the sources: by themselves, and fetched into a game's build. Neither is optimised, to save time.
+import assert from 'node:assert/strict';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { documented, filesIn, game, packageFile } from './c-support.js';
+import { embedOutput, emptyFolder, ROOT, run, shell } from './support.js';
+
+// A repository of the files as they are now, committed or not.
+const checkout = emptyFolder('checkout');
+for (const file of run('git', ['ls-files', '-zco', '--exclude-standard'], { cwd: ROOT }).split('\0')) {
+  if (file && file !== 'node_modules' && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(checkout, file));
+}
+shell('git init -qb main && git add . && git -c user.name=test -c user.email=test@localhost commit -qm Wits', {
+  cwd: checkout,
+  env: { GIT_CONFIG_GLOBAL: '/dev/null' },
+});
+
+// Hides the libraries that pkg-config would find.
+const BARE = { PKG_CONFIG_LIBDIR: emptyFolder('no libraries'), PKG_CONFIG_PATH: '' };
+
+test('FetchContent builds the library alone, and leaves the host as it was', () => {
+  const fetching = documented('FetchContent_Declare').replace('URL', `file://${checkout}`);
+  const host = `install(TARGETS game)
+file(WRITE \${CMAKE_BINARY_DIR}/settings "[\${CMAKE_BUILD_TYPE}\${CMAKE_C_STANDARD}\${CMAKE_PROJECT_VERSION}")
+file(APPEND \${CMAKE_BINARY_DIR}/settings "\${CMAKE_INSTALL_LIBDIR}\${CPACK_GENERATOR}\${CMAKE_CXX_COMPILER}]")
+`;
+  const cwd = game('fetching', { 'CMakeLists.txt': fetching + host });
+  const env = {
+    ...BARE,
+    CFLAGS: '-pipe -ffast-math',
+    CMAKE_EXPORT_COMPILE_COMMANDS: 'ON',
+    CMAKE_BUILD_TYPE: undefined,
+  };
+  const output = shell('cmake -S . -B build && cmake --build build --parallel 2 && build/game', { cwd, env });
+  assert.ok(output.endsWith(embedOutput()));
+  assert.equal(readFileSync(join(cwd, 'build/settings'), 'utf8'), '[]');
+
+  const compiled = JSON.parse(readFileSync(join(cwd, 'build/compile_commands.json'), 'utf8'));
+  const [own, ...others] = compiled.sort((a, b) => a.file.length - b.file.length);
+  assert.deepEqual(own.command.match(/(?<= )-[\w=-]+/g), ['-I', '-pipe', '-ffast-math', '-o', '-c']);
+  assert.equal(others.length, filesIn(join(ROOT, 'src')).filter((file) => file.endsWith('.c')).length);
+  for (const { command } of others) assert.match(command, /-ffast-math .*-fno-fast-math -ffp-contract=off/);
+  assert.deepEqual(
+    filesIn(cwd).filter((file) => /\.(a|so)$/.test(file)),
+    ['build/_deps/wits-build/libwits.a'],
+  );
+  assert.equal(run('git', ['status', '--porcelain'], { cwd: join(cwd, 'build/_deps/wits-src') }), '');
+
+  run('cmake', ['--install', 'build', '--prefix', 'installed'], { cwd });
+  assert.deepEqual(filesIn(join(cwd, 'installed')), ['bin/game']);
+});
+
+test('without the libraries of the program, a plain build says which are missing', () => {
+  const output = run('cmake', ['-S', checkout, '-B', emptyFolder('bare')], { env: BARE });
+  assert.match(output, /the library alone.* install assimp, expat, jansson and/);
+});
+
+test('a plain build installs all that the tarball holds', () => {
+  const HOME = emptyFolder('home');
+  const env = { HOME, CMAKE_BUILD_TYPE: 'None', CMAKE_C_COMPILER_LAUNCHER: undefined, CFLAGS: '-pipe' };
+  shell(documented('cmake -S . -B b\n'), { cwd: checkout, env });
+  const packed = run('tar', ['-tzf', packageFile('.tar.gz')]).match(/(?<=^[^/\n]+\/).*[^/\n]$/gm);
+  const installed = filesIn(join(HOME, '.local')).map((file) => file.replace('-none.cmake', '-release.cmake'));
+  assert.deepEqual(installed, packed.sort());
+
+  run('rm', ['-rf', checkout]);
+  shell(documented('wits new demo'), { cwd: HOME, env });
+  const cwd = game('game', { 'CMakeLists.txt': documented('find_package(wits 0.1') });
+  assert.ok(shell(documented('-DCMAKE_PREFIX_PATH'), { cwd, env }).endsWith(embedOutput()));
+});
