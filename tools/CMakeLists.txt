@@ -31,6 +31,7 @@ target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src import)
 target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-hddl wits-page PkgConfig::assimp
                       PkgConfig::expat PkgConfig::jansson Threads::Threads)
+include(cli/mpi.cmake)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})
 endforeach()

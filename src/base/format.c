@@ -9,10 +9,9 @@ static const struct {
     const char *magic, *noun;
     uint32_t version;
 } formats[FORMAT_COUNT] = {
-    [FORMAT_NAVMESH] = {"WITSNAV\n", "navmesh", 1},
-    [FORMAT_SAVE] = {"WITSSAV\n", "save", 1},
-    [FORMAT_RECORDING] = {"WITSREC\n", "recording", 1},
-    [FORMAT_TERRAIN] = {"WITSTER\n", "terrain", 1},
+    [FORMAT_NAVMESH] = {"WITSNAV\n", "navmesh", 1},     [FORMAT_SAVE] = {"WITSSAV\n", "save", 1},
+    [FORMAT_RECORDING] = {"WITSREC\n", "recording", 1}, [FORMAT_TERRAIN] = {"WITSTER\n", "terrain", 1},
+    [FORMAT_JOURNAL] = {"WITSJNL\n", "journal", 1},
 };
 
 void wits_make_header(uint8_t header[HEADER_SIZE], format_t format) {

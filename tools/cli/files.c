@@ -11,9 +11,16 @@
 #include <unistd.h>
 
 #include "base/format.h"
+#include "base/hash.h"
 #include "level.h"
 
 #define LARGEST_FILE ((size_t)1 << 30)
+
+static _Thread_local uint64_t *digest_of_reads;
+
+void digest_reads(uint64_t *digest) {
+    digest_of_reads = digest;
+}
 
 char *read_file(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
@@ -37,6 +44,7 @@ char *read_file(const char *path, size_t *size) {
         return NULL;
     }
     bytes[*size] = 0;
+    if (digest_of_reads) *digest_of_reads = wits_hash_bytes(*digest_of_reads, bytes, *size);
     return bytes;
 }
 

@@ -6,6 +6,9 @@
 
 // The file's bytes, with a zero after them, for the caller to free; or null.
 char *read_file(const char *path, size_t *size);
+// Mixes all that this thread reads from now on into `*digest`; null ends that. Reading the files again to learn what
+// was loaded would miss an edit in between.
+void digest_reads(uint64_t *digest);
 
 // Writes beside the target and renames, so a failure or a crash keeps the old file. The new one has the old one's
 // permissions, and a symbolic link to it stays a link.

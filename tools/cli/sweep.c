@@ -4,18 +4,26 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/parallel.h"
 #include "files.h"
 #include "hints.h"
 #include "report.h"
 #include "sources.h"
+#include "sweep_crew.h"
 
 // Each is null unless it is wanted.
 typedef struct outputs_t {
-    const char *csv, *report, *hints;
+    const char *csv, *report, *hints, *journal;
 } outputs_t;
+
+typedef struct request_t {
+    word_list_t settings;
+    stage_desc_t desc;
+    outputs_t to;
+    uint64_t threads; // zero for this rank's share of the cores
+    bool json;
+} request_t;
 
 // Returns the text after it, or null.
 static const char *read_seed(const char *text, uint64_t *seed) {
@@ -114,7 +122,12 @@ static bool open_sweep(sweep_t *sweep, const stage_desc_t *desc) {
     sweep->results = must_allocate(sweep->run_count, sizeof *sweep->results);
     if (!check_source(desc)) return false;
     note_decimal_commas(&sweep->grid, desc);
-    return open_scenarios(sweep, desc) && open_maps(sweep, desc);
+    digest_reads(&sweep->digests[INPUT_SOURCES]);
+    bool is_open = open_scenarios(sweep, desc);
+    digest_reads(&sweep->digests[INPUT_LEVELS]);
+    is_open = is_open && open_maps(sweep, desc);
+    digest_reads(NULL);
+    return is_open;
 }
 
 static int check_output_names(const sweep_t *sweep, const outputs_t *to) {
@@ -122,8 +135,13 @@ static int check_output_names(const sweep_t *sweep, const outputs_t *to) {
         return misused("sweep", "the report is a web page, so call it NAME.html, not '%s'", to->report);
     if (to->hints && !has_extension(to->hints, ".hints"))
         return misused("sweep", "call the file of hints NAME.hints, not '%s'", to->hints);
-    if (to->csv && ((to->report && !strcmp(to->csv, to->report)) || (to->hints && !strcmp(to->csv, to->hints))))
-        return misused("sweep", "%s is named for two outputs", to->csv);
+    const char *names[] = {to->csv, to->report, to->hints, to->journal};
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        for (uint32_t j = 0; names[i] && j < i; j++) {
+            if (names[j] && !strcmp(names[i], names[j]))
+                return misused("sweep", "%s is named for two outputs", names[i]);
+        }
+    }
     if ((to->report || to->hints) && sweep->grid.cell_count > MAX_REPORTED_CELLS)
         return misused("sweep", "--report and --write-hints take at most %d combinations, not %u", MAX_REPORTED_CELLS,
                        sweep->grid.cell_count);
@@ -141,7 +159,6 @@ static bool open_traces(sweep_t *sweep, const outputs_t *to) {
     if (!sweep->cells->map)
         return !complain("the game '%s' has no level, so there is nothing for --%s to map; leave it out",
                          arena_scenario_game(sweep->cells->stage.scenario), to->report ? "report" : "write-hints");
-    if (to->hints && !check_hints_target(sweep, to->hints)) return false;
     for (cell_t *cell = sweep->cells; cell < sweep->cells + sweep->grid.cell_count; cell++) {
         const cell_t *first = sweep->cells;
         while (first->map != cell->map) first++;
@@ -162,6 +179,7 @@ static void close_sweep(sweep_t *sweep) {
     }
     free(sweep->cells);
     free(sweep->results);
+    free(sweep->name_bytes);
     free_grid(&sweep->grid);
 }
 
@@ -183,32 +201,32 @@ static int report(sweep_t *sweep, const stage_desc_t *desc, const outputs_t *to,
     return written ? status : EXIT_BAD_INPUT;
 }
 
-int sweep_command(int count, char **words) {
-    sweep_t sweep = {.play.steps = UINT64_MAX};
-    word_list_t operands, settings = {0};
-    stage_desc_t desc = {.settings = &settings, .scale = 1, .up = "y"};
+// Returns true when there are matches to play. Only the rank that `writes` need be able to.
+static bool prepare(int count, char **words, bool writes, request_t *request, sweep_t *sweep, int *status) {
+    word_list_t operands;
+    stage_desc_t *desc = &request->desc;
+    outputs_t *to = &request->to;
     const char *seeds = NULL;
-    outputs_t to = {0};
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t threads = (uint64_t)CLAMP(cores, 1, MAX_THREADS);
-    bool json = false;
     const option_t options[] = {
         {"seeds", 0, "A..B", "play every seed from A to B", .required = true, .text = &seeds},
-        {"set", 0, "NAME=A,B,...", "change a parameter, and try each of its values", .texts = &settings},
-        {"csv", 0, "FILE", "write one row for each match", .text = &to.csv},
-        {"report", 0, "FILE.html", "write a page with maps of kills, deaths and traffic", .text = &to.report},
-        {"write-hints", 0, "FILE", "write the best positions found, and the sites, as hints", .text = &to.hints},
-        {"json", 0, NULL, "print runs, wins, metrics and cells as JSON", .flag = &json},
-        {"threads", 0, "N", "play N matches at a time (default: one for each core)", .whole = &threads, .least = 1,
-         .most = MAX_THREADS},
-        STAGE_OPTIONS(desc),
-        PLAY_OPTIONS(sweep.play),
+        {"set", 0, "NAME=A,B,...", "change a parameter, and try each of its values", .texts = &request->settings},
+        {"csv", 0, "FILE", "write one row for each match", .text = &to->csv},
+        {"report", 0, "FILE.html", "write a page with maps of kills, deaths and traffic", .text = &to->report},
+        {"write-hints", 0, "FILE", "write the best positions found, and the sites, as hints", .text = &to->hints},
+        {"json", 0, NULL, "print runs, wins, metrics and cells as JSON", .flag = &request->json},
+        {"journal", 0, "FILE", "keep finished matches in this file, and resume from it", .text = &to->journal},
+        {"threads", 0, "N", "play N matches at a time (default: one for each core)", .whole = &request->threads,
+         .least = 1, .most = MAX_THREADS},
+        STAGE_OPTIONS(*desc),
+        PLAY_OPTIONS(sweep->play),
         {0},
     };
     const usage_t usage = {"sweep", "DIR",
                            "Plays the scenario in DIR once for each seed and each combination of --set values, and\n"
                            "prints win rates and means with 95% confidence intervals. Each match is the one that\n"
                            "'wits run' plays, on any number of threads.\n\n"
+                           "If it is interrupted, the same command goes on where it stopped. Under mpirun or\n"
+                           "srun, the matches are spread over the ranks.\n\n"
                            "Commas separate values, so 0,5 is two values and a half is 0.5. Commas in brackets do\n"
                            "not. A text with a comma goes in double quotes, which the shell must be made to keep:\n"
                            "--set 'cry=\"Halt, you\",Stop'.\n",
@@ -216,17 +234,49 @@ int sweep_command(int count, char **words) {
                            "  wits sweep examples/skirmish --seeds 1..50 --set blue.size=4,8,12 --csv runs.csv\n"
                            "  wits sweep examples/skirmish --seeds 1..200 --level castle.glb --report castle.html\n",
                            options};
+    if (!parse_options(&usage, count, words, &operands, status)) return false;
+    desc->path = operands.items[0];
+    *status = EXIT_USAGE;
+    if (check_stage_options("sweep", desc) || read_grid(&request->settings, &sweep->grid) || read_seeds(seeds, sweep) ||
+        check_output_names(sweep, to))
+        return false;
+    *status = EXIT_BAD_INPUT;
+    digest_command(sweep, desc, to->report || to->hints);
+    return (!writes || check_outputs(to)) && open_sweep(sweep, desc) && open_traces(sweep, to) &&
+           (!writes || !to->hints || check_hints_target(sweep, to->hints));
+}
+
+// The journal outlasts a failure to write the outputs, so that they can be written without playing again.
+static int lead(const crew_t *crew, sweep_t *sweep, const request_t *request) {
+    journal_t journal;
+    bool is_open = open_journal(&journal, request->to.journal, sweep, &request->desc);
+    start_crew(crew, is_open);
+    int status = EXIT_BAD_INPUT;
+    if (is_open && deal_sweep(crew, sweep, &journal)) {
+        find_sites(sweep);
+        status = report(sweep, &request->desc, &request->to, request->json);
+    }
+    close_journal(&journal, status == EXIT_OK);
+    return status;
+}
+
+// Rank 0 speaks for all, in its exit status too.
+int sweep_command(int count, char **words) {
+    crew_t crew;
     int status;
-    if (!parse_options(&usage, count, words, &operands, &status)) return status;
-    desc.path = operands.items[0];
-    if (check_stage_options("sweep", &desc) || read_grid(&settings, &sweep.grid) || read_seeds(seeds, &sweep) ||
-        check_output_names(&sweep, &to))
-        status = EXIT_USAGE;
-    else if (!check_outputs(&to) || !open_sweep(&sweep, &desc) || !open_traces(&sweep, &to) ||
-             !play_sweep(&sweep, (uint32_t)threads))
-        status = EXIT_BAD_INPUT;
-    else
-        status = report(&sweep, &desc, &to, json);
+    if (!open_crew(&crew, &status)) return status;
+    sweep_t sweep = {.play.steps = UINT64_MAX};
+    request_t request = {.desc = {.settings = &request.settings, .scale = 1, .up = "y"}};
+    bool leads = crew.ranks.own == 0, is_ready = prepare(count, words, leads, &request, &sweep, &status);
+    if (!leads) {
+        if (enlist(&crew, is_ready ? &sweep : NULL, (uint32_t)request.threads)) play_dealt_runs(&crew, &sweep);
+        status = EXIT_OK;
+    } else if (muster(&crew, is_ready ? &sweep : NULL, (uint32_t)request.threads)) {
+        status = lead(&crew, &sweep, &request);
+    } else {
+        start_crew(&crew, false);
+    }
     close_sweep(&sweep);
+    close_crew(&crew);
     return status;
 }

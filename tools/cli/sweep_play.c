@@ -1,54 +1,30 @@
-// Plays the matches of a sweep, each on one thread and many at a time.
-#include <inttypes.h>
-#include <pthread.h>
+// Plays one match of a sweep.
 #include <stdlib.h>
 
-#include "base/parallel.h"
 #include "base/status.h"
-#include "progress.h"
 #include "sweep.h"
 
-typedef struct players_t {
-    sweep_t *sweep;
-    pthread_mutex_t lock; // of the fields below, and of the cells' traces
-    progress_t progress;
-    // The lowest run that has failed, or NONE. Those below it are still played, so any thread count names the same one.
-    uint32_t failed;
-    wits_error error;
-} players_t;
-
-static void note_sites(cell_t *cell, const arena_t *arena) {
-    for (wits_mark site; arena_get_site(arena, cell->site_count, &site);) {
-        cell->sites = must_resize(cell->sites, cell->site_count + 1, sizeof site);
-        cell->sites[cell->site_count++] = site;
-    }
-}
-
-static wits_status play_run(const sweep_t *sweep, uint32_t run, arena_report_t *report, tracker_t *tracker,
-                            wits_error *error) {
-    result_t *result = &sweep->results[run];
-    cell_t *cell = &sweep->cells[cell_of_run(sweep, run)];
+static wits_status begin_match(const sweep_t *sweep, uint32_t run, arena_t **arena, wits_error *error) {
+    const cell_t *cell = &sweep->cells[cell_of_run(sweep, run)];
     arena_desc_t desc = {.scenario = cell->stage.scenario, .map = cell->map, .seed = seed_of_run(sweep, run)};
     desc.world_flags = world_flags_of(&sweep->play);
-    arena_t *arena;
-    wits_status status = arena_create(&desc, &arena, error);
-    if (status) return status;
-    if (cell->floor) {
-        start_tracking(tracker, cell->floor, arena, desc.seed);
-        find_team_centers(arena, result->starts);
-        if (desc.seed == sweep->first_seed) note_sites(cell, arena);
+    return arena_create(&desc, arena, error);
+}
+
+// The first match may have been played elsewhere, or long ago, so it is set up once more.
+void find_sites(sweep_t *sweep) {
+    for (uint32_t i = 0; i < sweep->grid.cell_count; i++) {
+        cell_t *cell = &sweep->cells[i];
+        arena_t *arena;
+        wits_error error;
+        if (!cell->floor) continue;
+        if (begin_match(sweep, i * sweep->seed_count, &arena, &error)) exit(complain("%s", error.message));
+        for (wits_mark site; arena_get_site(arena, cell->site_count, &site);) {
+            cell->sites = must_resize(cell->sites, cell->site_count + 1, sizeof site);
+            cell->sites[cell->site_count++] = site;
+        }
+        arena_destroy(arena);
     }
-    for (uint64_t step = 0; !status && step < sweep->play.steps && arena_outcome(arena) == ARENA_PLAYING; step++) {
-        status = arena_step(arena, error);
-        if (cell->floor) track_bodies(tracker, arena);
-    }
-    if (!status) {
-        status = wits_world_hash(arena_world(arena), &result->hash);
-        if (status) wits_describe(error, "%s", wits_world_error(arena_world(arena)));
-    }
-    arena_report(arena, report);
-    arena_destroy(arena);
-    return status;
 }
 
 static void note_result(result_t *result, const arena_report_t *report) {
@@ -60,48 +36,32 @@ static void note_result(result_t *result, const arena_report_t *report) {
     for (uint32_t i = 0; i < report->metric_count; i++) result->metrics[i] = report->metrics[i].value;
 }
 
-static void play_one(void *context, uint32_t run, uint32_t worker) {
-    (void)worker;
-    players_t *players = context;
-    pthread_mutex_lock(&players->lock);
-    bool wanted = run < players->failed;
-    pthread_mutex_unlock(&players->lock);
-    if (!wanted) return;
-
-    arena_report_t report;
+wits_status play_run(const sweep_t *sweep, uint32_t run, packet_t *record, wits_error *error) {
+    const floor_t *floor = sweep->cells[cell_of_run(sweep, run)].floor;
+    result_t result = {0};
     tracker_t tracker = {0};
-    wits_error error;
-    wits_status status = play_run(players->sweep, run, &report, &tracker, &error);
-    if (!status) note_result(&players->sweep->results[run], &report);
-    if (!status && run == 0) players->sweep->names = report;
-
-    pthread_mutex_lock(&players->lock);
-    if (status && run < players->failed) {
-        players->failed = run;
-        players->error = error;
+    arena_t *arena;
+    wits_status status = begin_match(sweep, run, &arena, error);
+    if (status) return status;
+    if (floor) {
+        start_tracking(&tracker, floor, arena, seed_of_run(sweep, run));
+        find_team_centers(arena, result.starts);
     }
-    const cell_t *cell = &players->sweep->cells[cell_of_run(players->sweep, run)];
-    for (uint32_t i = 0; tracker.traces && i < cell->floor->tile_count; i++)
-        add_trace(&cell->traces[i], &tracker.traces[i]);
-    advance_progress(&players->progress);
-    pthread_mutex_unlock(&players->lock);
+    for (uint64_t step = 0; !status && step < sweep->play.steps && arena_outcome(arena) == ARENA_PLAYING; step++) {
+        status = arena_step(arena, error);
+        if (floor) track_bodies(&tracker, arena);
+    }
+    if (!status) {
+        status = wits_world_hash(arena_world(arena), &result.hash);
+        if (status) wits_describe(error, "%s", wits_world_error(arena_world(arena)));
+    }
+    if (!status) {
+        arena_report_t report;
+        arena_report(arena, &report);
+        note_result(&result, &report);
+        *record = make_record(sweep, run, &result, &report, tracker.traces);
+    }
+    arena_destroy(arena);
     free_tracker(&tracker);
-}
-
-bool play_sweep(sweep_t *sweep, uint32_t threads) {
-    wits_pool *pool;
-    wits_status failure = wits_pool_create(threads, NULL, &pool);
-    if (failure) return !complain("cannot start %u threads: %s", threads, wits_status_text(failure));
-    players_t players = {sweep, PTHREAD_MUTEX_INITIALIZER, begin_progress(sweep->run_count), .failed = NONE};
-    wits_parallel_for(wits_pool_jobs(pool), threads, sweep->run_count, play_one, &players);
-    end_progress(&players.progress);
-    pthread_mutex_destroy(&players.lock);
-    wits_pool_destroy(pool);
-    if (players.failed == NONE) return true;
-
-    char *cell = describe_cell(&sweep->grid, cell_of_run(sweep, players.failed));
-    complain("seed %" PRIu64 "%s%s: %s", seed_of_run(sweep, players.failed), *cell ? " with " : "", cell,
-             players.error.message);
-    free(cell);
-    return false;
+    return status;
 }
