@@ -51,6 +51,12 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # Editors
 
 # Clusters
+.PHONY: test-cluster
+test-packages: test-cluster
+test-cluster: viewer-packages
+	@scripts/install-packages.sh cluster
+	$(MAKE) package
+	$(call try,cluster)
 
 .PHONY: test-platforms hashes hash-programs
 test-platforms: hash-programs ## compare GCC, Clang, AArch64, Windows and WebAssembly; too slow for CI

@@ -44,8 +44,13 @@ platforms)
     program wine "wine wine64"
     program emcc emscripten
     ;;
+cluster)
+    library ompi-c libopenmpi-dev
+    program mpirun openmpi-bin
+    ;;
 ci)
     program ninja ninja-build
+    library ompi-c libopenmpi-dev # from the start, so that the lint sees the code that uses it
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell
     ;;
 *)
