@@ -10,8 +10,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { attempt, blockOf, emptyFolder, PACKAGES, run, shell } from './support.js';
 
 const installed = emptyFolder('installed');
-const tarball = readdirSync(PACKAGES).find((name) => /^wits-.*-linux-.*\.tar\.gz$/.test(name));
-run('tar', ['-xf', join(PACKAGES, String(tarball)), '--strip-components=1', '-C', installed]);
+const tarball = readdirSync(join(PACKAGES, 'c')).find((name) => /^wits-.*-linux-.*\.tar\.gz$/.test(name));
+run('tar', ['-xf', join(PACKAGES, 'c', String(tarball)), '--strip-components=1', '-C', installed]);
 
 // More ranks than cores, perhaps as root, and nothing beyond this host.
 const env = {

@@ -7,7 +7,7 @@ endif()
 
 # Installing or removing Open MPI changes what this finds, and the next build then configures again.
 pkg_get_variable(pc_path pkg-config pc_path)
-string(REPLACE ":" ";" pc_files "${pc_path}")
+string(REGEX MATCHALL "[^:]+" pc_files "$ENV{PKG_CONFIG_PATH}:${pc_path}")
 list(TRANSFORM pc_files APPEND /ompi-c.pc)
 file(GLOB pc_files CONFIGURE_DEPENDS ${pc_files})
 unset(openmpi_FOUND CACHE)

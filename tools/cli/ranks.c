@@ -48,14 +48,18 @@ enum { TAG = 0, SHORTEST_NAP_NS = 20000, LONGEST_NAP_NS = 1000000 };
 static bool look_up(void *library, const char *name, void *pointer) {
     void *address = dlsym(library, name);
     memcpy(pointer, &address, sizeof address);
-    return address || !complain("%s is not Open MPI's: it has no %s", WITS_MPI_LIBRARY, name);
+    if (!address) complain("%s is not Open MPI's: it has no %s", WITS_MPI_LIBRARY, name);
+    return address != NULL;
 }
 
 // By its name first, so that a cluster's `module load` chooses it. Its plugins need its symbols, hence RTLD_GLOBAL.
 static bool load_mpi(mpi_t *mpi) {
     void *library = dlopen(WITS_MPI_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
     if (!library) library = dlopen(WITS_MPI_FOLDER "/" WITS_MPI_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
-    if (!library) return !complain("a sweep on several ranks needs Open MPI: %s", dlerror());
+    if (!library) {
+        complain("a sweep on several ranks needs Open MPI: %s", dlerror());
+        return false;
+    }
 #define X(name) look_up(library, "MPI_" #name, &mpi->name) &&
     // MPI_COMM_WORLD and MPI_BYTE are the addresses of these two.
     return MPI_FUNCTIONS(X) look_up(library, "ompi_mpi_comm_world", &mpi->world) &&

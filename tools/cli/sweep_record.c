@@ -55,9 +55,9 @@ static void code_point(coder_t *coder, wits_vec3 *point) {
 
 // With its zero, so that one that is read can stay where it is.
 static void code_name(coder_t *coder, const char **name) {
-    size_t size = code_at_most(coder, coder->writer ? (uint32_t)strlen(*name) + 1 : 0, UINT32_MAX);
+    size_t size = code_at_most(coder, *name ? (uint32_t)strlen(*name) + 1 : 0, UINT32_MAX);
     if (coder->writer) {
-        write_bytes(coder->writer, *name, size);
+        if (*name) write_bytes(coder->writer, *name, size);
         return;
     }
     *name = (const char *)read_span(&coder->reader, size, 1);
