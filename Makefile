@@ -45,6 +45,19 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # C#
 
 # JavaScript
+.PHONY: npm test-web web-packages
+test-packages: test-web
+
+npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSION.tgz
+	$(call build,wasm,wits-module)
+	node bindings/js/pack.js
+
+test-web: npm
+	$(call build,release,wits-cli wits-embed)
+	$(call try,web)
+
+web-packages:
+	@scripts/install-packages.sh web
 
 # The playground
 

@@ -44,6 +44,10 @@ platforms)
     program wine "wine wine64"
     program emcc emscripten
     ;;
+web)
+    program cmake cmake
+    program emcc emscripten
+    ;;
 ci)
     program ninja ninja-build
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell

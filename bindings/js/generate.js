@@ -33,13 +33,12 @@ function typeOf(type) {
 }
 
 /** Emscripten's letter for the type in a function's signature. @param {Type} type */
-const letterOf = (type) =>
-  accessorOf(type) === 'Float32' ? 'f' : ({ void: 'v', bigint: 'j' }[typeOf(type)] ?? 'i');
+const letterOf = (type) => (accessorOf(type) === 'Float32' ? 'f' : ({ void: 'v', bigint: 'j' }[typeOf(type)] ?? 'i'));
 
 /** @param {Signature} signature */
 function functionTypeOf({ parameters, result }) {
-  // `function` is a word of JavaScript's.
-  const list = parameters.map(({ name, type }) => `${name === 'function' ? 'callback' : name}: ${typeOf(type)}`);
+  const plain = (/** @type {string} */ name) => (['function', 'arguments'].includes(name) ? `${name}_` : name);
+  const list = parameters.map(({ name, type }) => `${plain(name)}: ${typeOf(type)}`);
   return `(${list.join(', ')}) => ${typeOf(result)}`;
 }
 
@@ -61,7 +60,8 @@ function reading(api, type, at) {
 /** @param {Api} api @param {Type} type @param {string} at @param {string} value @returns {string} */
 function writing(api, type, at, value) {
   if (type.kind === 'struct') return `${type.name}.write(view, ${at}, ${value})`;
-  if (type.kind !== 'array') return `view.set${accessorOf(type)}(${at}, ${value}, true)`.replace(/(Uint8.*), true/, '$1');
+  if (type.kind !== 'array')
+    return `view.set${accessorOf(type)}(${at}, ${value}, true)`.replace(/(Uint8.*), true/, '$1');
   const item = writing(api, type.of, `${at} + i * ${measure(api, type.of, POINTER_SIZE).size}`, 'item');
   return `${value}.slice(0, ${type.length}).forEach((item, i) => ${item})`;
 }
@@ -101,7 +101,8 @@ function generate(api) {
   ];
   const callbacks = api.callbacks.filter(ours).map((callback) => {
     const letters = [callback.result, ...callback.parameters.map(({ type }) => type)].map(letterOf).join('');
-    return `/** @type {Callback<${functionTypeOf(callback)}>} */\nexport const ${callback.name} = { signature: '${letters}' };`;
+    const type = `/** @type {Callback<${functionTypeOf(callback)}>} */`;
+    return `${type}\nexport const ${callback.name} = { signature: '${letters}' };`;
   });
   const functions = api.functions.filter(ours).map((each) => ({ ...each, type: functionTypeOf(each) }));
   return `// The C API of Wits, generated from its headers. Pointers are numbers, and 64-bit integers are bigints.

@@ -35,7 +35,8 @@ writeFileSync(join(folder, 'package.json'), `${JSON.stringify(manifest, null, 2)
 run(process.execPath, join(here, 'generate.js'), source);
 
 const modules = readdirSync(source).filter((name) => name.endsWith('.js') && name !== 'wits.js');
-const options = '--allowJs --strict --declaration --emitDeclarationOnly --skipLibCheck --target es2023 --module nodenext';
+const options =
+  '--allowJs --strict --declaration --emitDeclarationOnly --skipLibCheck --target es2023 --module nodenext';
 const compiler = join(root, 'node_modules/typescript/bin/tsc');
 run(process.execPath, compiler, ...options.split(' '), ...modules.map((name) => join(source, name)));
 run('npm', 'pack', '--loglevel=warn', '--no-update-notifier', '--pack-destination', '..');

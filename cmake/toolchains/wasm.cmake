@@ -28,3 +28,8 @@ set(CMAKE_HAVE_LIBC_PTHREAD ON CACHE INTERNAL "")
 
 # What every program that links the library needs: its handles are 64 bits wide, and its compiler recurses.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1048576")
+
+# Debian's emcc needs modules that only Debian's Node.js looks for, and another may be first on the PATH.
+if(EXISTS /usr/share/nodejs/acorn)
+  set(CMAKE_C_LINKER_LAUNCHER ${CMAKE_COMMAND} -E env NODE_PATH=/usr/share/nodejs)
+endif()

@@ -18,8 +18,8 @@ static uint32_t *room_for(wits_world *world, uint64_t count) {
     think_t *think = world->work.thinkers[0];
     words_t *words = wits_scratch_of(think, &kind);
     think->out_of_memory = false; // nothing has been harmed
-    return words && count < UINT32_MAX && ARRAY_RESERVE(&world->state.allocator, *words, count + 1) ? words->items
-                                                                                                    : NULL;
+    if (!words || count >= UINT32_MAX) return NULL;
+    return ARRAY_RESERVE(&world->state.allocator, *words, (size_t)count + 1) ? words->items : NULL;
 }
 
 static wits_status import_rows(wits_world *world, const relation_t *relation, const wits_value *values, size_t count,

@@ -88,7 +88,7 @@ export class Chain {
     });
   }
 
-  /** Gives an entity to an agent that a collective has spawned. @param {bigint} agent @param {bigint | number} entity */
+  /** For an agent that a collective has spawned. @param {bigint} agent @param {bigint | number} entity */
   setEntity(agent, entity) {
     this.#link.do((c, world) => c.wits_set_entity(world, toAgent(agent), toId(entity)));
   }

@@ -1,5 +1,4 @@
 // Loading the module, and making everything else from it.
-import * as api from './api.js';
 import { WitsError, toId } from './errors.js';
 import { Navmesh, bake } from './navmesh.js';
 import { Program } from './program.js';
@@ -8,13 +7,14 @@ import { Runtime } from './runtime.js';
 import ownFactory from './wits.js';
 import { World } from './world.js';
 
+/** @import { Functions } from './api.js' */
 /** @import { BakeOptions, Geometry } from './navmesh.js' */
 /** @import { CompileOptions, Sources } from './program.js' */
 /** @import { Exports, Factory } from './runtime.js' */
 
 /**
  * @typedef {object} LoadOptions
- * @property {string | URL | Uint8Array | ArrayBuffer | WebAssembly.Module} [wasm] Where wits.wasm is, or the thing itself.
+ * @property {string | object} [wasm] The URL of wits.wasm, its bytes, or a WebAssembly.Module.
  * @property {Factory} [factory] For a module that you have linked yourself, with C of your own: Emscripten's loader.
  */
 
@@ -25,7 +25,7 @@ export class Wits {
   /** @param {Runtime} runtime */
   constructor(runtime) {
     this.#runtime = runtime;
-    /** The low layer: every function of the C API. @readonly @type {api.Functions} */
+    /** The low layer: every function of the C API. @readonly @type {Functions} */
     this.c = runtime.c;
     /** The low layer: the memory that its pointers point into. @readonly */
     this.memory = runtime.memory;
@@ -79,8 +79,9 @@ async function read(place) {
 
 /** @param {NonNullable<LoadOptions['wasm']>} wasm */
 async function compileModule(wasm) {
-  if (wasm instanceof WebAssembly.Module) return wasm;
-  if (typeof wasm !== 'string' && !(/** @type {unknown} */ (wasm) instanceof URL)) return WebAssembly.compile(wasm);
+  if (typeof wasm !== 'string' && !(wasm instanceof URL)) {
+    return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(wasm);
+  }
   try {
     return await WebAssembly.compile(await read(wasm));
   } catch (error) {

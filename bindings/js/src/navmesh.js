@@ -139,7 +139,8 @@ function copyGeometry(runtime, { vertices, indices, areas, flags }) {
   }
   const triangles = indices.length / 3;
   for (const [name, list] of Object.entries({ areas, flags })) {
-    if (list && list.length !== triangles) throw new WitsError('argument', `${triangles} triangles need as many ${name}`);
+    if (list && list.length !== triangles)
+      throw new WitsError('argument', `${triangles} triangles need as many ${name}`);
   }
   return runtime.struct(api.wits_nav_geometry, {
     vertex_count: vertices.length / 3,

@@ -76,6 +76,7 @@ export class Names {
     const runtime = this.#runtime;
     const out = runtime.struct(api.wits_info);
     runtime.check(runtime.c.wits_inspect(this.#pointer, id, out));
+    /** @type {any} */
     const info = runtime.memory.read(api.wits_info, out);
     const shapes = Array.from({ length: info.argument_count }, (_, i) => ({
       type: runtime.word(info.argument_types + 4 * i),

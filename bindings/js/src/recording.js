@@ -45,7 +45,9 @@ export class Recorder {
   /** What `keep` has kept, as a file for `wits view` or `openRecording`. */
   copy() {
     return this.#link.call((c, world, check) =>
-      this.#link.runtime.file((bytes, capacity, size) => check(c.wits_record_copy(world, bytes, BigInt(capacity), size))),
+      this.#link.runtime.file((bytes, capacity, size) =>
+        check(c.wits_record_copy(world, bytes, BigInt(capacity), size)),
+      ),
     );
   }
 }
@@ -89,7 +91,9 @@ export class Recording {
     return runtime.call(() => {
       const [name, path] = [runtime.text(agent), node === undefined ? 0 : runtime.text(node)];
       const { pointer } = this.#handle;
-      const text = runtime.make((out, error) => runtime.c.wits_why(pointer, name, toId(step, 'a step'), path, out, error));
+      const text = runtime.make((out, error) =>
+        runtime.c.wits_why(pointer, name, toId(step, 'a step'), path, out, error),
+      );
       return runtime.memory.text(text);
     });
   }

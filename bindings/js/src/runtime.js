@@ -6,7 +6,8 @@ import { Memory } from './memory.js';
 /** @import { Callback, Functions, Layout } from './api.js' */
 
 /**
- * @typedef {Functions & { memory: { buffer: ArrayBuffer }, malloc(size: number): number, free(at: number): void }} Exports
+ * @typedef {{ memory: { buffer: ArrayBuffer }, malloc(size: number): number, free(at: number): void }} Heap
+ * @typedef {Functions & Heap} Exports
  * @typedef {{ addFunction(callback: Function, signature: string): number }} Emscripten
  * @typedef {(settings: object) => Promise<Emscripten>} Factory
  */
@@ -150,7 +151,7 @@ export class Runtime {
     const capacity = 64;
     const batch = this.space(capacity * layout.size);
     const items = [];
-    for (let count; (count = read(batch, layout.size, capacity)); ) {
+    for (let count; (count = read(batch, layout.size, capacity));) {
       for (let i = 0; i < count; i++) items.push(convert(this.memory.read(layout, batch, i)));
     }
     return items;

@@ -86,20 +86,22 @@ export class Senses {
     return this.#link.call((c, world, check) => {
       const [out, count] = [runtime.space(api.WITS_MAX_PROPS * api.wits_prop.size), runtime.space(4)];
       check(c.wits_get_props(world, toAgent(agent), out, api.wits_prop.size, api.WITS_MAX_PROPS, count));
-      return runtime.readAll(api.wits_prop, out, runtime.word(count)).map((prop) => ({
-        entity: prop.entity,
-        age: toSeconds(prop.age),
-        position: prop.position,
-        velocity: prop.velocity,
-        predicted: prop.predicted,
-        awareness: prop.awareness,
-        confidence: prop.confidence,
-        isKnown: prop.is_known !== 0,
-        isVisible: prop.is_visible !== 0,
-        isIdentified: prop.is_identified !== 0,
-        isHostile: prop.is_hostile !== 0,
-        isGone: prop.is_gone !== 0,
-      }));
+      return runtime
+        .readAll(api.wits_prop, out, runtime.word(count))
+        .map((prop) => ({
+          entity: prop.entity,
+          age: toSeconds(prop.age),
+          position: prop.position,
+          velocity: prop.velocity,
+          predicted: prop.predicted,
+          awareness: prop.awareness,
+          confidence: prop.confidence,
+          isKnown: prop.is_known !== 0,
+          isVisible: prop.is_visible !== 0,
+          isIdentified: prop.is_identified !== 0,
+          isHostile: prop.is_hostile !== 0,
+          isGone: prop.is_gone !== 0,
+        }));
     });
   }
 
