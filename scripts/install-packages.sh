@@ -48,6 +48,10 @@ cluster)
     library ompi-c libopenmpi-dev
     program mpirun openmpi-bin
     ;;
+web)
+    program cmake cmake
+    program emcc emscripten
+    ;;
 ci)
     program ninja ninja-build
     library ompi-c libopenmpi-dev # from the start, so that the lint sees the code that uses it
