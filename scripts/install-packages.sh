@@ -34,6 +34,20 @@ viewer)
     program npm npm
     have "${CHROMIUM:-chromium-headless-shell}" || program "${CHROMIUM:-chromium}" chromium
     ;;
+package)
+    if [ -e /etc/debian_version ]; then
+        program dpkg-shlibdeps dpkg-dev
+        program file file
+    fi
+    ;;
+test-c)
+    program git git
+    program make make
+    program nm binutils
+    program groff groff-base
+    program fish fish
+    program zsh zsh
+    ;;
 platforms)
     program node nodejs
     program clang clang
@@ -44,8 +58,17 @@ platforms)
     program wine "wine wine64"
     program emcc emscripten
     ;;
+cluster)
+    library ompi-c libopenmpi-dev
+    program mpirun openmpi-bin
+    ;;
+web)
+    program cmake cmake
+    program emcc emscripten
+    ;;
 ci)
     program ninja ninja-build
+    library ompi-c libopenmpi-dev # from the start, so that the lint sees the code that uses it
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell
     ;;
 *)

@@ -6,8 +6,8 @@ add_subdirectory(viewer)
 add_subdirectory(debug)
 
 # The benchmarks read levels, scenarios and tables as the command line does.
-set(reader_sources check_positions.c cli.c files.c findings.c geometry.c hints.c level.c marks.c mesh_source.c
-                   node_names.c nodes.c options.c progress.c sources.c stage.c table.c)
+set(reader_sources check_positions.c cli.c files.c findings.c geometry.c hints.c installed.c level.c marks.c
+                   mesh_source.c node_names.c nodes.c options.c progress.c sources.c stage.c table.c)
 list(TRANSFORM reader_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cli/)
 add_library(wits-readers STATIC ${reader_sources})
 wits_source(wits-readers)
@@ -31,6 +31,7 @@ target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src import)
 target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-hddl wits-page PkgConfig::assimp
                       PkgConfig::expat PkgConfig::jansson Threads::Threads)
+include(cli/mpi.cmake)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})
 endforeach()

@@ -8,6 +8,7 @@
 #ifndef WITS_WORLD_NODE_H
 #define WITS_WORLD_NODE_H
 
+#include "base/float_mode.h"
 #include "world/state.h"
 
 typedef struct node_t node_t;
@@ -108,6 +109,13 @@ typedef struct binding_t {
     void *context;
 } binding_t;
 
+// One that is not bound fails.
+static inline wits_outcome call_binding(const binding_t *binding, wits_call *call) {
+    wits_outcome outcome = WITS_FAILURE;
+    if (binding->function) IN_HOST_MODE(outcome = binding->function(binding->context, call));
+    return outcome;
+}
+
 // One thread's view of the agent that it is ticking. It is all scratch.
 struct think_t {
     machine_t machine; // first, so that a hook can get from one to the other
@@ -121,9 +129,9 @@ struct think_t {
     uint32_t usable_guards; // none, once the agent has changed a variable in this tick
     uint32_t effects;       // goes up with each
     interruption_t interruption;
-    struct passage_t *passage; // of the innermost state machine that is being ticked, or null
-    uint32_t cancels_end;      // in the outbox: what follows was started in this tick
-    bool skipped;              // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
+    struct machine_passage_t *passage; // of the innermost state machine that is being ticked, or null
+    uint32_t cancels_end;              // in the outbox: what follows was started in this tick
+    bool skipped; // the failure that a node of the BehaviorTree.CPP dialect has just returned is a skip
     uint32_t composite_depth, child_ticks; // of the host's composites that are being called, and of all that they ran
 
     const struct member_scope_t *member_scope; // of the innermost aggregate over members that is being worked out
