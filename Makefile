@@ -53,6 +53,18 @@ test-c: package viewer-packages
 # The SDL2 game
 
 # C#
+.PHONY: nuget test-csharp
+test-packages: test-csharp
+
+nuget: packages ## the NuGet and Unity packages, in build/packages; NATIVES="win-x64=wits.dll" adds platforms
+	@scripts/install-packages.sh nuget
+	$(call build,release,wits-shared)
+	node bindings/csharp/pack.js build/packages host=$$(ls build/release/libwits.so build/release/libwits.dylib 2>/dev/null) $(NATIVES)
+
+test-csharp: nuget
+	@scripts/install-packages.sh test-csharp
+	$(call build,release,wits-embed)
+	$(call try,csharp)
 
 # JavaScript
 .PHONY: npm test-web web-packages

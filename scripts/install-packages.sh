@@ -48,6 +48,14 @@ test-c)
     program fish fish
     program zsh zsh
     ;;
+nuget)
+    program node nodejs
+    "$(dirname "$0")/dotnet.sh" --list-sdks >/dev/null # Debian has no .NET SDK
+    ;;
+test-csharp)
+    program mono mono-runtime
+    [ -e /usr/lib/mono/4.5/Facades/netstandard.dll ] || missing="$missing mono-devel"
+    ;;
 platforms)
     program node nodejs
     program clang clang

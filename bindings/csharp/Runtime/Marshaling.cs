@@ -13,7 +13,7 @@ namespace Wits
         Value[] values = Array.Empty<Value>();
 
         // They last until the next call.
-        public ReadOnlySpan<Value> Read(wits_value* from, uint count)
+        public Span<Value> Read(wits_value* from, uint count)
         {
             int needed = (int)count;
             for (int i = 0; i < count; i++) needed += IsList(from[i]) ? (int)from[i].count : 0;
@@ -24,7 +24,7 @@ namespace Wits
                 values[i] = IsList(from[i]) ? new Value(DataType.List, from[i].count, default, values, free) : Item(from[i]);
                 for (int j = 0; IsList(from[i]) && j < from[i].count; j++) values[free++] = Item(from[i].items[j]);
             }
-            return new ReadOnlySpan<Value>(values, 0, (int)count);
+            return values.AsSpan(0, (int)count);
         }
 
         static bool IsList(in wits_value value) => (DataType)value.type == DataType.List;
@@ -60,7 +60,7 @@ namespace Wits
 
         public wits_value* Write(ReadOnlySpan<Value> values)
         {
-            int needed = Measure(values, false);
+            int needed = Measure(values.Plain(), false);
             if (needed > capacity)
             {
                 IntPtr larger = Marshal.AllocHGlobal(checked(2 * needed));
@@ -68,12 +68,12 @@ namespace Wits
                 (memory, capacity) = (larger, 2 * needed);
             }
             next = (byte*)memory;
-            return Place(values);
+            return Place(values.Plain());
         }
 
         static int RoomFor(string text) => (Encoding.UTF8.GetByteCount(text) + 8) & ~7;
 
-        static int Measure(ReadOnlySpan<Value> values, bool isInList)
+        static int Measure(Span<Value> values, bool isInList)
         {
             int bytes = checked(values.Length * sizeof(wits_value));
             foreach (ref readonly Value value in values)
@@ -86,7 +86,7 @@ namespace Wits
             return bytes;
         }
 
-        wits_value* Place(ReadOnlySpan<Value> values)
+        wits_value* Place(Span<Value> values)
         {
             var placed = (wits_value*)next;
             next += values.Length * sizeof(wits_value);

@@ -73,8 +73,8 @@ namespace Wits
             raw.cell_height = settings.CellHeight;
             wits_navmesh* navmesh;
             wits_error error;
-            fixed (Vec3* points = vertices)
-            fixed (int* corners = settings.FlipsWinding ? Flipped(indices) : indices)
+            fixed (Vec3* points = vertices.Plain())
+            fixed (int* corners = settings.FlipsWinding ? Flipped(indices) : indices.Plain())
             {
                 var geometry = wits_nav_geometry.New();
                 geometry.vertices = (wits_vec3*)points;
@@ -91,7 +91,7 @@ namespace Wits
         {
             wits_navmesh* navmesh;
             wits_error error;
-            fixed (byte* first = bytes)
+            fixed (byte* first = bytes.Plain())
                 WitsException.Check(wits_nav_load(first, (nuint)bytes.Length, null, &navmesh, &error), &error);
             return new Navmesh(navmesh);
         }
@@ -126,7 +126,7 @@ namespace Wits
             return status == WITS_OK;
         }
 
-        static ReadOnlySpan<int> Flipped(ReadOnlySpan<int> indices)
+        static int[] Flipped(ReadOnlySpan<int> indices)
         {
             int[] flipped = indices.ToArray();
             for (int i = 0; i < flipped.Length; i += 3) Array.Reverse(flipped, i, 3);

@@ -26,7 +26,7 @@ namespace Wits.Interop
         internal static string Intern(byte* text)
         {
             if (text == null) return "";
-            ReadOnlySpan<byte> bytes = BytesOf(text);
+            Span<byte> bytes = BytesOf(text);
             ulong hash = 14695981039346656037;
             foreach (byte part in bytes) hash = unchecked((hash ^ part) * 1099511628211);
             kept ??= new Dictionary<ulong, (byte[], string)>();
@@ -36,11 +36,11 @@ namespace Wits.Interop
             return entry.Text;
         }
 
-        static ReadOnlySpan<byte> BytesOf(byte* text)
+        static Span<byte> BytesOf(byte* text)
         {
             int length = 0;
             while (text[length] != 0) length++;
-            return new ReadOnlySpan<byte>(text, length);
+            return new Span<byte>(text, length);
         }
     }
 }

@@ -62,8 +62,8 @@ namespace Wits
         /// <summary>A text, or an enum's name.</summary>
         public string Text => (string?)As(Type == DataType.Enum ? Type : DataType.Text).reference ?? "";
 
-        public ReadOnlySpan<Value> Items =>
-            new ReadOnlySpan<Value>((Value[]?)As(DataType.List).reference, start, (int)integer);
+        public Span<Value> Items =>
+            new Span<Value>((Value[]?)As(DataType.List).reference, start, (int)integer);
 
         public override string ToString() => Type switch
         {

@@ -32,7 +32,7 @@ namespace Wits
         public void Set(Id fact, ReadOnlySpan<Agent> agents, ReadOnlySpan<bool> values)
         {
             fixed (ulong* who = Raw(agents))
-            fixed (bool* what = values)
+            fixed (bool* what = values.Plain())
                 Check(wits_set_bools(Handle, fact.Raw, who, (byte*)what, Rows(agents, values.Length)));
         }
 
@@ -40,7 +40,7 @@ namespace Wits
         public void Set(Id fact, ReadOnlySpan<Agent> agents, ReadOnlySpan<int> values)
         {
             fixed (ulong* who = Raw(agents))
-            fixed (int* what = values)
+            fixed (int* what = values.Plain())
                 Check(wits_set_ints(Handle, fact.Raw, who, what, Rows(agents, values.Length)));
         }
 
@@ -48,7 +48,7 @@ namespace Wits
         public void Set(Id fact, ReadOnlySpan<Agent> agents, ReadOnlySpan<float> values)
         {
             fixed (ulong* who = Raw(agents))
-            fixed (float* what = values)
+            fixed (float* what = values.Plain())
                 Check(wits_set_floats(Handle, fact.Raw, who, what, Rows(agents, values.Length)));
         }
 
@@ -56,7 +56,7 @@ namespace Wits
         public void Set(Id fact, ReadOnlySpan<Agent> agents, ReadOnlySpan<Duration> values)
         {
             fixed (ulong* who = Raw(agents))
-            fixed (Duration* what = values)
+            fixed (Duration* what = values.Plain())
                 Check(wits_set_durations(Handle, fact.Raw, who, (long*)what, Rows(agents, values.Length)));
         }
 
@@ -64,7 +64,7 @@ namespace Wits
         public void Set(Id fact, ReadOnlySpan<Agent> agents, ReadOnlySpan<Vec3> values)
         {
             fixed (ulong* who = Raw(agents))
-            fixed (Vec3* what = values)
+            fixed (Vec3* what = values.Plain())
                 Check(wits_set_vectors(Handle, fact.Raw, who, (wits_vec3*)what, Rows(agents, values.Length)));
         }
 
@@ -72,7 +72,7 @@ namespace Wits
         public void Set(Id fact, ReadOnlySpan<Agent> agents, ReadOnlySpan<ulong> values)
         {
             fixed (ulong* who = Raw(agents))
-            fixed (ulong* what = values)
+            fixed (ulong* what = values.Plain())
                 Check(wits_set_entities(Handle, fact.Raw, who, what, Rows(agents, values.Length)));
         }
 

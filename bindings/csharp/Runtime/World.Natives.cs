@@ -38,7 +38,7 @@ namespace Wits
         public Duration Time => new Duration(call->time);
 
         /// <summary>Read them again after TickChild or HaltChild, which may change them.</summary>
-        public ReadOnlySpan<Value> Arguments => frame.Reader.Read(call->arguments, call->argument_count);
+        public Span<Value> Arguments => frame.Reader.Read(call->arguments, call->argument_count);
 
         /// <summary>The action's own: zero at the start, then as it was left. It is hashed, saved and rolled back.</summary>
         public ref ulong State => ref call->state;

@@ -10,7 +10,7 @@ namespace Wits
     /// <summary>What an agent wants of the game. Its arguments last until the next is read, so keep only its parts.</summary>
     public readonly ref struct Request
     {
-        internal Request(in wits_request raw, ReadOnlySpan<Value> arguments)
+        internal Request(in wits_request raw, Span<Value> arguments)
         {
             Kind = (RequestKind)raw.kind;
             Action = new Id(raw.action);
@@ -33,7 +33,7 @@ namespace Wits
         public Ticket Ticket { get; }
 
         /// <summary>In the declared order. A cancel has none.</summary>
-        public ReadOnlySpan<Value> Arguments { get; }
+        public Span<Value> Arguments { get; }
     }
 
     public sealed unsafe partial class World

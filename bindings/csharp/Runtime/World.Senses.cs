@@ -94,7 +94,7 @@ namespace Wits
         /// <summary>Hands them back with IsBlocked set, now or some steps later.</summary>
         public void AnswerRays(ReadOnlySpan<SightRay> rays)
         {
-            fixed (SightRay* first = rays)
+            fixed (SightRay* first = rays.Plain())
                 Check(wits_answer_rays(Handle, (wits_ray*)first, (uint)sizeof(wits_ray), (uint)rays.Length));
         }
 

@@ -88,7 +88,7 @@ namespace Wits
         /// </summary>
         public string Load(ReadOnlySpan<byte> save)
         {
-            fixed (byte* first = save) Leave(wits_load(Enter(), first, (ulong)save.Length, null));
+            fixed (byte* first = save.Plain()) Leave(wits_load(Enter(), first, (ulong)save.Length, null));
             return Utf8.Read(wits_load_report(Handle));
         }
 

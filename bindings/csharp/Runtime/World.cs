@@ -64,7 +64,7 @@ namespace Wits
         public void Spawn(Id character, Span<Agent> agents, ReadOnlySpan<ulong> entities = default)
         {
             uint count = entities.IsEmpty ? (uint)agents.Length : Rows(agents, entities.Length);
-            fixed (ulong* made = Raw(agents), ids = entities) Check(wits_spawn(Handle, character.Raw, ids, made, count));
+            fixed (ulong* made = Raw(agents), ids = entities.Plain()) Check(wits_spawn(Handle, character.Raw, ids, made, count));
         }
 
         /// <summary>What `why` and the viewer call the agent.</summary>
@@ -121,7 +121,7 @@ namespace Wits
 
         static WitsException Busy() => new WitsException(Status.Busy, "a callback cannot call its own world");
 
-        static ReadOnlySpan<ulong> Raw(ReadOnlySpan<Agent> agents) => MemoryMarshal.Cast<Agent, ulong>(agents);
+        static Span<ulong> Raw(ReadOnlySpan<Agent> agents) => MemoryMarshal.Cast<Agent, ulong>(agents.Plain());
 
         static uint Rows(ReadOnlySpan<Agent> agents, int others) => agents.Length == others
             ? (uint)others

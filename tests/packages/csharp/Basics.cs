@@ -96,8 +96,8 @@ static partial class Checks
         var world = new World(program);
         Agent parrot = world.Spawn("parrot");
         Id number = world.Fact("f");
-        Equal(Throws<WitsException>(() => world.Set(number, parrot, "many"), "'f'").Status, Status.Type);
-        Equal(Throws<WitsException>(() => world.Set(number, parrot, float.NaN), "'f'").Status, Status.Argument);
+        Equal(Throws<WitsException>(() => world.Set(number, parrot, "many"), "f: ").Status, Status.Type);
+        Equal(Throws<WitsException>(() => world.Set(number, parrot, float.NaN), "f: ").Status, Status.Argument);
         Equal(Throws<WitsException>(() => world.Set(number, default, 1f)).Status, Status.Stale);
         Throws<WitsException>(() => _ = world.Get(number, parrot).Text, "Float, not Text");
         Throws<ArgumentException>(() => world.Set(number, new Agent[2], new float[1]), "2 agents");

@@ -182,7 +182,8 @@ static partial class Checks
         void Ask(byte[] file)
         {
             using Recording recording = Recording.Open(file);
-            True(recording.Why("ann", world.StepCount, "flee").Contains("health < 25"));
+            string why = recording.Why("ann", world.StepCount, "flee");
+            if (!why.Contains("health (100) < 25")) throw new Exception(why);
             Throws<WitsException>(() => recording.Why("bob", world.StepCount), "ann");
         }
         world.StartRecording(Duration.FromSeconds(5));
