@@ -51,6 +51,11 @@ test-c: package viewer-packages
 # One source file
 
 # The SDL2 game
+.PHONY: test-sdl
+test-packages: test-sdl
+test-sdl: package viewer-packages
+	@scripts/install-packages.sh test-sdl
+	$(call try,sdl)
 
 # C#
 .PHONY: nuget test-csharp

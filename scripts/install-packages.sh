@@ -27,6 +27,7 @@ lint)
     program ld.lld lld
     program clang-format clang-format
     program clang-tidy clang-tidy
+    library sdl2 libsdl2-dev # for examples/stealth
     ls "$(clang --print-runtime-dir 2>/dev/null)"/*tsan* >/dev/null 2>&1 || missing="$missing libclang-rt-dev"
     ;;
 viewer)
@@ -47,6 +48,12 @@ test-c)
     program groff groff-base
     program fish fish
     program zsh zsh
+    ;;
+test-sdl)
+    library sdl2 libsdl2-dev
+    program make make
+    program Xvfb xvfb
+    program xdotool xdotool
     ;;
 nuget)
     program node nodejs
