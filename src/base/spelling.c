@@ -26,6 +26,7 @@ static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, u
 }
 
 void wits_consider_spelling(near_miss_t *miss, const char *candidate) {
+    if (miss->offers) miss->offers->offer(miss->offers, candidate);
     size_t written = strlen(miss->written), length = strlen(candidate), longer = MAX(written, length);
     size_t allowed = MIN(longer / 3, 3);
     if (longer > LONGEST_COMPARED || longer - MIN(written, length) > allowed) return;

@@ -6,6 +6,10 @@
 #include "trace/recorder.h"
 #include "wits/move.h"
 
+// wits_compile, telling an editor what it resolves.
+wits_status wits_compile_for(listener_t *listener, const wits_program_desc *desc, wits_program **program,
+                             wits_diagnostics **diagnostics);
+
 #define REFUSE(world, status, ...) FAIL(&(world)->error, status, __VA_ARGS__)
 
 // A callback may be on any thread, so refusing one writes no message.

@@ -78,6 +78,11 @@ wits_status wits_compile(const wits_program_desc *desc, wits_program **program, 
     return wits_compile_with(systems, COUNT_OF(systems), desc, program, diagnostics);
 }
 
+wits_status wits_compile_for(listener_t *listener, const wits_program_desc *desc, wits_program **program,
+                             wits_diagnostics **diagnostics) {
+    return wits_compile_aloud(systems, COUNT_OF(systems), desc, listener, program, diagnostics);
+}
+
 static wits_status check_step(wits_world *world, wits_duration elapsed) {
     if (elapsed < 0 || elapsed > END_OF_TIME - world->state.time)
         return REFUSE(world, WITS_ERROR_ARGUMENT,

@@ -54,6 +54,7 @@ const type_t *wits_check_type(checker_t *checker, const term_t *term) {
         return wits_refuse(checker, term->span, E_SYNTAX, "expected a type, such as float or list(entity, 8)")->type;
     if (!strcmp(term->text, "string") && !wits_peek(checker, SPACE_TYPES, "string"))
         return wits_refuse(checker, term->span, E_UNKNOWN_NAME, "unknown type 'string'; did you mean 'text'?")->type;
+    note_keyword(checker->reporter, term->text, "list");
     const symbol_t *symbol = wits_look_up(checker, SPACE_TYPES, term, "type");
     return symbol ? symbol->data : ERROR_TYPE;
 }
@@ -108,9 +109,18 @@ static const expr_t *enum_member(checker_t *checker, const type_t *type, const t
     return NULL;
 }
 
+// Only now is it certain that the term means the member.
+static const expr_t *chosen_member(checker_t *checker, const expr_t *member, const term_t *term) {
+    note_use(checker->reporter, term->text, member->type->members[*member->constant]);
+    return member;
+}
+
 static const expr_t *no_such_member(checker_t *checker, const type_t *type, const term_t *term) {
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 0; type->members && i < type->count; i++) wits_consider_spelling(&miss, type->members[i]);
+    for (const char *const *axis = (const char *const[]){"x", "y", "z", NULL}; type == VEC3_TYPE && *axis; axis++)
+        note_keyword(checker->reporter, term->text, *axis);
+    if (type->item) note_keyword(checker->reporter, term->text, "count");
     return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "%s has no member '%s'%s", type->name, term->text,
                        wits_suggestion(checker->reporter, &miss));
 }
@@ -123,15 +133,22 @@ static const expr_t *use_symbol(checker_t *checker, const term_t *name, const te
 
 static const expr_t *check_name(checker_t *checker, const term_t *term, const type_t *hint) {
     const local_t *local = wits_find_local(checker, term->text);
+    if (local) note_use(checker->reporter, term->text, local->name);
     if (local && local->symbol) return local->symbol->kind->use(checker, local->symbol, term);
     if (local) return used_at(checker, local->value, term->span);
     const expr_t *member = enum_member(checker, hint, term);
     const symbol_t *symbol = wits_peek(checker, SPACE_VALUES, term->text);
-    if (member && !(symbol && symbol->span.file && !symbol->kind->has_members)) return member;
+    if (member && !(symbol && symbol->span.file && !symbol->kind->has_members))
+        return chosen_member(checker, member, term);
     if (symbol) {
         // The author's own value comes before a member of its name, if it can stand here.
-        const expr_t *value = use_symbol(checker, term, term);
-        return member && value->type != hint ? member : value;
+        if (!member) return use_symbol(checker, term, term);
+        term_t unheard = *term; // not noted as a use, as the member may yet win
+        unheard.text = symbol->name;
+        const expr_t *value = use_symbol(checker, &unheard, &unheard);
+        if (value->type != hint) return chosen_member(checker, member, term);
+        note_use(checker->reporter, term->text, symbol->name);
+        return value;
     }
     // With a hint that is an error, this may well be a member of the enum that was meant.
     if (hint == ERROR_TYPE) return wits_make_error(checker, term->span);
@@ -152,7 +169,8 @@ static const expr_t *check_member(checker_t *checker, const term_t *term) {
         if (!local && value && value->kind->has_members) return use_symbol(checker, base, term);
         if (type && wits_resolve(checker, type, base->span)) {
             const expr_t *member = enum_member(checker, type->data, term);
-            if (member) return member;
+            if (member || (!local && !value)) note_use(checker->reporter, base->text, type->name);
+            if (member) return chosen_member(checker, member, term);
             if (!local && !value) return no_such_member(checker, type->data, term);
         }
     }

@@ -72,6 +72,7 @@ typedef struct reporter_t {
     uint32_t count; // of errors
     bool overflowed;
     ARRAY(diagnostic_t) warnings;
+    struct listener_t *listener; // null unless an editor asks; see listener.h
 } reporter_t;
 
 // A second error at the same place is left out: behaviours are checked at each call, and one mistake is one error.

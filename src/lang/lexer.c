@@ -93,6 +93,7 @@ static void read_name(lexer_t *lexer, token_t *token) {
     }
     token->kind = TOKEN_NAME;
     token->text = wits_bump_text(lexer->bump, lexer->file->text + start, lexer->at - start);
+    note_place(lexer->reporter, token->text, since(lexer, start));
 }
 
 // `lexer` stands after the backslash. Returns zero for an unknown escape.

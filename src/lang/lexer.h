@@ -2,7 +2,7 @@
 #ifndef WITS_LANG_LEXER_H
 #define WITS_LANG_LEXER_H
 
-#include "lang/diagnostic.h"
+#include "lang/listener.h"
 
 enum { MAX_NAME_BYTES = 255 };
 

@@ -42,6 +42,7 @@ static const term_t *expected(phrase_t *phrase, const char *what) {
 
 bool wits_take(phrase_t *phrase, const char *word) {
     if (!phrase->failed && term_is(phrase->next, word)) return step(phrase) != NULL;
+    if (!phrase->failed && phrase->next) note_keyword(phrase->reporter, phrase->next->text, word);
     if (phrase->tried_count < COUNT_OF(phrase->tried)) phrase->tried[phrase->tried_count++] = word;
     return false;
 }
@@ -106,7 +107,7 @@ bool wits_refuse_decimal_comma(reporter_t *reporter, const term_t *term) {
 static const char *advice_on(phrase_t *phrase, const term_t *term) {
     const term_t *leftmost = term;
     while (leftmost->kind == TERM_OPERATOR && leftmost->count == 2) leftmost = leftmost->operands;
-    near_miss_t miss = {.written = leftmost->text};
+    near_miss_t miss = near_miss(phrase->reporter, leftmost->text);
     for (uint32_t i = 0; i < phrase->tried_count; i++) {
         if (leftmost->kind == TERM_CALL && !strcmp(leftmost->text, phrase->tried[i]))
             return wits_bump_format(phrase->reporter->bump, "; put a space after '%s'", leftmost->text);

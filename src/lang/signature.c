@@ -28,6 +28,7 @@ signature_t wits_read_signature(checker_t *checker, const term_t *term) {
         } else if (find_parameter(&signature, name->text) != NONE) {
             wits_report(checker->reporter, name->span, E_DUPLICATE, "there are two parameters named '%s'", name->text);
         }
+        if (each->label) note_declaration(checker->reporter, name->text, "a parameter");
         const type_t *type = each->label ? wits_check_type(checker, each) : ERROR_TYPE;
         signature.parameters[signature.count++] =
             (parameter_t){name->text, type, each->preset ? wits_check_constant(checker, each->preset, type) : NULL};
@@ -55,8 +56,9 @@ static bool refuse_decimal_comma(checker_t *checker, const term_t *call) {
 
 static uint32_t place_of_named(checker_t *checker, const term_t *label, const signature_t *signature) {
     uint32_t place = find_parameter(signature, label->text);
+    if (place != NONE) note_use(checker->reporter, label->text, signature->parameters[place].name);
     if (place != NONE) return place;
-    near_miss_t miss = {.written = label->text};
+    near_miss_t miss = near_miss(checker->reporter, label->text);
     for (uint32_t i = 0; i < signature->count; i++) wits_consider_spelling(&miss, signature->parameters[i].name);
     wits_report(checker->reporter, label->span, E_ARGUMENTS, "%s has no parameter '%s'%s",
                 signature_text(checker, signature), label->text, wits_suggestion(checker->reporter, &miss));

@@ -9,6 +9,9 @@ static symbol_t *add(checker_t *checker, map_t *spaces, symbol_t symbol) {
 
 symbol_t *wits_declare(checker_t *checker, const symbol_kind_t *kind, const term_t *name,
                        const statement_t *statement) {
+    // What a system declares for itself has the place of whatever needed it, and no statement.
+    if (statement) note_place(checker->reporter, name->text, name->word);
+    note_declaration(checker->reporter, name->text, kind->noun);
     const symbol_t *earlier = wits_map_get(&checker->declared[kind->space], hash_text(0, name->text));
     if (!earlier || kind->space == SPACE_UNNAMED)
         return add(checker, checker->declared, (symbol_t){kind, name->text, name->word, .statement = statement});
@@ -25,6 +28,7 @@ symbol_t *wits_peek(const checker_t *checker, space_t space, const char *name) {
     uint64_t key = hash_text(0, name);
     symbol_t *symbol = wits_map_get(&checker->declared[space], key);
     if (symbol) symbol->used = true;
+    if (symbol) note_search(checker->reporter, name, symbol->name);
     return symbol ? symbol : wits_map_get(&checker->built_in[space], key);
 }
 
@@ -33,7 +37,14 @@ symbol_t *wits_peek_inside(checker_t *checker, const term_t *term) {
         return NULL;
     symbol_t *owner = wits_peek(checker, SPACE_NODES, term->operands->text);
     if (!owner || (!owner->busy && !wits_resolve(checker, owner, term->span))) return NULL;
-    return wits_peek(checker, SPACE_VALUES, wits_bump_format(checker->scratch, "%s.%s", owner->name, term->text));
+    symbol_t *inside =
+        wits_peek(checker, SPACE_VALUES, wits_bump_format(checker->scratch, "%s.%s", owner->name, term->text));
+    if (inside && checker->reporter->listener &&
+        (term->operands->kind == TERM_MEMBER || !wits_find_local(checker, term->operands->text))) {
+        note_use(checker->reporter, term->operands->text, owner->name);
+        note_use(checker->reporter, term->text, inside->name);
+    }
+    return inside;
 }
 
 static void consider_all(near_miss_t *miss, const map_t *symbols) {
@@ -49,7 +60,7 @@ static const char *advice_on(checker_t *checker, space_t space, const char *name
         if (symbol)
             return wits_bump_format(checker->scratch, "'%s' is %s, which cannot stand here", name, symbol->kind->noun);
     }
-    near_miss_t miss = {.written = name};
+    near_miss_t miss = near_miss(checker->reporter, name);
     for (const local_t *local = checker->locals; local && space == SPACE_VALUES; local = local->outer)
         wits_consider_spelling(&miss, local->name);
     consider_all(&miss, &checker->declared[space]);
@@ -61,6 +72,7 @@ static const char *advice_on(checker_t *checker, space_t space, const char *name
 symbol_t *wits_look_up(checker_t *checker, space_t space, const term_t *term, const char *noun) {
     if (term->kind == TERM_ERROR) return NULL;
     symbol_t *symbol = wits_peek(checker, space, term->text);
+    if (symbol) note_use(checker->reporter, term->text, symbol->name);
     if (symbol) return wits_resolve(checker, symbol, term->word) ? symbol : NULL;
     if (!checker->reporter->overflowed)
         wits_report(checker->reporter, term->word, E_UNKNOWN_NAME, "%s", advice_on(checker, space, term->text, noun));
@@ -119,6 +131,7 @@ bool wits_is_value(const checker_t *checker, const char *name) {
 }
 
 local_t *wits_add_local(checker_t *checker, const char *name, const expr_t *value) {
+    note_declaration(checker->reporter, name, "a local name");
     local_t *local = BUMP_NEW(checker->scratch, local_t, 1);
     *local = (local_t){name, value, .outer = checker->locals};
     checker->locals = local;

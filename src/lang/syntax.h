@@ -7,7 +7,7 @@
 #ifndef WITS_LANG_SYNTAX_H
 #define WITS_LANG_SYNTAX_H
 
-#include "lang/diagnostic.h"
+#include "lang/listener.h"
 
 // Of blocks, of an expression, and of a tree once its calls are expanded. It bounds every recursion in the library.
 enum { MAX_DEPTH = 200 };

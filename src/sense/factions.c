@@ -35,6 +35,7 @@ static void read_stances(checker_t *checker, perception_t *perception, uint32_t 
         const term_t *name = wits_take_name(&phrase, "a faction");
         if (phrase.failed) return;
         uint32_t other = faction_named(type, name->text), errors = checker->reporter->count;
+        if (other) note_use(checker->reporter, name->text, type->members[other]);
         if (!other) wits_check_constant(checker, name, type); // which words the error, unless it is `neutral`
         uint8_t *toward = &perception->stances[own * type->count + other];
         uint8_t *back = &perception->stances[other * type->count + own];

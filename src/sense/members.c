@@ -198,7 +198,8 @@ static const shown_t *find_shown(checker_t *checker, const perception_t *percept
         if (symbol->kind == &wits_sense_kind.symbol && !symbol->busy) wits_resolve(checker, symbol, term->word);
     }
     for (uint32_t i = 0; i < perception->shown.count; i++) {
-        if (!strcmp(perception->shown.items[i].variable->declared.name, term->text)) return &perception->shown.items[i];
+        if (is_use_of(checker->reporter, term->text, perception->shown.items[i].variable->declared.name))
+            return &perception->shown.items[i];
     }
     return NULL;
 }
@@ -209,7 +210,7 @@ static const expr_t *refuse_member(checker_t *checker, const perception_t *perce
         return wits_refuse(checker, term->word, E_UNKNOWN_NAME,
                            "no sense shows '%s' of others; add 'shows %s' to one, or make it a memory 'per prop'",
                            term->text, term->text);
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 0; i < COUNT_OF(members); i++) wits_consider_spelling(&miss, members[i].name);
     for (uint32_t i = 0; i < COUNT_OF(ages); i++) wits_consider_spelling(&miss, ages[i][0]);
     for (uint32_t i = 0; i < perception->shown.count; i++)

@@ -33,7 +33,9 @@ const member_t *wits_find_prop_memory(checker_t *checker, const term_t *term) {
     if (!symbol || (symbol->kind != &memory_kind && symbol->kind != &wits_memory_kind.symbol)) return NULL;
     symbol = wits_look_up(checker, SPACE_VALUES, &(term_t){TERM_NAME, term->word, term->word, .text = symbol->name},
                           "memory");
-    return symbol && symbol->kind == &memory_kind ? symbol->data : NULL;
+    if (!symbol || symbol->kind != &memory_kind) return NULL;
+    note_use(checker->reporter, term->text, symbol->name);
+    return symbol->data;
 }
 
 // ---- Setting

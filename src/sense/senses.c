@@ -79,10 +79,12 @@ void wits_survey_senses(compiler_t *compiler, perception_t *perception) {
 
 const sense_t *wits_check_sense(checker_t *checker, const term_t *term) {
     const perception_t *perception = wits_need_perception(checker, term->span);
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 0; perception && i < perception->senses.count; i++) {
         const sense_t *sense = perception->senses.items[i];
-        if (term_is(term, sense->declared.name)) return sense;
+        if (term->kind == TERM_NAME && !term->in_parentheses &&
+            is_use_of(checker->reporter, term->text, sense->declared.name))
+            return sense;
         wits_consider_spelling(&miss, sense->declared.name);
     }
     if (perception && term->kind != TERM_ERROR)

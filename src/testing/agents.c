@@ -36,7 +36,8 @@ static uint32_t take_dispatcher(test_reader_t *reader, phrase_t *phrase) {
     const test_case_t *test = case_reader_of(reader)->test;
     const term_t *name = wits_take_name(phrase, "the name of a dispatcher");
     for (uint32_t i = 0; i < test->roles.count; i++) {
-        if (test->roles.items[i].is_agent && !strcmp(test->roles.items[i].name, name->text)) return i;
+        if (test->roles.items[i].is_agent && is_use_of(phrase->reporter, name->text, test->roles.items[i].name))
+            return i;
     }
     if (!phrase->failed)
         wits_report(phrase->reporter, name->span, E_UNKNOWN_NAME, "this test has not spawned a '%s' yet", name->text);

@@ -16,12 +16,14 @@ static const action_t *take_action(checker_t *checker, phrase_t *phrase) {
                                                                          : wits_take_name(phrase, "an action");
     const symbol_t *node = wits_peek(checker, SPACE_NODES, term->text),
                    *value = wits_peek(checker, SPACE_VALUES, term->text);
-    if (node && node->kind == &wits_action_kind.symbol) return node->data;
-    if (value && (value->kind == &wits_condition_kind.symbol || wits_is_native_motive(value))) return value->data;
+    bool is_asked = value && (value->kind == &wits_condition_kind.symbol || wits_is_native_motive(value));
+    const symbol_t *found = node && node->kind == &wits_action_kind.symbol ? node : is_asked ? value : NULL;
+    if (found) note_use(checker->reporter, term->text, found->name);
+    if (found) return found->data;
     phrase->failed = true;
     if (term->kind == TERM_ERROR) return NULL;
     const wits_program *program = compiler_of(checker)->program;
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 0; i < program->actions.count; i++)
         wits_consider_spelling(&miss, program->actions.items[i]->declared.name);
     if (node || value)
@@ -47,7 +49,7 @@ static result_t take_result(test_reader_t *reader, phrase_t *phrase, const actio
     if (wits_take(phrase, "failure")) return (result_t){WITS_FAILURE, NULL};
     if (may_run && wits_take(phrase, "running")) return (result_t){WITS_RUNNING, NULL};
     const term_t *next = phrase->next;
-    near_miss_t miss = {.written = next ? next->text : ""};
+    near_miss_t miss = near_miss(phrase->reporter, next ? next->text : "");
     if (next && next->kind == TERM_NAME && !wits_is_value(reader->checker, next->text)) {
         wits_consider_spelling(&miss, "success");
         wits_consider_spelling(&miss, "failure");

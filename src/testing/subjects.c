@@ -3,6 +3,7 @@
 #include "move/moving.h"
 #include "testing/testing.h"
 #include "world/builder.h"
+#include "world/edits.h"
 
 pattern_t wits_read_pattern(test_reader_t *reader, const action_t *action, const term_t *term) {
     // Checked as a call in which every argument may be left out. Those that are point at the whole call.
@@ -39,10 +40,12 @@ static bool goes_by(const checker_t *checker, const place_t *place, const char *
 // Whether the path's last name is the statement's, and the others are, in order, those of some above it.
 static bool is_at(const checker_t *checker, const place_t *place, const term_t *path) {
     if (!goes_by(checker, place, path->text)) return false;
-    for (place = place->parent; place && path->kind == TERM_MEMBER; place = place->parent) {
-        if (goes_by(checker, place, path->operands->text)) path = path->operands;
+    const term_t *rest = path;
+    for (const place_t *above = place->parent; above && rest->kind == TERM_MEMBER; above = above->parent) {
+        if (goes_by(checker, above, rest->operands->text)) rest = rest->operands;
     }
-    return path->kind != TERM_MEMBER;
+    if (rest->kind != TERM_MEMBER) wits_note_path(checker->reporter, path, place);
+    return rest->kind != TERM_MEMBER;
 }
 
 // Null if the agent has no mind, or if an error has kept its tree from being built.
@@ -69,7 +72,7 @@ static void refuse_path(test_reader_t *reader, const term_t *path) {
     checker_t *checker = reader->checker;
     const node_t *nodes = nodes_of(reader);
     if (!reader->character || (reader->character->tree && !nodes)) return;
-    near_miss_t miss = {.written = path->text};
+    near_miss_t miss = near_miss(checker->reporter, path->text);
     for (uint32_t i = 0; nodes && i < nodes->size; i++) {
         const place_t *place = nodes[i].info->place;
         if (goes_by(checker, place, place->name)) wits_consider_spelling(&miss, place->name);
@@ -104,6 +107,7 @@ subject_t wits_read_subject(test_reader_t *reader, const term_t *term) {
     const term_t *head = head_of_path(term);
     bool is_call = term->kind == TERM_CALL && !term->in_parentheses;
     const symbol_t *callee = is_call || head == term ? wits_peek(checker, SPACE_NODES, term->text) : NULL;
+    if (callee) note_use(checker->reporter, term->text, callee->name);
     subject_t subject = {0};
     if (callee && callee->kind == &wits_action_kind.symbol)
         return (subject_t){.pattern = wits_read_pattern(reader, callee->data, term)};

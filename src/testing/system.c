@@ -4,7 +4,7 @@
 #include "testing/testing.h"
 
 static const test_statement_t *find_statement(const compiler_t *compiler, reporter_t *reporter, const term_t *keyword) {
-    near_miss_t miss = {.written = keyword->text};
+    near_miss_t miss = near_miss(reporter, keyword->text);
     for (uint32_t i = 0; i < compiler->program->system_count; i++) {
         for (const test_statement_t *const *kind = compiler->program->systems[i]->test_statements; kind && *kind;
              kind++) {
@@ -24,11 +24,11 @@ static const test_statement_t *find_statement(const compiler_t *compiler, report
 // NONE, with an error, if the label names no agent.
 static uint32_t find_agent(const case_reader_t *reader, const term_t *label) {
     reporter_t *reporter = reader->shared.checker->reporter;
-    near_miss_t miss = {.written = label->text};
+    near_miss_t miss = near_miss(reporter, label->text);
     for (uint32_t i = 0; i < reader->test->roles.count; i++) {
         const role_t *role = &reader->test->roles.items[i];
         if (!role->is_agent) continue;
-        if (!strcmp(role->name, label->text)) return i;
+        if (is_use_of(reporter, label->text, role->name)) return i;
         wits_consider_spelling(&miss, role->name);
     }
     wits_report(reporter, label->span, E_UNKNOWN_NAME, "this test has spawned no '%s'%s", label->text,

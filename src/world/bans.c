@@ -1,4 +1,5 @@
 // What styles forbid: a node around each such statement, and the check that something is left to do.
+#include "world/edits.h"
 #include "world/styles.h"
 
 // ---- Running
@@ -65,6 +66,7 @@ static bool forbids_here(builder_t *builder, const style_t *style) {
         ban_t *ban = style->bans.items[i];
         if (!matches(ban->path, place)) continue;
         ban->has_matched = true;
+        wits_note_path(builder->checker->reporter, ban->path, place);
         forbids = ban->forbids;
     }
     return forbids;
@@ -215,7 +217,7 @@ static void check_character(compiler_t *compiler, const styling_t *styling, cons
 static void refuse_path(compiler_t *compiler, const term_t *whole) {
     const wits_program *program = compiler->program;
     for (const term_t *part = whole; part; part = part->kind == TERM_MEMBER ? part->operands : NULL) {
-        near_miss_t miss = {.written = part->text};
+        near_miss_t miss = near_miss(&compiler->reporter, part->text);
         uint32_t at = 0;
         for (; at < program->places.count && !goes_by(program->places.items[at], part->text); at++) {
             wits_consider_spelling(&miss, program->places.items[at]->name);

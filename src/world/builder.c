@@ -21,6 +21,7 @@ void wits_enter_place(builder_t *builder, const term_t *label, const char *name,
     if (label && earlier)
         wits_report(builder->checker->reporter, label->span, E_DUPLICATE, "the label '%s' is already used at %s",
                     label->text, wits_place_text(builder->checker->reporter, earlier->span));
+    if (label) note_declaration(builder->checker->reporter, label->text, "a label");
     uint32_t rank = label ? 0 : earlier ? earlier->rank + 1 : 1;
     place_t *place = KEEP(builder, (place_t){builder->at.place,
                                              under,
@@ -156,7 +157,7 @@ static draft_t *build_call(builder_t *builder, const term_t *call) {
 
 static void refuse_head(builder_t *builder, const term_t *head) {
     reporter_t *reporter = builder->checker->reporter;
-    near_miss_t miss = {.written = head->text};
+    near_miss_t miss = near_miss(reporter, head->text);
     find_node_kind(builder, head->text, &miss);
     if (term_is(head->next, "=") || term_is(head->next, "+=") || term_is(head->next, "-="))
         wits_report(reporter, head->span, E_SYNTAX, "to change a value, put 'set' before it");

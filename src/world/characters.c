@@ -88,6 +88,7 @@ static const character_line_t *kind_of_line(checker_t *checker, const statement_
     bool is_value = second ? term_is(second, "=") : line->brace.file && wits_peek(checker, SPACE_VALUES, first->text);
     for (uint32_t i = 0; i < program->system_count; i++) {
         for (const character_line_t *const *kind = program->systems[i]->character_lines; kind && *kind; kind++) {
+            if ((*kind)->keyword) note_keyword(checker->reporter, first->text, (*kind)->keyword);
             if ((*kind)->keyword ? !is_value && term_is(first, (*kind)->keyword) : (*kind)->matches(checker, line))
                 return *kind;
         }
@@ -112,10 +113,13 @@ void wits_read_character_lines(compiler_t *compiler) {
 }
 
 static void read_lines(checker_t *checker, pending_character_t *pending, const statement_t *lines) {
+    static const char *const other_keywords[] = {"style", "insert", "replace", "remove", "on"};
     bool has_own_mind = false;
     for (const statement_t *line = lines; line; line = line->next) {
         phrase_t phrase = wits_phrase(checker->reporter, line);
         if (wits_is_edit(line) || refuse_colon(&phrase) || kind_of_line(checker, line)) continue;
+        for (uint32_t i = 0; i < COUNT_OF(other_keywords); i++)
+            note_keyword(checker->reporter, line->terms->text, other_keywords[i]);
         if (wits_read_own_style(checker, pending->character, line)) continue;
         const term_t *second = line->terms->next;
         if (second && second->kind != TERM_MARK && line->terms->kind == TERM_NAME) {

@@ -105,7 +105,7 @@ const declaration_kind_t *wits_find_declaration_kind(const compiler_t *compiler,
 }
 
 static const declaration_kind_t *find_declaration_kind(compiler_t *compiler, const term_t *keyword) {
-    near_miss_t miss = {.written = keyword->text};
+    near_miss_t miss = near_miss(&compiler->reporter, keyword->text);
     const declaration_kind_t *kind = wits_find_declaration_kind(compiler, keyword->text, &miss);
     if (kind) return kind;
     wits_report(&compiler->reporter, keyword->span, E_UNKNOWN_KEYWORD, "'%s' does not begin a declaration%s",
@@ -212,6 +212,7 @@ static wits_status try_passes(compiler_t *compiler, const wits_program_desc *des
     compiler->checker = (checker_t){&program->bump, &compiler->scratch, &compiler->reporter, .texts = &program->texts};
     if (setjmp(escape)) return WITS_ERROR_MEMORY;
     run_passes(compiler, desc);
+    if (compiler->reporter.listener) compiler->reporter.listener->finished(compiler->reporter.listener, compiler);
     return compiler->reporter.count ? WITS_ERROR_SOURCE : WITS_OK;
 }
 
@@ -228,6 +229,11 @@ static bool is_complete(const wits_program_desc *desc) {
 
 wits_status wits_compile_with(const system_t *const *systems, uint32_t system_count, const wits_program_desc *theirs,
                               wits_program **out, wits_diagnostics **diagnostics) {
+    return wits_compile_aloud(systems, system_count, theirs, NULL, out, diagnostics);
+}
+
+wits_status wits_compile_aloud(const system_t *const *systems, uint32_t system_count, const wits_program_desc *theirs,
+                               listener_t *listener, wits_program **out, wits_diagnostics **diagnostics) {
     wits_program_desc desc;
     wits_allocator allocator;
     if (diagnostics) *diagnostics = NULL;
@@ -240,7 +246,7 @@ wits_status wits_compile_with(const system_t *const *systems, uint32_t system_co
     *program = (wits_program){allocator, .systems = systems, .system_count = system_count};
     for (uint32_t i = 0; i < system_count; i++) program->row_guesses[row_guess_of(systems[i])] = (uint8_t)i;
 
-    compiler_t compiler = {.program = program, .previous = desc.previous};
+    compiler_t compiler = {.program = program, .previous = desc.previous, .reporter.listener = listener};
     wits_status status = try_passes(&compiler, &desc);
     if (diagnostics && status != WITS_ERROR_MEMORY) {
         *diagnostics = wits_publish_diagnostics(&compiler.reporter, &allocator);

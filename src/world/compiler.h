@@ -52,6 +52,9 @@ static inline compiler_t *compiler_of(checker_t *checker) {
 
 wits_status wits_compile_with(const system_t *const *systems, uint32_t system_count, const wits_program_desc *theirs,
                               wits_program **out, wits_diagnostics **diagnostics);
+// The same, telling the listener what it resolves.
+wits_status wits_compile_aloud(const system_t *const *systems, uint32_t system_count, const wits_program_desc *theirs,
+                               listener_t *listener, wits_program **out, wits_diagnostics **diagnostics);
 
 // A phrase that stands after the declaration's keyword and name. Unless `signature` is given, the name may have no
 // brackets.

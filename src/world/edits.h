@@ -18,6 +18,8 @@ typedef struct search_t {
 
 // The next term, if it is a path; or null, with an error.
 const term_t *wits_take_path(phrase_t *phrase);
+// Tells an editor that the path, which matches the place, names it and some of those above it.
+void wits_note_path(const reporter_t *reporter, const term_t *path, const place_t *place);
 // Whether the path matches a statement whose parent is there. If so, it counts toward `search`, which may be null.
 bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent, const statement_t *statement,
                    search_t *search);

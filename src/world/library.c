@@ -71,10 +71,10 @@ static const statement_t *open_library(shelf_t *shelf, const symbol_t *use) {
 }
 
 static void check_included(reporter_t *reporter, const symbol_t *use, const statement_t *file, const term_t *name) {
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(reporter, name->text);
     for (; file; file = file->next) {
         const char *own = file->terms->next ? file->terms->next->text : "";
-        if (!strcmp(own, name->text)) return;
+        if (is_use_of(reporter, name->text, own)) return;
         wits_consider_spelling(&miss, own);
     }
     wits_report(reporter, name->span, E_UNKNOWN_NAME, "'%s' declares no '%s'%s", use->name, name->text,
@@ -83,6 +83,7 @@ static void check_included(reporter_t *reporter, const symbol_t *use, const stat
 
 static void read_use(shelf_t *shelf, const symbol_t *use) {
     const statement_t *file = open_library(shelf, use);
+    note_use(&shelf->compiler->reporter, use->name, "use"); // the name is one of the engine's
     phrase_t phrase = wits_declaration_phrase(&shelf->compiler->checker, use, NULL);
     for (bool more = wits_take(&phrase, "including"); more; more = wits_take(&phrase, ",")) {
         const term_t *name = wits_take_name(&phrase, "the name of a declaration");

@@ -32,7 +32,7 @@ static const mask_t *narrow(checker_t *checker, const mask_t *mask, mask_t by) {
 // Its `tags` is null after an error, here and below.
 static mask_t find_tag(checker_t *checker, const term_t *term) {
     const compiler_t *compiler = compiler_of(checker);
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     mask_t found = {.span = term->span};
     for (uint32_t i = 0; i < compiler->tags.count; i++) {
         symbol_t *set = compiler->tags.items[i];
@@ -41,7 +41,8 @@ static mask_t find_tag(checker_t *checker, const term_t *term) {
         if (term->kind == TERM_MEMBER && !term_is(term->operands, set->name)) continue;
         for (uint32_t k = 0; k < tags->declared.type->count; k++) {
             wits_consider_spelling(&miss, tags->declared.type->members[k]);
-            if (strcmp(tags->declared.type->members[k], term->text) != 0) continue;
+            if (!is_use_of(checker->reporter, term->text, tags->declared.type->members[k])) continue;
+            if (term->kind == TERM_MEMBER) note_use(checker->reporter, term->operands->text, set->name);
             if (found.tags)
                 wits_report(checker->reporter, term->span, E_AMBIGUOUS, "this could be %s.%s or %s.%s; say which",
                             found.tags->declared.name, term->text, set->name, term->text);

@@ -29,6 +29,9 @@ static const variable_t *read_parameter(checker_t *checker, const symbol_t *bloc
         wits_take(&phrase, "=") ? wits_check_constant(checker, wits_take_term(&phrase, "a value"), type) : NULL;
     wits_end_phrase(&phrase);
     const char *name = wits_bump_format(checker->keep, "%s.%s", block->name, line->label->text);
+    note_place(checker->reporter, name, line->label->word);
+    note_declaration(checker->reporter, name, "a parameter");
+    note_place(checker->reporter, strchr(name, '.') + 1, line->label->word);
     if (!find_parameter(compiler_of(checker), name))
         return wits_add_variable(compiler_of(checker), line->label->span,
                                  (declared_t){WITS_KIND_PARAMETER, .name = name, type}, preset);
@@ -52,9 +55,10 @@ static void resolve_params(checker_t *checker, symbol_t *symbol) {
 const variable_t *wits_check_parameter(checker_t *checker, const symbol_t *symbol, const term_t *name) {
     const variable_t *parameter =
         find_parameter(compiler_of(checker), wits_bump_format(checker->scratch, "%s.%s", symbol->name, name->text));
+    if (parameter) note_use(checker->reporter, name->text, parameter->declared.name);
     if (parameter || name->kind == TERM_ERROR) return parameter;
     const block_of_parameters_t *block = symbol->data;
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(checker->reporter, name->text);
     for (uint32_t i = 0; i < block->parameters.count; i++)
         wits_consider_spelling(&miss, short_name(block->parameters.items[i]));
     wits_report(checker->reporter, name->word, E_UNKNOWN_NAME, "'%s' has no parameter '%s'%s", symbol->name, name->text,
@@ -119,7 +123,7 @@ static const variable_t *find_setting(compiler_t *compiler, span_t span, const c
     const variable_t *found = find_parameter(compiler, name);
     if (found) return found;
     const char *all = NULL; // that it could be
-    near_miss_t miss = {.written = name};
+    near_miss_t miss = near_miss(&compiler->reporter, name);
     for (uint32_t i = 0; i < compiler->program->parameters.count; i++) {
         const variable_t *parameter = compiler->program->parameters.items[i];
         wits_consider_spelling(&miss, strchr(name, '.') ? parameter->declared.name : short_name(parameter));
@@ -140,7 +144,7 @@ static const variable_t *find_setting(compiler_t *compiler, span_t span, const c
 }
 
 static void refuse_prefix(compiler_t *compiler, span_t span, const char *prefix) {
-    near_miss_t miss = {.written = prefix};
+    near_miss_t miss = near_miss(&compiler->reporter, prefix);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind == &wits_params_kind.symbol || symbol->kind == &wits_character_kind.symbol)

@@ -16,6 +16,21 @@ static bool goes_by(const place_t *place, const char *name) {
     return !strcmp(place->name, name) || !strcmp(place->keyword, name);
 }
 
+static bool note_step(const reporter_t *reporter, const term_t *step, const char *name, const char *keyword) {
+    return is_use_of(reporter, step->text, name) || is_use_of(reporter, step->text, keyword);
+}
+
+static void note_steps(const reporter_t *reporter, const term_t *path, const place_t *place) {
+    for (; reporter->listener && place && path->kind == TERM_MEMBER; place = place->parent) {
+        if (note_step(reporter, path->operands, place->name, place->keyword)) path = path->operands;
+    }
+}
+
+void wits_note_path(const reporter_t *reporter, const term_t *path, const place_t *place) {
+    if (reporter->listener) note_step(reporter, path, place->name, place->keyword);
+    note_steps(reporter, path, place->parent);
+}
+
 // By labels and calls, which is how one would write it.
 static const char *text_of(checker_t *checker, const place_t *place, const char *rest) {
     for (; place; place = place->parent) {
@@ -34,11 +49,14 @@ static const char *name_of(const statement_t *statement) {
 bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent, const statement_t *statement,
                    search_t *search) {
     const char *name = name_of(statement);
+    const term_t *whole = path;
     if (strcmp(name, path->text) != 0 && strcmp(statement->terms->text, path->text) != 0) return false;
     for (const place_t *place = parent; place && path->kind == TERM_MEMBER; place = place->parent) {
         if (goes_by(place, path->operands->text)) path = path->operands;
     }
     if (path->kind == TERM_MEMBER) return false;
+    note_step(checker->reporter, whole, name, statement->terms->text);
+    note_steps(checker->reporter, whole, parent);
     if (search && search->count++ < COUNT_OF(search->found))
         search->found[search->count - 1] = text_of(checker, parent, name);
     return true;
@@ -48,7 +66,7 @@ bool wits_try_path(checker_t *checker, const term_t *path, const place_t *parent
 static const char *advice_on(checker_t *checker, const term_t *path, const map_t *places) {
     const char *earlier = path->kind == TERM_MEMBER ? advice_on(checker, path->operands, places) : NULL;
     if (earlier) return earlier;
-    near_miss_t miss = {.written = path->text};
+    near_miss_t miss = near_miss(checker->reporter, path->text);
     for (uint32_t i = 0; i < places->capacity; i++) {
         const place_t *place = places->entries[i].value;
         if (!place) continue;

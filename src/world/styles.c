@@ -134,6 +134,8 @@ static const variable_t *find_conventional(checker_t *checker, const term_t *ter
     if (block && block->kind == &wits_params_kind.symbol) wits_resolve(checker, block, term->span);
     const char *name = wits_bump_format(checker->scratch, "%s.%s", term->operands->text, term->text);
     const variable_t *found = wits_map_get(&compiler_of(checker)->program->names, name_key(WITS_KIND_PARAMETER, name));
+    if (found && block) note_use(checker->reporter, term->operands->text, block->name);
+    if (found) note_use(checker->reporter, term->text, found->declared.name);
     return found && is_number(found->declared.type) ? found : NULL;
 }
 

@@ -75,6 +75,7 @@ static const target_t *check_part(checker_t *checker, const term_t *term) {
 const target_t *wits_check_writable(checker_t *checker, const term_t *term) {
     if (term->kind == TERM_ERROR) return NULL;
     const local_t *local = term->kind == TERM_NAME ? wits_find_local(checker, term->text) : NULL;
+    if (local) note_use(checker->reporter, term->text, local->name);
     if (local && local->target) return local->target;
     const symbol_t *symbol = local ? local->symbol : wits_peek_inside(checker, term);
     if (term->kind == TERM_MEMBER && (!symbol || term->operands->kind == TERM_MEMBER)) return check_part(checker, term);
@@ -172,6 +173,7 @@ static const type_t *read_members(checker_t *checker, const symbol_t *symbol, ui
                 if (!strcmp(members.items[i], name->text))
                     wits_report(checker->reporter, name->span, E_DUPLICATE, "'%s' is already a member", name->text);
             }
+            note_declaration(checker->reporter, name->text, "a member");
             BUMP_PUSH(checker->keep, members, name->text);
         } while (members.count <= most && wits_take(&list, ",") && list.next);
         if (members.count <= most) wits_end_phrase(&list);

@@ -171,6 +171,7 @@ void wits_doubt_claims(compiler_t *compiler, const draft_t *draft, const draft_t
 }
 
 static void resolve_allow(checker_t *checker, symbol_t *symbol) {
+    note_use(checker->reporter, symbol->name, "allow"); // the name is one of the engine's
     phrase_t phrase = wits_phrase(checker->reporter, symbol->statement);
     wits_take_name(&phrase, "a keyword");
     if (!wits_take(&phrase, "unused") && !wits_take(&phrase, "unreachable") && !wits_take(&phrase, "suspect"))

@@ -282,7 +282,7 @@ static uint32_t read_lines(race_reader_t *reader, race_lines_t lines, uint32_t r
         const term_t *keyword = lines.items[i]->terms;
         const local_t *locals = checker->locals;
         phrase_t phrase = wits_phrase(checker->reporter, lines.items[i]);
-        near_miss_t miss = {.written = keyword->text};
+        near_miss_t miss = near_miss(checker->reporter, keyword->text);
         uint32_t kind = find_kind(keyword, &miss);
         if (kind == NONE && keyword->kind == TERM_CALL)
             wits_report(checker->reporter, keyword->word, E_SYNTAX, "put a space between '%s' and the bracket",

@@ -21,8 +21,9 @@ uint32_t wits_find_story_name(const char *const *names, uint32_t count, const ch
 uint32_t wits_check_story_name(checker_t *checker, const char *const *names, uint32_t count, const term_t *term,
                                const char *noun) {
     uint32_t found = term->kind == TERM_ERROR ? NONE : wits_find_story_name(names, count, term->text);
+    if (found != NONE) note_use(checker->reporter, term->text, names[found]);
     if (found != NONE || term->kind == TERM_ERROR) return found;
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 0; i < count; i++) wits_consider_spelling(&miss, names[i]);
     wits_report(checker->reporter, term->word, E_UNKNOWN_NAME, "unknown %s '%s'%s", noun, term->text,
                 wits_suggestion(checker->reporter, &miss));
@@ -102,6 +103,7 @@ static void add_noun(checker_t *checker, story_t *story, story_sort_t *sort, phr
     const term_t *title = wits_take_text(phrase, "what texts call it, in quotes");
     uint32_t other, limit = sort == story->sorts.items[SORT_ROLE] ? MAX_STORY_ROLES : MAX_SORT_MEMBERS;
     if (name->kind == TERM_ERROR) return;
+    note_declaration(checker->reporter, name->text, "a noun of the story");
     if (wits_find_story_noun(story, name->text, &other) != NONE)
         wits_report(checker->reporter, name->span, E_DUPLICATE, "the story already has a %s named '%s'",
                     story->sorts.items[other]->type.name, name->text);
@@ -138,6 +140,7 @@ static void add_names(phrase_t *phrase, const char **names, uint32_t *count, uin
     do {
         const term_t *name = wits_take_name(phrase, "a name");
         if (phrase->failed) return;
+        note_declaration(phrase->reporter, name->text, "a word of the story");
         if (wits_find_story_name(names, *count, name->text) != NONE)
             wits_report(phrase->reporter, name->span, E_DUPLICATE, "'%s' is among the %s already", name->text, plural);
         else if (*count == limit)
@@ -270,11 +273,14 @@ static void read_word_set(checker_t *checker, story_noun_t *noun, const statemen
 
 // The first `words NAME` of the story; or null, with an error.
 static const statement_t *find_word_set(checker_t *checker, const story_t *story, const term_t *name) {
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(checker->reporter, name->text);
     if (name->kind == TERM_ERROR) return NULL;
     for (const statement_t *line = story->symbol->statement->body; line; line = line->next) {
         if (!term_is(line->terms, "words") || !line->terms->next) continue;
-        if (term_is(line->terms->next, name->text)) return line;
+        note_declaration(checker->reporter, line->terms->next->text, "a set of words");
+        if (line->terms->next->kind == TERM_NAME && !line->terms->next->in_parentheses &&
+            is_use_of(checker->reporter, name->text, line->terms->next->text))
+            return line;
         wits_consider_spelling(&miss, line->terms->next->text);
     }
     wits_report(checker->reporter, name->span, E_UNKNOWN_NAME, "unknown set of words '%s'%s", name->text,

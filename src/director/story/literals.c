@@ -12,9 +12,11 @@
 story_term_t wits_find_story_term(const story_reader_t *reader, const char *name, uint32_t *sort) {
     for (uint32_t i = 0; i < reader->variable_count; i++) {
         *sort = reader->variables[i].sort;
-        if (!strcmp(reader->variables[i].name, name)) return (story_term_t){STORY_VARIABLE, i};
+        if (is_use_of(reader->checker->reporter, name, reader->variables[i].name))
+            return (story_term_t){STORY_VARIABLE, i};
     }
     uint32_t member = wits_find_story_noun(reader->story, name, sort);
+    if (member != NONE) note_use(reader->checker->reporter, name, story_noun(reader->story, *sort, member)->name);
     if (member != NONE) return (story_term_t){STORY_CONSTANT, member};
     if (strcmp(name, "player") != 0 || reader->story->player == NONE) return (story_term_t){STORY_ANY, 0};
     *sort = SORT_ROLE;
@@ -28,7 +30,7 @@ static void consider_nouns(near_miss_t *miss, const story_sort_t *sort) {
 story_term_t wits_check_story_term(story_reader_t *reader, const char *name, span_t span, uint32_t *sort) {
     story_term_t term = wits_find_story_term(reader, name, sort);
     if (term.kind != STORY_ANY) return term;
-    near_miss_t miss = {.written = name};
+    near_miss_t miss = near_miss(reader->checker->reporter, name);
     for (uint32_t i = 0; i < reader->variable_count; i++) wits_consider_spelling(&miss, reader->variables[i].name);
     for (uint32_t i = 0; i < reader->story->sorts.count; i++) consider_nouns(&miss, reader->story->sorts.items[i]);
     if (!strcmp(name, "player"))
@@ -90,6 +92,7 @@ static void note_variables(story_reader_t *reader, const term_t *fact) {
         if (term->kind != TERM_NAME || term_is(term, "_") || term_is(term, "player")) continue;
         if (wits_find_story_term(reader, term->text, &sort).kind != STORY_ANY) continue;
         sort = wits_sort_of(reader->story, relation->call.signature.parameters[i].type);
+        note_declaration(reader->checker->reporter, term->text, "a local name");
         wits_add_story_variable(reader, term->text, term->span, sort);
         near_miss_t miss = {.written = term->text};
         if (sort != NONE && strlen(term->text) > 3) consider_nouns(&miss, reader->story->sorts.items[sort]);

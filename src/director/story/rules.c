@@ -172,6 +172,7 @@ static void read_parameter(story_reader_t *reader, const term_t *term, literal_l
     const term_t *name = term->label ? term->label : term;
     uint32_t sort;
     story_term_t known = wits_find_story_term(reader, name->text, &sort);
+    note_declaration(reader->checker->reporter, name->text, "a parameter");
     if (term->preset) COMPLAIN(reader, term->preset->span, E_SYNTAX, "a rule's parameter cannot have a default");
     if (known.kind == STORY_VARIABLE) {
         COMPLAIN(reader, name->span, E_DUPLICATE, "there are two parameters named '%s'", name->text);

@@ -30,7 +30,7 @@ static void read_told(machine_t *machine, const void *data, const uint32_t *argu
 static const expr_t *use_story(checker_t *checker, symbol_t *symbol, const term_t *term) {
     static const char *const names[VALUE_COUNT] = {"act", "dilemmas", "replans", "is_asking"};
     static const type_t *const types[VALUE_COUNT] = {&act_type, INT_TYPE, INT_TYPE, BOOL_TYPE};
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     if (term->kind != TERM_MEMBER)
         return wits_refuse(checker, term->span, E_TYPE, "'story' has several values; name one, as in story.act");
     for (uint32_t i = 0; i < VALUE_COUNT; i++) {
@@ -49,12 +49,12 @@ static const expr_t *use_story(checker_t *checker, symbol_t *symbol, const term_
 const symbol_t *wits_find_story_rule(checker_t *checker, const term_t *name) {
     const compiler_t *compiler = compiler_of(checker);
     bool is_name = name->kind == TERM_NAME || name->kind == TERM_CALL;
-    near_miss_t miss = {.written = is_name ? name->text : ""};
+    near_miss_t miss = near_miss(checker->reporter, is_name ? name->text : "");
     for (uint32_t i = 0; is_name && i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         for (uint32_t kind = 0; kind < RULE_KIND_COUNT; kind++) {
             if (symbol->kind != &wits_story_rule_kinds[kind].symbol) continue;
-            if (!strcmp(symbol->name, name->text)) return symbol;
+            if (is_use_of(checker->reporter, name->text, symbol->name)) return symbol;
             wits_consider_spelling(&miss, symbol->name);
         }
     }

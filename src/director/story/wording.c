@@ -125,7 +125,15 @@ static void add_slot(wording_draft_t *draft, story_piece_t piece) {
     BUMP_PUSH(draft->reader->checker->keep, draft->pieces, piece);
 }
 
-static void read_slot(wording_draft_t *draft, const char *slot) {
+// Where the text's byte of this number stands in the source, in which an escape takes two.
+static span_t place_in_text(span_t text, size_t number, size_t length) {
+    uint32_t at = text.at + (uint32_t)strcspn(text.file->text + text.at, "\"") + 1;
+    while (number--) at += text.file->text[at] == '\\' ? 2 : 1;
+    return (span_t){text.file, at, (uint32_t)length};
+}
+
+// `offset` is that of the slot in its text.
+static void read_slot(wording_draft_t *draft, const char *slot, size_t offset) {
     story_reader_t *reader = draft->reader;
     size_t head = strcspn(slot, strchr(slot, '|') ? ":|" : ".");
     story_piece_t piece = draft->last;
@@ -139,8 +147,10 @@ static void read_slot(wording_draft_t *draft, const char *slot) {
         piece.kind = slot[head] == ':' ? PIECE_FORM : slot[head] == '.' ? PIECE_WORD : PIECE_TITLE;
         piece.text = slot[head] ? slot + head + 1 : "";
         piece.text += strspn(piece.text, " ");
-        piece.subject = wits_check_story_term(reader, wits_bump_text(reader->checker->scratch, slot, head), draft->span,
-                                              &piece.sort);
+        const char *name = wits_bump_text(reader->checker->scratch, slot, head);
+        const reporter_t *reporter = reader->checker->reporter;
+        if (reporter->listener && head) note_place(reporter, name, place_in_text(draft->span, offset, head));
+        piece.subject = wits_check_story_term(reader, name, draft->span, &piece.sort);
         draft->last = piece;
     }
     if (piece.subject.kind != STORY_ANY && piece.sort != NONE) add_slot(draft, piece);
@@ -164,7 +174,7 @@ story_wording_t wits_read_wording(story_reader_t *reader, const term_t *text) {
                      *at);
             break;
         }
-        read_slot(&draft, wits_bump_text(reader->checker->keep, at + 1, length));
+        read_slot(&draft, wits_bump_text(reader->checker->keep, at + 1, length), (size_t)(at + 1 - text->text));
         at += length + 2;
     }
     if (draft.longest >= MAX_STORY_TEXT)

@@ -110,7 +110,7 @@ static void add_manner(checker_t *checker, bodies_t *bodies, span_t span) {
     for (uint32_t i = 0; i < COUNT_OF(names); i++) wits_add_parameter(checker, block, names[i], FLOAT_TYPE, &one);
 }
 
-static void note_use(const checker_t *checker, const char *name) {
+static void count_as_used(const checker_t *checker, const char *name) {
     symbol_t *symbol = wits_peek(checker, SPACE_VALUES, name);
     if (symbol) symbol->used = true;
 }
@@ -123,8 +123,8 @@ void wits_survey_bodies(compiler_t *compiler) {
     bodies->table = wits_add_table(compiler, &wits_bearing_table);
     add_manner(&compiler->checker, bodies, line->terms->span);
     wits_declare_body_values(&compiler->checker);
-    note_use(&compiler->checker, "position");
-    note_use(&compiler->checker, "facing");
+    count_as_used(&compiler->checker, "position");
+    count_as_used(&compiler->checker, "facing");
 }
 
 static const variable_t *find_vector(checker_t *checker, const char *name) {

@@ -42,7 +42,7 @@ static const expr_t *use_member(checker_t *checker, symbol_t *symbol, const term
         return wits_refuse(checker, term->span, E_TYPE, "'%s' has many values; name one, as in %s", symbol->name,
                            is_of_face ? "face.jawOpen" : "body.lean");
     field_t member;
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     if (!find_member(term->text, is_of_face, &member, &miss))
         return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "'%s' has no '%s'%s", symbol->name, term->text,
                            wits_suggestion(checker->reporter, &miss));

@@ -6,6 +6,7 @@
 // ---- The switch
 
 static void resolve_dialect(checker_t *checker, symbol_t *symbol) {
+    note_use(checker->reporter, symbol->name, "dialect"); // the name is one of the engine's
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
     wits_end_phrase(&phrase);
     if (strcmp(symbol->name, "btcpp") != 0)

@@ -88,11 +88,11 @@ void wits_mend_prospects(const state_t *state, block_t *block, uint32_t lane) {
 
 // The first of that name; or null, with an error.
 static const symbol_t *find_concern(compiler_t *compiler, const term_t *name) {
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(&compiler->reporter, name->text);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {
         const symbol_t *symbol = compiler->symbols.items[i];
         if (symbol->kind != &wits_concern_kind.symbol) continue;
-        if (!strcmp(symbol->name, name->text)) return symbol;
+        if (is_use_of(&compiler->reporter, name->text, symbol->name)) return symbol;
         wits_consider_spelling(&miss, symbol->name);
     }
     if (name->kind != TERM_ERROR)

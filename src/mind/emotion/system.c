@@ -16,6 +16,7 @@ static void emit_point(compiler_t *compiler, symbol_t *symbol) {
     emotion_part_t *part = emotion_of(compiler->program);
     phrase_t phrase = wits_declaration_phrase(checker, symbol, NULL);
     uint32_t emotion = wits_check_emotion(checker, symbol->statement->terms->next);
+    note_use(checker->reporter, symbol->name, "emotion"); // the name is one of the engine's
     wits_expect(&phrase, "=");
     const term_t *term = wits_take_term(&phrase, "vec3(pleasure, arousal, dominance)");
     const uint32_t *words = wits_check_constant(checker, term, VEC3_TYPE);

@@ -41,7 +41,7 @@ static const expr_t *make_read(checker_t *checker, const symbol_t *symbol, const
 
 static uint32_t find_name(checker_t *checker, const term_t *name, const char *const *names, uint32_t count,
                           const char *noun) {
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(checker->reporter, name->text);
     for (uint32_t i = 0; i < count; i++) {
         if (!strcmp(names[i], name->text)) return i;
         wits_consider_spelling(&miss, names[i]);

@@ -54,14 +54,19 @@ static plan_task_t build_task(htn_builder_t *htn, htn_reached_t reached) {
     return (plan_task_t){branches.items, branches.count, reached.task->argument_words, reached.task};
 }
 
-static bool has_branch(const htn_planner_t *planner, plan_sought_t sought, near_miss_t *miss) {
+static bool has_branch(const reporter_t *reporter, const htn_planner_t *planner, plan_sought_t sought,
+                       near_miss_t *miss) {
+    bool found = false;
     for (uint32_t i = 0; i < planner->branches.count; i++) {
         const htn_branch_t *branch = planner->branches.items[i];
         if (branch->is_continue || (sought.task && strcmp(sought.task, branch->task->name) != 0)) continue;
-        if (!sought.branch || !strcmp(sought.branch, branch->name)) return true;
-        wits_consider_spelling(miss, branch->name);
+        if (!sought.branch || is_use_of(reporter, sought.branch, branch->name)) {
+            if (sought.task) note_use(reporter, sought.task, branch->task->name);
+            found = true;
+        }
+        if (!found) wits_consider_spelling(miss, branch->name);
     }
-    return false;
+    return found;
 }
 
 // A bare name is a branch of the task that it stands in; or else a task; or else a branch of any task.
@@ -70,14 +75,14 @@ static void resolve_mention(htn_builder_t *htn, htn_mention_t mention) {
     bool is_dotted = path->kind == TERM_MEMBER;
     plan_sought_t meanings[] = {
         {is_dotted ? path->operands->text : mention.within->name, path->text}, {path->text, NULL}, {NULL, path->text}};
-    near_miss_t miss = {.written = path->text};
+    reporter_t *reporter = htn->builder->checker->reporter;
+    near_miss_t miss = near_miss(reporter, path->text);
     for (uint32_t i = 0; i < (is_dotted ? 1 : COUNT_OF(meanings)); i++) {
         *mention.sought = meanings[i];
-        if (has_branch(htn->planner, meanings[i], &miss)) return;
+        if (has_branch(reporter, htn->planner, meanings[i], &miss)) return;
     }
     // A character may have removed it.
     if (htn->builder->edits) return;
-    reporter_t *reporter = htn->builder->checker->reporter;
     wits_report(reporter, path->span, E_UNKNOWN_NAME, "'%s' can reach no task or branch named '%.*s'%s",
                 htn->reached.items[0].task->name, (int)path->span.length, path->span.file->text + path->span.at,
                 wits_suggestion(reporter, &miss));

@@ -245,6 +245,7 @@ static void read_state(sketch_t *sketch, sketched_state_t *parent, const stateme
                     name->text, wits_place_text(checker->reporter, twin->draft->info.place->span));
         return;
     }
+    note_declaration(checker->reporter, name->text, "a state");
     enter_line(builder, line, name, "state");
     const local_t *locals = checker->locals;
     sketched_state_t *own = begin_state(sketch, parent, &wits_state_runner);

@@ -76,8 +76,9 @@ static void read_cause(const sketch_t *sketch, phrase_t *phrase, transition_t *t
 static sketched_state_t *find_state(const sketch_t *sketch, const term_t *name) {
     sketched_state_t *state = wits_map_get(&sketch->by_name, hash_text(0, name->text));
     reporter_t *reporter = sketch->builder->checker->reporter;
+    if (state) note_use(reporter, name->text, state->signature.name);
     if (state || !wits_charge(sketch->builder->checker, name->span, sketch->all.count)) return state;
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(reporter, name->text);
     for (uint32_t i = 1; i < sketch->all.count; i++)
         wits_consider_spelling(&miss, sketch->all.items[i]->signature.name);
     wits_report(reporter, name->word, E_UNKNOWN_NAME, "this machine has no state '%s'%s", name->text,

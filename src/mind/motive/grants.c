@@ -77,8 +77,9 @@ uint32_t wits_digest_grants(const think_t *think) {
 static const faculty_t *take_faculty(compiler_t *compiler, phrase_t *phrase, const char *noun) {
     const term_t *name = wits_take_name(phrase, "a name");
     if (phrase->failed) return NULL;
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(phrase->reporter, name->text);
     const faculty_t *faculty = wits_find_faculty(compiler->program, name->text, &miss);
+    if (faculty) note_use(&compiler->reporter, name->text, faculty->name);
     if (!faculty)
         wits_report(phrase->reporter, name->span, E_UNKNOWN_NAME, "unknown %s '%s'%s", noun, name->text,
                     wits_suggestion(phrase->reporter, &miss));

@@ -20,9 +20,10 @@ void wits_warn_of_misspelt_faculties(compiler_t *compiler) {
     const motive_part_t *declared = motives_of(compiler->program);
     for (uint32_t i = 0; part && declared && i < part->mentions.count; i++) {
         const term_t *name = part->mentions.items[i];
-        near_miss_t miss = {.written = name->text};
+        near_miss_t miss = near_miss(&compiler->reporter, name->text);
         consider_faculties(&miss, &declared->abilities);
         consider_faculties(&miss, &declared->goals);
+        if (miss.best) is_use_of(&compiler->reporter, name->text, miss.best);
         // Two letters off may well be meant, as 'lock' is in a level that has only 'unlock'.
         if (!miss.best || miss.edits > 1 || !strcmp(miss.best, name->text)) continue;
         wits_warn(&compiler->reporter, name->span, E_SUSPECT,

@@ -70,7 +70,7 @@ static const expr_t *use_option(checker_t *checker, symbol_t *symbol, const term
     if (!wits_find_local(checker, SCOPE)) return refuse_outside(checker, symbol, term);
     if (term->kind != TERM_MEMBER)
         return wits_refuse(checker, term->span, E_TYPE, "name a part of it, such as 'option.cost'");
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 0; i < COUNT_OF(option_parts); i++) {
         if (!strcmp(option_parts[i].name, term->text))
             return wits_make_expr(checker, (expr_t){OP_HOOK, &wits_types[option_parts[i].type], term->span,
@@ -112,8 +112,10 @@ static const expr_t *use_factor(checker_t *checker, symbol_t *symbol, const term
     const symbol_t *innermost = checker->busy.count ? checker->busy.items[checker->busy.count - 1] : NULL;
     if (!personality || !innermost || innermost->kind != &wits_personality_kind.symbol || term->kind != TERM_MEMBER)
         return wits_refuse(checker, term->span, E_SYNTAX, "'%s.NAME' can stand only after 'combine'", symbol->name);
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     uint32_t motive = wits_find_motive(personality, term->text, &miss);
+    if (motive != NONE && motive >= BUILT_IN_MOTIVES)
+        note_use(checker->reporter, term->text, personality->own_names[motive - BUILT_IN_MOTIVES]->text);
     if (motive == NONE)
         return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "no motive '%s' comes before this line%s", term->text,
                            wits_suggestion(checker->reporter, &miss));

@@ -64,8 +64,9 @@ static const personality_t *take_personality(checker_t *checker, phrase_t *phras
     if (name->kind == TERM_ERROR) return NULL;
     const map_t *symbols = &wits_need_personality_part(compiler_of(checker))->symbols;
     symbol_t *symbol = wits_map_get(symbols, hash_text(0, name->text));
+    if (symbol) note_use(checker->reporter, name->text, symbol->name);
     if (symbol) return wits_resolve(checker, symbol, name->span) ? symbol->data : NULL;
-    near_miss_t miss = {.written = name->text};
+    near_miss_t miss = near_miss(checker->reporter, name->text);
     for (uint32_t i = 0; i < symbols->capacity; i++) {
         const symbol_t *other = symbols->entries[i].value;
         if (other) wits_consider_spelling(&miss, other->name);
@@ -156,8 +157,10 @@ static void read_own_motive(checker_t *checker, personality_t *personality, phra
                     MAX_OWN_MOTIVES);
         return;
     }
+    note_declaration(checker->reporter, name->text, "a motive");
     if (motive == NONE) motive = BUILT_IN_MOTIVES + personality->own_count++;
     personality->own_names[motive - BUILT_IN_MOTIVES] = wits_motive_name(compiler_of(checker), name->text);
+    note_use(checker->reporter, name->text, personality->own_names[motive - BUILT_IN_MOTIVES]->text);
     personality->codes[motive] = code;
     personality->motives |= 1U << motive;
 }
@@ -165,8 +168,10 @@ static void read_own_motive(checker_t *checker, personality_t *personality, phra
 static void read_without(checker_t *checker, personality_t *personality, phrase_t *phrase) {
     do {
         const term_t *name = wits_take_name(phrase, "a motive");
-        near_miss_t miss = {.written = name->text};
+        near_miss_t miss = near_miss(checker->reporter, name->text);
         uint32_t motive = wits_find_motive(personality, name->text, &miss);
+        if (motive != NONE && motive >= BUILT_IN_MOTIVES)
+            note_use(checker->reporter, name->text, personality->own_names[motive - BUILT_IN_MOTIVES]->text);
         if (motive != NONE)
             personality->motives &= ~(1U << motive);
         else if (!phrase->failed)
@@ -191,7 +196,7 @@ static void read_combination(checker_t *checker, personality_t *personality, phr
 
 static void refuse_line(checker_t *checker, phrase_t *phrase) {
     const term_t *first = phrase->statement->terms;
-    near_miss_t miss = {.written = first->text};
+    near_miss_t miss = near_miss(checker->reporter, first->text);
     for (uint32_t i = 0; i < phrase->tried_count; i++) wits_consider_spelling(&miss, phrase->tried[i]);
     if (!phrase->failed && !phrase->statement->broken)
         wits_report(checker->reporter, first->span, E_UNKNOWN_KEYWORD,

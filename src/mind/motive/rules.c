@@ -174,8 +174,7 @@ static void list_faculty(compiler_t *compiler, faculties_t *faculties, uint32_t 
     faculty_rule_t *rule = BUMP_NEW(keep, faculty_rule_t, 1);
     rule->symbol = symbol;
     faculty_t *faculty = BUMP_NEW(keep, faculty_t, 1);
-    *faculty =
-        (faculty_t){wits_bump_text(keep, symbol->name, strlen(symbol->name)), hash_text(0, symbol->name), .rule = rule};
+    *faculty = (faculty_t){symbol->name, hash_text(0, symbol->name), .rule = rule};
     faculty->label = wits_motive_name(compiler, faculty->name);
     BUMP_PUSH(keep, *faculties, faculty);
     uint32_t at = faculties->count - 1;

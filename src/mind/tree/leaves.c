@@ -65,7 +65,9 @@ static const action_t *action_called(checker_t *checker, const term_t *term) {
     if (!symbol || symbol->kind != &wits_action_kind.symbol) return NULL;
     const symbol_t *rival = wits_peek(checker, SPACE_VALUES, term->text);
     const action_t *action = symbol->data;
-    return action->declared.type || !rival ? action : NULL;
+    if (!action->declared.type && rival) return NULL;
+    note_use(checker->reporter, term->text, symbol->name);
+    return action;
 }
 
 static draft_t *note_write(draft_t *draft, const target_t *target) {

@@ -69,6 +69,7 @@ static const type_t *make_type(compiler_t *compiler) {
         if (symbol->kind != &wits_area_kind.symbol) continue;
         uint32_t same = 0;
         while (same < members.count && strcmp(members.items[same], symbol->name) != 0) same++;
+        if (same < members.count) note_use(&compiler->reporter, symbol->name, members.items[same]);
         if (same < members.count)
             wits_report(&compiler->reporter, symbol->span, E_DUPLICATE, "there is an area '%s' already", symbol->name);
         else if (members.count == MAX_AREAS)

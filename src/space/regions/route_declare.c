@@ -212,6 +212,7 @@ draft_t *wits_build_route(builder_t *builder, const term_t *term, const target_t
     checker_t *checker = builder->checker;
     symbol_t *symbol = term->kind == TERM_CALL ? wits_peek(checker, SPACE_VALUES, term->text) : NULL;
     if (!symbol || symbol->kind != &wits_route_kind.symbol) return NULL;
+    note_use(checker->reporter, term->text, symbol->name);
     if (!wits_resolve(checker, symbol, term->span) || !target) return wits_draft(builder, NULL, NULL);
     if (target->type->item != VEC3_TYPE || target->type->count < 2) {
         if (target->type != ERROR_TYPE)

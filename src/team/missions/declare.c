@@ -60,6 +60,7 @@ static void read_output(checker_t *checker, tasking_t *mission, const statement_
     mission_output_t output = {name->text, wits_check_type(checker, wits_take_term(&phrase, "a type")),
                                mission->argument_words + mission->output_words};
     wits_end_phrase(&phrase);
+    note_declaration(checker->reporter, name->text, "an output");
     wits_refuse_list(checker, line->span, output.type);
     for (uint32_t i = 0; i < mission->outputs.count; i++) {
         if (!strcmp(mission->outputs.items[i].name, name->text))
@@ -111,6 +112,7 @@ static void read_mission(doctrine_reader_t *reader, tasking_t *mission) {
                 wits_report(reporter, line->label->span, E_DUPLICATE, "there is a method '%s' already",
                             line->label->text);
         }
+        if (line->label) note_declaration(reporter, line->label->text, "a method");
         if (line->label && mission->methods.count == MAX_METHODS) {
             wits_report(reporter, line->label->span, E_LIMIT, "a mission may have at most %d methods", MAX_METHODS);
             return;

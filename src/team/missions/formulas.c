@@ -113,6 +113,7 @@ static const expr_t *use_trait(doctrine_reader_t *reader, const expr_t *member, 
     doctrine_t *doctrine = reader->doctrine;
     uint32_t index = 0;
     while (index < doctrine->traits.count && strcmp(doctrine->traits.items[index]->name, term->text) != 0) index++;
+    if (index < doctrine->traits.count) note_use(checker->reporter, term->text, doctrine->traits.items[index]->name);
     if (index == doctrine->traits.count) {
         wits_end_formulas(reader);
         const expr_t *live = checker->use_part(checker, wits_make_local(checker, term->span, "", MEMBER_TYPE, 0), term);

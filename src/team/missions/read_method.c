@@ -104,13 +104,13 @@ static step_label_t label_from(const step_site_t *site, const step_site_t *label
 const expr_t *wits_use_output(doctrine_reader_t *reader, const step_site_t *provider, const term_t *term) {
     checker_t *checker = reader->checker;
     const tasking_t *callee = provider->step->callee;
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     if (!reader->site)
         return wits_refuse(checker, term->span, E_TYPE, "an output can be used only in arguments, and after 'give'");
     for (uint32_t i = 0; callee && i < callee->outputs.count; i++) {
         const mission_output_t *output = &callee->outputs.items[i];
         wits_consider_spelling(&miss, output->name);
-        if (strcmp(output->name, term->text) != 0) continue;
+        if (!is_use_of(checker->reporter, term->text, output->name)) continue;
         data_link_t link = {label_from(reader->site, provider), provider->step, i,
                             wits_take_local_words(reader, term->span, output->type->words)};
         BUMP_PUSH(checker->keep, reader->site->step->links, link);
@@ -125,6 +125,7 @@ static void read_after(doctrine_reader_t *reader, step_site_t *site) {
     const term_t *name = wits_take_name(&site->phrase, "the label of an earlier step");
     const local_t *local = wits_find_local(reader->checker, name->text);
     bool is_label = local && local->value && local->value->type == &wits_step_label_type;
+    if (is_label) note_use(reader->checker->reporter, name->text, local->name);
     step_site_t *earlier = is_label ? reader->sites.items[*local->value->constant] : NULL;
     const step_site_t *around = site->parent;
     while (around && around != earlier) around = around->parent;
@@ -170,7 +171,7 @@ static void read_give(doctrine_reader_t *reader, const tasking_t *mission, missi
     phrase_t *phrase = &site->phrase;
     const term_t *name = wits_take_name(phrase, "an output");
     uint32_t i = 0;
-    while (i < mission->outputs.count && strcmp(mission->outputs.items[i].name, name->text) != 0) i++;
+    while (i < mission->outputs.count && !is_use_of(phrase->reporter, name->text, mission->outputs.items[i].name)) i++;
     wits_refuse_label(phrase);
     if (!wits_expect(phrase, "=")) return;
     if (i == mission->outputs.count) {

@@ -51,8 +51,9 @@ void wits_survey_orders(compiler_t *compiler, squads_t *squads) {
 uint32_t wits_check_order(checker_t *checker, const term_t *term) {
     const type_t *type = squads_of(compiler_of(checker)->program)->order_type;
     uint32_t order = wits_find_order(type, term->text);
+    if (order < type->count) note_use(checker->reporter, term->text, type->members[order]);
     if (term->kind == TERM_ERROR || (order && order < type->count)) return order % type->count;
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     for (uint32_t i = 1; i < type->count; i++) wits_consider_spelling(&miss, type->members[i]);
     wits_report(checker->reporter, term->span, E_UNKNOWN_NAME, "unknown order '%s'%s", term->text,
                 wits_suggestion(checker->reporter, &miss));
@@ -215,6 +216,7 @@ const declaration_kind_t wits_order_kind = {
 // ---- Rules
 
 static void resolve_rule(checker_t *checker, symbol_t *symbol) {
+    note_use(checker->reporter, symbol->name, "rule"); // the name is one of the engine's
     squads_t *squads = squads_of(compiler_of(checker)->program);
     uint32_t rule = 0;
     while (rule < RULE_COUNT && strcmp(wits_rule_names[rule], symbol->name) != 0) rule++;

@@ -39,7 +39,7 @@ static const struct {
 static const expr_t *use_value(checker_t *checker, symbol_t *symbol, const term_t *term) {
     squads_t *squads = squads_of(compiler_of(checker)->program);
     size_t length = strlen(symbol->name);
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     if (term->kind != TERM_MEMBER)
         return wits_refuse(checker, term->span, E_TYPE, "'%s' has several values; name one, as in %s.losses",
                            symbol->name, symbol->name);
@@ -51,7 +51,7 @@ static const expr_t *use_value(checker_t *checker, symbol_t *symbol, const term_
         return wits_read_variable(checker, term->span, squads->values[i]);
     }
     for (uint32_t i = 0; symbol->data && i < squads->order_type->count; i++) {
-        if (!strcmp(squads->order_type->members[i], term->text))
+        if (is_use_of(checker->reporter, term->text, squads->order_type->members[i]))
             return wits_make_constant(checker, term->span, squads->order_type, &i);
     }
     return wits_refuse(checker, term->word, E_UNKNOWN_NAME, "'%s' has no value '%s'%s", symbol->name, term->text,

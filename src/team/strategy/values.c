@@ -42,7 +42,7 @@ bool wits_write_duty(const state_t *state, block_t *block, uint32_t lane, const 
 
 static const expr_t *use_duty(checker_t *checker, symbol_t *symbol, const term_t *term) {
     const strategy_t *strategy = symbol->data;
-    near_miss_t miss = {.written = term->text};
+    near_miss_t miss = near_miss(checker->reporter, term->text);
     if (term->kind != TERM_MEMBER)
         return wits_refuse(checker, term->span, E_TYPE, "'duty' has several values; name one, as in duty.kind");
     for (uint32_t i = 0; i < DUTY_VALUE_COUNT; i++) {

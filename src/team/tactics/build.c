@@ -61,9 +61,9 @@ static void read_given_roles(builder_t *builder, expansion_t *expansion, const s
     const tactic_t *tactic = expansion->call->tactic;
     reporter_t *reporter = builder->checker->reporter;
     for (const statement_t *each = statements; each; each = each->next) {
-        near_miss_t miss = {.written = each->label ? each->label->text : ""};
+        near_miss_t miss = near_miss(reporter, each->label ? each->label->text : "");
         uint32_t role = 0;
-        for (; role < tactic->role_count && strcmp(tactic->roles[role].name, miss.written) != 0; role++)
+        for (; role < tactic->role_count && !is_use_of(reporter, miss.written, tactic->roles[role].name); role++)
             wits_consider_spelling(&miss, tactic->roles[role].name);
         if (!each->label)
             wits_report(reporter, each->span, E_SYNTAX, "each line here begins with a role, as in '%s: ...'",

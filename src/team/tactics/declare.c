@@ -37,6 +37,7 @@ static void read_role(checker_t *checker, tactic_t *tactic, phrase_t *phrase) {
         if (!strcmp(tactic->roles[i].name, role.name))
             wits_report(checker->reporter, name->span, E_DUPLICATE, "there are two roles named '%s'", role.name);
     }
+    note_declaration(checker->reporter, role.name, "a role");
     if (tactic->role_count == MAX_ROLES) {
         wits_report(checker->reporter, name->span, E_LIMIT, "a tactic may have at most %d roles", MAX_ROLES);
         return;

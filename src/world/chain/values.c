@@ -126,7 +126,9 @@ static const note_t *note_named(checker_t *checker, const term_t *term) {
     const local_t *local = wits_find_local(checker, term->text);
     symbol_t *symbol = local && local->symbol ? local->symbol : wits_peek(checker, SPACE_VALUES, term->text);
     if (!symbol || (symbol->kind != &note_kind && symbol->kind != &wits_memory_kind.symbol)) return NULL;
-    return wits_resolve(checker, symbol, term->word) && symbol->kind == &note_kind ? symbol->data : NULL;
+    if (!wits_resolve(checker, symbol, term->word) || symbol->kind != &note_kind) return NULL;
+    note_use(checker->reporter, term->text, symbol->name);
+    return symbol->data;
 }
 
 static const target_t *check_note_target(checker_t *checker, const term_t *term) {

@@ -187,6 +187,7 @@ static void read_progress(checker_t *checker, native_job_t *job, const statement
     }
     phrase_t phrase = wits_phrase(checker->reporter, line);
     parameter_t value = {.name = line->label->text};
+    note_declaration(checker->reporter, value.name, "a value of a job");
     value.type = wits_check_type(checker, wits_take_term(&phrase, "a type"));
     if (wits_take(&phrase, "="))
         value.preset = wits_check_constant(checker, wits_take_term(&phrase, "a value"), value.type);
