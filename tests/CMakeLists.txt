@@ -15,7 +15,7 @@ target_link_libraries(test-support PUBLIC wits Threads::Threads PkgConfig::cmock
 
 # Sanitized code compiles in under half the time at -O0, and runs several times slower. That pays for the tools and the
 # test programs, where little time is spent, and not for the library, the arena or the tests' helpers.
-foreach(tool wits-bench wits-cli wits-debug wits-readers)
+foreach(tool wits-bench wits-cli wits-debug wits-lsp wits-readers)
   target_compile_options(${tool} PRIVATE ${WITS_COLD_OPTIONS})
 endforeach()
 
@@ -71,6 +71,9 @@ foreach(program ${programs})
   endif()
   if(folder STREQUAL "hddl")
     target_link_libraries(${name} PRIVATE wits-hddl)
+  endif()
+  if(folder STREQUAL "lsp")
+    target_link_libraries(${name} PRIVATE wits-lsp)
   endif()
   if(name STREQUAL "nav.detour")
     target_link_libraries(${name} PRIVATE wits-peer)

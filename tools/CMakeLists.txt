@@ -22,6 +22,12 @@ target_compile_definitions(wits-hddl PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-hddl PUBLIC ${PROJECT_SOURCE_DIR}/src INTERFACE .)
 target_link_libraries(wits-hddl PUBLIC wits)
 
+file(GLOB lsp_sources CONFIGURE_DEPENDS lsp/*.c)
+add_library(wits-lsp STATIC ${lsp_sources})
+wits_source(wits-lsp)
+target_include_directories(wits-lsp PUBLIC ${PROJECT_SOURCE_DIR}/src .)
+target_link_libraries(wits-lsp PUBLIC wits-readers)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c import/*.c)
 list(REMOVE_ITEM cli_sources ${reader_sources})
 add_executable(wits-cli ${cli_sources})
@@ -29,7 +35,7 @@ wits_source(wits-cli)
 set_target_properties(wits-cli PROPERTIES OUTPUT_NAME wits)
 target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src import)
-target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-hddl wits-page PkgConfig::assimp
+target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-hddl wits-lsp wits-page PkgConfig::assimp
                       PkgConfig::expat PkgConfig::jansson Threads::Threads)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})

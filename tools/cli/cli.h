@@ -15,6 +15,7 @@ int bake_command(int count, char **words);
 int check_command(int count, char **words);
 int fmt_command(int count, char **words);
 int import_command(int count, char **words);
+int lsp_command(int count, char **words);
 int new_command(int count, char **words);
 int path_command(int count, char **words);
 int plan_command(int count, char **words);

@@ -14,6 +14,7 @@ static const struct {
     {"check", check_command, "compile .wits files and print their errors"},
     {"test", test_command, "run the test blocks of .wits files"},
     {"fmt", fmt_command, "indent and space .wits files"},
+    {"lsp", lsp_command, "serve an editor, by the Language Server Protocol"},
     {"import", import_command, "convert the XML of BehaviorTree.CPP to a .wits file"},
     {"tick", tick_command, "dry-run a behavior with scripted leaves, a line for each tick"},
     {"run", run_command, "play a scenario in the arena, and say who won"},
