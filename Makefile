@@ -13,7 +13,7 @@ check = ctest --test-dir build/$(1) --parallel $$(($(JOBS) + 3)) --output-on-fai
 	lint-setup viewer-packages asan-programs tsan-programs
 
 all: packages ## build/release/bin/wits and wits-bench
-	$(call build,release,wits-cli wits-bench wits-embed wits-turns)
+	$(call build,release,wits-cli wits-shared wits-manual wits-bench wits-embed wits-turns)
 
 library: ## the library alone, with just a C compiler and CMake
 	$(call build,library)
@@ -37,6 +37,16 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # Each kind of package below adds its own test to test-packages.
 
 # C and C++
+.PHONY: package test-c
+package: all ## a Debian package and a tarball, in build/packages/c
+	@scripts/install-packages.sh package
+	rm -rf build/packages/c
+	cpack --config build/release/CPackConfig.cmake -B build/packages/c
+
+test-packages: test-c
+test-c: package viewer-packages
+	@scripts/install-packages.sh test-c
+	$(call try,c-installed c-shells c-source)
 
 # One source file
 
@@ -45,12 +55,46 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # C#
 
 # JavaScript
+.PHONY: npm test-web web-packages
+test-packages: test-web
+
+npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSION.tgz
+	$(call build,wasm,wits-module)
+	node bindings/js/pack.js
+
+test-web: npm
+	$(call build,release,wits-cli wits-embed)
+	$(call try,web)
+
+web-packages:
+	@scripts/install-packages.sh web
 
 # The playground
 
 # Editors
 
 # Clusters
+.PHONY: test-cluster
+test-packages: test-cluster
+test-cluster: viewer-packages
+	@scripts/install-packages.sh cluster
+	$(MAKE) package
+	$(call try,cluster)
+
+.PHONY: test-platforms hashes hash-programs
+test-platforms: hash-programs ## compare GCC, Clang, AArch64, Windows and WebAssembly; too slow for CI
+	@scripts/install-packages.sh platforms
+	$(call build,clang)
+	$(call build,aarch64)
+	$(call build,mingw)
+	$(call build,wasm,wits)
+	JOBS=$(JOBS) node --test tests/platforms/platforms.test.js
+
+hashes: hash-programs ## rewrite the examples' golden hashes, after a change to how they play
+	tests/platforms/golden.sh write build/release/bin
+
+hash-programs: packages
+	$(call build,release,wits-cli wits-shared wits-embed platforms-bundler platforms-runner)
 
 # Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
 asan: asan-programs ## the tests under Clang, with the address and undefined-behaviour sanitizers

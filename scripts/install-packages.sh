@@ -34,8 +34,41 @@ viewer)
     program npm npm
     have "${CHROMIUM:-chromium-headless-shell}" || program "${CHROMIUM:-chromium}" chromium
     ;;
+package)
+    if [ -e /etc/debian_version ]; then
+        program dpkg-shlibdeps dpkg-dev
+        program file file
+    fi
+    ;;
+test-c)
+    program git git
+    program make make
+    program nm binutils
+    program groff groff-base
+    program fish fish
+    program zsh zsh
+    ;;
+platforms)
+    program node nodejs
+    program clang clang
+    program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+    [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || missing="$missing libc6-dev-arm64-cross"
+    program qemu-aarch64 qemu-user
+    program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
+    program wine "wine wine64"
+    program emcc emscripten
+    ;;
+cluster)
+    library ompi-c libopenmpi-dev
+    program mpirun openmpi-bin
+    ;;
+web)
+    program cmake cmake
+    program emcc emscripten
+    ;;
 ci)
     program ninja ninja-build
+    library ompi-c libopenmpi-dev # from the start, so that the lint sees the code that uses it
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell
     ;;
 *)

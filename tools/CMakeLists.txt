@@ -6,8 +6,8 @@ add_subdirectory(viewer)
 add_subdirectory(debug)
 
 # The benchmarks read levels, scenarios and tables as the command line does.
-set(reader_sources check_positions.c cli.c files.c findings.c geometry.c hints.c level.c marks.c mesh_source.c
-                   node_names.c nodes.c options.c progress.c sources.c stage.c table.c)
+set(reader_sources check_positions.c cli.c files.c findings.c geometry.c hints.c installed.c level.c marks.c
+                   mesh_source.c node_names.c nodes.c options.c progress.c sources.c stage.c table.c)
 list(TRANSFORM reader_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cli/)
 add_library(wits-readers STATIC ${reader_sources})
 wits_source(wits-readers)
@@ -37,9 +37,23 @@ target_compile_definitions(wits-cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(wits-cli PRIVATE ${PROJECT_SOURCE_DIR}/src import)
 target_link_libraries(wits-cli PRIVATE wits-readers wits-arena wits-debug wits-hddl wits-lsp wits-page PkgConfig::assimp
                       PkgConfig::expat PkgConfig::jansson Threads::Threads)
+include(cli/mpi.cmake)
 foreach(name README.md mind.wits match.wits arena.wits tests.wits level.obj)
   wits_embed(wits-cli ${PROJECT_SOURCE_DIR}/examples/starter/${name})
 endforeach()
 foreach(name report.css plan.js report.js)
   wits_embed(wits-cli ${CMAKE_CURRENT_SOURCE_DIR}/report/${name})
 endforeach()
+
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/wits)
+set_source_files_properties(cli/installed.c PROPERTIES COMPILE_DEFINITIONS
+                            "_XOPEN_SOURCE=700;WITS_DATA_FROM_BIN=\"${data_from_bin}\"")
+# So that the program finds them before it is installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/wits)
+foreach(folder docs examples std)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/wits/${folder} SYMBOLIC RESULT ignored)
+endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(manual)
+endif()

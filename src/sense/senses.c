@@ -38,7 +38,9 @@ static sense_kind_t read_kind(checker_t *checker, const symbol_t *symbol) {
     if (symbol->statement->brace.file) wits_take_block(&phrase);
     wits_end_phrase(&phrase);
     for (sense_kind_t kind = 0; kind < COUNT_OF(kinds); kind++) {
-        if (!strcmp(name->text, kinds[kind].name)) return kind;
+        if (strcmp(name->text, kinds[kind].name) != 0) continue;
+        note_search(checker->reporter, kinds[kind].name, name->text);
+        return kind;
     }
     if (!phrase.failed)
         wits_report(checker->reporter, name->word, E_UNKNOWN_NAME,

@@ -58,8 +58,9 @@ TEST(completion_knows_its_place) {
     expect_offers("@", "fact behavior character story -health -sequence");
     expect_offers("fact x: @", "float stance list -health -fact");
     expect_offers("behavior b {\n  @\n}", "sequence wait shoot soldier -health -fact -when");
-    expect_offers("behavior b { shoot(enemy) @ }", "when while cooldown -health -shoot");
-    expect_offers("behavior b(range: float) { shoot(enemy) when hu@rt }", "health hurt range distance -shoot -prone");
+    expect_offers("behavior b { shoot(enemy) @ }", "when while cooldown -when: -health -shoot");
+    expect_offers("behavior b(range: float) { shoot(enemy) when hu@rt }",
+                  "health hurt range distance -shoot -prone -range:");
     expect_offers("behavior b(range: float) { wait 1s }\nderived d = @", "health -range");
     expect_offers("behavior b { shoot(enemy, @) }", "rounds: health");
     expect_offers("behavior b { set @ }", "pose -hurt -distance");

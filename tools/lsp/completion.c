@@ -32,7 +32,7 @@ typedef struct lsp_completion_t {
     lsp_sources_t sources;
     const char *text;
     uint32_t start, end; // of the word at the cursor
-    bool wants_member, wants_target;
+    bool wants_member, wants_target, may_be_label;
     map_t labels;
     json_t *items;
 } lsp_completion_t;
@@ -104,6 +104,7 @@ static void try_guess(lsp_completion_t *completion, const lsp_guess_t *guess) {
         const char *name = analysis->offers.items[i];
         const lsp_word_t *word = lsp_word_named(analysis, name);
         const char *noun = word ? word->noun : lsp_built_in_noun(analysis, name);
+        if (*guess->adds && !is_any_of(noun, NOUNS("a parameter", "a role"))) continue;
         if (fits(completion, noun, heads_line)) add_item(completion, name, guess->adds, noun);
     }
 }
@@ -122,6 +123,8 @@ static bool find_word(lsp_completion_t *completion) {
         if (token->span.at == cursor) continue;
         if (token->kind != TOKEN_MARK && cursor <= end) return false;
         completion->wants_member = token->kind == TOKEN_MARK && !strcmp(token->text, ".");
+        completion->may_be_label = (token->kind == TOKEN_MARK && strchr("(,{;", *token->text)) ||
+                                   memchr(completion->text + end, '\n', cursor - end);
         completion->wants_target = token->kind == TOKEN_NAME && !strcmp(token->text, "set");
     }
     return true;
@@ -136,6 +139,7 @@ json_t *lsp_complete(lsp_request_t *request) {
     if (!find_word(&completion)) return completion.items;
     lsp_repair_all(request->bump, &completion.sources);
     for (uint32_t i = 0; i < COUNT_OF(guesses); i++) {
+        if (*guesses[i].adds && !completion.may_be_label) continue;
         if (!guesses[i].is_last_resort || !json_array_size(completion.items)) try_guess(&completion, &guesses[i]);
     }
     return completion.items;
