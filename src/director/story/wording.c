@@ -2,6 +2,7 @@
 //
 //   {NAME}      {NAME.WORD}      {FORM|FORM ...}      {NAME: FORM|FORM ...}      {{      }}
 #include "director/story/reader.h"
+#include "lang/text_slots.h"
 
 // ---- What a piece stands for
 
@@ -125,13 +126,6 @@ static void add_slot(wording_draft_t *draft, story_piece_t piece) {
     BUMP_PUSH(draft->reader->checker->keep, draft->pieces, piece);
 }
 
-// Where the text's byte of this number stands in the source, in which an escape takes two.
-static span_t place_in_text(span_t text, size_t number, size_t length) {
-    uint32_t at = text.at + (uint32_t)strcspn(text.file->text + text.at, "\"") + 1;
-    while (number--) at += text.file->text[at] == '\\' ? 2 : 1;
-    return (span_t){text.file, at, (uint32_t)length};
-}
-
 // `offset` is that of the slot in its text.
 static void read_slot(wording_draft_t *draft, const char *slot, size_t offset) {
     story_reader_t *reader = draft->reader;
@@ -148,8 +142,7 @@ static void read_slot(wording_draft_t *draft, const char *slot, size_t offset) {
         piece.text = slot[head] ? slot + head + 1 : "";
         piece.text += strspn(piece.text, " ");
         const char *name = wits_bump_text(reader->checker->scratch, slot, head);
-        const reporter_t *reporter = reader->checker->reporter;
-        if (reporter->listener && head) note_place(reporter, name, place_in_text(draft->span, offset, head));
+        note_slot(reader->checker->reporter, name, draft->span, offset);
         piece.subject = wits_check_story_term(reader, name, draft->span, &piece.sort);
         draft->last = piece;
     }

@@ -3,6 +3,7 @@
 //   books MEMBER, ...       require CONDITION       takes DURATION       risk NUMBER
 //   at_least DURATION [risk NUMBER]                 assume MEMBER.NAME = VALUE            says "TEXT"
 //   (done | fails) [on REPORT [from MEMBER]] [when CONDITION]    late after DURATION      on cancel { STATEMENTS }
+#include "lang/text_slots.h"
 #include "team/missions/reader.h"
 
 bool wits_take_once(phrase_t *phrase, const char *word, const void *earlier) {
@@ -71,7 +72,14 @@ static void read_saying(phrase_t *phrase, tasking_t *operation) {
     const signature_t *signature = &operation->signature;
     operation->saying = term->text;
     for (const char *brace = strchr(term->text, '{'); brace; brace = strchr(brace + 1, '{')) {
-        if (parameter_in_braces(signature, brace) != NONE) continue;
+        uint32_t parameter = parameter_in_braces(signature, brace);
+        if (parameter != NONE && phrase->reporter->listener) {
+            const char *name = signature->parameters[parameter].name;
+            const char *slot = wits_bump_text(phrase->reporter->bump, name, strlen(name));
+            note_slot(phrase->reporter, slot, term->span, (size_t)(brace + 1 - term->text));
+            note_use(phrase->reporter, slot, name);
+        }
+        if (parameter != NONE) continue;
         wits_report(phrase->reporter, term->span, E_UNKNOWN_NAME, "'%.*s' is not a parameter of '%s' in braces",
                     (int)MIN(strcspn(brace, "} ") + 1, 64), brace, signature->name);
     }

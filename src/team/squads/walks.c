@@ -90,7 +90,8 @@ static const runner_t keep_runner = {
     .name = "keep formation", start_keeping, keep_slot, wits_halt_chosen, .is_barred = has_no_slot};
 
 bool wits_keeps_formation(const character_t *character) {
-    for (uint32_t i = 0; character->tree && i < character->tree->nodes->size; i++) {
+    // A tree has no nodes after an error.
+    for (uint32_t i = 0; character->tree && character->tree->nodes && i < character->tree->nodes->size; i++) {
         if (character->tree->nodes[i].info->runner == &keep_runner) return true;
     }
     return false;
