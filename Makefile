@@ -72,6 +72,15 @@ web-packages:
 # The playground
 
 # Editors
+.PHONY: vsix test-editors
+vsix: node_modules ## the extension for VS Code, as build/packages/wits-VERSION.vsix
+	@scripts/install-packages.sh vsix
+	node editors/vscode/pack.js
+
+test-packages: test-editors
+test-editors: all vsix
+	@scripts/install-packages.sh editors
+	$(call try,editors)
 
 # Clusters
 .PHONY: test-cluster

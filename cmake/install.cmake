@@ -47,6 +47,7 @@ if(TARGET wits-cli)
   # Side by side, as they are here, so that the links between them hold.
   install(DIRECTORY docs examples std DESTINATION ${data_dir} REGEX "/(build|node_modules)$" EXCLUDE)
   install(FILES README.md LICENSE DESTINATION ${data_dir})
+  install(DIRECTORY editors/neovim DESTINATION ${data_dir}/editors)
 endif()
 
 if(TARGET wits-manual)

@@ -58,6 +58,13 @@ platforms)
     program wine "wine wine64"
     program emcc emscripten
     ;;
+vsix)
+    program zip zip
+    ;;
+editors)
+    program nvim neovim
+    program unzip unzip
+    ;;
 cluster)
     library ompi-c libopenmpi-dev
     program mpirun openmpi-bin

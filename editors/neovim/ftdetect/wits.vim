@@ -1,0 +1,2 @@
+" Files that end in .wits are Wits.
+autocmd BufRead,BufNewFile *.wits setfiletype wits
