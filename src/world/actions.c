@@ -202,6 +202,7 @@ void wits_read_native_options(checker_t *checker, callee_t *callee, phrase_t *ph
     for (bool more = wits_take(phrase, "writes"); more; more = wits_take(phrase, ",")) {
         const term_t *name = wits_take_name(phrase, "the name of a parameter");
         uint32_t place = parameter_named(signature, name->text);
+        if (place < signature->count) note_use(checker->reporter, name->text, signature->parameters[place].name);
         if (place < signature->count)
             callee->written |= 1U << place;
         else if (!phrase->failed)

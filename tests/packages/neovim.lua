@@ -33,7 +33,7 @@ local function edit()
   press('<Esc>')
   await('the error to go', function() return #vim.diagnostic.get(mind) == 0 end)
 
-  press('ofact   burst :int<Esc>grf')
+  press('ofact   burst:int<Esc>grf')
   await('formatting', function() return vim.fn.getline(3) == 'fact burst: int' end)
 
   press('2G$gd')
