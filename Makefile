@@ -49,6 +49,17 @@ test-c: package viewer-packages
 	$(call try,c-installed c-shells c-source)
 
 # One source file
+.PHONY: single test-single
+test-packages: test-single
+
+single: ## build/packages/single/wits.c and wits.h, with just Node.js
+	node tools/single/generate.js build/packages/single
+
+test-single: packages lint-packages
+	@scripts/install-packages.sh single
+	$(MAKE) single
+	$(call build,release,wits-cli wits-embed packages-play)
+	$(call try,single)
 
 # The SDL2 game
 

@@ -13,12 +13,15 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     rules: {
-      'eqeqeq': 'error',
+      eqeqeq: 'error',
       'max-len': ['error', 120],
       'no-restricted-syntax': ['error', ...markup],
       'no-var': 'error',
       'prefer-const': 'error',
     },
   },
-  { files: ['tests/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'], languageOptions: { globals: globals.node } },
+  {
+    files: ['tests/**', 'tools/single/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -66,6 +66,11 @@ web)
     program cmake cmake
     program emcc emscripten
     ;;
+single)
+    program node nodejs
+    [ -f /usr/x86_64-w64-mingw32/include/windows.h ] || missing="$missing mingw-w64-x86-64-dev"
+    [ -f /usr/share/i18n/locales/de_DE ] || missing="$missing locales"
+    ;;
 ci)
     program ninja ninja-build
     library ompi-c libopenmpi-dev # from the start, so that the lint sees the code that uses it

@@ -6,6 +6,7 @@
 
 #include "arena/game.h"
 #include "base/float_mode.h"
+#include "base/number_text.h"
 #include "wits/record.h"
 #include "wits/regions.h"
 #include "wits/save.h"
@@ -275,4 +276,13 @@ TEST(whole_matches) {
     }
 }
 
-RUN_TESTS(CASE(baking_paths_crowds_and_terrain), CASE(compiling_natives_saves_and_why), CASE(whole_matches))
+TEST(numbers_are_written_as_the_c_locale_would) {
+    const double numbers[] = {0, 1, -0.5, 0.0001, 0.00123456, 123456, 99999.96, 20000, 1.0 / 3, INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < COUNT_OF(numbers); i++)
+        assert_string_equal(NUMBER_TEXT(numbers[i]), text_of("%g", numbers[i]));
+    assert_string_equal(NUMBER_TEXT(-1.5e-30), "-1.5e-30");
+    assert_string_equal(NUMBER_TEXT(-1.234567e14), "-123457000000000");
+}
+
+RUN_TESTS(CASE(numbers_are_written_as_the_c_locale_would), CASE(baking_paths_crowds_and_terrain),
+          CASE(compiling_natives_saves_and_why), CASE(whole_matches))
