@@ -104,7 +104,7 @@ const units = [...library.values()].filter(({ path }) => path.endsWith('.c'));
 units.sort((a, b) => needsWindows(a) - needsWindows(b));
 
 const license = read('LICENSE').trimEnd().replace(/^/gm, '// ').replace(/ +$/gm, '');
-const banner = `// Wits as one source file and one header. They are generated: edit the sources, and run \`make single\`.\n//
+const banner = `// Wits as one source file and one header. \`make single\` generates them from the sources.\n//
 ${license}\n`;
 /** @param {string[]} parts */
 const tidy = (parts) => parts.join('').replace(/\n{3,}/g, '\n\n');

@@ -17,6 +17,9 @@
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Wunused-function"
+// Inlining across all the files shows GCC paths that cannot be taken. The normal build keeps these warnings.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wnonnull"
 #pragma GCC optimize("fp-contract=off")
 #elif defined(_MSC_VER)
 #pragma float_control(precise, on)
