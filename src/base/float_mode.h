@@ -78,14 +78,14 @@ void wits_resume_strict_mode(uint64_t put_aside);
 
 // The first statement of every public function, and of every task; scripts/check-floats.sh sees to that. `call` is the
 // function calling itself with its own parameters, which it does once, in the strict mode, if the thread is in another.
-#define STRICT_FLOATS(type, call)                           \
-    do {                                                    \
-        if (UNLIKELY(!is_strict_mode(read_float_mode()))) { \
-            wits_enter_strict_mode();                       \
-            type volatile strict_result = call;             \
-            wits_resume_host_mode();                        \
-            return strict_result;                           \
-        }                                                   \
+#define STRICT_FLOATS(type, call)                                                                \
+    do {                                                                                         \
+        if (UNLIKELY(!is_strict_mode(read_float_mode()))) {                                      \
+            wits_enter_strict_mode();                                                            \
+            type volatile strict_result = call; /* NOLINT(bugprone-macro-parentheses): a type */ \
+            wits_resume_host_mode();                                                             \
+            return strict_result;                                                                \
+        }                                                                                        \
     } while (0)
 
 #define STRICT_FLOATS_VOID(call)                            \

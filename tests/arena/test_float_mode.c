@@ -79,6 +79,7 @@ static void *work(void *argument) {
 
 // The worker ends before the caller goes on, and so is sure to get work.
 static void *enqueue(void *context, wits_task *task, void *argument) {
+    (void)context;
     called_back();
     worker_t worker = {.task = task, .argument = argument};
     assert_int_equal(pthread_create(&worker.thread, NULL, work, &worker), 0);
@@ -87,44 +88,53 @@ static void *enqueue(void *context, wits_task *task, void *argument) {
 }
 
 static void finish(void *context, void *handle) {
+    (void)context, (void)handle;
     called_back();
 }
 
 static void *allocate(void *context, size_t bytes) {
+    (void)context;
     called_back();
     return malloc(bytes);
 }
 
 static void release(void *context, void *memory, size_t bytes) {
+    (void)context, (void)bytes;
     called_back();
     free(memory);
 }
 
 static wits_status progress(void *context, uint32_t done, uint32_t total) {
+    (void)context, (void)done, (void)total;
     called_back();
     return WITS_OK;
 }
 
 static float toll(void *context, uint32_t region, const wits_vec3 *center) {
+    (void)context, (void)region, (void)center;
     called_back();
     return 0.3f;
 }
 
 static void zone(void *context, const char *name) {
+    (void)context, (void)name;
     called_back();
 }
 
 static uint64_t clock_of_host(void *context) {
+    (void)context;
     called_back();
     return 0;
 }
 
 static wits_entity remap(void *context, wits_entity saved) {
+    (void)context;
     called_back();
     return saved;
 }
 
 static wits_outcome native(void *context, wits_call *call) {
+    (void)call;
     called_back();
     ++*(uint32_t *)context;
     // It calls Wits in its turn, and then leaves the wrong mode behind.
@@ -146,7 +156,7 @@ static void same_in_every_mode(uint64_t (*play)(void)) {
     uint64_t usual = 0;
     for (int i = USUAL; i < MODES; i++) {
         choose_mode(i);
-        callbacks = 0;
+        callbacks = mistakes = 0;
         uint64_t hash = play();
         if (i == USUAL) usual = hash;
         require(hash == usual, "mode %d changes the result", i);
