@@ -45,7 +45,7 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # C#
 
 # JavaScript
-.PHONY: npm test-web web-packages
+.PHONY: npm measure-web test-web web-packages
 test-packages: test-web
 
 npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSION.tgz
@@ -55,6 +55,10 @@ npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSIO
 test-web: npm
 	$(call build,release,wits-cli wits-embed)
 	$(call try,web)
+
+measure-web: npm
+	$(call build,release,wits-web-game)
+	node bench/web/game.mjs
 
 web-packages:
 	@scripts/install-packages.sh web

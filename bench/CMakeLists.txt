@@ -20,3 +20,8 @@ foreach(name arena operations plan transport units)
   wits_embed(wits-bench ${PROJECT_SOURCE_DIR}/examples/assault/${name}.wits)
 endforeach()
 target_link_libraries(wits-bench PRIVATE wits wits-arena wits-peer wits-readers)
+
+# What the npm package's speed is compared with.
+add_executable(wits-web-game EXCLUDE_FROM_ALL web/game.c)
+wits_source(wits-web-game)
+target_link_libraries(wits-web-game PRIVATE wits)

@@ -28,7 +28,7 @@ const KINDS = /** @type {const} */ ([
 
 /**
  * @typedef {Exclude<(typeof KINDS)[number], ''>} Kind
- * @typedef {Shape & { id: number, kind: number, name: string, arguments: Shape[] }} Declared
+ * @typedef {Shape & { id: number, arguments: Shape[] }} Declared
  * @typedef {string | Record<string, string | Uint8Array>} Sources One text, or files by their names.
  */
 
@@ -76,14 +76,14 @@ export class Names {
     const runtime = this.#runtime;
     const out = runtime.struct(api.wits_info);
     runtime.check(runtime.c.wits_inspect(this.#pointer, id, out));
-    /** @type {any} */
     const info = runtime.memory.read(api.wits_info, out);
     const shapes = Array.from({ length: info.argument_count }, (_, i) => ({
+      name: runtime.memory.text(runtime.word(info.argument_names + 4 * i)),
       type: runtime.word(info.argument_types + 4 * i),
       itemType: runtime.word(info.argument_item_types + 4 * i),
     }));
     const name = runtime.memory.text(info.name);
-    return { id, kind: info.kind, name, type: info.type, itemType: info.item_type, arguments: shapes };
+    return { id, name, type: info.type, itemType: info.item_type, arguments: shapes };
   }
 }
 

@@ -1,6 +1,6 @@
 // Values on their way between JavaScript and wits_value.
 import * as api from './api.js';
-import { mismatch, toId, toMicroseconds, toSeconds, toVector } from './errors.js';
+import { WitsError, mismatch, toId, toMicroseconds, toSeconds, toVector } from './errors.js';
 
 /** @import { Vec3 } from './errors.js' */
 /** @import { Runtime } from './runtime.js' */
@@ -11,7 +11,7 @@ import { mismatch, toId, toMicroseconds, toSeconds, toVector } from './errors.js
  * @typedef {Item | Item[]} Value
  */
 
-/** A wits_type, and for a list that of its items. @typedef {{ type: number, itemType: number }} Shape */
+/** A wits_type, and for a list that of its items. @typedef {{ name: string, type: number, itemType: number }} Shape */
 
 /** @param {Runtime} runtime @param {number} at @returns {Value} */
 export function readValue(runtime, at) {
@@ -49,7 +49,19 @@ export function readValues(runtime, at, count) {
  * The fields of a wits_value. What they point to lasts until the call ends.
  * @param {Runtime} runtime @param {Shape} shape @param {unknown} value @returns {Partial<api.wits_value>}
  */
-export function fieldsOf(runtime, { type, itemType }, value) {
+export function fieldsOf(runtime, { name, type, itemType }, value) {
+  try {
+    return convert(runtime, type, itemType, value);
+  } catch (error) {
+    throw error instanceof WitsError ? new WitsError(error.code, `'${name}': ${error.message}`) : error;
+  }
+}
+
+/**
+ * @param {Runtime} runtime @param {number} type @param {number} itemType @param {unknown} value
+ * @returns {Partial<api.wits_value>}
+ */
+function convert(runtime, type, itemType, value) {
   switch (type) {
     case api.WITS_TYPE_BOOL:
       if (typeof value !== 'boolean') throw mismatch('a boolean', value);
@@ -71,8 +83,7 @@ export function fieldsOf(runtime, { type, itemType }, value) {
       return { type, entity: toId(value) };
     case api.WITS_TYPE_LIST: {
       if (!Array.isArray(value)) throw mismatch('an array', value);
-      const shape = { type: itemType, itemType: api.WITS_TYPE_NONE };
-      const items = Array.from(value, (item) => fieldsOf(runtime, shape, item));
+      const items = Array.from(value, (item) => convert(runtime, itemType, api.WITS_TYPE_NONE, item));
       return { type, count: items.length, items: runtime.structs(api.wits_value, items) };
     }
     default:

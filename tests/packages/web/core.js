@@ -24,7 +24,7 @@ const NATIVES = `
   condition is_even(n: int) native
   action search(counted: int) -> text native writes counted
   action tell(what: text, n: int) instant
-  behavior look { sequence when is_even(4) { search(ticks) -> found; tell(found, ticks); wait } }
+  behavior look { sequence when is_even(4) { found = search(ticks); tell(found, ticks); wait } }
   character scout { runs look }`;
 
 export default {
@@ -72,7 +72,7 @@ export default {
     const world = worldOf(wits, TYPES);
     const thing = world.spawn('thing');
     const mistyped = { a: 1, b: 1.5, c: '1', d: NaN, e: [1, 2, 3], f: 1, g: -1, h: undefined, ints: [0.5] };
-    for (const [name, value] of Object.entries(mistyped)) refuses(() => world.set(name, thing, value), 'type', /expected/);
+    for (const [name, value] of Object.entries(mistyped)) refuses(() => world.set(name, thing, value), 'type', new RegExp(`^'${name}': expected`));
     refuses(() => world.set('c', thing, NaN), 'argument', /NaN/);
     refuses(() => world.set('b', thing, 2 ** 31), 'argument', /32 bits/);
     refuses(() => world.set('f', thing, 'flying'), 'argument', /stance has no member 'flying'/);
@@ -133,7 +133,7 @@ export default {
       wits,
       `memory place: list(int, 2); stimulus shot_at(by: entity, hits: list(int, 2))
        action look() -> list(int, 2); action say(n: int); action duck(from: entity, n: int)
-       behavior b { priority { main: sequence { look() -> place; say(place[1]) } } }
+       behavior b { priority { main: sequence { place = look(); say(place[1]) } } }
        character c { runs b; on shot_at insert duck(by, hits[0]) before b.main for 1s }`,
     );
     const agent = world.spawn('c');
@@ -278,7 +278,7 @@ export default {
     for (const file of [ring, Uint8Array.from(parts)]) {
       const recording = wits.openRecording(file);
       same([recording.firstStep, recording.lastStep], [1, 3]);
-      holds(/threat > caution.from/.test(recording.why('ann')), recording.why('ann'));
+      holds(recording.why('ann').includes('threat (0) > caution.from (5) is false'), recording.why('ann'));
       refuses(() => recording.why('bob'), 'not-found', /bob/);
     }
   },
