@@ -121,10 +121,12 @@ test('the low layer has every function, and the layouts that the compiler has', 
   const { c } = await load();
   for (const { name, parameters } of functions.filter(ours)) assert.equal(c[name]?.length, parameters.length, name);
   const api = await use('node_modules/wits/src/api.js');
-  const claims = structs.filter(ours).flatMap(({ name }) => [
-    `sizeof(${name}) == ${api[name].size}`,
-    ...Object.entries(api[name].offsets).map(([field, offset]) => `offsetof(${name}, ${field}) == ${offset}`),
-  ]);
+  const claims = structs
+    .filter(ours)
+    .flatMap(({ name }) => [
+      `sizeof(${name}) == ${api[name].size}`,
+      ...Object.entries(api[name].offsets).map(([field, offset]) => `offsetof(${name}, ${field}) == ${offset}`),
+    ]);
   const includes = headers.map(({ name }) => `#include <wits/${name}>\n`);
   write('layouts.c', [...includes, ...claims.map((claim) => `_Static_assert(${claim}, "");\n`)].join(''));
   run('emcc', ['-I', join(ROOT, 'include'), '-c', 'layouts.c'], { cwd: folder });

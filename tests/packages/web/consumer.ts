@@ -13,7 +13,9 @@ world.bind('search', search);
 const requests: Request[] = world.readRequests();
 const isHeard: boolean = world.finish(requests[0], 'success', { x: 1, y: 2, z: 3 });
 const moves: Moves = world.ground.moves(agents);
-const path: Vec3[] | null = wits.bakeNavmesh({ vertices: [], indices: [] }).findPath({ x: 0, y: 0, z: 0 }, { x: 1, y: 0, z: 0 });
+const path: Vec3[] | null = wits
+  .bakeNavmesh({ vertices: [], indices: [] })
+  .findPath({ x: 0, y: 0, z: 0 }, { x: 1, y: 0, z: 0 });
 const isVisible: boolean = world.senses.props(agents[0])[0].isVisible;
 const line: number = new WitsError('source', '').diagnostics[0].line;
 const steps: bigint = wits.memory.read(api.wits_stats, wits.memory.create(api.wits_stats)).steps;

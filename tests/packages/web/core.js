@@ -24,7 +24,7 @@ const NATIVES = `
   condition is_even(n: int) native
   action search(counted: int) -> text native writes counted
   action tell(what: text, n: int) instant
-  behavior look { sequence when is_even(4) { found = search(ticks); tell(found, ticks); wait } }
+  behavior look { sequence when is_even(4) { set found = search(ticks); tell(found, ticks); wait } }
   character scout { runs look }`;
 
 export default {
@@ -72,7 +72,8 @@ export default {
     const world = worldOf(wits, TYPES);
     const thing = world.spawn('thing');
     const mistyped = { a: 1, b: 1.5, c: '1', d: NaN, e: [1, 2, 3], f: 1, g: -1, h: undefined, ints: [0.5] };
-    for (const [name, value] of Object.entries(mistyped)) refuses(() => world.set(name, thing, value), 'type', new RegExp(`^'${name}': expected`));
+    for (const [name, value] of Object.entries(mistyped))
+      refuses(() => world.set(name, thing, value), 'type', new RegExp(`^'${name}': expected`));
     refuses(() => world.set('c', thing, NaN), 'argument', /NaN/);
     refuses(() => world.set('b', thing, 2 ** 31), 'argument', /32 bits/);
     refuses(() => world.set('f', thing, 'flying'), 'argument', /stance has no member 'flying'/);
@@ -122,7 +123,10 @@ export default {
     world.step(0.5);
     const requests = world.readRequests();
     const seen = requests.map((request) => [request.agent, request.entity, request.arguments]);
-    same(seen, entities.map((entity, i) => [guards[i], BigInt(entity), [entity]]));
+    same(
+      seen,
+      entities.map((entity, i) => [guards[i], BigInt(entity), [entity]]),
+    );
     same([world.finish(requests[0]), world.finish(requests[0]), world.readRequests()], [true, false, []]);
     refuses(() => world.finish(requests[1], 'running'), 'type', /success, failure/);
     same([world.stats().agents, world.stats().time], [300, 0.5]);
@@ -133,7 +137,7 @@ export default {
       wits,
       `memory place: list(int, 2); stimulus shot_at(by: entity, hits: list(int, 2))
        action look() -> list(int, 2); action say(n: int); action duck(from: entity, n: int)
-       behavior b { priority { main: sequence { place = look(); say(place[1]) } } }
+       behavior b { priority { main: sequence { set place = look(); say(place[1]) } } }
        character c { runs b; on shot_at insert duck(by, hits[0]) before b.main for 1s }`,
     );
     const agent = world.spawn('c');
@@ -160,7 +164,10 @@ export default {
     });
     world.spawn('scout', 5);
     same([step(world, 1), step(world, 1)], [[], ['instant tell key 2']]);
-    same(calls, [['start', 5n, 1, true], ['tick', 5n, 2, false]]);
+    same(calls, [
+      ['start', 5n, 1, true],
+      ['tick', 5n, 2, false],
+    ]);
   },
 
   'what a native throws comes out of the step, which is whole'(wits) {

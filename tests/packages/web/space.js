@@ -72,7 +72,10 @@ export default {
     const onProgress = () => {
       throw 'enough';
     };
-    same(thrown(() => wits.bakeNavmesh(YARD, { onProgress })), 'enough');
+    same(
+      thrown(() => wits.bakeNavmesh(YARD, { onProgress })),
+      'enough',
+    );
   },
 
   'a walker goes round a wall, unless the gap is blocked'(wits) {
@@ -137,6 +140,9 @@ export default {
     chain.withdraw(agent, second);
     refuses(() => chain.join(first, second), 'argument', /sergeant/);
     world.despawn(barracks);
-    same(chain.readTurnover().map((item) => [item.kind, item.entity]), [['deleted', 4n]]);
+    same(
+      chain.readTurnover().map((item) => [item.kind, item.entity]),
+      [['deleted', 4n]],
+    );
   },
 };
