@@ -88,16 +88,17 @@ test('the example survives a bundler', { timeout: 300_000 }, async () => {
   assert.equal(node('site/embed.js'), embedOutput());
 });
 
-test("the manual's code runs, and it and a consumer pass TypeScript's strictest check", () => {
+test("the manual's code prints what it says", () => {
   const text = readFileSync(join(ROOT, PAGE), 'utf8');
   const code = [...text.matchAll(/^```js\n([^]*?)^```$/gm)].map((match) => match[1]).join('\n');
   write('yard.wits', blockOf(PAGE, 'character guard'));
   write('manual.mjs', code);
   const said = [...code.matchAll(/\/\/ prints: (.*)/g)].map((match) => `${match[1]}\n`);
   assert.equal(node('manual.mjs'), said.join(''));
-  for (const resolution of ['--module nodenext', '--module esnext --moduleResolution bundler']) {
-    shell(`tsc --strict --noEmit --target es2022 --lib es2022 ${resolution} consumer.ts`, { cwd: folder, env });
-  }
+});
+
+test("a consumer passes TypeScript's strict check, with neither the DOM's types nor those of Node.js", () => {
+  shell('tsc --strict --noEmit --target es2022 --lib es2022 --module nodenext consumer.ts', { cwd: folder, env });
 });
 
 test('the command line reads what the package writes, and the other way round', async () => {

@@ -98,7 +98,7 @@ export default {
     const navmesh = wits.bakeNavmesh(YARD);
     const { world, guard, thief } = watching(wits, { navmesh });
     navmesh.dispose();
-    wits.memory.allocate(1 << 16); // which would zero it, had it been freed
+    for (let i = 0; i < 10_000; i++) wits.memory.allocate(16); // which would zero it, had it been freed
     same([...step(world, 1), ...step(world, 1)], []);
     const rays = [];
     world.senses.configure({ isBlocked: (ray) => rays.push(ray) < 0 });
