@@ -20,5 +20,5 @@ export default [
       'prefer-const': 'error',
     },
   },
-  { files: ['tests/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js', 'bench/**'], languageOptions: { globals: globals.node } },
 ];

@@ -80,7 +80,7 @@ async function read(place) {
 /** @param {NonNullable<LoadOptions['wasm']>} wasm */
 async function compileModule(wasm) {
   if (typeof wasm !== 'string' && !(wasm instanceof URL)) {
-    return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(wasm);
+    return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(/** @type {BufferSource} */ (wasm));
   }
   try {
     return await WebAssembly.compile(await read(wasm));
