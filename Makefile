@@ -53,6 +53,18 @@ test-c: package viewer-packages
 # The SDL2 game
 
 # C#
+.PHONY: nuget test-csharp
+test-packages: test-csharp
+
+nuget: packages ## the NuGet and Unity packages, in build/packages; NATIVES="win-x64=wits.dll" adds platforms
+	@scripts/install-packages.sh nuget
+	$(call build,release,wits-shared)
+	node bindings/csharp/pack.js build/packages host=$$(ls build/release/libwits.so build/release/libwits.dylib 2>/dev/null) $(NATIVES)
+
+test-csharp: nuget
+	@scripts/install-packages.sh test-csharp
+	$(call build,release,wits-embed)
+	$(call try,csharp)
 
 # JavaScript
 .PHONY: npm measure-web test-web web-packages
@@ -76,6 +88,15 @@ web-packages:
 # The playground
 
 # Editors
+.PHONY: vsix test-editors
+vsix: node_modules ## the extension for VS Code, as build/packages/wits-VERSION.vsix
+	@scripts/install-packages.sh vsix
+	node editors/vscode/pack.js
+
+test-packages: test-editors
+test-editors: all vsix
+	@scripts/install-packages.sh editors
+	$(call try,editors)
 
 # Clusters
 .PHONY: test-cluster
