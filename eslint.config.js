@@ -13,7 +13,7 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     rules: {
-      eqeqeq: 'error',
+      'eqeqeq': 'error',
       'max-len': ['error', 120],
       'no-restricted-syntax': ['error', ...markup],
       'no-var': 'error',
@@ -21,7 +21,7 @@ export default [
     },
   },
   {
-    files: ['tests/**', 'tools/single/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'],
+    files: ['bench/**', 'editors/**', 'tests/**', 'tools/single/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'],
     languageOptions: { globals: globals.node },
   },
 ];
