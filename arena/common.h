@@ -17,6 +17,15 @@
 #define FULL_TURN 6.2831853f
 #define DEGREE (FULL_TURN / 360)
 
+// In place of fminf and fmaxf, which choose between 0 and -0 differently on each platform. These too pass over a NaN.
+static inline float lesser(float a, float b) {
+    return b < a || isnan(a) ? b : a;
+}
+
+static inline float greater(float a, float b) {
+    return b > a || isnan(a) ? b : a;
+}
+
 // From 0 up to 1.
 static inline float roll(uint64_t *random) {
     return (float)(wits_random(random) >> 40) * 0x1p-24f;

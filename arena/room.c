@@ -58,15 +58,15 @@ static planar_t corner_of(const search_t *search, uint32_t polygon, uint32_t cor
 static int32_t first_from(search_t *search, float coordinate, float pitch) {
     float limit = search->reach + search->spacing;
     search->has_passed_over |= fabsf(coordinate) > limit;
-    return (int32_t)ceilf(fminf(fmaxf(coordinate, -limit), limit) / pitch);
+    return (int32_t)ceilf(lesser(greater(coordinate, -limit), limit) / pitch);
 }
 
 // Row by row, with every range open at its high end, so that a point on an edge is found in only one polygon.
 static void scan_polygon(search_t *search, uint32_t index, const wits_nav_polygon *polygon) {
     float pitch = search->spacing * ROW_SHARE, top = INFINITY, bottom = -INFINITY;
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
-        top = fminf(top, corner_of(search, index, i).z);
-        bottom = fmaxf(bottom, corner_of(search, index, i).z);
+        top = lesser(top, corner_of(search, index, i).z);
+        bottom = greater(bottom, corner_of(search, index, i).z);
     }
     for (int32_t row = first_from(search, top, pitch), end = first_from(search, bottom, pitch); row < end; row++) {
         float z = (float)row * pitch, shift = row % 2 ? search->spacing / 2 : 0, left = INFINITY, right = -INFINITY;
@@ -75,8 +75,8 @@ static void scan_polygon(search_t *search, uint32_t index, const wits_nav_polygo
             if ((a.z <= z) == (b.z <= z)) continue;
             planar_t low = a.z < b.z ? a : b, high = a.z < b.z ? b : a;
             float x = low.x + (high.x - low.x) * (z - low.z) / (high.z - low.z) - shift;
-            left = fminf(left, x);
-            right = fmaxf(right, x);
+            left = lesser(left, x);
+            right = greater(right, x);
         }
         if (left > right) continue;
         int32_t last = first_from(search, right, search->spacing);
@@ -103,8 +103,8 @@ static int compare_walks(const void *first, const void *second) {
 
 uint32_t arena_find_room(arena_t *arena, wits_nav_point around, float radius, const neighbors_t *taken,
                          uint64_t *random, wits_vec3 *places, uint32_t count) {
-    search_t search = {arena, taken, around, radius, fmaxf(SPACING * radius, LEAST_SPACING), .has_passed_over = true};
-    search.reach = fmaxf(LEAST_REACH, search.spacing * sqrtf((float)count) / 2);
+    search_t search = {arena, taken, around, radius, greater(SPACING * radius, LEAST_SPACING), .has_passed_over = true};
+    search.reach = greater(LEAST_REACH, search.spacing * sqrtf((float)count) / 2);
     while (search.count < count && search.has_passed_over && !arena->status) {
         scan_island(&search);
         search.reach *= 1.5f;

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Checks that each folder includes only the folders that it may. docs/architecture.md has the reasons.
+# Checks that each folder includes only the folders that it may, and calls no maths that varies by platform.
+# docs/architecture.md has the reasons.
 set -eu
 cd "${1:-$(dirname "$0")/..}"
 
@@ -28,5 +29,8 @@ FNR == 1 {
         refuse("src/" own[2] " may not include " quoted[2])
     else if (own[1] == "src" && rank[own[2]] <= rank["nav"] && quoted[2] == "wits/wits.h")
         refuse("src/" own[2] " must be usable without the rest")
+}
+own[1] ~ /^(src|arena)$/ && /(^|[^a-z_0-9.>])(fminf|fmaxf|sinf|cosf|tanf|asinf|acosf|atanf|atan2f|expf|logf|powf|hypotf)\(/ {
+    refuse("this function of the C library gives other bits on other platforms")
 }
 END { exit failed }' {} +

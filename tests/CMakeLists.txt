@@ -96,7 +96,8 @@ endforeach()
 
 # The golden hashes. platforms/CMakeLists.txt builds the same runner for the other platforms.
 add_executable(platforms-bundler platforms/bundler.c platforms/bundle.c)
-add_executable(platforms-runner platforms/runner.c platforms/bundle.c platforms/match.c platforms/numbers.c)
+add_executable(platforms-runner platforms/runner.c platforms/bundle.c platforms/damage.c platforms/match.c
+               platforms/numbers.c)
 target_link_libraries(platforms-bundler PRIVATE wits-readers)
 target_link_libraries(platforms-runner PRIVATE wits-arena)
 foreach(program platforms-bundler platforms-runner)

@@ -183,8 +183,8 @@ wits_status arena_make_country(country_t *country, uint64_t seed, const wits_all
 // ---- Asking
 
 arena_surface_t arena_land_at(const country_t *country, wits_vec3 position) {
-    cell_t cell = {(int32_t)fminf(fmaxf(position.x / CELL_WIDTH, 0), COLUMNS - 1),
-                   (int32_t)fminf(fmaxf(position.z / CELL_DEPTH, 0), ROWS - 1)};
+    cell_t cell = {(int32_t)lesser(greater(position.x / CELL_WIDTH, 0), COLUMNS - 1),
+                   (int32_t)lesser(greater(position.z / CELL_DEPTH, 0), ROWS - 1)};
     return (arena_surface_t)country->land[index_of(cell)];
 }
 

@@ -155,7 +155,7 @@ static void take_request(arena_t *arena, brawl_t *brawl, const wits_request *req
     end_action(arena, ticket, WITS_FAILURE);
     *ticket = request->ticket;
     if (!is_swing)
-        thug->goal = fminf(fmaxf((float)request->arguments[0].number, 0), 2 * RING);
+        thug->goal = lesser(greater((float)request->arguments[0].number, 0), 2 * RING);
     else if (thug->distance > REACH)
         end_action(arena, ticket, WITS_FAILURE);
     else

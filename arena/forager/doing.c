@@ -123,7 +123,7 @@ static bool handle(arena_t *arena, forage_t *forage, thing_t *thing) {
     if (forage->verb == VERB_CHEW) {
         if (!(thing->flags & THING_HELD) || thing->nourishment <= 0) return false;
         thing->flags ^= THING_HELD | THING_GONE;
-        forage->energy = fminf(forage->energy + thing->nourishment, FULL_ENERGY);
+        forage->energy = lesser(forage->energy + thing->nourishment, FULL_ENERGY);
         forage->meals++;
         return true;
     }

@@ -146,7 +146,7 @@ static void step(arena_t *arena, void *block) {
     if (has_news) arena_look_around(forage, own->sight);
     forage->steps++;
     forage->time += arena->scenario->step;
-    forage->energy = fmaxf(forage->energy - own->drain * (float)arena->scenario->step / WITS_SECOND, 0);
+    forage->energy = greater(forage->energy - own->drain * (float)arena->scenario->step / WITS_SECOND, 0);
     if (arena_do_errand(arena, forage) || has_news) arena_tell_rows(arena, forage);
     tell_facts(arena, forage);
     arena_let_debugger_in(arena);

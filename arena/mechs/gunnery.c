@@ -36,15 +36,15 @@ float arena_chance_to_hit(const arena_t *arena, const mech_t *shooter, gun_t gun
     if (!arena_is_clear(arena->map, shooter->facts.position, target->facts.position)) return 0;
     float share = distance_between(shooter->facts.position, target->facts.position) /
                   lance_rules(arena, shooter)->guns[gun].range;
-    float chance = CLOSE_CHANCE - (CLOSE_CHANCE - FAR_CHANCE) * fmaxf(2 * share - 1, 0);
+    float chance = CLOSE_CHANCE - (CLOSE_CHANCE - FAR_CHANCE) * greater(2 * share - 1, 0);
     if (has_run(arena, shooter)) chance -= RUNNING_PENALTY;
-    chance = fmaxf(chance - PENALTY_A_METER * target->moved, LEAST_CHANCE);
+    chance = greater(chance - PENALTY_A_METER * target->moved, LEAST_CHANCE);
     return is_in_cover(arena->map, shooter, target) ? chance * SHARE_IN_COVER : chance;
 }
 
 // The active mech does the damage, to itself if it overheats.
 static void damage_structure(arena_t *arena, battle_t *battle, mech_t *mech, float damage) {
-    mech->facts.structure = fmaxf(mech->facts.structure - damage, 0);
+    mech->facts.structure = greater(mech->facts.structure - damage, 0);
     if (mech->facts.structure > 0) return;
     note_status(arena, wits_despawn(arena->world, mech->agent));
     mech->agent = 0;
@@ -61,7 +61,7 @@ static void fire_gun(arena_t *arena, battle_t *battle, gun_t gun, mech_t *target
     if (roll(&battle->dice) >= arena_chance_to_hit(arena, shooter, gun, target)) return;
 
     side_t side = arena_side_toward(arena->map, target, shooter->facts.position);
-    float damage = lance_rules(arena, shooter)->guns[gun].damage, stopped = fminf(damage, target->facts.armor[side]);
+    float damage = lance_rules(arena, shooter)->guns[gun].damage, stopped = lesser(damage, target->facts.armor[side]);
     ours->hits++;
     ours->flank_hits += side != FRONT;
     target->facts.armor[side] -= stopped;
@@ -88,7 +88,7 @@ void arena_settle_heat(arena_t *arena, battle_t *battle) {
     float excess = mech->facts.heat - rules->heat_limit;
     mech->is_shut_down = excess > 0 && !mech->is_shut_down;
     mech->facts.heat =
-        fmaxf(mech->facts.heat - rules->cooling * (was_given(&battle->turn, ORDER_COOL) ? 2.0f : 1.0f), 0);
+        greater(mech->facts.heat - rules->cooling * (was_given(&battle->turn, ORDER_COOL) ? 2.0f : 1.0f), 0);
     if (!mech->is_shut_down) return;
     battle->overheats++;
     damage_structure(arena, battle, mech, excess);

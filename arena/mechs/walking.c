@@ -36,8 +36,8 @@ bool arena_plan_walk(arena_t *arena, battle_t *battle, wits_vec3 to, float up_to
     wits_vec3 from = active_mech(battle)->facts.position;
     wits_nav_path path;
     if (!find_path(arena, from, to, &path) || (must_arrive && path.length > up_to + LEEWAY)) return false;
-    float length = fminf(path.length, up_to);
-    while (length > 0 && is_taken(battle, point_along(arena, &path, length))) length = fmaxf(length - BACKING_OFF, 0);
+    float length = lesser(path.length, up_to);
+    while (length > 0 && is_taken(battle, point_along(arena, &path, length))) length = greater(length - BACKING_OFF, 0);
     turn->from = from;
     turn->to = to;
     turn->length = length;
@@ -57,7 +57,7 @@ bool arena_walk_mech(arena_t *arena, battle_t *battle) {
     mech_t *mech = active_mech(battle);
     wits_nav_path path;
     if (turn->walked < turn->length && find_path(arena, turn->from, turn->to, &path)) {
-        turn->walked = fminf(turn->walked + SPEED * (float)arena->scenario->step / (float)WITS_SECOND, turn->length);
+        turn->walked = lesser(turn->walked + SPEED * (float)arena->scenario->step / (float)WITS_SECOND, turn->length);
         wits_vec3 next = point_along(arena, &path, turn->walked);
         arena_turn_mech(arena->map, mech, next);
         mech->facts.position = next;

@@ -66,7 +66,7 @@ static wits_status set_up(arena_t *arena, uint64_t seed, wits_error *error) {
     if (!dinner) return arena->status;
     dinner->size = (uint32_t)rules->size;
     dinner->server = arena_spawn_as(arena, rules->server, "server", 0);
-    float radius = fmaxf((float)dinner->size * SEAT_WIDTH / FULL_TURN, LEAST_RADIUS);
+    float radius = greater((float)dinner->size * SEAT_WIDTH / FULL_TURN, LEAST_RADIUS);
     for (uint32_t seat = 0; seat < dinner->size && !arena->status; seat++) {
         diner_t *diner = &dinner->diners[seat];
         planar_t place = planar_scale(planar_at_angle(FULL_TURN * (float)seat / (float)dinner->size), radius);

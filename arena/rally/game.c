@@ -224,7 +224,7 @@ static wits_status admit_save(const arena_scenario_t *scenario, const void *bloc
 // ---- A step
 
 static float bounded(float number, float most) {
-    return fminf(fmaxf(number, 0), most);
+    return lesser(greater(number, 0), most);
 }
 
 // A player's skill is his own, whatever a manager writes.

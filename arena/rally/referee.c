@@ -104,7 +104,7 @@ void arena_judge_race(const arena_t *arena, rally_t *rally, const rally_mark_t *
 static bool has_fought_for_win(const rally_t *rally, const rally_racer_t *player) {
     float best = INFINITY;
     for (const rally_racer_t *rider = rally->racers; rider < rally->racers + rally->size; rider++) {
-        if (!rider->player && rider->finish_time > 0) best = fminf(best, rider->finish_time);
+        if (!rider->player && rider->finish_time > 0) best = lesser(best, rider->finish_time);
     }
     return player->finish_time > 0 && fabsf(player->finish_time - best) <= CLOSE_FINISH;
 }
@@ -152,7 +152,7 @@ bool arena_get_race_sign(const arena_t *arena, const void *block, uint32_t index
     }
     const rally_racer_t *player = find_player(rally, index - JUMPS);
     if (!player) return false;
-    float laps = fminf(fmaxf(player->progress / LAP_LENGTH, 0), (float)rally->laps);
+    float laps = lesser(greater(player->progress / LAP_LENGTH, 0), (float)rally->laps);
     // In whole percents, as a sign that stays the same takes no room in a recording.
     *sign = (arena_sign_t){.team = ARENA_TEAMS, .share = floorf(100 * laps / (float)rally->laps) / 100};
     snprintf(sign->text, sizeof sign->text, "Lap %u, place %d", (uint32_t)laps + (laps < (float)rally->laps),

@@ -27,11 +27,11 @@ static float by_skill(float worst, float best, float skill) {
 
 // A boost fades in its last second.
 static float engine_speed(float boost) {
-    return BIKE_SPEED * (1 + BOOST_GAIN * fminf(boost, 1));
+    return BIKE_SPEED * (1 + BOOST_GAIN * lesser(boost, 1));
 }
 
 float arena_full_speed(const track_point_t *point, float boost) {
-    return fminf(engine_speed(boost), point->limit);
+    return lesser(engine_speed(boost), point->limit);
 }
 
 static void end_action(arena_t *arena, rally_racer_t *racer, wits_outcome outcome) {
@@ -139,13 +139,13 @@ static float mind_traffic(const rally_t *rally, const float *places, uint32_t in
 static float wanted_speed(const rally_racer_t *racer, const rally_form_t *form, const track_point_t *point) {
     float straight = engine_speed(racer->boost) * by_skill(LEAST_SPEED_SHARE, 1, form->skills[SKILL_PACE]);
     float corner = point->limit * by_skill(LEAST_SPEED_SHARE, 1, form->skills[SKILL_CORNERING]);
-    return fminf(straight, corner) * form->push * (racer->wobble > 0 ? WOBBLE_SPEED_SHARE : 1);
+    return lesser(straight, corner) * form->push * (racer->wobble > 0 ? WOBBLE_SPEED_SHARE : 1);
 }
 
 // Returns whether this step used up the last of it.
 static bool count_down(float *left, float seconds) {
     if (*left <= 0) return false;
-    *left = fmaxf(*left - seconds, 0);
+    *left = greater(*left - seconds, 0);
     return *left == 0;
 }
 
@@ -198,7 +198,7 @@ void arena_ride(arena_t *arena, rally_t *rally, const rally_form_t *forms) {
         float gain = racer->flight > 0 ? 0
                      : has_let_go      ? -BIKE_BRAKING
                                        : by_skill(ACCELERATION, form->skills[SKILL_PACE]) * form->push;
-        racer->speed = fminf(fmaxf(racer->speed + gain * seconds, 0), mind_traffic(rally, places, i, racer, wanted));
+        racer->speed = lesser(greater(racer->speed + gain * seconds, 0), mind_traffic(rally, places, i, racer, wanted));
         steer(arena, racer, seconds);
         advance(arena, rally, racer, form, seconds);
     }

@@ -45,7 +45,7 @@ static float draw_stretches(stretch_t *stretches, uint64_t *random) {
         planar_t next = stretches[(i + 1) % CORNERS].heading;
         stretch->turn = wits_atan2(planar_cross(stretch->heading, next), planar_dot(stretch->heading, next));
         planar_t half = planar_at_angle(fabsf(stretch->turn) / 2);
-        float tangent = half.z / half.x, room = 0.45f * fminf(sides[i], sides[(i + 1) % CORNERS]);
+        float tangent = half.z / half.x, room = 0.45f * lesser(sides[i], sides[(i + 1) % CORNERS]);
         stretch->radius = TIGHTEST_CORNER + (WIDEST_CORNER - TIGHTEST_CORNER) * roll(random);
         if (stretch->radius * tangent > room) stretch->radius = room / tangent;
         cuts[i] = stretch->radius * tangent;
@@ -61,7 +61,7 @@ static float draw_stretches(stretch_t *stretches, uint64_t *random) {
 
 static track_point_t point_of_stretch(const stretch_t *stretch, float along, float scale) {
     track_point_t point = {.heading = stretch->heading, .limit = 2 * BIKE_SPEED};
-    planar_t position = moved_along(stretch->start, stretch->heading, fminf(along, stretch->straight));
+    planar_t position = moved_along(stretch->start, stretch->heading, lesser(along, stretch->straight));
     if (along > stretch->straight) {
         float radius = stretch->turn < 0 ? -stretch->radius : stretch->radius;
         point.heading = planar_rotate(stretch->heading, planar_at_angle((along - stretch->straight) / radius));
@@ -106,7 +106,7 @@ static void lay_points(rally_match_t *match, const stretch_t *stretches, float l
 static void look_ahead(track_point_t *track) {
     for (uint32_t i = 2 * TRACK_POINTS; i-- > 0;) {
         track_point_t *point = &track[i % TRACK_POINTS], *next = &track[(i + 1) % TRACK_POINTS];
-        point->limit = fminf(point->limit, sqrtf(next->limit * next->limit + 2 * BIKE_BRAKING * POINT_SPACING));
+        point->limit = lesser(point->limit, sqrtf(next->limit * next->limit + 2 * BIKE_BRAKING * POINT_SPACING));
         point->straight = point->is_corner || point->is_jump ? 0 : next->straight + POINT_SPACING;
         next->is_turn_in = next->is_corner && !point->is_corner;
     }

@@ -190,7 +190,7 @@ wits_status arena_read_forces(arena_scenario_t *scenario, wits_world *world, wit
     for (uint32_t team = 0; !status && team < scenario->team_count; team++) status = read_team(&census, team);
     if (!status) status = read_vehicles(&census);
     for (uint32_t i = 0; i < forces->role_count; i++)
-        forces->widest = fmaxf(forces->widest, forces->roles[i].rules.radius);
+        forces->widest = greater(forces->widest, forces->roles[i].rules.radius);
     return status;
 }
 

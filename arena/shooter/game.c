@@ -114,7 +114,7 @@ static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
     rules->step_seconds = (float)scenario->step / (float)WITS_SECOND;
     // All round is less than any cosine, so that rounding leaves no blind spot behind.
     rules->view_cosine = rules->field_of_view < 360 ? wits_cos(rules->field_of_view * DEGREE / 2) : -2;
-    rules->turn = planar_at_angle(fminf(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
+    rules->turn = planar_at_angle(lesser(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
 }
 
 static wits_status prepare(arena_scenario_t *scenario, wits_world *world, wits_error *error) {

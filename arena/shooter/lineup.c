@@ -23,7 +23,7 @@ wits_status arena_check_spots(const arena_scenario_t *scenario, const arena_map_
 static float widest_in(const match_t *match, const group_t *group) {
     float radius = 0;
     for (uint32_t i = 0; i < group->part_count; i++)
-        radius = fmaxf(radius, match->forces->roles[group->cast[i].role].rules.radius);
+        radius = greater(radius, match->forces->roles[group->cast[i].role].rules.radius);
     return radius;
 }
 

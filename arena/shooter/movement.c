@@ -48,7 +48,7 @@ void arena_start_jump(match_t *match, body_t *body, const wits_request *request)
 // One who is in the air comes down, even if the jump is cancelled.
 static void fly(match_t *match, body_t *body) {
     leap_t *leap = &body->leap;
-    leap->seconds_left = fmaxf(leap->seconds_left - rules_of(match, body)->step_seconds, 0);
+    leap->seconds_left = greater(leap->seconds_left - rules_of(match, body)->step_seconds, 0);
     float left = leap->seconds_left / JUMP_SECONDS;
     float drop = arena_upright(match->arena.map, leap->from).y - arena_upright(match->arena.map, leap->to).y;
     planar_t back = planar_scale(arena_offset(match->arena.map, leap->to, leap->from), left);

@@ -111,7 +111,7 @@ bool arena_shield(match_t *match, body_t *body, float damage) {
     vehicle_t *vehicle = vehicle_of(match, body->facts.inside);
     if (!vehicle) return false;
     vehicle->facts.hurt_at = time_of(match);
-    vehicle->facts.health = fmaxf(vehicle->facts.health - damage, 0);
+    vehicle->facts.health = greater(vehicle->facts.health - damage, 0);
     if (vehicle->facts.health > 0) return true;
     get_out(match, body, vehicle);
     note_status(&match->arena, wits_despawn(match->arena.world, vehicle->agent));

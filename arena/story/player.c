@@ -90,7 +90,7 @@ uint32_t player_choose(player_t *player, play_style_t style, const replay_t *rep
     if (has_tastes) {
         reasons_t reasons = weigh(player, style, replay, moves);
         player->weighed++;
-        player->forgone += fminf(reasons.pro, reasons.con);
+        player->forgone += lesser(reasons.pro, reasons.con);
         return reasons.deciding > 0 ? MOVE_ACT : MOVE_REFRAIN;
     }
     if (style == STYLE_MEDDLER && count > ANSWER_COUNT && roll(random) < DISTRACTION)

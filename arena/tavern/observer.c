@@ -58,7 +58,7 @@ void tavern_observe(arena_t *arena, tavern_t *tavern) {
         reactions |= 1u << strongest;
         if (strongest < WITS_EMOTION_COUNT) tavern->feelings_seen |= 1u << strongest;
         tavern->moods_seen |= 1u << affects[i].octant;
-        tavern->most_fear = fmaxf(tavern->most_fear, affects[i].feelings[WITS_EMOTION_FEAR]);
+        tavern->most_fear = greater(tavern->most_fear, affects[i].feelings[WITS_EMOTION_FEAR]);
         note_manners(tavern, &tavern->guests[i], &bodies[i]);
         if (is_survey) tavern_tell_reaction(arena, &tavern->guests[i], &affects[i], &bodies[i], i == 0);
     }

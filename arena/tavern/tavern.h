@@ -75,7 +75,7 @@ typedef struct tavern_t {
 #pragma GCC diagnostic pop
 
 static inline float clamp(float value, float least, float most) {
-    return fminf(fmaxf(value, least), most);
+    return lesser(greater(value, least), most);
 }
 
 static inline wits_vec3 in_room(wits_vec3 place) {

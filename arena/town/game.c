@@ -223,13 +223,13 @@ static void take_request(arena_t *arena, town_t *town, const wits_request *reque
         if (body->errand) wits_finish(arena->world, body->errand, WITS_FAILURE);
         body->errand = request->ticket;
         body->goal = (wits_vec3){request->arguments[0].vector.x, 0, request->arguments[0].vector.z};
-        body->speed = fminf(fmaxf((float)request->arguments[1].number, 0), TOP_SPEED);
+        body->speed = lesser(greater((float)request->arguments[1].number, 0), TOP_SPEED);
     }
     if (request->kind != WITS_REQUEST_INSTANT) return;
     town->waves += request->action == ids[WAVE];
     town->scowls += request->action == ids[SCOWL];
     if (request->action != ids[BLEED]) return;
-    body->health = fminf(fmaxf(body->health - (float)request->arguments[0].number, 0), FULL_HEALTH);
+    body->health = lesser(greater(body->health - (float)request->arguments[0].number, 0), FULL_HEALTH);
     town->injuries++;
     town->injuries_without_contact += body->touched_at < town->time - INJURY_DELAY;
 }

@@ -104,7 +104,7 @@ static void fall(match_t *match, body_t *body) {
 static void take_damage(match_t *match, body_t *body, float damage) {
     if (is_in_force(body, ASSAULT)) damage *= 1 - rules_of(match, body)->boost_armor;
     body->facts.hurt_at = time_of(match);
-    body->facts.health = fmaxf(body->facts.health - damage, 0);
+    body->facts.health = greater(body->facts.health - damage, 0);
     if (body->facts.health > 0) return;
     if (is_turret(match, body))
         warzone_remove(match, body);
@@ -123,6 +123,6 @@ void warzone_deal_damage(match_t *match) {
             warzone_stand_up(match, body, REVIVED_HEALTH * rules->max_health);
         else if (body->life == STANDING && !is_turret(match, body) &&
                  body->facts.hurt_at <= time_of(match) - rules->recover_after)
-            body->facts.health = fminf(body->facts.health + rules->recovery * rules->step_seconds, rules->max_health);
+            body->facts.health = lesser(body->facts.health + rules->recovery * rules->step_seconds, rules->max_health);
     }
 }

@@ -194,7 +194,7 @@ static void derive_rules(const arena_scenario_t *scenario, rules_t *rules) {
         llround((SLOWEST_REACTION + (FASTEST_REACTION - SLOWEST_REACTION) * rules->difficulty) * WITS_SECOND);
     rules->aim_error = WIDEST_ERROR + (NARROWEST_ERROR - WIDEST_ERROR) * rules->difficulty;
     rules->step_seconds = (float)scenario->step / (float)WITS_SECOND;
-    rules->turn = planar_at_angle(fminf(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
+    rules->turn = planar_at_angle(lesser(rules->turn_rate * rules->step_seconds, 180) * DEGREE);
 }
 
 static wits_status prepare(arena_scenario_t *scenario, wits_world *world, wits_error *error) {

@@ -132,7 +132,7 @@ static void change(contest_t *contest, site_t *site, uint32_t state, uint32_t ow
 }
 
 static bool has_run_out(site_t *site, float seconds) {
-    site->timer = fmaxf(site->timer - seconds, 0);
+    site->timer = greater(site->timer - seconds, 0);
     return site->timer == 0;
 }
 
@@ -146,7 +146,7 @@ static bool advance(site_t *site, uint32_t team, float share) {
 }
 
 static void recede(site_t *site, float share) {
-    site->progress = fmaxf(site->progress - share, 0);
+    site->progress = greater(site->progress - share, 0);
 }
 
 // ---- The kinds
@@ -158,7 +158,7 @@ static void play_zone(const turn_t *turn, site_t *zone) {
     uint32_t leader = heads[1] > heads[0], lead = heads[leader] - heads[!leader], owner = zone->owner;
     float share = turn->seconds / CAPTURE_TIME;
     if (lead && leader != owner) {
-        if (advance(zone, leader, share * fminf(0.5f + 0.5f * (float)lead, 2))) owner = leader;
+        if (advance(zone, leader, share * lesser(0.5f + 0.5f * (float)lead, 2))) owner = leader;
     } else if (lead || !heads[0]) {
         recede(zone, share);
     }
@@ -357,7 +357,7 @@ bool contest_get_sign(const arena_t *arena, const contest_t *contest, uint32_t i
     static const char *const states[SITE_STATES] = {"", ", contested", "", ", armed", ", gone"};
     if (index < ARENA_TEAMS) {
         uint32_t score = contest->scores[index], limit = contest->score_limit;
-        *sign = (arena_sign_t){.team = index, .share = fminf((float)share_of(score, limit), 1)};
+        *sign = (arena_sign_t){.team = index, .share = lesser((float)share_of(score, limit), 1)};
         snprintf(sign->text, sizeof sign->text, "%.32s %u of %u", arena->scenario->teams[index].name, score, limit);
         return true;
     }

@@ -34,7 +34,7 @@ static void walk(match_t *match, body_t *body) {
     float push = planar_length(stick), stride = warzone_top_speed(match, body) * rules->step_seconds;
     if (!(push > 0 && stride > 0)) return;
     wits_vec3 target =
-        arena_shifted(match->arena.map, body->facts.position, planar_scale(stick, stride / fmaxf(push, 1)), 0);
+        arena_shifted(match->arena.map, body->facts.position, planar_scale(stick, stride / greater(push, 1)), 0);
     note_status(&match->arena, wits_nav_move(match->arena.query, &body->ground, &target));
     float meters = distance_between(body->facts.position, body->ground.position);
     body->facts.position = body->ground.position;
@@ -43,7 +43,7 @@ static void walk(match_t *match, body_t *body) {
     if ((body->stride += meters) < METERS_A_FOOTSTEP) return;
     body->stride = 0;
     arena_emit_sound(&match->arena, rules->hearing, body->agent, body->facts.position,
-                     rules->footsteps * fminf(push, 1), FOOTSTEP_STRENGTH);
+                     rules->footsteps * lesser(push, 1), FOOTSTEP_STRENGTH);
 }
 
 void warzone_move_bodies(match_t *match) {

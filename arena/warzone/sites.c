@@ -115,13 +115,13 @@ static void follow_the_way(siting_t *siting) {
     wits_nav_path path = {.size = sizeof path};
     note_status(arena, wits_nav_find_path(arena->query, &from, &to, &path));
     if (arena->status) return;
-    siting->span = is_placed(siting, 1) ? path.length : fminf(path.length, LONGEST_SPAN);
+    siting->span = is_placed(siting, 1) ? path.length : lesser(path.length, LONGEST_SPAN);
     float stride = is_placed(siting, 0) ? 0 : (path.length - siting->span) / 2;
     for (uint32_t next = 0; siting->count < PATH_CANDIDATES; stride = siting->span / (PATH_CANDIDATES - 1)) {
         note_status(arena, wits_nav_follow(arena->query, &from, path.waypoints, path.count, &next, stride));
         siting->points[siting->count++] = from;
     }
-    siting->span = fmaxf(siting->span, 1);
+    siting->span = greater(siting->span, 1);
 }
 
 // The map's places are too sparse on a large level, so the rest are made by wandering from those that there are.
@@ -150,9 +150,9 @@ static float measure_room(arena_t *arena, const wits_nav_point *point) {
         wits_nav_walk walk = {.size = sizeof walk};
         note_status(arena, wits_nav_walk_ray(arena->query, point, &target, &walk));
         sum += walk.distance;
-        least = fminf(least, walk.distance);
+        least = lesser(least, walk.distance);
     }
-    return (sum / (ROOM_RAYS * SITE_RADIUS) + fminf(least, 1)) / 2;
+    return (sum / (ROOM_RAYS * SITE_RADIUS) + lesser(least, 1)) / 2;
 }
 
 static void measure_walks(siting_t *siting, uint32_t end, const wits_nav_point *from) {
@@ -177,7 +177,7 @@ static void place_base(siting_t *siting, uint32_t end) {
 }
 
 static float spacing_of(const siting_t *siting, wits_vec3 a, wits_vec3 b) {
-    return SPACING_WORTH * sqrtf(fminf(distance_between(a, b) / (FULL_SPACING * siting->span), 1));
+    return SPACING_WORTH * sqrtf(lesser(distance_between(a, b) / (FULL_SPACING * siting->span), 1));
 }
 
 static void judge_candidates(siting_t *siting, uint32_t end, float near, float far) {
@@ -186,7 +186,7 @@ static void judge_candidates(siting_t *siting, uint32_t end, float near, float f
         for (uint32_t site = ENDS; site < siting->contest->site_count; site++) {
             if (is_placed(siting, site))
                 spacing =
-                    fminf(spacing, spacing_of(siting, siting->points[i].position, siting->grounds[site].position));
+                    lesser(spacing, spacing_of(siting, siting->points[i].position, siting->grounds[site].position));
         }
         float miss =
             fabsf(siting->walks[end][i] / siting->span - near) + fabsf(siting->walks[!end][i] / siting->span - far);
@@ -244,7 +244,7 @@ static wits_status place_all(siting_t *siting, wits_error *error) {
         if (!is_placed(siting, end)) place_base(siting, end);
         measure_walks(siting, end, &siting->grounds[end]);
     }
-    siting->span = fmaxf(walk_between(siting, &siting->grounds[0], &siting->grounds[1]), 1);
+    siting->span = greater(walk_between(siting, &siting->grounds[0], &siting->grounds[1]), 1);
     for (uint32_t kind = SITE_BASE + 1; !status && kind < SITE_KINDS; kind++) status = take_marks(siting, kind, error);
     for (uint32_t i = ENDS; !status && i < contest->site_count; i++) {
         const site_t *site = &contest->sites[i];

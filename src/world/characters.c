@@ -199,7 +199,7 @@ void wits_emit_character(compiler_t *compiler, symbol_t *symbol) {
         tree = wits_build_tree(compiler, reader, runs, pending->edits.all.count ? &pending->edits : NULL);
         wits_map_put(&compiler->scratch, &compiler->trees, key, tree);
     }
-    pending->character->tree = tree;
+    pending->character->tree = tree->nodes ? tree : NULL; // after an error it has none, and later passes still run
 }
 
 const declaration_kind_t wits_character_kind = {

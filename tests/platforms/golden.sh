@@ -45,6 +45,7 @@ END
     fi
     play >"$scratch/output" </dev/null
     hash=$(tail -n 1 "$scratch/output" | grep -oE '[0-9a-f]{16}$') || { echo "$name gives no hash" >&2 && exit 1; }
+    [ "$hash" != 0000000000000000 ] || { echo "$name has no test blocks" >&2 && exit 1; }
     printf '%-13s %s  %s\n' "$name" "$hash" "$how${settings:+ $settings}"
 done <$table >"$scratch/table"
 

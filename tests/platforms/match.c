@@ -145,6 +145,31 @@ static void record_from_save(played_t *played) {
     free_buffer(&recording);
 }
 
+static const char *complaint(played_t *played, wits_status status) {
+    return status ? wits_bump_format(&played->example->bump, "%s", played->error.message) : "";
+}
+
+static const char *try_save(void *context, const uint8_t *bytes, size_t size) {
+    played_t *played = context;
+    return complaint(played, arena_load(played->arena, bytes, size, &played->error));
+}
+
+static const char *try_terrain(void *context, const uint8_t *bytes, size_t size) {
+    played_t *played = context;
+    wits_terrain *terrain = NULL;
+    wits_status status = wits_terrain_load(bytes, size, played->navmesh, NULL, &terrain, &played->error);
+    wits_terrain_destroy(terrain);
+    return complaint(played, status);
+}
+
+static const char *try_navmesh(void *context, const uint8_t *bytes, size_t size) {
+    played_t *played = context;
+    wits_navmesh *navmesh = NULL;
+    wits_status status = wits_nav_load(bytes, size, NULL, &navmesh, &played->error);
+    wits_nav_destroy(navmesh);
+    return complaint(played, status);
+}
+
 uint64_t play_match(example_t *example, const char *folder) {
     played_t played = {example, .folder = folder};
     begin(&played, bake_level);
@@ -155,6 +180,10 @@ uint64_t play_match(example_t *example, const char *folder) {
     record_from_save(&played);
     const char *why = ask_why(&played);
     write_result(example, folder, "why", why, strlen(why));
+
+    try_damaged_files(example, folder, FORMAT_SAVE, try_save, &played);
+    if (played.map) try_damaged_files(example, folder, FORMAT_NAVMESH, try_navmesh, &played);
+    if (played.map && played.map->terrain) try_damaged_files(example, folder, FORMAT_TERRAIN, try_terrain, &played);
     end(&played);
     return hash;
 }

@@ -51,7 +51,6 @@ uint64_t play_tests(example_t *example, const char *folder) {
         hash = hash_word(hash, verdict.hash);
         wits_free_verdict(&verdict);
     }
-    if (!list.bytes.count && !example->bundle.steps) give_up(example, "it has neither steps to play nor tests");
     write_result(example, folder, "tests", list.bytes.items, list.bytes.count);
     free_buffer(&list);
     return hash;
@@ -69,6 +68,7 @@ static void open_example(example_t *example, const char *bundles) {
 
 static uint64_t play_example(example_t *example, const char *folder) {
     uint64_t hash = play_tests(example, folder);
+    try_damaged_sources(example, folder);
     return example->bundle.steps ? play_match(example, folder) : hash;
 }
 

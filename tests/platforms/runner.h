@@ -2,6 +2,7 @@
 #ifndef WITS_TESTS_RUNNER_H
 #define WITS_TESTS_RUNNER_H
 
+#include "base/format.h"
 #include "bundle.h"
 
 typedef struct example_t {
@@ -26,6 +27,11 @@ uint64_t resume_match(example_t *example, const char *folder);
 
 // Runs the test blocks, which must pass, and lists the hashes of their worlds in the folder. Returns a hash of those.
 uint64_t play_tests(example_t *example, const char *folder);
+
+// These damage the example's sources, or a file that play_match left, and list in the folder what is said of each.
+void try_damaged_sources(example_t *example, const char *folder);
+typedef const char *load_file_t(void *context, const uint8_t *bytes, size_t size); // returns its complaint, if any
+void try_damaged_files(example_t *example, const char *folder, format_t format, load_file_t *load, void *context);
 
 // Checks this processor's vector comparisons against the plain ones, and returns the name of the best.
 const char *check_simd(const example_t *example);
