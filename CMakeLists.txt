@@ -40,6 +40,9 @@ function(wits_source target)
                            "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                            $<$<BOOL:${WITS_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion) # its own isnan(double) sets that off
+  endif()
 endfunction()
 
 # Makes NAME.inc, the bytes of the file FOLDER/NAME as the items of a C array, for the target to include.

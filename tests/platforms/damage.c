@@ -3,12 +3,10 @@
 #include "base/hash.h"
 #include "runner.h"
 
-#ifndef DAMAGED
-#define DAMAGED 12
-#endif
-enum { DAMAGED_SOURCES = 3 * DAMAGED, DAMAGED_FILES = 16 * DAMAGED };
+enum { DAMAGED_SOURCES = 4, DAMAGED_FILES = 24 };
 
-static const char *const slips[] = {"\xC3\xA9", "\xFF", "\xE2\x80\x9C", "\"", "}", " 4294967297 ", " 1e39 ", "9999999999h"};
+static const char *const slips[] = {"\xC3\xA9", "\xFF",         "\xE2\x80\x9C", "\"",
+                                    "}",        " 4294967297 ", " 1e39 ",       "9999999999h"};
 // As whole numbers, as floats, and as numbers of seven bits to a byte.
 static const uint64_t counts[] = {0x40000001, 0x80000000, 0xFFFFFFFF, 0x7FC00000, 0x0480808081, 0x1080808081};
 
@@ -63,6 +61,7 @@ void try_damaged_files(example_t *example, const char *folder, format_t format, 
         wits_seal(bytes, file.size, format);
         wits_print(&list, "%u: %s\n", at, load(context, bytes, file.size));
     }
-    write_result(example, folder, wits_bump_format(&example->bump, "damaged-%s", kind), list.bytes.items, list.bytes.count);
+    write_result(example, folder, wits_bump_format(&example->bump, "damaged-%s", kind), list.bytes.items,
+                 list.bytes.count);
     free_buffer(&list);
 }

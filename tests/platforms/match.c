@@ -31,7 +31,9 @@ static void make_map(played_t *played) {
 static void bake_level(played_t *played) {
     example_t *example = played->example;
     wits_nav_settings settings = {.size = sizeof settings, .jobs = example->jobs};
+    round_upward(true);
     check(played, wits_nav_bake(&example->bundle.geometry, &settings, NULL, &played->navmesh, &played->error));
+    round_upward(false);
     size_t size;
     check(played, wits_nav_save(played->navmesh, NULL, 0, &size));
     void *bytes = BUMP_NEW(&example->bump, uint8_t, size);

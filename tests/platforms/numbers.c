@@ -1,4 +1,5 @@
 // The values on which processors and C libraries disagree, which no example is sure to meet.
+#include <fenv.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -12,6 +13,15 @@ enum { ROUNDS = 2000 };
 static const float extremes[] = {0,       -0.0f,    1,    -1,    0.5f,     1e-45f,    -1e-45f,    FLT_MIN,
                                  88.8f,   -104.0f,  1e6f, -3e9f, 0x1p31f,  -0x1p31f,  1e19f,      -1e30f,
                                  FLT_MAX, -FLT_MAX, NAN,  -NAN,  INFINITY, -INFINITY, 3.14159265f};
+
+// WebAssembly rounds only to the nearest.
+void round_upward(bool is_upward) {
+#ifdef FE_UPWARD
+    fesetround(is_upward ? FE_UPWARD : FE_TONEAREST);
+#else
+    (void)is_upward;
+#endif
+}
 
 // An extreme, an everyday value or any bits at all.
 static float pick(uint64_t *state) {
@@ -51,7 +61,9 @@ void probe_numbers(example_t *example, const char *folder) {
     uint64_t state = 0;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         float x = pick(&state), y = pick(&state);
+        round_upward(true);
         const float values[] = {x, y, wits_sin(x), wits_cos(x), wits_exp(x), wits_log(x), wits_atan2(y, x)};
+        round_upward(false);
         wits_print_number(&list, x);
         for (uint32_t i = 0; i < COUNT_OF(values); i++) print_bits(&list, values[i]);
         wits_print(&list, "\n");

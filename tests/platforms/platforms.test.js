@@ -1,7 +1,7 @@
 // Every platform plays every example to its golden hash, writes the same files, and goes on from the others' files.
 // `make test-platforms` builds the libraries first.
 import assert from 'node:assert/strict';
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 
@@ -101,9 +101,22 @@ function expectSameFiles(folder, other) {
   assert.deepEqual(differing, [], `${differing.join(', ')} in ${folder} differ from those in ${other}`);
 }
 
+// Each page's `wits` blocks are a program, and between them they use what the examples do not. The tutorial's are a part.
+const PAGES = readdirSync(join(ROOT, 'docs'))
+  .filter((file) => file.endsWith('.md') && file !== 'tutorial.md')
+  .map((file) => {
+    const blocks = [...readFileSync(join(ROOT, 'docs', file), 'utf8').matchAll(/^```wits\n([^]*?)^```$/gm)];
+    return { name: `page-${file.replace('.md', '')}`, source: blocks.map((match) => match[1]).join('') };
+  })
+  .filter(({ source }) => source);
+
 before(() => {
   makeEmpty(BUNDLES);
   run(join(ROOT, 'tests/platforms/golden.sh'), ['bundle', join(RELEASE, 'bin'), BUNDLES]);
+  for (const { name, source } of PAGES) {
+    writeFileSync(join(BUNDLES, `${name}.wits`), source);
+    run(join(RELEASE, 'bin/platforms-bundler'), [`${name}.bundle`, `${name}.wits`, '0'], { cwd: BUNDLES });
+  }
 });
 
 after(() => attempt('wineserver', ['--wait'], { env: WINE }));
@@ -123,6 +136,9 @@ for (const platform of PLATFORMS) {
       if (platform.name !== 'wasm') assert.equal(runOn(platform, 'wits-embed-shared'), embedOutput());
     });
     test('plays every example to its golden hash', () => expectGoldenHashes(platform, 'play', results, BUNDLED));
+    test("passes the tests in the manual's pages", () => {
+      runOn(platform, 'platforms-runner', ['play', '1', BUNDLES, results, ...PAGES.map(({ name }) => name)]);
+    });
     if (platform === PLATFORMS[0]) return;
     test('writes the same files', () => expectSameFiles(results, folderOf(PLATFORMS[0], 'results')));
   });

@@ -15,6 +15,9 @@ typedef struct example_t {
 
 _Noreturn void give_up(const example_t *example, const char *cause);
 
+// Has this thread round upward, or to the nearest again. That must change nothing that the library computes.
+void round_upward(bool is_upward);
+
 // The file is FOLDER/EXAMPLE.KIND.
 void write_result(example_t *example, const char *folder, const char *kind, const void *bytes, size_t size);
 reader_t read_result(example_t *example, const char *folder, const char *kind);

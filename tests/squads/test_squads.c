@@ -211,6 +211,12 @@ TEST(a_move_that_cannot_happen_is_warned_of) {
         strstr(warnings_of(MOVERS MARCHERS "squad kitchen { leads cook }\nsquad top { leads team; order go }"), "["));
 }
 
+TEST(a_move_is_checked_safely_when_a_members_tree_has_an_error) {
+    assert_contains(warnings_of(MOVERS "behavior odd { nonsense() }\ncharacter fool { runs odd }\n"
+                                       "squad court { leads fool; order go }"),
+                    "'nonsense'");
+}
+
 TEST(a_rule_that_binds_nobody_is_warned_of) {
     ran_t ran = RUN_WITS("check", scratch_file("idle/squad.wits", "order sneak { stealth }\n"));
     assert_contains(text_of("%s%s", ran.out, ran.err), "warning[suspect]: this order's rule binds nobody");
@@ -298,6 +304,6 @@ RUN_TESTS(CASE(the_scenes_pass), CASE(the_game_gives_orders_and_reads_the_squad)
           CASE(why_gives_the_order_the_triggers_the_rules_and_the_tasks), CASE(a_reload_goes_by_name),
           CASE(why_tells_of_a_replaced_head_and_of_those_left_out),
           CASE(a_squad_that_is_reloaded_as_a_dispatcher_takes_its_order_back),
-          CASE(a_move_that_cannot_happen_is_warned_of), CASE(a_rule_that_binds_nobody_is_warned_of),
-          CASE(hearsay_is_always_something_that_a_mate_saw_at_that_time),
+          CASE(a_move_that_cannot_happen_is_warned_of), CASE(a_move_is_checked_safely_when_a_members_tree_has_an_error),
+          CASE(a_rule_that_binds_nobody_is_warned_of), CASE(hearsay_is_always_something_that_a_mate_saw_at_that_time),
           CASE(a_battle_has_one_hash_on_any_thread_count_awake_or_asleep_and_across_saves))

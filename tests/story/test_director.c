@@ -257,6 +257,7 @@ TEST(mistakes_in_a_test_are_named) {
         {HARBOR "test \"t\" { spawn tale; aim turnin }", "the story has no rule 'turnin'; did you mean 'turn_in'?"},
         {HARBOR "test \"t\" { spawn tale; aim steal }", "'steal' is an event, not a dilemma"},
         {HARBOR "test \"t\" { spawn tale; aim turn_in(pub) }", "expected the name of a role"},
+        {HARBOR "dilemma odd(a: rol) { }\ntest \"t\" { spawn tale; aim odd(sam) }", "'rol'"},
         {HARBOR "test \"t\" { spawn tale; play steal(sam, sam) }", "'steal' has no parameter for this"},
         {HARBOR "test \"t\" { spawn extra; decide act }", "'decide' is for a story, and 'extra' is none"},
         {HARBOR "test \"t\" { spawn tale; expect story.akt == rise }", "'story' has no value 'akt'"},

@@ -33,7 +33,8 @@ static void read_values(checker_t *checker, const story_t *story, const term_t *
         }
         uint32_t sort = NONE, wanted = rule->variables[read->given].sort;
         uint32_t value = term->kind == TERM_NAME ? wits_find_story_noun(story, term->text, &sort) : NONE;
-        if (value == NONE || sort != wanted)
+        // A parameter with no sort has had its own error.
+        if (wanted != NONE && (value == NONE || sort != wanted))
             wits_report(checker->reporter, term->span, E_TYPE, "expected the name of a %s",
                         story->sorts.items[wanted]->type.name);
         read->scene.values[read->given++] = value;
