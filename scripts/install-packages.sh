@@ -48,6 +48,14 @@ test-c)
     program fish fish
     program zsh zsh
     ;;
+nuget)
+    program node nodejs
+    "$(dirname "$0")/dotnet.sh" --list-sdks >/dev/null # Debian has no .NET SDK
+    ;;
+test-csharp)
+    program mono mono-runtime
+    [ -e /usr/lib/mono/4.5/Facades/netstandard.dll ] || missing="$missing mono-devel"
+    ;;
 platforms)
     program node nodejs
     program clang clang
@@ -57,6 +65,13 @@ platforms)
     program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
     program wine "wine wine64"
     program emcc emscripten
+    ;;
+vsix)
+    program zip zip
+    ;;
+editors)
+    program nvim neovim
+    program unzip unzip
     ;;
 cluster)
     library ompi-c libopenmpi-dev
