@@ -27,7 +27,7 @@ test('it exports the public functions, and nothing else', () => {
 });
 
 test("the host's locale changes no number that is read or written", () => {
-  run('localedef', ['-i', 'de_DE', '-f', 'ISO-8859-1', join(cwd, 'german')]);
+  run('localedef', ['-i', 'de_DE', '-f', 'ISO-8859-1', join(cwd, 'with-commas')]);
   writeFileSync(
     join(cwd, 'comma.c'),
     `#include <locale.h>
@@ -51,7 +51,7 @@ test("the host's locale changes no number that is read or written", () => {
      }\n`,
   );
   run('cc', ['comma.c', 'wits.o', '-lm', '-pthread', '-o', 'comma'], { cwd });
-  const said = run('./comma', [], { cwd, env: { LOCPATH: cwd, LC_ALL: 'german' } });
+  const said = run('./comma', [], { cwd, env: { LOCPATH: cwd, LC_ALL: 'with-commas' } });
   assert.equal(said, '2,25: the climb (0.9 m) must be less than the height (0.5 m)');
 });
 
