@@ -21,6 +21,6 @@ fi
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
 export DOTNET_GENERATE_ASPNET_CERTIFICATE=false NuGetAudit=false
 export DOTNET_CLI_USE_MSBUILD_SERVER=0 MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
-# Each run is too short for the profile to pay for itself.
-export DOTNET_TieredPGO=0
+# Each run is too short for compiling its hot code again to pay.
+export DOTNET_TieredCompilation=0
 exec dotnet "$@"

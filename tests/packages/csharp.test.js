@@ -18,14 +18,22 @@ const filesIn = (/** @type {string} */ folder) => readdirSync(folder, { recursiv
 // A user with `dotnet` on the PATH, no package in the cache, and no source of packages but the one that the docs give.
 const home = emptyFolder('home');
 const cache = join(home, 'packages');
-writeFileSync(join(home, 'dotnet'), '#!/bin/sh\nPATH=$OUTER_PATH exec "$WITS/scripts/dotnet.sh" "$@"\n', { mode: 0o755 });
-writeFileSync(join(home, '../nuget.config'), '<configuration><packageSources><clear /></packageSources></configuration>');
+writeFileSync(join(home, 'dotnet'), '#!/bin/sh\nPATH=$OUTER_PATH exec "$WITS/scripts/dotnet.sh" "$@"\n', {
+  mode: 0o755,
+});
+writeFileSync(
+  join(home, '../nuget.config'),
+  '<configuration><packageSources><clear /></packageSources></configuration>',
+);
 const outer = process.env.PATH;
 const env = { WITS: ROOT, PATH: `${home}:${outer}`, OUTER_PATH: outer, NUGET_PACKAGES: cache, DOTNET_CLI_HOME: home };
 
 /** Compiles as Unity does: C# 9, against .NET Standard 2.1. @param {string} output @param {string[]} words */
 function compile(output, words) {
-  const [, sdk, sdks] = run(DOTNET, ['--list-sdks']).trim().match(/(\S+) \[(.*)\]$/) ?? [];
+  const [, sdk, sdks] =
+    run(DOTNET, ['--list-sdks'])
+      .trim()
+      .match(/(\S+) \[(.*)\]$/) ?? [];
   const standard = join(sdks, '../packs/NETStandard.Library.Ref/2.1.0/ref/netstandard2.1/netstandard.dll');
   const options = ['-nologo', '-nostdlib', `-r:${standard}`, '-langversion:9', '-unsafe', '-warnaserror', '-optimize'];
   run(DOTNET, [join(sdks, sdk, 'Roslyn/bincore/csc.dll'), ...options, `-out:${output}`, ...words]);
@@ -79,7 +87,10 @@ test('the binding behaves alike on .NET and on Mono', async (t) => {
         }),
       ]);
       expected.push(...api.functions.filter(isBound).map(({ name }) => name));
-      assert.deepEqual(expected.filter((line) => !printed.has(line)), []);
+      assert.deepEqual(
+        expected.filter((line) => !printed.has(line)),
+        [],
+      );
     });
   }
 });

@@ -26,5 +26,7 @@ namespace Wits
         public override bool Equals(object? other) => other is Duration same && Equals(same);
         public override int GetHashCode() => Microseconds.GetHashCode();
         public override string ToString() => FormattableString.Invariant($"{Seconds}s");
+        public static bool operator ==(Duration a, Duration b) => a.Microseconds == b.Microseconds;
+        public static bool operator !=(Duration a, Duration b) => a.Microseconds != b.Microseconds;
     }
 }

@@ -21,7 +21,8 @@ namespace Wits
             int free = (int)count;
             for (int i = 0; i < count; i++)
             {
-                values[i] = IsList(from[i]) ? new Value(DataType.List, from[i].count, default, values, free) : Item(from[i]);
+                values[i] =
+                    IsList(from[i]) ? new Value(DataType.List, from[i].count, default, values, free) : Item(from[i]);
                 for (int j = 0; IsList(from[i]) && j < from[i].count; j++) values[free++] = Item(from[i].items[j]);
             }
             return values.AsSpan(0, (int)count);

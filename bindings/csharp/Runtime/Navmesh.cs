@@ -12,8 +12,8 @@ namespace Wits
         public UpAxis Up;
 
         /// <summary>
-        /// Ground is the side toward which the cross product (b - a) x (c - a) points, as in glTF and in Unity. Set this
-        /// if it is the other, as in Godot.
+        /// Ground is the side toward which the cross product (b - a) x (c - a) points, as in glTF and in Unity.
+        /// Set this if it is the other, as in Godot.
         /// </summary>
         public bool FlipsWinding;
 
@@ -37,7 +37,7 @@ namespace Wits
     }
 
     /// <summary>The ground of a level, with its triangles. Any number of worlds and threads may share one.</summary>
-    public sealed unsafe class Navmesh : Resource
+    public sealed unsafe class Navmesh : NativeObject
     {
         Navmesh(wits_navmesh* navmesh) : base(navmesh) { }
 
@@ -59,8 +59,11 @@ namespace Wits
             }
         }
 
-        /// <summary>Bakes a triangle soup, which need not be closed or welded. There are three indices for each.</summary>
-        public static Navmesh Bake(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, BakeSettings settings = default)
+        /// <summary>
+        /// Bakes a triangle soup, which need not be closed or welded. There are three indices for each.
+        /// </summary>
+        public static Navmesh Bake(
+            ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, BakeSettings settings = default)
         {
             if (indices.Length % 3 != 0) throw new ArgumentException("Each triangle has three.", nameof(indices));
             var raw = wits_nav_settings.New();

@@ -10,7 +10,7 @@ using static Wits.Interop.Api;
 namespace Wits
 {
     /// <summary>The bytes of a .witsrec file, opened for questions.</summary>
-    public sealed unsafe class Recording : Resource
+    public sealed unsafe class Recording : NativeObject
     {
         GCHandle pin;
 
@@ -25,7 +25,8 @@ namespace Wits
             var pin = GCHandle.Alloc(bytes.ToArray(), GCHandleType.Pinned);
             wits_recording* recording;
             wits_error error;
-            int status = wits_recording_open((void*)pin.AddrOfPinnedObject(), (ulong)bytes.Length, null, &recording, &error);
+            int status =
+                wits_recording_open((void*)pin.AddrOfPinnedObject(), (ulong)bytes.Length, null, &recording, &error);
             if (status != WITS_OK) pin.Free();
             WitsException.Check(status, &error);
             return new Recording(recording, pin);

@@ -16,7 +16,8 @@ namespace Wits.Interop
         public static string Read(byte* text) => text == null ? "" : Encoding.UTF8.GetString(BytesOf(text));
 
         /// <summary>The bytes with a zero after them, to be pinned with `fixed`. Null stays null.</summary>
-        public static byte[]? Terminated(string? text) => text == null ? null : Encoding.UTF8.GetBytes(Whole(text) + '\0');
+        public static byte[]? Terminated(string? text) =>
+            text == null ? null : Encoding.UTF8.GetBytes(Whole(text) + '\0');
 
         internal static string Whole(string text) =>
             text.IndexOf('\0') < 0 ? text : throw new ArgumentException("A text cannot hold the character zero.");

@@ -14,11 +14,14 @@ namespace Wits
 
         public Status Status { get; }
 
-        /// <summary>Throws unless a call of the low layer gave WITS_OK. Give it the call's error, if it has one.</summary>
+        /// <summary>
+        /// Throws unless a call of the low layer gave WITS_OK. Give it the call's error, if it has one.
+        /// </summary>
         public static unsafe void Check(int status, wits_error* error = null)
         {
             if (status == WITS_OK) return;
-            throw new WitsException((Status)status, Utf8.Read(error != null ? error->message : wits_status_text(status)));
+            throw new WitsException(
+                (Status)status, Utf8.Read(error != null ? error->message : wits_status_text(status)));
         }
     }
 

@@ -54,7 +54,7 @@ namespace Wits
     }
 
     /// <summary>Compiled source. It never changes, so any number of worlds may share it, on any threads.</summary>
-    public sealed unsafe class WitsProgram : Resource
+    public sealed unsafe class WitsProgram : NativeObject
     {
         WitsProgram(wits_program* program, Diagnostic[] warnings) : base(program) => Warnings = warnings;
 
@@ -89,7 +89,8 @@ namespace Wits
                     bytes = (void*)Pin(source.Bytes),
                     length = (ulong)source.Bytes.Length,
                 }).ToArray();
-                IntPtr[] texts = (settings ?? Array.Empty<string>()).Select(text => Pin(Utf8.Terminated(text))).ToArray();
+                IntPtr[] texts =
+                    (settings ?? Array.Empty<string>()).Select(text => Pin(Utf8.Terminated(text))).ToArray();
                 var desc = wits_program_desc.New();
                 desc.sources = (wits_source*)Pin(files);
                 desc.source_count = (uint)files.Length;
@@ -112,7 +113,8 @@ namespace Wits
             if (status != WITS_ERROR_SOURCE) WitsException.Check(status);
             var found = new List<Diagnostic>();
             var one = wits_diagnostic.New();
-            while (wits_diagnostics_get(diagnostics, (uint)found.Count, &one) == WITS_OK) found.Add(new Diagnostic(one));
+            while (wits_diagnostics_get(diagnostics, (uint)found.Count, &one) == WITS_OK)
+                found.Add(new Diagnostic(one));
             string text = Utf8.Read(wits_diagnostics_text(diagnostics));
             wits_diagnostics_destroy(diagnostics);
             if (status != WITS_OK) throw new CompileException(text, found.ToArray());
@@ -123,7 +125,8 @@ namespace Wits
         public Id Find(Kind kind, string name)
         {
             if (TryFind(kind, name, out Id id)) return id;
-            throw new WitsException(Status.NotFound, $"the program has no {kind.ToString().ToLowerInvariant()} '{name}'");
+            throw new WitsException(
+                Status.NotFound, $"the program has no {kind.ToString().ToLowerInvariant()} '{name}'");
         }
 
         public bool TryFind(Kind kind, string name, out Id id)

@@ -30,14 +30,17 @@ namespace Wits
 
     public sealed unsafe partial class World
     {
-        /// <summary>Makes the agent a member of the dispatcher. If that is a collective, it now owns the agent.</summary>
+        /// <summary>
+        /// Makes the agent a member of the dispatcher. If that is a collective, it now owns the agent.
+        /// </summary>
         public void Join(Agent agent, Agent dispatcher) => Check(wits_join(Handle, agent.Raw, dispatcher.Raw));
 
         /// <summary>The agent leaves the dispatcher, and lives on.</summary>
         public void Withdraw(Agent agent, Agent dispatcher) => Check(wits_withdraw(Handle, agent.Raw, dispatcher.Raw));
 
         /// <summary>Both at once, or neither.</summary>
-        public void Transfer(Agent agent, Agent from, Agent to) => Check(wits_transfer(Handle, agent.Raw, from.Raw, to.Raw));
+        public void Transfer(Agent agent, Agent from, Agent to) =>
+            Check(wits_transfer(Handle, agent.Raw, from.Raw, to.Raw));
 
         /// <summary>Writes as many as fit, and returns how many there are.</summary>
         public int GetMembers(Agent dispatcher, Span<Agent> members)

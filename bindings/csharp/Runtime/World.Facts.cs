@@ -76,7 +76,9 @@ namespace Wits
                 Check(wits_set_entities(Handle, fact.Raw, who, what, Rows(agents, values.Length)));
         }
 
-        /// <summary>Reads one fact or memory of many agents. If a handle is stale, it reads the rest and throws.</summary>
+        /// <summary>
+        /// Reads one fact or memory of many agents. If a handle is stale, it reads the rest and throws.
+        /// </summary>
         public void Get(Id id, ReadOnlySpan<Agent> agents, Span<bool> values)
         {
             fixed (ulong* who = Raw(agents))

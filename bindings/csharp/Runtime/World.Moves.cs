@@ -30,7 +30,9 @@ namespace Wits
 
     public sealed unsafe partial class World
     {
-        /// <summary>One level, baked for each size of agent. With none the ground is level, endless and without walls.</summary>
+        /// <summary>
+        /// One level, baked for each size of agent. With none the ground is level, endless and without walls.
+        /// </summary>
         public void SetGround(params Navmesh[] navmeshes)
         {
             var handles = new wits_navmesh*[navmeshes.Length];

@@ -40,7 +40,9 @@ namespace Wits
         /// <summary>Read them again after TickChild or HaltChild, which may change them.</summary>
         public Span<Value> Arguments => frame.Reader.Read(call->arguments, call->argument_count);
 
-        /// <summary>The action's own: zero at the start, then as it was left. It is hashed, saved and rolled back.</summary>
+        /// <summary>
+        /// The action's own: zero at the start, then as it was left. It is hashed, saved and rolled back.
+        /// </summary>
         public ref ulong State => ref call->state;
 
         /// <summary>Like State, for a composite, but it outlasts the run.</summary>
@@ -110,11 +112,14 @@ namespace Wits
         bool isRunning;
         ExceptionDispatchInfo? thrown;
 
-        /// <summary>Gives whatever is declared `native` its function. A world steps once all of them have one.</summary>
+        /// <summary>
+        /// Gives whatever is declared `native` its function. A world steps once all of them have one.
+        /// </summary>
         public void Bind(Id id, Native function)
         {
             wits_world* world = Idle;
-            var context = GCHandle.Alloc(Tuple.Create(this, function ?? throw new ArgumentNullException(nameof(function))));
+            var context =
+                GCHandle.Alloc(Tuple.Create(this, function ?? throw new ArgumentNullException(nameof(function))));
             IntPtr entry = Marshal.GetFunctionPointerForDelegate(trampoline);
             int status = wits_bind(world, id.Raw, entry, (void*)GCHandle.ToIntPtr(context));
             if (status != WITS_OK) context.Free();

@@ -7,7 +7,9 @@ using static Wits.Interop.Api;
 
 namespace Wits
 {
-    /// <summary>What an agent wants of the game. Its arguments last until the next is read, so keep only its parts.</summary>
+    /// <summary>
+    /// What an agent wants of the game. Its arguments last until the next is read, so keep only its parts.
+    /// </summary>
     public readonly ref struct Request
     {
         internal Request(in wits_request raw, Span<Value> arguments)
@@ -50,7 +52,9 @@ namespace Wits
             return isThere;
         }
 
-        /// <summary>Ends an action. False if it had already been cancelled or finished, which is part of any game.</summary>
+        /// <summary>
+        /// Ends an action. False if it had already been cancelled or finished, which is part of any game.
+        /// </summary>
         public bool Finish(Ticket ticket, Outcome outcome = Outcome.Success) =>
             Unless(WITS_ERROR_STALE, wits_finish(Handle, ticket.Raw, (uint)outcome));
 
@@ -58,7 +62,9 @@ namespace Wits
         public bool FinishWith(Ticket ticket, Value result) =>
             Unless(WITS_ERROR_STALE, wits_finish_with(Handle, ticket.Raw, ValueWriter.Shared.Write(result)));
 
-        /// <summary>The agents notice it in the next step. Arguments at the end that have defaults may be left out.</summary>
+        /// <summary>
+        /// The agents notice it in the next step. Arguments at the end that have defaults may be left out.
+        /// </summary>
         public void Stimulate(Id stimulus, ReadOnlySpan<Agent> agents, ReadOnlySpan<Value> arguments = default)
         {
             wits_value* values = ValueWriter.Shared.Write(arguments);

@@ -77,14 +77,19 @@ namespace Wits
     {
         Navmesh? sight;
 
-        /// <summary>The level's triangles block sight; with null nothing does. A budget of zero rays a step is no limit.</summary>
-        public void SetSight(Navmesh? level, int rayBudget = 0) => SetSenses(level, 0, level?.Up ?? UpAxis.Y, rayBudget);
+        /// <summary>
+        /// The level's triangles block sight; with null nothing does. A budget of zero rays a step is no limit.
+        /// </summary>
+        public void SetSight(Navmesh? level, int rayBudget = 0) =>
+            SetSenses(level, 0, level?.Up ?? UpAxis.Y, rayBudget);
 
         /// <summary>The game casts the rays, with ReadRays and AnswerRays after each step.</summary>
         public void SetSightByGame(int rayBudget = 0, UpAxis up = UpAxis.Y) =>
             SetSenses(null, WITS_RAYS_IN_BATCHES, up, rayBudget);
 
-        /// <summary>Takes as many of the last step's rays as fit, and returns how many. Call it until that is zero.</summary>
+        /// <summary>
+        /// Takes as many of the last step's rays as fit, and returns how many. Call it until that is zero.
+        /// </summary>
         public int ReadRays(Span<SightRay> rays)
         {
             fixed (SightRay* first = rays)
@@ -113,7 +118,9 @@ namespace Wits
             Check(wits_emit_percept(Handle, &raw));
         }
 
-        /// <summary>Writes as many of the agent's beliefs as fit, and returns how many it has, which is at most 64.</summary>
+        /// <summary>
+        /// Writes as many of the agent's beliefs as fit, and returns how many it has, which is at most 64.
+        /// </summary>
         public int GetProps(Agent agent, Span<Prop> props)
         {
             uint count, stride = (uint)sizeof(wits_prop);

@@ -8,7 +8,7 @@ using static Wits.Interop.Api;
 namespace Wits
 {
     /// <summary>An image of a world in memory, for rollback.</summary>
-    public sealed unsafe class Snapshot : Resource
+    public sealed unsafe class Snapshot : NativeObject
     {
         // Held, so that no later program can take its address and be mistaken for it.
         readonly WitsProgram program;
@@ -33,7 +33,8 @@ namespace Wits
     public readonly struct AgentInfo
     {
         internal unsafe AgentInfo(in wits_agent_info raw) =>
-            (Agent, Character, Entity, Name) = (new Agent(raw.agent), new Id(raw.character), raw.entity, Utf8.Read(raw.name));
+            (Agent, Character, Entity, Name) =
+                (new Agent(raw.agent), new Id(raw.character), raw.entity, Utf8.Read(raw.name));
 
         public Agent Agent { get; }
         public Id Character { get; }
@@ -45,7 +46,9 @@ namespace Wits
 
     public sealed unsafe partial class World
     {
-        /// <summary>A digest of all that can affect the future. Equal inputs give equal hashes on every platform.</summary>
+        /// <summary>
+        /// A digest of all that can affect the future. Equal inputs give equal hashes on every platform.
+        /// </summary>
         public ulong Hash()
         {
             ulong hash;
@@ -56,9 +59,7 @@ namespace Wits
         public Snapshot TakeSnapshot()
         {
             wits_snapshot* snapshot = null;
-            int status = wits_snapshot_take(Handle, &snapshot);
-            if (status != WITS_OK) wits_snapshot_destroy(snapshot);
-            Check(status);
+            Check(wits_snapshot_take(Handle, &snapshot));
             return new Snapshot(snapshot, Program);
         }
 
@@ -115,7 +116,8 @@ namespace Wits
         {
             var agents = new List<AgentInfo>();
             var info = wits_agent_info.New();
-            while (Unless(WITS_ERROR_NOT_FOUND, wits_next_agent(Handle, info.agent, &info))) agents.Add(new AgentInfo(info));
+            while (Unless(WITS_ERROR_NOT_FOUND, wits_next_agent(Handle, info.agent, &info)))
+                agents.Add(new AgentInfo(info));
             return agents;
         }
     }

@@ -8,7 +8,7 @@ using static Wits.Interop.Api;
 namespace Wits
 {
     /// <summary>Agents and everything that they know. Use one world from one thread at a time.</summary>
-    public sealed unsafe partial class World : Resource
+    public sealed unsafe partial class World : NativeObject
     {
         readonly wits_pool* pool;
 
@@ -64,7 +64,8 @@ namespace Wits
         public void Spawn(Id character, Span<Agent> agents, ReadOnlySpan<ulong> entities = default)
         {
             uint count = entities.IsEmpty ? (uint)agents.Length : Rows(agents, entities.Length);
-            fixed (ulong* made = Raw(agents), ids = entities.Plain()) Check(wits_spawn(Handle, character.Raw, ids, made, count));
+            fixed (ulong* made = Raw(agents), ids = entities.Plain())
+                Check(wits_spawn(Handle, character.Raw, ids, made, count));
         }
 
         /// <summary>What `why` and the viewer call the agent.</summary>

@@ -12,7 +12,8 @@ static partial class Checks
         fact s: stance; fact t: text; fact l: list(text, 3)
         memory answer: list(int, 2)
         stimulus hit(force: float, by: text = ""nobody"")
-        action echo(b: bool, i: int, f: float, d: duration, v: vec3, e: entity, s: stance, t: text, l: list(text, 3)) -> list(int, 2)
+        action echo(b: bool, i: int, f: float, d: duration, v: vec3, e: entity,
+            s: stance, t: text, l: list(text, 3)) -> list(int, 2)
         action wince(force: float, by: text) instant
         behavior mind { priority { talk: set answer = echo(b, i, f, d, v, e, s, t, l) } }
         character parrot {
@@ -31,7 +32,8 @@ static partial class Checks
     public static void FilesAndSettingsMakeOneProgram()
     {
         byte[] wide = Encoding.Unicode.GetBytes("\uFEFFparams aim { range: float = 1 }\r\naction fire(range: float)");
-        Source[] sources = { new Source("a", wide), new Source("b", "behavior m { fire(aim.range) }\ncharacter c { runs m }") };
+        Source[] sources =
+            { new Source("a", wide), new Source("b", "behavior m { fire(aim.range) }\ncharacter c { runs m }") };
         using WitsProgram program = WitsProgram.Compile(sources, new[] { "aim.range=7" });
         using var world = new World(program);
         world.Spawn("c");
@@ -83,11 +85,13 @@ static partial class Checks
         RoundTrip("b", true, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Bool);
         RoundTrip("i", -3, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Int);
         RoundTrip("f", 0.5f, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Float);
-        RoundTrip("d", Frame, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Duration);
+        RoundTrip(
+            "d", Frame, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Duration);
         RoundTrip("e", 5ul, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Entity);
         var place = new Vec3(1, 2, 3);
         RoundTrip("v", place, (id, x) => world.Set(id, agents, x), (id, x) => world.Get(id, agents, x), v => v.Vec3);
-        True(world.ListAgents().Select(info => (info.Agent, info.Entity)).SequenceEqual(agents.Zip(new ulong[] { 8, 9 }, (a, e) => (a, e))));
+        True(world.ListAgents().Select(info => (info.Agent, info.Entity))
+            .SequenceEqual(agents.Zip(new ulong[] { 8, 9 }, (a, e) => (a, e))));
     }
 
     public static void MisuseThrowsAndSaysWhy()
@@ -156,7 +160,8 @@ static partial class Checks
         foreach (World world in new[] { one, four })
         {
             Throws<WitsException>(() => world.Step(Frame), "count");
-            world.Bind(count, call => (call.State += (ulong)call.Agent.Index) < 9000 ? Outcome.Running : Outcome.Success);
+            world.Bind(
+                count, call => (call.State += (ulong)call.Agent.Index) < 9000 ? Outcome.Running : Outcome.Success);
             world.Spawn(program.Find(Kind.Character, "c"), new Agent[5000]);
             for (int i = 0; i < 10; i++) world.Step(Frame);
         }
@@ -164,7 +169,8 @@ static partial class Checks
 
         four.Bind(count, call => throw new FormatException("the game's own"));
         Throws<FormatException>(() => four.Step(Frame), "the game's own");
-        foreach (Action misuse in new Action[] { one.Dispose, () => one.Step(Frame), () => one.Hash(), () => one.Requests() })
+        foreach (Action misuse in
+            new Action[] { one.Dispose, () => one.Step(Frame), () => one.Hash(), () => one.Requests() })
         {
             one.Bind(count, call => { misuse(); return Outcome.Success; });
             Equal(Throws<WitsException>(() => one.Step(Frame)).Status, Status.Busy);
@@ -183,11 +189,13 @@ static partial class Checks
             sense sight");
         using var world = new World(program);
         int asked = 0, finished = 0, winced = 0;
-        world.Bind(program.Find(Kind.Condition, "may"), call => (asked += call.Arguments[0].Text.Length) > 0 ? Outcome.Success : Outcome.Failure);
+        world.Bind(program.Find(Kind.Condition, "may"), call =>
+            (asked += call.Arguments[0].Text.Length) > 0 ? Outcome.Success : Outcome.Failure);
         world.SetSightByGame();
         var agents = new Agent[20];
         for (int i = 0; i < agents.Length; i++) agents[i] = world.Spawn(i < 16 ? "parrot" : "walker", (ulong)i + 1);
-        Id number = world.Fact("f"), text = world.Fact("t"), list = world.Fact("l"), hit = program.Find(Kind.Stimulus, "hit");
+        Id number = world.Fact("f"), text = world.Fact("t"), list = world.Fact("l"),
+            hit = program.Find(Kind.Stimulus, "hit");
         Value[] words = { "north", "söuth" }, result = { 1, 2 }, blow = { 2f, "Zoë" };
         var (numbers, moves, rays, props) = (new float[20], new Move[20], new SightRay[64], new Prop[64]);
         using Snapshot snapshot = world.TakeSnapshot();

@@ -78,7 +78,10 @@ static partial class Checks
     {
         string all = "";
         while (world.TryReadRequest(out Request request))
-            all += $"; {request.Kind} {world.Program.NameOf(request.Action)}({string.Join(", ", request.Arguments.ToArray())})";
+        {
+            string arguments = string.Join(", ", request.Arguments.ToArray());
+            all += $"; {request.Kind} {world.Program.NameOf(request.Action)}({arguments})";
+        }
         return all.TrimStart(';', ' ');
     }
 

@@ -7,7 +7,8 @@ static partial class Checks
     public static void TheGodotScriptWalksItsBody()
     {
         // Godot's front faces run clockwise, in right-handed axes.
-        Vector3 a = new Vector3(-20, 0, -20), b = new Vector3(20, 0, -20), c = new Vector3(20, 0, 20), d = new Vector3(-20, 0, 20);
+        Vector3 a = new Vector3(-20, 0, -20), b = new Vector3(20, 0, -20),
+            c = new Vector3(20, 0, 20), d = new Vector3(-20, 0, 20);
         var body = new CharacterBody3D();
         var minds = new Minds
         {
@@ -25,7 +26,10 @@ static partial class Checks
 namespace Godot
 {
     public class ExportAttribute : Attribute { }
-    public static class FileAccess { public static byte[] GetFileAsBytes(string path) => System.IO.File.ReadAllBytes(path.Replace("res://", "")); }
+    public static class FileAccess
+    {
+        public static byte[] GetFileAsBytes(string path) => System.IO.File.ReadAllBytes(path.Replace("res://", ""));
+    }
 
     public static class GD
     {

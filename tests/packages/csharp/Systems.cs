@@ -30,7 +30,8 @@ static partial class Checks
         True(yard.Area == baked.Area && yard.Area > 300 && wide.Area < 250);
         True(yard.TryFindNearest(new Vec3(5, 1, 5), 2, out Vec3 ground) && ground.X == 5 && Math.Abs(ground.Y) < 0.3);
         True(!yard.TryFindNearest(new Vec3(50, 0, 0), 2, out _));
-        True(yard.IsBlocked(new Vec3(-5, 1, 0), new Vec3(5, 1, 0)) && !yard.IsBlocked(new Vec3(-5, 1, 8), new Vec3(5, 1, 8)));
+        True(yard.IsBlocked(new Vec3(-5, 1, 0), new Vec3(5, 1, 0)) &&
+            !yard.IsBlocked(new Vec3(-5, 1, 8), new Vec3(5, 1, 8)));
         Equal(Throws<WitsException>(() => Navmesh.Load(file.AsSpan(0, 99))).Status, Status.Data);
         Equal(Throws<WitsException>(() => BakeYard(new BakeSettings { FlipsWinding = true })).Status, Status.Data);
         Throws<WitsException>(() => Navmesh.Bake(new Vec3[3], new[] { 0, 1, -1 }), "triangle");
@@ -104,7 +105,8 @@ static partial class Checks
             return world.GetProps(guard, props);
         }
         Equal(Watch(false), 0);
-        world.Emit(new Percept { Sense = program.Find(Kind.Sense, "hearing"), Source = thief, Position = new Vec3(4, 0, 1) });
+        world.Emit(
+            new Percept { Sense = program.Find(Kind.Sense, "hearing"), Source = thief, Position = new Vec3(4, 0, 1) });
         True(Watch(false) == 1 && props[0].IsKnown && !props[0].IsVisible && props[0].Position.Z == 1);
         world.Forget(guard, 2);
         world.SetSightByGame();

@@ -14,7 +14,10 @@ static class Scene
         // Unity's front faces run clockwise, in left-handed axes.
         var floor = new Mesh
         {
-            vertices = new[] { new Vector3(-30, 0, -30), new Vector3(-30, 0, 30), new Vector3(30, 0, 30), new Vector3(30, 0, -30) },
+            vertices = new[]
+            {
+                new Vector3(-30, 0, -30), new Vector3(-30, 0, 30), new Vector3(30, 0, 30), new Vector3(30, 0, -30),
+            },
             triangles = new[] { 0, 1, 2, 0, 2, 3 },
         };
         Transform guard = new Transform(), thief = new Transform { position = new Vector3(25, 0, 25) };

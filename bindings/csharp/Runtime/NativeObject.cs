@@ -9,15 +9,16 @@ namespace Wits
     /// Dispose these in any order: one that another still needs is freed with the last of them. There is no finalizer,
     /// as it would run on a thread of its own, perhaps while the low layer still uses the pointer.
     /// </summary>
-    public abstract unsafe class Resource : IDisposable
+    public abstract unsafe class NativeObject : IDisposable
     {
         readonly void* pointer;
         int holders = 1;
         int isDisposed;
 
-        private protected Resource(void* pointer) => this.pointer = pointer;
+        private protected NativeObject(void* pointer) => this.pointer = pointer;
 
-        private protected void* Pointer => isDisposed == 0 ? pointer : throw new ObjectDisposedException(GetType().Name);
+        private protected void* Pointer =>
+            isDisposed == 0 ? pointer : throw new ObjectDisposedException(GetType().Name);
 
         public virtual void Dispose()
         {
