@@ -65,6 +65,20 @@ export class Game {
     this.send({ do: 'break', node, on: !this.state.breakpoints.includes(node) });
   }
 
+  /**
+   * Says whether to ask for a whole recording next. The game keeps only its latest steps, so starting again from what
+   * it has is how the page lets go of old ones.
+   * @param {Uint8Array} bytes
+   * @param {boolean} isWhole Whether they replace all before.
+   */
+  extend(bytes, isWhole) {
+    if (isWhole) {
+      this.recording = new Recording();
+      this.#mostBytes = Math.max(MOST_BYTES, 2 * bytes.length);
+    }
+    return this.recording.append(bytes).size > this.#mostBytes;
+  }
+
   /** @param {string} url @param {RequestInit} [request] */
   async #ask(url, request) {
     try {
@@ -82,13 +96,8 @@ export class Game {
 
   /** @param {Headers} headers @param {Uint8Array} bytes */
   #take(headers, bytes) {
-    if (headers.get('X-Wits-Reset') === '1') {
-      this.recording = new Recording();
-      this.#mostBytes = Math.max(MOST_BYTES, 2 * bytes.length);
-    }
-    this.recording.append(bytes);
-    // The game keeps only its latest steps, so starting again from what it has is how the page lets go of old ones.
-    this.#from = this.recording.size > this.#mostBytes ? '0' : (headers.get('X-Wits-Next') ?? '0');
+    const isFull = this.extend(bytes, headers.get('X-Wits-Reset') === '1');
+    this.#from = isFull ? '0' : (headers.get('X-Wits-Next') ?? '0');
     const stateText = headers.get('X-Wits-State') ?? this.#stateText;
     const changed = stateText !== this.#stateText;
     if (changed) this.state = JSON.parse(decodeURIComponent(stateText));

@@ -19,8 +19,8 @@ const TOKENS = new RegExp(
   'gu',
 );
 
-/** @param {string} text */
-function highlight(text) {
+/** @param {string} text One line. */
+export function highlight(text) {
   const pieces = [];
   let done = 0;
   for (const { 0: token, index, groups = {} } of text.matchAll(TOKENS)) {
