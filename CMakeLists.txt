@@ -83,6 +83,7 @@ endif()
 if(WITS_TESTS)
   enable_language(CXX) # only to drive the benchmark's peer
   add_subdirectory(bench)
+  add_subdirectory(tools/playground EXCLUDE_FROM_ALL) # so that clang-tidy has its flags
   foreach(example embed turns)
     add_subdirectory(examples/${example})
     wits_source(wits-${example})
@@ -93,6 +94,8 @@ if(WITS_TESTS)
 endif()
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bindings/js)
+  add_subdirectory(arena EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/playground EXCLUDE_FROM_ALL)
 endif()
 
 if(WITS_INSTALL)

@@ -47,6 +47,15 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # JavaScript
 
 # The playground
+.PHONY: playground test-playground
+playground: npm ## build/packages/playground, a static site on which to edit a behaviour and watch the arena
+	$(call build,release,wits-cli)
+	$(call build,wasm,wits-playground)
+	node tools/playground/build.js
+
+test-packages: test-playground
+test-playground: playground node_modules
+	$(call try,playground)
 
 # Editors
 
