@@ -1,35 +1,38 @@
 // The playground, copied out of the checkout and opened in Chromium from a plain file server.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { extname, join } from 'node:path';
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { after, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
 import { EXAMPLES } from '../../tools/playground/page/examples.js';
 import { launch } from '../viewer/support.js';
-import { emptyFolder, PACKAGES, ROOT, run, WITS } from './support.js';
+import { blockOf, emptyFolder, PACKAGES, ROOT, run, WITS } from './support.js';
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
 const folder = emptyFolder('site');
-const server = createServer(({ url }, response) => {
-  const path = join(folder, new URL(url, 'http://host').pathname.replace(/\/$/, '/index.html'));
-  if (!existsSync(path)) return response.writeHead(404).end();
-  response.writeHead(200, { 'Content-Type': TYPES[extname(path)] ?? 'application/octet-stream' });
-  response.end(readFileSync(path));
-});
-let browser, site;
+const copy = join(folder, 'build/packages/playground');
+let server, browser, site;
+
+/** By the manual's command, but on a free port, and from further up, so that the site is not at the root. */
+async function serve() {
+  const [build, command] = blockOf('docs/web.md', 'make playground').split('\n');
+  assert.equal(build, 'make playground');
+  const [program, ...words] = command.replace('8000', '0').replace(/\/playground$/, '').split(' ');
+  server = spawn(program, ['-u', ...words], { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] });
+  const [greeting] = await once(createInterface(server.stdout), 'line');
+  return `http://127.0.0.1:${greeting.match(/port (\d+)/)[1]}/playground/`;
+}
 
 before(async () => {
-  cpSync(join(PACKAGES, 'playground'), join(folder, 'play'), { recursive: true });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  site = `http://127.0.0.1:${server.address().port}/play/`;
-  browser = await launch();
+  cpSync(join(PACKAGES, 'playground'), copy, { recursive: true });
+  [site, browser] = await Promise.all([serve(), launch()]);
 });
 after(async () => {
+  server?.kill();
   await browser?.close();
-  server.close();
 });
 
 /** Fails if the page logs an error, or asks for anything but its own files. */
@@ -218,7 +221,7 @@ test("each example's hint reloads, and changes where somebody goes", () =>
 
 test('opened as a file, it says that it needs a server', async () => {
   const page = await browser.newPage();
-  await page.goto(pathToFileURL(join(folder, 'play/index.html')).href);
+  await page.goto(pathToFileURL(join(copy, 'index.html')).href);
   assert.match(await page.locator('body').innerText(), /must come from a web server/);
   await page.close();
 });
