@@ -37,6 +37,16 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # Each kind of package below adds its own test to test-packages.
 
 # C and C++
+.PHONY: package test-c
+package: all ## a Debian package and a tarball, in build/packages/c
+	@scripts/install-packages.sh package
+	rm -rf build/packages/c
+	cpack --config build/release/CPackConfig.cmake -B build/packages/c
+
+test-packages: test-c
+test-c: package viewer-packages
+	@scripts/install-packages.sh test-c
+	$(call try,c-installed c-shells c-source)
 
 # One source file
 
@@ -45,6 +55,19 @@ try = node --test $(1:%=tests/packages/%.test.js)
 # C#
 
 # JavaScript
+.PHONY: npm test-web web-packages
+test-packages: test-web
+
+npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSION.tgz
+	$(call build,wasm,wits-module)
+	node bindings/js/pack.js
+
+test-web: npm
+	$(call build,release,wits-cli wits-embed)
+	$(call try,web)
+
+web-packages:
+	@scripts/install-packages.sh web
 
 # The playground
 .PHONY: playground test-playground
@@ -60,6 +83,12 @@ test-playground: playground node_modules
 # Editors
 
 # Clusters
+.PHONY: test-cluster
+test-packages: test-cluster
+test-cluster: viewer-packages
+	@scripts/install-packages.sh cluster
+	$(MAKE) package
+	$(call try,cluster)
 
 .PHONY: test-platforms hashes hash-programs
 test-platforms: hash-programs ## compare GCC, Clang, AArch64, Windows and WebAssembly; too slow for CI

@@ -12,7 +12,7 @@ export const EXAMPLES = [
   {
     name: 'guard',
     about: 'A guard walks his round, and a thief slips in after 15 seconds. Each acts only on what he has sensed.',
-    hint: { file: 'guard.wits', from: 'patrol: patrol()', to: 'patrol: look_around()', effect: 'he stays where he is' },
+    hint: { file: 'guard.wits', from: 'patrol: patrol()', to: 'patrol: look_around()', effect: 'he stays put' },
   },
   {
     name: 'starter',

@@ -27,7 +27,7 @@ export class Sheet {
 
   /** @param {string} name @param {string} text @param {() => void} onInput */
   constructor(name, text, onInput) {
-    this.#area = make('textarea', { value: text, ariaLabel: name, spellcheck: false, autocapitalize: 'off' });
+    this.#area = make('textarea', { value: text, ariaLabel: name, spellcheck: false, autocapitalize: 'off', wrap: 'off' });
     this.#area.oninput = () => {
       this.showStatuses(new Map());
       this.#paint();
