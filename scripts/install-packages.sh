@@ -57,6 +57,7 @@ platforms)
     program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
     program wine "wine wine64"
     program emcc emscripten
+    program python3 python3 # serves the playground
     ;;
 cluster)
     library ompi-c libopenmpi-dev
@@ -65,6 +66,7 @@ cluster)
 web)
     program cmake cmake
     program emcc emscripten
+    program python3 python3 # serves the playground
     ;;
 ci)
     program ninja ninja-build

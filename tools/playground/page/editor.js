@@ -68,7 +68,10 @@ export class Editor {
     for (const [name, { sheet, tab }] of this.#files) {
       const own = diagnostics.filter(({ file }) => file === name);
       sheet.showProblems(own);
-      tab.classList.toggle('broken', own.some(({ isError }) => isError));
+      tab.classList.toggle(
+        'broken',
+        own.some(({ isError }) => isError),
+      );
     }
     const verdict = box('verdict', span('mark'), headline);
     verdict.dataset.status = status;
@@ -118,7 +121,6 @@ export class Editor {
   #show(name) {
     this.#open = name;
     this.#draw();
-    this.#files.get(name)?.tab.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
   #draw() {

@@ -4,6 +4,7 @@
  * @typedef {object} Example
  * @property {string} name Its folder in examples/.
  * @property {string} about
+ * @property {string} [agent] The one to show first, if not the first with a mind.
  * @property {{ file: string, from: string, to: string, effect: string }} hint Its file is the one that opens.
  */
 
@@ -32,6 +33,7 @@ export const EXAMPLES = [
   {
     name: 'skirmish',
     about: 'Two squads of eight lie in wait, advance, take cover and flank.',
+    agent: 'red1',
     hint: {
       file: 'soldier.wits',
       from: 'wait while order.current == ambush',

@@ -41,7 +41,10 @@ function open(loaded, sources) {
   let session;
   const wanted = new URLSearchParams(location.search);
   const examples = make('select', { ariaLabel: 'Example' }, ...EXAMPLES.map(({ name }) => make('option', {}, name)));
-  examples.selectedIndex = Math.max(0, EXAMPLES.findIndex(({ name }) => name === wanted.get('example')));
+  examples.selectedIndex = Math.max(
+    0,
+    EXAMPLES.findIndex(({ name }) => name === wanted.get('example')),
+  );
   const seed = make('input', { type: 'number', min: '0', max: String(LAST_SEED), required: true });
   seed.value = wanted.get('seed') ?? '';
   if (!seed.validity.valid) seed.value = '1';

@@ -57,7 +57,7 @@ export class Match {
   /** What the arena takes for mistakes in the program. */
   get doubts() {
     const doubts = [];
-    for (let text; (text = this.#text(this.#c.playground_warning(this.#pointer, doubts.length))); ) doubts.push(text);
+    for (let text; (text = this.#text(this.#c.playground_warning(this.#pointer, doubts.length)));) doubts.push(text);
     return doubts;
   }
 

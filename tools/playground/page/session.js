@@ -25,7 +25,7 @@ function reportOf(error, failure) {
 }
 
 export class Session {
-  frame = make('iframe', { src: 'playground/page/stage.html', title: 'The match' });
+  frame = make('iframe', { title: 'The match' });
   /** @type {Stage | undefined} */
   #stage;
   /** @type {Match | undefined} */
@@ -34,7 +34,12 @@ export class Session {
   #originals;
   #timer = 0;
 
-  /** It begins once its frame is in the page. @param {Setting} setting @param {Example} example @param {Sources} originals */
+  /**
+   * It begins once its frame is in the page.
+   * @param {Setting} setting
+   * @param {Example} example
+   * @param {Sources} originals
+   */
   constructor(setting, example, originals) {
     this.#setting = setting;
     this.#originals = originals;
@@ -42,6 +47,7 @@ export class Session {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#reload(), SETTLE_MS);
     });
+    this.frame.src = `playground/page/stage.html#agent=${example.agent ?? ''}`;
     this.frame.onload = () => this.#connect(/** @type {any} */ (this.frame.contentWindow).stage);
   }
 

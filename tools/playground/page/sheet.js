@@ -27,14 +27,20 @@ export class Sheet {
 
   /** @param {string} name @param {string} text @param {() => void} onInput */
   constructor(name, text, onInput) {
-    this.#area = make('textarea', { value: text, ariaLabel: name, spellcheck: false, autocapitalize: 'off', wrap: 'off' });
+    this.#area = make('textarea', {
+      value: text,
+      ariaLabel: name,
+      spellcheck: false,
+      autocapitalize: 'off',
+      wrap: 'off',
+    });
     this.#area.oninput = () => {
       this.showStatuses(new Map());
       this.#paint();
       onInput();
     };
     this.#area.onkeydown = (event) => this.#press(event);
-    // It scrolls to the caret before the copy below it has grown.
+    // It may scroll to the caret before the copy below it has grown.
     this.#area.onscroll = () => this.#area.scrollTo(0, 0);
     this.#ink.ariaHidden = 'true';
     this.element = box('scroller', box('sheet', this.#ink, this.#area));
@@ -55,7 +61,10 @@ export class Sheet {
 
   /** @param {number} line @param {number} column */
   goTo(line, column) {
-    const before = [...this.#lines.slice(0, line - 1), [...(this.#lines[line - 1] ?? '')].slice(0, column - 1).join('')];
+    const before = [
+      ...this.#lines.slice(0, line - 1),
+      [...(this.#lines[line - 1] ?? '')].slice(0, column - 1).join(''),
+    ];
     this.#area.focus({ preventScroll: true });
     this.#area.selectionStart = this.#area.selectionEnd = before.join('\n').length;
     this.#reveal(line);
