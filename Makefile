@@ -49,13 +49,36 @@ test-c: package viewer-packages
 	$(call try,c-installed c-shells c-source)
 
 # One source file
+.PHONY: single test-single
+test-packages: test-single
+
+single: ## build/packages/single/wits.c and wits.h, with just Node.js
+	node tools/single/generate.js build/packages/single
+
+test-single: packages lint-packages
+	@scripts/install-packages.sh single
+	$(MAKE) single
+	$(call build,release,wits-cli wits-embed packages-play)
+	$(call try,single)
 
 # The SDL2 game
 
 # C#
+.PHONY: nuget test-csharp
+test-packages: test-csharp
+
+nuget: packages ## the NuGet and Unity packages, in build/packages; NATIVES="win-x64=wits.dll" adds platforms
+	@scripts/install-packages.sh nuget
+	$(call build,release,wits-shared)
+	node bindings/csharp/pack.js build/packages host=$$(ls build/release/libwits.so build/release/libwits.dylib 2>/dev/null) $(NATIVES)
+
+test-csharp: nuget
+	@scripts/install-packages.sh test-csharp
+	$(call build,release,wits-embed)
+	$(call try,csharp)
 
 # JavaScript
-.PHONY: npm test-web web-packages
+.PHONY: npm measure-web test-web web-packages
 test-packages: test-web
 
 npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSION.tgz
@@ -65,6 +88,10 @@ npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSIO
 test-web: npm
 	$(call build,release,wits-cli wits-embed)
 	$(call try,web)
+
+measure-web: npm
+	$(call build,release,wits-web-game)
+	node bench/web/game.mjs
 
 web-packages:
 	@scripts/install-packages.sh web
@@ -81,6 +108,15 @@ test-playground: playground node_modules
 	$(call try,playground)
 
 # Editors
+.PHONY: vsix test-editors
+vsix: node_modules ## the extension for VS Code, as build/packages/wits-VERSION.vsix
+	@scripts/install-packages.sh vsix
+	node editors/vscode/pack.js
+
+test-packages: test-editors
+test-editors: all vsix
+	@scripts/install-packages.sh editors
+	$(call try,editors)
 
 # Clusters
 .PHONY: test-cluster

@@ -2,6 +2,7 @@
 //
 //   {NAME}      {NAME.WORD}      {FORM|FORM ...}      {NAME: FORM|FORM ...}      {{      }}
 #include "director/story/reader.h"
+#include "lang/text_slots.h"
 
 // ---- What a piece stands for
 
@@ -125,7 +126,8 @@ static void add_slot(wording_draft_t *draft, story_piece_t piece) {
     BUMP_PUSH(draft->reader->checker->keep, draft->pieces, piece);
 }
 
-static void read_slot(wording_draft_t *draft, const char *slot) {
+// `offset` is that of the slot in its text.
+static void read_slot(wording_draft_t *draft, const char *slot, size_t offset) {
     story_reader_t *reader = draft->reader;
     size_t head = strcspn(slot, strchr(slot, '|') ? ":|" : ".");
     story_piece_t piece = draft->last;
@@ -139,8 +141,9 @@ static void read_slot(wording_draft_t *draft, const char *slot) {
         piece.kind = slot[head] == ':' ? PIECE_FORM : slot[head] == '.' ? PIECE_WORD : PIECE_TITLE;
         piece.text = slot[head] ? slot + head + 1 : "";
         piece.text += strspn(piece.text, " ");
-        piece.subject = wits_check_story_term(reader, wits_bump_text(reader->checker->scratch, slot, head), draft->span,
-                                              &piece.sort);
+        const char *name = wits_bump_text(reader->checker->scratch, slot, head);
+        note_slot(reader->checker->reporter, name, draft->span, offset);
+        piece.subject = wits_check_story_term(reader, name, draft->span, &piece.sort);
         draft->last = piece;
     }
     if (piece.subject.kind != STORY_ANY && piece.sort != NONE) add_slot(draft, piece);
@@ -164,7 +167,7 @@ story_wording_t wits_read_wording(story_reader_t *reader, const term_t *text) {
                      *at);
             break;
         }
-        read_slot(&draft, wits_bump_text(reader->checker->keep, at + 1, length));
+        read_slot(&draft, wits_bump_text(reader->checker->keep, at + 1, length), (size_t)(at + 1 - text->text));
         at += length + 2;
     }
     if (draft.longest >= MAX_STORY_TEXT)
