@@ -42,7 +42,7 @@ package)
     ;;
 test-c)
     program git git
-    program make make
+    program ninja ninja-build
     program nm binutils
     program groff groff-base
     program fish fish

@@ -1,11 +1,13 @@
-// Building from the sources: by themselves, and fetched into a game's build. Neither is optimised, to save time.
+// Building from the sources: by themselves, and fetched into a game's build.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { documented, filesIn, game, packageFile } from './c-support.js';
-import { embedOutput, emptyFolder, ROOT, run, shell } from './support.js';
+import { embedOutput, emptyFolder, RELEASE, ROOT, run, shell } from './support.js';
+
+process.env.CMAKE_GENERATOR = 'Ninja'; // which starts far fewer processes than make
 
 // A repository of the files as they are now, committed or not.
 const checkout = emptyFolder('checkout');
@@ -57,13 +59,25 @@ test('without the libraries of the program, a plain build says which are missing
   assert.match(output, /the library alone.* install assimp, expat, jansson and/);
 });
 
+// Stands before the compiler, and takes the release build's object of the same source instead of minutes of compiling.
+// The few files at the top of the program are still compiled, and all the linking and installing is done.
+const REUSE = `#!/bin/sh
+for word; do
+  [ "$last" = -o ] && object=$word
+  last=$word
+done
+case $object in */main.c.o | */installed.c.o | */new.c.o) exec "$@" ;; esac
+[ -f "$RELEASE/$object" ] || exec "$@"
+exec cp "$RELEASE/$object" "$object"
+`;
+
 test('a plain build installs all that the tarball holds', () => {
   const HOME = emptyFolder('home');
-  const env = { HOME, CMAKE_BUILD_TYPE: 'None', CMAKE_C_COMPILER_LAUNCHER: undefined, CFLAGS: '-pipe' };
+  writeFileSync(join(HOME, 'reuse'), REUSE, { mode: 0o755 });
+  const env = { HOME, RELEASE, CMAKE_C_COMPILER_LAUNCHER: join(HOME, 'reuse') };
   shell(documented('cmake -S . -B b\n'), { cwd: checkout, env });
   const packed = run('tar', ['-tzf', packageFile('.tar.gz')]).match(/(?<=^[^/\n]+\/).*[^/\n]$/gm);
-  const installed = filesIn(join(HOME, '.local')).map((file) => file.replace('-none.cmake', '-release.cmake'));
-  assert.deepEqual(installed, packed.sort());
+  assert.deepEqual(filesIn(join(HOME, '.local')), packed.sort());
 
   run('rm', ['-rf', checkout]);
   shell(documented('wits new demo'), { cwd: HOME, env });

@@ -43,3 +43,10 @@ function escape(text, special, mark,    i, character, result) {
     }
     return result
 }
+
+END {
+    if (commands == 0 || c != commands) {
+        print "wits lists " commands + 0 " commands, and " c + 0 " gave their usage" >"/dev/stderr"
+        exit 1
+    }
+}
