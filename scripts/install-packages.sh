@@ -48,6 +48,14 @@ test-c)
     program fish fish
     program zsh zsh
     ;;
+nuget)
+    program node nodejs
+    "$(dirname "$0")/dotnet.sh" --list-sdks >/dev/null # Debian has no .NET SDK
+    ;;
+test-csharp)
+    program mono mono-runtime
+    [ -e /usr/lib/mono/4.5/Facades/netstandard.dll ] || missing="$missing mono-devel"
+    ;;
 platforms)
     program node nodejs
     program clang clang
@@ -58,6 +66,13 @@ platforms)
     program wine "wine wine64"
     program emcc emscripten
     ;;
+vsix)
+    program zip zip
+    ;;
+editors)
+    program nvim neovim
+    program unzip unzip
+    ;;
 cluster)
     library ompi-c libopenmpi-dev
     program mpirun openmpi-bin
@@ -65,6 +80,11 @@ cluster)
 web)
     program cmake cmake
     program emcc emscripten
+    ;;
+single)
+    program node nodejs
+    [ -f /usr/x86_64-w64-mingw32/include/windows.h ] || missing="$missing mingw-w64-x86-64-dev"
+    [ -f /usr/share/i18n/locales/de_DE ] || missing="$missing locales"
     ;;
 ci)
     program ninja ninja-build

@@ -2,6 +2,7 @@
 #ifndef WITS_TESTS_RUNNER_H
 #define WITS_TESTS_RUNNER_H
 
+#include "base/format.h"
 #include "bundle.h"
 
 typedef struct example_t {
@@ -13,6 +14,9 @@ typedef struct example_t {
 } example_t;
 
 _Noreturn void give_up(const example_t *example, const char *cause);
+
+// Has this thread round upward, or to the nearest again. That must change nothing that the library computes.
+void round_upward(bool is_upward);
 
 // The file is FOLDER/EXAMPLE.KIND.
 void write_result(example_t *example, const char *folder, const char *kind, const void *bytes, size_t size);
@@ -26,6 +30,11 @@ uint64_t resume_match(example_t *example, const char *folder);
 
 // Runs the test blocks, which must pass, and lists the hashes of their worlds in the folder. Returns a hash of those.
 uint64_t play_tests(example_t *example, const char *folder);
+
+// These damage the example's sources, or a file that play_match left, and list in the folder what is said of each.
+void try_damaged_sources(example_t *example, const char *folder);
+typedef const char *load_file_t(void *context, const uint8_t *bytes, size_t size); // returns its complaint, if any
+void try_damaged_files(example_t *example, const char *folder, format_t format, load_file_t *load, void *context);
 
 // Checks this processor's vector comparisons against the plain ones, and returns the name of the best.
 const char *check_simd(const example_t *example);
