@@ -20,5 +20,8 @@ export default [
       'prefer-const': 'error',
     },
   },
-  { files: ['tests/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'], languageOptions: { globals: globals.node } },
+  {
+    files: ['bench/**', 'editors/**', 'tests/**', 'tools/single/**', 'bindings/{api,csharp}/**', 'bindings/js/*.js'],
+    languageOptions: { globals: globals.node },
+  },
 ];

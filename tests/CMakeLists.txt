@@ -15,7 +15,7 @@ target_link_libraries(test-support PUBLIC wits Threads::Threads PkgConfig::cmock
 
 # Sanitized code compiles in under half the time at -O0, and runs several times slower. That pays for the tools and the
 # test programs, where little time is spent, and not for the library, the arena or the tests' helpers.
-foreach(tool wits-bench wits-cli wits-debug wits-readers)
+foreach(tool wits-bench wits-cli wits-debug wits-lsp wits-readers)
   target_compile_options(${tool} PRIVATE ${WITS_COLD_OPTIONS})
 endforeach()
 
@@ -72,6 +72,9 @@ foreach(program ${programs})
   if(folder STREQUAL "hddl")
     target_link_libraries(${name} PRIVATE wits-hddl)
   endif()
+  if(folder STREQUAL "lsp")
+    target_link_libraries(${name} PRIVATE wits-lsp)
+  endif()
   if(name STREQUAL "arena.float_mode")
     target_link_options(${name} PRIVATE LINKER:--wrap=wits_step)
   endif()
@@ -99,7 +102,8 @@ endforeach()
 
 # The golden hashes. platforms/CMakeLists.txt builds the same runner for the other platforms.
 add_executable(platforms-bundler platforms/bundler.c platforms/bundle.c)
-add_executable(platforms-runner platforms/runner.c platforms/bundle.c platforms/match.c platforms/numbers.c)
+add_executable(platforms-runner platforms/runner.c platforms/bundle.c platforms/damage.c platforms/match.c
+               platforms/numbers.c)
 target_link_libraries(platforms-bundler PRIVATE wits-readers)
 target_link_libraries(platforms-runner PRIVATE wits-arena)
 foreach(program platforms-bundler platforms-runner)
