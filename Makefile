@@ -97,6 +97,15 @@ web-packages:
 	@scripts/install-packages.sh web
 
 # The playground
+.PHONY: playground test-playground
+playground: npm ## build/packages/playground, a static site on which to edit a behaviour and watch the arena
+	$(call build,release,wits-cli)
+	$(call build,wasm,wits-playground)
+	node tools/playground/build.js
+
+test-packages: test-playground
+test-playground: playground node_modules
+	$(call try,playground)
 
 # Editors
 .PHONY: vsix test-editors

@@ -42,7 +42,7 @@ package)
     ;;
 test-c)
     program git git
-    program make make
+    program ninja ninja-build
     program nm binutils
     program groff groff-base
     program fish fish
@@ -65,6 +65,7 @@ platforms)
     program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
     program wine "wine wine64"
     program emcc emscripten
+    program python3 python3 # serves the playground
     ;;
 vsix)
     program zip zip
@@ -80,6 +81,7 @@ cluster)
 web)
     program cmake cmake
     program emcc emscripten
+    program python3 python3 # serves the playground
     ;;
 single)
     program node nodejs
