@@ -40,6 +40,9 @@ function(wits_source target)
                            "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                            $<$<BOOL:${WITS_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion) # its own isnan(double) sets that off
+  endif()
 endfunction()
 
 # Makes NAME.inc, the bytes of the file FOLDER/NAME as the items of a C array, for the target to include.
@@ -83,6 +86,7 @@ endif()
 if(WITS_TESTS)
   enable_language(CXX) # only to drive the benchmark's peer
   add_subdirectory(bench)
+  add_subdirectory(tools/playground EXCLUDE_FROM_ALL) # so that clang-tidy has its flags
   foreach(example embed turns)
     add_subdirectory(examples/${example})
     wits_source(wits-${example})
@@ -93,6 +97,8 @@ if(WITS_TESTS)
 endif()
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bindings/js)
+  add_subdirectory(arena EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/playground EXCLUDE_FROM_ALL)
 endif()
 
 if(WITS_INSTALL)

@@ -9,12 +9,13 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(EMSCRIPTEN)
   set(CMAKE_EXECUTABLE_SUFFIX .cjs)
-  add_link_options(-sNODERAWFS -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)
+  # The objects are optimised already, and optimising the link takes long.
+  add_link_options(-O0 -sNODERAWFS -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)
 endif()
 
 # A host block is hashed, so the arena's floats must be as strict as the library's.
 file(GLOB_RECURSE arena_sources CONFIGURE_DEPENDS ${root}/arena/*.c)
-add_executable(platforms-runner runner.c bundle.c match.c numbers.c ${arena_sources})
+add_executable(platforms-runner runner.c bundle.c damage.c match.c numbers.c ${arena_sources})
 target_compile_options(platforms-runner PRIVATE -ffp-contract=off -fno-math-errno)
 target_include_directories(platforms-runner PRIVATE ${root}/src ${root}/arena ${root}/arena/include)
 target_link_libraries(platforms-runner PRIVATE wits::wits)
