@@ -101,7 +101,7 @@ function expectSameFiles(folder, other) {
   assert.deepEqual(differing, [], `${differing.join(', ')} in ${folder} differ from those in ${other}`);
 }
 
-// Each page's `wits` blocks are a program, and between them they use what the examples do not. The tutorial's are a part.
+// Each page's `wits` blocks are a program, except the tutorial's. They use much that the examples do not.
 const PAGES = readdirSync(join(ROOT, 'docs'))
   .filter((file) => file.endsWith('.md') && file !== 'tutorial.md')
   .map((file) => {
