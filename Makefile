@@ -49,6 +49,17 @@ test-c: package viewer-packages
 	$(call try,c-installed c-shells c-source)
 
 # One source file
+.PHONY: single test-single
+test-packages: test-single
+
+single: ## build/packages/single/wits.c and wits.h, with just Node.js
+	node tools/single/generate.js build/packages/single
+
+test-single: packages lint-packages
+	@scripts/install-packages.sh single
+	$(MAKE) single
+	$(call build,release,wits-cli wits-embed packages-play)
+	$(call try,single)
 
 # The SDL2 game
 .PHONY: test-sdl
@@ -72,7 +83,7 @@ test-csharp: nuget
 	$(call try,csharp)
 
 # JavaScript
-.PHONY: npm test-web web-packages
+.PHONY: npm measure-web test-web web-packages
 test-packages: test-web
 
 npm: web-packages node_modules ## the npm package, as build/packages/wits-VERSION.tgz
@@ -83,12 +94,34 @@ test-web: npm
 	$(call build,release,wits-cli wits-embed)
 	$(call try,web)
 
+measure-web: npm
+	$(call build,release,wits-web-game)
+	node bench/web/game.mjs
+
 web-packages:
 	@scripts/install-packages.sh web
 
 # The playground
+.PHONY: playground test-playground
+playground: npm ## build/packages/playground, a static site on which to edit a behaviour and watch the arena
+	$(call build,release,wits-cli)
+	$(call build,wasm,wits-playground)
+	node tools/playground/build.js
+
+test-packages: test-playground
+test-playground: playground node_modules
+	$(call try,playground)
 
 # Editors
+.PHONY: vsix test-editors
+vsix: node_modules ## the extension for VS Code, as build/packages/wits-VERSION.vsix
+	@scripts/install-packages.sh vsix
+	node editors/vscode/pack.js
+
+test-packages: test-editors
+test-editors: all vsix
+	@scripts/install-packages.sh editors
+	$(call try,editors)
 
 # Clusters
 .PHONY: test-cluster

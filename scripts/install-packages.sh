@@ -43,7 +43,7 @@ package)
     ;;
 test-c)
     program git git
-    program make make
+    program ninja ninja-build
     program nm binutils
     program groff groff-base
     program fish fish
@@ -72,6 +72,14 @@ platforms)
     program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
     program wine "wine wine64"
     program emcc emscripten
+    program python3 python3 # serves the playground
+    ;;
+vsix)
+    program zip zip
+    ;;
+editors)
+    program nvim neovim
+    program unzip unzip
     ;;
 cluster)
     library ompi-c libopenmpi-dev
@@ -80,6 +88,12 @@ cluster)
 web)
     program cmake cmake
     program emcc emscripten
+    program python3 python3 # serves the playground
+    ;;
+single)
+    program node nodejs
+    [ -f /usr/x86_64-w64-mingw32/include/windows.h ] || missing="$missing mingw-w64-x86-64-dev"
+    [ -f /usr/share/i18n/locales/de_DE ] || missing="$missing locales"
     ;;
 ci)
     program ninja ninja-build
