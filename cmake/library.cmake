@@ -46,6 +46,9 @@ if(WIN32)
   target_sources(wits-shared PRIVATE ${PROJECT_BINARY_DIR}/wits.def)
   target_compile_definitions(wits-shared INTERFACE "WITS_API=__declspec(dllimport)")
   set_target_properties(wits-shared PROPERTIES PREFIX "")
+  if(MINGW)
+    target_link_options(wits-shared PRIVATE -static) # or the DLL would not load without the compiler's own beside it
+  endif()
   if(MSVC)
     set_target_properties(wits-shared PROPERTIES ARCHIVE_OUTPUT_NAME wits-shared) # wits.lib is the static library
   endif()
