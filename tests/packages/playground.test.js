@@ -105,6 +105,8 @@ async function setSeed(seed) {
   await page.getByLabel('Seed').press('Enter');
 }
 
+const playNatively = (name, ...words) =>
+  JSON.parse(run(WITS, ['run', join(ROOT, 'examples', name), '--json', ...words]));
 const guardIn = (places) => Object.entries(places).find(([name]) => name.startsWith('guard'))[1];
 const distance = (a, b) => Math.hypot(...a.map((each, i) => each - b[i]));
 
@@ -113,8 +115,8 @@ scene('a match ends as it does on the command line, for the seed that is given',
   for (const seed of ['7', '1']) {
     await setSeed(seed);
     await playTo(Infinity);
-    const { steps, winner } = JSON.parse(run(WITS, ['run', join(ROOT, 'examples/guard'), '--seed', seed, '--json']));
-    await viewer.getByText(`The match is over after ${steps} steps: ${winner} has won.`).waitFor();
+    const { steps, winner, hash } = playNatively('guard', '--seed', seed);
+    await viewer.getByText(`The match is over after ${steps} steps: ${winner} has won. Its hash is ${hash}.`).waitFor();
     lengths.add(steps);
   }
   assert.equal(lengths.size, 2);
@@ -206,16 +208,43 @@ scene('what was typed outlasts a refresh and another example, and stays text', a
   assert.equal(shown.map((pieces) => pieces.join('')).join('\n'), await area('thief.wits').inputValue());
 });
 
-scene("each example's hint reloads, and changes where somebody goes", async () => {
+scene("each example has the command line's hash, and its hint reloads and changes where somebody goes", async () => {
   await setSeed('1');
   for (const { name, hint } of EXAMPLES) {
     await choose(name);
     const usual = await playTo(380);
+    const { hash } = playNatively(name, '--steps', String(await newestStep()));
+    assert.equal(await page.evaluate(() => window.frames[0].stage.hash), hash, name);
     await restart();
     await change(hint.file, hint.from, hint.to);
     await told(/Reloaded/);
     assert.notDeepEqual(await playTo(380), usual, name);
   }
+});
+
+/** Has the clock of a frame leap a minute whenever it is read, as it would if the page were stalling. */
+const stall = (frame) =>
+  frame.evaluate(() => {
+    let now = performance.now();
+    performance.now = () => (now += 60_000);
+  });
+
+scene('a step that stalls the page pauses the match, and a refresh does not play the text that did it', async () => {
+  await choose('starter');
+  await stall(page.frames()[1]);
+  await resume();
+  await viewer.getByText('a step took so long').waitFor();
+
+  await stall(page);
+  await change('match.wits', 'size: int = 3', 'size: int = 5');
+  await told(/Press Restart/);
+  await page.reload();
+  await told(/Playing the original example instead: your text stalled the page/);
+  assert.equal(Object.keys(await playTo(1)).length, 6);
+  await restart();
+  await page.reload();
+  await told(/Playing\. Edits/);
+  assert.equal(Object.keys(await playTo(1)).length, 10);
 });
 
 scene('a browser that will not store the text says so', async () => {

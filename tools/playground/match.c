@@ -137,6 +137,13 @@ double playground_step_seconds(const playground_t *match) {
     return (double)arena_scenario_step(match->scenario) / WITS_SECOND;
 }
 
+const char *playground_hash(playground_t *match) {
+    uint64_t hash;
+    if (wits_world_hash(arena_world(match->arena), &hash)) return NULL;
+    snprintf(match->message, sizeof match->message, "%016" PRIx64, hash);
+    return match->message;
+}
+
 const char *playground_result(playground_t *match) {
     if (arena_outcome(match->arena) == ARENA_PLAYING) return NULL;
     arena_report_t report;

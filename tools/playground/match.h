@@ -29,6 +29,8 @@ EXPORTED const char *playground_warning(const playground_t *match, uint32_t inde
 
 EXPORTED bool playground_step(playground_t *match);
 EXPORTED double playground_step_seconds(const playground_t *match);
+// As `wits run` prints it; null if it cannot be worked out.
+EXPORTED const char *playground_hash(playground_t *match);
 // How it ended, in a sentence; null until it has.
 EXPORTED const char *playground_result(playground_t *match);
 

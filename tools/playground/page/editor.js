@@ -59,6 +59,10 @@ export class Editor {
     return Object.fromEntries(Object.keys(this.#originals).map((name) => [name, this.#sheet(name)?.text ?? '']));
   }
 
+  get isChanged() {
+    return [...this.#files].some(([name, { sheet }]) => sheet.text !== this.#originals[name]);
+  }
+
   get hasUnsavedText() {
     return this.#atRisk.size > 0;
   }

@@ -80,6 +80,7 @@ function open(loaded, sources) {
   examples.onchange = choose;
   addEventListener('keydown', (event) => (event.ctrlKey || event.metaKey) && event.key === 'Enter' && restart());
   addEventListener('beforeunload', (event) => session?.editor.hasUnsavedText && event.preventDefault());
+  addEventListener('pagehide', () => session?.leave());
   desk.append(header);
   document.body.replaceChildren(desk);
   choose();

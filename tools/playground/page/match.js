@@ -65,6 +65,10 @@ export class Match {
     return this.#c.playground_step_seconds(this.#pointer);
   }
 
+  get hash() {
+    return this.#text(this.#c.playground_hash(this.#pointer));
+  }
+
   /** Once it is over. */
   get result() {
     return this.#text(this.#c.playground_result(this.#pointer));

@@ -4,6 +4,7 @@ import { WitsError } from 'wits';
 import { make } from '../../viewer/dom.js';
 import { Editor } from './editor.js';
 import { Match, Refused } from './match.js';
+import { Trial } from './trial.js';
 
 /** @import { Navmesh, Wits } from 'wits' */
 /** @import { Report } from './editor.js' */
@@ -32,6 +33,7 @@ export class Session {
   #match;
   #setting;
   #originals;
+  #trial;
   #timer = 0;
 
   /**
@@ -43,6 +45,7 @@ export class Session {
   constructor(setting, example, originals) {
     this.#setting = setting;
     this.#originals = originals;
+    this.#trial = new Trial(example.name);
     this.editor = new Editor(example.name, originals, example.hint.file, () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#reload(), SETTLE_MS);
@@ -51,8 +54,14 @@ export class Session {
     this.frame.onload = () => this.#connect(/** @type {any} */ (this.frame.contentWindow).stage);
   }
 
+  /** The page is closing, or showing another example. */
+  leave() {
+    this.#trial.end();
+  }
+
   dispose() {
     clearTimeout(this.#timer);
+    this.leave();
     this.frame.remove();
     this.#match?.dispose();
   }
@@ -61,6 +70,7 @@ export class Session {
   restart() {
     if (!this.#stage) return;
     clearTimeout(this.#timer);
+    this.#trial.begin();
     const fallbacks = [
       { sources: this.#match?.sources, name: 'the last good program' },
       { sources: this.#originals, name: 'the original example' },
@@ -85,11 +95,19 @@ export class Session {
       this.editor.follow(view);
     };
     this.#stage = stage;
-    this.restart();
+    if (this.#trial.hadFailed && this.editor.isChanged) this.#holdBack();
+    else this.restart();
+  }
+
+  #holdBack() {
+    this.#begin(this.#originals);
+    const headline = 'Playing the original example instead: your text stalled the page last time.';
+    this.editor.tell({ status: 'refused', headline, diagnostics: [], notes: ['Press Restart to play it anyway.'] });
   }
 
   #reload() {
     const match = this.#match;
+    this.#trial.begin();
     try {
       if (!match || this.#stage?.ended) this.#succeed('Restarted with your edit.', this.#begin(this.editor.sources));
       else this.#succeed('Reloaded into the running match.', match, match.reload(this.editor.sources));

@@ -1,6 +1,7 @@
 // The viewer, in a frame of its own, following a match that is played in the page instead of behind a server.
 import { Game } from '../../viewer/game.js';
 import { open, say } from '../../viewer/layout.js';
+import { STALL_MS } from './trial.js';
 
 /** @import { View } from '../../viewer/view.js' */
 /** @import { Match } from './match.js' */
@@ -23,6 +24,10 @@ export class Stage extends Game {
   constructor() {
     super(() => {});
     requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  get hash() {
+    return this.#match?.hash;
   }
 
   /** Shows a new match from its first step. Breakpoints carry over. @param {Match} match */
@@ -69,12 +74,14 @@ export class Stage extends Game {
     if (!match || !view?.following || !runs()) return;
     this.#owed += seconds * view.speed;
     if (this.#owed < match.stepSeconds) return;
-    const deadline = performance.now() + MOST_MS_PER_FRAME;
+    const start = performance.now();
     do {
       this.#step(match);
       this.#owed -= match.stepSeconds;
-    } while (this.#owed >= match.stepSeconds && runs() && performance.now() < deadline);
+    } while (this.#owed >= match.stepSeconds && runs() && performance.now() - start < MOST_MS_PER_FRAME);
     this.#owed %= match.stepSeconds;
+    if (performance.now() - start > STALL_MS)
+      Object.assign(this.state, { paused: true, message: 'Paused, as a step took so long that it stalled the page.' });
     this.#show(match);
   }
 
@@ -83,7 +90,8 @@ export class Stage extends Game {
     try {
       this.state.stopped_by = match.step();
       this.state.paused ||= this.state.stopped_by !== null;
-      this.ended = match.result ?? '';
+      const { result } = match;
+      this.ended = result ? `${result} Its hash is ${match.hash}.` : '';
     } catch (error) {
       this.ended = `The match cannot go on: ${/** @type {Error} */ (error).message}.`;
     }
