@@ -22,7 +22,12 @@ const manifest = {
   engines: { node: '>=18' },
   sideEffects: false,
   types: './src/index.d.ts',
-  exports: { '.': './src/index.js', './api': './src/api.js', './wits.wasm': './src/wits.wasm' },
+  exports: {
+    '.': './src/index.js',
+    './api': './src/api.js',
+    './wits.wasm': './src/wits.wasm',
+    './package.json': './package.json',
+  },
 };
 
 rmSync(folder, { recursive: true, force: true });

@@ -1,5 +1,5 @@
 // Loading the module, and making everything else from it.
-import { WitsError, toId } from './errors.js';
+import { WitsError, toId, toOptions } from './errors.js';
 import { Navmesh, bake } from './navmesh.js';
 import { Program } from './program.js';
 import { Recording } from './recording.js';
@@ -38,7 +38,8 @@ export class Wits {
   }
 
   /** @param {Program} program @param {{ seed?: bigint | number }} options */
-  createWorld(program, { seed = 0 } = {}) {
+  createWorld(program, options = {}) {
+    const { seed = 0 } = toOptions(options, { seed: 'other' });
     return new World(this.#runtime, program, toId(seed, 'a seed'));
   }
 
@@ -79,19 +80,22 @@ async function read(place) {
 
 /** @param {NonNullable<LoadOptions['wasm']>} wasm */
 async function compileModule(wasm) {
-  if (typeof wasm !== 'string' && !(wasm instanceof URL)) {
-    return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(/** @type {BufferSource} */ (wasm));
-  }
+  if (wasm instanceof WebAssembly.Module) return wasm;
+  const isPlace = typeof wasm === 'string' || wasm instanceof URL;
   try {
-    return await WebAssembly.compile(await read(wasm));
+    return await WebAssembly.compile(isPlace ? await read(wasm) : /** @type {BufferSource} */ (wasm));
   } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    if (!isPlace) throw new WitsError('argument', `'wasm' is not the URL, bytes or Module of wits.wasm: ${message}`);
     const advice = 'Serve wits.wasm there, or say where it is with load({ wasm })';
-    throw new WitsError('system', `cannot load ${wasm}: ${/** @type {Error} */ (error).message}. ${advice}`);
+    throw new WitsError('system', `cannot load ${wasm}: ${message}. ${advice}`);
   }
 }
 
 /** Loads an instance of Wits. One is enough for any number of programs and worlds. @param {LoadOptions} options */
-export async function load({ wasm = new URL('./wits.wasm', import.meta.url), factory = ownFactory } = {}) {
+export async function load(options = {}) {
+  toOptions(options, { wasm: 'other', factory: 'function' });
+  const { wasm = new URL('./wits.wasm', import.meta.url), factory = ownFactory } = options;
   const module = await compileModule(wasm);
   /** @type {Exports} */
   let exports;

@@ -42,7 +42,12 @@ export class WitsError extends Error {
 /** @param {string} wanted @param {unknown} given */
 export function mismatch(wanted, given) {
   const isObject = typeof given === 'object' && given !== null;
-  const shown = isObject ? (given.constructor?.name ?? 'an object') : typeof given === 'string' ? `'${given}'` : given;
+  const simple = typeof given === 'string' ? `'${given}'` : typeof given === 'bigint' ? `${given}n` : given;
+  const shown = isObject
+    ? (given.constructor?.name ?? 'an object')
+    : typeof given === 'function'
+      ? 'a function'
+      : simple;
   return new WitsError('type', `expected ${wanted}, but got ${String(shown)}`);
 }
 
@@ -54,6 +59,27 @@ export function placeOf(words, word) {
   const place = word ? words.indexOf(/** @type {string} */ (word)) : -1;
   if (place < 0) throw mismatch(`one of ${words.filter(Boolean).join(', ')}`, word);
   return place;
+}
+
+/** Not a promise, a Map or the like, which would pass for an empty one. @param {unknown} value */
+export const isRecord = (value) => Object.prototype.toString.call(value) === '[object Object]';
+
+/**
+ * Refuses an option that is misspelt or of the wrong type, which would otherwise quietly take its default.
+ * @template {object} T
+ * @param {T} options
+ * @param {Record<keyof T, 'number' | 'boolean' | 'function' | 'other'>} types an 'other' is checked where it is used
+ */
+export function toOptions(options, types) {
+  const known = Object.keys(types).join(', ');
+  if (!isRecord(options)) throw mismatch(`an object with any of ${known}`, options);
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(types, name)) throw new WitsError('argument', `'${name}' is not one of the options: ${known}`);
+    const type = types[/** @type {keyof T} */ (name)];
+    if (value !== undefined && type !== 'other' && typeof value !== type)
+      throw mismatch(`a ${type} for '${name}'`, value);
+  }
+  return options;
 }
 
 /** @param {unknown} value @param {string} what */

@@ -1,6 +1,6 @@
 // Moving: the ground that a world stands on, its changes, and the velocities that `go` asks for.
 import * as api from './api.js';
-import { WitsError, placeOf, toCount, toId, toVector } from './errors.js';
+import { WitsError, mismatch, placeOf, toCount, toId, toOptions, toVector } from './errors.js';
 import { Handle } from './handle.js';
 import { AXES } from './navmesh.js';
 
@@ -20,6 +20,9 @@ const FAILURES = /** @type {const} */ ([
   'not-crossed',
 ]);
 const SHAPES = /** @type {const} */ (['box', 'cylinder']);
+
+/** The options that volumes and links share. */
+const MARKS = /** @type {const} */ ({ area: 'number', flags: 'number' });
 
 /**
  * With no navmesh the ground is open: level, endless and without walls.
@@ -70,7 +73,10 @@ export class Ground {
   }
 
   /** Says what the agents walk on. @param {GroundOptions} options */
-  configure({ navmeshes = [], up = navmeshes[0]?.up ?? 'y', tileBudget = 0 }) {
+  configure(options) {
+    toOptions(options, { navmeshes: 'other', up: 'other', tileBudget: 'number' });
+    const { navmeshes = [], up = navmeshes?.[0]?.up ?? 'y', tileBudget = 0 } = options;
+    if (!Array.isArray(navmeshes)) throw mismatch('navmeshes in an array', navmeshes);
     const { runtime } = this.#link;
     this.#link.do((c, world) => {
       const pointers = Uint32Array.from(navmeshes, (navmesh) => Handle.of(runtime, navmesh, 'navmesh').pointer);
@@ -116,7 +122,9 @@ export class Ground {
   }
 
   /** Adds an obstacle, or moves it. @param {bigint | number} id the game's own, and not zero @param {Volume} volume */
-  setVolume(id, { center, halfSize, shape = 'box', angle, area = api.WITS_NAV_BLOCKED, flags }) {
+  setVolume(id, volume) {
+    toOptions(volume, { center: 'other', halfSize: 'other', shape: 'other', angle: 'number', ...MARKS });
+    const { center, halfSize, shape = 'box', angle, area = api.WITS_NAV_BLOCKED, flags } = volume;
     const fields = { id: toId(id, 'an id'), shape: placeOf(SHAPES, shape), angle, area, flags };
     const place = { center: toVector(center), half_size: toVector(halfSize) };
     this.#link.do((c, world) =>
@@ -130,7 +138,9 @@ export class Ground {
   }
 
   /** @param {bigint | number} id the game's own, and not zero @param {NavLink} link */
-  setLink(id, { from, to, kind, isOneWay, area, flags, extraCost }) {
+  setLink(id, link) {
+    toOptions(link, { from: 'other', to: 'other', kind: 'number', isOneWay: 'boolean', extraCost: 'number', ...MARKS });
+    const { from, to, kind, isOneWay, area, flags, extraCost } = link;
     const fields = { id: toId(id, 'an id'), kind, is_one_way: isOneWay ? 1 : 0, area, flags, extra_cost: extraCost };
     const ends = { from: toVector(from), to: toVector(to) };
     this.#link.do((c, world) =>

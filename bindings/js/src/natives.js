@@ -1,6 +1,6 @@
 // Conditions, actions and composites that are written in JavaScript.
 import * as api from './api.js';
-import { WitsError, mismatch, placeOf, toCount, toId, toSeconds } from './errors.js';
+import { WitsError, mismatch, toCount, toId, toSeconds } from './errors.js';
 import { fieldsOf, readValues } from './values.js';
 
 /** @import { Link } from './link.js' */
@@ -114,7 +114,9 @@ export function bind(link, name, native) {
       try {
         const outcome = native(call);
         if (outcome === true) return api.WITS_SUCCESS;
-        return outcome === false || call.phase === 'halt' ? api.WITS_FAILURE : placeOf(OUTCOMES, outcome);
+        if (outcome === false || call.phase === 'halt') return api.WITS_FAILURE;
+        if (outcome && OUTCOMES.includes(outcome)) return OUTCOMES.indexOf(outcome);
+        throw mismatch(`'${name}' to return a boolean or an outcome such as 'success'`, outcome);
       } finally {
         current = outer;
       }

@@ -1,6 +1,6 @@
 // Baking a navmesh, and asking it for points, paths and lines of sight.
 import * as api from './api.js';
-import { WitsError, mismatch, placeOf, toCount, toVector } from './errors.js';
+import { WitsError, isRecord, mismatch, placeOf, toCount, toOptions, toVector } from './errors.js';
 import { Handle } from './handle.js';
 
 /** @import { Vec3 } from './errors.js' */
@@ -133,7 +133,9 @@ export class Navmesh {
 }
 
 /** @param {Runtime} runtime @param {Geometry} geometry */
-function copyGeometry(runtime, { vertices, indices, areas, flags }) {
+function copyGeometry(runtime, geometry) {
+  if (!isRecord(geometry)) throw mismatch('{ vertices, indices }', geometry);
+  const { vertices, indices, areas, flags } = geometry;
   for (const [name, list] of Object.entries({ vertices, indices })) {
     if (list?.length % 3 !== 0) throw mismatch(`${name} in an array whose length is a multiple of 3`, list);
   }
@@ -154,6 +156,18 @@ function copyGeometry(runtime, { vertices, indices, areas, flags }) {
 
 /** @param {Runtime} runtime @param {Geometry} geometry @param {BakeOptions} options */
 export function bake(runtime, geometry, options) {
+  toOptions(options, {
+    up: 'other',
+    radius: 'number',
+    height: 'number',
+    climb: 'number',
+    slopeDegrees: 'number',
+    cell: 'number',
+    cellHeight: 'number',
+    tile: 'number',
+    keepsEnclosed: 'boolean',
+    onProgress: 'function',
+  });
   const orNothing = (/** @type {number | undefined} */ metres) => (metres === 0 ? api.WITS_NAV_ZERO : metres);
   const report = (/** @type {number} */ done, /** @type {number} */ total) => {
     options.onProgress?.(done, total);

@@ -1,6 +1,6 @@
 // Compiling, and finding a program's names.
 import * as api from './api.js';
-import { WitsError, mismatch, placeOf } from './errors.js';
+import { WitsError, isRecord, mismatch, placeOf, toOptions } from './errors.js';
 import { Handle } from './handle.js';
 
 /** @import { Diagnostic } from './errors.js' */
@@ -119,11 +119,11 @@ export class Program {
 }
 
 /** @param {Runtime} runtime @param {Sources} sources @param {CompileOptions} options */
-function compile(runtime, sources, { settings = {}, previous }) {
+function compile(runtime, sources, options) {
+  const { settings = {}, previous } = toOptions(options, { settings: 'other', previous: 'other' });
+  if (!isRecord(settings)) throw mismatch('an object of settings by their names', settings);
   if (typeof sources === 'string') sources = { 'source.wits': sources };
-  if (!sources || typeof sources !== 'object' || Array.isArray(sources) || ArrayBuffer.isView(sources)) {
-    throw mismatch('a text, or an object of files by their names', sources);
-  }
+  if (!isRecord(sources)) throw mismatch('a text, or an object of files by their names', sources);
   const files = Object.entries(sources).map(([name, content]) => {
     const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
     return { name: runtime.text(name), bytes: runtime.copy(bytes), length: BigInt(bytes.byteLength) };

@@ -1,6 +1,6 @@
 // Recording a world, and asking a recording why an agent did what it did.
 import * as api from './api.js';
-import { toId, toMicroseconds } from './errors.js';
+import { toId, toMicroseconds, toOptions } from './errors.js';
 import { Handle } from './handle.js';
 
 /** @import { Link } from './link.js' */
@@ -22,7 +22,8 @@ export class Recorder {
   }
 
   /** @param {RecorderOptions} options */
-  start({ keep = 0, write }) {
+  start(options) {
+    const { keep = 0, write } = toOptions(options, { keep: 'number', write: 'function' });
     const { runtime } = this.#link;
     const take = (/** @type {number} */ bytes, /** @type {bigint} */ count) => {
       write?.(runtime.memory.bytes.slice(bytes, bytes + Number(count)));

@@ -1,6 +1,6 @@
 // Perception: lines of sight, percepts, and what an agent believes.
 import * as api from './api.js';
-import { placeOf, toCount, toId, toSeconds, toVector } from './errors.js';
+import { mismatch, placeOf, toCount, toId, toOptions, toSeconds, toVector } from './errors.js';
 import { Handle } from './handle.js';
 import { toAgent } from './link.js';
 import { AXES } from './navmesh.js';
@@ -40,11 +40,16 @@ export class Senses {
   }
 
   /** Says how rays are cast. @param {SensesOptions} options */
-  configure({ navmesh, isBlocked, up = navmesh?.up ?? 'y', rayBudget = 0 }) {
+  configure(options) {
+    toOptions(options, { navmesh: 'other', isBlocked: 'function', up: 'other', rayBudget: 'number' });
+    const { navmesh, isBlocked, up = navmesh?.up ?? 'y', rayBudget = 0 } = options;
     const { runtime } = this.#link;
     const cast = (/** @type {number} */ pointer) => {
       const { agent, entity, from, to } = runtime.memory.read(api.wits_ray, pointer);
-      return isBlocked?.({ agent, entity, from, to }) ? 1 : 0;
+      const answer = isBlocked?.({ agent, entity, from, to });
+      // A promise or an empty list of hits is true to JavaScript, and would blind everybody.
+      if (typeof answer !== 'boolean') throw mismatch('a boolean from isBlocked', answer);
+      return Number(answer);
     };
     this.#link.call((c, world, check) => {
       const ground = navmesh && Handle.of(runtime, navmesh, 'navmesh');
@@ -62,8 +67,18 @@ export class Senses {
     });
   }
 
-  /** A sound, a hit or the like, which is sensed in the next step. @param {string} sense @param {Percept} percept */
-  emit(sense, { position, observer = 0n, source = 0n, entity = 0, reach, strength, stimulus }) {
+  /** A sound, a hit or the like, which is sensed in the next step. @param {string} sense @param {Percept} options */
+  emit(sense, options) {
+    toOptions(options, {
+      position: 'other',
+      observer: 'other',
+      source: 'other',
+      entity: 'other',
+      reach: 'number',
+      strength: 'number',
+      stimulus: 'other',
+    });
+    const { position, observer = 0n, source = 0n, entity = 0, reach, strength, stimulus } = options;
     this.#link.do((c, world) => {
       const { names, runtime } = this.#link;
       const percept = runtime.struct(api.wits_percept, {

@@ -99,7 +99,8 @@ export class World {
   spawnMany(character, entities) {
     return this.#link.call((c, world, check) => {
       const { id } = this.#link.names.find(['character'], character);
-      const ids = typeof entities === 'object' && BigUint64Array.from(Array.from(entities, (each) => toId(each)));
+      const isList = Array.isArray(entities) || ArrayBuffer.isView(entities);
+      const ids = isList && BigUint64Array.from(Array.from(entities, (each) => toId(each)));
       const count = ids ? ids.length : toCount(entities, 'a count');
       const out = this.#runtime.space(8 * count);
       check(c.wits_spawn(world, id, ids ? this.#runtime.copy(ids) : 0, out, count));

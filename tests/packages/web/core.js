@@ -88,6 +88,33 @@ export default {
     refuses(() => world.get('a', thing), 'stale', /agent/);
   },
 
+  async 'an option that is misspelt, misplaced or of the wrong type is refused'(wits) {
+    const world = worldOf(wits, NATIVES);
+    const floor = { vertices: [0, 0, 0, 0, 0, 9, 9, 0, 0], indices: [0, 1, 2] };
+    const [navmesh, place] = [wits.bakeNavmesh(floor), at(1, 1, 1)];
+    const takers = [
+      (options) => wits.compile('', options),
+      (options) => wits.createWorld(world.program, options),
+      (options) => wits.bakeNavmesh(floor, options),
+      (options) => world.ground.configure(options),
+      (options) => world.ground.setVolume(1, options),
+      (options) => world.ground.setLink(1, options),
+      (options) => world.senses.configure(options),
+      (options) => world.senses.emit('hearing', options),
+      (options) => world.recorder.start(options),
+    ];
+    for (const take of takers) {
+      refuses(() => take({ constructor: 1 }), 'argument', /'constructor' is not one of the options/);
+      for (const wrong of [42, null, [navmesh]]) refuses(() => take(wrong), 'type', /an object with any of/);
+    }
+    refuses(() => world.ground.configure({ navmesh }), 'argument', /navmeshes/);
+    refuses(() => world.ground.configure({ navmeshes: navmesh }), 'type', /in an array/);
+    refuses(() => world.ground.setVolume(1, { center: place, halfSize: place, area: 'mud' }), 'type', /'area'/);
+    refuses(() => wits.compile(Promise.resolve(GUARD)), 'type', /Promise/);
+    same((await load('wits.wasm').catch((error) => error)).code, 'type');
+    same((await load({ wasm: new Uint8Array(9) }).catch((error) => error)).code, 'argument');
+  },
+
   'batches are typed arrays'(wits) {
     const world = worldOf(wits, TYPES);
     const things = world.spawnMany('thing', 2);
@@ -192,7 +219,7 @@ export default {
     world.bind('search', () => world.readRequests());
     refuses(() => world.step(1), 'busy', /its own callbacks/);
     world.bind('search', async () => 'success');
-    refuses(() => world.step(1), 'type', /Promise/);
+    refuses(() => world.step(1), 'type', /'search' to return.*Promise/);
   },
 
   'nothing is used after it is disposed of'(wits) {

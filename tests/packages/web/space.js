@@ -107,6 +107,8 @@ export default {
     same([rays[0].agent, rays[0].entity, rays[0].to.x], [guard, 2n, 16]);
     const [prop] = world.senses.props(guard);
     same([prop.entity, prop.position, prop.isVisible, prop.isHostile], [2n, at(16, 0, 5), true, true]);
+    world.senses.configure({ isBlocked: () => [] });
+    refuses(() => world.step(1), 'type', /a boolean from isBlocked, but got Array/);
   },
 
   'a sound is heard, and forgotten'(wits) {
