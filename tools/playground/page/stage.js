@@ -54,7 +54,7 @@ export class Stage extends Game {
         state.breakpoints = state.breakpoints.filter((node) => node !== command.node);
         if (command.on) state.breakpoints.push(command.node);
       } else {
-        Object.assign(state, { paused: command.do !== 'resume', stopped_by: null });
+        Object.assign(state, { paused: command.do !== 'resume', stopped_by: null, message: '' });
         if (command.do === 'step') this.#step(match);
       }
     } catch (error) {
