@@ -10,7 +10,7 @@ enum { POINTS = 256, ROUNDS = 5, CRATE = 1, DOOR = 2, STREET = 3, STREETS = 10 }
 
 typedef struct blob_t {
     void *bytes;
-    size_t size;
+    uint64_t size;
 } blob_t;
 
 typedef struct trial_t {

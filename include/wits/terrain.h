@@ -58,9 +58,9 @@ WITS_API wits_status wits_terrain_build(const wits_navmesh *navmesh, const wits_
 WITS_API void wits_terrain_destroy(wits_terrain *terrain);
 
 // Sets `size` to the length of the file, and writes it if `bytes` is not null. WITS_ERROR_LIMIT: it does not fit.
-WITS_API wits_status wits_terrain_save(const wits_terrain *terrain, void *bytes, size_t capacity, size_t *size);
+WITS_API wits_status wits_terrain_save(const wits_terrain *terrain, void *bytes, uint64_t capacity, uint64_t *size);
 // Checks everything, and that it was built from this navmesh. It keeps no pointer to either.
-WITS_API wits_status wits_terrain_load(const void *bytes, size_t size, const wits_navmesh *navmesh,
+WITS_API wits_status wits_terrain_load(const void *bytes, uint64_t size, const wits_navmesh *navmesh,
                                        const wits_allocator *allocator, wits_terrain **terrain, wits_error *error);
 
 // ---- What a terrain holds

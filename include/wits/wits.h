@@ -140,6 +140,12 @@ typedef struct wits_info {
 // Gives WITS_ERROR_NOT_FOUND past the last id. The pointers live as long as the program.
 WITS_API wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *info);
 
+enum { WITS_OWN_TYPE = -1 };
+
+// The name of an enum's member, by its place; null past the last. The enum is the type of the argument with this
+// index, or with WITS_OWN_TYPE that of the value or the result; for a list, that of its items. Null if it is no enum.
+WITS_API const char *wits_enum_member(const wits_program *program, wits_id id, int32_t argument, uint32_t place);
+
 // ---- Worlds
 
 // Agents and everything that they know. Use one world from one thread at a time; different worlds share nothing.

@@ -151,7 +151,7 @@ wits_status wits_load_tile(wits_world *world, uint32_t index, const void *bytes,
     STRICT_FLOATS(wits_status, wits_load_tile(world, index, bytes, size));
     wits_navmesh *navmesh;
     wits_status status = open_navmesh(world, index, &navmesh);
-    if (!status) status = wits_nav_load_tile(navmesh, bytes, (size_t)MIN(size, SIZE_MAX), &world->error);
+    if (!status) status = wits_nav_load_tile(navmesh, bytes, size, &world->error);
     if (!status) wits_note_tiles(world);
     return status;
 }

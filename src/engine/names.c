@@ -16,6 +16,12 @@ wits_id wits_find(const wits_program *program, wits_kind kind, const char *name)
     return 0;
 }
 
+// Whether it is an action_t.
+static bool has_arguments(wits_kind kind) {
+    return kind == WITS_KIND_ACTION || kind == WITS_KIND_CONDITION || kind == WITS_KIND_COMPOSITE ||
+           kind == WITS_KIND_STIMULUS || kind == WITS_KIND_RELATION || is_message_kind(kind);
+}
+
 wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out) {
     STRICT_FLOATS(wits_status, wits_inspect(program, id, out));
     if (!program) return WITS_ERROR_ARGUMENT;
@@ -30,9 +36,7 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
     if (declared->type && declared->type->item) info.item_type = declared->type->item->kind;
     if (declared->kind == WITS_KIND_FACT || declared->kind == WITS_KIND_MEMORY) {
         info.is_writable = ((const variable_t *)declared)->writable;
-    } else if (declared->kind == WITS_KIND_ACTION || declared->kind == WITS_KIND_CONDITION ||
-               declared->kind == WITS_KIND_COMPOSITE || declared->kind == WITS_KIND_STIMULUS ||
-               declared->kind == WITS_KIND_RELATION || is_message_kind(declared->kind)) {
+    } else if (has_arguments(declared->kind)) {
         const action_t *action = (const action_t *)declared;
         info.argument_count = action->signature.count;
         info.argument_types = action->argument_types;
@@ -47,6 +51,20 @@ wits_status wits_inspect(const wits_program *program, wits_id id, wits_info *out
         info.parent = parent ? parent->declared.id : 0;
     }
     return wits_write_descriptor(out, &info, sizeof info);
+}
+
+const char *wits_enum_member(const wits_program *program, wits_id id, int32_t argument, uint32_t place) {
+    STRICT_FLOATS(const char *, wits_enum_member(program, id, argument, place));
+    const declared_t *declared = program ? declared_by_id(program, id) : NULL;
+    if (!declared || declared->removed) return NULL;
+    const type_t *type = declared->type;
+    if (argument != WITS_OWN_TYPE) {
+        if (!has_arguments(declared->kind)) return NULL;
+        const signature_t *signature = &((const action_t *)declared)->signature;
+        type = (uint32_t)argument < signature->count ? signature->parameters[argument].type : NULL;
+    }
+    if (type && type->item) type = type->item;
+    return type && type->kind == WITS_TYPE_ENUM && place < type->count ? type->members[place] : NULL;
 }
 
 const declared_t *wits_expect_id(wits_world *world, wits_id id, uint32_t kinds, const char *wanted) {

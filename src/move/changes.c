@@ -89,10 +89,10 @@ static bool write_changes(state_t *state, ground_t *ground) {
     uint32_t table = number_of(state, &wits_changes_table);
     state->tables[table].count = 0;
     for (uint32_t i = 0; i < ground->layer_count; i++) {
-        size_t size = 0;
+        uint64_t size = 0;
         const wits_navmesh *navmesh = ground->layers[i].navmesh;
         if (wits_nav_save_changes(navmesh, NULL, 0, &size)) return false;
-        uint32_t *rows = wits_add_world_rows(state, table, (uint32_t)rows_for(size));
+        uint32_t *rows = wits_add_world_rows(state, table, (uint32_t)rows_for((size_t)size));
         if (!rows || wits_nav_save_changes(navmesh, rows + 2, size, &size)) return false;
         store_wide(rows, size);
     }

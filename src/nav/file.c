@@ -14,7 +14,7 @@
 enum { LISTING_SIZE = 12, VERTEX_SIZE = 12, TRIANGLE_SIZE = 16 };
 
 wits_status wits_nav_write_file(const wits_navmesh *mesh, content_t content, write_contents_t *write,
-                                const void *context, void *bytes, size_t capacity, size_t *size) {
+                                const void *context, void *bytes, uint64_t capacity, uint64_t *size) {
     if (!size) return WITS_ERROR_ARGUMENT;
     writer_t writer = {NULL, 0, PREAMBLE_SIZE + sizeof(uint32_t)};
     write(&writer, mesh, context);
@@ -22,16 +22,17 @@ wits_status wits_nav_write_file(const wits_navmesh *mesh, content_t content, wri
     if (!bytes) return WITS_OK;
     if (capacity < *size) return WITS_ERROR_LIMIT;
 
-    writer = (writer_t){bytes, capacity, PREAMBLE_SIZE};
+    writer = (writer_t){bytes, (size_t)*size, PREAMBLE_SIZE};
     write_u32(&writer, content);
     write(&writer, mesh, context);
-    wits_seal(bytes, *size, FORMAT_NAVMESH);
+    wits_seal(bytes, (size_t)*size, FORMAT_NAVMESH);
     return WITS_OK;
 }
 
-wits_status wits_nav_open_file(reader_t *reader, content_t content, const void *bytes, size_t size, wits_error *error) {
+wits_status wits_nav_open_file(reader_t *reader, content_t content, const void *bytes, uint64_t size,
+                               wits_error *error) {
     if (!bytes && size) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes are null");
-    *reader = (reader_t){.bytes = bytes, .size = size};
+    *reader = (reader_t){.bytes = bytes, .size = (size_t)MIN(size, SIZE_MAX)};
     wits_status status = wits_unseal(reader, FORMAT_NAVMESH, error);
     if (status) return status;
     const char *nouns[CONTENT_COUNT] = {"a whole navmesh", "one tile of a navmesh", "changes to a navmesh"};
@@ -119,15 +120,15 @@ static bool can_be_base(const wits_navmesh *mesh) {
     return true;
 }
 
-wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes, size_t capacity,
-                                size_t *size) {
+wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes,
+                                uint64_t capacity, uint64_t *size) {
     STRICT_FLOATS(wits_status, wits_nav_save_parts(navmesh, parts, bytes, capacity, size));
     wits_nav_parts ours;
     if (!navmesh || adopt_parts(&ours, parts, NULL) || !can_be_base(navmesh)) return WITS_ERROR_ARGUMENT;
     return wits_nav_write_file(navmesh, WHOLE_NAVMESH, write_navmesh, &ours, bytes, capacity, size);
 }
 
-wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size) {
+wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, uint64_t capacity, uint64_t *size) {
     STRICT_FLOATS(wits_status, wits_nav_save(navmesh, bytes, capacity, size));
     return wits_nav_save_parts(navmesh, NULL, bytes, capacity, size);
 }
@@ -242,7 +243,7 @@ static wits_status read_tiles(reader_t *reader, wits_navmesh *mesh, wits_error *
     return WITS_OK;
 }
 
-wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_parts *parts,
+wits_status wits_nav_load_parts(const void *bytes, uint64_t size, const wits_nav_parts *parts,
                                 const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error) {
     STRICT_FLOATS(wits_status, wits_nav_load_parts(bytes, size, parts, allocator, navmesh, error));
     if (!navmesh) return FAIL(error, WITS_ERROR_ARGUMENT, "the result is null");
@@ -266,7 +267,7 @@ wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_p
     return status;
 }
 
-wits_status wits_nav_load(const void *bytes, size_t size, const wits_allocator *allocator, wits_navmesh **navmesh,
+wits_status wits_nav_load(const void *bytes, uint64_t size, const wits_allocator *allocator, wits_navmesh **navmesh,
                           wits_error *error) {
     STRICT_FLOATS(wits_status, wits_nav_load(bytes, size, allocator, navmesh, error));
     return wits_nav_load_parts(bytes, size, NULL, allocator, navmesh, error);

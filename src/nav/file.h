@@ -11,9 +11,10 @@ typedef void write_contents_t(writer_t *writer, const wits_navmesh *mesh, const 
 
 // Sizes work as in wits_nav_save.
 wits_status wits_nav_write_file(const wits_navmesh *mesh, content_t content, write_contents_t *write,
-                                const void *context, void *bytes, size_t capacity, size_t *size);
+                                const void *context, void *bytes, uint64_t capacity, uint64_t *size);
 // Checks the seal and the kind of content, and leaves the reader at the rest.
-wits_status wits_nav_open_file(reader_t *reader, content_t content, const void *bytes, size_t size, wits_error *error);
+wits_status wits_nav_open_file(reader_t *reader, content_t content, const void *bytes, uint64_t size,
+                               wits_error *error);
 
 void wits_nav_write_tile(writer_t *writer, const tile_t *tile);
 // Gives a tile of the navmesh's base, in shared memory, or says what is wrong.

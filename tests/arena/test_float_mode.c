@@ -173,7 +173,7 @@ static uint64_t use_the_ground(void) {
     scene.settings.jobs = &jobs;
     scene.settings.progress = progress;
     wits_navmesh *navmesh;
-    size_t size;
+    uint64_t size;
     HOST_OK(wits_nav_bake(&geometry, &scene.settings, &allocator, &navmesh, NULL));
     HOST_OK(wits_nav_save(navmesh, bytes, sizeof bytes, &size));
     uint64_t hash = wits_hash_bytes(0, bytes, size);

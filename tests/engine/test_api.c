@@ -71,6 +71,25 @@ TEST(a_binding_can_learn_what_a_list_holds) {
     wits_program_destroy(lists);
 }
 
+TEST(a_binding_can_list_the_members_of_an_enum) {
+    wits_program *enums = compile_text("enum stance { standing, prone }; enum side { left, right }\n"
+                                       "fact pose: stance; action lean(by: int, to: list(side, 2)) -> stance\n"
+                                       "character statue\n");
+    wits_id pose = id_of(enums, WITS_KIND_FACT, "pose"), lean = id_of(enums, WITS_KIND_ACTION, "lean");
+    assert_string_equal(wits_enum_member(enums, pose, WITS_OWN_TYPE, 1), "prone");
+    assert_string_equal(wits_enum_member(enums, lean, WITS_OWN_TYPE, 0), "standing");
+    assert_string_equal(wits_enum_member(enums, lean, 1, 1), "right");
+    assert_null(wits_enum_member(enums, pose, WITS_OWN_TYPE, 2));
+    assert_null(wits_enum_member(enums, pose, 0, 0));
+    assert_null(wits_enum_member(enums, lean, 0, 0));
+    assert_null(wits_enum_member(enums, lean, 2, 0));
+    assert_null(wits_enum_member(enums, lean, -2, 0));
+    assert_null(wits_enum_member(enums, id_of(enums, WITS_KIND_CHARACTER, "statue"), WITS_OWN_TYPE, 0));
+    assert_null(wits_enum_member(enums, 0, WITS_OWN_TYPE, 0));
+    assert_null(wits_enum_member(NULL, pose, WITS_OWN_TYPE, 0));
+    wits_program_destroy(enums);
+}
+
 TEST(values_of_every_kind_come_back_as_they_were_set) {
     wits_agent agent = spawn_one(world, program, "grunt");
     char name[] = "Zoë";

@@ -373,7 +373,7 @@ TEST(it_walks_toward_tiles_that_are_yet_to_load) {
     assert_int_equal(field->moves[0].state, WITS_MOVE_WALKING);
     for (uint32_t i = 0; !wits_nav_get_tile(yard, i, &tile); i++) {
         static uint8_t bytes[1 << 16];
-        size_t size;
+        uint64_t size;
         if (!wits_nav_save_tile(yard, i, bytes, sizeof bytes, &size))
             assert_ok(wits_load_tile(field->world, 0, bytes, size));
     }

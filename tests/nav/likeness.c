@@ -13,25 +13,31 @@ static uint8_t *room_for(size_t size) {
 blob_t save_navmesh(const wits_navmesh *navmesh, uint32_t omitted) {
     wits_nav_parts parts = {.size = sizeof parts, .omitted = omitted};
     blob_t blob = {0};
-    assert_ok(wits_nav_save_parts(navmesh, &parts, NULL, 0, &blob.size));
+    uint64_t size;
+    assert_ok(wits_nav_save_parts(navmesh, &parts, NULL, 0, &size));
+    blob.size = (size_t)size;
     blob.bytes = room_for(blob.size);
-    assert_ok(wits_nav_save_parts(navmesh, &parts, blob.bytes, blob.size, &blob.size));
+    assert_ok(wits_nav_save_parts(navmesh, &parts, blob.bytes, size, &size));
     return blob;
 }
 
 blob_t save_one_tile(const wits_navmesh *navmesh, uint32_t index) {
     blob_t blob = {0};
-    assert_ok(wits_nav_save_tile(navmesh, index, NULL, 0, &blob.size));
+    uint64_t size;
+    assert_ok(wits_nav_save_tile(navmesh, index, NULL, 0, &size));
+    blob.size = (size_t)size;
     blob.bytes = room_for(blob.size);
-    assert_ok(wits_nav_save_tile(navmesh, index, blob.bytes, blob.size, &blob.size));
+    assert_ok(wits_nav_save_tile(navmesh, index, blob.bytes, size, &size));
     return blob;
 }
 
 blob_t save_state(const wits_navmesh *navmesh) {
     blob_t blob = {0};
-    assert_ok(wits_nav_save_changes(navmesh, NULL, 0, &blob.size));
+    uint64_t size;
+    assert_ok(wits_nav_save_changes(navmesh, NULL, 0, &size));
+    blob.size = (size_t)size;
     blob.bytes = room_for(blob.size);
-    assert_ok(wits_nav_save_changes(navmesh, blob.bytes, blob.size, &blob.size));
+    assert_ok(wits_nav_save_changes(navmesh, blob.bytes, size, &size));
     return blob;
 }
 

@@ -153,10 +153,12 @@ void free_scene(scene_t *scene) {
 }
 
 uint8_t *save_scene(const scene_t *scene, size_t *size) {
-    assert_ok(wits_nav_save(scene->navmesh, NULL, 0, size));
+    uint64_t needed;
+    assert_ok(wits_nav_save(scene->navmesh, NULL, 0, &needed));
+    *size = (size_t)needed;
     uint8_t *bytes = malloc(*size);
     require(bytes, "out of memory");
-    assert_ok(wits_nav_save(scene->navmesh, bytes, *size, size));
+    assert_ok(wits_nav_save(scene->navmesh, bytes, needed, &needed));
     return bytes;
 }
 

@@ -41,8 +41,9 @@ TEST(a_loaded_navmesh_is_the_saved_one) {
         bake_scene(&scene);
         size_t size, size_again;
         uint8_t *bytes = save_scene(&scene, &size);
-        assert_int_equal(wits_nav_save(scene.navmesh, bytes, size - 1, &size_again), WITS_ERROR_LIMIT);
-        assert_int_equal(size_again, size);
+        uint64_t needed;
+        assert_int_equal(wits_nav_save(scene.navmesh, bytes, size - 1, &needed), WITS_ERROR_LIMIT);
+        assert_int_equal(needed, size);
         wits_navmesh *navmesh;
         assert_ok(wits_nav_load(bytes, size, NULL, &navmesh, NULL));
         scene_t loaded = scene_of(navmesh);

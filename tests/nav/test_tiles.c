@@ -139,7 +139,7 @@ TEST(a_tile_loads_under_the_volumes_of_the_moment) {
         stream_in(&streamed, &base, i);
     }
     assert_alike(&streamed, &resident);
-    size_t size;
+    uint64_t size;
     assert_ok(wits_nav_unload_tile(streamed.navmesh, 12, NULL));
     assert_int_equal(wits_nav_save(streamed.navmesh, NULL, 0, &size), WITS_ERROR_ARGUMENT);
     stream_in(&streamed, &base, 12);

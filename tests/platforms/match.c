@@ -34,20 +34,20 @@ static void bake_level(played_t *played) {
     round_upward(true);
     check(played, wits_nav_bake(&example->bundle.geometry, &settings, NULL, &played->navmesh, &played->error));
     round_upward(false);
-    size_t size;
+    uint64_t size;
     check(played, wits_nav_save(played->navmesh, NULL, 0, &size));
-    void *bytes = BUMP_NEW(&example->bump, uint8_t, size);
+    void *bytes = BUMP_NEW(&example->bump, uint8_t, (size_t)size);
     check(played, wits_nav_save(played->navmesh, bytes, size, &size));
-    write_result(example, played->folder, "navmesh", bytes, size);
+    write_result(example, played->folder, "navmesh", bytes, (size_t)size);
 
     make_map(played);
     if (!arena_map_lacks_terrain(played->map, played->scenario)) return;
     check(played,
           arena_map_add_terrain(played->map, example->bundle.marks, example->bundle.mark_count, &played->error));
     check(played, wits_terrain_save(played->map->terrain, NULL, 0, &size));
-    bytes = BUMP_NEW(&example->bump, uint8_t, size);
+    bytes = BUMP_NEW(&example->bump, uint8_t, (size_t)size);
     check(played, wits_terrain_save(played->map->terrain, bytes, size, &size));
-    write_result(example, played->folder, "terrain", bytes, size);
+    write_result(example, played->folder, "terrain", bytes, (size_t)size);
 }
 
 static void load_level(played_t *played) {

@@ -196,7 +196,7 @@ TEST(a_file_gives_the_same_terrain_and_a_damaged_one_is_refused_or_sound) {
     wits_terrain *terrain, *loaded;
     wits_terrain_desc desc = {sizeof desc, .spacing = 4, .sight_range = 8, .mark_count = COUNT_OF(marks), marks};
     assert_ok(wits_terrain_build(scene.navmesh, &desc, &terrain, NULL));
-    size_t size;
+    uint64_t size;
     wits_error error;
     assert_ok(wits_terrain_save(terrain, NULL, 0, &size));
     uint8_t *bytes = malloc(size), *again = malloc(size);

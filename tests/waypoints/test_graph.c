@@ -212,11 +212,11 @@ static size_t save_sample(uint64_t seed, uint8_t *bytes, size_t capacity) {
     sample_t sample;
     make_sample(&sample, seed);
     wits_waypoints *graph = build(&sample);
-    size_t size;
+    uint64_t size;
     assert_int_equal(wits_waypoints_save(graph, bytes, 40, &size), WITS_ERROR_LIMIT);
     assert_ok(wits_waypoints_save(graph, bytes, capacity, &size));
     wits_waypoints_destroy(graph);
-    return size;
+    return (size_t)size;
 }
 
 TEST(a_file_gives_back_its_graph) {

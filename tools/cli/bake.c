@@ -28,11 +28,11 @@ static float as_setting(float option) {
 }
 
 static bool save_navmesh(const wits_navmesh *navmesh, const char *path) {
-    size_t size;
+    uint64_t size;
     wits_nav_save(navmesh, NULL, 0, &size);
-    void *bytes = must_allocate(size, 1);
+    void *bytes = must_allocate((size_t)size, 1);
     wits_nav_save(navmesh, bytes, size, &size);
-    bool written = write_file(path, bytes, size);
+    bool written = write_file(path, bytes, (size_t)size);
     free(bytes);
     return written;
 }

@@ -57,12 +57,12 @@ static int report(const wits_terrain *terrain, const terrain_job_t *job, size_t 
     return EXIT_OK;
 }
 
-static bool save_terrain(const wits_terrain *terrain, const char *path, size_t *size) {
+static bool save_terrain(const wits_terrain *terrain, const char *path, uint64_t *size) {
     if (wits_terrain_save(terrain, NULL, 0, size)) return !complain("out of memory");
     if (!path) return true;
-    void *bytes = must_allocate(*size, 1);
-    bool written =
-        wits_terrain_save(terrain, bytes, *size, size) ? !complain("out of memory") : write_file(path, bytes, *size);
+    void *bytes = must_allocate((size_t)*size, 1);
+    bool written = wits_terrain_save(terrain, bytes, *size, size) ? !complain("out of memory")
+                                                                  : write_file(path, bytes, (size_t)*size);
     free(bytes);
     return written;
 }
@@ -76,10 +76,10 @@ static int build_terrain(const terrain_job_t *job, const wits_navmesh *navmesh, 
     double began = now_ms();
     if (wits_terrain_build(navmesh, &desc, &terrain, &error)) return complain("%s: %s", job->level, error.message);
     double ms = now_ms() - began;
-    size_t size;
+    uint64_t size;
     bool is_written =
         save_terrain(terrain, job->output, &size) && (!job->svg || write_terrain_svg(job->svg, terrain, job->level));
-    int status = is_written ? report(terrain, job, size, ms) : EXIT_BAD_INPUT;
+    int status = is_written ? report(terrain, job, (size_t)size, ms) : EXIT_BAD_INPUT;
     wits_terrain_destroy(terrain);
     return status;
 }

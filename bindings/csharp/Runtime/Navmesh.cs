@@ -95,13 +95,13 @@ namespace Wits
             wits_navmesh* navmesh;
             wits_error error;
             fixed (byte* first = bytes.Plain())
-                WitsException.Check(wits_nav_load(first, (nuint)bytes.Length, null, &navmesh, &error), &error);
+                WitsException.Check(wits_nav_load(first, (ulong)bytes.Length, null, &navmesh, &error), &error);
             return new Navmesh(navmesh);
         }
 
         public byte[] Save()
         {
-            nuint size;
+            ulong size;
             WitsException.Check(wits_nav_save(Handle, null, 0, &size));
             var bytes = new byte[size];
             fixed (byte* first = bytes) WitsException.Check(wits_nav_save(Handle, first, size, &size));

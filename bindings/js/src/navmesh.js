@@ -68,7 +68,7 @@ export class Navmesh {
     const runtime = this.#runtime;
     return runtime.call(() =>
       runtime.file((bytes, capacity, size) => {
-        runtime.check(runtime.c.wits_nav_save(this.pointer, bytes, capacity, size));
+        runtime.check(runtime.c.wits_nav_save(this.pointer, bytes, BigInt(capacity), size));
       }),
     );
   }

@@ -52,12 +52,12 @@ WITS_API wits_status wits_nav_digest_path(const wits_navmesh *navmesh, const wit
 
 // Writes the volumes and links that are in effect, in the batch under way and wanted, and how far the batch has got.
 // The same state gives the same bytes. Sizes work as in wits_nav_save.
-WITS_API wits_status wits_nav_save_changes(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size);
+WITS_API wits_status wits_nav_save_changes(const wits_navmesh *navmesh, void *bytes, uint64_t capacity, uint64_t *size);
 
 // Puts a copy of the same base into exactly that state, rebuilding only the tiles that differ. No bytes at all mean no
 // changes. WITS_ERROR_DATA: they are damaged, or of another base.
-WITS_API wits_status wits_nav_load_changes(wits_navmesh *navmesh, const void *bytes, size_t size, const wits_jobs *jobs,
-                                           wits_error *error);
+WITS_API wits_status wits_nav_load_changes(wits_navmesh *navmesh, const void *bytes, uint64_t size,
+                                           const wits_jobs *jobs, wits_error *error);
 
 // ---- Streaming
 //
@@ -73,12 +73,12 @@ typedef struct wits_nav_tile {
 // These two accept any navmesh. The file holds the base's tile. WITS_ERROR_NOT_FOUND: it has no ground, or is not
 // loaded.
 WITS_API wits_status wits_nav_get_tile(const wits_navmesh *navmesh, uint32_t index, wits_nav_tile *tile);
-WITS_API wits_status wits_nav_save_tile(const wits_navmesh *navmesh, uint32_t index, void *bytes, size_t capacity,
-                                        size_t *size);
+WITS_API wits_status wits_nav_save_tile(const wits_navmesh *navmesh, uint32_t index, void *bytes, uint64_t capacity,
+                                        uint64_t *size);
 
 // Both take effect at once, and do nothing if it is so already. A tile under volumes that have changed is rebuilt as it
 // loads. WITS_ERROR_DATA: the tile is damaged, or of another base.
-WITS_API wits_status wits_nav_load_tile(wits_navmesh *navmesh, const void *bytes, size_t size, wits_error *error);
+WITS_API wits_status wits_nav_load_tile(wits_navmesh *navmesh, const void *bytes, uint64_t size, wits_error *error);
 WITS_API wits_status wits_nav_unload_tile(wits_navmesh *navmesh, uint32_t index, wits_error *error);
 
 #ifdef __cplusplus

@@ -48,10 +48,10 @@ WITS_API void wits_nav_destroy(wits_navmesh *navmesh);
 
 // Sets `size` to the length of the file, and writes it if `bytes` is not null. WITS_ERROR_LIMIT: it does not fit.
 // A navmesh that has changed is saved as a new base; if its volumes have, it needs all its tiles loaded.
-WITS_API wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size);
+WITS_API wits_status wits_nav_save(const wits_navmesh *navmesh, void *bytes, uint64_t capacity, uint64_t *size);
 
 // Checks everything and keeps no pointer to the bytes. The result answers exactly as the saved navmesh did.
-WITS_API wits_status wits_nav_load(const void *bytes, size_t size, const wits_allocator *allocator,
+WITS_API wits_status wits_nav_load(const void *bytes, uint64_t size, const wits_allocator *allocator,
                                    wits_navmesh **navmesh, wits_error *error);
 
 enum { WITS_NAV_OMIT_TILES = 1, WITS_NAV_OMIT_TRIANGLES = 2 };
@@ -65,8 +65,8 @@ typedef struct wits_nav_parts {
 } wits_nav_parts;
 
 WITS_API wits_status wits_nav_save_parts(const wits_navmesh *navmesh, const wits_nav_parts *parts, void *bytes,
-                                         size_t capacity, size_t *size);
-WITS_API wits_status wits_nav_load_parts(const void *bytes, size_t size, const wits_nav_parts *parts,
+                                         uint64_t capacity, uint64_t *size);
+WITS_API wits_status wits_nav_load_parts(const void *bytes, uint64_t size, const wits_nav_parts *parts,
                                          const wits_allocator *allocator, wits_navmesh **navmesh, wits_error *error);
 
 // ---- What a navmesh holds

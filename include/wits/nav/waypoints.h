@@ -48,9 +48,9 @@ WITS_API void wits_waypoints_destroy(wits_waypoints *graph);
 WITS_API wits_status wits_waypoints_describe(const wits_waypoints *graph, wits_waypoints_desc *desc);
 
 // Sets `size` to the length of the file, and writes it if `bytes` is not null. WITS_ERROR_LIMIT: it does not fit.
-WITS_API wits_status wits_waypoints_save(const wits_waypoints *graph, void *bytes, size_t capacity, size_t *size);
+WITS_API wits_status wits_waypoints_save(const wits_waypoints *graph, void *bytes, uint64_t capacity, uint64_t *size);
 // Checks everything and keeps no pointer to the bytes.
-WITS_API wits_status wits_waypoints_load(const void *bytes, size_t size, const wits_allocator *allocator,
+WITS_API wits_status wits_waypoints_load(const void *bytes, uint64_t size, const wits_allocator *allocator,
                                          wits_waypoints **graph, wits_error *error);
 
 // The nearest waypoint within `reach`, which may be infinite, that has a link open to this mobility. Of equals, the

@@ -30,7 +30,7 @@ static void write_state(writer_t *writer, const wits_navmesh *mesh, const void *
     }
 }
 
-wits_status wits_nav_save_changes(const wits_navmesh *navmesh, void *bytes, size_t capacity, size_t *size) {
+wits_status wits_nav_save_changes(const wits_navmesh *navmesh, void *bytes, uint64_t capacity, uint64_t *size) {
     STRICT_FLOATS(wits_status, wits_nav_save_changes(navmesh, bytes, capacity, size));
     wits_status status = wits_nav_check_changeable(navmesh, NULL);
     return status ? status : wits_nav_write_file(navmesh, CHANGES, write_state, NULL, bytes, capacity, size);
@@ -41,7 +41,7 @@ static wits_status damaged(wits_error *error) {
 }
 
 // With no bytes, every read gives zero, which means no change.
-static wits_status read_state(const wits_navmesh *mesh, const void *bytes, size_t size, state_t *state,
+static wits_status read_state(const wits_navmesh *mesh, const void *bytes, uint64_t size, state_t *state,
                               wits_error *error) {
     reader_t reader = {0};
     wits_status status = size ? wits_nav_open_file(&reader, CHANGES, bytes, size, error) : WITS_OK;
@@ -91,7 +91,7 @@ static wits_status enter_state(wits_navmesh *mesh, state_t *state, const wits_jo
     return wits_nav_end_change(mesh, error);
 }
 
-wits_status wits_nav_load_changes(wits_navmesh *navmesh, const void *bytes, size_t size, const wits_jobs *jobs,
+wits_status wits_nav_load_changes(wits_navmesh *navmesh, const void *bytes, uint64_t size, const wits_jobs *jobs,
                                   wits_error *error) {
     STRICT_FLOATS(wits_status, wits_nav_load_changes(navmesh, bytes, size, jobs, error));
     wits_jobs adopted;

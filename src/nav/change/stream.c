@@ -28,8 +28,8 @@ static void write_one_tile(writer_t *writer, const wits_navmesh *mesh, const voi
     wits_nav_write_tile(writer, tile);
 }
 
-wits_status wits_nav_save_tile(const wits_navmesh *navmesh, uint32_t index, void *bytes, size_t capacity,
-                               size_t *size) {
+wits_status wits_nav_save_tile(const wits_navmesh *navmesh, uint32_t index, void *bytes, uint64_t capacity,
+                               uint64_t *size) {
     STRICT_FLOATS(wits_status, wits_nav_save_tile(navmesh, index, bytes, capacity, size));
     if (!navmesh || index >= navmesh->tile_count) return WITS_ERROR_ARGUMENT;
     const kept_tile_t *kept = navmesh->slots[index].base;
@@ -57,7 +57,7 @@ static wits_status swap_base(wits_navmesh *mesh, uint32_t index, const kept_tile
     return status ? status : wits_nav_end_change(mesh, error);
 }
 
-wits_status wits_nav_load_tile(wits_navmesh *navmesh, const void *bytes, size_t size, wits_error *error) {
+wits_status wits_nav_load_tile(wits_navmesh *navmesh, const void *bytes, uint64_t size, wits_error *error) {
     STRICT_FLOATS(wits_status, wits_nav_load_tile(navmesh, bytes, size, error));
     reader_t reader;
     wits_status status = wits_nav_check_changeable(navmesh, error);

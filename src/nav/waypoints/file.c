@@ -15,14 +15,14 @@ static uint64_t size_of_file(const wits_waypoints_desc *desc) {
            UINT64_C(4) * desc->mobility_count * desc->surface_count + CHECKSUM_BYTES;
 }
 
-wits_status wits_waypoints_save(const wits_waypoints *graph, void *bytes, size_t capacity, size_t *size) {
+wits_status wits_waypoints_save(const wits_waypoints *graph, void *bytes, uint64_t capacity, uint64_t *size) {
     STRICT_FLOATS(wits_status, wits_waypoints_save(graph, bytes, capacity, size));
     if (!graph || !size) return WITS_ERROR_ARGUMENT;
     const wits_waypoints_desc *made = &graph->made;
-    *size = (size_t)size_of_file(made);
+    *size = size_of_file(made);
     if (!bytes) return WITS_OK;
     if (capacity < *size) return WITS_ERROR_LIMIT;
-    writer_t writer = {bytes, .capacity = capacity};
+    writer_t writer = {bytes, .capacity = (size_t)*size};
     const uint32_t header[] = {FILE_VERSION,           made->up,
                                made->waypoint_count,   made->link_count,
                                made->mobility_count,   made->surface_count,
@@ -84,12 +84,12 @@ static void read_arrays(reader_t *reader, const wits_waypoints_desc *desc, wits_
     for (uint32_t i = 0; i < desc->mobility_count * desc->surface_count; i++) speeds[i] = read_float(reader);
 }
 
-wits_status wits_waypoints_load(const void *bytes, size_t size, const wits_allocator *allocator, wits_waypoints **graph,
-                                wits_error *error) {
+wits_status wits_waypoints_load(const void *bytes, uint64_t size, const wits_allocator *allocator,
+                                wits_waypoints **graph, wits_error *error) {
     STRICT_FLOATS(wits_status, wits_waypoints_load(bytes, size, allocator, graph, error));
     if (graph) *graph = NULL;
     if (!bytes || !graph) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes or the place for the graph are null");
-    reader_t reader = {bytes, .size = size};
+    reader_t reader = {bytes, .size = (size_t)MIN(size, SIZE_MAX)};
     wits_waypoints_desc desc = {.size = sizeof desc};
     wits_allocator ours;
     wits_status status = wits_adopt_allocator(&ours, allocator, error);

@@ -79,14 +79,14 @@ uint64_t wits_put_terrain(buffer_t *file, const wits_terrain *terrain) {
     return load_little(file->bytes.items + file->bytes.count - CHECKSUM_SIZE, CHECKSUM_SIZE);
 }
 
-wits_status wits_terrain_save(const wits_terrain *terrain, void *bytes, size_t capacity, size_t *size) {
+wits_status wits_terrain_save(const wits_terrain *terrain, void *bytes, uint64_t capacity, uint64_t *size) {
     STRICT_FLOATS(wits_status, wits_terrain_save(terrain, bytes, capacity, size));
     if (!terrain || !size) return WITS_ERROR_ARGUMENT;
     buffer_t file = {.allocator = &terrain->allocator};
     wits_put_terrain(&file, terrain);
     *size = file.bytes.count;
     wits_status status = file.failed ? WITS_ERROR_MEMORY : bytes && capacity < *size ? WITS_ERROR_LIMIT : WITS_OK;
-    if (!status && bytes) copy_bytes(bytes, file.bytes.items, *size);
+    if (!status && bytes) copy_bytes(bytes, file.bytes.items, file.bytes.count);
     free_buffer(&file);
     return status;
 }
@@ -170,13 +170,13 @@ static wits_status load(wits_terrain *terrain, const void *context, bump_t *scra
     return FAIL(error, WITS_ERROR_DATA, "the terrain is damaged: byte %zu makes no sense", file.at);
 }
 
-wits_status wits_terrain_load(const void *bytes, size_t size, const wits_navmesh *navmesh,
+wits_status wits_terrain_load(const void *bytes, uint64_t size, const wits_navmesh *navmesh,
                               const wits_allocator *allocator, wits_terrain **terrain, wits_error *error) {
     STRICT_FLOATS(wits_status, wits_terrain_load(bytes, size, navmesh, allocator, terrain, error));
     if (!terrain) return FAIL(error, WITS_ERROR_ARGUMENT, "there is nowhere to put the terrain");
     *terrain = NULL;
     if (size && !bytes) return FAIL(error, WITS_ERROR_ARGUMENT, "the bytes are null");
-    reader_t file = {bytes, size, 0, false};
+    reader_t file = {bytes, (size_t)MIN(size, SIZE_MAX), 0, false};
     wits_status status = wits_unseal(&file, FORMAT_TERRAIN, error);
     return status ? status : wits_make_terrain(navmesh, allocator, load, &file, terrain, error);
 }
