@@ -348,7 +348,7 @@ TEST(settings_win_over_the_source) {
 
 #define FRESH(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 RUN_TESTS(FRESH(declarations_can_be_found_and_listed), FRESH(a_binding_can_learn_what_a_list_holds),
-          FRESH(values_of_every_kind_come_back_as_they_were_set),
+          FRESH(a_binding_can_list_the_members_of_an_enum), FRESH(values_of_every_kind_come_back_as_they_were_set),
           FRESH(misuse_is_refused_with_its_cause_and_changes_nothing),
           FRESH(a_bad_row_of_a_batch_is_skipped_and_the_rest_are_written),
           FRESH(a_batch_reads_facts_and_memory_of_every_type),
