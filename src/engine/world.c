@@ -132,7 +132,7 @@ wits_status wits_collect_faults(wits_world *world) {
                       misused->declared.name);
     return REFUSE(world, WITS_ERROR_ARGUMENT,
                   "the native '%s' gave an outcome or a result that it may not, which counted as a failure; a value "
-                  "needs its type set",
+                  "needs its type set to the declared one, and a text must be one that the source has",
                   misused->declared.name);
 }
 
