@@ -11,22 +11,31 @@ namespace Wits
     sealed unsafe class ValueReader
     {
         Value[] values = Array.Empty<Value>();
+        int reads;
 
         // They last until the next call.
         public Span<Value> Read(wits_value* from, uint count)
         {
+            reads = unchecked(reads + 1);
             int needed = (int)count;
             for (int i = 0; i < count; i++) needed += IsList(from[i]) ? (int)from[i].count : 0;
             if (needed > values.Length) values = new Value[2 * needed];
             int free = (int)count;
             for (int i = 0; i < count; i++)
             {
-                values[i] =
-                    IsList(from[i]) ? new Value(DataType.List, from[i].count, default, values, free) : Item(from[i]);
+                values[i] = IsList(from[i]) ? Value.FromReader(this, reads, free, (int)from[i].count) : Item(from[i]);
                 for (int j = 0; IsList(from[i]) && j < from[i].count; j++) values[free++] = Item(from[i].items[j]);
             }
-            return values.AsSpan(0, (int)count);
+            return Latest((int)count);
         }
+
+        public Span<Value> Latest(int count) => values.AsSpan(0, count);
+
+        public Value ReadOne(wits_value* from) => IsList(*from) ? Read(from, 1)[0] : Item(*from);
+
+        public Span<Value> ItemsOf(int read, int start, int count) => read == reads
+            ? values.AsSpan(start, count)
+            : throw new InvalidOperationException("A later read has taken this list's place. Keep Items.ToArray().");
 
         static bool IsList(in wits_value value) => (DataType)value.type == DataType.List;
 

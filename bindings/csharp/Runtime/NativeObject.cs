@@ -17,8 +17,10 @@ namespace Wits
 
         private protected NativeObject(void* pointer) => this.pointer = pointer;
 
-        private protected void* Pointer =>
-            isDisposed == 0 ? pointer : throw new ObjectDisposedException(GetType().Name);
+        private protected void* Pointer => isDisposed == 0 ? pointer : throw Disposed();
+
+        // For what stays in use for as long as another holds it.
+        private protected void* HeldPointer => Volatile.Read(ref holders) > 0 ? pointer : throw Disposed();
 
         public virtual void Dispose()
         {
@@ -33,5 +35,7 @@ namespace Wits
         }
 
         private protected abstract void Free(void* pointer);
+
+        ObjectDisposedException Disposed() => new ObjectDisposedException(GetType().Name);
     }
 }

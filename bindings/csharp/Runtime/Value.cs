@@ -8,11 +8,12 @@ namespace Wits
 {
     /// <summary>
     /// Made by conversion from bool, int, float, Duration, Vec3, string or ulong (an entity), and read as its own type.
-    /// It may be kept, but for a list that came from Wits: copy its items before the next such call.
+    /// It may be kept, but for a list that came from Wits: its Items throw after the next such call, so copy them.
     /// </summary>
     public readonly struct Value
     {
-        // A list keeps its length here, and where it starts in `reference` in `start`. A float is the vector's X.
+        // A list's items are in `reference`, an array or a reader, from `start`. The low half of `integer` is their
+        // count, and the high half says which of the reader's reads they are from. A float is the vector's X.
         internal readonly long integer;
         internal readonly Vec3 vector;
         internal readonly object? reference;
@@ -49,6 +50,9 @@ namespace Wits
         public static Value FromList(ArraySegment<Value> items) =>
             new Value(DataType.List, items.Count, default, items.Array, items.Offset);
 
+        internal static Value FromReader(ValueReader reader, int read, int start, int count) =>
+            new Value(DataType.List, (long)read << 32 | (uint)count, default, reader, start);
+
         public bool Bool => As(DataType.Bool).integer != 0;
 
         /// <summary>An int, or an enum's place in its declaration.</summary>
@@ -62,8 +66,9 @@ namespace Wits
         /// <summary>A text, or an enum's name.</summary>
         public string Text => (string?)As(Type == DataType.Enum ? Type : DataType.Text).reference ?? "";
 
-        public Span<Value> Items =>
-            new Span<Value>((Value[]?)As(DataType.List).reference, start, (int)integer);
+        public Span<Value> Items => As(DataType.List).reference is ValueReader reader
+            ? reader.ItemsOf((int)(integer >> 32), start, unchecked((int)integer))
+            : new Span<Value>((Value[]?)reference, start, (int)integer);
 
         public override string ToString() => Type switch
         {

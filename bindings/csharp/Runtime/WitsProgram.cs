@@ -53,13 +53,16 @@ namespace Wits
         public override string ToString() => $"{File}:{Line}:{Column}: {(IsError ? "error" : "warning")}: {Message}";
     }
 
-    /// <summary>Compiled source. It never changes, so any number of worlds may share it, on any threads.</summary>
+    /// <summary>
+    /// Compiled source. It never changes, so any number of worlds may share it, on any threads. Once disposed, it can
+    /// still be used for as long as a world holds it.
+    /// </summary>
     public sealed unsafe class WitsProgram : NativeObject
     {
         WitsProgram(wits_program* program, Diagnostic[] warnings) : base(program) => Warnings = warnings;
 
         /// <summary>For the low layer.</summary>
-        public wits_program* Handle => (wits_program*)Pointer;
+        public wits_program* Handle => (wits_program*)HeldPointer;
 
         public IReadOnlyList<Diagnostic> Warnings { get; }
 
@@ -140,6 +143,18 @@ namespace Wits
             var info = wits_info.New();
             WitsException.Check(wits_inspect(Handle, id.Raw, &info));
             return Utf8.Intern(info.name);
+        }
+
+        /// <summary>
+        /// The members of an enum, in their places. It is the type of a fact, a memory, a parameter or a result, or of
+        /// the argument with this index; for a list, that of its items. Empty if that is no enum.
+        /// </summary>
+        public List<string> ListMembers(Id id, int argument = WITS_OWN_TYPE)
+        {
+            var names = new List<string>();
+            for (byte* name; (name = wits_enum_member(Handle, id.Raw, argument, (uint)names.Count)) != null;)
+                names.Add(Utf8.Read(name));
+            return names;
         }
 
         private protected override void Free(void* pointer) => wits_program_destroy((wits_program*)pointer);

@@ -17,12 +17,12 @@ namespace Wits
         /// <summary>Gives it its character's value again.</summary>
         public void Reset(Id id, Agent agent) => Check(wits_set(Handle, id.Raw, agent.Raw, null));
 
-        /// <summary>Reads one. A list's items last until the next call of this.</summary>
+        /// <summary>Reads one. A list's items last until this reads another list.</summary>
         public Value Get(Id id, Agent agent)
         {
             wits_value value;
             Check(wits_get(Handle, id.Raw, agent.Raw, &value));
-            return gotten.Read(&value, 1)[0];
+            return gotten.ReadOne(&value);
         }
 
         /// <summary>

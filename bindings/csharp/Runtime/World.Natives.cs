@@ -38,7 +38,7 @@ namespace Wits
         public Duration Time => new Duration(call->time);
 
         /// <summary>Read them again after TickChild or HaltChild, which may change them.</summary>
-        public Span<Value> Arguments => frame.Reader.Read(call->arguments, call->argument_count);
+        public Span<Value> Arguments => frame.ArgumentsOf(call);
 
         /// <summary>
         /// The action's own: zero at the start, then as it was left. It is hashed, saved and rolled back.
@@ -71,11 +71,11 @@ namespace Wits
     {
         [ThreadStatic] static Stack<CallFrame>? spare;
 
-        public readonly ValueReader Reader = new ValueReader();
-
+        readonly ValueReader reader = new ValueReader();
         readonly ValueWriter writer = new ValueWriter();
         Value[] written = Array.Empty<Value>(); // an output for each argument, and then the result
         int count;
+        bool isRead; // the reader has the arguments as they now are
 
         public Span<Value> Outputs => written.AsSpan(0, count);
         public ref Value Result => ref written[count];
@@ -87,8 +87,16 @@ namespace Wits
         public void Begin(wits_call* call)
         {
             count = (int)call->argument_count;
+            isRead = false;
             if (written.Length <= count) written = new Value[count + 1];
             Array.Clear(written, 0, count + 1);
+        }
+
+        public Span<Value> ArgumentsOf(wits_call* call)
+        {
+            if (isRead) return reader.Latest(count);
+            isRead = true;
+            return reader.Read(call->arguments, call->argument_count);
         }
 
         // Wits takes the outputs at the end of the call, and also before each child, which may read them.
@@ -99,6 +107,7 @@ namespace Wits
                 if (values[i].type != WITS_TYPE_NONE) call->outputs[i] = values[i];
             if (values[count].type != WITS_TYPE_NONE) call->result = values[count];
             Outputs.Clear();
+            isRead = false;
             return call;
         }
     }

@@ -115,11 +115,58 @@ static partial class Checks
         program.Dispose();
         world.Step(Frame);
         True(world.TryReadRequest(out _));
+        world.Dispose();
+        world.Dispose();
         Throws<ObjectDisposedException>(() => new World(program));
-        world.Dispose();
-        world.Dispose();
         Throws<ObjectDisposedException>(() => world.Step(Frame));
         Throws<ObjectDisposedException>(() => world.TryReadRequest(out _));
+    }
+
+    public static void AWorldsProgramServesAfterTheGameHasDisposedIt()
+    {
+        World world;
+        using (WitsProgram first = Compile(Echo)) world = new World(first);
+        WitsProgram old = world.Program;
+        Id number = world.Fact("i");
+        Source[] edited = { new Source("game.wits", "fact added: int" + Echo) };
+        using (WitsProgram next = WitsProgram.Compile(edited, previous: world.Program)) world.Reload(next);
+        Equal(world.Program.NameOf(number), "i");
+        Throws<ObjectDisposedException>(() => old.NameOf(number));
+        world.Dispose();
+    }
+
+    public static void AListThatIsKeptTooLongThrows()
+    {
+        using WitsProgram program = Compile(Echo + @"
+            condition has(l: list(text, 3), t: text) native
+            behavior ask { sequence when has(l, t) { wait } }
+            character asker { runs ask }");
+        using var world = new World(program);
+        Agent asker = world.Spawn("asker");
+        world.Set(world.Fact("l"), asker, Value.FromList(new Value[] { "one" }));
+        Value kept = world.Get(world.Fact("l"), asker);
+        world.Get(world.Fact("i"), asker);
+        Equal(kept.ToString(), "[one]");
+        world.Get(world.Memory("answer"), asker);
+        Throws<InvalidOperationException>(() => kept.ToString(), "ToArray");
+
+        string seen = "";
+        world.Bind(program.Find(Kind.Condition, "has"), call =>
+        {
+            kept = call.Arguments[0];
+            seen = call.Arguments[1].Text + kept.Items[0].Text;
+            return Outcome.Success;
+        });
+        world.Step(Frame);
+        Equal(seen, "one");
+    }
+
+    public static void AnEnumsMembersAreListed()
+    {
+        using WitsProgram program = Compile(Echo);
+        Id echo = program.Find(Kind.Action, "echo");
+        Equal(string.Join(" ", program.ListMembers(program.Find(Kind.Fact, "s"))), "standing prone");
+        Equal((program.ListMembers(echo, 6).Count, program.ListMembers(echo).Count), (2, 0));
     }
 
     public static void ACompositeAndItsChildSeeEachOthersOutputs()

@@ -39,6 +39,7 @@ public sealed class Guards : MonoBehaviour
 
     void FixedUpdate()
     {
+        if (world == null) return; // OnEnable has thrown, and the console says why
         world.Set(position, thiefAgent, thief.position);
         for (int i = 0; i < guards.Length; i++)
         {
@@ -59,7 +60,11 @@ public sealed class Guards : MonoBehaviour
         }
     }
 
-    void OnDisable() => world?.Dispose();
+    void OnDisable()
+    {
+        world?.Dispose();
+        world = null;
+    }
 
     Navmesh Bake()
     {
