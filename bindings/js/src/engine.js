@@ -53,7 +53,9 @@ export class Wits {
     const runtime = this.#runtime;
     return runtime.call(() => {
       const copy = runtime.copy(bytes);
-      const pointer = runtime.make((out, error) => runtime.c.wits_nav_load(copy, BigInt(bytes.byteLength), 0, out, error));
+      const pointer = runtime.make((out, error) =>
+        runtime.c.wits_nav_load(copy, BigInt(bytes.byteLength), 0, out, error),
+      );
       return new Navmesh(runtime, pointer);
     });
   }
