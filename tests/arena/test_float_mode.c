@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <math.h>
 #include <pthread.h>
+#include <ucontext.h>
 
 #include "arena/game.h"
 #include "base/float_mode.h"
@@ -60,7 +61,11 @@ wits_status __wrap_wits_step(wits_world *world, wits_duration elapsed) {
 
 // ---- The host's functions
 
+static ucontext_t fiber, scheduler;
+static bool is_on_fiber;
+
 static void called_back(void) {
+    if (is_on_fiber) swapcontext(&fiber, &scheduler);
     check_mode();
     callbacks++;
 }
@@ -266,6 +271,44 @@ TEST(compiling_natives_saves_and_why) {
     same_in_every_mode(run_a_program);
 }
 
+static uint64_t hash_on_fiber;
+
+static void run_fiber(void) {
+    hash_on_fiber = run_a_program();
+    is_on_fiber = false;
+}
+
+// Runs the fiber as far as its next callback. The call that is under way must leave nothing behind on this thread.
+static void *resume_fiber(void *unused) {
+    swapcontext(&scheduler, &fiber);
+    mistakes += wits_resume_host_mode() != 0 || !is_strict_mode(read_float_mode());
+    return unused;
+}
+
+static uint64_t run_a_program_on_a_fiber(void) {
+    static max_align_t stack[(1 << 20) / sizeof(max_align_t)];
+    getcontext(&fiber);
+    fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    fiber.uc_link = &scheduler;
+    makecontext(&fiber, run_fiber, 0);
+    is_on_fiber = true;
+    for (resume_fiber(NULL); is_on_fiber;) {
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, resume_fiber, NULL), 0);
+        pthread_join(thread, NULL);
+        if (is_on_fiber) resume_fiber(NULL);
+    }
+    return hash_on_fiber;
+}
+
+TEST(every_callback_may_return_on_another_thread) {
+#ifdef SANITIZED
+    skip(); // the address sanitizer cannot follow a stack from thread to thread
+#endif
+    same_in_every_mode(run_a_program_on_a_fiber);
+    assert_true(hash_on_fiber == run_a_program());
+}
+
 static game_t game;
 
 static uint64_t play_a_match(void) {
@@ -295,4 +338,4 @@ TEST(numbers_are_written_as_the_c_locale_would) {
 }
 
 RUN_TESTS(CASE(numbers_are_written_as_the_c_locale_would), CASE(baking_paths_crowds_and_terrain),
-          CASE(compiling_natives_saves_and_why), CASE(whole_matches))
+          CASE(compiling_natives_saves_and_why), CASE(every_callback_may_return_on_another_thread), CASE(whole_matches))
