@@ -17,7 +17,8 @@
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
 #pragma GCC diagnostic ignored "-Wunused-function"
-// Inlining across all the files shows GCC paths that cannot be taken. The normal build keeps these warnings.
+// Inlining across all the files shows GCC paths that cannot be taken: a read of what a false flag guards, or a copy
+// from an array that is null and so is empty. The normal build keeps these warnings.
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wnonnull"
 #pragma GCC optimize("fp-contract=off")
