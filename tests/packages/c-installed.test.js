@@ -1,6 +1,15 @@
 // The tarball and the Debian package: the program, and games built against the libraries.
 import assert from 'node:assert/strict';
-import { copyFileSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
@@ -59,6 +68,20 @@ test('a wrong example lists the right ones, and a path from the manual says how 
 
 test('no installed file names the checkout', () => {
   assert.equal(attempt('grep', ['-rlF', `${ROOT}/`, prefix]).stdout, '');
+});
+
+test('every link of the installed manual leads to a file', () => {
+  const links = filesIn(prefix)
+    .filter((file) => file.endsWith('.md'))
+    .flatMap((page) => {
+      const prose = readFileSync(join(prefix, page), 'utf8').replace(/^```[^]*?^```/gm, '');
+      return [...prose.matchAll(/\]\(([^)#:]+)[)#]/g)].map((match) => join(page, '..', match[1]));
+    });
+  assert.ok(links.includes('include/wits/wits.h'));
+  assert.deepEqual(
+    links.filter((path) => !existsSync(join(prefix, path))),
+    [],
+  );
 });
 
 test('find_package gives the static library and the shared one', () => {
