@@ -124,12 +124,15 @@ test-editors: all vsix
 	$(call try,editors)
 
 # Clusters
-.PHONY: test-cluster
+.PHONY: test-cluster cluster-packages
 test-packages: test-cluster
-test-cluster: viewer-packages
-	@scripts/install-packages.sh cluster
-	$(MAKE) package
+test-cluster: package viewer-packages
 	$(call try,cluster)
+
+# Open MPI must be there before the package is built, which happens once for all the tests.
+all: | $(if $(filter test-cluster test-packages,$(MAKECMDGOALS)),cluster-packages)
+cluster-packages: packages
+	@scripts/install-packages.sh cluster
 
 .PHONY: test-platforms hashes hash-programs
 test-platforms: hash-programs ## compare GCC, Clang, AArch64, Windows and WebAssembly; too slow for CI

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what `build`, `lint`, `viewer` or `ci` needs and this machine lacks. Where there is no apt, it says what that is.
+# Installs what one of the cases below needs and this machine lacks. Where there is no apt, it says what that is.
 set -eu
 
 missing=
@@ -72,7 +72,6 @@ platforms)
     program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
     program wine "wine wine64"
     program emcc emscripten
-    program python3 python3 # serves the playground
     ;;
 vsix)
     program zip zip
@@ -101,7 +100,7 @@ ci)
     program "${CHROMIUM:-chromium-headless-shell}" chromium-headless-shell
     ;;
 *)
-    echo "usage: $0 build|lint|viewer|ci" >&2
+    echo "usage: $0 $(sed -n 's/^\([a-z-]*\))$/\1/p' "$0" | paste -sd '|' -)" >&2
     exit 2
     ;;
 esac
