@@ -19,8 +19,18 @@ option(WITS_WERROR "Treat warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release)
+    string(REPLACE "-O3" "-O2" CMAKE_C_FLAGS_RELEASE "${CMAKE_C_FLAGS_RELEASE}") # as tested and measured
   endif()
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+else()
+  # A host's settings reach this folder. Its headers may have the paths of ours, and our files' private names repeat.
+  include_directories(BEFORE include src)
+  set(CMAKE_UNITY_BUILD OFF)
+endif()
+
+# At link time GCC would inline Wits into its callers, and fuse its multiplies and adds as their flags allow.
+if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_INTERPROCEDURAL_OPTIMIZATION OR CMAKE_C_FLAGS MATCHES "-flto")
+  add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-lto>)
 endif()
 
 # C17 with strict floats. Fusing a multiply with an add changes the last bit, and with it the state hash.

@@ -22,6 +22,23 @@ shell('git init -qb main && git add . && git -c user.name=test -c user.email=tes
 // Hides the libraries that pkg-config would find.
 const BARE = { PKG_CONFIG_LIBDIR: emptyFolder('no libraries'), PKG_CONFIG_PATH: '' };
 
+// Stands before the compiler, and takes the release build's object of the same source instead of minutes of compiling.
+// Files that match $COMPILED are still compiled, and all the linking and installing is done.
+const REUSE = `#!/bin/sh
+for word; do
+  [ "$last" = -o ] && object=$word
+  last=$word
+done
+built=$RELEASE/\${object#_deps/wits-build/}
+case $object in $COMPILED) exec "$@" ;; esac
+[ -f "$built" ] || exec "$@"
+exec cp "$built" "$object"
+`;
+const launcher = join(emptyFolder('launcher'), 'reuse');
+writeFileSync(launcher, REUSE, { mode: 0o755 });
+/** @param {string} pattern */
+const compilingOnly = (pattern) => ({ RELEASE, CMAKE_C_COMPILER_LAUNCHER: launcher, COMPILED: pattern });
+
 test('FetchContent builds the library alone, and leaves the host as it was', () => {
   const fetching = documented('FetchContent_Declare').replace('URL', `file://${checkout}`);
   const host = `install(TARGETS game)
@@ -31,6 +48,7 @@ file(APPEND \${CMAKE_BINARY_DIR}/settings "\${CMAKE_INSTALL_LIBDIR}\${CPACK_GENE
   const cwd = game('fetching', { 'CMakeLists.txt': fetching + host });
   const env = {
     ...BARE,
+    ...compilingOnly('*/src/base/*'), // whose own sine and logarithm -ffast-math would change
     CFLAGS: '-pipe -ffast-math',
     CMAKE_EXPORT_COMPILE_COMMANDS: 'ON',
     CMAKE_BUILD_TYPE: undefined,
@@ -54,28 +72,30 @@ file(APPEND \${CMAKE_BINARY_DIR}/settings "\${CMAKE_INSTALL_LIBDIR}\${CPACK_GENE
   assert.deepEqual(filesIn(join(cwd, 'installed')), ['bin/game']);
 });
 
+test("a C++ host's unity build, link-time optimisation and headers do not reach into Wits", () => {
+  const host = `cmake_minimum_required(VERSION 3.21)
+project(game CXX)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+include_directories(engine)
+add_subdirectory("${checkout}" wits)
+`;
+  const cwd = game('engine', { 'CMakeLists.txt': host, 'engine/base/common.h': '#error "This is the host\'s own"\n' });
+  const object = 'wits/CMakeFiles/wits.dir/src/base/maths.c.o';
+  shell(`cmake -S . -B build && cmake --build build --target ${object}`, { cwd, env: { CC: 'gcc', CXX: 'g++' } });
+  assert.doesNotMatch(run('readelf', ['--sections', '--wide', `build/${object}`], { cwd }), /\.gnu\.lto/);
+});
+
 test('without the libraries of the program, a plain build says which are missing', () => {
   const output = run('cmake', ['-S', checkout, '-B', emptyFolder('bare')], { env: BARE });
   assert.match(output, /the library alone.* install assimp, expat, jansson and/);
 });
 
-// Stands before the compiler, and takes the release build's object of the same source instead of minutes of compiling.
-// The few files at the top of the program are still compiled, and all the linking and installing is done.
-const REUSE = `#!/bin/sh
-for word; do
-  [ "$last" = -o ] && object=$word
-  last=$word
-done
-case $object in */main.c.o | */installed.c.o | */new.c.o) exec "$@" ;; esac
-[ -f "$RELEASE/$object" ] || exec "$@"
-exec cp "$RELEASE/$object" "$object"
-`;
-
 test('a plain build installs all that the tarball holds', () => {
   const HOME = emptyFolder('home');
-  writeFileSync(join(HOME, 'reuse'), REUSE, { mode: 0o755 });
-  const env = { HOME, RELEASE, CMAKE_C_COMPILER_LAUNCHER: join(HOME, 'reuse') };
+  const env = { HOME, ...compilingOnly('*/cli/installed.c.o'), CMAKE_BUILD_TYPE: undefined };
   shell(documented('cmake -S . -B b\n'), { cwd: checkout, env });
+  assert.match(readFileSync(join(checkout, 'b/build.ninja'), 'utf8'), /FLAGS = .*-O2 /);
   const packed = run('tar', ['-tzf', packageFile('.tar.gz')]).match(/(?<=^[^/\n]+\/).*[^/\n]$/gm);
   assert.deepEqual(filesIn(join(HOME, '.local')), packed.sort());
 
