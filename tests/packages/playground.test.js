@@ -105,8 +105,13 @@ async function setSeed(seed) {
   await page.getByLabel('Seed').press('Enter');
 }
 
-const playNatively = (name, ...words) =>
-  JSON.parse(run(WITS, ['run', join(ROOT, 'examples', name), '--json', ...words]));
+/** Without its tests, which the page lacks, as a planner's hash takes in all of the text. */
+function playNatively(name, ...words) {
+  const example = join(folder, name);
+  cpSync(join(ROOT, 'examples', name), example, { recursive: true, filter: (path) => !path.endsWith('tests.wits') });
+  return JSON.parse(run(WITS, ['run', example, '--json', ...words]));
+}
+
 const guardIn = (places) => Object.entries(places).find(([name]) => name.startsWith('guard'))[1];
 const distance = (a, b) => Math.hypot(...a.map((each, i) => each - b[i]));
 
