@@ -26,7 +26,8 @@ static bool is_declared(const checker_t *checker, const char *name) {
 }
 
 static bool is_built_in_call(const checker_t *checker, const char *name) {
-    bool is_ours = false;
+    // The call that an editor is completing may become one of ours.
+    bool is_ours = checker->reporter->listener && checker->reporter->listener->probe == name;
     for (uint32_t i = 0; i < COUNT_OF(verbs); i++) is_ours |= !strcmp(name, verbs[i]);
     for (uint32_t i = 0; i < COUNT_OF(function_lists); i++) {
         for (const function_t *const *function = function_lists[i]; *function; function++)

@@ -76,6 +76,25 @@ TEST(completion_knows_its_place) {
     expect_offers("test \"t\" {\n  @\n}", "spawn expect -fact");
 }
 
+TEST(completion_offers_the_words_of_expressions_where_they_fit) {
+    expect_offers("behavior b { wait 1s when @ }", "not if hurt -and -then");
+    expect_offers("behavior b { wait 1s when hurt @ }", "and or cooldown -not -then -else");
+    expect_offers("behavior b { wait 1s when (health > 1 a@) }", "and or -not");
+    expect_offers("behavior b { wait 1s when hurt a@ hurt }", "and");
+    expect_offers("behavior b { wait 1s @ }", "when -and -or -not");
+    expect_offers("behavior b { shoot(enemy) @ }", "-and");
+    expect_offers("behavior b { set @ }", "-not -if");
+    expect_offers("derived d = if hurt @", "then and -else");
+    expect_offers("derived d = if hurt then 1 @", "else -then");
+    expect_offers("derived d = aim.@", "-not -and");
+    expect_offers("character c {\n  @\n}", "-not -if");
+}
+
+TEST(completion_offers_moving_before_its_first_use) {
+    expect_offers("behavior b { @ }", "go follow");
+    expect_offers("derived d = @", "-go -moving");
+}
+
 TEST(completion_works_in_half_typed_text) {
     expect_offers("behavior b {\n  sequence {\n    shoot(en@", "enemy");
     expect_offers("behavior b {\n  shoot(max(1, aim.@\n  wait 1s\n}", "burst");
@@ -176,7 +195,8 @@ TEST(formatting_is_that_of_wits_fmt) {
     assert_ptr_equal(result_at("formatting", "@behavior  b {"), json_null());
 }
 
-RUN_TESTS(CASE(completion_knows_its_place), CASE(completion_works_in_half_typed_text),
+RUN_TESTS(CASE(completion_knows_its_place), CASE(completion_offers_the_words_of_expressions_where_they_fit),
+          CASE(completion_offers_moving_before_its_first_use), CASE(completion_works_in_half_typed_text),
           CASE(nothing_is_offered_where_no_name_can_be_known), CASE(hover_gives_the_declaration_and_its_comment),
           CASE(hover_says_whom_a_value_comes_from), CASE(a_comment_does_not_become_markup),
           CASE(definitions_and_references_are_the_compilers), CASE(formatting_is_that_of_wits_fmt))

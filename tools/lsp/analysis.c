@@ -76,10 +76,20 @@ static void hear_offer(offers_t *offers, const char *candidate) {
     BUMP_PUSH(analysis->bump, analysis->offers, candidate);
 }
 
+static const symbol_t *find_built_in(const map_t *space, const char *name) {
+    const symbol_t *symbol = wits_map_get(space, hash_text(0, name));
+    return symbol && symbol->name == name ? symbol : NULL;
+}
+
 static void hear_end(listener_t *listener, compiler_t *compiler) {
     lsp_analysis_t *analysis = (lsp_analysis_t *)listener;
     analysis->program = wits_bump_copy(analysis->bump, compiler->program, 1, sizeof *compiler->program);
     memcpy(analysis->built_in, compiler->checker.built_in, sizeof analysis->built_in);
+    for (uint32_t i = 0; i < analysis->offers.count; i++) {
+        for (space_t space = 0; space < SPACE_COUNT; space++)
+            analysis->built_ins_offered[space] +=
+                !!find_built_in(&analysis->built_in[space], analysis->offers.items[i]);
+    }
 }
 
 // ---- Compiling
@@ -167,8 +177,20 @@ const lsp_word_t *lsp_declaration_of(const lsp_analysis_t *analysis, const lsp_w
 
 const char *lsp_built_in_noun(const lsp_analysis_t *analysis, const char *name) {
     for (space_t space = 0; space < SPACE_COUNT; space++) {
-        const symbol_t *symbol = wits_map_get(&analysis->built_in[space], hash_text(0, name));
-        if (symbol && symbol->name == name) return symbol->kind->noun;
+        const symbol_t *symbol = find_built_in(&analysis->built_in[space], name);
+        if (symbol) return symbol->kind->noun;
+    }
+    return NULL;
+}
+
+// The linker may give one address to a keyword and a built-in that are spelt alike, as the two `entity`s are. But the
+// compiler offers the built-ins of a space all together.
+const char *lsp_noun_of_offer(const lsp_analysis_t *analysis, const char *name) {
+    const lsp_word_t *word = lsp_word_named(analysis, name);
+    if (word) return word->noun;
+    for (space_t space = 0; space < SPACE_COUNT; space++) {
+        const symbol_t *symbol = find_built_in(&analysis->built_in[space], name);
+        if (symbol && analysis->built_ins_offered[space] >= analysis->built_in[space].count) return symbol->kind->noun;
     }
     return NULL;
 }

@@ -28,6 +28,7 @@ typedef struct lsp_analysis_t {
     ARRAY(const char *) offers;  // what could stand at the probe
     const wits_program *program; // only a part of one, if there are errors
     map_t built_in[SPACE_COUNT];
+    uint32_t built_ins_offered[SPACE_COUNT];
     wits_diagnostics *diagnostics;
     bool has_errors;
 } lsp_analysis_t;
@@ -44,6 +45,8 @@ lsp_word_t *lsp_word_named(const lsp_analysis_t *analysis, const char *name);
 const lsp_word_t *lsp_declaration_of(const lsp_analysis_t *analysis, const lsp_word_t *word);
 // "a function", if the text is the compiler's name of a built-in; or null.
 const char *lsp_built_in_noun(const lsp_analysis_t *analysis, const char *name);
+// What one of the offers is. Null for a keyword.
+const char *lsp_noun_of_offer(const lsp_analysis_t *analysis, const char *name);
 // The outermost or the innermost statement that the span is in, or null.
 const statement_t *lsp_statement_at(bump_t *bump, span_t span, bool outermost);
 // The character whose declaration the span is in, or null.
