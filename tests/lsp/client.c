@@ -137,10 +137,20 @@ const char *text_in_range(const char *text, const json_t *range) {
 }
 
 const char *apply_edits(const char *text, const json_t *edits) {
-    for (size_t i = json_array_size(edits); i--;) {
+    if (!json_array_size(edits)) return text;
+    char *edited;
+    size_t size;
+    FILE *out = open_memstream(&edited, &size);
+    int copied = 0;
+    for (size_t i = 0; i < json_array_size(edits); i++) {
         const json_t *edit = json_array_get(edits, i), *range = json_object_get(edit, "range");
-        text = text_of("%.*s%s%s", offset_of(text, range, "start"), text,
-                       json_string_value(json_object_get(edit, "newText")), text + offset_of(text, range, "end"));
+        int start = offset_of(text, range, "start");
+        assert_true(start >= copied);
+        fprintf(out, "%.*s%s", start - copied, text + copied, json_string_value(json_object_get(edit, "newText")));
+        copied = offset_of(text, range, "end");
     }
+    fclose(out);
+    text = text_of("%s%s", edited, text + copied);
+    free(edited);
     return text;
 }

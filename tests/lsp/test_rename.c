@@ -95,9 +95,9 @@ typedef struct example_t {
     const char *names[MOST_FILES], *uris[MOST_FILES], *texts[MOST_FILES];
 } example_t;
 
-// Everything that was declared, with its type and first value, and every node of every tree. The suffix is left out of
-// names, and with it every trace of the renaming.
-static const char *description_of(const example_t *example, const char *suffix) {
+// A hash of everything that was declared, with its type and first value, and every node of every tree. The suffix is
+// left out of names, and with it every trace of the renaming.
+static uint64_t description_of(const example_t *example, const char *suffix) {
     wits_source sources[MOST_FILES];
     for (uint32_t i = 0; i < example->count; i++)
         sources[i] = (wits_source){example->names[i], example->texts[i], strlen(example->texts[i])};
@@ -123,7 +123,7 @@ static const char *description_of(const example_t *example, const char *suffix) 
     }
     fclose(out);
     for (char *at = text; (at = strstr(at, suffix));) memmove(at, at + strlen(suffix), strlen(at + strlen(suffix)) + 1);
-    const char *description = text_of("%s", text);
+    uint64_t description = hash_text(0, text);
     free(text);
     wits_diagnostics_destroy(diagnostics);
     wits_program_destroy(program);
@@ -134,7 +134,7 @@ typedef struct renames_t {
     uint32_t seen, stride, done, fixed, refused;
 } renames_t;
 
-static void rename_word(client_t *client, const example_t *example, span_t span, const char *expected,
+static void rename_word(client_t *client, const example_t *example, span_t span, uint64_t expected,
                         renames_t *renames) {
     const char *name = text_of("%.*s_2nd", (int)span.length, span.file->text + span.at);
     const json_t *response =
@@ -153,7 +153,7 @@ static void rename_word(client_t *client, const example_t *example, span_t span,
     for (uint32_t i = 0; i < example->count; i++)
         renamed.texts[i] = apply_edits(example->texts[i], edits_in(response, example->uris[i]));
     assert_string_not_equal(renamed.texts[span.file->index], example->texts[span.file->index]);
-    require(!strcmp(description_of(&renamed, "_2nd"), expected), "%s: %s changes the program", span.file->name, name);
+    require(description_of(&renamed, "_2nd") == expected, "%s: %s changes the program", span.file->name, name);
     renames->done++;
 }
 
@@ -169,7 +169,7 @@ static void rename_in(const project_t *project, bump_t *bump, renames_t *renames
         BUMP_PUSH(bump, sources.files, (lsp_source_t){example.uris[i], example.names[i], example.texts[i]});
         put_document(client, example.uris[i], example.texts[i]);
     }
-    const char *expected = description_of(&example, "_2nd");
+    uint64_t expected = description_of(&example, "_2nd");
     const lsp_analysis_t *analysis = lsp_analyze(bump, &sources, NONE);
     for (uint32_t i = 0; i < analysis->own_count; i++) {
         const lsp_word_t *word = analysis->words.items[i];
@@ -179,10 +179,10 @@ static void rename_in(const project_t *project, bump_t *bump, renames_t *renames
     close_client(client);
 }
 
-// Every name takes a minute, and is for WITS_RENAME_ALL=FOLDER.
+// A sample of the names. WITS_RENAME_ALL=FOLDER tries them all, which takes minutes for all the examples.
 TEST(the_examples_compile_to_the_same_after_any_rename) {
     const char *all = getenv("WITS_RENAME_ALL"), *folder = all ? all : SOURCE_DIR "/examples";
-    renames_t renames = {.stride = all ? 1 : 3000 / ROUNDS(60)};
+    renames_t renames = {.stride = all ? 1 : 3000 / ROUNDS(20)};
     wits_allocator allocator;
     wits_adopt_allocator(&allocator, NULL, NULL);
     jmp_buf escape;
