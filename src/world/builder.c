@@ -163,7 +163,7 @@ static void refuse_head(builder_t *builder, const term_t *head) {
         wits_report(reporter, head->span, E_SYNTAX, "to change a value, put 'set' before it");
     else if (head->kind == TERM_NAME && wits_peek(builder->checker, SPACE_NODES, head->text))
         wits_report(reporter, head->span, E_SYNTAX, "a call needs brackets that touch its name: %s()", head->text);
-    else if (head->kind != TERM_NAME || wits_is_value(builder->checker, head->text))
+    else if (head->kind != TERM_NAME || head->in_parentheses || wits_is_value(builder->checker, head->text))
         wits_report(reporter, head->span, E_SYNTAX, "this is a value; to test it, put 'condition' before it");
     else if (wits_at_clauses(builder, &(phrase_t){.next = head}))
         wits_report(reporter, head->span, E_SYNTAX, "'%s' goes after a statement, on its line: sequence %s ... { }",
@@ -177,7 +177,8 @@ static draft_t *build_head(builder_t *builder, phrase_t *phrase) {
     const term_t *head = wits_take_term(phrase, "a statement");
     builder->phrase = phrase;
     if (head->kind == TERM_CALL) return build_call(builder, head);
-    const node_kind_t *kind = head->kind == TERM_NAME ? find_node_kind(builder, head->text, NULL) : NULL;
+    bool is_word = head->kind == TERM_NAME && !head->in_parentheses;
+    const node_kind_t *kind = is_word ? find_node_kind(builder, head->text, NULL) : NULL;
     if (kind) return kind->build(builder, phrase);
     if (!phrase->statement->broken) refuse_head(builder, head);
     phrase->failed = true;

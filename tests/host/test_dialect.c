@@ -26,6 +26,7 @@ TEST(each_file_must_switch_it_on) {
 TEST(the_compiler_names_mistakes) {
     static const char *const cases[][2] = {
         {"Inverter { a(); b() }", "Inverter has one child"},
+        {"(Inverter) { a() }", "this is a value"},
         {"IfThenElse { a() }", "has 2 or 3 children"},
         {"Switch x, y { a(); b() }", "needs 3 children"},
         {"ParallelAll max_failures 2 { a() }", "cannot wait for 2"},

@@ -6,7 +6,16 @@
 #include "client.h"
 #include "lsp/analysis.h"
 
-typedef enum slip_t { CUT_FILE, CUT_LINE, DROP_LINE, DROP_TOKEN, DROP_LETTER, OTHER_TOKEN, SLIP_COUNT } slip_t;
+typedef enum slip_t {
+    CUT_FILE,
+    CUT_LINE,
+    DROP_LINE,
+    DROP_TOKEN,
+    DROP_LETTER,
+    BRACKETS,
+    OTHER_TOKEN,
+    SLIP_COUNT
+} slip_t;
 
 // The bytes from `from` up to `to` give way to `text`.
 typedef struct splice_t {
@@ -27,6 +36,8 @@ static splice_t make_slip(bump_t *bump, const char *text, uint64_t *random) {
     case DROP_LINE: return (splice_t){line, line_end, ""};
     case DROP_TOKEN: return (splice_t){token.at, end, ""};
     case DROP_LETTER: return (splice_t){end - 1, end, ""};
+    case BRACKETS:
+        return (splice_t){token.at, end, wits_bump_format(bump, "(%.*s)", (int)token.length, text + token.at)};
     default: return (splice_t){token.at, end, wits_bump_text(bump, text + other.at, other.length)};
     }
 }
