@@ -5,4 +5,6 @@ endif
 let b:did_ftplugin = 1
 
 setlocal commentstring=//\ %s comments=s1:/*,mb:*,ex:*/,:// expandtab shiftwidth=2 softtabstop=2
-let b:undo_ftplugin = 'setlocal commentstring< comments< expandtab< shiftwidth< softtabstop<'
+setlocal autoindent smartindent cinwords=
+let b:undo_ftplugin = 'setlocal commentstring< comments< expandtab< shiftwidth< softtabstop< autoindent< smartindent<'
+  \ . ' cinwords<'
