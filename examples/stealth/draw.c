@@ -46,13 +46,13 @@ void draw(SDL_Renderer *renderer, const game_t *game, minds_t *minds) {
     SDL_RenderClear(renderer);
     SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
     square(renderer, level_door, 1, door);
-    for (int i = 0; i < GUARDS; i++) draw_guard(renderer, &game->guards[i], minds_outlook(minds, i));
     for (int y = 0; y < LEVEL_HEIGHT; y++) {
         for (int x = 0; x < LEVEL_WIDTH; x++) {
             point_t corner = {(float)x, (float)y};
             if (level_is_wall(corner)) box(renderer, corner, 1, 1, wall);
         }
     }
+    for (int i = 0; i < GUARDS; i++) draw_guard(renderer, &game->guards[i], minds_outlook(minds, i));
     fan(renderer, game->thief, 0, 360, 0.3f, thief);
     if (game->stage == SEEKING) square(renderer, level_jewel, 0.5f, jewel);
     if (game->stage == ESCAPING) square(renderer, game->thief, 0.25f, jewel);

@@ -260,10 +260,12 @@ bool minds_load(minds_t *minds, const void *bytes, size_t size) {
     uint64_t block_size;
     bool is_sound = check(minds, wits_snapshot_take(minds->world, &before)) &&
                     check(minds, wits_load(minds->world, bytes, size, NULL));
-    bool is_ours = is_sound &&
-                   check(minds, wits_host_block(minds->world, "stealth", GAME_VERSION, &block, &block_size)) &&
+    bool is_ours = is_sound && !wits_host_block(minds->world, "stealth", GAME_VERSION, &block, &block_size) &&
                    block_size == sizeof(game_t);
-    if (is_sound && !is_ours) wits_snapshot_restore(minds->world, before);
+    if (is_sound && !is_ours) {
+        fputs("The save is of another game, or of another version of this one\n", stderr);
+        check(minds, wits_snapshot_restore(minds->world, before));
+    }
     wits_snapshot_destroy(before);
     if (!is_ours) return false;
 
