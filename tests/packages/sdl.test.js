@@ -164,6 +164,22 @@ test('the stealth game', async (t) => {
     });
   });
 
+  await t.test("another game's save is refused, and the chase goes on as if it had not been tried", async () => {
+    const cwd = copyOfGame();
+    // One without a navmesh, or Wits would refuse it before the game could.
+    shell('wits new other --example tavern && wits run other --steps 2 --save stealth.save', { cwd, env });
+    await withGame(cwd, async (player) => {
+      const chase = (await player.play(`${NOISY} .14`)).at(-1);
+      assert.deepEqual(await player.press('F9'), chase);
+      assert.match(player.output, /Not loaded/);
+      await player.waitFor(() => /another game/.test(player.errors));
+      const rest = await player.play('.2');
+      assert.ok(speeds([chase, ...rest])[0] > 2.5);
+      assert.equal(rest.at(-1).stage, 'Caught');
+      assert.match(shell(documented('wits why'), { cwd, env }), /chase: running/);
+    });
+  });
+
   await t.test('out of pause it plays by itself', () =>
     withGame(copyOfGame(), async (player) => {
       const start = await player.press('p');
