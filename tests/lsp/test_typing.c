@@ -93,10 +93,23 @@ TEST(half_typed_examples_compile_or_say_why_not) {
     assert_in_range(errors, tried / 2, tried - 1);
 }
 
+TEST(a_relation_in_place_of_a_fact_of_the_senses_is_an_error) {
+    static const char *const texts[] = {"sense sight\nrelation position(x: int)",
+                                        "sense sight\nrelation r(x: int)\nfact position: vec3 = r"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        client_t *client = start_client(NULL);
+        put_document(client, "file:///a.wits", texts[i]);
+        const json_t *first = json_array_get(diagnostics_of(client, "file:///a.wits"), 0);
+        assert_int_equal(json_integer_value(json_object_get(first, "severity")), 1);
+        close_client(client);
+    }
+}
+
 static int name_the_slip(void **state) {
     (void)state;
     if (*in_hand) print_error("This was %s\n", in_hand);
     return 0;
 }
 
-RUN_TESTS(cmocka_unit_test_teardown(half_typed_examples_compile_or_say_why_not, name_the_slip))
+RUN_TESTS(cmocka_unit_test_teardown(half_typed_examples_compile_or_say_why_not, name_the_slip),
+          CASE(a_relation_in_place_of_a_fact_of_the_senses_is_an_error))

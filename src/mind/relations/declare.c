@@ -151,7 +151,8 @@ static void resolve_relation(checker_t *checker, symbol_t *symbol) {
     wits_publish(compiler, &relation->call.declared, symbol->span);
     lay_out(checker, relation, symbol->span);
     relation->number = BUMP_PUSH(checker->keep, relating->relations, relation);
-    relating->shapes[relation->number].width = relation->row_words;
+    // Only a mistake gets here before the survey, as when the senses look for `position` and find a relation.
+    if (relating->shapes) relating->shapes[relation->number].width = relation->row_words;
     relation->signal = wits_add_signal(compiler, symbol->name);
     relation->daemon = wits_map_get(&relating->keepers, hash_text(0, symbol->name));
     relation->keeper = relation->daemon ? relation->daemon->name : NULL;
