@@ -121,6 +121,7 @@ static void declare(compiler_t *compiler, const statement_t *statement) {
     const term_t *keyword = wits_take_name(&phrase, "a declaration");
     const declaration_kind_t *kind = phrase.failed ? NULL : find_declaration_kind(compiler, keyword);
     if (!kind) return;
+    if (kind->symbol.space != SPACE_TESTS) compiler->wording = hash_word(compiler->wording, statement->wording.whole);
     const term_t *next = phrase.next;
     bool has_brackets = next && (next->kind == TERM_CALL || next->kind == TERM_ERROR);
     const term_t *name = kind->symbol.space == SPACE_TESTS ? wits_take_text(&phrase, "a name in quotes")

@@ -33,6 +33,7 @@ struct compiler_t {
     bump_t scratch;
     reporter_t reporter;
     ARRAY(symbol_t *) symbols; // in source order
+    uint64_t wording;          // of every declaration but the tests; comments and spacing do not count
     ARRAY(setting_t) settings;
     map_t trees; // those that several characters can share
     uint32_t node_count;

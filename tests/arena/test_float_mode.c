@@ -51,11 +51,15 @@ static void choose_mode(int chosen) {
 #define AS_HOST(...) (enter_mode(), (void)(__VA_ARGS__), leave_mode())
 #define HOST_OK(call) AS_HOST(assert_ok(call))
 
-// The linker sends the arena's steps here.
+// The linker sends the arena's steps here, and lld also the call that the step makes of itself.
 wits_status __real_wits_step(wits_world *world, wits_duration elapsed);
 wits_status __wrap_wits_step(wits_world *world, wits_duration elapsed) {
+    static bool is_stepping;
+    if (is_stepping) return __real_wits_step(world, elapsed);
     wits_status status;
+    is_stepping = true;
     AS_HOST(status = __real_wits_step(world, elapsed));
+    is_stepping = false;
     return status;
 }
 

@@ -129,7 +129,20 @@ TEST(mistakes_are_named) {
     assert_int_equal(ran.status, 0);
 }
 
-RUN_TESTS(CASE(it_says_who_won_and_why), CASE(the_seed_changes_the_match_and_the_switches_do_not),
-          CASE(it_plays_on_any_level), CASE(a_scenario_names_its_level_from_its_own_folder),
+// Planners seal their work with a hash of the source, and that seal is part of the state.
+TEST(comments_and_tests_change_no_hash) {
+    const char *const examples[] = {"forager", "warzone"};
+    for (int i = 0; i < 2; i++) {
+        const char *original = text_of("%s/examples/%s", SOURCE_DIR, examples[i]), *copy = scratch_path(examples[i]);
+        assert_int_equal(RUN_WITS("new", copy, "--example", examples[i]).status, 0);
+        scratch_file(text_of("%s/more.wits", examples[i]), "// A remark.\ntest \"another\" { run 1s }\n");
+        assert_string_equal(json_string_value(field_of(RUN_WITS("run", copy, "--steps", "40", "--json"), "hash")),
+                            json_string_value(field_of(RUN_WITS("run", original, "--steps", "40", "--json"), "hash")));
+    }
+}
+
+RUN_TESTS(CASE(comments_and_tests_change_no_hash), CASE(it_says_who_won_and_why),
+          CASE(the_seed_changes_the_match_and_the_switches_do_not), CASE(it_plays_on_any_level),
+          CASE(a_scenario_names_its_level_from_its_own_folder),
           CASE(the_picture_shows_the_match_and_keeps_text_as_text),
           CASE(teams_have_the_scenarios_names_and_a_goal_ends_the_match), CASE(mistakes_are_named))

@@ -105,11 +105,8 @@ async function setSeed(seed) {
   await page.getByLabel('Seed').press('Enter');
 }
 
-/** Without its tests, which the page lacks, as a planner's hash takes in all of the text. */
 function playNatively(name, ...words) {
-  const example = join(folder, name);
-  cpSync(join(ROOT, 'examples', name), example, { recursive: true, filter: (path) => !path.endsWith('tests.wits') });
-  return JSON.parse(run(WITS, ['run', example, '--json', ...words]));
+  return JSON.parse(run(WITS, ['run', join(ROOT, 'examples', name), '--json', ...words]));
 }
 
 const guardIn = (places) => Object.entries(places).find(([name]) => name.startsWith('guard'))[1];

@@ -99,7 +99,7 @@ typedef struct htn_part_t {
     bool has_planners;
     ARRAY(uint32_t) anchor_tables; // see mend.c
     map_t anchors_by_type;
-    uint64_t source;                // a hash of the program's text
+    uint64_t source;                // a hash of the program's declarations
     struct htn_builder_t *building; // while a branch's condition is being read, for `running`
 } htn_part_t;
 

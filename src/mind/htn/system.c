@@ -95,8 +95,7 @@ static void finish(compiler_t *compiler) {
     const wits_program *program = compiler->program;
     htn_part_t *part = wits_htn_part(program);
     if (part->has_planners) wits_add_plan_phrasings(compiler);
-    for (uint32_t i = 0; part->has_planners && i < program->files.count; i++)
-        part->source = hash_text(part->source, program->files.items[i]->text);
+    part->source = compiler->wording;
 }
 
 static const node_kind_t plan_kind = {"plan", build_plan};

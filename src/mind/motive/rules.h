@@ -47,7 +47,7 @@ typedef struct pursuing_t {
     uint32_t head_table, kept_table, search_table, rest_table, grant_table;
     const variable_t *signal;   // of grants
     const variable_t *position; // the fact; or null
-    uint64_t source;            // a hash of the program's text
+    uint64_t source;            // a hash of the program's declarations
 } pursuing_t;
 
 // ---- Compiling

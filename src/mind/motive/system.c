@@ -35,8 +35,7 @@ static void finish(compiler_t *compiler) {
     const declared_t *position = wits_map_get(&program->names, name_key(WITS_KIND_FACT, "position"));
     if (position && !position->removed && position->type == VEC3_TYPE)
         pursuing->position = (const variable_t *)position;
-    for (uint32_t i = 0; i < program->files.count; i++)
-        pursuing->source = hash_text(pursuing->source, program->files.items[i]->text);
+    pursuing->source = compiler->wording;
 }
 
 static const node_kind_t pursue_kind = {"pursue", build_pursue};
