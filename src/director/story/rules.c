@@ -189,6 +189,7 @@ static void read_parameter(story_reader_t *reader, const term_t *term, literal_l
         story_literal_t same = {
             STORY_SAME, 0, {{STORY_VARIABLE, reader->variable_count}, known}, 2, .span = term->span};
         same.text = wits_bump_format(reader->checker->keep, "it is %s", term->text);
+        if (term_is(term, "player")) note_search(reader->checker->reporter, "player", term->text); // no name to rename
         if (reader->variable_count < MAX_RULE_VARIABLES) BUMP_PUSH(reader->checker->scratch, *needs, same);
     } else if (term->kind != TERM_ERROR) {
         COMPLAIN(reader, term->span, E_SYNTAX, "a parameter is written 'name: type', or names a role, place or thing");
