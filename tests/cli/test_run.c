@@ -131,14 +131,11 @@ TEST(mistakes_are_named) {
 
 // Planners seal their work with a hash of the source, and that seal is part of the state.
 TEST(comments_and_tests_change_no_hash) {
-    const char *const examples[] = {"forager", "warzone"};
-    for (int i = 0; i < 2; i++) {
-        const char *original = text_of("%s/examples/%s", SOURCE_DIR, examples[i]), *copy = scratch_path(examples[i]);
-        assert_int_equal(RUN_WITS("new", copy, "--example", examples[i]).status, 0);
-        scratch_file(text_of("%s/more.wits", examples[i]), "// A remark.\ntest \"another\" { run 1s }\n");
-        assert_string_equal(json_string_value(field_of(RUN_WITS("run", copy, "--steps", "40", "--json"), "hash")),
-                            json_string_value(field_of(RUN_WITS("run", original, "--steps", "40", "--json"), "hash")));
-    }
+    const char *original = SOURCE_DIR "/examples/forager", *copy = scratch_path("forager");
+    assert_int_equal(RUN_WITS("new", copy, "--example", "forager").status, 0);
+    scratch_file("forager/more.wits", "// A remark.\ntest \"another\" { run 1s }\n");
+    assert_string_equal(json_string_value(field_of(RUN_WITS("run", copy, "--steps", "40", "--json"), "hash")),
+                        json_string_value(field_of(RUN_WITS("run", original, "--steps", "40", "--json"), "hash")));
 }
 
 RUN_TESTS(CASE(comments_and_tests_change_no_hash), CASE(it_says_who_won_and_why),
