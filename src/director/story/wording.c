@@ -18,7 +18,8 @@ static snippet_t whole(const char *text) {
 static snippet_t form_of(const char *forms, uint32_t number) {
     for (; number; number--) {
         forms = strchr(forms, '|');
-        if (!forms++) return whole(NULL);
+        if (!forms) return whole(NULL);
+        forms++;
     }
     return (snippet_t){forms, strcspn(forms, "|")};
 }
