@@ -13,7 +13,8 @@ const named = (name, within = recording) => within.agents.find((agent) => agent.
 const told = linesOf(named('inn')).filter(({ text }) => text);
 
 test('the lines are those that the game printed, once each and in order', () => {
-  const story = printed.slice(0, printed.indexOf('The story ended')).split('\n');
+  const [title, ...story] = printed.slice(0, printed.indexOf('The story ended')).split('\n');
+  assert.equal(title, 'inn');
   assert.deepEqual(
     told.map(({ text }) => text),
     story.filter((line) => line && !/^[=>(]/.test(line)),
