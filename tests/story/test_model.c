@@ -101,7 +101,7 @@ static score_t play(habit_t habit, uint32_t candidates) {
             wits_learn_choice(&model, &offer.quandary, has_acted);
             foreseen += is_right;
             if (turn < WARM_UP) continue;
-            score.expected += fmax(forecast.chance, 1 - forecast.chance) / SCORED;
+            score.expected += fmaxf(forecast.chance, 1 - forecast.chance) / SCORED;
             score.predicted += (double)is_right / SCORED;
             for (uint32_t i = 0; i < COUNT_OF(tastes); i++)
                 score.loss += fmax(0, (has_acted ? -1.0 : 1.0) * tastes[i] * offer.sides[i]) / SCORED;

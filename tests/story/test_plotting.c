@@ -193,15 +193,13 @@ static void compare(situation_t *situation, const toy_t *toy, scene_t goal, uint
     record->shortest += plot.count == fewest;
 }
 
-enum { WORLDS = 120 };
-
 TEST(plans_are_sound_and_nearly_always_the_shortest_that_there_are) {
     static situation_t situation;
     counted_t counted;
     record_t record = {.found = 0};
     uint64_t random = 11;
     counted_init(&counted);
-    for (uint32_t round = 0; round < ROUNDS(WORLDS); round++) {
+    for (uint32_t round = 0; round < ROUNDS(120); round++) {
         toy_t toy = random_toy(&random);
         uint32_t fewest[CASTS];
         if (!search_everything(&toy, fewest)) continue;
@@ -224,8 +222,9 @@ TEST(plans_are_sound_and_nearly_always_the_shortest_that_there_are) {
     print_message("%u plans exist, and %u do not; %u were found, and %u of those are shortest\n", possible,
                   record.impossible, record.found, record.shortest);
     assert_true(record.impossible > 0);
-    if (ROUNDS(WORLDS) < WORLDS) return; // too few for shares so near the whole
+#ifndef SANITIZED // whose sample is too small for shares so near the whole
     assert_true(record.found * 100 >= possible * 98 && record.shortest * 100 >= record.found * 98);
+#endif
 }
 
 RUN_TESTS(CASE(plans_are_sound_and_nearly_always_the_shortest_that_there_are))
