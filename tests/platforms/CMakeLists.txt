@@ -16,6 +16,7 @@ endif()
 # A host block is hashed, so the arena's floats must be as strict as the library's.
 file(GLOB_RECURSE arena_sources CONFIGURE_DEPENDS ${root}/arena/*.c)
 add_executable(platforms-runner runner.c bundle.c damage.c match.c numbers.c ${arena_sources})
+set_source_files_properties(${arena_sources} PROPERTIES COMPILE_DEFINITIONS wits_step=step_in_odd_mode)
 target_compile_options(platforms-runner PRIVATE -ffp-contract=off -fno-math-errno)
 target_include_directories(platforms-runner PRIVATE ${root}/src ${root}/arena ${root}/arena/include)
 target_link_libraries(platforms-runner PRIVATE wits::wits)

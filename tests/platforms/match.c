@@ -31,9 +31,9 @@ static void make_map(played_t *played) {
 static void bake_level(played_t *played) {
     example_t *example = played->example;
     wits_nav_settings settings = {.size = sizeof settings, .jobs = example->jobs};
-    round_upward(true);
+    enter_odd_mode();
     check(played, wits_nav_bake(&example->bundle.geometry, &settings, NULL, &played->navmesh, &played->error));
-    round_upward(false);
+    leave_odd_mode();
     uint64_t size;
     check(played, wits_nav_save(played->navmesh, NULL, 0, &size));
     void *bytes = BUMP_NEW(&example->bump, uint8_t, (size_t)size);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/simd.h"
 #include "runner.h"
@@ -14,13 +15,40 @@ static const float extremes[] = {0,       -0.0f,    1,    -1,    0.5f,     1e-45
                                  88.8f,   -104.0f,  1e6f, -3e9f, 0x1p31f,  -0x1p31f,  1e19f,      -1e30f,
                                  FLT_MAX, -FLT_MAX, NAN,  -NAN,  INFINITY, -INFINITY, 3.14159265f};
 
-// WebAssembly rounds only to the nearest.
-void round_upward(bool is_upward) {
-#ifdef FE_UPWARD
-    fesetround(is_upward ? FE_UPWARD : FE_TONEAREST);
+#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef __x86_64__
+enum { FLUSH_TO_ZERO = 0x8040 };
 #else
-    (void)is_upward;
+enum { FLUSH_TO_ZERO = 1 << 24 };
 #endif
+
+// Arithmetic is asked, and not the register, which the library might read wrongly in the same way.
+static void expect_odd_mode(void) {
+    volatile float one = 1, least = FLT_MIN, sum = one + least, half = least / 2;
+    if (sum == 1 || float_bits(half)) give_up(&(example_t){.name = "runner"}, "the thread is not in the host's mode");
+}
+
+void enter_odd_mode(void) {
+    fesetround(FE_UPWARD);
+    write_float_mode(read_float_mode() | FLUSH_TO_ZERO);
+    expect_odd_mode();
+}
+
+void leave_odd_mode(void) {
+    expect_odd_mode();
+    write_float_mode(read_float_mode() & ~(uint32_t)FLUSH_TO_ZERO);
+    fesetround(FE_TONEAREST);
+}
+#else
+void enter_odd_mode(void) {}
+void leave_odd_mode(void) {}
+#endif
+
+wits_status step_in_odd_mode(wits_world *world, wits_duration elapsed) {
+    enter_odd_mode();
+    wits_status status = wits_step(world, elapsed);
+    leave_odd_mode();
+    return status;
 }
 
 // An extreme, an everyday value or any bits at all.
@@ -61,9 +89,9 @@ void probe_numbers(example_t *example, const char *folder) {
     uint64_t state = 0;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         float x = pick(&state), y = pick(&state);
-        round_upward(true);
+        enter_odd_mode();
         const float values[] = {x, y, wits_sin(x), wits_cos(x), wits_exp(x), wits_log(x), wits_atan2(y, x)};
-        round_upward(false);
+        leave_odd_mode();
         wits_print_number(&list, x);
         for (uint32_t i = 0; i < COUNT_OF(values); i++) print_bits(&list, values[i]);
         wits_print(&list, "\n");

@@ -61,10 +61,10 @@ static void open_example(example_t *example, const char *bundles) {
     example->bundle = read_bundle(&reader, &example->bump);
     if (reader.failed) give_up(example, "its bundle is damaged");
     wits_diagnostics *diagnostics = NULL;
-    round_upward(true);
+    enter_odd_mode();
     if (wits_compile(&example->bundle.program, &example->program, &diagnostics))
         give_up(example, wits_diagnostics_text(diagnostics));
-    round_upward(false);
+    leave_odd_mode();
     wits_diagnostics_destroy(diagnostics);
 }
 

@@ -15,8 +15,12 @@ typedef struct example_t {
 
 _Noreturn void give_up(const example_t *example, const char *cause);
 
-// Has this thread round upward, or to the nearest again. That must change nothing that the library computes.
-void round_upward(bool is_upward);
+// Between these, the thread rounds upward and flushes tiny numbers to zero, except in WebAssembly, which cannot. That
+// must change nothing that the library computes, and the library must leave the mode as it found it.
+void enter_odd_mode(void);
+void leave_odd_mode(void);
+// CMakeLists.txt has the arena call this for wits_step.
+wits_status step_in_odd_mode(wits_world *world, wits_duration elapsed);
 
 // The file is FOLDER/EXAMPLE.KIND.
 void write_result(example_t *example, const char *folder, const char *kind, const void *bytes, size_t size);
