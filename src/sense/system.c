@@ -49,6 +49,28 @@ static void settle(wits_world *world) {
         wits_deal_rays(world, senses, perception);
 }
 
+// A load that remaps two entities to one leaves two props of it. The first stays.
+static void drop_doubles(const state_t *state, const perception_t *perception, block_t *block, uint32_t lane) {
+    size_t row_words = perception->prop_table.row_words;
+    for (uint32_t i = MIN(wits_rows(block, lane, perception->props).count, WITS_MAX_PROPS); i--;) {
+        const uint32_t *rows = wits_rows(block, lane, perception->props).items;
+        wits_entity entity = ((const prop_t *)(rows + i * row_words))->entity;
+        uint32_t first = 0;
+        while (((const prop_t *)(rows + first * row_words))->entity != entity) first++;
+        if (first < i) wits_remove_row(state, block, lane, perception->props, i);
+    }
+}
+
+static bool mend(state_t *state) {
+    const perception_t *perception = perception_of(state->program);
+    for (uint32_t number = 0; perception && number < state->count.blocks; number++) {
+        block_t *block = state->blocks.items[number];
+        for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
+            drop_doubles(state, perception, block, lowest_bit(lanes));
+    }
+    return true;
+}
+
 static void prepare(compiler_t *compiler) {
     static const symbol_kind_t type_kind = {.noun = "a type", .space = SPACE_TYPES};
     wits_declare_built_in(&compiler->checker, &type_kind, "prop", ENTITY_TYPE);
@@ -83,6 +105,7 @@ const system_t wits_sense_system = {
     .survey = wits_survey_perception,
     .finish = finish,
     .phases = {[PHASE_SENSE] = sense, [PHASE_SETTLE] = settle},
+    .mend = mend,
     .zone = "senses",
     .release = release,
 };

@@ -129,6 +129,8 @@ extern const function_t wits_self_function, wits_random_function;
 
 void wits_read_setting(compiler_t *compiler, const char *text, uint32_t file_index);
 void wits_read_character_lines(compiler_t *compiler);
+// Adds a file of the engine's own to the program's, so that its index is one of theirs (library.c).
+const statement_t *wits_parse_built_in(compiler_t *compiler, const char *name, const char *text, size_t size);
 // For `use NAME`: the statements of std/ that the symbols so far need. Each is to be declared (library.c).
 void wits_use_libraries(compiler_t *compiler, void (*declare)(compiler_t *compiler, const statement_t *statement));
 // The kind of declaration that the keyword begins, or null.

@@ -28,19 +28,23 @@ typedef struct shelf_t {
 
 // ---- Opening
 
-static const statement_t *parse_library(compiler_t *compiler, uint32_t number) {
+const statement_t *wits_parse_built_in(compiler_t *compiler, const char *name, const char *text, size_t size) {
     wits_program *program = compiler->program;
+    file_t *file = (file_t *)wits_open_file(&program->bump, name, program->files.count, text, size);
+    file->is_library = true;
+    BUMP_PUSH(&program->bump, program->files, file);
+    bool whole = true;
+    return wits_parse(file, &program->bump, &compiler->scratch, &compiler->reporter, &whole);
+}
+
+static const statement_t *parse_library(compiler_t *compiler, uint32_t number) {
     ARRAY(char) text = {0};
     for (const char *const *line = libraries[number].lines; *line; line++) {
         for (const char *at = *line; *at; at++) BUMP_PUSH(&compiler->scratch, text, *at);
         BUMP_PUSH(&compiler->scratch, text, '\n');
     }
     const char *name = wits_bump_format(&compiler->scratch, "std/%s.wits", libraries[number].name);
-    file_t *file = (file_t *)wits_open_file(&program->bump, name, program->files.count, text.items, text.count);
-    file->is_library = true;
-    BUMP_PUSH(&program->bump, program->files, file);
-    bool whole = true;
-    return wits_parse(file, &program->bump, &compiler->scratch, &compiler->reporter, &whole);
+    return wits_parse_built_in(compiler, name, text.items, text.count);
 }
 
 static void offer(shelf_t *shelf, const statement_t *statement) {

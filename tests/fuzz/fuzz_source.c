@@ -12,7 +12,9 @@ static bool format_input(const void *bytes, size_t size, bool compiles, const wi
     if (!status) return true;
     insist(status == WITS_ERROR_SOURCE, "formatting gave: %s", wits_status_text(status));
     const char *text = wits_diagnostics_text(diagnostics);
-    insist(!strstr(text, "formatting would change"), "%s", text);
+    // At the start of the text, as the rest may quote a line of the input.
+    static const char refusal[] = "input.wits:1:1: error[syntax]: formatting would change";
+    insist(strncmp(text, refusal, sizeof refusal - 1) != 0, "%s", text);
     insist(!compiles || strstr(text, "damaged UTF-16"), "it compiles, but cannot be formatted:\n%s", text);
     wits_diagnostics_destroy(diagnostics);
     return false;

@@ -2,6 +2,7 @@
 #include "support/command.h"
 #include "support/game.h"
 #include "support/recording.h"
+#include "team/missions/dossier.h"
 #include "wits/chain.h"
 #include "wits/mail.h"
 #include "wits/missions.h"
@@ -260,6 +261,26 @@ TEST(a_load_that_renames_entities_plans_afresh) {
     disband(force);
 }
 
+// The digest is made right again, as only a tool that edits saves would do.
+TEST(a_load_drops_a_plan_whose_tasks_are_wrongly_linked) {
+    static const size_t links[] = {offsetof(mission_task_t, step),  offsetof(mission_task_t, parent),
+                                   offsetof(mission_task_t, first), offsetof(mission_task_t, next),
+                                   offsetof(mission_task_t, scope), offsetof(mission_task_t, after)};
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        force_t force = make_motor_force(GATHER);
+        step(force);
+        dossier_at_t at = dossier_at(&force.world->state, (uint32_t)force.boss);
+        uint32_t wrong = i == 0 || i == COUNT_OF(links) - 1 ? 1u << 20 : 1; // far off, or the task itself
+        memcpy((char *)words_in(at, TASK_ROWS).items + sizeof(mission_task_t) + links[i], &wrong, sizeof wrong);
+        dossier_of(at)->digest = wits_digest_dossier(at);
+        text_t save = save_of(force.world);
+        assert_ok(wits_load(force.world, save.bytes, save.length, NULL));
+        assert_int_equal(step(force).planned_at, 2 * WITS_SECOND);
+        clear(&save);
+        disband(force);
+    }
+}
+
 // ---- Errors and limits
 
 #define BASICS                                                                                               \
@@ -392,6 +413,6 @@ RUN_TESTS(CASE(the_scenes_play_as_they_should), CASE(the_game_reads_the_schedule
           CASE(a_failed_test_gives_the_briefing_and_the_trouble), CASE(misuse_is_refused),
           CASE(a_failure_names_the_need), CASE(a_reload_replans_only_if_the_doctrine_has_changed),
           CASE(a_sliced_search_begins_again_when_the_members_change), CASE(a_sliced_search_begins_again_on_new_ground),
-          CASE(a_load_that_renames_entities_plans_afresh), CASE(each_mistake_is_one_error_that_names_it),
-          CASE(the_limits_of_source_are_held), CASE(the_limits_of_a_search_are_held),
-          CASE(twelve_teams_and_three_trucks_take_few_partial_plans))
+          CASE(a_load_that_renames_entities_plans_afresh), CASE(a_load_drops_a_plan_whose_tasks_are_wrongly_linked),
+          CASE(each_mistake_is_one_error_that_names_it), CASE(the_limits_of_source_are_held),
+          CASE(the_limits_of_a_search_are_held), CASE(twelve_teams_and_three_trucks_take_few_partial_plans))

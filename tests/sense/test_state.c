@@ -263,7 +263,34 @@ TEST(running_out_of_memory_is_reported_and_a_steady_step_needs_none) {
     wits_program_destroy(scene.program);
 }
 
+static wits_entity fold_thieves(void *context, wits_entity entity) {
+    (void)context;
+    return MIN(entity, 2);
+}
+
+TEST(a_load_that_makes_two_entities_one_leaves_one_prop) {
+    scene_t scene = open_scene("sense sight { notice_after = 0s }\nbehavior mind { wait }\n"
+                               "character watcher { runs mind }\ncharacter thief",
+                               0, NULL);
+    add_body(&scene, "watcher", (wits_vec3){0});
+    add_body(&scene, "thief", (wits_vec3){3, 0, 4});
+    add_body(&scene, "thief", (wits_vec3){-3, 0, 4});
+    step_scene(&scene, 1);
+    text_t save = save_of(scene.world);
+    for (uint32_t expected = 2; expected; expected--) {
+        wits_load_desc desc = {sizeof desc, .remap = expected == 1 ? fold_thieves : NULL};
+        assert_ok(wits_load(scene.world, save.bytes, save.length, &desc));
+        wits_prop props[4];
+        uint32_t count;
+        assert_ok(wits_get_props(scene.world, scene.agents[0], props, sizeof *props, COUNT_OF(props), &count));
+        assert_int_equal(count, expected);
+    }
+    clear(&save);
+    close_scene(&scene);
+}
+
 RUN_TESTS(CASE(an_agent_wakes_for_whatever_it_has_read), CASE(the_hash_is_the_golden_one_on_any_number_of_threads),
           CASE(a_world_that_is_restored_loaded_or_reloaded_at_every_step_goes_on_alike),
           CASE(beliefs_outlast_an_edit_of_the_senses_and_the_memory),
+          CASE(a_load_that_makes_two_entities_one_leaves_one_prop),
           CASE(running_out_of_memory_is_reported_and_a_steady_step_needs_none))

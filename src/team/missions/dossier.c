@@ -115,11 +115,24 @@ static bool is_past(dossier_at_t at, wits_duration time) {
     return time >= 0 && time <= at.state->time;
 }
 
+static bool leads_on(schedule_t schedule, uint32_t from, uint32_t to, uint32_t parent) {
+    return to == NONE || (to > from && to < schedule.count && schedule.tasks[to].parent == parent);
+}
+
+// Links lead up to earlier tasks and on to later ones, so every walk ends.
+static bool is_sound_task(const doctrine_t *doctrine, schedule_t schedule, uint32_t index) {
+    const mission_task_t *task = &schedule.tasks[index];
+    return task->step < doctrine->steps.count && (index ? task->parent < index : task->parent == NONE) &&
+           leads_on(schedule, index, task->first, index) && leads_on(schedule, index, task->next, task->parent) &&
+           (task->scope == NONE || task->scope < index) && (task->after == NONE || task->after < schedule.count);
+}
+
 static bool is_sound_schedule(dossier_at_t at) {
     schedule_t schedule = schedule_of(at);
     if (words_in(at, PROGRESS_ROWS).count != schedule.count * (sizeof(task_progress_t) / 4)) return false;
     for (uint32_t i = 0; i < schedule.count; i++) {
         const task_progress_t *progress = &schedule.progress[i];
+        if (!is_sound_task(at.doctrine, schedule, i)) return false;
         if (progress->stage > WITS_BOOKING_CANCELED || !is_past(at, progress->began) || !is_past(at, progress->ended) ||
             (progress->stage && !operation_of(at.doctrine, &schedule.tasks[i])))
             return false;

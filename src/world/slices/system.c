@@ -39,13 +39,11 @@ static bool mentions_period(const statement_t *statement) {
 static void survey(compiler_t *compiler) {
     static const char text[] = "params thinking { every: duration }";
     checker_t *checker = &compiler->checker;
-    bool used = false, whole = true;
+    bool used = false;
     for (uint32_t i = 0; !used && i < compiler->symbols.count; i++)
         used = compiler->symbols.items[i]->statement && mentions_period(compiler->symbols.items[i]->statement);
     if (!used || wits_peek(checker, SPACE_VALUES, "thinking")) return;
-    const file_t *file =
-        wits_open_file(checker->keep, "built-in", compiler->program->files.count, text, sizeof text - 1);
-    const statement_t *statement = wits_parse(file, checker->keep, checker->scratch, checker->reporter, &whole);
+    const statement_t *statement = wits_parse_built_in(compiler, "built-in", text, sizeof text - 1);
     symbol_t *symbol = wits_declare(checker, &wits_params_kind.symbol, statement->terms->next, statement);
     BUMP_PUSH(checker->scratch, compiler->symbols, symbol);
 }
