@@ -3,6 +3,7 @@
 //   task NAME[(PARAMETERS)] { BRANCHES }
 //   TASK(ARGUMENTS)    plan TASK(ARGUMENTS) [every DURATION] [retry_after DURATION]
 //   running(NAME)      running(TASK.BRANCH)
+#include "mind/binding/pace.h"
 #include "mind/htn/build.h"
 #include "mind/htn/htn.h"
 #include "mind/htn/witness.h"
@@ -51,16 +52,10 @@ static draft_t *build_plan(builder_t *builder, phrase_t *phrase) {
     symbol_t *symbol = wits_peek_task(builder->checker, call);
     if (!symbol && !phrase->failed)
         wits_report(phrase->reporter, call->span, E_TYPE, "expected a call of a task, as in 'plan attack(foe)'");
-    const code_t *period = NULL, *delay = NULL;
-    for (const term_t *before = NULL; phrase->next && phrase->next != before;) {
-        before = phrase->next;
-        if (!period && wits_take(phrase, "every"))
-            period = wits_take_pure_code(builder, phrase, DURATION_TYPE, "a planner's rate");
-        if (!delay && wits_take(phrase, "retry_after"))
-            delay = wits_take_pure_code(builder, phrase, DURATION_TYPE, "a planner's delay");
-    }
+    planner_pace_t pace = wits_take_planner_pace(builder, phrase);
     if (!symbol) return wits_draft(builder, NULL, NULL);
-    return wits_build_planner(builder, symbol, check_call(builder->checker, symbol, call), period, delay);
+    return wits_build_planner(builder, symbol, check_call(builder->checker, symbol, call), pace.period,
+                              pace.retry_after);
 }
 
 static draft_t *refuse_stray(builder_t *builder, phrase_t *phrase) {

@@ -1,19 +1,13 @@
 // The planner of alternatives' row in the table of systems.
 //
 //   pursue [every DURATION] [retry_after DURATION]    runs pursue_goals
+#include "mind/binding/pace.h"
 #include "mind/motive/pursuit.h"
 #include "world/test_statement.h"
 
 static draft_t *build_pursue(builder_t *builder, phrase_t *phrase) {
-    const code_t *period = NULL, *delay = NULL;
-    for (const term_t *before = NULL; phrase->next && phrase->next != before;) {
-        before = phrase->next;
-        if (!period && wits_take(phrase, "every"))
-            period = wits_take_pure_code(builder, phrase, DURATION_TYPE, "a planner's rate");
-        if (!delay && wits_take(phrase, "retry_after"))
-            delay = wits_take_pure_code(builder, phrase, DURATION_TYPE, "a planner's delay");
-    }
-    return wits_build_pursuit(builder, period, delay);
+    planner_pace_t pace = wits_take_planner_pace(builder, phrase);
+    return wits_build_pursuit(builder, pace.period, pace.retry_after);
 }
 
 static draft_t *build_call(builder_t *builder, symbol_t *symbol, const term_t *call) {
