@@ -8,12 +8,8 @@
 
 // ---- Listening
 
-static uint64_t key_of(const void *address) {
-    return scramble((uintptr_t)address);
-}
-
 lsp_word_t *lsp_word_named(const lsp_analysis_t *analysis, const char *name) {
-    return wits_map_get(&analysis->by_name, key_of(name));
+    return wits_map_get(&analysis->by_name, address_key(name));
 }
 
 // The others are the library's, or texts that a system has written for itself.
@@ -27,7 +23,7 @@ static void hear_place(listener_t *listener, const char *name, span_t span) {
     lsp_analysis_t *analysis = (lsp_analysis_t *)listener;
     const char *dot = strrchr(name, '.'), *last = dot ? dot + 1 : name;
     if (!span.file || strlen(last) != span.length || memcmp(last, span.file->text + span.at, span.length) != 0) return;
-    uint64_t key = hash_word(key_of(span.file), span.at);
+    uint64_t key = hash_word(address_key(span.file), span.at);
     lsp_word_t *word = wits_map_get(&analysis->by_span, key);
     if (!word) {
         word = BUMP_NEW(analysis->bump, lsp_word_t, 1);
@@ -38,7 +34,7 @@ static void hear_place(listener_t *listener, const char *name, span_t span) {
             listener->probe = name;
     }
     if (dot && !word->is_use) word->meaning = name;
-    wits_map_put(analysis->bump, &analysis->by_name, key_of(name), word);
+    wits_map_put(analysis->bump, &analysis->by_name, address_key(name), word);
 }
 
 static void hear_declaration(listener_t *listener, const char *name, const char *noun) {

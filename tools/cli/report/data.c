@@ -130,10 +130,6 @@ static json_t *json_sites(const cell_t *cell) {
     return places;
 }
 
-static float gap(wits_vec3 a, wits_vec3 b) {
-    return vec3_length(vec3_subtract(a, b));
-}
-
 static json_t *json_rate(uint32_t wins, uint32_t matches) {
     if (!matches) return json_null();
     interval_t interval = rate_interval(wins, matches);
@@ -154,8 +150,8 @@ static json_t *json_bases(const sweep_t *sweep, uint32_t cell) {
         uint32_t matches[2] = {0}, wins[2] = {0}, decided = 0;
         for (const result_t *result = results; result < results + sweep->seed_count; result++) {
             const wits_vec3 *starts = result->starts;
-            bool is_swapped =
-                gap(starts[0], ends[1]) + gap(starts[1], ends[0]) < gap(starts[0], ends[0]) + gap(starts[1], ends[1]);
+            bool is_swapped = vec3_distance(starts[0], ends[1]) + vec3_distance(starts[1], ends[0]) <
+                              vec3_distance(starts[0], ends[0]) + vec3_distance(starts[1], ends[1]);
             uint32_t team = base ^ is_swapped;
             matches[team]++;
             wins[team] += result->winner == team;

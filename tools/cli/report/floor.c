@@ -245,7 +245,7 @@ static uint32_t nearest_tile(const floor_t *floor, wits_vec3 position, uint32_t 
     for (uint32_t r = row - MIN(row, reach); r <= row + reach && r < floor->rows; r++) {
         for (uint32_t i = first_tile_from(floor, column - MIN(column, reach), r);
              i < floor->tile_count && floor->tiles[i].row == r && floor->tiles[i].column <= column + reach; i++) {
-            float distance = vec3_length(vec3_subtract(floor->tiles[i].middle.position, position));
+            float distance = vec3_distance(floor->tiles[i].middle.position, position);
             if (nearest == NONE || distance < *least) nearest = i;
             *least = fminf(*least, distance);
         }
@@ -274,7 +274,7 @@ uint32_t find_near_tiles(const floor_t *floor, uint32_t tile, float reach, uint3
             if (i == tile || hypot((double)to->column - from->column, (double)row - from->row) > reach) continue;
             wits_nav_point walker = from->middle;
             wits_nav_move(floor->query, &walker, &to->middle.position);
-            if (vec3_length(vec3_subtract(walker.position, to->middle.position)) < floor->side / 4) near[count++] = i;
+            if (vec3_distance(walker.position, to->middle.position) < floor->side / 4) near[count++] = i;
         }
     }
     return count;

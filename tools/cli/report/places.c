@@ -14,7 +14,7 @@
 #define FULL_CIRCLE 6.283185307179586
 
 static float gap_between(const floor_t *floor, uint32_t a, uint32_t b) {
-    return vec3_length(vec3_subtract(floor->tiles[a].middle.position, floor->tiles[b].middle.position));
+    return vec3_distance(floor->tiles[a].middle.position, floor->tiles[b].middle.position);
 }
 
 static trace_t sum_around(const floor_t *floor, const trace_t *traces, uint32_t tile, float reach) {
@@ -82,8 +82,7 @@ static uint32_t spread_out(vantage_t *all, uint32_t count, vantage_t *found) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count && kept < MAX_PLACES; i++) {
         bool is_apart = true;
-        for (uint32_t j = 0; j < kept; j++)
-            is_apart &= vec3_length(vec3_subtract(all[i].position, found[j].position)) >= SPREAD;
+        for (uint32_t j = 0; j < kept; j++) is_apart &= vec3_distance(all[i].position, found[j].position) >= SPREAD;
         if (is_apart) found[kept++] = all[i];
     }
     return kept;
