@@ -19,6 +19,13 @@ typedef struct story_reader_t {
 
 #define COMPLAIN(reader, span, code, ...) wits_report((reader)->checker->reporter, span, code, __VA_ARGS__)
 
+static inline bool is_among(const uint32_t *numbers, uint32_t count, uint32_t number) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (numbers[i] == number) return true;
+    }
+    return false;
+}
+
 // ---- survey.c
 
 // Whether the line is in the story's own block, and begins with one of its keywords.
@@ -50,6 +57,9 @@ void wits_note_story_variables(story_reader_t *reader, const term_t *terms);
 // These two take a list with commas.
 void wits_take_story_conditions(story_reader_t *reader, phrase_t *phrase, literal_list_t *list);
 void wits_take_story_effects(story_reader_t *reader, phrase_t *phrase, literal_list_t *list);
+
+// ---- ordering.c
+
 // Adds what is implied, and puts them in the order for matching. The first `given` variables are bound beforehand.
 story_literals_t wits_order_story_conditions(story_reader_t *reader, literal_list_t list, uint32_t given, span_t span);
 story_literals_t wits_order_story_effects(story_reader_t *reader, literal_list_t list, span_t span);
