@@ -1,6 +1,7 @@
 // The assault: its country and rules under orders given by hand, and the example's planned attacks.
 #include "arena/game.h"
 #include "assault/assault.h"
+#include "support/outcome.h"
 #include "wits/save.h"
 
 #define ASSAULT SOURCE_DIR "/examples/assault/"
@@ -170,11 +171,6 @@ TEST(a_lost_truck_is_made_up_for_by_the_other) {
     assert_true(metric_of(&report, "double_bookings") == 0);
     arena_destroy(arena);
     free_game(&game);
-}
-
-static const char *hash_from(ran_t ran) {
-    require(ran.status == 0 && ran.json, "%s", ran.err);
-    return json_string_value(json_object_get(ran.json, "hash"));
 }
 
 static const char folder[] = ASSAULT;

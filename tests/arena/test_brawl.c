@@ -1,6 +1,7 @@
 // Thugs attack in turns, and go on after a death, with the scheduler or the resource; and the game notices if they do
 // not.
 #include "arena/game.h"
+#include "support/outcome.h"
 
 #define BRAWL SOURCE_DIR "/examples/brawl"
 
@@ -32,11 +33,6 @@ TEST(everyone_gets_as_many_turns) {
 TEST(thugs_who_do_not_wait_for_the_command_overlap) {
     arena_report_t report = fight(SETTINGS("turns=unruly"), 1);
     assert_true(metric_of(&report, "overlapping_attacks") > 5);
-}
-
-static const char *hash_from(ran_t ran) {
-    require(ran.status == 0, "%s", ran.err);
-    return json_string_value(json_object_get(ran.json, "hash"));
 }
 
 TEST(a_brawl_goes_on_the_same_from_a_save) {

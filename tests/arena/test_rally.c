@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arena/game.h"
+#include "support/outcome.h"
 
 #define RALLY SOURCE_DIR "/examples/rally"
 #define LAP 1200.0f
@@ -221,11 +222,6 @@ TEST(a_race_ends_with_several_players_with_none_and_after_a_retirement) {
     assert_true(metric_of(&two, "lonely_share") < 0.1 && metric_of(&two, "finishers") == RACERS);
     assert_true(metric_of(&none, "finishers") == RACERS);
     assert_true(metric_of(&retired, "finishers") == RACERS - 1 && metric_of(&retired, "player_place") == RACERS);
-}
-
-static const char *hash_from(ran_t ran) {
-    require(ran.status == 0, "%s", ran.err);
-    return json_string_value(json_object_get(ran.json, "hash"));
 }
 
 TEST(every_manager_goes_on_the_same_from_a_save) {

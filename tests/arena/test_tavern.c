@@ -1,5 +1,6 @@
 // An evening in the tavern, as the arena observes it; and what is lost when one cause is taken away.
 #include "arena/game.h"
+#include "support/outcome.h"
 
 static const char tavern[] = SOURCE_DIR "/examples/tavern";
 
@@ -36,11 +37,6 @@ TEST(false_news_frightens_only_if_it_is_believed) {
     arena_report_t believed = spend_evening(SETTINGS("time_limit=80s"), 1);
     arena_report_t doubted = spend_evening(SETTINGS("time_limit=80s", "credulity=0"), 1);
     assert_true(metric_of(&believed, "most_fear") > 0.6 && metric_of(&doubted, "most_fear") == 0);
-}
-
-static const char *hash_from(ran_t ran) {
-    require(ran.status == 0, "%s", ran.err);
-    return json_string_value(json_object_get(ran.json, "hash"));
 }
 
 TEST(an_evening_goes_on_the_same_from_a_save_and_without_sleep) {

@@ -1,6 +1,7 @@
 // Links through the C API: refusals, turnover, saves and reloads.
 #include "support/command.h"
 #include "support/game.h"
+#include "support/outcome.h"
 #include "support/recording.h"
 #include "world/chain/ledger.h"
 
@@ -50,9 +51,7 @@ static void refuse_join(office_t office, wits_agent agent, wits_agent dispatcher
 }
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/chain/scenes.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 8);
+    assert_int_equal(passes_in("chain/scenes.wits"), 8);
 }
 
 TEST(a_link_that_may_not_be_is_refused_by_name) {

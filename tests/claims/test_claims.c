@@ -3,6 +3,7 @@
 #include "space/claims/held.h"
 #include "support/command.h"
 #include "support/game.h"
+#include "support/hardship.h"
 #include "wits/slices.h"
 
 #define STEP (WITS_SECOND / 10)
@@ -375,17 +376,7 @@ static wits_status contend(const wits_program *program, counted_t *counted, size
 
 TEST(a_steady_step_allocates_nothing_and_any_allocation_may_fail) {
     wits_program *program = compile_text(source);
-    counted_t counted;
-    counted_init(&counted);
-    size_t steady = 0;
-    assert_ok(contend(program, &counted, &steady));
-    assert_int_equal(counted.allocations, steady);
-    for (size_t number = 1, total = steady; number <= total; number++) {
-        counted_init(&counted);
-        counted.fail_at = number;
-        assert_int_equal(contend(program, &counted, &steady), WITS_ERROR_MEMORY);
-        assert_int_equal(counted.live_bytes, 0);
-    }
+    starve_game(program, contend);
     wits_program_destroy(program);
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "meshes.h"
+#include "support/outcome.h"
 
 #define BAKE(mesh, ...) RUN_WITS("bake", mesh, "-o", scratch_path("out.nav"), __VA_ARGS__)
 
@@ -9,12 +10,6 @@ static void expect_area(ran_t ran, double wanted) {
     require(ran.status == 0 && ran.json && !*ran.err, "exit %d: %s", ran.status, ran.err);
     double area = json_number_value(json_object_get(ran.json, "area"));
     require(fabs(area - wanted) < 0.01, "the area is %g, not %g", area, wanted);
-}
-
-static void expect_refusal(ran_t ran, int status, const char *words) {
-    assert_contains(ran.err, words);
-    assert_int_equal(ran.status, status);
-    assert_string_equal(ran.out, "");
 }
 
 static void expect_ground_at(const char *point) {
@@ -38,7 +33,7 @@ TEST(options_reach_the_bake) {
     expect_area(BAKE(mesh, "--json", "--radius", "0", "--climb", "0"), 11.4 * 14.4);
     expect_area(BAKE(mesh, "--json", "--radius=1", "--cell=0.5"), 9 * 12);
     const char *upright = scratch_file("z.obj", "v 0 0 3\nv 12 0 3\nv 12 15 3\nv 0 15 3\nf 1 2 3 4\n");
-    expect_refusal(BAKE(upright, "--json"), 1, "the floors seem to face z");
+    expect_refused_run(BAKE(upright, "--json"), 1, "the floors seem to face z");
     expect_area(BAKE(upright, "--json", "--up", "Z"), FLOOR_AREA);
     expect_ground_at("6 7 3");
     const char *roofed = scratch_file("roofed.obj", FLOOR "v 0 3 0\nv 0 3 15\nv 12 3 15\nv 12 3 0\nf 5 6 7 8\n");
@@ -47,7 +42,7 @@ TEST(options_reach_the_bake) {
     expect_area(BAKE(roofed, "--json", "--cell-height", "1.5"), FLOOR_AREA);
     const char *ramp = scratch_file("ramp.obj", "v 0 0 0\nv 0 0 15\nv 12 6 15\nv 12 6 0\nf 1 2 3 4\n");
     expect_area(BAKE(ramp, "--json"), FLOOR_AREA);
-    expect_refusal(BAKE(ramp, "--slope", "20"), 1, "flatter than 20 degrees");
+    expect_refused_run(BAKE(ramp, "--slope", "20"), 1, "flatter than 20 degrees");
 }
 
 TEST(tiles_and_threads_are_chosen) {
@@ -61,7 +56,7 @@ TEST(tiles_and_threads_are_chosen) {
     const char *other = contents_of(scratch_path("out.nav"), &other_size);
     assert_int_equal(other_size, size);
     assert_memory_equal(other, bytes, size);
-    expect_refusal(BAKE(mesh, "--tile", "4"), 2, "16");
+    expect_refused_run(BAKE(mesh, "--tile", "4"), 2, "16");
 }
 
 TEST(a_stray_is_left_out_and_named) {
@@ -84,7 +79,7 @@ TEST(pictures_are_written_but_not_over_the_mesh) {
     expect_area(BAKE(mesh, "--json", "--obj", obj, "--svg", svg), FLOOR_AREA);
     assert_contains(contents_of(obj, NULL), "\nf ");
     assert_contains(contents_of(svg, NULL), "<svg");
-    expect_refusal(BAKE(mesh, "--obj", mesh), 2, "would replace");
+    expect_refused_run(BAKE(mesh, "--obj", mesh), 2, "would replace");
 }
 
 static ran_t bake_with_marks(const char *marks) {
@@ -105,12 +100,12 @@ TEST(marks_give_surfaces_volumes_and_links) {
     const char *table = scratch_file("ways.txt", "3 9 3 9 0 9\n9 0 9 3 9 3\n");
     assert_contains(RUN_WITS("path", scratch_path("out.nav"), "--queries", table).out, "1 of 2 found");
 
-    expect_refusal(bake_with_marks("{\n,"), 1, "marks.json:2:");
-    expect_refusal(bake_with_marks("{\"volume\": []}"), 1, "volume");
-    expect_refusal(bake_with_marks("{\"links\": {}}"), 1, "must be a list");
-    expect_refusal(bake_with_marks("{\"links\": [{\"id\": 1}]}"), 1, "item 1 of \"links\"");
-    expect_refusal(bake_with_marks("{\"materials\": [{\"name\": \"lava\", \"surface\": 64}]}"), 1, "from 0 to 63");
-    expect_refusal(bake_with_marks("{\"materials\": [{\"name\": \"Lava\"}]}"), 1, "marks the material 'Lava'");
+    expect_refused_run(bake_with_marks("{\n,"), 1, "marks.json:2:");
+    expect_refused_run(bake_with_marks("{\"volume\": []}"), 1, "volume");
+    expect_refused_run(bake_with_marks("{\"links\": {}}"), 1, "must be a list");
+    expect_refused_run(bake_with_marks("{\"links\": [{\"id\": 1}]}"), 1, "item 1 of \"links\"");
+    expect_refused_run(bake_with_marks("{\"materials\": [{\"name\": \"lava\", \"surface\": 64}]}"), 1, "from 0 to 63");
+    expect_refused_run(bake_with_marks("{\"materials\": [{\"name\": \"Lava\"}]}"), 1, "marks the material 'Lava'");
 }
 
 TEST(obj_files_are_read_however_they_were_saved) {
@@ -139,7 +134,7 @@ TEST(obj_files_are_read_however_they_were_saved) {
 TEST(gltf_nodes_place_their_meshes) {
     const char *text = text_of("\xEF\xBB\xBF%s", gltf_text("\"uri\":\"square.bin\","));
     const char *mesh = scratch_file("a folder/yard.gltf", text);
-    expect_refusal(BAKE(mesh, "--json"), 1, "square.bin");
+    expect_refused_run(BAKE(mesh, "--json"), 1, "square.bin");
     scratch_bytes("a folder/square.bin", square, sizeof square);
     expect_area(BAKE(mesh, "--json"), 2 * FLOOR_AREA);
     expect_ground_at("106 5 7");
@@ -160,7 +155,7 @@ TEST(glb_is_read) {
     const char *bytes = glb_bytes(&size);
     expect_area(BAKE(scratch_bytes("YARD.GLB", bytes, size), "--json"), 2 * FLOOR_AREA);
     expect_area(BAKE(scratch_bytes("misnamed.gltf", bytes, size), "--json"), 2 * FLOOR_AREA);
-    expect_refusal(BAKE(scratch_bytes("short.glb", bytes, size / 2), "--json"), 1, "cannot import");
+    expect_refused_run(BAKE(scratch_bytes("short.glb", bytes, size / 2), "--json"), 1, "cannot import");
 }
 
 TEST(fbx_in_centimetres_is_read_with_a_scale) {
@@ -172,27 +167,29 @@ TEST(fbx_in_centimetres_is_read_with_a_scale) {
 TEST(bad_input_is_named_and_the_old_navmesh_is_kept) {
     const char *mesh = scratch_file("floor.obj", FLOOR);
     scratch_file("out.nav", "precious");
-    expect_refusal(BAKE(scratch_path("missing.obj"), "--json"), 1, "missing.obj: No such file");
-    expect_refusal(BAKE(scratch_file("empty.obj", ""), "--json"), 1, "no triangles");
-    expect_refusal(BAKE(scratch_file("points.obj", "v 0 0 0\nv 1 0 0\n"), "--json"), 1, "no triangles");
-    expect_refusal(BAKE(scratch_file("index.obj", FLOOR "f 1 2 9\n"), "--json"), 1, "index out of range");
-    expect_refusal(BAKE(scratch_file("nan.obj", FLOOR "v nan 0 0\nf 1 2 5\n"), "--json"), 1, "not a finite position");
-    expect_refusal(BAKE(scratch_file("words.fbx", "not a mesh at all, just some words"), "--json"), 1, "cannot import");
-    expect_refusal(BAKE(scratch_file("level.blend", FLOOR), "--json"), 1, ".obj, .gltf, .glb or .fbx");
-    expect_refusal(BAKE(mesh, "--scale", "1000"), 1, "too large");
-    expect_refusal(BAKE(mesh, "--scale", "0.01"), 1, "scale it up");
+    expect_refused_run(BAKE(scratch_path("missing.obj"), "--json"), 1, "missing.obj: No such file");
+    expect_refused_run(BAKE(scratch_file("empty.obj", ""), "--json"), 1, "no triangles");
+    expect_refused_run(BAKE(scratch_file("points.obj", "v 0 0 0\nv 1 0 0\n"), "--json"), 1, "no triangles");
+    expect_refused_run(BAKE(scratch_file("index.obj", FLOOR "f 1 2 9\n"), "--json"), 1, "index out of range");
+    expect_refused_run(BAKE(scratch_file("nan.obj", FLOOR "v nan 0 0\nf 1 2 5\n"), "--json"), 1,
+                       "not a finite position");
+    expect_refused_run(BAKE(scratch_file("words.fbx", "not a mesh at all, just some words"), "--json"), 1,
+                       "cannot import");
+    expect_refused_run(BAKE(scratch_file("level.blend", FLOOR), "--json"), 1, ".obj, .gltf, .glb or .fbx");
+    expect_refused_run(BAKE(mesh, "--scale", "1000"), 1, "too large");
+    expect_refused_run(BAKE(mesh, "--scale", "0.01"), 1, "scale it up");
     assert_string_equal(contents_of(scratch_path("out.nav"), NULL), "precious");
-    expect_refusal(RUN_WITS("bake", mesh, "-o", text_of("%s/x.nav", scratch_path("nowhere"))), 1, "cannot write");
+    expect_refused_run(RUN_WITS("bake", mesh, "-o", text_of("%s/x.nav", scratch_path("nowhere"))), 1, "cannot write");
 }
 
 TEST(wrong_usage_exits_with_2) {
     const char *mesh = scratch_file("floor.obj", FLOOR);
-    expect_refusal(RUN_WITS("bake", mesh), 2, "--output FILE is missing");
-    expect_refusal(RUN_WITS("bake", mesh, "-o", mesh), 2, "is the name of a mesh");
-    expect_refusal(BAKE(mesh, "--up", "x"), 2, "--up takes y or z");
-    expect_refusal(BAKE(mesh, "--radius", "-1"), 2, "at least 0");
-    expect_refusal(BAKE(mesh, "--cell", "0"), 2, "at least 0.001");
-    expect_refusal(BAKE(mesh, "--raduis", "1"), 2, "did you mean --radius");
+    expect_refused_run(RUN_WITS("bake", mesh), 2, "--output FILE is missing");
+    expect_refused_run(RUN_WITS("bake", mesh, "-o", mesh), 2, "is the name of a mesh");
+    expect_refused_run(BAKE(mesh, "--up", "x"), 2, "--up takes y or z");
+    expect_refused_run(BAKE(mesh, "--radius", "-1"), 2, "at least 0");
+    expect_refused_run(BAKE(mesh, "--cell", "0"), 2, "at least 0.001");
+    expect_refused_run(BAKE(mesh, "--raduis", "1"), 2, "did you mean --radius");
 }
 
 RUN_TESTS(CASE(it_reports_what_it_baked), CASE(options_reach_the_bake), CASE(tiles_and_threads_are_chosen),

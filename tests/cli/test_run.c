@@ -1,5 +1,6 @@
 // `wits run`: its output, its options, its picture and its complaints.
 #include "support/command.h"
+#include "support/outcome.h"
 
 #define TEAMS "behavior idle { wait }\ncharacter red { runs idle }\ncharacter blue { runs idle }\n"
 #define FLOOR "v 0 0 0\nv 0 0 15\nv 30 0 15\nv 30 0 0\nf 1 2 3 4\n"
@@ -25,12 +26,6 @@ static const char *text_in(ran_t ran, const char *name) {
     const char *text = json_string_value(field_of(ran, name));
     require(text, "%s is not a text in %s", name, ran.out);
     return text;
-}
-
-static void expect_refusal(ran_t ran, int status, const char *words) {
-    assert_contains(ran.err, words);
-    assert_int_equal(ran.status, status);
-    assert_string_equal(ran.out, "");
 }
 
 static uint32_t count_of(const char *text, const char *part) {
@@ -72,7 +67,7 @@ TEST(it_plays_on_any_level) {
     const char *other = scratch_file("z.obj", "v 0 0 0\nv 0 -30 0\nv 60 -30 0\nv 60 0 0\nf 1 2 3 4\n");
     ran_t turned = SKIRMISH("--json", "--set", "hearing.blur=0", "--level", other, "--up", "z", "--scale", "0.5");
     assert_true(json_equal(field_of(ran, "metrics"), field_of(turned, "metrics")));
-    expect_refusal(SKIRMISH("--level", other), 1, "the floors seem to face z");
+    expect_refused_run(SKIRMISH("--level", other), 1, "the floors seem to face z");
 }
 
 TEST(a_scenario_names_its_level_from_its_own_folder) {
@@ -80,7 +75,7 @@ TEST(a_scenario_names_its_level_from_its_own_folder) {
     const char *file = scratch_file("my game/game.wits", TEAMS "params match { level: text = \"floor.obj\" }");
     assert_true(number_in(RUN_WITS("run", scratch_path("my game"), "--steps", "1", "--json"), "steps") == 1);
     assert_true(number_in(RUN_WITS("run", file, "--steps", "1", "--json"), "steps") == 1);
-    expect_refusal(RUN_WITS("run", file, "--set", "level=gone.obj"), 1, "my game/gone.obj");
+    expect_refused_run(RUN_WITS("run", file, "--set", "level=gone.obj"), 1, "my game/gone.obj");
 }
 
 TEST(the_picture_shows_the_match_and_keeps_text_as_text) {
@@ -107,18 +102,19 @@ TEST(teams_have_the_scenarios_names_and_a_goal_ends_the_match) {
 }
 
 TEST(mistakes_are_named) {
-    expect_refusal(RUN_WITS("run"), 2, "DIR is missing");
-    expect_refusal(SKIRMISH("--threads", "0"), 2, "--threads must be at least 1");
-    expect_refusal(SKIRMISH("--up", "x"), 2, "--up takes y or z");
-    expect_refusal(SKIRMISH("--picture", "battle.png"), 2, "NAME.svg");
-    expect_refusal(SKIRMISH("--steps", "1", "--picture", text_of("%s/a.svg", scratch_path("gone"))), 1, "cannot write");
-    expect_refusal(SKIRMISH("--set", "damge=1"), 1, "did you mean 'damage'?");
-    expect_refusal(SKIRMISH("--set", "size=0"), 1, "team.size is 0");
-    expect_refusal(SKIRMISH("--level", scratch_path("gone.obj")), 1, "gone.obj");
-    expect_refusal(RUN_WITS("run", scratch_path("gone")), 1, "cannot read");
-    expect_refusal(RUN_WITS("run", scratch_file("a.wits", TEAMS)), 1, "names no level");
-    expect_refusal(RUN_WITS("run", scratch_file("a.wits", TEAMS "action dance()")), 1, "no action 'dance'");
-    expect_refusal(RUN_WITS("run", scratch_file("a.wits", TEAMS "fact")), 1, "a.wits:4:");
+    expect_refused_run(RUN_WITS("run"), 2, "DIR is missing");
+    expect_refused_run(SKIRMISH("--threads", "0"), 2, "--threads must be at least 1");
+    expect_refused_run(SKIRMISH("--up", "x"), 2, "--up takes y or z");
+    expect_refused_run(SKIRMISH("--picture", "battle.png"), 2, "NAME.svg");
+    expect_refused_run(SKIRMISH("--steps", "1", "--picture", text_of("%s/a.svg", scratch_path("gone"))), 1,
+                       "cannot write");
+    expect_refused_run(SKIRMISH("--set", "damge=1"), 1, "did you mean 'damage'?");
+    expect_refused_run(SKIRMISH("--set", "size=0"), 1, "team.size is 0");
+    expect_refused_run(SKIRMISH("--level", scratch_path("gone.obj")), 1, "gone.obj");
+    expect_refused_run(RUN_WITS("run", scratch_path("gone")), 1, "cannot read");
+    expect_refused_run(RUN_WITS("run", scratch_file("a.wits", TEAMS)), 1, "names no level");
+    expect_refused_run(RUN_WITS("run", scratch_file("a.wits", TEAMS "action dance()")), 1, "no action 'dance'");
+    expect_refused_run(RUN_WITS("run", scratch_file("a.wits", TEAMS "fact")), 1, "a.wits:4:");
     const char *misspelt =
         scratch_file("a.wits", TEAMS "fact helth: float\nparams weapon { damge: float; colour: int }");
     ran_t ran = RUN_WITS("run", misspelt, "--level", scratch_file("floor.obj", FLOOR), "--steps", "1");

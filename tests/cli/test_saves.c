@@ -5,15 +5,11 @@
 #include <unistd.h>
 
 #include "support/command.h"
+#include "support/outcome.h"
 
 static const char skirmish[] = SOURCE_DIR "/examples/skirmish";
 
 enum { LEGS = 3 };
-
-static const char *hash_in(ran_t ran) {
-    require(ran.status == 0, "%s", ran.err);
-    return json_string_value(json_object_get(ran.json, "hash"));
-}
 
 // An example is for the arena if it declares what the arena offers.
 TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
@@ -28,13 +24,13 @@ TEST(every_example_goes_on_from_a_save_as_if_it_had_never_stopped) {
         bool is_crowd = strstr(example, "examples/horde/") || strstr(example, "examples/detours/");
         const char *setting = is_crowd ? "--set=size=24" : "--set=time_limit=10min";
         if (strstr(example, "examples/skirmish/")) setting = "--set=ambush_for=0s";
-        const char *whole = hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "900", "--json"));
+        const char *whole = hash_from(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "900", "--json"));
         const char *hash =
-            hash_in(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "0", "--save", save, "--json"));
+            hash_from(RUN_WITS("run", example, setting, "--seed", "3", "--steps", "0", "--save", save, "--json"));
         for (int leg = 0; leg < LEGS; leg++) {
             ran_t ran = RUN_WITS("run", example, setting, "--load", save, "--steps", text_of("%d", 900 / LEGS),
                                  "--save", save, "--json", "--record", scratch_path("leg.rec"));
-            hash = hash_in(ran);
+            hash = hash_from(ran);
             assert_string_equal(ran.err, "");
         }
         assert_string_equal(hash, whole);
@@ -51,7 +47,7 @@ static void expect_refusal(ran_t ran, const char *cause) {
 
 TEST(a_wrong_file_is_refused_by_its_cause) {
     const char *save = scratch_path("a.save"), *recording = scratch_path("a.rec");
-    hash_in(RUN_WITS("run", skirmish, "--steps", "50", "--save", save, "--record", recording, "--json"));
+    hash_from(RUN_WITS("run", skirmish, "--steps", "50", "--save", save, "--record", recording, "--json"));
     size_t size;
     char *bytes = (char *)contents_of(save, &size);
     expect_refusal(RUN_WITS("run", skirmish, "--load", recording), "this is a Wits recording, not a save");
@@ -67,13 +63,13 @@ TEST(a_wrong_file_is_refused_by_its_cause) {
     bytes[size / 2] ^= 1;
     assert_memory_equal(contents_of(save, NULL), bytes, size);
     // The save says how many there are, whatever the scenario now does.
-    hash_in(RUN_WITS("run", skirmish, "--load", save, "--set", "size=1", "--json"));
+    hash_from(RUN_WITS("run", skirmish, "--load", save, "--set", "size=1", "--json"));
 }
 
 // Past a limit on the size of files, the system kills the program in the middle of its write.
 TEST(dying_in_mid_write_keeps_the_old_save_and_a_readable_recording) {
     const char *save = scratch_path("kept.save"), *recording = scratch_path("cut.rec");
-    hash_in(RUN_WITS("run", skirmish, "--steps", "10", "--save", save, "--json"));
+    hash_from(RUN_WITS("run", skirmish, "--steps", "10", "--save", save, "--json"));
     size_t size;
     const char *before = contents_of(save, &size);
     struct rlimit usual, small;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/command.h"
+#include "support/outcome.h"
 
 static const char starter[] = SOURCE_DIR "/examples/starter", guard[] = SOURCE_DIR "/examples/guard";
 
@@ -23,12 +24,6 @@ static json_t *at(ran_t ran, const char *path) {
 static double number_at(ran_t ran, const char *path) {
     require(json_is_number(at(ran, path)), "%s is not a number", path);
     return json_number_value(at(ran, path));
-}
-
-static void expect_refusal(ran_t ran, int status, const char *words) {
-    assert_contains(ran.err, words);
-    assert_int_equal(ran.status, status);
-    assert_string_equal(ran.out, "");
 }
 
 // A scenario in which nothing happens, with parameters of awkward types.
@@ -115,9 +110,9 @@ TEST(levels_can_be_swept) {
     assert_int_equal(IDLE("--set", "level=small.obj,large.obj", "--set", "kills=1,2", "--csv", csv).status, 0);
     ran_t run = RUN_WITS("run", idle_scenario(), "--set", "level=large.obj", "--set", "kills=2", "--json");
     assert_contains(contents_of(csv, NULL), text_of("large.obj,2,1,,4,%s,", json_string_value(at(run, "hash"))));
-    expect_refusal(IDLE("--set", "level=small.obj,none.obj"), 1, "none.obj");
-    expect_refusal(IDLE("--set", "level=small.obj,large.obj", "--level", "a.obj"), 1, "--level would replace");
-    expect_refusal(
+    expect_refused_run(IDLE("--set", "level=small.obj,none.obj"), 1, "none.obj");
+    expect_refused_run(IDLE("--set", "level=small.obj,large.obj", "--level", "a.obj"), 1, "--level would replace");
+    expect_refused_run(
         RUN_WITS("sweep", guard, "--seeds", "1..1", "--set", "teams=[\"guard\",\"thief\"],[\"thief\",\"guard\"]"), 1,
         "the same match.teams");
 }
@@ -127,7 +122,7 @@ TEST(a_decimal_comma_is_pointed_out) {
                     "two values, 0 and 5; for one, write damage=0.5");
     assert_contains(SWEEP("1..1", "--set", "reaction=1,5s").err, "write reaction=1.5s");
     assert_string_equal(SWEEP("1..1", "--steps", "1", "--set", "size=4,8", "--set", "damage=0, 5").err, "");
-    expect_refusal(SWEEP("1..1", "--set", "damage=0,5,1,5"), 2, "the value 5 twice");
+    expect_refused_run(SWEEP("1..1", "--set", "damage=0,5,1,5"), 2, "the value 5 twice");
 }
 
 TEST(no_cell_is_a_formula) {
@@ -143,22 +138,23 @@ TEST(no_cell_is_a_formula) {
 TEST(mistakes_are_found_before_any_match) {
     static const char *const ranges[] = {"5",   "1..",   "..5",   "-1..5",
                                          "1-5", "1...5", "1..5x", "1..99999999999999999999"};
-    for (uint32_t i = 0; i < COUNT_OF(ranges); i++) expect_refusal(SWEEP(ranges[i]), 2, "such as 1..100");
-    expect_refusal(RUN_WITS("sweep", starter), 2, "--seeds A..B is missing");
-    expect_refusal(SWEEP("5..4"), 2, "runs backward");
-    expect_refusal(SWEEP("0..18446744073709551615"), 2, "too many");
-    expect_refusal(SWEEP("1..500001", "--set", "size=1,2"), 2, "so here 500000 seeds");
-    expect_refusal(SWEEP("1..2", "--set", "a=1,2,3,4,5,6,7,8,9,10,11", "--set", "b=0,1,2,3,4,5,6,7,8,9", "--set",
-                         "c=0,1,2,3,4,5,6,7,8,9"),
-                   2, "more than 1000 combinations");
-    expect_refusal(SWEEP("1..2", "--set", "size"), 2, "NAME=VALUE");
-    expect_refusal(SWEEP("1..2", "--set", "size=1,"), 2, "empty value");
-    expect_refusal(SWEEP("1..2", "--set", "size=1,2", "--set", "size=3"), 2, "set twice");
+    for (uint32_t i = 0; i < COUNT_OF(ranges); i++) expect_refused_run(SWEEP(ranges[i]), 2, "such as 1..100");
+    expect_refused_run(RUN_WITS("sweep", starter), 2, "--seeds A..B is missing");
+    expect_refused_run(SWEEP("5..4"), 2, "runs backward");
+    expect_refused_run(SWEEP("0..18446744073709551615"), 2, "too many");
+    expect_refused_run(SWEEP("1..500001", "--set", "size=1,2"), 2, "so here 500000 seeds");
+    expect_refused_run(SWEEP("1..2", "--set", "a=1,2,3,4,5,6,7,8,9,10,11", "--set", "b=0,1,2,3,4,5,6,7,8,9", "--set",
+                             "c=0,1,2,3,4,5,6,7,8,9"),
+                       2, "more than 1000 combinations");
+    expect_refused_run(SWEEP("1..2", "--set", "size"), 2, "NAME=VALUE");
+    expect_refused_run(SWEEP("1..2", "--set", "size=1,"), 2, "empty value");
+    expect_refused_run(SWEEP("1..2", "--set", "size=1,2", "--set", "size=3"), 2, "set twice");
     // Playing the first cell of these would take many minutes.
-    expect_refusal(SWEEP("1..500000", "--set", "size=30,0"), 1, "the combination size=0 fails");
-    expect_refusal(SWEEP("1..500000", "--set", "sise=30,40"), 1, "did you mean");
-    expect_refusal(SWEEP("1..1000000", "--csv", text_of("%s/runs.csv", scratch_path("nowhere"))), 1, "No such file");
-    expect_refusal(SWEEP("1..1000000", "--csv", scratch_path(".")), 1, "Is a directory");
+    expect_refused_run(SWEEP("1..500000", "--set", "size=30,0"), 1, "the combination size=0 fails");
+    expect_refused_run(SWEEP("1..500000", "--set", "sise=30,40"), 1, "did you mean");
+    expect_refused_run(SWEEP("1..1000000", "--csv", text_of("%s/runs.csv", scratch_path("nowhere"))), 1,
+                       "No such file");
+    expect_refused_run(SWEEP("1..1000000", "--csv", scratch_path(".")), 1, "Is a directory");
 }
 
 // The other tests find standard error empty.

@@ -5,6 +5,7 @@
 #include "support/command.h"
 #include "support/game.h"
 #include "support/recording.h"
+#include "support/reload.h"
 #include "world/world.h"
 
 enum { SELF = 1, FRIEND, FOE, STRANGER };
@@ -270,10 +271,7 @@ TEST(a_reload_keeps_feelings_and_a_changed_concern_is_no_news) {
     tell(&scene, APPRAISAL(.utility = 0.5f));
     play(&scene, WITS_SECOND, WITS_SECOND);
     wits_affect before = affect_of(&scene);
-    wits_program *old = scene.program;
-    scene.program = compile_after(old, "concern win { utility 0.8; likelihood chance / 5 }\n" REST_OF_SOURCE);
-    assert_ok(wits_reload(scene.world, scene.program));
-    wits_program_destroy(old);
+    reload_as(scene.world, &scene.program, "concern win { utility 0.8; likelihood chance / 5 }\n" REST_OF_SOURCE);
     play(&scene, MILLISECOND, MILLISECOND);
     wits_affect after = affect_of(&scene);
     assert_memory_equal(&before, &after, sizeof before);

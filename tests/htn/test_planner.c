@@ -2,6 +2,8 @@
 #include "base/format.h"
 #include "support/command.h"
 #include "support/game.h"
+#include "support/outcome.h"
+#include "support/reload.h"
 #include "wits/handlers.h"
 #include "wits/plans.h"
 #include "wits/slices.h"
@@ -55,16 +57,11 @@ static wits_plan_info info_of(const scene_t *scene) {
 }
 
 static void reload(scene_t *scene, const char *source) {
-    wits_program *program = compile_after(scene->program, text_of(COMMON "%s", source));
-    assert_ok(wits_reload(scene->world, program));
-    wits_program_destroy(scene->program);
-    scene->program = program;
+    reload_as(scene->world, &scene->program, text_of(COMMON "%s", source));
 }
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/htn/scenes.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 26);
+    assert_true(passes_in("htn/scenes.wits") >= 26);
 }
 
 // ---- Faults that other planners have had

@@ -1,14 +1,13 @@
 // State machines: against a reference on random ones, across reloads, and in `why`.
 #include "machine/reference.h"
 #include "support/command.h"
+#include "support/outcome.h"
 #include "support/recording.h"
 #include "wits/mail.h"
 #include "wits/stimulus.h"
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/machine/scenes.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 16);
+    assert_true(passes_in("machine/scenes.wits") >= 16);
 }
 
 // ---- Random machines

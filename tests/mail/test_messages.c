@@ -2,6 +2,7 @@
 #include "support/command.h"
 #include "support/game.h"
 #include "support/recording.h"
+#include "support/reload.h"
 #include "wits/chain.h"
 #include "wits/mail.h"
 #include "wits/slices.h"
@@ -56,10 +57,7 @@ static uint32_t thinkers(void) {
 }
 
 static void reload(const char *source) {
-    wits_program *next = compile_after(program, source);
-    assert_ok(wits_reload(world, next));
-    wits_program_destroy(program);
-    program = next;
+    reload_as(world, &program, source);
 }
 
 TEST(a_command_is_read_in_the_step_in_which_it_is_given) {

@@ -1,6 +1,7 @@
 // What characters make of a tree; sending stimuli; and what edits, stimuli and memory keep across saves and reloads.
 #include "support/command.h"
 #include "support/game.h"
+#include "support/reload.h"
 #include "wits/stimulus.h"
 #include "world/program.h"
 
@@ -97,26 +98,19 @@ TEST(a_stimulus_goes_to_many_and_misuse_is_refused) {
     wits_program_destroy(program);
 }
 
-static void reload(wits_world *world, wits_program **program, const char *source) {
-    wits_program *next = compile_after(*program, source);
-    assert_ok(wits_reload(world, next));
-    wits_program_destroy(*program);
-    *program = next;
-}
-
 TEST(a_reaction_goes_on_through_other_edits_and_ends_with_its_own) {
     wits_program *program = compile_text(REACTING);
     wits_world *world = make_world(program, 0, NULL);
     wits_agent agent = spawn_one(world, program, "grunt");
     assert_ok(wits_stimulate(world, id_of(program, WITS_KIND_STIMULUS, "hit"), &agent, 1, &someone, 1));
-    reload(world, &program, "stimulus earlier\n" REACTING);
+    reload_as(world, &program, "stimulus earlier\n" REACTING);
     assert_string_equal(step_text(world, program, WITS_SECOND, NULL), "start work(4)");
-    reload(world, &program,
-           BASE "character grunt : base { insert work(8) before top when x == 5; remove mid\n"
-                "  on hit insert work(n) before low for 2s when by != none }");
+    reload_as(world, &program,
+              BASE "character grunt : base { insert work(8) before top when x == 5; remove mid\n"
+                   "  on hit insert work(n) before low for 2s when by != none }");
     assert_string_equal(wits_load_report(world), "");
     assert_string_equal(step_text(world, program, WITS_SECOND / 2, NULL), "");
-    reload(world, &program, BASE "character grunt : base");
+    reload_as(world, &program, BASE "character grunt : base");
     assert_string_equal(step_text(world, program, 0, NULL), "cancel work; start work(4)");
     wits_world_destroy(world);
     wits_program_destroy(program);
@@ -128,8 +122,8 @@ TEST(what_is_used_up_stays_so_when_children_are_added_and_moved) {
     wits_world *world = make_world(program, 0, NULL);
     spawn_one(world, program, "one");
     assert_string_equal(step_text(world, program, 1, NULL), "do note(1)");
-    reload(world, &program,
-           WORDS "behavior mind { choose once { note(0); note(2); note(1) } }; character one { runs mind }");
+    reload_as(world, &program,
+              WORDS "behavior mind { choose once { note(0); note(2); note(1) } }; character one { runs mind }");
     assert_string_equal(step_text(world, program, 1, NULL), "do note(0)");
     assert_string_equal(step_text(world, program, 1, NULL), "do note(2)");
     assert_string_equal(step_text(world, program, 1, NULL), "");
@@ -159,10 +153,10 @@ TEST(memory_and_locals_outlast_a_save_and_a_reload) {
     assert_string_equal(finish_job(world, program, &(wits_ticket){ticket}), "do note(7); do note(11); start work(0)");
     assert_ok(wits_load(world, save.bytes, save.length, NULL));
     assert_string_equal(finish_job(world, program, &ticket), "resume work(0); do note(1); do note(11); start work(0)");
-    reload(world, &program, REMEMBERING("local own: float = x + 20"));
+    reload_as(world, &program, REMEMBERING("local own: float = x + 20"));
     assert_string_equal(finish_job(world, program, &ticket), "do note(1); do note(11); start work(0)");
     // With another set of locals they all begin anew, and what runs under them goes on.
-    reload(world, &program, REMEMBERING("local more: int = x; local own: int = more + 1"));
+    reload_as(world, &program, REMEMBERING("local more: int = x; local own: int = more + 1"));
     assert_string_equal(finish_job(world, program, &ticket), "do note(1); do note(51); start work(0)");
     clear(&save);
     wits_world_destroy(world);

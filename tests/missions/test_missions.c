@@ -2,6 +2,7 @@
 #include "support/command.h"
 #include "support/game.h"
 #include "support/recording.h"
+#include "support/reload.h"
 #include "team/missions/dossier.h"
 #include "wits/chain.h"
 #include "wits/mail.h"
@@ -180,11 +181,7 @@ TEST(a_failure_names_the_need) {
 static void reload(force_t *force, const char *old, const char *new) {
     const char *source = contents_of(SCENES, NULL), *at = strstr(source, old);
     require(at, "the scenes have no '%s'", old);
-    wits_program *next =
-        compile_after(force->program, text_of("%.*s%s%s", (int)(at - source), source, new, at + strlen(old)));
-    assert_ok(wits_reload(force->world, next));
-    wits_program_destroy(force->program);
-    force->program = next;
+    reload_as(force->world, &force->program, text_of("%.*s%s%s", (int)(at - source), source, new, at + strlen(old)));
 }
 
 TEST(a_reload_replans_only_if_the_doctrine_has_changed) {

@@ -1,6 +1,7 @@
 // Swaps and morphs: against a reload, against arithmetic, and across every way of running and keeping a world.
 #include "support/game.h"
 #include "support/recording.h"
+#include "support/reload.h"
 #include "wits/handlers.h"
 
 #define BEAT (WITS_SECOND / 4)
@@ -270,10 +271,7 @@ TEST(a_morph_turns_from_where_it_is_and_ends_if_its_goal_goes) {
     morph_into(&scene, "lion", 10);
     text_t source = {0};
     append(&source, "%.*scharacter goat", (int)(strstr(cast, "character lion") - cast), cast);
-    wits_program *next = compile_after(scene.program, source.bytes);
-    assert_ok(wits_reload(scene.world, next));
-    wits_program_destroy(scene.program);
-    scene.program = next;
+    reload_as(scene.world, &scene.program, source.bytes);
     assert_true(value_of(&scene, "p.size").number == 10 && !morph_now(&scene).into);
     clear(&source);
     close_scene(&scene);

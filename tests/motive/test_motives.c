@@ -1,6 +1,7 @@
 // Motives: the worked numbers, a choice that each one decides, users' own, combinations, and errors.
 #include "support/game.h"
 #include "support/recording.h"
+#include "support/reload.h"
 
 #define STEP (WITS_SECOND / 5)
 
@@ -299,10 +300,7 @@ TEST(a_personality_takes_to_an_ability_that_is_loaded_later) {
     assert_string_equal(step_scene(&scene), "start left");
     ways.more = "action twirl(); ability dance { gives did_b; do twirl() }";
     text_t source = source_of(ways);
-    wits_program *before = scene.program;
-    scene.program = compile_after(before, text_in(&source));
-    assert_ok(wits_reload(scene.world, scene.program));
-    wits_program_destroy(before);
+    reload_as(scene.world, &scene.program, text_in(&source));
     assert_contains(step_scene(&scene), "start twirl");
     clear(&source);
     close_scene(&scene);

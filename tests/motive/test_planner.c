@@ -1,15 +1,15 @@
 // The planner of alternatives: scenes, random domains against a search of every state, and what must not change it.
 #include "support/command.h"
 #include "support/game.h"
+#include "support/outcome.h"
+#include "support/reload.h"
 #include "wits/abilities.h"
 #include "wits/slices.h"
 
 #define TICK (WITS_SECOND / 20)
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/abilities.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 17);
+    assert_true(passes_in("motive/abilities.wits") >= 17);
 }
 
 // ---- Random domains: some flags, and a purse that never holds more than PURSE coins
@@ -209,9 +209,7 @@ TEST(recipes_never_hide_the_cheapest_plan) {
 }
 
 TEST(a_crafter_finds_the_cheapest_of_long_chains) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/motive/crafter.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_int_equal(json_integer_value(json_object_get(ran.json, "passed")), 4);
+    assert_int_equal(passes_in("motive/crafter.wits"), 4);
 }
 
 TEST(sleep_slices_saves_and_snapshots_change_nothing) {
@@ -285,13 +283,6 @@ TEST(sleep_changes_nothing_while_actions_fail_and_abilities_come_and_go) {
     "character villager { runs pursue_goals; personality lazy }\n"
 #define CHOP "ability chop { makes wood += 1; cost 5; do act(\"chop\") }\n"
 #define BUY "ability buy { makes wood += 1; do act(\"buy\") }\n"
-
-static void reload_as(wits_world *world, wits_program **program, const char *source) {
-    wits_program *next = compile_after(*program, source);
-    assert_ok(wits_reload(world, next));
-    wits_program_destroy(*program);
-    *program = next;
-}
 
 TEST(a_reload_brings_and_takes_abilities) {
     wits_program *program = compile_text(VILLAGE CHOP);

@@ -1,6 +1,7 @@
 // Walking on a navmesh: arriving and failing, parameters, links, changes of the ground, and budgets.
 #include "move/field.h"
 #include "support/command.h"
+#include "support/outcome.h"
 
 static const wits_vec3 west = {10, 0, 4}, east = {23, 0, 4}, island = {48, 0, 10};
 
@@ -31,9 +32,7 @@ static void expect_walk(field_t *field, uint32_t walker, float least, float most
 }
 
 TEST(the_scenes_and_the_manual_pass) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/move/scenes.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 8);
+    assert_true(passes_in("move/scenes.wits") >= 8);
     text_t source = {0};
     for (const char *at = contents_of(SOURCE_DIR "/docs/moving.md", NULL); (at = strstr(at, "```wits\n")) != NULL;) {
         at += strlen("```wits\n");

@@ -2,6 +2,7 @@
 #include "base/format.h"
 #include "move/field.h"
 #include "support/command.h"
+#include "support/reload.h"
 
 enum { STEPS = 160, FEW = 24 };
 
@@ -168,11 +169,7 @@ TEST(an_edit_elsewhere_leaves_a_walk_alone_and_one_of_its_goal_restarts_it) {
     }
     field_t *field = fields[0];
     for (uint32_t edit = 0; edit < 2; edit++) {
-        wits_program *program =
-            compile_after(field->program, text_of(format, "wait 1ms", edit ? "vec3(0, 0, 9)" : "goal"));
-        assert_ok(wits_reload(field->world, program));
-        wits_program_destroy(field->program);
-        field->program = program;
+        reload_as(field->world, &field->program, text_of(format, "wait 1ms", edit ? "vec3(0, 0, 9)" : "goal"));
         for (uint32_t step = 0; step < 40; step++) step_field(fields[step % 2]);
         assert_true(edit ? position_of(field, 0).z > 1 : distance_to(field, 0, position_of(fields[1], 0)) == 0);
     }

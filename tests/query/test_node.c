@@ -1,15 +1,15 @@
 // A query as a node: its scenes, its noise, the game's part in it, its explanation, and its state halfway.
 #include "query/stage.h"
 #include "support/command.h"
+#include "support/outcome.h"
 #include "support/recording.h"
+#include "support/reload.h"
 #include "world/world.h"
 
 #define ROW "points [vec3(1, 0, 0), vec3(2, 0, 0), vec3(3, 0, 0), vec3(4, 0, 0)]\n"
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", text_of("%s/tests/query/scenes.wits", SOURCE_DIR), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 12);
+    assert_true(passes_in("query/scenes.wits") >= 12);
 }
 
 TEST(noise_picks_good_positions_and_breaks_no_requirement) {
@@ -157,10 +157,7 @@ static void disturb(stage_t *stage, uint32_t step) {
     if (step % 4 == 0) assert_ok(wits_snapshot_restore(stage->world, snapshot));
     if (step % 4 == 1) assert_ok(wits_load(stage->world, save.bytes, save.length, NULL));
     if (step % 4 == 2) {
-        wits_program *next = compile_after(stage->program, "\n" CROWD_SOURCE("1"));
-        assert_ok(wits_reload(stage->world, next));
-        wits_program_destroy(stage->program);
-        stage->program = next;
+        reload_as(stage->world, &stage->program, "\n" CROWD_SOURCE("1"));
     }
     wits_snapshot_destroy(snapshot);
     clear(&save);

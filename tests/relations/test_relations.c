@@ -1,6 +1,8 @@
 // Relations and daemons at their edges: the scenes, the C API, limits, sleep, reloads, `why` and lack of memory.
 #include "support/command.h"
 #include "support/game.h"
+#include "support/hardship.h"
+#include "support/outcome.h"
 #include "support/recording.h"
 #include "wits/chain.h"
 #include "wits/relations.h"
@@ -66,9 +68,7 @@ static uint32_t thought_in_step(scene_t scene) {
 }
 
 TEST(the_scenes_pass) {
-    ran_t ran = RUN_WITS("test", (SOURCE_DIR "/tests/relations/scenes.wits"), "--json");
-    require(ran.status == 0, "%s%s", ran.out, ran.err);
-    assert_true(json_integer_value(json_object_get(ran.json, "passed")) >= 13);
+    assert_true(passes_in("relations/scenes.wits") >= 13);
 }
 
 TEST(the_game_writes_all_or_nothing) {
@@ -253,17 +253,7 @@ TEST(a_steady_step_allocates_nothing_and_any_failure_is_reported) {
                      "daemon d { for each n(a), n(b) by a + b { add pair(a, b) } }\n"
                      "behavior b { clear spot; for each pair(a, a), p in near_by(a + 1) { add spot(p) } }\n"
                      "character hero { runs b }");
-    counted_t counted;
-    counted_init(&counted);
-    size_t settled = 0;
-    assert_ok(play_within(program, &counted, &settled));
-    assert_int_equal(counted.allocations, settled);
-    for (size_t i = 1, all = settled; i <= all; i++) {
-        counted_init(&counted);
-        counted.fail_at = i;
-        assert_int_equal(play_within(program, &counted, &settled), WITS_ERROR_MEMORY);
-        assert_int_equal(counted.live_bytes, 0);
-    }
+    starve_game(program, play_within);
     wits_program_destroy(program);
 }
 

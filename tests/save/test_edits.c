@@ -1,6 +1,7 @@
 // Carrying a world over to an edited program, by a reload and by a save.
 #include "support/command.h"
 #include "support/random_tree.h"
+#include "support/reload.h"
 
 #define DECLARED                                                                                                 \
     "fact x: bool; fact n: int = 4; action a(); action b(); action c(); action go(to: int); action say(n: int) " \
@@ -222,10 +223,7 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
                 assert_ok(wits_finish(world, open.tickets[--open.count], WITS_SUCCESS));
             if (step % 6 < 2) {
                 edit_tree(&tree, &random);
-                wits_program *edited = compile_after(program, tree.source.bytes);
-                assert_ok(wits_reload(world, edited));
-                wits_program_destroy(program);
-                program = edited;
+                reload_as(world, &program, tree.source.bytes);
                 open.cancels = 0;
                 follow_requests(world, &open);
                 cancelled += open.cancels;

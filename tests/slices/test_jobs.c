@@ -1,5 +1,6 @@
 // Jobs: the same answer however they are sliced, saved or shared out.
 #include "slices/stage.h"
+#include "support/hardship.h"
 
 #define DECLARATIONS                                                               \
     "fact seed: int; fact rounds: int = 100; fact alarm: int; memory found: int\n" \
@@ -177,8 +178,7 @@ TEST(a_job_in_a_loop_does_not_starve_one_beside_it) {
     wits_program_destroy(program);
 }
 
-// Returns the first status that is not WITS_OK, and counts the allocations of the last steps.
-static wits_status play_with(const wits_program *program, counted_t *counted, size_t *late_allocations) {
+static wits_status play_with(const wits_program *program, counted_t *counted, size_t *settled) {
     wits_world *world;
     wits_agent agents[70];
     wits_status status = wits_world_create(
@@ -188,29 +188,17 @@ static wits_status play_with(const wits_program *program, counted_t *counted, si
     if (!status) status = wits_spawn(world, id_of(program, WITS_KIND_CHARACTER, "solver"), NULL, agents, 70);
     if (!status) set_work(world, 90);
     for (uint32_t step = 0; step < 200 && !status; step++) {
-        if (step == 100) *late_allocations = counted->allocations;
+        if (step == 100) *settled = counted->allocations;
         status = wits_step(world, WITS_SECOND / 60);
     }
-    *late_allocations = counted->allocations - *late_allocations;
     wits_world_destroy(world);
-    assert_int_equal(counted->live_bytes, 0);
     return status;
 }
 
 TEST(a_steady_step_allocates_nothing_and_any_allocation_may_fail) {
     wits_program *program = compile_text(DIGEST_SOURCE "behavior solve { digest(1, 9) }\n"
                                                        "character solver { runs solve; thinking { every = 50ms } }");
-    for (size_t fail_at = 1;; fail_at++) {
-        counted_t counted;
-        size_t late_allocations = 0;
-        counted_init(&counted);
-        counted.fail_at = fail_at;
-        wits_status status = play_with(program, &counted, &late_allocations);
-        assert_int_equal(status, counted.allocations < fail_at ? WITS_OK : WITS_ERROR_MEMORY);
-        if (status) continue;
-        assert_int_equal(late_allocations, 0);
-        break;
-    }
+    starve_game(program, play_with);
     wits_program_destroy(program);
 }
 

@@ -2,6 +2,7 @@
 #include "move/field.h"
 #include "support/command.h"
 #include "support/recording.h"
+#include "support/reload.h"
 #include "wits/chain.h"
 #include "wits/mail.h"
 #include "wits/sense.h"
@@ -131,10 +132,7 @@ TEST(why_tells_of_a_replaced_head_and_of_those_left_out) {
     "}\n" orders
 
 static void reload_field(field_t *field, const char *source) {
-    wits_program *program = compile_after(field->program, source);
-    require(!wits_reload(field->world, program), "%s", wits_world_error(field->world));
-    wits_program_destroy(field->program);
-    field->program = program;
+    reload_as(field->world, &field->program, source);
 }
 
 TEST(a_reload_goes_by_name) {

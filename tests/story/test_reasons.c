@@ -1,20 +1,17 @@
 // What `why` says of a story's director and of its cast.
 #include "support/command.h"
 #include "support/game.h"
+#include "support/outcome.h"
 
 #define INN SOURCE_DIR "/tests/story/inn"
-
-static const char *hash_in(ran_t ran) {
-    require(ran.status == 0, "%s", ran.err);
-    return json_string_value(json_object_get(ran.json, "hash"));
-}
 
 // Returns the recording's path. The story is to be the one that would have been told with nobody watching.
 static const char *record(const char *story, const char *style, uint32_t seed) {
     const char *path = scratch_path("story.witsrec"), *number = text_of("%u", seed);
     const char *setting = text_of("player.style=%s", style);
-    assert_string_equal(hash_in(RUN_WITS("run", story, "--seed", number, "--set", setting, "--json", "--record", path)),
-                        hash_in(RUN_WITS("run", story, "--seed", number, "--set", setting, "--json")));
+    assert_string_equal(
+        hash_from(RUN_WITS("run", story, "--seed", number, "--set", setting, "--json", "--record", path)),
+        hash_from(RUN_WITS("run", story, "--seed", number, "--set", setting, "--json")));
     return path;
 }
 

@@ -32,3 +32,18 @@ size_t starve_step(const wits_program *program, text_t save, wits_duration elaps
         if (!status) return failures;
     }
 }
+
+void starve_game(const wits_program *program, counted_game_fn *play) {
+    counted_t counted;
+    counted_init(&counted);
+    size_t settled = 0;
+    assert_ok(play(program, &counted, &settled));
+    assert_int_equal(counted.allocations, settled);
+    assert_int_equal(counted.live_bytes, 0);
+    for (size_t number = 1, total = settled; number <= total; number++) {
+        counted_init(&counted);
+        counted.fail_at = number;
+        assert_int_equal(play(program, &counted, &settled), WITS_ERROR_MEMORY);
+        assert_int_equal(counted.live_bytes, 0);
+    }
+}

@@ -12,4 +12,10 @@ bool load_with_damage(wits_world *world, text_t save, uint64_t *random);
 // steps failed.
 size_t starve_step(const wits_program *program, text_t save, wits_duration elapsed, uint32_t more_steps);
 
+// Plays a world of its own with that allocator, and destroys it. Returns the first status that is not WITS_OK, and
+// gives the count of allocations at a step from which no more are needed.
+typedef wits_status counted_game_fn(const wits_program *program, counted_t *counted, size_t *settled);
+// Plays it once, when it must allocate nothing after it has settled, and then fails each of its allocations in turn.
+void starve_game(const wits_program *program, counted_game_fn *play);
+
 #endif

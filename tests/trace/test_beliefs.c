@@ -1,6 +1,7 @@
 // Recorded beliefs: they are what the agents believed, they cost nothing while nothing happens, and `why` words them.
 #include "base/format.h"
 #include "support/game.h"
+#include "support/reload.h"
 #include "trace/history.h"
 
 #define STEP (WITS_SECOND / 20)
@@ -134,10 +135,7 @@ static scene_t *play_scene(uint64_t seed, bool is_recorded) {
     play(scene, 101, 150);
     text_t wider = {0};
     append(&wider, "memory spot: vec3 per prop\n%s", source);
-    wits_program *old = scene->program;
-    scene->program = compile_after(old, text_in(&wider));
-    assert_ok(wits_reload(scene->world, scene->program));
-    wits_program_destroy(old);
+    reload_as(scene->world, &scene->program, text_in(&wider));
     clear(&wider);
     play(scene, 151, 210);
     assert_ok(wits_snapshot_take(scene->world, &snapshot));

@@ -1,6 +1,7 @@
 // What `why` says.
 #include "support/command.h"
 #include "support/game.h"
+#include "support/reload.h"
 
 static const char source[] =
     "enum stance { standing, prone }\n"
@@ -186,11 +187,9 @@ TEST(a_recording_follows_a_rollback_and_a_reload) {
     assert_contains(why("bob", 2, NULL), "patrol: running since step 1\n");
     assert_string_equal(why("bob", 3, NULL), "the recording has steps 1 to 2");
 
-    wits_program *old = program;
-    program = compile_after(old, "fact new: list(vec3, 9); action patrol(fast: bool)\n"
-                                 "behavior soldier { priority { patrol(true) } }\ncharacter runt { runs soldier }");
-    assert_ok(wits_reload(world, program));
-    wits_program_destroy(old);
+    reload_as(world, &program,
+              "fact new: list(vec3, 9); action patrol(fast: bool)\n"
+              "behavior soldier { priority { patrol(true) } }\ncharacter runt { runs soldier }");
     step(1);
     assert_contains(why("bob", 2, NULL), "survive");
     assert_contains(why("bob", 3, NULL), "patrol: running since step 3; restarted, as its source changed\n");

@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "move/field.h"
 #include "support/command.h"
+#include "support/reload.h"
 
 enum { COLUMNS = 24, ROWS = 12, RIVER = 11, BRIDGE = 1 };
 enum { FOOT, WHEELS };
@@ -277,10 +278,7 @@ TEST(a_save_names_its_graph_and_a_reload_leaves_a_walk_alone) {
     lay_valley(other->world, 7);
     assert_int_equal(wits_load(other->world, save.bytes, save.length, NULL), WITS_ERROR_DATA);
     assert_contains(wits_world_error(other->world), "another waypoint graph");
-    wits_program *before = field->program;
-    field->program = compile_after(before, "fact extra: int\n" UNITS);
-    assert_ok(wits_reload(field->world, field->program));
-    wits_program_destroy(before);
+    reload_as(field->world, &field->program, "fact extra: int\n" UNITS);
     assert_float_equal(walk_out(field, 0, STEP), 18, 0.3);
     wits_waypoints *graph = make_valley(0);
     wits_ground_desc hosted = {sizeof hosted, WITS_PATHS_FROM_HOST, .waypoints = graph};
