@@ -1,64 +1,7 @@
-// The planner as a game sees it: faults known from other planners, sleep, slices, saves, reloads, limits and errors.
-#include "base/format.h"
-#include "support/command.h"
-#include "support/game.h"
+// The planner as a game sees it: faults known from other planners, sleep, slices, limits, memory and threads.
+#include "htn/scene.h"
 #include "support/outcome.h"
-#include "support/reload.h"
-#include "wits/handlers.h"
-#include "wits/plans.h"
 #include "wits/slices.h"
-
-#define TICK (WITS_SECOND / 60)
-#define PERIOD (WITS_SECOND / 5)
-
-#define COMMON                                                                         \
-    "fact a: bool\nfact b: bool\nfact c: bool\nfact n: int\nfact foe: entity\n"        \
-    "action act(step: int)\naction hit(who: entity)\naction note(step: int) instant\n" \
-    "character someone { runs root }\n"
-
-typedef struct scene_t {
-    wits_program *program;
-    wits_world *world;
-    wits_agent agent;
-    wits_ticket ticket;
-} scene_t;
-
-static scene_t open_scene(const char *source) {
-    scene_t scene = {.program = compile_text(text_of(COMMON "%s", source))};
-    scene.world = make_world(scene.program, 0, NULL);
-    scene.agent = spawn_one(scene.world, scene.program, "someone");
-    return scene;
-}
-
-static void close_scene(scene_t *scene) {
-    wits_world_destroy(scene->world);
-    wits_program_destroy(scene->program);
-}
-
-static void set(scene_t *scene, const char *fact, const wits_value *value) {
-    assert_ok(wits_set(scene->world, id_of(scene->program, WITS_KIND_FACT, fact), scene->agent, value));
-}
-
-static void set_flag(scene_t *scene, const char *fact, bool value) {
-    set(scene, fact, &(wits_value){WITS_TYPE_BOOL, .integer = value});
-}
-
-static void set_foe(scene_t *scene, wits_entity foe) {
-    set(scene, "foe", &(wits_value){WITS_TYPE_ENTITY, .entity = foe});
-}
-
-#define expect_step(scene, elapsed, requests) \
-    assert_string_equal(step_text((scene)->world, (scene)->program, elapsed, &(scene)->ticket), requests)
-
-static wits_plan_info info_of(const scene_t *scene) {
-    wits_plan_info info = {.size = sizeof info};
-    assert_ok(wits_get_plan(scene->world, scene->agent, &info, NULL, 0, 0));
-    return info;
-}
-
-static void reload(scene_t *scene, const char *source) {
-    reload_as(scene->world, &scene->program, text_of(COMMON "%s", source));
-}
 
 TEST(the_scenes_pass) {
     assert_true(passes_in("htn/scenes.wits") >= 26);
@@ -231,7 +174,7 @@ TEST(it_plans_only_when_something_that_it_read_has_changed) {
     }
     assert_int_equal(info_of(&scene).searches, 1);
     for (int i = 0; i < 100; i++) {
-        set(&scene, "n", INT_VALUE(i + 1));
+        set_fact(&scene, "n", INT_VALUE(i + 1));
         expect_step(&scene, WITS_SECOND / 50, "");
     }
     assert_int_equal(info_of(&scene).searches, 1 + 2 * 5);
@@ -336,8 +279,6 @@ TEST(the_game_reads_the_plan_and_how_it_ended) {
     close_scene(&scene);
 }
 
-// ---- Reloads and loads
-
 static const char *root_task_of(const scene_t *scene) {
     wits_plan_task task = {0};
     assert_ok(wits_get_plan(scene->world, scene->agent, &(wits_plan_info){.size = sizeof(wits_plan_info)}, &task,
@@ -357,116 +298,6 @@ TEST(of_several_plans_the_game_reads_the_outermost_that_runs_or_else_the_last_to
         assert_string_equal(root_task_of(&scene), turns[i][1]);
     }
     assert_int_equal(info_of(&scene).status, WITS_PLAN_SUCCEEDED);
-    close_scene(&scene);
-}
-
-TEST(a_reload_keeps_a_plan_whose_branches_are_still_there) {
-    scene_t scene = open_scene("enum gun { pistol, rifle }\naction draw(kind: gun, why: text)\n"
-                               "task root { go: do { act(1); arm(rifle, \"war\") } }\n"
-                               "task arm(kind: gun, why: text) { take: draw(kind, why) }\n");
-    expect_step(&scene, TICK, "start act(1)");
-    reload(&scene, "enum gun { rifle, bow, pistol }\naction draw(kind: gun, why: text)\n"
-                   "task other { new: act(5) }\n"
-                   "task arm(kind: gun, why: text) { new: other() when a; take: do { note(3); draw(kind, why) } }\n"
-                   "task root { new: other() when a; go: do { act(1); note(2); arm(rifle, \"war\") } }\n");
-    assert_ok(wits_finish(scene.world, scene.ticket, WITS_SUCCESS));
-    expect_step(&scene, TICK, "do note(2); do note(3); start draw(rifle, \"war\")");
-    assert_int_equal(info_of(&scene).serial, 1);
-    close_scene(&scene);
-}
-
-TEST(a_reload_that_takes_a_branch_away_makes_a_new_plan) {
-    const char *before = "task root { go: do { act(1); next() } }\ntask next { old: act(2) }\n";
-    const char *const afters[] = {
-        "task root { other: act(3) }",
-        "task root { go: do { act(3); next() } }\ntask next { new: act(2) }",
-        "task root { go: next() }\ntask next { old: act(3) }",
-        "task root { go: for k = 3 { act(k); next() } }\ntask next { old: act(2) }",
-        "behavior root { act(3) }",
-    };
-    for (size_t i = 0; i < COUNT_OF(afters); i++) {
-        scene_t scene = open_scene(before);
-        expect_step(&scene, TICK, "start act(1)");
-        reload(&scene, afters[i]);
-        expect_step(&scene, TICK, "cancel act; start act(3)");
-        close_scene(&scene);
-    }
-}
-
-static wits_entity shift_entity(void *context, wits_entity entity) {
-    (void)context;
-    return entity + 100;
-}
-
-TEST(a_load_renames_the_entities_in_a_plan_and_in_one_being_made) {
-    for (uint32_t budget = 0; budget < 2; budget++) {
-        scene_t scene = open_scene("behavior root { plan go() every 1h }\n"
-                                   "task go { only: for who = foe { wait 1s; attack(who) } }\n"
-                                   "task attack(who: entity) { only: hit(who) }\n");
-        assert_ok(wits_set_budget(scene.world, &(wits_budget){sizeof(wits_budget), 2 * budget, .quota = 1}));
-        set_foe(&scene, 7);
-        expect_step(&scene, TICK, "");
-        expect_step(&scene, TICK, "");
-        assert_int_equal(info_of(&scene).serial, !budget);
-        text_t save = save_of(scene.world);
-        assert_ok(wits_load(scene.world, save.bytes, save.length,
-                            &(wits_load_desc){sizeof(wits_load_desc), .remap = shift_entity}));
-        clear(&save);
-        const char *requests = "";
-        for (int i = 0; !*requests && i < 200; i++) requests = step_text(scene.world, scene.program, TICK, NULL);
-        assert_string_equal(requests, "start hit(#107)");
-        close_scene(&scene);
-    }
-}
-
-TEST(a_morph_carries_the_plan_into_a_tree_with_other_branches) {
-    scene_t scene = open_scene("task root { go: do { act(1); next() } }\ntask next { old: act(2) }\n"
-                               "character other : someone { new: insert act(3) before root.go when a }\n");
-    expect_step(&scene, TICK, "start act(1)");
-    assert_ok(wits_morph(scene.world, id_of(scene.program, WITS_KIND_CHARACTER, "other"), &scene.agent, 1, 0));
-    expect_step(&scene, TICK, "");
-    assert_ok(wits_finish(scene.world, scene.ticket, WITS_SUCCESS));
-    expect_step(&scene, TICK, "start act(2)");
-    set_flag(&scene, "a", true);
-    expect_step(&scene, PERIOD, "cancel act; start act(3)");
-    close_scene(&scene);
-}
-
-#define BUSY                                                                                               \
-    "task root { high: count(3) when a; low: for k in [1, 2] { act(k); assume n = k; next(foe, [k]) } }\n" \
-    "task count(i: int) { more: count(i - 1) when i > 0; end: hit(foe) }\n"                                \
-    "task next(who: entity, all: list(int, 2)) { only: do { hit(who); act(all[0]); later count(1) } }\n"
-
-static void finish_all(wits_world *world) {
-    for (wits_request request; wits_read_requests(world, &request, sizeof request, 1);)
-        wits_finish(world, request.ticket, WITS_SUCCESS);
-}
-
-TEST(a_damaged_save_of_a_plan_and_a_search_does_no_harm) {
-    scene_t scene = open_scene(BUSY);
-    expect_step(&scene, TICK, "start act(1)");
-    assert_ok(wits_set_budget(scene.world, &(wits_budget){sizeof(wits_budget), 4, .quota = 2}));
-    set_flag(&scene, "a", true);
-    for (int i = 0; i < 3; i++) expect_step(&scene, PERIOD, "");
-    text_t save = save_of(scene.world);
-    uint8_t *bytes = (uint8_t *)save.bytes;
-    uint32_t loaded = 0;
-    for (size_t i = 0; i < 2 * (save.length - PREAMBLE_SIZE - CHECKSUM_SIZE); i++) {
-        uint8_t *byte = bytes + PREAMBLE_SIZE + i / 2, before = *byte;
-        *byte = (uint8_t)(i % 2 ? before ^ 1 : before + 0x42);
-        wits_seal(bytes, save.length, FORMAT_SAVE);
-        wits_status status = wits_load(scene.world, bytes, save.length, NULL);
-        assert_true(status == WITS_OK || status == WITS_ERROR_DATA);
-        loaded += !status;
-        for (int step = 0; !status && step < 12; step++) {
-            wits_get_plan(scene.world, scene.agent, &(wits_plan_info){.size = sizeof(wits_plan_info)}, NULL, 0, 0);
-            assert_ok(wits_step(scene.world, PERIOD));
-            finish_all(scene.world);
-        }
-        *byte = before;
-    }
-    assert_true(loaded > 500);
-    clear(&save);
     close_scene(&scene);
 }
 
@@ -523,67 +354,6 @@ TEST(threads_do_not_change_the_hash) {
     wits_program_destroy(program);
 }
 
-// ---- Compiling
-
-static size_t bytes_of_program(uint32_t characters) {
-    text_t source = {0};
-    append(&source, COMMON "task root { only: t0() }\n");
-    for (int i = 0; i < 50; i++) append(&source, "task t%d { x: act(1) when a; y: t%d() }\n", i, (i + 1) % 50);
-    for (uint32_t i = 0; i < characters; i++) append(&source, "character c%u : someone { n = %u }\n", i, i);
-    counted_t counted;
-    counted_init(&counted);
-    wits_program *program;
-    assert_ok(wits_compile(&(wits_program_desc){sizeof(wits_program_desc), 1,
-                                                &(wits_source){"test.wits", source.bytes, source.length},
-                                                .allocator = &counted.allocator},
-                           &program, NULL));
-    size_t bytes = counted.live_bytes;
-    wits_program_destroy(program);
-    clear(&source);
-    return bytes;
-}
-
-TEST(characters_share_a_domain) {
-    assert_true(bytes_of_program(100) < 3 * bytes_of_program(1));
-}
-
-TEST(mistakes_are_named) {
-    static const char *const cases[][2] = {
-        {"task root { act(1); act(2) }", "needs a label; for steps that follow one another"},
-        {"task root { }", "a task needs a branch"},
-        {"task root { x: when a }", "needs a block"},
-        {"task root { x: when a { } }", "nothing to run"},
-        {"task root { x: act(1); x: act(2) }", "the label 'x' is already used"},
-        {"task root { x: when a { root() timeout 1s } }", "a subtask takes no clauses"},
-        {"task root { x: for k = 1 where k > 0 { act(k) } }", "to test what a branch binds, write 'when'"},
-        {"task root { x: for k in [1, 2] when k > 0 by k { act(k) } }", "'by' goes before 'when'"},
-        {"task root { x: when a cooldown random(1s, 2s) { act(1) } }", "error[not-pure]"},
-        {"task root { x: when a cooldown 1s per 0.5 { act(1) } }", "a cooldown can be per"},
-        {"task root { x: when a timeout 1s { act(1) } }", "any other clause goes on a step"},
-        {"task root { x: root(1) }", "error[arguments]"},
-        {"task root { x: later act(1) }", "only a call of a task can be planned later"},
-        {"task root { x: later }", "a call of a task"},
-        {"task root { x: sub(random(1, 2)) }\ntask sub(i: int) { y: act(i) }", "cannot be random"},
-        {"task root { x: assume n = random(1, 2) }", "cannot draw a random number"},
-        {"task root { x: assume n = true }", "error[type]"},
-        {"task root { x: for k = 1 { assume k = 2 } }", "a whole fact or memory"},
-        {"task root { x: assume add nothing(1) }", "nothing"},
-        {"task root { x: sequence { assume a = true } }", "directly in a branch"},
-        {"task root { x: sequence { root() } }", "error[cycle]"},
-        {"task root { x: do { act(1); on exit { note(1) } } }", "no clean-up of its own"},
-        {"task root { continue when running(flnk); flank: act(1) }", "did you mean 'flank'"},
-        {"task root { continue { act(1) } }", "error[syntax]"},
-        {"behavior root { act(1) when running(x) }", "belongs in the 'when' of a task's branch"},
-        {"behavior root { plan act(1) }", "expected a call of a task"},
-        {"behavior root { act(1) }\ntask unused { x: act(nothing) }", "nothing"},
-        {"task root { x: act(nothing); y: nowhere() }\nstyle s { forbid x }", "nowhere"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *source = text_of(COMMON "%s", cases[i][0]), *errors = errors_in(source, strlen(source));
-        require(strstr(errors, cases[i][1]), "%s gave:\n%s", cases[i][0], errors);
-    }
-}
-
 RUN_TESTS(CASE(the_scenes_pass), CASE(plan_priority_compares_rightly_at_every_depth),
           CASE(an_equal_priority_plan_with_a_new_target_is_not_lost),
           CASE(replanning_never_starts_an_action_twice_in_a_step), CASE(an_agent_that_found_no_plan_tries_again),
@@ -591,16 +361,10 @@ RUN_TESTS(CASE(the_scenes_pass), CASE(plan_priority_compares_rightly_at_every_de
           CASE(a_continue_deeper_than_the_running_plan_does_not_apply), CASE(running_is_false_of_a_branch_that_is_not),
           CASE(a_later_with_no_plan_makes_its_own_branch_give_way),
           CASE(endless_recursion_ends_in_an_error_that_shows_the_loop), CASE(a_search_that_takes_too_long_is_given_up),
+          CASE(it_plans_only_when_something_that_it_read_has_changed),
           CASE(a_planner_with_no_plan_keeps_to_its_rate_under_a_priority),
           CASE(under_a_budget_too_an_agent_with_no_plan_sleeps),
-          CASE(it_plans_only_when_something_that_it_read_has_changed),
           CASE(the_old_plan_runs_on_while_a_better_one_is_sliced),
           CASE(a_sliced_answer_that_is_out_of_date_is_not_taken), CASE(the_game_reads_the_plan_and_how_it_ended),
           CASE(of_several_plans_the_game_reads_the_outermost_that_runs_or_else_the_last_to_end),
-          CASE(a_reload_keeps_a_plan_whose_branches_are_still_there),
-          CASE(a_reload_that_takes_a_branch_away_makes_a_new_plan),
-          CASE(a_load_renames_the_entities_in_a_plan_and_in_one_being_made),
-          CASE(a_morph_carries_the_plan_into_a_tree_with_other_branches),
-          CASE(a_damaged_save_of_a_plan_and_a_search_does_no_harm),
-          CASE(a_steady_planner_allocates_nothing_and_any_allocation_may_fail), CASE(threads_do_not_change_the_hash),
-          CASE(characters_share_a_domain), CASE(mistakes_are_named))
+          CASE(a_steady_planner_allocates_nothing_and_any_allocation_may_fail), CASE(threads_do_not_change_the_hash))

@@ -38,7 +38,7 @@ TEST(the_scenes_and_the_manual_pass) {
         at += strlen("```wits\n");
         append(&source, "%.*s", (int)strcspn(at, "`"), at);
     }
-    ran = RUN_WITS("test", scratch_file("manual.wits", text_in(&source)));
+    ran_t ran = RUN_WITS("test", scratch_file("manual.wits", text_in(&source)));
     assert_contains(ran.out, "2 passed, 0 failed");
     clear(&source);
 }

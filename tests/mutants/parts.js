@@ -6,7 +6,7 @@ export const parts = {
     sources: /^src\/(mind\/tree\/\w+|world\/(node|actions|think|waking))\.c$/,
     tests: `mind.scripts mind.properties mind.choice mind.twins mind.characters engine.api engine.guards engine.natives
       testing.scenes claims.claims machine.machines machine.resources mail.messages query.node styles.styles
-      slices.rates slices.profile trace.why trace.recorder save.edits htn.planner morph.morphs`,
+      slices.rates slices.profile trace.why trace.recorder save.edits htn.planner htn.reloads morph.morphs`,
   },
   mail: {
     // Not ahead.c, which only warms the cache; the other three belong to the compiler.
@@ -17,6 +17,6 @@ export const parts = {
   planner: {
     // The files that are left out belong to the compiler.
     sources: /^src\/(plan|mind\/htn)\/(?!(prepare|branch|build|items|system)\.)\w+\.c$/,
-    tests: 'plan.core htn.planner htn.random htn.why hddl.solve slices.jobs',
+    tests: 'plan.core htn.planner htn.reloads htn.compiling htn.random htn.why hddl.solve slices.jobs',
   },
 };
