@@ -21,9 +21,8 @@ WITS_API wits_status wits_deposit_influence(wits_world *world, wits_id map, uint
 WITS_API wits_status wits_sample_influence(wits_world *world, wits_id map, uint32_t faction, const wits_vec3 *positions,
                                            float *values, uint32_t count);
 
-// Sets `count` to the number of the map's cells or regions, and writes the middle and the value of each. Either array
-// may be null. The order stays the same until the ground or the program changes. WITS_ERROR_LIMIT: they do not fit,
-// and only `*count` is set.
+// Sets `count` to the number of the map's cells or regions, and writes the middle and the value of each that fits.
+// Either array may be null. The order stays the same until the ground or the program changes.
 WITS_API wits_status wits_get_influence_cells(wits_world *world, wits_id map, uint32_t faction, wits_vec3 *positions,
                                               float *values, uint32_t capacity, uint32_t *count);
 

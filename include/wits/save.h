@@ -17,8 +17,9 @@ WITS_API wits_status wits_save(wits_world *world, void *bytes, uint64_t capacity
 typedef struct wits_load_desc {
     uint32_t size;
     void *context;
-    // If the game's ids have changed: the new id of each entity in the save, other than zero. It may be asked about one
-    // many times, and must not call the world.
+    // If the game's ids have changed: the new id of an entity in the save, or zero if it is gone. Give different
+    // entities different ids. It is never asked about zero, may be asked about one many times, and must not call the
+    // world.
     wits_entity (*remap)(void *context, wits_entity saved);
 } wits_load_desc;
 

@@ -17,6 +17,7 @@ typedef struct wits_cut {
     uint32_t quota;                     // zero if the step had no clock, and so needs no cut
     uint32_t early_slices, late_slices; // of jobs, before the agents ticked and after
     uint32_t seats;                     // that it went through, empty or not; in wits_ask, ticks
+    uint32_t reserved[4];
 } wits_cut;
 
 // Set at most one of `work`, `microseconds` and `cut`.

@@ -175,7 +175,8 @@ WITS_API void wits_world_destroy(wits_world *world);
 WITS_API const char *wits_world_error(const wits_world *world);
 
 // Makes `count` agents, or none. They first think in the next step. `entities` may be null; each is the game's id for
-// its agent, which the source knows as `self` and which comes back with every request.
+// its agent, which the source knows as `self` and which comes back with every request. Others take two agents with one
+// entity for the same thing.
 WITS_API wits_status wits_spawn(wits_world *world, wits_id character, const wits_entity *entities, wits_agent *agents,
                                 uint32_t count);
 // What `why` and the viewer call the agent. Without one it is its character and its index, such as "grunt#3".

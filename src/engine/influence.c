@@ -68,10 +68,8 @@ wits_status wits_get_influence_cells(wits_world *world, wits_id id, uint32_t fac
     if (!count) return REFUSE(world, WITS_ERROR_ARGUMENT, "there is nowhere to put the count");
     const board_t *board = sheets_of(world)->by_map[map->base->index].board;
     *count = board->count;
-    if ((positions || values) && capacity < board->count)
-        return REFUSE(world, WITS_ERROR_LIMIT, "'%s' has %u values, and there is room for %u", map->declared.name,
-                      board->count, capacity);
-    for (uint32_t i = 0; positions && i < board->count; i++) positions[i] = wits_middle_on_board(world, board, i);
-    if (values) wits_read_map_layer(world, map->index, faction, values);
+    uint32_t fitting = MIN(capacity, board->count);
+    for (uint32_t i = 0; positions && i < fitting; i++) positions[i] = wits_middle_on_board(world, board, i);
+    if (values) wits_read_map_layer(world, map->index, faction, values, fitting);
     return WITS_OK;
 }

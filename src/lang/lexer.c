@@ -161,6 +161,9 @@ static void read_mark(lexer_t *lexer, token_t *token) {
     lexer->at += length;
     if (character == BAD_CHARACTER)
         report_encoding(lexer, since(lexer, start));
+    else if (!character)
+        wits_report(lexer->reporter, since(lexer, start), E_BAD_CHARACTER,
+                    "a zero byte has no meaning here; if this file is UTF-32, save it as UTF-8");
     else if (character > ' ' && character < 0x7F)
         wits_report(lexer->reporter, since(lexer, start), E_BAD_CHARACTER, "'%c' has no meaning here", (char)character);
     else

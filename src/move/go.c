@@ -64,7 +64,7 @@ static wits_outcome end_walk(think_t *think, const node_t *node, uint32_t failur
                         : failure == REASON_NOT_CROSSED                         ? (const void *)&mover->walker.link_end
                         : failure == REASON_UNKNOWN_LINK                        ? (const void *)&walk->link_kind
                                                                                 : (const void *)&walk->errand.to;
-    if (failure || mover->walker.reason == WITS_WALKER_CROWDED)
+    if (failure || mover->walker.reason == WITS_WALKER_REASON_CROWDED)
         explain(think, node, &wits_go_phrasings[failure ? failure : REASON_CROWDED], value);
     mover->failure = failure == REASON_NO_MOBILITY ? REASON_OFF_GROUND : MIN(failure, REASON_NOT_CROSSED);
     halt_go(think, node);

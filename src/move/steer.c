@@ -237,9 +237,9 @@ static void take_out(const steering_t *steering, think_t *think) {
             think->block->awake |= think->bit;
         if (after->flags & ~mover->walker.flags & WALKER_WANTS_PATH) ask_for_path(think, walk);
         if (after->state == WITS_WALKER_FAILED)
-            walk->failure = after->reason == WITS_WALKER_STUCK       ? REASON_STUCK
-                            : after->reason == WITS_WALKER_NO_GROUND ? REASON_OFF_GROUND
-                                                                     : REASON_UNREACHABLE;
+            walk->failure = after->reason == WITS_WALKER_REASON_STUCK        ? REASON_STUCK
+                            : after->reason == WITS_WALKER_REASON_OFF_GROUND ? REASON_OFF_GROUND
+                                                                             : REASON_UNREACHABLE;
     }
     bool is_at_rest = mover->state == WITS_MOVE_YIELDING || after->state == WITS_WALKER_ARRIVED;
     if (is_at_rest && vec3_length(after->velocity) == 0) mover->state = WITS_MOVE_STANDING;

@@ -58,12 +58,19 @@ bool wits_convert_value(loader_t *loader, const type_t *type, wits_value value, 
     return !status;
 }
 
+// What the source calls a variable or a field. Null for the engine's own, whose names have spaces.
+static const char *name_in_source(const char *name, const type_t *type) {
+    if (!strncmp(name, "my ", 3)) name += 3; // a memory per prop
+    return type == &wits_bits_type || strchr(name, ' ') ? NULL : name;
+}
+
 // False if the variable is gone, or the value no longer fits it.
 static bool read_variable_value(loader_t *loader, const saved_variable_t *saved, uint32_t *words) {
     wits_value value = wits_read_value(&loader->reader, saved->type, &loader->passing);
     if (loader->reader.failed) return false;
     if (!saved->now) {
-        if (saved->type != &wits_bits_type) wits_remark(loader, "'%s' is gone, and its value was dropped", saved->name);
+        if (name_in_source(saved->name, saved->type))
+            wits_remark(loader, "'%s' is gone, and its value was dropped", saved->name);
         return false;
     }
     const type_t *type = saved->now->declared.type;
@@ -94,8 +101,9 @@ static bool read_fields(loader_t *loader, const saved_layout_t *saved, const fie
             fits &= preset != NULL;
             if (!preset) continue;
             copy_words(words + field->offset, preset + field->offset, field->type->words);
-            wits_remark(loader, "'%s' in the table '%s' had a value that does not fit %s, and starts afresh",
-                        field->name, saved->name, field->type->name);
+            const char *name = name_in_source(field->name, field->type);
+            wits_remark(loader, "'%s' in '%s' had a value that does not fit %s, and starts afresh",
+                        name ? name : field->name, saved->name, field->type->name);
         }
     }
     return fits && !loader->reader.failed;
@@ -108,12 +116,24 @@ static uint32_t read_row_count(loader_t *loader) {
     return count;
 }
 
+static void remark_on_lost_fields(loader_t *loader, const saved_layout_t *saved, const table_t *table) {
+    for (uint32_t i = 0; i < saved->count; i++) {
+        const field_t *field = &saved->fields[i];
+        bool is_kept = i < table->field_count && !strcmp(table->fields[i].name, field->name); // as nearly all are
+        for (uint32_t k = 0; !is_kept && k < table->field_count; k++)
+            is_kept = !strcmp(table->fields[k].name, field->name);
+        const char *name = is_kept ? NULL : name_in_source(field->name, field->type);
+        if (name) wits_remark(loader, "'%s' in '%s' is gone, and its values were dropped", name, saved->name);
+    }
+}
+
 // `think` is null for an agent that is being dropped.
 static void read_table(loader_t *loader, think_t *think, const saved_layout_t *saved) {
     const wits_program *program = loader->state->program;
     uint32_t number = loader->table_numbers[saved - loader->tables], count = read_row_count(loader);
     bool known = think && number < program->tables.count && is_saved_as_rows(program, number);
     const table_t *table = known ? program->tables.items[number] : &(table_t){.fields = saved->fields};
+    if (known && count) remark_on_lost_fields(loader, saved, table);
     for (uint32_t row = 0; row < count && !loader->reader.failed; row++) {
         uint32_t *words = BUMP_NEW(&loader->passing, uint32_t, table->row_words);
         if (table->preset) copy_words(words, table->preset, table->row_words);

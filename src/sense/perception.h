@@ -126,8 +126,8 @@ typedef enum belief_change_t { NEWS, MOTION, REFRESH, CHANGE_COUNT } belief_chan
 
 typedef struct perception_t {
     const variable_t *facts[BODY_FACT_COUNT], *signals[CHANGE_COUNT];
-    const variable_t *reconsider_at; // when selections next weigh every prop; null if there are none
-    uint32_t retention;              // where its parameters begin
+    variable_t *reconsider_at; // when selections next weigh every prop; null if there are none
+    uint32_t retention;        // where its parameters begin
     ARRAY(sense_t *) senses;
     ARRAY(selection_t *) selections;
     ARRAY(struct mirrored_entity_t *) subjects; // of the members that guards read

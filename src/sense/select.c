@@ -170,6 +170,9 @@ static void resolve_select(checker_t *checker, symbol_t *symbol) {
     declared_t reconsider_at = {0, .name = "reconsider at", DURATION_TYPE};
     if (!perception->reconsider_at)
         perception->reconsider_at = wits_add_variable(compiler, symbol->span, reconsider_at, NULL);
+    // A save goes by names. So this starts afresh when the selections change, and a new one chooses in the first look.
+    const char **name = &perception->reconsider_at->declared.name;
+    *name = wits_bump_format(checker->keep, "reconsider at %u", (uint32_t)hash_text(hash_text(0, *name), symbol->name));
 }
 
 static const expr_t *use_select(checker_t *checker, symbol_t *symbol, const term_t *term) {

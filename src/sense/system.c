@@ -49,15 +49,18 @@ static void settle(wits_world *world) {
         wits_deal_rays(world, senses, perception);
 }
 
-// A load that remaps two entities to one leaves two props of it. The first stays.
-static void drop_doubles(const state_t *state, const perception_t *perception, block_t *block, uint32_t lane) {
+// A load may remap an entity to none, or two to one. The first prop of each that is left stays.
+static void mend_props(const state_t *state, const perception_t *perception, block_t *block, uint32_t lane) {
     size_t row_words = perception->prop_table.row_words;
     for (uint32_t i = MIN(wits_rows(block, lane, perception->props).count, WITS_MAX_PROPS); i--;) {
         const uint32_t *rows = wits_rows(block, lane, perception->props).items;
         wits_entity entity = ((const prop_t *)(rows + i * row_words))->entity;
         uint32_t first = 0;
         while (((const prop_t *)(rows + first * row_words))->entity != entity) first++;
-        if (first < i) wits_remove_row(state, block, lane, perception->props, i);
+        if (entity && first == i) continue;
+        wits_remove_row(state, block, lane, perception->props, i);
+        if (perception->reconsider_at)
+            write_variable(state->program, block, lane, perception->reconsider_at, (const uint32_t[2]){0});
     }
 }
 
@@ -66,7 +69,7 @@ static bool mend(state_t *state) {
     for (uint32_t number = 0; perception && number < state->count.blocks; number++) {
         block_t *block = state->blocks.items[number];
         for (uint64_t lanes = block->alive; lanes; lanes &= lanes - 1)
-            drop_doubles(state, perception, block, lowest_bit(lanes));
+            mend_props(state, perception, block, lowest_bit(lanes));
     }
     return true;
 }

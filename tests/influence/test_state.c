@@ -236,7 +236,9 @@ TEST(the_game_reads_whole_layers_and_is_told_of_its_mistakes) {
     assert_int_equal(wits_deposit_influence(world, lead, BLUES, positions, values, 1), WITS_ERROR_ARGUMENT);
     assert_int_equal(wits_sample_influence(world, marks, 3, positions, values, 1), WITS_ERROR_ARGUMENT);
     assert_int_equal(wits_sample_influence(world, marks, 0, &(wits_vec3){NAN, 0, 0}, values, 1), WITS_ERROR_ARGUMENT);
-    assert_int_equal(wits_get_influence_cells(world, lead, REDS, NULL, values, 8, &count), WITS_ERROR_LIMIT);
+    values[8] = 77;
+    assert_ok(wits_get_influence_cells(world, lead, REDS, NULL, values, 8, &count));
+    assert_true(count == 9 && values[8] == 77);
     assert_ok(wits_get_influence_cells(world, lead, REDS, positions, values, 9, &count));
     assert_int_equal(count, 9);
     for (uint32_t i = 0; i < count; i++)

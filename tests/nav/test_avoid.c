@@ -157,7 +157,7 @@ TEST(many_settle_round_one_goal_and_come_to_rest) {
     uint32_t crowded = 0;
     for (uint32_t i = 0; i < parade->count; i++) {
         assert_int_equal(marcher_info(parade, i).state, WITS_WALKER_ARRIVED);
-        crowded += marcher_info(parade, i).reason == WITS_WALKER_CROWDED;
+        crowded += marcher_info(parade, i).reason == WITS_WALKER_REASON_CROWDED;
         // Packed as tightly as can be, they would reach 5 m.
         require(distance_in_plane(parade->positions[i], goal) < 9, "one stopped %f m off",
                 (double)distance_in_plane(parade->positions[i], goal));
@@ -259,7 +259,7 @@ TEST(one_who_only_had_the_same_goal_does_not_crowd_others_out) {
         assert_ok(wits_crowd_set_positions(parade->crowd, parade->walkers, &midway, 1));
         add_marcher(parade, (wits_vec3){-5, 0, 0}, goal, (wits_walker_settings){.patience = 3});
         assert_true(run_parade(parade, 10));
-        assert_int_equal(marcher_info(parade, 1).reason, WITS_WALKER_STUCK);
+        assert_int_equal(marcher_info(parade, 1).reason, WITS_WALKER_REASON_STUCK);
         end_parade(parade);
     }
     free_scene(&scene);
@@ -286,7 +286,7 @@ TEST(a_queue_that_does_not_move_gives_up_even_if_its_head_keeps_trying) {
         step_parade(parade, TICK);
         assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &parade->goals[0], 0));
     }
-    for (uint32_t i = 1; i < 6; i++) assert_int_equal(marcher_info(parade, i).reason, WITS_WALKER_STUCK);
+    for (uint32_t i = 1; i < 6; i++) assert_int_equal(marcher_info(parade, i).reason, WITS_WALKER_REASON_STUCK);
     end_parade(parade);
     free_scene(&scene);
 }

@@ -22,7 +22,8 @@ static void walk_alone(const scene_t *scene, uint64_t seed, float radius) {
         parade_t *parade = start_parade(scene->navmesh, NULL);
         add_marcher(parade, from.position, to.position, (wits_walker_settings){.radius = radius});
         run_parade(parade, has_way ? path.length / 3.5f * 1.6f + 2 : TICK / 2);
-        require_state(parade, 0, has_way ? WITS_WALKER_ARRIVED : WITS_WALKER_FAILED, has_way ? 0 : WITS_WALKER_NO_WAY);
+        require_state(parade, 0, has_way ? WITS_WALKER_ARRIVED : WITS_WALKER_FAILED,
+                      has_way ? 0 : WITS_WALKER_REASON_UNREACHABLE);
         if (has_way) {
             assert_true(vec3_length(vec3_subtract(parade->positions[0], to.position)) < 1);
             require(parade->walked[0] < (radius < 0.5f ? 1.6f : 1.25f) * path.length + 1, "%f m for %f",
@@ -101,13 +102,13 @@ TEST(a_walker_gives_up_when_stuck_or_without_ground) {
     add_stander(parade, (wits_vec3){0}, (wits_walker_settings){.flags = WITS_WALKER_FIXED});
     assert_false(run_parade(parade, 3.5f));
     assert_true(run_parade(parade, 4));
-    require_state(parade, 0, WITS_WALKER_FAILED, WITS_WALKER_STUCK);
+    require_state(parade, 0, WITS_WALKER_FAILED, WITS_WALKER_REASON_STUCK);
     assert_true(parade->closest >= 0.99f);
 
     assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &(wits_vec3){-9, 0, 0}, 0));
     assert_ok(wits_crowd_set_positions(parade->crowd, parade->walkers, &(wits_vec3){0, 0, 50}, 1));
     step_parade(parade, TICK);
-    require_state(parade, 0, WITS_WALKER_FAILED, WITS_WALKER_NO_GROUND);
+    require_state(parade, 0, WITS_WALKER_FAILED, WITS_WALKER_REASON_OFF_GROUND);
     end_parade(parade);
     free_scene(&scene);
 }
@@ -183,7 +184,7 @@ TEST(paths_are_repaired_when_the_ground_changes) {
     run_parade(parade, 1);
     set_volume(navmesh, 2, (wits_vec3){-6, 1, 0}, (wits_vec3){1, 2, 9}, WITS_NAV_BLOCKED);
     assert_true(run_parade(parade, 1.5f * TICK));
-    require_state(parade, 0, WITS_WALKER_FAILED, WITS_WALKER_NO_WAY);
+    require_state(parade, 0, WITS_WALKER_FAILED, WITS_WALKER_REASON_UNREACHABLE);
     end_parade(parade);
     wits_nav_destroy(navmesh);
     free_scene(&scene);
@@ -286,7 +287,7 @@ TEST(a_chaser_is_stuck_only_if_it_is_held_up_itself) {
             assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0));
         } while (!run_parade(parade, TICK / 2) && parade->seconds < 8);
         require_state(parade, 0, is_blocked ? WITS_WALKER_FAILED : WITS_WALKER_GOING,
-                      is_blocked ? WITS_WALKER_STUCK : 0);
+                      is_blocked ? WITS_WALKER_REASON_STUCK : 0);
         end_parade(parade);
     }
     free_scene(&scene);
@@ -345,7 +346,7 @@ TEST(a_chaser_arrives_when_it_touches_the_body_that_it_is_after) {
         assert_ok(wits_crowd_set_velocity(parade->crowd, parade->walkers[1], &(wits_vec3){5, 0, 0}));
         assert_ok(wits_crowd_set_goal(parade->crowd, parade->walkers[0], &prey, 0));
     } while (!run_parade(parade, TICK / 2));
-    require_state(parade, 0, WITS_WALKER_ARRIVED, WITS_WALKER_CROWDED);
+    require_state(parade, 0, WITS_WALKER_ARRIVED, WITS_WALKER_REASON_CROWDED);
     end_parade(parade);
     free_scene(&scene);
 }

@@ -223,7 +223,7 @@ TEST(beliefs_outlast_an_edit_of_the_senses_and_the_memory) {
     step_scene(&scene, 1);
     wits_program *edited = compile_after(scene.program, text_in(&after));
     assert_ok(wits_reload(scene.world, edited));
-    assert_contains(wits_load_report(scene.world), "'my b' in the table 'props' had a value that does not fit float");
+    assert_contains(wits_load_report(scene.world), "'b' in 'props' had a value that does not fit float");
     wits_program_destroy(scene.program);
     scene.program = edited;
     assert_string_equal(step_text(scene.world, edited, STEP, NULL), "do say(7, 0.5, true)");
@@ -263,19 +263,26 @@ TEST(running_out_of_memory_is_reported_and_a_steady_step_needs_none) {
     wits_program_destroy(scene.program);
 }
 
+#define TWO_THIEVES                                                                                         \
+    "action say(who: entity) instant\nsense sight { notice_after = 0s }\ncharacter watcher { runs mind }\n" \
+    "character thief\n"
+
+static scene_t watch_two_thieves(const char *source) {
+    scene_t scene = open_scene(source, 0, NULL);
+    add_body(&scene, "watcher", (wits_vec3){0});
+    add_body(&scene, "thief", (wits_vec3){0, 0, 3});
+    add_body(&scene, "thief", (wits_vec3){3, 0, 4});
+    step_scene(&scene, 1);
+    return scene;
+}
+
 static wits_entity fold_thieves(void *context, wits_entity entity) {
     (void)context;
     return MIN(entity, 2);
 }
 
 TEST(a_load_that_makes_two_entities_one_leaves_one_prop) {
-    scene_t scene = open_scene("sense sight { notice_after = 0s }\nbehavior mind { wait }\n"
-                               "character watcher { runs mind }\ncharacter thief",
-                               0, NULL);
-    add_body(&scene, "watcher", (wits_vec3){0});
-    add_body(&scene, "thief", (wits_vec3){3, 0, 4});
-    add_body(&scene, "thief", (wits_vec3){-3, 0, 4});
-    step_scene(&scene, 1);
+    scene_t scene = watch_two_thieves(TWO_THIEVES "behavior mind { wait }");
     text_t save = save_of(scene.world);
     for (uint32_t expected = 2; expected; expected--) {
         wits_load_desc desc = {sizeof desc, .remap = expected == 1 ? fold_thieves : NULL};
@@ -289,8 +296,51 @@ TEST(a_load_that_makes_two_entities_one_leaves_one_prop) {
     close_scene(&scene);
 }
 
+static wits_entity choice_of(const scene_t *scene, const char *name) {
+    wits_value value;
+    assert_ok(wits_get(scene->world, id_of(scene->program, WITS_KIND_MEMORY, name), scene->agents[0], &value));
+    return value.entity;
+}
+
+static wits_entity lose_first_thief(void *context, wits_entity entity) {
+    (void)context;
+    return entity == 2 ? 0 : entity;
+}
+
+TEST(an_entity_that_a_load_remaps_to_none_is_forgotten) {
+    scene_t scene =
+        watch_two_thieves(TWO_THIEVES "select foe { prefer -it.distance }\nbehavior mind { say(foe); wait }");
+    assert_int_equal(choice_of(&scene, "foe"), 2);
+    text_t save = save_of(scene.world);
+    assert_ok(wits_load(scene.world, save.bytes, save.length,
+                        &(wits_load_desc){sizeof(wits_load_desc), .remap = lose_first_thief}));
+    assert_ok(wits_step(scene.world, 1));
+    assert_int_equal(choice_of(&scene, "foe"), 3);
+    clear(&save);
+    close_scene(&scene);
+}
+
+TEST(a_new_selection_chooses_at_once_and_only_the_authors_names_are_reported) {
+    scene_t scene = watch_two_thieves(TWO_THIEVES "select foe { prefer -it.distance }\nmemory met: int per prop\n"
+                                                  "behavior mind { set foe.met = 1; wait }");
+    wits_program *edited = compile_after(scene.program, TWO_THIEVES "select far { prefer it.distance }\n"
+                                                                    "behavior mind { say(far); wait }");
+    assert_ok(wits_reload(scene.world, edited));
+    const char *report = wits_load_report(scene.world);
+    assert_contains(report, "'met' in 'props' is gone, and its values were dropped");
+    assert_contains(report, "'foe' is gone");
+    assert_null(strstr(report, " at"));
+    wits_program_destroy(scene.program);
+    scene.program = edited;
+    assert_ok(wits_step(scene.world, 1));
+    assert_int_equal(choice_of(&scene, "far"), 3);
+    close_scene(&scene);
+}
+
 RUN_TESTS(CASE(an_agent_wakes_for_whatever_it_has_read), CASE(the_hash_is_the_golden_one_on_any_number_of_threads),
           CASE(a_world_that_is_restored_loaded_or_reloaded_at_every_step_goes_on_alike),
           CASE(beliefs_outlast_an_edit_of_the_senses_and_the_memory),
           CASE(a_load_that_makes_two_entities_one_leaves_one_prop),
+          CASE(an_entity_that_a_load_remaps_to_none_is_forgotten),
+          CASE(a_new_selection_chooses_at_once_and_only_the_authors_names_are_reported),
           CASE(running_out_of_memory_is_reported_and_a_steady_step_needs_none))

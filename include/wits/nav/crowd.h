@@ -101,10 +101,10 @@ enum {
 
 // Reasons.
 enum {
-    WITS_WALKER_CROWDED = 1,   // it arrived as near as it could, since others stand on the goal
-    WITS_WALKER_NO_WAY = 2,    // it failed, since no path leads to the goal
-    WITS_WALKER_STUCK = 3,     // since its patience ran out
-    WITS_WALKER_NO_GROUND = 4, // since there is no ground near its body
+    WITS_WALKER_REASON_CROWDED = 1,     // it arrived as near as it could, since others stand on the goal
+    WITS_WALKER_REASON_UNREACHABLE = 2, // it failed, since no path leads to the goal
+    WITS_WALKER_REASON_STUCK = 3,       // since its patience ran out
+    WITS_WALKER_REASON_OFF_GROUND = 4,  // since there is no ground near its body
 };
 
 typedef struct wits_walker_info {

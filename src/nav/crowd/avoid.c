@@ -89,7 +89,7 @@ static void heed_contacts(const throng_t *throng, uint32_t index, walker_t *walk
         walker->right_of_way = MAX(walker->right_of_way, 0.93f * other->right_of_way);
     }
     walker->retreat = pair_to_level(throng->up, pair_unit(retreat));
-    if (is_crowded_out) wits_arrive(walker, WITS_WALKER_CROWDED);
+    if (is_crowded_out) wits_arrive(walker, WITS_WALKER_REASON_CROWDED);
 }
 
 // The time since the last progress is handed back along a queue. It grows for everyone alike, so those who only wait

@@ -148,7 +148,7 @@ static void end_journey(walker_t *walker) {
         walker->flags &= ~(uint32_t)WALKER_WANTS_PATH;
         walker->velocity = (wits_vec3){0};
     } else if (walker->flags & WALKER_FALLS_SHORT) {
-        wits_give_up(walker, WITS_WALKER_NO_WAY);
+        wits_give_up(walker, WITS_WALKER_REASON_UNREACHABLE);
     } else {
         wits_arrive(walker, 0);
     }
@@ -201,7 +201,7 @@ static pair_t wish_along_path(const follower_t *follower, const crowd_step_t *st
         else
             walker->flags |= WALKER_WANTS_PATH;
     }
-    if (MIN(walker->stalled, walker->since_flow) > walker->patience) wits_give_up(walker, WITS_WALKER_STUCK);
+    if (MIN(walker->stalled, walker->since_flow) > walker->patience) wits_give_up(walker, WITS_WALKER_REASON_STUCK);
     if (walker->state != WITS_WALKER_GOING) return (pair_t){0, 0};
 
     intent->to_end = left;
@@ -251,7 +251,7 @@ static pair_t find_wish(const throng_t *throng, follower_t *follower, intent_t *
         if (wits_find_footing(follower->ground, walker, &follower->spot))
             intent->spot = follower->spot;
         else if (is_under_way(walker->state))
-            wits_give_up(walker, WITS_WALKER_NO_GROUND);
+            wits_give_up(walker, WITS_WALKER_REASON_OFF_GROUND);
     }
     if (walker->state == WITS_WALKER_STEERED)
         return pair_limit(pair_of(throng->up, walker->goal.position), walker->speed);

@@ -23,7 +23,7 @@ static void serve_walker(void *context, uint32_t item, uint32_t worker) {
     const wits_nav_filter *filter = &crowd->filters[walker->filter];
     spot_t spot;
     if (!wits_find_footing((walker_ground_t){crowd->navmesh, filter}, walker, &spot)) {
-        wits_give_up(walker, WITS_WALKER_NO_GROUND);
+        wits_give_up(walker, WITS_WALKER_REASON_OFF_GROUND);
         return;
     }
     // The ground may have been taken from under the goal.
@@ -41,7 +41,7 @@ static void serve_walker(void *context, uint32_t item, uint32_t worker) {
     if (status == WITS_ERROR_MEMORY)
         searcher->is_out_of_memory = true;
     else if (status)
-        wits_give_up(walker, WITS_WALKER_NO_WAY);
+        wits_give_up(walker, WITS_WALKER_REASON_UNREACHABLE);
     else
         wits_give_path(walker, &path);
 }

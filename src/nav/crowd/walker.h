@@ -66,9 +66,9 @@ void wits_configure_walker(walker_t *walker, const wits_navmesh *navmesh, const 
 void wits_send_walker(walker_t *walker, const wits_nav_point *goal, float within);
 void wits_steer_walker(walker_t *walker, wits_vec3 velocity);
 void wits_stop_walker(walker_t *walker);
-// `reason` is zero or WITS_WALKER_CROWDED.
+// `reason` is zero or WITS_WALKER_REASON_CROWDED.
 void wits_arrive(walker_t *walker, uint32_t reason);
-// `reason` is WITS_WALKER_NO_WAY, for example.
+// `reason` is WITS_WALKER_REASON_UNREACHABLE, for example.
 void wits_give_up(walker_t *walker, uint32_t reason);
 // For one that is WITS_WALKER_AT_LINK: puts it at `link_end`, from where it wants a path.
 void wits_cross_link(walker_t *walker);
@@ -80,7 +80,7 @@ typedef struct route_t {
     uint32_t count;             // at least 2
     uint64_t link;              // or zero
     wits_vec3 link_end;
-    bool is_partial; // it gives up at the end, with WITS_WALKER_NO_WAY
+    bool is_partial; // it gives up at the end, with WITS_WALKER_REASON_UNREACHABLE
 } route_t;
 
 // Keeps the first WALKER_TURNS turns, and asks again before it runs out of them.

@@ -37,6 +37,6 @@ uint32_t wits_count_maps(const wits_program *program);
 // False if memory runs out. The view lasts until the world is next changed.
 bool wits_view_map(wits_world *world, uint32_t index, influence_view_t *view);
 // After a view of it: fills view.count values.
-void wits_read_map_layer(wits_world *world, uint32_t index, uint32_t layer, float *values);
+void wits_read_map_layer(wits_world *world, uint32_t index, uint32_t layer, float *values, uint32_t capacity);
 
 #endif

@@ -75,9 +75,9 @@ bool wits_view_map(wits_world *world, uint32_t index, influence_view_t *view) {
     return true;
 }
 
-void wits_read_map_layer(wits_world *world, uint32_t index, uint32_t layer, float *values) {
+void wits_read_map_layer(wits_world *world, uint32_t index, uint32_t layer, float *values, uint32_t capacity) {
     const influence_map_t *map = maps_of(world->state.program)->all.items[index];
     const board_t *board = sheets_of(world)->by_map[map->base->index].board;
-    for (uint32_t i = 0; i < board->count; i++)
+    for (uint32_t i = 0; i < MIN(board->count, capacity); i++)
         values[i] = wits_probe_map(world, map, (vantage_t){wits_middle_on_board(world, board, i), layer}, i);
 }

@@ -82,7 +82,7 @@ static void put_map(buffer_t *news, wits_world *world, uint32_t map, const influ
     put_number(news, view->layer_count);
     for (uint32_t i = 0; i < view->layer_count; i++) {
         put_text(news, view->layer_names ? view->layer_names[i] : "");
-        wits_read_map_layer(world, map, i, values);
+        wits_read_map_layer(world, map, i, values, UINT32_MAX);
         put_levels(news, values, view->count);
     }
 }

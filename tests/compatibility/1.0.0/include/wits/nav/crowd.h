@@ -56,10 +56,10 @@ enum {
     WITS_WALKER_FAILED = 6,
 };
 enum {
-    WITS_WALKER_CROWDED = 1,
-    WITS_WALKER_NO_WAY = 2,
-    WITS_WALKER_STUCK = 3,
-    WITS_WALKER_NO_GROUND = 4,
+    WITS_WALKER_REASON_CROWDED = 1,
+    WITS_WALKER_REASON_UNREACHABLE = 2,
+    WITS_WALKER_REASON_STUCK = 3,
+    WITS_WALKER_REASON_OFF_GROUND = 4,
 };
 typedef struct wits_walker_info {
     uint32_t size;
