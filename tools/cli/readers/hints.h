@@ -1,4 +1,4 @@
-// A hints file: marks in plain text, which are added to a level's own. The format is in docs/level-testing.md.
+// A hints file: marks in plain text, which are added to a level's own. The format is in docs/terrain.md.
 #ifndef WITS_CLI_READERS_HINTS_H
 #define WITS_CLI_READERS_HINTS_H
 
