@@ -72,11 +72,12 @@ static void read_watches(look_t *look, const perception_t *perception, const uin
 
 // ---- Lines of sight
 
-// A look makes due the lines to whatever is in view, and drops the others.
-static void begin_lines(look_t *look) {
+// A look makes due the lines to whatever is in view, and drops the others. Returns whether there may be any to drop.
+static bool begin_lines(look_t *look) {
     rows_t rows = rows_of(look->beliefs.think, look->beliefs.perception->lines);
     for (uint32_t i = 0; i < rows.count; i++) ((line_t *)rows.items)[i].is_due = false;
     look->next_line = 0;
+    return rows.count != 0;
 }
 
 // The last answer. A line that is new joins the end of the queue, and is blocked until it has one.
@@ -292,12 +293,12 @@ static void look_round(look_t *look, const perception_t *perception, think_t *th
         read_watches(look, perception, think->machine.parameters);
     wits_open_beliefs(&look->beliefs, perception, think);
     look->watched = 0;
-    begin_lines(look);
+    bool has_lines = begin_lines(look);
     if (look->watch_count && !character_at(think->state, think->block, think->lane)->is_bodiless) watch_all(look);
     wits_review_props(&look->beliefs, look->watched);
     wits_close_beliefs(&look->beliefs);
     if (perception->selections.count) wits_select(&look->beliefs, NULL);
-    end_lines(look);
+    if (has_lines) end_lines(look);
 }
 
 // A look touches memory all over, so what the next agents will need is fetched meanwhile. The next one will mostly

@@ -171,21 +171,39 @@ const variable_t *wits_own_input_of(const prop_member_t *member) {
     return member->read == read_distance ? facts[POSITION] : member->read == read_stance ? facts[FACTION] : NULL;
 }
 
-void wits_read_steady_member(const prop_member_t *member, const prop_t *prop, const uint32_t *columns,
-                             uint32_t *result) {
-    const variable_t *input = wits_own_input_of(member);
-    if (!input) {
-        read_member(NULL, member, prop, result);
-        return;
-    }
-    const uint32_t *own = columns + (size_t)input->place * LANES;
-    if (member->read == read_stance) {
+static ALWAYS_INLINE void read_steadily(const prop_member_t *member, reader_of_member_t *read, const prop_t *prop,
+                                        const uint32_t *own, uint32_t *result) {
+    if (read == read_stance) {
         *result = stance_toward(member->perception, *own, prop) == member->detail;
-        return;
+    } else if (read == read_distance) {
+        wits_vec3 position = {float_from_bits(own[0]), float_from_bits(own[LANES]),
+                              float_from_bits(own[(size_t)2 * LANES])};
+        *result = float_bits(prop->flags & PROP_SENSED ? capped_distance(position, prop->position) : FAR_AWAY);
+    } else {
+        read_member(NULL, member, prop, result);
     }
-    wits_vec3 position = {float_from_bits(own[0]), float_from_bits(own[LANES]),
-                          float_from_bits(own[(size_t)2 * LANES])};
-    *result = float_bits(prop->flags & PROP_SENSED ? capped_distance(position, prop->position) : FAR_AWAY);
+}
+
+static ALWAYS_INLINE void mirror_lanes(const prop_member_t *member, reader_of_member_t *read, uint32_t word_count,
+                                       const prop_t *const *props, block_t *block, uint64_t lanes, column_t column) {
+    const variable_t *input = wits_own_input_of(member);
+    const uint32_t *own = block->columns + (input ? (size_t)input->place * LANES : 0);
+    uint64_t changed = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lowest_bit(lanes), words[3];
+        read_steadily(member, read, props[lane], own + lane, words);
+        changed |= (uint64_t)store_column(block, lane, column, words, word_count) << lane;
+    }
+    *signal_of(block, column) |= changed;
+}
+
+// A distance changes with every step that its agent takes, so it has a loop of its own.
+void wits_mirror_steady_member(const prop_member_t *member, const prop_t *const *props, block_t *block, uint64_t lanes,
+                               column_t column) {
+    if (member->read == read_distance)
+        mirror_lanes(member, read_distance, 1, props, block, lanes, column);
+    else
+        mirror_lanes(member, member->read, member->type->words, props, block, lanes, column);
 }
 
 // ---- Checking

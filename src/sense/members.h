@@ -33,9 +33,9 @@ bool wits_is_quick_test(const expr_t *test, uint32_t *flags, uint32_t *stances);
 
 // Null unless the expression is a member of some entity that changes only with a signal, and not with time.
 const prop_member_t *wits_steady_member(const expr_t *expr);
-// Such a member, for an agent that is not thinking.
-void wits_read_steady_member(const prop_member_t *member, const prop_t *prop, const uint32_t *columns,
-                             uint32_t *result);
+// Writes such a member to the column, for agents that are not thinking. `props` is by lane.
+void wits_mirror_steady_member(const prop_member_t *member, const prop_t *const *props, block_t *block, uint64_t lanes,
+                               column_t column);
 // The agent's own fact that it also depends on, or null.
 const variable_t *wits_own_input_of(const prop_member_t *member);
 // For compiler_t.mirror_hook (mirrors.c).

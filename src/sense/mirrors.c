@@ -15,14 +15,10 @@ typedef struct mirrored_entity_t {
 } mirrored_entity_t;
 
 static uint64_t lanes_to_refresh(const perception_t *perception, const mirrored_entity_t *subject,
-                                 const uint64_t *changed) {
-    uint64_t lanes = changed[subject->variable->index];
-    for (uint32_t i = 0; i < subject->mirrors.count; i++) {
-        const prop_member_t *member = subject->mirrors.items[i].member;
-        const variable_t *input = wits_own_input_of(member);
-        lanes |= changed[perception->signals[member->changes]->index] | (input ? changed[input->index] : 0);
-    }
-    return lanes;
+                                 const prop_member_t *member, const uint64_t *changed) {
+    const variable_t *input = wits_own_input_of(member);
+    return changed[subject->variable->index] | changed[perception->signals[member->changes]->index] |
+           (input ? changed[input->index] : 0);
 }
 
 static const prop_t *prop_of(const perception_t *perception, const block_t *block, uint32_t lane, wits_entity entity) {
@@ -38,21 +34,19 @@ static const prop_t *prop_of(const perception_t *perception, const block_t *bloc
 
 static void refresh_subject(const wits_program *program, block_t *block, const mirrored_entity_t *subject) {
     const perception_t *perception = perception_of(program);
-    uint64_t changed = block->alive & lanes_to_refresh(perception, subject, signals_of(program, block).changed);
     const prop_t *props[LANES];
-    for (uint64_t lanes = changed; lanes; lanes &= lanes - 1) {
-        uint32_t lane = lowest_bit(lanes);
-        const uint32_t *words = block->columns + (size_t)subject->variable->place * LANES + lane;
-        props[lane] = prop_of(perception, block, lane, words[0] | (uint64_t)words[LANES] << 32);
-    }
-    for (uint32_t i = 0; i < subject->mirrors.count; i++) {
-        const mirror_t *mirror = &subject->mirrors.items[i];
-        column_t column = column_of(program, mirror->variable);
-        for (uint64_t lanes = changed; lanes; lanes &= lanes - 1) {
-            uint32_t lane = lowest_bit(lanes), words[3];
-            wits_read_steady_member(mirror->member, props[lane], block->columns + lane, words);
-            write_column(block, lane, column, words, mirror->member->type->words);
+    uint64_t found = 0;
+    for (const mirror_t *mirror = subject->mirrors.items; mirror < subject->mirrors.items + subject->mirrors.count;
+         mirror++) {
+        uint64_t stale =
+            block->alive & lanes_to_refresh(perception, subject, mirror->member, signals_of(program, block).changed);
+        for (uint64_t lanes = stale & ~found; lanes; lanes &= lanes - 1) {
+            uint32_t lane = lowest_bit(lanes);
+            const uint32_t *words = block->columns + (size_t)subject->variable->place * LANES + lane;
+            props[lane] = prop_of(perception, block, lane, words[0] | (uint64_t)words[LANES] << 32);
         }
+        found |= stale;
+        if (stale) wits_mirror_steady_member(mirror->member, props, block, stale, column_of(program, mirror->variable));
     }
 }
 

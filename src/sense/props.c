@@ -28,7 +28,8 @@ void wits_open_beliefs(beliefs_t *beliefs, const perception_t *perception, think
 // Whatever brings news may also have moved or refreshed the prop.
 void wits_close_beliefs(const beliefs_t *beliefs) {
     think_t *think = beliefs->think;
-    if (beliefs->changes) think->usable_guards = 0; // they may read mirrors of props
+    if (!beliefs->changes) return;
+    think->usable_guards = 0; // they may read mirrors of props
     if (beliefs->changes & 1 << NEWS && beliefs->perception->reconsider_at)
         set_wide(think, beliefs->perception->reconsider_at, 0);
     for (uint32_t change = 0; change < CHANGE_COUNT; change++) {

@@ -180,7 +180,7 @@ static uint64_t digest_values(think_t *think, glance_t *glance, const readings_t
 }
 
 // Its low byte is that of the values' digest, so most changes to those are found without going through any rows.
-static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64_t values) {
+static uint64_t digest_reading(think_t *think, glance_t *glance, const readings_t *reading, uint64_t values) {
     const binding_part_t *part = binding_of(think->state->program);
     uint64_t sum = values;
     uint32_t changes = 0, mask[READ_MASK_WORDS];
@@ -192,7 +192,9 @@ static uint64_t digest_reading(think_t *think, const readings_t *reading, uint64
     }
     if (!changes) return sum;
     belief_change_t widest = changes >> REFRESH ? REFRESH : changes >> MOTION ? MOTION : NEWS;
-    return sum + (scramble(digest_props(think, part, widest)) << 8);
+    _Static_assert(COUNT_OF(glance->props) == CHANGE_COUNT, "a digest for each kind of change");
+    if (!glance->props[widest]) glance->props[widest] = scramble(digest_props(think, part, widest));
+    return sum + (glance->props[widest] << 8);
 }
 
 // ---- Noting
@@ -258,7 +260,7 @@ void wits_end_reading(think_t *think, const earlier_reads_t *earlier, readings_t
 }
 
 void wits_seal_at_glance(think_t *think, glance_t *glance, readings_t *reading, wits_duration due) {
-    store_wide(reading->digest, digest_reading(think, reading, digest_values(think, glance, reading)));
+    store_wide(reading->digest, digest_reading(think, glance, reading, digest_values(think, glance, reading)));
     store_wide(reading->due, (uint64_t)due);
 }
 
@@ -271,7 +273,7 @@ void wits_seal_reading(think_t *think, readings_t *reading, wits_duration due) {
 bool wits_has_changed_at_glance(think_t *think, glance_t *glance, const readings_t *reading) {
     if (think->machine.now >= (wits_duration)load_wide(reading->expiry)) return true;
     uint64_t values = digest_values(think, glance, reading), digest = load_wide(reading->digest);
-    return (uint8_t)values != (uint8_t)digest || digest_reading(think, reading, values) != digest;
+    return (uint8_t)values != (uint8_t)digest || digest_reading(think, glance, reading, values) != digest;
 }
 
 bool wits_has_changed(think_t *think, const readings_t *reading) {

@@ -24,12 +24,13 @@ typedef struct earlier_reads_t {
     wits_duration alarm;
 } earlier_reads_t;
 
-// Saves digesting the same values again, for as long as none of the agent's variables or parameters changes. It starts
-// as all zero.
+// Saves digesting the same values again, for as long as none of the agent's variables, parameters or props changes. It
+// starts as all zero.
 typedef struct glance_t {
     bool is_taken;
     uint64_t own, values; // the digests of its parameters, and of those with the variables of the mask
     uint32_t mask[READ_MASK_WORDS];
+    uint64_t props[3]; // their digest for each kind of change, or zero
 } glance_t;
 
 // Nothing has been read yet.

@@ -75,13 +75,26 @@ static void run_pass(update_t *update, sheet_layer_t *layer) {
     sheet->spare = from;
 }
 
+// In groups, and with no branch, so that compilers make vector code of it.
+static void fade(float *values, size_t count, float factor) {
+    enum { GROUP = 8 };
+    size_t at = 0;
+    for (; at + GROUP <= count; at += GROUP) {
+        for (size_t i = 0; i < GROUP; i++) {
+            float value = values[at + i] * factor;
+            values[at + i] = value >= LEAST_INFLUENCE ? value : 0;
+        }
+    }
+    for (; at < count; at++) values[at] = bounded_influence(values[at] * factor);
+}
+
 // Returns whether it may have changed.
 static bool update_layer(update_t *update, sheet_layer_t *layer) {
     size_t slots = update->sheet->board->slot_count;
     layer->is_used |= layer->stamps.count != 0;
     if (!layer->is_used) return false;
     bool fades = update->fading < 1;
-    for (size_t i = 0; fades && i < slots; i++) layer->values[i] = bounded_influence(layer->values[i] * update->fading);
+    if (fades) fade(layer->values, slots, update->fading);
     bool has_risen = update->first_rise > 0 && stamp_in_place(update->sheet, layer, update->first_rise);
     for (uint32_t i = 0; i < update->pass_count; i++) {
         run_pass(update, layer);
