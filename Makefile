@@ -121,7 +121,7 @@ web-packages:
 
 # The playground
 .PHONY: playground test-playground
-playground: npm ## build/packages/playground, a static site on which to edit a behaviour and watch the arena
+playground: npm ## build/packages/playground, a static site on which to edit a behavior and watch the arena
 	$(call build,release,wits-cli)
 	$(call build,wasm,wits-playground)
 	node tools/playground/build.js
@@ -181,7 +181,7 @@ soak: packages ## play one warzone for a day of game time, or for MINUTES=60
 	WITS_SOAK_MINUTES=$(or $(MINUTES),1440) build/release/tests/endurance.soak
 
 # Four slow ones are left out. cli.saves plays the arena's scenarios, and import.import runs the importer.
-asan: asan-programs ## the tests under Clang, with the address and undefined-behaviour sanitizers
+asan: asan-programs ## the tests under Clang, with the address and undefined-behavior sanitizers
 	$(call check,asan) --exclude-regex '^(arena.(skirmish|guard|determinism)|import.traces)$$'
 
 asan-programs: packages lint-packages
@@ -219,7 +219,7 @@ mutants: packages ## plant COUNT=30 faults, drawn by SEED=1, in each of PARTS="t
 lint: lint-setup ## the layering check, clang-format, clang-tidy, Prettier, ESLint and tsc
 	scripts/lint.sh $(JOBS)
 
-analyze: lint-setup ## Clang's static analyser, which is too slow for CI; on FILES="a.c b.c", or on all
+analyze: lint-setup ## Clang's static analyzer, which is too slow for CI; on FILES="a.c b.c", or on all
 	scripts/analyze.sh $(JOBS) $(FILES)
 
 lint-setup: packages lint-packages node_modules

@@ -5,7 +5,7 @@
 
 // A few bodies are scattered this far, though they would fit in less.
 #define LEAST_REACH 6.0f
-// In radii. That leaves half a body between neighbours.
+// In radii. That leaves half a body between neighbors.
 #define SPACING 3.0f
 #define LEAST_SPACING 0.3f
 #define ROW_SHARE 0.8660254f // of the spacing

@@ -1,5 +1,5 @@
 // The creature workload, apart from any engine: what happens to the creatures, what their actions take, and the two
-// engines that play it. Places are on a grid of quarter metres, so that squared distances are exact.
+// engines that play it. Places are on a grid of quarter meters, so that squared distances are exact.
 #ifndef WITS_BENCH_CREATURE_H
 #define WITS_BENCH_CREATURE_H
 

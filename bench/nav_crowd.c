@@ -11,7 +11,7 @@
 enum { AGENTS = 1000, STEPS_PER_SECOND = 30, SECONDS = 60, STEPS_PER_CENSUS = 10, MOST_DRAWS = 2000000 };
 
 #define NEAR_ENOUGH CROWD_RADIUS
-// Bodies overlap when their centres are nearer than this: nine tenths of the distance at which they touch.
+// Bodies overlap when their centers are nearer than this: nine tenths of the distance at which they touch.
 #define OVERLAPPING (1.8f * CROWD_RADIUS)
 
 typedef struct trips_t {
@@ -34,7 +34,7 @@ static float draw_between(uint64_t *random, float low, float high) {
     return low + (high - low) * (float)(wits_random(random) >> 40) * 0x1p-24f;
 }
 
-// Draws from the level's box until it hits ground, so that every square metre is about as likely.
+// Draws from the level's box until it hits ground, so that every square meter is about as likely.
 static bool draw_point(const nav_level_t *level, const wits_nav_info *info, uint64_t *random, wits_nav_point *point) {
     wits_vec3 position;
     position.x = draw_between(random, info->low.x, info->high.x);

@@ -23,10 +23,10 @@ typedef struct sources_t {
 bool read_sources(sources_t *sources, int count, char **words);
 void free_sources(sources_t *sources);
 
-// Each house stands in the middle of a square of this side, in metres.
+// Each house stands in the middle of a square of this side, in meters.
 enum { TOWN_PLOT = 20 };
 
-// Hills with blocks of houses on them, `side` metres square. Free it with free_geometry.
+// Hills with blocks of houses on them, `side` meters square. Free it with free_geometry.
 wits_nav_geometry generate_town(uint32_t side);
 // With the default settings. `jobs` and `allocator` may be null. Ends the program with a message when it fails.
 wits_navmesh *must_bake(const wits_nav_geometry *geometry, const wits_jobs *jobs, const wits_allocator *allocator);

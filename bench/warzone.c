@@ -252,7 +252,7 @@ static void compare_sizes(const request_t *request) {
         bool goes_on = take_turn(&small, steps);
         left = take_turn(&large, steps) && goes_on ? left - steps : 0;
     }
-    printf("in generated towns\n  %4s %6s %6s %8s %8s %12s %14s\n", "bots", "metres", "steps", "mean", "99th",
+    printf("in generated towns\n  %4s %6s %6s %8s %8s %12s %14s\n", "bots", "meters", "steps", "mean", "99th",
            "enemies seen", "shots a minute");
     double few = close_town(&small), many = close_town(&large);
     printf("%u times the bots on %u times the ground cost %.1f times as much\n", SCALE, SCALE, many / few);

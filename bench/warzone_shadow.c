@@ -8,7 +8,7 @@
 #include "warzone.h"
 #include "wits/move.h"
 
-// In metres. An agent that is farther than this from its soldier, who may have respawned, is put back beside him.
+// In meters. An agent that is farther than this from its soldier, who may have respawned, is put back beside him.
 #define ASTRAY 5.0f
 // A goal must move this far to be a new one.
 #define NEW_GOAL 1.0f

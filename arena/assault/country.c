@@ -11,7 +11,7 @@
 
 enum { BRIDGES = 3, TOWNS = 5, LATTICE = 16 };
 
-// In metres a second.
+// In meters a second.
 static const float speeds[MOBILITIES][ARENA_SURFACES] = {
     [FOOT] = {[ARENA_ROAD] = 1.6f, [ARENA_FIELD] = 1.4f, [ARENA_HILL] = 1.0f, [ARENA_WOODS] = 1.0f},
     [WHEELS] = {[ARENA_ROAD] = 12, [ARENA_FIELD] = 3, [ARENA_HILL] = 1.5f},
@@ -47,7 +47,7 @@ static float blend(float from, float to, float share) {
     return from + (to - from) * share * share * (3 - 2 * share);
 }
 
-// From 0 to 1, in patches of about `size` metres.
+// From 0 to 1, in patches of about `size` meters.
 static float noise_at(const noise_t *noise, wits_vec3 position, float size) {
     float x = position.x / size, z = position.z / size;
     uint32_t column = (uint32_t)x, row = (uint32_t)z, left = column % LATTICE, right = (column + 1) % LATTICE;

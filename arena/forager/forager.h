@@ -1,4 +1,4 @@
-// The forager's game: rooms on a grid of metre squares, the things that lie in them, and one body that looks for a
+// The forager's game: rooms on a grid of meter squares, the things that lie in them, and one body that looks for a
 // prize.
 #ifndef WITS_ARENA_FORAGER_H
 #define WITS_ARENA_FORAGER_H

@@ -150,7 +150,7 @@ bool arena_get_sign(const arena_t *arena, uint32_t index, arena_sign_t *sign);
 
 enum { ARENA_TILE_COLUMNS = 40, ARENA_TILE_ROWS = 24 };
 
-// A metre square of a game on a grid. Columns go along x, and rows along z. The texts last until the next step.
+// A meter square of a game on a grid. Columns go along x, and rows along z. The texts last until the next step.
 typedef struct arena_tile_t {
     bool is_floor, is_seen;
     const char *thing; // the kind that was put there, or null

@@ -128,7 +128,7 @@ static inline bool was_given(const turn_t *turn, order_t order) {
 void arena_take_orders(arena_t *arena, battle_t *battle);
 
 // walking.c
-// Sets the turn's walk along the shortest path, for at most `up_to` metres. False if there is no path, or if it is
+// Sets the turn's walk along the shortest path, for at most `up_to` meters. False if there is no path, or if it is
 // longer than that and `must_arrive`.
 bool arena_plan_walk(arena_t *arena, battle_t *battle, wits_vec3 to, float up_to, bool must_arrive);
 // Walks for a step. True once it has arrived, and turned as it was told.

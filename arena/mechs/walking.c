@@ -2,7 +2,7 @@
 #include "mechs.h"
 #include "wits/record.h"
 
-#define SPEED 15.0f // metres a second
+#define SPEED 15.0f // meters a second
 #define BACKING_OFF 0.25f
 
 static bool find_path(arena_t *arena, wits_vec3 from, wits_vec3 to, wits_nav_path *path) {

@@ -13,7 +13,7 @@ enum { ACTION_RIDE, ACTION_SWERVE, ACTION_TRICK, ACTION_BOOST, ACTION_GET_UP, RA
 #define POINT_SPACING 5.0f
 #define LAP_LENGTH (TRACK_POINTS * POINT_SPACING)
 #define LANE_WIDTH 2.0f
-// At full skill, in metres and seconds.
+// At full skill, in meters and seconds.
 #define BIKE_SPEED 30.0f
 #define BIKE_GRIP 9.0f
 #define BIKE_BRAKING 9.0f
@@ -25,7 +25,7 @@ enum { WAKE_SAMPLES = 30 };
 typedef struct track_point_t {
     planar_t position, heading;
     float limit;    // the fastest that full skill can go here and still take the corners, however strong the engine
-    float straight; // metres from here to the next corner or jump
+    float straight; // meters from here to the next corner or jump
     bool is_corner, is_jump;
     bool is_turn_in; // the first point of a corner
 } track_point_t;

@@ -1,9 +1,9 @@
 // The rally's referee, who goes by where the bikes were and are, and never asks the manager.
 #include "rally.h"
 
-// Progress is a float, so a step's distance is only known to about this many metres.
+// Progress is a float, so a step's distance is only known to about this many meters.
 #define MEASURING_ERROR 0.01f
-// A pass counts once it is clear by so many metres, so that riding side by side is none.
+// A pass counts once it is clear by so many meters, so that riding side by side is none.
 #define CLEAR_LEAD 5.0f
 #define CLOSE_FINISH 3.0f // seconds
 

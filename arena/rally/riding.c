@@ -1,7 +1,7 @@
 // The rally's physics, which are the same for riders and players: what skills make of straights, corners and jumps.
 #include "rally.h"
 
-// In metres and seconds. A pair is for no skill and for full skill.
+// In meters and seconds. A pair is for no skill and for full skill.
 #define LEAST_SPEED_SHARE 0.55f // of the bike's speed on a straight, and of the limit in a corner
 #define ACCELERATION 4.0f, 8.0f
 #define LANDING_SPEED_SHARE 0.5f, 1.0f

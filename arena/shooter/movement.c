@@ -1,7 +1,7 @@
 // Legs and heads: the moves that `go` asks for, `jump` and `face`.
 #include "match.h"
 
-// A footstep to each metre. It takes a few, close together, to be sure of having heard someone.
+// A footstep to each meter. It takes a few, close together, to be sure of having heard someone.
 #define FOOTSTEP_STRENGTH 0.4f
 #define LONGEST_JUMP 10.0f
 #define JUMP_SECONDS 0.8f
@@ -45,7 +45,7 @@ void arena_start_jump(match_t *match, body_t *body, const wits_request *request)
         arena_finish(match, body, LEGS, WITS_FAILURE);
 }
 
-// One who is in the air comes down, even if the jump is cancelled.
+// One who is in the air comes down, even if the jump is canceled.
 static void fly(match_t *match, body_t *body) {
     leap_t *leap = &body->leap;
     leap->seconds_left = greater(leap->seconds_left - rules_of(match, body)->step_seconds, 0);

@@ -67,7 +67,7 @@ typedef struct body_t {
     record_t record;
     arena_pad_t pad;
     planar_t facing;
-    float stride; // metres since its last footstep
+    float stride; // meters since its last footstep
     uint32_t team, life;
 } body_t;
 

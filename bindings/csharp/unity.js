@@ -33,7 +33,7 @@ export function writeManifest(folder, version) {
     name: UNITY_NAME,
     version,
     displayName: 'Wits',
-    description: 'A game-AI engine: behaviours, perception, navigation, squads and planning.',
+    description: 'A game-AI engine: behaviors, perception, navigation, squads and planning.',
     unity: '2021.3',
     license: 'MIT',
     samples: [{ displayName: 'Guard', description: 'Guards who patrol, see and chase.', path: 'Samples~/Guard' }],

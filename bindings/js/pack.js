@@ -16,7 +16,7 @@ const run = (program, ...words) => execFileSync(program, words, { cwd: folder, s
 const manifest = {
   name: 'wits',
   version: readApi().macros.find(({ name }) => name === 'WITS_VERSION')?.value,
-  description: 'A game-AI engine, as WebAssembly: behaviours, perception, navigation and squads',
+  description: 'A game-AI engine, as WebAssembly: behaviors, perception, navigation and squads',
   license: 'MIT',
   type: 'module',
   engines: { node: '>=18' },

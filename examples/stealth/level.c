@@ -1,4 +1,4 @@
-// The ground: walls, rays and paths, on a grid of one-metre tiles.
+// The ground: walls, rays and paths, on a grid of one-meter tiles.
 #include "level.h"
 
 // clang-format off

@@ -1,4 +1,4 @@
-// The ground: walls, rays and paths, on a grid of one-metre tiles.
+// The ground: walls, rays and paths, on a grid of one-meter tiles.
 #ifndef LEVEL_H
 #define LEVEL_H
 

@@ -25,7 +25,7 @@ bool minds_load(minds_t *minds, const void *bytes, size_t size);
 
 // What there is to draw of one mind.
 typedef struct {
-    float range, cone; // of his sight, in metres and degrees
+    float range, cone; // of his sight, in meters and degrees
     float awareness;   // of the thief, from 0 to 1
     bool knows_thief, sees_thief;
     point_t belief; // where he takes the thief to be, if he knows of him

@@ -13,7 +13,7 @@
 //
 // Threads. Any number of threads may pass an object as `const` at once. Otherwise use it from one thread at a time.
 //
-// Units. Text is UTF-8 and ends with a zero. Distances are metres, and angles radians. A truth is 0 or 1.
+// Units. Text is UTF-8 and ends with a zero. Distances are meters, and angles radians. A truth is 0 or 1.
 //
 // Lists. `capacity` is the room in the caller's array, which may be null if that is zero. A `get` sets `*count` to how
 // many there are in all, writes those that fit, and changes nothing. A `read` takes items off a queue and returns how

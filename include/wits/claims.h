@@ -11,7 +11,7 @@ extern "C" {
 typedef struct wits_claim {
     wits_entity entity; // whose it is; `why` names it
     wits_vec3 position;
-    float radius; // in metres; zero when there is no claim
+    float radius; // in meters; zero when there is no claim
 } wits_claim;
 
 // What agents[i] holds. `stride` is sizeof(wits_claim). A stale handle's claim is zero and its status is returned, and

@@ -31,7 +31,7 @@ enum {
 
 // Unless the agent is walking or yielding, the velocity is zero and the position is the fact's.
 typedef struct wits_move {
-    wits_vec3 velocity; // that the agent wants, in the plane, in metres a second
+    wits_vec3 velocity; // that the agent wants, in the plane, in meters a second
     wits_vec3 position; // where on the ground that leads in a step like the last; for a game with no physics
     uint32_t state;
     uint32_t failure; // of its last `go`, until another finds a path; or zero

@@ -58,14 +58,14 @@ WITS_API wits_status wits_router_create(const wits_terrain *terrain, const wits_
 // Accepts null.
 WITS_API void wits_router_destroy(wits_router *router);
 
-// What a metre in a region costs on top of the 1 for its distance, from 0 to 1e6. It is asked once for each region that
+// What a meter in a region costs on top of the 1 for its distance, from 0 to 1e6. It is asked once for each region that
 // a search comes to.
 typedef float wits_toll(void *context, uint32_t region, const wits_vec3 *center);
 
 typedef struct wits_route_desc {
     uint32_t size;
     wits_vec3 from, to;
-    float overlap_weight; // what a metre costs for each route that has been taken there
+    float overlap_weight; // what a meter costs for each route that has been taken there
     wits_toll *toll;      // may be null
     void *context;
 } wits_route_desc;

@@ -126,13 +126,13 @@ typedef struct wits_info {
     const wits_type *argument_types; // likewise
     wits_id parent;                  // of a character
     uint32_t is_instant, is_native;
-    uint32_t is_writable; // behaviours may set it
+    uint32_t is_writable; // behaviors may set it
     uint32_t is_removed;  // only a `previous` program had it; wits_find no longer gives this id
     uint32_t line;        // of its declaration
     const char *file;
     const char *alias;                 // of an action or a composite that is declared with one; otherwise null
     const char *const *argument_names; // one for each argument
-    uint32_t has_mind;                 // of a character: it runs a behaviour, or handles messages
+    uint32_t has_mind;                 // of a character: it runs a behavior, or handles messages
     // Where `type` or an argument's is WITS_TYPE_LIST, the type of its items; otherwise WITS_TYPE_NONE.
     wits_type item_type;
     const wits_type *argument_item_types;
@@ -286,7 +286,7 @@ typedef struct wits_request {
 WITS_API uint32_t wits_read_requests(wits_world *world, wits_request *requests, uint32_t stride, uint32_t capacity);
 
 // Ends an action with WITS_SUCCESS or WITS_FAILURE; the agent hears of it in the next step. A ticket that was already
-// cancelled or finished is ignored, with WITS_ERROR_STALE.
+// canceled or finished is ignored, with WITS_ERROR_STALE.
 WITS_API wits_status wits_finish(wits_world *world, wits_ticket ticket, wits_outcome outcome);
 // The same for many, and faster. Null `outcomes` are all WITS_SUCCESS. A row that is refused is skipped and the others
 // count; the status is that of the first.
@@ -311,9 +311,9 @@ typedef struct wits_call {
     wits_entity entity;
     wits_duration time;
     uint64_t state;    // the action's own: zero at the start, then as it was left. It is hashed, so store no pointer.
-    wits_value result; // for the action to set as it succeeds, if it declares one; a text must be in the source
+    wits_value result; // for the action to set as it succeeds, if it declares one
     // Null unless it is declared with `writes`. Set outputs[i], in any phase, to write the memory that was given as
-    // argument i. A text must be in the source, or be one that wits_set has been given.
+    // argument i. A text, here or in `result`, must be in the source or be one that wits_set has been given.
     // An output or a result that has a value but no `type` fails the call, and wits_step returns an error.
     wits_value *outputs;
 

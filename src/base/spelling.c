@@ -8,7 +8,7 @@ static bool same_letter(char a, char b) {
     return a == b || (lower >= 'a' && lower <= 'z' && lower == (b | 0x20));
 }
 
-// Insertions, deletions, replacements and swaps of neighbours. A change of letter case is free. It gives up as soon as
+// Insertions, deletions, replacements and swaps of neighbors. A change of letter case is free. It gives up as soon as
 // there must be more than `most`.
 static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length, uint32_t most) {
     uint8_t rows[3][LONGEST_COMPARED + 1] = {{0}};

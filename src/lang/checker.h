@@ -9,7 +9,7 @@
 
 enum { MAX_ARGUMENTS = 16 };
 
-// A fact, a behaviour and a character may share a name, as they are never used in the same place.
+// A fact, a behavior and a character may share a name, as they are never used in the same place.
 typedef enum space_t {
     SPACE_VALUES,
     SPACE_TYPES,
@@ -46,7 +46,7 @@ struct symbol_t {
     bool used; // something has looked for its name; a kind that needs no use sets this as it resolves the symbol
 };
 
-// The parameters and the memory of the behaviour or derived fact that is being checked.
+// The parameters and the memory of the behavior or derived fact that is being checked.
 typedef struct local_t {
     const char *name;
     const expr_t *value;
@@ -82,7 +82,7 @@ void wits_declare_built_in(checker_t *checker, const symbol_kind_t *kind, const 
 symbol_t *wits_peek(const checker_t *checker, space_t space, const char *name);
 // The resolved symbol that the term names; or null, with an error. `noun` is for that: "character".
 symbol_t *wits_look_up(checker_t *checker, space_t space, const term_t *term, const char *noun);
-// The memory that a behaviour declares, if the term is `behavior.memory`; otherwise null.
+// The memory that a behavior declares, if the term is `behavior.memory`; otherwise null.
 symbol_t *wits_peek_inside(checker_t *checker, const term_t *term);
 // Whether the symbol has its data. A declaration that needs itself is reported at `use`.
 bool wits_resolve(checker_t *checker, symbol_t *symbol, span_t use);

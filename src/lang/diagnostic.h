@@ -75,7 +75,7 @@ typedef struct reporter_t {
     struct listener_t *listener; // null unless an editor asks; see listener.h
 } reporter_t;
 
-// A second error at the same place is left out: behaviours are checked at each call, and one mistake is one error.
+// A second error at the same place is left out: behaviors are checked at each call, and one mistake is one error.
 void wits_report(reporter_t *reporter, span_t span, error_code_t code, const char *format, ...) PRINTF_LIKE(4, 5);
 // Warnings are published only if there is no error, as a program with errors is only partly understood.
 void wits_warn(reporter_t *reporter, span_t span, error_code_t code, const char *message);

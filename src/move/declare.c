@@ -172,7 +172,7 @@ static void read_surface(checker_t *checker, moving_t *moving, const symbol_t *s
     ground_surface_t surface = {symbol, .number = take_number(checker, &phrase, "a surface", WITS_NAV_SURFACES - 1)};
     uint32_t cost = float_bits(1), errors = checker->reporter->count;
     if (wits_take(&phrase, "cost")) {
-        cost = *wits_check_constant(checker, wits_take_term(&phrase, "the cost of a metre"), FLOAT_TYPE);
+        cost = *wits_check_constant(checker, wits_take_term(&phrase, "the cost of a meter"), FLOAT_TYPE);
         if (float_from_bits(cost) <= 0 && errors == checker->reporter->count)
             wits_report(checker->reporter, phrase.last->span, E_RANGE,
                         "a cost is above 0; to keep agents out, write 'closed'");

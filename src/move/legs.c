@@ -4,7 +4,7 @@
 // A walk that is planned this often, for one goal, without getting on is going round in circles.
 enum { MAX_IDLE_PLANS = 12 };
 
-// In metres: a leg that strays for longer than the first is remarked on, and for longer than the second cuts the way.
+// In meters: a leg that strays for longer than the first is remarked on, and for longer than the second cuts the way.
 #define SLIGHT_STRAYING 2.0f
 #define MOST_STRAYING 12.0f
 

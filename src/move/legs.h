@@ -27,7 +27,7 @@ typedef struct guidance_t {
 typedef struct guide_t {
     // The guidance is zero at first.
     void (*plan)(think_t *think, wits_vec3 from, wits_vec3 to, guidance_t *guidance);
-    // In metres: the longest stretch for which a leg's path is where it should not be.
+    // In meters: the longest stretch for which a leg's path is where it should not be.
     float (*measure_straying)(think_t *think, const wits_nav_path *path);
 } guide_t;
 

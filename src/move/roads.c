@@ -6,7 +6,7 @@
 
 enum { MAX_ROAD_POINTS = 32 };
 
-// In metres.
+// In meters.
 #define ROAD_REACH 2.0f
 
 typedef struct road_t {

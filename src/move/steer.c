@@ -4,7 +4,7 @@
 // Bodies are copied in and out in items of this many blocks.
 enum { BLOCKS_PER_ITEM = 8 };
 
-// In metres a second. A body that the game has moved faster has jumped, and is not expected to go on so.
+// In meters a second. A body that the game has moved faster has jumped, and is not expected to go on so.
 #define FASTEST_BODY 100.0f
 // A moving goal needs a new path when it has left the old one by this share of its distance.
 #define GOAL_SLACK 0.1f

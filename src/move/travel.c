@@ -159,7 +159,7 @@ static void waypoints_around(machine_t *machine, const void *data, const uint32_
     wits_vec3 center = load_vec3(arguments + PLACE);
     float radius = fabsf(float_from_bits(arguments[RADIUS]));
     vicinity_t vicinity = {.mobility = arguments[MOBILITY], .wanted = 1};
-    // Half the radius keeps a waypoint on the ring's side of the centre, however sparse the open ones are.
+    // Half the radius keeps a waypoint on the ring's side of the center, however sparse the open ones are.
     vicinity.reach = MAX(radius / 2, ground && ground->waypoints ? ground->waypoints->made.reach : 0);
     memset(result, 0, type->words * sizeof *result);
     for (uint32_t i = 0; i < type->count; i++) {

@@ -6,7 +6,7 @@
 #include "move/travel.h"
 #include "world/parameters.h"
 
-// In metres: a body that gets this far from where it was is not stuck.
+// In meters: a body that gets this far from where it was is not stuck.
 #define PROGRESS 0.25f
 // A place is on a link if a detour through it adds no more than this share of the link's length.
 #define ON_LINK 0.001f

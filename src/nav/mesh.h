@@ -1,6 +1,6 @@
 // The navmesh: convex polygons joined edge to edge, the heights over them, and the level's triangles.
 //
-// Inside, y is always up and the origin is the low corner of the level. "Local" positions are in metres in that frame,
+// Inside, y is always up and the origin is the low corner of the level. "Local" positions are in meters in that frame,
 // and flat_t positions are in cells. Storeys may overlap freely in the plane: only twins say what adjoins what.
 //
 // Each tile's polygons and edges are laid into flat arrays, so that a search crosses borders without noticing them. As
@@ -17,7 +17,7 @@
 
 enum { MAX_TRIANGLES = 1 << 26, MAX_VERTICES = 3 * MAX_TRIANGLES, MAX_EDGES = 1 << 28, TOP_SAMPLE = UINT16_MAX };
 
-// Bounds on coordinates and on settings, in metres. Within them no float overflows.
+// Bounds on coordinates and on settings, in meters. Within them no float overflows.
 #define FARTHEST 1e9f
 #define SMALLEST_CELL 0.001f
 #define LARGEST_SETTING 1e4f
@@ -126,7 +126,7 @@ struct wits_navmesh {
     // Of the ground that is not hidden.
     uint32_t shown_count, island_count;
     box_t bounds; // local
-    double area;  // in square metres
+    double area;  // in square meters
     double noise; // in cells: how far rounding to the level's floats can move a point, with room to spare
 
     uint64_t version;               // goes up with every change
@@ -189,7 +189,7 @@ static inline uint32_t slot_beside(const wits_navmesh *mesh, uint32_t slot, int3
 
 // The polygon that is not hidden with this rank, below shown_count, in an order that does not depend on history.
 uint32_t wits_nav_polygon_at(const wits_navmesh *mesh, uint32_t rank);
-// In square metres.
+// In square meters.
 double wits_nav_polygon_area(const wits_navmesh *mesh, uint32_t polygon);
 
 #endif

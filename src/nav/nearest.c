@@ -9,7 +9,7 @@
 #include <emmintrin.h>
 #endif
 
-// Distances are squared, in metres.
+// Distances are squared, in meters.
 typedef struct nearest_t {
     double local[3];
     flat_t at;

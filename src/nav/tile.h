@@ -24,7 +24,7 @@ typedef struct tile_edge_t {
     float height;   // local, of the corner; only in a polygon with BY_CORNERS
 } tile_edge_t;
 
-// The floor's height at the centres of a row of cells, from `x` on.
+// The floor's height at the centers of a row of cells, from `x` on.
 typedef struct height_row_t {
     uint16_t x, count;
     uint32_t first_sample;

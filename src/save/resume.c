@@ -1,7 +1,7 @@
 // Taking up what an agent was running, in a tree that may have changed.
 //
 // A node goes on if the save has one of its identity, kind and fingerprint. A node that does not, but has such nodes
-// below it, adopts them if it knows how: that is a sequence put around a labelled branch, or a timeout added to it.
+// below it, adopts them if it knows how: that is a sequence put around a labeled branch, or a timeout added to it.
 // Anything else that stands where a running node should is restarted, and the rest of the save is dropped.
 #include "base/sort.h"
 #include "save/loader.h"

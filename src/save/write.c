@@ -70,9 +70,9 @@ static void put_declarations(buffer_t *out, const state_t *state) {
         put_text(out, table->name);
         put_fields(out, table->fields, needs_fields(state, i) ? table->field_count : 0);
     }
-    uint32_t unlabelled = 0;
-    for (uint32_t i = 0; i < program->places.count; i++) unlabelled += program->places.items[i]->rank != 0;
-    put_number(out, unlabelled);
+    uint32_t unlabeled = 0;
+    for (uint32_t i = 0; i < program->places.count; i++) unlabeled += program->places.items[i]->rank != 0;
+    put_number(out, unlabeled);
     for (uint32_t i = 0, root = 0; i < program->places.count; i++) {
         const place_t *place = program->places.items[i];
         if (!place->parent) root = i;

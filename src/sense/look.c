@@ -6,7 +6,7 @@
 #define QUICKEST 0.1f
 // One who has only been out of sight for a blink, and of whom this much awareness is left, is seen again at once.
 #define BLINK 0.9f
-// Anything faster has been teleported, in metres a second.
+// Anything faster has been teleported, in meters a second.
 #define TOP_SPEED 1e4f
 
 // In work units, of which a body in range takes one.

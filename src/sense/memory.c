@@ -24,7 +24,7 @@ static void declare(checker_t *checker, symbol_t *symbol, const type_t *type, co
     symbol->data = wits_bump_copy(checker->scratch, &member, 1, sizeof member);
 }
 
-// A behaviour's own is `prop.name` inside it, and `prop.behavior.name` anywhere.
+// A behavior's own is `prop.name` inside it, and `prop.behavior.name` anywhere.
 const prop_member_t *wits_find_prop_memory(checker_t *checker, const term_t *term) {
     const local_t *local = wits_find_local(checker, term->text);
     symbol_t *symbol = term->operands->kind == TERM_MEMBER ? wits_peek_inside(checker, term) : NULL;

@@ -113,7 +113,7 @@ static uint32_t state_of(const telling_t *telling, const prop_t *prop) {
     return state;
 }
 
-// A moving thing may stray by a centimetre, or by one a second. One that stands still is told exactly.
+// A moving thing may stray by a centimeter, or by one a second. One that stands still is told exactly.
 static bool has_left_course(const told_prop_t *slot, const prop_t *prop) {
     const course_t *course = &slot->course;
     const float position[] = {prop->position.x, prop->position.y, prop->position.z},

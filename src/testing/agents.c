@@ -137,7 +137,7 @@ const test_statement_t wits_despawn_statement = {"despawn", read_despawn, play_d
 
 // ---- Set
 
-// Unlike a behaviour, a test may write any fact, memory or parameter.
+// Unlike a behavior, a test may write any fact, memory or parameter.
 static const variable_t *check_target(checker_t *checker, const term_t *term) {
     bool dotted = term->kind == TERM_MEMBER && term->operands->kind == TERM_NAME;
     const term_t *name = dotted ? term->operands : term;

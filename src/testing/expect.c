@@ -47,7 +47,7 @@ static const void *read_expect(test_reader_t *reader, phrase_t *phrase) {
     own.is_cancel = wits_take(phrase, "canceled");
     const action_t *action = own.subject.pattern.action;
     if (own.is_cancel && (!action || action->instant) && errors == phrase->reporter->count)
-        wits_report(phrase->reporter, phrase->last->span, E_TYPE, "only an action that takes time can be cancelled");
+        wits_report(phrase->reporter, phrase->last->span, E_TYPE, "only an action that takes time can be canceled");
     bool is_stop = !own.is_cancel && !own.is_negative && wits_take(phrase, "stopped");
     if (is_stop && (action ? action->instant : !own.subject.is_node) && errors == phrase->reporter->count)
         wits_report(phrase->reporter, phrase->last->span, E_TYPE, "only something that runs can have stopped");
@@ -142,8 +142,8 @@ static void tell_latest(play_t *play, const expectation_t *expectation) {
         if (each->deed.action != expectation->subject.pattern.action || each->deed.role != play->line->role) continue;
         wits_print(play->stage.failure, "; ");
         wits_tell_deed(play, &each->deed);
-        wits_print(play->stage.failure, " last %s at step %u%s", each->is_cancel ? "was cancelled" : "began",
-                   each->step, each->is_spent ? ", and met an earlier expectation" : "");
+        wits_print(play->stage.failure, " last %s at step %u%s", each->is_cancel ? "was canceled" : "began", each->step,
+                   each->is_spent ? ", and met an earlier expectation" : "");
         return;
     }
 }
@@ -162,7 +162,7 @@ static void tell_failure(play_t *play, const expectation_t *expectation, uint32_
         tell_condition(play, subject->condition, expectation->is_negative);
     } else if (deed) {
         wits_tell_deed(play, deed);
-        wits_print(text, expectation->is_cancel      ? " had been cancelled"
+        wits_print(text, expectation->is_cancel      ? " had been canceled"
                          : is_momentary(expectation) ? " had been done"
                                                      : " was running");
     } else {

@@ -37,7 +37,7 @@ enum {
 // Awareness and scores are counted in these parts.
 enum { THOUSANDTHS = 1000, MAX_TOLD_SENSES = 16 };
 
-// In centimetres and seconds. It is told again only when the thing leaves this course.
+// In centimeters and seconds. It is told again only when the thing leaves this course.
 typedef struct course_t {
     double position[3], velocity[3];
     double since;
@@ -88,7 +88,7 @@ bool wits_apply_beliefs(told_beliefs_t *beliefs, reader_t news, wits_duration no
 // What follows from a belief and the time.
 typedef struct estimate_t {
     double age;         // in microseconds
-    double position[3]; // in centimetres
+    double position[3]; // in centimeters
     double awareness, confidence;
 } estimate_t;
 

@@ -7,7 +7,7 @@
 #include "world/slices/slices.h"
 
 enum { CORNERS_SHOWN = 32 };
-// In centimetres a second. A velocity wavers all the time, and smaller changes than this would not show.
+// In centimeters a second. A velocity wavers all the time, and smaller changes than this would not show.
 enum { VELOCITY_SLACK = 10 };
 
 bool wits_round_point(wits_vec3 position, int32_t point[3]) {

@@ -93,7 +93,7 @@ void wits_record_waits(wits_world *world, uint32_t number);
 // Null if memory runs out, which ends the recording.
 recorded_t *wits_recorded_block(wits_world *world, uint32_t number);
 void wits_put_point(buffer_t *buffer, const int32_t point[3]);
-// In centimetres. False if it is not finite.
+// In centimeters. False if it is not finite.
 bool wits_round_point(wits_vec3 position, int32_t point[3]);
 // Rounds it, and writes that.
 void wits_put_place(buffer_t *buffer, wits_vec3 position);

@@ -2,7 +2,7 @@
 #include "trace/history.h"
 #include "world/codec.h"
 
-// In centimetres. Less may be only the recording's rounding.
+// In centimeters. Less may be only the recording's rounding.
 enum { LEAST_MISTAKE = 5 };
 
 typedef struct account_t {
@@ -32,11 +32,11 @@ static const char *words_for(const account_t *account, const wits_value *value) 
 
 // ---- One prop
 
-static void print_place(const account_t *account, const char *before, const double centimetres[3]) {
+static void print_place(const account_t *account, const char *before, const double centimeters[3]) {
     wits_print(account->text, "%s", before);
     for (uint32_t i = 0; i < 3; i++) {
         wits_print(account->text, "%s", i ? ", " : "vec3(");
-        wits_print_number(account->text, centimetres[i] / 100);
+        wits_print_number(account->text, centimeters[i] / 100);
     }
     wits_print(account->text, ")");
 }

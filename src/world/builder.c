@@ -208,7 +208,7 @@ static bool take_clause(builder_t *builder, phrase_t *phrase, const char *keywor
 
 static draft_t *apply_clauses(builder_t *builder, phrase_t *phrase, draft_t *draft) {
     const expr_t *entry = NULL, *hold = NULL;
-    const mask_t *mask = draft->mask; // that of the behaviour that it calls
+    const mask_t *mask = draft->mask; // that of the behavior that it calls
     draft->mask = NULL;
     map_t seen = {0};
     for (const term_t *before = NULL; phrase->next && phrase->next != before;) {

@@ -1,6 +1,6 @@
 // Building a tree from statements. Systems make drafts of nodes, which are flattened when the tree is whole.
 //
-// Calls are expanded, so every use of a behaviour has its own nodes, its own path and fixed offsets for its frames.
+// Calls are expanded, so every use of a behavior has its own nodes, its own path and fixed offsets for its frames.
 #ifndef WITS_WORLD_BUILDER_H
 #define WITS_WORLD_BUILDER_H
 

@@ -137,7 +137,7 @@ static void read_lines(checker_t *checker, pending_character_t *pending, const s
     }
 }
 
-// Its ancestors' edits are kept for as long as it runs the behaviour that they were written for.
+// Its ancestors' edits are kept for as long as it runs the behavior that they were written for.
 static void read_edits(checker_t *checker, pending_character_t *own, const pending_character_t *parent,
                        const statement_t *lines) {
     own->edits = (edits_t){0};

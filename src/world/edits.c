@@ -104,7 +104,7 @@ void wits_index_edits(checker_t *checker, edits_t *edits) {
 // A statement of the block that is being edited. It waits with the next edit that names it, so that the work grows
 // with the edits and the statements, and not with their product.
 typedef struct edited_line_t {
-    statement_t statement; // a copy, as a behaviour's statements serve all its calls
+    statement_t statement; // a copy, as a behavior's statements serve all its calls
     struct edited_line_t *before, *after;
     struct edited_line_t *next; // that waits with the same edit
 } edited_line_t;

@@ -106,7 +106,7 @@ static bool is_declared(const checker_t *checker, uint64_t key) {
     return false;
 }
 
-// A tactic needs behaviours of the program's, so it is not taken for a fact, a hint or a query's test of its name.
+// A tactic needs behaviors of the program's, so it is not taken for a fact, a hint or a query's test of its name.
 static bool may_mean_node(const shelf_t *shelf, const term_t *term, uint64_t key) {
     if (term_is(shelf->reading->terms, wits_use_kind.keyword)) return true;
     return term->kind == TERM_CALL && !term_is(shelf->reading->terms, "query") &&

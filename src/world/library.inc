@@ -1,6 +1,6 @@
 // The files of std/, line by line. CMake writes this whenever they change.
 {"styles", (const char *const[]){
-    "// Four styles for any tree that names its behaviours, or labels its branches, in these words:",
+    "// Four styles for any tree that names its behaviors, or labels its branches, in these words:",
     "//",
     "//   attack    fights from where it is          charge    closes with the enemy",
     "//   chase     follows one who has got away     search    looks for one who is lost",
@@ -37,7 +37,7 @@
     "}",
     NULL}},
 {"tactics", (const char *const[]){
-    "// Three tactics for soldiers. docs/tactics.md lists the behaviours that a game supplies for each one that it calls.",
+    "// Three tactics for soldiers. docs/tactics.md lists the behaviors that a game supplies for each one that it calls.",
     "// The labels are the words of styles.wits, so that what forbids those keeps an agent out of these roles.",
     "",
     "// The nearest pin the foe down while the others work round him. When those are in place, they all go for him.",

@@ -1,4 +1,4 @@
-// Masks: the tags under which a behaviour or a statement may run.
+// Masks: the tags under which a behavior or a statement may run.
 //
 //   only TAGS    except TAGS        where TAGS is a tag, or SET.TAG, joined by `and`, `or` and `not`
 //

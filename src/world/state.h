@@ -280,7 +280,7 @@ typedef struct rows_t {
 enum { PIECE_CLASS, PIECE_COUNT, PIECE_HEADER };
 
 #ifdef __clang_analyzer__
-// The analyser cannot know that a row which a caller has added or counted is still there.
+// The analyzer cannot know that a row which a caller has added or counted is still there.
 rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table);
 #else
 static inline rows_t wits_rows(const block_t *block, uint32_t lane, uint32_t table) {

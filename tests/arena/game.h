@@ -37,7 +37,7 @@ game_t lance_game(const char *const *settings);
 game_t outpost_game(const char *const *settings);
 game_t guard_game(const char *const *settings);
 game_t skirmish_on(wits_navmesh *navmesh, const char *const *settings);
-// One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviours.
+// One against one, with all of the arena's facts, actions and settings declared, and these bodies for their behaviors.
 // Each sees all round and at once, selects an `enemy`, and has the memories `spot: vec3`, `count: int` and `foe:
 // entity`.
 game_t duel_on(wits_navmesh *navmesh, const char *red, const char *blue, const char *const *settings);

@@ -35,7 +35,7 @@ static float speed_of(const wits_move *move) {
     return distance_in_plane(move->velocity, (wits_vec3){0});
 }
 
-// Whether he will be nearer to the place in a moment, by at least that many metres a second.
+// Whether he will be nearer to the place in a moment, by at least that many meters a second.
 static bool is_closing(const wits_move *move, wits_vec3 place, float rate) {
     wits_vec3 soon = {move->position.x + move->velocity.x / 100, 0, move->position.z + move->velocity.z / 100};
     return 100 * (distance_in_plane(move->position, place) - distance_in_plane(soon, place)) > rate;

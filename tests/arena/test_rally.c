@@ -100,11 +100,11 @@ TEST(the_referee_sees_a_push_and_more_than_full_skill) {
 }
 
 // The step in which the racer came that far.
-static int passing_step(float (*progress)[RACERS], int steps, uint32_t racer, float metres) {
+static int passing_step(float (*progress)[RACERS], int steps, uint32_t racer, float meters) {
     int low = 0, high = steps;
     while (low < high) {
         int middle = (low + high) / 2;
-        if (progress[middle][racer] < metres)
+        if (progress[middle][racer] < meters)
             low = middle + 1;
         else
             high = middle;

@@ -23,7 +23,7 @@ TEST(it_reports_what_it_baked) {
     expect_area(ran, FLOOR_AREA);
     assert_int_equal(json_integer_value(json_object_get(ran.json, "polygons")), 1);
     assert_true(json_number_value(json_object_get(ran.json, "bake_ms")) > 0);
-    assert_contains(BAKE(mesh, "--up", "y").out, "134.6 square metres of ground, in 1 polygon on 1 island");
+    assert_contains(BAKE(mesh, "--up", "y").out, "134.6 square meters of ground, in 1 polygon on 1 island");
     assert_contains(RUN_WITS("bake", "--help").out, "--cell-height S");
 }
 
@@ -70,7 +70,7 @@ TEST(a_vast_level_is_asked_for_its_scale) {
     const char *mesh = scratch_file("cm.obj", "v 0 0 0\nv 0 0 3000\nv 3000 0 3000\nv 3000 0 0\nf 1 2 3 4\n");
     ran_t ran = BAKE(mesh, "--cell", "30");
     assert_int_equal(ran.status, 0);
-    assert_contains(ran.err, "9.0 square km of floor. If its unit is not the metre, give --scale");
+    assert_contains(ran.err, "9.0 square km of floor. If its unit is not the meter, give --scale");
     assert_string_equal(BAKE(mesh, "--scale", "0.01").err, "");
 }
 

@@ -106,7 +106,7 @@ TEST(random_damage_is_read_or_refused) {
         char bytes[2048];
         size_t size = format == 3 ? glb_size : strlen(whole[format]);
         size = damage(&random, memcpy(bytes, whole[format], size), size);
-        // `path` takes no scale, and in centimetres the floor would be slow to bake.
+        // `path` takes no scale, and in centimeters the floor would be slow to bake.
         bool is_fbx = format == 2;
         ran_t ran = run_on(scratch_bytes(names[format], bytes, size), is_fbx && command == 2 ? 0 : command,
                            is_fbx ? "0.01" : "1");

@@ -116,12 +116,12 @@ TEST(mistakes_are_named) {
     expect_refused_run(RUN_WITS("run", scratch_file("a.wits", TEAMS "action dance()")), 1, "no action 'dance'");
     expect_refused_run(RUN_WITS("run", scratch_file("a.wits", TEAMS "fact")), 1, "a.wits:4:");
     const char *misspelt =
-        scratch_file("a.wits", TEAMS "fact helth: float\nparams weapon { damge: float; colour: int }");
+        scratch_file("a.wits", TEAMS "fact helth: float\nparams weapon { damge: float; color: int }");
     ran_t ran = RUN_WITS("run", misspelt, "--level", scratch_file("floor.obj", FLOOR), "--steps", "1");
     assert_contains(ran.err, "warning: the arena has no fact 'helth'");
     assert_contains(ran.err,
                     "a.wits:5: warning: the arena has no setting 'weapon.damge'; did you mean 'weapon.damage'?");
-    assert_null(strstr(ran.err, "colour"));
+    assert_null(strstr(ran.err, "color"));
     assert_int_equal(ran.status, 0);
 }
 

@@ -138,7 +138,7 @@ static void take_request(host_t *host, const wits_request *request) {
         for (uint32_t item = 0; item < argument->count; item++) check_value(&argument->items[item]);
     }
     if (request->kind == WITS_REQUEST_RESUME || request->kind == WITS_REQUEST_CANCEL)
-        insist(index != NONE || ledger->has_lost_count, "%s is resumed or cancelled, but is not running", info.name);
+        insist(index != NONE || ledger->has_lost_count, "%s is resumed or canceled, but is not running", info.name);
     else
         insist(index == NONE, "%s has the ticket of an action that is running", info.name);
     if (request->kind == WITS_REQUEST_RESUME) return;

@@ -23,7 +23,7 @@ static uint32_t count;
 
 #define ID(kind, name) id_of(program, WITS_KIND_##kind, name)
 
-// Two agents of the character, a few metres apart if they have positions.
+// Two agents of the character, a few meters apart if they have positions.
 static void begin(const char *source, const char *character) {
     program = compile_text(source);
     world = make_world(program, 0, NULL);

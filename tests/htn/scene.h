@@ -1,4 +1,4 @@
-// One agent in a world of its own, whose behaviour or task `root` the test writes.
+// One agent in a world of its own, whose behavior or task `root` the test writes.
 #ifndef WITS_TESTS_HTN_SCENE_H
 #define WITS_TESTS_HTN_SCENE_H
 

@@ -163,7 +163,7 @@ static void follow_requests(wits_world *world, const wits_agent *agents, wits_ti
             tickets[who] = request.ticket;
             has_started[who] = true;
         } else if (request.kind == WITS_REQUEST_CANCEL) {
-            require(tickets[who] == request.ticket, "seed %u: what was not running was cancelled", seed);
+            require(tickets[who] == request.ticket, "seed %u: what was not running was canceled", seed);
             tickets[who] = 0;
         }
     }

@@ -107,7 +107,7 @@ static void push(model_t *model, int index) {
 
 // Down to `outer`, which stays. Every box notes where it was, whether or not anyone will ask.
 static void leave_to(model_t *model, int outer) {
-    // The game never hears of an action that is cancelled in the step of its start.
+    // The game never hears of an action that is canceled in the step of its start.
     if (model->is_acting && model->started == model->step) {
         while (model->log.bytes[model->log.length] != 'a') model->log.length--;
         model->log.bytes[model->log.length] = 0;

@@ -7,7 +7,7 @@ enum { TREES = ROUNDS(1500), STEPS = 120 };
 
 // What the game has seen of one node.
 typedef struct seen_t {
-    wits_ticket ticket; // of an action that has not been cancelled or dropped
+    wits_ticket ticket; // of an action that has not been canceled or dropped
     bool finished;
     bool open; // a bracket that has been entered and not left
     wits_duration entered_at, left_at;
@@ -50,9 +50,9 @@ static void check_cleaned_up(trial_t *trial, const shape_t *starting) {
 static void see_end(trial_t *trial, const wits_request *request, text_t *text) {
     int node = 0;
     while (node < MAX_SHAPES && trial->seen[node].ticket != request->ticket) node++;
-    check(trial, node < MAX_SHAPES && request->ticket, "an action was cancelled twice, or never started");
+    check(trial, node < MAX_SHAPES && request->ticket, "an action was canceled twice, or never started");
     bool dropped = request->kind == WITS_REQUEST_DROPPED;
-    check(trial, trial->seen[node].finished == dropped, "a finished action was cancelled, or a running one dropped");
+    check(trial, trial->seen[node].finished == dropped, "a finished action was canceled, or a running one dropped");
     check(trial, wits_finish(trial->world, request->ticket, WITS_SUCCESS) == WITS_ERROR_STALE, "a late result counted");
     trial->seen[node].ticket = 0;
     ++*(dropped ? &met.drops : &met.cancels);

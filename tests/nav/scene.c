@@ -73,7 +73,7 @@ scene_t make_building(uint64_t seed, uint32_t storeys) {
             wits_vec3 base = random_position(&seed, (wits_vec3){3, y, 3}, (wits_vec3){37, y, 27});
             wits_vec3 size =
                 random_position(&seed, (wits_vec3){0.2f, 2.5f, 0.2f}, (wits_vec3){i % 3 ? 2 : 16, 3, 1.5f});
-            // Square blocks on whole metres put many corners in line.
+            // Square blocks on whole meters put many corners in line.
             if (i % 2) base = (wits_vec3){floorf(base.x), y, floorf(base.z)}, size.x = size.z = 1;
             add_block(&scene, base, size, i % 2 ? 0 : between(&seed, 0, 3.2f));
         }

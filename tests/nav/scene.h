@@ -48,7 +48,7 @@ void free_scene(scene_t *scene);
 
 // The caller frees the bytes.
 uint8_t *save_scene(const scene_t *scene, size_t *size);
-// The ground within half a metre, which must be there.
+// The ground within half a meter, which must be there.
 wits_nav_point ground_at(const scene_t *scene, float x, float y, float z);
 // By turns a corner, a point on an edge, or one inside a polygon.
 wits_nav_point random_point(const scene_t *scene, uint64_t *random);

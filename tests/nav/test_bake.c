@@ -365,7 +365,7 @@ TEST(broken_geometry_is_named) {
 
 TEST(a_level_that_is_too_large_points_to_its_scale) {
     scene_t scene = make_square(12000);
-    expect_refusal(&scene, WITS_ERROR_LIMIT, "0.01 for centimetres");
+    expect_refusal(&scene, WITS_ERROR_LIMIT, "0.01 for centimeters");
     scene = make_square(10);
     add_floor(&scene, 20000, 0, 20008, 8, 0);
     expect_refusal(&scene, WITS_ERROR_LIMIT, "stray triangle");

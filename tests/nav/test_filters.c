@@ -189,7 +189,7 @@ static uint32_t pick_node(const scene_t *scene, uint64_t *random, wits_nav_point
     }
 }
 
-// By samples 4 cm apart, each of which takes the cheapest ground within a millimetre.
+// By samples 4 cm apart, each of which takes the cheapest ground within a millimeter.
 static double sampled_cost(const scene_t *scene, const wits_nav_filter *filter, const wits_nav_path *path) {
     double total = 0;
     for (uint32_t leg = 1; leg < path->count; leg++) {

@@ -72,7 +72,7 @@ file(APPEND \${CMAKE_BINARY_DIR}/settings "\${CMAKE_INSTALL_LIBDIR}\${CPACK_GENE
   assert.deepEqual(filesIn(join(cwd, 'installed')), ['bin/game']);
 });
 
-test("a C++ host's unity build, link-time optimisation and headers do not reach into Wits", () => {
+test("a C++ host's unity build, link-time optimization and headers do not reach into Wits", () => {
   const host = `cmake_minimum_required(VERSION 3.21)
 project(game CXX)
 set(CMAKE_UNITY_BUILD ON)

@@ -168,7 +168,7 @@ async function loadGrammar() {
   };
 }
 
-test("VS Code's tokenizer colours words by their place", async () => {
+test("VS Code's tokenizer colors words by their place", async () => {
   const tokenize = await loadGrammar();
   const lines = tokenize(sampleLines);
   for (const { line, before, word, scope } of samplePlaces) {

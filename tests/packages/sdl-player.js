@@ -37,7 +37,7 @@ export async function startScreen() {
   return {
     display: `:${number.trim()}`,
     stop: () => server.kill(),
-    /** The colour at a place in the level, as "r,g,b". The screen's file is in the XWD format. @param {Point} at */
+    /** The color at a place in the level, as "r,g,b". The screen's file is in the XWD format. @param {Point} at */
     colorAt({ x, y }) {
       const file = readFileSync(join(folder, 'Xvfb_screen0'));
       const [header, rowBytes, colors] = [0, 48, 76].map((offset) => file.readUInt32BE(offset));

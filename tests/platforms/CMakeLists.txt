@@ -9,7 +9,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(EMSCRIPTEN)
   set(CMAKE_EXECUTABLE_SUFFIX .cjs)
-  # The objects are optimised already, and optimising the link takes long.
+  # The objects are optimized already, and optimising the link takes long.
   add_link_options(-O0 -sNODERAWFS -sEXIT_RUNTIME -sWASM_ASYNC_COMPILATION=0)
 endif()
 

@@ -399,7 +399,7 @@ static uint32_t region_under(const level_t *level, wits_vec3 position) {
     return region;
 }
 
-// Within a metre and a half of one of the regions that its points are in.
+// Within a meter and a half of one of the regions that its points are in.
 static bool is_near_corridor(const level_t *level, field_t *field) {
     wits_vec3 position = position_of(field, 0);
     wits_value way = value_in(field, 0, WITS_KIND_MEMORY, "way");

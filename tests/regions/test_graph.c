@@ -142,7 +142,7 @@ TEST(foreign_polygons_give_widths_importance_and_one_way_links) {
     for (uint32_t i = 0; i < 2; i++) {
         assert_ok(wits_terrain_get_choke(terrain, i, &choke));
         assert_near(choke.width, 3, 0.01);
-        // The pairs of places on opposite sides, of 1316 square metres. Nobody comes back from the fourth square.
+        // The pairs of places on opposite sides, of 1316 square meters. Nobody comes back from the fourth square.
         double west = choke.position.x < 30 ? 404 : 812, east = 1216 - west;
         assert_near(choke.position.y, choke.position.x < 30 ? 10 : 4, 0.01);
         assert_near(choke.importance, (west * (east + 100) + east * west) / (1316.0 * 1316), 0.02);

@@ -8,7 +8,7 @@
     "instant\n"
 
 typedef struct edit_t {
-    const char *before, *after; // the body of the behaviour
+    const char *before, *after; // the body of the behavior
     // What is requested by the reload and in the steps at 2, 3 and 4 s, with " | " between. The edit is made at 1 s,
     // after the first action to start has succeeded, if it is `a`.
     const char *requests, *report;
@@ -188,7 +188,7 @@ static void follow_requests(wits_world *world, open_t *open) {
         if (request.kind != WITS_REQUEST_CANCEL) continue;
         uint32_t at = 0;
         while (at < open->count && open->tickets[at] != request.ticket) at++;
-        require(at < open->count, "an action was cancelled twice, or after it had ended");
+        require(at < open->count, "an action was canceled twice, or after it had ended");
         open->tickets[at] = open->tickets[--open->count];
         open->cancels++;
     }
@@ -210,7 +210,7 @@ static void edit_tree(random_tree_t *tree, uint64_t *random) {
 
 TEST(through_any_edits_every_action_ends_exactly_once) {
     static random_tree_t tree;
-    uint32_t cancelled = 0, kept = 0;
+    uint32_t canceled = 0, kept = 0;
     for (uint64_t seed = 1, random = 0; seed <= ROUNDS(150); seed++) {
         make_random_tree(&tree, seed);
         wits_program *program = compile_text(tree.source.bytes);
@@ -226,7 +226,7 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
                 reload_as(world, &program, tree.source.bytes);
                 open.cancels = 0;
                 follow_requests(world, &open);
-                cancelled += open.cancels;
+                canceled += open.cancels;
                 kept += open.count;
             }
             if (step % 12) assert_ok(wits_step(world, BEAT));
@@ -239,7 +239,7 @@ TEST(through_any_edits_every_action_ends_exactly_once) {
         wits_program_destroy(program);
         clear(&tree.source);
     }
-    assert_true(cancelled > ROUNDS(100) && kept > 2 * cancelled);
+    assert_true(canceled > ROUNDS(100) && kept > 2 * canceled);
 }
 
 TEST(another_characters_edit_does_not_confuse_a_load) {

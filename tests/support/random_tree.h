@@ -37,7 +37,7 @@ typedef enum shape_kind_t {
     FORCE,
     REPEAT, // `number` is the count, or 0 for no end
     RETRY,
-    CALL,    // of a behaviour of its own, whose argument is the fact `number`
+    CALL,    // of a behavior of its own, whose argument is the fact `number`
     BRACKET, // a sequence that begins with enter() and has `on exit { leave() }`
     SHAPE_KINDS,
 } shape_kind_t;

@@ -29,7 +29,7 @@
 #define ROUNDS(count) (count)
 #endif
 
-// Fails the test. Unlike cmocka's own assertions, the analyser knows that it does not return.
+// Fails the test. Unlike cmocka's own assertions, the analyzer knows that it does not return.
 _Noreturn void stop_test(const char *file, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #define require(condition, ...) ((condition) ? (void)0 : stop_test(__FILE__, __LINE__, __VA_ARGS__))

@@ -148,7 +148,7 @@ TEST(a_path_is_written_as_the_format_says) {
     assert_int_equal(wits_record_path(world, agent, NULL, 1), WITS_ERROR_ARGUMENT);
     assert_ok(wits_record_path(world, agent, points, 2));
     step_text(world, program, 1, NULL);
-    // The kind of event, the count, and the centimetres with their signs in the lowest bit.
+    // The kind of event, the count, and the centimeters with their signs in the lowest bit.
     assert_int_equal(count_in(&file, (const char[]){10, 2, 2, 4, 6, 1, 100, 8, 0}), 1);
     wits_world_destroy(world);
     wits_program_destroy(program);

@@ -130,8 +130,8 @@ test('requests are paired with their ends', () => {
     requests.map(({ action, step, ending }) => [action, step.number, ending?.outcome, ending?.step.number]),
     [
       ['doze', 21, undefined, undefined],
-      ['shout', 11, 'cancelled', 21],
-      ['doze', 1, 'cancelled', 11],
+      ['shout', 11, 'canceled', 21],
+      ['doze', 1, 'canceled', 11],
     ],
   );
   const match = load(skirmish);

@@ -36,8 +36,7 @@ static void print_commands(FILE *stream) {
     fputs("\n'wits COMMAND --help' describes one. Exit status: 0 for success, 1 for bad input, 2 for wrong usage.\n",
           stream);
     char *folder = find_installed_files();
-    if (folder)
-        fprintf(stream, "The manual (docs), the examples and the standard behaviours (std) are in %s\n", folder);
+    if (folder) fprintf(stream, "The manual (docs), the examples and the standard behaviors (std) are in %s\n", folder);
     free(folder);
 }
 

@@ -1,6 +1,6 @@
-// Writing trees as behaviours. The formatter indents them afterwards.
+// Writing trees as behaviors. The formatter indents them afterwards.
 //
-// A behaviour's arguments are copies, whereas a subtree shares its caller's entries. So a subtree is written once for
+// A behavior's arguments are copies, whereas a subtree shares its caller's entries. So a subtree is written once for
 // each way in which it is remapped, with the entries' own names in it.
 #include "base/hash.h"
 #include "importer.h"
@@ -163,7 +163,7 @@ static void write_node(importer_t *importer, lines_t *lines, map_t *labels, cons
     add_line(importer, lines, element, "}");
 }
 
-// ---- Behaviours
+// ---- Behaviors
 
 // Returns its name, which is that of an earlier one if that says the same.
 static const char *write_behavior(importer_t *importer, const node_t *call) {

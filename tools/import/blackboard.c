@@ -155,7 +155,7 @@ void find_constants(importer_t *importer) {
 // ---- Parameters
 
 // A skip passes through a call only if its arguments are constant, which an enum without a value is not. What an inner
-// subtree shares stays a memory, as that subtree's behaviour names it.
+// subtree shares stays a memory, as that subtree's behavior names it.
 static bool can_be_parameter(const importer_t *importer, const entry_t *entry) {
     kind_t kind = kind_of_entry(importer, entry);
     double number;

@@ -52,7 +52,7 @@ typedef struct entry_t {
     bool is_used;
     bool is_created, is_bound; // for certain, by `:=` or an output; to a port of one of the host's nodes
     bool is_shared;            // a subtree of its blackboard's tree reaches it
-    bool is_parameter;         // of its subtree's behaviour, in place of a memory
+    bool is_parameter;         // of its subtree's behavior, in place of a memory
     const element_t *change;   // the first script that assigns to it in a way that needs it to exist
     uint32_t mentions;
     bool is_constant, is_fixed; // an enum or a setting; one that a starting value needs, so that it cannot be a fact
@@ -100,7 +100,7 @@ typedef struct scope_t {
 typedef struct tree_t {
     const char *id;
     const element_t *element;
-    const char *name; // kept for its first behaviour, or null
+    const char *name; // kept for its first behavior, or null
     bool is_called, is_expanded, is_written;
     map_t parameter_names; // by key
 } tree_t;
@@ -348,7 +348,7 @@ lines_t write_behaviors(importer_t *importer);
 const char *write_call(importer_t *importer, const node_t *node);
 void describe_model(importer_t *importer, lines_t *lines, const model_t *model);
 void write_models(importer_t *importer, lines_t *lines);
-// Of all that the behaviours have used.
+// Of all that the behaviors have used.
 lines_t write_declarations(importer_t *importer);
 
 #endif

@@ -77,7 +77,7 @@ const char *name_of_entry(importer_t *importer, entry_t *entry) {
     entry->is_used = true;
     if (entry->name) return entry->name;
     const scope_t *scope = entry->scope;
-    // Every call's parameter has the same name, so that they can share a behaviour.
+    // Every call's parameter has the same name, so that they can share a behavior.
     if (entry->is_parameter) entry->name = look_up(&scope->tree->parameter_names, entry->key);
     if (entry->name) return entry->name;
     bool is_prefixed = scope->parent || (scope->tree && look_up(&importer->value_names, entry->key));

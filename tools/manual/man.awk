@@ -33,5 +33,5 @@ END {
     }
     print ".SH EXIT STATUS\n0 for success, 1 for bad input, 2 for wrong usage."
     print ".SH FILES\n.TP\n.I share/wits/"
-    print "The manual (docs), the examples and the standard behaviours (std).\n.B wits \\-\\-help\nprints the whole path."
+    print "The manual (docs), the examples and the standard behaviors (std).\n.B wits \\-\\-help\nprints the whole path."
 }

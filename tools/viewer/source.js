@@ -48,7 +48,7 @@ export function source(view) {
   let marked = [];
 
   /**
-   * A behaviour that is called from several places has a statement for each, so one that ran comes first.
+   * A behavior that is called from several places has a statement for each, so one that ran comes first.
    * @param {SourceFile} file
    * @param {number} line
    */

@@ -1,4 +1,4 @@
-// Light and dark, and the colours of characters and branches.
+// Light and dark, and the colors of characters and branches.
 
 /** @type {Record<string, number>} */
 const NAMED_HUES = { red: 4, orange: 28, yellow: 48, green: 140, cyan: 186, blue: 214, purple: 272, pink: 325 };
@@ -32,12 +32,12 @@ export class Theme {
     this.#colors.clear();
   }
 
-  /** One of the style sheet's colours, for a canvas. @param {string} name */
+  /** One of the style sheet's colors, for a canvas. @param {string} name */
   color(name) {
     return this.#remember(`--${name}`, () => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`));
   }
 
-  /** A character with a colour in its name, or else in its faction's, has that colour. @param {string} name */
+  /** A character with a color in its name, or else in its faction's, has that color. @param {string} name */
   character(name, faction = '') {
     return this.#remember(`character ${name} ${faction}`, () => {
       const word = `${name}_${faction}`

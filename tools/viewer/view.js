@@ -80,7 +80,7 @@ export class View {
     this.agent = firstWithMind(recording);
     this.#draw = draw;
     if (recording.topics.has(TOPIC.story)) this.panel = 'Story';
-    // Colours are dealt now, to the uppermost branches first, so that they do not depend on what is looked at first.
+    // Colors are dealt now, to the uppermost branches first, so that they do not depend on what is looked at first.
     const branches = this.step.program.statements.filter(({ parent }) => parent && parent.children.length > 1);
     for (const { name } of branches.sort((a, b) => a.depth - b.depth)) this.theme.branch(name);
   }

@@ -46,7 +46,7 @@ namespace Wits
 
         public UpAxis Up => (UpAxis)Info.up;
 
-        /// <summary>Of the walkable ground, in square metres.</summary>
+        /// <summary>Of the walkable ground, in square meters.</summary>
         public float Area => Info.area;
 
         wits_nav_info Info

@@ -6,7 +6,7 @@ using Wits.Interop;
 namespace Wits
 {
     /// <summary>
-    /// In metres. Any engine's vectors of three floats can be cast to a span of these, without a copy.
+    /// In meters. Any engine's vectors of three floats can be cast to a span of these, without a copy.
     /// </summary>
     [Serializable]
     public struct Vec3 : IEquatable<Vec3>

@@ -13,7 +13,7 @@ namespace Wits
     {
         readonly wits_move raw;
 
-        /// <summary>That the agent wants, in the plane, in metres a second.</summary>
+        /// <summary>That the agent wants, in the plane, in meters a second.</summary>
         public Vec3 Velocity => raw.velocity;
 
         /// <summary>Where on the ground that leads in a step like the last; for a game with no physics.</summary>

@@ -53,7 +53,7 @@ namespace Wits
         }
 
         /// <summary>
-        /// Ends an action. False if it had already been cancelled or finished, which is part of any game.
+        /// Ends an action. False if it had already been canceled or finished, which is part of any game.
         /// </summary>
         public bool Finish(Ticket ticket, Outcome outcome = Outcome.Success) =>
             Unless(WITS_ERROR_STALE, wits_finish(Handle, ticket.Raw, (uint)outcome));

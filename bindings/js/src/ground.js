@@ -35,7 +35,7 @@ const MARKS = /** @type {const} */ ({ surface: 'number', flags: 'number' });
 /**
  * A row for each agent, and three numbers for each vector.
  * @typedef {object} Moves
- * @property {Float32Array} velocities What each wants, in metres a second.
+ * @property {Float32Array} velocities What each wants, in meters a second.
  * @property {Float32Array} positions Where on the ground that leads, for a game with no physics.
  * @property {(typeof STATES)[number][]} states
  * @property {(typeof FAILURES)[number][]} failures Why its last `go` failed, until another finds a path.
@@ -61,7 +61,7 @@ const MARKS = /** @type {const} */ ({ surface: 'number', flags: 'number' });
  * @property {boolean} [isOneWay]
  * @property {number} [surface]
  * @property {number} [flags]
- * @property {number} [extraCost] In metres.
+ * @property {number} [extraCost] In meters.
  */
 
 export class Ground {

@@ -49,7 +49,7 @@ export class Navmesh {
     const info = runtime.memory.read(api.wits_nav_info, out);
     /** @readonly */
     this.up = AXES[info.up];
-    /** Of the walkable ground, in square metres. @readonly */
+    /** Of the walkable ground, in square meters. @readonly */
     this.area = info.area;
   }
 
@@ -168,7 +168,7 @@ export function bake(runtime, geometry, options) {
     keepsEnclosed: 'boolean',
     onProgress: 'function',
   });
-  const orNothing = (/** @type {number | undefined} */ metres) => (metres === 0 ? api.WITS_NAV_ZERO : metres);
+  const orNothing = (/** @type {number | undefined} */ meters) => (meters === 0 ? api.WITS_NAV_ZERO : meters);
   const report = (/** @type {number} */ done, /** @type {number} */ total) => {
     options.onProgress?.(done, total);
     return api.WITS_OK;

@@ -217,7 +217,7 @@ export class World {
   }
 
   /**
-   * Ends an action. Gives false if it had already been cancelled or finished.
+   * Ends an action. Gives false if it had already been canceled or finished.
    * @param {Pick<Request, 'action' | 'ticket'>} request that started or resumed it
    * @param {'success' | 'failure'} outcome @param {Value} [result] with success, if the action declares one
    */

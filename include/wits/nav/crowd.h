@@ -50,7 +50,7 @@ typedef struct wits_walker_settings {
     uint32_t size;
     uint32_t flags;
     float radius, height; // those that the navmesh was baked for
-    float speed;          // at most, in metres a second; 3.5
+    float speed;          // at most, in meters a second; 3.5
     float acceleration;   // of its own accord, since being pushed or stopped takes no time; 4 times the speed
     float patience;       // seconds that neither it nor its queue moves before it gives up, or infinity; 30
     uint32_t priority;    // 0 to 255; the lower gives way
@@ -66,7 +66,7 @@ WITS_API wits_status wits_crowd_configure(wits_crowd *crowd, wits_walker walker,
 // Its handle is then stale.
 WITS_API wits_status wits_crowd_remove(wits_crowd *crowd, wits_walker walker);
 
-// Sends it to the ground nearest `goal`, until it is `within` that many metres; zero is a quarter of its radius. It may
+// Sends it to the ground nearest `goal`, until it is `within` that many meters; zero is a quarter of its radius. It may
 // be called in every update, to chase. WITS_ERROR_NOT_FOUND: there is no ground within the walker's height of `goal`.
 WITS_API wits_status wits_crowd_set_goal(wits_crowd *crowd, wits_walker walker, const wits_vec3 *goal, float within);
 // It keeps as near to this velocity as walls and others allow. Zero stops it.
@@ -84,7 +84,7 @@ WITS_API wits_status wits_crowd_set_positions(wits_crowd *crowd, const wits_walk
 // that velocity for that long, or less, stays on the ground. Allocates only for a search larger than any before it.
 WITS_API wits_status wits_crowd_update(wits_crowd *crowd, float seconds);
 
-// Where each walker is, and how it is to move. Either array may be null. Velocities lie in the plane, in metres a
+// Where each walker is, and how it is to move. Either array may be null. Velocities lie in the plane, in meters a
 // second. Positions change only if the crowd moves the bodies.
 WITS_API wits_status wits_crowd_get_positions(const wits_crowd *crowd, const wits_walker *walkers, wits_vec3 *positions,
                                               wits_vec3 *velocities, uint32_t count);

@@ -39,7 +39,7 @@ typedef struct wits_nav_link {
     wits_vec3 from, to;
     uint32_t is_one_way;
     uint32_t surface, flags;
-    float extra_cost; // in metres, on top of its length
+    float extra_cost; // in meters, on top of its length
 } wits_nav_link;
 
 // Its queries must be destroyed first. Accepts null.
@@ -86,7 +86,7 @@ typedef struct wits_nav_info {
     uint32_t size;
     uint32_t up;
     uint32_t polygon_count, island_count, triangle_count;
-    float area;                  // in the plane, in square metres
+    float area;                  // in the plane, in square meters
     wits_vec3 low, high;         // the box around the walkable ground
     float radius, height, climb; // of the agent that it was baked for
     uint32_t tile_count, volume_count, link_count;
@@ -100,7 +100,7 @@ typedef struct wits_nav_polygon {
     uint32_t size;
     uint32_t corner_count;
     wits_nav_point center;
-    float area;              // in the plane, in square metres
+    float area;              // in the plane, in square meters
     uint32_t surface, flags; // that its ground was given
     uint32_t tile;
 } wits_nav_polygon;

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-// The ground on which an agent's centre may stand. Polygons may wind either way, be concave, and lie above one another.
+// The ground on which an agent's center may stand. Polygons may wind either way, be concave, and lie above one another.
 // They are joined wherever their sides meet, whether or not they share vertices.
 typedef struct wits_nav_polygons {
     uint32_t size;
@@ -25,7 +25,7 @@ typedef struct wits_nav_polygons {
     float radius, height, climb;
     float tolerance; // corners and sides that are this near in the plane meet; 0.01
     // The spacing of the grid that every corner lies on, if there is one, such as Recast's cell size. Zero rounds the
-    // corners to the finest power of two of which 32,766 span the ground: 1/32 m for a kilometre.
+    // corners to the finest power of two of which 32,766 span the ground: 1/32 m for a kilometer.
     float grid;
 
     const wits_nav_geometry *sight; // only its triangles are used, by wits_nav_raycast; with null, rays hit nothing

@@ -36,11 +36,11 @@ WITS_API wits_status wits_nav_query_create(const wits_navmesh *navmesh, const wi
 // Accepts null.
 WITS_API void wits_nav_query_destroy(wits_nav_query *query);
 
-// How one kind of traveller sees the ground. All zero, like null, goes anywhere at a cost of 1 a metre.
+// How one kind of traveler sees the ground. All zero, like null, goes anywhere at a cost of 1 a meter.
 typedef struct wits_nav_filter {
     uint32_t size;
     uint32_t excluded_flags;        // ground and links with any of these are closed
-    float costs[WITS_NAV_SURFACES]; // of a metre, from 1e-6 to 1e6; zero is 1, and infinity is closed
+    float costs[WITS_NAV_SURFACES]; // of a meter, from 1e-6 to 1e6; zero is 1, and infinity is closed
 } wits_nav_filter;
 
 // Copies the filter for all later calls on this query. A search that has begun keeps the one that it began with.
@@ -147,7 +147,7 @@ typedef struct wits_nav_walk {
 WITS_API wits_status wits_nav_walk_ray(wits_nav_query *query, const wits_nav_point *start, const wits_vec3 *target,
                                        wits_nav_walk *walk);
 
-// A point drawn evenly, by area, from the ground within a walk of `radius` metres, without links. An infinite radius
+// A point drawn evenly, by area, from the ground within a walk of `radius` meters, without links. An infinite radius
 // draws from all that can be reached, by links too. `random` is a state for wits_random, and is advanced.
 WITS_API wits_status wits_nav_random_point(wits_nav_query *query, const wits_nav_point *start, float radius,
                                            uint64_t *random, wits_nav_point *point);

@@ -34,7 +34,7 @@ typedef struct wits_waypoints_desc {
     float reach;
     const wits_vec3 *positions;
     const wits_waypoint_link *links;
-    // In metres a second, at [mobility * surface_count + surface]. Zero closes the surface to that mobility.
+    // In meters a second, at [mobility * surface_count + surface]. Zero closes the surface to that mobility.
     const float *speeds;
 } wits_waypoints_desc;
 

@@ -1,4 +1,4 @@
-// A race's root, which holds a review when one is due and then runs the race's own behaviour.
+// A race's root, which holds a review when one is due and then runs the race's own behavior.
 #include "director/race/race.h"
 
 // ---- A review

@@ -1,7 +1,7 @@
 // Races: dispatchers that keep the standings, and give their riders skills by a script. docs/races.md is the manual.
 //
 // All the work is done in a review, a few times a second. What it finds is kept as notes on each member, which `why`,
-// the recording and the race's own behaviour read. Skills reach a rider as a command.
+// the recording and the race's own behavior read. Skills reach a rider as a command.
 #ifndef WITS_DIRECTOR_RACE_RACE_H
 #define WITS_DIRECTOR_RACE_RACE_H
 

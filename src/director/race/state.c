@@ -1,4 +1,4 @@
-// The description of a race's state, and the functions with which its own behaviour reads the standings.
+// The description of a race's state, and the functions with which its own behavior reads the standings.
 #include "director/race/race.h"
 
 static const field_t head_fields[] = {

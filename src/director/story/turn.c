@@ -1,4 +1,4 @@
-// A director's root, which runs its own behaviour and takes a turn when one is due, and its handlers.
+// A director's root, which runs its own behavior and takes a turn when one is due, and its handlers.
 #include "director/story/director.h"
 #include "world/chain/roots.h"
 #include "world/slices/job.h"

@@ -116,7 +116,7 @@ static inline bool is_form(const runner_t *runner) {
     return runner && runner->start == wits_start_form;
 }
 
-// Whether it hands everything on to its child, as the call of a behaviour with constant arguments does.
+// Whether it hands everything on to its child, as the call of a behavior with constant arguments does.
 static inline bool is_transparent(const runner_t *runner) {
     return runner && runner->start == wits_start_first && runner->halt == wits_halt_first;
 }

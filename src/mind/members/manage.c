@@ -139,7 +139,7 @@ const node_kind_t wits_assign_kind = {"assign", build_assign};
 const node_kind_t wits_withdraw_kind = {"withdraw", build_withdraw};
 const node_kind_t wits_transfer_kind = {"transfer", build_transfer};
 
-// ---- Checking. Behaviours are shared, so it is only here that a statement is known to be some character's.
+// ---- Checking. Behaviors are shared, so it is only here that a statement is known to be some character's.
 
 static void check_node(compiler_t *compiler, const character_t *character, const node_t *node) {
     if (node->runner != &spawn_runner && node->runner != &spawn_as_runner && node->runner != &manage_runner) return;

@@ -1,6 +1,6 @@
 // Handlers: slots in a mind, each filled by one of its choices, which can be swapped while the agent runs.
 //
-//   handler NAME[(PARAMETERS)] { CHOICE, CHOICE ... }    where a choice is a behaviour's name, or LABEL: STATEMENT
+//   handler NAME[(PARAMETERS)] { CHOICE, CHOICE ... }    where a choice is a behavior's name, or LABEL: STATEMENT
 //
 // Which choice fills it is a parameter, so characters, settings, morphs, saves and recordings need know no more.
 #include "mind/morph/morphing.h"

@@ -1,4 +1,4 @@
-// Behaviours: named trees with parameters, which call one another.
+// Behaviors: named trees with parameters, which call one another.
 //
 //   behavior NAME[(PARAMETERS)] [only TAGS] [except TAGS] { STATEMENTS }
 //

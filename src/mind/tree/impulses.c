@@ -50,7 +50,7 @@ const node_kind_t wits_impulse_kind = {"impulse", build_impulse};
 
 // ---- Redirects
 //
-// A running node's frame has one place, so a redirect is a copy of its target, as a call is of its behaviour. What
+// A running node's frame has one place, so a redirect is a copy of its target, as a call is of its behavior. What
 // outlasts a run (cooldowns, what a choice has used) goes by the original's identity, so the two share it.
 
 static const runner_t redirect_runner = {.name = "redirect",
@@ -96,7 +96,7 @@ static const site_t *find_target(builder_t *builder, const term_t *path) {
     return target;
 }
 
-// A name that is kept in a frame has a value only while its behaviour runs.
+// A name that is kept in a frame has a value only while its behavior runs.
 static bool needs_frames(const local_t *local) {
     while (local && (local->symbol || local->value->constant)) local = local->outer;
     return local != NULL;

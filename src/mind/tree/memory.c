@@ -1,6 +1,6 @@
-// A behaviour's own memory.
+// A behavior's own memory.
 //
-//   memory NAME: TYPE [= CONSTANT] [per prop]    lasts, and is the same one wherever the behaviour is called
+//   memory NAME: TYPE [= CONSTANT] [per prop]    lasts, and is the same one wherever the behavior is called
 //   local NAME: TYPE [= VALUE]                   is in its frame, and begins anew with each call
 #include "mind/tree/tree.h"
 

@@ -1,4 +1,4 @@
-// The behaviour trees' row in the table of systems.
+// The behavior trees' row in the table of systems.
 #include "mind/tree/tree.h"
 
 static const declaration_kind_t *const declarations[] = {&wits_behavior_kind, NULL};

@@ -1,4 +1,4 @@
-// Behaviour trees: behaviours, and the nodes and clauses that they are written with.
+// Behavior trees: behaviors, and the nodes and clauses that they are written with.
 #ifndef WITS_MIND_TREE_TREE_H
 #define WITS_MIND_TREE_TREE_H
 
@@ -26,13 +26,13 @@ typedef struct body_builder_t {
 // A call of anything that is expanded in place, with names for its parameters (behavior.c).
 draft_t *wits_expand_call(builder_t *builder, symbol_t *symbol, span_t span, const signature_t *signature,
                           const expr_t *const *arguments, body_builder_t body);
-// Of a resolved behaviour or action; otherwise null.
+// Of a resolved behavior or action; otherwise null.
 const signature_t *wits_signature_of(const symbol_t *symbol);
 
-// Takes a behaviour's `memory` and `local` lines out of its statements. Null if there are none (memory.c).
+// Takes a behavior's `memory` and `local` lines out of its statements. Null if there are none (memory.c).
 const struct memories_t *wits_take_memories(checker_t *checker, const symbol_t *owner, const signature_t *signature,
                                             const statement_t **statements);
-// The body of a behaviour, with names for those.
+// The body of a behavior, with names for those.
 draft_t *wits_build_remembering(builder_t *builder, const struct memories_t *memories, const statement_t *statements);
 
 // What follows the `per` of a cooldown (timers.c).

@@ -46,7 +46,7 @@ static wits_status begin(const wits_allocator *allocator, const wits_nav_setting
                          wits_vec3 size, wits_navmesh **mesh, wits_error *error) {
     float width = MAX(floorf(size.x / settings->cell + 0.5f), 1);
     float depth = MAX(floorf(size.z / settings->cell + 0.5f), 1);
-    const char *advice = "If its unit is not the metre, scale it (by 0.01 for centimetres); otherwise look for stray "
+    const char *advice = "If its unit is not the meter, scale it (by 0.01 for centimeters); otherwise look for stray "
                          "triangles far away, or use larger cells";
     if (width > MAX_SIDE || depth > MAX_SIDE)
         return FAIL(error, WITS_ERROR_LIMIT,

@@ -9,7 +9,7 @@
 #include "base/sort.h"
 #include "nav/bake/stages.h"
 
-// In metres. A wall with two faces in one plane is entered first and then left, however the distances are rounded.
+// In meters. A wall with two faces in one plane is entered first and then left, however the distances are rounded.
 #define THINNEST_SOLID 0.01
 
 // A shell of more triangles is not followed, which bounds the time spent on terrain.

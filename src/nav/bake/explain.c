@@ -24,7 +24,7 @@ wits_status wits_nav_explain_no_ground(const wits_navmesh *mesh, bool any_enclos
     if (widest < (float)(2 * measure_agent(settings).radius + 10) * settings->cell)
         return FAIL(error, WITS_ERROR_DATA,
                     "no walkable ground: the level is only %s m across, for an agent of radius %s m and cells of %s m. "
-                    "If its unit is not the metre, scale it up",
+                    "If its unit is not the meter, scale it up",
                     NUMBER_TEXT(widest), NUMBER_TEXT(settings->radius), NUMBER_TEXT(settings->cell));
     if (other_way > 2 * upward && other_way > downward)
         return FAIL(error, WITS_ERROR_DATA,

@@ -29,7 +29,7 @@ static inline uint32_t find_footing(const voxel_grid_t *grid, const voxel_span_t
     return is_low ? (uint32_t)span[-1].footing : NONE;
 }
 
-// A span may overhang a drop by most of a cell, so one beside a drop is not trusted. Nor is one whose neighbours
+// A span may overhang a drop by most of a cell, so one beside a drop is not trusted. Nor is one whose neighbors
 // differ from each other by more than a step: it is part of something steep.
 static inline bool is_ledge(const voxel_grid_t *grid, const span_column_t around[DIRECTIONS], int32_t floor,
                             int32_t ceiling) {
@@ -96,7 +96,7 @@ open_ground_t wits_nav_find_ground(bump_t *scratch, const voxel_grid_t *grid, co
     return ground;
 }
 
-// Takes the distances of a neighbour, and of that one's neighbour round the corner.
+// Takes the distances of a neighbor, and of that one's neighbor round the corner.
 static inline uint32_t distance_through(const open_ground_t *ground, const uint16_t *distances, uint32_t cell,
                                         int direction, int then) {
     uint32_t straight = ground->cells[cell].links[direction], diagonal = ground->cells[straight].links[then];

@@ -9,7 +9,7 @@ typedef struct cell_visit_t {
     uint32_t cell;
 } cell_visit_t;
 
-// The cells under one polygon, with the margin that blending between cell centres reads.
+// The cells under one polygon, with the margin that blending between cell centers reads.
 typedef struct height_patch_t {
     bump_t *scratch;
     const voxel_grid_t *grid;

@@ -1,11 +1,11 @@
 // Marks the ground that is in volumes, or takes it away.
 #include "nav/bake/stages.h"
 
-// A surface is at least this many cells from its middle to its side, so that it cannot slip between the centres of
+// A surface is at least this many cells from its middle to its side, so that it cannot slip between the centers of
 // cells.
 #define THINNEST_SURFACE 0.7072
 
-// A volume in the level's grid. A cell is in it if its centre is.
+// A volume in the level's grid. A cell is in it if its center is.
 typedef struct footprint_t {
     const wits_nav_volume *volume;
     flat_t center, axis; // the axis is the direction of the box's own x
@@ -83,7 +83,7 @@ static void apply_volume(const voxel_grid_t *grid, const footprint_t *print, uin
     }
 }
 
-// Without the cost of turning it: no corner is farther from the centre than the sum of the half sizes.
+// Without the cost of turning it: no corner is farther from the center than the sum of the half sizes.
 static bool may_touch(const wits_navmesh *mesh, const voxel_grid_t *grid, const wits_nav_volume *volume) {
     wits_vec3 center = to_upright(mesh->settings.up, volume->center), half = volume->half_size;
     double cell = mesh->settings.cell, reach = (double)half.x + half.y + half.z + 2 * cell;

@@ -1,7 +1,7 @@
 // Turns triangles into columns of solid spans. Any cell that a triangle covers some part of is solid.
 #include "nav/bake/stages.h"
 
-#define THINNEST_TRIANGLE 1e-5f // in metres
+#define THINNEST_TRIANGLE 1e-5f // in meters
 
 typedef struct linked_span_t {
     voxel_span_t span;
@@ -80,7 +80,7 @@ static inline void widen(float_range_t *extent, float value) {
     extent->high = MAX(extent->high, value);
 }
 
-// An edge of a triangle, with x and z in cells and y in metres.
+// An edge of a triangle, with x and z in cells and y in meters.
 typedef struct slant_t {
     wits_vec3 low, high; // by z
     float x_per_z, y_per_z;

@@ -1,4 +1,4 @@
-// Chooses a walker's move among its neighbours, and works out who gives way to whom.
+// Chooses a walker's move among its neighbors, and works out who gives way to whom.
 #include "nav/crowd/step.h"
 
 // In parts of the distance to keep: the gap that is left for safety, and the gap within which two bodies touch.

@@ -1,8 +1,8 @@
-// Sorts a step's bodies into a grid, and finds each one's neighbours there.
+// Sorts a step's bodies into a grid, and finds each one's neighbors there.
 #include "base/bytes.h"
 #include "nav/crowd/step.h"
 
-// In mean radii. In a packed crowd, the cells next to a body's own then hold all the neighbours that it has room for.
+// In mean radii. In a packed crowd, the cells next to a body's own then hold all the neighbors that it has room for.
 #define CELL_WIDTH 3.5f
 
 enum { SMALLEST_SIDE = 16, MOST_RINGS = SMALLEST_SIDE / 2 - 1 };

@@ -57,7 +57,7 @@ typedef struct pen_t {
     float reach;
 } pen_t;
 
-// In metres: how far a move stops short of a wall, so that rounding cannot carry a body over it.
+// In meters: how far a move stops short of a wall, so that rounding cannot carry a body over it.
 static inline float wall_margin(const wits_navmesh *mesh) {
     return 0.01f + (float)mesh->noise * mesh->settings.cell;
 }

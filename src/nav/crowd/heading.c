@@ -1,4 +1,4 @@
-// Picks the heading in which a walker gets farthest before it meets a neighbour or a wall.
+// Picks the heading in which a walker gets farthest before it meets a neighbor or a wall.
 //
 // Unlike a velocity that must be safe from everyone, such a heading does not freeze in a press, and opposite streams
 // sort themselves into lanes. It need not be exact, since contacts and fences come after it. The loops over the fan
@@ -18,7 +18,7 @@ static const float cosines[FAN] = {1,       0.9925f, 0.9925f, 0.9659f, 0.9659f, 
 static const float sines[FAN] = {0,        0.1219f, -0.1219f, 0.2588f, -0.2588f, 0.4226f, -0.4226f, 0.6157f,
                                  -0.6157f, 0.8192f, -0.8192f, 0.9781f, -0.9781f, 0.9659f, -0.9659f, 0.6428f};
 
-// A neighbour in the walker's frame: x is along the wish, and the walker's speed is 1, so that times are distances.
+// A neighbor in the walker's frame: x is along the wish, and the walker's speed is 1, so that times are distances.
 typedef struct threat_t {
     pair_t at, velocity;
     float clearance; // the squared distance, less the square of the least that is wanted

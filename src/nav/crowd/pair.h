@@ -1,4 +1,4 @@
-// Arithmetic in the ground plane, in metres. Left and right are as in nav/plane.h.
+// Arithmetic in the ground plane, in meters. Left and right are as in nav/plane.h.
 #ifndef WITS_NAV_CROWD_PAIR_H
 #define WITS_NAV_CROWD_PAIR_H
 

@@ -2,7 +2,7 @@
 //
 // 1. Follow: each walker finds its footing, and the velocity that its path asks for.
 // 2. The bodies are sorted into a grid.
-// 3. Avoid: each looks at its neighbours and walls, and picks a move.
+// 3. Avoid: each looks at its neighbors and walls, and picks a move.
 // 4. Press: in a few rounds, moves that would make bodies overlap are shortened or turned aside.
 // 5. Each walker takes its move.
 //
@@ -53,7 +53,7 @@ typedef struct bounds_t {
     contact_t contacts[MAX_NEIGHBORS];
 } bounds_t;
 
-// Where a body is, packed tightly for the search for neighbours.
+// Where a body is, packed tightly for the search for neighbors.
 typedef struct dot_t {
     pair_t at;
     float feet, head;
@@ -64,7 +64,7 @@ typedef struct crowd_grid_t {
     uint32_t *starts; // for each bucket and one more, its first body
     dot_t *dots;
     uint32_t side;                  // a power of two
-    float per_cell, largest_radius; // cells to a metre; metres
+    float per_cell, largest_radius; // cells to a meter; meters
 } crowd_grid_t;
 
 typedef struct throng_t {

@@ -8,7 +8,7 @@
 typedef struct loose_ends_t {
     corner_t *corners; // the start and then the end of each side
     uint32_t count;
-    box_tree_t tree; // in cells across, and metres up
+    box_tree_t tree; // in cells across, and meters up
     uint32_t *found;
     uint64_t allowance; // how many more may be found; once it is spent, none are
 } loose_ends_t;

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "nav/foreign/foreign.h"
 
-// Two of the host's polygons merge only if all their corners are this near one plane, in metres.
+// Two of the host's polygons merge only if all their corners are this near one plane, in meters.
 #define FLAT_ENOUGH 0.025
 // A search looks at every side of a polygon that it enters.
 enum { MOST_MERGED_CORNERS = 16 };

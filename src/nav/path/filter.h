@@ -1,4 +1,4 @@
-// What ground is open to a traveller, and what it costs.
+// What ground is open to a traveler, and what it costs.
 #ifndef WITS_NAV_PATH_FILTER_H
 #define WITS_NAV_PATH_FILTER_H
 

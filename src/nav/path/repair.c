@@ -5,7 +5,7 @@
 #include "nav/path/line.h"
 #include "nav/path/stops.h"
 
-// A way round a broken stretch may be this many times as dear as the stretch was long, and this many metres more. Past
+// A way round a broken stretch may be this many times as dear as the stretch was long, and this many meters more. Past
 // that, another route altogether is likely to be better.
 #define DETOUR_FACTOR 1.25
 #define DETOUR_METERS 8

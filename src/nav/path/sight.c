@@ -3,7 +3,7 @@
 
 #include "nav/path/question.h"
 
-// A border is cut into equal parts of about this many metres at most. Their number is a power of two, which keeps the
+// A border is cut into equal parts of about this many meters at most. Their number is a power of two, which keeps the
 // points between them exact. A path is tightened afterwards and a bare cost is not, so that needs closer points.
 #define SPACING_FOR_PATHS 3.0
 #define SPACING_FOR_COSTS 1.0

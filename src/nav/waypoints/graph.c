@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/status.h"
 
-// In metres, and in metres a second.
+// In meters, and in meters a second.
 #define FARTHEST_WAYPOINT 1e7f
 #define LEAST_SPEED 0.001f
 #define GREATEST_SPEED 1e4f

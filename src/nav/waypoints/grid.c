@@ -101,7 +101,7 @@ uint32_t wits_find_near_waypoints(const wits_waypoints *graph, const vicinity_t 
     nearest_waypoints_t found = {graph, vicinity, vicinity->reach, .waypoints = waypoints};
     int32_t column = cell_along(graph, vicinity->center, 0), row = cell_along(graph, vicinity->center, 1);
     scan_cells(&found, row, column, column);
-    // Whatever is in a ring has the rings inside it between itself and the centre. The margin is for rounding.
+    // Whatever is in a ring has the rings inside it between itself and the center. The margin is for rounding.
     for (int32_t ring = 1;
          ring < MAX(grid->size[0], grid->size[1]) && 0.999f * (float)(ring - 1) * grid->side <= found.reach; ring++) {
         scan_cells(&found, row - ring, column - ring, column + ring);

@@ -2,7 +2,7 @@
 #include "base/vec3.h"
 #include "space/annotations/keeping.h"
 
-// In metres: a point this close to a placed position is at it.
+// In meters: a point this close to a placed position is at it.
 #define AT_POSITION 0.5f
 
 // ---- Gathering

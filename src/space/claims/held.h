@@ -19,7 +19,7 @@ typedef struct held_t {
     float widest; // no claim's radius is more, and the cells are sized by it
 } held_t;
 
-// Of the claims that a ball overlaps, the one whose centre is nearest.
+// Of the claims that a ball overlaps, the one whose center is nearest.
 typedef struct overlap_t {
     const wits_claim *claim; // or null
     float squared_distance;

@@ -10,7 +10,7 @@
 // Beyond about this many squares, the spacing widens.
 enum { MOST_SQUARES = 1 << 20 };
 
-// How far from the ground a position may be, in metres.
+// How far from the ground a position may be, in meters.
 #define GROUND_REACH 2.0f
 #define EXACT_REACH 0.05f
 
@@ -87,7 +87,7 @@ static void add_passage(board_t *board, uint32_t from, uint32_t to, float length
 
 // ---- On a navmesh
 
-// Lets the cell take influence from its neighbour. A diagonal one may be reached both ways round.
+// Lets the cell take influence from its neighbor. A diagonal one may be reached both ways round.
 static void join(board_t *board, uint32_t cell, uint32_t other, neighbor_t neighbor) {
     uint32_t to = board->slots[cell], from = board->slots[other];
     if (to < board->square_count && from < board->square_count) {
@@ -175,7 +175,7 @@ static uint8_t open_mask(uint32_t column, uint32_t row, uint32_t side) {
     return (uint8_t)~closed;
 }
 
-// The plan's centre is the middle of a cell, so that round positions do not lie on borders.
+// The plan's center is the middle of a cell, so that round positions do not lie on borders.
 static void lay_on_open_ground(board_t *board, const map_domain_t *plan, uint32_t up) {
     float spacing = plan->spacing;
     while (4 * plan->reach * plan->reach > spacing * spacing * MOST_SQUARES) spacing *= 2;

@@ -1,6 +1,6 @@
 // A board: the cells of a map laid out for spreading.
 //
-// A layer has a slot for each square, row by row, which holds its lowest cell, and a mask of the neighbours that it can
+// A layer has a slot for each square, row by row, which holds its lowest cell, and a mask of the neighbors that it can
 // be walked from. SIMD spreads over those. Any other cell, such as an upper storey or the far side of a thin wall, has
 // a slot after them and is joined by passages. A board of regions has only that second kind.
 #ifndef WITS_SPACE_INFLUENCE_BOARD_H
@@ -44,7 +44,7 @@ typedef struct board_t {
     uint32_t *addresses;
     uint8_t *masks; // by slot
     ARRAY(board_passage_t) passages;
-    // The regions' centres, at which each route reads the map, by a hash. Null on a grid, and with no regions.
+    // The regions' centers, at which each route reads the map, by a hash. Null on a grid, and with no regions.
     known_cell_t *centers;
     uint32_t center_mask;
 } board_t;

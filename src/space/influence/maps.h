@@ -43,7 +43,7 @@ typedef struct influence_map_t {
 
     map_domain_t plan;
     ARRAY(map_source_t *) sources;
-    float spread, speed; // the metres in which it halves, and metres a second
+    float spread, speed; // the meters in which it halves, and meters a second
     wits_duration decay, blend, every;
     const variable_t *signal;
 } influence_map_t;

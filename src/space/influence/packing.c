@@ -26,7 +26,7 @@ typedef struct value_run_t {
 
 enum { HEADING_WORDS = sizeof(heading_t) / 4, RUN_WORDS = sizeof(value_run_t) / 4 };
 
-// In metres: how far the heights in a run may be from its first, and those of the cells that it is carried over to.
+// In meters: how far the heights in a run may be from its first, and those of the cells that it is carried over to.
 #define RUN_RISE 0.25f
 #define STOREY_RISE 0.75f
 

@@ -2,7 +2,7 @@
 // It only multiplies and takes maxima, of numbers that are never negative, so their order cannot change a bit.
 #include "space/influence/spread.h"
 
-// The greater of two neighbours, of those that are open.
+// The greater of two neighbors, of those that are open.
 #define EITHER(name, a, a_offset, b, b_offset)                             \
     name##_max(name##_gate(name##_load(at + (a_offset)), gates, 1 << (a)), \
                name##_gate(name##_load(at + (b_offset)), gates, 1 << (b)))

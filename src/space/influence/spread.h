@@ -10,10 +10,10 @@
 #define MOST_INFLUENCE 1e9f
 #define LEAST_FACTOR 1e-15f
 
-// A square's neighbours, which are the bits of its mask. The first four are the lattice's sides.
+// A square's neighbors, which are the bits of its mask. The first four are the lattice's sides.
 typedef enum neighbor_t { WEST, EAST, NORTH, SOUTH, NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST } neighbor_t;
 
-// Each value becomes the greatest of its own times `keep`, and those of its open neighbours times their factor.
+// Each value becomes the greatest of its own times `keep`, and those of its open neighbors times their factor.
 typedef struct pass_t {
     const float *from; // readable for `width` + 1 values beyond either end
     float *to;

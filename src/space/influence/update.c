@@ -1,7 +1,7 @@
 // Bringing a map up to the time.
 //
 // A pass carries influence one cell on, so passes fall due at the pace that its speed sets, on a clock of their own.
-// What a cell takes from a neighbour has been weakened by distance only, and what it keeps by time only. So around a
+// What a cell takes from a neighbor has been weakened by distance only, and what it keeps by time only. So around a
 // source that stays, the values settle to what the length of the walk alone gives.
 //
 // Where passes are rarer than updates, sources rise at each update, and the passes only hold them up.

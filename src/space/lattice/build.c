@@ -23,7 +23,7 @@ static uint32_t find_shard(const lattice_cutter_t *cutter, uint32_t polygon, uin
 typedef struct cell_draft_t {
     flat_t moment;
     double area;
-    uint32_t largest, holder; // shards; the holder has the centre of area on it, or is NONE
+    uint32_t largest, holder; // shards; the holder has the center of area on it, or is NONE
 } cell_draft_t;
 
 static cell_draft_t *draft_cells(const lattice_cutter_t *cutter, uint32_t *sets) {

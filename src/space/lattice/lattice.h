@@ -41,7 +41,7 @@ typedef struct lattice_t {
 // Its arrays go to `keep`. Either bump jumps out if memory ends. The result depends on the ground, not on its history.
 lattice_t wits_build_lattice(const wits_navmesh *navmesh, float spacing, bump_t *keep, bump_t *scratch);
 
-// The cell that a position stands on or, within `reach` metres, nearest to; or NONE. With the navmesh, which may be
+// The cell that a position stands on or, within `reach` meters, nearest to; or NONE. With the navmesh, which may be
 // null, it tells the two sides of a thin wall apart exactly.
 uint32_t wits_cell_at(const lattice_t *lattice, const wits_navmesh *navmesh, wits_vec3 position, float reach);
 // Likewise, for a spot that is known to be on the ground.

@@ -132,7 +132,7 @@ void wits_generate(inquiry_t *search) {
 
 // ---- Placing
 
-// A ring or a grid is level, and the ground may rise or fall by half a metre in each that it is from the middle.
+// A ring or a grid is level, and the ground may rise or fall by half a meter in each that it is from the middle.
 static bool put_on_ground(inquiry_t *search, candidate_t *candidate, const source_t *source) {
     wits_vec3 asked = candidate->position, center = load_vec3(words_from(search, source->center));
     float rise = source->kind == SOURCE_POINTS ? 0 : vec3_distance(asked, center) / 2;

@@ -30,7 +30,7 @@ typedef enum standing_t {
     STANDING_COUNT
 } standing_t;
 
-// How far a candidate may be from the agent's own ground, in metres.
+// How far a candidate may be from the agent's own ground, in meters.
 #define FOOTING_REACH 0.5f
 
 #define UNTESTED (-1.0f)

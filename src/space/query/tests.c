@@ -9,7 +9,7 @@
 #define CANDIDATE "the candidate"
 #define DEGREES 57.29578f
 
-// For a world with no terrain to say, in metres.
+// For a world with no terrain to say, in meters.
 #define USUAL_EYE_HEIGHT 1.6f
 #define USUAL_CROUCH_HEIGHT 0.9f
 #define USUAL_COVER_REACH 1.7f

@@ -6,10 +6,10 @@
 #include "base/sets.h"
 #include "space/regions/survey.h"
 
-// Both sides of a choke point are at least this many times as wide as it is, and this many metres more.
+// Both sides of a choke point are at least this many times as wide as it is, and this many meters more.
 #define WIDENING 1.4f
 #define MARGIN 0.6f
-// In square metres: less ground than this is a nook, and the way into it is no choke point.
+// In square meters: less ground than this is a nook, and the way into it is no choke point.
 #define SMALLEST_ROOM 6.0f
 
 static bool is_much_wider(const ground_survey_t *survey, uint32_t peak, float width) {

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "space/regions/survey.h"
 
-// In metres, and in squares of the lattice.
+// In meters, and in squares of the lattice.
 #define USUAL_SIZE 12.0f
 #define FEWEST_SQUARES 4.0f
 
@@ -41,7 +41,7 @@ static region_contact_t make_contact(const ground_survey_t *survey, uint32_t cel
     return (region_contact_t){survey->cell_regions[cell], gate, opening->side};
 }
 
-// A gate is where the walk between the centres is shortest. A slanting border is a staircase, whose two kinds of step
+// A gate is where the walk between the centers is shortest. A slanting border is a staircase, whose two kinds of step
 // give its true width.
 static gate_t join_contacts(const ground_survey_t *survey, const region_contact_t *contacts, uint32_t count) {
     gate_t gate = contacts[0].gate;

@@ -4,9 +4,9 @@
 #include "base/hash.h"
 #include "nav/path/links.h"
 
-// In metres: how far apart the ground is sampled, and how far from a sample it may be.
+// In meters: how far apart the ground is sampled, and how far from a sample it may be.
 #define STRIDE 0.5f
-// In metres: how far ground is looked for, from a position that has been built over.
+// In meters: how far ground is looked for, from a position that has been built over.
 #define ANCHOR_REACH 8.0f
 
 // A flood that needs more polygons gives the gate the benefit of the doubt.

@@ -19,9 +19,9 @@ typedef struct gate_trip_t {
 // Of the tiles under the two regions. The other answers stay the same for as long as this and the filter do.
 uint64_t wits_digest_trip(const gate_trip_t *trip);
 // Whether there is no longer a walk within the two regions, from a position in the first to one in the second. Null
-// stands for the centre. It answers at once where the tiles are the terrain's own and the filter closes nothing.
+// stands for the center. It answers at once where the tiles are the terrain's own and the filter closes nothing.
 bool wits_is_trip_shut(const gate_trip_t *trip, const wits_vec3 *from, const wits_vec3 *to);
-// In metres: what dear surfaces between the centres, and a link's extra cost, add to the gate's length.
+// In meters: what dear surfaces between the centers, and a link's extra cost, add to the gate's length.
 float wits_trip_surcharge(const gate_trip_t *trip);
 
 #endif

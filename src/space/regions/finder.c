@@ -42,7 +42,7 @@ static float toll_of(const finder_t *finder, uint32_t region) {
     return finder->quest.toll ? bounded_toll(finder->quest.toll(finder->quest.context, region)) : 0;
 }
 
-// No gate is shorter than the straight line between its centres, so the estimate is never too high.
+// No gate is shorter than the straight line between its centers, so the estimate is never too high.
 static void note_visit(finder_t *finder, region_visit_t visit) {
     const region_t *regions = finder->terrain->graph.regions;
     uint32_t goal = finder->quest.goal;

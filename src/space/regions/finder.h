@@ -5,7 +5,7 @@
 #include "space/regions/heap.h"
 #include "space/terrain/terrain.h"
 
-// In metres: how far from the ground a position may be, and still have a region.
+// In meters: how far from the ground a position may be, and still have a region.
 #define REGION_REACH 2.0f
 // No toll or weight counts for more, so that sums stay finite.
 #define GREATEST_TOLL 1e6f
@@ -17,7 +17,7 @@ typedef struct region_visit_t {
     uint32_t is_settled;
 } region_visit_t;
 
-// A metre of a gate costs `distance_weight`, plus the mean of the tolls on its two sides.
+// A meter of a gate costs `distance_weight`, plus the mean of the tolls on its two sides.
 typedef struct quest_t {
     uint32_t goal; // or NONE, for any region of the chain
     float distance_weight;
@@ -93,7 +93,7 @@ void wits_extend_chain(finder_t *finder);
 
 // ---- Corridors. One is a list of points, and stands for the regions of the shortest way through them in turn.
 
-// From `from`, through the centres of the chain, to `to`. A chain too long for `capacity`, which is at least 2, is
+// From `from`, through the centers of the chain, to `to`. A chain too long for `capacity`, which is at least 2, is
 // thinned evenly. Returns the count.
 uint32_t wits_chain_to_points(const finder_t *finder, wits_vec3 from, wits_vec3 to, wits_vec3 *points,
                               uint32_t capacity);

@@ -11,7 +11,7 @@ typedef struct region_t {
     wits_vec3 center;    // the position of one of its cells
     float area;          // in the plane
     uint32_t first_gate; // they run up to the next region's first
-    float radius;        // in the plane, about the centre: all its ground is within it. It is not in the file
+    float radius;        // in the plane, about the center: all its ground is within it. It is not in the file
 } region_t;
 
 // A way out of a region. All but one-way links are listed from both ends.
@@ -20,7 +20,7 @@ typedef struct gate_t {
     uint32_t choke;     // or NONE
     wits_vec3 position; // on the border, or where the link starts
     float width;        // of the ground there; zero for an off-mesh link
-    float length;       // from centre to centre, through the gate; above zero
+    float length;       // from center to center, through the gate; above zero
 } gate_t;
 
 // A narrow place between two wider ones, with no short way round.
@@ -39,7 +39,7 @@ typedef struct graph_t {
     const choke_t *chokes; // the most important first
 } graph_t;
 
-// `size` is about how far across a region is, in metres; zero chooses. The bumps are as for the lattice.
+// `size` is about how far across a region is, in meters; zero chooses. The bumps are as for the lattice.
 graph_t wits_build_graph(const wits_navmesh *navmesh, const lattice_t *lattice, float size, bump_t *keep,
                          bump_t *scratch);
 

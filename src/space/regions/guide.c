@@ -4,7 +4,7 @@
 
 // How many gates one leg may skip.
 enum { MOST_SKIPPED = 8 };
-// A stretch of a path is sampled every metre, but no more often than this.
+// A stretch of a path is sampled every meter, but no more often than this.
 enum { MOST_SAMPLES = 1024 };
 
 // The part of the chain that a walk follows, which may run backward.

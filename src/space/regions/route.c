@@ -4,7 +4,7 @@
 #include "space/regions/crossing.h"
 #include "space/regions/routing.h"
 
-// A gate that is shut costs as much as this many metres, so it is tried only if there is no other way.
+// A gate that is shut costs as much as this many meters, so it is tried only if there is no other way.
 #define SHUT_DOOR 1e4f
 
 typedef struct visit_row_t {
@@ -52,7 +52,7 @@ static float weight_of(const router_t *router, uint32_t line) {
     return bounded_toll(float_from_bits(router->think->machine.frames[router->call->weights + line]));
 }
 
-// What one line after the first adds to a metre in the region.
+// What one line after the first adds to a meter in the region.
 static float line_toll(const router_t *router, uint32_t line, uint32_t region) {
     const avoidance_t *avoidance = &router->call->avoidances[line];
     float weight = weight_of(router, line);

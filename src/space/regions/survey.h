@@ -14,7 +14,7 @@ typedef struct ground_survey_t {
 
     // walls.c
     bool *is_wall;                   // by edge: the ground stops there, and not just for a pillar or a crate
-    float *clearances;               // by cell: how far the nearest wall is, in metres
+    float *clearances;               // by cell: how far the nearest wall is, in meters
     uint32_t *stamps, *flood, stamp; // by polygon
     ARRAY(uint32_t) near_walls;
 

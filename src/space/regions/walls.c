@@ -1,7 +1,7 @@
 // Finds the walls that shape a level, and measures the room between them.
 #include "space/regions/survey.h"
 
-// In metres: what can be walked right round, and is less than this across, is a thing in a room and not its wall.
+// In meters: what can be walked right round, and is less than this across, is a thing in a room and not its wall.
 #define LARGEST_CLUTTER 5.0
 
 // In square cells of the navmesh: less than this is no product of two lengths, but rounding.
@@ -52,7 +52,7 @@ static flat_t closest_on_wall(const wits_navmesh *mesh, uint32_t wall, flat_t at
     return closest_on_segment(edge_start(&mesh->edges[wall]), edge_end(mesh, &mesh->edges[wall]), at);
 }
 
-// ---- Clearance: each cell offers its nearest wall to its neighbours
+// ---- Clearance: each cell offers its nearest wall to its neighbors
 
 static void offer_wall(ground_survey_t *survey, uint32_t *nearest, uint32_t cell, uint32_t wall) {
     if (cell == NONE || nearest[cell] == wall) return;

@@ -1,4 +1,4 @@
-// Generates hints. Each kind has a rule that scores positions; the best in each neighbourhood gets the hint.
+// Generates hints. Each kind has a rule that scores positions; the best in each neighborhood gets the hint.
 #include "base/sort.h"
 #include "space/terrain/building.h"
 #include "space/terrain/outlook.h"

@@ -9,7 +9,7 @@
 enum { LINES = PATCH_CORNERS * PATCH_CORNERS, MOST_DISSENT = 2, MOST_ERRORS = 12, TRIALS = 4000 };
 
 // By default squares widen with the level, from where they would cost too much to where they would say too little. Over
-// the largest area, in square metres, building takes so long that it must be asked for.
+// the largest area, in square meters, building takes so long that it must be asked for.
 #define NARROWEST 2.0f
 #define WIDEST 3.5f
 #define LARGEST_AREA 1e5

@@ -4,7 +4,7 @@
 
 #include "nav/mesh.h"
 
-// Nearer than this in the plane, in metres, a thing has no direction.
+// Nearer than this in the plane, in meters, a thing has no direction.
 #define OVERHEAD 1e-3f
 // Widens bounds on slopes and bearings, for their rounding.
 #define SLACK 1e-3f

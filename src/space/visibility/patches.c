@@ -3,7 +3,7 @@
 
 #include "nav/point.h"
 
-// In metres: ground this near in height is one storey, and corners this near are one sample.
+// In meters: ground this near in height is one storey, and corners this near are one sample.
 #define STOREY_GAP 0.6f
 #define SAMPLE_RADIUS 0.4f
 

@@ -16,7 +16,7 @@ typedef enum sight_verdict_t { SIGHT_UNSURE, SIGHT_CLEAR, SIGHT_BLOCKED } sight_
 
 typedef enum posture_t { POSTURE_STANDING, POSTURE_CROUCHED, POSTURE_COUNT } posture_t;
 
-// In metres. Zero is the default.
+// In meters. Zero is the default.
 typedef struct visibility_settings_t {
     float spacing;                // from 2 to 3.5, by the size of the level
     float range;                  // 40

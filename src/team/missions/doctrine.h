@@ -39,7 +39,7 @@ typedef struct choice_clause_t {
     bool is_over_members; // and has no other source
 } choice_clause_t;
 
-// A labelled step. The frame of the scope that is so many `for each` further out says which task it has become.
+// A labeled step. The frame of the scope that is so many `for each` further out says which task it has become.
 typedef struct step_label_t {
     uint32_t hops, place;
 } step_label_t;

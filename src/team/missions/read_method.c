@@ -141,7 +141,7 @@ static void read_after(doctrine_reader_t *reader, step_site_t *site) {
 
 enum { UNVISITED, BEING_VISITED, VISITED };
 
-// Only labelled steps are gone into, and the room for locals bounds those.
+// Only labeled steps are gone into, and the room for locals bounds those.
 static void refuse_ring(doctrine_reader_t *reader, step_site_t *site) {
     if (site->visit == BEING_VISITED && site->statement)
         wits_report(reader->checker->reporter, site->statement->span, E_CYCLE,

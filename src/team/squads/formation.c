@@ -6,13 +6,13 @@
 
 #include "move/walk.h"
 
-// In metres: the stretch of trail that gives a heading, and how far ahead a slot needs room.
+// In meters: the stretch of trail that gives a heading, and how far ahead a slot needs room.
 #define BASELINE 3.0f
 #define FORESIGHT 2.0f
 // Of the spacing.
 #define FILE_SPACING 0.7f
 
-// In metres. What can be got round by one of these, such as a pillar, is no reason to break formation.
+// In meters. What can be got round by one of these, such as a pillar, is no reason to break formation.
 static const float dodges[] = {0, -0.8f, 0.8f, -1.6f, 1.6f};
 
 const formation_t *wits_take_formation(checker_t *checker, phrase_t *phrase) {

@@ -15,7 +15,7 @@
 #define SETTLING (3 * WITS_SECOND)
 // The least time that a member has to answer his slot.
 #define LEAST_PATIENCE WITS_SECOND
-// In metres: between crumbs; from a slot or the goal, to be there; from a corridor's point, to go on to the next.
+// In meters: between crumbs; from a slot or the goal, to be there; from a corridor's point, to go on to the next.
 #define CRUMB_GAP 0.75f
 #define THERE 1.0f
 #define PASSING 3.0f

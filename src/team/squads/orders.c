@@ -74,7 +74,7 @@ void wits_tell_rules(think_t *think, const squads_t *squads, member_id_t member)
     tell(think, squads, member, TELL_RULES);
 }
 
-// ---- take_order(ORDER), in a squad's own behaviour
+// ---- take_order(ORDER), in a squad's own behavior
 
 static wits_outcome take_order(think_t *think, const node_t *node) {
     if (!wits_is_squad(character_at(think->state, think->block, think->lane))) return WITS_FAILURE;

@@ -1,4 +1,4 @@
-// A squad's root: it keeps the squad's values, runs its behaviour and its orders, and tells the members what changed.
+// A squad's root: it keeps the squad's values, runs its behavior and its orders, and tells the members what changed.
 #include "team/squads/squads.h"
 
 static const field_t squad_fields[] = {
@@ -92,7 +92,7 @@ static wits_outcome run_squad(think_t *think, const node_t *node, bool is_starti
     squad_row_t *row = need_row(think, squads->squad_table);
     if (!row) return WITS_FAILURE;
     keep_values(think, squads, row);
-    // Its own behaviour is to find the first order in force.
+    // Its own behavior is to find the first order in force.
     if (!squad_value(think, squads, ORDER_CURRENT)) wits_begin_order(think, squads, NO_ORDER);
     wits_run_each_child(think, node, is_starting);
     tell_news(think, squads);

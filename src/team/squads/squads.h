@@ -1,6 +1,6 @@
 // Squads: dispatchers that give orders, pass on sightings and march. docs/squads.md is the manual.
 //
-// All of it is nodes and handlers. A squad's tree has a root that keeps its values, and under that its own behaviour
+// All of it is nodes and handlers. A squad's tree has a root that keeps its values, and under that its own behavior
 // and its orders, which are states. A member has a handler for each command, and reports before it thinks.
 #ifndef WITS_TEAM_SQUADS_SQUADS_H
 #define WITS_TEAM_SQUADS_SQUADS_H

@@ -8,7 +8,7 @@
 // The frame: the running child, and its goal and speed.
 enum { CHILD, PLACE, SPEED = PLACE + 3, FRAME_WORDS };
 
-// In metres: how near he goes, and how far off his slot he may then be before he walks again.
+// In meters: how near he goes, and how far off his slot he may then be before he walks again.
 #define WITHIN 0.25f
 #define DRIFT 0.45f
 

@@ -1,9 +1,9 @@
 // The steps of an allotment, as Killzone 2 numbers them. Each changes only what it must.
 #include "team/strategy/allot.h"
 
-// In metres: what an exchange must save, for a bot who asks only to be nearer.
+// In meters: what an exchange must save, for a bot who asks only to be nearer.
 #define WORTHWHILE 10.0f
-// In metres: what it costs for a human to be alone in a squad.
+// In meters: what it costs for a human to be alone in a squad.
 #define LONELY 1e5f
 
 // ---- Squads' members
@@ -239,7 +239,7 @@ static void place_free_bots(allotment_t *allotment) {
 
 // ---- Pleas. A bot changes places with another, which leaves every head count as it was.
 
-// For the bot to be where `absent` is. He would pull a centre toward himself, so it is that of the ready others.
+// For the bot to be where `absent` is. He would pull a center toward himself, so it is that of the ready others.
 static float cost_in_place_of(const allotment_t *allotment, uint32_t bot, uint32_t absent) {
     uint32_t squad = allotment->bots[absent].squad, count = 0;
     wits_vec3 sum = {0};

@@ -22,7 +22,7 @@ typedef enum squad_change_t { SQUAD_KEPT, SQUAD_MOVED, SQUAD_CREATED, SQUAD_REMO
 
 typedef struct allotted_squad_t {
     uint32_t aim; // or NONE, if it has ended
-    // Results. The centre is that of the ready members; failing those of all, and failing those the aim's place.
+    // Results. The center is that of the ready members; failing those of all, and failing those the aim's place.
     squad_change_t change;
     wits_vec3 center;
     uint32_t size, ready;
@@ -48,13 +48,13 @@ typedef struct allotted_bot_t {
     // Results. The last three hold only if his squad has changed.
     uint32_t next; // in his squad, or NONE
     placing_t placing;
-    float gap;      // to its centre
+    float gap;      // to its center
     uint32_t alike; // of its members
 } allotted_bot_t;
 
 typedef struct allotment_t {
     uint32_t smallest, largest; // of a squad; at least 1
-    float mix_cost;             // in metres, for each mate of the same class
+    float mix_cost;             // in meters, for each mate of the same class
     uint32_t aim_count, squad_count, bot_count;
     aim_t aims[MAX_AIMS + 1]; // the one after the last is the reserve, for those that no aim has room for
     allotted_squad_t squads[MAX_COMMANDED_SQUADS];

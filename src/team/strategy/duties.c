@@ -1,7 +1,7 @@
 // Choosing duties: a squad's sub-objective, help for a squad in trouble, and a target for one bot.
 #include "team/strategy/strategy.h"
 
-// In metres: how far a place may drift before its holder is told.
+// In meters: how far a place may drift before its holder is told.
 #define DRIFT 1.0f
 
 // Whoever is to have a duty.
@@ -23,7 +23,7 @@ static void view_goal(review_t *review, const holder_t *holder) {
     wits_use_binding(review, bound->objective->bindings, bound->binding);
 }
 
-// Its route starts from the member nearest to its centre, as the centre itself may be beyond a wall.
+// Its route starts from the member nearest to its center, as the center itself may be beyond a wall.
 static holder_t view_squad(review_t *review, uint32_t index) {
     const allotment_t *allotment = &review->allotment;
     const allotted_squad_t *squad = &allotment->squads[index];

@@ -1,4 +1,4 @@
-// A commander's root, which runs its own behaviour and holds a review when one is due, and its handlers.
+// A commander's root, which runs its own behavior and holds a review when one is due, and its handlers.
 #include "team/strategy/strategy.h"
 
 // ---- Handlers

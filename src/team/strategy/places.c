@@ -1,11 +1,11 @@
 // Regroup points and routes, by what the commander avoids and by what its squads have lately used.
 #include "team/strategy/strategy.h"
 
-// In metres. Places this close together count as one.
+// In meters. Places this close together count as one.
 #define SAME_PLACE 4.0f
-// Waiting at a place costs as much as walking this many metres through it.
+// Waiting at a place costs as much as walking this many meters through it.
 #define STAY 30.0f
-// What a metre that is still to go counts for, beside one that must be walked to regroup.
+// What a meter that is still to go counts for, beside one that must be walked to regroup.
 #define ONWARD 0.5f
 
 typedef struct wayfarer_t {

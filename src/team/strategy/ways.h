@@ -11,7 +11,7 @@ typedef struct duty_route_t {
     wits_vec3 points[WITS_CORRIDOR_POINTS];
 } duty_route_t;
 
-// What a metre costs at a place, beyond its length.
+// What a meter costs at a place, beyond its length.
 typedef struct toll_t {
     float (*at)(void *context, wits_vec3 place);
     void *context;
@@ -20,7 +20,7 @@ typedef struct toll_t {
 // A place that can be walked to.
 typedef struct nearby_t {
     wits_vec3 place;
-    float walk; // in metres
+    float walk; // in meters
 } nearby_t;
 
 enum { MAX_NEARBY = 12 };
@@ -28,7 +28,7 @@ enum { MAX_NEARBY = 12 };
 void wits_need_ways(compiler_t *compiler);
 // It is the two ends alone if there is no terrain or no way.
 void wits_find_duty_route(think_t *think, wits_vec3 from, wits_vec3 to, toll_t toll, duty_route_t *route);
-// The centres of the nearest regions. Returns how many, which is zero with no terrain.
+// The centers of the nearest regions. Returns how many, which is zero with no terrain.
 uint32_t wits_find_nearby(think_t *think, wits_vec3 from, nearby_t nearby[MAX_NEARBY]);
 
 #endif

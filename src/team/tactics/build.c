@@ -2,7 +2,7 @@
 //
 //   TACTIC(ARGUMENTS) [{ ROLE: STATEMENT ... }]    meet [{ STATEMENTS }]
 //
-// Like a behaviour, a tactic is expanded where it is called. Each role is a child, labelled with its name.
+// Like a behavior, a tactic is expanded where it is called. Each role is a child, labeled with its name.
 #include "mind/tree/tree.h"
 #include "team/tactics/protocol.h"
 #include "world/edits.h"
@@ -188,7 +188,7 @@ void wits_check_tactic(compiler_t *compiler, symbol_t *symbol) {
 
 // ---- Meetings
 
-// A behaviour that no character reaches is checked by itself, and may yet be meant for a role.
+// A behavior that no character reaches is checked by itself, and may yet be meant for a role.
 static draft_t *build_meet(builder_t *builder, phrase_t *phrase) {
     const symbol_t *symbol = enclosing_tactic(builder->checker);
     const tactic_t *tactic = symbol ? symbol->data : NULL;

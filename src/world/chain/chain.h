@@ -5,7 +5,7 @@
 // only on the calling thread, between steps or in PHASE_SETTLE.
 //
 // While an agent thinks, nobody below it does. So it may read the columns of its members. It may not read their tables,
-// which move whenever a neighbour in their block adds a row.
+// which move whenever a neighbor in their block adds a row.
 #ifndef WITS_WORLD_CHAIN_CHAIN_H
 #define WITS_WORLD_CHAIN_CHAIN_H
 

@@ -69,7 +69,7 @@ bool wits_says_it_leads(const character_t *dispatcher, const character_t *charac
     return false;
 }
 
-// ---- A dispatcher's own behaviour. Its frame is the running child.
+// ---- A dispatcher's own behavior. Its frame is the running child.
 
 static wits_outcome tick_mind(think_t *think, const node_t *node) {
     uint32_t was_running = *frame_of(think, node), effects = think->effects;
@@ -90,7 +90,7 @@ draft_t *wits_build_own_mind(builder_t *builder, const term_t *runs) {
     draft_t *draft = wits_draft_part(builder, &mind_runner, NULL, NULL);
     wits_add_field(builder, draft, FIELD_OPTIONAL_CHILD, "child", INT_TYPE);
     builder->base = draft->end;
-    // After `runs`, a behaviour needs no brackets.
+    // After `runs`, a behavior needs no brackets.
     term_t *call = wits_bump_copy(builder->checker->scratch, runs, 1, sizeof *runs);
     if (call->kind == TERM_NAME) call->kind = TERM_CALL;
     statement_t statement = {runs->span, .terms = call};

@@ -1,5 +1,5 @@
 // Roots: how a system makes a kind of dispatcher, such as a squad, a commander, a race or a story's director. The
-// system's node stands at the top of the tree, with the dispatcher's own behaviour as one of its children.
+// system's node stands at the top of the tree, with the dispatcher's own behavior as one of its children.
 #ifndef WITS_WORLD_CHAIN_ROOTS_H
 #define WITS_WORLD_CHAIN_ROOTS_H
 
@@ -13,7 +13,7 @@ bool wits_says_it_leads(const character_t *dispatcher, const character_t *charac
 bool wits_says_what_it_runs(const character_t *character);
 bool wits_is_written_to_run(const character_t *character);
 
-// A node that runs a behaviour beside its siblings, again and again. It moves the builder's base past itself.
+// A node that runs a behavior beside its siblings, again and again. It moves the builder's base past itself.
 draft_t *wits_build_own_mind(builder_t *builder, const term_t *runs);
 
 // For a node whose children run side by side, and whose frame is a field for each. One that has ended starts again.

@@ -121,7 +121,7 @@ static void declare_note(checker_t *checker, symbol_t *symbol, const type_t *typ
     symbol->data = wits_bump_copy(checker->keep, &note, 1, sizeof note);
 }
 
-// That of the last name in `whole.name`, or null if it is no note. A behaviour's own goes by its short name.
+// That of the last name in `whole.name`, or null if it is no note. A behavior's own goes by its short name.
 static const note_t *note_named(checker_t *checker, const term_t *term) {
     const local_t *local = wits_find_local(checker, term->text);
     symbol_t *symbol = local && local->symbol ? local->symbol : wits_peek(checker, SPACE_VALUES, term->text);

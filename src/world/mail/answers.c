@@ -3,7 +3,7 @@
 //   answer NAME with VALUE        in a character
 //   ask(MEMBER, NAME(ARGUMENTS))
 //
-// The dispatcher's thread works the answer out. The member is not thinking then, but a neighbour in its block may be,
+// The dispatcher's thread works the answer out. The member is not thinking then, but a neighbor in its block may be,
 // and may move the block's pool. So an answer reads only columns, where the parameters that it needs are mirrored.
 #include "world/mail/post_office.h"
 

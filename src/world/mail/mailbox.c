@@ -120,5 +120,5 @@ static wits_outcome run_lone_mailbox(think_t *think, const node_t *node) {
 
 const runner_t wits_mailbox_runner = {
     .name = "mailbox", start_mailbox, tick_mailbox, wits_halt_first, .wraps = true, .adopt = wits_adopt_as_is};
-// For a character that has handlers and runs no behaviour.
+// For a character that has handlers and runs no behavior.
 const runner_t wits_lone_mailbox_runner = {.name = "handlers", run_lone_mailbox, run_lone_mailbox, wits_halt_nothing};

@@ -185,7 +185,7 @@ export default {
     same([world.stats().agents, world.stats().time], [300, 0.5]);
   },
 
-  'results and stimuli reach the behaviour'(wits) {
+  'results and stimuli reach the behavior'(wits) {
     const world = worldOf(
       wits,
       `memory place: list(int, 2); stimulus shot_at(by: entity, hits: list(int, 2))

@@ -1,7 +1,7 @@
 // The package's navmeshes, moving, perception and dispatchers. Each case is given an instance of Wits.
 import { at, holds, refuses, same, step, thrown, worldOf } from './check.js';
 
-/** A floor of 20 by 20 metres, with a wall along x = 10 that leaves a gap beyond z = 15. */
+/** A floor of 20 by 20 meters, with a wall along x = 10 that leaves a gap beyond z = 15. */
 export const YARD = {
   vertices: [0, 0, 0, 0, 0, 20, 20, 0, 20, 20, 0, 0, 10, 0, 0, 10, 3, 0, 10, 3, 15, 10, 0, 15],
   indices: [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
@@ -63,7 +63,7 @@ export default {
     same(navmesh.raycast(at(5, 1, 18), at(15, 1, 18)), null);
   },
 
-  'a bad level is refused, and a bake can be cancelled'(wits) {
+  'a bad level is refused, and a bake can be canceled'(wits) {
     refuses(() => wits.bakeNavmesh({ ...YARD, indices: [0, 1, 99] }), 'data', /99/);
     refuses(() => wits.bakeNavmesh({ ...YARD, vertices: [0, 1] }), 'type', /multiple of 3/);
     refuses(() => wits.bakeNavmesh({ ...YARD, surfaces: [0] }), 'argument', /4 triangles/);

@@ -45,7 +45,7 @@ static int report(const wits_navmesh *navmesh, const bake_t *bake) {
                                     info.area, "bake_ms", bake->ms, "islands", (json_int_t)info.island_count,
                                     "triangles", (json_int_t)info.triangle_count, "tiles", (json_int_t)info.tile_count,
                                     "strays", (json_int_t)bake->stray_count));
-    printf("%s: %.1f square metres of ground, in %u polygon%s on %u island%s, from %u triangles in %.1f ms\n",
+    printf("%s: %.1f square meters of ground, in %u polygon%s on %u island%s, from %u triangles in %.1f ms\n",
            bake->output, info.area, info.polygon_count, info.polygon_count == 1 ? "" : "s", info.island_count,
            info.island_count == 1 ? "" : "s", info.triangle_count, bake->ms);
     return EXIT_OK;
@@ -91,7 +91,7 @@ int bake_command(int count, char **words) {
     wits_nav_settings settings = {.size = sizeof settings, .radius = NOT_GIVEN, .climb = NOT_GIVEN};
     const option_t options[] = {
         {"output", 'o', "FILE", "where to write the navmesh", .required = true, .text = &bake.output},
-        {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &bake.scale,
+        {"scale", 0, "X", "meters per unit of the mesh: 0.01 for centimeters (default 1)", .number = &bake.scale,
          .least = 1e-9},
         {"up", 0, "y|z", "the axis that points up (default y)", .text = &up},
         {"radius", 0, "R", "how far agents keep from walls and drops (default 0.6)", .number = &settings.radius},
@@ -107,7 +107,7 @@ int bake_command(int count, char **words) {
         {"marks", 0, "FILE", "a JSON file of volumes, links and the surfaces of materials", .text = &bake.marks},
         {"threads", 0, "N", "bake on N threads, to the same bytes (default: one for each core)", .whole = &bake.threads,
          .least = 1, .most = MAX_THREADS},
-        {"obj", 0, "FILE", "also write the ground as a mesh, with its islands coloured", .text = &bake.obj},
+        {"obj", 0, "FILE", "also write the ground as a mesh, with its islands colored", .text = &bake.obj},
         {"svg", 0, "FILE", "also draw it from above", .text = &bake.svg},
         {"json", 0, NULL, "print polygons, area, bake_ms, islands, triangles, tiles and strays", .flag = &bake.json},
         {0},
@@ -115,7 +115,7 @@ int bake_command(int count, char **words) {
     const usage_t usage = {
         "bake", "MESH",
         "Finds the ground on which an agent can walk, and writes it as a navmesh, with the level's\n"
-        "triangles for lines of sight. MESH is an OBJ, glTF, GLB or FBX file. Lengths are in metres,\n"
+        "triangles for lines of sight. MESH is an OBJ, glTF, GLB or FBX file. Lengths are in meters,\n"
         "after scaling, and so are the navmesh's coordinates.\n",
         "  wits bake castle.glb -o castle.nav\n"
         "  wits bake castle.fbx -o castle.nav --scale 0.01 --up z --radius 0.4 --cell 0.2\n",

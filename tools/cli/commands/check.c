@@ -61,7 +61,7 @@ int check_command(int count, char **words) {
         {"level", 0, "MESH", "check positions and areas against this level, not the scenario's own",
          .text = &desc.level},
         {"hints", 0, "FILE", "check this file of hints and sites, not LEVEL.hints", .text = &desc.hints},
-        {"scale", 0, "X", "metres per unit of the mesh (default 1)", .number = &desc.scale, .least = 1e-9},
+        {"scale", 0, "X", "meters per unit of the mesh (default 1)", .number = &desc.scale, .least = 1e-9},
         {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &desc.up},
         {"awareness", 0, NULL, "print who is aware of whom, as a reflexive polynomial", .flag = &awareness},
         {"count", 0, "CHARACTER=N", "with --awareness, a head count", .texts = &counts},

@@ -128,7 +128,7 @@ int path_command(int count, char **words) {
     uint64_t excluded = 0;
     const option_t options[] = {
         {"queries", 0, "FILE", "the table of starts and ends", .required = true, .text = &queries},
-        {"cost", 0, "SURFACE=COST", "what a metre of a surface costs, or 'closed'; may be repeated", .texts = &costs},
+        {"cost", 0, "SURFACE=COST", "what a meter of a surface costs, or 'closed'; may be repeated", .texts = &costs},
         {"exclude", 0, "FLAGS", "close ground and links that have any of these bits", .whole = &excluded,
          .most = UINT16_MAX},
         {"partial", 0, NULL, "where there is no path, give one to the nearest point", .flag = &request.allows_partial},
@@ -141,7 +141,7 @@ int path_command(int count, char **words) {
         "path", "NAV",
         "Finds the shortest path for each row of a table, and prints its length in the ground plane.\n"
         "NAV is a file from 'wits bake', or a mesh, which is baked with the default settings.\n\n"
-        "The table's first six columns are the start's x, y, z and the end's, in metres. They are\n"
+        "The table's first six columns are the start's x, y, z and the end's, in meters. They are\n"
         "separated by tabs, commas, semicolons or spaces, and may have a header row. Each end snaps\n"
         "to ground within 1 m.\n",
         "  wits path castle.nav --queries patrols.csv\n"

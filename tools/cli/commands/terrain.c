@@ -106,7 +106,7 @@ int terrain_command(int count, char **words) {
         {"svg", 0, "FILE", "draw it from above", .text = &job.svg},
         {"nodes", 0, "MESH", "take the marks from this mesh's nodes, as a baked navmesh has none", .text = &job.nodes},
         {"hints", 0, "FILE", "take hints from this file, not from LEVEL.hints", .text = &job.hints},
-        {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &job.scale,
+        {"scale", 0, "X", "meters per unit of the mesh: 0.01 for centimeters (default 1)", .number = &job.scale,
          .least = 1e-9},
         {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &up},
         {"spacing", 0, "S", "the distance between positions along a wall (default: the agent's height)",

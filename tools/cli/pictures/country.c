@@ -17,7 +17,7 @@ enum { WIDTH = 1260, MARGIN = 30, HEADER = 80, FOOTER = 50, KEY_SPACING = 92, MA
 static const struct {
     arena_surface_t surface;
     const char *name, *color;
-    float width; // in metres
+    float width; // in meters
 } grounds[] = {{ARENA_HILL, "hills", "#dcc79c", 26},
                {ARENA_WOODS, "woods", "#a3c293", 26},
                {ARENA_WATER, "river", "#9cc7e8", 22},

@@ -1,4 +1,4 @@
-// Pictures of a navmesh, with its islands coloured. Each function complains for itself when it fails.
+// Pictures of a navmesh, with its islands colored. Each function complains for itself when it fails.
 #ifndef WITS_CLI_PICTURES_NAV_H
 #define WITS_CLI_PICTURES_NAV_H
 

@@ -1,4 +1,4 @@
-// Writes a navmesh as OBJ: an object for each island, with its colour on its vertices, and a line for each link.
+// Writes a navmesh as OBJ: an object for each island, with its color on its vertices, and a line for each link.
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -8,7 +8,7 @@
 #include "cli/pictures/nav_parts.h"
 
 #define FIRST_LINE "# A Wits navmesh\n"
-// In metres: how far a face may stray from the ground, and the length below which it is not cut all the same.
+// In meters: how far a face may stray from the ground, and the length below which it is not cut all the same.
 #define HEIGHT_ERROR 0.15f
 #define SHORTEST_CUT 0.8f
 

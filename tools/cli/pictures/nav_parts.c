@@ -1,4 +1,4 @@
-// Reads a navmesh's polygons for a picture, colours its islands, and finds its storeys.
+// Reads a navmesh's polygons for a picture, colors its islands, and finds its storeys.
 #include "cli/pictures/nav_parts.h"
 
 #include <stdlib.h>

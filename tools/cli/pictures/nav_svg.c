@@ -24,7 +24,7 @@ typedef struct sheet_t {
     uint32_t ends[MOST_STOREYS], storey_count;
     uint64_t surfaces; // a bit for each that is used
     bool has_flags;
-    wits_vec3 low, size; // on the map, in metres
+    wits_vec3 low, size; // on the map, in meters
     float scale;
     int key_count;
 } sheet_t;
@@ -84,7 +84,7 @@ static void draw_link(const sheet_t *sheet, const wits_nav_link *link) {
 }
 
 static void define_storey(const sheet_t *sheet, uint32_t storey) {
-    // Outlines thin out as polygons get smaller, or on a large level they would hide the colours.
+    // Outlines thin out as polygons get smaller, or on a large level they would hide the colors.
     float typical = sqrtf(sheet->shapes.info.area / (float)sheet->shapes.info.polygon_count) * sheet->scale;
     fprintf(sheet->file, "<g id='storey%u' stroke='" PAPER "' stroke-opacity='0.5' stroke-width='%.3f'>\n", storey,
             fminf(typical / 40, 0.8f));
@@ -193,7 +193,7 @@ static int draw_sheet(sheet_t *sheet, const char *title) {
     char text[200];
     define_parts(sheet);
     put_label(sheet, MARGIN, 40, 22, title);
-    snprintf(text, sizeof text, "%.0f by %.0f m. Ground: %.0f square metres. Polygons: %u. Islands: %u.", sheet->size.x,
+    snprintf(text, sizeof text, "%.0f by %.0f m. Ground: %.0f square meters. Polygons: %u. Islands: %u.", sheet->size.x,
              sheet->size.z, info->area, info->polygon_count, info->island_count);
     put_label(sheet, MARGIN, 66, 14, text);
     draw_key(sheet);

@@ -25,7 +25,7 @@ typedef struct chart_t {
     const wits_terrain *terrain;
     shapes_t shapes;
     uint32_t ends[MOST_STOREYS], storey_count, storey;
-    wits_vec3 low, size; // on the map, in metres
+    wits_vec3 low, size; // on the map, in meters
     float scale;
 } chart_t;
 
@@ -57,7 +57,7 @@ static void put_label(const chart_t *chart, float x, float y, int size, const ch
     fputs("</text>\n", chart->file);
 }
 
-// The squares take their regions' colours, and are cut to the ground of this storey and those below.
+// The squares take their regions' colors, and are cut to the ground of this storey and those below.
 static void draw_ground(const chart_t *chart) {
     fprintf(chart->file, "<clipPath id='clip%u'><path id='ground%u' d='", chart->storey, chart->storey);
     for (const shape_t *shape = chart->shapes.items; shape < chart->shapes.items + chart->ends[chart->storey];
@@ -170,7 +170,7 @@ static void draw_page(chart_t *chart, const char *title) {
             " viewBox='0 0 %d %d' font-family='sans-serif'>\n<rect width='100%%' height='100%%' fill='" PAPER "'/>\n",
             WIDTH, height, WIDTH, height);
     char text[120];
-    snprintf(text, sizeof text, "%.0f by %.0f m, lowest storey first. Each region has a colour.", chart->size.x,
+    snprintf(text, sizeof text, "%.0f by %.0f m, lowest storey first. Each region has a color.", chart->size.x,
              chart->size.z);
     put_label(chart, MARGIN, 36, 22, title);
     put_label(chart, MARGIN, 60, 14, text);

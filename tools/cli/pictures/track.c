@@ -13,7 +13,7 @@ enum { SIDE = 900, MARGIN = 50, HEADER = 70, LINE_HEIGHT = 20 };
 
 typedef struct track_sheet_t {
     FILE *file;
-    float left, top, scale; // the first two in metres
+    float left, top, scale; // the first two in meters
     int height;
 } track_sheet_t;
 

@@ -29,7 +29,7 @@ static const char *first_uncalled_behavior(compiler_t *compiler) {
     return NULL;
 }
 
-// Its part of the program is the name of that behaviour.
+// Its part of the program is the name of that behavior.
 static void survey(compiler_t *compiler) {
     compiler->program->parts[compiler->program->system_count - 1] = (void *)first_uncalled_behavior(compiler);
     for (uint32_t i = 0; i < compiler->symbols.count; i++) {

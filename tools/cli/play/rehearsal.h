@@ -10,7 +10,7 @@ typedef struct rehearsal_t {
     const character_t *character;
 } rehearsal_t;
 
-// `name` is a character or a behaviour. Null is the first character that runs one, or else the first behaviour that
+// `name` is a character or a behavior. Null is the first character that runs one, or else the first behavior that
 // no other calls. Complains for itself when it fails.
 bool prepare_rehearsal(rehearsal_t *rehearsal, const char *path, const char *name);
 

@@ -7,7 +7,7 @@
 #include "cli/files.h"
 #include "cli/progress.h"
 
-// In metres. A level of 24 m square that is in centimetres is this large.
+// In meters. A level of 24 m square that is in centimeters is this large.
 #define SUSPICIOUS_SIDE 2400.0
 
 // By the area of the floors and not by the box, which one stray would widen.
@@ -21,8 +21,8 @@ static void warn_if_vast(const char *path, const wits_nav_geometry *geometry, ui
         area += MAX(up == WITS_NAV_UP_Z ? normal.z : normal.y, 0) / 2;
     }
     if (isfinite(area) && area > SUSPICIOUS_SIDE * SUSPICIOUS_SIDE)
-        complain("%s: warning: the level has %.1f square km of floor. If its unit is not the metre, give --scale (0.01 "
-                 "for centimetres)",
+        complain("%s: warning: the level has %.1f square km of floor. If its unit is not the meter, give --scale (0.01 "
+                 "for centimeters)",
                  path, area / 1e6);
 }
 

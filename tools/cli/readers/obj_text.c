@@ -47,7 +47,7 @@ static bool is_number(const char *at, const char *end) {
            (*end != '#' || fraction || !point); // "1.#INF" is what old Microsoft libraries print
 }
 
-// A weight or a colour may follow the position, and is left out.
+// A weight or a color may follow the position, and is left out.
 static void put_vertex(tidier_t *tidier, const char *at) {
     put(tidier, "v", 1);
     for (uint32_t i = 0; i < 3; i++) {

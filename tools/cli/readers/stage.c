@@ -57,7 +57,7 @@ static void warn_of_unused_ground(const stage_t *stage) {
         if (polygon.center.island == 0) largest += polygon.area;
     }
     if (played < largest / 10)
-        complain("%s: warning: playing on %.0f square metres that look like the level's rooms; a separate %.0f were "
+        complain("%s: warning: playing on %.0f square meters that look like the level's rooms; a separate %.0f were "
                  "taken for a roof or a plane under it",
                  stage->level, played, largest);
 }

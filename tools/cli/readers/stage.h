@@ -28,7 +28,7 @@ typedef struct play_desc_t {
 #define STAGE_OPTIONS(desc)                                                                                        \
     {"level", 0, "MESH", "play on this mesh or baked navmesh, not the scenario's own", .text = &(desc).level},     \
     {"hints", 0, "FILE", "take hints and sites from this file, not from LEVEL.hints", .text = &(desc).hints},        \
-    {"scale", 0, "X", "metres per unit of the mesh: 0.01 for centimetres (default 1)", .number = &(desc).scale,    \
+    {"scale", 0, "X", "meters per unit of the mesh: 0.01 for centimeters (default 1)", .number = &(desc).scale,    \
      .least = 1e-9},                                                                                               \
     {"up", 0, "y|z", "the mesh's axis that points up (default y)", .text = &(desc).up}
 #define PLAY_OPTIONS(desc)                                                                                         \

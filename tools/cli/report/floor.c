@@ -5,7 +5,7 @@
 
 #include "base/vec3.h"
 
-// Squares are a metre wide, and twice that as often as it takes to keep within these.
+// Squares are a meter wide, and twice that as often as it takes to keep within these.
 enum { MOST_SQUARES = 30000, LONGEST_SIDE = 2000 };
 enum { CUTS_TRIED = 256 };
 

@@ -13,7 +13,7 @@
 #include "cli/report/report.h"
 
 static const char preamble[] = HINTS_HEADER "\n"
-                                            "# Positions are in metres, on the level's axes. A sweep replaces the "
+                                            "# Positions are in meters, on the level's axes. A sweep replaces the "
                                             "lines that begin with 'found', and keeps the\n"
                                             "# rest. To keep a position that it found, change that word to 'hint'.\n";
 

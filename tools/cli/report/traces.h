@@ -22,7 +22,7 @@ typedef struct moment_t {
 
 typedef struct trace_t {
     side_traces_t sides[ARENA_TEAMS];
-    // Of the kills: sums in centimetres, of the killer's offset from the tile's middle and of the range; and how many
+    // Of the kills: sums in centimeters, of the killer's offset from the tile's middle and of the range; and how many
     // went in each direction, from the x axis toward the upright z.
     int64_t stance[3], range;
     uint32_t bearings[BEARINGS];

@@ -1,4 +1,4 @@
-// One file in the editor. The browser's own text area does the editing, unseen, over a copy of the text in colour.
+// One file in the editor. The browser's own text area does the editing, unseen, over a copy of the text in color.
 import { box, make } from '../../viewer/dom.js';
 import { highlight } from '../../viewer/source.js';
 

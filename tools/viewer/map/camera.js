@@ -1,15 +1,15 @@
-// Panning and zooming: between metres on the plan and pixels on the screen.
+// Panning and zooming: between meters on the plan and pixels on the screen.
 import { clamp } from '../dom.js';
 
 /** @import { Plan } from './plan.js' */
 
 const MARGIN = 28;
-const LEAST_METRES_SHOWN = 12;
+const LEAST_METERS_SHOWN = 12;
 
 export class Camera {
   x = 0;
   y = 0;
-  /** Pixels to a metre. */
+  /** Pixels to a meter. */
   scale = 1;
   /** Until the user moves it, it keeps the whole level in sight. */
   moved = false;
@@ -23,8 +23,8 @@ export class Camera {
   fit({ across, down, hasGround }) {
     // With no ground, the bounds pass through agents, whose names need room too.
     const margin = hasGround ? MARGIN : 3 * MARGIN;
-    const fitting = (pixels = 0, metres = 0) =>
-      Math.max(1, pixels - 2 * margin) / Math.max(metres, LEAST_METRES_SHOWN / 2);
+    const fitting = (pixels = 0, meters = 0) =>
+      Math.max(1, pixels - 2 * margin) / Math.max(meters, LEAST_METERS_SHOWN / 2);
     this.scale = Math.min(fitting(this.size.width, across.size), fitting(this.size.height, down.size));
     [this.x, this.y] = [across.middle, down.middle];
   }

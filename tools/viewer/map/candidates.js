@@ -1,4 +1,4 @@
-// The candidates of the selected agent's query: a disc in the colour of its score, or a cross if it had none.
+// The candidates of the selected agent's query: a disc in the color of its score, or a cross if it had none.
 import { clamp } from '../dom.js';
 import { printScore, reasonFor } from '../recording/queries.js';
 import { SECOND } from '../recording/values.js';

@@ -8,7 +8,7 @@ import { CROWD, line } from './pen.js';
 /** @import { View } from '../view.js' */
 /** @import { Draw } from './pen.js' */
 
-// In metres. It keeps a dispatcher off its only member, and off another with the same members.
+// In meters. It keeps a dispatcher off its only member, and off another with the same members.
 const ASIDE = 1.5;
 
 /** Where to draw each dispatcher that has no body: at its position, or else amid its members. @param {View} view */

@@ -14,12 +14,12 @@ import { labeller } from './pen.js';
  * @property {Plan} plan
  * @property {Theme} theme
  * @property {number} floor The one that is looked at, or -1 for all.
- * @property {number} pixel In metres.
+ * @property {number} pixel In meters.
  * @property {(points: Point[]) => boolean} isShown Whether they are on that floor.
  * @property {(text: string, at: number[], color: string) => void} label Above a point of the plan, if there is room.
  */
 /**
- * A layer that seldom changes. It is drawn with the ground, in metres.
+ * A layer that seldom changes. It is drawn with the ground, in meters.
  * @typedef {(pen: CanvasRenderingContext2D, survey: Survey) => void} Chart
  */
 
@@ -35,10 +35,10 @@ export function floorColor(plan, floor, theme) {
 /** @param {CanvasRenderingContext2D} pen @param {Camera} camera @param {Theme} theme */
 function drawScale(pen, { scale, size }, theme) {
   const power = 10 ** Math.floor(Math.log10(100 / scale));
-  const metres = power * ([5, 2].find((times) => times * power * scale <= 100) ?? 1);
+  const meters = power * ([5, 2].find((times) => times * power * scale <= 100) ?? 1);
   pen.fillStyle = theme.color('quiet');
-  pen.fillRect(12, size.height - 13, metres * scale, 2);
-  pen.fillText(`${Number(metres.toPrecision(1))} m`, 18 + metres * scale, size.height - 8);
+  pen.fillRect(12, size.height - 13, meters * scale, 2);
+  pen.fillText(`${Number(meters.toPrecision(1))} m`, 18 + meters * scale, size.height - 8);
 }
 
 /**

@@ -6,7 +6,7 @@ import { paintCells } from './raster.js';
 /** @import { Part, View } from '../view.js' */
 /** @import { Chart } from './ground.js' */
 
-// From faint to strong. The two sides of a combination differ for the colour-blind too.
+// From faint to strong. The two sides of a combination differ for the color-blind too.
 const RAMPS = {
   plain: [
     [250, 204, 60],

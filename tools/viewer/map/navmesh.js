@@ -1,11 +1,11 @@
-// The layers that show the navmesh. They are drawn with the ground, in metres, and only when it or the camera changes.
+// The layers that show the navmesh. They are drawn with the ground, in meters, and only when it or the camera changes.
 import { BLOCKED } from '../recording/ground.js';
 import { arrow, circle, onPlan } from './pen.js';
 
 /** @import { Polygon } from '../recording/ground.js' */
 /** @import { Chart, Survey } from './ground.js' */
 
-// Degrees of hue from one number to the next, so that neighbours differ however many there are.
+// Degrees of hue from one number to the next, so that neighbors differ however many there are.
 const GOLDEN_ANGLE = 137.5;
 const ISLAND_HUE = 200;
 const SURFACE_HUE = 32;

@@ -14,7 +14,7 @@
  * @property {View} view
  * @property {Marker[]} markers
  * @property {number} radius Of a marker.
- * @property {number} scale Pixels to a metre.
+ * @property {number} scale Pixels to a meter.
  * @property {(point: Point) => [number, number]} project
  * @property {(point: Point) => boolean} isShown Whether it is on the floor that is looked at.
  * @property {ReturnType<typeof labeller>} label One for all the layers, so that they keep clear of each other.

@@ -5,7 +5,7 @@ import { waypointsAt } from '../recording/waypoints.js';
 /** @import { Recording } from '../recording/recording.js' */
 /** @import { Ground } from '../recording/ground.js' */
 
-// In metres.
+// In meters.
 const LEAST_STOREY = 2;
 const FLATNESS = 0.5;
 // Of the flat ground. Less is the top of a crate, not a floor.

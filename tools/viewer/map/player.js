@@ -7,7 +7,7 @@ import { angleOf, arrow, circle, line } from './pen.js';
 /** @import { Point } from '../recording/reader.js' */
 /** @import { Draw, Scene } from './pen.js' */
 
-// In metres.
+// In meters.
 const SIGHT_LINE = 14;
 const FLASH = 2.5;
 const FLASH_TIME = SECOND / 20;

@@ -30,7 +30,7 @@ function eachFloor(pen, { ground, plan, floor: only }, lattice, draw) {
   });
 }
 
-/** Their borders, and a line through each gate from centre to centre. @type {Chart} */
+/** Their borders, and a line through each gate from center to center. @type {Chart} */
 export function regions(pen, survey) {
   const { view, plan, theme, pixel, isShown } = survey;
   const graph = shownGraph(view);

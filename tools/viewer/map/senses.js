@@ -12,7 +12,7 @@ import { arrow, caption, circle, CROWD, line, outline } from './pen.js';
 const RING_TIME = 0.8 * SECOND;
 const MOST_WHOLE_CONES = 6;
 const MOST_RINGS = 60;
-// In metres, for a percept that has no reach of its own.
+// In meters, for a percept that has no reach of its own.
 const SMALL_RING = 1.5;
 
 /**

@@ -6,9 +6,9 @@ import { arrow, circle, line, onPlan } from './pen.js';
 /** @import { Chart, Survey } from './ground.js' */
 /** @import { Draw } from './pen.js' */
 
-// In metres.
+// In meters.
 const COVER_RADIUS = 0.45;
-// Metres to a pixel, past which cover and hints would be a smear.
+// Meters to a pixel, past which cover and hints would be a smear.
 const COARSEST = 0.25;
 
 /** @param {View} view */
@@ -64,7 +64,7 @@ export function hints(pen, survey) {
   }
 }
 
-/** Each one's zones and placed positions, in a colour of its own, and its name over them. @type {Chart} */
+/** Each one's zones and placed positions, in a color of its own, and its name over them. @type {Chart} */
 export function areas(pen, { view, plan, theme, pixel, isShown, label }) {
   const atlas = shownAtlas(view);
   pen.lineWidth = 1.5 * pixel;
@@ -92,7 +92,7 @@ export function areas(pen, { view, plan, theme, pixel, isShown, label }) {
   });
 }
 
-/** A ring in its holder's colour, joined to the holder; and in red, a place that the game has blocked. @type {Draw} */
+/** A ring in its holder's color, joined to the holder; and in red, a place that the game has blocked. @type {Draw} */
 export function claims(pen, { view, markers, project, scale }) {
   pen.lineWidth = 1.5;
   for (const { agent, at, color, faint } of markers) {

@@ -1,4 +1,4 @@
-// Drawing a waypoint graph: from afar as country, coloured by how slow it is, and from near as its links.
+// Drawing a waypoint graph: from afar as country, colored by how slow it is, and from near as its links.
 import { box, changes, make, span } from '../dom.js';
 import { printNumber } from '../recording/values.js';
 import { surfaceNames, waypointsAt } from '../recording/waypoints.js';
@@ -107,7 +107,7 @@ export function waypoints(pen, survey) {
   }
 }
 
-/** The key to the colours. @param {View} view @returns {Part} */
+/** The key to the colors. @param {View} view @returns {Part} */
 export function surfaceKey(view) {
   const element = box('legend surfaces');
   const changed = changes();
@@ -121,7 +121,7 @@ export function surfaceKey(view) {
       const entries = (graph ? palette(graph, view.theme.dark) : []).map(({ surface: { number, speeds }, fill }) => {
         const swatch = span('dot');
         swatch.style.background = fill;
-        const title = `Metres a second, by mobility: ${speeds.map(printNumber).join(', ')}`;
+        const title = `Meters a second, by mobility: ${speeds.map(printNumber).join(', ')}`;
         return make('span', { title }, swatch, surfaceNames(program)?.get(number) ?? `surface ${number}`);
       });
       element.replaceChildren(...entries);

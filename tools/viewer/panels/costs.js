@@ -1,4 +1,4 @@
-// The costliest behaviours, over the whole recording, of the agents that the search finds; and what budgets
+// The costliest behaviors, over the whole recording, of the agents that the search finds; and what budgets
 // were spent on.
 import { box, changes, span } from '../dom.js';
 import { costsOf, spendingOf } from '../recording/costs.js';

@@ -4,7 +4,7 @@
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {(shape: string) => number} Weights */
 
-// The face keeps its colours in either theme. The head is about 120 by 150 units, around its middle.
+// The face keeps its colors in either theme. The head is about 120 by 150 units, around its middle.
 const [SKIN, SHADE, LINE, HAIR, MOUTH, IRIS] = ['#f3cfa8', '#d9a97e', '#4a2f24', '#5b3d2e', '#6e2428', '#3f6f8f'];
 const SIDES = /** @type {const} */ ([
   ['Left', 1],

@@ -11,7 +11,7 @@ import { table } from './table.js';
 /** @typedef {{ from: number, to: number }} Period */
 /** @typedef {{ operation: Operation, plan: Mission }} Bar */
 
-/** The page's own word for each stage, which gives it a colour and a sign. @type {Record<string, string>} */
+/** The page's own word for each stage, which gives it a color and a sign. @type {Record<string, string>} */
 const STATUSES = {
   'under way': 'running',
   running: 'running',

@@ -12,7 +12,7 @@ const STATUSES = {
   succeeded: 'succeeded',
   instant: 'succeeded',
   failed: 'failed',
-  cancelled: 'halted',
+  canceled: 'halted',
   dropped: 'halted',
 };
 

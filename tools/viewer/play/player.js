@@ -10,7 +10,7 @@ import { clamp } from '../dom.js';
 // The game lets go of a pad that has been silent for 600 ms.
 const REPEAT_MS = 100;
 const LEAST_GAP_MS = 15;
-// In metres a step. More is a respawn, and is not shown as a slide.
+// In meters a step. More is a respawn, and is not shown as a slide.
 const LONGEST_STRIDE = 3;
 
 /** Right and down the screen. They go by where a key is, so they serve any layout. @type {Record<string, number[]>} */

@@ -13,7 +13,7 @@ import { printNumber, printValue, SECOND, TYPE } from './values.js';
 /** @import { Step } from './recording.js' */
 /** @import { Type, Value } from './values.js' */
 
-// In centimetres. Less may be only the recording's rounding.
+// In centimeters. Less may be only the recording's rounding.
 const LEAST_MISTAKE = 5;
 const MOST_ROWS_SHOWN = 8;
 

@@ -9,7 +9,7 @@ import { readValue, SECOND } from './values.js';
 /** @import { Step } from './recording.js' */
 /** @import { Value } from './values.js' */
 /**
- * @typedef {object} Slot A prop as it was told, in centimetres. Never changed, so checkpoints share them.
+ * @typedef {object} Slot A prop as it was told, in centimeters. Never changed, so checkpoints share them.
  * @property {bigint} entity
  * @property {number} state
  * @property {number} sensedAt Unless it is watched.
@@ -130,8 +130,8 @@ function toldAt(agent, step, perception) {
 /** From 1 down to 0, over that length of time. @param {number} age @param {number} length */
 const shareLeft = (age, length) => (age <= 0 ? 1 : age >= length ? 0 : (length - age) / length);
 
-/** @param {(axis: number) => number} centimetres @returns {Point} */
-const inMetres = (centimetres) => [centimetres(0) / 100, centimetres(1) / 100, centimetres(2) / 100];
+/** @param {(axis: number) => number} centimeters @returns {Point} */
+const inMeters = (centimeters) => [centimeters(0) / 100, centimeters(1) / 100, centimeters(2) / 100];
 
 /** @param {Agent} agent @param {Step} step @returns {Belief[]} */
 export function beliefsAt(agent, step) {
@@ -161,9 +161,9 @@ export function beliefsAt(agent, step) {
       is,
       senses: perception.senses.filter((_, i) => state & (FIRST_SENSE << i)),
       age,
-      position: inMetres(reckon),
-      velocity: inMetres((axis) => velocity[axis]),
-      predicted: inMetres((axis) => reckon(axis) + velocity[axis] * ahead),
+      position: inMeters(reckon),
+      velocity: inMeters((axis) => velocity[axis]),
+      predicted: inMeters((axis) => reckon(axis) + velocity[axis] * ahead),
       awareness,
       confidence: is.known ? shareLeft(unwatched, forgetAfter) : awareness,
       scores,

@@ -8,7 +8,7 @@ import { MARK } from './shapes.js';
 /** @import { Shape } from './shapes.js' */
 /** @typedef {{ statement: Statement, visits: number, tests: number }} Cost Of a statement and all that is under it. */
 
-/** Costliest first, and by path, so that a reload does not split a behaviour in two. @param {Agent[]} agents */
+/** Costliest first, and by path, so that a reload does not split a behavior in two. @param {Agent[]} agents */
 export function costsOf(agents) {
   /** @type {Map<Shape, { count: number }>} */
   const uses = new Map();

@@ -34,7 +34,7 @@ export class Lattice {
 
   /** The cell at a point, or -1. @param {number[]} point */
   cellAt([across, down, height]) {
-    const [column, row] = [across - this.west, down - this.north].map((metres) => Math.floor(metres / this.spacing));
+    const [column, row] = [across - this.west, down - this.north].map((meters) => Math.floor(meters / this.spacing));
     return column < 0 || column >= this.width ? -1 : (this.storey(height)[row * this.width + column] ?? -1);
   }
 }

@@ -26,7 +26,7 @@ import { readType, readValue, TYPE } from './values.js';
  * @property {number} observer The index of the only agent that it is for, or -1.
  * @property {bigint} entity
  * @property {Point} position
- * @property {number} reach In metres, or 0 if that is left to each one's range.
+ * @property {number} reach In meters, or 0 if that is left to each one's range.
  * @property {number} age
  */
 

@@ -9,7 +9,7 @@ import { TOPIC } from './topics.js';
 
 const STATES = ['finished', 'racing', 'out'];
 
-/** Undefined if it is no race. Distances are in metres. @param {Agent} agent @param {Step} step */
+/** Undefined if it is no race. Distances are in meters. @param {Agent} agent @param {Step} step */
 export function raceAt(agent, step) {
   if (!agent.isPresent(step)) return undefined;
   return agent.newsAt(TOPIC.race, step, (reader) => {

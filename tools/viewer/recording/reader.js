@@ -83,7 +83,7 @@ export class Reader {
     return decode(this.sized().rest());
   }
 
-  /** In metres. @returns {Point} */
+  /** In meters. @returns {Point} */
   point() {
     return [this.signed() / 100, this.signed() / 100, this.signed() / 100];
   }

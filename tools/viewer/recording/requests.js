@@ -5,7 +5,7 @@ import { readValue } from './values.js';
 /** @import { Agent } from './agent.js' */
 /** @import { Step } from './recording.js' */
 /** @import { Type, Value } from './values.js' */
-/** @typedef {{ outcome: 'succeeded' | 'failed' | 'cancelled' | 'dropped' | 'instant', step: Step }} Ending */
+/** @typedef {{ outcome: 'succeeded' | 'failed' | 'canceled' | 'dropped' | 'instant', step: Step }} Ending */
 /**
  * @typedef {object} Request
  * @property {string} action
@@ -51,7 +51,7 @@ export function requestsUpTo(agent, now, most) {
         ending: kind === REQUEST.instant ? { outcome: 'instant', step } : endings.get(serial),
       });
     } else {
-      endings.set(serial, { outcome: kind === REQUEST.cancel ? 'cancelled' : 'dropped', step });
+      endings.set(serial, { outcome: kind === REQUEST.cancel ? 'canceled' : 'dropped', step });
     }
   }
   return found;

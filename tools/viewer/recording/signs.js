@@ -7,7 +7,7 @@ import { TOPIC } from './topics.js';
 /**
  * @typedef {object} Sign
  * @property {string} text
- * @property {string} character Whose colour it takes, or empty.
+ * @property {string} character Whose color it takes, or empty.
  * @property {Point} position
  * @property {number} radius Zero for a headline.
  * @property {number} share

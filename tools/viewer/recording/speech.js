@@ -15,7 +15,7 @@ import { printValue, readValue, SECOND, TYPE } from './values.js';
  */
 
 const REMEMBERED = 10 * SECOND;
-// In metres.
+// In meters.
 const HERE = 0.5;
 
 /** Undefined if the program has none. @param {Step} step */
