@@ -31,7 +31,7 @@ static wits_status ask(caller_t *caller, host_t *host) {
 }
 
 static wits_status set_budget(caller_t *caller, host_t *host) {
-    wits_cut cut = {odd_number(host, 9), odd_number(host, 3), odd_number(host, 3), odd_number(host, 99)};
+    wits_cut cut = {odd_number(host, 9), odd_number(host, 3), odd_number(host, 3), .seats = odd_number(host, 99)};
     bool is_cut = !draw(host, 4);
     return wits_set_budget(host->world, ODD_STRUCT(caller, wits_budget, .work = is_cut ? 0 : odd_number(host, 40),
                                                    .quota = odd_number(host, 9), .cut = is_cut ? &cut : NULL));

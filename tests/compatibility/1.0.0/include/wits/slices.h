@@ -9,6 +9,7 @@ typedef struct wits_cut {
     uint32_t quota;
     uint32_t early_slices, late_slices;
     uint32_t seats;
+    uint32_t reserved[4];
 } wits_cut;
 typedef struct wits_budget {
     uint32_t size;
