@@ -28,6 +28,10 @@ test: packages node_modules ## build and run the tests, the viewer's in Chromium
 	$(call check,release)
 	npm test --silent
 
+.PHONY: bench
+bench: all viewer-packages ## the table and the chart of docs/performance.md, which says how to add rivals and levels
+	@node bench/report/report.js
+
 .PHONY: test-abi baseline
 test-abi: packages ## hold the headers and the libraries to those of every release
 	@scripts/install-packages.sh abi
