@@ -221,6 +221,8 @@ wits_status wits_set(wits_world *world, wits_id id, wits_agent agent, const wits
                    : REFUSE(world, WITS_ERROR_MEMORY, "out of memory");
     write_variable(state->program, block, lane, variable,
                    value ? words : default_of(character_at(state, block, lane), variable));
+    // It may be one that a system keeps in every tick without watching it, such as squad.sees_enemy.
+    if (variable->declared.kind == WITS_KIND_MEMORY) block->awake |= lane_bit(lane);
     return WITS_OK;
 }
 

@@ -25,7 +25,7 @@ static void record_percept(wits_world *world, const uint32_t *row) {
     put_number(news, observer ? (uint32_t)observer + 1 : 0);
     put_number(news, load_wide(field_in(row, "entity")));
     wits_put_point(news, point);
-    put_number(news, reach < MAX_RANGE ? (uint64_t)ceil(reach * 100.0) : 0);
+    put_number(news, reach > 0 && reach < MAX_RANGE ? (uint64_t)ceil(reach * 100.0) : 0);
     wits_record_news(world, EVENT_PERCEPT, news);
 }
 

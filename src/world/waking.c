@@ -53,7 +53,7 @@ uint64_t wits_wake(const wits_world *world, block_t *block, signals_t signals, u
     const wits_program *program = world->state.program;
     uint32_t variable_count = program->variables.count, guard_count = program->guards.count;
     uint64_t awake = block->awake | ringing_alarms(world->simd, block, world->state.time), written = 0;
-    if (program->refresh_mirrors && world->sleeping) program->refresh_mirrors(program, block);
+    if (program->refresh_mirrors) program->refresh_mirrors(program, block);
     for (uint32_t i = 0; i < program->overseen.count; i++)
         block->stirred |= signals.changed[program->overseen.items[i]];
     for (size_t i = 0; i < variable_count; i++) {

@@ -337,10 +337,29 @@ TEST(a_new_selection_chooses_at_once_and_only_the_authors_names_are_reported) {
     close_scene(&scene);
 }
 
+TEST(a_snapshot_of_a_world_that_never_sleeps_holds_what_guards_read_of_props) {
+    scene_t scene = open_scene(TWO_THIEVES "fact go: bool\nselect foe { prefer -it.distance }\n"
+                                           "behavior mind { wait until go and foe.known; say(foe); wait }",
+                               WITS_WORLD_NO_SLEEP, NULL);
+    add_body(&scene, "watcher", (wits_vec3){0});
+    add_body(&scene, "thief", (wits_vec3){0, 0, 3});
+    step_scene(&scene, 3);
+    wits_snapshot *snapshot = NULL;
+    wits_world *sleepy = make_world(scene.program, 0, NULL);
+    assert_ok(wits_snapshot_take(scene.world, &snapshot));
+    assert_ok(wits_snapshot_restore(sleepy, snapshot));
+    assert_ok(wits_set_bools(sleepy, id_of(scene.program, WITS_KIND_FACT, "go"), scene.agents, &(uint8_t){1}, 1));
+    assert_contains(step_text(sleepy, scene.program, STEP, NULL), "do say(");
+    wits_snapshot_destroy(snapshot);
+    wits_world_destroy(sleepy);
+    close_scene(&scene);
+}
+
 RUN_TESTS(CASE(an_agent_wakes_for_whatever_it_has_read), CASE(the_hash_is_the_golden_one_on_any_number_of_threads),
           CASE(a_world_that_is_restored_loaded_or_reloaded_at_every_step_goes_on_alike),
           CASE(beliefs_outlast_an_edit_of_the_senses_and_the_memory),
           CASE(a_load_that_makes_two_entities_one_leaves_one_prop),
+          CASE(a_snapshot_of_a_world_that_never_sleeps_holds_what_guards_read_of_props),
           CASE(an_entity_that_a_load_remaps_to_none_is_forgotten),
           CASE(a_new_selection_chooses_at_once_and_only_the_authors_names_are_reported),
           CASE(running_out_of_memory_is_reported_and_a_steady_step_needs_none))

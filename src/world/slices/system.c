@@ -44,6 +44,7 @@ static void survey(compiler_t *compiler) {
         used = compiler->symbols.items[i]->statement && mentions_period(compiler->symbols.items[i]->statement);
     if (!used || wits_peek(checker, SPACE_VALUES, "thinking")) return;
     const statement_t *statement = wits_parse_built_in(compiler, "built-in", text, sizeof text - 1);
+    if (!statement) return; // there are so many errors that nothing more is read
     symbol_t *symbol = wits_declare(checker, &wits_params_kind.symbol, statement->terms->next, statement);
     BUMP_PUSH(checker->scratch, compiler->symbols, symbol);
 }
