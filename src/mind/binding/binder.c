@@ -71,8 +71,10 @@ static void see_failure(matcher_t *matcher, uint32_t conjunct, uint32_t *variabl
     binder_t *binder = (binder_t *)matcher;
     uint32_t words = binder->failed.precondition->variable_words;
     if (binder->failed.conjunct != NONE && conjunct <= binder->failed.conjunct) return;
-    // With no memory for them, the reason goes without its values.
-    if (!ARRAY_RESERVE(matcher->facts.allocator, binder->failed.variables, words + 1)) return;
+    if (!ARRAY_RESERVE(matcher->facts.allocator, binder->failed.variables, words + 1)) {
+        binder->think->trace->decision.values.failed = true; // the recorder gives up, and the game goes on
+        return;
+    }
     copy_words(binder->failed.variables.items, variables, words);
     binder->failed.conjunct = conjunct;
 }
